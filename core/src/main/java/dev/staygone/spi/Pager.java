@@ -1,0 +1,32 @@
+package dev.staygone.spi;
+
+import java.time.Instant;
+
+/** A way to reach a person. */
+public interface Pager {
+  /**
+   * Returns once the service has accepted the page.
+   *
+   * @throws Problem otherwise, and the engine tries again later
+   */
+  void send(Page page);
+
+  /**
+   * A page cannot be erased, so it holds no record's ID or title.
+   *
+   * @param id the same for every attempt at this one message, and for no other
+   * @param incident the same for a page, its repeats and its resolution
+   * @param kind what happened, such as {@code halt}
+   * @param subject the source or sink that it happened to
+   * @param resolved whether this says that the incident is over
+   */
+  record Page(
+      String id,
+      String incident,
+      String kind,
+      String subject,
+      String summary,
+      String nextStep,
+      Instant raisedAt,
+      boolean resolved) {}
+}

@@ -1,0 +1,56 @@
+package dev.staygone.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure that a person can act on. Its text never holds a secret or a record's content.
+ *
+ * <p>The message is the cause, a whole sentence. The command line, the API and the pages all show
+ * the same cause and next step.
+ */
+public final class Problem extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final boolean badInput;
+  private final String reason;
+  private final String nextStep;
+
+  private Problem(boolean badInput, String reason, String nextStep, @Nullable Throwable origin) {
+    super(reason, origin);
+    this.badInput = badInput;
+    this.reason = reason;
+    this.nextStep = nextStep;
+  }
+
+  /** Arguments, config or input are wrong, so running again will not help. */
+  public static Problem badInput(String reason, String nextStep) {
+    return new Problem(true, reason, nextStep, null);
+  }
+
+  /** Something that we depend on failed, so running again may help. */
+  public static Problem failed(String reason, String nextStep) {
+    return new Problem(false, reason, nextStep, null);
+  }
+
+  public static Problem failed(String reason, String nextStep, @Nullable Throwable origin) {
+    return new Problem(false, reason, nextStep, origin);
+  }
+
+  /** Ends a job whose thread was told to stop, and keeps the thread's flag set. */
+  public static Problem interrupted() {
+    Thread.currentThread().interrupt();
+    return failed("The work was interrupted.", "Run the command again.");
+  }
+
+  public boolean isBadInput() {
+    return badInput;
+  }
+
+  public String reason() {
+    return reason;
+  }
+
+  public String nextStep() {
+    return nextStep;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.staygone.spi;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A store that we keep in step with the ledger.
+ *
+ * <p>The engine lets one caller at a time, across all processes, into {@link #claim} and {@link
+ * #apply}. Searches run beside them. Between calls a sink holds no lock that would keep another
+ * process out.
+ */
+public interface Sink extends AutoCloseable {
+  /**
+   * Creates the store if it is missing, and binds it to this ledger.
+   *
+   * @return the store's identity. It changes if the store is lost and created anew, which makes the
+   *     engine deliver every record again.
+   * @throws Problem if the store cannot be reached, or belongs to another ledger
+   */
+  String claim(String ledgerId);
+
+  /**
+   * Makes the store match these changes, which name distinct records. They are durable on return,
+   * and safe to repeat. A change whose fence is lower than one already seen for its record is
+   * dropped, where the store allows.
+   *
+   * @return the keys that failed on their own and must be tried again
+   * @throws Problem for an outage, after which any of the changes may or may not have been made
+   */
+  Set<Hash> apply(List<Change> changes);
+
+  /** Present when {@code search} can query this store. */
+  default Optional<Index> index() {
+    return Optional.empty();
+  }
+
+  @Override
+  default void close() {}
+
+  /** One record's state, to be copied to the store. */
+  sealed interface Change {
+    /** The record's keyed hash, unique across sources. */
+    Hash key();
+
+    /** A ledger number that rises with each change of this record. */
+    long fence();
+  }
+
+  /** Replaces all of a record's chunks, of which there may be none. */
+  record Put(Hash key, long fence, Revision revision) implements Change {}
+
+  /** Leaves nothing of the record but its key and fence. */
+  record Remove(Hash key, long fence) implements Change {}
+
+  /** One revision of a record, ready to index. */
+  record Revision(
+      String source, String id, long number, String title, List<String> chunks, Readers readers) {}
+
+  /** Keyword search over what has been applied. */
+  interface Index {
+    /**
+     * Offers matches, best first and one for each record, until {@code wantsMore} returns false or
+     * none is left. The query is plain text, never syntax, and any of its words may match.
+     */
+    void search(String query, Predicate<Match> wantsMore);
+  }
+
+  /** A record's best chunk. The engine checks it against the ledger before anyone sees it. */
+  record Match(Hash key, String source, long revision, String title, String text, float score) {}
+}

@@ -1,0 +1,96 @@
+package dev.staygone.spi;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A system that we pull records from.
+ *
+ * <p>The engine may call one source from several threads. A source calls back only on the thread
+ * that called it, and lets whatever the callback throws pass through unchanged.
+ */
+public interface Source extends AutoCloseable {
+  /**
+   * Lists every ID. Returning means that the listing reached its end marker.
+   *
+   * @param resumeAt a token that this source gave to {@link Listing#checkpoint}, or null to begin
+   * @throws Problem if any part could not be read: a short listing never stands in for an error
+   */
+  void list(@Nullable String resumeAt, Listing listing);
+
+  /**
+   * Asks the source, now, about each of these distinct IDs, and answers each once, in any order.
+   * This is both the fetch and the probe. A failure is {@link Answer.Unknown}, not an exception.
+   * Only a few bodies may be in memory at a time.
+   */
+  void fetch(List<String> ids, BiConsumer<String, Answer> answers);
+
+  Traits traits();
+
+  /** Present when the source can say what changed since a cursor. */
+  default Optional<ChangeList> changeList() {
+    return Optional.empty();
+  }
+
+  /** Present when reading everything once is cheaper than several calls of {@link #fetch}. */
+  default Optional<BulkRead> bulkRead() {
+    return Optional.empty();
+  }
+
+  @Override
+  default void close() {}
+
+  /**
+   * What the engine needs to know to ask well.
+   *
+   * @param batchSize the most IDs to pass to one {@link #fetch}
+   * @param orderedVersions whether a version that is an integer only ever rises
+   */
+  record Traits(int batchSize, boolean orderedVersions) {}
+
+  /** Receives a listing. An ID may repeat, and then its last version counts. */
+  interface Listing {
+    /** The version must change whenever the record does. It is null where the listing has none. */
+    void add(String id, @Nullable String version);
+
+    /** Everything before this token has been added, so a listing cut off later may resume here. */
+    void checkpoint(String resumeAt);
+
+    /** The listing shows the source as it was at this time, as an export does. */
+    void asOf(Instant time);
+  }
+
+  /** An {@code updated_after} query or a feed. */
+  interface ChangeList {
+    /**
+     * Reads to the end, a page at a time.
+     *
+     * @param cursor what an earlier call returned, or null for everything
+     * @return the next cursor, which the engine keeps only once every event is dealt with
+     * @throws Problem if any page could not be read
+     */
+    String read(@Nullable String cursor, Consumer<List<Event>> pages);
+  }
+
+  /**
+   * Names an ID to ask about, and proves nothing more.
+   *
+   * @param version lets the engine skip the question if it has that version. Null for a removal,
+   *     trash or permission event, and where the change list has none.
+   */
+  record Event(String id, @Nullable String version) {}
+
+  /** Reads every record in one go. */
+  interface BulkRead {
+    /**
+     * An ID may repeat, and then its last answer counts.
+     *
+     * @throws Problem if any part could not be read
+     */
+    void readAll(BiConsumer<String, Answer.Present> records);
+  }
+}

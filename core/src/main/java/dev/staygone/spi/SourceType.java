@@ -1,0 +1,24 @@
+package dev.staygone.spi;
+
+import java.util.Set;
+
+/** A kind of source, found by {@code ServiceLoader} under the config's {@code type}. */
+public interface SourceType {
+  String name();
+
+  /** The config keys that this type reads, beside those that every source has. */
+  Set<String> keys();
+
+  /** The default of {@code recreate}: whether a record that reappears returns without review. */
+  boolean trustsRecreation();
+
+  /** Whether a listing is so cheap that every {@code sync} reconciles. */
+  boolean reconcilesOnEverySync();
+
+  /**
+   * Checks the settings. Every command calls this, so it contacts nothing and loads little.
+   *
+   * @throws Problem for a wrong setting
+   */
+  Source open(Settings settings, Host host);
+}
