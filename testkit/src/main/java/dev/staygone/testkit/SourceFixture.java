@@ -1,0 +1,40 @@
+package dev.staygone.testkit;
+
+import dev.staygone.spi.Source;
+import java.util.Set;
+
+/**
+ * An outside system that starts empty, with a source that reads it. If it pages, its pages should
+ * hold fewer than 10 records, so that {@link SourceContract} crosses several.
+ */
+public interface SourceFixture extends AutoCloseable {
+  /** The source under test, the same one on every call. */
+  Source source();
+
+  /** Creates or edits a record. */
+  void put(String id, String text) throws Exception;
+
+  void remove(String id) throws Exception;
+
+  /** Makes the whole system unreachable, or brings it back with its records as they were. */
+  void reachable(boolean reachable) throws Exception;
+
+  /** What the source is meant to offer. The suite checks that it offers exactly this. */
+  Set<Capability> capabilities();
+
+  /** False only where the system itself cannot hold two IDs that differ in letter case alone. */
+  default boolean keepsCasesApart() {
+    return true;
+  }
+
+  @Override
+  default void close() {}
+
+  /** The optional parts of {@link Source}. */
+  enum Capability {
+    LISTED_VERSIONS,
+    CHECKPOINTS,
+    CHANGE_LIST,
+    BULK_READ
+  }
+}

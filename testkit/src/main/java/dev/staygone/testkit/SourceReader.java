@@ -1,0 +1,153 @@
+package dev.staygone.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Source;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a source into plain collections, and checks on the way what every call must honour. */
+public final class SourceReader {
+  private final Source source;
+
+  public SourceReader(Source source) {
+    this.source = source;
+  }
+
+  public Listed list() {
+    return list(null);
+  }
+
+  public Listed list(@Nullable String resumeAt) {
+    Listed listed = new Listed();
+    source.list(resumeAt, listed);
+    return listed;
+  }
+
+  public Set<String> ids() {
+    return list().versions().keySet();
+  }
+
+  /** Asks in batches of the source's size, and checks that each ID is answered exactly once. */
+  public Map<String, Answer> fetch(List<String> ids) {
+    Thread caller = Thread.currentThread();
+    Map<String, Answer> answers = new HashMap<>();
+    List<String> answered = new ArrayList<>();
+    int size = source.traits().batchSize();
+    assertThat(size).as("batch size").isPositive();
+    for (int from = 0; from < ids.size(); from += size) {
+      source.fetch(
+          ids.subList(from, from + Math.min(size, ids.size() - from)),
+          (id, answer) -> {
+            assertCalledOn(caller);
+            answered.add(id);
+            answers.put(id, answer);
+          });
+    }
+    assertThat(answered).as("the IDs answered").hasSameSizeAs(ids);
+    assertThat(answers.keySet()).as("the IDs answered").isEqualTo(Set.copyOf(ids));
+    return answers;
+  }
+
+  public Answer fetch(String id) {
+    return Objects.requireNonNull(fetch(List.of(id)).get(id));
+  }
+
+  public Answer.Present present(String id) {
+    Answer answer = fetch(id);
+    assertThat(answer).as("the answer about '%s'", id).isInstanceOf(Answer.Present.class);
+    return (Answer.Present) answer;
+  }
+
+  public Map<String, Answer.Present> readAll() {
+    Thread caller = Thread.currentThread();
+    Map<String, Answer.Present> records = new LinkedHashMap<>();
+    source
+        .bulkRead()
+        .orElseThrow()
+        .readAll(
+            (id, record) -> {
+              assertCalledOn(caller);
+              records.put(id, record);
+            });
+    return records;
+  }
+
+  /** Adds the events since a cursor to a list, and returns the next cursor. */
+  public String changes(@Nullable String cursor, List<Source.Event> events) {
+    Thread caller = Thread.currentThread();
+    return source
+        .changeList()
+        .orElseThrow()
+        .read(
+            cursor,
+            page -> {
+              assertCalledOn(caller);
+              events.addAll(page);
+            });
+  }
+
+  /** The body of a record that is text, or a document in UTF-8. */
+  public static String text(Answer.Present record) {
+    Content content = record.picture().content();
+    if (content instanceof Content.Document document) {
+      return new String(document.bytes(), UTF_8);
+    }
+    assertThat(content).isInstanceOf(Content.Text.class);
+    return ((Content.Text) content).text();
+  }
+
+  private static void assertCalledOn(Thread caller) {
+    assertThat(Thread.currentThread()).as("the thread that calls back").isSameAs(caller);
+  }
+
+  /** All that one listing said. */
+  public static final class Listed implements Source.Listing {
+    private final Thread caller = Thread.currentThread();
+    private final Map<String, @Nullable String> versions = new LinkedHashMap<>();
+    private final Map<String, Set<String>> checkpoints = new LinkedHashMap<>();
+    private @Nullable Instant asOf;
+
+    @Override
+    public void add(String id, @Nullable String version) {
+      assertCalledOn(caller);
+      versions.put(id, version);
+    }
+
+    @Override
+    public void checkpoint(String resumeAt) {
+      assertCalledOn(caller);
+      checkpoints.put(resumeAt, Set.copyOf(versions.keySet()));
+    }
+
+    @Override
+    public void asOf(Instant time) {
+      assertCalledOn(caller);
+      asOf = time;
+    }
+
+    public @Nullable Instant asOf() {
+      return asOf;
+    }
+
+    /** Each ID's last version. */
+    public Map<String, @Nullable String> versions() {
+      return versions;
+    }
+
+    /** Each token, with the IDs that had been listed before it. */
+    public Map<String, Set<String>> checkpoints() {
+      return checkpoints;
+    }
+  }
+}
