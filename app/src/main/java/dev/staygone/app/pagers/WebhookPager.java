@@ -1,0 +1,96 @@
+package dev.staygone.app.pagers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.staygone.spi.Pager;
+import dev.staygone.spi.Settings;
+import java.security.GeneralSecurityException;
+import java.time.Clock;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** Posts each page as JSON, signed as Standard Webhooks describes when there is a secret. */
+final class WebhookPager implements Pager {
+  private static final String ALGORITHM = "HmacSHA256";
+
+  private final Poster poster;
+  private final @Nullable SecretKeySpec key;
+  private final Clock clock;
+
+  private WebhookPager(Poster poster, @Nullable SecretKeySpec key, Clock clock) {
+    this.poster = poster;
+    this.key = key;
+    this.clock = clock;
+  }
+
+  static WebhookPager open(Settings settings, Clock clock) {
+    settings.allowOnly("type", "url", "secret", "headers");
+    return new WebhookPager(
+        Poster.to(settings, "url"),
+        settings.text("secret").map(secret -> key(secret, settings)).orElse(null),
+        clock);
+  }
+
+  @Override
+  public void send(Page page) {
+    byte[] body =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("id", page.id())
+            .put("incident", page.incident())
+            .put("status", page.resolved() ? "resolved" : "firing")
+            .put("kind", page.kind())
+            .put("subject", page.subject())
+            .put("summary", page.summary())
+            .put("next_step", page.nextStep())
+            .put("raised_at", page.raisedAt().toString())
+            .toString()
+            .getBytes(UTF_8);
+    poster.post(body, () -> headers(page.id(), body));
+  }
+
+  private Map<String, String> headers(String pageId, byte[] body) {
+    // A header holds only ASCII, and a dot would blur where the signed parts meet.
+    String id =
+        pageId.matches("[\\w:-]+")
+            ? pageId
+            : Base64.getUrlEncoder().withoutPadding().encodeToString(pageId.getBytes(UTF_8));
+    String timestamp = String.valueOf(clock.instant().getEpochSecond());
+    Map<String, String> headers =
+        new HashMap<>(Map.of("webhook-id", id, "webhook-timestamp", timestamp));
+    if (key != null) {
+      headers.put("webhook-signature", "v1," + sign(key, id + "." + timestamp + ".", body));
+    }
+    return headers;
+  }
+
+  private static String sign(SecretKeySpec key, String prefix, byte[] body) {
+    try {
+      Mac mac = Mac.getInstance(ALGORITHM);
+      mac.init(key);
+      mac.update(prefix.getBytes(UTF_8));
+      return Base64.getEncoder().encodeToString(mac.doFinal(body));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every Java runtime has " + ALGORITHM, e);
+    }
+  }
+
+  private static SecretKeySpec key(String secret, Settings settings) {
+    String fix = "Make one with: echo \"whsec_$(openssl rand -base64 32)\"";
+    byte[] bytes;
+    try {
+      bytes = Base64.getDecoder().decode(secret.strip().replaceFirst("^whsec_", ""));
+    } catch (IllegalArgumentException e) {
+      throw settings.wrong("secret", "must be whsec_ and then a key in base64", fix);
+    }
+    if (bytes.length < 24 || bytes.length > 64) {
+      throw settings.wrong("secret", "must hold a key of 24 to 64 bytes, in base64", fix);
+    }
+    return new SecretKeySpec(bytes, ALGORITHM);
+  }
+}

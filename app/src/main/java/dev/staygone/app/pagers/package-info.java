@@ -1,0 +1,5 @@
+/** The ways to reach a person. Internal: it may change in any release. */
+@NullMarked
+package dev.staygone.app.pagers;
+
+import org.jspecify.annotations.NullMarked;
