@@ -10,6 +10,11 @@
   <artifactId>staygone-sinks</artifactId>
   <description>One package for each kind of sink.</description>
 
+  <properties>
+    <!-- The last line of releases that runs on Java 17. -->
+    <lucene.version>9.12.3</lucene.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.staygone</groupId>
@@ -19,7 +24,12 @@
     <dependency>
       <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-core</artifactId>
-      <version>9.12.3</version>
+      <version>${lucene.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-common</artifactId>
+      <version>${lucene.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.staygone</groupId>

@@ -1,0 +1,114 @@
+package dev.staygone.sinks.lucene;
+
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Sink;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.SegmentInfos;
+import org.apache.lucene.store.Directory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens the index afresh for every call. So it holds no lock between calls, always sees the latest
+ * commit, and never keeps a deleted segment's bytes alive through an open file.
+ */
+final class LuceneSink implements Sink {
+  private static final String LEDGER = "staygone.ledger";
+  private static final String IDENTITY = "staygone.identity";
+
+  /**
+   * Lucene logs tuning advice about the JVM. Held here, or the level would be collected with it.
+   */
+  private static final Logger LUCENE_LOG = Logger.getLogger("org.apache.lucene");
+
+  static {
+    LUCENE_LOG.setLevel(Level.OFF);
+  }
+
+  private final IndexFolder folder;
+  private volatile @Nullable String claimedFor;
+
+  LuceneSink(IndexFolder folder) {
+    this.folder = folder;
+  }
+
+  @Override
+  public String claim(String ledgerId) {
+    try {
+      folder.refuseOthersFiles();
+      folder.mark();
+      try (Directory directory = folder.open()) {
+        if (!DirectoryReader.indexExists(directory)) {
+          Writes.create(
+              directory, Map.of(LEDGER, ledgerId, IDENTITY, UUID.randomUUID().toString()));
+        }
+        // A whole reader rather than the commit alone, so that a missing segment shows now.
+        try (DirectoryReader reader = DirectoryReader.open(directory)) {
+          Map<String, String> labels = reader.getIndexCommit().getUserData();
+          String identity = labels.get(IDENTITY);
+          if (identity == null || !ledgerId.equals(labels.get(LEDGER))) {
+            throw folder.ofAnotherLedger();
+          }
+          claimedFor = ledgerId;
+          return identity;
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      throw folder.explain(e);
+    }
+  }
+
+  @Override
+  public Set<Hash> apply(List<Change> changes) {
+    try {
+      folder.refuseOthersFiles();
+      // Only a claim may create the index: its new identity is what brings the other records back.
+      if (!folder.isMarked()) {
+        throw folder.vanished();
+      }
+      try (Directory directory = folder.open()) {
+        if (!DirectoryReader.indexExists(directory)) {
+          throw folder.vanished();
+        }
+        String owner = SegmentInfos.readLatestCommit(directory).getUserData().get(LEDGER);
+        if (claimedFor != null && !claimedFor.equals(owner)) {
+          throw folder.ofAnotherLedger();
+        }
+        Writes.apply(directory, changes);
+        return Set.of();
+      }
+    } catch (IOException | RuntimeException e) {
+      throw folder.explain(e);
+    }
+  }
+
+  @Override
+  public Optional<Index> index() {
+    return Optional.of(this::search);
+  }
+
+  private void search(String query, Predicate<Match> wantsMore) {
+    try {
+      if (!folder.isMarked()) {
+        return;
+      }
+      try (Directory directory = folder.open()) {
+        if (DirectoryReader.indexExists(directory)) {
+          try (DirectoryReader reader = DirectoryReader.open(directory)) {
+            new Search(reader).run(query, wantsMore);
+          }
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      throw folder.explain(e);
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.staygone.sinks.lucene;
+
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import dev.staygone.spi.Sink.Match;
+import dev.staygone.spi.Sink.Put;
+import dev.staygone.spi.Sink.Revision;
+import dev.staygone.testkit.SinkFixture;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexableField;
+import org.apache.lucene.search.BooleanClause.Occur;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreDoc;
+import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.NIOFSDirectory;
+
+/** An index folder, read with Lucene itself and not through the sink. */
+record LuceneStore(Path path) implements SinkFixture {
+  static final String LEDGER = "ledger";
+
+  static Hash key(long record) {
+    return new Hash(record * 0x9E3779B97F4A7C15L, record);
+  }
+
+  static Put put(long record, long fence, String title, String... chunks) {
+    return new Put(
+        key(record),
+        fence,
+        new Revision("wiki", "id" + record, fence, title, List.of(chunks), Readers.EVERYONE));
+  }
+
+  static List<Match> search(Sink sink, String query) {
+    List<Match> matches = new ArrayList<>();
+    sink.index().orElseThrow().search(query, matches::add);
+    return matches;
+  }
+
+  @Override
+  public Sink open() {
+    return new LuceneSinkType()
+        .open(
+            "index",
+            Settings.of("sinks.index", Map.of("path", path.toString()), path),
+            new Host(path.resolveSibling("data"), Clock.systemUTC()));
+  }
+
+  Sink claimed() {
+    Sink sink = open();
+    sink.claim(LEDGER);
+    return sink;
+  }
+
+  @Override
+  public boolean keepsFence() {
+    return true;
+  }
+
+  @Override
+  public List<String> chunks(Hash key) {
+    BooleanQuery.Builder query = new BooleanQuery.Builder();
+    Stream.of(Rows.termsOf(key)).forEach(term -> query.add(new TermQuery(term), Occur.SHOULD));
+    return rows(query.build()).stream()
+        .filter(row -> row.get(Rows.TEXT) != null)
+        .sorted(Comparator.comparing(row -> row.getField(Rows.POSITION).numericValue().intValue()))
+        .map(row -> row.get(Rows.TEXT))
+        .toList();
+  }
+
+  @Override
+  public List<String> values() {
+    return rows().stream()
+        .flatMap(row -> row.getFields().stream())
+        .map(IndexableField::stringValue)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  @Override
+  public void lose() {
+    try {
+      for (Path file : files()) {
+        Files.delete(file);
+      }
+      Files.delete(path);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  List<Path> files() throws IOException {
+    try (Stream<Path> files = Files.list(path)) {
+      return files.sorted().toList();
+    }
+  }
+
+  int segments() throws IOException {
+    try (Directory directory = new NIOFSDirectory(path);
+        DirectoryReader reader = DirectoryReader.open(directory)) {
+      return reader.leaves().size();
+    }
+  }
+
+  List<Document> rows() {
+    return rows(new MatchAllDocsQuery());
+  }
+
+  private List<Document> rows(Query query) {
+    try (Directory directory = new NIOFSDirectory(path);
+        DirectoryReader reader = DirectoryReader.open(directory)) {
+      List<Document> rows = new ArrayList<>();
+      var stored = reader.storedFields();
+      for (ScoreDoc hit : new IndexSearcher(reader).search(query, Integer.MAX_VALUE).scoreDocs) {
+        rows.add(stored.document(hit.doc));
+      }
+      return rows;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
