@@ -1,0 +1,5 @@
+/** The {@code folder} source: each document under a folder is a record. */
+@NullMarked
+package dev.staygone.sources.folder;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Reads local files of rows, CSV or JSON Lines, as people really save them. */
+@NullMarked
+package dev.staygone.sources.rows;
+
+import org.jspecify.annotations.NullMarked;
