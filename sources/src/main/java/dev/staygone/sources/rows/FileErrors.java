@@ -1,16 +1,25 @@
 package dev.staygone.sources.rows;
 
+import dev.staygone.spi.Problem;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
 import java.util.Locale;
 
-/** Says why a file could not be read without naming it, since its path may be a record's ID. */
+/** The wording of failures to read a file. */
 public final class FileErrors {
   private FileErrors() {}
 
+  public static Problem changed(Path file) {
+    return Problem.failed(
+        file + " changed while it was being read.",
+        "Run the command again. Write the file under another name, and rename it once it is whole.");
+  }
+
+  /** Gives the cause without the file's path, which may be a record's ID. */
   public static String describe(IOException error) {
     if (error instanceof NoSuchFileException) {
       return "it does not exist";

@@ -1,0 +1,117 @@
+package dev.staygone.sources.file;
+
+import dev.staygone.sources.rows.FileStamp;
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+final class FileSource implements Source {
+  private static final Traits TRAITS = new Traits(50_000, false);
+
+  private final Export export;
+  private final Path dataDir;
+
+  /** From the latest whole scan. Guarded by this. */
+  private @Nullable RowIndex index;
+
+  FileSource(Export export, Path dataDir) {
+    this.export = export;
+    this.dataDir = dataDir;
+  }
+
+  @Override
+  public void list(@Nullable String resumeAt, Listing listing) {
+    FileStamp stamp = export.stamp();
+    listing.asOf(stamp.modified());
+    Mapping mapping = export.mapping();
+    keep(scan(stamp, (id, row, format) -> listing.add(id, mapping.version(row, format))));
+  }
+
+  @Override
+  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    FileStamp stamp;
+    long[] rows;
+    try {
+      stamp = export.stamp();
+      rows = lastRows(stamp, ids);
+    } catch (Problem e) {
+      Answer unknown = new Answer.Unknown(e.reason());
+      ids.forEach(id -> answers.accept(id, unknown));
+      return;
+    }
+    List<Integer> inFileOrder =
+        IntStream.range(0, rows.length)
+            .boxed()
+            .sorted(Comparator.comparingLong(i -> rows[i]))
+            .toList();
+    try (Lookup lookup = new Lookup(export, stamp)) {
+      for (int i : inFileOrder) {
+        String id = ids.get(i);
+        answers.accept(id, rows[i] == RowIndex.ABSENT ? Answer.GONE : lookup.answer(id, rows[i]));
+      }
+    }
+  }
+
+  @Override
+  public Optional<BulkRead> bulkRead() {
+    return Optional.of(
+        records ->
+            export.scan(
+                export.stamp(),
+                (id, row, format) -> records.accept(id, export.mapping().record(row, format))));
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
+
+  @Override
+  public void close() {
+    keep(null);
+  }
+
+  private synchronized long[] lastRows(FileStamp stamp, List<String> ids) {
+    RowIndex current = index;
+    if (current == null || !current.describes(stamp)) {
+      current = scan(stamp, (id, row, format) -> {});
+      keep(current);
+    }
+    try {
+      return current.lastRows(ids);
+    } catch (Problem e) {
+      keep(null);
+      throw e;
+    }
+  }
+
+  private RowIndex scan(FileStamp stamp, Export.Visitor visitor) {
+    RowIndex built = new RowIndex(stamp, dataDir);
+    try {
+      export.scan(
+          stamp,
+          (id, row, format) -> {
+            built.add(id);
+            visitor.visit(id, row, format);
+          });
+      return built;
+    } catch (RuntimeException e) {
+      built.close();
+      throw e;
+    }
+  }
+
+  private synchronized void keep(@Nullable RowIndex latest) {
+    if (index != null) {
+      index.close();
+    }
+    index = latest;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.staygone.sources.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.sources.rows.Format;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import dev.staygone.spi.SourceType;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** Reads the settings of a {@code file} source. */
+public final class FileType implements SourceType {
+  @Override
+  public String name() {
+    return "file";
+  }
+
+  @Override
+  public Set<String> keys() {
+    return Set.of("path", "id", "text", "title", "readers", "format", "encoding");
+  }
+
+  /** An old export put back in place must not revive what was deleted since. */
+  @Override
+  public boolean trustsRecreation() {
+    return false;
+  }
+
+  @Override
+  public boolean reconcilesOnEverySync() {
+    return true;
+  }
+
+  @Override
+  public Source open(Settings settings, Host host) {
+    Path path = settings.path("path").orElseThrow(() -> settings.missing("path", "export.csv"));
+    Mapping mapping =
+        new Mapping(
+            settings.has("id") ? settings.required("id", "id") : "id",
+            settings.texts("text"),
+            settings.text("title").orElse(null),
+            settings.text("readers").orElse(null));
+    Format format = settings.choice("format", Format.class).orElse(null);
+    return new FileSource(
+        new Export(path, format, encoding(settings), mapping, host.clock()), host.dataDir());
+  }
+
+  private static Charset encoding(Settings settings) {
+    try {
+      return settings.text("encoding").map(name -> Charset.forName(name.strip())).orElse(UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw settings.wrong(
+          "encoding", "is not a known encoding", "Write it as in encoding: windows-1252");
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.staygone.sources.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.sources.rows.Format;
+import dev.staygone.sources.rows.Row;
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Readers;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which fields of a row make which parts of a record. */
+final class Mapping {
+  private final String id;
+  private final List<String> text;
+  private final @Nullable String title;
+  private final @Nullable String readers;
+  private final List<String> named;
+
+  Mapping(String id, List<String> text, @Nullable String title, @Nullable String readers) {
+    this.id = id;
+    this.text = text;
+    this.title = title;
+    this.readers = readers;
+    this.named =
+        Stream.concat(Stream.of(id, title, readers), text.stream())
+            .filter(Objects::nonNull)
+            .toList();
+  }
+
+  String idField() {
+    return id;
+  }
+
+  /** Every field that the config names. */
+  List<String> named() {
+    return named;
+  }
+
+  /**
+   * The version is null only where no row could hold text. A row that merely lost its text must get
+   * a new version, or the old text would stay.
+   */
+  @Nullable String version(Row row, Format format) {
+    return bare(row) ? null : record(row, format).version();
+  }
+
+  Answer.Present record(Row row, Format format) {
+    if (bare(row)) {
+      return new Answer.Present(Picture.EMPTY, Readers.EVERYONE, null);
+    }
+    String heading = title == null ? "" : requireNonNullElse(row.text(title), "");
+    StringJoiner parts = new StringJoiner("\n\n");
+    for (String field : text) {
+      String part = row.text(field);
+      if (part != null && !part.isEmpty()) {
+        parts.add(part);
+      }
+    }
+    String body = parts.toString();
+    Readers admitted = readers == null ? Readers.EVERYONE : ReadersField.read(row, readers, format);
+    Map<String, String> fields = Collections.unmodifiableMap(row.others(named));
+    return new Answer.Present(
+        new Picture(heading, new Content.Text(body), fields),
+        admitted,
+        ContentHash.of(heading, body, admitted, fields));
+  }
+
+  private boolean bare(Row row) {
+    return row.size() == 1 && named.size() == 1;
+  }
+}

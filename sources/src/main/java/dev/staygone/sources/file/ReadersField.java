@@ -1,0 +1,50 @@
+package dev.staygone.sources.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.staygone.sources.rows.Format;
+import dev.staygone.sources.rows.Row;
+import dev.staygone.spi.Readers;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads who may see a row. Whatever is missing or malformed admits no one. */
+final class ReadersField {
+  private static final JsonFactory JSON = new JsonFactory();
+  private static final Pattern SEPARATOR = Pattern.compile("[,;|\r\n]");
+
+  private ReadersField() {}
+
+  static Readers read(Row row, String field, Format format) {
+    String text = requireNonNullElse(row.text(field), "").strip();
+    if (format == Format.JSONL) {
+      return row.kind(field) == Row.Kind.NESTED ? jsonArray(text) : Readers.NO_ONE;
+    }
+    if (text.startsWith("[") || text.startsWith("{")) {
+      return jsonArray(text);
+    }
+    return new Readers(
+        SEPARATOR.splitAsStream(text).map(String::strip).filter(it -> !it.isEmpty()).toList());
+  }
+
+  private static Readers jsonArray(String text) {
+    try (JsonParser parser = JSON.createParser(text)) {
+      if (parser.nextToken() != JsonToken.START_ARRAY) {
+        return Readers.NO_ONE;
+      }
+      List<String> principals = new ArrayList<>();
+      while (parser.nextToken() == JsonToken.VALUE_STRING) {
+        principals.add(parser.getText());
+      }
+      boolean whole = parser.currentToken() == JsonToken.END_ARRAY && parser.nextToken() == null;
+      return whole ? new Readers(principals) : Readers.NO_ONE;
+    } catch (IOException e) {
+      return Readers.NO_ONE;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.staygone.sources.rows;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The names of a row's fields, found in any letter case and with any padding. */
+final class Header {
+  static final int ABSENT = -1;
+  static final int AMBIGUOUS = -2;
+
+  private final List<String> names;
+  private final Map<String, Integer> places = new HashMap<>();
+
+  Header(List<String> names) {
+    this.names = List.copyOf(names);
+    for (int i = 0; i < names.size(); i++) {
+      places.merge(fold(names.get(i)), i, (first, second) -> AMBIGUOUS);
+    }
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  int placeOf(String name) {
+    // Most callers ask in lower case, once for each of millions of rows.
+    Integer place = places.get(name);
+    return place != null ? place : places.getOrDefault(fold(name), ABSENT);
+  }
+
+  /** Strips white space, and the no-break spaces that come with pasted text. */
+  static String unpadded(String name) {
+    return name.replace('\u00A0', ' ').strip();
+  }
+
+  private static String fold(String name) {
+    return unpadded(name).toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,181 @@
+package dev.staygone.sources.rows;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.staygone.spi.Problem;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+final class JsonRows implements Rows {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          // The table of names would otherwise grow with the file.
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(MAX_ROW_CHARS)
+                  .maxNameLength(MAX_ROW_CHARS)
+                  .maxNumberLength(MAX_ROW_CHARS)
+                  .build())
+          .build();
+
+  private final TextFile file;
+  private final List<String> required;
+  private final JsonParser parser;
+  private Header header = new Header(List.of());
+  private boolean inArray;
+
+  /** Where the row being read began, or 0 between rows. */
+  private long line;
+
+  private long startOffset;
+
+  JsonRows(TextFile file, List<String> required) {
+    this.file = file;
+    this.required = required;
+    try {
+      parser = JSON.createParser(file.reader());
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+  }
+
+  @Override
+  public @Nullable Row next() {
+    line = 0;
+    try {
+      JsonToken token = parser.nextToken();
+      while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+        inArray = !inArray;
+        token = parser.nextToken();
+      }
+      if (token == null) {
+        return null;
+      }
+      line = parser.currentTokenLocation().getLineNr();
+      startOffset = parser.currentLocation().getCharOffset();
+      if (token != JsonToken.START_OBJECT) {
+        throw file.problem(line, "the row is not a JSON object", "Write one {...} on each line.");
+      }
+      return row();
+    } catch (JsonProcessingException e) {
+      throw explain(e);
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+  }
+
+  @Override
+  public Format format() {
+    return Format.JSONL;
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+
+  private Row row() throws IOException {
+    List<String> names = new ArrayList<>();
+    List<@Nullable String> values = new ArrayList<>();
+    List<Row.Kind> kinds = new ArrayList<>();
+    while (parser.nextToken() == JsonToken.FIELD_NAME) {
+      names.add(parser.currentName());
+      JsonToken token = parser.nextToken();
+      kinds.add(kindOf(token));
+      values.add(
+          token.isStructStart()
+              ? nested()
+              : token == JsonToken.VALUE_NULL ? null : parser.getText());
+      checkSize();
+    }
+    if (!names.equals(header.names())) {
+      header = new Header(names);
+    }
+    Row row =
+        new Row(file, line, header, values.toArray(new String[0]), kinds.toArray(new Row.Kind[0]));
+    for (String name : required) {
+      if (row.kind(name) == Row.Kind.ABSENT) {
+        throw row.problem("the row has no field '" + name + "'", "Add it, or remove the row.");
+      }
+    }
+    return row;
+  }
+
+  private static Row.Kind kindOf(JsonToken token) {
+    return switch (token) {
+      case VALUE_NULL -> Row.Kind.NULL;
+      case VALUE_STRING -> Row.Kind.TEXT;
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> Row.Kind.NUMBER;
+      case VALUE_TRUE, VALUE_FALSE -> Row.Kind.BOOLEAN;
+      default -> Row.Kind.NESTED;
+    };
+  }
+
+  private String nested() throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator copy = JSON.createGenerator(text)) {
+      int depth = 0;
+      for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
+        if (token.isNumeric()) {
+          // A copy through a double would round it.
+          copy.writeNumber(parser.getText());
+        } else {
+          copy.copyCurrentEvent(parser);
+        }
+        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        if (depth == 0) {
+          break;
+        }
+        if (depth >= MAX_DEPTH) {
+          throw file.problem(
+              line,
+              "the row is nested more than " + MAX_DEPTH + " deep",
+              "Flatten it, or export fewer fields.");
+        }
+        checkSize();
+      }
+    }
+    return text.toString();
+  }
+
+  /** Nested objects count too, since the parser remembers each one's keys. */
+  private void checkSize() {
+    if (parser.currentLocation().getCharOffset() - startOffset > MAX_ROW_CHARS) {
+      throw file.tooLong(line);
+    }
+    if (parser.getParsingContext().inObject()
+        && parser.getParsingContext().getEntryCount() > MAX_FIELDS) {
+      throw file.tooWide(line);
+    }
+  }
+
+  /** The parser's own message may quote the row, so it is read and never passed on. */
+  private Problem explain(JsonProcessingException error) {
+    long at = line != 0 ? line : parser.currentLocation().getLineNr();
+    if (error instanceof StreamConstraintsException) {
+      return file.tooLong(at);
+    }
+    String message = String.valueOf(error.getOriginalMessage());
+    if (message.startsWith("Duplicate field")) {
+      return file.problem(at, "an object has the same key twice", "Keep one of them.");
+    }
+    if (message.startsWith("Unexpected end-of-input")) {
+      return file.problem(
+          at,
+          "the JSON is never closed, so the file may be cut off",
+          "Check that the file is whole.");
+    }
+    return file.problem(at, "the row is not valid JSON", "Write one whole {...} on each line.");
+  }
+}

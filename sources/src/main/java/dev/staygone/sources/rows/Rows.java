@@ -1,0 +1,59 @@
+package dev.staygone.sources.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a CSV or JSON Lines file, read one at a time.
+ *
+ * <p>Whatever is broken or ambiguous is a {@link Problem} that names the file and the line, and
+ * never quotes a value. So is a file that changes meanwhile: no row holds bytes read after that.
+ */
+public interface Rows extends AutoCloseable {
+  int MAX_ROW_CHARS = 4_000_000;
+  int MAX_FIELDS = 10_000;
+  int MAX_DEPTH = 100;
+
+  /**
+   * Opens a file in UTF-8, or in the encoding of its byte order mark.
+   *
+   * @param required the fields that every row must have, at least one. They identify a CSV header.
+   */
+  static Rows open(Path file, String... required) {
+    return open(file, List.of(required), null, UTF_8);
+  }
+
+  /**
+   * Opens a file.
+   *
+   * @param format null to go by the file's extension or else its first character
+   * @param encoding applies unless the file has a byte order mark
+   */
+  static Rows open(Path file, List<String> required, @Nullable Format format, Charset encoding) {
+    if (required.isEmpty()) {
+      throw new IllegalArgumentException("At least one field must be required.");
+    }
+    TextFile text = TextFile.open(file, encoding);
+    try {
+      return switch (format != null ? format : Format.of(file, text.head())) {
+        case CSV -> new CsvRows(text, required);
+        case JSONL -> new JsonRows(text, required);
+      };
+    } catch (RuntimeException e) {
+      text.close();
+      throw e;
+    }
+  }
+
+  /** Returns the next row that is not empty, or null at the end. */
+  @Nullable Row next();
+
+  Format format();
+
+  @Override
+  void close();
+}

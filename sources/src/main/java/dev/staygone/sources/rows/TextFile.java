@@ -1,0 +1,162 @@
+package dev.staygone.sources.rows;
+
+import dev.staygone.spi.Problem;
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** An open file as strictly decoded text, and the errors that name it. */
+final class TextFile {
+  private static final int HEAD_CHARS = 256 << 10;
+  private static final int READ_BYTES = 256 << 10;
+  private static final String ENCODING_ADVICE =
+      "Save the file as UTF-8 text. A file source can also name another, as in encoding: windows-1252";
+
+  private final Path path;
+  private final Charset encoding;
+  private final BufferedReader reader;
+  private String head = "";
+
+  private TextFile(Path path, Charset encoding, InputStream bytes) {
+    this.path = path;
+    this.encoding = encoding;
+    this.reader = new BufferedReader(new InputStreamReader(bytes, encoding.newDecoder()));
+  }
+
+  static TextFile open(Path path, Charset assumed) {
+    InputStream input = null;
+    TextFile file;
+    try {
+      input = SteadyInput.open(path);
+      BOMInputStream bytes =
+          BOMInputStream.builder()
+              .setInputStream(new BufferedInputStream(input, READ_BYTES))
+              .setByteOrderMarks(
+                  ByteOrderMark.UTF_8,
+                  ByteOrderMark.UTF_16LE,
+                  ByteOrderMark.UTF_16BE,
+                  ByteOrderMark.UTF_32LE,
+                  ByteOrderMark.UTF_32BE)
+              .get();
+      String marked = bytes.getBOMCharsetName();
+      file = new TextFile(path, marked == null ? assumed : Charset.forName(marked), bytes);
+    } catch (IOException e) {
+      IOUtils.closeQuietly(input);
+      throw e instanceof SteadyInput.Changed
+          ? FileErrors.changed(path)
+          : Problem.badInput(cannotRead(path, e), "Check the path, and that the file is readable.");
+    }
+    try {
+      file.readHead();
+      return file;
+    } catch (Problem e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  /** The beginning of the text, which {@link #reader} has yet to give. */
+  String head() {
+    return head;
+  }
+
+  Reader reader() {
+    return reader;
+  }
+
+  Problem problem(String complaint, String nextStep) {
+    return Problem.badInput(path + " " + complaint + ".", nextStep);
+  }
+
+  Problem problem(long line, String complaint, String nextStep) {
+    return Problem.badInput(path + ", line " + line + ": " + complaint + ".", nextStep);
+  }
+
+  Problem tooLong(long line) {
+    return problem(
+        line,
+        "the row is longer than " + Rows.MAX_ROW_CHARS + " characters",
+        "Look for a quote that is never closed, or shorten the row.");
+  }
+
+  Problem tooWide(long line) {
+    return problem(
+        line, "the row has more than " + Rows.MAX_FIELDS + " fields", "Export fewer fields.");
+  }
+
+  Problem failure(IOException error) {
+    if (error instanceof SteadyInput.Changed) {
+      return FileErrors.changed(path);
+    }
+    if (error instanceof CharacterCodingException) {
+      String complaint = "is not valid " + encoding.name();
+      long line = firstUndecodableLine();
+      return line == 0
+          ? problem(complaint, ENCODING_ADVICE)
+          : problem(line, "the text " + complaint, ENCODING_ADVICE);
+    }
+    return Problem.failed(cannotRead(path, error), "Check the disk, then run the command again.");
+  }
+
+  void close() {
+    IOUtils.closeQuietly(reader);
+  }
+
+  private void readHead() {
+    try {
+      char[] chars = new char[HEAD_CHARS];
+      reader.mark(HEAD_CHARS + 1);
+      head = new String(chars, 0, IOUtils.read(reader, chars));
+      reader.reset();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    if (head.lastIndexOf(0, 1) >= 0) {
+      throw problem(
+          1,
+          "the text has NUL characters, as UTF-16 with no byte order mark does",
+          ENCODING_ADVICE);
+    }
+  }
+
+  /** A decoder works ahead of the parser, so finding the line takes a second read. 0 if unknown. */
+  private long firstUndecodableLine() {
+    if (!Files.isRegularFile(path)) {
+      return 0;
+    }
+    char marker = '\uFFFF';
+    CharsetDecoder marking =
+        encoding
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+            .replaceWith(String.valueOf(marker));
+    try (LineNumberReader lines =
+        new LineNumberReader(new InputStreamReader(Files.newInputStream(path), marking))) {
+      int c;
+      do {
+        c = lines.read();
+      } while (c != -1 && c != marker);
+      return c == marker ? lines.getLineNumber() + 1L : 0;
+    } catch (IOException e) {
+      return 0;
+    }
+  }
+
+  private static String cannotRead(Path path, IOException error) {
+    return path + " cannot be read: " + FileErrors.describe(error) + ".";
+  }
+}
