@@ -1,0 +1,192 @@
+package dev.staygone.sources.http;
+
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Units;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpTimeoutException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Sends one source's requests, with its headers, in their turn, and again if that may help. */
+final class Api {
+  /**
+   * Made for the first request, since most commands send none. It follows no redirect: one may lead
+   * to a login page or another host, and what is found there says nothing about a record.
+   */
+  private static final class Shared {
+    static final HttpClient CLIENT =
+        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  }
+
+  private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
+  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
+
+  private final Map<String, String> headers;
+  private final Duration timeout;
+  private final int attempts;
+  private final int concurrency;
+  private final Semaphore inFlight;
+  private final Pacer pacer;
+  private final Clock clock;
+
+  Api(Settings settings, Clock clock) {
+    this.clock = clock;
+    headers = headers(settings.sectionOrEmpty("headers"));
+    timeout = settings.duration("timeout").orElse(Duration.ofSeconds(30));
+    if (timeout.isZero()) {
+      throw settings.wrong("timeout", "must be more than zero", "Write it as in timeout: 30s");
+    }
+    Optional<Double> rate = settings.perSecond("rate_limit");
+    // Enough to use the whole limit while a reply takes up to half a second.
+    int enough = (int) Math.min(32, Math.max(8, Math.ceil(rate.orElse(0.0) / 2)));
+    concurrency = settings.integer("concurrency", 1, 256).orElse(enough);
+    inFlight = new Semaphore(concurrency, true);
+    Settings retry = settings.sectionOrEmpty("retry").allowOnly("attempts", "max_wait");
+    attempts = retry.integer("attempts", 1, 100).orElse(5);
+    pacer =
+        new Pacer(
+            Duration.ofNanos(rate.map(perSecond -> (long) Math.ceil(1e9 / perSecond)).orElse(0L)),
+            retry.duration("max_wait").orElse(Duration.ofMinutes(2)),
+            Pacer.SYSTEM);
+  }
+
+  int concurrency() {
+    return concurrency;
+  }
+
+  /**
+   * Returns the last attempt's response, whatever its status.
+   *
+   * @param giveUp asked after each failed attempt
+   * @throws Unexpected if no whole response arrived
+   */
+  Response get(URI url, BooleanSupplier giveUp) throws Unexpected {
+    RetryPolicy<Response> retries =
+        RetryPolicy.<Response>builder()
+            .handleIf(
+                (response, failure) ->
+                    (response == null ? failure instanceof IOException : response.mayPass())
+                        && !pacer.heldTooLong()
+                        && !giveUp.getAsBoolean())
+            .withMaxAttempts(attempts)
+            .withBackoff(FIRST_BACKOFF, LONGEST_BACKOFF)
+            .withJitter(0.25)
+            .build();
+    try {
+      return Failsafe.with(retries).get(() -> attempt(url));
+    } catch (FailsafeException e) {
+      if (e.getCause() instanceof InterruptedException) {
+        throw Problem.interrupted();
+      }
+      throw explain(e.getCause());
+    }
+  }
+
+  private Response attempt(URI url) throws IOException, InterruptedException, Unexpected {
+    // Loaded before the turn is taken, or the first request would leave late, beside the second.
+    HttpClient client = Shared.CLIENT;
+    HttpRequest.Builder request = HttpRequest.newBuilder(url).timeout(timeout);
+    headers.forEach(request::header);
+    inFlight.acquire();
+    try {
+      if (!pacer.awaitTurn()) {
+        throw new Unexpected(
+            "the source asked for a longer wait than retry.max_wait",
+            "Run it again later, and set a rate_limit that the service accepts.");
+      }
+      Response response = send(client, request.build());
+      if (response.mayPass()) {
+        response.retryAfter(clock).ifPresent(pacer::hold);
+      }
+      return response;
+    } finally {
+      inFlight.release();
+    }
+  }
+
+  private Response send(HttpClient client, HttpRequest request)
+      throws IOException, InterruptedException {
+    CompletableFuture<Response> response = new CompletableFuture<>();
+    CompletableFuture<?> exchange =
+        client.sendAsync(request, head -> new CappedBody(head, response));
+    var unused =
+        exchange.whenComplete(
+            (done, failure) -> {
+              if (failure != null) {
+                response.completeExceptionally(failure);
+              }
+            });
+    try {
+      // The request's own timeout ends with the headers. This one covers the body too.
+      return response.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException e) {
+      throw new HttpTimeoutException("timed out");
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+    } finally {
+      if (!response.isDone()) {
+        exchange.cancel(true);
+      }
+    }
+  }
+
+  /** The failure's own message is dropped, since it may quote the URL. */
+  private Unexpected explain(@Nullable Throwable failure) {
+    if (failure instanceof Unexpected known) {
+      return known;
+    }
+    if (failure instanceof HttpTimeoutException) {
+      return new Unexpected(
+          "no whole reply within " + Units.format(timeout),
+          "Check that the service is up. If it is only slow, raise 'timeout'.");
+    }
+    if (failure instanceof SSLException) {
+      return new Unexpected(
+          "a TLS certificate or protocol that was not accepted",
+          "Check base_url. For a private authority, add -Djavax.net.ssl.trustStore=FILE to JAVA_OPTS.");
+    }
+    return new Unexpected(
+        failure instanceof ConnectException ? "no connection to the source" : "a broken connection",
+        "Check base_url, and that the service is up.");
+  }
+
+  private static Map<String, String> headers(Settings section) {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    // A cached reply could be older than a deletion.
+    headers.putAll(
+        Map.of(
+            "Accept", "application/json", "Cache-Control", "no-cache", "User-Agent", "Staygone"));
+    for (String name : section.keys()) {
+      String value = section.required(name, "value").strip();
+      try {
+        HttpRequest.newBuilder().header(name, value);
+      } catch (IllegalArgumentException e) {
+        throw section.wrong(
+            name,
+            "is not a header that can be sent",
+            "Keep it to one line of ASCII, and leave out Host, Connection and Content-Length.");
+      }
+      headers.put(name, value);
+    }
+    return headers;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.staygone.sources.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the Link header of RFC 8288. */
+final class LinkHeader {
+  private static final Pattern LINK =
+      Pattern.compile("[\\s,]*+<([^>]*+)>((?:[^,\"]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+)[\\s,]*+");
+  private static final Pattern PARAMETER =
+      Pattern.compile(";\\s*+([\\w*-]++)\\s*+=\\s*+(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|([^;\\s]*+))");
+
+  private LinkHeader() {}
+
+  /** Finds the link to the next page. A header that cannot be read is no end marker. */
+  static Optional<String> next(List<String> headers) throws Unexpected {
+    for (String header : headers) {
+      Matcher link = LINK.matcher(header);
+      for (int at = 0; at < header.length(); at = link.end()) {
+        if (!link.region(at, header.length()).lookingAt()) {
+          throw new Unexpected(
+              "a malformed Link header", "Page by 'next', 'cursor', 'offset' or 'page' instead.");
+        }
+        if (leadsOn(link.group(2))) {
+          return Optional.of(link.group(1));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean leadsOn(String parameters) {
+    return PARAMETER
+        .matcher(parameters)
+        .results()
+        .filter(parameter -> parameter.group(1).equalsIgnoreCase("rel"))
+        .flatMap(rel -> Stream.of(requireNonNullElse(rel.group(2), rel.group(3)).split(" ", -1)))
+        .anyMatch("next"::equalsIgnoreCase);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.staygone.sources.http;
+
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Notices a listing that will never end, in constant memory. */
+final class LoopGuard {
+  static final int MAX_PAGES = 1_000_000;
+  static final int MAX_EMPTY_PAGES = 1_000;
+
+  /** Brent's method: compares each value with one that is kept for twice as long each time. */
+  private static final class Repeats {
+    private @Nullable Object kept;
+    private long seen;
+    private int repeats;
+
+    int of(Object value) {
+      if (value.equals(kept)) {
+        return ++repeats;
+      }
+      if (Long.bitCount(++seen) == 1) {
+        kept = value;
+        repeats = 0;
+      }
+      return 0;
+    }
+  }
+
+  private final Repeats positions = new Repeats();
+  private final Repeats contents = new Repeats();
+  private int pages;
+  private int emptyInARow;
+
+  /** Takes a page that is not the last, and the position that it leads to. */
+  void check(List<?> items, String next) throws Unexpected {
+    emptyInARow = items.isEmpty() ? emptyInARow + 1 : 0;
+    // A service that ignores the paging parameter repeats its items under ever new positions. One
+    // repeat proves nothing, since an insertion can shift a whole page along.
+    if (positions.of(next) > 0 || (!items.isEmpty() && contents.of(new HashSet<>(items)) > 2)) {
+      throw new Unexpected(
+          "pages that go round in a loop",
+          "Check the paging keys: the service may be ignoring the parameter that they name.");
+    }
+    if (++pages >= MAX_PAGES || emptyInARow >= MAX_EMPTY_PAGES) {
+      throw new Unexpected(
+          "no end after "
+              + (pages >= MAX_PAGES
+                  ? MAX_PAGES + " pages"
+                  : MAX_EMPTY_PAGES + " empty pages in a row"),
+          "Check the paging keys. If a flag marks the last page, name it under 'more'.");
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.staygone.sources.http;
+
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.regex.Pattern;
+
+/** The source's {@code base_url}. Every URL that is requested is made here, and stays on it. */
+final class Origin {
+  private static final Pattern ABSOLUTE = Pattern.compile("(?i)[a-z][a-z0-9+.-]*://");
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\w+}");
+
+  /** A configured URL, in which a placeholder may stand for one value. */
+  record Template(String url, String placeholder) {
+    URI with(String value) {
+      return URI.create(url.replace(Urls.escape(placeholder), Urls.encode(value)));
+    }
+  }
+
+  private final URI base;
+
+  private Origin(URI base) {
+    this.base = base;
+  }
+
+  static Origin of(Settings settings) {
+    URI base =
+        settings
+            .httpUrl("base_url")
+            .orElseThrow(() -> settings.missing("base_url", "https://wiki.example.com/api"));
+    if (base.getRawUserInfo() != null) {
+      throw settings.wrong(
+          "base_url",
+          "holds a user name or password, which would not be sent",
+          "Send the credential as a header: headers: {Authorization: ...}");
+    }
+    if (base.getRawQuery() != null || base.getRawFragment() != null) {
+      throw settings.wrong(
+          "base_url",
+          "must end with its path",
+          "Move what follows ? or # to the url of list, changes and fetch.");
+    }
+    if (base.getPort() > 65_535) {
+      throw settings.wrong("base_url", "has a port over 65535", "Correct the port.");
+    }
+    return new Origin(base);
+  }
+
+  /** Reads a section's {@code url}, which is added to the base unless it is absolute. */
+  URI url(Settings section, String example) {
+    return configured(section, "", example);
+  }
+
+  /** Reads a section's {@code url}, which must hold the placeholder. */
+  Template template(Settings section, String placeholder, String example) {
+    return new Template(configured(section, placeholder, example).toString(), placeholder);
+  }
+
+  /** Resolves a link that the page at this URL gave. */
+  URI follow(URI page, String link) throws Unexpected {
+    URI url;
+    try {
+      url = Urls.resolve(page, link);
+    } catch (URISyntaxException e) {
+      throw new Unexpected(
+          "a link to the next page that is no URL",
+          "Check that 'next' points at a URL. If it points at a token, use 'cursor' instead.");
+    }
+    if (!holds(url)) {
+      throw new Unexpected(
+          "a link to a next page on another host, port or scheme, which is never followed",
+          "Set base_url to the address that the service uses in its own links, or page by 'cursor' or 'offset'.");
+    }
+    return url;
+  }
+
+  private URI configured(Settings section, String placeholder, String example) {
+    String typed = section.required("url", example).strip();
+    String fix = "Write it as in url: " + example;
+    if (!typed.contains(placeholder)) {
+      throw section.wrong("url", "must hold " + placeholder, fix);
+    }
+    if (PLACEHOLDER.matcher(typed).results().anyMatch(it -> !it.group().equals(placeholder))) {
+      throw section.wrong("url", "holds a {placeholder} that has no meaning there", fix);
+    }
+    String whole =
+        ABSOLUTE.matcher(typed).lookingAt()
+            ? typed
+            : typed.startsWith("?")
+                ? base + typed
+                : base.toString().replaceFirst("/$", "") + "/" + typed.replaceFirst("^/", "");
+    URI url;
+    try {
+      url = new URI(Urls.escape(whole));
+    } catch (URISyntaxException e) {
+      throw section.wrong("url", "is not a valid URL", fix);
+    }
+    if (!holds(url) || url.getRawUserInfo() != null) {
+      throw section.wrong("url", "must be on the same scheme, host and port as base_url", fix);
+    }
+    return url;
+  }
+
+  private boolean holds(URI url) {
+    return base.getScheme().equalsIgnoreCase(url.getScheme())
+        && base.getHost().equalsIgnoreCase(url.getHost())
+        && port(base) == port(url);
+  }
+
+  private static int port(URI url) {
+    return url.getPort() >= 0
+        ? url.getPort()
+        : url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
+  }
+}

@@ -1,0 +1,159 @@
+package dev.staygone.sources.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.spi.Ids;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code list} and {@code changes} have in common: pages of items, read to the end. */
+final class Pages {
+  /**
+   * One entry of a page.
+   *
+   * @param gone whether it bears a mark of {@code gone_when}
+   */
+  record Item(String id, @Nullable String version, @Nullable String updated, boolean gone) {}
+
+  /**
+   * A page that was read in full.
+   *
+   * @param next the next page's position, or nothing on the last page
+   * @param date when the source says that it sent the page
+   */
+  record Read(List<Item> items, Optional<String> next, Optional<Instant> date) {}
+
+  private final String name;
+  private final Api api;
+  private final Paging paging;
+  private final Field items;
+  private final Field id;
+  private final Optional<Field> version;
+  private final Optional<Field> updated;
+  private final Optional<Field> more;
+  private final GoneWhen goneWhen;
+
+  /** The name is the section's key. */
+  Pages(String name, Settings section, Paging paging, Api api, GoneWhen inherited) {
+    this.name = name;
+    this.api = api;
+    this.paging = paging;
+    items = Field.required(section, "items", "/items");
+    id = Field.required(section, "id", "/id");
+    version = Field.optional(section, "version");
+    updated = Field.optional(section, "updated");
+    more = Field.optional(section, "more");
+    goneWhen = GoneWhen.of(section, inherited);
+  }
+
+  /** The keys of such a section, with those that only one kind has. */
+  static List<String> keys(String... own) {
+    return Stream.of(
+            List.of("url", "items", "id", "version", "more", "gone_when"),
+            Paging.STYLES,
+            List.of(own))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /**
+   * Reads from a position, or from the start for null. Returning means that the end was reached.
+   */
+  void read(URI first, @Nullable String resumeAt, Consumer<Read> pages) {
+    LoopGuard guard = new LoopGuard();
+    String position = resumeAt;
+    int number = 1;
+    try {
+      URI url = paging.url(first, position);
+      Response response = api.get(url, () -> false);
+      if (position != null && response.status() / 100 == 4 && !response.mayPass()) {
+        // Positions expire. Starting again only repeats IDs, while failing would fail for good.
+        url = paging.url(first, null);
+        response = api.get(url, () -> false);
+      }
+      while (true) {
+        Read page = parse(url, response);
+        if (page.next().isEmpty()) {
+          pages.accept(page);
+          return;
+        }
+        position = page.next().get();
+        guard.check(page.items(), position);
+        pages.accept(page);
+        number++;
+        url = paging.url(first, position);
+        response = api.get(url, () -> false);
+      }
+    } catch (Unexpected e) {
+      throw Problem.failed(
+          "Page "
+              + number
+              + " of the source's '"
+              + name
+              + "' could not be read: "
+              + e.reason()
+              + ".",
+          e.nextStep());
+    }
+  }
+
+  private Read parse(URI url, Response response) throws Unexpected {
+    JsonNode body;
+    try {
+      body = response.json();
+    } catch (Json.OverLimit e) {
+      throw new Unexpected(e.reason(), "Ask for smaller pages, or fewer fields, in the url.");
+    }
+    JsonNode entries = items.in(body);
+    if (!entries.isArray()) {
+      throw items.lacks("array");
+    }
+    List<Item> read = new ArrayList<>(entries.size());
+    for (JsonNode entry : entries) {
+      read.add(item(entry));
+    }
+    return new Read(read, next(new Paging.Page(url, response, body, entries)), response.date());
+  }
+
+  private Item item(JsonNode entry) throws Unexpected {
+    String text = id.textIn(entry).orElseThrow(() -> id.lacks("ID"));
+    String flaw = Ids.flaw(text);
+    if (flaw != null) {
+      throw new Unexpected(
+          "in one item, " + flaw,
+          "Check the pointer under 'id', or correct that record at the source.");
+    }
+    return new Item(
+        text,
+        Field.textOrNull(version, entry),
+        updated.map(field -> Json.scalar(field.in(entry))).orElse(null),
+        goneWhen.matches(entry));
+  }
+
+  private Optional<String> next(Paging.Page page) throws Unexpected {
+    if (more.isEmpty()) {
+      return paging.after(page);
+    }
+    JsonNode flag = more.get().in(page.body());
+    if (!flag.isBoolean()) {
+      throw more.get().lacks("true or false");
+    }
+    if (!flag.booleanValue()) {
+      return Optional.empty();
+    }
+    Optional<String> next = paging.after(page);
+    if (next.isEmpty()) {
+      throw new Unexpected(
+          "it says that there is more, but not where",
+          "Run it again. If this repeats, check the paging keys.");
+    }
+    return next;
+  }
+}

@@ -1,0 +1,103 @@
+package dev.staygone.sources.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The {@code fetch} section: where to ask about one record, and what the reply means. */
+final class Probe {
+  private final Origin.Template url;
+  private final List<Field> text;
+  private final Optional<Field> title;
+  private final Optional<Field> version;
+  private final Optional<Field> readers;
+  private final GoneWhen goneWhen;
+
+  Probe(Settings fetch, Origin origin) {
+    fetch.allowOnly("url", "text", "title", "version", "readers", "gone_when");
+    url = origin.template(fetch, "{id}", "\"/pages/{id}\"");
+    text = fetch.texts("text").stream().map(it -> Field.parse(fetch, "text", it)).toList();
+    if (text.isEmpty()) {
+      throw fetch.missing("text", "/body");
+    }
+    title = Field.optional(fetch, "title");
+    version = Field.optional(fetch, "version");
+    readers = Field.optional(fetch, "readers");
+    goneWhen = GoneWhen.of(fetch, GoneWhen.NEVER);
+  }
+
+  URI url(String id) {
+    return url.with(id);
+  }
+
+  GoneWhen goneWhen() {
+    return goneWhen;
+  }
+
+  Answer answer(Response response) throws Unexpected {
+    if (response.status() == 404 || response.status() == 410) {
+      return Answer.GONE;
+    }
+    if (response.deniesOneRecord()) {
+      return Answer.DENIED;
+    }
+    JsonNode record;
+    try {
+      record = response.json();
+    } catch (Json.OverLimit e) {
+      Content content = new Content.Unusable("The source sent " + e.reason() + ".");
+      // Its readers could not be read either.
+      return new Answer.Present(
+          new Picture("", content, Map.of()),
+          readers.isEmpty() ? Readers.EVERYONE : Readers.NO_ONE,
+          null);
+    }
+    if (goneWhen.matches(record)) {
+      return Answer.GONE;
+    }
+    Content content = new Content.Text(text(record));
+    return new Answer.Present(
+        new Picture(requireNonNullElse(Field.textOrNull(title, record), ""), content, Map.of()),
+        readers.map(field -> readers(field, record)).orElse(Readers.EVERYONE),
+        Field.textOrNull(version, record));
+  }
+
+  private String text(JsonNode record) throws Unexpected {
+    // An error sent with status 200 must not pass for a record that was emptied.
+    if (text.stream().allMatch(field -> field.in(record).isMissingNode())) {
+      throw text.get(0).lacks("field");
+    }
+    List<String> parts = new ArrayList<>();
+    for (Field field : text) {
+      field.textIn(record).filter(part -> !part.isEmpty()).ifPresent(parts::add);
+    }
+    return parts.size() == 1 ? parts.get(0) : String.join("\n\n", parts);
+  }
+
+  private static Readers readers(Field field, JsonNode record) {
+    JsonNode value = field.in(record);
+    if (value.isMissingNode()) {
+      // A null or a string on the way to the field is a malformed value, not an absent one.
+      JsonPointer above = field.pointer().head();
+      while (record.at(above).isMissingNode()) {
+        above = above.head();
+      }
+      return record.at(above).isObject() ? Readers.EVERYONE : Readers.NO_ONE;
+    }
+    if (!value.isArray() || !value.valueStream().allMatch(JsonNode::isTextual)) {
+      return Readers.NO_ONE;
+    }
+    return new Readers(value.valueStream().map(JsonNode::textValue).toList());
+  }
+}

@@ -1,0 +1,156 @@
+package dev.staygone.sources.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.spi.Content;
+import java.net.http.HttpHeaders;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What the source sent back. */
+final class Response {
+  private static final Pattern SECONDS = Pattern.compile("\\d+(\\.\\d+)?");
+  private static final Pattern QUOTA =
+      Pattern.compile(
+          "(?i)rate.?limit|quota|too.?many.?requests|throttl|limit.?(exceeded|reached)");
+  private static final Pattern ACCOUNT =
+      Pattern.compile(
+          "(?i)suspended|deactivated|billing|unauthenticated|not.?authenticated|credentials"
+              + "|(account|tenant|organi[sz]ation|subscription|licen[cs]e).{0,30}(disabled|locked|blocked|expired|inactive)"
+              + "|(token|api.?key|session).{0,30}(invalid|expired|revoked|missing)"
+              + "|(invalid|expired|revoked|missing).{0,30}(token|api.?key|session)"
+              + "|(insufficient|missing).{0,30}scope|\\bip.?(address|allow)|domain.?policy");
+
+  private final int status;
+  private final HttpHeaders headers;
+  private final byte @Nullable [] body;
+
+  /** The body is null if it was over the limit. */
+  Response(int status, HttpHeaders headers, byte @Nullable [] body) {
+    this.status = status;
+    this.headers = headers;
+    this.body = body;
+  }
+
+  int status() {
+    return status;
+  }
+
+  HttpHeaders headers() {
+    return headers;
+  }
+
+  /** Whether this is a failure that may pass, so that asking again is worth it. */
+  boolean mayPass() {
+    return status == 408 || status == 429 || status >= 500 || isOverQuota();
+  }
+
+  /** Whether this is a 403 that gives no sign of being about more than the one record. */
+  boolean deniesOneRecord() {
+    return status == 403
+        && body != null
+        && !isHtml()
+        && !isOverQuota()
+        && !says(ACCOUNT)
+        && headers.firstValue("WWW-Authenticate").isEmpty();
+  }
+
+  /** Reads a successful reply, and explains any other. */
+  JsonNode json() throws Unexpected, Json.OverLimit {
+    if (status / 100 != 2) {
+      throw refusal();
+    }
+    if (status != 200 && status != 203) {
+      throw new Unexpected(
+          "HTTP " + status + " in place of 200", "Check that the url names a JSON API.");
+    }
+    if (isHtml()) {
+      throw new Unexpected(
+          "an HTML page, perhaps a login page, in place of JSON",
+          "Check the credentials under 'headers', and that the url names a JSON API.");
+    }
+    if (body == null) {
+      throw new Json.OverLimit("a reply of more than " + (Content.MAX_BYTES >> 20) + " MiB");
+    }
+    return Json.parse(body);
+  }
+
+  /** The time by the source's own clock. */
+  Optional<Instant> date() {
+    return headers.firstValue("Date").flatMap(Response::httpDate);
+  }
+
+  Optional<Duration> retryAfter(Clock clock) {
+    String value = headers.firstValue("Retry-After").orElse("").strip();
+    if (SECONDS.matcher(value).matches()) {
+      return Optional.of(Duration.ofMillis((long) Math.ceil(Double.parseDouble(value) * 1000)));
+    }
+    return httpDate(value)
+        .map(time -> Duration.between(date().orElseGet(clock::instant), time))
+        .filter(wait -> !wait.isNegative());
+  }
+
+  private Unexpected refusal() {
+    String reason = "HTTP " + status;
+    if (status / 100 == 3) {
+      return new Unexpected(
+          reason + ", a redirect, which is never followed",
+          "If it leads to a login page, check the credentials under 'headers'. Otherwise put its target in the config.");
+    }
+    if (status == 429 || isOverQuota()) {
+      return new Unexpected(
+          reason + ", over a rate limit or quota",
+          "Run it again later, and set a rate_limit that the service accepts.");
+    }
+    if (status == 401 || status == 403) {
+      return new Unexpected(
+          reason + ", refusing the account",
+          "Check the credentials under 'headers', and what the account may read.");
+    }
+    return new Unexpected(
+        reason,
+        mayPass()
+            ? "Check that the service is up, and run it again."
+            : "Check base_url and the url against the service's manual.");
+  }
+
+  private boolean isOverQuota() {
+    return status == 403
+        && (headers.firstValue("Retry-After").isPresent()
+            || headers.allValues("X-RateLimit-Remaining").contains("0")
+            || headers.allValues("RateLimit-Remaining").contains("0")
+            || says(QUOTA));
+  }
+
+  /** The body decides where there is one, since some services label their JSON as HTML. */
+  private boolean isHtml() {
+    if (body == null || body.length == 0) {
+      return body == null && headers.firstValue("Content-Type").orElse("").contains("html");
+    }
+    return new String(body, 0, Math.min(body.length, 1024), UTF_8)
+        .replace("\uFEFF", "")
+        .stripLeading()
+        .startsWith("<");
+  }
+
+  private boolean says(Pattern words) {
+    return body != null && words.matcher(new String(body, UTF_8)).find();
+  }
+
+  private static Optional<Instant> httpDate(String text) {
+    try {
+      return Optional.of(
+          ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant());
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
+  }
+}

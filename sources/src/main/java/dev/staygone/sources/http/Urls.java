@@ -1,0 +1,70 @@
+package dev.staygone.sources.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The spelling of URLs. Whatever is already encoded stays exactly as it was written. */
+final class Urls {
+  private static final Pattern ILLEGAL =
+      Pattern.compile("[^\\w.~:/?@!$&'()*+,;=%\\[\\]-]|%(?!\\p{XDigit}{2})");
+
+  private Urls() {}
+
+  /** Encodes a value so that it is one path segment, or one parameter, whatever it holds. */
+  static String encode(String value) {
+    // Bare, these two would name the folder or its parent.
+    return value.equals(".") || value.equals("..")
+        ? value.replace(".", "%2E")
+        : URLEncoder.encode(value, UTF_8).replace("+", "%20").replace("*", "%2A");
+  }
+
+  /** Encodes only what no URL may hold, such as the spaces in a typed query. */
+  static String escape(String url) {
+    return ILLEGAL.matcher(url).replaceAll(character -> encode(character.group()));
+  }
+
+  static URI resolve(URI page, String link) throws URISyntaxException {
+    String reference = escape(link.strip().split("#", 2)[0]);
+    // URI.resolve drops the last segment of the path when it is given only a query.
+    return reference.startsWith("?")
+        ? new URI(withoutQuery(page) + reference)
+        : page.resolve(new URI(reference));
+  }
+
+  static Optional<String> parameter(URI url, String name) {
+    return pairs(url)
+        .filter(pair -> sets(pair, name))
+        .map(pair -> pair.substring(pair.indexOf('=') + 1))
+        .findFirst();
+  }
+
+  static URI withParameter(URI url, String name, String value) {
+    return URI.create(
+        Stream.concat(
+                pairs(url).filter(pair -> !sets(pair, name)),
+                Stream.of(encode(name) + "=" + encode(value)))
+            .collect(Collectors.joining("&", withoutQuery(url) + "?", "")));
+  }
+
+  private static boolean sets(String pair, String name) {
+    return URLDecoder.decode(pair.split("=", 2)[0], UTF_8).equals(name);
+  }
+
+  private static Stream<String> pairs(URI url) {
+    return Stream.of(requireNonNullElse(url.getRawQuery(), "").split("&", -1))
+        .filter(pair -> !pair.isEmpty());
+  }
+
+  private static String withoutQuery(URI url) {
+    return url.toString().split("\\?", 2)[0];
+  }
+}

@@ -1,0 +1,82 @@
+package dev.staygone.sources.http;
+
+import dev.staygone.spi.Source;
+import dev.staygone.testkit.SourceContract;
+import dev.staygone.testkit.SourceFixture;
+import dev.staygone.testkit.wiki.Reply;
+import java.util.Set;
+import org.junit.jupiter.api.Nested;
+
+class HttpSourceContractTest {
+  @Nested
+  class NextUrl extends SourceContract {
+    @Override
+    protected SourceFixture open() {
+      return new Fixture("next");
+    }
+  }
+
+  @Nested
+  class Cursor extends SourceContract {
+    @Override
+    protected SourceFixture open() {
+      return new Fixture("cursor");
+    }
+  }
+
+  @Nested
+  class Offset extends SourceContract {
+    @Override
+    protected SourceFixture open() {
+      return new Fixture("offset");
+    }
+  }
+
+  @Nested
+  class Link extends SourceContract {
+    @Override
+    protected SourceFixture open() {
+      return new Fixture("link");
+    }
+  }
+
+  private static final class Fixture implements SourceFixture {
+    private final WikiSetup setup = new WikiSetup();
+    private final Source source;
+
+    Fixture(String paging) {
+      setup.wiki.largestPage(7);
+      source = setup.paging(paging).set("changes.version", "/version").open();
+    }
+
+    @Override
+    public Source source() {
+      return source;
+    }
+
+    @Override
+    public void put(String id, String text) {
+      setup.wiki.put(id, text);
+    }
+
+    @Override
+    public void remove(String id) {
+      setup.wiki.remove(id);
+    }
+
+    @Override
+    public void reachable(boolean reachable) {
+      setup.wiki.fault(call -> reachable ? null : Reply.status(503));
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+      return Set.of(Capability.LISTED_VERSIONS, Capability.CHECKPOINTS, Capability.CHANGE_LIST);
+    }
+
+    @Override
+    public void close() {
+      setup.close();
+    }
+  }
+}
