@@ -1,0 +1,183 @@
+package dev.staygone.content;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Cuts text into chunks, dropping nothing but the white space between them.
+ *
+ * <p>Among equally good places to cut, it takes the one where the text just before has the highest
+ * hash. So cuts follow the content and not its position, and soon after an edit they fall where
+ * they fell before.
+ */
+final class Chunker {
+  /** Small embedding models read about this many words, and silently ignore the rest. */
+  static final int MAX_WORDS = 90;
+
+  static final int MAX_CHARS = 1000;
+
+  /** Places to cut, worst first. An early one would leave a chunk less than a third full. */
+  private enum Cut {
+    NONE,
+    LETTER,
+    PUNCTUATION,
+    EARLY_WORD,
+    WORD,
+    EARLY_SENTENCE,
+    LINE,
+    SENTENCE,
+    PARAGRAPH;
+
+    Cut early() {
+      return switch (this) {
+        case PARAGRAPH, SENTENCE -> EARLY_SENTENCE;
+        case LINE, WORD -> EARLY_WORD;
+        default -> NONE;
+      };
+    }
+  }
+
+  /** One character more than fits, to see whether a full chunk would end in mid-word. */
+  private final char[] window;
+
+  private int filled;
+
+  private Chunker(int capacity) {
+    window = new char[capacity];
+  }
+
+  static List<String> chunk(String text) {
+    return new Chunker(Math.min(text.length(), MAX_CHARS) + 1).cut(new StringReader(text));
+  }
+
+  static List<String> chunk(Reader text) {
+    return new Chunker(MAX_CHARS + 1).cut(text);
+  }
+
+  private List<String> cut(Reader text) {
+    List<String> chunks = new ArrayList<>();
+    while (fill(text)) {
+      int end = 0;
+      if (!isSpace(window[0])) {
+        end = nextCut();
+        while (isSpace(window[end - 1])) {
+          end--;
+        }
+        chunks.add(new String(window, 0, end));
+      }
+      while (end < filled && isSpace(window[end])) {
+        end++;
+      }
+      filled -= end;
+      System.arraycopy(window, end, window, 0, filled);
+    }
+    return Collections.unmodifiableList(chunks);
+  }
+
+  private boolean fill(Reader text) {
+    try {
+      for (int count = 0; count >= 0 && filled < window.length; filled += Math.max(count, 0)) {
+        count = text.read(window, filled, window.length - filled);
+      }
+      return filled > 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private int nextCut() {
+    Cut best = Cut.NONE;
+    int bestAt = MAX_CHARS - (filled > MAX_CHARS && isSecondHalf(MAX_CHARS) ? 1 : 0);
+    int bestHash = 0;
+    int hash = 0;
+    int words = 1;
+    for (int at = 1; at < filled; at++) {
+      if (isSpace(window[at - 1])) {
+        continue;
+      }
+      // Each shift pushes older characters out, so only the last sixteen count.
+      hash = (hash << 2) + window[at - 1] * 0x9E3779B1;
+      int next = at;
+      while (next < filled && isSpace(window[next])) {
+        next++;
+      }
+      if (next == filled && filled <= MAX_CHARS) {
+        break;
+      }
+      boolean early = words < MAX_WORDS / 3 && at < MAX_CHARS / 3;
+      Cut cut = next > at ? acrossSpace(at, next) : withinWord(at);
+      cut = early ? cut.early() : cut;
+      int order = cut.compareTo(best);
+      if (cut != Cut.NONE && (order > 0 || (order == 0 && (early || hash >= bestHash)))) {
+        best = cut;
+        bestAt = at;
+        bestHash = hash;
+      }
+      if ((next > at || isUnspaced(window[at])) && ++words > MAX_WORDS) {
+        return bestAt;
+      }
+    }
+    return filled <= MAX_CHARS ? filled : bestAt;
+  }
+
+  private Cut acrossSpace(int from, int to) {
+    int breaks = 0;
+    for (int i = from; i < to; i++) {
+      breaks +=
+          switch (window[i]) {
+            case '\f', '\u2029' -> 2;
+            case '\r', '\u2028' -> 1;
+            case '\n' -> window[i - 1] == '\r' ? 0 : 1;
+            default -> 0;
+          };
+    }
+    if (breaks > 1) {
+      return Cut.PARAGRAPH;
+    }
+    // A small letter next means that the stop was an abbreviation's, as in "e.g. this".
+    if (follows(from, ".!?…。！？।؟") && (to == filled || !Character.isLowerCase(window[to]))) {
+      return Cut.SENTENCE;
+    }
+    return breaks == 1 ? Cut.LINE : Cut.WORD;
+  }
+
+  private Cut withinWord(int at) {
+    if (isSecondHalf(at) || !Character.isLetterOrDigit(Character.codePointAt(window, at, filled))) {
+      return Cut.NONE;
+    }
+    if (Character.isLetterOrDigit(Character.codePointBefore(window, at))) {
+      return Cut.LETTER;
+    }
+    if (follows(at, "。！？")) {
+      return Cut.SENTENCE;
+    }
+    int before = Character.getType(window[at - 1]);
+    return before == Character.NON_SPACING_MARK || before == Character.COMBINING_SPACING_MARK
+        ? Cut.LETTER
+        : Cut.PUNCTUATION;
+  }
+
+  /** Whether one of these marks comes just before, a closing quote or bracket aside. */
+  private boolean follows(int at, String marks) {
+    int last = at > 1 && "\"')]”’»」』）".indexOf(window[at - 1]) >= 0 ? at - 2 : at - 1;
+    return marks.indexOf(window[last]) >= 0;
+  }
+
+  private boolean isSecondHalf(int at) {
+    return Character.isLowSurrogate(window[at]);
+  }
+
+  /** Chinese and Japanese have no spaces, and each character weighs about as much as a word. */
+  private static boolean isUnspaced(char c) {
+    return c >= '\u3041' && c <= '\u9fff' && Character.isLetter(c);
+  }
+
+  private static boolean isSpace(char c) {
+    return Character.isWhitespace(c) || Character.isSpaceChar(c);
+  }
+}

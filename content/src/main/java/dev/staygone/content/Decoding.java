@@ -1,0 +1,133 @@
+package dev.staygone.content;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.tika.metadata.Metadata;
+import org.apache.tika.parser.txt.Icu4jEncodingDetector;
+import org.jspecify.annotations.Nullable;
+
+/** Reads bytes as text, and refuses those that are none. Unicode needs no detector loaded. */
+final class Decoding {
+  private static final Charset WESTERN = Charset.forName("windows-1252");
+
+  /** On fewer bytes outside ASCII than this, the detector is wrong more often than right. */
+  private static final int ENOUGH_TO_GUESS = 16;
+
+  private Decoding() {}
+
+  static Reader reader(byte[] bytes) {
+    return reader(bytes, EncodingDeclaration.NONE);
+  }
+
+  /** What a document says of its own encoding. Editors leave it stale, so Unicode outranks it. */
+  interface EncodingDeclaration {
+    EncodingDeclaration NONE = () -> null;
+
+    @Nullable Charset read() throws IOException;
+  }
+
+  static Reader reader(byte[] bytes, EncodingDeclaration declaration) {
+    try {
+      Charset charset = charset(bytes, declaration);
+      if (Census.of(open(bytes, charset)).isBinary()) {
+        throw new Refusal(Flaw.UNSUPPORTED);
+      }
+      return open(bytes, charset);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Charset charset(byte[] bytes, EncodingDeclaration declaration) throws IOException {
+    String marked = withoutMark(bytes).getBOMCharsetName();
+    if (marked != null) {
+      return Charset.forName(marked);
+    }
+    Census asUtf8 = Census.of(open(bytes, UTF_8));
+    if (asUtf8.isWellFormed() && !asUtf8.isBinary()) {
+      return UTF_8;
+    }
+    Charset charset = declaration.read();
+    if (charset == null && asUtf8.isWorthGuessing()) {
+      charset = guess(bytes);
+    }
+    // Windows-1252 is Latin-1 with quotation marks and the euro where that has control codes.
+    return charset == null || charset.equals(UTF_8) || charset.equals(StandardCharsets.ISO_8859_1)
+        ? WESTERN
+        : charset;
+  }
+
+  /** The detector reads only a few pages, so it is shown those where ASCII ends. */
+  private static @Nullable Charset guess(byte[] bytes) throws IOException {
+    int ascii = 0;
+    while (ascii < bytes.length && bytes[ascii] > 0) {
+      ascii++;
+    }
+    int from = Math.max(0, ascii - 16);
+    return new Icu4jEncodingDetector()
+        .detect(new ByteArrayInputStream(bytes, from, bytes.length - from), new Metadata());
+  }
+
+  private static Reader open(byte[] bytes, Charset charset) throws IOException {
+    return new InputStreamReader(withoutMark(bytes), charset);
+  }
+
+  private static BOMInputStream withoutMark(byte[] bytes) throws IOException {
+    return BOMInputStream.builder()
+        .setByteArray(bytes)
+        .setByteOrderMarks(
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE,
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE)
+        .get();
+  }
+
+  /** Counts of the characters that one reading of the bytes gives. */
+  private record Census(int all, int beyondAscii, int malformed, int controls, int zeros) {
+    static Census of(Reader text) throws IOException {
+      char[] buffer = new char[4096];
+      int all = 0;
+      int beyondAscii = 0;
+      int malformed = 0;
+      int controls = 0;
+      int zeros = 0;
+      for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
+        all += count;
+        for (int i = 0; i < count; i++) {
+          char c = buffer[i];
+          beyondAscii += c > 0x7f ? 1 : 0;
+          zeros += c == 0 ? 1 : 0;
+          malformed += c == '\ufffd' ? 1 : 0;
+          controls += c < ' ' && "\b\t\n\f\r\u001a\u001b".indexOf(c) < 0 ? 1 : 0;
+        }
+      }
+      return new Census(all, beyondAscii, malformed, controls, zeros);
+    }
+
+    /** A few stray bytes do not make a UTF-8 file something else. */
+    boolean isWellFormed() {
+      return malformed * 4 <= beyondAscii;
+    }
+
+    /** Any noise can be read as UTF-16, but real UTF-16 has a zero byte in every space. */
+    boolean isWorthGuessing() {
+      return isBinary() ? zeros > all / 50 : beyondAscii >= ENOUGH_TO_GUESS;
+    }
+
+    /** Compressed data is a tenth control codes, and most other binary data far more. */
+    boolean isBinary() {
+      return controls > 1 && controls > all / 50;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.staygone.content;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.tika.exception.EncryptedDocumentException;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.extractor.EmbeddedDocumentExtractor;
+import org.apache.tika.metadata.Metadata;
+import org.apache.tika.parser.ParseContext;
+import org.xml.sax.ContentHandler;
+import org.xml.sax.SAXException;
+
+/**
+ * Runs the one parser that a format needs. Tika's own choosing is left out, since it would load
+ * every parser on the class path, and some of those run other programs.
+ */
+final class Parsers {
+  private Parsers() {}
+
+  /** Returns all of a document's text, or throws a {@link Refusal}. */
+  static String text(Format format, byte[] bytes) {
+    TextCollector text = new TextCollector(format);
+    ParseContext context = new ParseContext();
+    context.set(EmbeddedDocumentExtractor.class, new NoAttachments());
+    try {
+      switch (format) {
+        case HTML -> Html.parse(bytes, text, context);
+        case PDF -> Pdf.parse(bytes, text, context);
+        case WORD -> Word.parseZip(bytes, text, context);
+        case OLD_WORD -> Word.parseCompoundFile(bytes, text, context);
+        case RTF -> Word.parseRtf(bytes, text, context);
+        case TEXT -> throw new AssertionError("Plain text needs no parser.");
+      }
+      return text.all();
+    } catch (IOException | SAXException | TikaException | RuntimeException e) {
+      throw new Refusal(flaw(e));
+    }
+  }
+
+  private static Flaw flaw(Exception failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof Refusal refusal) {
+        return refusal.flaw();
+      }
+      if (cause instanceof EncryptedDocumentException
+          || cause instanceof org.apache.poi.EncryptedDocumentException
+          || cause instanceof org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException) {
+        return Flaw.ENCRYPTED;
+      }
+      // The JDK's code for jdk.xml.maxElementDepth, the same in every language.
+      if (String.valueOf(cause.getMessage()).contains("JAXP00010006")) {
+        return Flaw.TOO_DEEP;
+      }
+    }
+    return Flaw.CORRUPT;
+  }
+
+  private static final class NoAttachments implements EmbeddedDocumentExtractor {
+    @Override
+    public boolean shouldParseEmbedded(Metadata metadata) {
+      return false;
+    }
+
+    @Override
+    public void parseEmbedded(
+        InputStream stream, ContentHandler handler, Metadata metadata, boolean outputHtml) {}
+  }
+}

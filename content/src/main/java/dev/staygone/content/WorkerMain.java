@@ -1,0 +1,71 @@
+package dev.staygone.content;
+
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * The program that a {@link Worker} runs. It ends with its parent, or after a while with no work.
+ */
+final class WorkerMain {
+  private static final Duration IDLE_TIME = Duration.ofSeconds(30);
+
+  private WorkerMain() {}
+
+  public static void main(String[] args) {
+    serve(request -> Parsers.text(request.format(), request.bytes()));
+  }
+
+  static void serve(Function<Wire.Request, String> parser) {
+    DataOutputStream answers =
+        new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+    System.setOut(System.err);
+    BlockingQueue<Wire.Request> requests = new SynchronousQueue<>();
+    // Its own thread, which sees the parent go even while a parser hangs.
+    new Thread(() -> listen(requests)).start();
+    try {
+      Wire.writeGreeting(answers);
+      Wire.Request request;
+      while ((request = requests.poll(IDLE_TIME.toSeconds(), TimeUnit.SECONDS)) != null) {
+        answer(parser, request, answers);
+      }
+    } catch (IOException | InterruptedException e) {
+      // The parent has gone.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private static void listen(BlockingQueue<Wire.Request> requests) {
+    try {
+      DataInputStream in = new DataInputStream(System.in);
+      while (true) {
+        requests.put(Wire.readRequest(in));
+      }
+    } catch (IOException | InterruptedException e) {
+      // The parent has gone.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private static void answer(
+      Function<Wire.Request, String> parser, Wire.Request request, DataOutputStream answers)
+      throws IOException {
+    try {
+      Wire.writeChunks(answers, Chunker.chunk(parser.apply(request)));
+    } catch (Refusal refusal) {
+      Wire.writeFlaw(answers, refusal.flaw());
+    } catch (StackOverflowError e) {
+      Wire.writeFlaw(answers, Flaw.TOO_DEEP);
+    }
+  }
+}
