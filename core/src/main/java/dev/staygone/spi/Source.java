@@ -36,6 +36,11 @@ public interface Source extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Present when the source can be listed in parts. Then {@link #list} is never called. */
+  default Optional<Parts> parts() {
+    return Optional.empty();
+  }
+
   /** Present when reading everything once is cheaper than several calls of {@link #fetch}. */
   default Optional<BulkRead> bulkRead() {
     return Optional.empty();
@@ -83,6 +88,19 @@ public interface Source extends AutoCloseable {
    *     trash or permission event, and where the change list has none.
    */
   record Event(String id, @Nullable String version) {}
+
+  /** Hash buckets, or the source's own partitions. Several may be listed side by side. */
+  interface Parts {
+    /**
+     * Names every part that exists now.
+     *
+     * @throws Problem if any could not be named
+     */
+    List<String> names();
+
+    /** Lists one part, as {@link Source#list} does the whole. */
+    void list(String part, @Nullable String resumeAt, Listing listing);
+  }
 
   /** Reads every record in one go. */
   interface BulkRead {

@@ -1,0 +1,15 @@
+package dev.staygone.gate;
+
+/** Why a record was deleted, from the weakest cause to the strongest. */
+public enum Cause {
+  ACCESS_LOST,
+  PARENT,
+  SOURCE,
+  WRITER,
+  OPERATOR,
+  ERASURE;
+
+  public Cause strongest(Cause other) {
+    return compareTo(other) >= 0 ? this : other;
+  }
+}

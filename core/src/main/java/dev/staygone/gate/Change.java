@@ -1,0 +1,25 @@
+package dev.staygone.gate;
+
+import dev.staygone.spi.Hash;
+import org.jspecify.annotations.Nullable;
+
+/** What comes to the gate. */
+public sealed interface Change {
+  /** What a writer saw when it read, or the number that a job drew before it asked. */
+  @Nullable Long generation();
+
+  record Write(@Nullable Long generation, Hash digest, Marker marker, @Nullable Reference parent)
+      implements Change {}
+
+  record Delete(@Nullable Long generation) implements Change {}
+
+  /** A write's claim that it means to bring a deleted record back. */
+  enum Marker {
+    NONE,
+    UNTRUSTED,
+    TRUSTED
+  }
+
+  /** A write's parent as the ledger has it, and the generation at which the writer read it. */
+  record Reference(Standing parent, @Nullable Long generationRead) {}
+}

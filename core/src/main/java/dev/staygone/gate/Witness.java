@@ -1,0 +1,15 @@
+package dev.staygone.gate;
+
+import java.time.Instant;
+
+/**
+ * The memory of a deletion. A record that is live again keeps its last one.
+ *
+ * @param undone whether an operator made the record live at this very generation
+ */
+public record Witness(long generation, Instant at, Cause cause, boolean undone) {
+  /** Whether something read at this generation may predate the deletion. A tie loses. */
+  public boolean covers(long read) {
+    return undone ? read < generation : read <= generation;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.staygone.ledger;
+
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The progress of reconciliation, bucket by bucket. */
+public final class Buckets {
+  private static final String MINE = " where source = ? and id = ?";
+
+  private final Sql sql;
+  private final SourceLedger source;
+
+  Buckets(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  public List<Bucket> all() {
+    return sql.list(
+        """
+        select id, name, pass_number, pass_started, pass_as_of, open_number, open_started, open_started,
+          resume_bytes, resume_at, listed, halt
+        from staygone_bucket where source = ? order by id""",
+        row ->
+            new Bucket(
+                row.integer(),
+                row.text(),
+                Pass.read(row),
+                Pass.read(row),
+                checkpoint(row),
+                row.number()),
+        source.id());
+  }
+
+  private static Bucket.@Nullable Checkpoint checkpoint(Row row) throws SQLException {
+    Long bytes = row.numberOrNull();
+    String resumeAt = row.textOrNull();
+    boolean listed = row.flag();
+    return bytes == null ? null : new Bucket.Checkpoint(bytes, resumeAt, listed);
+  }
+
+  public void open(Collection<Bucket> buckets, Pass pass) {
+    forgetCheckpoints();
+    sql.updateEach(
+        """
+        insert into staygone_bucket (source, id, name, open_number, open_started) values (?, ?, ?, ?, ?)
+        on conflict (source, id) do update set
+          open_number = excluded.open_number, open_started = excluded.open_started""",
+        buckets,
+        bucket ->
+            Sql.values(source.id(), bucket.id(), bucket.name(), pass.number(), pass.started()));
+  }
+
+  public void checkpoint(int bucket, Bucket.Checkpoint checkpoint) {
+    sql.update(
+        "update staygone_bucket set resume_bytes = ?, resume_at = ?, listed = ?" + MINE,
+        checkpoint.bytes(),
+        checkpoint.resumeAt(),
+        checkpoint.listed(),
+        source.id(),
+        bucket);
+  }
+
+  public void forgetCheckpoints() {
+    sql.update(
+        "update staygone_bucket set resume_bytes = null, resume_at = null, listed = 0 where source = ?",
+        source.id());
+  }
+
+  /** Ties buckets to a halt, or frees them with 0. */
+  public void tie(Collection<Integer> buckets, long halt) {
+    sql.updateEach(
+        "update staygone_bucket set halt = ?" + MINE,
+        buckets,
+        bucket -> Sql.values(halt, source.id(), bucket));
+  }
+
+  public void complete(Collection<Integer> buckets, Pass pass) {
+    sql.updateEach(
+        """
+        update staygone_bucket set pass_number = ?, pass_started = ?, pass_as_of = ?,
+          open_number = nullif(open_number, ?)"""
+            + MINE
+            + " and coalesce(pass_number, 0) < ?",
+        buckets,
+        bucket ->
+            Sql.values(
+                pass.number(),
+                pass.started(),
+                pass.asOf(),
+                pass.number(),
+                source.id(),
+                bucket,
+                pass.number()));
+  }
+
+  /** Forgets buckets. Their records lose their place, so that no pass overlooks them. */
+  public void retire(Collection<Integer> buckets) {
+    sql.updateEach(
+        "delete from staygone_bucket" + MINE, buckets, bucket -> Sql.values(source.id(), bucket));
+    if (buckets.stream().anyMatch(bucket -> bucket != Bucket.WHOLE)) {
+      sql.update(
+          """
+          update staygone_record set bucket = 0 where source = ? and bucket <> 0
+            and bucket not in (select id from staygone_bucket where source = ?)""",
+          source.id(),
+          source.id());
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The ledger's identity, and the sources and sinks that it has known. None is ever forgotten. */
+public final class Catalog {
+  private final Sql sql;
+
+  Catalog(Sql sql) {
+    this.sql = sql;
+  }
+
+  record Identity(String id, Hash keyCheck) {}
+
+  record Entry(int id, String name, boolean pulled, Instant addedAt) {}
+
+  /**
+   * A sink that the gate queues changes for.
+   *
+   * @param store the identity of the store that has been backfilled, if any
+   */
+  public record SinkEntry(int id, String name, @Nullable String store) {}
+
+  Optional<Identity> identity() {
+    return sql.first(
+        "select id, key_check from staygone_ledger", row -> new Identity(row.text(), row.hash()));
+  }
+
+  int create(Identity identity) {
+    return sql.update(
+        "insert into staygone_ledger (id, key_check, counter) values (?, ?, 0)",
+        identity.id(),
+        identity.keyCheck());
+  }
+
+  /** Draws a number that no source owns. That also locks the catalog until the commit. */
+  long draw() {
+    return sql.number("update staygone_ledger set counter = counter + 1 returning counter");
+  }
+
+  List<Entry> sources() {
+    return sql.list(
+        "select id, name, pulled, added_at from staygone_source order by id",
+        row -> new Entry(row.integer(), row.text(), row.flag(), row.time()));
+  }
+
+  Optional<Entry> source(String name) {
+    return sources().stream().filter(source -> source.name().equals(name)).findFirst();
+  }
+
+  Entry addSource(String name, boolean pulled, Instant now) {
+    draw();
+    sql.update(
+        """
+        insert into staygone_source (id, name, pulled, added_at)
+        values ((select coalesce(max(id), 0) + 1 from staygone_source), ?, ?, ?)
+        on conflict (name) do nothing""",
+        name,
+        pulled,
+        now);
+    return source(name).orElseThrow();
+  }
+
+  public List<SinkEntry> sinks() {
+    return sql.list(
+        "select id, name, store from staygone_sink order by id",
+        row -> new SinkEntry(row.integer(), row.text(), row.textOrNull()));
+  }
+
+  public Optional<SinkEntry> sink(String name) {
+    return sinks().stream().filter(sink -> sink.name().equals(name)).findFirst();
+  }
+
+  public SinkEntry addSink(String name) {
+    draw();
+    sql.update(
+        """
+        insert into staygone_sink (id, name)
+        values ((select coalesce(max(id), 0) + 1 from staygone_sink), ?)
+        on conflict (name) do nothing""",
+        name);
+    return sink(name).orElseThrow();
+  }
+
+  public int markBackfilled(int sink, String store) {
+    return sql.update("update staygone_sink set store = ? where id = ?", store, sink);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.staygone.ledger;
+
+import java.util.Map;
+
+/** The few places where the databases' SQL differs. */
+public enum Dialect {
+  SQLITE(
+      "blob",
+      "integer",
+      "without rowid",
+      "cast(group_concat(key || bucket || ' ' || version || x'00', '') as blob)");
+
+  private final String bytes;
+  private final String slot;
+  private final String clustered;
+  private final String packedBlock;
+
+  Dialect(String bytes, String slot, String clustered, String packedBlock) {
+    this.bytes = bytes;
+    this.slot = slot;
+    this.clustered = clustered;
+    this.packedBlock = packedBlock;
+  }
+
+  Map<String, String> placeholders() {
+    return Map.of("bytes", bytes, "slot", slot, "clustered", clustered);
+  }
+
+  /** With no statistics, SQLite would scan the primary key rather than use a partial index. */
+  String indexedBy(String index) {
+    return this == SQLITE ? " indexed by " + index : "";
+  }
+
+  /** Joins rows into one value: see {@link LiveBlock}. */
+  String packedBlock() {
+    return packedBlock;
+  }
+}

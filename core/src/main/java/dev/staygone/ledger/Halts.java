@@ -1,0 +1,127 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The open halts and their candidates. */
+public final class Halts {
+  private static final String COLUMNS =
+      """
+      number, raised_at, fingerprint, cause, candidates, cap, live, present, gone, unknown, \
+      waives_canaries, pass_number, pass_started, pass_as_of, proves, rest_done""";
+
+  private final Sql sql;
+  private final SourceLedger source;
+
+  Halts(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  /** A candidate, and what the sample said about it if it was in the sample. */
+  public record Candidate(Question question, Halt.@Nullable Probed probed) {}
+
+  public List<Halt> all() {
+    return sql.list(
+        "select " + COLUMNS + " from staygone_halt where source = ? order by number",
+        Halts::read,
+        source.id());
+  }
+
+  public Optional<Halt> find(long number) {
+    return all().stream().filter(halt -> halt.number() == number).findFirst();
+  }
+
+  /** Adds a halt, or rewrites the one with its number and keeps the candidates. */
+  public void put(Halt halt) {
+    deleteRow(halt);
+    Halt.Findings findings = halt.findings();
+    Pass pass = halt.pass();
+    sql.update(
+        "insert into staygone_halt (source, " + COLUMNS + ") values (?" + ", ?".repeat(16) + ")",
+        source.id(),
+        halt.number(),
+        halt.raisedAt(),
+        halt.fingerprint(),
+        findings.trigger(),
+        findings.candidates(),
+        findings.cap(),
+        findings.live(),
+        findings.sample().present(),
+        findings.sample().gone(),
+        findings.sample().unknown(),
+        findings.waivesCanaries(),
+        pass == null ? null : pass.number(),
+        pass == null ? null : pass.started(),
+        pass == null ? null : pass.asOf(),
+        halt.proves(),
+        halt.restDone());
+  }
+
+  public void markRestDone(Pass pass) {
+    sql.update(
+        "update staygone_halt set rest_done = 1 where source = ? and pass_number = ?",
+        source.id(),
+        pass.number());
+  }
+
+  public void remove(Halt halt) {
+    sql.update("delete from staygone_candidate where halt = ?", source.slot(halt.number()));
+    sql.update(
+        "update staygone_bucket set halt = null where source = ? and halt = ?",
+        source.id(),
+        halt.number());
+    deleteRow(halt);
+  }
+
+  private void deleteRow(Halt halt) {
+    sql.update(
+        "delete from staygone_halt where source = ? and number = ?", source.id(), halt.number());
+  }
+
+  public void addCandidates(Halt halt, List<Candidate> candidates) {
+    sql.updateEach(
+        """
+        insert into staygone_candidate (halt, key, probed) values (?, ?, ?)
+        on conflict (halt, key) do update set probed = excluded.probed""",
+        candidates,
+        one -> Sql.values(source.slot(halt.number()), one.question().key(), one.probed()));
+  }
+
+  /** The candidates that are still live, in key order, which puts the sample first. */
+  public List<Candidate> candidates(Halt halt, Hash after, int limit) {
+    return sql.list(
+        """
+        select r.key, r.id, c.probed from staygone_candidate c cross join staygone_record r
+        where c.halt = ? and c.key > ? and r.source = ? and r.key = c.key and r.state = 'live'
+        order by c.key limit ?""",
+        row ->
+            new Candidate(
+                new Question(row.hash(), row.text(), Version.NONE),
+                row.constantOrNull(Halt.Probed.class)),
+        source.slot(halt.number()),
+        after,
+        source.id(),
+        limit);
+  }
+
+  private static Halt read(Row row) throws SQLException {
+    return new Halt(
+        row.number(),
+        row.time(),
+        row.hash(),
+        new Halt.Findings(
+            row.constant(Halt.Trigger.class),
+            row.number(),
+            row.number(),
+            row.number(),
+            new Halt.Sample(row.integer(), row.integer(), row.integer()),
+            row.flag()),
+        Pass.read(row),
+        row.timeOrNull(),
+        row.flag());
+  }
+}

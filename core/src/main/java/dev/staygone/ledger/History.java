@@ -1,0 +1,124 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What happened to each record. It holds no content and no ID. */
+public final class History {
+  private final Sql sql;
+  private final SourceLedger source;
+
+  History(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  /** What can happen to a record. */
+  public enum Kind {
+    CREATED,
+    UPDATED,
+    NARROWED,
+    ORPHANED,
+    HELD,
+    DELETED,
+    PURGED,
+    RECREATED,
+    RESTORED
+  }
+
+  /**
+   * One step in a record's life.
+   *
+   * @param reason a deletion's cause, or why a change was held
+   * @param digest of what a writer sent, by which its replay is recognised
+   */
+  public record Event(
+      Kind kind,
+      Instant at,
+      @Nullable Long generation,
+      String actor,
+      @Nullable String reason,
+      @Nullable Hash digest) {}
+
+  record Link(long number, long previous, Event event) {}
+
+  /** The record's latest events, oldest first. */
+  public List<Event> latest(LedgerRecord record, int limit) {
+    Deque<Event> events = new ArrayDeque<>();
+    walkBack(
+        record,
+        link -> {
+          events.addFirst(link.event());
+          return events.size() < limit;
+        });
+    return List.copyOf(events);
+  }
+
+  /**
+   * Whether a writer's change was taken in before: a write with this digest, or else a deletion.
+   */
+  boolean hasSeen(LedgerRecord record, long generation, @Nullable Hash digest) {
+    return !walkBack(
+        record,
+        link -> {
+          Event event = link.event();
+          boolean same =
+              digest == null ? event.kind() == Kind.DELETED : digest.equals(event.digest());
+          return !(same && Objects.equals(event.generation(), generation));
+        });
+  }
+
+  /** Returns whether it reached the first event. */
+  private boolean walkBack(LedgerRecord record, Predicate<Link> goOn) {
+    for (long number = record.lastEvent; number != 0; ) {
+      Link link = link(number);
+      if (!goOn.test(link)) {
+        return false;
+      }
+      number = link.previous();
+    }
+    return true;
+  }
+
+  private Link link(long number) {
+    return sql.first(
+            "select previous, kind, at, generation, actor, reason, digest from staygone_event where slot = ?",
+            row ->
+                new Link(
+                    number,
+                    row.number(),
+                    new Event(
+                        row.constant(Kind.class),
+                        row.time(),
+                        row.numberOrNull(),
+                        row.text(),
+                        row.textOrNull(),
+                        row.hashOrNull())),
+            source.slot(number))
+        .orElseThrow();
+  }
+
+  void add(List<Link> links) {
+    sql.updateEach(
+        """
+        insert into staygone_event (slot, previous, kind, at, generation, actor, reason, digest)
+        values (?, ?, ?, ?, ?, ?, ?, ?)""",
+        links,
+        link ->
+            Sql.values(
+                source.slot(link.number()),
+                link.previous(),
+                link.event().kind(),
+                link.event().at(),
+                link.event().generation(),
+                link.event().actor(),
+                link.event().reason(),
+                link.event().digest()));
+  }
+}

@@ -1,0 +1,124 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Problem;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+
+/** The one record of what is live and what is deleted. */
+public final class Ledger implements AutoCloseable {
+  private final Database database;
+  private final Clock clock;
+  private final HashKey key;
+  private final String id;
+
+  private Ledger(Database database, Clock clock, HashKey key, String id) {
+    this.database = database;
+    this.clock = clock;
+    this.key = key;
+    this.id = id;
+  }
+
+  /**
+   * Opens a ledger, which then owns the database. A new one gets its schema and its hash key.
+   *
+   * @param random must be secure outside tests, since the hash key comes from it
+   */
+  public static Ledger open(Database database, Path keyFile, Clock clock, RandomGenerator random) {
+    try {
+      return database.locks().holding("setup", () -> setUp(database, keyFile, clock, random));
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  private static Ledger setUp(
+      Database database, Path keyFile, Clock clock, RandomGenerator random) {
+    Migrations.apply(database);
+    Optional<Catalog.Identity> known =
+        database.read(within(database, shared -> shared.catalog().identity()));
+    if (known.isPresent()) {
+      HashKey key = HashKey.read(keyFile);
+      if (!key.check().equals(known.get().keyCheck())) {
+        throw HashKey.refusal(keyFile, "belongs to another ledger");
+      }
+      return new Ledger(database, clock, key, known.get().id());
+    }
+    HashKey key = HashKey.readOrCreate(keyFile, random);
+    var identity = new Catalog.Identity(HexFormat.of().toHexDigits(random.nextLong()), key.check());
+    database.write(within(database, shared -> shared.catalog().create(identity)));
+    return new Ledger(database, clock, key, identity.id());
+  }
+
+  /** Tells this ledger from any other, in sinks and pages. */
+  public String id() {
+    return id;
+  }
+
+  /** The present, as precisely as the ledger stores it. */
+  public Instant now() {
+    return Instant.ofEpochMilli(clock.millis());
+  }
+
+  public Locks locks() {
+    return database.locks();
+  }
+
+  /** Returns a source's part of the ledger, and makes one for a source that is new. */
+  public SourceLedger source(String name, boolean pulled, Policy policy) {
+    Catalog.Entry entry =
+        read(shared -> shared.catalog().source(name))
+            .orElseGet(() -> write(shared -> shared.catalog().addSource(name, pulled, now())));
+    if (entry.pulled() != pulled) {
+      throw Problem.badInput(
+          "Source '%s' is %s in the ledger, and its generations cannot be compared with those of a %s one."
+              .formatted(name, pulled ? "pushed" : "pulled", pulled ? "pulled" : "pushed"),
+          "Give the new source another name, or change its type back.");
+    }
+    return new SourceLedger(this, entry, policy);
+  }
+
+  /** Every source that was ever used, for work that needs no policy, such as delivery. */
+  public List<SourceLedger> sources() {
+    return read(shared -> shared.catalog().sources()).stream()
+        .map(entry -> new SourceLedger(this, entry, Policy.DEFAULT))
+        .toList();
+  }
+
+  public <T> T read(Function<SharedTables, T> work) {
+    return database.read(within(database, work));
+  }
+
+  public <T> T write(Function<SharedTables, T> work) {
+    return database.write(within(database, work));
+  }
+
+  SipHash hasher(String purpose) {
+    return key.hasher(purpose);
+  }
+
+  private static <T> Function<Connection, T> within(
+      Database database, Function<SharedTables, T> work) {
+    return connection -> {
+      // Every job passes here between its short steps, so this is where it can be stopped.
+      if (Thread.currentThread().isInterrupted()) {
+        throw Problem.interrupted();
+      }
+      try (Sql sql = new Sql(connection, database.dialect())) {
+        return work.apply(new SharedTables(sql));
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

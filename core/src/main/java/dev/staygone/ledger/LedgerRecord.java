@@ -1,0 +1,157 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.gate.Standing;
+import dev.staygone.gate.State;
+import dev.staygone.gate.Witness;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Readers;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** One row of the record table. Only {@link Transitions} changes one. */
+public final class LedgerRecord {
+  static final String COLUMNS =
+      """
+      key, state, bucket, version, id, generation, live_since, revision, digest, readers, parent, orphan, \
+      last_event, missed_in, witness_generation, witness_at, witness_cause, witness_undone""";
+
+  final Hash key;
+  State state = State.DELETED;
+  Version version = Version.NONE;
+  final @Nullable String id;
+  long generation;
+  long liveSince;
+  long revision;
+  Hash digest = Hash.ZERO;
+  Readers readers = Readers.EVERYONE;
+  @Nullable Hash parent;
+  boolean orphan;
+  long lastEvent;
+  int bucket;
+  long missedIn;
+  @Nullable Witness witness;
+
+  LedgerRecord(Hash key, String id) {
+    this.key = key;
+    this.id = id;
+  }
+
+  LedgerRecord(Row row) throws SQLException {
+    key = row.hash();
+    state = row.constant(State.class);
+    bucket = row.integer();
+    version = Version.of(row.bytes());
+    id = row.textOrNull();
+    generation = row.number();
+    liveSince = row.number();
+    revision = row.number();
+    digest = row.hash();
+    readers = PictureCodec.decodeReaders(row.bytesOrNull());
+    parent = row.hashOrNull();
+    orphan = row.flag();
+    lastEvent = row.number();
+    missedIn = row.number();
+    Long deletedAt = row.numberOrNull();
+    if (deletedAt != null) {
+      witness = new Witness(deletedAt, row.time(), row.constant(Cause.class), row.flag());
+    }
+  }
+
+  /** The source, then the values of {@link #COLUMNS}. */
+  @Nullable Object[] values(int source) {
+    return Sql.values(
+        source,
+        key,
+        state,
+        bucket,
+        version.bytes(),
+        id,
+        generation,
+        liveSince,
+        revision,
+        digest,
+        PictureCodec.encode(readers),
+        parent,
+        orphan,
+        lastEvent,
+        missedIn,
+        witness == null ? null : witness.generation(),
+        witness == null ? null : witness.at(),
+        witness == null ? null : witness.cause(),
+        witness != null && witness.undone());
+  }
+
+  static Standing standingOf(@Nullable LedgerRecord row) {
+    if (row == null) {
+      return new Standing.Nothing();
+    }
+    return switch (row.state) {
+      case LIVE -> new Standing.Live(row.generation, row.digest, row.witness);
+      case DELETED, PURGED -> new Standing.Deleted(requireNonNull(row.witness), row.digest);
+      case ERASED -> new Standing.Erased();
+    };
+  }
+
+  boolean isDeletedFor(Cause cause) {
+    return !isLive() && witness != null && witness.cause() == cause;
+  }
+
+  public Hash key() {
+    return key;
+  }
+
+  /** An erased record has no ID, and goes by its key. */
+  public String id() {
+    return id == null ? key.toString() : id;
+  }
+
+  public State state() {
+    return state;
+  }
+
+  public boolean isLive() {
+    return state == State.LIVE;
+  }
+
+  public long generation() {
+    return generation;
+  }
+
+  /** The number at which it last became live, or 0 if it never was. */
+  public long liveSince() {
+    return liveSince;
+  }
+
+  /** The number of its picture, or 0 where that is empty or gone. */
+  public long revision() {
+    return revision;
+  }
+
+  public Version version() {
+    return version;
+  }
+
+  public int bucket() {
+    return bucket;
+  }
+
+  /** The latest pass that did not list it and found it present, or 0. */
+  public long missedIn() {
+    return missedIn;
+  }
+
+  public Readers readers() {
+    return readers;
+  }
+
+  public boolean isOrphan() {
+    return orphan;
+  }
+
+  public @Nullable Witness witness() {
+    return witness;
+  }
+}

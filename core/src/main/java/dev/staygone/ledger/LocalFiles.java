@@ -1,0 +1,72 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.spi.Problem;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Files under the data folder. They hold content and keys, so only their owner may read them. */
+public final class LocalFiles {
+  private LocalFiles() {}
+
+  public static Path folder(Path folder) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder, permissions(folder, "rwx------"));
+      }
+      return folder;
+    } catch (IOException e) {
+      throw failure(folder, e);
+    }
+  }
+
+  /** Writes a file that is either whole and on disk, or absent. */
+  static void writePrivately(Path file, String text) {
+    Path parent = folder(requireNonNull(file.toAbsolutePath().getParent()));
+    Path draft = parent.resolve(file.getFileName() + ".new");
+    try {
+      Files.deleteIfExists(draft);
+      Files.createFile(draft, permissions(draft, "rw-------"));
+      Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      if (isPosix(parent)) {
+        try (FileChannel entries = FileChannel.open(parent)) {
+          entries.force(true);
+        }
+      }
+    } catch (IOException e) {
+      throw failure(file, e);
+    }
+  }
+
+  public static Problem failure(Path path, IOException e) {
+    if (Thread.currentThread().isInterrupted()) {
+      return Problem.interrupted();
+    }
+    String why = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+    return Problem.failed(
+        "Could not use " + path + ": " + why + ".",
+        "Check that its disk has room and that this user may write there, then run again.",
+        e);
+  }
+
+  private static FileAttribute<?>[] permissions(Path path, String bits) {
+    return isPosix(path)
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(bits))
+        }
+        : new FileAttribute<?>[0];
+  }
+
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+}

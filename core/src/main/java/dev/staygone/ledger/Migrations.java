@@ -1,0 +1,69 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Problem;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+
+/** Brings a ledger's schema up to date, and refuses one from the future. */
+final class Migrations {
+  /** The last file in {@code migrations}. */
+  static final int LATEST = 1;
+
+  private static final String HISTORY = "staygone_schema";
+
+  private Migrations() {}
+
+  /** Call it while holding the set-up lock: Flyway cannot lock SQLite. */
+  static void apply(Database database) {
+    long found = database.read(connection -> versionOf(connection, database.dialect()));
+    if (found > LATEST) {
+      throw Problem.badInput(
+          "The ledger has schema version %d, and this Staygone knows only up to %d. It was left as it is."
+              .formatted(found, LATEST),
+          "Upgrade Staygone to the version that wrote the ledger, or a later one.");
+    }
+    if (found < LATEST) {
+      migrate(database);
+    }
+  }
+
+  private static long versionOf(Connection connection, Dialect dialect) {
+    try (Sql sql = new Sql(connection, dialect);
+        ResultSet table =
+            connection.getMetaData().getTables(null, connection.getSchema(), HISTORY, null)) {
+      return table.next()
+          ? sql.number("select max(cast(version as integer)) from " + HISTORY + " where success")
+          : 0;
+    } catch (SQLException e) {
+      throw Sql.failure(e);
+    }
+  }
+
+  private static void migrate(Database database) {
+    try {
+      if (database.dialect() == Dialect.SQLITE) {
+        // The mode is stored in the file. It lets readers run beside a writer.
+        try (Connection connection = database.dataSource().getConnection();
+            Statement statement = connection.createStatement()) {
+          statement.execute("pragma journal_mode = wal");
+        }
+      }
+      Flyway.configure(Migrations.class.getClassLoader())
+          .dataSource(database.dataSource())
+          .table(HISTORY)
+          .locations("classpath:dev/staygone/ledger/migrations")
+          .placeholders(database.dialect().placeholders())
+          // The ledger may share a database with an application's own tables.
+          .baselineOnMigrate(true)
+          .baselineVersion("0")
+          .load()
+          .migrate();
+    } catch (FlywayException | SQLException e) {
+      throw Sql.failure(e);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+package dev.staygone.ledger;
+
+import org.jspecify.annotations.Nullable;
+
+/** A person who decides something, and the reason they give. */
+public record Operator(String name, @Nullable String reason) {
+  /** How a record's history names them. */
+  public String actor() {
+    return "operator " + name;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.gate.Change;
+import dev.staygone.gate.Gate;
+import dev.staygone.gate.State;
+import dev.staygone.gate.Verdict;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Names;
+import dev.staygone.spi.Problem;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a person's decisions through the gate, and logs them. A pause does not stop these. */
+public final class OperatorGate {
+  private final Transaction tx;
+  private final Transitions transitions;
+  private final Operator operator;
+
+  OperatorGate(Transaction tx, Operator operator) {
+    this.tx = tx;
+    this.transitions = tx.transitions;
+    this.operator = operator;
+  }
+
+  /** Deletes a record. With no generation it takes the record's own, and never invents one. */
+  public Judgement delete(String id, @Nullable Long generation) {
+    Hash key = tx.source.keyOf(id);
+    LedgerRecord row = transitions.rows.get(key);
+    if (row == null && generation == null && !tx.source.isPulled()) {
+      throw Problem.badInput(
+          "Source '%s' has no record with that ID, so there is no generation to delete it at."
+              .formatted(tx.source.name()),
+          "Check the ID, or give --generation to bar writes up to that generation.");
+    }
+    Incoming deletion = Incoming.deletion(key, id, generation, operator.actor());
+    log(Decisions.Action.DELETE, "record", key);
+    tx.questions().remove(key);
+    return transitions.carryOut(deletion, judge(deletion), Cause.OPERATOR);
+  }
+
+  /** Makes a pushed record's kept picture live again. */
+  public Outcome restoreKept(Hash key) {
+    LedgerRecord row = requireNonNull(transitions.rows.get(key));
+    if (row.isLive()) {
+      return Outcome.UNCHANGED;
+    }
+    if (row.state != State.DELETED || row.liveSince == 0) {
+      throw Problem.badInput(
+          "No picture of that record is kept: it was "
+              + (row.liveSince == 0 ? "never live." : Names.of(row.state) + "."),
+          "Have a writer in recreate_writers send it with recreate: true and a higher generation.");
+    }
+    log(Decisions.Action.RESTORE, "record", key);
+    transitions.restore(row, operator.actor());
+    return Outcome.APPLIED;
+  }
+
+  /**
+   * Makes a pulled record live from the answer that its source has just given.
+   *
+   * @return nothing if the answer is too old
+   */
+  public Optional<Outcome> restoreFrom(Reply reply, Decisions.Action action, String subject) {
+    Question question = reply.question();
+    Reply.Present present = (Reply.Present) reply.said();
+    LedgerRecord row = requireNonNull(transitions.rows.get(question.key()));
+    Incoming write =
+        new Incoming(
+            question.key(),
+            question.id(),
+            reply.number(),
+            present.picture(),
+            null,
+            operator.actor());
+    Verdict verdict =
+        Gate.judgeAnswer(
+            write.asChange(Change.Marker.TRUSTED, null),
+            LedgerRecord.standingOf(row),
+            tx.state().latestPass,
+            false);
+    if (verdict instanceof Verdict.AskAgain) {
+      return Optional.empty();
+    }
+    if (verdict instanceof Verdict.Reject) {
+      return Optional.of(Outcome.REJECTED);
+    }
+    log(action, subject, question.key());
+    boolean same = row.digest.equals(present.picture().digest());
+    Outcome outcome = same && row.isLive() ? Outcome.UNCHANGED : Outcome.APPLIED;
+    if (outcome == Outcome.UNCHANGED) {
+      transitions.refresh(row);
+    } else if (same && row.state == State.DELETED) {
+      transitions.restore(row, operator.actor());
+    } else {
+      transitions.apply(write, reply.number());
+    }
+    row.version = present.version().isKnown() || !same ? present.version() : row.version;
+    return Optional.of(outcome);
+  }
+
+  /** Judges a pushed source's held change again, now with a person behind it. */
+  public Judgement approve(Holds.Hold hold, String subject) {
+    Incoming incoming =
+        new Incoming(
+            hold.key(),
+            hold.id(),
+            hold.generation(),
+            hold.deletion() ? null : tx.holds().pictureOf(hold),
+            hold.parent(),
+            hold.actor() + ", approved by " + operator.name());
+    tx.holds().remove(hold);
+    log(Decisions.Action.APPROVE, subject, hold.key());
+    return transitions.carryOut(incoming, judge(incoming), Cause.WRITER);
+  }
+
+  public void dismiss(Holds.Hold hold, String subject) {
+    tx.holds().dismiss(hold);
+    log(Decisions.Action.DISMISS, subject, hold.key());
+  }
+
+  private Verdict judge(Incoming incoming) {
+    return Gate.judgeApproved(
+        incoming.asChange(Change.Marker.TRUSTED, null),
+        LedgerRecord.standingOf(transitions.rows.get(incoming.key())));
+  }
+
+  private void log(Decisions.Action action, String subject, Hash key) {
+    tx.decisions().add(tx, operator, action, subject, key);
+  }
+}

@@ -1,0 +1,185 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys whose state each sink has yet to acknowledge. A row's fence moves with its record, so
+ * every change to a row names the fence that the deliverer saw, and misses if the record has moved.
+ */
+public final class Outbox {
+  private static final String COLUMNS = "select key, fence, attempts, due_at, failure, queued_at";
+  private static final String MINE = " where sink = ? and source = ? and ";
+
+  private final Sql sql;
+  private final SourceLedger source;
+
+  Outbox(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  /** One key for one sink. With a failure, it is a dead letter. */
+  public record Item(
+      Hash key,
+      long fence,
+      int attempts,
+      Instant dueAt,
+      @Nullable String failure,
+      Instant queuedAt) {}
+
+  /** An urgent change takes something away, so what the sink has must go before anything else. */
+  record Change(long fence, boolean urgent) {}
+
+  void enqueue(Map<Hash, Change> changes, Instant now) {
+    for (Catalog.SinkEntry sink : new Catalog(sql).sinks()) {
+      sql.updateEach(
+          """
+          insert into staygone_outbox as o (sink, source, key, fence, urgent, queued_at)
+          values (?, ?, ?, ?, ?, ?)
+          on conflict (sink, source, key) do update set
+            fence = excluded.fence, urgent = o.urgent | excluded.urgent,
+            queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end,
+            attempts = 0, due_at = 0, failure = null""",
+          changes.entrySet(),
+          change ->
+              Sql.values(
+                  sink.id(),
+                  source.id(),
+                  change.getKey(),
+                  change.getValue().fence(),
+                  change.getValue().urgent(),
+                  now));
+    }
+  }
+
+  /** Queues every live record, for a store that is new. */
+  public void backfill(Transaction tx, int sink) {
+    sql.update(
+        """
+        insert into staygone_outbox (sink, source, key, fence, urgent, queued_at)
+        select ?, source, key, ?, 0, ? from staygone_record where source = ? and state = 'live'
+        on conflict do nothing""",
+        sink,
+        tx.draw(),
+        tx.now(),
+        source.id());
+  }
+
+  public List<Item> urgent(int sink, Hash after, int limit) {
+    return sql.list(
+        COLUMNS
+            + " from staygone_outbox"
+            + sql.dialect().indexedBy("staygone_outbox_urgent")
+            + MINE
+            + "urgent = 1 and key > ? order by key limit ?",
+        Outbox::read,
+        sink,
+        source.id(),
+        after,
+        limit);
+  }
+
+  /** When the oldest deletion or narrowing that this sink lacks was queued. */
+  public Optional<Instant> oldestUrgent(int sink) {
+    return sql.first(
+        "select queued_at from staygone_outbox"
+            + sql.dialect().indexedBy("staygone_outbox_urgent")
+            + MINE
+            + "urgent = 1 order by queued_at limit 1",
+        Row::time,
+        sink,
+        source.id());
+  }
+
+  /** The keys that wait for this sink, other than dead letters. */
+  public long backlog(int sink) {
+    return sql.number(
+        "select count(*) from staygone_outbox" + MINE + "failure is null", sink, source.id());
+  }
+
+  public List<Item> due(int sink, Instant now, Hash after, int limit) {
+    return select(
+        "urgent = 0 and due_at <= ? and key > ? order by key limit ?",
+        sink,
+        source.id(),
+        now,
+        after,
+        limit);
+  }
+
+  public List<Item> deadLetters(int sink, Hash after, int limit) {
+    return select(
+        "failure is not null and key > ? order by key limit ?", sink, source.id(), after, limit);
+  }
+
+  public long countDeadLetters(int sink) {
+    return sql.number(
+        "select count(*) from staygone_outbox" + MINE + "failure is not null", sink, source.id());
+  }
+
+  /** Makes a dead letter due at another time. */
+  public void reschedule(int sink, Hash key, Instant dueAt) {
+    sql.update(
+        "update staygone_outbox set due_at = ?" + MINE + "key = ? and failure is not null",
+        dueAt,
+        sink,
+        source.id(),
+        key);
+  }
+
+  public Map<Hash, Item> find(int sink, Collection<Hash> keys) {
+    return sql
+        .listIn(
+            COLUMNS + " from staygone_outbox" + MINE + "key in " + Sql.LIST,
+            Outbox::read,
+            keys,
+            sink,
+            source.id())
+        .stream()
+        .collect(Collectors.toMap(Item::key, item -> item));
+  }
+
+  public void acknowledge(int sink, Collection<Item> items) {
+    sql.updateEach(
+        "delete from staygone_outbox" + MINE + "key = ? and fence = ?",
+        items,
+        item -> Sql.values(sink, source.id(), item.key(), item.fence()));
+  }
+
+  /**
+   * Keeps a key whose old chunks were withdrawn, for its new ones. It gets a later fence, so that a
+   * stalled copy of the withdrawal cannot remove them.
+   */
+  public void requeue(
+      Transaction tx, int sink, Item item, Instant dueAt, @Nullable String failure) {
+    sql.update(
+        "update staygone_outbox set fence = ?, urgent = 0, attempts = ?, due_at = ?, failure = ?"
+            + MINE
+            + "key = ? and fence = ?",
+        tx.draw(),
+        failure == null ? 0 : item.attempts() + 1,
+        dueAt,
+        failure,
+        sink,
+        source.id(),
+        item.key(),
+        item.fence());
+  }
+
+  private List<Item> select(String condition, Object... values) {
+    return sql.list(COLUMNS + " from staygone_outbox" + MINE + condition, Outbox::read, values);
+  }
+
+  private static Item read(Row row) throws SQLException {
+    return new Item(
+        row.hash(), row.number(), row.integer(), row.time(), row.textOrNull(), row.time());
+  }
+}

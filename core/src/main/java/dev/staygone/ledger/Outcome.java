@@ -1,0 +1,12 @@
+package dev.staygone.ledger;
+
+/** What became of one change. */
+public enum Outcome {
+  APPLIED,
+  UNCHANGED,
+  REJECTED,
+  HELD,
+  DELETED,
+  /** A write that was not judged, because its source is paused. */
+  REFUSED
+}

@@ -1,0 +1,201 @@
+package dev.staygone.ledger;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How each reconciliation pass ended. It names no record. */
+public final class PassLog {
+  private static final String COLUMNS =
+      "started, ended, ending, buckets, whole, listed, candidates, cap, deleted, pages, listing_millis, proves, delivered";
+  private static final String MINE = " from staygone_pass where slot between ? and ? and ";
+
+  private final Sql sql;
+  private final SourceLedger source;
+
+  PassLog(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  /** The ways in which a pass ends. */
+  public enum Ending {
+    COMPLETE,
+    INCOMPLETE,
+    HALTED,
+    /** A halted pass that a person let go on. */
+    APPROVED,
+    /** No listing: some records were probed in rotation. What it proves is about that alone. */
+    ROTATION
+  }
+
+  /**
+   * What a pass covered and found.
+   *
+   * @param whole whether it covered every bucket
+   * @param candidates those that counted against the cap
+   */
+  public record Figures(
+      int buckets,
+      boolean whole,
+      long listed,
+      long candidates,
+      long cap,
+      long deleted,
+      Effort effort) {
+    public static final Figures NONE = new Figures(0, false, 0, 0, 0, 0, Effort.NONE);
+  }
+
+  /** What a listing took. */
+  public record Effort(long pages, Duration time) {
+    public static final Effort NONE = new Effort(0, Duration.ZERO);
+  }
+
+  /**
+   * One pass.
+   *
+   * @param proves the time as of which it proves the whole source, if it does
+   * @param delivered when its deletions were known to have reached every sink
+   */
+  public record Entry(
+      Instant started,
+      Instant ended,
+      Ending ending,
+      Figures figures,
+      @Nullable Instant proves,
+      @Nullable Instant delivered) {}
+
+  public void add(
+      Transaction tx, Pass pass, Ending ending, Figures figures, @Nullable Instant proves) {
+    sql.update(
+        "insert into staygone_pass (slot, "
+            + COLUMNS
+            + ") values (?"
+            + ", ?".repeat(12)
+            + ", null)",
+        source.slot(tx.draw()),
+        pass.started(),
+        tx.now(),
+        ending,
+        figures.buckets(),
+        figures.whole(),
+        figures.listed(),
+        figures.candidates(),
+        figures.cap(),
+        figures.deleted(),
+        figures.effort().pages(),
+        figures.effort().time().toMillis(),
+        proves);
+  }
+
+  /**
+   * The newest pass, or else rotation, that proves something and whose deletions are delivered.
+   *
+   * @param before when the oldest deletion that some sink still lacks was queued
+   */
+  public Optional<Entry> proof(boolean rotation, Instant before) {
+    return newest(
+        "proves is not null and ending "
+            + (rotation ? "=" : "<>")
+            + " ? and (delivered is not null or ended < ?)",
+        Ending.ROTATION,
+        before);
+  }
+
+  public Optional<Entry> lastComplete() {
+    return newest("ending = ?", Ending.COMPLETE);
+  }
+
+  public Optional<Entry> firstComplete() {
+    return sql.first(
+        "select " + COLUMNS + MINE + "ending = ? order by slot limit 1",
+        PassLog::read,
+        source.slot(0),
+        source.lastSlot(),
+        Ending.COMPLETE);
+  }
+
+  /** The newest proof that had been delivered by this time. */
+  public Optional<Entry> proofAt(boolean rotation, Instant time) {
+    return newest(
+        "proves is not null and ending " + (rotation ? "=" : "<>") + " ? and delivered <= ?",
+        Ending.ROTATION,
+        time);
+  }
+
+  /** Whether a proof that ended before this time has yet to be marked as delivered. */
+  public boolean awaitsMark(Instant before) {
+    return newest("proves is not null and ended < ?", before)
+        .filter(entry -> entry.delivered() == null)
+        .isPresent();
+  }
+
+  public void markDelivered(Transaction tx, Instant before) {
+    long marked =
+        sql.number(
+            "select slot" + MINE + "delivered is not null order by slot desc limit 1",
+            source.slot(0),
+            source.lastSlot());
+    sql.update(
+        "update staygone_pass set delivered = ? where slot > ? and slot <= ? and proves is not null and ended < ?",
+        tx.now(),
+        Math.max(marked, source.slot(0)),
+        source.lastSlot(),
+        before);
+  }
+
+  private Optional<Entry> newest(String condition, Object... values) {
+    return sql.first(
+        "select " + COLUMNS + MINE + condition + " order by slot desc limit 1",
+        PassLog::read,
+        Stream.concat(Stream.of(source.slot(0), source.lastSlot()), Stream.of(values)).toArray());
+  }
+
+  /** The passes that ended at or after this time, oldest first. */
+  public List<Entry> since(Instant time) {
+    List<Entry> entries = new ArrayList<>();
+    // Backwards, so that the cost follows the period and not the length of the log.
+    for (int limit = 64; ; limit *= 8) {
+      entries.clear();
+      entries.addAll(latest(limit));
+      if (entries.size() < limit || entries.get(limit - 1).ended().isBefore(time)) {
+        entries.removeIf(entry -> entry.ended().isBefore(time));
+        Collections.reverse(entries);
+        return entries;
+      }
+    }
+  }
+
+  /** Newest first. */
+  public List<Entry> latest(int limit) {
+    return sql.list(
+        "select " + COLUMNS + MINE + "true order by slot desc limit ?",
+        PassLog::read,
+        source.slot(0),
+        source.lastSlot(),
+        limit);
+  }
+
+  private static Entry read(Row row) throws SQLException {
+    return new Entry(
+        row.time(),
+        row.time(),
+        row.constant(Ending.class),
+        new Figures(
+            row.integer(),
+            row.flag(),
+            row.number(),
+            row.number(),
+            row.number(),
+            row.number(),
+            new Effort(row.number(), Duration.ofMillis(row.number()))),
+        row.timeOrNull(),
+        row.timeOrNull());
+  }
+}

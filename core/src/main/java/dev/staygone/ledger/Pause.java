@@ -1,0 +1,36 @@
+package dev.staygone.ledger;
+
+import java.time.Instant;
+
+/** A source that takes no writes until a person resumes it. Deletions go on. */
+public record Pause(Condition condition, Instant since) {
+  /** The stop conditions. */
+  public enum Condition {
+    REPEATED_REJECTIONS(
+        "a writer keeps sending a record that was deleted",
+        "Find the writer with 'staygone rejections %1$s' and fix it"),
+    GROWING_HOLDS(
+        "the number of held changes grows with every run",
+        "Decide them with 'staygone review list --source %1$s'"),
+    GENERATION_MOVED_BACKWARDS(
+        "a live record's generation or version moved backwards",
+        "See 'staygone rejections %1$s', and check for a restored backup or a reset counter");
+
+    private final String what;
+    private final String advice;
+
+    Condition(String what, String advice) {
+      this.what = what;
+      this.advice = advice;
+    }
+  }
+
+  public String summary(String source) {
+    return "Source '%s' is paused: %s. Its writes wait, and its deletions go on."
+        .formatted(source, condition.what);
+  }
+
+  public String nextStep(String source) {
+    return condition.advice.formatted(source) + ", then run: staygone resume " + source;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.staygone.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Readers;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored form of a picture: a byte for the kind of content, then parts, each a four-byte length
+ * and its bytes. They are the title, the content's name, the content, and each field's name and
+ * value in name order. The empty picture is no bytes. Readers are a count and one part each.
+ */
+public final class PictureCodec {
+  private static final byte TEXT = 1;
+  private static final byte DOCUMENT = 2;
+  private static final byte UNUSABLE = 3;
+  private static final byte[] NOTHING = new byte[0];
+
+  private PictureCodec() {}
+
+  public static byte[] encode(Picture picture) {
+    if (picture.equals(Picture.EMPTY)) {
+      return NOTHING;
+    }
+    List<byte[]> parts = new ArrayList<>();
+    parts.add(picture.title().getBytes(UTF_8));
+    byte kind;
+    if (picture.content() instanceof Content.Document document) {
+      kind = DOCUMENT;
+      Collections.addAll(parts, document.name().getBytes(UTF_8), document.bytes());
+    } else if (picture.content() instanceof Content.Text text) {
+      kind = TEXT;
+      Collections.addAll(parts, NOTHING, text.text().getBytes(UTF_8));
+    } else {
+      kind = UNUSABLE;
+      Collections.addAll(
+          parts, NOTHING, ((Content.Unusable) picture.content()).reason().getBytes(UTF_8));
+    }
+    new TreeMap<>(picture.fields())
+        .forEach(
+            (name, value) ->
+                Collections.addAll(parts, name.getBytes(UTF_8), value.getBytes(UTF_8)));
+    return join(new byte[] {kind}, parts);
+  }
+
+  public static Picture decode(byte[] body) {
+    if (body.length == 0) {
+      return Picture.EMPTY;
+    }
+    ByteBuffer in = ByteBuffer.wrap(body);
+    byte kind = in.get();
+    String title = text(in);
+    String name = text(in);
+    Content content =
+        switch (kind) {
+          case TEXT -> new Content.Text(text(in));
+          case DOCUMENT -> new Content.Document(name, part(in));
+          case UNUSABLE -> new Content.Unusable(text(in));
+          default -> throw new IllegalStateException("unknown kind of picture: " + kind);
+        };
+    Map<String, String> fields = new TreeMap<>();
+    while (in.hasRemaining()) {
+      fields.put(text(in), text(in));
+    }
+    return new Picture(title, content, fields);
+  }
+
+  /** Everyone is stored as null. */
+  public static byte @Nullable [] encode(Readers readers) {
+    List<String> principals = readers.principals();
+    if (principals == null) {
+      return null;
+    }
+    List<byte[]> parts = principals.stream().map(name -> name.getBytes(UTF_8)).toList();
+    return join(ByteBuffer.allocate(Integer.BYTES).putInt(parts.size()).array(), parts);
+  }
+
+  public static Readers decodeReaders(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return Readers.EVERYONE;
+    }
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    return new Readers(Stream.generate(() -> text(in)).limit(in.getInt()).toList());
+  }
+
+  private static int sizeOf(List<byte[]> parts) {
+    int size = 0;
+    for (byte[] part : parts) {
+      size += Integer.BYTES + part.length;
+    }
+    return size;
+  }
+
+  private static byte[] join(byte[] head, List<byte[]> parts) {
+    ByteBuffer out = ByteBuffer.allocate(head.length + sizeOf(parts));
+    out.put(head);
+    for (byte[] part : parts) {
+      out.putInt(part.length).put(part);
+    }
+    return out.array();
+  }
+
+  private static byte[] part(ByteBuffer in) {
+    byte[] part = new byte[in.getInt()];
+    in.get(part);
+    return part;
+  }
+
+  private static String text(ByteBuffer in) {
+    return new String(part(in), UTF_8);
+  }
+}

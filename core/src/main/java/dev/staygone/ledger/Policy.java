@@ -1,0 +1,27 @@
+package dev.staygone.ledger;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One source's rules for what the ledger keeps, and when it stops taking writes.
+ *
+ * @param purgeAfter how long a deleted record's picture is kept for a restore
+ * @param maxStaleness the oldest read that a writer may still present, if one is declared
+ * @param cascade whether a deleted parent's children are deleted rather than orphaned
+ */
+public record Policy(
+    Duration purgeAfter, @Nullable Duration maxStaleness, boolean cascade, Stop stop) {
+  public static final Policy DEFAULT =
+      new Policy(Duration.ofDays(30), null, false, new Stop(3, Duration.ofHours(24), 3, 0));
+
+  /**
+   * The thresholds of the stop conditions.
+   *
+   * @param maxRejections against one witness within {@code rejectionPeriod}; one more pauses
+   * @param holdGrowthRuns this many runs in a row with more open holds than before pause
+   * @param maxBackwards generations that moved backwards since the last resume; one more pauses
+   */
+  public record Stop(
+      int maxRejections, Duration rejectionPeriod, int holdGrowthRuns, int maxBackwards) {}
+}

@@ -1,0 +1,233 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.gate.Change;
+import dev.staygone.gate.Gate;
+import dev.staygone.gate.Reason;
+import dev.staygone.gate.State;
+import dev.staygone.gate.Verdict;
+import dev.staygone.spi.Hash;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a pulled source's answers through the gate, within one transaction. */
+public final class PulledGate {
+  private final Transaction tx;
+  private final Transitions transitions;
+  private final String actor;
+  private final Tally tally = new Tally();
+
+  PulledGate(Transaction tx, String actor) {
+    this.tx = tx;
+    this.transitions = tx.transitions;
+    this.actor = actor;
+  }
+
+  /**
+   * How far a source's word goes.
+   *
+   * @param recreation whether a record that it had removed returns without review
+   * @param orderedVersions whether a version that falls is a fault
+   */
+  public record Trust(boolean recreation, boolean orderedVersions) {}
+
+  /** What has become of the questions and answers so far. */
+  public Tally tally() {
+    return tally;
+  }
+
+  /**
+   * Returns the questions that are worth asking.
+   *
+   * @param listed whether they come from a listing. An event is a sign of change even with no
+   *     version, and a listing's entry is not.
+   */
+  public List<Question> sift(List<Question> questions, boolean listed) {
+    transitions.rows.load(questions.stream().map(Question::key).toList());
+    return questions.stream().filter(question -> isWorthAsking(question, listed)).toList();
+  }
+
+  private boolean isWorthAsking(Question question, boolean listed) {
+    LedgerRecord row = transitions.rows.get(question.key());
+    if (row == null) {
+      return true;
+    }
+    boolean sameVersion = question.named().isKnown() && question.named().equals(row.version);
+    if (row.isLive() && sameVersion) {
+      // The event may be a replay, or the source may have gone back to this version. Either way,
+      // an answer that is on its way must be asked again.
+      transitions.refresh(row);
+      place(row, question);
+      tally.add(Outcome.UNCHANGED);
+      return false;
+    }
+    boolean unchanged = sameVersion || (listed && !question.named().isKnown());
+    return row.state != State.ERASED && !(row.isDeletedFor(Cause.OPERATOR) && unchanged);
+  }
+
+  /** Judges and applies answers. Returns the questions whose answers were too old. */
+  public List<Question> admit(List<Reply> replies, Trust trust) {
+    List<Hash> keys = replies.stream().map(reply -> reply.question().key()).toList();
+    transitions.rows.load(keys);
+    Map<Hash, Questions.Open> open = tx.questions().find(keys);
+    boolean paused = tx.state().pause != null;
+    List<Question> tooOld = new ArrayList<>();
+    for (Reply reply : replies) {
+      Question question = reply.question();
+      Questions.Open queued = open.get(question.key());
+      Fate fate;
+      if (reply.said() instanceof Reply.Present present) {
+        // A person who resumes the source accepts the versions that it had during the pause.
+        boolean ordered = trust.orderedVersions() && !(queued != null && queued.skipped());
+        fate = admitPresent(reply, present, new Trust(trust.recreation(), ordered), paused);
+      } else if (reply.said() instanceof Reply.Absent absent) {
+        fate = admitAbsent(reply, absent);
+      } else {
+        fate = admitUnknown(question, (Reply.Unknown) reply.said());
+      }
+      if (fate == Fate.TOO_OLD) {
+        tooOld.add(question);
+      } else if (fate == Fate.SETTLED && queued != null && queued.number() < reply.number()) {
+        tx.questions().remove(question.key());
+      }
+    }
+    return tooOld;
+  }
+
+  /** Notes that a pass did not list these records, and found them present. */
+  public void noteMissed(Collection<Hash> keys, Pass pass) {
+    transitions.rows.load(keys);
+    for (Hash key : keys) {
+      LedgerRecord row = requireNonNull(transitions.rows.get(key));
+      row.missedIn = pass.number();
+      transitions.rows.put(row);
+    }
+  }
+
+  private static void place(LedgerRecord row, Question question) {
+    if (question.bucket() != Bucket.WHOLE) {
+      row.bucket = question.bucket();
+    }
+  }
+
+  private enum Fate {
+    SETTLED,
+    QUEUED,
+    TOO_OLD
+  }
+
+  private Fate admitUnknown(Question question, Reply.Unknown unknown) {
+    LedgerRecord row = transitions.rows.get(question.key());
+    // No answer could bring it back, so one broken record need not hold up every pass.
+    boolean moot = row != null && (row.state == State.ERASED || row.isDeletedFor(Cause.OPERATOR));
+    return moot ? Fate.SETTLED : queue(question, Questions.Why.UNKNOWN, unknown.reason());
+  }
+
+  private Fate admitAbsent(Reply reply, Reply.Absent absent) {
+    Question question = reply.question();
+    LedgerRecord row = transitions.rows.get(question.key());
+    if (row != null && row.isLive() && !absent.confirmed()) {
+      return queue(question, Questions.Why.SUSPECT, "");
+    }
+    Verdict verdict = judge(new Change.Delete(reply.number()), row, false);
+    if (verdict instanceof Verdict.Delete delete) {
+      Incoming deletion = Incoming.deletion(question.key(), question.id(), reply.number(), actor);
+      tally.add(transitions.delete(deletion, delete.generation(), absent.cause()));
+    }
+    return verdict instanceof Verdict.AskAgain ? Fate.TOO_OLD : Fate.SETTLED;
+  }
+
+  private Fate admitPresent(Reply reply, Reply.Present present, Trust trust, boolean paused) {
+    Question question = reply.question();
+    LedgerRecord row = transitions.rows.get(question.key());
+    Incoming write =
+        new Incoming(question.key(), question.id(), reply.number(), present.picture(), null, actor);
+    boolean fell =
+        trust.orderedVersions()
+            && row != null
+            && row.isLive()
+            && present.version().isBelow(row.version);
+    Verdict verdict = judge(write.asChange(markerFor(row, trust), null), row, fell);
+    if (verdict instanceof Verdict.AskAgain) {
+      return Fate.TOO_OLD;
+    }
+    // The answer is no older than the listing, so at worst the listed version costs another fetch.
+    Version version = present.version().isKnown() ? present.version() : question.named();
+    if (verdict instanceof Verdict.Apply apply && !paused) {
+      LedgerRecord applied = transitions.apply(write, apply.generation());
+      applied.version = version;
+      place(applied, question);
+      tally.add(Outcome.APPLIED);
+      return Fate.SETTLED;
+    }
+    if (row != null && row.state == State.ERASED) {
+      tally.add(Outcome.REJECTED);
+      return Fate.SETTLED;
+    }
+    if (row != null) {
+      transitions.refresh(row);
+      place(row, question);
+      transitions.narrow(row, present.picture().readers(), actor);
+      if (verdict instanceof Verdict.Unchanged) {
+        row.version = version.isKnown() ? version : row.version;
+        tally.add(Outcome.UNCHANGED);
+        return Fate.SETTLED;
+      }
+    }
+    if (paused) {
+      tally.add(Outcome.REFUSED);
+      return queue(question, Questions.Why.PAUSED, "");
+    }
+    if (verdict instanceof Verdict.Hold hold) {
+      tally.add(transitions.hold(write, hold.reason()) ? Outcome.HELD : Outcome.UNCHANGED);
+      return Fate.SETTLED;
+    }
+    return rejectFallenVersion(question, present.version(), requireNonNull(row).version);
+  }
+
+  private Fate rejectFallenVersion(Question question, Version fallen, Version live) {
+    tx.rejections()
+        .add(
+            question.key(),
+            new Rejections.Rejection(
+                tx.draw(),
+                question.id(),
+                tx.now(),
+                actor,
+                Reason.BEHIND_LIVE,
+                fallen.asLong(),
+                null,
+                live.asLong()));
+    tally.add(Outcome.REJECTED);
+    tx.stopConditions().noteBackwards();
+    return tx.state().pause == null
+        ? queue(question, Questions.Why.UNKNOWN, "its version moved backwards")
+        : queue(question, Questions.Why.PAUSED, "");
+  }
+
+  /** Lost access always returns. An operator's deletion never does. */
+  private static Change.Marker markerFor(@Nullable LedgerRecord row, Trust trust) {
+    boolean trusted =
+        row != null
+            && (row.isDeletedFor(Cause.ACCESS_LOST)
+                || (trust.recreation() && row.isDeletedFor(Cause.SOURCE)));
+    return trusted ? Change.Marker.TRUSTED : Change.Marker.NONE;
+  }
+
+  private Verdict judge(Change answer, @Nullable LedgerRecord row, boolean versionFell) {
+    return Gate.judgeAnswer(
+        answer, LedgerRecord.standingOf(row), tx.state().latestPass, versionFell);
+  }
+
+  private Fate queue(Question question, Questions.Why why, String detail) {
+    LedgerRecord row = transitions.rows.get(question.key());
+    int bucket = row != null && question.bucket() == Bucket.WHOLE ? row.bucket : question.bucket();
+    tx.questions().queue(tx, question, bucket, why, detail);
+    return Fate.QUEUED;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.gate.Change;
+import dev.staygone.gate.Gate;
+import dev.staygone.gate.Reason;
+import dev.staygone.gate.Standing;
+import dev.staygone.gate.Verdict;
+import dev.staygone.spi.Hash;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Takes a writer's changes through the gate, within one transaction. */
+public final class PushedGate {
+  private final Transaction tx;
+  private final Transitions transitions;
+  private final String actor;
+
+  PushedGate(Transaction tx, String actor) {
+    this.tx = tx;
+    this.transitions = tx.transitions;
+    this.actor = actor;
+  }
+
+  /**
+   * Judges and applies changes in order, and returns what became of each.
+   *
+   * @param trusted whether this writer may recreate records
+   * @param paused whether the source was paused when the whole batch began
+   */
+  public List<Judgement> admit(List<Push> pushes, boolean trusted, boolean paused) {
+    List<Incoming> changes = pushes.stream().map(this::incoming).toList();
+    List<Hash> keys = new ArrayList<>();
+    for (Incoming change : changes) {
+      keys.add(change.key());
+      if (change.parent() != null) {
+        keys.add(change.parent());
+      }
+    }
+    transitions.rows.load(keys);
+    List<Judgement> judgements = new ArrayList<>(pushes.size());
+    for (int i = 0; i < pushes.size(); i++) {
+      Incoming incoming = changes.get(i);
+      judgements.add(
+          paused && incoming.picture() != null
+              ? Judgement.of(incoming, Outcome.REFUSED)
+              : carryOut(incoming, judge(pushes.get(i), incoming, trusted)));
+    }
+    return judgements;
+  }
+
+  /** Children that this transaction's deletions have orphaned. */
+  public long orphaned() {
+    return transitions.children.orphaned;
+  }
+
+  /** Children that were deleted with their parents. */
+  public long cascaded() {
+    return transitions.children.cascaded;
+  }
+
+  private Incoming incoming(Push push) {
+    Hash key = tx.source.keyOf(push.id());
+    if (!(push instanceof Push.Write write)) {
+      return Incoming.deletion(key, push.id(), push.generation(), actor);
+    }
+    Hash parent = write.parent() == null ? null : tx.source.keyOf(write.parent().id());
+    return new Incoming(key, push.id(), push.generation(), write.picture(), parent, actor);
+  }
+
+  private Verdict judge(Push push, Incoming incoming, boolean trusted) {
+    Change.Marker marker = Change.Marker.NONE;
+    Change.Reference reference = null;
+    if (push instanceof Push.Write write) {
+      if (write.recreate()) {
+        marker = trusted ? Change.Marker.TRUSTED : Change.Marker.UNTRUSTED;
+      }
+      if (write.parent() != null) {
+        reference =
+            new Change.Reference(
+                standingOf(requireNonNull(incoming.parent())), write.parent().generation());
+      }
+    }
+    return Gate.judge(incoming.asChange(marker, reference), standingOf(incoming.key()));
+  }
+
+  private Standing standingOf(Hash key) {
+    return LedgerRecord.standingOf(transitions.rows.get(key));
+  }
+
+  private Judgement carryOut(Incoming incoming, Verdict verdict) {
+    if (verdict instanceof Verdict.Hold hold) {
+      return transitions.hold(incoming, hold.reason())
+          ? Judgement.against(
+              transitions.rows.get(incoming.key()), incoming, Outcome.HELD, hold.reason())
+          : transitions.reject(incoming, Reason.DISMISSED);
+    }
+    Judgement judgement = transitions.carryOut(incoming, verdict, Cause.WRITER);
+    if (judgement.reason() == Reason.OLDER_THAN_WITNESS) {
+      tx.stopConditions()
+          .noteStaleWrite(incoming.key(), requireNonNull(judgement.witnessGeneration()));
+    } else if (judgement.reason() == Reason.BEHIND_LIVE
+        && tx.state().pause == null
+        && !isReplay(incoming)) {
+      tx.stopConditions().noteBackwards();
+    }
+    return judgement;
+  }
+
+  private boolean isReplay(Incoming incoming) {
+    LedgerRecord row = requireNonNull(transitions.rows.get(incoming.key()));
+    long generation = requireNonNull(incoming.generation());
+    Sealed picture = incoming.picture();
+    if (picture == null && row.witness != null && generation <= row.witness.generation()) {
+      // It is about a life of the record that is already over.
+      return true;
+    }
+    transitions.flush();
+    return tx.history().hasSeen(row, generation, picture == null ? null : picture.digest());
+  }
+}

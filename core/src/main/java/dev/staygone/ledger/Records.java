@@ -1,0 +1,149 @@
+package dev.staygone.ledger;
+
+import dev.staygone.gate.State;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Names;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Reads the record table. Lists come a page at a time, in key order, after a given key. */
+public final class Records {
+  private static final String SELECT =
+      "select " + LedgerRecord.COLUMNS + " from staygone_record r where source = ? and ";
+
+  private static final String UPSERT =
+      "insert into staygone_record (source, %s) values (?%s) on conflict (source, key) do update set %s"
+          .formatted(
+              LedgerRecord.COLUMNS,
+              ", ?".repeat(LedgerRecord.COLUMNS.split(", ", -1).length),
+              LedgerRecord.COLUMNS
+                  .replaceFirst("key, ", "")
+                  .replaceAll("\\w+", "$0 = excluded.$0"));
+
+  private final Sql sql;
+  private final SourceLedger source;
+
+  Records(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  public Optional<LedgerRecord> find(Hash key) {
+    return sql.first(SELECT + "key = ?", LedgerRecord::new, source.id(), key);
+  }
+
+  public Map<Hash, LedgerRecord> find(Collection<Hash> keys) {
+    Map<Hash, LedgerRecord> found = new HashMap<>();
+    for (LedgerRecord row :
+        sql.listIn(SELECT + "key in " + Sql.LIST, LedgerRecord::new, keys, source.id())) {
+      found.put(row.key, row);
+    }
+    return found;
+  }
+
+  public List<LedgerRecord> page(Hash after, int limit) {
+    return pageWhere("", after, limit);
+  }
+
+  /** Live records that are not under suspicion, and so can be canaries. */
+  public List<LedgerRecord> unsuspected(Hash after, int limit) {
+    return pageWhere(
+        """
+        state = 'live'
+        and not exists (select 1 from staygone_question q where q.source = r.source and q.key = r.key)
+        and not exists (select 1 from staygone_candidate c where c.key = r.key and c.halt in
+          (select %d + number from staygone_halt h where h.source = r.source))
+        and \
+        """
+            .formatted(source.slot(0)),
+        after,
+        limit);
+  }
+
+  public List<LedgerRecord> inState(State state, Hash after, int limit) {
+    return pageWhere("state = '" + Names.of(state) + "' and ", after, limit);
+  }
+
+  public List<LedgerRecord> orphans(Hash after, int limit) {
+    return pageWhere("state = 'live' and orphan = 1 and ", after, limit);
+  }
+
+  private List<LedgerRecord> pageWhere(String condition, Hash after, int limit) {
+    return sql.list(
+        SELECT + condition + "key > ? order by key limit ?",
+        LedgerRecord::new,
+        source.id(),
+        after,
+        limit);
+  }
+
+  /** Live records whose keys are no greater than this one. */
+  public List<LedgerRecord> liveUpTo(Hash last, Hash after, int limit) {
+    return sql.list(
+        SELECT + "state = 'live' and key > ? and key <= ? order by key limit ?",
+        LedgerRecord::new,
+        source.id(),
+        after,
+        last,
+        limit);
+  }
+
+  /** Live records in these buckets, or in any where none is given. */
+  public LiveBlock liveBlock(Collection<Integer> buckets, Hash after, int limit) {
+    String within =
+        buckets.isEmpty()
+            ? ""
+            : buckets.stream()
+                .map(String::valueOf)
+                .collect(Collectors.joining(",", "and bucket in (", ")"));
+    return sql.first(
+            """
+          select %s from (select key, bucket, version from staygone_record
+            where source = ? and key > ? and state = 'live' %s order by key limit ?) block"""
+                .formatted(sql.dialect().packedBlock(), within),
+            row -> new LiveBlock(row.bytes()),
+            source.id(),
+            after,
+            limit)
+        .orElseThrow();
+  }
+
+  boolean anyHasParent() {
+    return sql.exists(
+        "staygone_record"
+            + sql.dialect().indexedBy("staygone_record_children")
+            + " where source = ? and parent is not null",
+        source.id());
+  }
+
+  List<Hash> childrenOf(Hash parent, Hash after, int limit) {
+    return sql.list(
+        "select key from staygone_record"
+            + sql.dialect().indexedBy("staygone_record_children")
+            + " where source = ? and parent = ? and key > ? order by key limit ?",
+        Row::hash,
+        source.id(),
+        parent,
+        after,
+        limit);
+  }
+
+  public List<LedgerRecord> deletedBefore(Instant time, int limit) {
+    return sql.list(
+        SELECT.replace(" where", sql.dialect().indexedBy("staygone_record_to_purge") + " where")
+            + "state = 'deleted' and witness_at <= ? limit ?",
+        LedgerRecord::new,
+        source.id(),
+        time,
+        limit);
+  }
+
+  void save(Collection<LedgerRecord> rows) {
+    sql.updateEach(UPSERT, rows, row -> row.values(source.id()));
+  }
+}

@@ -1,0 +1,82 @@
+package dev.staygone.ledger;
+
+import dev.staygone.gate.Reason;
+import dev.staygone.spi.Hash;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The log of rejected changes. It names plain IDs, so it lives where they can be erased. */
+public final class Rejections {
+  private static final String COLUMNS =
+      "slot, id, at, actor, reason, generation, witness_generation, live_generation";
+
+  private final Sql sql;
+  private final SourceLedger source;
+
+  Rejections(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  /** One rejection, with the generation that was presented and those that the ledger had. */
+  public record Rejection(
+      long number,
+      String id,
+      Instant at,
+      String by,
+      Reason reason,
+      @Nullable Long generation,
+      @Nullable Long witnessGeneration,
+      @Nullable Long liveGeneration) {}
+
+  void add(Hash key, Rejection rejection) {
+    sql.update(
+        "insert into staygone_rejection (key, " + COLUMNS + ") values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        key,
+        source.slot(rejection.number()),
+        rejection.id(),
+        rejection.at(),
+        rejection.by(),
+        rejection.reason(),
+        rejection.generation(),
+        rejection.witnessGeneration(),
+        rejection.liveGeneration());
+  }
+
+  long countAgainst(Hash key, long witnessGeneration, long afterNumber, Instant since) {
+    return sql.number(
+        """
+        select count(*) from staygone_rejection
+        where key = ? and slot > ? and at > ? and witness_generation = ? and reason = ?""",
+        key,
+        source.slot(afterNumber),
+        since,
+        witnessGeneration,
+        Reason.OLDER_THAN_WITNESS);
+  }
+
+  /** Oldest first, for one record or for all. */
+  public List<Rejection> page(@Nullable Hash key, Instant since, long afterNumber, int limit) {
+    List<Object> values =
+        new ArrayList<>(List.of(source.slot(afterNumber), source.lastSlot(), since, limit));
+    if (key != null) {
+      values.add(0, key);
+    }
+    return sql.list(
+        "select %s from staygone_rejection where %s slot > ? and slot <= ? and at >= ? order by slot limit ?"
+            .formatted(COLUMNS, key == null ? "" : "key = ? and"),
+        row ->
+            new Rejection(
+                source.numberIn(row.number()),
+                row.text(),
+                row.time(),
+                row.text(),
+                row.constant(Reason.class),
+                row.numberOrNull(),
+                row.numberOrNull(),
+                row.numberOrNull()),
+        values.toArray());
+  }
+}

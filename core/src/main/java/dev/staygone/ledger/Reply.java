@@ -1,0 +1,46 @@
+package dev.staygone.ledger;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.spi.Answer;
+
+/**
+ * A source's answer to one question.
+ *
+ * @param number drawn before the question was asked
+ */
+public record Reply(Question question, long number, Said said) {
+  /** An answer, ready for the ledger. */
+  public sealed interface Said {}
+
+  /** The record exists. The version is the answer's own, if it has one. */
+  public record Present(Sealed picture, Version version) implements Said {}
+
+  /**
+   * The record is gone, or may no longer be read.
+   *
+   * @param confirmed whether canaries vouch for the probe. Without that it deletes nothing live.
+   */
+  public record Absent(Cause cause, boolean confirmed) implements Said {}
+
+  /** The source gave no usable answer. */
+  public record Unknown(String reason) implements Said {}
+
+  public static Reply of(SourceLedger source, Question question, long number, Answer answer) {
+    Said said;
+    if (answer instanceof Answer.Present present) {
+      said =
+          new Present(
+              source.seal(present.picture(), present.readers()), Version.of(present.version()));
+    } else if (answer instanceof Answer.Unknown unknown) {
+      said = new Unknown(unknown.reason());
+    } else {
+      said = new Absent(answer instanceof Answer.Denied ? Cause.ACCESS_LOST : Cause.SOURCE, false);
+    }
+    return new Reply(question, number, said);
+  }
+
+  /** The same "gone", now that canaries have vouched for it. */
+  public Reply confirmed() {
+    return new Reply(question, number, new Absent(((Absent) said).cause(), true));
+  }
+}

@@ -1,0 +1,18 @@
+package dev.staygone.ledger;
+
+/** The tables that belong to no one source, within one transaction. */
+public final class SharedTables {
+  final Sql sql;
+
+  SharedTables(Sql sql) {
+    this.sql = sql;
+  }
+
+  public Catalog catalog() {
+    return new Catalog(sql);
+  }
+
+  public Alerts alerts() {
+    return new Alerts(sql);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** A ledger in one local file. */
+public final class SqliteDatabase implements Database {
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
+
+  private final SQLiteDataSource file;
+  private final Pool readers;
+  private final Pool writer;
+  private final Locks locks;
+
+  /** SQLite's own waiting is a lottery, in which a deletion could lose to a long load. */
+  private final ReentrantLock writeTurn = new ReentrantLock(true);
+
+  public SqliteDatabase(Path path) {
+    Path folder = LocalFiles.folder(requireNonNull(path.toAbsolutePath().getParent()));
+    locks = new FileLocks(folder.resolve("locks"));
+    SQLiteConfig config = new SQLiteConfig();
+    // A deletion that was reported must survive a power cut.
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.setBusyTimeout((int) LONGEST_WAIT.toMillis());
+    config.setGetGeneratedKeys(false);
+    config.setJournalSizeLimit(64 << 20);
+    // From the first write on, so that no freed page holds content that must be erased later.
+    config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
+    file = new SQLiteDataSource(config);
+    file.setUrl("jdbc:sqlite:" + path.toUri());
+    readers = new Pool(file, 16, null);
+    writer = new Pool(file, 1, "pragma cache_size = -32000");
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.SQLITE;
+  }
+
+  @Override
+  public <T> T read(Function<Connection, T> work) {
+    return readers.transaction("begin", work);
+  }
+
+  @Override
+  public <T> T write(Function<Connection, T> work) {
+    writeTurn.lock();
+    try {
+      return writer.transaction("begin immediate", work);
+    } finally {
+      writeTurn.unlock();
+    }
+  }
+
+  @Override
+  public DataSource dataSource() {
+    return file;
+  }
+
+  @Override
+  public Locks locks() {
+    return locks;
+  }
+
+  @Override
+  public void close() {
+    readers.close();
+    writer.close();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.time.Instant;
+
+/** Pauses a source whose writers look broken, and pages. */
+public final class StopConditions {
+  private final Transaction tx;
+  private final SourceState state;
+  private final Policy.Stop limits;
+
+  StopConditions(Transaction tx) {
+    this.tx = tx;
+    this.state = tx.state();
+    this.limits = tx.source.policy().stop();
+  }
+
+  /** Call it once the rejection is in the log. */
+  void noteStaleWrite(Hash key, long witnessGeneration) {
+    Instant since = tx.now().minus(limits.rejectionPeriod());
+    if (state.pause == null
+        && tx.rejections().countAgainst(key, witnessGeneration, state.resumed, since)
+            > limits.maxRejections()) {
+      pause(Pause.Condition.REPEATED_REJECTIONS);
+    }
+  }
+
+  void noteBackwards() {
+    if (++state.backwards > limits.maxBackwards()) {
+      pause(Pause.Condition.GENERATION_MOVED_BACKWARDS);
+    }
+  }
+
+  /** Call it at the end of each batch, sync or reconciliation. */
+  public void noteRun() {
+    long open = tx.holds().count();
+    state.holdGrowth = open > state.openHolds ? state.holdGrowth + 1 : 0;
+    state.openHolds = open;
+    if (state.holdGrowth >= limits.holdGrowthRuns()) {
+      pause(Pause.Condition.GROWING_HOLDS);
+    }
+  }
+
+  /** Lifts the pause and resets the counts. Returns whether there was a pause. */
+  public boolean resume(Operator operator) {
+    boolean paused = state.pause != null;
+    state.pause = null;
+    state.resumed = tx.draw();
+    state.openHolds = tx.holds().count();
+    state.holdGrowth = 0;
+    state.backwards = 0;
+    tx.alerts().resolve(topic(), tx.now());
+    tx.decisions().add(tx, operator, Decisions.Action.RESUME, "pause", null);
+    return paused;
+  }
+
+  private void pause(Pause.Condition condition) {
+    if (state.pause == null) {
+      Pause pause = new Pause(condition, tx.now());
+      state.pause = pause;
+      String name = tx.source.name();
+      tx.alerts().raise(topic(), pause.summary(name), pause.nextStep(name), tx.now());
+    }
+  }
+
+  private Alerts.Topic topic() {
+    return new Alerts.Topic(Alerts.Kind.PAUSE, tx.source.name(), "");
+  }
+}

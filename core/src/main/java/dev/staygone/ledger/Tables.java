@@ -1,0 +1,84 @@
+package dev.staygone.ledger;
+
+/** One source's tables, within one transaction. Only a {@link Transaction} may write to them. */
+public sealed class Tables permits Transaction {
+  final Sql sql;
+  final SourceLedger source;
+
+  Tables(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  public SourceState state() {
+    return SourceState.read(sql, source.id());
+  }
+
+  public Records records() {
+    return new Records(sql, source);
+  }
+
+  public Pictures pictures() {
+    return new Pictures(sql, source);
+  }
+
+  public History history() {
+    return new History(sql, source);
+  }
+
+  public Rejections rejections() {
+    return new Rejections(sql, source);
+  }
+
+  public Holds holds() {
+    return new Holds(sql, source);
+  }
+
+  public Questions questions() {
+    return new Questions(sql, source);
+  }
+
+  public Buckets buckets() {
+    return new Buckets(sql, source);
+  }
+
+  public PassLog passLog() {
+    return new PassLog(sql, source);
+  }
+
+  public Slices slices() {
+    return new Slices(sql, source);
+  }
+
+  public Waits waits() {
+    return new Waits(sql, source);
+  }
+
+  public Requests requests() {
+    return new Requests(sql, source);
+  }
+
+  public Allowance allowance() {
+    return new Allowance(sql, source);
+  }
+
+  public Halts halts() {
+    return new Halts(sql, source);
+  }
+
+  public Outbox outbox() {
+    return new Outbox(sql, source);
+  }
+
+  public Decisions decisions() {
+    return new Decisions(sql, source);
+  }
+
+  public Catalog catalog() {
+    return new Catalog(sql);
+  }
+
+  public Alerts alerts() {
+    return new Alerts(sql);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.staygone.ledger;
+
+import java.time.Instant;
+import java.util.List;
+
+/** A write transaction that holds one source's lock. */
+public final class Transaction extends Tables {
+  private final SourceState state;
+  private final Instant now;
+  final Transitions transitions;
+
+  Transaction(Sql sql, SourceLedger source) {
+    super(sql, source);
+    state = SourceState.lock(sql, source.id());
+    now = source.ledger().now();
+    transitions = new Transitions(this);
+  }
+
+  @Override
+  public SourceState state() {
+    return state;
+  }
+
+  public Instant now() {
+    return now;
+  }
+
+  /** Returns a number later than every other of this source. */
+  public long draw() {
+    return ++state.counter;
+  }
+
+  /** Begins a reconciliation pass. Answers to questions asked before it are now too old. */
+  public long beginPass() {
+    state.latestPass = draw();
+    return state.latestPass;
+  }
+
+  public void moveCursor(String cursor) {
+    state.cursor = cursor;
+  }
+
+  /** The gate for a pulled source's answers. The actor is what the history will name. */
+  public PulledGate pulledGate(String actor) {
+    return new PulledGate(this, actor);
+  }
+
+  public PushedGate pushedGate(String actor) {
+    return new PushedGate(this, actor);
+  }
+
+  public OperatorGate operatorGate(Operator operator) {
+    return new OperatorGate(this, operator);
+  }
+
+  public StopConditions stopConditions() {
+    return new StopConditions(this);
+  }
+
+  /** Purges up to this many records whose time is up, and returns how many. */
+  public int purge(int limit) {
+    List<LedgerRecord> due =
+        records().deletedBefore(now.minus(source.policy().purgeAfter()), limit);
+    due.forEach(transitions::purge);
+    return due.size();
+  }
+
+  void finish() {
+    transitions.flush();
+    state.save(sql, source.id());
+  }
+}

@@ -1,0 +1,277 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.gate.Reason;
+import dev.staygone.gate.State;
+import dev.staygone.gate.Verdict;
+import dev.staygone.gate.Witness;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Names;
+import dev.staygone.spi.Readers;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every way in which a record's state can move. Each step writes the history and the outbox with
+ * the record, and none decides anything: the callers ask the gate first.
+ */
+final class Transitions {
+  private final Transaction tx;
+  private final boolean pulled;
+  final WorkingSet rows;
+  final Children children;
+  private @Nullable Boolean mayHaveHolds;
+
+  Transitions(Transaction tx) {
+    this.tx = tx;
+    this.pulled = tx.source.isPulled();
+    this.rows = new WorkingSet(tx);
+    this.children = new Children(tx, this, rows);
+  }
+
+  /** Carries out any verdict but a hold or a repeated question. */
+  Judgement carryOut(Incoming incoming, Verdict verdict, Cause causeOfDeletion) {
+    if (verdict instanceof Verdict.Apply apply) {
+      apply(incoming, apply.generation());
+      return Judgement.of(incoming, Outcome.APPLIED);
+    }
+    if (verdict instanceof Verdict.Delete delete) {
+      return Judgement.of(incoming, delete(incoming, delete.generation(), causeOfDeletion));
+    }
+    if (verdict instanceof Verdict.Reject reject) {
+      return reject(incoming, reject.reason());
+    }
+    if (verdict instanceof Verdict.Unchanged) {
+      return Judgement.of(incoming, Outcome.UNCHANGED);
+    }
+    throw new IllegalArgumentException("not a verdict to carry out: " + verdict);
+  }
+
+  /** Makes a write the live record. A pulled record's generation is the fresh number instead. */
+  LedgerRecord apply(Incoming write, long generation) {
+    Sealed picture = requireNonNull(write.picture());
+    LedgerRecord row = rowFor(write);
+    long number = tx.draw();
+    History.Kind kind =
+        row.isLive()
+            ? History.Kind.UPDATED
+            : row.witness == null ? History.Kind.CREATED : History.Kind.RECREATED;
+    boolean narrows = row.isLive() && !row.readers.intersect(picture.readers()).equals(row.readers);
+    makeLive(row, number, pulled ? number : generation);
+    rows.replacePicture(row, number, picture.body());
+    row.digest = picture.digest();
+    row.readers = picture.readers();
+    children.attach(row, write.parent());
+    rows.deliver(row.key, number, narrows);
+    record(row, number, kind, write.actor(), null);
+    voidHolds(row.key, hold -> !hold.deletion() && isOvertaken(hold, generation));
+    return row;
+  }
+
+  private boolean isOvertaken(Holds.Hold hold, long applied) {
+    Long held = hold.generation();
+    return pulled || (held != null && held <= applied);
+  }
+
+  /** Makes the kept picture live again, at the witness's generation if the source is pushed. */
+  void restore(LedgerRecord row, String actor) {
+    long number = tx.draw();
+    makeLive(row, number, pulled ? number : row.generation);
+    rows.deliver(row.key, number, false);
+    record(row, number, History.Kind.RESTORED, actor, null);
+    voidHolds(row.key, hold -> pulled);
+  }
+
+  private void makeLive(LedgerRecord row, long number, long generation) {
+    Witness witness = row.witness;
+    if (!row.isLive()) {
+      tx.state().live++;
+      row.state = State.LIVE;
+      row.liveSince = number;
+      row.bucket = Bucket.WHOLE;
+      row.missedIn = 0;
+      if (witness != null && witness.generation() == generation) {
+        row.witness = new Witness(generation, witness.at(), witness.cause(), true);
+      }
+    }
+    row.generation = generation;
+  }
+
+  /** Gives an ID a witness, or strengthens the one it has. */
+  Outcome delete(Incoming deletion, long generation, Cause cause) {
+    Outcome outcome = deleteOne(deletion, generation, cause);
+    if (outcome == Outcome.DELETED && !pulled) {
+      children.loseParent(deletion.key(), deletion.actor());
+    }
+    return outcome;
+  }
+
+  Outcome deleteOne(Incoming deletion, long generation, Cause cause) {
+    LedgerRecord row = rowFor(deletion);
+    Witness old = row.isLive() ? null : row.witness;
+    Cause strongest = old == null ? cause : old.cause().strongest(cause);
+    boolean later = old == null || (!pulled && generation > old.generation());
+    boolean news = old == null || later || strongest != old.cause();
+    if (!news && !pulled) {
+      return Outcome.UNCHANGED;
+    }
+    long number = tx.draw();
+    boolean wasLive = row.isLive();
+    if (wasLive) {
+      tx.state().live--;
+      row.state = State.DELETED;
+      rows.deliver(row.key, number, true);
+    }
+    row.generation = pulled ? number : generation;
+    row.witness =
+        new Witness(row.generation, old == null || later ? tx.now() : old.at(), strongest, false);
+    rows.put(row);
+    if (news) {
+      record(row, number, History.Kind.DELETED, deletion.actor(), strongest);
+    }
+    voidHolds(row.key, hold -> true);
+    return wasLive || (later && !pulled) ? Outcome.DELETED : Outcome.UNCHANGED;
+  }
+
+  /** Gives a pulled record or its witness a fresh number, which turns away every older answer. */
+  void refresh(LedgerRecord row) {
+    row.generation = tx.draw();
+    Witness witness = row.witness;
+    if (!row.isLive() && witness != null) {
+      row.witness = new Witness(row.generation, witness.at(), witness.cause(), false);
+    }
+    rows.put(row);
+  }
+
+  /** Takes away readers whom a write that cannot be applied no longer names. */
+  void narrow(LedgerRecord row, Readers readers, String actor) {
+    Readers left = row.readers.intersect(readers);
+    if (row.isLive() && !left.equals(row.readers)) {
+      long number = tx.draw();
+      row.readers = left;
+      // No picture from the source equals this one now, so the next to come is applied.
+      row.digest = Hash.ZERO;
+      rows.deliver(row.key, number, true);
+      record(row, number, History.Kind.NARROWED, actor, null);
+    }
+  }
+
+  void orphan(LedgerRecord row, String actor) {
+    row.orphan = true;
+    record(row, tx.draw(), History.Kind.ORPHANED, actor, null);
+  }
+
+  void purge(LedgerRecord row) {
+    row.state = State.PURGED;
+    row.readers = Readers.NO_ONE;
+    rows.replacePicture(row, 0, new byte[0]);
+    record(row, tx.draw(), History.Kind.PURGED, "purge_after", null);
+  }
+
+  /** Holds a change, unless a person has dismissed the same one. Returns whether it is held. */
+  boolean hold(Incoming incoming, Reason reason) {
+    LedgerRecord row = rows.get(incoming.key());
+    Sealed picture = incoming.picture();
+    // A deletion has no content, so its dismissal lasts only while the record stays as it is.
+    Hash digest =
+        picture != null ? picture.digest() : new Hash(0, row == null ? 0 : row.generation);
+    if (tx.holds().wasDismissed(incoming.key(), digest)) {
+      return false;
+    }
+    Long generation = pulled ? null : incoming.generation();
+    for (Holds.Hold earlier : tx.holds().of(incoming.key())) {
+      if (earlier.deletion() == (picture == null)) {
+        if (isSameOrNewer(earlier, digest, generation)) {
+          return true;
+        }
+        tx.holds().remove(earlier);
+      }
+    }
+    long number = tx.draw();
+    tx.holds()
+        .add(
+            new Holds.Hold(
+                number,
+                incoming.key(),
+                picture == null,
+                incoming.id(),
+                tx.now(),
+                incoming.actor(),
+                reason,
+                generation,
+                digest,
+                incoming.parent()),
+            picture);
+    mayHaveHolds = true;
+    if (row != null) {
+      rows.addEvent(
+          row,
+          number,
+          new History.Event(
+              History.Kind.HELD, tx.now(), generation, incoming.actor(), Names.of(reason), digest));
+    }
+    return true;
+  }
+
+  private static boolean isSameOrNewer(Holds.Hold earlier, Hash digest, @Nullable Long generation) {
+    Long held = earlier.generation();
+    return (held != null && generation != null && held > generation)
+        || (Objects.equals(held, generation) && earlier.digest().equals(digest));
+  }
+
+  /** Logs a rejection. An erased record's leaves no trace. */
+  Judgement reject(Incoming incoming, Reason reason) {
+    Judgement judgement =
+        Judgement.against(rows.get(incoming.key()), incoming, Outcome.REJECTED, reason);
+    if (reason != Reason.ERASED) {
+      tx.rejections()
+          .add(
+              incoming.key(),
+              new Rejections.Rejection(
+                  tx.draw(),
+                  incoming.id(),
+                  tx.now(),
+                  incoming.actor(),
+                  reason,
+                  judgement.generation(),
+                  judgement.witnessGeneration(),
+                  judgement.liveGeneration()));
+    }
+    return judgement;
+  }
+
+  private void voidHolds(Hash key, Predicate<Holds.Hold> which) {
+    if (mayHaveHolds == null) {
+      mayHaveHolds = tx.holds().any();
+    }
+    if (mayHaveHolds) {
+      tx.holds().of(key).stream().filter(which).forEach(tx.holds()::remove);
+    }
+  }
+
+  private LedgerRecord rowFor(Incoming incoming) {
+    LedgerRecord row = rows.get(incoming.key());
+    return row != null ? row : new LedgerRecord(incoming.key(), incoming.id());
+  }
+
+  private void record(
+      LedgerRecord row, long number, History.Kind kind, String actor, @Nullable Cause cause) {
+    rows.addEvent(
+        row,
+        number,
+        new History.Event(
+            kind,
+            tx.now(),
+            row.generation,
+            actor,
+            cause == null ? null : Names.of(cause),
+            row.isLive() && !pulled ? row.digest : null));
+  }
+
+  void flush() {
+    rows.flush();
+  }
+}

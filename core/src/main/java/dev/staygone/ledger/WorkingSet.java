@@ -1,0 +1,91 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that one transaction has read and changed. They are written together, in batches. */
+final class WorkingSet {
+  private static final int MOST_ROWS = 50_000;
+
+  private final Transaction tx;
+  private final Map<Hash, Optional<LedgerRecord>> rows = new HashMap<>();
+  private final Map<Hash, LedgerRecord> changed = new LinkedHashMap<>();
+  private final List<History.Link> events = new ArrayList<>();
+  private final Map<Long, byte[]> newPictures = new LinkedHashMap<>();
+  private final List<Long> oldPictures = new ArrayList<>();
+  private final Map<Hash, Outbox.Change> deliveries = new LinkedHashMap<>();
+
+  WorkingSet(Transaction tx) {
+    this.tx = tx;
+  }
+
+  /** Reads many rows at once, ahead of {@link #get}. Rows got earlier must not be used after it. */
+  void load(Collection<Hash> keys) {
+    if (rows.size() > MOST_ROWS) {
+      flush();
+      rows.clear();
+    }
+    Set<Hash> missing = new LinkedHashSet<>(keys);
+    missing.removeIf(rows::containsKey);
+    Map<Hash, LedgerRecord> found = tx.records().find(missing);
+    missing.forEach(key -> rows.put(key, Optional.ofNullable(found.get(key))));
+  }
+
+  @Nullable LedgerRecord get(Hash key) {
+    return rows.computeIfAbsent(key, tx.records()::find).orElse(null);
+  }
+
+  void put(LedgerRecord row) {
+    rows.put(row.key, Optional.of(row));
+    changed.put(row.key, row);
+  }
+
+  void addEvent(LedgerRecord row, long number, History.Event event) {
+    events.add(new History.Link(number, row.lastEvent, event));
+    row.lastEvent = number;
+    put(row);
+  }
+
+  /** Gives a record a new picture. An empty one needs no row. */
+  void replacePicture(LedgerRecord row, long number, byte[] body) {
+    if (row.revision != 0 && newPictures.remove(row.revision) == null) {
+      oldPictures.add(row.revision);
+    }
+    row.revision = body.length == 0 ? 0 : number;
+    if (body.length > 0) {
+      newPictures.put(number, body);
+    }
+  }
+
+  void deliver(Hash key, long fence, boolean urgent) {
+    deliveries.merge(
+        key,
+        new Outbox.Change(fence, urgent),
+        (earlier, later) -> new Outbox.Change(fence, earlier.urgent() || urgent));
+  }
+
+  void flush() {
+    if (changed.isEmpty()) {
+      return;
+    }
+    tx.records().save(changed.values());
+    tx.history().add(events);
+    tx.pictures().remove(oldPictures);
+    tx.pictures().add(newPictures);
+    tx.outbox().enqueue(deliveries, tx.now());
+    changed.clear();
+    events.clear();
+    oldPictures.clear();
+    newPictures.clear();
+    deliveries.clear();
+  }
+}

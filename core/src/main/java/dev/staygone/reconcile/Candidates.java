@@ -1,0 +1,75 @@
+package dev.staygone.reconcile;
+
+import dev.staygone.ledger.Bucket;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.Pass;
+import dev.staygone.ledger.Question;
+import dev.staygone.ledger.Version;
+import dev.staygone.spi.Hash;
+import dev.staygone.sync.QuestionSpill;
+import dev.staygone.sync.Run;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The records that were live before a listing began, and are not in it. They might be gone. */
+final class Candidates {
+  private final Run run;
+  private final Pass pass;
+  private final long horizon;
+  private final int firstBucket;
+  private final Map<Integer, Long> lastComplete = new HashMap<>();
+  private final List<Hash> unlisted = new ArrayList<>();
+  private final QuestionSpill questions;
+  private long counted;
+
+  Candidates(Run run, Scope scope, Pass pass) {
+    this.run = run;
+    this.pass = pass;
+    Pass oldest = scope.horizon(pass);
+    this.horizon = oldest == null ? 0 : oldest.number();
+    this.firstBucket = scope.chosen().get(0).id();
+    this.questions = new QuestionSpill(run.workspace());
+    for (Bucket bucket : scope.all()) {
+      if (bucket.complete() != null) {
+        lastComplete.put(bucket.id(), bucket.complete().number());
+      }
+    }
+  }
+
+  void consider(Hash key) {
+    unlisted.add(key);
+    if (unlisted.size() == Paged.SIZE) {
+      finish();
+    }
+  }
+
+  void finish() {
+    for (LedgerRecord record :
+        run.ledger().read(tables -> tables.records().find(unlisted)).values()) {
+      boolean placed = record.bucket() != Bucket.WHOLE;
+      if (record.isLive() && record.liveSince() < (placed ? pass.number() : horizon)) {
+        // One with no place gets one, so that it is probed once a cycle rather than in every pass.
+        int bucket = placed ? record.bucket() : firstBucket;
+        questions.add(new Question(record.key(), record.id(), Version.NONE, bucket));
+        if (record.missedIn() < lastComplete.getOrDefault(bucket, Long.MAX_VALUE)) {
+          counted++;
+        }
+      }
+    }
+    unlisted.clear();
+  }
+
+  QuestionSpill questions() {
+    return questions;
+  }
+
+  /**
+   * Those that count against the cap: all but the ones that the last complete pass found present.
+   */
+  long counted() {
+    return counted;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.staygone.reconcile;
+
+import dev.staygone.ledger.Bucket;
+import dev.staygone.ledger.LiveBlock;
+import dev.staygone.ledger.Pass;
+import dev.staygone.spi.Hash;
+import dev.staygone.spill.Cursor;
+import dev.staygone.sync.QuestionSpill;
+import dev.staygone.sync.Run;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Step 2: walks the listing and the ledger together in key order, so memory does not grow. */
+final class Diff implements AutoCloseable {
+  private static final int BLOCK = 20_000;
+
+  private final Run run;
+  private final Set<Integer> listedBuckets;
+  private final Set<Integer> ledgerBuckets = new TreeSet<>();
+  private final boolean hasChangeList;
+  private final Candidates candidates;
+  private final QuestionSpill toFetch;
+  private LiveBlock block;
+  private boolean ledgerHasMore;
+  private long listed;
+
+  Diff(Run run, Scope scope, Pass pass) {
+    this.run = run;
+    this.listedBuckets = scope.ids();
+    this.hasChangeList = run.source().changeList().isPresent();
+    this.candidates = new Candidates(run, scope, pass);
+    this.toFetch = new QuestionSpill(run.workspace());
+    if (!scope.isWhole()) {
+      ledgerBuckets.addAll(listedBuckets);
+      ledgerBuckets.add(Bucket.WHOLE);
+    }
+    block = blockAfter(Hash.ZERO);
+    ledgerHasMore = block.next();
+  }
+
+  void compare(Cursor listing) {
+    while (listing.nextDistinct()) {
+      ByteBuffer entry = listing.payload();
+      int bucket = entry.getInt(entry.position());
+      if (!listedBuckets.contains(bucket)) {
+        continue;
+      }
+      listed++;
+      Hash key = listing.key();
+      while (ledgerHasMore && block.key().compareTo(key) < 0) {
+        passOverUnlisted();
+      }
+      boolean live = ledgerHasMore && block.key().equals(key);
+      if (!live || !isCurrent(entry, bucket)) {
+        toFetch.add(QuestionSpill.decode(key, entry));
+      }
+      if (live) {
+        advanceLedger();
+      }
+    }
+    while (ledgerHasMore) {
+      passOverUnlisted();
+    }
+    candidates.finish();
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // A cursor's buffers are whole arrays.
+  private boolean isCurrent(ByteBuffer entry, int bucket) {
+    if (bucket != block.bucket()) {
+      return false;
+    }
+    int length = entry.getInt(entry.position() + Integer.BYTES);
+    // With no version to compare, only a change list or another fetch can show an edit.
+    return length == 0
+        ? hasChangeList
+        : block.hasVersion(entry.array(), entry.position() + 2 * Integer.BYTES, length);
+  }
+
+  private void passOverUnlisted() {
+    candidates.consider(block.key());
+    advanceLedger();
+  }
+
+  private void advanceLedger() {
+    if (!block.next()) {
+      block = blockAfter(block.key());
+      ledgerHasMore = block.next();
+    }
+  }
+
+  private LiveBlock blockAfter(Hash key) {
+    return run.ledger().read(tables -> tables.records().liveBlock(ledgerBuckets, key, BLOCK));
+  }
+
+  long listed() {
+    return listed;
+  }
+
+  Candidates candidates() {
+    return candidates;
+  }
+
+  QuestionSpill toFetch() {
+    return toFetch;
+  }
+
+  @Override
+  public void close() {
+    candidates.questions().close();
+    toFetch.close();
+  }
+}

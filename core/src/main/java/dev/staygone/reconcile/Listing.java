@@ -1,0 +1,206 @@
+package dev.staygone.reconcile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.ledger.Bucket;
+import dev.staygone.ledger.Pass;
+import dev.staygone.ledger.PassLog;
+import dev.staygone.ledger.Question;
+import dev.staygone.ledger.Version;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Progress;
+import dev.staygone.spi.Source;
+import dev.staygone.spill.Cursor;
+import dev.staygone.spill.Spill;
+import dev.staygone.sync.QuestionSpill;
+import dev.staygone.sync.Run;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Step 1: lists a pass's buckets to disk, side by side, with checkpoints. */
+final class Listing implements AutoCloseable {
+  private static final Duration RAREST_CHECKPOINT = Duration.ofSeconds(10);
+  private static final int FIRST_IDS = 64;
+  private static final int PROGRESS_STEP = 100;
+
+  private final Run run;
+  private final Spill spill;
+  private final boolean resumable;
+  private final Map<Integer, Position> positions = new TreeMap<>();
+  private final List<String> firstIds = new ArrayList<>();
+  private Pass pass;
+  private Instant lastCheckpoint;
+  private Duration every = Duration.ofMillis(500);
+  private long pages;
+  private Duration took = Duration.ZERO;
+
+  private record Position(@Nullable String resumeAt, boolean listed) {}
+
+  Listing(Run run, Pass pass, Spill spill, boolean resumable) {
+    this.run = run;
+    this.pass = pass;
+    this.spill = spill;
+    this.resumable = resumable;
+    this.lastCheckpoint = run.ledger().ledger().now();
+  }
+
+  /** Takes up a listing that was stopped, unless it is so old that a new one would be due. */
+  static Optional<Listing> resume(Run run, Scope scope) {
+    Instant oldest = run.ledger().ledger().now().minus(run.pull().cadence());
+    List<Bucket> stopped =
+        scope.chosen().stream().filter(bucket -> bucket.checkpoint() != null).toList();
+    Pass pass = stopped.isEmpty() ? null : stopped.get(0).open();
+    if (pass == null || pass.started().isBefore(oldest)) {
+      return Optional.empty();
+    }
+    long bytes = requireNonNull(stopped.get(0).checkpoint()).bytes();
+    return Spill.resume(run.workspace().listingFile(run.ledger()), bytes)
+        .map(
+            spill -> {
+              Listing listing = new Listing(run, pass, spill, true);
+              for (Bucket bucket : stopped) {
+                Bucket.Checkpoint at = requireNonNull(bucket.checkpoint());
+                listing.positions.put(bucket.id(), new Position(at.resumeAt(), at.listed()));
+              }
+              return listing;
+            });
+  }
+
+  /** The buckets that a resumed listing covers. */
+  synchronized Set<Integer> buckets() {
+    return Set.copyOf(positions.keySet());
+  }
+
+  /** Returns the buckets whose listing reached its end. One that fails part-way has no listing. */
+  Scope list(Scope scope) {
+    scope.chosen().forEach(bucket -> positions.putIfAbsent(bucket.id(), new Position(null, false)));
+    Instant began = run.ledger().ledger().now();
+    try (Progress.Task progress = run.progress("listing", -1)) {
+      run.workspace()
+          .sideBySide(scope.chosen(), bucket -> run.attempt(() -> list(scope, bucket, progress)));
+    }
+    took = Duration.between(began, run.ledger().ledger().now());
+    return scope.only(
+        positions.keySet().stream()
+            .filter(id -> position(id).listed())
+            .collect(Collectors.toSet()));
+  }
+
+  private void list(Scope scope, Bucket bucket, Progress.Task progress) {
+    Position from = position(bucket.id());
+    Optional<Source.Parts> parts = run.source().parts();
+    if (from.listed()) {
+      return;
+    }
+    if (parts.isEmpty()) {
+      run.source().list(from.resumeAt(), new Receiver(bucket.id(), progress));
+    } else if (bucket.id() != Bucket.WHOLE && !scope.vanished().contains(bucket.id())) {
+      parts.get().list(bucket.name(), from.resumeAt(), new Receiver(bucket.id(), progress));
+    }
+    reach(bucket.id(), new Position(null, true));
+  }
+
+  private synchronized Position position(int bucket) {
+    return requireNonNull(positions.get(bucket));
+  }
+
+  private synchronized void reach(int bucket, Position position) {
+    positions.put(bucket, position);
+    pages++;
+    Instant now = run.ledger().ledger().now();
+    if (resumable && !now.isBefore(lastCheckpoint.plus(every))) {
+      long bytes = spill.checkpoint();
+      run.ledger()
+          .update(
+              tx ->
+                  positions.forEach(
+                      (id, at) ->
+                          tx.buckets()
+                              .checkpoint(
+                                  id, new Bucket.Checkpoint(bytes, at.resumeAt(), at.listed()))));
+      lastCheckpoint = now;
+      // Often at first, and then less, since each checkpoint is one more run for the diff to merge.
+      every = Collections.min(List.of(every.plusMillis(100), RAREST_CHECKPOINT));
+    }
+  }
+
+  synchronized PassLog.Effort effort() {
+    return new PassLog.Effort(pages, took);
+  }
+
+  /** The pass, now with the time that its listing shows. */
+  synchronized Pass pass() {
+    return pass;
+  }
+
+  /** Records that were just listed, and so can be canaries. */
+  synchronized List<String> firstIds() {
+    if (firstIds.isEmpty()) {
+      // A resumed listing may have had nothing left to list.
+      return spill.read().take(FIRST_IDS, QuestionSpill::decode).stream()
+          .map(Question::id)
+          .toList();
+    }
+    return List.copyOf(firstIds);
+  }
+
+  Cursor read() {
+    return spill.read();
+  }
+
+  @Override
+  public void close() {
+    spill.close();
+  }
+
+  private final class Receiver implements Source.Listing {
+    private final int bucket;
+    private final Progress.Task progress;
+    private long count;
+
+    Receiver(int bucket, Progress.Task progress) {
+      this.bucket = bucket;
+      this.progress = progress;
+    }
+
+    @Override
+    public void add(String id, @Nullable String version) {
+      run.checkId(id);
+      byte[] utf8 = id.getBytes(UTF_8);
+      Hash key = run.ledger().keyOf(utf8);
+      synchronized (Listing.this) {
+        QuestionSpill.add(spill, key, bucket, Version.of(version).bytes(), utf8);
+        if (firstIds.size() < FIRST_IDS) {
+          firstIds.add(id);
+        }
+      }
+      if (++count % PROGRESS_STEP == 0) {
+        progress.advance(PROGRESS_STEP);
+      }
+    }
+
+    @Override
+    public void checkpoint(String resumeAt) {
+      reach(bucket, new Position(resumeAt, false));
+    }
+
+    @Override
+    public void asOf(Instant time) {
+      synchronized (Listing.this) {
+        if (time.isBefore(pass.asOf())) {
+          pass = new Pass(pass.number(), pass.started(), time);
+        }
+      }
+    }
+  }
+}

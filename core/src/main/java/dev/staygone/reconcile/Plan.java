@@ -1,0 +1,101 @@
+package dev.staygone.reconcile;
+
+import dev.staygone.ledger.Halt;
+import dev.staygone.ledger.Pass;
+import dev.staygone.ledger.PassLog;
+import dev.staygone.ledger.Tables;
+import dev.staygone.sync.QuestionSpill;
+import dev.staygone.sync.Run;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Step 3: what a listing asks for, held against the cap. A dry run and a real pass share it. */
+record Plan(
+    Scope scope,
+    Pass pass,
+    Diff diff,
+    long live,
+    long cap,
+    Halt.@Nullable Trigger trigger,
+    PassLog.Effort effort)
+    implements AutoCloseable {
+  static Plan of(Run run, Scope scope, Listing listing) {
+    Diff diff = new Diff(run, scope, listing.pass());
+    try {
+      diff.compare(listing.read());
+      long live = run.ledger().read(Tables::state).live();
+      long cap = Math.max(0, run.pull().cap().of(live) - spentInThisCycle(run, scope));
+      Halt.Trigger trigger = diff.candidates().counted() > cap ? Halt.Trigger.OVER_CAP : null;
+      if (scope.isWhole() && diff.listed() == 0 && diff.candidates().questions().count() > 0) {
+        trigger = Halt.Trigger.EMPTY_LISTING;
+      }
+      return new Plan(scope, listing.pass(), diff, live, cap, trigger, listing.effort());
+    } catch (RuntimeException e) {
+      diff.close();
+      throw e;
+    }
+  }
+
+  /** What other buckets have used of the cap. A pass over all of them is a cycle of its own. */
+  private static long spentInThisCycle(Run run, Scope scope) {
+    if (scope.isWhole()) {
+      return 0;
+    }
+    Instant start = new Cycle(scope.all(), run.pull().cadence()).start(run.ledger().ledger().now());
+    long spent = 0;
+    for (PassLog.Entry earlier : run.ledger().read(tables -> tables.passLog().since(start))) {
+      if (earlier.figures().whole()) {
+        spent = 0;
+      } else if (earlier.ending() == PassLog.Ending.COMPLETE) {
+        spent += earlier.figures().candidates();
+      } else if (earlier.ending() != PassLog.Ending.APPROVED) {
+        // Its candidates come up again when it is repeated.
+        spent += earlier.figures().deleted();
+      }
+    }
+    return spent;
+  }
+
+  QuestionSpill candidates() {
+    return diff.candidates().questions();
+  }
+
+  Halt.Findings findings(Halt.Trigger why, Evidence evidence, Canaries canaries) {
+    boolean noneLeft = canaries.isEmpty() && candidates().count() >= live;
+    return new Halt.Findings(why, candidates().count(), cap, live, evidence.counts(), noneLeft);
+  }
+
+  Halting.Origin origin() {
+    Pass horizon = scope.horizon(pass);
+    return new Halting.Origin(pass, scope.ids(), horizon == null ? null : horizon.asOf());
+  }
+
+  PassLog.Figures figures(long deleted) {
+    return new PassLog.Figures(
+        scope.chosen().size(),
+        scope.isWhole(),
+        diff.listed(),
+        diff.candidates().counted(),
+        cap,
+        deleted,
+        effort);
+  }
+
+  PassReport report(
+      long present, long unknown, boolean complete, PassReport.@Nullable Preview preview) {
+    return new PassReport(
+        scope.chosen().size(),
+        diff.listed(),
+        candidates().count(),
+        cap,
+        present,
+        unknown,
+        complete,
+        preview);
+  }
+
+  @Override
+  public void close() {
+    diff.close();
+  }
+}

@@ -1,0 +1,187 @@
+package dev.staygone.reconcile;
+
+import dev.staygone.ledger.Bucket;
+import dev.staygone.ledger.Halt;
+import dev.staygone.ledger.LocalFiles;
+import dev.staygone.ledger.Locks;
+import dev.staygone.ledger.Pass;
+import dev.staygone.ledger.PassLog;
+import dev.staygone.ledger.Questions;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spill.Spill;
+import dev.staygone.sync.Asker;
+import dev.staygone.sync.Fetcher;
+import dev.staygone.sync.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one reconciliation pass. A source has one at a time, across all processes. */
+public final class Reconciler {
+  private final Run run;
+  private final SourceLedger ledger;
+  private final Runnable afterDeletions;
+
+  /** The callback lets deletions and pages go out ahead of a long fetch. */
+  public Reconciler(Run run, Runnable afterDeletions) {
+    this.run = run;
+    this.ledger = run.ledger();
+    this.afterDeletions = afterDeletions;
+  }
+
+  /** Reconciles every bucket from a fresh listing, after any pass that is running. */
+  public Optional<PassReport> everything() {
+    return ledger.ledger().locks().holding(lockName(), () -> pass(null));
+  }
+
+  /** Reconciles the buckets that are due, unless another process is at it. */
+  public Optional<PassReport> whatIsDue(Cycle.Retry retry) {
+    List<Bucket> buckets = ledger.read(tables -> tables.buckets().all());
+    if (!new Cycle(buckets, run.pull().cadence()).isDue(ledger.ledger().now(), retry)) {
+      return Optional.empty();
+    }
+    Locks locks = ledger.ledger().locks();
+    // Whoever runs the first sync expects the source to be there when it returns.
+    boolean first = buckets.stream().allMatch(bucket -> bucket.complete() == null);
+    Optional<Locks.Held> turn =
+        first ? Optional.of(locks.acquire(lockName())) : locks.tryAcquire(lockName());
+    if (turn.isEmpty()) {
+      return Optional.empty();
+    }
+    try (Locks.Held unused = turn.get()) {
+      return pass(retry);
+    }
+  }
+
+  private String lockName() {
+    return "pass-" + ledger.id();
+  }
+
+  /** With no rule for retries, every bucket is due. */
+  private Optional<PassReport> pass(Cycle.@Nullable Retry retry) {
+    Scope due = Scope.choose(run, retry);
+    if (due.chosen().isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<Listing> resumed = retry == null ? Optional.empty() : Listing.resume(run, due);
+    Scope scope = resumed.map(listing -> due.only(listing.buckets())).orElse(due);
+    try (Listing listing = resumed.orElseGet(() -> begin(scope))) {
+      Scope listed = listing.list(scope);
+      if (listed.chosen().isEmpty()) {
+        ledger.update(
+            tx ->
+                tx.passLog()
+                    .add(
+                        tx, listing.pass(), PassLog.Ending.INCOMPLETE, PassLog.Figures.NONE, null));
+        return Optional.of(PassReport.UNLISTED);
+      }
+      try (Plan plan = Plan.of(run, listed, listing)) {
+        return Optional.of(
+            carryOut(plan, listing, listed.chosen().size() == scope.chosen().size()));
+      }
+    } finally {
+      // Only a listing that was stopped from outside is worth resuming: a token may be what failed.
+      if (!Thread.currentThread().isInterrupted()) {
+        discardListing();
+      }
+    }
+  }
+
+  private Listing begin(Scope scope) {
+    Pass pass =
+        ledger.write(
+            tx -> {
+              Pass begun = new Pass(tx.beginPass(), tx.now(), tx.now());
+              Set<Integer> outdated =
+                  tx.buckets().all().stream()
+                      .map(Bucket::id)
+                      .collect(Collectors.toCollection(HashSet::new));
+              scope.all().forEach(bucket -> outdated.remove(bucket.id()));
+              tx.buckets().retire(outdated);
+              tx.buckets().open(scope.chosen(), begun);
+              return begun;
+            });
+    return new Listing(
+        run, pass, Spill.durable(run.workspace().listingFile(ledger)), !run.pull().everySync());
+  }
+
+  private void discardListing() {
+    Path file = run.workspace().listingFile(ledger);
+    try {
+      if (Files.deleteIfExists(file)) {
+        ledger.update(tx -> tx.buckets().forgetCheckpoints());
+      }
+    } catch (IOException e) {
+      throw LocalFiles.failure(file, e);
+    }
+  }
+
+  private PassReport carryOut(Plan plan, Listing listing, boolean allListed) {
+    Canaries canaries = Canaries.forPass(run, plan.scope(), listing.firstIds());
+    Probes probes = new Probes(run, "reconciliation", canaries, plan.pass());
+    Halt.Trigger trigger = plan.trigger();
+    boolean believed = false;
+    if (trigger == null) {
+      Canaries.Belief belief =
+          probes.settle(plan.candidates().pages(Probes.BLOCK), plan.candidates().count());
+      believed = belief == Canaries.Belief.BELIEVED;
+      trigger = belief.trigger();
+    }
+    if (trigger != null) {
+      Evidence evidence = Evidence.sample(run.source(), plan.candidates());
+      Halting.raise(
+          run,
+          plan.origin(),
+          plan.findings(trigger, evidence, canaries),
+          plan.candidates(),
+          evidence);
+    } else if (believed) {
+      ledger.update(tx -> Halting.clear(tx, ledger.name(), plan.origin()));
+    }
+    afterDeletions.run();
+    boolean halted = trigger != null;
+    boolean fetched = run.attempt(() -> fetchTheRest(plan, halted));
+    boolean complete = finish(plan, probes, halted, fetched && (believed || halted));
+    return plan.report(probes.present(), probes.unknown(), complete && allListed, null);
+  }
+
+  private void fetchTheRest(Plan plan, boolean halted) {
+    new Fetcher(run).fetch(plan.diff().toFetch());
+    Asker asker = new Asker(run, "reconciliation");
+    asker.askQueued(Questions.Why.UNKNOWN, run.firstNumber());
+    asker.askQueued(Questions.Why.POSTPONED, Long.MAX_VALUE);
+    if (!halted) {
+      new Suspects(run).confirm();
+    }
+  }
+
+  private boolean finish(Plan plan, Probes probes, boolean halted, boolean restDone) {
+    return ledger.write(
+        tx -> {
+          if (halted && restDone) {
+            tx.halts().markRestDone(plan.pass());
+          }
+          boolean complete = !halted && restDone && Completion.record(tx, plan.origin());
+          if (complete) {
+            tx.buckets()
+                .retire(
+                    plan.scope().ids().stream().filter(plan.scope().vanished()::contains).toList());
+          }
+          PassLog.Ending ending = complete ? PassLog.Ending.COMPLETE : PassLog.Ending.INCOMPLETE;
+          tx.passLog()
+              .add(
+                  tx,
+                  plan.pass(),
+                  halted ? PassLog.Ending.HALTED : ending,
+                  plan.figures(probes.deleted()),
+                  complete ? plan.origin().proves() : null);
+          return complete;
+        });
+  }
+}

@@ -1,0 +1,87 @@
+package dev.staygone.reconcile;
+
+import dev.staygone.ledger.Halt;
+import dev.staygone.ledger.Locks;
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.Question;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.spi.Hash;
+import dev.staygone.sync.Asker;
+import dev.staygone.sync.QuestionSpill;
+import dev.staygone.sync.Run;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletions that no listing found, such as a 404 on a changed record. They get canaries too, and
+ * share an allowance of the cap's size per 24 hours.
+ */
+public final class Suspects {
+  private final Run run;
+  private final SourceLedger ledger;
+
+  public Suspects(Run run) {
+    this.run = run;
+    this.ledger = run.ledger();
+  }
+
+  /** Deletes the suspects that are confirmed gone, or halts. */
+  public void confirm() {
+    boolean idle =
+        ledger.read(
+            tables ->
+                tables.questions().freeSuspects(Hash.ZERO, 1).isEmpty()
+                    && tables.halts().all().stream().allMatch(halt -> halt.pass() != null));
+    if (!idle) {
+      // Two runs at once would each see the whole allowance.
+      try (Locks.Held unused = ledger.ledger().locks().acquire("suspects-" + ledger.id())) {
+        confirm(true);
+      }
+    }
+  }
+
+  private void confirm(boolean mayRecount) {
+    try (QuestionSpill suspects = new QuestionSpill(run.workspace())) {
+      Paged.<Question, Hash>items(
+              Hash.ZERO,
+              after -> ledger.read(tables -> tables.questions().freeSuspects(after, Paged.SIZE)),
+              Question::key)
+          .forEach(suspects::add);
+      long live = ledger.read(Tables::state).live();
+      long cap = run.pull().cap().of(live);
+      long spent = ledger.read(tables -> tables.allowance().spent(ledger.ledger().now()));
+      Canaries canaries = Canaries.fromLedger(run, false);
+      Halt.Trigger trigger =
+          suspects.count() > Math.max(0, cap - spent)
+              ? Halt.Trigger.OVER_ALLOWANCE
+              : probe(suspects, canaries);
+      if (trigger == null) {
+        return;
+      }
+      Evidence evidence = Evidence.sample(run.source(), suspects);
+      if (mayRecount && evidence.counts().present() > 0) {
+        // The source has changed its word, so what is left may need no person.
+        suspects.pages(Paged.SIZE).forEach(new Asker(run, "probe")::ask);
+        confirm(false);
+        return;
+      }
+      var findings =
+          new Halt.Findings(
+              trigger, suspects.count(), cap, live, evidence.counts(), canaries.isEmpty());
+      Halting.raise(run, Halting.Origin.NO_PASS, findings, suspects, evidence);
+    }
+  }
+
+  private Halt.@Nullable Trigger probe(QuestionSpill suspects, Canaries canaries) {
+    Probes probes = new Probes(run, "probe", canaries, null);
+    Canaries.Belief belief = probes.settle(suspects.pages(Probes.BLOCK), suspects.count());
+    ledger.update(
+        tx -> {
+          tx.allowance().spend(tx, probes.deleted());
+          if (belief == Canaries.Belief.BELIEVED) {
+            Halting.clear(tx, ledger.name(), Halting.Origin.NO_PASS);
+          }
+        });
+    return belief.trigger();
+  }
+}

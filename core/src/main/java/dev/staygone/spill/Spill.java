@@ -1,0 +1,168 @@
+package dev.staygone.spill;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.ledger.LocalFiles;
+import dev.staygone.spi.Hash;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Entries that come back in key order, however many there are. Those with one key keep their order.
+ * Nothing touches the disk until the memory is full or a checkpoint is asked for.
+ *
+ * <p>The file is a sequence of sorted runs, each a four-byte length and its entries. An entry is a
+ * key, a four-byte length and a payload.
+ */
+public final class Spill implements AutoCloseable {
+  static final int HEADER = Hash.BYTES + Integer.BYTES;
+  private static final int MEMORY = 8 << 20;
+
+  private final Path file;
+  private final boolean temporary;
+  private final List<Cursor.Run> runs = new ArrayList<>();
+  private Unsorted memory;
+  private @Nullable FileChannel channel;
+  private long length;
+  private long count;
+
+  Spill(Path file, boolean temporary, int memoryBytes) {
+    this.file = file;
+    this.temporary = temporary;
+    this.memory = new Unsorted(memoryBytes);
+  }
+
+  /** Its file has no name once it is open, so a killed process leaves no IDs or content behind. */
+  public static Spill temporary(Path folder) {
+    return new Spill(folder.resolve(UUID.randomUUID() + ".tmp"), true, MEMORY);
+  }
+
+  /** Its file outlives the process, and whatever was in it is dropped. */
+  public static Spill durable(Path file) {
+    return new Spill(file, false, MEMORY);
+  }
+
+  /** Goes on from a length that {@link #checkpoint} returned, if the file still has that much. */
+  public static Optional<Spill> resume(Path file, long length) {
+    Spill spill = durable(file);
+    try {
+      if (!Files.exists(file) || Files.size(file) < length) {
+        return Optional.empty();
+      }
+      spill.length = length;
+      FileChannel channel = spill.channel();
+      for (long at = 0; at < length; ) {
+        ByteBuffer size = ByteBuffer.allocate(Integer.BYTES);
+        Cursor.readFully(channel, size, at);
+        spill.runs.add(new Cursor.Run(at + Integer.BYTES, size.getInt(0)));
+        at += Integer.BYTES + size.getInt(0);
+      }
+      return Optional.of(spill);
+    } catch (IOException e) {
+      spill.close();
+      throw LocalFiles.failure(file, e);
+    }
+  }
+
+  /** Returns room for the payload, which the caller fills before its next call. */
+  public ByteBuffer add(Hash key, int size) {
+    if (!memory.hasRoomFor(size)) {
+      writeRun();
+    }
+    count++;
+    return memory.add(key, size);
+  }
+
+  /** A key that sorts by a sequence number. */
+  public static Hash position(long number) {
+    return new Hash(number << Unsorted.INDEX_BITS, 0);
+  }
+
+  /** How many entries this process has added. */
+  public long count() {
+    return count;
+  }
+
+  /** Makes every entry so far durable, and returns the length to resume from. */
+  public long checkpoint() {
+    writeRun();
+    try {
+      channel().force(false);
+      return length;
+    } catch (IOException e) {
+      throw LocalFiles.failure(file, e);
+    }
+  }
+
+  /** Reads from the first entry. It may be called again, but nothing may be added afterwards. */
+  public Cursor read() {
+    if (runs.isEmpty()) {
+      ByteBuffer sorted = ByteBuffer.allocate(memory.size());
+      memory.forEachSorted(sorted::put);
+      return Cursor.over(sorted.flip());
+    }
+    writeRun();
+    memory = new Unsorted(0);
+    return Cursor.over(file, requireNonNull(channel), runs);
+  }
+
+  private void writeRun() {
+    int size = memory.size();
+    if (size == 0) {
+      return;
+    }
+    try {
+      FileChannel target = channel().position(length);
+      var out =
+          new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(target), 1 << 16));
+      out.writeInt(size);
+      memory.forEachSorted(out::write);
+      out.flush();
+    } catch (IOException e) {
+      throw LocalFiles.failure(file, e);
+    }
+    runs.add(new Cursor.Run(length + Integer.BYTES, size));
+    length += Integer.BYTES + size;
+    memory.clear();
+  }
+
+  private FileChannel channel() throws IOException {
+    if (channel == null) {
+      LocalFiles.folder(requireNonNull(file.getParent()));
+      Set<StandardOpenOption> options =
+          EnumSet.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+      if (temporary) {
+        options.add(StandardOpenOption.DELETE_ON_CLOSE);
+      }
+      channel = FileChannel.open(file, options);
+      channel.truncate(length);
+    }
+    return channel;
+  }
+
+  @Override
+  public void close() {
+    memory = new Unsorted(0);
+    try {
+      if (channel != null) {
+        channel.close();
+      }
+    } catch (IOException e) {
+      throw LocalFiles.failure(file, e);
+    }
+  }
+}

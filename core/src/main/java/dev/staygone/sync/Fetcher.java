@@ -1,0 +1,86 @@
+package dev.staygone.sync;
+
+import dev.staygone.ledger.PictureCodec;
+import dev.staygone.ledger.Question;
+import dev.staygone.ledger.Reply;
+import dev.staygone.ledger.Sealed;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Transaction;
+import dev.staygone.ledger.Version;
+import dev.staygone.spi.Progress;
+import dev.staygone.spi.Source;
+import dev.staygone.spill.Cursor;
+import dev.staygone.spill.Payloads;
+import dev.staygone.spill.Spill;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Fetches the records that a listing has and the ledger lacks. */
+public final class Fetcher {
+  private static final int BULK_PAGE = 10_000;
+
+  private final Run run;
+  private final Asker asker;
+
+  public Fetcher(Run run) {
+    this.run = run;
+    this.asker = new Asker(run, "reconciliation");
+  }
+
+  public void fetch(QuestionSpill wanted) {
+    int batchSize = run.source().traits().batchSize();
+    Optional<Source.BulkRead> bulk = run.source().bulkRead();
+    try (Progress.Task progress = run.progress("fetching", wanted.count())) {
+      if (bulk.isPresent() && wanted.count() > batchSize) {
+        fetchInBulk(bulk.get(), wanted, progress);
+        return;
+      }
+      for (List<Question> page : wanted.pages(batchSize)) {
+        asker.ask(asker.sift(page, true));
+        progress.advance(page.size());
+      }
+    }
+  }
+
+  /** Sorts the answers first, since the ledger takes writes fastest in key order. */
+  private void fetchInBulk(Source.BulkRead bulk, QuestionSpill wanted, Progress.Task progress) {
+    SourceLedger ledger = run.ledger();
+    long number = ledger.write(Transaction::draw);
+    try (Spill answers = run.workspace().spill()) {
+      bulk.readAll(
+          (id, answer) ->
+              Payloads.add(
+                  answers,
+                  ledger.keyOf(id),
+                  PictureCodec.encode(answer.picture()),
+                  PictureCodec.encode(answer.readers()),
+                  Version.of(answer.version()).bytes()));
+      Cursor cursor = answers.read();
+      boolean more = cursor.nextDistinct();
+      for (List<Question> page : wanted.pages(BULK_PAGE)) {
+        List<Question> unanswered = new ArrayList<>();
+        for (Question question : asker.sift(page, true)) {
+          while (more && cursor.key().compareTo(question.key()) < 0) {
+            more = cursor.nextDistinct();
+          }
+          if (more && cursor.key().equals(question.key())) {
+            asker.admit(new Reply(question, number, decode(cursor.payload())));
+          } else {
+            unanswered.add(question);
+          }
+        }
+        unanswered.addAll(asker.finish());
+        asker.ask(unanswered);
+        progress.advance(page.size());
+      }
+    }
+  }
+
+  private Reply.Present decode(ByteBuffer in) {
+    Sealed picture =
+        run.ledger().seal(Payloads.bytes(in), PictureCodec.decodeReaders(Payloads.bytesOrNull(in)));
+    return new Reply.Present(picture, Version.of(Payloads.bytes(in)));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.staygone.sync;
+
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.ledger.Tally;
+import dev.staygone.spi.Ids;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Progress;
+import dev.staygone.spi.Source;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One run over one pulled source: what it works with, and what has come of it so far. */
+public final class Run {
+  private final SourceLedger ledger;
+  private final Pull pull;
+  private final Workspace workspace;
+  private final long firstNumber;
+  private final Tally tally = new Tally();
+  private final List<Problem> problems = new ArrayList<>();
+
+  public Run(SourceLedger ledger, Pull pull, Workspace workspace) {
+    this.ledger = ledger;
+    this.pull = pull;
+    this.workspace = workspace;
+    this.firstNumber = ledger.read(Tables::state).counter() + 1;
+  }
+
+  /** Whatever was queued with a lower number is left over from an earlier run. */
+  public long firstNumber() {
+    return firstNumber;
+  }
+
+  public SourceLedger ledger() {
+    return ledger;
+  }
+
+  public Pull pull() {
+    return pull;
+  }
+
+  public Source source() {
+    return pull.source();
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Tally tally() {
+    return tally;
+  }
+
+  public Progress.Task progress(String what, long total) {
+    return workspace.progress().start(ledger.name() + ": " + what, total);
+  }
+
+  /** Why some of the work is not done. */
+  public synchronized List<Problem> problems() {
+    return List.copyOf(problems);
+  }
+
+  public synchronized void note(Problem problem) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw problem;
+    }
+    if (problems.stream().noneMatch(known -> known.reason().equals(problem.reason()))) {
+      problems.add(problem);
+    }
+  }
+
+  /** Runs a step whose failure need not stop the others, and returns whether it succeeded. */
+  public boolean attempt(Runnable step) {
+    try {
+      step.run();
+      return true;
+    } catch (Problem problem) {
+      note(problem);
+      return false;
+    }
+  }
+
+  /** Refuses an ID that no ledger could store exactly. */
+  public void checkId(String id) {
+    String flaw = Ids.flaw(id);
+    if (flaw != null) {
+      throw Problem.failed(
+          "Source '%s' named a record that cannot be mirrored: %s.".formatted(ledger.name(), flaw),
+          "Check that the config points at the field that holds the ID.");
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.staygone.sync;
+
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Progress;
+import dev.staygone.spill.Spill;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * What a job may use beside the ledger.
+ *
+ * @param width how many buckets or sinks are worked on side by side
+ */
+public record Workspace(Path dataDir, int width, Progress progress) {
+  public Spill spill() {
+    return Spill.temporary(dataDir.resolve("scratch"));
+  }
+
+  /** Where a source's listing waits while a pass runs. */
+  public Path listingFile(SourceLedger source) {
+    return dataDir.resolve("listings").resolve(String.valueOf(source.id()));
+  }
+
+  /** Returns when all are done. An interruption, or the first exception, stops the rest. */
+  public <T> void sideBySide(Collection<T> items, Consumer<T> work) {
+    if (width == 1 || items.size() <= 1) {
+      items.forEach(work);
+      return;
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(Math.min(width, items.size()));
+    try {
+      for (Future<?> one :
+          items.stream().map(item -> threads.submit(() -> work.accept(item))).toList()) {
+        one.get();
+      }
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    } finally {
+      stop(threads);
+    }
+  }
+
+  /** Waits even when interrupted, since the threads use files that the caller is about to close. */
+  private static void stop(ExecutorService threads) {
+    threads.shutdownNow();
+    boolean interrupted = Thread.interrupted();
+    try {
+      threads.awaitTermination(10, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

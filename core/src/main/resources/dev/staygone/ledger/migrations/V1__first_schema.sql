@@ -1,0 +1,275 @@
+-- Times are milliseconds since the epoch. A "number" comes from its source's counter, a "key" is the
+-- keyed hash of a record's ID, and a "slot" is (source << 48) + number, so that logs only append.
+-- Every statement can be repeated, in case the process is killed before this migration is recorded.
+
+create table if not exists staygone_ledger (
+  id text not null,
+  key_check ${bytes} not null,
+  counter bigint not null
+);
+
+create table if not exists staygone_source (
+  id integer primary key,
+  name text not null unique,
+  pulled integer not null,
+  added_at bigint not null,
+  counter bigint not null default 0,
+  live bigint not null default 0,
+  latest_pass bigint not null default 0,
+  change_cursor text,
+  paused_for text,
+  paused_at bigint,
+  resumed bigint not null default 0,
+  open_holds bigint not null default 0,
+  hold_growth integer not null default 0,
+  backwards integer not null default 0
+);
+
+-- Narrow, and stored in key order, so that a diff is one scan. The id is null once it is erased.
+create table if not exists staygone_record (
+  source integer not null,
+  key ${bytes} not null,
+  state text not null,
+  bucket integer not null,
+  version ${bytes} not null,
+  id text,
+  generation bigint not null,
+  live_since bigint not null,
+  revision bigint not null,
+  digest ${bytes} not null,
+  readers ${bytes},
+  parent ${bytes},
+  orphan integer not null,
+  last_event bigint not null,
+  missed_in bigint not null,
+  witness_generation bigint,
+  witness_at bigint,
+  witness_cause text,
+  witness_undone integer not null,
+  primary key (source, key)
+) ${clustered};
+create index if not exists staygone_record_to_purge
+  on staygone_record (source, witness_at) where state = 'deleted';
+create index if not exists staygone_record_children
+  on staygone_record (source, parent, key) where parent is not null;
+
+create table if not exists staygone_picture (
+  slot ${slot} primary key,
+  body ${bytes} not null
+);
+
+-- A record's events are chained through "previous", which spares every write a second index.
+create table if not exists staygone_event (
+  slot ${slot} primary key,
+  previous bigint not null,
+  at bigint not null,
+  kind text not null,
+  generation bigint,
+  actor text not null,
+  reason text,
+  digest ${bytes}
+);
+
+create table if not exists staygone_rejection (
+  slot ${slot} primary key,
+  key ${bytes} not null,
+  id text not null,
+  at bigint not null,
+  actor text not null,
+  reason text not null,
+  generation bigint,
+  witness_generation bigint,
+  live_generation bigint
+);
+create index if not exists staygone_rejection_by_record on staygone_rejection (key, slot);
+
+create table if not exists staygone_hold (
+  slot ${slot} primary key,
+  key ${bytes} not null,
+  deletion integer not null,
+  id text not null,
+  at bigint not null,
+  actor text not null,
+  reason text not null,
+  generation bigint,
+  digest ${bytes} not null,
+  parent ${bytes},
+  readers ${bytes},
+  body ${bytes},
+  unique (key, deletion)
+);
+
+create table if not exists staygone_dismissed (
+  key ${bytes} not null,
+  digest ${bytes} not null,
+  primary key (key, digest)
+) ${clustered};
+
+-- IDs that must be asked about again, which lets a cursor move on without losing them.
+create table if not exists staygone_question (
+  source integer not null,
+  key ${bytes} not null,
+  id text not null,
+  bucket integer not null,
+  number bigint not null,
+  why text not null,
+  detail text not null,
+  attempts integer not null,
+  since bigint not null,
+  skipped integer not null,
+  primary key (source, key)
+) ${clustered};
+
+-- Bucket 0 is the whole of a source that has no buckets. A record in it has not been placed.
+create table if not exists staygone_bucket (
+  source integer not null,
+  id integer not null,
+  name text not null,
+  -- The last complete pass.
+  pass_number bigint,
+  pass_started bigint,
+  pass_as_of bigint,
+  -- The latest pass, until it completes.
+  open_number bigint,
+  open_started bigint,
+  resume_bytes bigint,
+  resume_at text,
+  listed integer not null default 0,
+  halt bigint,
+  primary key (source, id)
+);
+
+-- How each pass ended, and what it proves once its deletions are delivered.
+create table if not exists staygone_pass (
+  slot ${slot} primary key,
+  started bigint not null,
+  ended bigint not null,
+  ending text not null,
+  buckets integer not null,
+  whole integer not null,
+  listed bigint not null,
+  candidates bigint not null,
+  cap bigint not null,
+  deleted bigint not null,
+  pages bigint not null,
+  listing_millis bigint not null,
+  proves bigint,
+  delivered bigint
+);
+
+-- When each range of keys was last probed in rotation.
+create table if not exists staygone_slice (
+  source integer not null,
+  id integer not null,
+  started bigint not null,
+  primary key (source, id)
+);
+
+-- How long deletions waited for a sink or, where there is none, for a person.
+create table if not exists staygone_wait (
+  slot ${slot} primary key,
+  since bigint not null,
+  ended bigint not null,
+  sink text
+);
+
+-- The answer to a batch that came with an idempotency key. It names the rejected and held IDs.
+create table if not exists staygone_request (
+  source integer not null,
+  key ${bytes} not null,
+  digest ${bytes} not null,
+  at bigint not null,
+  answer ${bytes} not null,
+  primary key (source, key)
+);
+create index if not exists staygone_request_by_age on staygone_request (source, at);
+
+-- Deletions that count against the allowance.
+create table if not exists staygone_spending (
+  slot ${slot} primary key,
+  at bigint not null,
+  deletions bigint not null
+);
+
+create table if not exists staygone_halt (
+  source integer not null,
+  number bigint not null,
+  raised_at bigint not null,
+  fingerprint ${bytes} not null,
+  cause text not null,
+  candidates bigint not null,
+  cap bigint not null,
+  live bigint not null,
+  present integer not null,
+  gone integer not null,
+  unknown integer not null,
+  waives_canaries integer not null,
+  pass_number bigint,
+  pass_started bigint,
+  pass_as_of bigint,
+  proves bigint,
+  rest_done integer not null,
+  primary key (source, number)
+);
+
+create table if not exists staygone_candidate (
+  halt bigint not null,
+  key ${bytes} not null,
+  probed text,
+  primary key (halt, key)
+) ${clustered};
+
+create table if not exists staygone_sink (
+  id integer primary key,
+  name text not null unique,
+  store text
+);
+
+-- A row stays until its record's state is acknowledged. One with a failure is a dead letter.
+create table if not exists staygone_outbox (
+  sink integer not null,
+  source integer not null,
+  key ${bytes} not null,
+  fence bigint not null,
+  urgent integer not null,
+  queued_at bigint not null,
+  attempts integer not null default 0,
+  due_at bigint not null default 0,
+  failure text,
+  primary key (sink, source, key)
+) ${clustered};
+create index if not exists staygone_outbox_urgent
+  on staygone_outbox (sink, source, key) where urgent = 1;
+
+create table if not exists staygone_alert (
+  number bigint primary key,
+  kind text not null,
+  subject text not null,
+  scope text not null,
+  summary text not null,
+  next_step text not null,
+  raised_at bigint not null,
+  resolved_at bigint,
+  closed integer not null default 0
+);
+create index if not exists staygone_alert_open on staygone_alert (number) where closed = 0;
+
+create table if not exists staygone_page (
+  alert bigint not null,
+  pager text not null,
+  sent integer not null,
+  sent_at bigint not null,
+  resolved integer not null,
+  primary key (alert, pager)
+);
+
+-- It outlives an erasure, so it names records by key.
+create table if not exists staygone_decision (
+  slot ${slot} primary key,
+  at bigint not null,
+  operator text not null,
+  action text not null,
+  subject text not null,
+  key ${bytes},
+  reason text
+);
