@@ -1,5 +1,6 @@
 package dev.staygone.sources.file;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.sources.rows.Format;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Which fields of a row make which parts of a record. */
 final class Mapping {
+  /** There is nothing to hash, but a record listed with no version is fetched on every pass. */
+  private static final Answer.Present ID_ONLY =
+      new Answer.Present(Picture.EMPTY, Readers.EVERYONE, "-");
+
   private final String id;
   private final List<String> text;
   private final @Nullable String title;
@@ -44,17 +49,13 @@ final class Mapping {
     return named;
   }
 
-  /**
-   * The version is null only where no row could hold text. A row that merely lost its text must get
-   * a new version, or the old text would stay.
-   */
-  @Nullable String version(Row row, Format format) {
-    return bare(row) ? null : record(row, format).version();
+  String version(Row row, Format format) {
+    return requireNonNull(record(row, format).version());
   }
 
   Answer.Present record(Row row, Format format) {
     if (bare(row)) {
-      return new Answer.Present(Picture.EMPTY, Readers.EVERYONE, null);
+      return ID_ONLY;
     }
     String heading = title == null ? "" : requireNonNullElse(row.text(title), "");
     StringJoiner parts = new StringJoiner("\n\n");

@@ -24,6 +24,9 @@ final class CsvRows implements Rows {
   private final String[] headerCells;
   private final Header header;
 
+  /** The required columns that have spaces around their names. */
+  private final int[] padded;
+
   /** The cells in the first row. Blank ones may trail the header's, if every row has them. */
   private int width;
 
@@ -39,6 +42,11 @@ final class CsvRows implements Rows {
     records = Cells.parser(layout.separator()).build(cells, file.reader()).iterator();
     headerCells = requireNonNull(read());
     header = header(headerCells);
+    padded =
+        required.stream()
+            .mapToInt(header::placeOf)
+            .filter(at -> isPadded(headerCells[at]))
+            .toArray();
   }
 
   @Override
@@ -53,6 +61,17 @@ final class CsvRows implements Rows {
     }
     if (columns > 1 && Arrays.equals(row, headerCells)) {
       throw file.problem(cells.line(), "the header appears again", "Remove this line.");
+    }
+    for (int at : padded) {
+      // IDs are never trimmed, and " a" taken for "a" would miss the record that was meant.
+      if (isPadded(row[at])) {
+        throw file.problem(
+            cells.line(),
+            "the column '"
+                + header.names().get(at)
+                + "' has spaces around both its name and its value",
+            "Remove the spaces around separators. If they belong to the value, remove them from the header only.");
+      }
     }
     return new Row(
         file,
@@ -98,6 +117,10 @@ final class CsvRows implements Rows {
       }
     }
     return found;
+  }
+
+  private static boolean isPadded(String cell) {
+    return cell.startsWith(" ") || cell.endsWith(" ");
   }
 
   private void checkWidth(String[] row, int columns) {

@@ -176,6 +176,15 @@ final class JsonRows implements Rows {
           "the JSON is never closed, so the file may be cut off",
           "Check that the file is whole.");
     }
-    return file.problem(at, "the row is not valid JSON", "Write one whole {...} on each line.");
+    if (message.startsWith("Non-standard token")) {
+      return file.problem(
+          at,
+          "the row holds NaN or Infinity, which JSON does not have",
+          "Export such values as null.");
+    }
+    return file.problem(
+        at,
+        "the row is not valid JSON",
+        "Write one whole {...} on each line, with double quotes and no comments or trailing commas.");
   }
 }

@@ -1,0 +1,277 @@
+package dev.staygone.sources.file;
+
+import static dev.staygone.testkit.SourceReader.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import dev.staygone.spi.SourceType;
+import dev.staygone.testkit.SourceReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FileSourceTest {
+  private static final String MANY =
+      IntStream.range(0, 100_000)
+          .mapToObj(i -> "r" + i + ",old\n")
+          .collect(Collectors.joining("", "id,body\n", ""));
+
+  @TempDir Path home;
+  private final List<Source> opened = new ArrayList<>();
+
+  @AfterEach
+  void close() {
+    opened.forEach(Source::close);
+  }
+
+  @Test
+  void isFoundByItsName() {
+    assertThat(ServiceLoader.load(SourceType.class))
+        .map(SourceType::name)
+        .contains("file", "folder");
+  }
+
+  @Test
+  void mapsFieldsToARecord() throws IOException {
+    Instant exported = Instant.parse("2024-05-01T00:00:00Z");
+    Files.setLastModifiedTime(
+        write("Key;Name;Intro;Body;Price\n1;Mug;Blue;Holds tea;4,50\n"), FileTime.from(exported));
+    SourceReader reader =
+        reader(Map.of("id", "key", "title", "name", "text", List.of("intro", "body")));
+
+    assertThat(reader.list().asOf()).isEqualTo(exported);
+    assertThat(reader.present("1").picture())
+        .isEqualTo(
+            new Picture("Mug", new Content.Text("Blue\n\nHolds tea"), Map.of("Price", "4,50")));
+    assertThat(reader.present("1").readers()).isEqualTo(Readers.EVERYONE);
+  }
+
+  @Test
+  void aNumberAndItsStringAreOneRecordAtOneVersionInAnyFormat() throws IOException {
+    SourceReader reader = reader(Map.of("text", "body"));
+    write("{\"id\":42,\"body\":\"x\",\"a\":1,\"b\":2}");
+    Map<String, String> versions = reader.list().versions();
+    assertThat(versions.get("42")).isNotNull();
+
+    for (String same :
+        List.of("{\"b\":2,\"a\":1,\"id\":\"42\",\"body\":\"x\"}", "b;body;a;id\n2;x;1;42\n")) {
+      write(same);
+      assertThat(reader.list().versions()).isEqualTo(versions);
+    }
+  }
+
+  @Test
+  void everyPartOfARecordMovesItsVersion() throws IOException {
+    write("id,t,b,r,o\n1,a,b,c,d\n2,x,b,c,d\n3,a,x,c,d\n4,a,b,x,d\n5,a,b,c,x\n6,ab,,c,d\n");
+
+    assertThat(reader(Map.of("title", "t", "text", "b", "readers", "r")).list().versions().values())
+        .hasSize(6)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aRowShortenedToNothingStaysLiveAtANewVersion() throws IOException {
+    SourceReader reader = reader(Map.of("text", "body"));
+    write("{\"id\":1,\"body\":\"secret\"}\n{\"id\":2,\"body\":\"x\"}");
+    String before = reader.list().versions().get("1");
+
+    write("{\"id\":1}\n{\"id\":2,\"body\":\"x\"}");
+
+    assertThat(reader.list().versions().get("1")).isNotNull().isNotEqualTo(before);
+    assertThat(text(reader.present("1"))).isEmpty();
+  }
+
+  @Test
+  void aListOfIdsHasOneConstantVersion() throws IOException {
+    write("id\nA\na\n");
+    SourceReader reader = reader(Map.of());
+
+    assertThat(reader.list().versions()).containsExactly(entry("A", "-"), entry("a", "-"));
+    assertThat(reader.present("a"))
+        .isEqualTo(new Answer.Present(Picture.EMPTY, Readers.EVERYONE, "-"));
+  }
+
+  @Test
+  void readersFailClosed() throws IOException {
+    SourceReader reader = reader(Map.of("readers", "r"));
+    write("id,r\n1,ann; bo\n2,\"[\"\"a,b\"\"]\"\n3,\n4,[ann\n5,\"[\"\"ann\"\"] x\"\n");
+    assertThat(reader.readAll().values())
+        .map(Answer.Present::readers)
+        .containsExactly(
+            Readers.only("ann", "bo"),
+            Readers.only("a,b"),
+            Readers.NO_ONE,
+            Readers.NO_ONE,
+            Readers.NO_ONE);
+
+    write(
+        """
+        {"id":1,"r":["ann"]} {"id":2,"r":[]} {"id":3,"r":null} {"id":4}
+        {"id":5,"r":"ann"} {"id":6,"r":["ann",7]} {"id":7,"r":{"ann":true}}
+        """);
+    Map<String, Answer.Present> records = reader.readAll();
+    assertThat(records.remove("1").readers()).isEqualTo(Readers.only("ann"));
+    assertThat(records.values())
+        .hasSize(6)
+        .map(Answer.Present::readers)
+        .containsOnly(Readers.NO_ONE);
+  }
+
+  @Test
+  void theLastRowOfARepeatedIdCountsHoweverFarDownItIs() throws IOException {
+    write(MANY.replace("r50000,old", "r2,middle") + "r1,new\n");
+    SourceReader reader = reader(Map.of("text", "body"));
+
+    Map<String, Answer> answers =
+        reader.fetch(List.of("r99999", "r1", "r50000", "r2", "r0", "r32768"));
+
+    assertThat(answers.remove("r50000")).isEqualTo(Answer.GONE);
+    Map<String, String> versions = reader.list().versions();
+    Map.of("r0", "old", "r1", "new", "r2", "middle", "r32768", "old", "r99999", "old")
+        .forEach(
+            (id, body) -> {
+              Answer.Present record = (Answer.Present) answers.get(id);
+              assertThat(text(record)).isEqualTo(body);
+              assertThat(record.version()).isEqualTo(versions.get(id));
+            });
+    close();
+    assertThat(home.resolve("data")).isEmptyDirectory();
+  }
+
+  @Test
+  void aProbeSeesAnEditThatKeepsSizeAndTime() throws IOException {
+    Path file = write("id\na\n");
+    FileTime time = Files.getLastModifiedTime(file);
+    SourceReader reader = reader(Map.of());
+    assertThat(reader.ids()).containsExactly("a");
+
+    Files.setLastModifiedTime(write("id\nb\n"), time);
+
+    assertThat(reader.fetch("b")).isInstanceOf(Answer.Present.class);
+    assertThat(reader.fetch("a")).isEqualTo(Answer.GONE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "id,body\na,x\nb", "id,body\na,x\n,y\n", "id,bdoy\na,x\n", "{\"id\":\"a\"}"})
+  void aMalformedExportProvesNothing(String export) throws IOException {
+    SourceReader reader = reader(Map.of("text", "body"));
+    write("id,body\na,x\n");
+    assertThat(reader.ids()).containsExactly("a");
+
+    write(export);
+
+    assertThatThrownBy(reader::list).isInstanceOf(Problem.class);
+    assertThatThrownBy(reader::readAll).isInstanceOf(Problem.class);
+    assertThat(reader.fetch(List.of("a", "never")).values())
+        .hasOnlyElementsOfType(Answer.Unknown.class);
+  }
+
+  @Test
+  void noRowIsReadFromAnExportThatChangedMidway() throws IOException {
+    write(MANY);
+    Source source = open(Map.of("text", "body"));
+    Set<String> bodies = new HashSet<>();
+
+    assertThatThrownBy(
+            () ->
+                source
+                    .bulkRead()
+                    .orElseThrow()
+                    .readAll(
+                        (id, record) -> {
+                          if (bodies.add(text(record))) {
+                            rewrite(MANY.replace("old", "new"));
+                          }
+                        }))
+        .isInstanceOf(Problem.class)
+        .hasMessageContaining("changed while it was being read");
+
+    assertThat(bodies).containsExactly("old");
+  }
+
+  @Test
+  void aProbeOfAnExportThatIsCutMidwayIsUnknown() throws IOException {
+    write(MANY);
+    Map<String, Answer> answers = new HashMap<>();
+
+    open(Map.of())
+        .fetch(
+            List.of("r0", "r99999"),
+            (id, answer) -> {
+              answers.put(id, answer);
+              rewrite("id,body\n");
+            });
+
+    assertThat(answers.get("r0")).isInstanceOf(Answer.Present.class);
+    assertThat(answers.get("r99999")).isInstanceOf(Answer.Unknown.class);
+  }
+
+  @Test
+  void takesAFormatAndAnEncoding() throws IOException {
+    Files.writeString(home.resolve("export"), "[key],body\nä,ö\n", StandardCharsets.ISO_8859_1);
+
+    assertThat(reader(Map.of("id", "[key]", "format", "CSV", "encoding", "windows-1252")).ids())
+        .containsExactly("ä");
+    assertThatThrownBy(() -> open(Map.of("encoding", "ansi?")))
+        .hasMessageContaining("sources.export.encoding");
+    assertThatThrownBy(() -> open(Map.of("format", "xlsx")))
+        .hasMessageContaining("one of csv, jsonl");
+  }
+
+  private void rewrite(String text) {
+    try {
+      write(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path write(String text) throws IOException {
+    return Files.writeString(home.resolve("export"), text);
+  }
+
+  private SourceReader reader(Map<String, Object> settings) {
+    return new SourceReader(open(settings));
+  }
+
+  private Source open(Map<String, Object> settings) {
+    Map<String, Object> all = new HashMap<>(settings);
+    all.put("path", "export");
+    Source source =
+        new FileType()
+            .open(
+                Settings.of("sources.export", all, home),
+                new Host(home.resolve("data"), Clock.systemUTC()));
+    opened.add(source);
+    return source;
+  }
+}

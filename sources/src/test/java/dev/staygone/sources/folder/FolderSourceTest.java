@@ -1,0 +1,304 @@
+package dev.staygone.sources.folder;
+
+import static dev.staygone.testkit.SourceReader.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import dev.staygone.testkit.SourceReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class FolderSourceTest {
+  private static final List<String> TREE =
+      List.of(
+          "a.md",
+          "B.PDF",
+          "README",
+          "logo.png",
+          "run.sh",
+          ".env.txt",
+          "~$a.docx",
+          ".git/x.md",
+          "drafts/d.md",
+          "guides/g.md",
+          "guides/g.png",
+          "guides/drafts/old/e.txt",
+          "data/ledger.txt");
+
+  @TempDir Path home;
+  private Path docs;
+
+  @BeforeEach
+  void createFolder() throws IOException {
+    docs = Files.createDirectory(home.resolve("docs"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      ''            | ''              | a.md B.PDF README drafts/d.md guides/g.md guides/drafts/old/e.txt
+      *.md          | ''              | a.md drafts/d.md guides/g.md
+      *.{pdf,sh}    | ''              | B.PDF run.sh
+      ./[a-b].*     | ?.pdf           | a.md
+      /*.md         | ''              | a.md
+      guides        | ''              | guides/g.md guides/drafts/old/e.txt
+      guides/**     | old/            | guides/g.md guides/g.png
+      guides/**/*.md| ''              | guides/g.md
+      .git          | ''              | .git/x.md
+      *.txt         | ''              | guides/drafts/old/e.txt
+      ''            | drafts          | a.md B.PDF README guides/g.md
+      ''            | /drafts README/ | a.md B.PDF README guides/g.md guides/drafts/old/e.txt
+      ''            | **/drafts/** *.md | B.PDF README
+      """)
+  void listingAndProbeAgreeOnTheScope(String include, String exclude, String expected)
+      throws IOException {
+    for (String id : TREE) {
+      write(id, "x");
+    }
+    SourceReader reader = reader(Map.of("include", words(include), "exclude", words(exclude)));
+
+    assertThat(reader.ids()).containsExactlyInAnyOrderElementsOf(words(expected));
+    reader
+        .fetch(TREE)
+        .forEach(
+            (id, answer) ->
+                assertThat(answer)
+                    .as(id)
+                    .isInstanceOf(
+                        words(expected).contains(id) ? Answer.Present.class : Answer.Gone.class));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "include,!a",
+    "include,a\\b",
+    "exclude,../a",
+    "exclude,[a",
+    "exclude,{a",
+    "include,''",
+    "max_file_size,big",
+    "max_file_size,0",
+    "max_file_size,1GB"
+  })
+  void aWrongSettingIsNamed(String key, String value) {
+    assertThatThrownBy(() -> open(Map.of(key, value)))
+        .isInstanceOf(Problem.class)
+        .hasMessageContaining("sources.docs." + key);
+  }
+
+  @Test
+  void theDataFolderIsNoSource() {
+    assertThatThrownBy(() -> open(Map.of("path", "docs/data")))
+        .hasMessageContaining("within data_dir");
+  }
+
+  @Test
+  void anEditThatKeepsSizeAndTimeMovesTheVersion() throws IOException {
+    FileTime time = Files.getLastModifiedTime(write("a.md", "old"));
+    SourceReader reader = reader(Map.of());
+    String before = reader.present("a.md").version();
+
+    Files.setLastModifiedTime(write("a.md", "new"), time);
+
+    assertThat(reader.list().versions().get("a.md")).isNotEqualTo(before);
+  }
+
+  @Test
+  void anOversizedFileIsUnusableUntilTheLimitIsRaised() throws IOException {
+    write("big.txt", "x".repeat(1024));
+    Answer.Present refused = reader(Map.of("max_file_size", "1 kB")).present("big.txt");
+    SourceReader raised = reader(Map.of("max_file_size", "1KiB"));
+
+    assertThat(refused.picture().content()).isInstanceOf(Content.Unusable.class);
+    assertThat(raised.list().versions().get("big.txt")).isNotEqualTo(refused.version());
+    assertThat(text(raised.present("big.txt"))).hasSize(1024);
+  }
+
+  @Test
+  void onlyAListedSpellingNamesAFile() throws IOException {
+    write("sub/a.md", "x");
+    Files.createDirectory(docs.resolve("folder.md"));
+    Path outside = Files.writeString(home.resolve("x.md"), "outside");
+
+    List<String> ids =
+        List.of(
+            "../x.md",
+            "./%2E%2E/x.md",
+            "sub/../../x.md",
+            outside.toString(),
+            "./sub/a.md",
+            "sub//a.md",
+            "/sub/a.md",
+            "sub/a.md/",
+            "sub/a.md/b.md",
+            "SUB/a.md",
+            "folder.md",
+            ".",
+            "a\0.md",
+            "./%zz.md",
+            "./a?b.md");
+
+    assertThat(reader(Map.of()).fetch(ids).values()).containsOnly(Answer.GONE);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void linksAndPipesAreNotFollowedThoughTheRootMayBeALink() throws Exception {
+    write("sub/a.md", "x");
+    Files.writeString(home.resolve("x.md"), "outside");
+    shell(
+        "ln -s . loop; ln -s .. up; ln -s sub alias; ln -s ../x.md x.md; ln -s self.md self.md;"
+            + " mkfifo pipe.md; ln -s docs ../link");
+    SourceReader reader = reader(Map.of("path", "link"));
+
+    assertThat(reader.ids()).containsExactly("sub/a.md");
+    assertThat(text(reader.present("sub/a.md"))).isEqualTo("x");
+    assertThat(
+            reader
+                .fetch(
+                    List.of("loop/sub/a.md", "up/x.md", "alias/a.md", "x.md", "self.md", "pipe.md"))
+                .values())
+        .containsOnly(Answer.GONE);
+    assertThatThrownBy(reader(Map.of("path", "docs/pipe.md"))::list)
+        .hasMessageContaining("not a folder");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void namesThatAreNotUtf8StayApartAndReadable() throws Exception {
+    shell("printf one > \"$(printf 'caf\\351.md')\"; printf two > \"$(printf 'caf\\350.md')\"");
+    write("caf%E9.md", "three");
+    write("cafe\u0301.md", "four");
+    SourceReader reader = reader(Map.of());
+
+    assertThat(reader.ids())
+        .map(id -> id + "=" + text(reader.present(id)))
+        .containsExactlyInAnyOrder(
+            "./caf%E9.md=one", "./caf%E8.md=two", "caf%E9.md=three", "cafe\u0301.md=four");
+  }
+
+  @Test
+  void whatVanishesDuringTheWalkIsPassedOver() throws IOException {
+    for (String id : List.of("a/1.md", "a/2.md", "b/1.md", "b/2.md")) {
+      write(id, "x");
+    }
+
+    assertThat(listThen(() -> shell("rm -r a b"))).hasSize(1);
+  }
+
+  @Test
+  void aRootThatVanishesDuringTheWalkFailsIt() throws IOException {
+    write("a.md", "x");
+    write("b.md", "x");
+
+    assertThatThrownBy(() -> listThen(() -> shell("mv ../docs ../away")))
+        .isInstanceOf(Problem.class);
+  }
+
+  @Test
+  void aFileThatChangesWhileReadIsReadAgainOrUnknown() throws IOException {
+    write("a.md", "old");
+    AtomicInteger edits = new AtomicInteger(1);
+    // The source consults the clock between a file's stamp and its bytes.
+    InstantSource editing =
+        () -> {
+          if (edits.getAndDecrement() > 0) {
+            shell("printf er >> a.md");
+          }
+          return Instant.now();
+        };
+    SourceReader reader = new SourceReader(open(Map.of(), editing.withZone(ZoneOffset.UTC)));
+
+    Answer.Present record = reader.present("a.md");
+    assertThat(text(record)).isEqualTo("older");
+    assertThat(record.version()).isEqualTo(reader.list().versions().get("a.md"));
+
+    edits.set(100);
+    assertThat(reader.fetch("a.md")).isInstanceOf(Answer.Unknown.class);
+  }
+
+  /** Lists, and acts once the first file is listed. */
+  private List<String> listThen(Runnable action) {
+    List<String> ids = new ArrayList<>();
+    open(Map.of())
+        .list(
+            null,
+            new Source.Listing() {
+              @Override
+              public void add(String id, String version) {
+                ids.add(id);
+                if (ids.size() == 1) {
+                  action.run();
+                }
+              }
+
+              @Override
+              public void checkpoint(String resumeAt) {}
+
+              @Override
+              public void asOf(Instant time) {}
+            });
+    return ids;
+  }
+
+  private void shell(String script) {
+    try {
+      assertThat(new ProcessBuilder("sh", "-ec", script).directory(docs.toFile()).start().waitFor())
+          .isZero();
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static List<String> words(String text) {
+    return text.isEmpty() ? List.of() : List.of(text.split(" "));
+  }
+
+  private Path write(String id, String text) throws IOException {
+    Files.createDirectories(docs.resolve(id).getParent());
+    return Files.writeString(docs.resolve(id), text);
+  }
+
+  private SourceReader reader(Map<String, Object> settings) {
+    return new SourceReader(open(settings));
+  }
+
+  private Source open(Map<String, Object> settings) {
+    return open(settings, Clock.systemUTC());
+  }
+
+  private Source open(Map<String, Object> settings, Clock clock) {
+    Map<String, Object> all = new HashMap<>(settings);
+    all.putIfAbsent("path", "docs");
+    return new FolderType()
+        .open(Settings.of("sources.docs", all, home), new Host(docs.resolve("data"), clock));
+  }
+}

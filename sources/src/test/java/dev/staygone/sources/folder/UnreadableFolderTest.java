@@ -1,0 +1,95 @@
+package dev.staygone.sources.folder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.testkit.SourceReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Root reads everything, so the source runs in a process of its own that gives up that right. */
+@EnabledOnOs(OS.LINUX)
+class UnreadableFolderTest {
+  @Test
+  @Timeout(60)
+  void whatCannotBeReadIsNeverGone(@TempDir Path docs) throws Exception {
+    for (String id : List.of("größe.md", "denied.md", "locked/a.md", "unlisted/a.md")) {
+      Files.createDirectories(docs.resolve(id).getParent());
+      Files.writeString(docs.resolve(id), "x");
+    }
+    Map<String, String> modes =
+        Map.of("denied.md", "---------", "locked", "---------", "unlisted", "--x------");
+    for (Map.Entry<String, String> mode : modes.entrySet()) {
+      Files.setPosixFilePermissions(
+          docs.resolve(mode.getKey()), PosixFilePermissions.fromString(mode.getValue()));
+    }
+    List<String> command = new ArrayList<>();
+    if (Files.isReadable(docs.resolve("denied.md"))) {
+      command.addAll(List.of("setpriv", "--bounding-set=-dac_override,-dac_read_search"));
+    }
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), "-Dfile.encoding=UTF-8"));
+    command.addAll(List.of(Child.class.getName(), docs.toString()));
+    ProcessBuilder child =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+    // IDs must not depend on the locale either.
+    child.environment().put("LC_ALL", "C");
+
+    String output = new String(child.start().getInputStream().readAllBytes(), UTF_8);
+
+    assertThat(output.lines())
+        .containsExactly(
+            "A folder under " + docs + " cannot be read: permission denied.",
+            "größe.md Present",
+            "denied.md Denied",
+            "locked/a.md Unknown",
+            "locked/never.md Unknown",
+            "unlisted/never.md Unknown",
+            "never.md Gone",
+            "[denied.md, größe.md]");
+  }
+
+  static final class Child {
+    public static void main(String[] args) {
+      SourceReader reader = reader(args[0], List.of());
+      System.out.println(catchThrowableOfType(Problem.class, reader::list).reason());
+      for (String id :
+          List.of(
+              "größe.md",
+              "denied.md",
+              "locked/a.md",
+              "locked/never.md",
+              "unlisted/never.md",
+              "never.md")) {
+        System.out.println(id + " " + reader.fetch(id).getClass().getSimpleName());
+      }
+      System.out.println(new TreeSet<>(reader(args[0], List.of("locked", "unlisted/**")).ids()));
+    }
+
+    private static SourceReader reader(String path, List<String> exclude) {
+      Path docs = Path.of(path);
+      return new SourceReader(
+          new FolderType()
+              .open(
+                  Settings.of("sources.docs", Map.of("path", path, "exclude", exclude), docs),
+                  new Host(docs.resolve(".staygone"), Clock.systemUTC())));
+    }
+
+    private Child() {}
+  }
+}
