@@ -7,7 +7,10 @@ import java.time.Clock;
 /** Opens the pager that one entry of {@code alerts} describes. */
 public final class Pagers {
   private enum Type {
-    WEBHOOK
+    WEBHOOK,
+    PAGERDUTY,
+    ALERTMANAGER,
+    SLACK
   }
 
   private Pagers() {}
@@ -18,6 +21,9 @@ public final class Pagers {
         settings.choice("type", Type.class).orElseThrow(() -> settings.missing("type", "webhook"));
     return switch (type) {
       case WEBHOOK -> WebhookPager.open(settings, clock);
+      case PAGERDUTY -> new PagerDutyPager(settings);
+      case ALERTMANAGER -> new AlertmanagerPager(settings, clock);
+      case SLACK -> new SlackPager(settings, clock);
     };
   }
 }

@@ -1,5 +1,8 @@
 package dev.staygone.app.pagers;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
@@ -36,18 +39,16 @@ final class Poster {
     this.timeout = timeout;
   }
 
-  /** Reads the URL under a key, and the {@code headers} beside it. */
-  static Poster to(Settings settings, String key) {
-    URI url =
-        settings.httpUrl(key).orElseThrow(() -> settings.missing(key, "https://example.com/hook"));
+  /** Takes the URL that {@code url} gave, and reads the {@code headers} beside it. */
+  static Poster to(URI url, Settings settings) {
     if (url.getRawUserInfo() != null) {
       throw settings.wrong(
-          key,
+          "url",
           "holds a user name or password, which would not be sent",
           "Send the credential as a header: headers: {Authorization: ...}");
     }
     if (url.getPort() > 65_535) {
-      throw settings.wrong(key, "has a port over 65535", "Correct the port.");
+      throw settings.wrong("url", "has a port over 65535", "Correct the port.");
     }
     HttpRequest.Builder template =
         HttpRequest.newBuilder(url)
@@ -65,6 +66,10 @@ final class Poster {
       }
     }
     return new Poster(template.build(), TIMEOUT);
+  }
+
+  void post(JsonNode json) {
+    post(json.toString().getBytes(UTF_8), Map::of);
   }
 
   /** Returns once the service has answered 2xx. The headers are made afresh for each attempt. */
@@ -112,6 +117,6 @@ final class Poster {
   private static Problem failed(String what) {
     return Problem.failed(
         "The pager " + what + ".",
-        "Check its url under 'alerts', and that the service is up. The page will be sent again.");
+        "Check its settings under 'alerts', and that the service is up. The page will be sent again.");
   }
 }

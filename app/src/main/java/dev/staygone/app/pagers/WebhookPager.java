@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
+import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.time.Clock;
 import java.util.Base64;
@@ -30,8 +31,12 @@ final class WebhookPager implements Pager {
 
   static WebhookPager open(Settings settings, Clock clock) {
     settings.allowOnly("type", "url", "secret", "headers");
+    URI url =
+        settings
+            .httpUrl("url")
+            .orElseThrow(() -> settings.missing("url", "https://example.com/hook"));
     return new WebhookPager(
-        Poster.to(settings, "url"),
+        Poster.to(url, settings),
         settings.text("secret").map(secret -> key(secret, settings)).orElse(null),
         clock);
   }

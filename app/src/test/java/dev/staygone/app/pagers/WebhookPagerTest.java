@@ -1,75 +1,36 @@
 package dev.staygone.app.pagers;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.staygone.app.pagers.Receiver.NO_ANSWER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
-import com.sun.net.httpserver.HttpServer;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Pager.Page;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Settings;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpRequest;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WebhookPagerTest {
-  private static final int NO_ANSWER = 0;
+
   private static final String SECRET = "whsec_AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8=";
   private static final Instant RAISED = Instant.parse("2026-03-01T10:00:00Z");
 
-  private record Post(Headers headers, String body) {}
-
-  private final List<Post> posts = new CopyOnWriteArrayList<>();
-  private final Queue<Integer> statuses = new ConcurrentLinkedQueue<>();
-  private HttpServer server;
-  private String url;
-
-  @BeforeEach
-  void listen() throws IOException {
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/",
-        exchange -> {
-          String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-          posts.add(new Post(exchange.getRequestHeaders(), body));
-          int status = Objects.requireNonNullElse(statuses.poll(), 204);
-          if (status != NO_ANSWER) {
-            exchange.getResponseHeaders().set("Location", "/elsewhere");
-            exchange.sendResponseHeaders(status, -1);
-            exchange.close();
-          }
-        });
-    server.start();
-    url = "http://127.0.0.1:" + server.getAddress().getPort() + "/hook/hush";
-  }
-
-  @AfterEach
-  void stop() {
-    server.stop(0);
-  }
+  @RegisterExtension final Receiver receiver = new Receiver(204);
+  private final List<Receiver.Post> posts = receiver.posts;
+  private final Queue<Integer> statuses = receiver.statuses;
 
   @Test
   void postsThePageAndSignsItsExactBytes() {
@@ -141,7 +102,8 @@ class WebhookPagerTest {
   void aSilentServiceTimesOutWithoutNamingTheUrl() {
     statuses.addAll(List.of(NO_ANSWER, NO_ANSWER, NO_ANSWER));
     Poster poster =
-        new Poster(HttpRequest.newBuilder(URI.create(url)).build(), Duration.ofMillis(100));
+        new Poster(
+            HttpRequest.newBuilder(URI.create(receiver.url())).build(), Duration.ofMillis(100));
 
     assertThatThrownBy(() -> poster.post(new byte[0], Map::of))
         .hasMessage("The pager did not answer within 0.1s.")
@@ -172,18 +134,11 @@ class WebhookPagerTest {
   void aWrongSettingIsNamedAndNotQuoted(String setting) {
     String[] parts = setting.split("=", 2);
 
-    assertThatThrownBy(() -> open(Map.of(parts[0], parts[1])))
-        .isInstanceOfSatisfying(Problem.class, problem -> assertThat(problem.isBadInput()).isTrue())
-        .hasMessageContaining("alerts.oncall." + parts[0])
-        .hasMessageNotContaining("hush");
+    receiver.assertRefused("webhook", Map.of(parts[0], parts[1]), parts[0]);
   }
 
   private Pager open(Map<String, ?> settings) {
-    Map<String, Object> all = new HashMap<>(Map.of("type", "webhook", "url", url));
-    all.putAll(settings);
-    return Pagers.open(
-        Settings.of("alerts.oncall", all, Path.of(".")),
-        Clock.fixed(RAISED.plusSeconds(60), ZoneOffset.UTC));
+    return receiver.open("webhook", settings, Clock.fixed(RAISED.plusSeconds(60), ZoneOffset.UTC));
   }
 
   private static Page page(String id, boolean resolved) {

@@ -1,0 +1,98 @@
+package dev.staygone.app.pagers;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.spi.Pager;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Keeps one alert for each incident in one Alertmanager. An alert's labels are its identity. */
+final class AlertmanagerPager implements Pager {
+  /**
+   * An alert with no end resolves itself in minutes, long before the page is repeated. This one
+   * outlasts a long weekend, so that our own death never reads as good news.
+   */
+  private static final Duration LEASE = Duration.ofDays(7);
+
+  /** An end that is still ahead by the server's clock loses to the lease, and resolves nothing. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
+  private static final String PATH = "/api/v2/alerts";
+  private static final Set<String> OWN_LABELS =
+      Set.of("alertname", "incident", "kind", "subject", "severity");
+
+  private final Poster poster;
+  private final Map<String, String> labels;
+  private final String severity;
+  private final Clock clock;
+
+  AlertmanagerPager(Settings settings, Clock clock) {
+    settings.allowOnly("type", "url", "headers", "labels", "severity");
+    poster = Poster.to(endpoint(settings), settings);
+    labels = labels(settings.sectionOrEmpty("labels"));
+    severity = Severity.of(settings);
+    this.clock = clock;
+  }
+
+  @Override
+  public void send(Page page) {
+    ObjectNode alert = JsonNodeFactory.instance.objectNode();
+    ObjectNode identity =
+        alert
+            .putObject("labels")
+            .put("alertname", "Staygone")
+            .put("incident", page.incident())
+            .put("kind", page.kind())
+            .put("subject", page.subject())
+            .put("severity", severity);
+    labels.forEach(identity::put);
+    alert
+        .putObject("annotations")
+        .put("summary", page.summary())
+        .put("description", page.nextStep());
+    if (page.resolved()) {
+      alert.put("endsAt", time(clock.instant().minus(CLOCK_SKEW)));
+    } else {
+      alert.put("startsAt", time(page.raisedAt())).put("endsAt", time(clock.instant().plus(LEASE)));
+    }
+    poster.post(JsonNodeFactory.instance.arrayNode().add(alert));
+  }
+
+  private static String time(Instant time) {
+    return time.truncatedTo(ChronoUnit.MILLIS).toString();
+  }
+
+  private static URI endpoint(Settings settings) {
+    String example = "http://127.0.0.1:9093";
+    URI url = settings.httpUrl("url").orElseThrow(() -> settings.missing("url", example));
+    if (url.getRawQuery() != null || url.getRawFragment() != null) {
+      throw settings.wrong("url", "must end with its path", "Write it as in url: " + example);
+    }
+    return URI.create(url.toString().replaceFirst("(" + PATH + ")?/*$", PATH));
+  }
+
+  private static Map<String, String> labels(Settings section) {
+    Map<String, String> labels = new LinkedHashMap<>();
+    for (String name : section.keys()) {
+      if (!name.matches("[a-zA-Z_]\\w*")) {
+        throw section.wrong(
+            name, "is not a label name", "Use letters, digits and _, and no digit first.");
+      }
+      if (OWN_LABELS.contains(name)) {
+        throw section.wrong(
+            name,
+            "is a label that Staygone sets",
+            "Choose another name. To set the severity, put 'severity' beside 'url'.");
+      }
+      labels.put(name, section.required(name, "value"));
+    }
+    return labels;
+  }
+}

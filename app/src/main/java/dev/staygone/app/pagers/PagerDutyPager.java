@@ -1,0 +1,74 @@
+package dev.staygone.app.pagers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.spi.Pager;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.time.temporal.ChronoUnit;
+import java.util.UUID;
+
+/** Triggers and resolves alerts through PagerDuty's Events API v2. */
+final class PagerDutyPager implements Pager {
+  private static final URI EVENTS = URI.create("https://events.pagerduty.com/v2/enqueue");
+  private static final int MAX_KEY = 255;
+  private static final int MAX_SUMMARY = 1024;
+
+  private final Poster poster;
+  private final String routingKey;
+  private final String severity;
+
+  PagerDutyPager(Settings settings) {
+    settings.allowOnly("type", "routing_key", "severity", "url");
+    routingKey = settings.required("routing_key", "\"${PAGERDUTY_KEY}\"").strip();
+    if (!routingKey.matches("\\p{Graph}{32}")) {
+      throw settings.wrong(
+          "routing_key",
+          "must be 32 characters long",
+          "Use the integration key of an Events API v2 integration, not an API access key.");
+    }
+    severity = Severity.of(settings);
+    poster = Poster.to(settings.httpUrl("url").orElse(EVENTS), settings);
+  }
+
+  @Override
+  public void send(Page page) {
+    ObjectNode event =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("routing_key", routingKey)
+            .put("event_action", page.resolved() ? "resolve" : "trigger")
+            .put("dedup_key", dedupKey(page.incident()));
+    if (!page.resolved()) {
+      event
+          .put("client", "Staygone")
+          .putObject("payload")
+          .put("summary", cut(page.summary(), MAX_SUMMARY))
+          .put("source", page.subject())
+          .put("severity", severity)
+          .put("timestamp", page.raisedAt().truncatedTo(ChronoUnit.MILLIS).toString())
+          .put("class", page.kind())
+          .putObject("custom_details")
+          .put("summary", page.summary())
+          .put("next_step", page.nextStep());
+    }
+    poster.post(event);
+  }
+
+  /** A long key is hashed, since cutting it could make two incidents one. */
+  private static String dedupKey(String incident) {
+    byte[] bytes = incident.getBytes(UTF_8);
+    return bytes.length <= MAX_KEY ? incident : UUID.nameUUIDFromBytes(bytes).toString();
+  }
+
+  /** Counts bytes, which is within the limit however the service counts characters. */
+  private static String cut(String text, int maxBytes) {
+    CharBuffer rest = CharBuffer.wrap(text);
+    UTF_8.newEncoder().encode(rest, ByteBuffer.allocate(maxBytes), true);
+    return text.substring(0, rest.position());
+  }
+}

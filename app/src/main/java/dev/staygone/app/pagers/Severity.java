@@ -1,0 +1,21 @@
+package dev.staygone.app.pagers;
+
+import dev.staygone.spi.Settings;
+import java.util.Locale;
+
+/** How urgent a pager's pages are, for the service's own routing. */
+enum Severity {
+  CRITICAL,
+  ERROR,
+  WARNING,
+  INFO;
+
+  /** The word that {@code severity} sets. */
+  static String of(Settings settings) {
+    return settings
+        .choice("severity", Severity.class)
+        .orElse(CRITICAL)
+        .name()
+        .toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.staygone.app.pagers;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.staygone.spi.Pager;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Posts to a Slack incoming webhook. Slack shows every post, so repeats are thinned out here. */
+final class SlackPager implements Pager {
+  private final Poster poster;
+  private final Duration repeatEvery;
+  private final Clock clock;
+
+  /** When each open incident was last posted. */
+  private final Map<String, Instant> posted = new HashMap<>();
+
+  SlackPager(Settings settings, Clock clock) {
+    settings.allowOnly("type", "url", "repeat_every");
+    URI url =
+        settings
+            .httpUrl("url")
+            .orElseThrow(() -> settings.missing("url", "\"${SLACK_WEBHOOK_URL}\""));
+    poster = Poster.to(url, settings);
+    repeatEvery = settings.duration("repeat_every").orElse(Duration.ofHours(1));
+    this.clock = clock;
+  }
+
+  @Override
+  public synchronized void send(Page page) {
+    Instant now = clock.instant();
+    posted.values().removeIf(time -> Duration.between(time, now).abs().compareTo(repeatEvery) >= 0);
+    if (page.resolved()) {
+      posted.remove(page.incident());
+      post("Resolved: %s on %s.\n%s".formatted(page.kind(), page.subject(), page.summary()));
+    } else if (!posted.containsKey(page.incident())) {
+      post(
+          "Firing: %s on %s, since %s.\n%s\n%s"
+              .formatted(
+                  page.kind(),
+                  page.subject(),
+                  page.raisedAt().truncatedTo(ChronoUnit.SECONDS),
+                  page.summary(),
+                  page.nextStep()));
+      posted.put(page.incident(), now);
+    }
+  }
+
+  private void post(String text) {
+    // Unescaped, <!channel> in a source's name would ping everyone.
+    String escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    poster.post(
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("text", "[Staygone] " + escaped)
+            .put("mrkdwn", false)
+            .put("unfurl_links", false)
+            .put("unfurl_media", false));
+  }
+}
