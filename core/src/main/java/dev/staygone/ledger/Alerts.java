@@ -22,9 +22,7 @@ public final class Alerts {
     PAUSE,
     AT_RISK,
     BREACH,
-    OVERRUN,
-    SINK_DOWN,
-    TEST
+    OVERRUN
   }
 
   /**

@@ -69,7 +69,11 @@ public final class PassLog {
       Ending ending,
       Figures figures,
       @Nullable Instant proves,
-      @Nullable Instant delivered) {}
+      @Nullable Instant delivered) {
+    public Duration took() {
+      return Duration.between(started, ended);
+    }
+  }
 
   public void add(
       Transaction tx, Pass pass, Ending ending, Figures figures, @Nullable Instant proves) {

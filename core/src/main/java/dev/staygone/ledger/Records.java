@@ -113,7 +113,7 @@ public final class Records {
         .orElseThrow();
   }
 
-  boolean anyHasParent() {
+  public boolean anyHasParent() {
     return sql.exists(
         "staygone_record"
             + sql.dialect().indexedBy("staygone_record_children")

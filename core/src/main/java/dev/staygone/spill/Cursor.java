@@ -87,6 +87,10 @@ public final class Cursor {
     return requireNonNull(current).payload();
   }
 
+  public int payloadSize() {
+    return requireNonNull(current).payloadSize;
+  }
+
   /** Decodes up to this many of the next entries. None means the end. */
   public <T> List<T> take(int limit, BiFunction<Hash, ByteBuffer, T> decoder) {
     List<T> items = new ArrayList<>();

@@ -7,6 +7,7 @@ import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,6 +17,7 @@ public final class Run {
   private final Pull pull;
   private final Workspace workspace;
   private final long firstNumber;
+  private final Instant started;
   private final Tally tally = new Tally();
   private final List<Problem> problems = new ArrayList<>();
 
@@ -23,12 +25,17 @@ public final class Run {
     this.ledger = ledger;
     this.pull = pull;
     this.workspace = workspace;
+    this.started = ledger.ledger().now();
     this.firstNumber = ledger.read(Tables::state).counter() + 1;
   }
 
   /** Whatever was queued with a lower number is left over from an earlier run. */
   public long firstNumber() {
     return firstNumber;
+  }
+
+  public Instant started() {
+    return started;
   }
 
   public SourceLedger ledger() {

@@ -19,8 +19,16 @@ import java.util.function.Consumer;
  * @param width how many buckets or sinks are worked on side by side
  */
 public record Workspace(Path dataDir, int width, Progress progress) {
+  /** One for each hash bucket, so that none is left to be listed alone at the end. */
+  public static final int WIDTH = 24;
+
   public Spill spill() {
     return Spill.temporary(dataDir.resolve("scratch"));
+  }
+
+  /** The same, for work that gains nothing from more threads than this. */
+  public Workspace atMost(int threads) {
+    return new Workspace(dataDir, Math.min(width, threads), progress);
   }
 
   /** Where a source's listing waits while a pass runs. */

@@ -1,0 +1,128 @@
+package dev.staygone.deliver;
+
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Processor;
+import dev.staygone.sync.Workspace;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Delivers to every sink side by side, so that one's outage does not stall another. */
+public final class Delivery {
+  private static final Instant NEVER = Instant.ofEpochMilli(Long.MAX_VALUE);
+
+  private final Ledger ledger;
+  private final List<Destination> destinations;
+  private final Processor processor;
+  private final Workspace workspace;
+
+  public Delivery(
+      Ledger ledger, List<Destination> destinations, Processor processor, Workspace workspace) {
+    this.ledger = ledger;
+    this.destinations = destinations;
+    this.processor = processor;
+    this.workspace = workspace;
+  }
+
+  /** What one sink was sent, and why not everything, if that is so. */
+  public record SinkReport(long delivered, @Nullable Advice problem) {}
+
+  /**
+   * What one round did.
+   *
+   * @param deadLetters for each source, the records that could not be processed
+   */
+  public record Report(Map<String, SinkReport> sinks, Map<String, Long> deadLetters) {
+    public static final Report NOTHING = new Report(Map.of(), Map.of());
+
+    public List<Advice> problems() {
+      return sinks.values().stream().flatMap(sink -> Stream.ofNullable(sink.problem())).toList();
+    }
+  }
+
+  public List<Destination> destinations() {
+    return destinations;
+  }
+
+  public Deliverer deliverer(Destination to) {
+    return new Deliverer(ledger, to, processor, workspace);
+  }
+
+  public Report everything() {
+    return round(deliverer -> deliverer.deliverAll(true));
+  }
+
+  public Report urgent() {
+    return round(Deliverer::deliverUrgent);
+  }
+
+  private Report round(Consumer<Deliverer> work) {
+    Map<String, SinkReport> sinks = new ConcurrentSkipListMap<>();
+    Map<String, Long> deadLetters = new ConcurrentHashMap<>();
+    workspace.sideBySide(
+        destinations,
+        to -> {
+          Deliverer deliverer = deliverer(to);
+          Advice problem = null;
+          try {
+            work.accept(deliverer);
+          } catch (Problem outage) {
+            problem = Advice.of(outage);
+          }
+          sinks.put(to.name(), new SinkReport(deliverer.delivered(), problem));
+          ledger
+              .sources()
+              .forEach(
+                  source ->
+                      deadLetters.merge(
+                          source.name(), deliverer.deadLetters(source.name()), Math::max));
+        });
+    markProofs();
+    return new Report(sinks, deadLetters);
+  }
+
+  /** Notes which passes' deletions have reached every sink by now. */
+  public void markProofs() {
+    for (SourceLedger source : ledger.sources()) {
+      if (source.read(tables -> tables.passLog().awaitsMark(deliveredUpTo(tables)))) {
+        source.update(tx -> tx.passLog().markDelivered(tx, deliveredUpTo(tx)));
+      }
+    }
+  }
+
+  /** Every deletion from before this time has reached every sink. */
+  public Instant deliveredUpTo(Tables tables) {
+    return waiting(tables).values().stream().min(Comparator.naturalOrder()).orElse(NEVER);
+  }
+
+  /** For each sink that lacks a deletion of this source, when the oldest was queued. */
+  public Map<String, Instant> waiting(Tables tables) {
+    Map<String, Instant> waiting = new TreeMap<>();
+    destinations.forEach(
+        to ->
+            tables
+                .outbox()
+                .oldestUrgent(to.id())
+                .ifPresent(since -> waiting.put(to.name(), since)));
+    return waiting;
+  }
+
+  /** A record is a dead letter for every sink or for none, give or take a delivery. */
+  public long deadLetters(Tables tables) {
+    return destinations.stream()
+        .mapToLong(to -> tables.outbox().countDeadLetters(to.id()))
+        .max()
+        .orElse(0);
+  }
+}

@@ -1,0 +1,199 @@
+package dev.staygone.engine;
+
+import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.Search;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Operator;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.mirror.Mirrors;
+import dev.staygone.push.Batch;
+import dev.staygone.push.BatchReport;
+import dev.staygone.push.Batches;
+import dev.staygone.push.Judged;
+import dev.staygone.review.Deciding;
+import dev.staygone.review.Detail;
+import dev.staygone.review.Filter;
+import dev.staygone.review.Inspection;
+import dev.staygone.review.Item;
+import dev.staygone.review.RecordActions;
+import dev.staygone.review.ReviewKey;
+import dev.staygone.review.ReviewQueue;
+import dev.staygone.sync.Workspace;
+import dev.staygone.window.Paging;
+import dev.staygone.window.Status;
+import dev.staygone.window.WindowReport;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One installation, and every operation on it. Any thread may call them, beside other processes.
+ */
+public final class Engine {
+  private final Ledger ledger;
+  private final Mirrors mirrors;
+  private final Delivery delivery;
+  private final Paging paging;
+  private final Workspace workspace;
+  private final FollowUp followUp;
+
+  public Engine(
+      Ledger ledger,
+      Mirrors mirrors,
+      Delivery delivery,
+      Paging paging,
+      Workspace workspace,
+      FollowUp followUp) {
+    this.ledger = ledger;
+    this.mirrors = mirrors;
+    this.delivery = delivery;
+    this.paging = paging;
+    this.workspace = workspace;
+    this.followUp = followUp;
+  }
+
+  /** The same installation, with another way to deliver and page after each operation. */
+  public Engine with(FollowUp other) {
+    return new Engine(ledger, mirrors, delivery, paging, workspace, other);
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  public Mirrors mirrors() {
+    return mirrors;
+  }
+
+  public Delivery delivery() {
+    return delivery;
+  }
+
+  public Paging paging() {
+    return paging;
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  /** Syncs the named source, or all. */
+  public RunReport sync(@Nullable String source) {
+    return run(source, SourceRun::sync, followUp::afterChanges);
+  }
+
+  public RunReport reconcile(@Nullable String source, boolean dryRun) {
+    return dryRun
+        ? run(source, SourceRun::dryRun, () -> Delivery.Report.NOTHING)
+        : run(source, SourceRun::reconcile, followUp::afterChanges);
+  }
+
+  private RunReport run(
+      @Nullable String source, UnaryOperator<SourceRun> steps, Supplier<Delivery.Report> deliver) {
+    Map<String, SourceRun> runs = new LinkedHashMap<>();
+    for (Mirror mirror : mirrors.oneOrAll(source)) {
+      runs.put(
+          mirror.name(), steps.apply(new SourceRun(mirror, workspace, followUp::afterDeletions)));
+    }
+    Delivery.Report delivered = deliver.get();
+    Map<String, RunReport.Source> sources = new LinkedHashMap<>();
+    runs.forEach((name, run) -> sources.put(name, run.report(delivery, delivered)));
+    return new RunReport(sources, delivered.sinks());
+  }
+
+  /** Gathers a batch, judges it and shows its report, whose records can be read only then. */
+  public <T> T apply(
+      String source, String writer, Consumer<Batch> gather, Function<BatchReport, T> show) {
+    Mirror.Pushed mirror = mirrors.pushed(source);
+    try (Judged judged = judge(mirror, writer, gather)) {
+      return show.apply(judged.report(source, followUp.afterChanges().problems()));
+    }
+  }
+
+  private Judged judge(Mirror.Pushed mirror, String writer, Consumer<Batch> gather) {
+    try (Batch batch = new Batch(mirror.ledger(), workspace)) {
+      gather.accept(batch);
+      return Batches.judge(mirror, writer, batch, workspace);
+    }
+  }
+
+  public Search.Result search(String query, List<String> principals, int limit) {
+    return new Search(mirrors, delivery.destinations()).search(query, principals, limit);
+  }
+
+  public Inspection inspect(String source) {
+    return new Inspection(mirrors.named(source).ledger());
+  }
+
+  public Inspection.Story show(String source, String id) {
+    return inspect(source).show(id, delivery.destinations());
+  }
+
+  public RecordActions.Report delete(
+      String source, String id, @Nullable Long generation, Operator operator) {
+    return RecordActions.delete(mirrors.named(source), id, generation, operator)
+        .with(followUp.afterDeletions().problems());
+  }
+
+  public RecordActions.Report restore(String source, String id, Operator operator) {
+    return RecordActions.restore(
+            mirrors.named(source), inspect(source).get(id), operator, workspace)
+        .with(followUp.afterChanges().problems());
+  }
+
+  public Stream<Item> waiting(Filter filter, @Nullable ReviewKey after) {
+    return new ReviewQueue(mirrors, delivery.destinations()).items(filter, after);
+  }
+
+  public Detail detail(String key) {
+    Item item = new ReviewQueue(mirrors, delivery.destinations()).find(ReviewKey.parse(key));
+    return Detail.of(mirrors.named(item.source()), item);
+  }
+
+  public Deciding.Report decide(boolean approve, List<String> keys, Operator operator) {
+    return deciding(approve, operator).byKeys(keys).with(followUp.afterChanges().problems());
+  }
+
+  public Deciding.Report decide(boolean approve, Filter filter, Operator operator) {
+    return deciding(approve, operator)
+        .byFilter(filter, ledger.now())
+        .with(followUp.afterChanges().problems());
+  }
+
+  private Deciding deciding(boolean approve, Operator operator) {
+    return new Deciding(mirrors, delivery.destinations(), workspace, operator, approve);
+  }
+
+  /** Whether there was a pause to lift. */
+  public record Resumed(String source, boolean wasPaused) {}
+
+  /**
+   * Lifts a pause and resets the counts. A pulled source's skipped writes come with its next sync.
+   */
+  public Resumed resume(String source, Operator operator) {
+    boolean wasPaused =
+        mirrors.named(source).ledger().write(tx -> tx.stopConditions().resume(operator));
+    followUp.afterDeletions();
+    return new Resumed(source, wasPaused);
+  }
+
+  public Status status() {
+    return Status.read(ledger, mirrors, delivery, paging);
+  }
+
+  public WindowReport report(@Nullable String source, Instant from, Instant to) {
+    return WindowReport.read(ledger, mirrors.oneOrAll(source), delivery, from, to);
+  }
+
+  /** Pages for whatever the window clock shows now. */
+  public void page() {
+    followUp.page();
+  }
+}

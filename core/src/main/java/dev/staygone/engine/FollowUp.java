@@ -1,0 +1,54 @@
+package dev.staygone.engine;
+
+import dev.staygone.deliver.Delivery;
+import dev.staygone.spi.Advice;
+import dev.staygone.window.Paging;
+import dev.staygone.window.Watch;
+import java.util.function.Consumer;
+
+/** What follows an operation: its deliveries and its pages. */
+public interface FollowUp {
+  /** Gets deletions and pages out, and leaves slower work for later. */
+  Delivery.Report afterDeletions();
+
+  Delivery.Report afterChanges();
+
+  void page();
+
+  /**
+   * Does it all before it returns, as a command must. A page that fails is kept, and told to the
+   * listener.
+   */
+  static FollowUp direct(
+      Delivery delivery, Watch watch, Paging paging, Consumer<Advice> pagerProblems) {
+    return new FollowUp() {
+
+      @Override
+      public Delivery.Report afterDeletions() {
+        Delivery.Report report = delivery.urgent();
+        send();
+        return report;
+      }
+
+      @Override
+      public Delivery.Report afterChanges() {
+        // A page must not wait behind a long load.
+        send();
+        Delivery.Report report = delivery.everything();
+        page();
+        return report;
+      }
+
+      @Override
+      public void page() {
+        watch.check();
+        send();
+      }
+
+      private void send() {
+        paging.send().forEach(pagerProblems);
+        paging.tidy();
+      }
+    };
+  }
+}

@@ -1,0 +1,117 @@
+package dev.staygone.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.spi.Problem;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that repeats one step of the service, so that no step's failure or slowness delays
+ * another.
+ */
+final class Lane {
+  private static final Duration LONGEST_REST = Duration.ofMinutes(1);
+
+  private final String name;
+  private final Duration every;
+  private final Runnable step;
+  private final Service.Log log;
+  private final Thread thread;
+  private final Semaphore wakes = new Semaphore(0);
+  private final AtomicReference<CompletableFuture<Boolean>> nextRound =
+      new AtomicReference<>(new CompletableFuture<>());
+  private volatile boolean stopping;
+  private volatile int failures;
+  private @Nullable String lastFailure;
+
+  Lane(String name, Duration every, Runnable step, Service.Log log) {
+    this.name = name;
+    this.every = every;
+    this.step = step;
+    this.log = log;
+    this.thread = new Thread(this::repeat, name);
+    thread.setDaemon(true);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** Asks for a round now, unless the lane is resting after a failure. */
+  void nudge() {
+    if (failures == 0) {
+      wakes.release();
+    }
+  }
+
+  /** Nudges, and completes when a round that began after this call has ended. */
+  CompletableFuture<Boolean> wake() {
+    if (failures > 0) {
+      return CompletableFuture.completedFuture(false);
+    }
+    CompletableFuture<Boolean> round = requireNonNull(nextRound.get());
+    wakes.release();
+    return round;
+  }
+
+  /** Runs the step once, on the caller's thread. */
+  void step() {
+    CompletableFuture<Boolean> round = nextRound.getAndSet(new CompletableFuture<>());
+    try {
+      step.run();
+      if (failures > 0) {
+        log.info(name + " works again.");
+      }
+      failures = 0;
+      lastFailure = null;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // Another exception's message could hold a record's content.
+      String failure =
+          e instanceof Problem problem
+              ? problem.reason() + " " + problem.nextStep()
+              : "An unexpected "
+                  + e.getClass().getName()
+                  + " at "
+                  + Stream.of(e.getStackTrace())
+                      .findFirst()
+                      .map(Object::toString)
+                      .orElse("an unknown place")
+                  + ".";
+      if (!stopping && !failure.equals(lastFailure)) {
+        log.warn(name + ": " + failure);
+      }
+      lastFailure = failure;
+      failures = Math.min(failures + 1, 16);
+    } finally {
+      round.complete(failures == 0);
+    }
+  }
+
+  private void repeat() {
+    try {
+      while (!stopping) {
+        wakes.drainPermits();
+        step();
+        long rest = Math.min(every.toMillis() << failures, LONGEST_REST.toMillis());
+        boolean unused = wakes.tryAcquire(rest, TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException stopped) {
+      // Every step is safe to repeat, so there is nothing to finish.
+    }
+  }
+
+  void stop() {
+    stopping = true;
+    thread.interrupt();
+  }
+
+  void join(Duration longest) throws InterruptedException {
+    thread.join(Math.max(1, longest.toMillis()));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.staygone.engine;
+
+import dev.staygone.deliver.Delivery;
+import dev.staygone.reconcile.PassReport;
+import dev.staygone.spi.Advice;
+import dev.staygone.sync.Counts;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a sync or a reconciliation did. */
+public record RunReport(Map<String, Source> sources, Map<String, Delivery.SinkReport> sinks) {
+  /** How a source's run ended, from the best to the most pressing. */
+  public enum Status {
+    OK,
+    INCOMPLETE,
+    FAILED,
+    PAUSED,
+    HALTED
+  }
+
+  /**
+   * One source's part.
+   *
+   * @param failed records that became dead letters in this run, or failed again
+   * @param deadLetters all that it has now
+   * @param unknown records that the source has not answered about
+   * @param reconcile null where no pass ran
+   * @param problems why the status is not ok
+   */
+  public record Source(
+      Status status,
+      Counts counts,
+      long failed,
+      long deadLetters,
+      long unknown,
+      long purged,
+      @Nullable PassReport reconcile,
+      List<Advice> problems) {}
+
+  public Status worst() {
+    Status floor =
+        sinks.values().stream().anyMatch(sink -> sink.problem() != null)
+            ? Status.INCOMPLETE
+            : Status.OK;
+    return Stream.concat(Stream.of(floor), sources.values().stream().map(Source::status))
+        .max(Comparator.naturalOrder())
+        .orElseThrow();
+  }
+}

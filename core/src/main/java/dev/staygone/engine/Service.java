@@ -1,0 +1,189 @@
+package dev.staygone.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.Destination;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Problem;
+import dev.staygone.window.Watch;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs sync, reconciliation, delivery, purges and pages unattended, each source, sink and pager in
+ * lanes of its own.
+ */
+public final class Service implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration CHECK_STORE_EVERY = Duration.ofMinutes(1);
+  private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
+
+  /**
+   * Long enough that a caller usually finds its own write, and short enough that a slow sink stalls
+   * no one.
+   */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+
+  private final Engine engine;
+  private final List<Lane> lanes = new ArrayList<>();
+  private final List<Lane> urgent = new ArrayList<>();
+  private final List<Lane> content = new ArrayList<>();
+  private final List<Lane> pages = new ArrayList<>();
+  private final Log log;
+  private volatile Instant metAt = Instant.EPOCH;
+  private Instant lastBeat = Instant.EPOCH;
+
+  /** Takes lines that hold no record's ID or content. */
+  public interface Log {
+    void info(String line);
+
+    void warn(String line);
+  }
+
+  /** A sign of life for an outside monitor, which alarms when it stops. */
+  public record Heartbeat(Duration every, Runnable send) {}
+
+  public Service(Engine direct, @Nullable Heartbeat heartbeat, Log log) {
+    this.engine = direct.with(new InLanes());
+    this.log = log;
+    engine.mirrors().all().forEach(this::addLanes);
+    engine.delivery().destinations().forEach(this::addLanes);
+    Watch watch = new Watch(engine.ledger(), engine.mirrors(), engine.delivery());
+    add(
+        "the window clock",
+        () -> {
+          Instant now = engine.ledger().now();
+          engine.delivery().markProofs();
+          metAt = watch.check() ? now : Instant.EPOCH;
+          engine.paging().tidy();
+        });
+    for (String pager : engine.paging().pagers()) {
+      pages.add(
+          add(
+              "pager " + pager,
+              () ->
+                  engine
+                      .paging()
+                      .send(pager)
+                      .ifPresent(
+                          problem -> {
+                            throw Problem.failed(problem.cause(), problem.nextStep());
+                          })));
+    }
+    if (heartbeat != null) {
+      add("the heartbeat", () -> beat(heartbeat));
+    }
+  }
+
+  private void addLanes(Mirror mirror) {
+    SourceJobs jobs = new SourceJobs(engine, mirror, this::wakeAll, log);
+    add("sync of " + mirror.name(), jobs::readChanges);
+    if (mirror instanceof Mirror.Pulled pulled) {
+      add("reconciliation of " + mirror.name(), jobs::reconcile);
+      if (pulled.pull().probeEvery() != null) {
+        add("rotation of " + mirror.name(), jobs::rotate);
+      }
+    }
+  }
+
+  private void addLanes(Destination to) {
+    urgent.add(
+        add("deletion from " + to.name(), () -> engine.delivery().deliverer(to).deliverUrgent()));
+    AtomicReference<Instant> checked = new AtomicReference<>(Instant.EPOCH);
+    content.add(
+        add(
+            "delivery to " + to.name(),
+            () -> {
+              Instant now = engine.ledger().now();
+              boolean check = now.isAfter(requireNonNull(checked.get()).plus(CHECK_STORE_EVERY));
+              engine.delivery().deliverer(to).deliverAll(check);
+              if (check) {
+                checked.set(now);
+              }
+            }));
+  }
+
+  private Lane add(String name, Runnable step) {
+    Lane lane = new Lane(name, POLL, step, log);
+    lanes.add(lane);
+    return lane;
+  }
+
+  /** Each beat needs a reading of its own, so a stuck clock stops the heartbeat too. */
+  private void beat(Heartbeat heartbeat) {
+    Instant reading = metAt;
+    if (!reading.isBefore(lastBeat.plus(heartbeat.every()))) {
+      heartbeat.send().run();
+      lastBeat = reading;
+    }
+  }
+
+  /** The operations, with their deliveries and pages left to this service's lanes. */
+  public Engine engine() {
+    return engine;
+  }
+
+  public void start() {
+    lanes.forEach(Lane::start);
+  }
+
+  /**
+   * Runs every lane's step once on this thread, in place of {@link #start}, for a caller that owns
+   * the clock.
+   */
+  public void step() {
+    lanes.forEach(Lane::step);
+  }
+
+  private void wakeAll() {
+    Stream.of(urgent, content, pages).flatMap(List::stream).forEach(Lane::nudge);
+  }
+
+  private static CompletableFuture<Void> wake(List<Lane> some) {
+    return CompletableFuture.allOf(some.stream().map(Lane::wake).toArray(CompletableFuture[]::new));
+  }
+
+  /** Stops between two steps. A listing keeps its checkpoint, and the outbox its keys. */
+  @Override
+  public void close() {
+    lanes.forEach(Lane::stop);
+    long end = System.nanoTime() + LONGEST_STOP.toNanos();
+    try {
+      for (Lane lane : lanes) {
+        lane.join(Duration.ofNanos(end - System.nanoTime()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private final class InLanes implements FollowUp {
+    @Override
+    public Delivery.Report afterDeletions() {
+      return await(urgent);
+    }
+
+    @Override
+    public Delivery.Report afterChanges() {
+      return await(content);
+    }
+
+    @Override
+    public void page() {
+      wakeAll();
+    }
+
+    private Delivery.Report await(List<Lane> some) {
+      wake(some).completeOnTimeout(null, LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS).join();
+      return Delivery.Report.NOTHING;
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package dev.staygone.engine;
+
+import dev.staygone.deliver.Delivery;
+import dev.staygone.ledger.Halt;
+import dev.staygone.ledger.Pause;
+import dev.staygone.ledger.Questions;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.ledger.Tally;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.reconcile.Cycle;
+import dev.staygone.reconcile.DryRun;
+import dev.staygone.reconcile.Halting;
+import dev.staygone.reconcile.PassReport;
+import dev.staygone.reconcile.Reconciler;
+import dev.staygone.reconcile.Rotation;
+import dev.staygone.reconcile.Suspects;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Hash;
+import dev.staygone.sync.Asker;
+import dev.staygone.sync.Changes;
+import dev.staygone.sync.Counts;
+import dev.staygone.sync.Run;
+import dev.staygone.sync.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps of one run over one source. Each notes its own failure, so that the others still
+ * happen.
+ */
+public final class SourceRun {
+  private static final int PURGE_ROWS = 5000;
+
+  private final SourceLedger ledger;
+  private final @Nullable Run run;
+  private final Runnable afterDeletions;
+  private @Nullable PassReport pass;
+  private boolean failed;
+  private boolean incomplete;
+  private long purged;
+
+  /** The callback lets deletions and pages go out ahead of a long fetch. */
+  public SourceRun(Mirror mirror, Workspace workspace, Runnable afterDeletions) {
+    this.ledger = mirror.ledger();
+    this.run = mirror instanceof Mirror.Pulled pulled ? pulled.run(workspace) : null;
+    this.afterDeletions = afterDeletions;
+  }
+
+  /** Reads changes, and reconciles what is due. */
+  public SourceRun sync() {
+    readChanges();
+    if (run != null && run.pull().everySync()) {
+      return reconcile();
+    }
+    return reconcileWhatIsDue(Cycle.Retry.AT_ONCE).rotate().finish();
+  }
+
+  public SourceRun reconcile() {
+    return pass(run -> new Reconciler(run, afterDeletions).everything()).rotate().finish();
+  }
+
+  SourceRun dryRun() {
+    return pass(run -> Optional.of(DryRun.of(run)));
+  }
+
+  SourceRun readChanges() {
+    if (run != null) {
+      run.source()
+          .changeList()
+          .ifPresent(changes -> failed |= !attempt(run -> Changes.read(run, changes)));
+      attempt(run -> new Suspects(run).confirm());
+    }
+    return this;
+  }
+
+  SourceRun reconcileWhatIsDue(Cycle.Retry retry) {
+    return pass(run -> new Reconciler(run, afterDeletions).whatIsDue(retry));
+  }
+
+  SourceRun rotate() {
+    attempt(run -> incomplete |= !new Rotation(run).probeWhatIsDue());
+    return this;
+  }
+
+  /** Asks again what earlier runs left open, checks the stop conditions and purges. */
+  SourceRun finish() {
+    attempt(
+        run -> {
+          Asker asker = new Asker(run, "retry");
+          asker.askQueued(Questions.Why.UNKNOWN, run.firstNumber());
+          if (ledger.read(Tables::state).pause().isEmpty()) {
+            asker.askQueued(Questions.Why.PAUSED, Long.MAX_VALUE);
+          }
+          new Suspects(run).confirm();
+          ledger.update(tx -> tx.stopConditions().noteRun());
+        });
+    for (int count = PURGE_ROWS; count == PURGE_ROWS; purged += count) {
+      count =
+          ledger.write(
+              tx -> {
+                tx.requests().expire(tx.now());
+                return tx.purge(PURGE_ROWS);
+              });
+    }
+    return this;
+  }
+
+  private SourceRun pass(Function<Run, Optional<PassReport>> reconciliation) {
+    attempt(run -> pass = reconciliation.apply(run).orElse(null));
+    incomplete |= pass != null && !pass.complete();
+    return this;
+  }
+
+  private boolean attempt(Consumer<Run> step) {
+    Run pulled = run;
+    return pulled == null || pulled.attempt(() -> step.accept(pulled));
+  }
+
+  /** Whether nothing went wrong, whatever state the source was in before. */
+  boolean succeeded() {
+    return !incomplete && (run == null || run.problems().isEmpty());
+  }
+
+  boolean didPass() {
+    return pass != null;
+  }
+
+  RunReport.Source report(Delivery delivery, Delivery.Report delivered) {
+    String name = ledger.name();
+    return ledger.read(
+        tables -> {
+          List<Advice> problems = new ArrayList<>();
+          List<Halt> halts = tables.halts().all();
+          halts.forEach(
+              halt ->
+                  problems.add(
+                      new Advice(halt.findings().summary(name), Halting.nextStep(name, halt))));
+          Optional<Pause> pause = tables.state().pause();
+          pause.ifPresent(it -> problems.add(new Advice(it.summary(name), it.nextStep(name))));
+          if (run != null) {
+            run.problems().stream().map(Advice::of).forEach(problems::add);
+          }
+          long unknown = tables.questions().count(Questions.Why.UNKNOWN);
+          tables
+              .questions()
+              .page(Questions.Why.UNKNOWN, Hash.ZERO, 1)
+              .forEach(
+                  first ->
+                      problems.add(
+                          new Advice(
+                              "Source '%s' gave no usable answer about %d of its records (%s)."
+                                  .formatted(name, unknown, first.detail()),
+                              "They are asked about in every run. Those that keep failing appear in: staygone review list")));
+          RunReport.Status status;
+          if (!halts.isEmpty()
+              || (pass != null && pass.dryRun() != null && pass.dryRun().wouldHalt() != null)) {
+            status = RunReport.Status.HALTED;
+          } else if (pause.isPresent()) {
+            status = RunReport.Status.PAUSED;
+          } else if (failed && (pass == null || pass.buckets() == 0)) {
+            status = RunReport.Status.FAILED;
+          } else {
+            status =
+                succeeded() && unknown == 0 && delivered.problems().isEmpty()
+                    ? RunReport.Status.OK
+                    : RunReport.Status.INCOMPLETE;
+          }
+          return new RunReport.Source(
+              status,
+              Counts.of(run == null ? new Tally() : run.tally()),
+              delivered.deadLetters().getOrDefault(name, 0L),
+              delivery.deadLetters(tables),
+              unknown,
+              purged,
+              pass,
+              problems);
+        });
+  }
+}

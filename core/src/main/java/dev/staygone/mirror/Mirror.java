@@ -1,0 +1,48 @@
+package dev.staygone.mirror;
+
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.sync.Pull;
+import dev.staygone.sync.Run;
+import dev.staygone.sync.Workspace;
+import java.time.Duration;
+import java.util.Set;
+
+/** One configured source. */
+public sealed interface Mirror {
+  /** As the config spells it. */
+  String type();
+
+  SourceLedger ledger();
+
+  Window window();
+
+  default String name() {
+    return ledger().name();
+  }
+
+  /**
+   * A source that we ask.
+   *
+   * @param syncEvery how often a service looks for its changes
+   */
+  record Pulled(String type, SourceLedger ledger, Window window, Pull pull, Duration syncEvery)
+      implements Mirror {
+    public Run run(Workspace workspace) {
+      return new Run(ledger, pull, workspace);
+    }
+  }
+
+  /**
+   * A source whose writers send batches.
+   *
+   * @param recreateWriters those whose recreate marker is trusted
+   */
+  record Pushed(SourceLedger ledger, Window window, Set<String> recreateWriters) implements Mirror {
+    public static final String TYPE = "push";
+
+    @Override
+    public String type() {
+      return TYPE;
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.staygone.mirror;
+
+import dev.staygone.spi.Units;
+import java.time.Duration;
+
+/**
+ * A published ceiling on how long a deleted record stays retrievable.
+ *
+ * @param responseTime what on-call needs between a page and the window's end
+ */
+public record Window(Duration limit, Duration responseTime) {
+  public static Window of(Duration limit) {
+    return new Window(limit, limit.dividedBy(10));
+  }
+
+  /** The longest cadence that fits beside a run of this length. */
+  public Duration longestCadence(Duration run) {
+    return limit.minus(run).minus(responseTime);
+  }
+
+  /** A run always takes some time, so a cadence that leaves none does not fit. */
+  public boolean fits(Duration cadence, Duration run) {
+    int order = cadence.compareTo(longestCadence(run));
+    return run.isZero() ? order < 0 : order <= 0;
+  }
+
+  public String arithmetic(Duration run) {
+    return "deletion_window %s - run duration %s - response_time %s = %s"
+        .formatted(
+            Units.format(limit),
+            Units.format(run),
+            Units.format(responseTime),
+            Units.format(longestCadence(run)));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.staygone.push;
+
+import dev.staygone.ledger.Judgement;
+import dev.staygone.spi.Advice;
+import dev.staygone.sync.Counts;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of a batch.
+ *
+ * @param orphaned children that lost their parent, beside the batch's own rows
+ * @param cascaded children that were deleted with their parent, beside the batch's own rows
+ * @param pause why the source is paused, if it is
+ * @param problems why the batch has not reached every sink yet
+ * @param records the rejected and the held
+ */
+public record BatchReport(
+    Status status,
+    long total,
+    Counts counts,
+    long orphaned,
+    long cascaded,
+    @Nullable Advice pause,
+    List<Advice> problems,
+    Stream<Judgement> records) {
+  /** The source's state after the batch. */
+  public enum Status {
+    OK,
+    PAUSED
+  }
+}

@@ -1,0 +1,178 @@
+package dev.staygone.review;
+
+import dev.staygone.deliver.Destination;
+import dev.staygone.gate.State;
+import dev.staygone.gate.Witness;
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.History;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.Rejections;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one source's records and logs. Lists are lazy, and each row has the position that a next
+ * page starts after.
+ */
+public final class Inspection {
+  private static final int HISTORY = 1000;
+
+  private final SourceLedger source;
+
+  public Inspection(SourceLedger source) {
+    this.source = source;
+  }
+
+  /** Which records to list. */
+  public enum Selection {
+    LIVE,
+    DELETED,
+    PURGED,
+    ERASED,
+    /** Live, with a parent that was deleted. */
+    ORPHANED,
+    ALL
+  }
+
+  /** One row of a list. */
+  public record Summary(String id, long generation, State state, boolean orphan, Hash key) {}
+
+  /**
+   * A record's state, and the history that led to it.
+   *
+   * @param witness of its last deletion
+   * @param readers null where everyone may read it
+   * @param waiting the review items about it
+   */
+  public record Story(
+      String id,
+      State state,
+      long generation,
+      Hash key,
+      @Nullable String version,
+      boolean orphan,
+      @Nullable List<String> readers,
+      @Nullable Witness witness,
+      List<Item> waiting,
+      List<Step> history) {}
+
+  /** One event in a record's life. */
+  public record Step(
+      History.Kind event,
+      Instant at,
+      @Nullable Long generation,
+      String by,
+      @Nullable String reason) {}
+
+  public Stream<Summary> list(Selection selection, Hash start) {
+    return Paged.<LedgerRecord, Hash>items(
+            start,
+            after ->
+                source.read(
+                    tables ->
+                        switch (selection) {
+                          case ALL -> tables.records().page(after, Paged.SIZE);
+                          case ORPHANED -> tables.records().orphans(after, Paged.SIZE);
+                          default ->
+                              tables
+                                  .records()
+                                  .inState(State.valueOf(selection.name()), after, Paged.SIZE);
+                        }),
+            LedgerRecord::key)
+        .map(
+            record ->
+                new Summary(
+                    record.id(),
+                    record.generation(),
+                    record.state(),
+                    record.isOrphan(),
+                    record.key()));
+  }
+
+  /** Finds a record by its ID or, failing that, by its key. */
+  public Optional<LedgerRecord> find(String idOrKey) {
+    return source.read(
+        tables ->
+            tables
+                .records()
+                .find(source.keyOf(idOrKey))
+                .or(() -> Hash.parse(idOrKey).flatMap(tables.records()::find)));
+  }
+
+  public LedgerRecord get(String idOrKey) {
+    return find(idOrKey)
+        .orElseThrow(
+            () -> {
+              boolean held =
+                  !source.read(tables -> tables.holds().of(source.keyOf(idOrKey))).isEmpty();
+              return Problem.badInput(
+                  "Source '%s' has no record with that ID.".formatted(source.name()),
+                  held
+                      ? "A change to it is held. See: staygone review list --source "
+                          + source.name()
+                      : "IDs are compared exactly. See them with: staygone list "
+                          + source.name()
+                          + " --state all");
+            });
+  }
+
+  public Story show(String idOrKey, List<Destination> destinations) {
+    Hash key = get(idOrKey).key();
+    return source.read(
+        tables -> {
+          LedgerRecord record = tables.records().find(key).orElseThrow();
+          List<Item> waiting = new ArrayList<>();
+          tables.holds().of(key).forEach(hold -> waiting.add(Item.of(source.name(), hold)));
+          destinations.stream()
+              .flatMap(to -> tables.outbox().find(to.id(), List.of(key)).values().stream())
+              .filter(letter -> letter.failure() != null)
+              .findFirst()
+              .ifPresent(letter -> waiting.add(Item.of(source.name(), record, letter)));
+          List<Step> history =
+              tables.history().latest(record, HISTORY).stream()
+                  .map(
+                      event ->
+                          new Step(
+                              event.kind(),
+                              event.at(),
+                              event.generation(),
+                              event.actor(),
+                              event.reason()))
+                  .toList();
+          return new Story(
+              record.id(),
+              record.state(),
+              record.generation(),
+              key,
+              record.version().isKnown() ? record.version().text() : null,
+              record.isOrphan(),
+              record.readers().principals(),
+              record.witness(),
+              waiting,
+              history);
+        });
+  }
+
+  public Stream<Rejections.Rejection> rejections(@Nullable String id, Instant since, long start) {
+    Hash key = id == null ? null : source.keyOf(id);
+    return Paged.<Rejections.Rejection, Long>items(
+        start,
+        after -> source.read(tables -> tables.rejections().page(key, since, after, Paged.SIZE)),
+        Rejections.Rejection::number);
+  }
+
+  public Stream<Decisions.Decision> decisions(long start) {
+    return Paged.<Decisions.Decision, Long>items(
+        start,
+        after -> source.read(tables -> tables.decisions().page(after, Paged.SIZE)),
+        Decisions.Decision::number);
+  }
+}

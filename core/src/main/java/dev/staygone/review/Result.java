@@ -1,0 +1,25 @@
+package dev.staygone.review;
+
+import dev.staygone.ledger.Outcome;
+
+/** What came of a person's decision. */
+public enum Result {
+  APPLIED,
+  DELETED,
+  UNCHANGED,
+  /** The gate refused it when it was judged again. */
+  REJECTED,
+  /** The source no longer has the record, so it stays deleted. */
+  GONE,
+  /** The source gave no usable answer, so the item still waits. */
+  UNANSWERED,
+  DISMISSED,
+  RESUMED,
+  RETRIED,
+  /** A halt's candidates were probed, and the halt is over. */
+  LIFTED;
+
+  static Result of(Outcome outcome) {
+    return valueOf(outcome.name());
+  }
+}

@@ -1,0 +1,23 @@
+package dev.staygone.window;
+
+/** Why a proof grew older than its window. */
+public enum BreachCause {
+  HALT("a pass halted and waited for a person"),
+  INCOMPLETE_PASS("passes did not complete"),
+  UNDELIVERED("deletions had not reached every sink"),
+  HELD_DELETION("a held deletion waited for a person"),
+  OLD_EXPORT("the export was older than the window"),
+  LATE_ROTATION("probing in rotation fell behind"),
+  SLOW_PASS("a pass began in time and ended too late"),
+  NO_PASS("no pass ran in time");
+
+  private final String explanation;
+
+  BreachCause(String explanation) {
+    this.explanation = explanation;
+  }
+
+  public String explanation() {
+    return explanation;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.staygone.window;
+
+import dev.staygone.mirror.Mirror;
+import java.util.List;
+
+/**
+ * One way in which deletions can be found, whether a source has it, and which ones it cannot see.
+ */
+public record DeletionPath(Kind path, boolean enabled, String misses) {
+  /** The ways. */
+  public enum Kind {
+    RECONCILIATION,
+    CHANGES,
+    ROTATION,
+    WRITERS
+  }
+
+  static List<DeletionPath> of(Mirror mirror) {
+    if (!(mirror instanceof Mirror.Pulled pulled)) {
+      return List.of(new DeletionPath(Kind.WRITERS, true, "any deletion that no writer sends"));
+    }
+    return List.of(
+        new DeletionPath(
+            Kind.RECONCILIATION,
+            true,
+            "a trashed or restricted record that is still listed at the same version"),
+        new DeletionPath(
+            Kind.CHANGES,
+            pulled.pull().source().changeList().isPresent(),
+            "every record that was simply removed, since it is no longer there to be returned"),
+        new DeletionPath(
+            Kind.ROTATION,
+            pulled.pull().probeEvery() != null,
+            "whatever happened since a record's last turn"));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.staygone.window;
+
+import dev.staygone.ledger.PassLog;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.mirror.Window;
+import dev.staygone.spi.Problem;
+import dev.staygone.sync.Pull;
+import dev.staygone.sync.Workspace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a schedule is priced from.
+ *
+ * @param rate requests a second, or null where there is no limit
+ * @param dailyDeletes the fraction of the records that goes each day
+ * @param incrementalCalls what the incremental path costs a day, if that is known
+ * @param buckets how many chains of pages can be listed side by side
+ */
+public record Load(
+    long records,
+    long pageSize,
+    @Nullable Double rate,
+    Duration latency,
+    double dailyDeletes,
+    @Nullable Long incrementalCalls,
+    int buckets,
+    Window window,
+    Duration cadence,
+    Pull.Cap cap) {
+  private static final Duration RECENT = Duration.ofDays(30);
+
+  /** Takes the figures from a source's passes of the last 30 days. */
+  public static Load measured(Mirror.Pulled mirror, @Nullable Double rate) {
+    Instant now = mirror.ledger().ledger().now();
+    return mirror
+        .ledger()
+        .read(
+            tables -> {
+              List<PassLog.Entry> passes = tables.passLog().since(now.minus(RECENT));
+              List<PassLog.Figures> complete =
+                  passes.stream()
+                      .filter(pass -> pass.ending() == PassLog.Ending.COMPLETE)
+                      .map(PassLog.Entry::figures)
+                      .toList();
+              if (complete.isEmpty()) {
+                throw Problem.badInput(
+                    "Source '%s' has no recent complete pass to measure.".formatted(mirror.name()),
+                    "Run this first: staygone reconcile " + mirror.name());
+              }
+              long live = tables.state().live();
+              long listed = complete.stream().mapToLong(PassLog.Figures::listed).sum();
+              long pages =
+                  Math.max(
+                      1, complete.stream().mapToLong(figures -> figures.effort().pages()).sum());
+              // The pages of buckets that were listed side by side overlapped.
+              long millis =
+                  complete.stream()
+                      .mapToLong(
+                          figures ->
+                              figures.effort().time().toMillis()
+                                  * Math.min(figures.buckets(), Workspace.WIDTH))
+                      .sum();
+              long deleted = passes.stream().mapToLong(pass -> pass.figures().deleted()).sum();
+              // Less than a day's watching is counted as a day, or one deletion would pass for a
+              // flood.
+              double days =
+                  Math.max(
+                      1, Duration.between(passes.get(0).started(), now).toSeconds() / 86_400.0);
+              return new Load(
+                  live,
+                  Math.max(1, (listed + pages - 1) / pages),
+                  rate,
+                  Duration.ofMillis(millis / pages),
+                  Math.min(1, deleted / days / Math.max(1, live)),
+                  null,
+                  Math.max(1, tables.buckets().all().size()),
+                  mirror.window(),
+                  mirror.pull().cadence(),
+                  mirror.pull().cap());
+            });
+  }
+}

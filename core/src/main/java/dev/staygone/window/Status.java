@@ -1,0 +1,86 @@
+package dev.staygone.window;
+
+import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.Destination;
+import dev.staygone.ledger.Catalog;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.mirror.Mirrors;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The window clock for a whole installation.
+ *
+ * @param unsentPages alerts that some pager has not accepted
+ * @param warnings gaps in the set-up, such as having no pager
+ */
+public record Status(
+    Instant at,
+    Map<String, SourceStatus> sources,
+    Map<String, SinkStatus> sinks,
+    List<String> pagers,
+    long unsentPages,
+    List<String> warnings) {
+  /**
+   * What one sink has yet to receive.
+   *
+   * @param oldestDeletion when the oldest deletion among that was queued
+   */
+  public record SinkStatus(long backlog, @Nullable Instant oldestDeletion) {}
+
+  public boolean needsPerson() {
+    return sources.values().stream().anyMatch(SourceStatus::needsPerson);
+  }
+
+  public static Status read(Ledger ledger, Mirrors mirrors, Delivery delivery, Paging paging) {
+    Map<String, SourceStatus> sources = new LinkedHashMap<>();
+    mirrors
+        .all()
+        .forEach(
+            mirror ->
+                sources.put(
+                    mirror.name(),
+                    mirror.ledger().read(tables -> SourceStatus.read(mirror, tables, delivery))));
+    Map<String, SinkStatus> sinks = new LinkedHashMap<>();
+    delivery.destinations().forEach(to -> sinks.put(to.name(), sink(ledger, to)));
+    List<String> warnings = new ArrayList<>();
+    if (paging.pagers().isEmpty()) {
+      warnings.add("No pager is set, so no one hears of a halt or a breach. Add one under alerts.");
+    }
+    for (SourceLedger source : ledger.sources()) {
+      if (!sources.containsKey(source.name()) && source.read(Tables::state).live() > 0) {
+        warnings.add(
+            "Source '%s' has left the config. Search hides its records, but they stay in the sinks and no window covers them."
+                .formatted(source.name()));
+      }
+    }
+    for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
+      if (!sinks.containsKey(sink.name()) && sink.store() != null) {
+        warnings.add(
+            "Sink '%s' has left the config. It gets no deletions until it returns, and no window covers it."
+                .formatted(sink.name()));
+      }
+    }
+    return new Status(ledger.now(), sources, sinks, paging.pagers(), paging.unsent(), warnings);
+  }
+
+  private static SinkStatus sink(Ledger ledger, Destination to) {
+    List<SourceLedger> sources = ledger.sources();
+    return new SinkStatus(
+        sources.stream()
+            .mapToLong(source -> source.read(tables -> tables.outbox().backlog(to.id())))
+            .sum(),
+        sources.stream()
+            .flatMap(
+                source -> source.read(tables -> tables.outbox().oldestUrgent(to.id())).stream())
+            .min(Comparator.naturalOrder())
+            .orElse(null));
+  }
+}

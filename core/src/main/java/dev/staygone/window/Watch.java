@@ -1,0 +1,110 @@
+package dev.staygone.window;
+
+import dev.staygone.deliver.Delivery;
+import dev.staygone.ledger.Alerts;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.mirror.Mirrors;
+import dev.staygone.mirror.Window;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Units;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Raises and resolves the pages that the window clock calls for. */
+public final class Watch {
+  private static final List<Alerts.Kind> KINDS =
+      List.of(Alerts.Kind.AT_RISK, Alerts.Kind.BREACH, Alerts.Kind.OVERRUN);
+
+  private final Ledger ledger;
+  private final Mirrors mirrors;
+  private final Delivery delivery;
+
+  public Watch(Ledger ledger, Mirrors mirrors, Delivery delivery) {
+    this.ledger = ledger;
+    this.mirrors = mirrors;
+    this.delivery = delivery;
+  }
+
+  /** Returns whether every window is met. */
+  public boolean check() {
+    // Under a lock, so that an older reading never overrules a newer one.
+    return ledger
+        .locks()
+        .holding(
+            "watch",
+            () -> {
+              List<Alerts.Alert> open =
+                  ledger.read(shared -> shared.alerts().unclosed()).stream()
+                      .filter(alert -> alert.resolvedAt() == null)
+                      .toList();
+              Map<Alerts.Topic, Advice> wanted = new LinkedHashMap<>();
+              boolean met = true;
+              for (Mirror mirror : mirrors.all()) {
+                met &= mirror.ledger().read(tables -> read(mirror, tables, wanted));
+              }
+              for (Alerts.Alert alert : open) {
+                if (KINDS.contains(alert.topic().kind()) && !wanted.containsKey(alert.topic())) {
+                  change(alerts -> alerts.resolve(alert.topic(), ledger.now()));
+                }
+                wanted.remove(alert.topic(), new Advice(alert.summary(), alert.nextStep()));
+              }
+              wanted.forEach(
+                  (topic, advice) ->
+                      change(
+                          alerts ->
+                              alerts.raise(
+                                  topic, advice.cause(), advice.nextStep(), ledger.now())));
+              return met;
+            });
+  }
+
+  private boolean read(Mirror mirror, Tables tables, Map<Alerts.Topic, Advice> wanted) {
+    Proof proof = Proof.read(mirror, tables, delivery);
+    Window window = mirror.window();
+    String name = mirror.name();
+    if (proof.late()) {
+      Advice why = Diagnosis.of(mirror, tables, proof, delivery).orElseThrow();
+      String facts =
+          "its deletion window of %s: %s. %s"
+              .formatted(
+                  Units.format(window.limit()),
+                  proof.provenAsOf() == null
+                      ? "it has never been proven"
+                      : "it is proven only as of " + proof.since().truncatedTo(ChronoUnit.SECONDS),
+                  why.cause());
+      wanted.put(
+          new Alerts.Topic(Alerts.Kind.AT_RISK, name, ""),
+          new Advice("Source '" + name + "' is at risk of missing " + facts, why.nextStep()));
+      if (proof.state() == Proof.State.BREACHED) {
+        wanted.put(
+            new Alerts.Topic(Alerts.Kind.BREACH, name, ""),
+            new Advice("Source '" + name + "' has breached " + facts, why.nextStep()));
+      }
+    }
+    if (mirror instanceof Mirror.Pulled pulled
+        && !window.fits(pulled.pull().cadence(), proof.run())) {
+      wanted.put(
+          new Alerts.Topic(Alerts.Kind.OVERRUN, name, ""),
+          new Advice(
+              "Source '%s' takes too long to reconcile every %s: %s."
+                  .formatted(
+                      name, Units.format(pulled.pull().cadence()), window.arithmetic(proof.run())),
+              "Lower reconcile.every or widen the window. To price it, run: staygone plan "
+                  + name));
+    }
+    return proof.state() == Proof.State.MET;
+  }
+
+  private void change(Consumer<Alerts> work) {
+    ledger.write(
+        shared -> {
+          work.accept(shared.alerts());
+          return true;
+        });
+  }
+}
