@@ -27,7 +27,12 @@ final class HttpSource implements Source {
 
   @Override
   public void list(@Nullable String resumeAt, Listing listing) {
-    idList.read(resumeAt, listing);
+    idList.readAll(resumeAt, listing);
+  }
+
+  @Override
+  public Optional<Parts> parts() {
+    return idList.parts();
   }
 
   @Override

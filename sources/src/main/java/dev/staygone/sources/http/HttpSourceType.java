@@ -55,7 +55,7 @@ public final class HttpSourceType implements SourceType {
                     settings.missing("list", "{url: /pages, items: /items, id: /id, next: /next}"));
     Probe probe = new Probe(fetch, origin);
     return new HttpSource(
-        new IdList(list, origin, api, probe.goneWhen()),
+        new IdList(list, settings.sectionOrEmpty("reconcile"), origin, api, probe.goneWhen()),
         new Fetcher(api, probe, new Random()),
         settings
             .section("changes")

@@ -3,6 +3,7 @@ package dev.staygone.sources.http;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The source's {@code base_url}. Every URL that is requested is made here, and stays on it. */
@@ -48,12 +49,18 @@ final class Origin {
 
   /** Reads a section's {@code url}, which is added to the base unless it is absolute. */
   URI url(Settings section, String example) {
-    return configured(section, "", example);
+    return configured(section, "", example, UnaryOperator.identity());
   }
 
   /** Reads a section's {@code url}, which must hold the placeholder. */
   Template template(Settings section, String placeholder, String example) {
-    return new Template(configured(section, placeholder, example).toString(), placeholder);
+    return template(section, placeholder, example, UnaryOperator.identity());
+  }
+
+  /** The same, once the placeholders whose values never change have been filled. */
+  Template template(
+      Settings section, String placeholder, String example, UnaryOperator<String> fill) {
+    return new Template(configured(section, placeholder, example, fill).toString(), placeholder);
   }
 
   /** Resolves a link that the page at this URL gave. */
@@ -74,8 +81,9 @@ final class Origin {
     return url;
   }
 
-  private URI configured(Settings section, String placeholder, String example) {
-    String typed = section.required("url", example).strip();
+  private URI configured(
+      Settings section, String placeholder, String example, UnaryOperator<String> fill) {
+    String typed = fill.apply(section.required("url", example).strip());
     String fix = "Write it as in url: " + example;
     if (!typed.contains(placeholder)) {
       throw section.wrong("url", "must hold " + placeholder, fix);

@@ -92,7 +92,7 @@ class ConfigTest {
         setup.set("fetch.gone_when", Map.of("/status", List.of())), "fetch.gone_when./status");
   }
 
-  private static void assertRefused(WikiSetup setup, String key) {
+  static void assertRefused(WikiSetup setup, String key) {
     assertThatThrownBy(setup::open)
         .isInstanceOfSatisfying(Problem.class, problem -> assertThat(problem.isBadInput()).isTrue())
         .hasMessageContaining("'sources.wiki." + key + "'")

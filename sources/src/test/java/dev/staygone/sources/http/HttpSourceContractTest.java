@@ -40,11 +40,28 @@ class HttpSourceContractTest {
     }
   }
 
+  @Nested
+  class Buckets extends SourceContract {
+    @Override
+    protected SourceFixture open() {
+      return new Fixture(
+          new WikiSetup()
+              .set("list.url", "/pages?bucket={bucket}&of={buckets}")
+              .set("list.buckets", 2),
+          "next");
+    }
+  }
+
   private static final class Fixture implements SourceFixture {
-    private final WikiSetup setup = new WikiSetup();
+    private final WikiSetup setup;
     private final Source source;
 
     Fixture(String paging) {
+      this(new WikiSetup(), paging);
+    }
+
+    Fixture(WikiSetup setup, String paging) {
+      this.setup = setup;
       setup.wiki.largestPage(7);
       source = setup.paging(paging).set("changes.version", "/version").open();
     }

@@ -22,6 +22,7 @@ public record Call(
   public enum Kind {
     LIST,
     CHANGES,
+    SPACES,
     FETCH,
     OTHER
   }

@@ -28,6 +28,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,10 @@ import org.jspecify.annotations.Nullable;
  * <p>It serves {@code /pages}, {@code /changes?updated_after=} and {@code /pages/ID}. The first two
  * take {@code limit} and either {@code offset} or {@code token}, and page in every style at once:
  * {@code next}, {@code next_token}, {@code total}, {@code more} and a Link header.
+ *
+ * <p>{@code /pages} lists one hash bucket for {@code bucket} (from 0) and {@code of}, and one
+ * partition for {@code space}. {@code /spaces} lists the spaces, which exist while they hold a
+ * page.
  */
 public final class FakeWiki implements AutoCloseable {
   static {
@@ -52,6 +59,7 @@ public final class FakeWiki implements AutoCloseable {
       String id, String body, int version, Instant updated, Map<String, @Nullable Object> fields) {}
 
   private final Map<String, Page> pages = new TreeMap<>();
+  private final Map<String, String> spaceOfPage = new HashMap<>();
   private final Set<String> unlisted = new HashSet<>();
   private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -92,6 +100,13 @@ public final class FakeWiki implements AutoCloseable {
     return "p%04d".formatted(n);
   }
 
+  /** The hash bucket that holds this ID. */
+  public static int bucket(String id, int buckets) {
+    CRC32 hash = new CRC32();
+    hash.update(id.getBytes(UTF_8));
+    return (int) (hash.getValue() % buckets);
+  }
+
   public String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
@@ -116,6 +131,24 @@ public final class FakeWiki implements AutoCloseable {
     return source;
   }
 
+  /** A {@code list} section that reads this wiki in hash buckets. */
+  public static Map<String, Object> listByBucket(int buckets) {
+    Map<String, Object> list =
+        new LinkedHashMap<>(paged("/pages?bucket={bucket}&of={buckets}", "version", "/version"));
+    list.put("buckets", buckets);
+    return list;
+  }
+
+  /** A {@code list} section that asks for the spaces, and reads this wiki one space at a time. */
+  public static Map<String, Object> listBySpace() {
+    Map<String, Object> list =
+        new LinkedHashMap<>(paged("/pages?space={partition}", "version", "/version"));
+    list.put(
+        "partitions_from",
+        Map.of("url", "/spaces", "items", "/items", "id", "/id", "next", "/next"));
+    return list;
+  }
+
   /** {@link #source} with further settings, as one line of JSON, which is also YAML. */
   public String sourceYaml(Map<String, ?> settings) {
     Map<String, Object> source = source();
@@ -137,6 +170,11 @@ public final class FakeWiki implements AutoCloseable {
   /** Sets any field, such as {@code readers} or {@code version}, and moves nothing else. */
   public synchronized void set(String id, String field, @Nullable Object value) {
     Objects.requireNonNull(pages.get(id), id).fields().put(field, value);
+  }
+
+  /** Puts a page in a space, and moves nothing else. Every page starts in {@code main}. */
+  public synchronized void move(String id, String space) {
+    spaceOfPage.put(id, space);
   }
 
   public synchronized void remove(String... ids) {
@@ -244,43 +282,68 @@ public final class FakeWiki implements AutoCloseable {
       return new Call(
           Kind.FETCH, path.substring("/pages/".length()), target, query, headers, nanos);
     }
-    if (!path.equals("/pages") && !path.equals("/changes")) {
-      return new Call(Kind.OTHER, path, target, query, headers, nanos);
-    }
-    Kind kind = path.equals("/pages") ? Kind.LIST : Kind.CHANGES;
-    String number = String.valueOf(offset(query) / limit(query));
-    return new Call(kind, number, target, query, headers, nanos);
+    Kind kind =
+        switch (path) {
+          case "/pages" -> Kind.LIST;
+          case "/changes" -> Kind.CHANGES;
+          case "/spaces" -> Kind.SPACES;
+          default -> Kind.OTHER;
+        };
+    String key = kind == Kind.OTHER ? path : String.valueOf(offset(query) / limit(query));
+    return new Call(kind, key, target, query, headers, nanos);
   }
 
   private synchronized Reply answer(Call call) {
     if (call.kind() == Kind.LIST || call.kind() == Kind.CHANGES) {
       return listing(call);
     }
+    if (call.kind() == Kind.SPACES) {
+      return onePage(call, spaces(), space -> Map.of("id", space));
+    }
     Page page = call.kind() == Kind.FETCH ? pages.get(call.key()) : null;
     return page == null ? Reply.of(404, "{\"error\": \"no such page\"}") : Reply.json(whole(page));
   }
 
   private Reply listing(Call call) {
+    String space = call.query().get("space");
+    if (space != null && !spaces().contains(space)) {
+      return Reply.of(404, "{\"error\": \"no such space\"}");
+    }
+    int bucket = Integer.parseInt(call.query().getOrDefault("bucket", "0"));
+    int buckets = Integer.parseInt(call.query().getOrDefault("of", "1"));
     String since = call.query().get("updated_after");
     Instant after = since == null ? Instant.MIN : Instant.parse(since);
     List<Page> rows =
         pages.values().stream()
             .filter(page -> isCurrent(page) && !unlisted.contains(page.id()))
             .filter(page -> page.updated().isAfter(after))
+            .filter(page -> bucket(page.id(), buckets) == bucket)
+            .filter(page -> space == null || space.equals(space(page.id())))
             .toList();
+    return onePage(call, rows, FakeWiki::summary);
+  }
+
+  private List<String> spaces() {
+    return pages.keySet().stream().map(this::space).distinct().sorted().toList();
+  }
+
+  private String space(String id) {
+    return spaceOfPage.getOrDefault(id, "main");
+  }
+
+  private <T> Reply onePage(Call call, List<T> rows, Function<T, ?> item) {
     int limit = limit(call.query());
     int from = Math.min(offset(call.query()), rows.size());
     int to = Math.min(from + limit, rows.size());
     boolean more = to < rows.size();
-    String next =
-        "%s?limit=%d&offset=%d%s"
-            .formatted(
-                call.target().getPath(),
-                limit,
-                to,
-                since == null ? "" : "&updated_after=" + URLEncoder.encode(since, UTF_8));
+    String filters =
+        Stream.of("updated_after", "bucket", "of", "space")
+            .filter(call.query()::containsKey)
+            .map(name -> "&" + name + "=" + URLEncoder.encode(call.query().get(name), UTF_8))
+            .collect(Collectors.joining());
+    String next = "%s?limit=%d&offset=%d%s".formatted(call.target().getPath(), limit, to, filters);
     Map<String, @Nullable Object> body = new LinkedHashMap<>();
-    body.put("items", rows.subList(from, to).stream().map(FakeWiki::summary).toList());
+    body.put("items", rows.subList(from, to).stream().map(item).toList());
     body.put("next", more ? next : null);
     body.put("next_token", more ? "t+/=" + to : null);
     body.put("total", rows.size());
