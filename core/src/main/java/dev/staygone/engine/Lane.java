@@ -8,7 +8,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,18 +70,8 @@ final class Lane {
       failures = 0;
       lastFailure = null;
     } catch (RuntimeException | OutOfMemoryError e) {
-      // Another exception's message could hold a record's content.
-      String failure =
-          e instanceof Problem problem
-              ? problem.reason() + " " + problem.nextStep()
-              : "An unexpected "
-                  + e.getClass().getName()
-                  + " at "
-                  + Stream.of(e.getStackTrace())
-                      .findFirst()
-                      .map(Object::toString)
-                      .orElse("an unknown place")
-                  + ".";
+      Problem problem = Problem.of(e);
+      String failure = problem.reason() + " " + problem.nextStep();
       if (!stopping && !failure.equals(lastFailure)) {
         log.warn(name + ": " + failure);
       }

@@ -9,6 +9,8 @@ import java.time.Duration;
  * @param responseTime what on-call needs between a page and the window's end
  */
 public record Window(Duration limit, Duration responseTime) {
+  public static final Window DEFAULT = of(Duration.ofHours(24));
+
   public static Window of(Duration limit) {
     return new Window(limit, limit.dividedBy(10));
   }

@@ -4,7 +4,9 @@ import dev.staygone.ledger.PictureCodec;
 import dev.staygone.ledger.Push;
 import dev.staygone.ledger.Sealed;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Picture;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Readers;
 import dev.staygone.spill.Cursor;
 import dev.staygone.spill.Payloads;
 import dev.staygone.spill.Spill;
@@ -39,6 +41,10 @@ public final class Batch implements AutoCloseable {
 
   /** A change, and its place in the batch. */
   record Placed(int place, Push push) {}
+
+  public Sealed seal(Picture picture, Readers readers) {
+    return source.seal(picture, readers);
+  }
 
   public void add(Push push) {
     if (changes.count() == MAX_ROWS) {

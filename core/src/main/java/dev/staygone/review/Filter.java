@@ -3,6 +3,7 @@ package dev.staygone.review;
 import dev.staygone.gate.Reason;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Pause;
+import dev.staygone.review.ReviewKey.Kind;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Spelling;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses review items. A part that is null matches everything. */
 public record Filter(
     @Nullable String source,
-    ReviewKey.@Nullable Kind kind,
+    @Nullable Kind kind,
     @Nullable String reason,
     @Nullable String writer,
     @Nullable String idPrefix) {
@@ -37,7 +38,7 @@ public record Filter(
 
   /** Halts and pauses are too weighty to be swept up with the rest, so they must be asked for. */
   Filter holdsUnlessNamed() {
-    return kind != null ? this : new Filter(source, ReviewKey.Kind.HOLD, reason, writer, idPrefix);
+    return kind != null ? this : new Filter(source, Kind.HOLD, reason, writer, idPrefix);
   }
 
   boolean admits(Item item) {

@@ -1,5 +1,6 @@
 package dev.staygone.spi;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,22 @@ public final class Problem extends RuntimeException {
 
   public static Problem failed(String reason, String nextStep, @Nullable Throwable origin) {
     return new Problem(false, reason, nextStep, origin);
+  }
+
+  /**
+   * Describes any failure. Another exception's message is left out, since it could hold a record's
+   * content.
+   */
+  public static Problem of(Throwable failure) {
+    if (failure instanceof Problem problem) {
+      return problem;
+    }
+    String place =
+        Stream.of(failure.getStackTrace()).findFirst().map(frame -> " at " + frame).orElse("");
+    return failed(
+        "An unexpected " + failure.getClass().getName() + " was thrown" + place + ".",
+        "Try again. If it repeats, report it with the output of --verbose.",
+        failure);
   }
 
   /** Ends a job whose thread was told to stop, and keeps the thread's flag set. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.sources.rows.Format;
+import dev.staygone.sources.rows.ReadersField;
 import dev.staygone.sources.rows.Row;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;

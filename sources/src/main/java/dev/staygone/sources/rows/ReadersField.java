@@ -1,12 +1,10 @@
-package dev.staygone.sources.file;
+package dev.staygone.sources.rows;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.staygone.sources.rows.Format;
-import dev.staygone.sources.rows.Row;
 import dev.staygone.spi.Readers;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,13 +12,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Reads who may see a row. Whatever is missing or malformed admits no one. */
-final class ReadersField {
+public final class ReadersField {
   private static final JsonFactory JSON = new JsonFactory();
   private static final Pattern SEPARATOR = Pattern.compile("[,;|\r\n]");
 
   private ReadersField() {}
 
-  static Readers read(Row row, String field, Format format) {
+  public static Readers read(Row row, String field, Format format) {
     String text = requireNonNullElse(row.text(field), "").strip();
     if (format == Format.JSONL) {
       return row.kind(field) == Row.Kind.NESTED ? jsonArray(text) : Readers.NO_ONE;

@@ -1,0 +1,116 @@
+package dev.staygone.app;
+
+import dev.staygone.app.config.Config;
+import dev.staygone.app.config.SourceConfig;
+import dev.staygone.content.TextProcessor;
+import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.Destination;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.FollowUp;
+import dev.staygone.engine.Service;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.LocalFiles;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.mirror.Mirrors;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Progress;
+import dev.staygone.spi.Sink;
+import dev.staygone.sync.Workspace;
+import dev.staygone.window.Load;
+import dev.staygone.window.Paging;
+import dev.staygone.window.Proof;
+import dev.staygone.window.Watch;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** An open ledger with the engine that its config describes. */
+public final class Installation implements AutoCloseable {
+  private final Config config;
+  private final Engine engine;
+
+  private Installation(Config config, Engine engine) {
+    this.config = config;
+    this.engine = engine;
+  }
+
+  /** The listener hears of each page that could not be sent yet. */
+  public static Installation open(
+      Config config, Clock clock, Progress progress, Consumer<Advice> pagerProblems) {
+    LocalFiles.folder(config.dataDir());
+    Ledger ledger =
+        Ledger.open(config.ledger().open(), config.hashKeyFile(), clock, new SecureRandom());
+    try {
+      Workspace workspace = new Workspace(config.dataDir(), Workspace.WIDTH, progress);
+      Mirrors mirrors =
+          new Mirrors(
+              config.sources().entrySet().stream()
+                  .map(source -> source.getValue().bind(ledger, source.getKey()))
+                  .toList());
+      List<Destination> destinations =
+          config.sinks().entrySet().stream()
+              .map(sink -> Destination.register(ledger, sink.getKey(), sink.getValue()))
+              .toList();
+      Delivery delivery = new Delivery(ledger, destinations, new TextProcessor(), workspace);
+      Paging paging =
+          new Paging(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
+      FollowUp followUp =
+          FollowUp.direct(delivery, new Watch(ledger, mirrors, delivery), paging, pagerProblems);
+      return new Installation(
+          config, new Engine(ledger, mirrors, delivery, paging, workspace, followUp));
+    } catch (RuntimeException e) {
+      ledger.close();
+      throw e;
+    }
+  }
+
+  public Config config() {
+    return config;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  /**
+   * Sends one heartbeat, for an installation that is run by cron. Returns why it failed, if it did.
+   */
+  public Optional<Advice> beatIfMet() {
+    Service.Heartbeat heartbeat = config.alerting().heartbeat();
+    try {
+      if (heartbeat != null
+          && engine.status().sources().values().stream()
+              .allMatch(source -> source.window() == Proof.State.MET)) {
+        heartbeat.send().run();
+      }
+      return Optional.empty();
+    } catch (Problem outage) {
+      return Optional.of(Advice.of(outage));
+    }
+  }
+
+  /** A pulled source's load as its passes measured it. */
+  public Load measuredLoad(String source) {
+    if (engine.mirrors().named(source) instanceof Mirror.Pulled pulled
+        && config.sources().get(source) instanceof SourceConfig.Pulled settings) {
+      return Load.measured(pulled, settings.rate());
+    }
+    throw Problem.badInput(
+        "Source '" + source + "' is pushed, so it has no passes to price.",
+        "Name a pulled source.");
+  }
+
+  @Override
+  public void close() {
+    for (SourceConfig source : config.sources().values()) {
+      if (source instanceof SourceConfig.Pulled pulled) {
+        pulled.pull().source().close();
+      }
+    }
+    config.sinks().values().forEach(Sink::close);
+    engine.ledger().close();
+  }
+}

@@ -1,0 +1,87 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.app.Times;
+import dev.staygone.app.json.Lists;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that read a source's logs, oldest first. */
+final class LogCommands {
+  private LogCommands() {}
+
+  @Command(
+      name = "rejections",
+      description = "List rejected changes, each with its ID and both generations.")
+  static final class ListRejections extends Action {
+    @Parameters(paramLabel = "SOURCE", description = "Its name in the config.")
+    private String source;
+
+    @Option(names = "--id", paramLabel = "ID", description = "Only this record's.")
+    private @Nullable String id;
+
+    @Option(names = "--since", paramLabel = "TIME", description = "Only from " + Times.FORMS + ".")
+    private @Nullable String since;
+
+    @Override
+    public Integer call() {
+      Instant from = since == null ? Instant.EPOCH : time("--since", since);
+      return withEngine(
+          engine -> {
+            show(
+                new Lists.RejectionList(engine.inspect(source).rejections(id, from, 0), null),
+                (list, screen) ->
+                    screen.rows(
+                        list.rejections(),
+                        "No rejections.",
+                        one ->
+                            screen.line(
+                                one.at(),
+                                "  ",
+                                one.id(),
+                                ": ",
+                                one.reason(),
+                                ApplyCommand.generations(
+                                    one.generation(),
+                                    one.witnessGeneration(),
+                                    one.liveGeneration()),
+                                ", by ",
+                                one.by())));
+            return Exit.DONE;
+          });
+    }
+  }
+
+  @Command(name = "decisions", description = "List who decided what, when and why.")
+  static final class ListDecisions extends Action {
+    @Parameters(paramLabel = "SOURCE", description = "Its name in the config.")
+    private String source;
+
+    @Override
+    public Integer call() {
+      return withEngine(
+          engine -> {
+            show(
+                new Lists.DecisionList(engine.inspect(source).decisions(0), null),
+                (list, screen) ->
+                    screen.rows(
+                        list.decisions(),
+                        "No decisions.",
+                        one ->
+                            screen.line(
+                                one.at(),
+                                "  ",
+                                one.by(),
+                                "  ",
+                                one.action(),
+                                " ",
+                                one.subject(),
+                                one.recordKey() == null ? "" : " " + one.recordKey(),
+                                one.reason() == null ? "" : ": " + one.reason())));
+            return Exit.DONE;
+          });
+    }
+  }
+}

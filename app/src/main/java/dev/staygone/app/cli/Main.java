@@ -1,0 +1,170 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.app.Version;
+import dev.staygone.app.json.Failure;
+import dev.staygone.app.json.Json;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The root command, and the options that every command takes. */
+@Command(
+    name = "staygone",
+    description =
+        "Mirrors sources into search indexes, so that deleted records go away and stay away.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      InitCommand.class,
+      RunCommands.Sync.class,
+      RunCommands.Reconcile.class,
+      SearchCommand.class,
+      RecordCommands.ListRecords.class,
+      RecordCommands.Show.class,
+      RecordCommands.Delete.class,
+      RecordCommands.Restore.class,
+      ApplyCommand.class,
+      ReviewCommands.class,
+      ReviewCommands.Resume.class,
+      LogCommands.ListRejections.class,
+      LogCommands.ListDecisions.class,
+      StatusCommand.class,
+      PlanCommand.class,
+      ReportCommand.class,
+      AlertsCommands.class
+    },
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:done",
+      "1:failed or incomplete: running again may help",
+      "2:bad arguments, config or input: nothing was changed",
+      "3:a person is needed: a halt, a pause, or a window at risk"
+    })
+public final class Main {
+  final Surroundings surroundings;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      order = 90,
+      description = "The config. Default: ./staygone.yaml")
+  private Path config = Path.of("staygone.yaml");
+
+  @Option(
+      names = "--json",
+      scope = ScopeType.INHERIT,
+      order = 91,
+      description = "Print one JSON object.")
+  boolean json;
+
+  @Option(
+      names = "--verbose",
+      scope = ScopeType.INHERIT,
+      order = 92,
+      description = "Print a stack trace on failure.")
+  boolean verbose;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      order = 93,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      order = 94,
+      description = "Show the version.")
+  boolean version;
+
+  private Main(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  public static void main(String[] args) {
+    System.exit(run(Surroundings.ofThisProcess(), args));
+  }
+
+  /** Runs one command, and returns its exit status. */
+  public static int run(Surroundings surroundings, String... args) {
+    Main main = new Main(surroundings);
+    CommandLine line =
+        new CommandLine(main)
+            .setOut(surroundings.out())
+            .setErr(surroundings.err())
+            // An ID may begin with @.
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setUsageHelpWidth(100)
+            .setParameterExceptionHandler((mistake, all) -> main.refuse(mistake, List.of(all)))
+            .setExecutionExceptionHandler((failure, command, parsed) -> main.fail(failure));
+    line.getCommandSpec().version("staygone " + Version.text());
+    line.getSubcommands().values().forEach(Main::keepOptionOrder);
+    int exit;
+    try {
+      exit = line.execute(args);
+    } catch (OutOfMemoryError e) {
+      exit =
+          main.fail(
+              Problem.failed(
+                  "Java ran out of memory.",
+                  "Give it more, as in JAVA_OPTS=-Xmx1g, and run the command again.",
+                  e));
+    }
+    // This flushes. Output that was lost, as on a full disk, is no success.
+    return surroundings.out().checkError() ? Math.max(exit, Exit.FAILED) : exit;
+  }
+
+  private static void keepOptionOrder(CommandLine command) {
+    command.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
+    command.getSubcommands().values().forEach(Main::keepOptionOrder);
+  }
+
+  Path configFile() {
+    return surroundings.folder().resolve(config).normalize();
+  }
+
+  private int refuse(CommandLine.ParameterException mistake, List<String> args) {
+    json = args.contains("--json");
+    CommandLine command = mistake.getCommandLine();
+    if (!json
+        && !command.getSubcommands().isEmpty()
+        && !(mistake instanceof CommandLine.UnmatchedArgumentException)) {
+      command.usage(surroundings.err());
+    }
+    String hint = "";
+    if (mistake instanceof CommandLine.UnmatchedArgumentException unknown) {
+      hint =
+          unknown.getSuggestions().stream()
+              .findFirst()
+              .map(near -> "Did you mean '" + near + "'? ")
+              .orElse(
+                  unknown.isUnknownOption()
+                      ? "Put -- before a value that begins with a dash. "
+                      : "");
+    }
+    return fail(
+        Problem.badInput(
+            mistake.getMessage() + ".",
+            hint + "See: " + command.getCommandSpec().qualifiedName() + " --help"));
+  }
+
+  private int fail(Exception failure) {
+    Problem problem = Problem.of(failure);
+    new Screen(surroundings.err()).advice("Error", Advice.of(problem));
+    if (verbose) {
+      failure.printStackTrace(surroundings.err());
+    }
+    if (json) {
+      surroundings.out().println(Json.text(new Failure(Advice.of(problem))));
+    }
+    return problem.isBadInput() ? Exit.BAD_INPUT : Exit.FAILED;
+  }
+}

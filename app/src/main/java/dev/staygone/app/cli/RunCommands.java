@@ -1,0 +1,112 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.app.Installation;
+import dev.staygone.engine.RunReport;
+import dev.staygone.reconcile.PassReport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that pull from sources. */
+final class RunCommands {
+  private RunCommands() {}
+
+  @Command(name = "sync", description = "Read changes, reconcile if due, and deliver.")
+  static final class Sync extends Action {
+    @Parameters(arity = "0..1", paramLabel = "SOURCE", description = "Default: every source.")
+    private @Nullable String source;
+
+    @Override
+    public Integer call() {
+      try (Installation installation = open()) {
+        RunReport report = installation.engine().sync(source);
+        installation.beatIfMet().ifPresent(this::warn);
+        return finish(this, report);
+      }
+    }
+  }
+
+  @Command(
+      name = "reconcile",
+      description = "List every ID now, delete what is proven gone, and deliver.")
+  static final class Reconcile extends Action {
+    @Parameters(arity = "0..1", paramLabel = "SOURCE", description = "Default: every source.")
+    private @Nullable String source;
+
+    @Option(names = "--dry-run", description = "List and probe, and change nothing.")
+    private boolean dryRun;
+
+    @Override
+    public Integer call() {
+      return withEngine(engine -> finish(this, engine.reconcile(source, dryRun)));
+    }
+  }
+
+  private static int finish(Action action, RunReport report) {
+    action.show(report, RunCommands::print);
+    report.sources().values().forEach(source -> source.problems().forEach(action::warn));
+    report.sinks().values().stream()
+        .flatMap(sink -> Stream.ofNullable(sink.problem()))
+        .forEach(action::warn);
+    return switch (report.worst()) {
+      case OK -> Exit.DONE;
+      case INCOMPLETE, FAILED -> Exit.FAILED;
+      case PAUSED, HALTED -> Exit.NEEDS_PERSON;
+    };
+  }
+
+  private static void print(RunReport report, Screen screen) {
+    report
+        .sources()
+        .forEach(
+            (name, source) -> {
+              screen.line(
+                  name,
+                  ": ",
+                  source.status(),
+                  ". ",
+                  source.counts().inWords(),
+                  ", ",
+                  source.failed(),
+                  " failed");
+              PassReport pass = source.reconcile();
+              if (pass != null) {
+                screen.line(
+                    "  reconciled: ",
+                    pass.listed(),
+                    " listed, ",
+                    pass.candidates(),
+                    " candidates (cap ",
+                    pass.cap(),
+                    "), ",
+                    pass.stillPresent(),
+                    " still present, ",
+                    pass.unknown(),
+                    " unknown");
+                PassReport.Preview preview = pass.dryRun();
+                if (preview != null) {
+                  screen.line(
+                      "  dry run: a real pass would delete ",
+                      preview.wouldDelete(),
+                      " and fetch ",
+                      preview.wouldFetch());
+                  if (preview.wouldHalt() != null) {
+                    screen.line("  it would halt: ", preview.wouldHalt());
+                  }
+                  preview.sample().forEach(id -> screen.line("    ", id));
+                }
+              }
+              if (source.counts().held() + source.deadLetters() > 0) {
+                screen.line(
+                    "  ",
+                    source.counts().held(),
+                    " newly held, ",
+                    source.deadLetters(),
+                    " dead letters. See: staygone review list --source ",
+                    name);
+              }
+            });
+  }
+}

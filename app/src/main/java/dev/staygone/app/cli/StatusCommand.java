@@ -1,0 +1,115 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.spi.Advice;
+import dev.staygone.window.SourceStatus;
+import dev.staygone.window.Status;
+import java.time.temporal.ChronoUnit;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "status",
+    description = "Show each source against its deletion window, and what to do next.")
+final class StatusCommand extends Action {
+  @Override
+  public Integer call() {
+    return withEngine(
+        engine -> {
+          engine.page();
+          Status status = engine.status();
+          show(status, StatusCommand::print);
+          return status.needsPerson() ? Exit.NEEDS_PERSON : Exit.DONE;
+        });
+  }
+
+  private static void print(Status status, Screen screen) {
+    status.sources().forEach((name, source) -> print(name, source, screen));
+    status
+        .sinks()
+        .forEach(
+            (name, sink) ->
+                screen.line(
+                    "Sink ",
+                    name,
+                    ": ",
+                    sink.backlog(),
+                    " to deliver",
+                    sink.oldestDeletion() == null
+                        ? ""
+                        : ", with deletions waiting since " + Screen.text(sink.oldestDeletion())));
+    if (status.unsentPages() > 0) {
+      screen.line(
+          status.unsentPages(), " pages have not reached every pager. Try: staygone alerts test");
+    }
+    status.warnings().forEach(screen::line);
+  }
+
+  private static void print(String name, SourceStatus source, Screen screen) {
+    screen.line(
+        name,
+        " (",
+        source.type(),
+        "): window ",
+        source.window(),
+        source.halted() ? ", halted" : "",
+        source.paused() ? ", paused" : "");
+    if (source.provenAsOf() == null) {
+      screen.fact("proven as of", "never (window ", source.deletionWindow(), ")");
+    } else {
+      screen.fact(
+          "proven as of",
+          source.provenAsOf(),
+          " (",
+          source.age().truncatedTo(ChronoUnit.SECONDS),
+          " ago, window ",
+          source.deletionWindow(),
+          ")");
+    }
+    screen.fact(
+        "records",
+        source.live(),
+        " live, ",
+        source.holds(),
+        " held, ",
+        source.unknown(),
+        " unanswered, ",
+        source.deadLetters(),
+        " dead letters");
+    SourceStatus.Schedule schedule = source.schedule();
+    if (schedule != null) {
+      screen.fact(
+          "next pass",
+          schedule.nextPass(),
+          " (every ",
+          schedule.cadence(),
+          ", takes ",
+          schedule.run(),
+          ")");
+      SourceStatus.Stalest stalest = schedule.stalestBucket();
+      if (schedule.buckets() > 1 && stalest != null) {
+        screen.fact(
+            "stalest bucket",
+            stalest.name(),
+            " of ",
+            schedule.buckets(),
+            ", proven as of ",
+            stalest.provenAsOf() == null ? "never" : stalest.provenAsOf());
+      }
+      if (schedule.rotationAge() != null) {
+        screen.fact("rotation's age", schedule.rotationAge());
+      }
+    }
+    source
+        .deletionPaths()
+        .forEach(
+            path ->
+                screen.fact(
+                    Screen.text(path.path()),
+                    path.enabled() ? "on; misses " + path.misses() : "off"));
+    Advice advice = source.advice();
+    if (advice != null) {
+      screen.fact("cause", advice.cause());
+      screen.fact("next step", advice.nextStep());
+    }
+    screen.line();
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Internal: the command line. Each command calls one of the engine's operations and shows its
+ * result.
+ */
+@NullMarked
+package dev.staygone.app.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,112 @@
+package dev.staygone.app.config;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.app.pagers.HeartbeatPing;
+import dev.staygone.app.pagers.Pagers;
+import dev.staygone.engine.Service;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Pager;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import dev.staygone.spi.SinkType;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A whole config, checked. Reading one contacts nothing and changes nothing. */
+public record Config(
+    Path dataDir,
+    LedgerPlace ledger,
+    Path hashKeyFile,
+    Map<String, SourceConfig> sources,
+    Map<String, Sink> sinks,
+    Alerting alerting,
+    List<Token> tokens) {
+  private static final Duration REPEAT_PAGES_EVERY = Duration.ofMinutes(15);
+  private static final Duration SHORTEST_REPEAT = Duration.ofSeconds(5);
+
+  /** How people and monitors are reached. */
+  public record Alerting(
+      Map<String, Pager> pagers, Duration repeatEvery, Service.@Nullable Heartbeat heartbeat) {}
+
+  private enum Embeddings {
+    NONE
+  }
+
+  public static Config read(Path file, Map<String, String> environment, Clock clock) {
+    Settings top =
+        YamlFile.read(file, environment)
+            .allowOnly(
+                "data_dir",
+                "ledger",
+                "hash_key_file",
+                "deletion_window",
+                "response_time",
+                "erasure_window",
+                "sources",
+                "sinks",
+                "embeddings",
+                "alerts",
+                "repeat_pages_every",
+                "heartbeat",
+                "tokens");
+    Path base = requireNonNull(file.toAbsolutePath().getParent());
+    Path dataDir = top.path("data_dir").orElse(base.resolve(".staygone").normalize());
+    Host host = new Host(dataDir, clock);
+    Sections.positive(top, "erasure_window");
+    top.sectionOrEmpty("embeddings").allowOnly("type").choice("type", Embeddings.class);
+    SourceSections sourceSections = new SourceSections(top, host);
+    Map<String, SourceConfig> sources =
+        Sections.each(top.sectionOrEmpty("sources"), (name, entry) -> sourceSections.read(entry));
+    if (sources.isEmpty()) {
+      throw top.missing("sources", "{docs: {type: folder, path: ./docs}}");
+    }
+    return new Config(
+        dataDir,
+        LedgerPlace.read(top, dataDir, base),
+        top.path("hash_key_file").orElse(dataDir.resolve("hash.key")),
+        sources,
+        sinks(
+            top.section("sinks")
+                .orElse(Settings.of("sinks", Map.of("index", Map.of("type", "lucene")), base)),
+            host),
+        alerting(top, clock),
+        Token.readAll(top.sectionOrEmpty("tokens"), sources.keySet()));
+  }
+
+  private static Map<String, Sink> sinks(Settings section, Host host) {
+    Map<String, SinkType> types = Sections.installed(SinkType.class, SinkType::name);
+    return Sections.each(
+        section,
+        (name, entry) -> {
+          SinkType type = requireNonNull(types.get(Sections.type(entry, types.keySet(), "lucene")));
+          return type.open(
+              name, entry.allowOnly(Sections.union(type.keys(), List.of("type"))), host);
+        });
+  }
+
+  private static Alerting alerting(Settings top, Clock clock) {
+    // A short window must not end before its page is repeated, or its heartbeat missed.
+    Duration quarter = SourceSections.deletionWindow(top).dividedBy(4);
+    Duration repeat =
+        Collections.min(
+            List.of(REPEAT_PAGES_EVERY, Collections.max(List.of(SHORTEST_REPEAT, quarter))));
+    return new Alerting(
+        Sections.each(top.sectionOrEmpty("alerts"), (name, entry) -> Pagers.open(entry, clock)),
+        Sections.positive(top, "repeat_pages_every").orElse(repeat),
+        top.section("heartbeat")
+            .map(entry -> entry.allowOnly("url", "headers", "every"))
+            .map(
+                entry ->
+                    new Service.Heartbeat(
+                        Sections.positive(entry, "every")
+                            .orElse(Collections.min(List.of(Duration.ofMinutes(1), quarter))),
+                        HeartbeatPing.open(entry)))
+            .orElse(null));
+  }
+}

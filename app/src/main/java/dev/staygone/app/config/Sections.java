@@ -1,0 +1,78 @@
+package dev.staygone.app.config;
+
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Spelling;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** What the named sections of the config have in common. */
+final class Sections {
+  /** Names end up in file names, review keys, URLs and suggested commands. */
+  private static final Pattern NAME =
+      Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.@-]{0,63}");
+
+  private Sections() {}
+
+  /** Reads each entry of a section such as {@code sources}, in the order written. */
+  static <T> Map<String, T> each(Settings parent, BiFunction<String, Settings, T> read) {
+    Map<String, T> entries = new LinkedHashMap<>();
+    for (String name : parent.keys()) {
+      if (!NAME.matcher(name).matches()) {
+        throw parent.wrong(
+            name,
+            "is not a usable name",
+            "Use up to 64 letters, digits, '_', '-' and '.', beginning with a letter or digit.");
+      }
+      entries.put(name, read.apply(name, parent.sectionOrEmpty(name)));
+    }
+    return entries;
+  }
+
+  /** Returns the entry's {@code type}, which must be one of these. */
+  static String type(Settings entry, Set<String> known, String example) {
+    if (!entry.has("type")) {
+      entry.allowOnly(
+          entry.keys().stream().map(key -> key.equalsIgnoreCase("type") ? "type" : key).toList());
+    }
+    String type = entry.required("type", example).toLowerCase(Locale.ROOT);
+    if (!known.contains(type)) {
+      throw entry.wrong("type", "names no known type", Spelling.advice(type, known));
+    }
+    return type;
+  }
+
+  static <T> Map<String, T> installed(Class<T> kind, Function<T, String> name) {
+    return ServiceLoader.load(kind).stream()
+        .map(ServiceLoader.Provider::get)
+        .collect(Collectors.toMap(name, type -> type));
+  }
+
+  static Optional<Duration> positive(Settings settings, String key) {
+    Optional<Duration> duration = settings.duration(key);
+    if (duration.filter(Duration::isZero).isPresent()) {
+      throw settings.wrong(key, "must be longer than zero", "Write it as in " + key + ": 1h");
+    }
+    return duration;
+  }
+
+  @SafeVarargs
+  static List<String> union(Collection<String>... keys) {
+    List<String> all = new ArrayList<>();
+    for (Collection<String> some : keys) {
+      all.addAll(some);
+    }
+    return all;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.staygone.app.config;
+
+import dev.staygone.ledger.Policy;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.mirror.Window;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import dev.staygone.spi.SourceType;
+import dev.staygone.spi.Units;
+import dev.staygone.sync.Pull;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads the keys that every source has, and leaves the rest to its type. */
+final class SourceSections {
+  private static final List<String> COMMON =
+      List.of("type", "deletion_window", "response_time", "purge_after", "max_staleness", "stop");
+  private static final List<String> PULLED = List.of("recreate", "reconcile", "sync_every");
+  private static final List<String> PUSHED = List.of("recreate_writers", "on_parent_delete");
+  private static final Duration SYNC_EVERY = Duration.ofMinutes(1);
+
+  private enum Recreate {
+    REVIEW,
+    TRUSTED
+  }
+
+  private enum OnParentDelete {
+    ORPHAN,
+    CASCADE
+  }
+
+  private final Settings top;
+  private final Host host;
+  private final Map<String, SourceType> types =
+      Sections.installed(SourceType.class, SourceType::name);
+
+  SourceSections(Settings top, Host host) {
+    this.top = top;
+    this.host = host;
+  }
+
+  SourceConfig read(Settings entry) {
+    String name =
+        Sections.type(
+            entry,
+            Set.copyOf(Sections.union(types.keySet(), List.of(Mirror.Pushed.TYPE))),
+            "folder");
+    SourceType type = types.get(name);
+    if (type == null) {
+      entry.allowOnly(Sections.union(COMMON, PUSHED));
+      return new SourceConfig.Pushed(
+          policy(entry), window(entry), Set.copyOf(entry.texts("recreate_writers")));
+    }
+    entry.allowOnly(Sections.union(COMMON, PULLED, type.keys()));
+    return pulled(entry, type);
+  }
+
+  private SourceConfig pulled(Settings entry, SourceType type) {
+    Settings reconcile =
+        entry
+            .sectionOrEmpty("reconcile")
+            .allowOnly(
+                "every",
+                "buckets",
+                "probe_every",
+                "run_duration",
+                "max_delete_fraction",
+                "max_delete_floor");
+    Window window = window(entry);
+    Duration run = reconcile.duration("run_duration").orElse(Duration.ZERO);
+    Duration cadence = Sections.positive(reconcile, "every").orElse(window.limit().dividedBy(2));
+    checkFit(reconcile, "every", cadence, window, run);
+    Optional<Duration> probeEvery = Sections.positive(reconcile, "probe_every");
+    probeEvery.ifPresent(every -> checkFit(reconcile, "probe_every", every, window, run));
+    var cap =
+        new Pull.Cap(
+            reconcile
+                .integer("max_delete_floor", 0, Integer.MAX_VALUE)
+                .map(Long::valueOf)
+                .orElse(Pull.Cap.DEFAULT.floor()),
+            reconcile.fraction("max_delete_fraction").orElse(Pull.Cap.DEFAULT.fraction()));
+    boolean trusted =
+        entry
+            .choice("recreate", Recreate.class)
+            .map(Recreate.TRUSTED::equals)
+            .orElse(type.trustsRecreation());
+    Source source = type.open(entry, host);
+    if (reconcile.integer("buckets", 1, Integer.MAX_VALUE).orElse(1) > 1
+        && source.parts().isEmpty()) {
+      throw reconcile.wrong(
+          "buckets",
+          "is set, and this source can only be listed whole",
+          "Remove it or, for an http source, put {bucket} in list.url.");
+    }
+    return new SourceConfig.Pulled(
+        type.name(),
+        policy(entry),
+        window,
+        new Pull(
+            source, trusted, type.reconcilesOnEverySync(), cadence, probeEvery.orElse(null), cap),
+        Sections.positive(entry, "sync_every")
+            .orElse(Collections.min(List.of(SYNC_EVERY, cadence.dividedBy(2)))),
+        entry.perSecond("rate_limit").orElse(null));
+  }
+
+  private static void checkFit(
+      Settings reconcile, String key, Duration every, Window window, Duration run) {
+    if (!window.fits(every, run)) {
+      throw reconcile.wrong(
+          key,
+          "is %s, which cannot meet the window: it must be under %s"
+              .formatted(Units.format(every), window.arithmetic(run)),
+          "Lower it, or widen deletion_window. To price a schedule, run: staygone plan --help");
+    }
+  }
+
+  private Window window(Settings entry) {
+    Duration limit = Sections.positive(entry, "deletion_window").orElse(deletionWindow(top));
+    Settings owner = entry.has("response_time") ? entry : top;
+    Window window =
+        owner
+            .duration("response_time")
+            .map(time -> new Window(limit, time))
+            .orElse(Window.of(limit));
+    if (window.responseTime().compareTo(limit) >= 0) {
+      throw owner.wrong(
+          "response_time",
+          "leaves nothing of the deletion window of " + Units.format(limit),
+          "Lower it, or widen deletion_window.");
+    }
+    return window;
+  }
+
+  static Duration deletionWindow(Settings top) {
+    return Sections.positive(top, "deletion_window").orElse(Window.DEFAULT.limit());
+  }
+
+  private static Policy policy(Settings entry) {
+    Settings stop =
+        entry
+            .sectionOrEmpty("stop")
+            .allowOnly("max_rejections", "rejection_period", "hold_growth_runs", "max_backwards");
+    Policy.Stop usual = Policy.DEFAULT.stop();
+    return new Policy(
+        entry.duration("purge_after").orElse(Policy.DEFAULT.purgeAfter()),
+        Sections.positive(entry, "max_staleness").orElse(null),
+        entry
+            .choice("on_parent_delete", OnParentDelete.class)
+            .filter(OnParentDelete.CASCADE::equals)
+            .isPresent(),
+        new Policy.Stop(
+            stop.integer("max_rejections", 0, Integer.MAX_VALUE).orElse(usual.maxRejections()),
+            Sections.positive(stop, "rejection_period").orElse(usual.rejectionPeriod()),
+            stop.integer("hold_growth_runs", 1, Integer.MAX_VALUE).orElse(usual.holdGrowthRuns()),
+            stop.integer("max_backwards", 0, Integer.MAX_VALUE).orElse(usual.maxBackwards())));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.staygone.app.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Spelling;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A caller of the API. Its name is the writer's and the operator's name. */
+public final class Token {
+  private static final int SHORTEST = 16;
+
+  /** Each role may do what those before it may. */
+  public enum Role {
+    READER,
+    WRITER,
+    OPERATOR
+  }
+
+  private final String name;
+  private final byte[] digest;
+  private final Role role;
+  private final List<String> sources;
+
+  private Token(String name, byte[] digest, Role role, List<String> sources) {
+    this.name = name;
+    this.digest = digest;
+    this.role = role;
+    this.sources = sources;
+  }
+
+  static List<Token> readAll(Settings section, Set<String> knownSources) {
+    List<Token> tokens =
+        List.copyOf(
+            Sections.each(section, (name, entry) -> read(name, entry, knownSources)).values());
+    Set<String> seen = new HashSet<>();
+    for (Token token : tokens) {
+      if (!seen.add(HexFormat.of().formatHex(token.digest))) {
+        throw section.wrong(
+            token.name,
+            "has the same secret as another token",
+            "Give each its own, since trust goes by name.");
+      }
+    }
+    return tokens;
+  }
+
+  private static Token read(String name, Settings entry, Set<String> knownSources) {
+    entry.allowOnly("secret", "role", "sources");
+    String secret = entry.required("secret", "\"${ADMIN_TOKEN}\"").strip();
+    if (secret.length() < SHORTEST || !secret.matches("[!-~]+")) {
+      throw entry.wrong(
+          "secret",
+          "must be at least " + SHORTEST + " ASCII characters, with no spaces",
+          "Make one with: openssl rand -hex 32");
+    }
+    Role role = entry.choice("role", Role.class).orElseThrow(() -> entry.missing("role", "reader"));
+    List<String> sources = entry.texts("sources");
+    if (entry.keys().contains("sources") && (role != Role.WRITER || sources.isEmpty())) {
+      throw entry.wrong(
+          "sources",
+          "must name at least one source, and only on a writer's token",
+          "Name the sources that it may write to, or remove the key.");
+    }
+    for (String source : sources) {
+      if (!knownSources.contains(source)) {
+        throw entry.wrong(
+            "sources",
+            "names a source that the config does not have",
+            Spelling.advice(source, knownSources));
+      }
+    }
+    return new Token(name, digest(secret), role, sources);
+  }
+
+  /** Compares digests with every token, so that the time taken says nothing about any secret. */
+  public static Optional<Token> find(List<Token> tokens, String secret) {
+    byte[] presented = digest(secret);
+    return tokens.stream()
+        .filter(token -> MessageDigest.isEqual(token.digest, presented))
+        .toList()
+        .stream()
+        .findFirst();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public boolean hasRole(Role needed) {
+    return role.compareTo(needed) >= 0;
+  }
+
+  /** Whether it may write to, and search, this source. */
+  public boolean covers(String source) {
+    return sources.isEmpty() || sources.contains(source);
+  }
+
+  private static byte[] digest(String secret) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: reads and checks the config. */
+@NullMarked
+package dev.staygone.app.config;
+
+import org.jspecify.annotations.NullMarked;

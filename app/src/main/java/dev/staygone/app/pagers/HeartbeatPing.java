@@ -1,0 +1,28 @@
+package dev.staygone.app.pagers;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+
+/** Tells an outside monitor that every window is met. */
+public final class HeartbeatPing {
+  private HeartbeatPing() {}
+
+  public static Runnable open(Settings settings) {
+    Poster poster =
+        Poster.to(
+            settings
+                .httpUrl("url")
+                .orElseThrow(() -> settings.missing("url", "https://monitor.example.com/ping")),
+            settings);
+    return () -> {
+      try {
+        poster.post(JsonNodeFactory.instance.objectNode().put("status", "met"));
+      } catch (Problem outage) {
+        throw Problem.failed(
+            "The heartbeat was not accepted. " + outage.reason(),
+            "Check its settings under 'heartbeat', and that the monitor is up.");
+      }
+    };
+  }
+}
