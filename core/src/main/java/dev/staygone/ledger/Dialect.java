@@ -8,7 +8,12 @@ public enum Dialect {
       "blob",
       "integer",
       "without rowid",
-      "cast(group_concat(key || bucket || ' ' || version || x'00', '') as blob)");
+      "cast(group_concat(key || bucket || ' ' || version || x'00', '') as blob)"),
+  POSTGRESQL(
+      "bytea",
+      "bigint",
+      "",
+      "string_agg(key || convert_to(bucket || ' ', 'UTF8') || version || decode('00', 'hex'), '' order by key)");
 
   private final String bytes;
   private final String slot;

@@ -138,7 +138,7 @@ public final class Outbox {
   public Map<Hash, Item> find(int sink, Collection<Hash> keys) {
     return sql
         .listIn(
-            COLUMNS + " from staygone_outbox" + MINE + "key in " + Sql.LIST,
+            COLUMNS + " from staygone_outbox" + MINE + "key" + Sql.IN_LIST,
             Outbox::read,
             keys,
             sink,

@@ -37,7 +37,7 @@ public final class Pictures {
   private <T> Map<Long, T> select(String column, Sql.Mapper<T> mapper, Collection<Long> revisions) {
     return sql
         .listIn(
-            "select slot, " + column + " from staygone_picture where slot in " + Sql.LIST,
+            "select slot, " + column + " from staygone_picture where slot" + Sql.IN_LIST,
             row -> Map.entry(source.numberIn(row.number()), mapper.map(row)),
             revisions.stream().map(source::slot).toList())
         .stream()

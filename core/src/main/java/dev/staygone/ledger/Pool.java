@@ -1,9 +1,11 @@
 package dev.staygone.ledger;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.staygone.spi.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class Pool implements AutoCloseable {
   private final HikariDataSource connections = new HikariDataSource();
 
+  /**
+   * Threads queue here, in order and with no time limit, so a deletion never loses its turn to a
+   * long load, and the pool's own time-out means that the database cannot be reached.
+   */
+  private final Semaphore turns;
+
   Pool(DataSource source, int size, @Nullable String setUp) {
+    turns = new Semaphore(size, true);
     connections.setDataSource(source);
     connections.setMaximumPoolSize(size);
     connections.setMinimumIdle(0);
@@ -21,6 +30,11 @@ final class Pool implements AutoCloseable {
 
   /** Begins with SQL, since JDBC cannot ask for SQLite's write lock up front. */
   <T> T transaction(String begin, Function<Connection, T> work) {
+    try {
+      turns.acquire();
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    }
     try (Connection connection = connections.getConnection();
         Statement control = connection.createStatement()) {
       boolean committed = false;
@@ -37,6 +51,8 @@ final class Pool implements AutoCloseable {
       }
     } catch (SQLException e) {
       throw Sql.failure(e);
+    } finally {
+      turns.release();
     }
   }
 

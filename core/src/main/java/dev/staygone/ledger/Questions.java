@@ -64,7 +64,7 @@ public final class Questions {
     if (!sql.exists("staygone_question where source = ?", source.id())) {
       return Map.of();
     }
-    return sql.listIn(SELECT + "key in " + Sql.LIST, Questions::read, keys, source.id()).stream()
+    return sql.listIn(SELECT + "key" + Sql.IN_LIST, Questions::read, keys, source.id()).stream()
         .collect(Collectors.toMap(open -> open.question().key(), open -> open, (one, same) -> one));
   }
 

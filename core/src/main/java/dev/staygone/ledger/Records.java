@@ -40,7 +40,7 @@ public final class Records {
   public Map<Hash, LedgerRecord> find(Collection<Hash> keys) {
     Map<Hash, LedgerRecord> found = new HashMap<>();
     for (LedgerRecord row :
-        sql.listIn(SELECT + "key in " + Sql.LIST, LedgerRecord::new, keys, source.id())) {
+        sql.listIn(SELECT + "key" + Sql.IN_LIST, LedgerRecord::new, keys, source.id())) {
       found.put(row.key, row);
     }
     return found;

@@ -12,16 +12,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Statements within one transaction. Each is prepared once, and values are only ever bound. */
 final class Sql implements AutoCloseable {
-  /** Stands in a query for a list of values: see {@link #listIn}. */
-  static final String LIST = "(?...)";
+  /** Follows a column that must be in a list of values: see {@link #listIn}. */
+  static final String IN_LIST = " in (?...)";
 
   private static final int LONGEST_LIST = 512;
 
@@ -83,15 +85,39 @@ final class Sql implements AutoCloseable {
     }
   }
 
-  /** Runs a query whose last parameter is {@link #LIST}, in as many parts as the list needs. */
+  /** Runs a query whose last parameter is {@link #IN_LIST}, a list of hashes or of numbers. */
   <T> List<T> listIn(String sql, Mapper<T> mapper, Collection<?> list, Object... before) {
-    List<?> items = List.copyOf(list);
+    List<?> items = List.copyOf(list instanceof Set ? list : new LinkedHashSet<>(list));
+    if (items.isEmpty()) {
+      return List.of();
+    }
+    return dialect == Dialect.POSTGRESQL
+        ? listByArray(sql, mapper, items, before)
+        : listInParts(sql, mapper, items, before);
+  }
+
+  /** One lookup for each item. Given a plain list, the planner may scan a source that is new. */
+  private <T> List<T> listByArray(String sql, Mapper<T> mapper, List<?> items, Object[] before) {
+    List<Object> values = new ArrayList<>(Arrays.asList(before));
+    values.add(
+        0,
+        items.get(0) instanceof Hash
+            ? items.stream().map(Sql::stored).toArray(byte[][]::new)
+            : items.stream().mapToLong(Long.class::cast).toArray());
+    return list(
+        "select found.* from unnest(?) list (item), lateral (%s offset 0) found"
+            .formatted(sql.replace(IN_LIST, " = list.item")),
+        mapper,
+        values.toArray());
+  }
+
+  private <T> List<T> listInParts(String sql, Mapper<T> mapper, List<?> items, Object[] before) {
     List<T> rows = new ArrayList<>();
     for (int from = 0; from < items.size(); from += LONGEST_LIST) {
       List<Object> values = new ArrayList<>(Arrays.asList(before));
       values.addAll(items.subList(from, Math.min(items.size(), from + LONGEST_LIST)));
-      String marks = "(?" + ",?".repeat(values.size() - before.length - 1) + ")";
-      rows.addAll(list(sql.replace(LIST, marks), mapper, values.toArray()));
+      String marks = " in (?" + ",?".repeat(values.size() - before.length - 1) + ")";
+      rows.addAll(list(sql.replace(IN_LIST, marks), mapper, values.toArray()));
     }
     return rows;
   }
@@ -130,6 +156,10 @@ final class Sql implements AutoCloseable {
     if (value instanceof Instant time) {
       return time.toEpochMilli();
     }
+    if (value instanceof String text) {
+      // PostgreSQL stores no NUL. No ID has one, but a reason or a source's error may.
+      return text.replace('\0', '\uFFFD');
+    }
     return value instanceof Enum<?> constant ? Names.of(constant) : value;
   }
 
@@ -137,15 +167,23 @@ final class Sql implements AutoCloseable {
     if (Thread.currentThread().isInterrupted()) {
       return Problem.interrupted();
     }
-    Throwable root = e;
-    while (root.getCause() instanceof SQLException cause) {
-      root = cause;
-    }
-    String why = String.valueOf(root.getMessage()).lines().findFirst().orElse("");
     return Problem.failed(
-        "The ledger could not be read or written: " + why.replaceFirst("\\.$", "") + ".",
+        "The ledger could not be read or written: " + explain(e) + ".",
         "Check that it can be reached and that its disk has room, then run the command again.",
         e);
+  }
+
+  /** The database's own words, on one line. */
+  static String explain(Exception e) {
+    Throwable root = e;
+    for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+      root = cause instanceof SQLException ? cause : root;
+    }
+    return String.valueOf(root.getMessage())
+        .lines()
+        .findFirst()
+        .orElse("")
+        .replaceFirst("\\.$", "");
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.sqlite.SQLiteConfig;
@@ -19,9 +18,6 @@ public final class SqliteDatabase implements Database {
   private final Pool readers;
   private final Pool writer;
   private final Locks locks;
-
-  /** SQLite's own waiting is a lottery, in which a deletion could lose to a long load. */
-  private final ReentrantLock writeTurn = new ReentrantLock(true);
 
   public SqliteDatabase(Path path) {
     Path folder = LocalFiles.folder(requireNonNull(path.toAbsolutePath().getParent()));
@@ -52,12 +48,7 @@ public final class SqliteDatabase implements Database {
 
   @Override
   public <T> T write(Function<Connection, T> work) {
-    writeTurn.lock();
-    try {
-      return writer.transaction("begin immediate", work);
-    } finally {
-      writeTurn.unlock();
-    }
+    return writer.transaction("begin immediate", work);
   }
 
   @Override

@@ -1,0 +1,113 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Problem;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.function.Function;
+import javax.sql.DataSource;
+
+/** A ledger on a PostgreSQL server, in the connection's current schema. */
+public final class PostgresDatabase implements Database {
+  private static final int CONNECTIONS = 8;
+
+  /**
+   * The keepalives free a vanished machine's locks within a minute. Every query has an index, and a
+   * scan that was planned while the outbox was empty would make a load quadratic. A deletion that
+   * was reported must survive a power cut, whatever the server's default.
+   */
+  static final String SESSION =
+      """
+      select set_config(name, wanted, false)
+      from pg_settings join (values
+        ('tcp_keepalives_idle', '30'), ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '3'),
+        ('idle_session_timeout', '0'), ('enable_seqscan', 'off'), ('jit', 'off'),
+        ('synchronous_commit', 'on')) as ours (name, wanted) using (name)
+      where name <> 'synchronous_commit' or setting = 'off'""";
+
+  private final PostgresUrl url;
+  private final DataSource server;
+  private final Pool readers;
+  private final Pool writers;
+  private final AdvisoryLocks locks;
+
+  /** Checks the URL, and connects only when it is first used. */
+  public PostgresDatabase(String url) {
+    this.url = PostgresUrl.parse(url);
+    server = this.url.dataSource();
+    readers = new Pool(server, CONNECTIONS, SESSION);
+    writers = new Pool(server, CONNECTIONS, SESSION);
+    locks = new AdvisoryLocks(this::connect);
+  }
+
+  /** The first connection of all is made here, so this is where a wrong database is refused. */
+  private Connection connect() {
+    try {
+      Connection connection = server.getConnection();
+      try (Sql sql = new Sql(connection, Dialect.POSTGRESQL)) {
+        sql.list(SESSION, Row::text);
+        requireSuitable(sql);
+        return connection;
+      } catch (RuntimeException e) {
+        connection.close();
+        throw e;
+      }
+    } catch (SQLException e) {
+      throw Problem.failed(
+          "Could not connect to the ledger at " + url + ": " + Sql.explain(e) + ".",
+          "Check that the server is up, and the user, password and database in the URL.",
+          e);
+    }
+  }
+
+  private void requireSuitable(Sql sql) {
+    if (!sql.exists("pg_settings where name = 'server_encoding' and setting = 'UTF8'")) {
+      throw Problem.badInput(
+          "The database at " + url + " is not in UTF-8, so it cannot store every ID.",
+          "Use one that was made with: create database NAME encoding 'UTF8' template template0");
+    }
+    if (!sql.exists("pg_namespace where nspname = current_schema()")) {
+      throw Problem.badInput(
+          "The database at " + url + " has no schema that the URL selects and its user may use.",
+          "Create the schema that currentSchema names, and grant that user usage and create on it.");
+    }
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.POSTGRESQL;
+  }
+
+  @Override
+  public <T> T read(Function<Connection, T> work) {
+    return readers.transaction("begin isolation level repeatable read read only", work);
+  }
+
+  /** A writer waits for its source's row, and must then see what the last holder committed. */
+  @Override
+  public <T> T write(Function<Connection, T> work) {
+    return writers.transaction("begin isolation level read committed", work);
+  }
+
+  @Override
+  public DataSource dataSource() {
+    return server;
+  }
+
+  @Override
+  public Locks locks() {
+    return locks;
+  }
+
+  @Override
+  public void close() {
+    readers.close();
+    writers.close();
+    locks.close();
+  }
+
+  /** Where it is, with no password. */
+  @Override
+  public String toString() {
+    return url.toString();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.staygone.testkit;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.staygone.ledger.PostgresUrl;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.UUID;
+
+/**
+ * A fresh database on the server that {@code STAYGONE_TEST_POSTGRES} names, dropped on closing.
+ * {@code .ci/postgres} starts such a server and prints its URL.
+ */
+public final class TestPostgres implements AutoCloseable {
+  private static final String VARIABLE = "STAYGONE_TEST_POSTGRES";
+
+  private final String server;
+  private final String name = "staygone_test_" + UUID.randomUUID().toString().replace("-", "");
+
+  private TestPostgres(String server) {
+    this.server = server;
+  }
+
+  /** Skips the calling test where there is no server, or fails it when {@code CI} is true. */
+  public static TestPostgres create() {
+    return create("");
+  }
+
+  /** The same, with options for {@code create database}. */
+  public static TestPostgres create(String options) {
+    String server = requireNonNullElse(System.getenv(VARIABLE), "");
+    if (server.isEmpty() && "true".equals(System.getenv("CI"))) {
+      throw new IllegalStateException(VARIABLE + " is not set. Start a server with .ci/postgres.");
+    }
+    assumeTrue(!server.isEmpty(), VARIABLE + " is not set");
+    TestPostgres database = new TestPostgres(server);
+    run(server, "create database " + database.name + " " + options);
+    return database;
+  }
+
+  /** As a config would give it. */
+  public String url() {
+    return server.replaceFirst("(//[^/]*/)[^?]*", "$1" + name);
+  }
+
+  public Connection connect() throws SQLException {
+    return PostgresUrl.parse(url()).dataSource().getConnection();
+  }
+
+  public void execute(String sql) {
+    run(url(), sql);
+  }
+
+  private static void run(String url, String sql) {
+    try (Connection connection = PostgresUrl.parse(url).dataSource().getConnection();
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    run(server, "drop database " + name + " with (force)");
+  }
+}

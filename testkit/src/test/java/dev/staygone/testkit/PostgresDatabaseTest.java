@@ -1,0 +1,142 @@
+package dev.staygone.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.staygone.ledger.Database;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Locks;
+import dev.staygone.ledger.Outcome;
+import dev.staygone.ledger.Policy;
+import dev.staygone.ledger.PostgresDatabase;
+import dev.staygone.ledger.PostgresUrl;
+import dev.staygone.ledger.Push;
+import dev.staygone.spi.Problem;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PostgresDatabaseTest {
+  @TempDir Path folder;
+
+  private Ledger open(String url) {
+    return Ledger.open(
+        new PostgresDatabase(url), folder.resolve("key"), Clock.systemUTC(), new Random(1));
+  }
+
+  private static Outcome delete(Ledger ledger, String id) {
+    return ledger
+        .source("shop", false, Policy.DEFAULT)
+        .write(tx -> tx.pushedGate("job").admit(List.of(new Push.Delete(id, 9L)), false, false))
+        .get(0)
+        .outcome();
+  }
+
+  @Test
+  void eachSchemaHoldsItsOwnLedgerAndLocks() {
+    try (TestPostgres server = TestPostgres.create()) {
+      server.execute("create schema other; create table shop (id text)");
+      try (Ledger one = open(server.url());
+          Ledger other = open(server.url() + "?currentSchema=other");
+          Locks.Held unused = one.locks().acquire("job")) {
+        assertThat(other.locks().tryAcquire("job")).isPresent();
+        assertThat(delete(one, "a")).isEqualTo(Outcome.DELETED);
+        assertThat(delete(other, "a")).isEqualTo(Outcome.DELETED);
+        assertThat(delete(one, "a")).isEqualTo(Outcome.UNCHANGED);
+      }
+    }
+  }
+
+  @Test
+  void aMissingSchemaIsRefused() {
+    try (TestPostgres server = TestPostgres.create()) {
+      assertThatThrownBy(() -> open(server.url() + "?currentSchema=absent"))
+          .hasMessageContaining("has no schema");
+    }
+  }
+
+  @Test
+  void aDatabaseThatCannotStoreEveryIdIsRefused() {
+    try (TestPostgres server =
+        TestPostgres.create("encoding 'LATIN1' locale 'C' template template0")) {
+      assertThatThrownBy(() -> open(server.url())).hasMessageContaining("not in UTF-8");
+    }
+  }
+
+  @Test
+  void aFailedLoginNamesTheServerAndNotThePassword() {
+    try (TestPostgres server = TestPostgres.create()) {
+      Problem problem =
+          catchThrowableOfType(
+              Problem.class, () -> open(server.url() + "?user=absent&password=hunter2"));
+
+      StringWriter trace = new StringWriter();
+      problem.printStackTrace(new PrintWriter(trace));
+      assertThat(problem.reason()).contains(PostgresUrl.parse(server.url()).toString());
+      assertThat(trace.toString()).doesNotContain("hunter2");
+    }
+  }
+
+  @Test
+  void aServerErrorQuotesNoRow() {
+    try (TestPostgres server = TestPostgres.create();
+        Ledger ledger = open(server.url())) {
+      server.execute("alter table staygone_record add check (generation < 9)");
+
+      Problem problem = catchThrowableOfType(Problem.class, () -> delete(ledger, "ada@home"));
+
+      StringWriter trace = new StringWriter();
+      problem.printStackTrace(new PrintWriter(trace));
+      assertThat(problem.reason()).contains("check constraint");
+      assertThat(trace.toString()).doesNotContain("ada@home");
+    }
+  }
+
+  @Test
+  void commitsAreDurableWhateverTheServersDefault() {
+    try (TestPostgres server = TestPostgres.create();
+        Database database =
+            new PostgresDatabase(server.url() + "?options=-c%20synchronous_commit%3Doff")) {
+      String setting =
+          database.write(
+              connection -> {
+                try (Statement statement = connection.createStatement();
+                    ResultSet row = statement.executeQuery("show synchronous_commit")) {
+                  return row.next() ? row.getString(1) : "";
+                } catch (SQLException e) {
+                  throw new IllegalStateException(e);
+                }
+              });
+
+      assertThat(setting).isEqualTo("on");
+    }
+  }
+
+  @Test
+  void locksWorkAgainAfterTheirConnectionIsCut() {
+    try (TestPostgres server = TestPostgres.create();
+        Database database = new PostgresDatabase(server.url());
+        Database other = new PostgresDatabase(server.url())) {
+      Locks.Held lost = database.locks().acquire("job");
+      server.execute(
+          """
+          select pg_terminate_backend(pid, 10000) from pg_stat_activity
+          where datname = current_database() and pid <> pg_backend_pid()""");
+
+      try (Locks.Held unused = database.locks().acquire("next")) {
+        lost.close();
+        assertThat(other.locks().tryAcquire("next")).isEmpty();
+        assertThat(database.locks().tryAcquire("job")).isPresent();
+      }
+    }
+  }
+}
