@@ -3,10 +3,9 @@ package dev.staygone.ledger;
 import dev.staygone.spi.Hash;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What happened to each record. It holds no content and no ID. */
@@ -51,42 +50,28 @@ public final class History {
   /** The record's latest events, oldest first. */
   public List<Event> latest(LedgerRecord record, int limit) {
     Deque<Event> events = new ArrayDeque<>();
-    walkBack(
-        record,
-        link -> {
-          events.addFirst(link.event());
-          return events.size() < limit;
-        });
+    for (long number = record.lastEvent; number != 0 && events.size() < limit; ) {
+      Link link = link(number);
+      events.addFirst(link.event());
+      number = link.previous();
+    }
     return List.copyOf(events);
   }
 
-  /**
-   * Whether a writer's change was taken in before: a write with this digest, or else a deletion.
-   */
-  boolean hasSeen(LedgerRecord record, long generation, @Nullable Hash digest) {
-    return !walkBack(
-        record,
-        link -> {
-          Event event = link.event();
-          boolean same =
-              digest == null ? event.kind() == Kind.DELETED : digest.equals(event.digest());
-          return !(same && Objects.equals(event.generation(), generation));
-        });
-  }
-
-  /** Returns whether it reached the first event. */
-  private boolean walkBack(LedgerRecord record, Predicate<Link> goOn) {
-    for (long number = record.lastEvent; number != 0; ) {
-      Link link = link(number);
-      if (!goOn.test(link)) {
-        return false;
-      }
-      number = link.previous();
+  void remove(Collection<LedgerRecord> records) {
+    List<Long> slots = records.stream().map(record -> source.slot(record.lastEvent)).toList();
+    while (!slots.isEmpty()) {
+      List<Long> earlier =
+          sql.listIn(
+              "select previous from staygone_event where previous <> 0 and slot" + Sql.IN_LIST,
+              row -> source.slot(row.number()),
+              slots);
+      sql.updateEach("delete from staygone_event where slot = ?", slots, slot -> Sql.values(slot));
+      slots = earlier;
     }
-    return true;
   }
 
-  private Link link(long number) {
+  Link link(long number) {
     return sql.first(
             "select previous, kind, at, generation, actor, reason, digest from staygone_event where slot = ?",
             row ->

@@ -40,13 +40,14 @@ public final class PushedGate {
       }
     }
     transitions.rows.load(keys);
+    Replays replays = new Replays(tx, changes);
     List<Judgement> judgements = new ArrayList<>(pushes.size());
     for (int i = 0; i < pushes.size(); i++) {
       Incoming incoming = changes.get(i);
       judgements.add(
           paused && incoming.picture() != null
               ? Judgement.of(incoming, Outcome.REFUSED)
-              : carryOut(incoming, judge(pushes.get(i), incoming, trusted)));
+              : carryOut(incoming, judge(pushes.get(i), incoming, trusted), replays));
     }
     return judgements;
   }
@@ -67,7 +68,8 @@ public final class PushedGate {
       return Incoming.deletion(key, push.id(), push.generation(), actor);
     }
     Hash parent = write.parent() == null ? null : tx.source.keyOf(write.parent().id());
-    return new Incoming(key, push.id(), push.generation(), write.picture(), parent, actor);
+    Sealed picture = parent == null ? write.picture() : tx.source.under(parent, write.picture());
+    return new Incoming(key, push.id(), push.generation(), picture, parent, actor);
   }
 
   private Verdict judge(Push push, Incoming incoming, boolean trusted) {
@@ -90,7 +92,7 @@ public final class PushedGate {
     return LedgerRecord.standingOf(transitions.rows.get(key));
   }
 
-  private Judgement carryOut(Incoming incoming, Verdict verdict) {
+  private Judgement carryOut(Incoming incoming, Verdict verdict, Replays replays) {
     if (verdict instanceof Verdict.Hold hold) {
       return transitions.hold(incoming, hold.reason())
           ? Judgement.against(
@@ -103,21 +105,9 @@ public final class PushedGate {
           .noteStaleWrite(incoming.key(), requireNonNull(judgement.witnessGeneration()));
     } else if (judgement.reason() == Reason.BEHIND_LIVE
         && tx.state().pause == null
-        && !isReplay(incoming)) {
+        && !replays.isReplay(incoming)) {
       tx.stopConditions().noteBackwards();
     }
     return judgement;
-  }
-
-  private boolean isReplay(Incoming incoming) {
-    LedgerRecord row = requireNonNull(transitions.rows.get(incoming.key()));
-    long generation = requireNonNull(incoming.generation());
-    Sealed picture = incoming.picture();
-    if (picture == null && row.witness != null && generation <= row.witness.generation()) {
-      // It is about a life of the record that is already over.
-      return true;
-    }
-    transitions.flush();
-    return tx.history().hasSeen(row, generation, picture == null ? null : picture.digest());
   }
 }

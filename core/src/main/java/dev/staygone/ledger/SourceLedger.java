@@ -69,11 +69,19 @@ public final class SourceLedger {
     Hash digest = contents.hash(body);
     byte[] who = PictureCodec.encode(readers);
     if (who != null) {
-      digest =
-          contents.hash(
-              ByteBuffer.allocate(Hash.BYTES + who.length).put(digest.bytes()).put(who).array());
+      digest = extend(digest, who);
     }
     return new Sealed(body, readers, digest);
+  }
+
+  /** A write that names another parent has other content. */
+  Sealed under(Hash parent, Sealed picture) {
+    return new Sealed(picture.body(), picture.readers(), extend(picture.digest(), parent.bytes()));
+  }
+
+  private Hash extend(Hash digest, byte[] more) {
+    return contents.hash(
+        ByteBuffer.allocate(Hash.BYTES + more.length).put(digest.bytes()).put(more).array());
   }
 
   public <T> T read(Function<Tables, T> work) {

@@ -59,6 +59,7 @@ public final class Transaction extends Tables {
 
   /** Purges up to this many records whose time is up, and returns how many. */
   public int purge(int limit) {
+    transitions.flush();
     List<LedgerRecord> due =
         records().deletedBefore(now.minus(source.policy().purgeAfter()), limit);
     due.forEach(transitions::purge);
