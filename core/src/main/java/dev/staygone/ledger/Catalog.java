@@ -1,6 +1,7 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,21 @@ public final class Catalog {
     this.sql = sql;
   }
 
-  record Identity(String id, Hash keyCheck) {}
+  /** The last two are set by a {@link LedgerCopy}. */
+  record Identity(String id, Hash keyCheck, @Nullable String copy, @Nullable String movedTo) {
+    void requireInUse() {
+      if (movedTo != null) {
+        throw Problem.badInput(
+            "This ledger was moved to " + movedTo + ", and is no longer used.",
+            "Set ledger in the config to that database's URL, and start again whatever was running.");
+      }
+      if (copy != null) {
+        throw Problem.badInput(
+            "This ledger is an unfinished copy of another.",
+            "With the old ledger in the config, run 'staygone ledger copy' again.");
+      }
+    }
+  }
 
   record Entry(int id, String name, boolean pulled, Instant addedAt) {}
 
@@ -27,7 +42,8 @@ public final class Catalog {
 
   Optional<Identity> identity() {
     return sql.first(
-        "select id, key_check from staygone_ledger", row -> new Identity(row.text(), row.hash()));
+        "select id, key_check, copy, moved_to from staygone_ledger",
+        row -> new Identity(row.text(), row.hash(), row.textOrNull(), row.textOrNull()));
   }
 
   int create(Identity identity) {
@@ -35,6 +51,10 @@ public final class Catalog {
         "insert into staygone_ledger (id, key_check, counter) values (?, ?, 0)",
         identity.id(),
         identity.keyCheck());
+  }
+
+  int markCopy(@Nullable String copy, @Nullable String movedTo) {
+    return sql.update("update staygone_ledger set copy = ?, moved_to = ?", copy, movedTo);
   }
 
   /** Draws a number that no source owns. That also locks the catalog until the commit. */

@@ -21,7 +21,8 @@ public final class Decisions {
     DISMISS,
     DELETE,
     RESTORE,
-    RESUME
+    RESUME,
+    REMOVE_WITNESSES
   }
 
   /** One entry. The subject is what was decided on, such as a review item's key. */

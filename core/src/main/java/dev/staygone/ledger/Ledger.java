@@ -13,6 +13,9 @@ import java.util.random.RandomGenerator;
 
 /** The one record of what is live and what is deleted. */
 public final class Ledger implements AutoCloseable {
+  /** The lock under which a ledger is migrated, created or copied. */
+  static final String SET_UP = "setup";
+
   private final Database database;
   private final Clock clock;
   private final HashKey key;
@@ -32,7 +35,7 @@ public final class Ledger implements AutoCloseable {
    */
   public static Ledger open(Database database, Path keyFile, Clock clock, RandomGenerator random) {
     try {
-      return database.locks().holding("setup", () -> setUp(database, keyFile, clock, random));
+      return database.locks().holding(SET_UP, () -> setUp(database, keyFile, clock, random));
     } catch (RuntimeException e) {
       database.close();
       throw e;
@@ -45,6 +48,7 @@ public final class Ledger implements AutoCloseable {
     Optional<Catalog.Identity> known =
         database.read(within(database, shared -> shared.catalog().identity()));
     if (known.isPresent()) {
+      known.get().requireInUse();
       HashKey key = HashKey.read(keyFile);
       if (!key.check().equals(known.get().keyCheck())) {
         throw HashKey.refusal(keyFile, "belongs to another ledger");
@@ -52,7 +56,9 @@ public final class Ledger implements AutoCloseable {
       return new Ledger(database, clock, key, known.get().id());
     }
     HashKey key = HashKey.readOrCreate(keyFile, random);
-    var identity = new Catalog.Identity(HexFormat.of().toHexDigits(random.nextLong()), key.check());
+    var identity =
+        new Catalog.Identity(
+            HexFormat.of().toHexDigits(random.nextLong()), key.check(), null, null);
     database.write(within(database, shared -> shared.catalog().create(identity)));
     return new Ledger(database, clock, key, identity.id());
   }
@@ -93,19 +99,28 @@ public final class Ledger implements AutoCloseable {
   }
 
   public <T> T read(Function<SharedTables, T> work) {
-    return database.read(within(database, work));
+    return database.read(within(database, unlessMoved(work)));
   }
 
   public <T> T write(Function<SharedTables, T> work) {
-    return database.write(within(database, work));
+    return database.write(within(database, unlessMoved(work)));
+  }
+
+  /** A SQLite ledger can be moved while this process has it open. */
+  private <T> Function<SharedTables, T> unlessMoved(Function<SharedTables, T> work) {
+    return shared -> {
+      if (database.dialect() == Dialect.SQLITE) {
+        shared.catalog().identity().orElseThrow().requireInUse();
+      }
+      return work.apply(shared);
+    };
   }
 
   SipHash hasher(String purpose) {
     return key.hasher(purpose);
   }
 
-  private static <T> Function<Connection, T> within(
-      Database database, Function<SharedTables, T> work) {
+  static <T> Function<Connection, T> within(Database database, Function<SharedTables, T> work) {
     return connection -> {
       // Every job passes here between its short steps, so this is where it can be stopped.
       if (Thread.currentThread().isInterrupted()) {

@@ -13,7 +13,7 @@ final class Migrations {
   /** The last file in {@code migrations}. */
   static final int LATEST = 1;
 
-  private static final String HISTORY = "staygone_schema";
+  static final String HISTORY = "staygone_schema";
 
   private Migrations() {}
 

@@ -2,17 +2,22 @@
 -- keyed hash of a record's ID, and a "slot" is (source << 48) + number, so that logs only append.
 -- Every statement can be repeated, in case the process is killed before this migration is recorded.
 
+-- "copy" marks both sides of a move to PostgreSQL: the old one for good, the new one until it is done.
 create table if not exists staygone_ledger (
   id text not null,
   key_check ${bytes} not null,
-  counter bigint not null
+  counter bigint not null,
+  copy text,
+  moved_to text
 );
 
+-- "policy" is the config's, for applications that call the gate as a library and have no config.
 create table if not exists staygone_source (
   id integer primary key,
   name text not null unique,
   pulled integer not null,
   added_at bigint not null,
+  policy text,
   counter bigint not null default 0,
   live bigint not null default 0,
   latest_pass bigint not null default 0,
