@@ -1,0 +1,174 @@
+package dev.staygone.testkit.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.Policy;
+import dev.staygone.ledger.Questions;
+import dev.staygone.ledger.Reply;
+import dev.staygone.ledger.Transaction;
+import dev.staygone.spi.Readers;
+import org.junit.jupiter.api.Test;
+
+/** The five rules for pulled sources, and how far a source's word goes. */
+abstract class PulledRuleCases {
+  private final Rig rig;
+  private final Pulling wiki;
+  private final View view;
+
+  PulledRuleCases(Rig rig) {
+    this.rig = rig;
+    wiki = new Pulling(rig, Policy.DEFAULT, true);
+    view = wiki.view;
+  }
+
+  @Test
+  void oneDrawServesManyQuestions() {
+    long number = wiki.draw();
+
+    assertThat(wiki.present("a", 1, number)).isEqualTo("applied");
+    assertThat(wiki.present("b", 1, number)).isEqualTo("applied");
+  }
+
+  @Test
+  void aReadFromBeforeADeletionIsAskedAgainAndNotRejected() {
+    wiki.present("a", 1);
+    long late = wiki.draw();
+    wiki.gone("a");
+
+    assertThat(wiki.present("a", 1, late)).isEqualTo("too old");
+    assertThat(view.live()).isEmpty();
+    assertThat(view.rejections()).isEmpty();
+  }
+
+  @Test
+  void aGoneFromBeforeAWriteDeletesNothing() {
+    long late = wiki.draw();
+    wiki.present("a", 1);
+
+    assertThat(wiki.gone("a", late)).isEqualTo("too old");
+    assertThat(view.live()).containsExactly("a");
+  }
+
+  @Test
+  void aReadFromBeforeTheLatestPassIsAskedAgain() {
+    long late = wiki.draw();
+    wiki.source.update(Transaction::beginPass);
+
+    assertThat(wiki.present("a", 1, late)).isEqualTo("too old");
+    assertThat(wiki.present("a", 1)).isEqualTo("applied");
+  }
+
+  @Test
+  void goneAboutWhatIsNotLiveIsAcceptedAtAnyAge() {
+    long old = wiki.draw();
+    wiki.source.update(Transaction::beginPass);
+    long reading = wiki.draw();
+
+    assertThat(wiki.gone("a", old)).isEqualTo("unchanged");
+    assertThat(wiki.present("a", 1, reading)).isEqualTo("too old");
+  }
+
+  /** The job that drew later may have read earlier. */
+  @Test
+  void anAcceptedAnswerOutranksEveryNumberDrawnBeforeItsCommit() {
+    long first = wiki.draw();
+    long second = wiki.draw();
+    wiki.present("a", 2, first);
+    assertThat(wiki.present("a", 1, second)).isEqualTo("too old");
+
+    first = wiki.draw();
+    second = wiki.draw();
+    wiki.gone("a", first);
+    assertThat(wiki.present("a", 2, second)).isEqualTo("too old");
+    assertThat(view.pause()).isEmpty();
+  }
+
+  @Test
+  void anAnswerThatChangesNothingStillGivesAFreshNumber() {
+    wiki.present("live", 1);
+    wiki.gone("gone");
+    long late = wiki.draw();
+
+    assertThat(wiki.present("live", 1)).isEqualTo("unchanged");
+    assertThat(wiki.gone("gone")).isEqualTo("unchanged");
+
+    assertThat(wiki.gone("live", late)).isEqualTo("too old");
+    assertThat(wiki.present("gone", 1, late)).isEqualTo("too old");
+  }
+
+  @Test
+  void anEventAtTheLiveVersionSkipsTheQuestionAndStillGivesAFreshNumber() {
+    wiki.present("a", 1);
+    long late = wiki.draw();
+
+    assertThat(wiki.asksAbout("a", "1")).isFalse();
+    assertThat(wiki.gone("a", late)).isEqualTo("too old");
+  }
+
+  @Test
+  void anyOtherEventOnlyLeadsToAQuestion() {
+    wiki.present("a", 1);
+    assertThat(wiki.asksAbout("a", "2")).isTrue();
+    assertThat(wiki.asksAbout("a", "")).isTrue();
+
+    wiki.gone("a");
+    assertThat(wiki.asksAbout("a", "1")).isTrue();
+    assertThat(view.live()).isEmpty();
+  }
+
+  @Test
+  void onlyAGoneThatCanariesBackDeletes() {
+    wiki.present("a", 1);
+
+    wiki.say("a", wiki.draw(), new Reply.Unknown("HTTP 500 \0"));
+    assertThat(wiki.queued(Questions.Why.UNKNOWN)).isOne();
+    wiki.say("a", wiki.draw(), new Reply.Absent(Cause.SOURCE, false));
+    assertThat(wiki.queued(Questions.Why.SUSPECT)).isOne();
+    assertThat(view.live()).containsExactly("a");
+
+    assertThat(wiki.gone("a")).isEqualTo("deleted");
+    assertThat(wiki.queued(Questions.Why.SUSPECT)).isZero();
+  }
+
+  @Test
+  void aTrustedSourceBringsBackWhatItRemoved() {
+    wiki.present("a", 1);
+    wiki.gone("a");
+
+    assertThat(wiki.present("a", 1)).isEqualTo("applied");
+  }
+
+  @Test
+  void underReviewOnlyLostAccessReturnsByItself() {
+    Pulling reviewed = new Pulling(rig, Policy.DEFAULT, false);
+    reviewed.present("removed", 1);
+    reviewed.present("hidden", 1);
+    reviewed.gone("removed");
+    reviewed.say("hidden", reviewed.draw(), new Reply.Absent(Cause.ACCESS_LOST, true));
+
+    assertThat(reviewed.present("removed", 1)).isEqualTo("held");
+    assertThat(reviewed.present("hidden", 1)).isEqualTo("applied");
+
+    Reply asked = reviewed.present("removed", 2, Readers.EVERYONE, reviewed.draw());
+    reviewed.source.update(
+        tx -> tx.operatorGate(Rig.ON_CALL).restoreFrom(asked, Decisions.Action.APPROVE, "hold"));
+    assertThat(reviewed.view.text("removed")).isEqualTo("removed 2");
+    assertThat(reviewed.view.holds()).isEmpty();
+  }
+
+  @Test
+  void noSourceOverturnsAnOperator() {
+    wiki.present("a", 1);
+    wiki.source.update(tx -> tx.operatorGate(Rig.ON_CALL).delete("a", null));
+
+    assertThat(wiki.asksAbout("a", "1")).isFalse();
+    assertThat(wiki.present("a", 1)).isEqualTo("unchanged");
+    wiki.gone("a");
+    assertThat(wiki.present("a", 2)).isEqualTo("held");
+
+    assertThat(view.live()).isEmpty();
+    assertThat(view.witness("a").cause()).isEqualTo(Cause.OPERATOR);
+  }
+}

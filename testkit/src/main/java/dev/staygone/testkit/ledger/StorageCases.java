@@ -1,0 +1,199 @@
+package dev.staygone.testkit.ledger;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.LiveBlock;
+import dev.staygone.ledger.Outbox;
+import dev.staygone.ledger.Policy;
+import dev.staygone.ledger.PulledGate;
+import dev.staygone.ledger.Push;
+import dev.staygone.ledger.Question;
+import dev.staygone.ledger.Reply;
+import dev.staygone.ledger.Version;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Ids;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Readers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+/** What goes into the ledger comes out exactly, with its outbox rows or not at all. */
+abstract class StorageCases {
+  private final Rig rig;
+  private final Pushing shop;
+  private final View view;
+
+  StorageCases(Rig rig) {
+    this.rig = rig;
+    shop = new Pushing(rig, Policy.DEFAULT);
+    view = shop.view;
+  }
+
+  @Test
+  void idsAreComparedExactly() {
+    List<String> ids =
+        List.of(
+            "a",
+            "A",
+            "a ",
+            " a",
+            "42",
+            "042",
+            "42.0",
+            "\u00e9",
+            "e\u0301",
+            "\uD83C\uDF3F",
+            "'); --",
+            "%",
+            "\\",
+            "NULL",
+            "{\"a\",b}",
+            "\t\r\n",
+            "語".repeat(Ids.MAX_LENGTH));
+
+    shop.batch("job", ids.stream().map(id -> shop.write(id, 1)).toList());
+
+    assertThat(view.live()).containsExactlyInAnyOrderElementsOf(ids);
+  }
+
+  @Test
+  void generationsUseAllSixtyFourBits() {
+    shop.batch(
+        new Push.Delete("top", Long.MAX_VALUE),
+        new Push.Delete("bottom", Long.MIN_VALUE),
+        shop.delete("zero", 0));
+
+    assertThat(view.witness("top").generation()).isEqualTo(Long.MAX_VALUE);
+    assertThat(view.witness("bottom").generation()).isEqualTo(Long.MIN_VALUE);
+    assertThat(shop.send(shop.write("zero", 0))).isEqualTo("rejected older_than_witness");
+  }
+
+  @Test
+  void aPictureAndItsReadersComeBackWhole() {
+    Picture picture =
+        new Picture(
+            "tïtle", new Content.Text("a\0b".repeat(400_000)), Map.of("", "", "price", "3"));
+    List<Readers> audiences = List.of(Readers.EVERYONE, Readers.NO_ONE, Readers.only("", "hr"));
+
+    for (int i = 0; i < audiences.size(); i++) {
+      shop.send(
+          new Push.Write("a", (long) i, shop.source.seal(picture, audiences.get(i)), false, null));
+
+      LedgerRecord record = view.record("a");
+      assertThat(record.readers()).isEqualTo(audiences.get(i));
+      assertThat(shop.source.<Picture>read(tables -> tables.pictures().of(record)))
+          .isEqualTo(picture);
+    }
+  }
+
+  @Test
+  void sourcesShareNothing() {
+    Pushing other = new Pushing(rig, Policy.DEFAULT);
+    other.batch(other.delete("a", 9), other.write("b", null), other.write("a", 1));
+
+    assertThat(shop.send(shop.write("a", 1))).isEqualTo("applied");
+    assertThat(view.holds()).isEmpty();
+    assertThat(view.rejections()).isEmpty();
+  }
+
+  @Test
+  void aFailedTransactionLeavesNothing() {
+    shop.send(shop.write("live", 1));
+    List<Push> pushes =
+        List.of(shop.child("a", 1, "live", 1), shop.delete("live", 2), shop.write("held", null));
+
+    assertThatThrownBy(
+            () ->
+                shop.source.update(
+                    tx -> {
+                      tx.pushedGate("job").admit(pushes, false, false);
+                      throw new IllegalStateException("crash");
+                    }))
+        .hasMessage("crash");
+
+    assertThat(view.live()).containsExactly("live");
+    assertThat(view.holds()).isEmpty();
+    assertThat(view.urgent()).isEmpty();
+  }
+
+  @Test
+  void aReadSeesOneStateWhileAWriteGoesOn() {
+    shop.send(shop.write("a", 1));
+
+    String text =
+        shop.source.read(
+            tables -> {
+              LedgerRecord record = tables.records().find(shop.source.keyOf("a")).orElseThrow();
+              shop.send(shop.write("a", 2));
+              return View.textOf(tables.pictures().of(record));
+            });
+
+    assertThat(text).isEqualTo("a 1");
+  }
+
+  @Test
+  void anAcknowledgementMissesARecordThatHasMoved() {
+    shop.batch(shop.write("a", 1), shop.write("b", 1));
+    List<Outbox.Item> inFlight = view.due();
+    shop.send(shop.delete("a", 2));
+
+    view.acknowledge(inFlight);
+
+    assertThat(view.due()).isEmpty();
+    assertThat(view.urgent()).extracting(Outbox.Item::key).containsExactly(shop.source.keyOf("a"));
+    view.acknowledge(view.urgent());
+    assertThat(view.urgent()).isEmpty();
+  }
+
+  @Test
+  void blocksGiveEveryLiveRecordInKeyOrder() {
+    Pulling wiki = new Pulling(rig, Policy.DEFAULT, true);
+    Map<Hash, Version> expected = new TreeMap<>();
+    List<Reply> replies = new ArrayList<>();
+    long number = wiki.draw();
+    for (int i = 0; i < 700; i++) {
+      Version version = Version.of(i % 7 == 0 ? "" : "é " + i);
+      Question question = new Question(wiki.source.keyOf("id" + i), "id" + i, version, i % 24);
+      replies.add(
+          new Reply(
+              question,
+              number,
+              new Reply.Present(wiki.source.seal(Picture.EMPTY, Readers.EVERYONE), version)));
+      expected.put(question.key(), version);
+    }
+    wiki.source.update(
+        tx -> tx.pulledGate("sync").admit(replies, new PulledGate.Trust(true, true)));
+    assertThat(wiki.source.read(tables -> tables.records().find(expected.keySet())).keySet())
+        .isEqualTo(expected.keySet());
+    wiki.gone("id5");
+    expected.remove(wiki.source.keyOf("id5"));
+
+    List<Hash> keys = new ArrayList<>();
+    for (int page = 0; page < 4; page++) {
+      Hash after = keys.isEmpty() ? Hash.ZERO : keys.get(keys.size() - 1);
+      for (LiveBlock block =
+              wiki.source.read(tables -> tables.records().liveBlock(List.of(), after, 300));
+          block.next(); ) {
+        byte[] version = requireNonNull(expected.get(block.key())).bytes();
+        assertThat(block.hasVersion(version, 0, version.length)).isTrue();
+        keys.add(block.key());
+      }
+    }
+    assertThat(keys).isEqualTo(List.copyOf(expected.keySet()));
+
+    LiveBlock bucket =
+        wiki.source.read(tables -> tables.records().liveBlock(List.of(23), Hash.ZERO, 300));
+    List<Integer> buckets = new ArrayList<>();
+    while (bucket.next()) {
+      buckets.add(bucket.bucket());
+    }
+    assertThat(buckets).hasSize(29).containsOnly(23);
+  }
+}
