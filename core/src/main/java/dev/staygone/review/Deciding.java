@@ -27,6 +27,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -184,7 +186,18 @@ public final class Deciding {
                       new Question(hold.key(), hold.id(), Version.NONE), item.key().toString()));
     }
     Run run = mirror.run(workspace);
-    Map<Hash, Result> results = Revival.ask(run, subjects, operator, Decisions.Action.APPROVE);
+    // A deletion while the source is being asked voids the hold, and the approval with it.
+    Set<Long> approved =
+        holds.stream().map(item -> item.key().number()).collect(Collectors.toSet());
+    Map<Hash, Result> results =
+        Revival.ask(
+            run,
+            subjects,
+            operator,
+            Decisions.Action.APPROVE,
+            (tx, question) ->
+                tx.holds().of(question.key()).stream()
+                    .anyMatch(hold -> approved.contains(hold.number())));
     absorb(run);
     return holds.stream()
         .map(

@@ -83,7 +83,8 @@ public final class RecordActions {
                     run,
                     Map.of(Question.about(record), "record"),
                     operator,
-                    Decisions.Action.RESTORE)
+                    Decisions.Action.RESTORE,
+                    (tx, question) -> true)
                 .get(key));
     if (result == Result.UNANSWERED) {
       throw run.problems().get(0);

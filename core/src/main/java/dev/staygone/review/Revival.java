@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.Outcome;
 import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Reply;
+import dev.staygone.ledger.Transaction;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.sync.Asker;
@@ -13,6 +15,8 @@ import dev.staygone.sync.Run;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
 
 /**
  * Brings a pulled source's records back on a person's word, but only as the source has them now.
@@ -20,9 +24,17 @@ import java.util.Map;
 final class Revival {
   private Revival() {}
 
-  /** Asks the source about each question, and logs each decision under its subject. */
+  /**
+   * Asks the source about each question, and logs each decision under its subject.
+   *
+   * @param stands whether a decision still holds when its answer is committed
+   */
   static Map<Hash, Result> ask(
-      Run run, Map<Question, String> subjects, Operator operator, Decisions.Action action) {
+      Run run,
+      Map<Question, String> subjects,
+      Operator operator,
+      Decisions.Action action,
+      BiPredicate<Transaction, Question> stands) {
     Asker asker = new Asker(run, operator.actor());
     Map<Hash, Result> results = new HashMap<>();
     List<Question> open = List.copyOf(subjects.keySet());
@@ -34,7 +46,11 @@ final class Revival {
             String subject = requireNonNull(subjects.get(reply.question()));
             if (reply.said() instanceof Reply.Present) {
               run.ledger()
-                  .write(tx -> tx.operatorGate(operator).restoreFrom(reply, action, subject))
+                  .write(
+                      tx ->
+                          stands.test(tx, reply.question())
+                              ? tx.operatorGate(operator).restoreFrom(reply, action, subject)
+                              : Optional.of(Outcome.UNCHANGED))
                   .ifPresent(
                       outcome -> {
                         run.tally().add(outcome);
