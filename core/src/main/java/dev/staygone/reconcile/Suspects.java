@@ -1,6 +1,7 @@
 package dev.staygone.reconcile;
 
 import dev.staygone.ledger.Halt;
+import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.Question;
@@ -10,6 +11,9 @@ import dev.staygone.spi.Hash;
 import dev.staygone.sync.Asker;
 import dev.staygone.sync.QuestionSpill;
 import dev.staygone.sync.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +46,7 @@ public final class Suspects {
 
   private void confirm(boolean mayRecount) {
     try (QuestionSpill suspects = new QuestionSpill(run.workspace())) {
-      Paged.<Question, Hash>items(
-              Hash.ZERO,
-              after -> ledger.read(tables -> tables.questions().freeSuspects(after, Paged.SIZE)),
-              Question::key)
-          .forEach(suspects::add);
+      gather(suspects);
       long live = ledger.read(Tables::state).live();
       long cap = run.pull().cap().of(live);
       long spent = ledger.read(tables -> tables.allowance().spent(ledger.ledger().now()));
@@ -69,6 +69,31 @@ public final class Suspects {
           new Halt.Findings(
               trigger, suspects.count(), cap, live, evidence.counts(), canaries.isEmpty());
       Halting.raise(run, Halting.Origin.NO_PASS, findings, suspects, evidence);
+    }
+  }
+
+  /**
+   * Another job may have deleted a suspect already. It is only asked about again, since it needs no
+   * canary or allowance, and a halt over it would have nothing to approve.
+   */
+  private void gather(QuestionSpill suspects) {
+    for (List<Question> page :
+        Paged.<Question, Hash>pages(
+            Hash.ZERO,
+            after -> ledger.read(tables -> tables.questions().freeSuspects(after, Paged.SIZE)),
+            Question::key)) {
+      Map<Hash, LedgerRecord> records =
+          ledger.read(tables -> tables.records().find(page.stream().map(Question::key).toList()));
+      List<Question> deleted = new ArrayList<>();
+      for (Question question : page) {
+        LedgerRecord record = records.get(question.key());
+        if (record != null && record.isLive()) {
+          suspects.add(question);
+        } else {
+          deleted.add(question);
+        }
+      }
+      new Asker(run, "probe").ask(deleted);
     }
   }
 
