@@ -1,0 +1,31 @@
+package dev.staygone.testkit.sim;
+
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The run's only source of chance. */
+final class Dice {
+  private final SplittableRandom random;
+
+  Dice(long seed) {
+    random = new SplittableRandom(seed);
+  }
+
+  boolean chance(double probability) {
+    return random.nextDouble() < probability;
+  }
+
+  /** Both ends are included. */
+  int between(int least, int most) {
+    return random.nextInt(least, most + 1);
+  }
+
+  <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  /** A fault's rate. Half the seeds go without it, so that no fault always hides another. */
+  double rate(double most) {
+    return random.nextBoolean() ? 0 : most * random.nextDouble();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.staygone.testkit.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Hash;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Every state that the ledger has shown. No two sources of a run share an ID. */
+final class Observed {
+  private final Scheduler scheduler;
+  private final Map<String, Past<Seen>> records = new TreeMap<>();
+  private final Map<String, String> texts = new HashMap<>();
+
+  Observed(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  Past<Seen> of(String id) {
+    return records.computeIfAbsent(id, unused -> new Past<>(Seen.NOTHING));
+  }
+
+  /** What is live now, by ID. */
+  Map<String, Page> live() {
+    Map<String, Page> live = new TreeMap<>();
+    records.forEach(
+        (id, past) -> Optional.ofNullable(past.now().page()).ifPresent(page -> live.put(id, page)));
+    return live;
+  }
+
+  List<String> ids() {
+    return List.copyOf(records.keySet());
+  }
+
+  /** Reads a source's records again, and returns the earlier state of those that have changed. */
+  Map<String, Seen> update(SourceLedger source, Tables tables) {
+    Map<String, Seen> before = new HashMap<>();
+    for (LedgerRecord row : tables.records().page(Hash.ZERO, Paged.SIZE)) {
+      Seen seen = see(source, tables, row);
+      Past<Seen> past = of(row.id());
+      if (!seen.equals(past.now())) {
+        before.put(row.id(), past.now());
+        past.set(scheduler.log("the ledger has " + row.id() + " " + seen), seen);
+      }
+    }
+    return before;
+  }
+
+  private Seen see(SourceLedger source, Tables tables, LedgerRecord row) {
+    long generation = source.isPulled() ? 0 : row.generation();
+    if (!row.isLive()) {
+      return new Seen(null, requireNonNull(row.witness()).cause(), generation);
+    }
+    String text =
+        texts.computeIfAbsent(
+            row.id() + "/" + row.revision(),
+            unused -> ((Content.Text) tables.pictures().of(row).content()).text());
+    return new Seen(new Page(text, row.readers()), null, generation);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.staygone.testkit.sim;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.ledger.Operator;
+import dev.staygone.review.Filter;
+import dev.staygone.review.Item;
+import dev.staygone.review.ReviewKey;
+import dev.staygone.spi.Names;
+import java.util.ArrayList;
+import java.util.List;
+
+/** People who delete, restore and review, with no regard for what else is running. */
+final class Operators {
+  private static final Operator OPERATOR = new Operator("sam", null);
+
+  private final Installation site;
+  private final Scheduler scheduler;
+  private final Dice dice;
+
+  Operators(Installation site) {
+    this.site = site;
+    this.scheduler = site.scheduler;
+    this.dice = scheduler.dice;
+  }
+
+  void startJob(Cast cast) {
+    String id = cast.someId();
+    int roll = dice.between(0, 99);
+    if (roll < 15) {
+      scheduler.start("delete-" + id, job -> delete(job, cast.name(), id));
+    } else if (roll < 45) {
+      scheduler.start("restore-" + id, job -> restore(job, cast.name(), id));
+    } else {
+      scheduler.start("review", job -> review(job, cast.name()));
+    }
+  }
+
+  void delete(Job job, String source, String id) {
+    job.intend(new Intent.Delete(id));
+    site.engine().delete(source, id, null, OPERATOR);
+  }
+
+  void restore(Job job, String source, String id) {
+    job.intend(new Intent.Restore(id));
+    site.engine().restore(source, id, OPERATOR);
+  }
+
+  private void review(Job job, String source) {
+    List<Item> items = new ArrayList<>();
+    scheduler.aside(
+        () ->
+            site.command()
+                .waiting(new Filter(source, null, null, null, null), null)
+                .forEach(items::add));
+    long seenAt = scheduler.log("sees " + items.size() + " items");
+    if (!items.isEmpty()) {
+      scheduler.slowStep("makes up its mind");
+      Item item = dice.pick(items);
+      decide(job, item, item.kind() == ReviewKey.Kind.PAUSE || dice.chance(0.75), seenAt);
+    }
+  }
+
+  void decide(Job job, Item item, boolean approve, long seenAt) {
+    String id = requireNonNullElse(item.id(), "");
+    scheduler.log(
+        (approve ? "approves " : "dismisses ")
+            + Names.of(item.kind())
+            + " "
+            + item.reason()
+            + " "
+            + id);
+    job.intend(
+        switch (item.kind()) {
+          case HOLD -> approve ? new Intent.Approve(id, seenAt) : new Intent.DismissHold(id);
+          case UNKNOWN -> approve ? new Intent.Delete(id) : new Intent.DropQuestion(id);
+          case HALT, PAUSE, DEAD_LETTER -> new Intent.Oversee();
+        });
+    site.engine().decide(approve, List.of(item.key().toString()), OPERATOR);
+  }
+}

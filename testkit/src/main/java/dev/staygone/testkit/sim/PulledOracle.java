@@ -1,0 +1,221 @@
+package dev.staygone.testkit.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.ledger.Pause;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceState;
+import dev.staygone.ledger.Tables;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the ledger to a pulled source's true past, with no knowledge of the engine's numbers.
+ *
+ * <p>The ledger may lag and skip, but it shows the source's states in their order. A cursor that
+ * moves and a pass that completes each put a floor under that lag, for good, unless the ledger
+ * keeps an open question about the record.
+ */
+final class PulledOracle {
+  private final Scheduler scheduler;
+  private final SimSource source;
+  private final Observed ledger;
+  private final boolean trustsRecreation;
+  private final Map<String, Account> accounts = new LinkedHashMap<>();
+  private long provenAsOf;
+
+  /** What is known about one record. The numbers are times. */
+  private static final class Account {
+    /** How far into the source's past the ledger has provably come. */
+    long reached;
+
+    /** How far the engine claims to have come. */
+    long owed;
+
+    /** When a person last dropped its open question, and with it whatever was owed. */
+    long waived;
+
+    /** When an operator last deleted it, or 0 if none has or it is live again. */
+    long operatorDeleted;
+
+    boolean dismissed;
+    boolean inDoubt;
+  }
+
+  PulledOracle(Scheduler scheduler, SimSource source, Observed ledger, boolean trustsRecreation) {
+    this.scheduler = scheduler;
+    this.source = source;
+    this.ledger = ledger;
+    this.trustsRecreation = trustsRecreation;
+    source.truth.ids().forEach(id -> accounts.put(id, new Account()));
+  }
+
+  /** Judges the ledger as a commit has left it. */
+  void committed(Intent intent, boolean acted, SourceLedger mirror, Tables tables) {
+    Map<String, Seen> before = ledger.update(mirror, tables);
+    SourceState state = tables.state();
+    Set<String> open = new HashSet<>();
+    tables
+        .questions()
+        .find(accounts.keySet().stream().map(mirror::keyOf).toList())
+        .values()
+        .forEach(question -> open.add(question.question().id()));
+    if (acted) {
+      note(intent);
+    }
+    source.feed.before(state.cursor()).forEach(told -> owe(told.event().id(), told.changedAt()));
+    accounts.forEach(
+        (id, account) -> {
+          account.inDoubt = open.contains(id);
+          check(id, before.get(id), intent);
+        });
+    if (!source.truth.hasReverted()
+        && state
+            .pause()
+            .filter(it -> it.condition() == Pause.Condition.GENERATION_MOVED_BACKWARDS)
+            .isPresent()) {
+      throw Check.MISJUDGED.violated("the source is paused, though no version moved backwards");
+    }
+  }
+
+  private void note(Intent intent) {
+    long now = scheduler.clock.millis();
+    if (intent instanceof Intent.Delete delete && accounts.containsKey(delete.id())) {
+      account(delete.id()).operatorDeleted = now;
+    } else if (intent instanceof Intent.DismissHold hold && accounts.containsKey(hold.id())) {
+      account(hold.id()).dismissed = true;
+    } else if (intent instanceof Intent.DropQuestion drop) {
+      account(drop.id()).waived = now;
+    }
+  }
+
+  private void owe(String id, long time) {
+    account(id).owed = Math.max(account(id).owed, time);
+  }
+
+  /** A job has completed a pass from a fresh listing. */
+  void passed(Job job) {
+    // With a change list and no versions, a listing says nothing about edits.
+    if (source.shape.versionedListing() || source.changeList().isEmpty()) {
+      for (String id : accounts.keySet()) {
+        if (source.listedFor(job).contains(id)) {
+          owe(id, job.started);
+          check(id, null, job.intent());
+        }
+      }
+    }
+  }
+
+  /** The window clock says that whatever was deleted before this time is gone everywhere. */
+  void proven(long time, List<SimSink> sinks) {
+    provenAsOf = Math.max(provenAsOf, time);
+    ledger.live().keySet().forEach(id -> checkProof(id, "the ledger"));
+    sinks.forEach(sink -> sink.pages().keySet().forEach(id -> checkProof(id, sink.name)));
+  }
+
+  private void checkProof(String id, String holder) {
+    Account account = accounts.get(id);
+    if (account != null
+        && account.waived < provenAsOf
+        && !source.truth.of(id).since(provenAsOf, Truth.Entry::isPresent)) {
+      throw Check.FALSE_PROOF.violated(
+          holder + " has " + id + ", which was gone before the time that is proven");
+    }
+  }
+
+  /** The earlier state is null where the record has not just changed. */
+  private void check(String id, @Nullable Seen before, Intent intent) {
+    Account account = account(id);
+    Seen now = ledger.of(id).now();
+    if (!account.inDoubt && account.owed > account.waived) {
+      account.reached = Math.max(account.reached, account.owed);
+    }
+    if (now.isLive()) {
+      Check failure = Check.MISSED;
+      if (before != null) {
+        failure = before.isDeleted() ? Check.REVIVED : Check.REGRESSED;
+        checkPath(id, before, intent);
+        account.operatorDeleted = 0;
+      }
+      advance(id, entry -> entry.isPresent() && entry.page().text().equals(now.text()), failure);
+      checkProof(id, "the ledger");
+    } else if (account.operatorDeleted == 0) {
+      if (before != null && before.isLive()) {
+        advance(id, entry -> !entry.isPresent(), Check.LOST);
+      } else if (!account.inDoubt && source.lastLie(id) < account.reached && !awaitsPerson(now)) {
+        advance(id, entry -> !entry.isPresent(), Check.MISSED);
+      }
+    }
+    if (now.isLive() && account.operatorDeleted != 0) {
+      throw Check.MISSED.violated(id + " is live after an operator deleted it");
+    }
+  }
+
+  private boolean awaitsPerson(Seen seen) {
+    return !trustsRecreation && seen.cause() == Cause.SOURCE;
+  }
+
+  private void checkPath(String id, Seen before, Intent intent) {
+    long operatorDeleted = account(id).operatorDeleted;
+    // A deletion voids the holds before it, and so any approval of them.
+    boolean person =
+        intent.equals(new Intent.Restore(id))
+            || (intent instanceof Intent.Approve approve
+                && approve.id().equals(id)
+                && approve.seenAt() > operatorDeleted);
+    boolean accessReturned =
+        before.cause() == Cause.ACCESS_LOST
+            && source.truth.of(id).since(0, entry -> entry.presence() == Truth.Presence.DENIED);
+    if (before.isDeleted()
+        && !person
+        && (operatorDeleted != 0 || !(trustsRecreation || accessReturned))) {
+      throw Check.REVIVED.violated(id + " was " + before + ", and returned with no trusted path");
+    }
+  }
+
+  private void advance(String id, Predicate<Truth.Entry> fits, Check failure) {
+    Account account = account(id);
+    Past<Truth.Entry> past = source.truth.of(id);
+    account.reached =
+        past.first(account.reached, fits)
+            .orElseThrow(
+                () ->
+                    failure.violated(
+                        "the ledger has %s %s, which the source has not had since it had %s"
+                            .formatted(id, ledger.of(id).now(), past.at(account.reached))));
+  }
+
+  boolean isOperatorDeleted(String id) {
+    return account(id).operatorDeleted != 0;
+  }
+
+  /** With every fault over and the review queue worked off, the ledger matches the source. */
+  void checkConverged() {
+    accounts.forEach(
+        (id, account) -> {
+          Truth.Entry entry = source.truth.of(id).now();
+          Seen seen = ledger.of(id).now();
+          boolean keptOut =
+              account.operatorDeleted != 0 || (account.dismissed && awaitsPerson(seen));
+          boolean editDropped = account.waived != 0 && !source.shape.versionedListing();
+          boolean matches =
+              seen.isLive()
+                  ? entry.isPresent() && (entry.page().equals(seen.page()) || editDropped)
+                  : !entry.isPresent() || keptOut;
+          if (!matches) {
+            throw (seen.isLive() ? Check.MISSED : Check.LOST)
+                .violated("%s settled as %s, and the source has %s".formatted(id, seen, entry));
+          }
+        });
+  }
+
+  private Account account(String id) {
+    return requireNonNull(accounts.get(id));
+  }
+}

@@ -1,0 +1,240 @@
+package dev.staygone.testkit.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.spi.Problem;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs jobs one at a time. A job can lose its turn, stall or be killed at every step, and the dice
+ * alone decide which, so a seed always gives the same run.
+ */
+final class Scheduler implements AutoCloseable {
+  private static final int MOST_STEPS = 200_000;
+  private static final Duration LONGEST_STEP = Duration.ofMinutes(1);
+  private static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work, "simulated job");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  final Dice dice;
+  final SimClock clock = new SimClock();
+
+  private final List<String> trace = new ArrayList<>();
+  private final List<Job> jobs = new ArrayList<>();
+  private final Semaphore baton = new Semaphore(0);
+  private final double switches;
+  private final double stalls;
+  private final double crashes;
+  private @Nullable Job running;
+  private @Nullable Throwable failure;
+  private boolean faulty;
+  private int started;
+  private int steps;
+  private long turn;
+
+  Scheduler(Dice dice) {
+    this.dice = dice;
+    this.switches = dice.pick(List.of(0.1, 0.2, 0.4));
+    this.stalls = dice.pick(List.of(0.1, 0.25, 0.4));
+    this.crashes = dice.rate(0.01);
+  }
+
+  private static final class Killed extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
+  void setFaulty(boolean faulty) {
+    this.faulty = faulty;
+  }
+
+  /** Whether a fault with this rate strikes now. */
+  boolean fault(double rate) {
+    return faulty && dice.chance(rate);
+  }
+
+  /** Writes a line of the trace, and returns its time, which nothing earlier has. */
+  long log(String what) {
+    long now = clock.advance(dice.between(1, 200));
+    trace.add(clock.elapsed() + " " + (running == null ? "world" : running.name) + ": " + what);
+    return now;
+  }
+
+  List<String> trace() {
+    return trace;
+  }
+
+  int jobs() {
+    return jobs.size();
+  }
+
+  Job running() {
+    return requireNonNull(running);
+  }
+
+  /** Whether the caller is a job, rather than the simulator itself. */
+  boolean inJob() {
+    return running != null;
+  }
+
+  /** Lets an oracle read the ledger from a job's thread without taking a step. */
+  void aside(Runnable work) {
+    Job job = running;
+    running = null;
+    try {
+      work.run();
+    } finally {
+      running = job;
+    }
+  }
+
+  void start(String name, Consumer<Job> work) {
+    String numbered = name + "#" + ++started;
+    Job job = new Job(numbered, log("starts " + numbered));
+    jobs.add(job);
+    THREADS.execute(() -> live(job, work));
+  }
+
+  private void live(Job job, Consumer<Job> work) {
+    job.baton.acquireUninterruptibly();
+    try {
+      dieIfKilled(job);
+      work.accept(job);
+      log("ends");
+    } catch (Problem problem) {
+      log("fails: " + problem.reason());
+    } catch (Killed e) {
+      log("is killed");
+    } catch (RuntimeException | Error e) {
+      failure = failure == null ? e : failure;
+    } finally {
+      jobs.remove(job);
+      baton.release();
+    }
+  }
+
+  /** A point at which anything else may happen first. */
+  void step(String what) {
+    step(what, false);
+  }
+
+  /** A step across a network, which can take as long as several whole jobs do. */
+  void slowStep(String what) {
+    step(what, true);
+  }
+
+  private void step(String what, boolean slow) {
+    Job job = running;
+    if (job == null) {
+      return;
+    }
+    if (++steps > MOST_STEPS && !job.killed) {
+      throw Check.STUCK.violated(job.name + " is still at work after " + MOST_STEPS + " steps");
+    }
+    job.killed |= fault(slow ? 3 * crashes : crashes);
+    dieIfKilled(job);
+    if (fault(slow ? stalls : stalls / 20)) {
+      job.stalledUntil = turn + dice.between(1, dice.pick(List.of(15, 50, 150)));
+      handOver(job);
+    } else if ((faulty || jobs.size() > 1) && dice.chance(switches)) {
+      handOver(job);
+    }
+    log(what);
+  }
+
+  void await(BooleanSupplier condition) {
+    if (!condition.getAsBoolean()) {
+      Job job = running();
+      job.ready = condition;
+      handOver(job);
+      job.ready = () -> true;
+    }
+  }
+
+  private void handOver(Job job) {
+    baton.release();
+    job.baton.acquireUninterruptibly();
+    dieIfKilled(job);
+  }
+
+  /** Every later step throws too, and the flag keeps the engine from tidying its files. */
+  private static void dieIfKilled(Job job) {
+    if (job.killed) {
+      Thread.currentThread().interrupt();
+      throw new Killed();
+    }
+  }
+
+  /** Gives one job a turn, and returns whether any could take it. */
+  boolean turn() {
+    turn++;
+    List<Job> ready =
+        jobs.stream()
+            .filter(job -> (!faulty || job.stalledUntil <= turn) && job.ready.getAsBoolean())
+            .toList();
+    if (ready.isEmpty()) {
+      return false;
+    }
+    Job job = dice.pick(ready);
+    resume(job);
+    if (failure instanceof Check.Violation violation) {
+      throw violation;
+    }
+    if (failure != null) {
+      Check.Violation violation = Check.EXCEPTION.violated(job.name + " threw " + failure);
+      violation.initCause(failure);
+      throw violation;
+    }
+    return true;
+  }
+
+  /** Runs every job to its end. Call it once the faults are over. */
+  void drain() {
+    while (!jobs.isEmpty()) {
+      if (!turn()) {
+        throw Check.STUCK.violated("the jobs wait for each other's locks");
+      }
+    }
+  }
+
+  void finish(String name, Consumer<Job> work) {
+    start(name, work);
+    drain();
+  }
+
+  private void resume(Job job) {
+    running = job;
+    job.baton.release();
+    try {
+      if (!baton.tryAcquire(LONGEST_STEP.toMillis(), TimeUnit.MILLISECONDS)) {
+        jobs.clear();
+        throw Check.STUCK.violated(job.name + " never came to its next step");
+      }
+    } catch (InterruptedException e) {
+      jobs.clear();
+      throw Problem.interrupted();
+    }
+    running = null;
+  }
+
+  /** Frees the threads of a run that failed. */
+  @Override
+  public void close() {
+    for (Job job : List.copyOf(jobs)) {
+      job.killed = true;
+      resume(job);
+    }
+  }
+}

@@ -1,0 +1,226 @@
+package dev.staygone.testkit.sim;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the truth as a real source does: slowly, in pages that shift, and not always whole. */
+final class SimSource implements Source {
+  private static final int PAGE = 2;
+
+  final Truth truth;
+  final Feed feed;
+  final SourceShape shape;
+
+  private final Scheduler scheduler;
+  private final double failedProbes;
+  private final double failedPages;
+  private final double cutListings;
+  private final double lostEvents;
+  private final double lostScopes;
+  private final Map<Job, Visit> visits = new HashMap<>();
+  private final Map<String, Long> lastLie = new HashMap<>();
+
+  /**
+   * One job's dealings with the source. Without its scope it sees empty listings and hears that
+   * everything is gone. That changes at most once in a job: no canary could notice a loss that
+   * begins and ends between two of them.
+   */
+  private static final class Visit {
+    final Set<String> listed = new HashSet<>();
+    int callsBeforeChange = -1;
+    boolean scopeLost;
+  }
+
+  SimSource(Scheduler scheduler, SourceShape shape, List<String> ids) {
+    this.scheduler = scheduler;
+    this.shape = shape;
+    this.truth = new Truth(scheduler, ids, shape.reverts());
+    this.feed = new Feed(scheduler);
+    Dice dice = scheduler.dice;
+    this.failedProbes = dice.rate(dice.pick(List.of(0.1, 0.5)));
+    this.failedPages = dice.rate(0.1);
+    this.cutListings = dice.rate(0.3);
+    this.lostEvents = dice.rate(0.3);
+    this.lostScopes = dice.rate(0.15);
+  }
+
+  void change(String id, Truth.Entry entry) {
+    long now = truth.set(id, entry);
+    boolean told = entry.isPresent() || shape.events() == SourceShape.Events.ALL;
+    // Where the listing has no versions, only its event can show an edit.
+    boolean mayBeLost = !entry.isPresent() || shape.versionedListing();
+    if (told && !(mayBeLost && scheduler.fault(lostEvents))) {
+      feed.tell(new Event(id, entry.isPresent() ? listedVersion(entry) : null), now);
+    }
+  }
+
+  /** The present records that this job's listings showed. */
+  Set<String> listedFor(Job job) {
+    return visits.getOrDefault(job, new Visit()).listed;
+  }
+
+  /** When it last called this record gone for want of its scope, or -1. */
+  long lastLie(String id) {
+    return lastLie.getOrDefault(id, -1L);
+  }
+
+  private Visit call(String what) {
+    scheduler.slowStep(what);
+    Visit visit = visits.computeIfAbsent(scheduler.running(), this::firstVisit);
+    if (visit.callsBeforeChange-- == 0) {
+      visit.scopeLost = !visit.scopeLost;
+    }
+    return visit;
+  }
+
+  private Visit firstVisit(Job job) {
+    Visit visit = new Visit();
+    // A person may waive the canaries, and then answers for the probe.
+    if (job.intent() instanceof Intent.Routine && scheduler.fault(lostScopes)) {
+      visit.scopeLost = scheduler.dice.chance(0.5);
+      visit.callsBeforeChange = scheduler.dice.between(0, 8);
+    }
+    return visit;
+  }
+
+  @Override
+  public void list(@Nullable String resumeAt, Listing listing) {
+    list(entry -> true, resumeAt, listing);
+  }
+
+  private void list(Predicate<Truth.Entry> within, @Nullable String resumeAt, Listing listing) {
+    for (int offset = resumeAt == null ? 0 : Integer.parseInt(resumeAt); ; offset += PAGE) {
+      Visit visit = call("lists from " + offset);
+      if (scheduler.fault(failedPages)) {
+        scheduler.log("the listing fails");
+        throw Problem.failed("The listing is down.", "Run again.");
+      }
+      if (visit.scopeLost || scheduler.fault(cutListings)) {
+        scheduler.log("the listing is cut short");
+        return;
+      }
+      List<String> rest = listed(within).skip(offset).toList();
+      for (String id : rest.subList(0, Math.min(PAGE, rest.size()))) {
+        Truth.Entry entry = truth.of(id).now();
+        listing.add(id, listedVersion(entry));
+        if (entry.isPresent()) {
+          visit.listed.add(id);
+        }
+      }
+      if (rest.size() <= PAGE) {
+        scheduler.slowStep("receives the listing's end");
+        return;
+      }
+      listing.checkpoint(String.valueOf(offset + PAGE));
+    }
+  }
+
+  private Stream<String> listed(Predicate<Truth.Entry> within) {
+    Predicate<Truth.Entry> shown =
+        entry ->
+            entry.isPresent() || (shape.listsTrash() && entry.presence() == Truth.Presence.TRASHED);
+    return truth.ids().stream().filter(id -> shown.and(within).test(truth.of(id).now()));
+  }
+
+  private @Nullable String listedVersion(Truth.Entry entry) {
+    return shape.versionedListing() ? String.valueOf(entry.version()) : null;
+  }
+
+  @Override
+  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    Visit visit = call("asks about " + ids);
+    Map<String, Answer> said = new LinkedHashMap<>();
+    ids.forEach(id -> said.put(id, answer(id, visit)));
+    scheduler.slowStep(
+        said.values().stream().map(SimSource::describe).collect(joining(", ", "receives ", "")));
+    said.forEach(answers);
+  }
+
+  private Answer answer(String id, Visit visit) {
+    if (scheduler.fault(failedProbes)) {
+      return new Answer.Unknown("HTTP 503");
+    }
+    if (visit.scopeLost) {
+      lastLie.put(id, scheduler.log("has lost its scope"));
+      return Answer.GONE;
+    }
+    Truth.Entry entry = truth.of(id).now();
+    return switch (entry.presence()) {
+      case PRESENT -> present(entry);
+      case TRASHED, GONE -> Answer.GONE;
+      case DENIED -> Answer.DENIED;
+    };
+  }
+
+  private Answer.Present present(Truth.Entry entry) {
+    return new Answer.Present(
+        entry.page().picture(),
+        entry.page().readers(),
+        shape.versionedAnswers() ? String.valueOf(entry.version()) : null);
+  }
+
+  private static String describe(Answer answer) {
+    return answer instanceof Answer.Present present
+        ? ((Content.Text) present.picture().content()).text()
+        : answer.getClass().getSimpleName();
+  }
+
+  @Override
+  public Traits traits() {
+    return shape.traits();
+  }
+
+  @Override
+  public Optional<ChangeList> changeList() {
+    return shape.events() == SourceShape.Events.NONE ? Optional.empty() : Optional.of(feed);
+  }
+
+  @Override
+  public Optional<Parts> parts() {
+    return shape.parts() ? Optional.of(new Partitions()) : Optional.empty();
+  }
+
+  @Override
+  public Optional<BulkRead> bulkRead() {
+    return shape.bulk() ? Optional.of(this::readAll) : Optional.empty();
+  }
+
+  private void readAll(BiConsumer<String, Answer.Present> records) {
+    Map<String, Answer.Present> all = new LinkedHashMap<>();
+    if (!call("reads everything").scopeLost) {
+      listed(Truth.Entry::isPresent).forEach(id -> all.put(id, present(truth.of(id).now())));
+    }
+    scheduler.slowStep("receives everything");
+    all.forEach(records);
+  }
+
+  /** A partition vanishes with its last record. */
+  private final class Partitions implements Parts {
+    @Override
+    public List<String> names() {
+      return call("names the parts").scopeLost
+          ? List.of()
+          : listed(entry -> true).map(id -> truth.of(id).now().part()).distinct().toList();
+    }
+
+    @Override
+    public void list(String part, @Nullable String resumeAt, Listing listing) {
+      SimSource.this.list(entry -> entry.part().equals(part), resumeAt, listing);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.staygone.testkit.sim;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/**
+ * Holds one sink to the ledger. It may lag, but it shows the ledger's states in their order, and
+ * never one from before a deletion or narrowing that a finished delivery covered.
+ */
+final class SinkOracle {
+  final SimSink sink;
+
+  private final Observed ledger;
+
+  /** For each record, how far into the ledger's past the sink has provably come. */
+  private final Map<String, Long> reached = new HashMap<>();
+
+  SinkOracle(SimSink sink, Observed ledger) {
+    this.sink = sink;
+    this.ledger = ledger;
+    sink.observe((id, page) -> page.ifPresentOrElse(it -> holds(id, it), () -> dropped(id)));
+  }
+
+  private void holds(String id, Page page) {
+    advance(
+        id, seen -> page.equals(seen.page()), "has " + page + ", which the ledger had withdrawn");
+  }
+
+  private void dropped(String id) {
+    Page had = ledger.of(id).at(reached.getOrDefault(id, 0L)).page();
+    advance(id, seen -> !Objects.equals(had, seen.page()), "lost " + had + ", which is still live");
+  }
+
+  private void advance(String id, Predicate<Seen> fits, String complaint) {
+    reached.put(
+        id,
+        ledger
+            .of(id)
+            .first(reached.getOrDefault(id, 0L), fits)
+            .orElseThrow(() -> Check.SINK.violated(sink.name + " " + complaint)));
+  }
+
+  /** A round of delivery that began at this time has ended with no problem. */
+  void delivered(long began) {
+    for (String id : ledger.ids()) {
+      reached.merge(id, ledger.of(id).lastChange(began, SinkOracle::takesAway), Math::max);
+    }
+    sink.pages().forEach(this::holds);
+  }
+
+  private static boolean takesAway(Seen before, Seen after) {
+    Page had = before.page();
+    Page has = after.page();
+    return had != null
+        && (has == null || !had.readers().intersect(has.readers()).equals(had.readers()));
+  }
+
+  void checkConverged() {
+    Map<String, Page> expected = ledger.live();
+    expected.values().removeIf(Page::isBroken);
+    if (!sink.pages().equals(expected)) {
+      throw Check.SINK.violated(sink.name + " settled on " + sink.pages() + ", not on " + expected);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.staygone.testkit.sim;
+
+import dev.staygone.spi.Source;
+import java.util.List;
+
+/**
+ * The kind of pulled source that a seed has.
+ *
+ * @param versionedListing whether listings and events give versions
+ * @param listsTrash whether a trashed record is still listed, as if nothing had happened
+ * @param reverts whether a record may go back to an earlier version
+ */
+record SourceShape(
+    Events events,
+    boolean parts,
+    boolean bulk,
+    boolean versionedListing,
+    boolean versionedAnswers,
+    boolean listsTrash,
+    boolean reverts,
+    Source.Traits traits) {
+
+  /** What its change list tells. */
+  enum Events {
+    NONE,
+    /** An {@code updated_after} query. */
+    WRITES,
+    ALL
+  }
+
+  static SourceShape random(Dice dice) {
+    boolean versionedAnswers = dice.chance(0.85);
+    return new SourceShape(
+        dice.pick(List.of(Events.NONE, Events.WRITES, Events.ALL, Events.ALL, Events.ALL)),
+        dice.chance(0.4),
+        dice.chance(0.2),
+        dice.chance(0.85),
+        versionedAnswers,
+        dice.chance(0.15),
+        // With no version on the answer, nothing could show an edit that was undone meanwhile.
+        versionedAnswers && dice.chance(0.7),
+        new Source.Traits(dice.pick(List.of(1, 2, 10)), dice.chance(0.25)));
+  }
+}
