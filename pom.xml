@@ -16,6 +16,7 @@
     <module>sinks</module>
     <module>content</module>
     <module>app</module>
+    <module>examples/shop</module>
   </modules>
 
   <properties>

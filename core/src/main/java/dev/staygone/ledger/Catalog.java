@@ -31,7 +31,7 @@ public final class Catalog {
     }
   }
 
-  record Entry(int id, String name, boolean pulled, Instant addedAt) {}
+  record Entry(int id, String name, boolean pulled, Instant addedAt, @Nullable String gateRules) {}
 
   /**
    * A sink that the gate queues changes for.
@@ -64,8 +64,8 @@ public final class Catalog {
 
   List<Entry> sources() {
     return sql.list(
-        "select id, name, pulled, added_at from staygone_source order by id",
-        row -> new Entry(row.integer(), row.text(), row.flag(), row.time()));
+        "select id, name, pulled, added_at, policy from staygone_source order by id",
+        row -> new Entry(row.integer(), row.text(), row.flag(), row.time(), row.textOrNull()));
   }
 
   Optional<Entry> source(String name) {
@@ -83,6 +83,11 @@ public final class Catalog {
         pulled,
         now);
     return source(name).orElseThrow();
+  }
+
+  int keepGateRules(Entry source, Policy policy) {
+    return sql.update(
+        "update staygone_source set policy = ? where id = ?", policy.gateRules(), source.id());
   }
 
   public List<SinkEntry> sinks() {

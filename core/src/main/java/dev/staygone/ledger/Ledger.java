@@ -79,6 +79,14 @@ public final class Ledger implements AutoCloseable {
 
   /** Returns a source's part of the ledger, and makes one for a source that is new. */
   public SourceLedger source(String name, boolean pulled, Policy policy) {
+    Catalog.Entry entry = entry(name, pulled);
+    if (!pulled && !policy.gateRules().equals(entry.gateRules())) {
+      write(shared -> shared.catalog().keepGateRules(entry, policy));
+    }
+    return new SourceLedger(this, entry, policy);
+  }
+
+  Catalog.Entry entry(String name, boolean pulled) {
     Catalog.Entry entry =
         read(shared -> shared.catalog().source(name))
             .orElseGet(() -> write(shared -> shared.catalog().addSource(name, pulled, now())));
@@ -88,7 +96,7 @@ public final class Ledger implements AutoCloseable {
               .formatted(name, pulled ? "pushed" : "pulled", pulled ? "pulled" : "pushed"),
           "Give the new source another name, or change its type back.");
     }
-    return new SourceLedger(this, entry, policy);
+    return entry;
   }
 
   /** Every source that was ever used, for work that needs no policy, such as delivery. */

@@ -20,24 +20,30 @@ final class Migrations {
   /** Call it while holding the set-up lock: Flyway cannot lock SQLite. */
   static void apply(Database database) {
     long found = database.read(connection -> versionOf(connection, database.dialect()));
-    if (found > LATEST) {
-      throw Problem.badInput(
-          "The ledger has schema version %d, and this Staygone knows only up to %d. It was left as it is."
-              .formatted(found, LATEST),
-          "Upgrade Staygone to the version that wrote the ledger, or a later one.");
-    }
+    requireKnown(found);
     if (found < LATEST) {
       migrate(database);
     }
+  }
+
+  static void requireKnown(long version) {
+    if (version > LATEST) {
+      throw Problem.badInput(
+          "The ledger has schema version %d, and this Staygone knows only up to %d. It was left as it is."
+              .formatted(version, LATEST),
+          "Upgrade Staygone to the version that wrote the ledger, or a later one.");
+    }
+  }
+
+  static long version(Sql sql) {
+    return sql.number("select max(cast(version as integer)) from " + HISTORY + " where success");
   }
 
   private static long versionOf(Connection connection, Dialect dialect) {
     try (Sql sql = new Sql(connection, dialect);
         ResultSet table =
             connection.getMetaData().getTables(null, connection.getSchema(), HISTORY, null)) {
-      return table.next()
-          ? sql.number("select max(cast(version as integer)) from " + HISTORY + " where success")
-          : 0;
+      return table.next() ? version(sql) : 0;
     } catch (SQLException e) {
       throw Sql.failure(e);
     }

@@ -24,4 +24,33 @@ public record Policy(
    */
   public record Stop(
       int maxRejections, Duration rejectionPeriod, int holdGrowthRuns, int maxBackwards) {}
+
+  /** The part that bears on a verdict, as the ledger keeps it for an {@link EmbeddedGate}. */
+  String gateRules() {
+    return cascade
+        + " "
+        + stop.maxRejections
+        + " "
+        + stop.rejectionPeriod
+        + " "
+        + stop.holdGrowthRuns
+        + " "
+        + stop.maxBackwards;
+  }
+
+  static Policy ofGateRules(@Nullable String rules) {
+    if (rules == null) {
+      return DEFAULT;
+    }
+    String[] words = rules.split(" ", -1);
+    return new Policy(
+        DEFAULT.purgeAfter,
+        null,
+        Boolean.parseBoolean(words[0]),
+        new Stop(
+            Integer.parseInt(words[1]),
+            Duration.parse(words[2]),
+            Integer.parseInt(words[3]),
+            Integer.parseInt(words[4])));
+  }
 }

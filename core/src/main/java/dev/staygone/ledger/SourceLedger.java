@@ -28,6 +28,10 @@ public final class SourceLedger {
     this.contents = ledger.hasher("content");
   }
 
+  SourceLedger with(Policy other) {
+    return new SourceLedger(ledger, entry, other);
+  }
+
   public Ledger ledger() {
     return ledger;
   }

@@ -102,7 +102,7 @@ abstract class HoldCases {
     view.markErased("erased");
 
     assertThat(view.holds().stream().map(shop::approve))
-        .containsExactly(Outcome.APPLIED, Outcome.REJECTED);
+        .containsExactlyInAnyOrder(Outcome.APPLIED, Outcome.REJECTED);
 
     assertThat(view.standing("moved")).isEqualTo("live at 7");
     assertThat(view.standing("erased")).isEqualTo("erased at 9");

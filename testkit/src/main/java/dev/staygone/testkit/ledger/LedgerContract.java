@@ -3,6 +3,7 @@ package dev.staygone.testkit.ledger;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -102,6 +103,13 @@ public abstract class LedgerContract {
   @Nested
   class Races extends RaceCases {
     Races() {
+      super(rig());
+    }
+  }
+
+  @Nested
+  class Library extends LibraryCases {
+    Library() throws SQLException {
       super(rig());
     }
   }

@@ -3,6 +3,7 @@ package dev.staygone.testkit.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.ledger.Database;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Outcome;
@@ -65,10 +66,7 @@ final class LedgerProcess implements AutoCloseable {
   public static void main(String[] args) {
     try (Ledger ledger =
         Ledger.open(
-            TestLedger.databaseAt(args[0]),
-            Path.of(args[1]),
-            Clock.systemUTC(),
-            new SecureRandom())) {
+            Database.at(args[0]), Path.of(args[1]), Clock.systemUTC(), new SecureRandom())) {
       SourceLedger source = ledger.source(args[2], false, Policy.DEFAULT);
       for (Scanner in = new Scanner(System.in, UTF_8); in.hasNext(); ) {
         String command = in.next();

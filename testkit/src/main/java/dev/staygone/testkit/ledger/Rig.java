@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** One open ledger that many tests share, each with a source of its own. Its clock stands still. */
@@ -30,7 +31,10 @@ final class Rig implements AutoCloseable {
   Rig(TestLedger place, Path folder) {
     InstantSource time = () -> requireNonNull(now.get());
     this.place = place;
-    this.ledger = place.open(time.withZone(ZoneOffset.UTC));
+    // Seeded, because the hash key decides the order in which a batch's records are judged.
+    this.ledger =
+        Ledger.open(
+            place.database(), place.keyFile(), time.withZone(ZoneOffset.UTC), new Random(1));
     this.workspace = new Workspace(folder, 1, Progress.NONE);
     this.sink = ledger.write(shared -> shared.catalog().addSink("index")).id();
   }

@@ -2,8 +2,6 @@ package dev.staygone.testkit.ledger;
 
 import dev.staygone.ledger.Database;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.PostgresDatabase;
-import dev.staygone.ledger.SqliteDatabase;
 import dev.staygone.testkit.TestPostgres;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -17,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An empty place for a ledger, which any number of threads and processes may open. */
 public final class TestLedger implements AutoCloseable {
-  private static final String SQLITE = "jdbc:sqlite:";
 
   private final Path folder;
   private final @Nullable TestPostgres server;
@@ -37,7 +34,7 @@ public final class TestLedger implements AutoCloseable {
   }
 
   public String url() {
-    return server == null ? SQLITE + folder.resolve("ledger.db") : server.url();
+    return server == null ? "jdbc:sqlite:" + folder.resolve("ledger.db") : server.url();
   }
 
   public Path keyFile() {
@@ -45,13 +42,7 @@ public final class TestLedger implements AutoCloseable {
   }
 
   public Database database() {
-    return databaseAt(url());
-  }
-
-  static Database databaseAt(String url) {
-    return url.startsWith(SQLITE)
-        ? new SqliteDatabase(Path.of(url.substring(SQLITE.length())))
-        : new PostgresDatabase(url);
+    return Database.at(url());
   }
 
   public Ledger open(Clock clock) {

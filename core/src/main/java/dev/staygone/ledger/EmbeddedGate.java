@@ -1,0 +1,90 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Readers;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+
+/** A pushed source's gate, run within a transaction that an application begins and ends. */
+public final class EmbeddedGate {
+  /** Its ledger is closed, and lends only its keys and its clock. */
+  private final SourceLedger source;
+
+  private final Dialect dialect;
+
+  private EmbeddedGate(SourceLedger source, Dialect dialect) {
+    this.source = source;
+    this.dialect = dialect;
+  }
+
+  /** Sets the ledger and the source up if need be, and closes the database. */
+  public static EmbeddedGate open(Database database, Path keyFile, String source) {
+    try (Ledger ledger = Ledger.open(database, keyFile, Clock.systemUTC(), new SecureRandom())) {
+      return new EmbeddedGate(
+          new SourceLedger(ledger, ledger.entry(source, false), Policy.DEFAULT),
+          database.dialect());
+    }
+  }
+
+  public Sealed seal(Picture picture) {
+    return source.seal(picture, Readers.EVERYONE);
+  }
+
+  /** Judges a batch of one. A failure leaves none of it, even if the caller goes on to commit. */
+  public Judgement admit(Connection connection, Push push, String writer, boolean trusted)
+      throws SQLException {
+    Savepoint before = connection.setSavepoint();
+    try (Sql sql = new Sql(connection, dialect)) {
+      Judgement judgement =
+          source
+              .with(lockAndReadPolicy(sql))
+              .writeWithin(
+                  sql,
+                  tx -> {
+                    List<Judgement> judged =
+                        tx.pushedGate(writer)
+                            .admit(List.of(push), trusted, tx.state().pause != null);
+                    tx.stopConditions().noteRun();
+                    return judged.get(0);
+                  });
+      connection.releaseSavepoint(before);
+      return judgement;
+    } catch (RuntimeException e) {
+      try {
+        connection.rollback(before);
+      } catch (SQLException ended) {
+        e.addSuppressed(ended);
+      }
+      throw e;
+    }
+  }
+
+  /** It writes before it reads, because SQLite waits for its lock only in that order. */
+  private Policy lockAndReadPolicy(Sql sql) {
+    if (dialect == Dialect.SQLITE) {
+      // As on the ledger's own connections: no freed page may keep what must be erased later.
+      sql.number("pragma secure_delete = on");
+    }
+    Optional<Policy> policy =
+        sql.first(
+            "update staygone_source set counter = counter where id = ? returning policy",
+            row -> Policy.ofGateRules(row.textOrNull()),
+            source.id());
+    Migrations.requireKnown(Migrations.version(sql));
+    Catalog.Identity identity = new Catalog(sql).identity().orElseThrow();
+    identity.requireInUse();
+    if (policy.isEmpty() || !identity.id().equals(source.ledger().id())) {
+      throw Problem.badInput(
+          "The connection leads to another ledger than the one that was opened.",
+          "Use one database and schema for both.");
+    }
+    return policy.get();
+  }
+}
