@@ -4,6 +4,7 @@ import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Search;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.WitnessRemoval;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
 import dev.staygone.push.Batch;
@@ -22,6 +23,7 @@ import dev.staygone.sync.Workspace;
 import dev.staygone.window.Paging;
 import dev.staygone.window.Status;
 import dev.staygone.window.WindowReport;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -108,19 +110,25 @@ public final class Engine {
     return new RunReport(sources, delivered.sinks());
   }
 
-  /** Gathers a batch, judges it and shows its report, whose records can be read only then. */
+  /** An empty batch for a pushed source, which the caller fills and closes. */
+  public Batch newBatch(String source) {
+    return new Batch(mirrors.pushed(source).ledger(), workspace);
+  }
+
   public <T> T apply(
       String source, String writer, Consumer<Batch> gather, Function<BatchReport, T> show) {
-    Mirror.Pushed mirror = mirrors.pushed(source);
-    try (Judged judged = judge(mirror, writer, gather)) {
-      return show.apply(judged.report(source, followUp.afterChanges().problems()));
+    try (Batch batch = newBatch(source)) {
+      gather.accept(batch);
+      return apply(batch, writer, show);
     }
   }
 
-  private Judged judge(Mirror.Pushed mirror, String writer, Consumer<Batch> gather) {
-    try (Batch batch = new Batch(mirror.ledger(), workspace)) {
-      gather.accept(batch);
-      return Batches.judge(mirror, writer, batch, workspace);
+  /** Judges a batch and shows its report, whose records can be read only then. */
+  public <T> T apply(Batch batch, String writer, Function<BatchReport, T> show) {
+    String source = batch.source().name();
+    try (Judged judged = Batches.judge(mirrors.pushed(source), writer, batch, workspace)) {
+
+      return show.apply(judged.report(source, followUp.afterChanges().problems()));
     }
   }
 
@@ -182,6 +190,14 @@ public final class Engine {
         mirrors.named(source).ledger().write(tx -> tx.stopConditions().resume(operator));
     followUp.afterDeletions();
     return new Resumed(source, wasPaused);
+  }
+
+  public WitnessRemoval.Preview previewWitnesses(String source, @Nullable Duration olderThan) {
+    return WitnessRemoval.preview(mirrors.named(source).ledger(), olderThan);
+  }
+
+  public WitnessRemoval.Report removeWitnesses(String source, String token, Operator operator) {
+    return WitnessRemoval.approve(mirrors.named(source).ledger(), token, operator);
   }
 
   public Status status() {

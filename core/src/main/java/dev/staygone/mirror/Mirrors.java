@@ -20,7 +20,7 @@ public record Mirrors(List<Mirror> all) {
     return find(name)
         .orElseThrow(
             () ->
-                Problem.badInput(
+                Problem.notFound(
                     "The config has no source '" + name + "'.", Spelling.advice(name, names())));
   }
 

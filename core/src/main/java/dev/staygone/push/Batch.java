@@ -42,6 +42,10 @@ public final class Batch implements AutoCloseable {
   /** A change, and its place in the batch. */
   record Placed(int place, Push push) {}
 
+  public SourceLedger source() {
+    return source;
+  }
+
   public Sealed seal(Picture picture, Readers readers) {
     return source.seal(picture, readers);
   }

@@ -85,7 +85,7 @@ public record Detail(
   }
 
   private static Problem justDecided() {
-    return Problem.badInput(
+    return Problem.notFound(
         "That item has just been decided.", "See what waits now: staygone review list");
   }
 

@@ -113,7 +113,7 @@ public final class Inspection {
             () -> {
               boolean held =
                   !source.read(tables -> tables.holds().of(source.keyOf(idOrKey))).isEmpty();
-              return Problem.badInput(
+              return Problem.notFound(
                   "Source '%s' has no record with that ID.".formatted(source.name()),
                   held
                       ? "A change to it is held. See: staygone review list --source "

@@ -88,7 +88,7 @@ public final class ReviewQueue {
                 })
         .orElseThrow(
             () ->
-                Problem.badInput(
+                Problem.notFound(
                     "Nothing waits under "
                         + key
                         + ": it was decided, or something newer took its place.",

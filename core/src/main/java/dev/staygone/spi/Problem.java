@@ -12,29 +12,40 @@ import org.jspecify.annotations.Nullable;
 public final class Problem extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final boolean badInput;
+  private enum Kind {
+    BAD_INPUT,
+    NOT_FOUND,
+    FAILED
+  }
+
+  private final Kind kind;
   private final String reason;
   private final String nextStep;
 
-  private Problem(boolean badInput, String reason, String nextStep, @Nullable Throwable origin) {
+  private Problem(Kind kind, String reason, String nextStep, @Nullable Throwable origin) {
     super(reason, origin);
-    this.badInput = badInput;
+    this.kind = kind;
     this.reason = reason;
     this.nextStep = nextStep;
   }
 
   /** Arguments, config or input are wrong, so running again will not help. */
   public static Problem badInput(String reason, String nextStep) {
-    return new Problem(true, reason, nextStep, null);
+    return new Problem(Kind.BAD_INPUT, reason, nextStep, null);
+  }
+
+  /** Bad input that names something which does not exist. */
+  public static Problem notFound(String reason, String nextStep) {
+    return new Problem(Kind.NOT_FOUND, reason, nextStep, null);
   }
 
   /** Something that we depend on failed, so running again may help. */
   public static Problem failed(String reason, String nextStep) {
-    return new Problem(false, reason, nextStep, null);
+    return new Problem(Kind.FAILED, reason, nextStep, null);
   }
 
   public static Problem failed(String reason, String nextStep, @Nullable Throwable origin) {
-    return new Problem(false, reason, nextStep, origin);
+    return new Problem(Kind.FAILED, reason, nextStep, origin);
   }
 
   /**
@@ -60,7 +71,11 @@ public final class Problem extends RuntimeException {
   }
 
   public boolean isBadInput() {
-    return badInput;
+    return kind != Kind.FAILED;
+  }
+
+  public boolean isNotFound() {
+    return kind == Kind.NOT_FOUND;
   }
 
   public String reason() {

@@ -32,10 +32,13 @@ import picocli.CommandLine.ScopeType;
       ReviewCommands.Resume.class,
       LogCommands.ListRejections.class,
       LogCommands.ListDecisions.class,
+      WitnessCommands.class,
+      LedgerCommands.class,
       StatusCommand.class,
       PlanCommand.class,
       ReportCommand.class,
-      AlertsCommands.class
+      AlertsCommands.class,
+      ServeCommand.class
     },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {

@@ -1,6 +1,7 @@
 package dev.staygone.app.config;
 
 import dev.staygone.ledger.Database;
+import dev.staygone.ledger.PostgresDatabase;
 import dev.staygone.ledger.SqliteDatabase;
 import dev.staygone.spi.Settings;
 import java.nio.file.Path;
@@ -17,10 +18,27 @@ public sealed interface LedgerPlace {
     }
   }
 
+  /** A database on a server. */
+  record Postgres(String url) implements LedgerPlace {
+    @Override
+    public Database open() {
+      return new PostgresDatabase(url);
+    }
+
+    /** The URL may hold a password. */
+    @Override
+    public String toString() {
+      return "PostgreSQL";
+    }
+  }
+
   static LedgerPlace read(Settings top, Path dataDir, Path base) {
     String text = top.text("ledger").orElse("jdbc:sqlite:" + dataDir.resolve("ledger.db"));
     if (text.matches("jdbc:sqlite:[^:].*")) {
       return new Sqlite(base.resolve(text.substring("jdbc:sqlite:".length())).normalize());
+    }
+    if (text.matches("(?i)(jdbc:)?postgres(ql)?:.*")) {
+      return new Postgres(text);
     }
     throw top.wrong(
         "ledger",

@@ -2,15 +2,16 @@ package dev.staygone.app.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.app.Sha256;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Spelling;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A caller of the API. Its name is the writer's and the operator's name. */
 public final class Token {
@@ -97,16 +98,15 @@ public final class Token {
     return role.compareTo(needed) >= 0;
   }
 
-  /** Whether it may write to, and search, this source. */
-  public boolean covers(String source) {
-    return sources.isEmpty() || sources.contains(source);
+  /**
+   * A token that is limited to named sources covers nothing that spans them all, for which the
+   * source is null.
+   */
+  public boolean covers(@Nullable String source) {
+    return sources.isEmpty() || (source != null && sources.contains(source));
   }
 
   private static byte[] digest(String secret) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return Sha256.begin().digest(secret.getBytes(UTF_8));
   }
 }

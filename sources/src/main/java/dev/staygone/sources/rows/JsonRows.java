@@ -75,6 +75,60 @@ final class JsonRows implements Rows {
     }
   }
 
+  /** Reads the objects in the one array of {@code {"member": [...]}}, numbering them from 1. */
+  Rows within(String member, int maxRows) {
+    return new Rows() {
+      @Override
+      public @Nullable Row next() {
+        try {
+          if (line == 0
+              && !(parser.nextToken() == JsonToken.START_OBJECT
+                  && member.equals(parser.nextFieldName())
+                  && parser.nextToken() == JsonToken.START_ARRAY)) {
+            throw wrongShape();
+          }
+          line++;
+          JsonToken token = parser.nextToken();
+          if (token == JsonToken.END_ARRAY) {
+            if (parser.nextToken() != JsonToken.END_OBJECT || parser.nextToken() != null) {
+              throw wrongShape();
+            }
+            return null;
+          }
+          if (line > maxRows) {
+            throw file.problem(
+                "has more than " + maxRows + " " + member, "Send them in several requests.");
+          }
+          if (token != JsonToken.START_OBJECT) {
+            throw file.problem(line, "the row is not a JSON object", "Write each as {...}.");
+          }
+          startOffset = parser.currentLocation().getCharOffset();
+          return row();
+        } catch (JsonProcessingException e) {
+          throw line == 0 ? wrongShape() : explain(e);
+        } catch (IOException e) {
+          throw file.failure(e);
+        }
+      }
+
+      private Problem wrongShape() {
+        return file.problem(
+            "must be a JSON object with the one key '" + member + "', which holds an array",
+            "Send {\"" + member + "\": [{...}]}.");
+      }
+
+      @Override
+      public Format format() {
+        return Format.JSONL;
+      }
+
+      @Override
+      public void close() {
+        file.close();
+      }
+    };
+  }
+
   @Override
   public Format format() {
     return Format.JSONL;

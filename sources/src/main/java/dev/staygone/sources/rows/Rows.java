@@ -2,6 +2,7 @@ package dev.staygone.sources.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,6 +48,11 @@ public interface Rows extends AutoCloseable {
       text.close();
       throw e;
     }
+  }
+
+  /** Opens the body of a request, {@code {"member": [...]}}. Errors name a row by its number. */
+  static Rows inBody(InputStream body, String member, int maxRows, String... required) {
+    return new JsonRows(TextFile.ofBody(body), List.of(required)).within(member, maxRows);
   }
 
   /** Returns the next row that is not empty, or null at the end. */

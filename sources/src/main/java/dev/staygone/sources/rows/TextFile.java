@@ -1,5 +1,7 @@
 package dev.staygone.sources.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.staygone.spi.Problem;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** An open file as strictly decoded text, and the errors that name it. */
 final class TextFile {
@@ -25,12 +28,14 @@ final class TextFile {
   private static final String ENCODING_ADVICE =
       "Save the file as UTF-8 text. A file source can also name another, as in encoding: windows-1252";
 
-  private final Path path;
+  /** Null for the body of a request, which counts records where a file counts lines. */
+  private final @Nullable Path path;
+
   private final Charset encoding;
   private final BufferedReader reader;
   private String head = "";
 
-  private TextFile(Path path, Charset encoding, InputStream bytes) {
+  private TextFile(@Nullable Path path, Charset encoding, InputStream bytes) {
     this.path = path;
     this.encoding = encoding;
     this.reader = new BufferedReader(new InputStreamReader(bytes, encoding.newDecoder()));
@@ -68,6 +73,19 @@ final class TextFile {
     }
   }
 
+  static TextFile ofBody(InputStream bytes) {
+    try {
+      return new TextFile(null, UTF_8, BOMInputStream.builder().setInputStream(bytes).get());
+    } catch (IOException e) {
+      throw brokenOff();
+    }
+  }
+
+  private static Problem brokenOff() {
+    return Problem.badInput(
+        "The body broke off, or is not valid UTF-8.", "Send it again, whole and in UTF-8.");
+  }
+
   /** The beginning of the text, which {@link #reader} has yet to give. */
   String head() {
     return head;
@@ -78,11 +96,12 @@ final class TextFile {
   }
 
   Problem problem(String complaint, String nextStep) {
-    return Problem.badInput(path + " " + complaint + ".", nextStep);
+    return Problem.badInput((path == null ? "The body" : path) + " " + complaint + ".", nextStep);
   }
 
   Problem problem(long line, String complaint, String nextStep) {
-    return Problem.badInput(path + ", line " + line + ": " + complaint + ".", nextStep);
+    return Problem.badInput(
+        (path == null ? "Record " : path + ", line ") + line + ": " + complaint + ".", nextStep);
   }
 
   Problem tooLong(long line) {
@@ -98,12 +117,15 @@ final class TextFile {
   }
 
   Problem failure(IOException error) {
+    if (path == null) {
+      return brokenOff();
+    }
     if (error instanceof SteadyInput.Changed) {
       return FileErrors.changed(path);
     }
     if (error instanceof CharacterCodingException) {
       String complaint = "is not valid " + encoding.name();
-      long line = firstUndecodableLine();
+      long line = firstUndecodableLine(path);
       return line == 0
           ? problem(complaint, ENCODING_ADVICE)
           : problem(line, "the text " + complaint, ENCODING_ADVICE);
@@ -133,7 +155,7 @@ final class TextFile {
   }
 
   /** A decoder works ahead of the parser, so finding the line takes a second read. 0 if unknown. */
-  private long firstUndecodableLine() {
+  private long firstUndecodableLine(Path path) {
     if (!Files.isRegularFile(path)) {
       return 0;
     }

@@ -1,0 +1,148 @@
+package dev.staygone.app.api;
+
+import dev.staygone.app.json.Lists;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.RunReport;
+import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.WitnessRemoval;
+import dev.staygone.review.Deciding;
+import dev.staygone.review.Filter;
+import dev.staygone.review.RecordActions;
+import dev.staygone.review.ReviewKey;
+import dev.staygone.spi.Names;
+import dev.staygone.spi.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An operator's actions. Each is recorded under the token's name. */
+final class ActionRoutes {
+  private final Engine engine;
+
+  ActionRoutes(Engine engine) {
+    this.engine = engine;
+  }
+
+  record SyncRequest() {}
+
+  record ReconcileRequest(@Nullable Boolean dryRun) {}
+
+  record DeleteRequest(String id, @Nullable Long generation, @Nullable String why) {}
+
+  record RestoreRequest(String id, @Nullable String why) {}
+
+  record ResumeRequest(@Nullable String why) {}
+
+  record DecideRequest(@Nullable List<String> keys, @Nullable Match all, @Nullable String why) {}
+
+  record Match(
+      @Nullable String source,
+      @Nullable String kind,
+      @Nullable String reason,
+      @Nullable String writer,
+      @Nullable String idPrefix) {}
+
+  record RemoveWitnessesRequest(String token, @Nullable String why) {}
+
+  record TrialRequest(@Nullable String pager) {}
+
+  List<Route> all() {
+    return List.of(
+        Route.post(
+            "/sources/{source}/sync",
+            "Sync now, and answer when it has ended",
+            SyncRequest.class,
+            RunReport.class,
+            (call, body) -> engine.sync(call.source())),
+        Route.post(
+            "/sources/{source}/reconcile",
+            "Reconcile now, and answer when it has ended",
+            ReconcileRequest.class,
+            RunReport.class,
+            (call, body) -> engine.reconcile(call.source(), Boolean.TRUE.equals(body.dryRun()))),
+        Route.post(
+            "/sources/{source}/delete",
+            "Delete a record",
+            DeleteRequest.class,
+            RecordActions.Report.class,
+            (call, body) ->
+                engine.delete(
+                    call.source(),
+                    given(body.id(), "id"),
+                    body.generation(),
+                    call.operator(body.why()))),
+        Route.post(
+            "/sources/{source}/restore",
+            "Undo a deletion",
+            RestoreRequest.class,
+            RecordActions.Report.class,
+            (call, body) ->
+                engine.restore(call.source(), given(body.id(), "id"), call.operator(body.why()))),
+        Route.post(
+            "/sources/{source}/resume",
+            "Lift a pause",
+            ResumeRequest.class,
+            Engine.Resumed.class,
+            (call, body) -> engine.resume(call.source(), call.operator(body.why()))),
+        Route.post(
+            "/sources/{source}/witnesses/remove",
+            "Remove the witnesses of a preview",
+            RemoveWitnessesRequest.class,
+            WitnessRemoval.Report.class,
+            (call, body) ->
+                engine.removeWitnesses(
+                    call.source(), given(body.token(), "token"), call.operator(body.why()))),
+        Route.post(
+            "/review/approve",
+            "Approve the items in 'keys', or those that match 'all'",
+            DecideRequest.class,
+            Deciding.Report.class,
+            (call, body) -> decide(true, call, body)),
+        Route.post(
+            "/review/dismiss",
+            "Dismiss the items in 'keys', or those that match 'all'",
+            DecideRequest.class,
+            Deciding.Report.class,
+            (call, body) -> decide(false, call, body)),
+        Route.post(
+            "/alerts/test",
+            "Send a trial page",
+            TrialRequest.class,
+            Lists.TrialList.class,
+            (call, body) -> new Lists.TrialList(engine.paging().trial(body.pager()))));
+  }
+
+  private Deciding.Report decide(boolean approve, Call call, DecideRequest body) {
+    Operator operator = call.operator(body.why());
+    Match all = body.all();
+    if (body.keys() != null && all == null) {
+      return engine.decide(
+          approve, body.keys().stream().map(key -> given(key, "keys")).toList(), operator);
+    }
+    if (body.keys() != null || all == null) {
+      throw Problem.badInput(
+          "The body needs either 'keys' or 'all'.",
+          "Send {\"keys\": [...]}, or a filter such as {\"all\": {\"source\": \"catalog\"}}.");
+    }
+    ReviewKey.Kind kind =
+        all.kind() == null
+            ? null
+            : Names.parse(ReviewKey.Kind.class, all.kind())
+                .orElseThrow(
+                    () ->
+                        Problem.badInput(
+                            "The body's 'kind' is not known.",
+                            "Give halt, pause, hold, unknown or dead_letter."));
+    return engine.decide(
+        approve,
+        new Filter(all.source(), kind, all.reason(), all.writer(), all.idPrefix()),
+        operator);
+  }
+
+  private static String given(@Nullable String value, String name) {
+    if (value == null) {
+      throw Problem.badInput(
+          "The body's '" + name + "' is missing or null.", "Give it as a string.");
+    }
+    return value;
+  }
+}

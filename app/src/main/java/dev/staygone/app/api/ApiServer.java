@@ -1,0 +1,192 @@
+package dev.staygone.app.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.app.config.Token;
+import dev.staygone.app.json.Failure;
+import dev.staygone.app.json.Json;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.Service;
+import dev.staygone.spi.Names;
+import dev.staygone.spi.Problem;
+import io.javalin.Javalin;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import io.javalin.util.JavalinException;
+import java.nio.channels.UnresolvedAddressException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Serves the routes to the holders of tokens. */
+public final class ApiServer implements AutoCloseable {
+  private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
+  private static final String OPENAPI = "/openapi.json";
+  private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+) *");
+
+  private final List<Token> tokens;
+  private final Service.Log log;
+  private final List<Route> routes = new ArrayList<>();
+  private final Javalin javalin;
+
+  /** Apart, so that a flood of batches delays neither a search nor an operator's deletion. */
+  private final Turnstile batches = new Turnstile(4, 60);
+
+  private final Turnstile reads = new Turnstile(12, 100);
+  private final Turnstile actions = new Turnstile(16, 16);
+
+  record Health(String status) {}
+
+  public ApiServer(Engine engine, List<Token> tokens, Service.Log log) {
+    this.tokens = tokens;
+    this.log = log;
+    routes.add(
+        new Route(
+            "GET",
+            "/healthz",
+            null,
+            "Whether the process answers",
+            List.of(),
+            null,
+            Health.class,
+            call -> new Health("ok")));
+    routes.add(
+        new Route(
+            "GET",
+            "/metrics",
+            Token.Role.READER,
+            "Prometheus metrics",
+            List.of(),
+            null,
+            String.class,
+            call -> Metrics.of(engine.status())));
+    routes.add(
+        new Route(
+            "GET",
+            OPENAPI,
+            Token.Role.READER,
+            "This document",
+            List.of(),
+            null,
+            Object.class,
+            call -> Route.Raw.json(OpenApi.of(routes))));
+    routes.add(new BatchRoute(engine).route());
+    routes.addAll(new ReadRoutes(engine).all());
+    routes.addAll(new ActionRoutes(engine).all());
+    javalin =
+        Javalin.create(
+            config -> {
+              config.startup.showJavalinBanner = false;
+              config.startup.startupWatcherEnabled = false;
+              config.http.prefer405over404 = true;
+              config.jetty.modifyHttpConfiguration(http -> http.setRequestHeaderSize(64 << 10));
+              routes.forEach(
+                  route ->
+                      config.routes.addHttpHandler(
+                          route.body() == null ? HandlerType.GET : HandlerType.POST,
+                          route.path(),
+                          context -> serve(route, context)));
+              config.routes.exception(
+                  HttpResponseException.class,
+                  (unrouted, context) ->
+                      refuse(
+                          new Refusal(
+                              unrouted.getStatus(),
+                              "No route has this method and path.",
+                              "See the routes in " + OPENAPI + "."),
+                          context));
+              config.routes.exception(
+                  Exception.class, (failure, context) -> refuse(Refusal.of(failure), context));
+            });
+  }
+
+  /** Returns the port, which the system chooses if 0 is given. */
+  public int start(String host, int port) {
+    try {
+      return javalin.start(host, port).port();
+    } catch (JavalinException | UnresolvedAddressException e) {
+      throw Problem.failed(
+          "Could not listen on " + host + " port " + port + ".",
+          "Stop whatever uses that port, or choose another with --port or --host.",
+          e);
+    }
+  }
+
+  private void serve(Route route, Context context) {
+    Call call = new Call(context, route, authorise(route, context));
+    Object answer =
+        route.role() == null
+            ? route.handler().apply(call)
+            : (route.body() == null ? reads : route.role() == Token.Role.WRITER ? batches : actions)
+                .pass(() -> route.handler().apply(call));
+    send(answer instanceof Route.Raw raw ? raw : Route.Raw.json(Json.text(answer)), context);
+  }
+
+  private String authorise(Route route, Context context) {
+    Token.Role role = route.role();
+    if (role == null) {
+      return "";
+    }
+    Token token =
+        Optional.ofNullable(context.header("Authorization"))
+            .map(BEARER::matcher)
+            .filter(Matcher::matches)
+            .flatMap(bearer -> Token.find(tokens, bearer.group(1)))
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        401,
+                        "The request has no valid token.",
+                        "Send 'Authorization: Bearer SECRET', with a secret from the config's tokens."));
+    if (!token.hasRole(role)) {
+      throw new Refusal(
+          403, "This route needs the role " + Names.of(role) + ".", "Use a token that has it.");
+    }
+    if (!route.path().equals(OPENAPI) && !token.covers(context.pathParamMap().get("source"))) {
+      throw new Refusal(
+          403,
+          "This token is limited to named sources.",
+          "Use it on their routes, or use another token.");
+    }
+    return token.name();
+  }
+
+  private void refuse(Refusal refusal, Context context) {
+    switch (refusal.status) {
+      case 401 -> context.header("WWW-Authenticate", "Bearer");
+      case 503 -> context.header("Retry-After", "2");
+      case 500 -> log.warn("A request failed. " + refusal.advice.cause());
+      default -> {}
+    }
+    send(Route.Raw.json(Json.text(new Failure(refusal.advice))), context.status(refusal.status));
+  }
+
+  private static void send(Route.Raw answer, Context context) {
+    // A cached answer would outlive a deletion.
+    context
+        .header("Cache-Control", "no-store")
+        .header("X-Content-Type-Options", "nosniff")
+        .contentType(answer.contentType())
+        .result(answer.text().getBytes(UTF_8));
+  }
+
+  /** Lets the batches that were accepted finish. */
+  @Override
+  public void close() {
+    try {
+      batches.drain(LONGEST_STOP);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    javalin.jettyServer().server().setStopTimeout(1000);
+    try {
+      javalin.stop();
+    } catch (JavalinException e) {
+      log.warn("Some requests were cut off. Each is safe to send again.");
+    }
+  }
+}

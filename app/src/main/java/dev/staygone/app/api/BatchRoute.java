@@ -1,0 +1,85 @@
+package dev.staygone.app.api;
+
+import dev.staygone.app.BatchRows;
+import dev.staygone.app.Sha256;
+import dev.staygone.app.config.Token;
+import dev.staygone.app.json.Json;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.Repeats;
+import dev.staygone.push.Batch;
+import dev.staygone.push.BatchReport;
+import dev.staygone.sources.rows.Rows;
+import dev.staygone.spi.Problem;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a writer's batch. The writer is the token's name, whatever the body says. */
+final class BatchRoute {
+  static final String PATH = Route.API + "/sources/{source}/batches";
+  static final String KEY_HEADER = "Idempotency-Key";
+  private static final int MAX_BYTES = 32 << 20;
+  private static final int MAX_ROWS = 100_000;
+  private static final int LONGEST_KEY = 255;
+
+  private final Engine engine;
+
+  BatchRoute(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Describes the body, which is read as a stream. */
+  record BatchRequest(List<Change> records) {}
+
+  record Change(
+      String id,
+      @Nullable Long generation,
+      @Nullable String op,
+      @Nullable Boolean recreate,
+      @Nullable String text,
+      @Nullable String title,
+      @Nullable List<String> readers,
+      @Nullable String parent,
+      @Nullable Long parentGeneration) {}
+
+  Route route() {
+    return new Route(
+        "POST",
+        PATH,
+        Token.Role.WRITER,
+        "Judge a batch. A record's other keys are kept as its data",
+        List.of(),
+        BatchRequest.class,
+        BatchReport.class,
+        call -> Route.Raw.json(apply(call)));
+  }
+
+  private String apply(Call call) {
+    String key = call.header(KEY_HEADER);
+    if (key != null && (key.isBlank() || key.length() > LONGEST_KEY)) {
+      throw Problem.badInput(
+          "The Idempotency-Key is empty, or longer than " + LONGEST_KEY + " characters.",
+          "Use a UUID.");
+    }
+    MessageDigest digest = Sha256.begin();
+    try (Batch batch = engine.newBatch(call.source())) {
+      try (Rows rows =
+          Rows.inBody(
+              new DigestInputStream(call.stream(MAX_BYTES), digest), "records", MAX_ROWS, "id")) {
+        BatchRows.read(rows, batch);
+      }
+      if (key == null) {
+        return engine.apply(batch, call.caller(), Json::text);
+      }
+      return new Repeats(engine, batch)
+          .applyOnce(call.caller(), key, digest.digest(), Json::text)
+          .orElseThrow(
+              () ->
+                  new Refusal(
+                      422,
+                      "This Idempotency-Key came with another body before.",
+                      "Use a new key for each batch."));
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.staygone.app.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.window.SourceStatus;
+import dev.staygone.window.Status;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * The window clock as gauges. Each is read from the ledger when scraped, so a stuck job shows as an
+ * age that grows.
+ */
+final class Metrics {
+  private final Status status;
+  private final MetricSnapshots.Builder gauges = MetricSnapshots.builder();
+
+  private Metrics(Status status) {
+    this.status = status;
+  }
+
+  static Route.Raw of(Status status) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try {
+      PrometheusTextFormatWriter.create().write(text, new Metrics(status).read());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Route.Raw(PrometheusTextFormatWriter.CONTENT_TYPE, text.toString(UTF_8));
+  }
+
+  private MetricSnapshots read() {
+    perSource(
+        "proof_age_seconds",
+        "Age of the proof, or of a source that has none yet.",
+        source -> seconds(source.age()));
+    perSource(
+        "deletion_window_seconds",
+        "The published window.",
+        source -> seconds(source.deletionWindow()));
+    perSource(
+        "window_state",
+        "0 met, 1 at risk, 2 breached.",
+        source ->
+            switch (source.window()) {
+              case MET -> 0;
+              case AT_RISK -> 1;
+              case BREACHED -> 2;
+            });
+    perSource("halted", "1 while deletions wait for a person.", source -> source.halted() ? 1 : 0);
+    perSource("paused", "1 while writes are refused.", source -> source.paused() ? 1 : 0);
+    perSource("live_records", "Records that can be retrieved.", SourceStatus::live);
+    perSource("holds", "Changes that wait for review.", SourceStatus::holds);
+    perSource(
+        "unanswered_records",
+        "Records about which the source gives no usable answer.",
+        SourceStatus::unknown);
+    perSource("dead_letters", "Records that could not be processed.", SourceStatus::deadLetters);
+    add(
+        "sink_backlog",
+        "Changes that a sink has yet to receive.",
+        "sink",
+        status.sinks(),
+        Status.SinkStatus::backlog);
+    add(
+        "sink_deletion_age_seconds",
+        "How long a sink's oldest undelivered deletion has waited.",
+        "sink",
+        status.sinks(),
+        sink ->
+            seconds(
+                Duration.between(
+                    requireNonNullElse(sink.oldestDeletion(), status.at()), status.at())));
+    gauges.metricSnapshot(
+        GaugeSnapshot.builder()
+            .name("staygone_unsent_pages")
+            .help("Alerts that some pager has not accepted.")
+            .dataPoint(
+                GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                    .value((double) status.unsentPages())
+                    .build())
+            .build());
+    return gauges.build();
+  }
+
+  private void perSource(String name, String help, Function<SourceStatus, Number> value) {
+    add(name, help, "source", status.sources(), value);
+  }
+
+  private <T> void add(
+      String name, String help, String label, Map<String, T> subjects, Function<T, Number> value) {
+    GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name("staygone_" + name).help(help);
+    subjects.forEach(
+        (subject, state) ->
+            gauge.dataPoint(
+                GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                    .labels(Labels.of(label, subject))
+                    .value(value.apply(state).doubleValue())
+                    .build()));
+    gauges.metricSnapshot(gauge.build());
+  }
+
+  private static double seconds(Duration duration) {
+    return duration.toMillis() / 1000.0;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.staygone.app.api;
+
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
+
+/** An answer other than 200, with its cause and next step. */
+final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  final int status;
+  final transient Advice advice;
+
+  Refusal(int status, String cause, String nextStep) {
+    super(cause, null, false, false);
+    this.status = status;
+    this.advice = new Advice(cause, nextStep);
+  }
+
+  static Refusal of(Exception failure) {
+    if (failure instanceof Refusal refusal) {
+      return refusal;
+    }
+    Problem problem = Problem.of(failure);
+    int status =
+        problem.isNotFound()
+            ? 404
+            : problem.isBadInput() ? 400 : failure instanceof Problem ? 503 : 500;
+    return new Refusal(status, problem.reason(), problem.nextStep());
+  }
+}

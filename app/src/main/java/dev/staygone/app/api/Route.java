@@ -1,0 +1,71 @@
+package dev.staygone.app.api;
+
+import dev.staygone.app.config.Token;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operation of the API. The server and the OpenAPI document are both made from these.
+ *
+ * @param role null where no token is needed
+ * @param body the record that the request holds, if it holds one
+ * @param answer the record that the handler returns, unless it returns it as {@link Raw}
+ */
+record Route(
+    String method,
+    String path,
+    Token.@Nullable Role role,
+    String summary,
+    List<Param> params,
+    @Nullable Class<?> body,
+    Class<?> answer,
+    Function<Call, Object> handler) {
+  static final String API = "/api/v1";
+
+  /** A query parameter. */
+  record Param(String name, String description, Use use) {
+    enum Use {
+      OPTIONAL,
+      REQUIRED,
+      REPEATED
+    }
+
+    static Param of(String name, String description) {
+      return new Param(name, description, Use.OPTIONAL);
+    }
+  }
+
+  /** An answer that is already written. */
+  record Raw(String contentType, String text) {
+    static Raw json(String text) {
+      return new Raw("application/json", text);
+    }
+  }
+
+  static <T> Route get(
+      String path,
+      Token.Role role,
+      String summary,
+      Class<T> answer,
+      Function<Call, T> handler,
+      Param... params) {
+    return new Route(
+        "GET", API + path, role, summary, List.of(params), null, answer, handler::apply);
+  }
+
+  /** An operator's action. */
+  static <B, T> Route post(
+      String path, String summary, Class<B> body, Class<T> answer, BiFunction<Call, B, T> handler) {
+    return new Route(
+        "POST",
+        API + path,
+        Token.Role.OPERATOR,
+        summary,
+        List.of(),
+        body,
+        answer,
+        call -> handler.apply(call, call.body(body)));
+  }
+}

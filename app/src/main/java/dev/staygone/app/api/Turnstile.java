@@ -1,0 +1,56 @@
+package dev.staygone.app.api;
+
+import dev.staygone.spi.Problem;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * Lets a few requests work at once and some more wait, and turns the rest away before reading them.
+ */
+final class Turnstile {
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+  private final int places;
+  private final Semaphore inside;
+  private final Semaphore working;
+
+  Turnstile(int working, int waiting) {
+    this.places = working + waiting;
+    this.inside = new Semaphore(places, true);
+    this.working = new Semaphore(working, true);
+  }
+
+  <T> T pass(Supplier<T> work) {
+    take(inside, Duration.ZERO);
+    try {
+      take(working, LONGEST_WAIT);
+      try {
+        return work.get();
+      } finally {
+        working.release();
+      }
+    } finally {
+      inside.release();
+    }
+  }
+
+  /** Lets no one else in, and waits for those inside. */
+  void drain(Duration longest) throws InterruptedException {
+    boolean unused = inside.tryAcquire(places, longest.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private static void take(Semaphore turn, Duration wait) {
+    try {
+      if (!turn.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS)) {
+        throw new Refusal(
+            503,
+            "The service is busy or stopping, and took nothing of this request.",
+            "Send it again after Retry-After.");
+      }
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: the HTTP API. Each route calls one of the engine's operations. */
+@NullMarked
+package dev.staygone.app.api;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,106 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.ledger.WitnessRemoval;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Units;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The two steps of forgetting old deletions. */
+@Command(
+    name = "witnesses",
+    description = "Forget old deletions, after a preview.",
+    subcommands = {WitnessCommands.Preview.class, WitnessCommands.Remove.class})
+final class WitnessCommands {
+  private static final int LISTED = 20;
+
+  @Command(
+      name = "preview",
+      description = "Show which witnesses a removal would take. Changes nothing.")
+  static final class Preview extends Action {
+    @Parameters(paramLabel = "SOURCE", description = "A source that declares max_staleness.")
+    private String source;
+
+    @Option(
+        names = "--older-than",
+        paramLabel = "D",
+        description = "Default: the source's max_staleness, and never less.")
+    private @Nullable String olderThan;
+
+    @Override
+    public Integer call() {
+      Duration age =
+          olderThan == null
+              ? null
+              : Units.duration(olderThan)
+                  .orElseThrow(
+                      () ->
+                          Problem.badInput(
+                              "The value of --older-than is not a duration.",
+                              "Give it a unit, as in 90d."));
+      return withEngine(
+          engine -> {
+            show(engine.previewWitnesses(source, age), Preview::print);
+            return Exit.DONE;
+          });
+    }
+
+    private static void print(WitnessRemoval.Preview preview, Screen screen) {
+      screen.line(
+          preview.count(),
+          " witnesses are from before ",
+          preview.deletedBefore(),
+          preview.more() ? ", and more wait for another removal." : ".");
+      preview
+          .witnesses()
+          .limit(LISTED)
+          .forEachOrdered(
+              one ->
+                  screen.line(
+                      "  ", one.deletedAt(), "  generation ", one.generation(), "  ", one.id()));
+      if (preview.count() > LISTED) {
+        screen.line("  ...and more. --json lists them all.");
+      }
+      if (preview.token() != null) {
+        screen.line(
+            "Without them, any write to those IDs is applied, and ",
+            preview.restorable(),
+            " records can no longer be restored.");
+        screen.line(
+            "To approve: staygone witnesses remove ", preview.source(), " ", preview.token());
+      }
+    }
+  }
+
+  @Command(name = "remove", description = "Remove exactly the witnesses of a preview.")
+  static final class Remove extends Action {
+    @Parameters(index = "0", paramLabel = "SOURCE", description = "Its name in the config.")
+    private String source;
+
+    @Parameters(index = "1", paramLabel = "TOKEN", description = "From: staygone witnesses preview")
+    private String token;
+
+    @Mixin private Decider decider;
+
+    @Override
+    public Integer call() {
+      return withEngine(
+          engine -> {
+            show(
+                engine.removeWitnesses(source, token, decider.operator()),
+                (done, screen) ->
+                    screen.line(
+                        "Removed ",
+                        done.removed(),
+                        " witnesses, approved by ",
+                        done.approvedBy(),
+                        "."));
+            return Exit.DONE;
+          });
+    }
+  }
+}

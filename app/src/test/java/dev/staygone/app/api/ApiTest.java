@@ -1,0 +1,208 @@
+package dev.staygone.app.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.app.Home;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(120)
+class ApiTest {
+  private static final String BATCHES = "/api/v1/sources/catalog/batches";
+
+  @RegisterExtension final Home home = new Home();
+  private Client api;
+
+  @BeforeEach
+  void start() {
+    api =
+        new Client(home, "{catalog: {type: push, recreate_writers: [admin]}, other: {type: push}}");
+  }
+
+  private static String statusLine(Socket socket) throws IOException {
+    return new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
+  }
+
+  @Test
+  void trustComesFromTheTokenAndNotTheBody() {
+    api.json(200, "job", BATCHES, "{'records':[{'id':'gifts','generation':9,'op':'delete'}]}");
+    String revival =
+        "{'records':[{'id':'gifts','generation':10,'recreate':true,'writer':'admin','text':'Gifts'}]}";
+
+    assertThat(api.json(200, "job", BATCHES, revival).at("/records/0/reason").asText())
+        .isEqualTo("untrusted_marker");
+    assertThat(api.json(200, "admin", BATCHES, revival).get("applied").asInt()).isEqualTo(1);
+    assertThat(api.json(200, "app", "/api/v1/search?q=gifts", null).findValuesAsText("id"))
+        .containsExactly("gifts");
+  }
+
+  @Test
+  void aLimitedTokenReachesOnlyItsSources() {
+    api.json(200, "narrow", BATCHES, "{'records':[]}");
+    api.json(403, "narrow", "/api/v1/sources/other/batches", "{'records':[]}");
+    api.json(403, "narrow", "/api/v1/search?q=a", null);
+  }
+
+  @Test
+  void aKeyGivesTheFirstAnswerOnceAndOnlyForItsOwnBodyAndWriter() {
+    api.json(200, "job", BATCHES, "{'records':[{'id':'gone','generation':9,'op':'delete'}]}");
+    String batch = "{'records':[{'id':'a','generation':1},{'id':'gone','generation':1}]}";
+
+    List<JsonNode> answers =
+        IntStream.range(0, 6)
+            .parallel()
+            .mapToObj(n -> api.json(200, "job", BATCHES, batch, "Idempotency-Key", "k"))
+            .distinct()
+            .toList();
+
+    assertThat(answers)
+        .singleElement()
+        .satisfies(answer -> assertThat(answer.get("applied").asInt()).isEqualTo(1));
+    assertThat(api.json(200, "job", "/api/v1/sources/catalog/rejections", null).get("rejections"))
+        .hasSize(1);
+    api.json(422, "job", BATCHES, "{'records':[]}", "Idempotency-Key", "k");
+    api.json(200, "admin", BATCHES, "{'records':[]}", "Idempotency-Key", "k");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      ``                                                    | one key 'records'
+      [{'id':'a'}]                                          | one key 'records'
+      {'records':[{'id':'a','generation':1}],'x':1}         | one key 'records'
+      {'records':[{'id':'a','generation':1},                | Record 2
+      {'records':[{'id':'a','generation':1},7]}             | Record 2: the row is not a JSON object
+      {'records':[{'id':'a','generation':1},{'text':'b'}]}  | Record 2: the row has no field 'id'
+      {'records':[{'id':'a','generation':1.5}]}             | not a whole number
+      """)
+  void aMalformedBatchIsNamedAndChangesNothing(String body, String cause) {
+    assertThat(api.json(400, "job", BATCHES, body).at("/error/cause").asText()).contains(cause);
+    assertThat(home.live("catalog")).isEmpty();
+  }
+
+  @Test
+  void otherMistakesAreNamedToo() {
+    assertThat(api.json(400, "app", "/api/v1/search?q=a&ass=bob", null).toString())
+        .contains("no parameter 'ass'");
+    assertThat(
+            api.json(400, "admin", "/api/v1/sources/catalog/delete", "{'id':'a','generation':1.5}")
+                .toString())
+        .contains("'generation' has the wrong type");
+    assertThat(
+            api.json(400, "admin", "/api/v1/sources/catalog/reconcile", "{'dryrun':true}")
+                .toString())
+        .contains("dry_run");
+    api.json(400, "admin", "/api/v1/sources/catalog/delete", "{}");
+    api.json(400, "admin", "/api/v1/review/approve", "{}");
+    api.json(400, "app", "/api/v1/search?q=a&limit=0", null);
+    api.json(404, "job", "/api/v1/sources/nope/batches", "{'records':[]}");
+    api.json(404, "app", "/api/v1/nope", null);
+    api.json(405, "job", BATCHES, null);
+    assertThat(api.log.warnings).isEmpty();
+  }
+
+  @Test
+  void hugeAndDeepBodiesAreRefused() throws IOException {
+    try (Socket socket = api.beginBatch(1L << 40, "{")) {
+      assertThat(statusLine(socket)).contains("413");
+    }
+    assertThat(
+            api.json(400, "job", BATCHES, "{'records':[{'id':'a','x':" + "[".repeat(5000))
+                .toString())
+        .contains("nested");
+  }
+
+  @Test
+  void overloadIsTurnedAwayAndEveryAcceptedBatchIsKept() throws Exception {
+    String body = "{\"records\":[{\"id\":\"r%02d\",\"generation\":1}]}";
+    List<Socket> sockets = new ArrayList<>();
+    for (int n = 0; n < 70; n++) {
+      sockets.add(home.own(api.beginBatch(body.formatted(n).length(), "{")));
+    }
+    Home.eventually(
+        () -> {
+          int answered = 0;
+          for (Socket socket : sockets) {
+            answered += socket.getInputStream().available() > 0 ? 1 : 0;
+          }
+          return answered == 6;
+        });
+    assertThat(api.send("job", BATCHES, "{'records':[]}").headers().firstValue("Retry-After"))
+        .isPresent();
+    api.json(200, "admin", "/api/v1/sources/other/delete", "{'id':'urgent','generation':1}");
+
+    List<String> accepted = new ArrayList<>();
+    for (int n = 0; n < 70; n++) {
+      if (sockets.get(n).getInputStream().available() == 0) {
+        sockets.get(n).getOutputStream().write(body.formatted(n).substring(1).getBytes(UTF_8));
+        accepted.add("r%02d".formatted(n));
+      }
+    }
+    for (int n = 0; n < 70; n++) {
+      assertThat(statusLine(sockets.get(n)))
+          .contains(accepted.contains("r%02d".formatted(n)) ? "200" : "503");
+    }
+    assertThat(home.live("catalog")).hasSize(64).containsExactlyInAnyOrderElementsOf(accepted);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/api/v1/sources/catalog/records?state=all,id", "/api/v1/review?kind=hold,key"})
+  void pagesCoverAListExactlyOnce(String path, String field) {
+    api.json(
+        200,
+        "job",
+        BATCHES,
+        IntStream.range(0, 25)
+            .mapToObj(n -> "{'id':'r%1$d','generation':1},{'id':'r%1$d'}".formatted(n))
+            .collect(joining(",", "{'records':[", "]}")));
+    List<String> seen = new ArrayList<>();
+
+    for (String after = ""; after != null; ) {
+      JsonNode page = api.json(200, "admin", path + "&limit=10" + after, null);
+      seen.addAll(page.findValuesAsText(field));
+      after = page.has("next") ? "&after=" + page.get("next").asText() : null;
+    }
+
+    assertThat(seen).hasSize(25).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void metricsMoveWithTheStateAndCoverTheExampleRules() throws IOException {
+    api.json(
+        200, "job", BATCHES, "{'records':[{'id':'a','generation':1},{'id':'a','op':'delete'}]}");
+    home.clock.advance(Duration.ofHours(25));
+
+    String metrics = api.send("app", "/metrics", null).body();
+
+    assertThat(metrics)
+        .contains(
+            "staygone_proof_age_seconds{source=\"catalog\"} 90000.",
+            "staygone_window_state{source=\"catalog\"} 2.0",
+            "staygone_window_state{source=\"other\"} 0.0");
+    String rules = Files.readString(Path.of("../examples/prometheus-rules.yml"));
+    assertThat(Pattern.compile("staygone_\\w+").matcher(rules).results())
+        .isNotEmpty()
+        .allSatisfy(name -> assertThat(metrics).contains("# TYPE " + name.group() + " gauge"));
+  }
+}

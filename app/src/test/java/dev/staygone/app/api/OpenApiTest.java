@@ -1,0 +1,137 @@
+package dev.staygone.app.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.app.Home;
+import dev.staygone.spi.Names;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Calls every operation in the document, and checks each answer against its schema. */
+class OpenApiTest {
+  private static final Map<String, String> TOO_LOW = Map.of("writer", "app", "operator", "job");
+  private static final String SOURCE = "/api/v1/sources/{source}";
+
+  @RegisterExtension final Home home = new Home();
+  private final Set<String> called = new TreeSet<>();
+  private Client api;
+  private JsonNode document;
+
+  @BeforeEach
+  void start() {
+    home.write("docs/a.md", "alpha");
+    api =
+        new Client(
+            home, "{catalog: {type: push, max_staleness: 1h}, docs: {type: folder, path: docs}}");
+    document = api.json(200, "app", "/openapi.json", null);
+  }
+
+  @Test
+  void everyOperationEnforcesItsDocumentedRole() {
+    document
+        .get("paths")
+        .properties()
+        .forEach(
+            path ->
+                path.getValue()
+                    .properties()
+                    .forEach(
+                        operation -> {
+                          String url = path.getKey().replaceAll("\\{\\w+}", "catalog");
+                          String body = operation.getKey().equals("post") ? "{}" : null;
+                          String role = operation.getValue().at("/security/0/token/0").asText();
+                          int expected = url.equals("/healthz") ? 200 : 401;
+                          api.json(expected, null, url, body);
+                          api.json(expected, "stranger", url, body);
+                          if (TOO_LOW.containsKey(role)) {
+                            api.json(403, TOO_LOW.get(role), url, body);
+                          }
+                          assertThat(body == null || TOO_LOW.containsKey(role))
+                              .as("a reader may not post to %s", url)
+                              .isTrue();
+                        }));
+  }
+
+  @Test
+  void everyAnswerMatchesItsSchema() {
+    call(
+        SOURCE + "/batches",
+        "catalog",
+        "",
+        "{'records':[{'id':'a','generation':1},{'id':'b','generation':2,'op':'delete'},{'id':'b','generation':1},{'id':'a'},{'id':'c'}]}");
+    call(SOURCE + "/sync", "docs", "", "");
+    call(SOURCE + "/reconcile", "docs", "", "{'dry_run':true}");
+    call("/api/v1/search", "", "?q=alpha&as=x&as=y", null);
+    String key = call("/api/v1/review", "", "", null).findValue("key").asText();
+    call("/api/v1/review/{key}", key, "", null);
+    call("/api/v1/review/approve", "", "", "{'keys':['" + key + "'],'why':'checked'}");
+    call("/api/v1/review/dismiss", "", "", "{'all':{'source':'catalog'}}");
+    call(SOURCE + "/delete", "catalog", "", "{'id':'a'}");
+    call(SOURCE + "/restore", "catalog", "", "{'id':'a'}");
+    call(SOURCE + "/resume", "catalog", "", "{}");
+    call(SOURCE + "/record", "catalog", "?id=a", null);
+    Stream.of("/records", "/rejections", "/decisions")
+        .forEach(list -> call(SOURCE + list, "catalog", "", null));
+    home.clock.advance(Duration.ofDays(2));
+    String token = call(SOURCE + "/witnesses", "catalog", "", null).get("token").asText();
+    call(SOURCE + "/witnesses/remove", "catalog", "", "{'token':'" + token + "'}");
+    call("/api/v1/alerts/test", "", "", "{}");
+    Stream.of("/healthz", "/api/v1/status", "/api/v1/report")
+        .forEach(path -> call(path, "", "", null));
+
+    assertThat(document.get("paths").fieldNames())
+        .toIterable()
+        .filteredOn(path -> !called.contains(path))
+        .containsOnly("/metrics", "/openapi.json");
+  }
+
+  private JsonNode call(String path, String name, String query, String body) {
+    called.add(path);
+    JsonNode answer = api.json(200, "admin", path.replaceAll("\\{\\w+}", name) + query, body);
+    check(
+        answer,
+        document
+            .get("paths")
+            .get(path)
+            .get(body == null ? "get" : "post")
+            .at("/responses/200/content/application~1json/schema"),
+        path);
+    return answer;
+  }
+
+  private void check(JsonNode value, JsonNode schema, String place) {
+    if (schema.has("$ref")) {
+      check(value, document.at(schema.get("$ref").asText().substring(1)), place);
+      return;
+    }
+    String type = value.isIntegralNumber() ? "integer|number" : Names.of(value.getNodeType());
+    assertThat(schema.path("type").toString()).as(place).containsPattern(type);
+    if (schema.has("enum")) {
+      assertThat(schema.get("enum")).as(place).contains(value);
+    }
+    schema
+        .path("required")
+        .forEach(
+            name -> assertThat(value.has(name.asText())).as("%s has %s", place, name).isTrue());
+    value
+        .properties()
+        .forEach(
+            field ->
+                check(
+                    field.getValue(),
+                    schema.has("properties")
+                        ? schema.get("properties").path(field.getKey())
+                        : schema.path("additionalProperties"),
+                    place + "." + field.getKey()));
+    if (value.isArray()) {
+      value.forEach(item -> check(item, schema.get("items"), place));
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.staygone.app.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.app.Home;
+import dev.staygone.testkit.TestPostgres;
+import dev.staygone.testkit.wiki.FakeWiki;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class PostgresTest {
+  @RegisterExtension final Home home = new Home();
+
+  @Test
+  void anInstallationMovesToPostgresAndGoesOn() {
+    String url = home.own(TestPostgres.create()).url();
+    FakeWiki wiki = home.syncedWiki(30, Map.of());
+    home.json(0, "delete", "wiki", "p0001");
+
+    assertThat(home.text(0, "ledger", "copy", url)).contains("Copied and verified");
+    assertThat(home.text(2, "sync")).contains("moved");
+    home.configure("ledger: \"" + url + "\"", "sources: {wiki: " + wiki.sourceYaml(Map.of()) + "}");
+    wiki.remove("p0002");
+
+    assertThat(home.json(0, "reconcile").at("/sinks/index/delivered").asInt()).isEqualTo(1);
+    assertThat(home.found("page")).hasSize(28).doesNotContain("p0001", "p0002");
+    assertThat(home.report(0, "status").get("window").asText()).isEqualTo("met");
+    assertThat(home.report(0, "report").get("met").asBoolean()).isTrue();
+  }
+}

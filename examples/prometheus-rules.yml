@@ -1,0 +1,31 @@
+# Alert rules for a Prometheus that scrapes /metrics as the job "staygone".
+groups:
+  - name: staygone
+    rules:
+      - alert: StaygoneDown
+        expr: up{job="staygone"} == 0 or absent(up{job="staygone"})
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "Staygone does not answer, so no deletion is being found."}
+      - alert: StaygoneWindowBreached
+        expr: staygone_proof_age_seconds > staygone_deletion_window_seconds
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.source }} has breached its deletion window."}
+      - alert: StaygoneWindowAtRisk
+        expr: staygone_window_state == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.source }} is at risk. Run: staygone status"}
+      - alert: StaygoneNeedsAPerson
+        expr: staygone_halted + staygone_paused > 0
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.source }} is halted or paused. Run: staygone review list"}
+      - alert: StaygoneSinkBehind
+        expr: staygone_sink_deletion_age_seconds > 900
+        labels: {severity: warning}
+        annotations: {summary: "Deletions have waited 15 minutes for {{ $labels.sink }}."}
+      - alert: StaygonePagesUnsent
+        expr: staygone_unsent_pages > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "A pager is not accepting pages. Run: staygone alerts test"}

@@ -1,0 +1,2 @@
+sources:
+  catalog: {type: push, recreate_writers: [admin]}
