@@ -3,6 +3,7 @@ package dev.staygone.spi;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -18,7 +19,8 @@ public interface Sink extends AutoCloseable {
    *
    * @return the store's identity. It changes if the store is lost and created anew, which makes the
    *     engine deliver every record again.
-   * @throws Problem if the store cannot be reached, or belongs to another ledger
+   * @throws Problem if the store cannot be reached or, as bad input, if it belongs to another
+   *     ledger or has another vector size
    */
   String claim(String ledgerId);
 
@@ -31,6 +33,16 @@ public interface Sink extends AutoCloseable {
    * @throws Problem for an outage, after which any of the changes may or may not have been made
    */
   Set<Hash> apply(List<Change> changes);
+
+  /** Whether each chunk must come with a vector in the host's space. */
+  default boolean takesVectors() {
+    return false;
+  }
+
+  /** Present when the store can be read back for an audit. */
+  default Optional<Inventory> inventory() {
+    return Optional.empty();
+  }
 
   /** Present when {@code search} can query this store. */
   default Optional<Index> index() {
@@ -55,9 +67,42 @@ public interface Sink extends AutoCloseable {
   /** Leaves nothing of the record but its key and fence. */
   record Remove(Hash key, long fence) implements Change {}
 
-  /** One revision of a record, ready to index. */
+  /**
+   * One revision of a record, ready to index.
+   *
+   * @param vectors one for each chunk where the sink takes vectors, and otherwise none
+   */
   record Revision(
-      String source, String id, long number, String title, List<String> chunks, Readers readers) {}
+      String source,
+      String id,
+      long number,
+      String title,
+      List<String> chunks,
+      Readers readers,
+      List<float[]> vectors) {
+    public Revision(
+        String source, String id, long number, String title, List<String> chunks, Readers readers) {
+      this(source, id, number, title, chunks, readers, List.of());
+    }
+  }
+
+  /** What the store really holds. It is read beside deliveries, after a {@link #claim}. */
+  interface Inventory {
+    /**
+     * Reports every record of the source that the store holds, in any order and in bounded memory.
+     * That includes one with no chunks, and chunks that came back behind a fence. A key may repeat.
+     *
+     * @throws Problem if any part could not be read
+     */
+    void scan(String source, Consumer<Stored> records);
+  }
+
+  /**
+   * One revision as a store has it.
+   *
+   * @param whole false where some of its chunks are missing
+   */
+  record Stored(Hash key, String id, long revision, boolean whole) {}
 
   /** Keyword search over what has been applied. */
   interface Index {
