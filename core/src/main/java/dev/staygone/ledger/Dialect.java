@@ -12,7 +12,8 @@ public enum Dialect {
   POSTGRESQL(
       "bytea",
       "bigint",
-      "",
+      // Room in each page lets a row be updated in place, without touching its indexes.
+      "with (fillfactor = 80)",
       "string_agg(key || convert_to(bucket || ' ', 'UTF8') || version || decode('00', 'hex'), '' order by key)");
 
   private final String bytes;

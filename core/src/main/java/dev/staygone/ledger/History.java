@@ -66,7 +66,7 @@ public final class History {
               "select previous from staygone_event where previous <> 0 and slot" + Sql.IN_LIST,
               row -> source.slot(row.number()),
               slots);
-      sql.updateEach("delete from staygone_event where slot = ?", slots, slot -> Sql.values(slot));
+      sql.deleteSlots("staygone_event", slots);
       slots = earlier;
     }
   }
@@ -90,10 +90,10 @@ public final class History {
   }
 
   void add(List<Link> links) {
-    sql.updateEach(
-        """
-        insert into staygone_event (slot, previous, kind, at, generation, actor, reason, digest)
-        values (?, ?, ?, ?, ?, ?, ?, ?)""",
+    BulkInsert.run(
+        sql,
+        "staygone_event (slot, previous, kind, at, generation, actor, reason, digest)",
+        "",
         links,
         link ->
             Sql.values(

@@ -4,6 +4,7 @@ import dev.staygone.gate.Reason;
 import dev.staygone.spi.Hash;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,11 @@ public final class Holds {
         Row::time,
         source.slot(0),
         source.lastSlot());
+  }
+
+  /** Those of these keys that have a hold. */
+  List<Hash> among(Collection<Hash> keys) {
+    return sql.listIn("select key from staygone_hold where key" + Sql.IN_LIST, Row::hash, keys);
   }
 
   boolean any() {

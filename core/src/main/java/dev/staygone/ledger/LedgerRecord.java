@@ -34,12 +34,16 @@ public final class LedgerRecord {
   long missedIn;
   @Nullable Witness witness;
 
+  /** Whether the table has this row yet. */
+  boolean stored;
+
   LedgerRecord(Hash key, String id) {
     this.key = key;
     this.id = id;
   }
 
   LedgerRecord(Row row) throws SQLException {
+    stored = true;
     key = row.hash();
     state = row.constant(State.class);
     bucket = row.integer();

@@ -3,10 +3,13 @@ package dev.staygone.ledger;
 import dev.staygone.spi.Hash;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class Outbox {
   private static final String COLUMNS = "select key, fence, attempts, due_at, failure, queued_at";
   private static final String MINE = " where sink = ? and source = ? and ";
+
+  private static final String INTO =
+      "staygone_outbox as o (sink, source, key, fence, urgent, queued_at)";
+  private static final String MOVE_ON =
+      """
+      on conflict (sink, source, key) do update set
+        fence = excluded.fence, urgent = o.urgent | excluded.urgent,
+        queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end,
+        attempts = 0, due_at = 0, failure = null""";
 
   private final Sql sql;
   private final SourceLedger source;
@@ -38,17 +50,18 @@ public final class Outbox {
   /** An urgent change takes something away, so what the sink has must go before anything else. */
   record Change(long fence, boolean urgent) {}
 
-  void enqueue(Map<Hash, Change> changes, Instant now) {
+  /**
+   * A record that is new has no row here yet, and an insert that cannot conflict is much faster.
+   */
+  void enqueue(Map<Hash, Change> changes, Predicate<Hash> isNew, Instant now) {
+    if (changes.isEmpty()) {
+      return;
+    }
+    List<Map.Entry<Hash, Change>> fresh = new ArrayList<>();
+    List<Map.Entry<Hash, Change>> known = new ArrayList<>();
+    changes.entrySet().forEach(change -> (isNew.test(change.getKey()) ? fresh : known).add(change));
     for (Catalog.SinkEntry sink : new Catalog(sql).sinks()) {
-      sql.updateEach(
-          """
-          insert into staygone_outbox as o (sink, source, key, fence, urgent, queued_at)
-          values (?, ?, ?, ?, ?, ?)
-          on conflict (sink, source, key) do update set
-            fence = excluded.fence, urgent = o.urgent | excluded.urgent,
-            queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end,
-            attempts = 0, due_at = 0, failure = null""",
-          changes.entrySet(),
+      Function<Map.Entry<Hash, Change>, @Nullable Object[]> values =
           change ->
               Sql.values(
                   sink.id(),
@@ -56,7 +69,9 @@ public final class Outbox {
                   change.getKey(),
                   change.getValue().fence(),
                   change.getValue().urgent(),
-                  now));
+                  now);
+      BulkInsert.run(sql, INTO, "", fresh, values);
+      BulkInsert.run(sql, INTO, MOVE_ON, known, values);
     }
   }
 

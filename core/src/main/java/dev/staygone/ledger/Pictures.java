@@ -45,16 +45,15 @@ public final class Pictures {
   }
 
   void add(Map<Long, byte[]> bodies) {
-    sql.updateEach(
-        "insert into staygone_picture (slot, body) values (?, ?)",
+    BulkInsert.run(
+        sql,
+        "staygone_picture (slot, body)",
+        "",
         bodies.entrySet(),
         body -> Sql.values(source.slot(body.getKey()), body.getValue()));
   }
 
   void remove(Collection<Long> revisions) {
-    sql.updateEach(
-        "delete from staygone_picture where slot = ?",
-        revisions,
-        revision -> Sql.values(source.slot(revision)));
+    sql.deleteSlots("staygone_picture", revisions.stream().map(source::slot).toList());
   }
 }

@@ -191,18 +191,17 @@ public final class PulledGate {
   }
 
   private Fate rejectFallenVersion(Question question, Version fallen, Version live) {
-    tx.rejections()
-        .add(
-            question.key(),
-            new Rejections.Rejection(
-                tx.draw(),
-                question.id(),
-                tx.now(),
-                actor,
-                Reason.BEHIND_LIVE,
-                fallen.asLong(),
-                null,
-                live.asLong()));
+    transitions.log(
+        question.key(),
+        new Rejections.Rejection(
+            tx.draw(),
+            question.id(),
+            tx.now(),
+            actor,
+            Reason.BEHIND_LIVE,
+            fallen.asLong(),
+            null,
+            live.asLong()));
     tally.add(Outcome.REJECTED);
     tx.stopConditions().noteBackwards();
     return tx.state().pause == null

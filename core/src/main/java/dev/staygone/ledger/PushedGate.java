@@ -10,13 +10,16 @@ import dev.staygone.gate.Standing;
 import dev.staygone.gate.Verdict;
 import dev.staygone.spi.Hash;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Takes a writer's changes through the gate, within one transaction. */
 public final class PushedGate {
   private final Transaction tx;
   private final Transitions transitions;
   private final String actor;
+  private final Set<Hash> stale = new LinkedHashSet<>();
 
   PushedGate(Transaction tx, String actor) {
     this.tx = tx;
@@ -49,6 +52,8 @@ public final class PushedGate {
               ? Judgement.of(incoming, Outcome.REFUSED)
               : carryOut(incoming, judge(pushes.get(i), incoming, trusted), replays));
     }
+    tx.stopConditions().noteStaleWrites(stale);
+    stale.clear();
     return judgements;
   }
 
@@ -101,8 +106,7 @@ public final class PushedGate {
     }
     Judgement judgement = transitions.carryOut(incoming, verdict, Cause.WRITER);
     if (judgement.reason() == Reason.OLDER_THAN_WITNESS) {
-      tx.stopConditions()
-          .noteStaleWrite(incoming.key(), requireNonNull(judgement.witnessGeneration()));
+      stale.add(incoming.key());
     } else if (judgement.reason() == Reason.BEHIND_LIVE
         && tx.state().pause == null
         && !replays.isReplay(incoming)) {

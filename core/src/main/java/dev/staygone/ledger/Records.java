@@ -16,14 +16,10 @@ public final class Records {
   private static final String SELECT =
       "select " + LedgerRecord.COLUMNS + " from staygone_record r where source = ? and ";
 
-  private static final String UPSERT =
-      "insert into staygone_record (source, %s) values (?%s) on conflict (source, key) do update set %s"
-          .formatted(
-              LedgerRecord.COLUMNS,
-              ", ?".repeat(LedgerRecord.COLUMNS.split(", ", -1).length),
-              LedgerRecord.COLUMNS
-                  .replaceFirst("key, ", "")
-                  .replaceAll("\\w+", "$0 = excluded.$0"));
+  private static final String INTO = "staygone_record (source, " + LedgerRecord.COLUMNS + ")";
+  private static final String OVERWRITE =
+      "on conflict (source, key) do update set "
+          + LedgerRecord.COLUMNS.replaceFirst("key, ", "").replaceAll("\\w+", "$0 = excluded.$0");
 
   private final Sql sql;
   private final SourceLedger source;
@@ -144,6 +140,10 @@ public final class Records {
   }
 
   void save(Collection<LedgerRecord> rows) {
-    sql.updateEach(UPSERT, rows, row -> row.values(source.id()));
+    List<LedgerRecord> fresh = rows.stream().filter(row -> !row.stored).toList();
+    List<LedgerRecord> known = rows.stream().filter(row -> row.stored).toList();
+    BulkInsert.run(sql, INTO, "", fresh, row -> row.values(source.id()));
+    BulkInsert.run(sql, INTO, OVERWRITE, known, row -> row.values(source.id()));
+    fresh.forEach(row -> row.stored = true);
   }
 }

@@ -4,6 +4,7 @@ import dev.staygone.gate.Reason;
 import dev.staygone.spi.Hash;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +32,17 @@ public final class Rejections {
       @Nullable Long witnessGeneration,
       @Nullable Long liveGeneration) {}
 
-  void add(Hash key, Rejection rejection) {
-    sql.update(
-        "insert into staygone_rejection (key, " + COLUMNS + ") values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        key,
+  /** A rejection on its way to the log. */
+  record Keyed(Hash key, Rejection rejection) {}
+
+  void add(List<Keyed> rejections) {
+    BulkInsert.run(sql, "staygone_rejection (key, " + COLUMNS + ")", "", rejections, this::values);
+  }
+
+  private @Nullable Object[] values(Keyed keyed) {
+    Rejection rejection = keyed.rejection();
+    return Sql.values(
+        keyed.key(),
         source.slot(rejection.number()),
         rejection.id(),
         rejection.at(),
@@ -45,16 +53,22 @@ public final class Rejections {
         rejection.liveGeneration());
   }
 
-  long countAgainst(Hash key, long witnessGeneration, long afterNumber, Instant since) {
-    return sql.number(
-        """
-        select count(*) from staygone_rejection
-        where key = ? and slot > ? and at > ? and witness_generation = ? and reason = ?""",
-        key,
-        source.slot(afterNumber),
-        since,
-        witnessGeneration,
-        Reason.OLDER_THAN_WITNESS);
+  /** The most rejections that any one witness of these records has had. */
+  long mostAgainstOneWitness(Collection<Hash> keys, long afterNumber, Instant since) {
+    return sql
+        .listIn(
+            "select count(*) from staygone_rejection"
+                + sql.dialect().indexedBy("staygone_rejection_by_record")
+                + " where slot > ? and at > ? and reason = ? and key"
+                + Sql.IN_LIST
+                + " group by key, witness_generation",
+            Row::number,
+            keys,
+            source.slot(afterNumber),
+            since,
+            Reason.OLDER_THAN_WITNESS)
+        .stream()
+        .reduce(0L, Math::max);
   }
 
   /** Oldest first, for one record or for all. */

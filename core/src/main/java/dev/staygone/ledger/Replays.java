@@ -49,7 +49,7 @@ final class Replays {
     if (seen.isEmpty()) {
       batch.forEach(one -> seen.put(Sent.of(one), false));
     }
-    tx.transitions.flush();
+    tx.transitions.rows.flush();
     Stretch stretch = read.getOrDefault(row.key, new Stretch(row.lastEvent, row.lastEvent));
     for (long number = row.lastEvent; number != stretch.newest(); ) {
       number = note(row.key, number);

@@ -3,6 +3,7 @@ package dev.staygone.ledger;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import java.lang.reflect.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -69,6 +71,14 @@ final class Sql implements AutoCloseable {
     }
   }
 
+  void deleteSlots(String table, List<Long> slots) {
+    if (dialect == Dialect.POSTGRESQL && !slots.isEmpty()) {
+      update("delete from " + table + " where slot = any(?)", array(slots, slot -> slot));
+    } else {
+      updateEach("delete from " + table + " where slot = ?", slots, slot -> values(slot));
+    }
+  }
+
   static @Nullable Object[] values(@Nullable Object... values) {
     return values;
   }
@@ -99,16 +109,20 @@ final class Sql implements AutoCloseable {
   /** One lookup for each item. Given a plain list, the planner may scan a source that is new. */
   private <T> List<T> listByArray(String sql, Mapper<T> mapper, List<?> items, Object[] before) {
     List<Object> values = new ArrayList<>(Arrays.asList(before));
-    values.add(
-        0,
-        items.get(0) instanceof Hash
-            ? items.stream().map(Sql::stored).toArray(byte[][]::new)
-            : items.stream().mapToLong(Long.class::cast).toArray());
+    values.add(0, array(items, item -> item));
     return list(
         "select found.* from unnest(?) list (item), lateral (%s offset 0) found"
             .formatted(sql.replace(IN_LIST, " = list.item")),
         mapper,
         values.toArray());
+  }
+
+  /** An array for PostgreSQL, of the type of its values. At least one must not be null. */
+  static <T> Object array(List<T> items, Function<T, @Nullable Object> value) {
+    List<@Nullable Object> values = new ArrayList<>(items.size());
+    items.forEach(item -> values.add(stored(value.apply(item))));
+    Class<?> type = values.stream().filter(Objects::nonNull).findFirst().orElseThrow().getClass();
+    return values.toArray((Object[]) Array.newInstance(type, values.size()));
   }
 
   private <T> List<T> listInParts(String sql, Mapper<T> mapper, List<?> items, Object[] before) {

@@ -13,6 +13,8 @@ import org.sqlite.SQLiteDataSource;
 /** A ledger in one local file. */
 public final class SqliteDatabase implements Database {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
+  private static final int PAGE_BYTES = 8 << 10;
+  private static final int LOG_BYTES = 64 << 20;
 
   private final SQLiteDataSource file;
   private final Pool readers;
@@ -27,9 +29,13 @@ public final class SqliteDatabase implements Database {
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setBusyTimeout((int) LONGEST_WAIT.toMillis());
     config.setGetGeneratedKeys(false);
-    config.setJournalSizeLimit(64 << 20);
+    config.setJournalSizeLimit(LOG_BYTES);
     // From the first write on, so that no freed page holds content that must be erased later.
     config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
+    // Keys are hashes, so each batch touches pages all over. Larger pages take fewer writes, and
+    // a longer log is copied back less often.
+    config.setPageSize(PAGE_BYTES);
+    config.setWalAutocheckpoint(LOG_BYTES / PAGE_BYTES);
     file = new SQLiteDataSource(config);
     file.setUrl("jdbc:sqlite:" + path.toUri());
     readers = new Pool(file, 16, null);

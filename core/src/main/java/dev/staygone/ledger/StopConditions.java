@@ -2,6 +2,7 @@ package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
 import java.time.Instant;
+import java.util.Collection;
 
 /** Pauses a source whose writers look broken, and pages. */
 public final class StopConditions {
@@ -15,12 +16,15 @@ public final class StopConditions {
     this.limits = tx.source.policy().stop();
   }
 
-  /** Call it once the rejection is in the log. */
-  void noteStaleWrite(Hash key, long witnessGeneration) {
+  /** Call it with the records whose witnesses have just rejected a write. */
+  void noteStaleWrites(Collection<Hash> keys) {
+    if (state.pause != null || keys.isEmpty()) {
+      return;
+    }
+    tx.transitions.flush();
     Instant since = tx.now().minus(limits.rejectionPeriod());
-    if (state.pause == null
-        && tx.rejections().countAgainst(key, witnessGeneration, state.resumed, since)
-            > limits.maxRejections()) {
+    if (tx.rejections().mostAgainstOneWitness(keys, state.resumed, since)
+        > limits.maxRejections()) {
       pause(Pause.Condition.REPEATED_REJECTIONS);
     }
   }

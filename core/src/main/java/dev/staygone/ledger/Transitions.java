@@ -10,6 +10,8 @@ import dev.staygone.gate.Witness;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Readers;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ final class Transitions {
   private final boolean pulled;
   final WorkingSet rows;
   final Children children;
-  private @Nullable Boolean mayHaveHolds;
+  private final List<Rejections.Keyed> rejections = new ArrayList<>();
 
   Transitions(Transaction tx) {
     this.tx = tx;
@@ -182,7 +184,7 @@ final class Transitions {
       return false;
     }
     Long generation = pulled ? null : incoming.generation();
-    for (Holds.Hold earlier : tx.holds().of(incoming.key())) {
+    for (Holds.Hold earlier : rows.holdsOf(incoming.key())) {
       if (earlier.deletion() == (picture == null)) {
         if (isSameOrNewer(earlier, digest, generation)) {
           return true;
@@ -205,7 +207,7 @@ final class Transitions {
                 digest,
                 incoming.parent()),
             picture);
-    mayHaveHolds = true;
+    rows.noteHeld(incoming.key());
     if (row != null) {
       rows.addEvent(
           row,
@@ -227,28 +229,30 @@ final class Transitions {
     Judgement judgement =
         Judgement.against(rows.get(incoming.key()), incoming, Outcome.REJECTED, reason);
     if (reason != Reason.ERASED) {
-      tx.rejections()
-          .add(
-              incoming.key(),
-              new Rejections.Rejection(
-                  tx.draw(),
-                  incoming.id(),
-                  tx.now(),
-                  incoming.actor(),
-                  reason,
-                  judgement.generation(),
-                  judgement.witnessGeneration(),
-                  judgement.liveGeneration()));
+      log(
+          incoming.key(),
+          new Rejections.Rejection(
+              tx.draw(),
+              incoming.id(),
+              tx.now(),
+              incoming.actor(),
+              reason,
+              judgement.generation(),
+              judgement.witnessGeneration(),
+              judgement.liveGeneration()));
     }
     return judgement;
   }
 
+  void log(Hash key, Rejections.Rejection rejection) {
+    rejections.add(new Rejections.Keyed(key, rejection));
+  }
+
   private void voidHolds(Hash key, Predicate<Holds.Hold> which) {
-    if (mayHaveHolds == null) {
-      mayHaveHolds = tx.holds().any();
-    }
-    if (mayHaveHolds) {
-      tx.holds().of(key).stream().filter(which).forEach(tx.holds()::remove);
+    for (Holds.Hold hold : rows.holdsOf(key)) {
+      if (which.test(hold)) {
+        tx.holds().remove(hold);
+      }
     }
   }
 
@@ -273,5 +277,7 @@ final class Transitions {
 
   void flush() {
     rows.flush();
+    tx.rejections().add(rejections);
+    rejections.clear();
   }
 }

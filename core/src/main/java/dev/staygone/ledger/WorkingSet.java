@@ -1,5 +1,7 @@
 package dev.staygone.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.spi.Hash;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +26,14 @@ final class WorkingSet {
   private final List<Long> oldPictures = new ArrayList<>();
   private final Map<Hash, Outbox.Change> deliveries = new LinkedHashMap<>();
 
+  /** Whether each key may have a hold, so that one open hold does not cost every write a query. */
+  private final Map<Hash, Boolean> held = new HashMap<>();
+
+  /** Keys that were loaded, and have not been looked for among the holds. */
+  private final List<Hash> unchecked = new ArrayList<>();
+
+  private @Nullable Boolean anyHeld;
+
   WorkingSet(Transaction tx) {
     this.tx = tx;
   }
@@ -33,15 +43,39 @@ final class WorkingSet {
     if (rows.size() > MOST_ROWS) {
       flush();
       rows.clear();
+      held.clear();
+      unchecked.clear();
     }
     Set<Hash> missing = new LinkedHashSet<>(keys);
     missing.removeIf(rows::containsKey);
+    unchecked.addAll(missing);
     Map<Hash, LedgerRecord> found = tx.records().find(missing);
     missing.forEach(key -> rows.put(key, Optional.ofNullable(found.get(key))));
   }
 
   @Nullable LedgerRecord get(Hash key) {
     return rows.computeIfAbsent(key, tx.records()::find).orElse(null);
+  }
+
+  List<Holds.Hold> holdsOf(Hash key) {
+    if (anyHeld == null) {
+      anyHeld = tx.holds().any();
+    }
+    if (!anyHeld) {
+      return List.of();
+    }
+    if (!held.containsKey(key)) {
+      unchecked.add(key);
+      unchecked.forEach(one -> held.put(one, false));
+      tx.holds().among(unchecked).forEach(one -> held.put(one, true));
+      unchecked.clear();
+    }
+    return held.getOrDefault(key, true) ? tx.holds().of(key) : List.of();
+  }
+
+  void noteHeld(Hash key) {
+    anyHeld = true;
+    held.put(key, true);
   }
 
   void put(LedgerRecord row) {
@@ -77,11 +111,12 @@ final class WorkingSet {
     if (changed.isEmpty()) {
       return;
     }
+    tx.outbox().enqueue(deliveries, key -> !requireNonNull(changed.get(key)).stored, tx.now());
     tx.records().save(changed.values());
     tx.history().add(events);
     tx.pictures().remove(oldPictures);
     tx.pictures().add(newPictures);
-    tx.outbox().enqueue(deliveries, tx.now());
+
     changed.clear();
     events.clear();
     oldPictures.clear();

@@ -1,7 +1,8 @@
 package dev.staygone.testkit;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.staygone.ledger.PostgresUrl;
 import java.sql.Connection;
@@ -31,10 +32,10 @@ public final class TestPostgres implements AutoCloseable {
   /** The same, with options for {@code create database}. */
   public static TestPostgres create(String options) {
     String server = requireNonNullElse(System.getenv(VARIABLE), "");
-    if (server.isEmpty() && "true".equals(System.getenv("CI"))) {
-      throw new IllegalStateException(VARIABLE + " is not set. Start a server with .ci/postgres.");
+    if (server.isEmpty()) {
+      String why = VARIABLE + " is not set. Start a server with .ci/postgres.";
+      return "true".equals(System.getenv("CI")) ? fail(why) : abort(why);
     }
-    assumeTrue(!server.isEmpty(), VARIABLE + " is not set");
     TestPostgres database = new TestPostgres(server);
     run(server, "create database " + database.name + " " + options);
     return database;

@@ -18,10 +18,15 @@ import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What goes into the ledger comes out exactly, with its outbox rows or not at all. */
@@ -91,6 +96,68 @@ abstract class StorageCases {
       assertThat(shop.source.<Picture>read(tables -> tables.pictures().of(record)))
           .isEqualTo(picture);
     }
+  }
+
+  /** Many rows are written by other statements than a few are. */
+  @Test
+  void oneLargeBatchLeavesWhatManySmallOnesDo() {
+    var neverStop =
+        new Policy.Stop(
+            Integer.MAX_VALUE, Duration.ofDays(1), Integer.MAX_VALUE, Integer.MAX_VALUE);
+    Pushing bulk = new Pushing(rig, new Policy(Duration.ZERO, null, false, neverStop));
+    Pushing piecemeal = new Pushing(rig, bulk.source.policy());
+    List<String> ids =
+        IntStream.range(0, 130).mapToObj(i -> i == 0 ? "NULL" : "{\"é\\," + i).toList();
+    Random random = new Random(1);
+
+    for (int run = 0; run < 3; run++) {
+      List<Push> pushes = new ArrayList<>();
+      for (String id : ids) {
+        int generation = random.nextInt(9) - 2 * run;
+        pushes.add(
+            switch (random.nextInt(6)) {
+              case 0 -> bulk.delete(id, generation);
+              case 1 -> bulk.write(id, null);
+              case 2 ->
+                  new Push.Write(
+                      id,
+                      (long) generation,
+                      bulk.source.seal(Picture.EMPTY, Readers.only(id)),
+                      true,
+                      null);
+              default -> bulk.write(id, generation);
+            });
+        pushes.add(bulk.write(id, random.nextInt(3) + 3 * run));
+      }
+      bulk.source.update(tx -> tx.pushedGate("job").admit(pushes, true, false));
+      for (int from = 0; from < pushes.size(); from += 10) {
+        List<Push> few = pushes.subList(from, from + 10);
+        piecemeal.source.update(tx -> tx.pushedGate("job").admit(few, true, false));
+      }
+    }
+
+    assertThat(contents(bulk.view, ids)).isEqualTo(contents(piecemeal.view, ids));
+  }
+
+  private static List<Object> contents(View view, List<String> ids) {
+    List<Object> contents = new ArrayList<>(view.rejections());
+    view.holds().forEach(hold -> contents.add(hold.id() + hold.number()));
+    contents.add(
+        Stream.concat(view.due().stream(), view.urgent().stream())
+            .map(Outbox.Item::fence)
+            .sorted()
+            .toList());
+    for (String id : ids) {
+      LedgerRecord record = view.record(id);
+      contents.add(
+          Arrays.asList(
+              view.standing(id),
+              view.text(id),
+              view.history(id),
+              record.readers(),
+              record.witness()));
+    }
+    return contents;
   }
 
   @Test
