@@ -1,5 +1,6 @@
 package dev.staygone.sinks.lucene;
 
+import dev.staygone.gate.Change;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -84,6 +86,25 @@ final class LuceneSink implements Sink {
         }
         Writes.apply(directory, changes);
         return Set.of();
+      }
+    } catch (IOException | RuntimeException e) {
+      throw folder.explain(e);
+    }
+  }
+
+  @Override
+  public Optional<Inventory> inventory() {
+    return Optional.of(this::scan);
+  }
+
+  private void scan(String source, Consumer<Stored> records) {
+    try {
+      if (!folder.isMarked()) {
+        throw folder.vanished();
+      }
+      try (Directory directory = folder.open();
+          DirectoryReader reader = DirectoryReader.open(directory)) {
+        new Scan(reader).run(source, records);
       }
     } catch (IOException | RuntimeException e) {
       throw folder.explain(e);

@@ -19,7 +19,8 @@ import org.apache.lucene.util.BytesRef;
  *
  * <p>Every record that was ever seen has exactly one <i>head</i> row, with its fence. The head also
  * holds the first chunk, and the title and readers, which may be too large to repeat. The other
- * chunks are its <i>tail</i>. A head with nothing but key and fence is a tombstone.
+ * chunks are its <i>tail</i>. A head with nothing but key and fence is a tombstone. That of a live
+ * record with no chunks also names its revision.
  */
 final class Rows {
   static final String HEAD = "head";
@@ -30,6 +31,7 @@ final class Rows {
   static final String ID = "id";
   static final String REVISION = "revision";
   static final String POSITION = "position";
+  static final String CHUNKS = "chunks";
   static final String TEXT = "text";
   static final String TITLE = "title";
 
@@ -55,6 +57,10 @@ final class Rows {
 
   static Document head(Change change, Revision revision) {
     Document row = tombstone(change);
+    row.add(new StoredField(CHUNKS, revision.chunks().size()));
+    if (revision.chunks().isEmpty()) {
+      return withRevision(row, change.key(), revision);
+    }
     row.add(new TextField(TITLE, revision.title(), Store.YES));
     List<String> principals = revision.readers().principals();
     if (principals != null) {
@@ -78,11 +84,20 @@ final class Rows {
     return new BytesRef(key.bytes());
   }
 
-  private static Document withChunk(Document row, Hash key, Revision revision, int position) {
+  static long revisionOf(Document row) {
+    return row.getField(REVISION).numericValue().longValue();
+  }
+
+  private static Document withRevision(Document row, Hash key, Revision revision) {
     row.add(new BinaryDocValuesField(KEY, bytes(key)));
     row.add(new StoredField(SOURCE, revision.source()));
     row.add(new StoredField(ID, revision.id()));
     row.add(new StoredField(REVISION, revision.number()));
+    return row;
+  }
+
+  private static Document withChunk(Document row, Hash key, Revision revision, int position) {
+    withRevision(row, key, revision);
     row.add(new StoredField(POSITION, position));
     row.add(new TextField(TEXT, revision.chunks().get(position), Store.YES));
     return row;

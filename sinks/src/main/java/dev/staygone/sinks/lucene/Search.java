@@ -120,7 +120,7 @@ final class Search {
     return new Match(
         key,
         chunk.get(Rows.SOURCE),
-        chunk.getField(Rows.REVISION).numericValue().longValue(),
+        Rows.revisionOf(chunk),
         first.get(Rows.TITLE),
         chunk.get(Rows.TEXT),
         hit.score);

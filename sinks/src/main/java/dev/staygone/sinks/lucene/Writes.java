@@ -39,12 +39,13 @@ final class Writes {
       // Fences are read under the write lock, so none can move between the check and the commit.
       try (DirectoryReader before = DirectoryReader.open(writer)) {
         Heads heads = new Heads(before);
+        Tails tails = new Tails(before);
         for (Change change : changes.stream().sorted(Comparator.comparing(Change::key)).toList()) {
           Optional<Head> head = heads.find(change.key());
-          if (head.isPresent()) {
-            if (change.fence() < head.get().fence()) {
-              continue;
-            }
+          if (head.isPresent() && change.fence() < head.get().fence()) {
+            continue;
+          }
+          if (head.isPresent() || tails.count(change.key()) > 0) {
             writer.deleteDocuments(Rows.termsOf(change.key()));
           }
           add(writer, change);
@@ -64,7 +65,7 @@ final class Writes {
 
   /** Row by row, since Lucene would keep a block of rows in memory however large it grew. */
   private static void add(IndexWriter writer, Change change) throws IOException {
-    if (change instanceof Put put && !put.revision().chunks().isEmpty()) {
+    if (change instanceof Put put) {
       writer.addDocument(Rows.head(put, put.revision()));
       for (int position = 1; position < put.revision().chunks().size(); position++) {
         writer.addDocument(Rows.tail(put.key(), put.revision(), position));
