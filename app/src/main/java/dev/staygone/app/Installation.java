@@ -2,6 +2,7 @@ package dev.staygone.app;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.SourceConfig;
+import dev.staygone.audit.Audits;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
@@ -26,6 +27,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An open ledger with the engine that its config describes. */
 public final class Installation implements AutoCloseable {
@@ -103,6 +105,39 @@ public final class Installation implements AutoCloseable {
         "Name a pulled source.");
   }
 
+  public Audits audits() {
+    return new Audits(engine, config.foreignSinks(), config.auditEvery());
+  }
+
+  /** A service for this installation, not yet started. */
+  public Service service(Service.Log log) {
+    Service service = new Service(engine, config.alerting().heartbeat(), log);
+    Audits audits = audits().with(service.engine());
+    for (Destination to : engine.delivery().destinations()) {
+      service.addJob(
+          "audit of " + to.name(),
+          () -> audits.repairWhatIsDue(to, engine.mirrors().all(), log::warn));
+    }
+    return service;
+  }
+
+  /** Runs the audits that are due, for an installation that is run by cron. */
+  public void auditIfDue(@Nullable String source, Consumer<Advice> findings) {
+    for (Destination to : engine.delivery().destinations()) {
+      try {
+        audits()
+            .repairWhatIsDue(
+                to,
+                engine.mirrors().oneOrAll(source),
+                faults ->
+                    findings.accept(
+                        new Advice(faults, "Find out what else writes to that store.")));
+      } catch (Problem outage) {
+        findings.accept(Advice.of(outage));
+      }
+    }
+  }
+
   @Override
   public void close() {
     for (SourceConfig source : config.sources().values()) {
@@ -111,6 +146,7 @@ public final class Installation implements AutoCloseable {
       }
     }
     config.sinks().values().forEach(Sink::close);
+    config.foreignSinks().values().forEach(sink -> sink.store().close());
     engine.ledger().close();
   }
 }

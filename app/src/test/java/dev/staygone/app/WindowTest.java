@@ -25,10 +25,7 @@ class WindowTest {
   private Service service;
 
   private void serve() {
-    Installation installation = home.open();
-    service =
-        new Service(
-            installation.engine(), installation.config().alerting().heartbeat(), new QuietLog());
+    service = home.open().service(new QuietLog());
     pass(Duration.ofMinutes(15));
   }
 

@@ -105,7 +105,7 @@ public final class SourceWriter {
     }
   }
 
-  private static SQLException failure(Problem problem) {
+  static SQLException failure(Problem problem) {
     String message = problem.reason() + " " + problem.nextStep();
     return problem.getCause() instanceof SQLException origin
         ? new SQLException(message, origin.getSQLState(), origin.getErrorCode(), origin)

@@ -73,6 +73,11 @@ public final class Deliverer {
     checkRefusals();
   }
 
+  /** Binds the store to the ledger, and queues everything for one that is new. */
+  public void checkStore() {
+    holdingSink(this::claim);
+  }
+
   long delivered() {
     return delivered;
   }

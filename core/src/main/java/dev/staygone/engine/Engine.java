@@ -200,6 +200,11 @@ public final class Engine {
     return WitnessRemoval.approve(mirrors.named(source).ledger(), token, operator);
   }
 
+  /** Delivers what is queued, as every operation does at its end. */
+  public Delivery.Report deliver() {
+    return followUp.afterChanges();
+  }
+
   public Status status() {
     return Status.read(ledger, mirrors, delivery, paging);
   }

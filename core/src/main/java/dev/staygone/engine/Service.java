@@ -111,6 +111,11 @@ public final class Service implements AutoCloseable {
             }));
   }
 
+  /** Adds a job that finds out for itself what is due. Call it before {@link #start}. */
+  public void addJob(String name, Runnable step) {
+    add(name, step);
+  }
+
   private Lane add(String name, Runnable step) {
     Lane lane = new Lane(name, POLL, step, log);
     lanes.add(lane);

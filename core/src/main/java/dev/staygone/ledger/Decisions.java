@@ -22,7 +22,8 @@ public final class Decisions {
     DELETE,
     RESTORE,
     RESUME,
-    REMOVE_WITNESSES
+    REMOVE_WITNESSES,
+    REMOVE_GHOST
   }
 
   /** One entry. The subject is what was decided on, such as a review item's key. */

@@ -2,6 +2,7 @@ package dev.staygone.ledger;
 
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.sql.Connection;
 import java.time.Clock;
 import java.time.Instant;
@@ -40,6 +41,20 @@ public final class Ledger implements AutoCloseable {
       database.close();
       throw e;
     }
+  }
+
+  /** The same, for a reader that must never create one by a wrong URL. */
+  public static Ledger openExisting(Database database, Path keyFile, Clock clock) {
+    try {
+      if (!Migrations.isSetUp(database)) {
+        throw Problem.notFound(
+            "That database holds no ledger.", "Check the URL, and run: staygone sync");
+      }
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+    return open(database, keyFile, clock, new SecureRandom());
   }
 
   private static Ledger setUp(

@@ -134,6 +134,11 @@ public final class LedgerRecord {
     return revision;
   }
 
+  /** The number of the latest event in its history. */
+  public long lastEvent() {
+    return lastEvent;
+  }
+
   public Version version() {
     return version;
   }

@@ -26,6 +26,10 @@ final class Migrations {
     }
   }
 
+  static boolean isSetUp(Database database) {
+    return database.read(connection -> versionOf(connection, database.dialect())) > 0;
+  }
+
   static void requireKnown(long version) {
     if (version > LATEST) {
       throw Problem.badInput(

@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  * every change to a row names the fence that the deliverer saw, and misses if the record has moved.
  */
 public final class Outbox {
+  /** When a dead letter that a person discarded is due. */
+  public static final Instant DISCARDED = Instant.ofEpochMilli(Long.MAX_VALUE);
+
+  private static final String DEAD = "failure is not null and due_at < " + Long.MAX_VALUE;
   private static final String COLUMNS = "select key, fence, attempts, due_at, failure, queued_at";
   private static final String MINE = " where sink = ? and source = ? and ";
 
@@ -88,6 +92,24 @@ public final class Outbox {
         source.id());
   }
 
+  /** Queues keys that a sink has wrong, each with whether what it has must go first. */
+  public void repair(Transaction tx, int sink, Map<Hash, Boolean> keys) {
+    long fence = tx.draw();
+    sql.updateEach(
+        """
+      insert into staygone_outbox as o (sink, source, key, fence, urgent, queued_at)
+      values (?, ?, ?, ?, ?, ?)
+      on conflict (sink, source, key) do update set fence = excluded.fence,
+        urgent = o.urgent | excluded.urgent,
+        queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end""",
+        keys.entrySet(),
+        key -> Sql.values(sink, source.id(), key.getKey(), fence, key.getValue(), tx.now()));
+  }
+
+  public List<Item> page(int sink, Hash after, int limit) {
+    return select("key > ? order by key limit ?", sink, source.id(), after, limit);
+  }
+
   public List<Item> urgent(int sink, Hash after, int limit) {
     return sql.list(
         COLUMNS
@@ -131,13 +153,11 @@ public final class Outbox {
   }
 
   public List<Item> deadLetters(int sink, Hash after, int limit) {
-    return select(
-        "failure is not null and key > ? order by key limit ?", sink, source.id(), after, limit);
+    return select(DEAD + " and key > ? order by key limit ?", sink, source.id(), after, limit);
   }
 
   public long countDeadLetters(int sink) {
-    return sql.number(
-        "select count(*) from staygone_outbox" + MINE + "failure is not null", sink, source.id());
+    return sql.number("select count(*) from staygone_outbox" + MINE + DEAD, sink, source.id());
   }
 
   /** Makes a dead letter due at another time. */

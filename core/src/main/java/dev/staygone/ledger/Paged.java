@@ -2,6 +2,7 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -49,5 +50,26 @@ public final class Paged {
       K start, Function<K, List<T>> pageAfter, Function<T, K> position) {
     return StreamSupport.stream(pages(start, pageAfter, position).spliterator(), false)
         .flatMap(List::stream);
+  }
+
+  /** The items one at a time, for a merge. */
+  public static <T> Iterator<T> iterator(Iterable<List<T>> pages) {
+    Iterator<List<T>> rest = pages.iterator();
+    return new Iterator<>() {
+      private Iterator<T> page = Collections.emptyIterator();
+
+      @Override
+      public boolean hasNext() {
+        return page.hasNext() || rest.hasNext();
+      }
+
+      @Override
+      public T next() {
+        if (!page.hasNext()) {
+          page = rest.next().iterator();
+        }
+        return page.next();
+      }
+    };
   }
 }

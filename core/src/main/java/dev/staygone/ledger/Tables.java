@@ -70,6 +70,10 @@ public sealed class Tables permits Transaction {
     return new Outbox(sql, source);
   }
 
+  public AuditLog audits() {
+    return new AuditLog(sql, source);
+  }
+
   public Decisions decisions() {
     return new Decisions(sql, source);
   }

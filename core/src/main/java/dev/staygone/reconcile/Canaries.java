@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Step 5: records that should exist. A probe that cannot find them would call anything gone, as one
  * with a wrong URL or a lost scope does.
  */
-final class Canaries {
+public final class Canaries {
   private static final int BEFORE = 3;
   private static final int AFTER = 2;
   private static final int POOL = 64;
@@ -37,7 +37,7 @@ final class Canaries {
   private final boolean waived;
 
   /** What the canaries say about the probes around them. */
-  enum Belief {
+  public enum Belief {
     BELIEVED,
     GONE,
     UNKNOWN,
@@ -90,6 +90,11 @@ final class Canaries {
     return new Canaries(run.source(), live, false);
   }
 
+  /** Takes some of these, which were just listed. */
+  public static Canaries among(Run run, List<Question> listed) {
+    return new Canaries(run.source(), shuffled(run, listed), false);
+  }
+
   /** Takes live records that are under no suspicion. The waiver counts only if there are none. */
   static Canaries fromLedger(Run run, boolean waived) {
     return new Canaries(run.source(), unsuspected(run, record -> true), waived);
@@ -121,12 +126,12 @@ final class Canaries {
     return chosen.isEmpty();
   }
 
-  Belief before() {
+  public Belief before() {
     return ask(chosen.subList(0, Math.min(BEFORE, chosen.size())));
   }
 
   /** Asks about ones that were present before, since any others may have been gone all along. */
-  Belief after() {
+  public Belief after() {
     return ask(chosen.subList(0, Math.min(AFTER, chosen.size())));
   }
 

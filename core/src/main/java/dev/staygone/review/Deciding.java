@@ -8,6 +8,7 @@ import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Holds;
 import dev.staygone.ledger.Judgement;
 import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Tally;
 import dev.staygone.ledger.Transaction;
@@ -38,7 +39,6 @@ public final class Deciding {
   private static final int HOLDS_AT_ONCE = 200;
 
   private static final int LISTED = 1000;
-  private static final Instant NEVER = Instant.ofEpochMilli(Long.MAX_VALUE);
 
   private final Mirrors mirrors;
   private final List<Destination> destinations;
@@ -221,7 +221,8 @@ public final class Deciding {
     destinations.forEach(
         to ->
             tx.outbox()
-                .reschedule(to.id(), item.key().recordKey(), approve ? Instant.EPOCH : NEVER));
+                .reschedule(
+                    to.id(), item.key().recordKey(), approve ? Instant.EPOCH : Outbox.DISCARDED));
     return approve ? Result.RETRIED : Result.DISMISSED;
   }
 

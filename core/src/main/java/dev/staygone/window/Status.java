@@ -2,6 +2,7 @@ package dev.staygone.window;
 
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
+import dev.staygone.ledger.AuditLog;
 import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
@@ -32,8 +33,10 @@ public record Status(
    * What one sink has yet to receive.
    *
    * @param oldestDeletion when the oldest deletion among that was queued
+   * @param audits the latest, by source
    */
-  public record SinkStatus(long backlog, @Nullable Instant oldestDeletion) {}
+  public record SinkStatus(
+      long backlog, @Nullable Instant oldestDeletion, Map<String, AuditLog.Entry> audits) {}
 
   public boolean needsPerson() {
     return sources.values().stream().anyMatch(SourceStatus::needsPerson);
@@ -73,6 +76,12 @@ public record Status(
 
   private static SinkStatus sink(Ledger ledger, Destination to) {
     List<SourceLedger> sources = ledger.sources();
+    Map<String, AuditLog.Entry> audits = new LinkedHashMap<>();
+    sources.forEach(
+        source ->
+            source
+                .read(tables -> tables.audits().latest(to.id()))
+                .ifPresent(audit -> audits.put(source.name(), audit)));
     return new SinkStatus(
         sources.stream()
             .mapToLong(source -> source.read(tables -> tables.outbox().backlog(to.id())))
@@ -81,6 +90,7 @@ public record Status(
             .flatMap(
                 source -> source.read(tables -> tables.outbox().oldestUrgent(to.id())).stream())
             .min(Comparator.naturalOrder())
-            .orElse(null));
+            .orElse(null),
+        audits);
   }
 }

@@ -1,24 +1,34 @@
 package dev.staygone.app.api;
 
 import dev.staygone.app.json.Lists;
+import dev.staygone.audit.AuditOrder;
+import dev.staygone.audit.AuditReport;
+import dev.staygone.audit.Audits;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
 import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.WitnessRemoval;
 import dev.staygone.review.Deciding;
 import dev.staygone.review.Filter;
 import dev.staygone.review.RecordActions;
 import dev.staygone.review.ReviewKey;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An operator's actions. Each is recorded under the token's name. */
 final class ActionRoutes {
   private final Engine engine;
 
-  ActionRoutes(Engine engine) {
+  private final Audits audits;
+
+  ActionRoutes(Engine engine, Audits audits) {
+    this.audits = audits;
     this.engine = engine;
   }
 
@@ -42,6 +52,12 @@ final class ActionRoutes {
       @Nullable String idPrefix) {}
 
   record RemoveWitnessesRequest(String token, @Nullable String why) {}
+
+  record AuditRequest(
+      @Nullable String sink,
+      @Nullable Boolean fix,
+      @Nullable List<String> approvedIds,
+      @Nullable String why) {}
 
   record TrialRequest(@Nullable String pager) {}
 
@@ -92,6 +108,12 @@ final class ActionRoutes {
                 engine.removeWitnesses(
                     call.source(), given(body.token(), "token"), call.operator(body.why()))),
         Route.post(
+            "/sources/{source}/audit",
+            "Audit a sink, and answer when that has ended",
+            AuditRequest.class,
+            AuditReport.class,
+            this::audit),
+        Route.post(
             "/review/approve",
             "Approve the items in 'keys', or those that match 'all'",
             DecideRequest.class,
@@ -109,6 +131,23 @@ final class ActionRoutes {
             TrialRequest.class,
             Lists.TrialList.class,
             (call, body) -> new Lists.TrialList(engine.paging().trial(body.pager()))));
+  }
+
+  private AuditReport audit(Call call, AuditRequest body) {
+    SourceLedger source = engine.mirrors().named(call.source()).ledger();
+    Set<Hash> approved =
+        body.approvedIds() == null
+            ? null
+            : body.approvedIds().stream()
+                .map(id -> source.keyOf(given(id, "approved_ids")))
+                .collect(Collectors.toSet());
+    return audits.audit(
+        call.source(),
+        body.sink(),
+        new AuditOrder(
+            Boolean.TRUE.equals(body.fix()) ? call.operator(body.why()) : null,
+            approved == null ? null : approved::contains,
+            ghost -> {}));
   }
 
   private Deciding.Report decide(boolean approve, Call call, DecideRequest body) {

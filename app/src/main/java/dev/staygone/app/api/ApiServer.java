@@ -2,6 +2,7 @@ package dev.staygone.app.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.json.Failure;
 import dev.staygone.app.json.Json;
@@ -41,8 +42,9 @@ public final class ApiServer implements AutoCloseable {
 
   record Health(String status) {}
 
-  public ApiServer(Engine engine, List<Token> tokens, Service.Log log) {
-    this.tokens = tokens;
+  /** The engine is the installation's own, or its service's. */
+  public ApiServer(Installation installation, Engine engine, Service.Log log) {
+    this.tokens = installation.config().tokens();
     this.log = log;
     routes.add(
         new Route(
@@ -76,7 +78,8 @@ public final class ApiServer implements AutoCloseable {
             call -> Route.Raw.json(OpenApi.of(routes))));
     routes.add(new BatchRoute(engine).route());
     routes.addAll(new ReadRoutes(engine).all());
-    routes.addAll(new ActionRoutes(engine).all());
+    routes.add(new FilterRoute(engine).route());
+    routes.addAll(new ActionRoutes(engine, installation.audits().with(engine)).all());
     javalin =
         Javalin.create(
             config -> {
@@ -121,7 +124,9 @@ public final class ApiServer implements AutoCloseable {
     Object answer =
         route.role() == null
             ? route.handler().apply(call)
-            : (route.body() == null ? reads : route.role() == Token.Role.WRITER ? batches : actions)
+            : (route.body() == null || route.role() == Token.Role.READER
+                    ? reads
+                    : route.role() == Token.Role.WRITER ? batches : actions)
                 .pass(() -> route.handler().apply(call));
     send(answer instanceof Route.Raw raw ? raw : Route.Raw.json(Json.text(answer)), context);
   }

@@ -80,6 +80,15 @@ final class Metrics {
             seconds(
                 Duration.between(
                     requireNonNullElse(sink.oldestDeletion(), status.at()), status.at())));
+    add(
+        "sink_audit_faults",
+        "Ghosts, missing records and old revisions that a sink's latest audits found.",
+        "sink",
+        status.sinks(),
+        sink ->
+            sink.audits().values().stream()
+                .mapToLong(audit -> audit.ghosts() + audit.missing() + audit.outdated())
+                .sum());
     gauges.metricSnapshot(
         GaugeSnapshot.builder()
             .name("staygone_unsent_pages")

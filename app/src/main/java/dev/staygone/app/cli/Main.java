@@ -32,6 +32,8 @@ import picocli.CommandLine.ScopeType;
       ReviewCommands.Resume.class,
       LogCommands.ListRejections.class,
       LogCommands.ListDecisions.class,
+      AuditCommand.class,
+      DeadLetterCommands.class,
       WitnessCommands.class,
       LedgerCommands.class,
       StatusCommand.class,

@@ -92,21 +92,7 @@ final class ReviewCommands {
                 all
                     ? engine.decide(approve, options.filter(), decider.operator())
                     : engine.decide(approve, keys, decider.operator());
-            show(
-                report,
-                (done, screen) -> {
-                  done.items()
-                      .forEach(
-                          item ->
-                              screen.line(
-                                  item.key(),
-                                  "  ",
-                                  item.result(),
-                                  item.id() == null ? "" : "  " + item.id()));
-                  screen.line(done.decided(), " decided. Records: ", done.counts().inWords());
-                });
-            report.problems().forEach(this::warn);
-            return Exit.of(report.problems());
+            return finish(this, report);
           });
     }
   }
@@ -146,5 +132,23 @@ final class ReviewCommands {
             return Exit.DONE;
           });
     }
+  }
+
+  static int finish(Action action, Deciding.Report report) {
+    action.show(
+        report,
+        (done, screen) -> {
+          done.items()
+              .forEach(
+                  item ->
+                      screen.line(
+                          item.key(),
+                          "  ",
+                          item.result(),
+                          item.id() == null ? "" : "  " + item.id()));
+          screen.line(done.decided(), " decided. Records: ", done.counts().inWords());
+        });
+    report.problems().forEach(action::warn);
+    return Exit.of(report.problems());
   }
 }

@@ -22,6 +22,7 @@ final class RunCommands {
     public Integer call() {
       try (Installation installation = open()) {
         RunReport report = installation.engine().sync(source);
+        installation.auditIfDue(source, this::warn);
         installation.beatIfMet().ifPresent(this::warn);
         return finish(this, report);
       }

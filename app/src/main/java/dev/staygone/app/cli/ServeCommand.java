@@ -41,8 +41,8 @@ final class ServeCommand extends Action {
     Config config = config();
     try (Installation installation =
             Installation.open(config, surroundings().clock(), Progress.NONE, this::warn);
-        Service service = new Service(installation.engine(), config.alerting().heartbeat(), log);
-        ApiServer server = new ApiServer(service.engine(), config.tokens(), log)) {
+        Service service = installation.service(log);
+        ApiServer server = new ApiServer(installation, service.engine(), log)) {
       int bound = server.start(host, port);
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stopCleanly(stop, stopped)));
       service.start();

@@ -26,16 +26,30 @@ final class StatusCommand extends Action {
     status
         .sinks()
         .forEach(
-            (name, sink) ->
-                screen.line(
-                    "Sink ",
-                    name,
-                    ": ",
-                    sink.backlog(),
-                    " to deliver",
-                    sink.oldestDeletion() == null
-                        ? ""
-                        : ", with deletions waiting since " + Screen.text(sink.oldestDeletion())));
+            (name, sink) -> {
+              screen.line(
+                  "Sink ",
+                  name,
+                  ": ",
+                  sink.backlog(),
+                  " to deliver",
+                  sink.oldestDeletion() == null
+                      ? ""
+                      : ", with deletions waiting since " + Screen.text(sink.oldestDeletion()));
+              sink.audits()
+                  .forEach(
+                      (source, audit) ->
+                          screen.fact(
+                              "audit of " + source,
+                              audit.at(),
+                              ": ",
+                              audit.ghosts(),
+                              " ghosts, ",
+                              audit.missing(),
+                              " missing, ",
+                              audit.outdated(),
+                              " outdated"));
+            });
     if (status.unsentPages() > 0) {
       screen.line(
           status.unsentPages(), " pages have not reached every pager. Try: staygone alerts test");

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.pagers.HeartbeatPing;
 import dev.staygone.app.pagers.Pagers;
+import dev.staygone.audit.Foreign;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
-import dev.staygone.spi.SinkType;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -25,6 +25,8 @@ public record Config(
     Path hashKeyFile,
     Map<String, SourceConfig> sources,
     Map<String, Sink> sinks,
+    Map<String, Foreign> foreignSinks,
+    Duration auditEvery,
     Alerting alerting,
     List<Token> tokens) {
   private static final Duration REPEAT_PAGES_EVERY = Duration.ofMinutes(15);
@@ -50,6 +52,7 @@ public record Config(
                 "erasure_window",
                 "sources",
                 "sinks",
+                "audit_every",
                 "embeddings",
                 "alerts",
                 "repeat_pages_every",
@@ -66,28 +69,21 @@ public record Config(
     if (sources.isEmpty()) {
       throw top.missing("sources", "{docs: {type: folder, path: ./docs}}");
     }
+    SinkSections sinks =
+        SinkSections.read(
+            top.section("sinks")
+                .orElse(Settings.of("sinks", Map.of("index", Map.of("type", "lucene")), base)),
+            host);
     return new Config(
         dataDir,
         LedgerPlace.read(top, dataDir, base),
         top.path("hash_key_file").orElse(dataDir.resolve("hash.key")),
         sources,
-        sinks(
-            top.section("sinks")
-                .orElse(Settings.of("sinks", Map.of("index", Map.of("type", "lucene")), base)),
-            host),
+        sinks.managed(),
+        sinks.foreign(),
+        Sections.positive(top, "audit_every").orElse(Duration.ofHours(24)),
         alerting(top, clock),
         Token.readAll(top.sectionOrEmpty("tokens"), sources.keySet()));
-  }
-
-  private static Map<String, Sink> sinks(Settings section, Host host) {
-    Map<String, SinkType> types = Sections.installed(SinkType.class, SinkType::name);
-    return Sections.each(
-        section,
-        (name, entry) -> {
-          SinkType type = requireNonNull(types.get(Sections.type(entry, types.keySet(), "lucene")));
-          return type.open(
-              name, entry.allowOnly(Sections.union(type.keys(), List.of("type"))), host);
-        });
   }
 
   private static Alerting alerting(Settings top, Clock clock) {

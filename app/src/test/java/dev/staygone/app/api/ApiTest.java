@@ -55,6 +55,27 @@ class ApiTest {
   }
 
   @Test
+  void theFilterKeepsLiveReadableHitsWithTheirOwnKeys() {
+    api.json(
+        200,
+        "job",
+        BATCHES,
+        "{'records':[{'id':1,'generation':1},{'id':2,'generation':1,'readers':['board']},{'id':3,'generation':1,'op':'delete'}]}");
+    String hits =
+        IntStream.of(4, 3, 2, 1)
+            .mapToObj(n -> "{'source':'catalog','id':%d,'score':0.%d}".formatted(n, n))
+            .collect(joining(",", "{'hits':[", "]"));
+
+    assertThat(api.json(200, "app", "/api/v1/filter", hits + "}").findValuesAsText("score"))
+        .containsExactly("0.2", "0.1");
+    assertThat(api.json(200, "app", "/api/v1/filter", hits + ",'as':['board']}").get("hits"))
+        .hasSize(2);
+    assertThat(api.json(200, "app", "/api/v1/filter", hits + ",'as':[]}").findValuesAsText("id"))
+        .containsExactly("1");
+    api.json(400, "app", "/api/v1/filter", "{'hits':[null]}");
+  }
+
+  @Test
   void aLimitedTokenReachesOnlyItsSources() {
     api.json(200, "narrow", BATCHES, "{'records':[]}");
     api.json(403, "narrow", "/api/v1/sources/other/batches", "{'records':[]}");

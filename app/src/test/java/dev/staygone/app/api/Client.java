@@ -32,9 +32,7 @@ final class Client {
         token("app", "reader"),
         token("narrow", "writer, sources: [catalog]"));
     Installation installation = home.open();
-    port =
-        home.own(new ApiServer(installation.engine(), installation.config().tokens(), log))
-            .start("127.0.0.1", 0);
+    port = home.own(new ApiServer(installation, installation.engine(), log)).start("127.0.0.1", 0);
   }
 
   private static String token(String name, String role) {

@@ -53,7 +53,10 @@ class OpenApiTest {
                           if (TOO_LOW.containsKey(role)) {
                             api.json(403, TOO_LOW.get(role), url, body);
                           }
-                          assertThat(body == null || TOO_LOW.containsKey(role))
+                          assertThat(
+                                  body == null
+                                      || url.equals("/api/v1/filter")
+                                      || TOO_LOW.containsKey(role))
                               .as("a reader may not post to %s", url)
                               .isTrue();
                         }));
@@ -82,6 +85,8 @@ class OpenApiTest {
     home.clock.advance(Duration.ofDays(2));
     String token = call(SOURCE + "/witnesses", "catalog", "", null).get("token").asText();
     call(SOURCE + "/witnesses/remove", "catalog", "", "{'token':'" + token + "'}");
+    call("/api/v1/filter", "", "", "{'hits':[{'source':'docs','id':'a.md'}]}");
+    call(SOURCE + "/audit", "docs", "", "{'fix':true}");
     call("/api/v1/alerts/test", "", "", "{}");
     Stream.of("/healthz", "/api/v1/status", "/api/v1/report")
         .forEach(path -> call(path, "", "", null));
@@ -120,6 +125,10 @@ class OpenApiTest {
         .path("required")
         .forEach(
             name -> assertThat(value.has(name.asText())).as("%s has %s", place, name).isTrue());
+    // The filter's hits are the caller's own objects.
+    if (place.startsWith("/api/v1/filter.hits") && value.isObject()) {
+      return;
+    }
     value
         .properties()
         .forEach(

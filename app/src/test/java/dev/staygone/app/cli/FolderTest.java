@@ -65,6 +65,11 @@ class FolderTest {
     assertThat(home.found("newcomer")).containsExactly("new.md");
     assertThat(home.waiting("dead_letter")).hasSize(1);
 
+    assertThat(home.text(0, "dead-letters", "retry", "docs")).contains("retried");
+    assertThat(home.text(0, "dead-letters", "list")).contains("team/note1.md: ");
+    home.json(0, "dead-letters", "discard", "docs", "team/note1.md");
+    assertThat(home.text(0, "dead-letters", "list")).contains("No dead letters");
+
     home.write("docs/team/note1.md", "mended");
     home.json(0, "sync");
     assertThat(home.found("mended")).containsExactly("team/note1.md");

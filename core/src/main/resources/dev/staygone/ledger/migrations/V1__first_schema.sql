@@ -246,6 +246,18 @@ create table if not exists staygone_outbox (
 create index if not exists staygone_outbox_urgent
   on staygone_outbox (sink, source, key) where urgent = 1;
 
+-- The latest audit of each of our own sinks.
+create table if not exists staygone_audit (
+  source integer not null,
+  sink integer not null,
+  at bigint not null,
+  ghosts bigint not null,
+  missing bigint not null,
+  outdated bigint not null,
+  repaired integer not null,
+  primary key (source, sink)
+);
+
 create table if not exists staygone_alert (
   number bigint primary key,
   kind text not null,

@@ -1,0 +1,77 @@
+package dev.staygone.app.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.app.config.Token;
+import dev.staygone.deliver.LiveHits;
+import dev.staygone.engine.Engine;
+import dev.staygone.spi.Problem;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Filters the hits of an application's own store against the ledger. */
+final class FilterRoute {
+  private final Engine engine;
+
+  FilterRoute(Engine engine) {
+    this.engine = engine;
+  }
+
+  record FilterRequest(List<JsonNode> hits, @Nullable List<String> as) {}
+
+  record Filtered(List<JsonNode> hits, int dropped) {}
+
+  Route route() {
+    return new Route(
+        "POST",
+        Route.API + "/filter",
+        Token.Role.READER,
+        "Keep the hits that are live and readable. Each has 'source' and 'id', and keeps its other keys",
+        List.of(),
+        FilterRequest.class,
+        Filtered.class,
+        call -> filter(call.body(FilterRequest.class)));
+  }
+
+  private Filtered filter(FilterRequest request) {
+    List<JsonNode> hits = request.hits();
+    if (hits == null
+        || !hits.stream()
+            .allMatch(
+                hit ->
+                    hit.path("source").isTextual()
+                        && (hit.path("id").isTextual() || hit.path("id").isIntegralNumber()))) {
+      throw Problem.badInput(
+          "The body needs 'hits', each with a 'source' and an 'id'.",
+          "Send {\"hits\": [{\"source\": \"wiki\", \"id\": \"p1\"}]}.");
+    }
+    Map<String, Set<String>> live = new HashMap<>();
+    hits.stream()
+        .collect(
+            Collectors.groupingBy(
+                FilterRoute::source, Collectors.mapping(FilterRoute::id, Collectors.toList())))
+        .forEach(
+            (source, ids) ->
+                live.put(
+                    source,
+                    LiveHits.among(engine.mirrors().named(source).ledger(), ids, request.as())));
+    List<JsonNode> kept =
+        hits.stream()
+            .filter(hit -> requireNonNull(live.get(source(hit))).contains(id(hit)))
+            .toList();
+    return new Filtered(kept, hits.size() - kept.size());
+  }
+
+  private static String source(JsonNode hit) {
+    return hit.path("source").asText();
+  }
+
+  private static String id(JsonNode hit) {
+    return hit.path("id").asText();
+  }
+}

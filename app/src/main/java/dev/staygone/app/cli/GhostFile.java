@@ -1,0 +1,85 @@
+package dev.staygone.app.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import dev.staygone.audit.Ghost;
+import dev.staygone.ledger.LocalFiles;
+import dev.staygone.sources.rows.Row;
+import dev.staygone.sources.rows.Rows;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Names;
+import dev.staygone.spill.SortedKeys;
+import dev.staygone.spill.Spill;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Ghosts as CSV. An approval reads only the keys, since a spreadsheet may rewrite the IDs. */
+final class GhostFile implements AutoCloseable {
+  private static final Pattern FORMULA =
+      Pattern.compile("^[\\t\\r\\n']|^\\s*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20]");
+
+  private final Path file;
+  private @Nullable CsvWriter csv;
+
+  GhostFile(Path file) {
+    this.file = file;
+  }
+
+  /** Creates the file on first use, so that a refused audit leaves an earlier export alone. */
+  CsvWriter open() {
+    try {
+      if (csv == null) {
+        csv = CsvWriter.builder().build(file).writeRecord("id", "cause", "key");
+      }
+      return csv;
+    } catch (IOException e) {
+      throw LocalFiles.failure(file, e);
+    }
+  }
+
+  void add(Ghost ghost) {
+    try {
+      open()
+          .writeRecord(
+              FORMULA.matcher(ghost.id()).find() ? "'" + ghost.id() : ghost.id(),
+              Names.of(ghost.cause()),
+              ghost.key().toString());
+    } catch (UncheckedIOException e) {
+      throw LocalFiles.failure(file, requireNonNull(e.getCause()));
+    }
+  }
+
+  static SortedKeys readKeys(Path file, Spill into) {
+    try (Rows rows = Rows.open(file, "key")) {
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        Optional<Hash> key =
+            Hash.parse(requireNonNullElse(row.text("key"), "").strip().toLowerCase(Locale.ROOT));
+        if (key.isEmpty()) {
+          throw row.problem(
+              "the key is not 32 hexadecimal digits",
+              "Use a file that --export wrote, and only remove rows from it.");
+        }
+        into.add(key.get(), 0);
+      }
+    }
+    return new SortedKeys(into);
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (csv != null) {
+        csv.close();
+      }
+    } catch (IOException e) {
+      throw LocalFiles.failure(file, e);
+    }
+  }
+}

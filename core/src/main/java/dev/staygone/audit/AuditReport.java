@@ -1,0 +1,60 @@
+package dev.staygone.audit;
+
+import dev.staygone.spi.Advice;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an audit found. It counts records, not rows.
+ *
+ * @param stored the records that the sink holds
+ * @param ghosts those among them that are proven gone
+ * @param foreign there for someone else's sink
+ * @param managed there for our own
+ * @param sample some of the ghosts' IDs
+ */
+public record AuditReport(
+    Status status,
+    long stored,
+    long ghosts,
+    long removed,
+    @Nullable Probing foreign,
+    @Nullable Faults managed,
+    List<String> sample,
+    List<Advice> problems) {
+  static final int SAMPLE = 20;
+
+  /** How an audit ended. */
+  public enum Status {
+    OK,
+    INCOMPLETE,
+    HALTED
+  }
+
+  /**
+   * How the ghosts were told from the rest.
+   *
+   * @param matched IDs that the source has too
+   * @param candidates IDs that might be gone
+   * @param unknown candidates that no one could say anything about
+   * @param skippedRows rows with no ID, or without the prefix
+   */
+  public record Probing(
+      long matched, long candidates, long cap, long stillPresent, long unknown, long skippedRows) {}
+
+  /**
+   * The faults other than ghosts.
+   *
+   * @param missing live records that the sink lacks, whole or in part
+   * @param outdated live records of which it holds an old revision
+   * @param pending records that were on their way, and so were not judged
+   * @param repaired whether the repairs were queued
+   */
+  public record Faults(long missing, long outdated, long pending, boolean repaired) {}
+
+  public boolean needsPerson() {
+    return status == Status.HALTED
+        || ghosts > removed
+        || (managed != null && !managed.repaired() && managed.missing() + managed.outdated() > 0);
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: compares what a sink really holds with the truth. */
+@NullMarked
+package dev.staygone.audit;
+
+import org.jspecify.annotations.NullMarked;
