@@ -1,14 +1,19 @@
 package dev.staygone.testkit;
 
+import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One store under test, which starts out missing. It reads the store directly, because a search
  * could hide what the store still holds.
  */
 public interface SinkFixture extends AutoCloseable {
+  /** The space to give the host of a sink that takes vectors. */
+  Embedder.Space SPACE = new Embedder.Space("test-model", 4);
+
   /** Opens another sink on the same store, as a new process would. The caller closes it. */
   Sink open();
 
@@ -24,6 +29,25 @@ public interface SinkFixture extends AutoCloseable {
   /** Destroys the store, as someone who removes its folder or drops its table would. */
   void lose();
 
+  /** The vector of each of {@link #chunks}. Override it if the sink takes vectors. */
+  default List<float[]> vectors(Hash key) {
+    return List.of();
+  }
+
+  /** Override it if the sink offers an inventory, which must notice this damage. */
+  default Optional<Damage> damage() {
+    return Optional.empty();
+  }
+
   @Override
   default void close() {}
+
+  /** What can happen to a store behind its sink's back. */
+  interface Damage {
+    /** Removes one chunk, counted from 0, and leaves the record's fence. */
+    void dropChunk(Hash key, int position);
+
+    /** Copies a record's chunks. The result puts them back, and leaves the fence as it then is. */
+    Runnable backUp(Hash key);
+  }
 }
