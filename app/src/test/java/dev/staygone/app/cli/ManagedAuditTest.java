@@ -1,0 +1,78 @@
+package dev.staygone.app.cli;
+import org.junit.jupiter.api.BeforeEach;
+import java.time.Duration;
+import dev.staygone.testkit.wiki.FakeWiki;
+import java.nio.file.Files;
+import dev.staygone.app.Home;
+import java.io.IOException;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.staygone.app.QuietLog;
+import dev.staygone.engine.Service;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Our own index is put back from a backup, behind the ledger's back. */
+class ManagedAuditTest {
+  @RegisterExtension final Home home = new Home();
+
+  @BeforeEach
+  void restoreAnOldIndex() throws IOException {
+    FakeWiki wiki = home.syncedWiki(20, Map.of());
+    Path index = home.folder.resolve(".staygone/sinks/index");
+    Path backup = home.folder.resolve("backup");
+    PathUtils.copyDirectory(index, backup);
+    wiki.remove("p0001");
+    wiki.put("p0002", "redacted");
+    wiki.put("new", "newcomer");
+    wiki.put("blank", "");
+    home.json(0, "reconcile");
+    assertThat(home.text(0, "audit", "wiki")).contains("0 ghosts among 21", "0 missing, 0 outdated");
+    PathUtils.deleteDirectory(index);
+    Files.move(backup, index);
+  }
+
+  private void assertRepaired() {
+    assertThat(home.indexed("topic0001 topic0002")).isEmpty();
+    assertThat(home.found("redacted newcomer topic0003")).containsOnly("p0002", "new", "p0003");
+    assertThat(home.text(0, "audit", "wiki")).contains("0 ghosts among 21", "0 missing, 0 outdated");
+  }
+
+  @Test
+  void anAuditChangesNothingUntilAskedToFix() {
+    assertThat(home.text(3, "audit", "wiki")).contains("1 ghosts", "2 missing, 1 outdated", "p0001");
+    assertThat(home.indexed("topic0001")).hasSize(1);
+
+    assertThat(home.json(0, "audit", "wiki", "--fix").get("removed").asInt()).isEqualTo(1);
+
+    assertRepaired();
+  }
+
+  @Test
+  void theServiceRepairsItWhenDueAndSaysSo() {
+    QuietLog log = new QuietLog();
+    Service service = home.open().service(log);
+    service.step();
+    assertThat(home.indexed("topic0001")).hasSize(1);
+    home.clock.advance(Duration.ofHours(24));
+
+    // A service that is stepped by hand delivers in the step after.
+    service.step();
+    service.step();
+
+    assertThat(log.warnings).singleElement().asString().contains("1 ghosts, 2 missing records and 1 old revisions");
+    assertThat(home.json(0, "status").at("/sinks/index/audits/wiki/ghosts").asInt()).isEqualTo(1);
+    assertRepaired();
+  }
+
+  @Test
+  void soDoesASyncFromCron() {
+    home.clock.advance(Duration.ofHours(24));
+
+    assertThat(home.text(0, "sync")).contains("had 1 ghosts");
+    assertRepaired();
+  }
+}
