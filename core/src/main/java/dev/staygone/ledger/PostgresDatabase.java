@@ -11,17 +11,18 @@ public final class PostgresDatabase implements Database {
   private static final int CONNECTIONS = 8;
 
   /**
-   * The keepalives free a vanished machine's locks within a minute. Every query has an index, and a
-   * scan that was planned while the outbox was empty would make a load quadratic. A deletion that
-   * was reported must survive a power cut, whatever the server's default.
+   * The keepalives free a vanished machine's locks within a minute. Every query has an index. Any
+   * other scan, planned while a source was new or the outbox empty, would read the whole table for
+   * each page of a load. A deletion that was reported must survive a power cut, whatever the
+   * server's default.
    */
   static final String SESSION =
       """
       select set_config(name, wanted, false)
       from pg_settings join (values
         ('tcp_keepalives_idle', '30'), ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '3'),
-        ('idle_session_timeout', '0'), ('enable_seqscan', 'off'), ('jit', 'off'),
-        ('synchronous_commit', 'on')) as ours (name, wanted) using (name)
+        ('idle_session_timeout', '0'), ('enable_seqscan', 'off'), ('enable_bitmapscan', 'off'),
+        ('jit', 'off'), ('synchronous_commit', 'on')) as ours (name, wanted) using (name)
       where name <> 'synchronous_commit' or setting = 'off'""";
 
   private final PostgresUrl url;

@@ -48,11 +48,9 @@ final class TableCopy {
         names.add(rows.getMetaData().getColumnName(i));
       }
       String columns = String.join(", ", names);
-      String insert =
-          "insert into %s (%s) values (?%s)"
-              .formatted(table, columns, ", ?".repeat(names.size() - 1));
+      String into = table + " (" + columns + ")";
       target.update("truncate " + table);
-      Checksum sent = scan(rows, page -> target.updateEach(insert, page, row -> row));
+      Checksum sent = scan(rows, page -> BulkInsert.run(target, into, "", page, row -> row));
 
       // The driver reads a result in parts only when it believes itself to be in a transaction.
       to.setAutoCommit(false);
