@@ -17,6 +17,7 @@
     <module>content</module>
     <module>app</module>
     <module>examples/shop</module>
+    <module>bench</module>
   </modules>
 
   <properties>

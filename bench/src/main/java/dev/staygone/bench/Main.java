@@ -1,0 +1,104 @@
+package dev.staygone.bench;
+
+import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Runs benchmarks, and prints each one's results as a Markdown table. */
+@Command(
+    name = "bench/run",
+    description = "Times workloads against their baselines.",
+    showDefaultValues = true)
+public final class Main implements Runnable {
+  private static final List<Benchmark> ALL = List.of(new GateBenchmark());
+
+  private static final boolean HAS_SERVER = System.getenv("STAYGONE_TEST_POSTGRES") != null;
+
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "NAME",
+      description = "Benchmarks to run. With none, all run.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<String> names = List.of();
+
+  @Option(names = "--rows", description = "Rows in each workload.")
+  private int rows = 200_000;
+
+  @Option(
+      names = "--rounds",
+      description = "How often each workload runs, each time on a new database.")
+  private int rounds = 3;
+
+  @Option(
+      names = "--ledger",
+      description = "sqlite or postgresql, which needs STAYGONE_TEST_POSTGRES.")
+  private List<Setup.Store> stores =
+      HAS_SERVER ? List.of(Setup.Store.values()) : List.of(Setup.Store.SQLITE);
+
+  @Option(names = "--scratch", description = "A folder on the disk to be measured.")
+  private Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this.")
+  boolean help;
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  @Override
+  public void run() {
+    List<String> known = ALL.stream().map(Benchmark::name).toList();
+    if (!known.containsAll(names) || rows < 1 || rounds < 1) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "Name benchmarks from " + known + ", and give at least one row and one round.");
+    }
+    if (stores.contains(Setup.Store.POSTGRESQL) && !HAS_SERVER) {
+      throw new ParameterException(
+          spec.commandLine(), "Set STAYGONE_TEST_POSTGRES to the URL that .ci/postgres prints.");
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    for (Benchmark benchmark : ALL) {
+      if (names.isEmpty() || names.contains(benchmark.name())) {
+        out.printf(
+            Locale.ROOT,
+            "%s: %,d rows, %d rounds, %s%n%n%s%n",
+            benchmark.name(),
+            rows,
+            rounds,
+            machine(),
+            Comparison.HEADER);
+        benchmark.run(
+            new Setup(rows, rounds, stores, scratch), result -> out.println(result.asRow()));
+        out.printf("%nafterwards: %s%n", machine());
+      }
+    }
+  }
+
+  private static String machine() {
+    var system = ManagementFactory.getOperatingSystemMXBean();
+    return String.format(
+        Locale.ROOT,
+        "%d cores, load %.1f, heap %d MiB",
+        system.getAvailableProcessors(),
+        system.getSystemLoadAverage(),
+        Runtime.getRuntime().maxMemory() >> 20);
+  }
+}
