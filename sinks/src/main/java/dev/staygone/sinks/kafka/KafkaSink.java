@@ -1,0 +1,176 @@
+package dev.staygone.sinks.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Change;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.jspecify.annotations.Nullable;
+
+/** A compacted topic. Kafka has no conditional write, so it keeps no fence. */
+final class KafkaSink implements Sink {
+  private static final int MESSAGES_TO_JUDGE_BY = 100;
+
+  private final Target target;
+  private final Clients clients;
+  private @Nullable Admin admin;
+  private @Nullable KafkaProducer<byte[], byte[]> producer;
+  private @Nullable Claim claim;
+
+  KafkaSink(Target target) {
+    this.target = target;
+    this.clients = new Clients(target);
+  }
+
+  private record Claim(Topic topic, Stamp stamp) {}
+
+  @Override
+  public synchronized String claim(String ledgerId) {
+    return clients.guarded(
+        () -> {
+          Optional<Topic> found = Topic.find(admin(), target.topic());
+          Topic topic = found.isPresent() ? found.get() : Topic.create(admin(), target);
+          if (!topic.compacted()) {
+            throw target.unfit(
+                "does not have cleanup.policy=compact, so it would keep deleted records or lose live ones",
+                "Set that policy alone, or name a new topic.");
+          }
+          if (claim == null
+              || !claim.topic().equals(topic)
+              || !claim.stamp().ledgerId().equals(ledgerId)) {
+            dropProducer();
+            claim = new Claim(topic, stamp(topic, ledgerId));
+          }
+          return topic.id();
+        });
+  }
+
+  @Override
+  public synchronized Set<Hash> apply(List<Change> changes) {
+    try {
+      return clients.guarded(() -> send(changes));
+    } catch (Problem outage) {
+      // What it still holds must not go out later, behind a newer change.
+      dropProducer();
+      throw outage;
+    }
+  }
+
+  @Override
+  public Optional<Inventory> inventory() {
+    return Optional.of((source, records) -> clients.guarded(() -> scan(source, records)));
+  }
+
+  @Override
+  public synchronized void close() {
+    dropProducer();
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+      admin = null;
+    }
+  }
+
+  private Set<Hash> send(List<Change> changes) throws ExecutionException, InterruptedException {
+    // A broker may create a missing topic for a producer, and without compaction.
+    Claim current = stillClaimed();
+    int messageBytes = current.topic().messageBytes();
+    if (producer == null) {
+      producer = clients.producer(messageBytes);
+    }
+    AtomicReference<Exception> failure = new AtomicReference<>();
+    // Each further send could wait out the time-out again.
+    for (int i = 0; i < changes.size() && failure.get() == null; i++) {
+      Future<?> unused =
+          producer.send(
+              Messages.of(changes.get(i), target.topic(), current.stamp(), messageBytes),
+              (sent, error) -> failure.compareAndSet(null, error));
+    }
+    producer.flush();
+    if (failure.get() != null) {
+      throw new ExecutionException(failure.get());
+    }
+    return Set.of();
+  }
+
+  private Topic scan(String source, Consumer<Stored> records)
+      throws ExecutionException, InterruptedException {
+    Topic topic = stillClaimed().topic();
+    try (Replay replay = new Replay(clients, target)) {
+      for (int partition = 0; partition < topic.partitions(); partition++) {
+        Latest.values(
+            replay,
+            partition,
+            (key, value) -> Messages.stored(key, value, source).ifPresent(records));
+      }
+    }
+    return topic;
+  }
+
+  private synchronized Claim stillClaimed() throws ExecutionException, InterruptedException {
+    Claim made = requireNonNull(claim, "The sink was not claimed.");
+    if (Topic.find(admin(), target.topic()).filter(made.topic()::equals).isEmpty()) {
+      throw target.failed("found its topic removed or changed", "Run: staygone sync");
+    }
+    return made;
+  }
+
+  /** Goes by the topic's first messages. An empty topic is anyone's. */
+  private Stamp stamp(Topic topic, String ledgerId) {
+    List<Optional<Stamp>> first = new ArrayList<>();
+    try (Replay replay = new Replay(clients, target)) {
+      for (int partition = 0; partition < topic.partitions() && first.isEmpty(); partition++) {
+        replay.read(
+            partition,
+            message -> {
+              Optional<Stamp> stamp = Stamp.in(message.headers());
+              first.add(stamp);
+              return stamp.isEmpty() && first.size() < MESSAGES_TO_JUDGE_BY;
+            });
+      }
+    }
+    if (first.isEmpty()) {
+      return new Stamp(ledgerId, topic.partitions());
+    }
+    Stamp stamp =
+        first
+            .get(first.size() - 1)
+            .orElseThrow(
+                () ->
+                    target.unfit(
+                        "holds messages that Staygone did not write", "Name a new topic."));
+    if (!stamp.ledgerId().equals(ledgerId)) {
+      throw target.unfit(
+          "belongs to another ledger",
+          "Name a new topic, or delete this one. The next sync fills it from the ledger.");
+    }
+    return stamp.partitions() <= topic.partitions()
+        ? stamp
+        : new Stamp(ledgerId, topic.partitions());
+  }
+
+  private Admin admin() {
+    if (admin == null) {
+      admin = clients.admin();
+    }
+    return admin;
+  }
+
+  private void dropProducer() {
+    if (producer != null) {
+      producer.close(Duration.ZERO);
+      producer = null;
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.staygone.sinks.kafka;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads the messages that a topic had when this was opened. It joins no group. */
+final class Replay implements AutoCloseable {
+  private final Clients clients;
+  private final Target target;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Map<Integer, Long> ends = new HashMap<>();
+
+  Replay(Clients clients, Target target) {
+    this.clients = clients;
+    this.target = target;
+    this.consumer = clients.consumer();
+  }
+
+  /** Offers a partition's messages from its start, in order, until the reader returns false. */
+  void read(int number, Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
+    TopicPartition partition = new TopicPartition(target.topic(), number);
+    List<TopicPartition> one = List.of(partition);
+    consumer.assign(one);
+    long end = ends.computeIfAbsent(number, unused -> consumer.endOffsets(one).get(partition));
+    consumer.seekToBeginning(one);
+    long lastProgress = System.nanoTime();
+    for (long at = consumer.position(partition); at < end; ) {
+      for (ConsumerRecord<byte[], byte[]> message : consumer.poll(Duration.ofMillis(100))) {
+        if (message.offset() >= end || !wantsMore.test(message)) {
+          return;
+        }
+      }
+      long next = consumer.position(partition);
+      if (next > at) {
+        at = next;
+        lastProgress = System.nanoTime();
+      } else if (System.nanoTime() - lastProgress > target.timeout().toNanos()) {
+        // A poll returns nothing, and no error, while the broker is away.
+        throw clients.silence();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+  }
+}

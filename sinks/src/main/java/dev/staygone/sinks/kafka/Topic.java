@@ -1,0 +1,91 @@
+package dev.staygone.sinks.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/**
+ * A topic as the brokers describe it.
+ *
+ * @param id which a topic made anew does not share
+ * @param messageBytes the size of the largest message that we send to it
+ */
+record Topic(String id, int partitions, boolean compacted, int messageBytes) {
+  // Half of the producer's buffer.
+  private static final int MOST_BYTES = 16 << 20;
+  private static final String HOUR = String.valueOf(Duration.ofHours(1).toMillis());
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "cleanup.policy",
+          "compact",
+          // By default an old value may stay readable for ever.
+          "max.compaction.lag.ms",
+          HOUR,
+          "min.compaction.lag.ms",
+          "0",
+          "segment.ms",
+          HOUR,
+          // A consumer that is away for longer misses deletions.
+          "delete.retention.ms",
+          String.valueOf(Duration.ofDays(7).toMillis()));
+
+  static Optional<Topic> find(Admin admin, String name)
+      throws ExecutionException, InterruptedException {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
+    try {
+      TopicDescription description =
+          requireNonNull(admin.describeTopics(List.of(name)).allTopicNames().get().get(name));
+      Config config =
+          requireNonNull(admin.describeConfigs(List.of(resource)).all().get().get(resource));
+      return Optional.of(
+          new Topic(
+              description.topicId().toString(),
+              description.partitions().size(),
+              value(config, "cleanup.policy", "").equals("compact"),
+              Math.min(
+                  MOST_BYTES, Integer.parseInt(value(config, "max.message.bytes", "1000000")))));
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  static Topic create(Admin admin, Target target) throws ExecutionException, InterruptedException {
+    NewTopic topic = new NewTopic(target.topic(), target.partitions(), target.replicas());
+    try {
+      admin.createTopics(List.of(topic.configs(SETTINGS))).all().get();
+    } catch (ExecutionException e) {
+      if (!(e.getCause() instanceof TopicExistsException)) {
+        throw e;
+      }
+    }
+    // The brokers hear of it a little after the controller.
+    long deadline = System.nanoTime() + target.timeout().toNanos();
+    while (System.nanoTime() - deadline < 0) {
+      Optional<Topic> created = find(admin, target.topic());
+      if (created.isPresent()) {
+        return created.get();
+      }
+      Thread.sleep(20);
+    }
+    throw target.failed("does not yet see the topic that it created", "Run: staygone sync");
+  }
+
+  private static String value(Config config, String name, String otherwise) {
+    return Optional.ofNullable(config.get(name)).map(ConfigEntry::value).orElse(otherwise);
+  }
+}

@@ -1,0 +1,5 @@
+/** A compacted Kafka topic with one message for each record. */
+@NullMarked
+package dev.staygone.sinks.kafka;
+
+import org.jspecify.annotations.NullMarked;

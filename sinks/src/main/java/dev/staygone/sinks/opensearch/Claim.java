@@ -1,0 +1,76 @@
+package dev.staygone.sinks.opensearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.spi.Embedder.Space;
+import org.jspecify.annotations.Nullable;
+
+/** Creates our index if it is missing, and checks that the one which is there is ours. */
+final class Claim {
+  private static final String LEDGER = "staygone_ledger";
+  private static final String START_AGAIN =
+      "Name a new index, or delete this one. The next sync fills it from the ledger.";
+
+  private Claim() {}
+
+  /** Returns the index's UUID. */
+  static String of(Api api, String ledgerId, @Nullable Space space) {
+    Api.Reply reply = describe(api);
+    if (reply.indexIsMissing()) {
+      create(api, ledgerId, space);
+      reply = describe(api);
+    }
+    JsonNode indexes = api.accepted(reply);
+    if (indexes.size() != 1) {
+      throw api.unfit("is not a single index", "Check the url, and name one index.");
+    }
+    JsonNode index = indexes.elements().next();
+    String owner = index.at("/mappings/_meta").path(LEDGER).asText();
+    if (owner.isEmpty()) {
+      throw api.unfit(
+          "was not created by Staygone",
+          "Name a new index or, to audit this one, add managed: false");
+    }
+    if (!owner.equals(ledgerId)) {
+      throw api.unfit("belongs to another ledger", START_AGAIN);
+    }
+    int size = index.at("/mappings/properties").path(Rows.VECTOR).path("dimension").asInt();
+    if (space != null && size != space.dimensions()) {
+      throw api.unfit(
+          "holds %s, and the embeddings have %d dimensions"
+              .formatted(
+                  size == 0 ? "no vectors" : "vectors of " + size + " dimensions",
+                  space.dimensions()),
+          START_AGAIN);
+    }
+    String uuid = index.at("/settings/index/uuid").asText();
+    if (uuid.isEmpty()) {
+      throw api.incomplete();
+    }
+    return uuid;
+  }
+
+  private static Api.Reply describe(Api api) {
+    return api.send("GET", api.path(""), new byte[0]);
+  }
+
+  private static void create(Api api, String ledgerId, @Nullable Space space) {
+    ObjectNode index = Api.object();
+    if (space != null) {
+      index.putObject("settings").put("index.knn", true);
+    }
+    ObjectNode mappings = index.putObject("mappings").put("dynamic", false);
+    mappings.putObject("_meta").put(LEDGER, ledgerId);
+    mappings.set("properties", Rows.fields(space));
+    Api.Reply reply = api.send("PUT", api.path(""), Api.bytes(index));
+    if (reply.error().equals("resource_already_exists_exception")) {
+      return;
+    }
+    if (reply.status() == 400 && space != null) {
+      throw api.unfit(
+          "could not be created for vectors of " + space.dimensions() + " dimensions",
+          "Check that the cluster has the k-NN plugin, and see its log.");
+    }
+    api.accepted(reply);
+  }
+}

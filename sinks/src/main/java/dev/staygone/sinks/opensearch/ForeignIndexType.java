@@ -1,0 +1,74 @@
+package dev.staygone.sinks.opensearch;
+
+import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.ForeignStoreType;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Settings;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The {@code opensearch} sink with {@code managed: false}. */
+public final class ForeignIndexType implements ForeignStoreType {
+  /** Where each framework's file loaders leave a document's name. */
+  private enum Layout {
+    LANGCHAIN("metadata.source"),
+    LLAMAINDEX("metadata.doc_id"),
+    /** The file's name alone would make a ghost of every file in a subfolder. */
+    LANGCHAIN4J("metadata.absolute_directory_path/metadata.file_name");
+
+    private final String idField;
+
+    Layout(String idField) {
+      this.idField = idField;
+    }
+  }
+
+  @Override
+  public String name() {
+    return "opensearch";
+  }
+
+  @Override
+  public Set<String> keys() {
+    Set<String> keys = new HashSet<>(Endpoint.KEYS);
+    keys.addAll(List.of("layout", "id_field", "filter"));
+    return keys;
+  }
+
+  @Override
+  public ForeignStore open(String sinkName, Settings settings, Host host) {
+    Api api = new Api(sinkName, new Endpoint(settings));
+    Optional<String> usual = settings.choice("layout", Layout.class).map(layout -> layout.idField);
+    String idField =
+        settings
+            .text("id_field")
+            .or(() -> usual)
+            .orElseThrow(() -> settings.missing("id_field", "metadata.source"));
+    Settings section = settings.sectionOrEmpty("filter");
+    Map<Field, String> filter = new LinkedHashMap<>();
+    for (String name : section.keys()) {
+      // Leaving out a condition that has no value would widen what --fix may remove.
+      filter.put(
+          field(section, name, name),
+          section.text(name).orElseThrow(() -> section.missing(name, "wiki")));
+    }
+    List<Field> parts =
+        Stream.of(idField.split("/", -1)).map(name -> field(settings, "id_field", name)).toList();
+    return new ForeignIndex(api, new IdFields(parts), filter);
+  }
+
+  private static Field field(Settings settings, String key, String name) {
+    if (name.isBlank() || name.contains("*") || name.contains(",") || name.endsWith(".keyword")) {
+      throw settings.wrong(
+          key,
+          "must name one field of the documents",
+          "Give its path in _source, such as metadata.source, without .keyword, * or a comma.");
+    }
+    return new Field(name);
+  }
+}

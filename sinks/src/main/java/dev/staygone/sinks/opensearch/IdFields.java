@@ -1,0 +1,37 @@
+package dev.staygone.sinks.opensearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The fields whose values, joined by slashes, are a document's ID. There is usually one. */
+record IdFields(List<Field> parts) {
+  // Under the default of index.max_terms_count.
+  private static final int MOST_TERMS = 60_000;
+
+  @Nullable String valueIn(JsonNode hit) {
+    List<@Nullable String> values = new ArrayList<>();
+    parts.forEach(part -> values.add(part.valueIn(hit)));
+    return values.contains(null) ? null : String.join("/", values);
+  }
+
+  /** As {@link Field#candidates}. The last part begins after one of an ID's slashes. */
+  Object candidates(Api api, List<String> ids) {
+    Field last = parts.get(parts.size() - 1);
+    if (parts.size() == 1) {
+      return last.candidates(api, ids);
+    }
+    List<String> endings = new ArrayList<>();
+    for (String id : ids) {
+      for (int slash = id.indexOf('/'); slash >= 0; slash = id.indexOf('/', slash + 1)) {
+        endings.add(id.substring(slash + 1));
+      }
+      if (endings.size() > MOST_TERMS) {
+        return Map.of("match_all", Map.of());
+      }
+    }
+    return last.candidates(api, endings);
+  }
+}

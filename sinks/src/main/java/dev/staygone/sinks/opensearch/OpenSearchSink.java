@@ -1,0 +1,41 @@
+package dev.staygone.sinks.opensearch;
+
+import dev.staygone.gate.Change;
+import dev.staygone.spi.Embedder.Space;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Sink;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An index with one document for each chunk. */
+final class OpenSearchSink implements Sink {
+  private final Api api;
+  private final @Nullable Space space;
+
+  OpenSearchSink(Api api, @Nullable Space space) {
+    this.api = api;
+    this.space = space;
+  }
+
+  @Override
+  public String claim(String ledgerId) {
+    return Claim.of(api, ledgerId, space);
+  }
+
+  @Override
+  public Set<Hash> apply(List<Change> changes) {
+    return new Writes(api, space).apply(changes);
+  }
+
+  @Override
+  public boolean takesVectors() {
+    return space != null;
+  }
+
+  @Override
+  public Optional<Inventory> inventory() {
+    return Optional.of(new Holdings(api));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.staygone.sinks.opensearch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.spi.Embedder.Space;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Sink;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The documents of our own index. A record has numbered slots, each one document. A slot holds a
+ * chunk, or nothing but the key and the fence. Slot 0, the head, also says how many there are.
+ */
+final class Rows {
+  static final String KEY = "key";
+  static final String FENCE = "fence";
+  static final String SLOTS = "slots";
+  static final String SOURCE = "source";
+  static final String ID = "id";
+  static final String REVISION = "revision";
+  static final String POSITION = "position";
+  static final String CHUNKS = "chunks";
+  static final String VECTOR = "vector";
+
+  private Rows() {}
+
+  static String id(Hash key, int slot) {
+    return key + "-" + slot;
+  }
+
+  static ObjectNode fields(@Nullable Space space) {
+    ObjectNode fields = Api.object();
+    for (String name : List.of(KEY, SOURCE, ID, "readers", "model")) {
+      fields.putObject(name).put("type", "keyword");
+    }
+    for (String name : List.of(REVISION, POSITION)) {
+      fields.putObject(name).put("type", "long");
+    }
+    fields.putObject("public").put("type", "boolean");
+    fields.putObject("title").put("type", "text");
+    fields.putObject("text").put("type", "text");
+    if (space != null) {
+      fields
+          .putObject(VECTOR)
+          .put("type", "knn_vector")
+          .put("dimension", space.dimensions())
+          .putObject("method")
+          .put("name", "hnsw")
+          .put("engine", "lucene")
+          .put("space_type", "cosinesimil");
+    }
+    return fields;
+  }
+
+  /** A record with no chunks still fills its head, so that an audit finds it. */
+  static int filled(Sink.Change change) {
+    return change instanceof Sink.Put put ? Math.max(1, put.revision().chunks().size()) : 0;
+  }
+
+  static ObjectNode row(Sink.Change change, int slot, @Nullable Space space) {
+    ObjectNode row = Api.object().put(KEY, change.key().toString()).put(FENCE, change.fence());
+    if (!(change instanceof Sink.Put put) || slot >= filled(change)) {
+      return row;
+    }
+    Sink.Revision revision = put.revision();
+    List<String> readers = revision.readers().principals();
+    row.put(SOURCE, revision.source())
+        .put(ID, revision.id())
+        .put(REVISION, revision.number())
+        .put(POSITION, slot)
+        .put(CHUNKS, revision.chunks().size())
+        .put("title", revision.title())
+        .put("public", readers == null)
+        .putPOJO("readers", requireNonNullElse(readers, List.of()));
+    if (slot < revision.chunks().size()) {
+      row.put("text", revision.chunks().get(slot));
+      if (space != null) {
+        row.put("model", space.model()).putPOJO(VECTOR, revision.vectors().get(slot));
+      }
+    }
+    return row;
+  }
+}

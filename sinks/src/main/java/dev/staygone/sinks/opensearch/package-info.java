@@ -1,0 +1,5 @@
+/** An OpenSearch index: one that we fill, or someone else's that we audit. */
+@NullMarked
+package dev.staygone.sinks.opensearch;
+
+import org.jspecify.annotations.NullMarked;
