@@ -1,5 +1,6 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -186,7 +186,8 @@ public final class Settings {
     return value.toString();
   }
 
-  private Optional<Path> resolve(String text) {
+  /** Reads a path that is part of a value, as {@link #path} would. It is empty for no path. */
+  public Optional<Path> resolve(String text) {
     if (text.isEmpty() || text.indexOf(0) >= 0) {
       return Optional.empty();
     }

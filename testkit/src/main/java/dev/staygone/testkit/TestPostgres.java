@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import dev.staygone.ledger.PostgresUrl;
+import dev.staygone.spi.PostgresUrl;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -1,10 +1,9 @@
-package dev.staygone.ledger;
+package dev.staygone.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.staygone.spi.Problem;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;

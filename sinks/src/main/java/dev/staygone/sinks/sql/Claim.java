@@ -1,0 +1,136 @@
+package dev.staygone.sinks.sql;
+
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Problem;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out whose a table is, and creates whatever of ours is missing. */
+record Claim(Mirror mirror, Connection connection) {
+  private static final int HNSW_DIMENSIONS = 2000;
+
+  /** Returns the store's identity. */
+  String make(String ledgerId) throws SQLException {
+    Map<String, Database.Column> columns = columns(mirror.name());
+    Optional<String> owner =
+        columns(mirror.ownerName()).isEmpty()
+            ? Optional.empty()
+            : Sql.of("select ledger from %s", mirror.owner()).first(connection);
+    boolean ours = owner.equals(Optional.of(ledgerId));
+    if (columns.isEmpty()) {
+      createChunks();
+    } else {
+      requireOurs(columns, owner.isPresent(), ours);
+      requireSameVectors(columns.get("embedding"));
+    }
+    // Another ledger's numbers would shut out our writes.
+    boolean needsFences = !ours || columns(mirror.fencesName()).isEmpty();
+    if (needsFences) {
+      createFences();
+    }
+    if (needsFences || columns.isEmpty()) {
+      createOwner(ledgerId);
+    }
+    return Sql.of("select store from %s", mirror.owner()).first(connection).orElseThrow();
+  }
+
+  private void requireOurs(Map<String, Database.Column> columns, boolean owned, boolean ours) {
+    if (!owned || !Mirror.COLUMNS.stream().allMatch(columns::containsKey)) {
+      throw Problem.badInput(
+          mirror.subject() + " exists, and Staygone did not make it.",
+          "To audit it, give the sink managed: false. To mirror records, name a new table.");
+    }
+    if (!ours) {
+      throw Problem.badInput(
+          mirror.subject() + " belongs to another ledger.",
+          "Name a new table. If that ledger is gone, drop the table and sync again.");
+    }
+  }
+
+  private void requireSameVectors(Database.@Nullable Column embedding) {
+    int stored = embedding == null || !embedding.type().equals("vector") ? 0 : embedding.size();
+    int wanted = mirror.space() == null ? 0 : mirror.space().dimensions();
+    if (stored != wanted) {
+      throw Problem.badInput(
+          "%s holds %s, and the config gives it %s."
+              .formatted(mirror.subject(), vectors(stored), vectors(wanted)),
+          "Add a second sink with a new table, which the next sync fills. "
+              + "Then switch your application to it, and remove this sink and its table.");
+    }
+  }
+
+  private static String vectors(int dimensions) {
+    return dimensions == 0 ? "no vectors" : "vectors of " + dimensions + " dimensions";
+  }
+
+  private void createChunks() throws SQLException {
+    Sql columns =
+        Sql.of(
+            """
+            chunk integer not null, chunk_count integer not null, source text not null,
+            record_id text not null, revision bigint not null, title text not null,
+            text text not null, readers %s""",
+            Sql.of(mirror.database() instanceof PostgresServer ? "text[]" : "text"));
+    Embedder.Space space = mirror.space();
+    if (space == null) {
+      mirror.database().createKeyed(mirror.name(), columns, Sql.of(", chunk")).run(connection);
+      return;
+    }
+    Sql extension = pgvectorSchema();
+    Sql withVectors =
+        Sql.of(
+            "%s, model text not null, embedding %s.vector(" + space.dimensions() + ") not null",
+            columns,
+            extension);
+    mirror.database().createKeyed(mirror.name(), withVectors, Sql.of(", chunk")).run(connection);
+    if (space.dimensions() <= HNSW_DIMENSIONS) {
+      Sql.of(
+              "create index on %s using hnsw (embedding %s.vector_cosine_ops)",
+              mirror.chunks(), extension)
+          .run(connection);
+    }
+  }
+
+  /** Hosted servers often keep extensions outside the search path. */
+  private Sql pgvectorSchema() throws SQLException {
+    Sql find =
+        Sql.of(
+            """
+            select nspname from pg_extension join pg_namespace n on n.oid = extnamespace
+            where extname = 'vector'""");
+    if (find.first(connection).isEmpty()) {
+      try {
+        Sql.of("create extension vector").run(connection);
+      } catch (SQLException e) {
+        throw Problem.failed(
+            "%s needs the extension 'vector': %s."
+                .formatted(mirror.subject(), PostgresServer.explain(e)),
+            "Install pgvector on the server, and have a superuser run: create extension vector",
+            e);
+      }
+    }
+    return Sql.name(find.first(connection).orElseThrow());
+  }
+
+  private void createFences() throws SQLException {
+    Sql.of("drop table if exists %s", mirror.fences()).run(connection);
+    Sql columns = Sql.of("fence bigint not null, source text, record_id text, revision bigint");
+    mirror.database().createKeyed(mirror.fencesName(), columns, Sql.of("")).run(connection);
+  }
+
+  private void createOwner(String ledgerId) throws SQLException {
+    Sql.of("drop table if exists %s", mirror.owner()).run(connection);
+    Sql.of("create table %s (ledger text primary key, store text not null)", mirror.owner())
+        .run(connection);
+    Sql.of("insert into %s values (%s, %s)", mirror.owner(), ledgerId, UUID.randomUUID().toString())
+        .run(connection);
+  }
+
+  private Map<String, Database.Column> columns(String table) throws SQLException {
+    return mirror.database().columns(connection, table);
+  }
+}

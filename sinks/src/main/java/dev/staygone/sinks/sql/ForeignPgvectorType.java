@@ -1,0 +1,26 @@
+package dev.staygone.sinks.sql;
+
+import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.ForeignStoreType;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Settings;
+import java.util.Set;
+
+/** The {@code pgvector} sink with {@code managed: false}. It never reads a vector. */
+public final class ForeignPgvectorType implements ForeignStoreType {
+  @Override
+  public String name() {
+    return "pgvector";
+  }
+
+  @Override
+  public Set<String> keys() {
+    return Selection.KEYS;
+  }
+
+  @Override
+  public ForeignStore open(String sinkName, Settings settings, Host host) {
+    return new ForeignTable(
+        sinkName, PostgresServer.of(sinkName, settings), Selection.of(settings));
+  }
+}

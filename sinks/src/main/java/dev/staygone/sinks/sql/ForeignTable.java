@@ -1,0 +1,117 @@
+package dev.staygone.sinks.sql;
+
+import dev.staygone.sinks.sql.Database.Access;
+import dev.staygone.sinks.sql.Database.Column;
+import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.Problem;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Someone else's table. Reading and removal take a row's ID from one expression, so they agree. */
+record ForeignTable(String sinkName, Database database, Selection selection)
+    implements ForeignStore {
+
+  /** The selection as SQL, where {@code from} ends in a condition. */
+  private record Rows(Sql id, Sql from) {}
+
+  @Override
+  public void scan(Consumer<@Nullable String> ids) {
+    database.transaction(
+        Access.READ,
+        connection -> {
+          Rows rows = rows(connection);
+          Sql.of("select %s %s", rows.id(), rows.from())
+              .forEach(connection, row -> ids.accept(row.getString(1)));
+          return true;
+        });
+  }
+
+  @Override
+  public void remove(List<String> ids) {
+    if (ids.isEmpty()) {
+      return;
+    }
+    boolean remain =
+        database.transaction(
+            Access.WRITE,
+            connection -> {
+              Rows rows = rows(connection);
+              Sql ghosts = Sql.of("%s and %s", rows.from(), database.isOneOf(rows.id(), ids));
+              Sql.of("delete %s", ghosts).run(connection);
+              // A trigger or a row security policy can spare a row with no error.
+              return Sql.of("select 1 %s limit 1", ghosts).first(connection).isPresent();
+            });
+    if (remain) {
+      throw Problem.failed(
+          subject() + " still holds rows that it was told to delete.",
+          "Look for a trigger, rule or row security policy on it, then audit again.");
+    }
+  }
+
+  private Rows rows(Connection connection) throws SQLException {
+    Map<String, Column> columns = database.columns(connection, selection.table());
+    if (columns.isEmpty()) {
+      throw Problem.badInput(
+          subject() + " does not exist.",
+          "Check sinks.%s.table. On PostgreSQL its letter case counts, and its schema goes under 'schema'."
+              .formatted(sinkName));
+    }
+    List<Sql> conditions = new ArrayList<>(List.of(Sql.of("true")));
+    selection
+        .filter()
+        .forEach(
+            (place, value) ->
+                conditions.add(database.isOneOf(text(place, columns), List.of(value))));
+    if (selection.collection() != null) {
+      conditions.add(inCollection(connection, selection.collection()));
+    }
+    Sql id =
+        Sql.join(" || '/' || ", selection.id().stream().map(part -> text(part, columns)).toList());
+    return new Rows(
+        selection.noId() == null ? id : Sql.of("nullif(%s, %s)", id, selection.noId()),
+        Sql.of(
+            "from %s as t where %s",
+            database.table(selection.table()), Sql.join(" and ", conditions)));
+  }
+
+  private Sql text(Selection.Place place, Map<String, Column> columns) {
+    Column column = columns.get(place.column());
+    if (column == null) {
+      throw Problem.badInput(
+          subject() + " has no column '" + place.column() + "'.",
+          "Its columns are: " + String.join(", ", columns.keySet()) + ".");
+    }
+    Sql value = Sql.of("t.%s", Sql.name(column.name()));
+    return place.field() == null
+        ? Sql.of("cast(%s as text)", value)
+        : database.field(value, column, place.field());
+  }
+
+  /** A misspelt collection would otherwise pass for one with no ghosts. */
+  private Sql inCollection(Connection connection, String name) throws SQLException {
+    Sql collection =
+        Sql.of(
+            "select c.uuid from %s c where c.name = %s",
+            database.table("langchain_pg_collection"), name);
+    if (collection.first(connection).isEmpty()) {
+      throw Problem.badInput(
+          subject() + " has no collection '" + name + "'.",
+          "Set sinks.%s.collection to a name from langchain_pg_collection.".formatted(sinkName));
+    }
+    return Sql.of("t.collection_id in (%s)", collection);
+  }
+
+  private String subject() {
+    return "The table '%s' of sink '%s' (%s)".formatted(selection.table(), sinkName, database);
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

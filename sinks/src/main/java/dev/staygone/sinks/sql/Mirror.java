@@ -1,0 +1,89 @@
+package dev.staygone.sinks.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of our own tables, and the two beside it.
+ *
+ * @param space of the rows' vectors, or null where they have none
+ */
+record Mirror(String sinkName, Database database, String name, Embedder.@Nullable Space space) {
+  static final List<String> COLUMNS =
+      List.of(
+          "record_key",
+          "chunk",
+          "chunk_count",
+          "source",
+          "record_id",
+          "revision",
+          "title",
+          "text",
+          "readers");
+
+  private static final String FENCES = "_staygone_fences";
+
+  /** PostgreSQL silently cuts a name at 63 bytes. */
+  private static final int NAME_BYTES = 63 - FENCES.length();
+
+  static Mirror of(
+      String sinkName, Settings settings, Database database, Embedder.@Nullable Space space) {
+    String name = Database.checkName(settings, "table", settings.required("table", "mirror"));
+    if (name.getBytes(UTF_8).length > NAME_BYTES || name.contains(".")) {
+      throw settings.wrong(
+          "table",
+          "must have at most " + NAME_BYTES + " bytes and no dot",
+          "Choose a shorter name. A PostgreSQL schema goes under the key 'schema'.");
+    }
+    return new Mirror(sinkName, database, name, space);
+  }
+
+  String fencesName() {
+    return name + FENCES;
+  }
+
+  String ownerName() {
+    return name + "_staygone_owner";
+  }
+
+  Sql chunks() {
+    return database.table(name);
+  }
+
+  /** A key and a fence for each record. One that is live with no chunks is also named here. */
+  Sql fences() {
+    return database.table(fencesName());
+  }
+
+  Sql owner() {
+    return database.table(ownerName());
+  }
+
+  List<String> columns() {
+    return space == null
+        ? COLUMNS
+        : Stream.concat(COLUMNS.stream(), Stream.of("model", "embedding")).toList();
+  }
+
+  Sql columnList() {
+    return Sql.join(", ", columns().stream().map(Sql::name).toList());
+  }
+
+  /** The revision that this change writes, if it has no chunk for the inventory to find. */
+  static Optional<Sink.Revision> emptyRevision(Sink.Change change) {
+    return change instanceof Sink.Put put && put.revision().chunks().isEmpty()
+        ? Optional.of(put.revision())
+        : Optional.empty();
+  }
+
+  String subject() {
+    return "The table '%s' of sink '%s' (%s)".formatted(name, sinkName, database);
+  }
+}

@@ -1,0 +1,156 @@
+package dev.staygone.sinks.sql;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.staygone.spi.PostgresUrl;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A PostgreSQL database. It is first contacted by the first transaction. */
+final class PostgresServer implements Database {
+  /** A deletion that was acknowledged must survive a power cut, whatever the server's default. */
+  private static final String SESSION =
+      """
+      select set_config(name, wanted, false) from pg_settings
+      join (values ('lock_timeout', '60s'), ('jit', 'off'), ('synchronous_commit', 'on'))
+        as ours (name, wanted) using (name)
+      where name <> 'synchronous_commit' or setting = 'off'""";
+
+  /** The classes of error whose message never quotes a row. */
+  private static final Pattern SAFE_TO_SHOW = Pattern.compile("(0[8A]|2[58]|3[DF]|4[02]|5.)...");
+
+  private final String sinkName;
+  private final PostgresUrl url;
+  private final @Nullable String schema;
+  private @Nullable HikariDataSource pool;
+
+  private PostgresServer(String sinkName, PostgresUrl url, @Nullable String schema) {
+    this.sinkName = sinkName;
+    this.url = url;
+    this.schema = schema;
+  }
+
+  static PostgresServer of(String sinkName, Settings settings) {
+    String url = settings.required("url", "postgresql://user:password@host:5432/database");
+    String schema =
+        settings.text("schema").map(s -> Database.checkName(settings, "schema", s)).orElse(null);
+    try {
+      return new PostgresServer(sinkName, PostgresUrl.parse(url), schema);
+    } catch (Problem malformed) {
+      throw Problem.badInput(
+          "Sink '" + sinkName + "' has a wrong url. " + malformed.reason(), malformed.nextStep());
+    }
+  }
+
+  @Override
+  public <T> T transaction(Access access, Work<T> work) {
+    // The pool rolls back what was not committed.
+    try (Connection connection = pool().getConnection()) {
+      connection.setAutoCommit(false);
+      // A writer waits for a fence's row, and must then see what its last holder committed.
+      Sql.of(
+              access == Access.READ
+                  ? "set transaction read only"
+                  : "set transaction isolation level read committed")
+          .run(connection);
+      T result = work.run(connection);
+      connection.commit();
+      return result;
+    } catch (SQLException e) {
+      throw Problem.failed(
+          "The database of sink '%s' (%s) cannot be used: %s.".formatted(sinkName, url, explain(e)),
+          "Check the server and its log, and the user's rights. Then run the command again.",
+          e);
+    }
+  }
+
+  static String explain(SQLException failure) {
+    SQLException cause = failure.getCause() instanceof SQLException inner ? inner : failure;
+    String state = cause.getSQLState();
+    return state == null || SAFE_TO_SHOW.matcher(state).matches()
+        ? String.valueOf(cause.getMessage()).lines().findFirst().orElse("").replaceAll("\\.$", "")
+        : "the server answered with error " + state;
+  }
+
+  private synchronized HikariDataSource pool() {
+    if (pool == null) {
+      pool = new HikariDataSource();
+      pool.setDataSource(url.dataSource());
+      pool.setMinimumIdle(0);
+      pool.setConnectionTimeout(Duration.ofSeconds(15).toMillis());
+      pool.setConnectionInitSql(SESSION);
+    }
+    return pool;
+  }
+
+  @Override
+  public Sql table(String name) {
+    return schema == null ? Sql.name(name) : Sql.of("%s.%s", Sql.name(schema), Sql.name(name));
+  }
+
+  @Override
+  public Map<String, Column> columns(Connection connection, String table) throws SQLException {
+    Map<String, Column> columns = new TreeMap<>();
+    Sql.of(
+            """
+            select attname, typname, atttypmod from pg_attribute join pg_type t on t.oid = atttypid
+            where attrelid = to_regclass(%s) and attnum > 0 and not attisdropped""",
+            table(table).text())
+        .forEach(
+            connection,
+            row ->
+                columns.put(
+                    row.getString(1),
+                    new Column(row.getString(1), row.getString(2), row.getInt(3))));
+    return columns;
+  }
+
+  @Override
+  public Sql field(Sql value, Column column, String name) {
+    boolean binary = column.type().equals("jsonb");
+    Sql json = binary ? value : Sql.of("cast(%s as json)", value);
+    return Sql.of(
+        "case when %s(%s -> %s::text) not in ('object', 'array') then %s ->> %s::text end",
+        Sql.of(binary ? "jsonb_typeof" : "json_typeof"), json, name, json, name);
+  }
+
+  /** The first test can use the column's index, and the second is exact. */
+  @Override
+  public Sql isOneOf(Sql text, List<String> wanted) {
+    Sql array = Sql.of("%s::text[]", (Object) wanted.toArray(String[]::new));
+    return Sql.of("(%s) = any(%s) and (%s) collate \"C\" = any(%s)", text, array, text, array);
+  }
+
+  @Override
+  public Sql createKeyed(String table, Sql otherColumns, Sql otherKeyColumns) {
+    return Sql.of(
+        "create table %s (record_key text collate \"C\" not null, %s, primary key (record_key%s))",
+        table(table), otherColumns, otherKeyColumns);
+  }
+
+  @Override
+  public void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
+      throws SQLException {
+    PostgresWrites.write(connection, mirror, changes);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (pool != null) {
+      pool.close();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return url.toString();
+  }
+}

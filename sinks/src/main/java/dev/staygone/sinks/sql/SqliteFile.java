@@ -1,0 +1,152 @@
+package dev.staygone.sinks.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteOpenMode;
+
+/**
+ * A SQLite file. Each transaction has its own connection: that notices a replaced file, and closing
+ * the last one removes the write-ahead log, with the deleted text that it holds.
+ */
+record SqliteFile(String sinkName, Path path) implements Database {
+  static final String SCHEME = "jdbc:sqlite:";
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+
+  static SqliteFile of(String sinkName, Settings settings, String url) {
+    if (settings.has("schema")) {
+      throw settings.wrong("schema", "is for PostgreSQL only", "Remove it.");
+    }
+    return Optional.of(url.substring(SCHEME.length()))
+        .filter(file -> !file.startsWith(":") && !file.startsWith("file:") && !file.contains("?"))
+        .flatMap(settings::resolve)
+        .map(path -> new SqliteFile(sinkName, path.toAbsolutePath()))
+        .orElseThrow(
+            () ->
+                settings.wrong(
+                    "url",
+                    "must end in a file's path, with no parameters",
+                    "Write it as in url: \"jdbc:sqlite:mirror.db\""));
+  }
+
+  @Override
+  public <T> T transaction(Access access, Work<T> work) {
+    try (Connection connection = connect(access);
+        Statement control = connection.createStatement()) {
+      control.execute(access == Access.READ ? "begin" : "begin immediate");
+      T result = work.run(connection);
+      control.execute("commit");
+      return result;
+    } catch (SQLException e) {
+      // A trigger's own message could quote a row.
+      boolean refused = e.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code;
+      throw failure(refused ? "a constraint or trigger refused the change" : e.getMessage(), e);
+    } catch (IOException e) {
+      throw failure("its folder cannot be made", e);
+    }
+  }
+
+  private Connection connect(Access access) throws SQLException, IOException {
+    SQLiteConfig config = new SQLiteConfig();
+    if (Files.notExists(path)) {
+      if (access != Access.CREATE) {
+        throw Problem.failed(
+            "The database of sink '%s' (%s) does not exist.".formatted(sinkName, path),
+            "Check sinks.%s.url. A relative path starts at the config file.".formatted(sinkName));
+      }
+      Path folder = requireNonNull(path.getParent());
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      // So that readers never hold up a deletion. A file that we did not make keeps its mode.
+      config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    } else {
+      config.setReadOnly(access == Access.READ);
+      config.resetOpenMode(SQLiteOpenMode.CREATE);
+    }
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
+    config.enforceForeignKeys(true);
+    config.setBusyTimeout((int) LONGEST_WAIT.toMillis());
+    config.setGetGeneratedKeys(false);
+    config.setCacheSize(-16_000);
+    return config.createConnection(SCHEME + path.toUri());
+  }
+
+  private Problem failure(@Nullable String why, Exception origin) {
+    return Problem.failed(
+        "The database of sink '%s' (%s) cannot be used: %s.".formatted(sinkName, path, why),
+        "Check the file, its permissions and the disk's free space, then run the command again.",
+        origin);
+  }
+
+  @Override
+  public Sql table(String name) {
+    return Sql.name(name);
+  }
+
+  @Override
+  public Map<String, Column> columns(Connection connection, String table) throws SQLException {
+    Map<String, Column> columns = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Sql.of("select name, type from pragma_table_xinfo(%s)", table)
+        .forEach(
+            connection,
+            row ->
+                columns.put(row.getString(1), new Column(row.getString(1), row.getString(2), -1)));
+    return columns;
+  }
+
+  /** A JSON path would make syntax of the name. */
+  @Override
+  public Sql field(Sql value, Column column, String name) {
+    return Sql.of(
+        """
+        (select iif(f.type in ('true', 'false'), f.type, cast(f.atom as text))
+         from json_each(iif(json_valid(%s, 5), %s, null)) f where f.key = %s)""",
+        value, value, name);
+  }
+
+  @Override
+  public Sql isOneOf(Sql text, List<String> wanted) {
+    return Sql.of(
+        "(%s) collate binary in (%s)",
+        text, Sql.join(", ", wanted.stream().map(one -> Sql.of("%s", one)).toList()));
+  }
+
+  @Override
+  public Sql createKeyed(String table, Sql otherColumns, Sql otherKeyColumns) {
+    return Sql.of(
+        "create table %s (record_key text not null, %s, primary key (record_key%s))",
+        table(table), otherColumns, otherKeyColumns);
+  }
+
+  @Override
+  public void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
+      throws SQLException {
+    SqliteWrites.write(connection, mirror, changes);
+  }
+
+  @Override
+  public void close() {}
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}

@@ -1,0 +1,296 @@
+package dev.staygone.sinks.sql;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.staygone.spi.Embedder.Space;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import dev.staygone.spi.Sink.Put;
+import dev.staygone.spi.Sink.Remove;
+import dev.staygone.spi.Sink.Revision;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TableSinkTest {
+  private static final Hash KEY = new Hash(1, 1);
+
+  @TempDir Path folder;
+
+  private Db db(String kind) {
+    return kind.equals("sqlite") ? Db.sqlite(folder) : Db.postgres();
+  }
+
+  private static Put put(Hash key, long fence, String text, Readers readers, float[]... vectors) {
+    return new Put(
+        key, fence, new Revision("wiki", "d", fence, "", List.of(text), readers, List.of(vectors)));
+  }
+
+  private static Put put(long fence, String text, float[]... vectors) {
+    return put(KEY, fence, text, Readers.EVERYONE, vectors);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sqlite", "postgres"})
+  void someoneElsesTableIsLeftAlone(String kind) {
+    try (Db db = db(kind);
+        Sink sink = db.sink("chunks", null)) {
+      db.sql("create table chunks (body text)");
+      db.sql("insert into chunks values ('theirs')");
+
+      Problem problem = catchThrowableOfType(Problem.class, () -> sink.claim("ledger"));
+
+      assertThat(problem.isBadInput()).isTrue();
+      assertThat(problem.nextStep()).contains("managed: false");
+      assertThat(db.sql("select * from chunks")).containsExactly("theirs");
+      assertThatThrownBy(() -> db.sql("select * from chunks_staygone_owner")).isNotNull();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sqlite", "postgres"})
+  void droppedTableKeepsItsFencesOnlyForTheSameLedger(String kind) {
+    try (Db db = db(kind);
+        Sink sink = db.sink("mirror", null)) {
+      sink.claim("ledger");
+      sink.apply(List.of(new Remove(KEY, 9)));
+
+      for (String ledger : List.of("ledger", "another")) {
+        db.sql("drop table mirror");
+        sink.claim(ledger);
+        sink.apply(List.of(put(1, "early")));
+
+        assertThat(db.sql("select text from mirror")).hasSize(ledger.equals("ledger") ? 0 : 1);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "sqlite | exists (select 1 from json_each(readers) where value = ?)",
+        "postgres | ? = any(readers)"
+      })
+  void readersCanBeQueried(String kind, String admits) {
+    String odd = "a\",\\ {b}";
+    try (Db db = db(kind);
+        Sink sink = db.sink("mirror", null)) {
+      sink.claim("ledger");
+      sink.apply(
+          List.of(
+              put(new Hash(0, 1), 1, "everyone", Readers.EVERYONE),
+              put(new Hash(0, 2), 1, "no one", Readers.NO_ONE),
+              put(new Hash(0, 3), 1, "team", Readers.only("team", odd, "nul\0"))));
+
+      String query = "select text from mirror where readers is null or " + admits;
+      assertThat(db.sql(query, odd)).containsExactlyInAnyOrder("everyone", "team");
+      assertThat(db.sql(query, "a")).containsExactly("everyone");
+    }
+  }
+
+  @Test
+  void deletedTextLeavesTheSqliteFiles() throws IOException {
+    try (Sink sink = Db.sqlite(folder).sink("mirror", null)) {
+      sink.claim("ledger");
+      sink.apply(List.of(put(1, "confidential ".repeat(2000))));
+      assertThat(bytesOnDisk()).contains("confidential");
+
+      sink.apply(List.of(new Remove(KEY, 2)));
+
+      assertThat(bytesOnDisk()).doesNotContain("confidential");
+    }
+  }
+
+  private String bytesOnDisk() throws IOException {
+    StringBuilder bytes = new StringBuilder();
+    for (File file : folder.toFile().listFiles()) {
+      bytes.append(Files.readString(file.toPath(), ISO_8859_1));
+    }
+    return bytes.toString();
+  }
+
+  @Test
+  void failedBatchChangesNothingAndQuotesNoRow() {
+    try (Db db = Db.postgres();
+        Sink sink = db.sink("mirror", null)) {
+      sink.claim("ledger");
+      sink.apply(List.of(put(1, "7")));
+      db.sql("alter table mirror add check (text::int > 0)");
+
+      assertThatThrownBy(() -> sink.apply(List.of(put(3, "confidential"))))
+          .isInstanceOf(Problem.class)
+          .hasMessageNotContaining("confidential");
+
+      assertThat(db.sql("select text from mirror")).containsExactly("7");
+      sink.apply(List.of(put(2, "8")));
+      assertThat(db.sql("select text from mirror")).containsExactly("8");
+    }
+  }
+
+  @Test
+  void staleWriteThatRacesADeletionWaitsAndLoses() throws Exception {
+    try (Db db = Db.postgres();
+        Sink sink = db.sink("mirror", null);
+        Connection deleter = db.connect()) {
+      sink.claim("ledger");
+      deleter.setAutoCommit(false);
+      Mirror mirror = ((TableSink) sink).mirror();
+      mirror.database().write(deleter, mirror, List.of(new Remove(KEY, 5)));
+
+      var stale = CompletableFuture.supplyAsync(() -> sink.apply(List.of(put(4, "stale"))));
+      String waiting =
+          "select 1 from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()";
+      while (!stale.isDone() && db.sql(waiting).isEmpty()) {
+        Thread.sleep(10);
+      }
+      deleter.commit();
+
+      assertThat(stale.get()).isEmpty();
+      assertThat(db.sql("select text from mirror")).isEmpty();
+    }
+  }
+
+  @Test
+  void postgresTakesANulAndAChunkLargerThanItsBuffer() {
+    try (Db db = Db.postgres();
+        Sink sink = db.sink("mirror", null)) {
+      sink.claim("ledger");
+      sink.apply(List.of(put(1, "a\0" + "é".repeat(100_000))));
+
+      assertThat(db.sql("select text from mirror"))
+          .containsExactly("a\uFFFD" + "é".repeat(100_000));
+    }
+  }
+
+  @Test
+  void anotherVectorSizeIsRefusedWithBothSizes() {
+    try (Db db = Db.postgres();
+        Sink small = db.sink("mirror", new Space("small", 3));
+        Sink large = db.sink("mirror", new Space("large", 5));
+        Sink plain = db.sink("mirror", null)) {
+      small.claim("ledger");
+
+      Problem problem = catchThrowableOfType(Problem.class, () -> large.claim("ledger"));
+
+      assertThat(problem.isBadInput()).isTrue();
+      assertThat(problem.reason()).contains("3 dimensions", "5 dimensions");
+      assertThat(problem.nextStep()).contains("second sink");
+      assertThatThrownBy(() -> plain.claim("ledger")).hasMessageContaining("no vectors");
+    }
+  }
+
+  @Test
+  void anotherModelOfTheSameSizeIsDeliveredOverTheOldRows() {
+    try (Db db = Db.postgres();
+        Sink first = db.sink("mirror", new Space("first", 2));
+        Sink second = db.sink("mirror", new Space("second", 2))) {
+      String identity = first.claim("ledger");
+      first.apply(List.of(put(1, "a", new float[] {1, 0})));
+
+      assertThat(second.claim("ledger")).isEqualTo(identity);
+      assertThat(db.sql("select model from mirror")).containsExactly("first");
+      List<Sink.Stored> stored = new ArrayList<>();
+      second.inventory().orElseThrow().scan("wiki", stored::add);
+      assertThat(stored).extracting(Sink.Stored::whole).containsExactly(false);
+
+      second.apply(List.of(put(1, "a", new float[] {0, 1})));
+
+      assertThat(db.sql("select model, embedding from mirror")).containsExactly("second", "[0,1]");
+    }
+  }
+
+  @Test
+  void badVectorFailsAlone() {
+    try (Db db = Db.postgres();
+        Sink sink = db.sink("mirror", new Space("model", 2))) {
+      sink.claim("ledger");
+      Put nan = put(new Hash(0, 1), 1, "a", Readers.EVERYONE, new float[] {Float.NaN, 0});
+      Put tooShort = put(new Hash(0, 2), 1, "b", Readers.EVERYONE, new float[] {1});
+
+      assertThat(sink.apply(List.of(nan, tooShort, put(1, "sound", new float[] {1, 0}))))
+          .containsOnly(nan.key(), tooShort.key());
+      assertThat(db.sql("select text from mirror")).containsExactly("sound");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2000, 1", "2001, 0"})
+  void hnswIndexIsMadeUpToItsLimitInAnySchema(int dimensions, int indexes) {
+    try (Db db = Db.postgres();
+        Sink sink =
+            new PgvectorSinkType()
+                .open(
+                    "store",
+                    db.settings("schema", "My RAG", "table", "mirror"),
+                    Db.host(new Space("model", dimensions)))) {
+      db.sql(
+          "create schema \"My RAG\"; create schema extras; create extension vector schema extras");
+      sink.claim("ledger");
+
+      assertThat(sink.apply(List.of(put(1, "a", new float[dimensions])))).isEmpty();
+
+      assertThat(db.sql("select text from \"My RAG\".mirror")).containsExactly("a");
+      assertThat(db.sql("select 1 from pg_indexes where indexdef like '%hnsw%'")).hasSize(indexes);
+    }
+  }
+
+  @Test
+  void refusedLoginNamesTheSinkAndNoPassword() {
+    try (Db db = Db.postgres();
+        Sink sink =
+            new TableSinkType()
+                .open(
+                    "store",
+                    db.settings("url", db.url().replaceFirst(":\\w+@", ":hunter2@"), "table", "t"),
+                    Db.host(null))) {
+      Problem problem = catchThrowableOfType(Problem.class, () -> sink.claim("ledger"));
+
+      assertThat(problem.isBadInput()).isFalse();
+      assertThat(problem.reason()).contains("'store'", "authentication").doesNotContain("hunter2");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "url, jdbc:sqlite::memory:, a file's path",
+    "url, jdbc:sqlite:, a file's path",
+    "url, jdbc:sqlite:a.db?mode=ro, no parameters",
+    "url, mirror.db, SQLite file or a PostgreSQL",
+    "url, postgresql://, wrong url",
+    "schema, public, PostgreSQL only",
+    "table, public.mirror, no dot",
+    "table, a_name_of_forty_eight_bytes_is_one_byte_too_long, 47 bytes"
+  })
+  void wrongSettingIsRefused(String key, String value, String complaint) {
+    Settings settings = Db.sqlite(folder).settings("table", "mirror", key, value);
+
+    assertThatThrownBy(() -> new TableSinkType().open("store", settings, Db.host(null)))
+        .isInstanceOf(Problem.class)
+        .hasMessageContaining(complaint);
+  }
+
+  @Test
+  void pgvectorNeedsEmbeddings() {
+    Settings settings = Db.sqlite(folder).settings("table", "mirror");
+
+    assertThatThrownBy(() -> new PgvectorSinkType().open("store", settings, Db.host(null)))
+        .hasMessageContaining("no embeddings");
+  }
+}
