@@ -1,5 +1,6 @@
 package dev.staygone.spi;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a source says when asked about one ID. */
@@ -11,8 +12,15 @@ public sealed interface Answer {
    * The record exists.
    *
    * @param version the source's own version, spelt as its listing spells it, or null
+   * @param containers the IDs of all folders above it, where a {@link Feed} may name those alone
    */
-  record Present(Picture picture, Readers readers, @Nullable String version) implements Answer {}
+  record Present(
+      Picture picture, Readers readers, @Nullable String version, List<String> containers)
+      implements Answer {
+    public Present(Picture picture, Readers readers, @Nullable String version) {
+      this(picture, readers, version, List.of());
+    }
+  }
 
   /** Positive evidence only: a 404, the source's trashed flag, or outside the configured scope. */
   record Gone() implements Answer {}

@@ -36,6 +36,26 @@ public interface Source extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Present when the source reports removals as they happen. */
+  default Optional<Feed> feed() {
+    return Optional.empty();
+  }
+
+  /** Present when the source can list what is in its trash. */
+  default Optional<Trash> trash() {
+    return Optional.empty();
+  }
+
+  /** A well-formed ID that names no record, for {@code doctor} to probe. */
+  default String absentId() {
+    return "staygone-doctor-absent";
+  }
+
+  /** What {@code doctor} should know beyond a listing and two probes. It changes nothing. */
+  default List<Finding> examine() {
+    return List.of();
+  }
+
   /** Present when the source can be listed in parts. Then {@link #list} is never called. */
   default Optional<Parts> parts() {
     return Optional.empty();
@@ -88,6 +108,16 @@ public interface Source extends AutoCloseable {
    *     trash or permission event, and where the change list has none.
    */
   record Event(String id, @Nullable String version) {}
+
+  /** What has been trashed or archived. The engine asks about those that it holds as live. */
+  interface Trash {
+    /**
+     * Reads to the end, a page of IDs at a time.
+     *
+     * @throws Problem if any page could not be read
+     */
+    void list(Consumer<List<String>> pages);
+  }
 
   /** Hash buckets, or the source's own partitions. Several may be listed side by side. */
   interface Parts {

@@ -16,6 +16,14 @@ public interface SourceType {
   boolean reconcilesOnEverySync();
 
   /**
+   * Whether {@code probe_every} is on by default, because nothing but a probe sees a record's trash
+   * state or readers change.
+   */
+  default boolean probesInRotation() {
+    return false;
+  }
+
+  /**
    * Checks the settings. Every command calls this, so it contacts nothing and loads little.
    *
    * @throws Problem for a wrong setting

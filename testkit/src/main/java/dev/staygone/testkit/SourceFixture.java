@@ -16,6 +16,11 @@ public interface SourceFixture extends AutoCloseable {
 
   void remove(String id) throws Exception;
 
+  /** Makes the feed forget every position given out so far. Only a source with a feed needs it. */
+  default void expireFeed() throws Exception {
+    throw new UnsupportedOperationException("This source has no feed.");
+  }
+
   /** Makes the whole system unreachable, or brings it back with its records as they were. */
   void reachable(boolean reachable) throws Exception;
 
@@ -35,6 +40,8 @@ public interface SourceFixture extends AutoCloseable {
     LISTED_VERSIONS,
     CHECKPOINTS,
     CHANGE_LIST,
+    FEED,
+    TRASH,
     BULK_READ
   }
 }
