@@ -18,14 +18,14 @@ final class Feed implements Source.ChangeList {
   /** An event, and the time of the change that it is about. */
   record Told(Source.Event event, long changedAt) {}
 
-  Feed(Scheduler scheduler) {
+  Feed(Scheduler scheduler, double delays) {
     this.scheduler = scheduler;
-    this.delays = scheduler.dice.rate(0.5);
+    this.delays = delays;
     this.failures = scheduler.dice.rate(0.1);
   }
 
   void tell(Source.Event event, long changedAt) {
-    (scheduler.fault(delays) ? late : published).add(new Told(event, changedAt));
+    (scheduler.dice.chance(delays) ? late : published).add(new Told(event, changedAt));
   }
 
   /** Publishes an event that was late, or else a recent one again. */
@@ -35,7 +35,7 @@ final class Feed implements Source.ChangeList {
       publish("late", late.remove(dice.between(0, late.size() - 1)));
     } else if (!published.isEmpty()) {
       int size = published.size();
-      publish("again", dice.pick(published.subList(Math.max(0, size - 5), size)));
+      publish("again", dice.pick(published.subList(Math.max(0, size - 3), size)));
     }
   }
 

@@ -12,6 +12,9 @@ final class Job {
   /** It may run again once this holds. */
   BooleanSupplier ready = () -> true;
 
+  /** Whether it runs to its end in one turn, unless it must wait for a lock. */
+  boolean swift;
+
   long stalledUntil;
   boolean killed;
 

@@ -26,10 +26,9 @@ final class Operators {
 
   void startJob(Cast cast) {
     String id = cast.someId();
-    int roll = dice.between(0, 99);
-    if (roll < 15) {
+    if (dice.chance(0.12)) {
       scheduler.start("delete-" + id, job -> delete(job, cast.name(), id));
-    } else if (roll < 45) {
+    } else if (dice.chance(site.observed.of(id).now().isDeleted() ? 0.5 : 0.1)) {
       scheduler.start("restore-" + id, job -> restore(job, cast.name(), id));
     } else {
       scheduler.start("review", job -> review(job, cast.name()));

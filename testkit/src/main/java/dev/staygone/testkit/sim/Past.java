@@ -18,6 +18,11 @@ final class Past<T> {
     return values.lastEntry().getValue();
   }
 
+  /** The value before the last change, or the first if there was none. */
+  T previous() {
+    return at(Math.max(0, values.lastKey() - 1));
+  }
+
   T at(long time) {
     return values.floorEntry(time).getValue();
   }

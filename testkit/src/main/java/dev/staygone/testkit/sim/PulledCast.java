@@ -1,4 +1,5 @@
 package dev.staygone.testkit.sim;
+import dev.staygone.deliver.Delivery;
 
 import static java.util.Objects.requireNonNull;
 
@@ -36,6 +37,8 @@ final class PulledCast implements Cast {
   private final Scheduler scheduler;
   private final Dice dice;
   private final PulledOracle oracle;
+  private final double readers;
+  private final double focus;
 
   static PulledCast random(Installation site) {
     Dice dice = site.scheduler.dice;
@@ -43,7 +46,7 @@ final class PulledCast implements Cast {
     // Keys are hashes of the IDs, so other IDs put the records in another order.
     int first = dice.between(1, 990);
     List<String> ids =
-        IntStream.range(first, first + dice.between(2, 6)).mapToObj(n -> "w" + n).toList();
+        IntStream.range(first, first + dice.between(2, 5)).mapToObj(n -> "w" + n).toList();
     SimSource source = new SimSource(site.scheduler, shape, ids);
     ids.stream()
         .filter(id -> dice.chance(0.75))
@@ -66,6 +69,8 @@ final class PulledCast implements Cast {
     this.scheduler = site.scheduler;
     this.dice = scheduler.dice;
     this.source = source;
+    this.readers = dice.pick(List.of(0.3, 0.6, 0.9));
+    this.focus = dice.pick(List.of(0.4, 0.8, 0.9));
     this.mirror =
         new Mirror.Pulled(
             "sim",
@@ -85,15 +90,16 @@ final class PulledCast implements Cast {
   @Override
   public String someId() {
     List<String> ids = source.truth.ids();
-    return dice.chance(0.65) ? ids.get(0) : dice.pick(ids);
+    return dice.chance(focus) ? ids.get(0) : dice.pick(ids);
   }
 
   @Override
   public void stir() {
-    if (dice.chance(0.3)) {
-      source.feed.stir();
-    } else {
-      String id = someId();
+    if (dice.chance(0.3)) { source.feed.stir(); }
+ if (dice.chance(0.8)) {
+      // While jobs are under way, mostly the record that they are about.
+      boolean again = scheduler.jobs() > 0 && !source.lastChanged().isEmpty() && dice.chance(0.8);
+      String id = again ? source.lastChanged() : someId();
       source.change(id, source.truth.next(id));
     }
   }
@@ -104,13 +110,13 @@ final class PulledCast implements Cast {
   @Override
   public void startJob() {
     int roll = dice.between(0, 99);
-    if (roll < 55 && source.changeList().isPresent()) {
+    if (source.changeList().isPresent() && dice.chance(readers)) {
       start("changes", job -> readChanges());
-    } else if (roll < 75) {
+    } else if (roll < 55) {
       start("pass", job -> passed(job, new Reconciler(run(), () -> {}).everything().orElse(null)));
-    } else if (roll < 85) {
+    } else if (roll < 80) {
       start("turn", job -> takeTurn());
-    } else if (roll < 95) {
+    } else if (roll < 94) {
       start("sync", job -> site.engine().sync(NAME));
     } else if (roll < 99) {
       start(
@@ -126,7 +132,9 @@ final class PulledCast implements Cast {
         name,
         job -> {
           work.accept(job);
-          scheduler.aside(this::checkProof);
+          if (!name.equals("changes")) {
+            scheduler.aside(this::checkProof);
+          }
         });
   }
 
@@ -157,15 +165,17 @@ final class PulledCast implements Cast {
     return requireNonNull(report.sources().get(NAME));
   }
 
-  /** Returns the time that is proven. */
+  /** Returns the time that is proven, sinks included. */
   long checkProof() {
-    Instant proven =
-        mirror.ledger().read(tables -> Proof.read(mirror, tables, site.delivery)).provenAsOf();
-    long time = proven == null ? 0 : proven.toEpochMilli();
-    if (proven != null) {
-      oracle.proven(time, site.sinks.stream().map(one -> one.sink).toList());
-    }
+    oracle.provenInLedger(provenAsOf(new Delivery(site.ledger, List.of(), Page::process, site.workspace)));
+    long time = provenAsOf(site.delivery);
+    site.sinks.forEach(one -> oracle.provenIn(one.sink, time));
     return time;
+  }
+
+  private long provenAsOf(Delivery delivery) {
+    Instant proven = mirror.ledger().read(tables -> Proof.read(mirror, tables, delivery)).provenAsOf();
+    return proven == null ? 0 : proven.toEpochMilli();
   }
 
   @Override

@@ -112,18 +112,19 @@ final class PulledOracle {
     }
   }
 
-  /** The window clock says that whatever was deleted before this time is gone everywhere. */
-  void proven(long time, List<SimSink> sinks) {
+  /** The window clock says that whatever was deleted before this time is gone from the ledger. */
+  void provenInLedger(long time) {
     provenAsOf = Math.max(provenAsOf, time);
-    ledger.live().keySet().forEach(id -> checkProof(id, "the ledger"));
-    sinks.forEach(sink -> sink.pages().keySet().forEach(id -> checkProof(id, sink.name)));
+    ledger.live().keySet().forEach(id -> checkProof(id, "the ledger", provenAsOf));
   }
 
-  private void checkProof(String id, String holder) {
+  void provenIn(SimSink sink, long time) {
+    sink.pages().keySet().forEach(id -> checkProof(id, sink.name, time));
+  }
+
+  private void checkProof(String id, String holder, long time) {
     Account account = accounts.get(id);
-    if (account != null
-        && account.waived < provenAsOf
-        && !source.truth.of(id).since(provenAsOf, Truth.Entry::isPresent)) {
+    if (account != null && account.waived < time && !source.truth.of(id).since(time, Truth.Entry::isPresent)) {
       throw Check.FALSE_PROOF.violated(
           holder + " has " + id + ", which was gone before the time that is proven");
     }
@@ -144,8 +145,7 @@ final class PulledOracle {
         account.operatorDeleted = 0;
       }
       advance(id, entry -> entry.isPresent() && entry.page().text().equals(now.text()), failure);
-      checkProof(id, "the ledger");
-    } else if (account.operatorDeleted == 0) {
+      checkProof(id, "the ledger", provenAsOf); } else if (account.operatorDeleted == 0) {
       if (before != null && before.isLive()) {
         advance(id, entry -> !entry.isPresent(), Check.LOST);
       } else if (!account.inDoubt && source.lastLie(id) < account.reached && !awaitsPerson(now)) {

@@ -35,6 +35,7 @@ final class Scheduler implements AutoCloseable {
   private final List<String> trace = new ArrayList<>();
   private final List<Job> jobs = new ArrayList<>();
   private final Semaphore baton = new Semaphore(0);
+  private final boolean crowded;
   private final double switches;
   private final double stalls;
   private final double crashes;
@@ -47,13 +48,22 @@ final class Scheduler implements AutoCloseable {
 
   Scheduler(Dice dice) {
     this.dice = dice;
-    this.switches = dice.pick(List.of(0.1, 0.2, 0.4));
+    this.crowded = dice.chance(0.3);
+    this.switches = crowded ? dice.pick(List.of(0.1, 0.2, 0.4)) : 0.01;
     this.stalls = dice.pick(List.of(0.1, 0.25, 0.4));
     this.crashes = dice.rate(0.01);
   }
 
   private static final class Killed extends Error {
     private static final long serialVersionUID = 1L;
+  }
+
+  /**
+   * In a crowded run many jobs overlap finely. There, almost any commit turns away an old answer,
+   * which hides a missing rule. So the other runs have a few jobs, which overtake each other whole.
+   */
+  boolean isCrowded() {
+    return crowded;
   }
 
   void setFaulty(boolean faulty) {
@@ -103,6 +113,7 @@ final class Scheduler implements AutoCloseable {
   void start(String name, Consumer<Job> work) {
     String numbered = name + "#" + ++started;
     Job job = new Job(numbered, log("starts " + numbered));
+    
     jobs.add(job);
     THREADS.execute(() -> live(job, work));
   }
@@ -127,15 +138,19 @@ final class Scheduler implements AutoCloseable {
 
   /** A point at which anything else may happen first. */
   void step(String what) {
-    step(what, false);
+    step(what, false, switches);
   }
 
   /** A step across a network, which can take as long as several whole jobs do. */
   void slowStep(String what) {
-    step(what, true);
+    step(what, true, crowded ? 0.5 : 0.08); }
+
+  /** The same, with its own chance that others go first. */
+  void slowStep(String what, double chanceOfWaiting) {
+    step(what, true, chanceOfWaiting);
   }
 
-  private void step(String what, boolean slow) {
+  private void step(String what, boolean slow, double chanceOfWaiting) {
     Job job = running;
     if (job == null) {
       return;
@@ -145,10 +160,10 @@ final class Scheduler implements AutoCloseable {
     }
     job.killed |= fault(slow ? 3 * crashes : crashes);
     dieIfKilled(job);
-    if (fault(slow ? stalls : stalls / 20)) {
+    if (crowded && fault(slow ? stalls : stalls / 20)) {
       job.stalledUntil = turn + dice.between(1, dice.pick(List.of(15, 50, 150)));
       handOver(job);
-    } else if ((faulty || jobs.size() > 1) && dice.chance(switches)) {
+    } else if (!job.swift && dice.chance(chanceOfWaiting)) {
       handOver(job);
     }
     log(what);
@@ -187,7 +202,18 @@ final class Scheduler implements AutoCloseable {
     if (ready.isEmpty()) {
       return false;
     }
-    Job job = dice.pick(ready);
+    give(dice.pick(ready));
+    return true;
+  }
+
+  /** Gives its first turn to the job that was just started. A swift one keeps it to its end. */
+  void turnOfNewest(boolean swift) {
+    Job job = jobs.get(jobs.size() - 1);
+    job.swift = swift;
+    give(job);
+  }
+
+  private void give(Job job) {
     resume(job);
     if (failure instanceof Check.Violation violation) {
       throw violation;
@@ -195,12 +221,9 @@ final class Scheduler implements AutoCloseable {
     if (failure != null) {
       Check.Violation violation = Check.EXCEPTION.violated(job.name + " threw " + failure);
       violation.initCause(failure);
-      throw violation;
-    }
-    return true;
-  }
+      throw violation; } }
 
-  /** Runs every job to its end. Call it once the faults are over. */
+  /** Runs every job to its end. Call it once no job can stall any more. */
   void drain() {
     while (!jobs.isEmpty()) {
       if (!turn()) {
@@ -210,8 +233,7 @@ final class Scheduler implements AutoCloseable {
   }
 
   void finish(String name, Consumer<Job> work) {
-    start(name, work);
-    drain();
+    start(name, work); turnOfNewest(true); drain();
   }
 
   private void resume(Job job) {

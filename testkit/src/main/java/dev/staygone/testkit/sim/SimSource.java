@@ -30,10 +30,11 @@ final class SimSource implements Source {
   private final double failedProbes;
   private final double failedPages;
   private final double cutListings;
-  private final double lostEvents;
+  
   private final double lostScopes;
   private final Map<Job, Visit> visits = new HashMap<>();
   private final Map<String, Long> lastLie = new HashMap<>();
+  private String lastChanged = "";
 
   /**
    * One job's dealings with the source. Without its scope it sees empty listings and hears that
@@ -50,23 +51,28 @@ final class SimSource implements Source {
     this.scheduler = scheduler;
     this.shape = shape;
     this.truth = new Truth(scheduler, ids, shape.reverts());
-    this.feed = new Feed(scheduler);
+    this.feed = new Feed(scheduler, shape.lateEvents());
     Dice dice = scheduler.dice;
     this.failedProbes = dice.rate(dice.pick(List.of(0.1, 0.5)));
     this.failedPages = dice.rate(0.1);
     this.cutListings = dice.rate(0.3);
-    this.lostEvents = dice.rate(0.3);
+    
     this.lostScopes = dice.rate(0.15);
   }
 
   void change(String id, Truth.Entry entry) {
     long now = truth.set(id, entry);
+    lastChanged = id;
     boolean told = entry.isPresent() || shape.events() == SourceShape.Events.ALL;
     // Where the listing has no versions, only its event can show an edit.
     boolean mayBeLost = !entry.isPresent() || shape.versionedListing();
-    if (told && !(mayBeLost && scheduler.fault(lostEvents))) {
+    if (told && !(mayBeLost && scheduler.dice.chance(shape.lostEvents()))) {
       feed.tell(new Event(id, entry.isPresent() ? listedVersion(entry) : null), now);
     }
+  }
+
+  String lastChanged() {
+    return lastChanged;
   }
 
   /** The present records that this job's listings showed. */
@@ -81,6 +87,10 @@ final class SimSource implements Source {
 
   private Visit call(String what) {
     scheduler.slowStep(what);
+    return visit();
+  }
+
+  private Visit visit() {
     Visit visit = visits.computeIfAbsent(scheduler.running(), this::firstVisit);
     if (visit.callsBeforeChange-- == 0) {
       visit.scopeLost = !visit.scopeLost;
@@ -143,11 +153,12 @@ final class SimSource implements Source {
 
   @Override
   public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
-    Visit visit = call("asks about " + ids);
+    boolean contested = ids.contains(lastChanged);
+    scheduler.slowStep("asks about " + ids, contested ? 0.25 : 0.05);
+    Visit visit = visit();
     Map<String, Answer> said = new LinkedHashMap<>();
     ids.forEach(id -> said.put(id, answer(id, visit)));
-    scheduler.slowStep(
-        said.values().stream().map(SimSource::describe).collect(joining(", ", "receives ", "")));
+    scheduler.slowStep(said.values().stream().map(SimSource::describe).collect(joining(", ", "receives ", "")), contested ? 0.7 : 0.05);
     said.forEach(answers);
   }
 
@@ -205,7 +216,7 @@ final class SimSource implements Source {
     if (!call("reads everything").scopeLost) {
       listed(Truth.Entry::isPresent).forEach(id -> all.put(id, present(truth.of(id).now())));
     }
-    scheduler.slowStep("receives everything");
+    scheduler.slowStep("receives everything", 0.7);
     all.forEach(records);
   }
 

@@ -1,4 +1,5 @@
 package dev.staygone.testkit.sim;
+import java.util.stream.IntStream;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -7,8 +8,8 @@ import java.util.function.Consumer;
 
 /** Plays out the run that a seed stands for: a stormy phase, and then a calm one. */
 public final class Simulator {
-  private static final int TURNS = 700;
-  private static final int MOST_JOBS = 6;
+  private static final int CROWDED_TURNS = 700;
+  private static final int EPISODES = 25;
   private static final int LINES_SHOWN = 40;
 
   private final Installation site;
@@ -17,6 +18,8 @@ public final class Simulator {
   private final List<Cast> casts = new ArrayList<>();
   private final Operators operators;
   private final Downstream downstream;
+  private final double people;
+  private final double deliveries;
 
   private Simulator(Installation site) {
     this.site = site;
@@ -24,11 +27,13 @@ public final class Simulator {
     this.dice = scheduler.dice;
     this.operators = new Operators(site);
     this.downstream = new Downstream(site);
+    this.people = dice.pick(List.of(0.05, 0.15, 0.35));
+    this.deliveries = dice.pick(List.of(0.03, 0.08, scheduler.isCrowded() ? 0.4 : 0.15));
     int roll = dice.between(0, 99);
-    if (roll < 88) {
+    if (roll < 90) {
       casts.add(PulledCast.random(site));
     }
-    if (roll >= 80) {
+    if (roll >= 85) {
       casts.add(new PushedCast(site));
     }
   }
@@ -64,31 +69,67 @@ public final class Simulator {
   }
 
   private void storm() {
-    double changes = dice.pick(List.of(0.04, 0.08, 0.15));
-    double people = dice.pick(List.of(0.05, 0.15, 0.35));
-    double deliveries = dice.pick(List.of(0.05, 0.1, 0.4));
     scheduler.setFaulty(true);
-    for (int turn = 0; turn < TURNS; turn++) {
-      Cast cast = dice.pick(casts);
-      if (dice.chance(changes)) {
+    if (scheduler.isCrowded()) {
+      double changes = dice.pick(List.of(0.04, 0.08, 0.15));
+      IntStream.range(0, CROWDED_TURNS).forEach(turn -> crowdedTurn(changes));
+    } else {
+      IntStream.range(0, EPISODES).forEach(turn -> episode());
+    }
+  }
+
+  private void crowdedTurn(double changes) { stirTheRest(0.02);
+    if (dice.chance(changes)) {
+      dice.pick(casts).stir();
+    }
+    if (scheduler.jobs() < 6 && dice.chance(0.2)) {
+      startJob();
+    }
+    scheduler.turn();
+  }
+
+  /** One or two jobs get part of the way, the world and other jobs overtake them, and they go on. */
+  private void episode() {
+    scheduler.setFaulty(dice.chance(0.3));
+    stirTheRest(0.2);
+    Cast cast = dice.pick(casts);
+    cast.stir();
+    int slow = dice.between(1, 2);
+    for (int i = 0; i < slow; i++) {
+      startJob();
+      scheduler.turnOfNewest(false);
+    }
+    for (int rounds = dice.between(1, 2); rounds > 0 && scheduler.jobs() > 0; rounds--) {
+      if (dice.chance(0.85)) {
         cast.stir();
       }
-      if (dice.chance(0.04)) {
-        dice.pick(site.sinks).sink.stir();
+      if (dice.chance(slow == 1 ? 0.9 : 0.3)) {
+        startJob();
+        scheduler.turnOfNewest(true);
       }
-      if (dice.chance(0.015)) {
-        scheduler.clock.advance(Duration.ofMinutes(dice.between(10, 180)).toMillis());
+      if (dice.chance(0.3)) {
+        scheduler.turn();
       }
-      if (scheduler.jobs() < MOST_JOBS && dice.chance(0.2)) {
-        if (dice.chance(people)) {
-          operators.startJob(cast);
-        } else if (dice.chance(deliveries)) {
-          downstream.startJob();
-        } else {
-          cast.startJob();
-        }
-      }
-      scheduler.turn();
+    }
+    scheduler.drain();
+  }
+
+  private void stirTheRest(double chance) {
+    if (dice.chance(2 * chance)) {
+      dice.pick(site.sinks).sink.stir();
+    }
+    if (dice.chance(chance)) {
+      scheduler.clock.advance(Duration.ofMinutes(dice.between(10, 180)).toMillis());
+    }
+  }
+
+  private void startJob() {
+    if (dice.chance(people)) {
+      operators.startJob(dice.pick(casts));
+    } else if (dice.chance(deliveries)) {
+      downstream.startJob();
+    } else {
+      dice.pick(casts).startJob();
     }
   }
 

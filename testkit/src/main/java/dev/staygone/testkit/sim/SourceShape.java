@@ -9,6 +9,8 @@ import java.util.List;
  * @param versionedListing whether listings and events give versions
  * @param listsTrash whether a trashed record is still listed, as if nothing had happened
  * @param reverts whether a record may go back to an earlier version
+ * @param lateEvents the share of events that come late
+ * @param lostEvents the share of events that never come
  */
 record SourceShape(
     Events events,
@@ -18,7 +20,7 @@ record SourceShape(
     boolean versionedAnswers,
     boolean listsTrash,
     boolean reverts,
-    Source.Traits traits) {
+    double lateEvents, double lostEvents, Source.Traits traits) {
 
   /** What its change list tells. */
   enum Events {
@@ -31,7 +33,7 @@ record SourceShape(
   static SourceShape random(Dice dice) {
     boolean versionedAnswers = dice.chance(0.85);
     return new SourceShape(
-        dice.pick(List.of(Events.NONE, Events.WRITES, Events.ALL, Events.ALL, Events.ALL)),
+        dice.pick(List.of(Events.NONE, Events.WRITES, Events.WRITES, Events.ALL, Events.ALL, Events.ALL)),
         dice.chance(0.4),
         dice.chance(0.2),
         dice.chance(0.85),
@@ -39,6 +41,6 @@ record SourceShape(
         dice.chance(0.15),
         // With no version on the answer, nothing could show an edit that was undone meanwhile.
         versionedAnswers && dice.chance(0.7),
-        new Source.Traits(dice.pick(List.of(1, 2, 10)), dice.chance(0.25)));
+        dice.rate(0.6), dice.rate(0.6), new Source.Traits(dice.pick(List.of(1, 2, 10)), dice.chance(0.25)));
   }
 }

@@ -72,6 +72,11 @@ final class Truth {
   Entry next(String id) {
     Entry entry = of(id).now();
     int roll = dice.between(0, 99);
+    // A change that is undone leaves the ledger looking right while an answer about it is under way.
+    Entry earlier = of(id).previous();
+    if (dice.chance(0.5) && (reverts || earlier.version() == entry.version())) {
+      return earlier;
+    }
     if (!entry.isPresent()) {
       return roll < 70 ? entry.with(Presence.PRESENT) : edited(id);
     }

@@ -57,7 +57,7 @@ final class Script implements AutoCloseable {
             true,
             listsTrash,
             true,
-            new Source.Traits(1, false));
+            0, 0, new Source.Traits(1, false));
     source = new SimSource(scheduler, shape, List.of("a", "b", "c"));
     source.truth.ids().forEach(this::edit);
     Duration cadence = Duration.ofHours(2);
