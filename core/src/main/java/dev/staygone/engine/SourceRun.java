@@ -53,6 +53,7 @@ public final class SourceRun {
 
   /** Reads changes, and reconciles what is due. */
   public SourceRun sync() {
+    attempt(run -> new Rotation(run).prepare());
     readChanges();
     if (run != null && run.pull().everySync()) {
       return reconcile();
@@ -61,6 +62,7 @@ public final class SourceRun {
   }
 
   public SourceRun reconcile() {
+    attempt(run -> new Rotation(run).prepare());
     return pass(run -> new Reconciler(run, afterDeletions).everything()).rotate().finish();
   }
 

@@ -67,7 +67,7 @@ public final class PulledGate {
       return false;
     }
     boolean unchanged = sameVersion || (listed && !question.named().isKnown());
-    return row.state != State.ERASED && !(row.isDeletedFor(Cause.OPERATOR) && unchanged);
+    return row.state != State.ERASED && !(unchanged && passOverOperatorDeletion(row));
   }
 
   /** Judges and applies answers. Returns the questions whose answers were too old. */
@@ -124,8 +124,20 @@ public final class PulledGate {
   private Fate admitUnknown(Question question, Reply.Unknown unknown) {
     LedgerRecord row = transitions.rows.get(question.key());
     // No answer could bring it back, so one broken record need not hold up every pass.
-    boolean moot = row != null && (row.state == State.ERASED || row.isDeletedFor(Cause.OPERATOR));
+    boolean moot = row != null && (row.state == State.ERASED || passOverOperatorDeletion(row));
     return moot ? Fate.SETTLED : queue(question, Questions.Why.UNKNOWN, unknown.reason());
+  }
+
+  /**
+   * Returns whether an operator deleted the record, so that a question about it may be dropped. Its
+   * witness then gets a fresh number, since a restore may be on its way with an older answer.
+   */
+  private boolean passOverOperatorDeletion(LedgerRecord row) {
+    boolean deleted = row.isDeletedFor(Cause.OPERATOR);
+    if (deleted) {
+      transitions.refresh(row);
+    }
+    return deleted;
   }
 
   private Fate admitAbsent(Reply reply, Reply.Absent absent) {

@@ -46,6 +46,14 @@ public final class Rotation {
         : turns.values().stream().min(Comparator.naturalOrder());
   }
 
+  /** Call it before a run fetches anything, and no record that it makes live is probed again. */
+  public void prepare() {
+    Duration every = run.pull().probeEvery();
+    if (every != null && !due(every).isEmpty()) {
+      run.barOlderAnswers();
+    }
+  }
+
   /** Probes the slices that are due, and returns whether every one of them was settled. */
   public boolean probeWhatIsDue() {
     Duration every = run.pull().probeEvery();
@@ -54,8 +62,10 @@ public final class Rotation {
     }
     try (Locks.Held unused = ledger.ledger().locks().acquire("rotation-" + ledger.id())) {
       List<Integer> due = due(every);
+      // An older answer could add a record behind the rotation's back, as it could behind a pass's.
+      long barrier = run.barOlderAnswers();
       try (Progress.Task progress = run.progress("probing in rotation", -1)) {
-        due.forEach(slice -> probe(slice, progress));
+        due.forEach(slice -> probe(slice, barrier, progress));
       }
       new Suspects(run).confirm();
       return ledger.write(
@@ -90,7 +100,7 @@ public final class Rotation {
         .toList();
   }
 
-  private void probe(int slice, Progress.Task progress) {
+  private void probe(int slice, long barrier, Progress.Task progress) {
     Asker asker = new Asker(run, "rotation");
     for (List<LedgerRecord> page :
         Paged.<LedgerRecord, Hash>pages(
@@ -98,10 +108,10 @@ public final class Rotation {
             after ->
                 ledger.read(tables -> tables.records().liveUpTo(endOf(slice), after, Paged.SIZE)),
             LedgerRecord::key)) {
-      // One that this run made live has just been asked about.
+      // One that became live since the barrier has just been asked about.
       asker.ask(
           page.stream()
-              .filter(record -> record.liveSince() < run.firstNumber())
+              .filter(record -> record.liveSince() < barrier)
               .map(Question::about)
               .toList());
       progress.advance(page.size());

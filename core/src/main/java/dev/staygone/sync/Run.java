@@ -3,6 +3,7 @@ package dev.staygone.sync;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Tally;
+import dev.staygone.ledger.Transaction;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
@@ -18,6 +19,7 @@ public final class Run {
   private final Workspace workspace;
   private final long firstNumber;
   private final Instant started;
+  private long barrier;
   private final Tally tally = new Tally();
   private final List<Problem> problems = new ArrayList<>();
 
@@ -32,6 +34,17 @@ public final class Run {
   /** Whatever was queued with a lower number is left over from an earlier run. */
   public long firstNumber() {
     return firstNumber;
+  }
+
+  /**
+   * Makes every answer from before this run too old, once. Whatever gets a higher number than the
+   * one returned rests on a question asked since the run started.
+   */
+  public synchronized long barOlderAnswers() {
+    if (barrier == 0) {
+      barrier = ledger.write(Transaction::beginPass);
+    }
+    return barrier;
   }
 
   public Instant started() {

@@ -1,8 +1,8 @@
 package dev.staygone.testkit.sim;
-import dev.staygone.deliver.Delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.deliver.Delivery;
 import dev.staygone.engine.RunReport;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Cycle;
@@ -95,8 +95,10 @@ final class PulledCast implements Cast {
 
   @Override
   public void stir() {
-    if (dice.chance(0.3)) { source.feed.stir(); }
- if (dice.chance(0.8)) {
+    if (dice.chance(0.3)) {
+      source.feed.stir();
+    }
+    if (dice.chance(0.8)) {
       // While jobs are under way, mostly the record that they are about.
       boolean again = scheduler.jobs() > 0 && !source.lastChanged().isEmpty() && dice.chance(0.8);
       String id = again ? source.lastChanged() : someId();
@@ -167,14 +169,16 @@ final class PulledCast implements Cast {
 
   /** Returns the time that is proven, sinks included. */
   long checkProof() {
-    oracle.provenInLedger(provenAsOf(new Delivery(site.ledger, List.of(), Page::process, site.workspace)));
+    oracle.provenInLedger(
+        provenAsOf(new Delivery(site.ledger, List.of(), Page::process, site.workspace)));
     long time = provenAsOf(site.delivery);
     site.sinks.forEach(one -> oracle.provenIn(one.sink, time));
     return time;
   }
 
   private long provenAsOf(Delivery delivery) {
-    Instant proven = mirror.ledger().read(tables -> Proof.read(mirror, tables, delivery)).provenAsOf();
+    Instant proven =
+        mirror.ledger().read(tables -> Proof.read(mirror, tables, delivery)).provenAsOf();
     return proven == null ? 0 : proven.toEpochMilli();
   }
 

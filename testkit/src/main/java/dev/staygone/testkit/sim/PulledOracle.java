@@ -9,7 +9,6 @@ import dev.staygone.ledger.SourceState;
 import dev.staygone.ledger.Tables;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -124,7 +123,9 @@ final class PulledOracle {
 
   private void checkProof(String id, String holder, long time) {
     Account account = accounts.get(id);
-    if (account != null && account.waived < time && !source.truth.of(id).since(time, Truth.Entry::isPresent)) {
+    if (account != null
+        && account.waived < time
+        && !source.truth.of(id).since(time, Truth.Entry::isPresent)) {
       throw Check.FALSE_PROOF.violated(
           holder + " has " + id + ", which was gone before the time that is proven");
     }
@@ -145,7 +146,8 @@ final class PulledOracle {
         account.operatorDeleted = 0;
       }
       advance(id, entry -> entry.isPresent() && entry.page().text().equals(now.text()), failure);
-      checkProof(id, "the ledger", provenAsOf); } else if (account.operatorDeleted == 0) {
+      checkProof(id, "the ledger", provenAsOf);
+    } else if (account.operatorDeleted == 0) {
       if (before != null && before.isLive()) {
         advance(id, entry -> !entry.isPresent(), Check.LOST);
       } else if (!account.inDoubt && source.lastLie(id) < account.reached && !awaitsPerson(now)) {

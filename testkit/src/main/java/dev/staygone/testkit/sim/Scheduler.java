@@ -113,7 +113,7 @@ final class Scheduler implements AutoCloseable {
   void start(String name, Consumer<Job> work) {
     String numbered = name + "#" + ++started;
     Job job = new Job(numbered, log("starts " + numbered));
-    
+
     jobs.add(job);
     THREADS.execute(() -> live(job, work));
   }
@@ -143,7 +143,8 @@ final class Scheduler implements AutoCloseable {
 
   /** A step across a network, which can take as long as several whole jobs do. */
   void slowStep(String what) {
-    step(what, true, crowded ? 0.5 : 0.08); }
+    step(what, true, crowded ? 0.5 : 0.08);
+  }
 
   /** The same, with its own chance that others go first. */
   void slowStep(String what, double chanceOfWaiting) {
@@ -221,7 +222,9 @@ final class Scheduler implements AutoCloseable {
     if (failure != null) {
       Check.Violation violation = Check.EXCEPTION.violated(job.name + " threw " + failure);
       violation.initCause(failure);
-      throw violation; } }
+      throw violation;
+    }
+  }
 
   /** Runs every job to its end. Call it once no job can stall any more. */
   void drain() {
@@ -233,7 +236,9 @@ final class Scheduler implements AutoCloseable {
   }
 
   void finish(String name, Consumer<Job> work) {
-    start(name, work); turnOfNewest(true); drain();
+    start(name, work);
+    turnOfNewest(true);
+    drain();
   }
 
   private void resume(Job job) {

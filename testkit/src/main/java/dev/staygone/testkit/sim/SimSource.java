@@ -30,7 +30,7 @@ final class SimSource implements Source {
   private final double failedProbes;
   private final double failedPages;
   private final double cutListings;
-  
+
   private final double lostScopes;
   private final Map<Job, Visit> visits = new HashMap<>();
   private final Map<String, Long> lastLie = new HashMap<>();
@@ -56,7 +56,7 @@ final class SimSource implements Source {
     this.failedProbes = dice.rate(dice.pick(List.of(0.1, 0.5)));
     this.failedPages = dice.rate(0.1);
     this.cutListings = dice.rate(0.3);
-    
+
     this.lostScopes = dice.rate(0.15);
   }
 
@@ -158,7 +158,9 @@ final class SimSource implements Source {
     Visit visit = visit();
     Map<String, Answer> said = new LinkedHashMap<>();
     ids.forEach(id -> said.put(id, answer(id, visit)));
-    scheduler.slowStep(said.values().stream().map(SimSource::describe).collect(joining(", ", "receives ", "")), contested ? 0.7 : 0.05);
+    scheduler.slowStep(
+        said.values().stream().map(SimSource::describe).collect(joining(", ", "receives ", "")),
+        contested ? 0.7 : 0.05);
     said.forEach(answers);
   }
 

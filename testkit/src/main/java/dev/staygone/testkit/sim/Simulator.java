@@ -1,10 +1,10 @@
 package dev.staygone.testkit.sim;
-import java.util.stream.IntStream;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Plays out the run that a seed stands for: a stormy phase, and then a calm one. */
 public final class Simulator {
@@ -78,7 +78,8 @@ public final class Simulator {
     }
   }
 
-  private void crowdedTurn(double changes) { stirTheRest(0.02);
+  private void crowdedTurn(double changes) {
+    stirTheRest(0.02);
     if (dice.chance(changes)) {
       dice.pick(casts).stir();
     }
@@ -88,7 +89,9 @@ public final class Simulator {
     scheduler.turn();
   }
 
-  /** One or two jobs get part of the way, the world and other jobs overtake them, and they go on. */
+  /**
+   * One or two jobs get part of the way, the world and other jobs overtake them, and they go on.
+   */
   private void episode() {
     scheduler.setFaulty(dice.chance(0.3));
     stirTheRest(0.2);

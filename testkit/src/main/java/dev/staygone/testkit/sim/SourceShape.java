@@ -20,7 +20,9 @@ record SourceShape(
     boolean versionedAnswers,
     boolean listsTrash,
     boolean reverts,
-    double lateEvents, double lostEvents, Source.Traits traits) {
+    double lateEvents,
+    double lostEvents,
+    Source.Traits traits) {
 
   /** What its change list tells. */
   enum Events {
@@ -33,7 +35,8 @@ record SourceShape(
   static SourceShape random(Dice dice) {
     boolean versionedAnswers = dice.chance(0.85);
     return new SourceShape(
-        dice.pick(List.of(Events.NONE, Events.WRITES, Events.WRITES, Events.ALL, Events.ALL, Events.ALL)),
+        dice.pick(
+            List.of(Events.NONE, Events.WRITES, Events.WRITES, Events.ALL, Events.ALL, Events.ALL)),
         dice.chance(0.4),
         dice.chance(0.2),
         dice.chance(0.85),
@@ -41,6 +44,8 @@ record SourceShape(
         dice.chance(0.15),
         // With no version on the answer, nothing could show an edit that was undone meanwhile.
         versionedAnswers && dice.chance(0.7),
-        dice.rate(0.6), dice.rate(0.6), new Source.Traits(dice.pick(List.of(1, 2, 10)), dice.chance(0.25)));
+        dice.rate(0.6),
+        dice.rate(0.6),
+        new Source.Traits(dice.pick(List.of(1, 2, 10)), dice.chance(0.25)));
   }
 }

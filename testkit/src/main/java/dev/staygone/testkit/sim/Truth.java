@@ -72,7 +72,8 @@ final class Truth {
   Entry next(String id) {
     Entry entry = of(id).now();
     int roll = dice.between(0, 99);
-    // A change that is undone leaves the ledger looking right while an answer about it is under way.
+    // A change that is undone leaves the ledger looking right while an answer about it is under
+    // way.
     Entry earlier = of(id).previous();
     if (dice.chance(0.5) && (reverts || earlier.version() == entry.version())) {
       return earlier;

@@ -3,7 +3,9 @@ package dev.staygone.testkit.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.gate.Cause;
+import dev.staygone.reconcile.Rotation;
 import dev.staygone.review.Item;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -44,6 +46,62 @@ class RaceTest {
 
       assertThat(script.ledgerHas("a").isDeleted()).isTrue();
       assertThat(script.waiting()).isEmpty();
+    }
+  }
+
+  @Test
+  void anAnswerFromBeforeARotationIsAskedAgain() {
+    try (Script script = new Script(true, true)) {
+      script.become("a", Truth.Presence.GONE);
+      script.sync();
+      script.become("a", Truth.Presence.PRESENT);
+
+      Script.Stall reader = script.stall("a", 0, job -> script.readChanges());
+      script.become("a", Truth.Presence.TRASHED);
+      long trashed = script.scheduler.clock.advance(Duration.ofHours(2).toMillis());
+      script.run(
+          job -> new Rotation(script.cast.mirror.run(script.site.workspace)).probeWhatIsDue());
+      reader.release();
+      script.run(job -> script.reconcile());
+
+      assertThat(script.cast.checkProof()).isGreaterThan(trashed);
+      assertThat(script.ledgerHas("a").isLive()).isFalse();
+    }
+  }
+
+  @Test
+  void aSkippedEventTurnsAwayARestoreThatReadAnotherVersion() {
+    try (Script script = new Script(true, false)) {
+      script.sync();
+      Truth.Entry first = script.source.truth.of("a").now();
+      script.run(job -> script.operators.delete(job, Script.SOURCE, "a"));
+      script.source.truth.set("a", script.source.truth.edited("a"));
+
+      Script.Stall restore =
+          script.stall("a", 0, job -> script.operators.restore(job, Script.SOURCE, "a"));
+      script.source.change("a", first);
+      script.run(job -> script.readChanges());
+      restore.release();
+
+      assertThat(script.ledgerHas("a").page()).isEqualTo(first.page());
+    }
+  }
+
+  @Test
+  void anUnansweredRemovalTurnsAwayARestoreThatReadEarlier() {
+    try (Script script = new Script(true, false)) {
+      script.sync();
+      script.run(job -> script.operators.delete(job, Script.SOURCE, "a"));
+
+      Script.Stall restore =
+          script.stall("a", 0, job -> script.operators.restore(job, Script.SOURCE, "a"));
+      script.become("a", Truth.Presence.GONE);
+      script.failing = true;
+      script.run(job -> script.readChanges());
+      script.failing = false;
+      restore.release();
+
+      assertThat(script.ledgerHas("a").isLive()).isFalse();
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.staygone.testkit.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.reconcile.Reconciler;
 import dev.staygone.review.Filter;
 import dev.staygone.review.Item;
 import dev.staygone.review.ReviewKey;
@@ -26,6 +27,9 @@ final class Script implements AutoCloseable {
   final Operators operators = new Operators(site);
   final SimSource source;
   final PulledCast cast;
+
+  /** Whether the source answers every question with an error. */
+  boolean failing;
 
   private final Map<Job, Stall> stalls = new HashMap<>();
 
@@ -57,7 +61,9 @@ final class Script implements AutoCloseable {
             true,
             listsTrash,
             true,
-            0, 0, new Source.Traits(1, false));
+            0,
+            0,
+            new Source.Traits(1, false));
     source = new SimSource(scheduler, shape, List.of("a", "b", "c"));
     source.truth.ids().forEach(this::edit);
     Duration cadence = Duration.ofHours(2);
@@ -103,6 +109,10 @@ final class Script implements AutoCloseable {
     run(job -> site.command().sync(SOURCE));
   }
 
+  void reconcile() {
+    new Reconciler(cast.mirror.run(site.workspace), () -> {}).everything();
+  }
+
   void readChanges() {
     Changes.read(cast.mirror.run(site.workspace), source.feed);
   }
@@ -140,7 +150,7 @@ final class Script implements AutoCloseable {
             if (stall != null && stall.id.equals(id) && stall.answersBefore-- == 0) {
               scheduler.await(() -> stall.released);
             }
-            answers.accept(id, answer);
+            answers.accept(id, failing ? new Answer.Unknown("HTTP 503") : answer);
           });
     }
 
