@@ -1,5 +1,6 @@
 package dev.staygone.sources.http;
 
+import dev.staygone.sources.web.Api;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;

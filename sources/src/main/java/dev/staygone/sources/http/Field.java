@@ -2,6 +2,8 @@ package dev.staygone.sources.http;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Json;
+import dev.staygone.sources.web.Unexpected;
 import dev.staygone.spi.Settings;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package dev.staygone.sources.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Json;
 import dev.staygone.spi.Settings;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.staygone.sources.http;
 
+import dev.staygone.sources.web.Fetcher;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Source;
 import java.util.List;
@@ -14,13 +15,19 @@ final class HttpSource implements Source {
 
   private final IdList idList;
   private final Fetcher fetcher;
+  private final Probe probe;
   private final Optional<ChangeList> changes;
   private final Traits traits;
 
   HttpSource(
-      IdList idList, Fetcher fetcher, Optional<ChangeList> changes, boolean orderedVersions) {
+      IdList idList,
+      Fetcher fetcher,
+      Probe probe,
+      Optional<ChangeList> changes,
+      boolean orderedVersions) {
     this.idList = idList;
     this.fetcher = fetcher;
+    this.probe = probe;
     this.changes = changes;
     this.traits = new Traits(BATCH_SIZE, orderedVersions);
   }
@@ -37,7 +44,7 @@ final class HttpSource implements Source {
 
   @Override
   public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
-    fetcher.fetch(ids, answers);
+    fetcher.fetch(ids, 1, probe, answers);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.staygone.sources.http;
 
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.Fetcher;
+import dev.staygone.sources.web.Wording;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
@@ -9,6 +12,9 @@ import java.util.Set;
 
 /** The {@code http} source. */
 public final class HttpSourceType implements SourceType {
+  private static final Wording WORDING =
+      new Wording("base_url", "the url", "the credentials under 'headers'");
+
   @Override
   public String name() {
     return "http";
@@ -42,7 +48,7 @@ public final class HttpSourceType implements SourceType {
   @Override
   public Source open(Settings settings, Host host) {
     Origin origin = Origin.of(settings);
-    Api api = new Api(settings, host.clock());
+    Api api = new Api(settings, host.clock(), origin.base(), () -> WORDING);
     Settings fetch =
         settings
             .section("fetch")
@@ -53,10 +59,11 @@ public final class HttpSourceType implements SourceType {
             .orElseThrow(
                 () ->
                     settings.missing("list", "{url: /pages, items: /items, id: /id, next: /next}"));
-    Probe probe = new Probe(fetch, origin);
+    Probe probe = new Probe(fetch, origin, api);
     return new HttpSource(
         new IdList(list, settings.sectionOrEmpty("reconcile"), origin, api, probe.goneWhen()),
-        new Fetcher(api, probe, new Random()),
+        new Fetcher(api, new Random()),
+        probe,
         settings
             .section("changes")
             .map(changes -> new Changes(changes, origin, api, probe.goneWhen(), host.clock())),

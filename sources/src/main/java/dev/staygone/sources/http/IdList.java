@@ -2,6 +2,7 @@ package dev.staygone.sources.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.sources.web.Api;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import java.net.URI;

@@ -1,5 +1,8 @@
 package dev.staygone.sources.http;
 
+import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -18,33 +21,18 @@ final class Origin {
     }
   }
 
-  private final URI base;
+  private final BaseUrl base;
 
-  private Origin(URI base) {
+  private Origin(BaseUrl base) {
     this.base = base;
   }
 
   static Origin of(Settings settings) {
-    URI base =
-        settings
-            .httpUrl("base_url")
-            .orElseThrow(() -> settings.missing("base_url", "https://wiki.example.com/api"));
-    if (base.getRawUserInfo() != null) {
-      throw settings.wrong(
-          "base_url",
-          "holds a user name or password, which would not be sent",
-          "Send the credential as a header: headers: {Authorization: ...}");
-    }
-    if (base.getRawQuery() != null || base.getRawFragment() != null) {
-      throw settings.wrong(
-          "base_url",
-          "must end with its path",
-          "Move what follows ? or # to the url of list, changes and fetch.");
-    }
-    if (base.getPort() > 65_535) {
-      throw settings.wrong("base_url", "has a port over 65535", "Correct the port.");
-    }
-    return new Origin(base);
+    return new Origin(BaseUrl.required(settings, "base_url", "https://wiki.example.com/api"));
+  }
+
+  BaseUrl base() {
+    return base;
   }
 
   /** Reads a section's {@code url}, which is added to the base unless it is absolute. */
@@ -65,20 +53,10 @@ final class Origin {
 
   /** Resolves a link that the page at this URL gave. */
   URI follow(URI page, String link) throws Unexpected {
-    URI url;
-    try {
-      url = Urls.resolve(page, link);
-    } catch (URISyntaxException e) {
-      throw new Unexpected(
-          "a link to the next page that is no URL",
-          "Check that 'next' points at a URL. If it points at a token, use 'cursor' instead.");
-    }
-    if (!holds(url)) {
-      throw new Unexpected(
-          "a link to a next page on another host, port or scheme, which is never followed",
-          "Set base_url to the address that the service uses in its own links, or page by 'cursor' or 'offset'.");
-    }
-    return url;
+    return base.follow(
+        page,
+        link,
+        "Check that 'next' points at a URL. Set base_url to the address that the service uses in its own links, or page by 'cursor' or 'offset'.");
   }
 
   private URI configured(
@@ -95,29 +73,17 @@ final class Origin {
         ABSOLUTE.matcher(typed).lookingAt()
             ? typed
             : typed.startsWith("?")
-                ? base + typed
-                : base.toString().replaceFirst("/$", "") + "/" + typed.replaceFirst("^/", "");
+                ? base.url() + typed
+                : base.url().toString().replaceFirst("/$", "") + "/" + typed.replaceFirst("^/", "");
     URI url;
     try {
       url = new URI(Urls.escape(whole));
     } catch (URISyntaxException e) {
       throw section.wrong("url", "is not a valid URL", fix);
     }
-    if (!holds(url) || url.getRawUserInfo() != null) {
+    if (!base.holds(url) || url.getRawUserInfo() != null) {
       throw section.wrong("url", "must be on the same scheme, host and port as base_url", fix);
     }
     return url;
-  }
-
-  private boolean holds(URI url) {
-    return base.getScheme().equalsIgnoreCase(url.getScheme())
-        && base.getHost().equalsIgnoreCase(url.getHost())
-        && port(base) == port(url);
-  }
-
-  private static int port(URI url) {
-    return url.getPort() >= 0
-        ? url.getPort()
-        : url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
   }
 }

@@ -1,6 +1,11 @@
 package dev.staygone.sources.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.Json;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
@@ -67,7 +72,10 @@ final class Pages {
    * Reads from a position, or from the start for null. Returning means that the end was reached.
    */
   void read(URI first, @Nullable String resumeAt, Consumer<Read> pages) {
-    LoopGuard guard = new LoopGuard();
+    LoopGuard guard =
+        new LoopGuard(
+            "Check the paging keys: the service may be ignoring the parameter that they name.",
+            "Check the paging keys. If a flag marks the last page, name it under 'more'.");
     String position = resumeAt;
     int number = 1;
     try {

@@ -3,6 +3,10 @@ package dev.staygone.sources.http;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.LinkHeader;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.util.List;

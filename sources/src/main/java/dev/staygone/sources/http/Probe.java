@@ -4,19 +4,25 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.Fetcher;
+import dev.staygone.sources.web.Json;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** The {@code fetch} section: where to ask about one record, and what the reply means. */
-final class Probe {
+final class Probe implements Fetcher.Question {
+  private final Api api;
   private final Origin.Template url;
   private final List<Field> text;
   private final Optional<Field> title;
@@ -24,7 +30,8 @@ final class Probe {
   private final Optional<Field> readers;
   private final GoneWhen goneWhen;
 
-  Probe(Settings fetch, Origin origin) {
+  Probe(Settings fetch, Origin origin, Api api) {
+    this.api = api;
     fetch.allowOnly("url", "text", "title", "version", "readers", "gone_when");
     url = origin.template(fetch, "{id}", "\"/pages/{id}\"");
     text = fetch.texts("text").stream().map(it -> Field.parse(fetch, "text", it)).toList();
@@ -37,15 +44,17 @@ final class Probe {
     goneWhen = GoneWhen.of(fetch, GoneWhen.NEVER);
   }
 
-  URI url(String id) {
-    return url.with(id);
+  @Override
+  public Fetcher.Reply ask(List<String> group, BooleanSupplier giveUp) throws Unexpected {
+    Response response = api.get(url.with(group.get(0)), giveUp);
+    return id -> answer(response);
   }
 
   GoneWhen goneWhen() {
     return goneWhen;
   }
 
-  Answer answer(Response response) throws Unexpected {
+  private Answer answer(Response response) throws Unexpected {
     if (response.status() == 404 || response.status() == 410) {
       return Answer.GONE;
     }

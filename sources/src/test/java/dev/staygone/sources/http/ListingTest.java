@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.sources.web.Json;
+import dev.staygone.sources.web.LinkHeader;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.Unexpected;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Problem;
 import dev.staygone.testkit.SourceReader;

@@ -4,6 +4,8 @@ import static dev.staygone.sources.http.WikiSetup.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Wording;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Problem;
 import dev.staygone.testkit.SourceReader;
@@ -147,7 +149,12 @@ class TrafficTest {
             List.of("Mon, 01 Jun 2020 12:00:00 GMT"),
             "Retry-After",
             List.of("Mon, 01 Jun 2020 12:00:07 GMT"));
-    Response response = new Response(429, HttpHeaders.of(headers, (name, value) -> true), null);
+    Response response =
+        new Response(
+            429,
+            HttpHeaders.of(headers, (name, value) -> true),
+            null,
+            new Wording("base_url", "the token"));
 
     assertThat(response.retryAfter(Clock.systemUTC())).contains(Duration.ofSeconds(7));
   }

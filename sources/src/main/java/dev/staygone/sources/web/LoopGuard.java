@@ -1,13 +1,16 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Notices a listing that will never end, in constant memory. */
-final class LoopGuard {
-  static final int MAX_PAGES = 1_000_000;
-  static final int MAX_EMPTY_PAGES = 1_000;
+public final class LoopGuard {
+  public static final int MAX_PAGES = 1_000_000;
+  public static final int MAX_EMPTY_PAGES = 1_000;
+
+  private static final String AGAIN =
+      "Run it again. If this repeats, check for a proxy or cache that alters the service's replies.";
 
   /** Brent's method: compares each value with one that is kept for twice as long each time. */
   private static final class Repeats {
@@ -31,16 +34,27 @@ final class LoopGuard {
   private final Repeats contents = new Repeats();
   private int pages;
   private int emptyInARow;
+  private final String ifLooping;
+  private final String ifEndless;
+
+  /** For a connector whose paging is not the user's to change. */
+  public LoopGuard() {
+    this(AGAIN, AGAIN);
+  }
+
+  /** Takes the next step for each way of never ending. */
+  public LoopGuard(String ifLooping, String ifEndless) {
+    this.ifLooping = ifLooping;
+    this.ifEndless = ifEndless;
+  }
 
   /** Takes a page that is not the last, and the position that it leads to. */
-  void check(List<?> items, String next) throws Unexpected {
+  public void check(List<?> items, String next) throws Unexpected {
     emptyInARow = items.isEmpty() ? emptyInARow + 1 : 0;
     // A service that ignores the paging parameter repeats its items under ever new positions. One
     // repeat proves nothing, since an insertion can shift a whole page along.
     if (positions.of(next) > 0 || (!items.isEmpty() && contents.of(new HashSet<>(items)) > 2)) {
-      throw new Unexpected(
-          "pages that go round in a loop",
-          "Check the paging keys: the service may be ignoring the parameter that they name.");
+      throw new Unexpected("pages that go round in a loop", ifLooping);
     }
     if (++pages >= MAX_PAGES || emptyInARow >= MAX_EMPTY_PAGES) {
       throw new Unexpected(
@@ -48,7 +62,7 @@ final class LoopGuard {
               + (pages >= MAX_PAGES
                   ? MAX_PAGES + " pages"
                   : MAX_EMPTY_PAGES + " empty pages in a row"),
-          "Check the paging keys. If a flag marks the last page, name it under 'more'.");
+          ifEndless);
     }
   }
 }

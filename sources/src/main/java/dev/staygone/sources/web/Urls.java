@@ -1,4 +1,4 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -13,14 +13,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The spelling of URLs. Whatever is already encoded stays exactly as it was written. */
-final class Urls {
+public final class Urls {
   private static final Pattern ILLEGAL =
       Pattern.compile("[^\\w.~:/?@!$&'()*+,;=%\\[\\]-]|%(?!\\p{XDigit}{2})");
 
   private Urls() {}
 
   /** Encodes a value so that it is one path segment, or one parameter, whatever it holds. */
-  static String encode(String value) {
+  public static String encode(String value) {
     // Bare, these two would name the folder or its parent.
     return value.equals(".") || value.equals("..")
         ? value.replace(".", "%2E")
@@ -28,11 +28,11 @@ final class Urls {
   }
 
   /** Encodes only what no URL may hold, such as the spaces in a typed query. */
-  static String escape(String url) {
+  public static String escape(String url) {
     return ILLEGAL.matcher(url).replaceAll(character -> encode(character.group()));
   }
 
-  static URI resolve(URI page, String link) throws URISyntaxException {
+  public static URI resolve(URI page, String link) throws URISyntaxException {
     String reference = escape(link.strip().split("#", 2)[0]);
     // URI.resolve drops the last segment of the path when it is given only a query.
     return reference.startsWith("?")
@@ -40,14 +40,14 @@ final class Urls {
         : page.resolve(new URI(reference));
   }
 
-  static Optional<String> parameter(URI url, String name) {
+  public static Optional<String> parameter(URI url, String name) {
     return pairs(url)
         .filter(pair -> sets(pair, name))
         .map(pair -> pair.substring(pair.indexOf('=') + 1))
         .findFirst();
   }
 
-  static URI withParameter(URI url, String name, String value) {
+  public static URI withParameter(URI url, String name, String value) {
     return URI.create(
         Stream.concat(
                 pairs(url).filter(pair -> !sets(pair, name)),

@@ -1,4 +1,4 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
@@ -14,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpTimeoutException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -26,8 +27,8 @@ import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one source's requests, with its headers, in their turn, and again if that may help. */
-final class Api {
+/** Sends one source's requests, with its credentials, in their turn, and again if that may help. */
+public final class Api {
   /**
    * Made for the first request, since most commands send none. It follows no redirect: one may lead
    * to a login page or another host, and what is found there says nothing about a record.
@@ -36,6 +37,12 @@ final class Api {
     static final HttpClient CLIENT =
         HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   }
+
+  public static final List<String> KEYS = List.of("rate_limit", "concurrency", "timeout", "retry");
+
+  /** A cached reply could be older than a deletion. */
+  private static final Map<String, String> USUAL_HEADERS =
+      Map.of("Accept", "application/json", "Cache-Control", "no-cache", "User-Agent", "Staygone");
 
   private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
   private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
@@ -47,8 +54,13 @@ final class Api {
   private final Semaphore inFlight;
   private final Pacer pacer;
   private final Clock clock;
+  private final BaseUrl base;
+  private final Dialect dialect;
 
-  Api(Settings settings, Clock clock) {
+  /** Reads {@link #KEYS}, and {@code headers} where the connector allows that key. */
+  public Api(Settings settings, Clock clock, BaseUrl base, Dialect dialect) {
+    this.base = base;
+    this.dialect = dialect;
     this.clock = clock;
     headers = headers(settings.sectionOrEmpty("headers"));
     timeout = settings.duration("timeout").orElse(Duration.ofSeconds(30));
@@ -69,7 +81,7 @@ final class Api {
             Pacer.SYSTEM);
   }
 
-  int concurrency() {
+  public int concurrency() {
     return concurrency;
   }
 
@@ -79,12 +91,19 @@ final class Api {
    * @param giveUp asked after each failed attempt
    * @throws Unexpected if no whole response arrived
    */
-  Response get(URI url, BooleanSupplier giveUp) throws Unexpected {
+  public Response send(Request request, BooleanSupplier giveUp) throws Unexpected {
+    if (request.signed() && !base.holds(request.url())) {
+      throw new Unexpected(
+          "a link to another host, port or scheme, which gets no credentials",
+          "Set "
+              + dialect.wording().address()
+              + " to the address that the service uses in its own links.");
+    }
     RetryPolicy<Response> retries =
         RetryPolicy.<Response>builder()
             .handleIf(
                 (response, failure) ->
-                    (response == null ? failure instanceof IOException : response.mayPass())
+                    (response == null ? failure instanceof IOException : dialect.mayPass(response))
                         && !pacer.heldTooLong()
                         && !giveUp.getAsBoolean())
             .withMaxAttempts(attempts)
@@ -92,7 +111,7 @@ final class Api {
             .withJitter(0.25)
             .build();
     try {
-      return Failsafe.with(retries).get(() -> attempt(url));
+      return Failsafe.with(retries).get(() -> attempt(request));
     } catch (FailsafeException e) {
       if (e.getCause() instanceof InterruptedException) {
         throw Problem.interrupted();
@@ -101,11 +120,35 @@ final class Api {
     }
   }
 
-  private Response attempt(URI url) throws IOException, InterruptedException, Unexpected {
+  public Response send(Request request) throws Unexpected {
+    return send(request, () -> false);
+  }
+
+  public Response get(URI url, BooleanSupplier giveUp) throws Unexpected {
+    return send(Request.get(url), giveUp);
+  }
+
+  /** Holds back every request, for a wait that was asked for inside a body. */
+  public void hold(Duration wait) {
+    pacer.hold(wait);
+  }
+
+  private Response attempt(Request request) throws IOException, InterruptedException, Unexpected {
+    if (!request.signed()) {
+      return inTurn(request, Map.of());
+    }
+    Map<String, String> credentials = dialect.credentials();
+    Response response = inTurn(request, credentials);
+    return dialect.rejectsCredentials(response) && dialect.renew(credentials)
+        ? inTurn(request, dialect.credentials())
+        : response;
+  }
+
+  private Response inTurn(Request request, Map<String, String> credentials)
+      throws IOException, InterruptedException, Unexpected {
     // Loaded before the turn is taken, or the first request would leave late, beside the second.
     HttpClient client = Shared.CLIENT;
-    HttpRequest.Builder request = HttpRequest.newBuilder(url).timeout(timeout);
-    headers.forEach(request::header);
+    HttpRequest built = build(request, credentials);
     inFlight.acquire();
     try {
       if (!pacer.awaitTurn()) {
@@ -113,21 +156,44 @@ final class Api {
             "the source asked for a longer wait than retry.max_wait",
             "Run it again later, and set a rate_limit that the service accepts.");
       }
-      Response response = send(client, request.build());
-      if (response.mayPass()) {
-        response.retryAfter(clock).ifPresent(pacer::hold);
-      }
+      Response response = exchange(client, built);
+      response.retryAfter(clock).filter(wait -> dialect.mayPass(response)).ifPresent(pacer::hold);
       return response;
     } finally {
       inFlight.release();
     }
   }
 
-  private Response send(HttpClient client, HttpRequest request)
+  private HttpRequest build(Request request, Map<String, String> credentials) throws Unexpected {
+    try {
+      HttpRequest.Builder builder = HttpRequest.newBuilder(request.url()).timeout(timeout);
+      USUAL_HEADERS.forEach(builder::setHeader);
+      if (request.signed()) {
+        headers.forEach(builder::setHeader);
+      }
+      request.headers().forEach(builder::setHeader);
+      credentials.forEach(builder::setHeader);
+      if (request.body() != null) {
+        builder.POST(HttpRequest.BodyPublishers.ofString(request.body()));
+      }
+      return builder.build();
+    } catch (IllegalArgumentException e) {
+      // Its message quotes the URL or the header.
+      throw new Unexpected(
+          "a URL or a credential that cannot be sent",
+          "Check "
+              + dialect.wording().credentials()
+              + ", and "
+              + dialect.wording().address()
+              + ".");
+    }
+  }
+
+  private Response exchange(HttpClient client, HttpRequest request)
       throws IOException, InterruptedException {
     CompletableFuture<Response> response = new CompletableFuture<>();
     CompletableFuture<?> exchange =
-        client.sendAsync(request, head -> new CappedBody(head, response));
+        client.sendAsync(request, head -> new CappedBody(head, response, dialect.wording()));
     var unused =
         exchange.whenComplete(
             (done, failure) -> {
@@ -162,19 +228,17 @@ final class Api {
     if (failure instanceof SSLException) {
       return new Unexpected(
           "a TLS certificate or protocol that was not accepted",
-          "Check base_url. For a private authority, add -Djavax.net.ssl.trustStore=FILE to JAVA_OPTS.");
+          "Check "
+              + dialect.wording().address()
+              + ". For a private authority, add -Djavax.net.ssl.trustStore=FILE to JAVA_OPTS.");
     }
     return new Unexpected(
         failure instanceof ConnectException ? "no connection to the source" : "a broken connection",
-        "Check base_url, and that the service is up.");
+        "Check " + dialect.wording().address() + ", and that the service is up.");
   }
 
   private static Map<String, String> headers(Settings section) {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    // A cached reply could be older than a deletion.
-    headers.putAll(
-        Map.of(
-            "Accept", "application/json", "Cache-Control", "no-cache", "User-Agent", "Staygone"));
     for (String name : section.keys()) {
       String value = section.required(name, "value").strip();
       try {

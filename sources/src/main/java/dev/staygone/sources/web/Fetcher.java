@@ -1,4 +1,4 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 
 /**
@@ -25,26 +26,50 @@ import java.util.random.RandomGenerator;
  * without retries, and the first real answer ends that. The sample is random, so that a run of
  * broken records cannot hide the same sound ones in every pass.
  */
-final class Fetcher {
-  static final int DOWN_AFTER = 10;
-  static final int SAMPLE = 16;
+public final class Fetcher {
+  public static final int DOWN_AFTER = 10;
+  public static final int SAMPLE = 16;
+
+  /** Asks the source about a group of IDs. It runs beside others, each on a thread of its own. */
+  public interface Question {
+    /**
+     * Sends the requests.
+     *
+     * @param giveUp for {@link Api#send}, so that a source that looks down gets no retries
+     * @throws Unexpected to make the whole group unknown
+     */
+    Reply ask(List<String> group, BooleanSupplier giveUp) throws Unexpected;
+  }
+
+  /** Read on the caller's thread, so that only one body at a time need be held as a tree. */
+  public interface Reply {
+    /**
+     * Says what the reply means for one ID of the group.
+     *
+     * @throws Unexpected to make this one ID unknown
+     */
+    Answer about(String id) throws Unexpected;
+  }
 
   private final Api api;
-  private final Probe probe;
   private final RandomGenerator random;
   private final AtomicInteger unknownInARow = new AtomicInteger();
   private final ExecutorService threads = Executors.newCachedThreadPool(Fetcher::daemon);
 
-  Fetcher(Api api, Probe probe, RandomGenerator random) {
+  public Fetcher(Api api, RandomGenerator random) {
     this.api = api;
-    this.probe = probe;
     this.random = random;
   }
 
-  void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
-    CompletionService<Response> replies = new ExecutorCompletionService<>(threads);
-    IdentityHashMap<Future<Response>, String> inFlight = new IdentityHashMap<>();
-    List<String> order = new ArrayList<>(ids);
+  /** Answers each ID once. The group size is 1 unless the service has a batch probe. */
+  public void fetch(
+      List<String> ids, int groupSize, Question question, BiConsumer<String, Answer> answers) {
+    CompletionService<Reply> replies = new ExecutorCompletionService<>(threads);
+    IdentityHashMap<Future<Reply>, List<String>> inFlight = new IdentityHashMap<>();
+    List<List<String>> order = new ArrayList<>();
+    for (int from = 0; from < ids.size(); from += groupSize) {
+      order.add(ids.subList(from, Math.min(ids.size(), from + groupSize)));
+    }
     int asked = 0;
     int sampled = 0;
     String lastReason = "";
@@ -59,21 +84,23 @@ final class Fetcher {
           } else {
             break;
           }
-          String id = order.get(asked++);
-          inFlight.put(replies.submit(() -> api.get(probe.url(id), this::looksDown)), id);
+          List<String> group = order.get(asked++);
+          inFlight.put(replies.submit(() -> question.ask(group, this::looksDown)), group);
         }
         if (inFlight.isEmpty()) {
           break;
         }
-        Future<Response> reply = replies.take();
-        Answer answer = answer(reply);
-        if (answer instanceof Answer.Unknown unknown) {
-          lastReason = unknown.reason();
-          unknownInARow.incrementAndGet();
-        } else {
-          unknownInARow.set(0);
+        Future<Reply> reply = replies.take();
+        for (String id : requireNonNull(inFlight.remove(reply))) {
+          Answer answer = answer(reply, id);
+          if (answer instanceof Answer.Unknown unknown) {
+            lastReason = unknown.reason();
+            unknownInARow.incrementAndGet();
+          } else {
+            unknownInARow.set(0);
+          }
+          answers.accept(id, answer);
         }
-        answers.accept(requireNonNull(inFlight.remove(reply)), answer);
       }
     } catch (InterruptedException e) {
       throw Problem.interrupted();
@@ -81,17 +108,18 @@ final class Fetcher {
       inFlight.keySet().forEach(reply -> reply.cancel(true));
     }
     Answer notAsked = new Answer.Unknown("not asked, as the source looks down: " + lastReason);
-    order.subList(asked, order.size()).forEach(id -> answers.accept(id, notAsked));
+    for (List<String> group : order.subList(asked, order.size())) {
+      group.forEach(id -> answers.accept(id, notAsked));
+    }
   }
 
-  void close() {
+  public void close() {
     threads.shutdownNow();
   }
 
-  /** Runs on the caller's thread, so that only one body at a time is held as a tree. */
-  private Answer answer(Future<Response> reply) throws InterruptedException {
+  private static Answer answer(Future<Reply> reply, String id) throws InterruptedException {
     try {
-      return probe.answer(reply.get());
+      return reply.get().about(id);
     } catch (Unexpected e) {
       return new Answer.Unknown(e.reason());
     } catch (ExecutionException e) {

@@ -1,4 +1,4 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

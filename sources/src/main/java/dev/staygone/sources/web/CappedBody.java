@@ -1,4 +1,4 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,10 +20,13 @@ final class CappedBody implements HttpResponse.BodySubscriber<Response> {
   private final CompletableFuture<Response> response;
   private final List<ByteBuffer> parts = new ArrayList<>();
   private final int limit;
+  private final Wording wording;
   private Flow.@Nullable Subscription subscription;
   private long size;
 
-  CappedBody(HttpResponse.ResponseInfo head, CompletableFuture<Response> response) {
+  CappedBody(
+      HttpResponse.ResponseInfo head, CompletableFuture<Response> response, Wording wording) {
+    this.wording = wording;
     this.head = head;
     this.response = response;
     this.limit = head.statusCode() / 100 == 2 ? Content.MAX_BYTES : MAX_ERROR_BYTES;
@@ -63,7 +66,7 @@ final class CappedBody implements HttpResponse.BodySubscriber<Response> {
       byte[] body = new byte[(int) size];
       parts.forEach(ByteBuffer.wrap(body)::put);
       parts.clear();
-      response.complete(new Response(head.statusCode(), head.headers(), body));
+      response.complete(new Response(head.statusCode(), head.headers(), body, wording));
     }
   }
 
@@ -74,7 +77,7 @@ final class CappedBody implements HttpResponse.BodySubscriber<Response> {
 
   private void hangUp() {
     parts.clear();
-    response.complete(new Response(head.statusCode(), head.headers(), null));
+    response.complete(new Response(head.statusCode(), head.headers(), null, wording));
     requireNonNull(subscription).cancel();
   }
 }

@@ -1,4 +1,4 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;

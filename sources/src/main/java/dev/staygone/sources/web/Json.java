@@ -1,4 +1,4 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -15,9 +15,9 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a reply within fixed limits. A number stays the text it was, because it may be an ID. */
-final class Json {
-  static final int MAX_DEPTH = 200;
-  static final int MAX_TOKENS = 1_000_000;
+public final class Json {
+  public static final int MAX_DEPTH = 200;
+  public static final int MAX_TOKENS = 1_000_000;
 
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final JsonFactory FACTORY =
@@ -32,7 +32,7 @@ final class Json {
           .build();
 
   /** The reply may be sound, but is more than we take in. */
-  static final class OverLimit extends Exception {
+  public static final class OverLimit extends Exception {
     private static final long serialVersionUID = 1L;
 
     private final String reason;
@@ -42,14 +42,14 @@ final class Json {
       this.reason = reason;
     }
 
-    String reason() {
+    public String reason() {
       return reason;
     }
   }
 
   private Json() {}
 
-  static JsonNode parse(byte[] body) throws Unexpected, OverLimit {
+  public static JsonNode parse(byte[] body) throws Unexpected, OverLimit {
     try (JsonParser parser = FACTORY.createParser(body)) {
       JsonNode root = value(parser, parser.nextToken());
       if (parser.nextToken() != null) {
@@ -70,11 +70,11 @@ final class Json {
   }
 
   /** The text of a string or a number, and null for anything else. */
-  static @Nullable String scalar(JsonNode node) {
+  public static @Nullable String scalar(JsonNode node) {
     return node.isTextual() || node.isPojo() ? node.asText() : null;
   }
 
-  static boolean isAbsent(JsonNode node) {
+  public static boolean isAbsent(JsonNode node) {
     return node.isMissingNode() || node.isNull();
   }
 
@@ -111,6 +111,6 @@ final class Json {
   private static Unexpected malformed() {
     return new Unexpected(
         "a reply that is not valid JSON",
-        "Check that the url names an API that answers one JSON value, in UTF-8.");
+        "Check that the config names an API that answers one JSON value, in UTF-8.");
   }
 }

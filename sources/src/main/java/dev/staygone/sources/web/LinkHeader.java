@@ -1,4 +1,4 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the Link header of RFC 8288. */
-final class LinkHeader {
+public final class LinkHeader {
   private static final Pattern LINK =
       Pattern.compile("[\\s,]*+<([^>]*+)>((?:[^,\"]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+)[\\s,]*+");
   private static final Pattern PARAMETER =
@@ -18,7 +18,7 @@ final class LinkHeader {
   private LinkHeader() {}
 
   /** Finds the link to the next page. A header that cannot be read is no end marker. */
-  static Optional<String> next(List<String> headers) throws Unexpected {
+  public static Optional<String> next(List<String> headers) throws Unexpected {
     for (String header : headers) {
       Matcher link = LINK.matcher(header);
       for (int at = 0; at < header.length(); at = link.end()) {

@@ -1,8 +1,9 @@
-package dev.staygone.sources.http;
+package dev.staygone.sources.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.staygone.spi.Content;
 import java.net.http.HttpHeaders;
 import java.time.Clock;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the source sent back. */
-final class Response {
+public final class Response {
   private static final Pattern SECONDS = Pattern.compile("\\d+(\\.\\d+)?");
   private static final Pattern QUOTA =
       Pattern.compile(
@@ -32,29 +33,31 @@ final class Response {
   private final int status;
   private final HttpHeaders headers;
   private final byte @Nullable [] body;
+  private final Wording wording;
 
   /** The body is null if it was over the limit. */
-  Response(int status, HttpHeaders headers, byte @Nullable [] body) {
+  public Response(int status, HttpHeaders headers, byte @Nullable [] body, Wording wording) {
+    this.wording = wording;
     this.status = status;
     this.headers = headers;
     this.body = body;
   }
 
-  int status() {
+  public int status() {
     return status;
   }
 
-  HttpHeaders headers() {
+  public HttpHeaders headers() {
     return headers;
   }
 
   /** Whether this is a failure that may pass, so that asking again is worth it. */
-  boolean mayPass() {
+  public boolean mayPass() {
     return status == 408 || status == 429 || status >= 500 || isOverQuota();
   }
 
   /** Whether this is a 403 that gives no sign of being about more than the one record. */
-  boolean deniesOneRecord() {
+  public boolean deniesOneRecord() {
     return status == 403
         && body != null
         && !isHtml()
@@ -64,18 +67,23 @@ final class Response {
   }
 
   /** Reads a successful reply, and explains any other. */
-  JsonNode json() throws Unexpected, Json.OverLimit {
+  public JsonNode json() throws Unexpected, Json.OverLimit {
     if (status / 100 != 2) {
       throw refusal();
     }
     if (status != 200 && status != 203) {
       throw new Unexpected(
-          "HTTP " + status + " in place of 200", "Check that the url names a JSON API.");
+          "HTTP " + status + " in place of 200",
+          "Check that " + wording.endpoint() + " names a JSON API.");
     }
     if (isHtml()) {
       throw new Unexpected(
           "an HTML page, perhaps a login page, in place of JSON",
-          "Check the credentials under 'headers', and that the url names a JSON API.");
+          "Check "
+              + wording.credentials()
+              + ", and that "
+              + wording.endpoint()
+              + " names a JSON API.");
     }
     if (body == null) {
       throw new Json.OverLimit("a reply of more than " + (Content.MAX_BYTES >> 20) + " MiB");
@@ -83,12 +91,26 @@ final class Response {
     return Json.parse(body);
   }
 
+  /** The body as it came, whatever the status. It is empty if it was over the limit. */
+  public Optional<byte[]> bytes() {
+    return Optional.ofNullable(body);
+  }
+
+  /** The body as JSON, whatever the status, or a missing node. It is for reading error codes. */
+  public JsonNode jsonOrMissing() {
+    try {
+      return body == null ? MissingNode.getInstance() : Json.parse(body);
+    } catch (Unexpected | Json.OverLimit e) {
+      return MissingNode.getInstance();
+    }
+  }
+
   /** The time by the source's own clock. */
-  Optional<Instant> date() {
+  public Optional<Instant> date() {
     return headers.firstValue("Date").flatMap(Response::httpDate);
   }
 
-  Optional<Duration> retryAfter(Clock clock) {
+  public Optional<Duration> retryAfter(Clock clock) {
     String value = headers.firstValue("Retry-After").orElse("").strip();
     if (SECONDS.matcher(value).matches()) {
       return Optional.of(Duration.ofMillis((long) Math.ceil(Double.parseDouble(value) * 1000)));
@@ -98,12 +120,15 @@ final class Response {
         .filter(wait -> !wait.isNegative());
   }
 
-  private Unexpected refusal() {
+  /** Explains a reply that is no success. */
+  public Unexpected refusal() {
     String reason = "HTTP " + status;
     if (status / 100 == 3) {
       return new Unexpected(
           reason + ", a redirect, which is never followed",
-          "If it leads to a login page, check the credentials under 'headers'. Otherwise put its target in the config.");
+          "If it leads to a login page, check "
+              + wording.credentials()
+              + ". Otherwise put its target in the config.");
     }
     if (status == 429 || isOverQuota()) {
       return new Unexpected(
@@ -113,13 +138,13 @@ final class Response {
     if (status == 401 || status == 403) {
       return new Unexpected(
           reason + ", refusing the account",
-          "Check the credentials under 'headers', and what the account may read.");
+          "Check " + wording.credentials() + ", and what the account may read.");
     }
     return new Unexpected(
         reason,
         mayPass()
             ? "Check that the service is up, and run it again."
-            : "Check base_url and the url against the service's manual.");
+            : "Check " + wording.addressAndEndpoint() + " against the service's manual.");
   }
 
   private boolean isOverQuota() {

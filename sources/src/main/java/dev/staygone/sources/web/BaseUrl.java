@@ -1,0 +1,68 @@
+package dev.staygone.sources.web;
+
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.net.URISyntaxException;
+
+/** Where a service is. Credentials go to its scheme, host and port, and nowhere else. */
+public record BaseUrl(URI url) {
+  /** Reads a key that must be there. */
+  public static BaseUrl required(Settings settings, String key, String example) {
+    return checked(
+        settings, key, settings.httpUrl(key).orElseThrow(() -> settings.missing(key, example)));
+  }
+
+  /** Reads a key that defaults to the vendor's own address. */
+  public static BaseUrl of(Settings settings, String key, String usual) {
+    return checked(settings, key, settings.httpUrl(key).orElse(URI.create(usual)));
+  }
+
+  /** Adds a path, and perhaps a query, whose values are already encoded. */
+  public URI at(String path) {
+    return URI.create(url.toString().replaceFirst("/$", "") + "/" + path.replaceFirst("^/", ""));
+  }
+
+  public boolean holds(URI other) {
+    return url.getScheme().equalsIgnoreCase(other.getScheme())
+        && url.getHost().equalsIgnoreCase(other.getHost())
+        && port(url) == port(other);
+  }
+
+  /** Resolves a link that the page at this URL gave, and refuses one that leads elsewhere. */
+  public URI follow(URI page, String link, String nextStep) throws Unexpected {
+    URI next;
+    try {
+      next = Urls.resolve(page, link);
+    } catch (URISyntaxException e) {
+      throw new Unexpected("a link to the next page that is no URL", nextStep);
+    }
+    if (!holds(next)) {
+      throw new Unexpected(
+          "a link to a next page on another host, port or scheme, which is never followed",
+          nextStep);
+    }
+    return next;
+  }
+
+  private static BaseUrl checked(Settings settings, String key, URI url) {
+    if (url.getRawUserInfo() != null) {
+      throw settings.wrong(
+          key,
+          "holds a user name or password, which would not be sent",
+          "Take it out, and give the credential under its own key.");
+    }
+    if (url.getRawQuery() != null || url.getRawFragment() != null) {
+      throw settings.wrong(key, "must end with its path", "Remove what follows ? or #.");
+    }
+    if (url.getPort() > 65_535) {
+      throw settings.wrong(key, "has a port over 65535", "Correct the port.");
+    }
+    return new BaseUrl(url);
+  }
+
+  private static int port(URI url) {
+    return url.getPort() >= 0
+        ? url.getPort()
+        : url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
+  }
+}

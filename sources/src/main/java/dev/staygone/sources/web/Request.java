@@ -1,0 +1,51 @@
+package dev.staygone.sources.web;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request. Any may be repeated, so none may change anything at the source.
+ *
+ * @param body what to POST, or null for a GET
+ * @param signed whether it carries the credentials and the configured headers
+ */
+public record Request(URI url, Map<String, String> headers, @Nullable String body, boolean signed) {
+  public static Request get(URI url) {
+    return new Request(url, Map.of(), null, true);
+  }
+
+  public static Request form(URI url, Map<String, String> fields) {
+    String body =
+        fields.entrySet().stream()
+            .map(field -> Urls.encode(field.getKey()) + "=" + Urls.encode(field.getValue()))
+            .collect(joining("&"));
+    return new Request(
+        url, Map.of("Content-Type", "application/x-www-form-urlencoded"), body, true);
+  }
+
+  public static Request json(URI url, JsonNode body) {
+    return new Request(url, Map.of("Content-Type", "application/json"), body.toString(), true);
+  }
+
+  public Request with(String header, String value) {
+    Map<String, String> more = new HashMap<>(headers);
+    more.put(header, value);
+    return new Request(url, more, body, signed);
+  }
+
+  /** For signing in and for signed download URLs. Only such a request may leave the base URL. */
+  public Request anonymous() {
+    return new Request(url, headers, body, false);
+  }
+
+  /** The URL, the headers and the body may each hold a secret. */
+  @Override
+  public String toString() {
+    return body == null ? "GET" : "POST";
+  }
+}
