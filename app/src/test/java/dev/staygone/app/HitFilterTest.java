@@ -1,26 +1,32 @@
 package dev.staygone.app;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import dev.staygone.api.HitFilter;
-import java.util.List;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.api.HitFilter;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class HitFilterTest {
   @RegisterExtension final Home home = new Home();
 
   private HitFilter open(String file, String source) throws SQLException {
-    return home.own(HitFilter.open("jdbc:sqlite:" + home.folder.resolve(file), home.folder.resolve(".staygone/hash.key"), source));
+    return home.own(
+        HitFilter.open(
+            "jdbc:sqlite:" + home.folder.resolve(file),
+            home.folder.resolve(".staygone/hash.key"),
+            source));
   }
 
   @BeforeEach
   void load() {
     home.configure("sources: {catalog: {type: push}}", "sinks: {}");
-    home.push(0, "job", "{'id':'a','generation':1}", "{'id':'b','generation':1,'readers':['board']}");
+    home.push(
+        0, "job", "{'id':'a','generation':1}", "{'id':'b','generation':1,'readers':['board']}");
   }
 
   @Test
@@ -38,6 +44,7 @@ class HitFilterTest {
   @Test
   void aWrongUrlOrSourceIsRefused() {
     assertThatThrownBy(() -> open("other.db", "catalog")).hasMessageContaining("holds no ledger");
-    assertThatThrownBy(() -> open(".staygone/ledger.db", "wiki")).hasMessageContaining("no source 'wiki'");
+    assertThatThrownBy(() -> open(".staygone/ledger.db", "wiki"))
+        .hasMessageContaining("no source 'wiki'");
   }
 }

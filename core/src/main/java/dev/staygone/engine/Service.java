@@ -6,10 +6,12 @@ import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.spi.Problem;
+import dev.staygone.sync.Pull;
 import dev.staygone.window.Watch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -87,7 +89,26 @@ public final class Service implements AutoCloseable {
     SourceJobs jobs = new SourceJobs(engine, mirror, this::wakeAll, log);
     add("sync of " + mirror.name(), jobs::readChanges);
     if (mirror instanceof Mirror.Pulled pulled) {
-      add("reconciliation of " + mirror.name(), jobs::reconcile);
+      FeedJob feed = new FeedJob(engine, pulled, this::wakeAll, log);
+      Pull.Feeding feeding = pulled.pull().feeding();
+      if (feeding != null) {
+        lanes.add(
+            new Lane(
+                "feed of " + mirror.name(),
+                Collections.min(List.of(POLL, feeding.every())),
+                feed::read,
+                log));
+      }
+      if (pulled.pull().source().trash().isPresent()) {
+        add("trash of " + mirror.name(), jobs::readTrash);
+      }
+      add(
+          "reconciliation of " + mirror.name(),
+          () -> {
+            if (!feed.goesFirst()) {
+              jobs.reconcile();
+            }
+          });
       if (pulled.pull().probeEvery() != null) {
         add("rotation of " + mirror.name(), jobs::rotate);
       }

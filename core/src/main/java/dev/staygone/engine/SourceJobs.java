@@ -36,6 +36,7 @@ final class SourceJobs {
   private Instant nextChanges = Instant.EPOCH;
   private Instant nextPass = Instant.EPOCH;
   private Instant nextRotation = Instant.EPOCH;
+  private Instant nextTrash = Instant.EPOCH;
   private Duration lastPassTook = Duration.ZERO;
   private Cycle.Retry retry = Cycle.Retry.AT_ONCE;
   private volatile boolean hasReadChanges;
@@ -98,6 +99,16 @@ final class SourceJobs {
       nextPass = now().plus(Cycle.pause(cadence));
     }
     tell("pass", run);
+  }
+
+  void readTrash() {
+    Instant began = now();
+    if (!began.isBefore(nextTrash)) {
+      SourceRun run = begin(mirror).readTrash();
+      Duration rest = Duration.between(began, now()).multipliedBy(DUTY);
+      nextTrash = began.plus(Collections.max(List.of(((Mirror.Pulled) mirror).syncEvery(), rest)));
+      tell("trash", run);
+    }
   }
 
   void rotate() {

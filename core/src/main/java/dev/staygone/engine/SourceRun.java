@@ -1,6 +1,8 @@
 package dev.staygone.engine;
 
 import dev.staygone.deliver.Delivery;
+import dev.staygone.feed.FeedRead;
+import dev.staygone.feed.TrashRead;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Pause;
 import dev.staygone.ledger.Questions;
@@ -20,8 +22,10 @@ import dev.staygone.spi.Hash;
 import dev.staygone.sync.Asker;
 import dev.staygone.sync.Changes;
 import dev.staygone.sync.Counts;
+import dev.staygone.sync.Pull;
 import dev.staygone.sync.Run;
 import dev.staygone.sync.Workspace;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,19 +55,54 @@ public final class SourceRun {
     this.afterDeletions = afterDeletions;
   }
 
-  /** Reads changes, and reconciles what is due. */
+  /** Reads the feed, the changes and the trash, and reconciles what is due. */
   public SourceRun sync() {
     attempt(run -> new Rotation(run).prepare());
-    readChanges();
+    readFeed().readChanges().readTrash();
     if (run != null && run.pull().everySync()) {
-      return reconcile();
+      return reconcileEverything();
     }
-    return reconcileWhatIsDue(Cycle.Retry.AT_ONCE).rotate().finish();
+    return reconcileWhatIsDue(Cycle.Retry.AT_ONCE).rotate().hearFeedOut().finish();
   }
 
   public SourceRun reconcile() {
     attempt(run -> new Rotation(run).prepare());
-    return pass(run -> new Reconciler(run, afterDeletions).everything()).rotate().finish();
+    return readFeed().reconcileEverything();
+  }
+
+  private SourceRun reconcileEverything() {
+    return pass(run -> new Reconciler(run, afterDeletions).everything())
+        .rotate()
+        .hearFeedOut()
+        .finish();
+  }
+
+  private SourceRun readFeed() {
+    Pull.Feeding feeding = run == null ? null : run.pull().feeding();
+    if (feeding != null) {
+      failed |= !attempt(run -> new FeedRead(run, feeding, afterDeletions).read(Duration.ZERO));
+    }
+    return this;
+  }
+
+  /** Lets the feed report what this run found without it, or be counted as having missed it. */
+  private SourceRun hearFeedOut() {
+    if (ledger.read(tables -> tables.unreported().any())) {
+      readFeed();
+      if (ledger.read(tables -> tables.buckets().all()).stream()
+          .anyMatch(bucket -> bucket.owed() != 0)) {
+        PassReport first = pass;
+        reconcileWhatIsDue(Cycle.Retry.AT_ONCE);
+        pass = first == null ? pass : first;
+      }
+    }
+    return this;
+  }
+
+  SourceRun readTrash() {
+    attempt(
+        run -> run.source().trash().ifPresent(trash -> TrashRead.of(run, trash, afterDeletions)));
+    return this;
   }
 
   SourceRun dryRun() {

@@ -23,7 +23,21 @@ public final class Allowance {
         now.minus(PERIOD));
   }
 
+  /** A busy feed spends many times a second, so each minute's deletions share a row. */
   public void spend(Transaction tx, long deletions) {
+    long newest =
+        sql.number(
+            "select max(slot) from staygone_spending where slot between ? and ?",
+            source.slot(0),
+            source.lastSlot());
+    if (sql.update(
+            "update staygone_spending set deletions = deletions + ? where slot = ? and at > ?",
+            deletions,
+            newest,
+            tx.now().minusSeconds(60))
+        > 0) {
+      return;
+    }
     sql.update(
         "delete from staygone_spending where slot between ? and ? and at <= ?",
         source.slot(0),

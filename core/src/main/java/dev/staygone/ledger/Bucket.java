@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param open a later pass that is running, or did not complete
  * @param checkpoint how far the open pass's listing came
  * @param halt the number of the halt that its last listing led to, or 0
+ * @param owed the number at which a pass was called for ahead of its turn, or 0 once one has begun
  */
 public record Bucket(
     int id,
@@ -16,14 +17,15 @@ public record Bucket(
     @Nullable Pass complete,
     @Nullable Pass open,
     @Nullable Checkpoint checkpoint,
-    long halt) {
+    long halt,
+    long owed) {
   /**
    * The ID of a source's only bucket. Where there are several, a record with this has no place yet.
    */
   public static final int WHOLE = 0;
 
   public static Bucket fresh(int id, String name) {
-    return new Bucket(id, name, null, null, null, 0);
+    return new Bucket(id, name, null, null, null, 0, 0);
   }
 
   /**

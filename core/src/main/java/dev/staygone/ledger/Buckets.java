@@ -21,7 +21,7 @@ public final class Buckets {
     return sql.list(
         """
         select id, name, pass_number, pass_started, pass_as_of, open_number, open_started, open_started,
-          resume_bytes, resume_at, listed, halt
+          resume_bytes, resume_at, listed, halt, owed
         from staygone_bucket where source = ? order by id""",
         row ->
             new Bucket(
@@ -30,6 +30,7 @@ public final class Buckets {
                 Pass.read(row),
                 Pass.read(row),
                 checkpoint(row),
+                row.number(),
                 row.number()),
         source.id());
   }
@@ -45,12 +46,33 @@ public final class Buckets {
     forgetCheckpoints();
     sql.updateEach(
         """
-        insert into staygone_bucket (source, id, name, open_number, open_started) values (?, ?, ?, ?, ?)
+        insert into staygone_bucket as b (source, id, name, open_number, open_started) values (?, ?, ?, ?, ?)
         on conflict (source, id) do update set
-          open_number = excluded.open_number, open_started = excluded.open_started""",
+          open_number = excluded.open_number, open_started = excluded.open_started,
+          owed = nullif(b.owed, ?)""",
         buckets,
         bucket ->
-            Sql.values(source.id(), bucket.id(), bucket.name(), pass.number(), pass.started()));
+            Sql.values(
+                source.id(),
+                bucket.id(),
+                bucket.name(),
+                pass.number(),
+                pass.started(),
+                bucket.owed()));
+  }
+
+  /** Makes every bucket due at once. A pass that is already running does not count. */
+  public void demandPass(Transaction tx) {
+    sql.update("update staygone_bucket set owed = ? where source = ?", tx.draw(), source.id());
+  }
+
+  /** Whether every bucket has completed a pass that began after this number was drawn. */
+  public boolean allPassedSince(long number) {
+    List<Bucket> all = all();
+    return !all.isEmpty()
+        && all.stream()
+            .map(Bucket::complete)
+            .allMatch(pass -> pass != null && pass.number() > number);
   }
 
   public void checkpoint(int bucket, Bucket.Checkpoint checkpoint) {

@@ -76,6 +76,7 @@ public final class PulledGate {
     transitions.rows.load(keys);
     Map<Hash, Questions.Open> open = tx.questions().find(keys);
     boolean paused = tx.state().pause != null;
+    Containers.Moves moves = tx.containers().movesIn(replies);
     List<Question> tooOld = new ArrayList<>();
     for (Reply reply : replies) {
       Question question = reply.question();
@@ -84,7 +85,13 @@ public final class PulledGate {
       if (reply.said() instanceof Reply.Present present) {
         // A person who resumes the source accepts the versions that it had during the pause.
         boolean ordered = trust.orderedVersions() && !(queued != null && queued.skipped());
-        fate = admitPresent(reply, present, new Trust(trust.recreation(), ordered), paused);
+        fate =
+            moves.overtook(reply, present)
+                ? Fate.TOO_OLD
+                : admitPresent(reply, present, new Trust(trust.recreation(), ordered), paused);
+        if (fate != Fate.TOO_OLD) {
+          moves.place(transitions.rows.get(question.key()), present);
+        }
       } else if (reply.said() instanceof Reply.Absent absent) {
         fate = admitAbsent(reply, absent);
       } else {
@@ -96,6 +103,7 @@ public final class PulledGate {
         tx.questions().remove(question.key());
       }
     }
+    moves.save();
     return tooOld;
   }
 

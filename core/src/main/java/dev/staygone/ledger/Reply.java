@@ -2,6 +2,9 @@ package dev.staygone.ledger;
 
 import dev.staygone.gate.Cause;
 import dev.staygone.spi.Answer;
+import dev.staygone.spi.Hash;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A source's answer to one question.
@@ -12,8 +15,17 @@ public record Reply(Question question, long number, Said said) {
   /** An answer, ready for the ledger. */
   public sealed interface Said {}
 
-  /** The record exists. The version is the answer's own, if it has one. */
-  public record Present(Sealed picture, Version version) implements Said {}
+  /**
+   * The record exists.
+   *
+   * @param version the answer's own, if it has one
+   * @param containers the keys of the folders above it
+   */
+  public record Present(Sealed picture, Version version, Set<Hash> containers) implements Said {
+    public Present(Sealed picture, Version version) {
+      this(picture, version, Set.of());
+    }
+  }
 
   /**
    * The record is gone, or may no longer be read.
@@ -30,7 +42,9 @@ public record Reply(Question question, long number, Said said) {
     if (answer instanceof Answer.Present present) {
       said =
           new Present(
-              source.seal(present.picture(), present.readers()), Version.of(present.version()));
+              source.seal(present.picture(), present.readers()),
+              Version.of(present.version()),
+              present.containers().stream().map(source::keyOf).collect(Collectors.toSet()));
     } else if (answer instanceof Answer.Unknown unknown) {
       said = new Unknown(unknown.reason());
     } else {

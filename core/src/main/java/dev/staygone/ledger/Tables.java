@@ -50,6 +50,18 @@ public sealed class Tables permits Transaction {
     return new Slices(sql, source);
   }
 
+  public FeedLog feed() {
+    return new FeedLog(sql, source);
+  }
+
+  public Unreported unreported() {
+    return new Unreported(sql, source);
+  }
+
+  public Containers containers() {
+    return new Containers(sql, source);
+  }
+
   public Waits waits() {
     return new Waits(sql, source);
   }

@@ -63,6 +63,7 @@ public final class Transaction extends Tables {
     List<LedgerRecord> due =
         records().deletedBefore(now.minus(source.policy().purgeAfter()), limit);
     due.forEach(transitions::purge);
+    containers().forget(due.stream().map(LedgerRecord::key).toList());
     return due.size();
   }
 

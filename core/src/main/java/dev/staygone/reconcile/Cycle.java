@@ -43,6 +43,9 @@ public record Cycle(List<Bucket> buckets, Duration cadence) {
 
   private Instant dueAt(int index, Retry retry) {
     Bucket bucket = buckets.get(index);
+    if (bucket.owed() != 0) {
+      return Instant.EPOCH;
+    }
     Pass open = bucket.open();
     if (open != null && retry == Retry.AFTER_A_WHILE) {
       return open.started().plus(bucket.halt() != 0 ? cadence.dividedBy(4) : pause(cadence));

@@ -60,7 +60,8 @@ final class Listing implements AutoCloseable {
     List<Bucket> stopped =
         scope.chosen().stream().filter(bucket -> bucket.checkpoint() != null).toList();
     Pass pass = stopped.isEmpty() ? null : stopped.get(0).open();
-    if (pass == null || pass.started().isBefore(oldest)) {
+    boolean overtaken = stopped.stream().anyMatch(bucket -> bucket.owed() != 0);
+    if (pass == null || pass.started().isBefore(oldest) || overtaken) {
       return Optional.empty();
     }
     long bytes = requireNonNull(stopped.get(0).checkpoint()).bytes();

@@ -44,15 +44,40 @@ public final class Suspects {
     }
   }
 
+  /**
+   * Deletes them if that needs no person, and returns whether it did. It raises no halt, since part
+   * of the way through a read the canaries may be among the deletions that are still to come.
+   */
+  public boolean confirmSoFar() {
+    if (ledger.read(tables -> tables.questions().freeSuspects(Hash.ZERO, 1).isEmpty())) {
+      return true;
+    }
+    try (Locks.Held unused = ledger.ledger().locks().acquire("suspects-" + ledger.id());
+        QuestionSpill suspects = new QuestionSpill(run.workspace())) {
+      gather(suspects);
+      return suspects.count() <= allowanceLeft()
+          && probe(suspects, Canaries.fromLedger(run, false)) == null;
+    }
+  }
+
+  private long allowanceLeft() {
+    return ledger.read(
+        tables ->
+            Math.max(
+                0,
+                run.pull().cap().of(tables.state().live())
+                    - tables.allowance().spent(ledger.ledger().now())));
+  }
+
   private void confirm(boolean mayRecount) {
     try (QuestionSpill suspects = new QuestionSpill(run.workspace())) {
       gather(suspects);
       long live = ledger.read(Tables::state).live();
       long cap = run.pull().cap().of(live);
-      long spent = ledger.read(tables -> tables.allowance().spent(ledger.ledger().now()));
+
       Canaries canaries = Canaries.fromLedger(run, false);
       Halt.Trigger trigger =
-          suspects.count() > Math.max(0, cap - spent)
+          suspects.count() > allowanceLeft()
               ? Halt.Trigger.OVER_ALLOWANCE
               : probe(suspects, canaries);
       if (trigger == null) {

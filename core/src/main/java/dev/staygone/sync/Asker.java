@@ -19,8 +19,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /**
  * Asks a pulled source about records. It draws a number before each question, and asks again when
@@ -29,6 +29,9 @@ import java.util.function.Function;
 public final class Asker {
   /** How often one record is asked about in a row before it is left for the next run. */
   public static final int ROUNDS = 8;
+
+  /** The actor that asks about what a feed has named. */
+  public static final String FEED = "feed";
 
   private static final int COMMIT_ROWS = 10_000;
   private static final int COMMIT_BYTES = 8 << 20;
@@ -55,7 +58,9 @@ public final class Asker {
 
   /** Drops the questions that the ledger can answer. See {@link PulledGate#sift}. */
   public List<Question> sift(List<Question> questions, boolean listed) {
-    return questions.isEmpty() ? questions : throughGate(gate -> gate.sift(questions, listed));
+    return questions.isEmpty()
+        ? questions
+        : throughGate((tx, gate) -> gate.sift(questions, listed));
   }
 
   /** Asks until each answer is in the ledger, or its question is queued there. */
@@ -150,20 +155,29 @@ public final class Asker {
 
   private void commit() {
     if (!waiting.isEmpty()) {
-      tooOld.addAll(throughGate(gate -> gate.admit(waiting, trust)));
+      tooOld.addAll(
+          throughGate(
+              (tx, gate) -> {
+                if (actor.equals(FEED)) {
+                  tx.unreported().report(waiting);
+                } else if (run.pull().feeding() != null) {
+                  tx.unreported().note(tx, waiting);
+                }
+                return gate.admit(waiting, trust);
+              }));
       waiting.clear();
       waitingBytes = 0;
     }
   }
 
   /** Counts only what was committed. */
-  private List<Question> throughGate(Function<PulledGate, List<Question>> step) {
+  private List<Question> throughGate(BiFunction<Transaction, PulledGate, List<Question>> step) {
     Tally tally = new Tally();
     List<Question> left =
         ledger.write(
             tx -> {
               PulledGate gate = tx.pulledGate(actor);
-              List<Question> result = step.apply(gate);
+              List<Question> result = step.apply(tx, gate);
               tally.add(gate.tally());
               return result;
             });

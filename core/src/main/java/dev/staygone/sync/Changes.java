@@ -33,7 +33,7 @@ public final class Changes {
     }
   }
 
-  private static List<Question> questions(Run run, List<Source.Event> events) {
+  public static List<Question> questions(Run run, List<Source.Event> events) {
     Map<String, Version> named = new LinkedHashMap<>();
     for (Source.Event event : events) {
       run.checkId(event.id());

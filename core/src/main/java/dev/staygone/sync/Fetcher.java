@@ -7,6 +7,7 @@ import dev.staygone.ledger.Sealed;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.ledger.Version;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
 import dev.staygone.spill.Cursor;
@@ -14,8 +15,10 @@ import dev.staygone.spill.Payloads;
 import dev.staygone.spill.Spill;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Fetches the records that a listing has and the ledger lacks. */
 public final class Fetcher {
@@ -56,7 +59,8 @@ public final class Fetcher {
                   ledger.keyOf(id),
                   PictureCodec.encode(answer.picture()),
                   PictureCodec.encode(answer.readers()),
-                  Version.of(answer.version()).bytes()));
+                  Version.of(answer.version()).bytes(),
+                  pack(answer.containers())));
       Cursor cursor = answers.read();
       boolean more = cursor.nextDistinct();
       for (List<Question> page : wanted.pages(BULK_PAGE)) {
@@ -81,6 +85,17 @@ public final class Fetcher {
   private Reply.Present decode(ByteBuffer in) {
     Sealed picture =
         run.ledger().seal(Payloads.bytes(in), PictureCodec.decodeReaders(Payloads.bytesOrNull(in)));
-    return new Reply.Present(picture, Version.of(Payloads.bytes(in)));
+    Version version = Version.of(Payloads.bytes(in));
+    Set<Hash> containers = new HashSet<>();
+    for (ByteBuffer keys = ByteBuffer.wrap(Payloads.bytes(in)); keys.hasRemaining(); ) {
+      containers.add(new Hash(keys.getLong(), keys.getLong()));
+    }
+    return new Reply.Present(picture, version, containers);
+  }
+
+  private byte[] pack(List<String> containers) {
+    ByteBuffer keys = ByteBuffer.allocate(containers.size() * Hash.BYTES);
+    containers.forEach(id -> keys.put(run.ledger().keyOf(id).bytes()));
+    return keys.array();
   }
 }

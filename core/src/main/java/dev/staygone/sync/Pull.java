@@ -1,5 +1,6 @@
 package dev.staygone.sync;
 
+import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param everySync whether each {@code sync} reconciles, due or not
  * @param cadence how often each bucket is reconciled
  * @param probeEvery how often each live record is probed in rotation, if at all
+ * @param feeding null where the source has no feed, or the config turns it off
  */
 public record Pull(
     Source source,
@@ -19,11 +21,37 @@ public record Pull(
     boolean everySync,
     Duration cadence,
     @Nullable Duration probeEvery,
-    Cap cap) {
+    Cap cap,
+    @Nullable Feeding feeding) {
+
+  /** A source's feed, if it has one, is read at its own pace and is not trusted. */
+  public Pull(
+      Source source,
+      boolean trustsRecreation,
+      boolean everySync,
+      Duration cadence,
+      @Nullable Duration probeEvery,
+      Cap cap) {
+    this(
+        source,
+        trustsRecreation,
+        everySync,
+        cadence,
+        probeEvery,
+        cap,
+        source.feed().map(feed -> new Feeding(feed, feed.pace(), false)).orElse(null));
+  }
 
   public Pull withCadence(Duration other) {
-    return new Pull(source, trustsRecreation, everySync, other, probeEvery, cap);
+    return new Pull(source, trustsRecreation, everySync, other, probeEvery, cap, feeding);
   }
+
+  /**
+   * How a feed is read.
+   *
+   * @param trust whether the window may rest on it while it is healthy
+   */
+  public record Feeding(Feed feed, Duration every, boolean trust) {}
 
   /** The most deletions that go through without a person. */
   public record Cap(long floor, double fraction) {

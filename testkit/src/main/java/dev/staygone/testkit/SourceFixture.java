@@ -14,6 +14,7 @@ public interface SourceFixture extends AutoCloseable {
   /** Creates or edits a record. */
   void put(String id, String text) throws Exception;
 
+  /** Where the source offers a trash listing, this moves the record to the trash. */
   void remove(String id) throws Exception;
 
   /** Makes the feed forget every position given out so far. Only a source with a feed needs it. */

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
+import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,6 +99,27 @@ public final class SourceReader {
             });
   }
 
+  /** Reads the feed from a position to the present. */
+  public Fed feed(String position) {
+    Fed fed = new Fed(position);
+    fed.end = source.feed().orElseThrow().read(position, fed);
+    return fed;
+  }
+
+  public Set<String> trash() {
+    Thread caller = Thread.currentThread();
+    Set<String> ids = new HashSet<>();
+    source
+        .trash()
+        .orElseThrow()
+        .list(
+            page -> {
+              assertCalledOn(caller);
+              ids.addAll(page);
+            });
+    return ids;
+  }
+
   /** The body of a record that is text, or a document in UTF-8. */
   public static String text(Answer.Present record) {
     Content content = record.picture().content();
@@ -148,6 +171,65 @@ public final class SourceReader {
     /** Each token, with the IDs that had been listed before it. */
     public Map<String, Set<String>> checkpoints() {
       return checkpoints;
+    }
+  }
+
+  /** All that one read of a feed said. */
+  public static final class Fed implements Feed.Reader {
+    private final Thread caller = Thread.currentThread();
+    private final List<Source.Event> events = new ArrayList<>();
+    private final List<String> containers = new ArrayList<>();
+    private boolean anything;
+    private String position;
+    private Feed.End end = Feed.End.DRAINED;
+
+    private Fed(String position) {
+      this.position = position;
+    }
+
+    public List<Source.Event> events() {
+      return events;
+    }
+
+    @Override
+    public void events(List<Source.Event> page) {
+      assertCalledOn(caller);
+      events.addAll(page);
+    }
+
+    @Override
+    public void container(String id) {
+      assertCalledOn(caller);
+      containers.add(id);
+    }
+
+    @Override
+    public void anything() {
+      assertCalledOn(caller);
+      anything = true;
+    }
+
+    @Override
+    public void reached(String next) {
+      assertCalledOn(caller);
+      position = next;
+    }
+
+    public List<String> containers() {
+      return containers;
+    }
+
+    public boolean calledForPass() {
+      return anything;
+    }
+
+    /** The last that was reached, or else the one that the read began at. */
+    public String position() {
+      return position;
+    }
+
+    public Feed.End end() {
+      return end;
     }
   }
 }

@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that every source has, and leaves the rest to its type. */
 final class SourceSections {
   private static final List<String> COMMON =
       List.of("type", "deletion_window", "response_time", "purge_after", "max_staleness", "stop");
-  private static final List<String> PULLED = List.of("recreate", "reconcile", "sync_every");
+  private static final List<String> PULLED =
+      List.of("recreate", "reconcile", "sync_every", "feed_every");
   private static final List<String> PUSHED = List.of("recreate_writers", "on_parent_delete");
   private static final Duration SYNC_EVERY = Duration.ofMinutes(1);
 
@@ -75,7 +77,11 @@ final class SourceSections {
     Duration run = reconcile.duration("run_duration").orElse(Duration.ZERO);
     Duration cadence = Sections.positive(reconcile, "every").orElse(window.limit().dividedBy(2));
     checkFit(reconcile, "every", cadence, window, run);
-    Optional<Duration> probeEvery = Sections.positive(reconcile, "probe_every");
+    Optional<Duration> probeEvery =
+        isOff(reconcile, "probe_every")
+            ? Optional.empty()
+            : Sections.positive(reconcile, "probe_every")
+                .or(() -> type.probesInRotation() ? Optional.of(cadence) : Optional.empty());
     probeEvery.ifPresent(every -> checkFit(reconcile, "probe_every", every, window, run));
     var cap =
         new Pull.Cap(
@@ -102,10 +108,34 @@ final class SourceSections {
         policy(entry),
         window,
         new Pull(
-            source, trusted, type.reconcilesOnEverySync(), cadence, probeEvery.orElse(null), cap),
+            source,
+            trusted,
+            type.reconcilesOnEverySync(),
+            cadence,
+            probeEvery.orElse(null),
+            cap,
+            feeding(entry, source)),
         Sections.positive(entry, "sync_every")
             .orElse(Collections.min(List.of(SYNC_EVERY, cadence.dividedBy(2)))),
         entry.perSecond("rate_limit").orElse(null));
+  }
+
+  private static Pull.@Nullable Feeding feeding(Settings entry, Source source) {
+    if (isOff(entry, "feed_every")) {
+      return null;
+    }
+    Optional<Duration> every = Sections.positive(entry, "feed_every");
+    if (every.isPresent() && source.feed().isEmpty()) {
+      throw entry.wrong("feed_every", "is set, and this source has no feed", "Remove it.");
+    }
+    return source
+        .feed()
+        .map(feed -> new Pull.Feeding(feed, every.orElse(feed.pace()), false))
+        .orElse(null);
+  }
+
+  private static boolean isOff(Settings section, String key) {
+    return section.text(key).filter("off"::equalsIgnoreCase).isPresent();
   }
 
   private static void checkFit(

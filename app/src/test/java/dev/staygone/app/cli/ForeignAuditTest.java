@@ -1,24 +1,25 @@
 package dev.staygone.app.cli;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.app.Home;
+import dev.staygone.testkit.wiki.Call;
+import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.testkit.wiki.Reply;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import dev.staygone.testkit.wiki.FakeWiki;
-import java.nio.file.Files;
-import dev.staygone.app.Home;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.Reply;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A table that another pipeline wrote, read directly. */
@@ -40,7 +41,11 @@ class ForeignAuditTest {
   }
 
   private void configure(String source, String more) {
-    home.configure("sources: {wiki: " + source + "}", "sinks: {theirs: {type: table, managed: false, url: \"jdbc:sqlite:rag.db\", table: chunks, id_column: doc_id" + more + "}}");
+    home.configure(
+        "sources: {wiki: " + source + "}",
+        "sinks: {theirs: {type: table, managed: false, url: \"jdbc:sqlite:rag.db\", table: chunks, id_column: doc_id"
+            + more
+            + "}}");
   }
 
   private void sql(String statement) throws SQLException {
@@ -50,7 +55,8 @@ class ForeignAuditTest {
   }
 
   private List<String> stored() throws SQLException {
-    try (Statement run = table.createStatement(); ResultSet rows = run.executeQuery("select distinct doc_id from chunks")) {
+    try (Statement run = table.createStatement();
+        ResultSet rows = run.executeQuery("select distinct doc_id from chunks")) {
       List<String> ids = new ArrayList<>();
       while (rows.next()) {
         ids.add(rows.getString(1));
@@ -64,7 +70,8 @@ class ForeignAuditTest {
     wiki.remove("p0001", "p0002");
     wiki.unlist("p0003");
 
-    assertThat(home.text(3, "audit", "wiki")).contains("2 ghosts among 60 records, 0 removed", "1 still present");
+    assertThat(home.text(3, "audit", "wiki"))
+        .contains("2 ghosts among 60 records, 0 removed", "1 still present");
     assertThat(stored()).hasSize(60);
     assertThat(home.json(0, "audit", "wiki", "--fix").get("removed").asInt()).isEqualTo(2);
 
@@ -76,15 +83,22 @@ class ForeignAuditTest {
   @Test
   void overTheCapOnlyTheApprovedGoAndOnlyIfStillGone() throws Exception {
     wiki.remove(IntStream.range(0, 20).mapToObj(FakeWiki::id).toArray(String[]::new));
-    assertThat(home.text(3, "audit", "wiki", "--fix", "--export", "ghosts.csv")).contains("halted", "--approve ghosts.csv");
+    assertThat(home.text(3, "audit", "wiki", "--fix", "--export", "ghosts.csv"))
+        .contains("halted", "--approve ghosts.csv");
     assertThat(stored()).hasSize(60);
     Path export = home.folder.resolve("ghosts.csv");
-    Files.write(export, Files.readAllLines(export).stream().filter(line -> !line.startsWith("p0005")).toList());
+    Files.write(
+        export,
+        Files.readAllLines(export).stream().filter(line -> !line.startsWith("p0005")).toList());
     wiki.put("p0006", "back again");
     wiki.unlist("p0006");
     wiki.remove("p0030");
 
-    assertThat(home.json(3, "audit", "wiki", "--fix", "--approve", "ghosts.csv").get("removed").asInt()).isEqualTo(18);
+    assertThat(
+            home.json(3, "audit", "wiki", "--fix", "--approve", "ghosts.csv")
+                .get("removed")
+                .asInt())
+        .isEqualTo(18);
     assertThat(stored()).hasSize(42).contains("p0005", "p0006", "p0030");
   }
 
@@ -92,13 +106,15 @@ class ForeignAuditTest {
   void idsThatMatchNothingRemoveNothingUntilTheMappingIsRight() throws SQLException {
     sql("update chunks set doc_id = 'wiki:' || doc_id");
     wiki.remove("p0001");
-    assertThat(home.text(3, "audit", "wiki", "--fix")).contains("halted", "ID mapping looks wrong", "like 'wiki:p");
+    assertThat(home.text(3, "audit", "wiki", "--fix"))
+        .contains("halted", "ID mapping looks wrong", "like 'wiki:p");
     assertThat(stored()).hasSize(60);
     sql("insert into chunks values ('drive:x', ''), (null, '')");
 
     configure(wiki.sourceYaml(Map.of()), ", id_prefix: \"wiki:\"");
 
-    assertThat(home.json(0, "audit", "wiki", "--fix").at("/foreign/skipped_rows").asInt()).isEqualTo(2);
+    assertThat(home.json(0, "audit", "wiki", "--fix").at("/foreign/skipped_rows").asInt())
+        .isEqualTo(2);
     assertThat(stored()).hasSize(61).contains("drive:x").doesNotContain("wiki:p0001");
   }
 
@@ -108,7 +124,8 @@ class ForeignAuditTest {
     wiki.largestPage(20);
 
     wiki.fault(call -> call.lists(1) ? Reply.status(500) : null);
-    assertThat(home.json(1, "audit", "wiki", "--fix").get("status").asText()).isEqualTo("incomplete");
+    assertThat(home.json(1, "audit", "wiki", "--fix").get("status").asText())
+        .isEqualTo("incomplete");
     wiki.fault(call -> call.kind() == Call.Kind.FETCH ? Reply.status(404) : null);
     assertThat(home.json(3, "audit", "wiki", "--fix").get("status").asText()).isEqualTo("halted");
     wiki.fault(call -> call.fetches("p0001") ? Reply.status(503) : null);
@@ -123,7 +140,9 @@ class ForeignAuditTest {
 
     home.json(3, "audit", "wiki", "--export", "ghosts.csv");
 
-    assertThat(Files.readAllLines(home.folder.resolve("ghosts.csv"))).map(line -> line.split(",", -1)[0]).containsExactlyInAnyOrder("id", "'=1+1", "'@sum");
+    assertThat(Files.readAllLines(home.folder.resolve("ghosts.csv")))
+        .map(line -> line.split(",", -1)[0])
+        .containsExactlyInAnyOrder("id", "'=1+1", "'@sum");
   }
 
   @Test
@@ -139,11 +158,18 @@ class ForeignAuditTest {
   @Test
   void aMillionRowsAreAuditedInASmallHeap() throws Exception {
     sql("delete from chunks");
-    sql("with recursive n(i) as (select 0 union all select i + 1 from n where i < 999999) insert into chunks select 'record-' || i, '' from n");
-    home.write("all.csv", IntStream.range(1000, 1_000_000).mapToObj(n -> "record-" + n).collect(joining("\n", "id\n", "\n")));
+    sql(
+        "with recursive n(i) as (select 0 union all select i + 1 from n where i < 999999) insert into chunks select 'record-' || i, '' from n");
+    home.write(
+        "all.csv",
+        IntStream.range(1000, 1_000_000)
+            .mapToObj(n -> "record-" + n)
+            .collect(joining("\n", "id\n", "\n")));
     configure("{type: file, path: all.csv}", "");
 
-    assertThat(home.start(List.of("-Xmx128m"), "audit", "wiki", "--fix").waitFor()).as(home.processLog()).isZero();
+    assertThat(home.start(List.of("-Xmx128m"), "audit", "wiki", "--fix").waitFor())
+        .as(home.processLog())
+        .isZero();
     assertThat(home.processLog()).contains("1000 ghosts among 1000000 records, 1000 removed");
   }
 }

@@ -1,18 +1,19 @@
 package dev.staygone.app.cli;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import dev.staygone.testkit.wiki.FakeWiki;
-import java.nio.file.Files;
-import dev.staygone.app.Home;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.staygone.app.QuietLog;
-import dev.staygone.engine.Service;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.app.Home;
+import dev.staygone.app.QuietLog;
+import dev.staygone.engine.Service;
+import dev.staygone.testkit.wiki.FakeWiki;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Our own index is put back from a backup, behind the ledger's back. */
@@ -30,7 +31,8 @@ class ManagedAuditTest {
     wiki.put("new", "newcomer");
     wiki.put("blank", "");
     home.json(0, "reconcile");
-    assertThat(home.text(0, "audit", "wiki")).contains("0 ghosts among 21", "0 missing, 0 outdated");
+    assertThat(home.text(0, "audit", "wiki"))
+        .contains("0 ghosts among 21", "0 missing, 0 outdated");
     PathUtils.deleteDirectory(index);
     Files.move(backup, index);
   }
@@ -38,12 +40,14 @@ class ManagedAuditTest {
   private void assertRepaired() {
     assertThat(home.indexed("topic0001 topic0002")).isEmpty();
     assertThat(home.found("redacted newcomer topic0003")).containsOnly("p0002", "new", "p0003");
-    assertThat(home.text(0, "audit", "wiki")).contains("0 ghosts among 21", "0 missing, 0 outdated");
+    assertThat(home.text(0, "audit", "wiki"))
+        .contains("0 ghosts among 21", "0 missing, 0 outdated");
   }
 
   @Test
   void anAuditChangesNothingUntilAskedToFix() {
-    assertThat(home.text(3, "audit", "wiki")).contains("1 ghosts", "2 missing, 1 outdated", "p0001");
+    assertThat(home.text(3, "audit", "wiki"))
+        .contains("1 ghosts", "2 missing, 1 outdated", "p0001");
     assertThat(home.indexed("topic0001")).hasSize(1);
 
     assertThat(home.json(0, "audit", "wiki", "--fix").get("removed").asInt()).isEqualTo(1);
@@ -63,7 +67,10 @@ class ManagedAuditTest {
     service.step();
     service.step();
 
-    assertThat(log.warnings).singleElement().asString().contains("1 ghosts, 2 missing records and 1 old revisions");
+    assertThat(log.warnings)
+        .singleElement()
+        .asString()
+        .contains("1 ghosts, 2 missing records and 1 old revisions");
     assertThat(home.json(0, "status").at("/sinks/index/audits/wiki/ghosts").asInt()).isEqualTo(1);
     assertRepaired();
   }

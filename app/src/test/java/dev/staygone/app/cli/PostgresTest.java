@@ -3,9 +3,12 @@ package dev.staygone.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
+import dev.staygone.app.MemoryDrive;
+import dev.staygone.testkit.SourceFixture;
 import dev.staygone.testkit.TestPostgres;
 import dev.staygone.testkit.wiki.FakeWiki;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -27,5 +30,26 @@ class PostgresTest {
     assertThat(home.found("page")).hasSize(28).doesNotContain("p0001", "p0002");
     assertThat(home.report(0, "status").get("window").asText()).isEqualTo("met");
     assertThat(home.report(0, "report").get("met").asBoolean()).isTrue();
+  }
+
+  @Test
+  void aFeedKeepsItsPositionAndFoldersInPostgres() {
+    MemoryDrive drive = home.own(new MemoryDrive(SourceFixture.Capability.FEED));
+    IntStream.range(0, 60).forEach(i -> drive.putIn("f" + i, "file", "root", i < 3 ? "F" : "G"));
+    home.configure(
+        "ledger: \"" + home.own(TestPostgres.create()).url() + "\"",
+        "sources: {drive: " + drive.yaml() + "}");
+    home.report(0, "sync");
+
+    drive.putIn("f0", "file", "root", "G");
+    drive.trashFolder("F");
+    assertThat(home.report(0, "sync").get("deleted").asInt()).isEqualTo(2);
+    drive.removeUnannounced("f10");
+    assertThat(home.report(0, "reconcile").get("deleted").asInt()).isOne();
+    drive.restoreFolder("F");
+    drive.expireFeed();
+    home.report(0, "sync");
+
+    assertThat(home.indexed("file")).hasSize(59);
   }
 }

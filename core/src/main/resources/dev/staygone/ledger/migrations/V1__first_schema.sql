@@ -141,6 +141,8 @@ create table if not exists staygone_bucket (
   resume_at text,
   listed integer not null default 0,
   halt bigint,
+  -- Set when a pass is called for ahead of its turn, until one begins.
+  owed bigint,
   primary key (source, id)
 );
 
@@ -169,6 +171,45 @@ create table if not exists staygone_slice (
   started bigint not null,
   primary key (source, id)
 );
+
+-- Where a source's feed stands. "gap" is the number at which it last left something untold.
+create table if not exists staygone_feed (
+  source integer primary key,
+  feed_position text,
+  refused integer not null default 0,
+  gap bigint not null default 0,
+  trusted integer not null default 0,
+  distrusted bigint not null default 0,
+  drained_at bigint,
+  expiries bigint not null default 0,
+  missed bigint not null default 0,
+  missed_at bigint
+);
+
+-- Deletions that were found some other way, and that the feed may yet report.
+create table if not exists staygone_unreported (
+  source integer not null,
+  key ${bytes} not null,
+  number bigint not null,
+  primary key (source, key)
+) ${clustered};
+
+-- The folders above each record, by keyed hash.
+create table if not exists staygone_member (
+  source integer not null,
+  key ${bytes} not null,
+  container ${bytes} not null,
+  primary key (source, key, container)
+) ${clustered};
+create index if not exists staygone_member_by_container on staygone_member (source, container, key);
+
+-- The number at which the feed last named each folder.
+create table if not exists staygone_container (
+  source integer not null,
+  key ${bytes} not null,
+  number bigint not null,
+  primary key (source, key)
+) ${clustered};
 
 -- How long deletions waited for a sink or, where there is none, for a person.
 create table if not exists staygone_wait (

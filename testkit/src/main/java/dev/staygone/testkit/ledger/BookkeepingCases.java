@@ -66,8 +66,8 @@ abstract class BookkeepingCases {
           assertThat(tx.state().cursor()).isEqualTo("cursor");
           assertThat(tx.buckets().all())
               .containsExactly(
-                  new Bucket(1, "a", null, pass, checkpoint, 7),
-                  new Bucket(2, "b", pass, null, null, 0));
+                  new Bucket(1, "a", null, pass, checkpoint, 7, 0),
+                  new Bucket(2, "b", pass, null, null, 0, 0));
           assertThat(tx.slices().all()).isEqualTo(Map.of(4, now));
         });
   }

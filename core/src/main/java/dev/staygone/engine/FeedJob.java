@@ -1,0 +1,112 @@
+package dev.staygone.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.feed.FeedRead;
+import dev.staygone.ledger.Tally;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.reconcile.Cycle;
+import dev.staygone.sync.Counts;
+import dev.staygone.sync.Pull;
+import dev.staygone.sync.Run;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one source's feed for the service. It may run many times a second, so an idle round writes
+ * nothing.
+ */
+final class FeedJob {
+  private static final Duration LOG_EVERY = Duration.ofSeconds(10);
+  private static final Duration LONGEST_LEAD = Duration.ofMinutes(1);
+
+  private final Engine engine;
+  private final Mirror.Pulled mirror;
+  private final Runnable deliver;
+  private final Service.Log log;
+  private Instant nextRead = Instant.EPOCH;
+  private Instant nextLine = Instant.EPOCH;
+  private Tally untold = new Tally();
+  private FeedRead.@Nullable End last;
+  private volatile boolean hasRead;
+  private volatile @Nullable Instant readingSince;
+
+  FeedJob(Engine engine, Mirror.Pulled mirror, Runnable deliver, Service.Log log) {
+    this.engine = engine;
+    this.mirror = mirror;
+    this.deliver = deliver;
+    this.log = log;
+    this.readingSince = mirror.pull().feeding() == null ? null : now();
+  }
+
+  /** A failure is left to the lane, which logs it once and rests. */
+  void read() {
+    Pull.Feeding feeding = requireNonNull(mirror.pull().feeding());
+    Instant began = now();
+    if (began.isBefore(nextRead)) {
+      return;
+    }
+    readingSince = began;
+    Run run = mirror.run(engine.workspace());
+    try {
+      FeedRead.End end = new FeedRead(run, feeding, deliver).read(mirror.syncEvery());
+      // One that expires at once, again and again, must not keep the source listing without rest.
+      boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
+      nextRead =
+          began.plus(
+              useless
+                  ? Collections.max(List.of(feeding.every(), Cycle.pause(mirror.pull().cadence())))
+                  : feeding.every());
+      tell(end);
+    } finally {
+      hasRead = true;
+      readingSince = null;
+      tell(run.tally());
+    }
+    if (!run.problems().isEmpty()) {
+      throw run.problems().get(0);
+    }
+  }
+
+  /**
+   * Whether a pass should wait a little, since one that began before the feed's position would have
+   * to be repeated.
+   */
+  boolean goesFirst() {
+    Instant since = readingSince;
+    Duration lead = Collections.min(List.of(LONGEST_LEAD, Cycle.pause(mirror.pull().cadence())));
+    return since != null
+        && now().isBefore(since.plus(lead))
+        && (!hasRead || mirror.ledger().read(tables -> tables.feed().read()).position() == null);
+  }
+
+  private void tell(FeedRead.End end) {
+    if (end == FeedRead.End.EXPIRED) {
+      log.warn(
+          mirror.name() + ": the feed lost its position, so the source is reconciled in full.");
+    } else if (end == FeedRead.End.REFUSED && last != end) {
+      log.warn(
+          mirror.name()
+              + ": this account may not have the feed, so deletions wait for a pass. See why: staygone doctor");
+    }
+    last = end;
+  }
+
+  private void tell(Tally round) {
+    untold.add(round);
+    Counts counts = Counts.of(untold);
+    if (counts.applied() + counts.deleted() + counts.held() + counts.rejected() > 0
+        && !now().isBefore(nextLine)) {
+      log.info("%s: feed: %s".formatted(mirror.name(), counts.inWords()));
+      untold = new Tally();
+      nextLine = now().plus(LOG_EVERY);
+    }
+  }
+
+  private Instant now() {
+    return engine.ledger().now();
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads the signals that a source gives of its own deletions: its feed and its trash. */
+@NullMarked
+package dev.staygone.feed;
+
+import org.jspecify.annotations.NullMarked;

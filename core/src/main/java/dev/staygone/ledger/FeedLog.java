@@ -1,0 +1,118 @@
+package dev.staygone.ledger;
+
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where a source's feed stands, and how far it can be believed. */
+public final class FeedLog {
+  private final Sql sql;
+  private final SourceLedger source;
+
+  FeedLog(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  /**
+   * A feed's row.
+   *
+   * @param position null before its start, and between an expiry and the next start
+   * @param refused whether the source, when last asked, would not give this account a feed
+   * @param gap the number at which it last left something to a pass
+   * @param trusted whether it has earned trust, and not lost it since
+   * @param distrusted the number at which it last lost trust
+   * @param drainedAt the start of the last read that was noted as having drained it
+   * @param missed deletions that were found some other way, and that it never reported
+   */
+  public record Entry(
+      @Nullable String position,
+      boolean refused,
+      long gap,
+      boolean trusted,
+      long distrusted,
+      @Nullable Instant drainedAt,
+      long expiries,
+      long missed,
+      @Nullable Instant missedAt) {
+    private static final Entry NEW = new Entry(null, false, 0, false, 0, null, 0, 0, null);
+  }
+
+  public Entry read() {
+    return sql.first(
+            """
+        select feed_position, refused, gap, trusted, distrusted, drained_at, expiries, missed, missed_at
+        from staygone_feed where source = ?""",
+            row ->
+                new Entry(
+                    row.textOrNull(),
+                    row.flag(),
+                    row.number(),
+                    row.flag(),
+                    row.number(),
+                    row.timeOrNull(),
+                    row.number(),
+                    row.number(),
+                    row.timeOrNull()),
+            source.id())
+        .orElse(Entry.NEW);
+  }
+
+  /**
+   * A first position says nothing of what came before it, so it commits with the need for a pass.
+   */
+  public void start(Transaction tx, String position) {
+    set("feed_position = ?, refused = 0", position);
+    leaveToPass(tx);
+  }
+
+  public void refuse() {
+    set("refused = 1");
+  }
+
+  public void move(String position) {
+    set("feed_position = ?", position);
+  }
+
+  public void expire(Transaction tx) {
+    set("feed_position = null, expiries = expiries + 1");
+    leaveToPass(tx);
+  }
+
+  /** Forgets the position, as for a feed that never started. */
+  public void forget(Transaction tx) {
+    set("feed_position = null, refused = 0");
+    endTrust(tx);
+  }
+
+  /** The feed cannot tell what happened. A full pass is due, and what it finds is no miss. */
+  public void leaveToPass(Transaction tx) {
+    set("gap = ?, trusted = 0", tx.draw());
+    tx.unreported().clear();
+    tx.buckets().demandPass(tx);
+  }
+
+  public void drained(Instant began, boolean trusted) {
+    set("drained_at = ?, trusted = ?", began, trusted);
+  }
+
+  public void miss(Transaction tx, long deletions) {
+    set("missed = missed + ?, missed_at = ?", deletions, tx.now());
+    endTrust(tx);
+  }
+
+  /** If the feed was trusted, it no longer is, and a full pass is due. */
+  public void endTrust(Transaction tx) {
+    if (read().trusted()) {
+      set("trusted = 0, distrusted = ?", tx.draw());
+      tx.buckets().demandPass(tx);
+    }
+  }
+
+  private void set(String assignments, Object... values) {
+    sql.update("insert into staygone_feed (source) values (?) on conflict do nothing", source.id());
+    sql.update(
+        "update staygone_feed set " + assignments + " where source = ?",
+        Stream.concat(Stream.of(values), Stream.of(source.id())).toArray());
+  }
+}

@@ -1,0 +1,83 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Deletions that were found some other way before the feed named them. The feed may only be behind,
+ * so one counts as missed once a later read has drained the feed without it.
+ */
+public final class Unreported {
+  private static final String MINE = "staygone_unreported where source = ?";
+
+  private final Sql sql;
+  private final SourceLedger source;
+
+  Unreported(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  public boolean any() {
+    return sql.exists(MINE, source.id());
+  }
+
+  /** Takes answers to questions that the feed did not raise, before the gate does. */
+  public void note(Transaction tx, List<Reply> replies) {
+    List<Hash> absent = absent(replies);
+    if (absent.isEmpty()) {
+      return;
+    }
+    FeedLog.Entry feed = tx.feed().read();
+    if (feed.position() == null || !tx.buckets().allPassedSince(feed.gap())) {
+      return;
+    }
+    // One with an open question is no news: the feed raised it, or it was noted then.
+    Set<Hash> known = tx.questions().find(absent).keySet();
+    long number = tx.draw();
+    sql.updateEach(
+        "insert into staygone_unreported (source, key, number) values (?, ?, ?) on conflict do nothing",
+        tx.records().find(absent).values().stream()
+            .filter(row -> row.isLive() && !known.contains(row.key))
+            .toList(),
+        row -> Sql.values(source.id(), row.key, number));
+  }
+
+  /** Takes answers about records that the feed has named. */
+  public void report(List<Reply> replies) {
+    if (any()) {
+      sql.updateEach(
+          "delete from " + MINE + " and key = ?",
+          replies,
+          reply -> Sql.values(source.id(), reply.question().key()));
+    }
+  }
+
+  /** Closes the cases that were noted up to this number, and returns how many were deletions. */
+  public long settle(long upTo) {
+    String settled =
+        """
+        delete from staygone_unreported as u where source = ? and number <= ?
+          and not exists (select 1 from staygone_question q where q.source = u.source and q.key = u.key)""";
+    long missed =
+        sql.update(
+            settled
+                + " and exists (select 1 from staygone_record r where r.source = u.source and r.key = u.key and r.state <> 'live')",
+            source.id(),
+            upTo);
+    sql.update(settled, source.id(), upTo);
+    return missed;
+  }
+
+  void clear() {
+    sql.update("delete from " + MINE, source.id());
+  }
+
+  private static List<Hash> absent(List<Reply> replies) {
+    return replies.stream()
+        .filter(reply -> reply.said() instanceof Reply.Absent)
+        .map(reply -> reply.question().key())
+        .toList();
+  }
+}
