@@ -104,9 +104,12 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Dfile.encoding=UTF-8</argLine>
+            <argLine>-Dfile.encoding=UTF-8 -Dai.djl.offline=true</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
+              <!-- The tokenizer's library would otherwise contact the network. -->
+              <DJL_OFFLINE>true</DJL_OFFLINE>
+              <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
             </environmentVariables>
           </configuration>
         </plugin>

@@ -1,4 +1,5 @@
 package dev.staygone.app;
+import dev.staygone.spi.Embedder;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.SourceConfig;
@@ -56,7 +57,7 @@ public final class Installation implements AutoCloseable {
           config.sinks().entrySet().stream()
               .map(sink -> Destination.register(ledger, sink.getKey(), sink.getValue()))
               .toList();
-      Delivery delivery = new Delivery(ledger, destinations, new TextProcessor(), workspace);
+      Delivery delivery = new Delivery(ledger, destinations, new TextProcessor(), config.embedder(), workspace);
       Paging paging =
           new Paging(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
       FollowUp followUp =
@@ -147,6 +148,7 @@ public final class Installation implements AutoCloseable {
     }
     config.sinks().values().forEach(Sink::close);
     config.foreignSinks().values().forEach(sink -> sink.store().close());
-    engine.ledger().close();
+    engine.delivery().embedder().ifPresent(Embedder::close);
+engine.ledger().close();
   }
 }

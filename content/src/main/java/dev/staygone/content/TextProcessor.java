@@ -1,4 +1,5 @@
 package dev.staygone.content;
+import dev.staygone.review.Result;
 
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Processor;
@@ -42,7 +43,16 @@ public final class TextProcessor implements Processor {
     }
   }
 
-  private List<String> read(Content.Document document) {
+  @Override
+public boolean isCostly(Content.Document document) {
+  try {
+    return Format.of(document.name(), document.bytes()) != Format.TEXT;
+  } catch (Refusal refusal) {
+    return false;
+  }
+}
+
+private List<String> read(Content.Document document) {
     byte[] bytes = document.bytes();
     if (bytes.length > Content.MAX_BYTES) {
       throw new Refusal(Flaw.TOO_LARGE);

@@ -1,4 +1,6 @@
 package dev.staygone.deliver;
+import dev.staygone.spi.Embedder;
+import java.util.Optional;
 
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
@@ -25,11 +27,17 @@ public final class Delivery {
   private final Ledger ledger;
   private final List<Destination> destinations;
   private final Processor processor;
-  private final Workspace workspace;
+  private final @Nullable Embedder embedder;
+private final Workspace workspace;
 
   public Delivery(
       Ledger ledger, List<Destination> destinations, Processor processor, Workspace workspace) {
-    this.ledger = ledger;
+  this(ledger, destinations, processor, null, workspace);
+}
+
+public Delivery(Ledger ledger, List<Destination> destinations, Processor processor, @Nullable Embedder embedder, Workspace workspace) {
+this.ledger = ledger;
+this.embedder = embedder;
     this.destinations = destinations;
     this.processor = processor;
     this.workspace = workspace;
@@ -56,8 +64,23 @@ public final class Delivery {
   }
 
   public Deliverer deliverer(Destination to) {
-    return new Deliverer(ledger, to, processor, workspace);
+    Packer packer = new Packer(processor, workspace, !takingVectors().isEmpty());
+return new Deliverer(ledger, to, packer, to.sink().takesVectors() ? embedder : null, workspace.progress()); }
+
+public Optional<Embedder> embedder() {
+  return Optional.ofNullable(embedder);
+}
+
+/** Refuses, as bad input, a model or a store whose vectors are not of the configured size. */
+public void checkVectorSizes() {
+  if (embedder != null && !takingVectors().isEmpty()) {
+    SizeCheck.run(ledger, embedder, takingVectors());
   }
+}
+
+private List<Destination> takingVectors() {
+  return destinations.stream().filter(to -> embedder != null && to.sink().takesVectors()).toList();
+}
 
   public Report everything() {
     return round(deliverer -> deliverer.deliverAll(true));
@@ -118,7 +141,7 @@ public final class Delivery {
     return waiting;
   }
 
-  /** A record is a dead letter for every sink or for none, give or take a delivery. */
+  /** The sinks that take vectors have every dead letter of the others, give or take a delivery. */
   public long deadLetters(Tables tables) {
     return destinations.stream()
         .mapToLong(to -> tables.outbox().countDeadLetters(to.id()))

@@ -14,4 +14,9 @@ public record Destination(int id, String name, Sink sink) {
             .orElseGet(() -> ledger.write(shared -> shared.catalog().addSink(name)));
     return new Destination(entry.id(), name, sink);
   }
+
+/** The lock that whoever claims or writes to the sink must hold. */
+public String lock() {
+  return "sink-" + id;
+}
 }

@@ -1,64 +1,88 @@
 package dev.staygone.deliver;
-
-import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.Outbox;
-import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Hash;
-import dev.staygone.spi.Picture;
-import dev.staygone.spi.Processor;
-import dev.staygone.spi.Sink;
-import dev.staygone.sync.Workspace;
 import java.util.ArrayList;
+import dev.staygone.ledger.Cache;
+import dev.staygone.spi.Content;
+import java.util.function.Function;
+import dev.staygone.spi.Hash;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import dev.staygone.ledger.LedgerRecord;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import dev.staygone.ledger.Outbox;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Processor;
+import dev.staygone.review.Result;
+import java.util.Set;
+import dev.staygone.spi.Sink;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.sync.Workspace;
 
 /** Reads due keys with their records' current state, and parses and chunks them. */
 final class Packer {
-  private static final int ROWS = 5000;
-  private static final int BYTES = 4 << 20;
-
   private final Processor processor;
-  private final Workspace workspace;
+  private final Parsing parsing;
+  private final boolean embeds;
 
-  Packer(Processor processor, Workspace workspace) {
+  /** Unless some sink {@code embeds}, no later step will release a record's vectors. */
+  Packer(Processor processor, Workspace workspace, boolean embeds) {
     this.processor = processor;
-    this.workspace = workspace;
+    this.parsing = new Parsing(processor, workspace);
+    this.embeds = embeds;
   }
 
-  private record Loaded(Outbox.Item item, @Nullable LedgerRecord record, Picture picture) {}
+  private record Loaded(Outbox.Item item, @Nullable LedgerRecord record, Picture picture) {
+    Cache.User user() {
+      return new Cache.User(item.key(), record == null ? 0 : record.revision());
+    }
+  }
 
-  /** Returns the next batch in key order, which is empty at the end. */
-  List<Parcel> pack(SourceLedger source, int sink, Hash after) {
-    List<Loaded> batch =
+  private record Read(List<Loaded> batch, Set<Hash> withVectors) {}
+
+  /** Packs the first of the chosen items, until their pictures weigh this many bytes. */
+  Packed pack(SourceLedger source, Function<Outbox, List<Outbox.Item>> choose, int bytes) {
+    Read read =
         source.read(
-            tables -> load(tables, tables.outbox().due(sink, source.ledger().now(), after, ROWS)));
-    Map<Hash, Parcel> parsed = new ConcurrentHashMap<>();
-    workspace
-        .atMost(Runtime.getRuntime().availableProcessors())
-        .sideBySide(
-            batch.stream()
-                .filter(one -> one.picture().content() instanceof Content.Document)
-                .toList(),
-            one -> parsed.put(one.item().key(), pack(source, one)));
-    return batch.stream()
-        .map(one -> parsed.computeIfAbsent(one.item().key(), key -> pack(source, one)))
-        .toList();
+            tables -> {
+              List<Loaded> batch = load(tables, choose.apply(tables.outbox()), bytes);
+              List<Hash> keys = batch.stream().map(one -> one.item().key()).toList();
+              return new Read(batch, tables.cache().usedBy(Cache.Kind.VECTOR, keys).keySet());
+            });
+    Map<Cache.User, Content.Document> documents = new LinkedHashMap<>();
+    for (Loaded one : read.batch()) {
+      if (one.picture().content() instanceof Content.Document document) {
+        documents.put(one.user(), document);
+      }
+    }
+    Map<Cache.User, Processor.Result> parsed = parsing.parse(source, documents);
+    List<Parcel> parcels = new ArrayList<>();
+    Map<Cache.User, Set<Hash>> spent = new HashMap<>();
+    for (Loaded one : read.batch()) {
+      Parcel parcel = pack(source, one, parsed.get(one.user()));
+      parcels.add(parcel);
+      if (parcel.live()
+          && read.withVectors().contains(one.item().key())
+          && (!embeds || parcel.failure() != null)) {
+        spent.put(one.user(), Set.of());
+      }
+    }
+    if (!spent.isEmpty()) {
+      source.update(tx -> tx.cache().keepOnly(Cache.Kind.VECTOR, spent));
+    }
+    return new Packed(parcels.stream().map(Parcel::item).toList(), parcels);
   }
 
-  private static List<Loaded> load(Tables tables, List<Outbox.Item> items) {
+  private static List<Loaded> load(Tables tables, List<Outbox.Item> items, int room) {
     Map<Hash, LedgerRecord> records =
         tables.records().find(items.stream().map(Outbox.Item::key).toList());
     records.values().removeIf(record -> !record.isLive());
     Map<Long, Long> sizes =
         tables.pictures().sizes(records.values().stream().map(LedgerRecord::revision).toList());
     List<Long> revisions = new ArrayList<>();
-    for (long bytes = 0; revisions.size() < items.size() && bytes < BYTES; ) {
+    for (long bytes = 0; revisions.size() < items.size() && bytes < room; ) {
       LedgerRecord record = records.get(items.get(revisions.size()).key());
       long revision = record == null ? 0 : record.revision();
       revisions.add(revision);
@@ -75,13 +99,13 @@ final class Packer {
         .toList();
   }
 
-  private Parcel pack(SourceLedger source, Loaded loaded) {
+  private Parcel pack(SourceLedger source, Loaded loaded, Processor.@Nullable Result parsed) {
     Outbox.Item item = loaded.item();
     LedgerRecord record = loaded.record();
     if (record == null) {
       return Parcel.removal(item, false, null);
     }
-    Processor.Result result = processor.process(loaded.picture().content());
+    Processor.Result result = parsed != null ? parsed : processor.process(loaded.picture().content());
     if (result instanceof Processor.Unprocessable refusal) {
       // The old text goes too, since the edit may have been a redaction.
       return Parcel.removal(item, true, refusal.reason());

@@ -88,7 +88,8 @@ public final class Engine {
 
   /** Syncs the named source, or all. */
   public RunReport sync(@Nullable String source) {
-    return run(source, SourceRun::sync, followUp::afterChanges);
+    delivery.checkVectorSizes();
+return run(source, SourceRun::sync, followUp::afterChanges);
   }
 
   public RunReport reconcile(@Nullable String source, boolean dryRun) {
@@ -133,7 +134,7 @@ public final class Engine {
   }
 
   public Search.Result search(String query, List<String> principals, int limit) {
-    return new Search(mirrors, delivery.destinations()).search(query, principals, limit);
+    return new Search(mirrors, delivery).search(query, principals, limit);
   }
 
   public Inspection inspect(String source) {

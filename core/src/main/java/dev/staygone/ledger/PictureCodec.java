@@ -74,23 +74,29 @@ public final class PictureCodec {
     return new Picture(title, content, fields);
   }
 
-  /** Everyone is stored as null. */
-  public static byte @Nullable [] encode(Readers readers) {
-    List<String> principals = readers.principals();
-    if (principals == null) {
-      return null;
-    }
-    List<byte[]> parts = principals.stream().map(name -> name.getBytes(UTF_8)).toList();
-    return join(ByteBuffer.allocate(Integer.BYTES).putInt(parts.size()).array(), parts);
-  }
+  static boolean holdsDocument(byte[] body) {
+  return body.length > 0 && body[0] == DOCUMENT;
+}
 
-  public static Readers decodeReaders(byte @Nullable [] bytes) {
-    if (bytes == null) {
-      return Readers.EVERYONE;
-    }
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    return new Readers(Stream.generate(() -> text(in)).limit(in.getInt()).toList());
-  }
+/** Everyone is stored as null. */
+public static byte @Nullable [] encode(Readers readers) {
+  List<String> principals = readers.principals();
+  return principals == null ? null : encodeTexts(principals);
+}
+
+public static Readers decodeReaders(byte @Nullable [] bytes) {
+  return bytes == null ? Readers.EVERYONE : new Readers(decodeTexts(bytes));
+}
+
+public static byte[] encodeTexts(List<String> texts) {
+  List<byte[]> parts = texts.stream().map(text -> text.getBytes(UTF_8)).toList();
+  return join(ByteBuffer.allocate(Integer.BYTES).putInt(parts.size()).array(), parts);
+}
+
+public static List<String> decodeTexts(byte[] bytes) {
+  ByteBuffer in = ByteBuffer.wrap(bytes);
+  return Stream.generate(() -> text(in)).limit(in.getInt()).toList();
+}
 
   private static int sizeOf(List<byte[]> parts) {
     int size = 0;

@@ -1,22 +1,38 @@
 package dev.staygone.ledger;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.staygone.spi.Picture;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.stream.Collectors;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Hash;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import dev.staygone.spi.Picture;
+import java.util.Set;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
 
-/** The kept pictures, by revision number. */
+/** The kept pictures, by revision number. A large document's bytes are in the {@link Cache}. */
 public final class Pictures {
+  /** Below this, the rows that share a document would cost more than they could save. */
+  private static final int SMALLEST_BLOB = 4 << 10;
+
   private final Sql sql;
   private final SourceLedger source;
+  private final Cache cache;
 
-  Pictures(Sql sql, SourceLedger source) {
-    this.sql = sql;
-    this.source = source;
+  Pictures(Tables tables) {
+    this.sql = tables.sql;
+    this.source = tables.source;
+    this.cache = tables.cache();
   }
+
+  /** A record's new picture, and whether it takes the place of another. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Replacement(Hash key, long revision, byte[] body, boolean hadOne) {}
+
+  private record Kept(Picture picture, @Nullable Hash blob) {}
 
   /** Returns the picture that goes with a record read in this same transaction. */
   public Picture of(LedgerRecord record) {
@@ -26,34 +42,88 @@ public final class Pictures {
   }
 
   public Map<Long, Picture> load(Collection<Long> revisions) {
-    return select("body", row -> PictureCodec.decode(row.bytes()), revisions);
+    Map<Long, Kept> rows =
+        select("body, blob", row -> new Kept(PictureCodec.decode(row.bytes()), row.hashOrNull()), revisions);
+    Map<Hash, byte[]> blobs =
+        cache.find(rows.values().stream().flatMap(row -> Stream.ofNullable(row.blob())).toList());
+    Map<Long, Picture> pictures = new HashMap<>();
+    rows.forEach(
+        (revision, row) ->
+            pictures.put(
+                revision,
+                row.blob() == null
+                    ? row.picture()
+                    : withBytes(row.picture(), requireNonNull(blobs.get(row.blob())))));
+    return pictures;
   }
 
   /** Lets a caller load no more at once than it has room for. */
   public Map<Long, Long> sizes(Collection<Long> revisions) {
-    return select("length(body)", Row::number, revisions);
+    return select("length(body) + blob_bytes", Row::number, revisions);
   }
 
-  private <T> Map<Long, T> select(String column, Sql.Mapper<T> mapper, Collection<Long> revisions) {
+  private <T> Map<Long, T> select(String columns, Sql.Mapper<T> mapper, Collection<Long> revisions) {
     return sql
         .listIn(
-            "select slot, " + column + " from staygone_picture where slot" + Sql.IN_LIST,
+            "select slot, " + columns + " from staygone_picture where slot" + Sql.IN_LIST,
             row -> Map.entry(source.numberIn(row.number()), mapper.map(row)),
             revisions.stream().map(source::slot).toList())
         .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  void add(Map<Long, byte[]> bodies) {
-    BulkInsert.run(
-        sql,
-        "staygone_picture (slot, body)",
-        "",
-        bodies.entrySet(),
-        body -> Sql.values(source.slot(body.getKey()), body.getValue()));
+  /** Stores at most one picture for each record. An empty one needs no row. */
+  void add(Collection<Replacement> pictures) {
+    List<@Nullable Object[]> rows = new ArrayList<>(pictures.size());
+    List<Cache.Entry> blobs = new ArrayList<>();
+    for (Replacement one : pictures) {
+      long slot = source.slot(one.revision());
+      if (one.body().length >= SMALLEST_BLOB && PictureCodec.holdsDocument(one.body())) {
+        Picture picture = PictureCodec.decode(one.body());
+        Content.Document document = (Content.Document) picture.content();
+        Hash blob = source.cacheKeys().blob(document);
+        blobs.add(new Cache.Entry(new Cache.User(one.key(), one.revision()), blob, document.bytes()));
+        byte[] rest = PictureCodec.encode(withBytes(picture, new byte[0]));
+        rows.add(Sql.values(slot, rest, blob, document.bytes().length));
+      } else if (one.body().length > 0) {
+        rows.add(Sql.values(slot, one.body(), null, 0));
+      }
+    }
+    BulkInsert.run(sql, "staygone_picture (slot, body, blob, blob_bytes)", "", rows, row -> row);
+    cache.add(Cache.Kind.BLOB, blobs);
+    releaseEarlier(pictures, blobs);
+  }
+
+  /** Vectors stay until the new revision is embedded, which will reuse most of them. */
+  private void releaseEarlier(Collection<Replacement> pictures, List<Cache.Entry> blobs) {
+    Map<Hash, byte[]> edited = new HashMap<>();
+    List<Hash> emptied = new ArrayList<>();
+    for (Replacement one : pictures) {
+      if (one.hadOne() && one.body().length == 0) {
+        emptied.add(one.key());
+      } else if (one.hadOne()) {
+        edited.put(one.key(), one.body());
+      }
+    }
+    Map<Hash, Set<Hash>> blobOf = new HashMap<>();
+    blobs.forEach(blob -> blobOf.put(blob.user().key(), Set.of(blob.hash())));
+    cache.release(emptied);
+    cache.release(Cache.Kind.BLOB, edited.keySet(), key -> blobOf.getOrDefault(key, Set.of()));
+    cache.release(
+        Cache.Kind.TEXT,
+        edited.keySet(),
+        key ->
+            PictureCodec.decode(requireNonNull(edited.get(key))).content() instanceof Content.Document document
+                ? Set.of(source.cacheKeys().text(document))
+                : Set.of());
   }
 
   void remove(Collection<Long> revisions) {
     sql.deleteSlots("staygone_picture", revisions.stream().map(source::slot).toList());
+  }
+
+  private static Picture withBytes(Picture picture, byte[] bytes) {
+    String name = ((Content.Document) picture.content()).name();
+    return new Picture(picture.title(), new Content.Document(name, bytes), picture.fields());
   }
 }

@@ -19,6 +19,7 @@ public final class SourceLedger {
   private final Policy policy;
   private final SipHash ids;
   private final SipHash contents;
+private final CacheKeys cacheKeys;
 
   SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy) {
     this.ledger = ledger;
@@ -26,6 +27,7 @@ public final class SourceLedger {
     this.policy = policy;
     this.ids = ledger.hasher("id/" + entry.name());
     this.contents = ledger.hasher("content");
+this.cacheKeys = new CacheKeys(ledger, entry.name());
   }
 
   SourceLedger with(Policy other) {
@@ -56,7 +58,11 @@ public final class SourceLedger {
     return policy;
   }
 
-  public Hash keyOf(String id) {
+  public CacheKeys cacheKeys() {
+  return cacheKeys;
+}
+
+public Hash keyOf(String id) {
     return keyOf(id.getBytes(UTF_8));
   }
 

@@ -19,8 +19,11 @@ public sealed class Tables permits Transaction {
   }
 
   public Pictures pictures() {
-    return new Pictures(sql, source);
-  }
+    return new Pictures(this); }
+
+public Cache cache() {
+  return new Cache(this);
+}
 
   public History history() {
     return new History(sql, source);

@@ -47,7 +47,8 @@ final class Witnesses {
           .pictures()
           .remove(
               rows.stream().map(LedgerRecord::revision).filter(revision -> revision != 0).toList());
-      tables.history().remove(rows);
+      tables.cache().release(page);
+tables.history().remove(rows);
       tables.sql.updateEach(
           "delete from staygone_dismissed where key = ?", page, key -> Sql.values(key));
       tables.sql.updateEach(

@@ -22,7 +22,7 @@ final class WorkingSet {
   private final Map<Hash, Optional<LedgerRecord>> rows = new HashMap<>();
   private final Map<Hash, LedgerRecord> changed = new LinkedHashMap<>();
   private final List<History.Link> events = new ArrayList<>();
-  private final Map<Long, byte[]> newPictures = new LinkedHashMap<>();
+  private final Map<Hash, Pictures.Replacement> newPictures = new LinkedHashMap<>();
   private final List<Long> oldPictures = new ArrayList<>();
   private final Map<Hash, Outbox.Change> deliveries = new LinkedHashMap<>();
 
@@ -89,15 +89,15 @@ final class WorkingSet {
     put(row);
   }
 
-  /** Gives a record a new picture. An empty one needs no row. */
-  void replacePicture(LedgerRecord row, long number, byte[] body) {
-    if (row.revision != 0 && newPictures.remove(row.revision) == null) {
-      oldPictures.add(row.revision);
-    }
-    row.revision = body.length == 0 ? 0 : number;
-    if (body.length > 0) {
-      newPictures.put(number, body);
-    }
+  /** Gives a record a new picture. An empty one also releases all that it has in the cache. */
+void replacePicture(LedgerRecord row, long number, byte[] body) {
+  Pictures.Replacement unsaved = newPictures.get(row.key);
+  boolean hadOne = unsaved == null ? row.revision != 0 : unsaved.hadOne();
+  if (hadOne && unsaved == null) {
+    oldPictures.add(row.revision);
+  }
+  row.revision = body.length == 0 ? 0 : number;
+  newPictures.put(row.key, new Pictures.Replacement(row.key, number, body, hadOne));
   }
 
   void deliver(Hash key, long fence, boolean urgent) {
@@ -115,7 +115,7 @@ final class WorkingSet {
     tx.records().save(changed.values());
     tx.history().add(events);
     tx.pictures().remove(oldPictures);
-    tx.pictures().add(newPictures);
+    tx.pictures().add(newPictures.values());
 
     changed.clear();
     events.clear();

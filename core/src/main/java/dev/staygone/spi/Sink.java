@@ -49,8 +49,13 @@ public interface Sink extends AutoCloseable {
     return Optional.empty();
   }
 
-  @Override
-  default void close() {}
+  /** Present when {@code search} can also query this store by vector. */
+default Optional<Neighbours> neighbours() {
+  return Optional.empty();
+}
+
+@Override
+default void close() {}
 
   /** One record's state, to be copied to the store. */
   sealed interface Change {
@@ -113,6 +118,15 @@ public interface Sink extends AutoCloseable {
     void search(String query, Predicate<Match> wantsMore);
   }
 
-  /** A record's best chunk. The engine checks it against the ledger before anyone sees it. */
+  /** Vector search over what has been applied in the host's space. */
+interface Neighbours {
+  /**
+   * Offers matches whose cosine is at least the floor, nearest first and one for each record,
+   * until {@code wantsMore} returns false or none is left.
+   */
+  void search(float[] query, float floor, Predicate<Match> wantsMore);
+}
+
+/** A record's best chunk. The engine checks it against the ledger before anyone sees it. */
   record Match(Hash key, String source, long revision, String title, String text, float score) {}
 }

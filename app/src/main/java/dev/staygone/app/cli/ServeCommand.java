@@ -43,7 +43,8 @@ final class ServeCommand extends Action {
             Installation.open(config, surroundings().clock(), Progress.NONE, this::warn);
         Service service = installation.service(log);
         ApiServer server = new ApiServer(installation, service.engine(), log)) {
-      int bound = server.start(host, port);
+      installation.engine().delivery().checkVectorSizes();
+int bound = server.start(host, port);
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stopCleanly(stop, stopped)));
       service.start();
       show(

@@ -1,4 +1,6 @@
 package dev.staygone.app.config;
+import dev.staygone.spi.Embedder;
+import dev.staygone.content.embed.Embedders;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,7 +29,8 @@ public record Config(
     Map<String, Sink> sinks,
     Map<String, Foreign> foreignSinks,
     Duration auditEvery,
-    Alerting alerting,
+    @Nullable Embedder embedder,
+Alerting alerting,
     List<Token> tokens) {
   private static final Duration REPEAT_PAGES_EVERY = Duration.ofMinutes(15);
   private static final Duration SHORTEST_REPEAT = Duration.ofSeconds(5);
@@ -36,9 +39,7 @@ public record Config(
   public record Alerting(
       Map<String, Pager> pagers, Duration repeatEvery, Service.@Nullable Heartbeat heartbeat) {}
 
-  private enum Embeddings {
-    NONE
-  }
+  
 
   public static Config read(Path file, Map<String, String> environment, Clock clock) {
     Settings top =
@@ -60,9 +61,10 @@ public record Config(
                 "tokens");
     Path base = requireNonNull(file.toAbsolutePath().getParent());
     Path dataDir = top.path("data_dir").orElse(base.resolve(".staygone").normalize());
-    Host host = new Host(dataDir, clock);
+    Embedder embedder = Embedders.open(top.sectionOrEmpty("embeddings"), dataDir, clock).orElse(null);
+Host host = new Host(dataDir, clock, embedder == null ? null : embedder.space());
     Sections.positive(top, "erasure_window");
-    top.sectionOrEmpty("embeddings").allowOnly("type").choice("type", Embeddings.class);
+    
     SourceSections sourceSections = new SourceSections(top, host);
     Map<String, SourceConfig> sources =
         Sections.each(top.sectionOrEmpty("sources"), (name, entry) -> sourceSections.read(entry));
@@ -82,7 +84,8 @@ public record Config(
         sinks.managed(),
         sinks.foreign(),
         Sections.positive(top, "audit_every").orElse(Duration.ofHours(24)),
-        alerting(top, clock),
+        embedder,
+alerting(top, clock),
         Token.readAll(top.sectionOrEmpty("tokens"), sources.keySet()));
   }
 

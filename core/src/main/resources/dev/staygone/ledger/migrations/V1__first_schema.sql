@@ -8,7 +8,8 @@ create table if not exists staygone_ledger (
   key_check ${bytes} not null,
   counter bigint not null,
   copy text,
-  moved_to text
+  moved_to text,
+  checked_space text
 );
 
 -- "policy" is the config's, for applications that call the gate as a library and have no config.
@@ -58,10 +59,31 @@ create index if not exists staygone_record_to_purge
 create index if not exists staygone_record_children
   on staygone_record (source, parent, key) where parent is not null;
 
+-- "blob" names the cache entry that holds a large document's bytes.
 create table if not exists staygone_picture (
   slot ${slot} primary key,
+  blob ${bytes},
+  blob_bytes integer not null,
   body ${bytes} not null
 );
+
+-- Documents' bytes, parsed text and vectors. No two sources have a hash in common.
+create table if not exists staygone_cache (
+  source integer not null,
+  hash ${bytes} not null,
+  body ${bytes} not null,
+  primary key (source, hash)
+);
+
+-- Which records use an entry. It goes with its last row here.
+create table if not exists staygone_cache_use (
+  source integer not null,
+  kind text not null,
+  key ${bytes} not null,
+  hash ${bytes} not null,
+  primary key (source, kind, key, hash)
+) ${clustered};
+create index if not exists staygone_cache_use_by_entry on staygone_cache_use (hash);
 
 -- A record's events are chained through "previous", which spares every write a second index.
 create table if not exists staygone_event (
@@ -268,7 +290,8 @@ create table if not exists staygone_candidate (
 create table if not exists staygone_sink (
   id integer primary key,
   name text not null unique,
-  store text
+  store text,
+  space text
 );
 
 -- A row stays until its record's state is acknowledged. One with a failure is a dead letter.

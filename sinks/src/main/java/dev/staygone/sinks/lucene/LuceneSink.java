@@ -1,4 +1,5 @@
 package dev.staygone.sinks.lucene;
+import dev.staygone.spi.Embedder;
 
 import dev.staygone.gate.Change;
 import dev.staygone.spi.Hash;
@@ -16,6 +17,7 @@ import java.util.logging.Logger;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.util.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +38,15 @@ final class LuceneSink implements Sink {
   }
 
   private final IndexFolder folder;
-  private volatile @Nullable String claimedFor;
+  private final @Nullable Vectors vectors;
+private volatile @Nullable String claimedFor;
 
   LuceneSink(IndexFolder folder) {
+  this(folder, null);
+}
+
+LuceneSink(IndexFolder folder, Embedder.@Nullable Space space) {
+  this.vectors = space == null ? null : new Vectors(space);
     this.folder = folder;
   }
 
@@ -84,7 +92,7 @@ final class LuceneSink implements Sink {
         if (claimedFor != null && !claimedFor.equals(owner)) {
           throw folder.ofAnotherLedger();
         }
-        Writes.apply(directory, changes);
+        Writes.apply(directory, changes, vectors);
         return Set.of();
       }
     } catch (IOException | RuntimeException e) {
@@ -113,10 +121,20 @@ final class LuceneSink implements Sink {
 
   @Override
   public Optional<Index> index() {
-    return Optional.of(this::search);
-  }
+    return Optional.of((query, wantsMore) -> search(index -> index.run(query, wantsMore))); }
 
-  private void search(String query, Predicate<Match> wantsMore) {
+@Override
+public boolean takesVectors() {
+  return vectors != null;
+}
+
+@Override
+public Optional<Neighbours> neighbours() {
+  return Optional.ofNullable(vectors)
+      .map(space -> (query, floor, wantsMore) -> search(index -> index.near(space, query, floor, wantsMore)));
+}
+
+private void search(IOConsumer<Search> work) {
     try {
       if (!folder.isMarked()) {
         return;
@@ -124,7 +142,7 @@ final class LuceneSink implements Sink {
       try (Directory directory = folder.open()) {
         if (DirectoryReader.indexExists(directory)) {
           try (DirectoryReader reader = DirectoryReader.open(directory)) {
-            new Search(reader).run(query, wantsMore);
+            work.accept(new Search(reader));
           }
         }
       }

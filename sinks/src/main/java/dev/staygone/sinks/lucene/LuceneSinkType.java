@@ -22,6 +22,6 @@ public final class LuceneSinkType implements SinkType {
   @Override
   public Sink open(String sinkName, Settings settings, Host host) {
     Path path = settings.path("path").orElse(host.dataDir().resolve("sinks").resolve(sinkName));
-    return new LuceneSink(new IndexFolder(sinkName, path));
+    return new LuceneSink(new IndexFolder(sinkName, path), host.space());
   }
 }

@@ -43,25 +43,26 @@ final class Search {
   private final StoredFields stored;
   private final Heads heads;
 
+/** One bit for each head row: a caller that may read nothing can page through every record. */
+private final FixedBitSet offered;
+
   Search(IndexReader reader) throws IOException {
     this.reader = reader;
     this.stored = reader.storedFields();
     this.heads = new Heads(reader);
+this.offered = new FixedBitSet(reader.maxDoc());
   }
 
   void run(String text, Predicate<Match> wantsMore) throws IOException {
     Query query = anyWordOf(text);
     IndexSearcher searcher = new IndexSearcher(reader);
     searcher.setQueryCache(null);
-    // One bit for each head row: a caller that may read nothing can page through every record.
-    FixedBitSet offered = new FixedBitSet(reader.maxDoc());
+    
     ScoreDoc last = null;
     for (int size = FIRST_PAGE; ; size = Math.min(size * 4, LARGEST_PAGE)) {
       ScoreDoc[] page = searcher.searchAfter(last, query, size).scoreDocs;
       for (ScoreDoc hit : page) {
-        Hash key = keyOf(hit.doc);
-        int head = heads.find(key).orElseThrow(() -> corrupt("a chunk has no head")).rowInIndex();
-        if (!offered.getAndSet(head) && !wantsMore.test(match(key, head, hit))) {
+        if (!offer(hit, wantsMore)) {
           return;
         }
         last = hit;
@@ -72,7 +73,23 @@ final class Search {
     }
   }
 
-  /** Past the limit it keeps the rarest words, which weigh most in the ranking. */
+  void near(Vectors vectors, float[] query, float floor, Predicate<Match> wantsMore) throws IOException {
+  long[] found = vectors.near(reader, query, floor);
+  for (int i = found.length - 1; i >= 0; i--) {
+    if (!offer(new ScoreDoc(Vectors.rowOf(found[i]), Vectors.cosineOf(found[i])), wantsMore)) {
+      return;
+    }
+  }
+}
+
+/** Offers a row unless a better one of its record has been. Returns whether to go on. */
+private boolean offer(ScoreDoc hit, Predicate<Match> wantsMore) throws IOException {
+  Hash key = keyOf(hit.doc);
+  int head = heads.find(key).orElseThrow(() -> corrupt("a chunk has no head")).rowInIndex();
+  return offered.getAndSet(head) || wantsMore.test(match(key, head, hit));
+}
+
+/** Past the limit it keeps the rarest words, which weigh most in the ranking. */
   private Query anyWordOf(String text) throws IOException {
     List<Known> known = new ArrayList<>();
     for (String word : words(text)) {

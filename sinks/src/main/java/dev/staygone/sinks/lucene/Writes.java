@@ -1,4 +1,6 @@
 package dev.staygone.sinks.lucene;
+import org.jspecify.annotations.Nullable;
+import dev.staygone.spi.Sink;
 
 import dev.staygone.sinks.lucene.Heads.Head;
 import dev.staygone.spi.Sink.Change;
@@ -8,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.lucene.document.Document;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
@@ -34,7 +37,7 @@ final class Writes {
     }
   }
 
-  static void apply(Directory directory, List<Change> changes) throws IOException {
+  static void apply(Directory directory, List<Change> changes, @Nullable Vectors vectors) throws IOException {
     try (IndexWriter writer = new IndexWriter(directory, config(OpenMode.APPEND))) {
       // Fences are read under the write lock, so none can move between the check and the commit.
       try (DirectoryReader before = DirectoryReader.open(writer)) {
@@ -48,7 +51,7 @@ final class Writes {
           if (head.isPresent() || tails.count(change.key()) > 0) {
             writer.deleteDocuments(Rows.termsOf(change.key()));
           }
-          add(writer, change);
+          add(writer, change, vectors);
         }
       }
       writer.commit();
@@ -64,12 +67,16 @@ final class Writes {
   }
 
   /** Row by row, since Lucene would keep a block of rows in memory however large it grew. */
-  private static void add(IndexWriter writer, Change change) throws IOException {
-    if (change instanceof Put put) {
-      writer.addDocument(Rows.head(put, put.revision()));
-      for (int position = 1; position < put.revision().chunks().size(); position++) {
-        writer.addDocument(Rows.tail(put.key(), put.revision(), position));
+  private static void add(IndexWriter writer, Change change, @Nullable Vectors vectors) throws IOException {
+  if (change instanceof Put put) {
+    Sink.Revision revision = put.revision();
+    for (int position = 0; position < Math.max(1, revision.chunks().size()); position++) {
+      Document row = position == 0 ? Rows.head(put, revision) : Rows.tail(put.key(), revision, position);
+      if (vectors != null && position < revision.vectors().size()) {
+        row.add(vectors.field(revision.vectors().get(position)));
       }
+      writer.addDocument(row);
+    }
     } else {
       writer.addDocument(Rows.tombstone(change));
     }

@@ -1,4 +1,5 @@
 package dev.staygone.sinks.lucene;
+import java.util.Optional;
 
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Host;
@@ -75,10 +76,19 @@ record LuceneStore(Path path) implements SinkFixture {
   }
 
   @Override
-  public List<String> chunks(Hash key) {
+public Optional<Damage> damage() {
+  return Optional.of(new LuceneDamage(this));
+}
+
+List<Document> rowsOf(Hash key) {
     BooleanQuery.Builder query = new BooleanQuery.Builder();
     Stream.of(Rows.termsOf(key)).forEach(term -> query.add(new TermQuery(term), Occur.SHOULD));
-    return rows(query.build()).stream()
+    return rows(query.build());
+}
+
+@Override
+public List<String> chunks(Hash key) {
+  return rowsOf(key).stream()
         .filter(row -> row.get(Rows.TEXT) != null)
         .sorted(Comparator.comparing(row -> row.getField(Rows.POSITION).numericValue().intValue()))
         .map(row -> row.get(Rows.TEXT))

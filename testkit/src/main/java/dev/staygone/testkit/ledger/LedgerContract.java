@@ -87,7 +87,14 @@ public abstract class LedgerContract {
   }
 
   @Nested
-  class Storage extends StorageCases {
+class Caching extends CacheCases {
+  Caching() {
+    super(rig());
+  }
+}
+
+@Nested
+class Storage extends StorageCases {
     Storage() {
       super(rig());
     }

@@ -1,0 +1,66 @@
+package dev.staygone.content.embed;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.staygone.spi.Embedder;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The bodies of {@code POST /embeddings}. */
+final class OpenAiJson {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private OpenAiJson() {}
+
+  static byte[] request(Embedder.Space space, boolean sendDimensions, List<String> texts) {
+    ObjectNode request = JSON.createObjectNode().put("model", space.model()).put("encoding_format", "float");
+    if (sendDimensions) {
+      request.put("dimensions", space.dimensions());
+    }
+    ArrayNode input = request.putArray("input");
+    texts.forEach(input::add);
+    return request.toString().getBytes(UTF_8);
+  }
+
+  /** Returns nothing unless the body has exactly one vector of numbers for each text. */
+  static Optional<List<float[]>> vectors(byte[] body, int count) {
+    JsonNode data;
+    try {
+      data = JSON.readTree(body).path("data");
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+    if (!data.isArray() || data.size() != count) {
+      return Optional.empty();
+    }
+    float[][] vectors = new float[count][];
+    for (int place = 0; place < count; place++) {
+      // The answer may be in another order than the texts.
+      int index = data.get(place).path("index").asInt(place);
+      float[] vector = numbers(data.get(place).path("embedding"));
+      if (index < 0 || index >= count || vectors[index] != null || vector == null) {
+        return Optional.empty();
+      }
+      vectors[index] = vector;
+    }
+    return Optional.of(List.of(vectors));
+  }
+
+  private static float @Nullable [] numbers(JsonNode array) {
+    if (!array.isArray()) {
+      return null;
+    }
+    float[] vector = new float[array.size()];
+    for (int i = 0; i < vector.length; i++) {
+      vector[i] = array.get(i).floatValue();
+      if (!array.get(i).isNumber() || !Float.isFinite(vector[i])) {
+        return null;
+      }
+    }
+    return vector;
+  }
+}

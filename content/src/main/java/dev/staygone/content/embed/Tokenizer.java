@@ -1,0 +1,55 @@
+package dev.staygone.content.embed;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.staygone.spi.Problem;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ai.djl.huggingface.tokenizers.HuggingFaceTokenizer;
+import ai.djl.util.Utils;
+
+/** MiniLM's own tokenizer, kept off the network. */
+final class Tokenizer implements AutoCloseable {
+  private static final String VOCABULARY = "/all-minilm-l6-v2-q-tokenizer.json";
+
+  private final HuggingFaceTokenizer words;
+  private boolean closed;
+
+  private Tokenizer(HuggingFaceTokenizer words) {
+    this.words = words;
+  }
+
+  static Tokenizer load(Path nativeFolder) throws IOException {
+    // Without these, the library asks the cloud's metadata address who we are, and reports it.
+    System.setProperty("ai.djl.offline", "true");
+    System.setProperty("OPT_OUT_TRACKING", "true");
+    System.getProperties().putIfAbsent("DJL_CACHE_DIR", nativeFolder.toString());
+    if (!Utils.isOfflineMode()) {
+      throw Problem.badInput(
+          "DJL_OFFLINE is set to a value that would let the tokenizer contact the network.",
+          "Unset it, or set it to true.");
+    }
+    try (InputStream vocabulary = requireNonNull(Tokenizer.class.getResourceAsStream(VOCABULARY))) {
+      // As packaged it cuts and pads every text to 128 tokens, which hides one that is too long.
+      return new Tokenizer(
+          HuggingFaceTokenizer.newInstance(vocabulary, Map.of("truncation", "false", "padding", "false")));
+    }
+  }
+
+  /** All of a text's tokens, with the marks at both ends. */
+  synchronized long[] tokens(String text) {
+    if (closed) {
+      throw Problem.failed("The local embedding model was closed.", "Run the command again.");
+    }
+    // The native code cannot take half of a surrogate pair.
+    return words.encode(new String(text.getBytes(UTF_8), UTF_8)).getIds();
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    words.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Turns chunks into vectors, in this process or through a service. */
+@NullMarked
+package dev.staygone.content.embed;
+
+import org.jspecify.annotations.NullMarked;

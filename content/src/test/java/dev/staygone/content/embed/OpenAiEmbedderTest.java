@@ -1,0 +1,149 @@
+package dev.staygone.content.embed;
+import org.junit.jupiter.api.AfterEach;
+import java.time.Clock;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.staygone.spi.Embedder;
+import dev.staygone.testkit.FakeEmbeddings;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.time.ZoneOffset;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.staygone.testkit.FakeEmbeddings.Answer;
+
+class OpenAiEmbedderTest {
+  private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
+
+  private final FakeEmbeddings service = new FakeEmbeddings(8);
+
+  @AfterEach
+  void stop() {
+    service.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "/", "/embeddings", "?api-version=1"})
+  void vectorsComeInTheOrderOfTheirTexts(String suffix) {
+    assertThat(open("url", service.url() + suffix).embed(List.of("one \"quoted\"", "two")))
+        .containsExactly(service.vectorOf("one quoted", 8), service.vectorOf("two", 8));
+  }
+
+  @Test
+  void wrongSizeIsBadInputUnlessTheModelIsAskedToShorten() {
+    Problem problem = catchThrowableOfType(Problem.class, () -> open("dimensions", "4").embedNow("a"));
+
+    assertThat(problem.isBadInput()).isTrue();
+    assertThat(problem.reason()).contains("of 8 dimensions", "is 4");
+    assertThat(open("dimensions", "4", "send_dimensions", "true").embedNow("a")).hasSize(4);
+  }
+
+  @Test
+  void shortRetryAfterIsWaitedOut() {
+    List<Long> times = new CopyOnWriteArrayList<>();
+    service.fault =
+        texts -> {
+          times.add(System.nanoTime());
+          return Optional.of(new Answer(429, Map.of("Retry-After", "1"), "{}")).filter(unused -> times.size() == 1);
+        };
+
+    assertThat(open().embed(List.of("a"))).hasSize(1);
+    assertThat(times.get(1) - times.get(0)).isGreaterThanOrEqualTo(1_000_000_000L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"600", "Tue, 01 Jan 2030 00:10:00 GMT"})
+  void longRetryAfterIsAnOutageInWhichNothingIsSent(String header) {
+    service.fault = texts -> Optional.of(new Answer(429, Map.of("Retry-After", header), "{}"));
+    Embedder embedder = open();
+
+    assertThatThrownBy(() -> embedder.embed(List.of("a"))).hasMessageContaining("Retry-After");
+    assertThatThrownBy(() -> embedder.embedNow("b")).hasMessageContaining("Retry-After");
+    assertThat(service.drain()).containsExactly("a");
+  }
+
+  @Test
+  void rateLimitHoldsBackTheNextRequest() {
+    Embedder embedder = open("rate_limit", "1/h");
+    embedder.embed(List.of("a"));
+
+    assertThatThrownBy(() -> embedder.embedNow("b")).hasMessageContaining("rate_limit");
+    assertThat(service.drain()).containsExactly("a");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"401, 1", "404, 1", "429, 3", "503, 3"})
+  void outageQuotesNeitherTextNorKey(int status, int attempts) {
+    service.refuse("", status);
+
+    Problem problem = catchThrowableOfType(Problem.class, () -> open().embed(List.of("private")));
+
+    assertThat(problem.isBadInput()).isFalse();
+    assertThat(problem.reason() + problem.nextStep()).contains("status " + status).doesNotContain("private", FakeEmbeddings.KEY);
+    assertThat(service.requests).hasSize(attempts);
+  }
+
+  @Test
+  void redirectIsNotFollowed() {
+    service.fault = texts -> Optional.of(new Answer(307, Map.of("Location", service.url() + "/embeddings"), "{}"));
+
+    assertThatThrownBy(() -> open().embed(List.of("a"))).hasMessageContaining("status 307");
+    assertThat(service.requests).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<html>Sign in</html>",
+        "{'data':[{'index':0,'embedding':[1]}]}",
+        "{'data':[{'index':0,'embedding':[1]},{'index':0,'embedding':[1]}]}",
+        "{'data':[{'index':0,'embedding':[1]},{'index':1,'embedding':[null]}]}",
+        "{'data':[{'index':0,'embedding':[1]},{'index':1,'embedding':[1e99]}]}"
+      })
+  void malformedAnswerIsAnOutage(String body) {
+    service.fault = texts -> Optional.of(new Answer(200, Map.of(), body.replace('\'', '"')));
+
+    assertThatThrownBy(() -> open("dimensions", "1").embed(List.of("a", "b"))).hasMessageContaining("one vector for each text");
+  }
+
+  @Test
+  void silenceEndsAtTheTimeout() {
+    service.fault =
+        texts -> {
+          while (!Thread.currentThread().isInterrupted()) {
+            LockSupport.park();
+          }
+          return Optional.empty();
+        };
+
+    assertThatThrownBy(() -> open("timeout", "200ms").embedNow("a")).hasMessageContaining("did not answer within");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"url", "model", "dimensions"})
+  void thereIsNoDefaultFor(String key) {
+    assertThatThrownBy(() -> open(key, null)).hasMessageContaining("'embeddings." + key + "' is missing");
+  }
+
+  private Embedder open(String... overrides) {
+    Map<String, String> values =
+        new HashMap<>(Map.of("type", "openai", "url", service.url(), "model", "m", "dimensions", "8", "api_key", FakeEmbeddings.KEY));
+    for (int i = 0; i < overrides.length; i += 2) {
+      values.put(overrides[i], overrides[i + 1]);
+    }
+    Path unused = Path.of("unused");
+    return Embedders.open(Settings.of("embeddings", values, unused), unused, Clock.fixed(NOW, ZoneOffset.UTC)).orElseThrow();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.staygone.deliver;
+import dev.staygone.ledger.Cache;
+import dev.staygone.spi.Hash;
+import java.util.List;
+import dev.staygone.ledger.Outbox;
+import dev.staygone.spi.Sink;
+
+/**
+ * A live record on its way to a sink that takes vectors.
+ *
+ * @param pieces its chunks, cut to fit the model
+ * @param hashes the cache entry of each piece
+ */
+record Draft(Outbox.Item item, Sink.Revision revision, List<String> pieces, List<Hash> hashes) {
+  Cache.User user() {
+    return new Cache.User(item.key(), revision.number());
+  }
+
+  Parcel parcel(List<float[]> vectors) {
+    var embedded =
+        new Sink.Revision(
+            revision.source(), revision.id(), revision.number(), revision.title(), pieces, revision.readers(), vectors);
+    return new Parcel(item, new Sink.Put(item.key(), item.fence(), embedded), true, null);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.staygone.deliver;
+import dev.staygone.spi.Embedder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.staygone.spi.Problem;
+
+/**
+ * One round's calls to the model. It tells a text that the service refuses from an outage, and makes
+ * no further call once there is one.
+ */
+final class EmbeddingCalls {
+  /** A text that any working model takes. */
+  static final String CANARY = "This text checks that embedding works.";
+
+  private final Embedder embedder;
+  private @Nullable Problem problem;
+  private boolean down;
+
+  EmbeddingCalls(Embedder embedder) {
+    this.embedder = embedder;
+  }
+
+  /** What became of some texts. One that is in neither part must be tried again. */
+  record Answers(Map<String, float[]> vectors, Map<String, String> refusals) {}
+
+  boolean isDown() {
+    return down;
+  }
+
+  /** Why some records were left waiting, if any were. */
+  Optional<Problem> problem() {
+    return Optional.ofNullable(problem);
+  }
+
+  /** Returns nothing if the model cannot be loaded. */
+  Optional<List<String>> fit(List<String> chunks) {
+    try {
+      return Optional.of(chunks.stream().flatMap(chunk -> embedder.fit(chunk).stream()).toList());
+    } catch (Problem outage) {
+      fail(outage);
+      return Optional.empty();
+    }
+  }
+
+  Answers embed(List<String> texts) {
+    Answers answers = new Answers(new HashMap<>(), new HashMap<>());
+    try {
+      embedInto(answers, texts);
+    } catch (Problem outage) {
+      fail(outage);
+    }
+    return answers;
+  }
+
+  private void embedInto(Answers answers, List<String> texts) {
+    try {
+      List<float[]> vectors = embedder.embed(texts);
+      for (int i = 0; i < texts.size(); i++) {
+        answers.vectors().put(texts.get(i), vectors.get(i));
+      }
+    } catch (Embedder.Refusal refusal) {
+      requireWorking();
+      if (texts.size() > 1) {
+        embedInto(answers, texts.subList(0, texts.size() / 2));
+        embedInto(answers, texts.subList(texts.size() / 2, texts.size()));
+      } else if (refusal.blamesInput()) {
+        answers.refusals().put(texts.get(0), refusal.asOutage().reason());
+      } else {
+        problem = refusal.asOutage();
+      }
+    }
+  }
+
+  /** A wrong model name or an empty account is often answered just like a bad text. */
+  private void requireWorking() {
+    try {
+      embedder.embed(List.of(CANARY));
+    } catch (Embedder.Refusal refusal) {
+      throw refusal.asOutage();
+    }
+  }
+
+  private void fail(Problem outage) {
+    problem = outage;
+    down = true;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.staygone.deliver;
+import java.util.ArrayList;
+import dev.staygone.ledger.Cache;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.staygone.spi.Content;
+import java.util.function.Function;
+import dev.staygone.spi.Hash;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.staygone.ledger.Locks;
+import java.util.Map;
+import dev.staygone.ledger.PictureCodec;
+import dev.staygone.spi.Processor;
+import java.util.Queue;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.sync.Workspace;
+import static java.util.Objects.requireNonNull;
+
+/** Parses documents, each only once however many records, revisions and sinks have it. */
+final class Parsing {
+  private final Processor processor;
+  private final Workspace workspace;
+
+  Parsing(Processor processor, Workspace workspace) {
+    this.processor = processor;
+    this.workspace = workspace.atMost(Runtime.getRuntime().availableProcessors());
+  }
+
+  Map<Cache.User, Processor.Result> parse(SourceLedger source, Map<Cache.User, Content.Document> documents) {
+    Map<Cache.User, Processor.Result> results = new ConcurrentHashMap<>();
+    Map<Hash, List<Cache.User>> costly = new LinkedHashMap<>();
+    List<Cache.User> cheap = new ArrayList<>();
+    documents.forEach(
+        (user, document) ->
+            (processor.isCostly(document)
+                    ? costly.computeIfAbsent(source.cacheKeys().text(document), hash -> new ArrayList<>())
+                    : cheap)
+                .add(user));
+    Function<Cache.User, Processor.Result> process =
+        user -> processor.process(requireNonNull(documents.get(user)));
+    workspace.sideBySide(cheap, user -> results.put(user, process.apply(user)));
+    if (!costly.isEmpty()) {
+      // Another sink waits here, and then finds the text in the cache.
+      try (Locks.Held unused = source.ledger().locks().acquire("parse-" + source.id())) {
+        results.putAll(throughCache(source, costly, process));
+      }
+    }
+    return results;
+  }
+
+  private Map<Cache.User, Processor.Result> throughCache(
+      SourceLedger source,
+      Map<Hash, List<Cache.User>> users,
+      Function<Cache.User, Processor.Result> process) {
+    Map<Hash, byte[]> cached = source.read(tables -> tables.cache().find(users.keySet()));
+    Map<Cache.User, Processor.Result> results = new ConcurrentHashMap<>();
+    Queue<Cache.Entry> entries = new ConcurrentLinkedQueue<>();
+    workspace.sideBySide(
+        users.entrySet(),
+        shared -> {
+          byte[] known = cached.get(shared.getKey());
+          Processor.Result result =
+              known == null
+                  ? process.apply(shared.getValue().get(0))
+                  : new Processor.Chunks(PictureCodec.decodeTexts(known));
+          shared.getValue().forEach(user -> results.put(user, result));
+          if (result instanceof Processor.Chunks text) {
+            byte[] body = known == null ? PictureCodec.encodeTexts(text.chunks()) : known;
+            shared.getValue().forEach(user -> entries.add(new Cache.Entry(user, shared.getKey(), body)));
+          }
+        });
+    source.update(tx -> tx.cache().put(Cache.Kind.TEXT, List.copyOf(entries)));
+    return results;
+  }
+}

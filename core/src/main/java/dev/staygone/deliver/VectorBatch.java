@@ -1,0 +1,141 @@
+package dev.staygone.deliver;
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import dev.staygone.ledger.Cache;
+import java.util.stream.Collectors;
+import dev.staygone.spi.Hash;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.staygone.ledger.LedgerRecord;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import dev.staygone.ledger.SourceLedger;
+import static java.util.Objects.requireNonNull;
+
+/** Finds or makes the vectors of a few records, and saves each call's answer before the next. */
+final class VectorBatch {
+  private final SourceLedger source;
+  private final List<Draft> drafts;
+  private final Map<Hash, String> texts = new LinkedHashMap<>();
+  private final Map<Hash, Set<Cache.User>> users = new HashMap<>();
+  private final Map<Hash, byte[]> vectors = new HashMap<>();
+  private final Map<Cache.User, String> refusals = new HashMap<>();
+
+  VectorBatch(SourceLedger source, List<Draft> drafts) {
+    this.source = source;
+    this.drafts = drafts;
+    for (Draft draft : drafts) {
+      for (int i = 0; i < draft.pieces().size(); i++) {
+        texts.put(draft.hashes().get(i), draft.pieces().get(i));
+        users.computeIfAbsent(draft.hashes().get(i), hash -> new HashSet<>()).add(draft.user());
+      }
+    }
+  }
+
+  /** Returns the hashes that the cache still lacks. */
+  List<Hash> lookUp() {
+    List<Hash> missing = new ArrayList<>(texts.keySet());
+    missing.removeIf(vectors::containsKey);
+    vectors.putAll(source.read(tables -> tables.cache().find(missing)));
+    missing.removeIf(vectors::containsKey);
+    return missing;
+  }
+
+  void embed(List<Hash> hashes, EmbeddingCalls calls) {
+    Map<String, Hash> asked = new LinkedHashMap<>();
+    stillWanted(hashes).forEach(hash -> asked.put(requireNonNull(texts.get(hash)), hash));
+    if (asked.isEmpty()) {
+      return;
+    }
+    EmbeddingCalls.Answers answers = calls.embed(List.copyOf(asked.keySet()));
+    List<Cache.Entry> entries = new ArrayList<>();
+    asked.forEach(
+        (text, hash) -> {
+          float[] vector = answers.vectors().get(text);
+          String refusal = answers.refusals().get(text);
+          if (vector != null) {
+            byte[] body = encode(vector);
+            vectors.put(hash, body);
+            usersOf(hash).forEach(user -> entries.add(new Cache.Entry(user, hash, body)));
+          } else if (refusal != null) {
+            usersOf(hash).forEach(user -> refusals.put(user, refusal));
+          }
+        });
+    if (!entries.isEmpty()) {
+      source.update(tx -> tx.cache().put(Cache.Kind.VECTOR, entries));
+    }
+  }
+
+  /** Text that was deleted or edited away since it was read must not go out to a service. */
+  private List<Hash> stillWanted(List<Hash> hashes) {
+    List<Hash> keys = hashes.stream().flatMap(hash -> usersOf(hash).stream()).map(Cache.User::key).toList();
+    Set<Cache.User> live =
+        source.read(tables -> tables.records().find(keys)).values().stream()
+            .filter(LedgerRecord::isLive)
+            .map(record -> new Cache.User(record.key(), record.revision()))
+            .filter(user -> !refusals.containsKey(user))
+            .collect(Collectors.toSet());
+    return hashes.stream().filter(hash -> usersOf(hash).stream().anyMatch(live::contains)).toList();
+  }
+
+  /** Returns the records that are done with, and releases the vectors of their earlier revisions. */
+  List<Parcel> finish() {
+    List<Parcel> parcels = new ArrayList<>();
+    List<Draft> done = new ArrayList<>();
+    for (Draft draft : drafts) {
+      String refusal = refusals.get(draft.user());
+      if (refusal != null) {
+        parcels.add(Parcel.removal(draft.item(), true, refusal));
+        done.add(draft);
+      } else if (vectors.keySet().containsAll(draft.hashes())) {
+        parcels.add(
+            draft.parcel(draft.hashes().stream().map(hash -> decode(requireNonNull(vectors.get(hash)))).toList()));
+        done.add(draft);
+      }
+    }
+    settleUses(done);
+    return parcels;
+  }
+
+  private void settleUses(List<Draft> done) {
+    List<Hash> keys = done.stream().map(draft -> draft.item().key()).toList();
+    Map<Hash, Set<Hash>> used = source.read(tables -> tables.cache().usedBy(Cache.Kind.VECTOR, keys));
+    List<Cache.Entry> borrowed = new ArrayList<>();
+    Map<Cache.User, Set<Hash>> changed = new HashMap<>();
+    for (Draft draft : done) {
+      Set<Hash> has = used.getOrDefault(draft.item().key(), Set.of());
+      Set<Hash> wants = draft.hashes().stream().filter(vectors::containsKey).collect(Collectors.toSet());
+      if (!has.equals(wants)) {
+        changed.put(draft.user(), wants);
+        wants.stream()
+            .filter(hash -> !has.contains(hash))
+            .forEach(hash -> borrowed.add(new Cache.Entry(draft.user(), hash, requireNonNull(vectors.get(hash)))));
+      }
+    }
+    if (!changed.isEmpty()) {
+      source.update(
+          tx -> {
+            tx.cache().put(Cache.Kind.VECTOR, borrowed);
+            tx.cache().keepOnly(Cache.Kind.VECTOR, changed);
+          });
+    }
+  }
+
+  private Set<Cache.User> usersOf(Hash hash) {
+    return requireNonNull(users.get(hash));
+  }
+
+  private static byte[] encode(float[] vector) {
+    ByteBuffer bytes = ByteBuffer.allocate(vector.length * Float.BYTES);
+    bytes.asFloatBuffer().put(vector);
+    return bytes.array();
+  }
+
+  private static float[] decode(byte[] bytes) {
+    float[] vector = new float[bytes.length / Float.BYTES];
+    ByteBuffer.wrap(bytes).asFloatBuffer().get(vector);
+    return vector;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.staygone.ledger;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Hash;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Names one source's cache entries. The hashes are keyed, so that none confirms a guess at content,
+ * and no two sources have one in common.
+ */
+public final class CacheKeys {
+  private final SipHash blobs;
+  private final SipHash texts;
+  private final SipHash vectors;
+
+  CacheKeys(Ledger ledger, String source) {
+    blobs = ledger.hasher("blob/" + source);
+    texts = ledger.hasher("text/" + source);
+    vectors = ledger.hasher("vector/" + source);
+  }
+
+  Hash blob(Content.Document document) {
+    return blobs.hash(document.bytes());
+  }
+
+  /** The same bytes can be read another way under another extension. */
+  public Hash text(Content.Document document) {
+    String name = document.name();
+    String extension = name.substring(name.lastIndexOf('.') + 1);
+    return texts.hash((blob(document) + extension).getBytes(UTF_8));
+  }
+
+  public Hash vector(Embedder.Space space, String text) {
+    return vectors.hash((space.name() + "\0" + text).getBytes(UTF_8));
+  }
+}
