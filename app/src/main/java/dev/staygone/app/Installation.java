@@ -1,5 +1,4 @@
 package dev.staygone.app;
-import dev.staygone.spi.Embedder;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.SourceConfig;
@@ -15,6 +14,7 @@ import dev.staygone.ledger.LocalFiles;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
 import dev.staygone.spi.Advice;
+import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Sink;
@@ -57,7 +57,8 @@ public final class Installation implements AutoCloseable {
           config.sinks().entrySet().stream()
               .map(sink -> Destination.register(ledger, sink.getKey(), sink.getValue()))
               .toList();
-      Delivery delivery = new Delivery(ledger, destinations, new TextProcessor(), config.embedder(), workspace);
+      Delivery delivery =
+          new Delivery(ledger, destinations, new TextProcessor(), config.embedder(), workspace);
       Paging paging =
           new Paging(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
       FollowUp followUp =
@@ -149,6 +150,6 @@ public final class Installation implements AutoCloseable {
     config.sinks().values().forEach(Sink::close);
     config.foreignSinks().values().forEach(sink -> sink.store().close());
     engine.delivery().embedder().ifPresent(Embedder::close);
-engine.ledger().close();
+    engine.ledger().close();
   }
 }

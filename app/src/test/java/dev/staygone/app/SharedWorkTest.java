@@ -1,27 +1,28 @@
 package dev.staygone.app;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.staygone.gate.Change;
-import dev.staygone.spi.Content;
-import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
-import dev.staygone.spi.Embedder;
-import dev.staygone.engine.Engine;
-import dev.staygone.testkit.FakeEmbeddings;
-import dev.staygone.spi.Hash;
-import dev.staygone.spi.Host;
-import java.util.List;
-import dev.staygone.sinks.lucene.LuceneSinkType;
-import java.util.Map;
-import dev.staygone.spi.Problem;
-import dev.staygone.spi.Processor;
-import java.util.Set;
-import dev.staygone.spi.Settings;
-import dev.staygone.spi.Sink;
-import org.junit.jupiter.api.Test;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.Destination;
+import dev.staygone.engine.Engine;
+import dev.staygone.gate.Change;
+import dev.staygone.sinks.lucene.LuceneSinkType;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Processor;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import dev.staygone.testkit.FakeEmbeddings;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Delivery with a parser that counts, and sinks with and without vectors. */
@@ -31,21 +32,27 @@ class SharedWorkTest {
   private final Processor parser =
       content -> {
         parses.incrementAndGet();
-        return new Processor.Chunks(List.of(new String(((Content.Document) content).bytes(), UTF_8)));
+        return new Processor.Chunks(
+            List.of(new String(((Content.Document) content).bytes(), UTF_8)));
       };
 
   @Test
   void documentIsParsedOnceForTwoRecordsTwoSinksAndARestore() {
     Engine engine = loaded();
-    Delivery delivery = delivery(engine, null, sink(engine, "one", null), sink(engine, "two", null));
-    assertThat(delivery.everything().sinks().values()).extracting(Delivery.SinkReport::delivered).containsExactly(2L, 2L);
+    Delivery delivery =
+        delivery(engine, null, sink(engine, "one", null), sink(engine, "two", null));
+    assertThat(delivery.everything().sinks().values())
+        .extracting(Delivery.SinkReport::delivered)
+        .containsExactly(2L, 2L);
 
     home.json(0, "delete", "docs", "a.html");
     home.json(0, "delete", "docs", "b.html");
     delivery.everything();
     home.json(0, "restore", "docs", "a.html");
 
-    assertThat(delivery.everything().sinks().values()).extracting(Delivery.SinkReport::delivered).containsExactly(1L, 1L);
+    assertThat(delivery.everything().sinks().values())
+        .extracting(Delivery.SinkReport::delivered)
+        .containsExactly(1L, 1L);
     assertThat(parses).hasValue(1);
   }
 
@@ -55,7 +62,12 @@ class SharedWorkTest {
     service.refuse("", 503);
     Engine engine = loaded(service.yaml("m", 8, 8));
     Embedder embedder = engine.delivery().embedder().orElseThrow();
-    Delivery delivery = delivery(engine, embedder, sink(engine, "plain", null), sink(engine, "vectors", embedder.space()));
+    Delivery delivery =
+        delivery(
+            engine,
+            embedder,
+            sink(engine, "plain", null),
+            sink(engine, "vectors", embedder.space()));
 
     delivery.checkVectorSizes();
     Delivery.Report report = delivery.everything();
@@ -70,10 +82,13 @@ class SharedWorkTest {
     Engine engine = loaded(home.own(new FakeEmbeddings(8)).yaml("m", 8, 8));
     Embedder embedder = engine.delivery().embedder().orElseThrow();
     Problem wrongSize = Problem.badInput("It holds 4 dimensions, not 8.", "");
-    Destination down = Destination.register(engine.ledger(), "down", new Refusing(Problem.failed("It is down.", "")));
+    Destination down =
+        Destination.register(
+            engine.ledger(), "down", new Refusing(Problem.failed("It is down.", "")));
     Destination wrong = Destination.register(engine.ledger(), "wrong", new Refusing(wrongSize));
 
-    assertThatThrownBy(delivery(engine, embedder, down, wrong)::checkVectorSizes).isSameAs(wrongSize);
+    assertThatThrownBy(delivery(engine, embedder, down, wrong)::checkVectorSizes)
+        .isSameAs(wrongSize);
   }
 
   private record Refusing(Problem problem) implements Sink {
@@ -96,13 +111,19 @@ class SharedWorkTest {
   private Engine loaded(String... lines) {
     home.write("docs/a.html", "<p>same</p>");
     home.write("docs/b.html", "<p>same</p>");
-    home.configure("sources: {docs: {type: folder, path: docs}}", "sinks: {}", String.join("\n", lines));
+    home.configure(
+        "sources: {docs: {type: folder, path: docs}}", "sinks: {}", String.join("\n", lines));
     home.json(0, "sync");
     return home.open().engine();
   }
 
   private Destination sink(Engine engine, String name, Embedder.Space space) {
-    Sink sink = new LuceneSinkType().open(name, Settings.of("", Map.of(), home.folder), new Host(home.folder, home.clock, space));
+    Sink sink =
+        new LuceneSinkType()
+            .open(
+                name,
+                Settings.of("", Map.of(), home.folder),
+                new Host(home.folder, home.clock, space));
     return Destination.register(engine.ledger(), name, sink);
   }
 

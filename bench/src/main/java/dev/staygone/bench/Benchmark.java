@@ -2,11 +2,14 @@ package dev.staygone.bench;
 
 import java.util.function.Consumer;
 
-/** One measurement. To add another, implement this and list it in {@link Main}. */
-interface Benchmark {
-  /** What selects it on the command line. */
-  String name();
-
+/** A measurement of rows per second, against a baseline. */
+interface Benchmark extends Measurement {
   /** Hands over each result as it comes, and throws if either side did not do its work. */
   void run(Setup setup, Consumer<Comparison> results);
+
+  @Override
+  default void print(Setup setup, Consumer<String> lines) {
+    lines.accept(Comparison.HEADER);
+    run(setup, result -> lines.accept(result.asRow()));
+  }
 }

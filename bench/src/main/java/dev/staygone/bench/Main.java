@@ -19,7 +19,8 @@ import picocli.CommandLine.Spec;
     description = "Times workloads against their baselines.",
     showDefaultValues = true)
 public final class Main implements Runnable {
-  private static final List<Benchmark> ALL = List.of(new GateBenchmark());
+  private static final List<Measurement> ALL =
+      List.of(new DeletionBenchmark(), new GateBenchmark());
 
   private static final boolean HAS_SERVER = System.getenv("STAYGONE_TEST_POSTGRES") != null;
 
@@ -64,7 +65,7 @@ public final class Main implements Runnable {
 
   @Override
   public void run() {
-    List<String> known = ALL.stream().map(Benchmark::name).toList();
+    List<String> known = ALL.stream().map(Measurement::name).toList();
     if (!known.containsAll(names) || rows < 1 || rounds < 1) {
       throw new ParameterException(
           spec.commandLine(),
@@ -75,18 +76,16 @@ public final class Main implements Runnable {
           spec.commandLine(), "Set STAYGONE_TEST_POSTGRES to the URL that .ci/postgres prints.");
     }
     PrintWriter out = spec.commandLine().getOut();
-    for (Benchmark benchmark : ALL) {
+    for (Measurement benchmark : ALL) {
       if (names.isEmpty() || names.contains(benchmark.name())) {
         out.printf(
             Locale.ROOT,
-            "%s: %,d rows, %d rounds, %s%n%n%s%n",
+            "%s: %,d rows, %d rounds, %s%n%n",
             benchmark.name(),
             rows,
             rounds,
-            machine(),
-            Comparison.HEADER);
-        benchmark.run(
-            new Setup(rows, rounds, stores, scratch), result -> out.println(result.asRow()));
+            machine());
+        benchmark.print(new Setup(rows, rounds, stores, scratch), out::println);
         out.printf("%nafterwards: %s%n", machine());
       }
     }

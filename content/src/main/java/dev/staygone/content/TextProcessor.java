@@ -1,6 +1,6 @@
 package dev.staygone.content;
-import dev.staygone.review.Result;
 
+import dev.staygone.review.Result;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Processor;
 import java.util.List;
@@ -44,15 +44,15 @@ public final class TextProcessor implements Processor {
   }
 
   @Override
-public boolean isCostly(Content.Document document) {
-  try {
-    return Format.of(document.name(), document.bytes()) != Format.TEXT;
-  } catch (Refusal refusal) {
-    return false;
+  public boolean isCostly(Content.Document document) {
+    try {
+      return Format.of(document.name(), document.bytes()) != Format.TEXT;
+    } catch (Refusal refusal) {
+      return false;
+    }
   }
-}
 
-private List<String> read(Content.Document document) {
+  private List<String> read(Content.Document document) {
     byte[] bytes = document.bytes();
     if (bytes.length > Content.MAX_BYTES) {
       throw new Refusal(Flaw.TOO_LARGE);

@@ -1,11 +1,8 @@
 package dev.staygone.deliver;
-import dev.staygone.ledger.Catalog;
-import dev.staygone.spi.Embedder;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+
 import static java.util.Objects.requireNonNullElse;
 
+import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Locks;
@@ -13,11 +10,10 @@ import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.ledger.Waits;
+import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Processor;
 import dev.staygone.spi.Progress;
-import dev.staygone.sync.Workspace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -25,7 +21,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works off one sink's outbox. A key stays there until it is acknowledged, and only the holder of
@@ -35,29 +34,34 @@ import java.util.Set;
 public final class Deliverer {
   private static final int URGENT_ROWS = 10_000;
   private static final int ROWS = 5000;
-private static final int BYTES = 4 << 20;
-private static final int BYTES_TO_EMBED = 256 << 10;
+  private static final int BYTES = 4 << 20;
+  private static final int BYTES_TO_EMBED = 256 << 10;
 
-/** How many batches of new changes may go ahead of each batch of an embedding backlog. */
-private static final int BATCHES_AHEAD = 4;
+  /** How many batches of new changes may go ahead of each batch of an embedding backlog. */
+  private static final int BATCHES_AHEAD = 4;
 
-private static final Duration FIRST_RETRY = Duration.ofMinutes(5);
+  private static final Duration FIRST_RETRY = Duration.ofMinutes(5);
   private static final Duration LONGEST_RETRY = Duration.ofHours(24);
 
   private final Ledger ledger;
   private final Destination to;
   private final Packer packer;
   private final @Nullable Embedding embedding;
-private final @Nullable String space;
-private final Progress progress;
-private final Map<Integer, Long> latestFences = new HashMap<>();
+  private final @Nullable String space;
+  private final Progress progress;
+  private final Map<Integer, Long> latestFences = new HashMap<>();
   private final Map<String, Long> deadLetters = new HashMap<>();
   private long delivered;
   private long refused;
   private boolean claimed;
 
   /** The embedder is null unless this sink takes vectors. */
-Deliverer(Ledger ledger, Destination to, Packer packer, @Nullable Embedder embedder, Progress progress) {
+  Deliverer(
+      Ledger ledger,
+      Destination to,
+      Packer packer,
+      @Nullable Embedder embedder,
+      Progress progress) {
     this.ledger = ledger;
     this.to = to;
     this.packer = packer;
@@ -79,18 +83,22 @@ Deliverer(Ledger ledger, Destination to, Packer packer, @Nullable Embedder embed
    */
   public void deliverAll(boolean checkStore) {
     if (checkStore) {
-      holdingSink(() -> {
-  claim();
-  followSpace(ledger.read(shared -> shared.catalog().sink(to.name())).orElseThrow());
-}); }
-withdraw();
+      holdingSink(
+          () -> {
+            claim();
+            followSpace(ledger.read(shared -> shared.catalog().sink(to.name())).orElseThrow());
+          });
+    }
+    withdraw();
     for (SourceLedger source : ledger.sources()) {
       if (!source
           .read(tables -> tables.outbox().due(to.id(), ledger.now(), Hash.ZERO, 1))
           .isEmpty()) {
-        deliverContent(source); } }
-checkRefusals();
-checkEmbedding();
+        deliverContent(source);
+      }
+    }
+    checkRefusals();
+    checkEmbedding();
   }
 
   /** Binds the store to the ledger, and queues everything for one that is new. */
@@ -112,71 +120,81 @@ checkEmbedding();
     try (Progress.Task task =
         progress.start(source.name() + ": delivering to " + to.name(), backlog)) {
       int rows = embedding == null ? ROWS : embedding.piecesInBatch();
-for (Hash after = Hash.ZERO; ; withdraw()) {
-  if (embedding != null) {
-    ledger.sources().forEach(any -> deliverNewest(any, rows));
-  }
-  Hash from = after;
-  List<Outbox.Item> items = deliverBatch(source, outbox -> outbox.due(to.id(), ledger.now(), from, rows));
-  if (items.isEmpty()) {
-    return;
-  }
-  after = items.get(items.size() - 1).key();
-  task.advance(items.size());
-}
-}
-}
-
-/** Search hides an edited record until it is delivered, and a backlog can take hours to embed. */
-private void deliverNewest(SourceLedger source, int rows) {
-  long latest = source.read(tables -> tables.outbox().latestFence());
-  long seen = requireNonNullElse(latestFences.put(source.id(), latest), latest);
-  long before = latest + 1;
-  for (int batch = 0; batch < BATCHES_AHEAD && before > seen + 1; batch++) {
-    long upTo = before;
-    List<Outbox.Item> items = deliverBatch(source, outbox -> outbox.newest(to.id(), ledger.now(), seen, upTo, rows));
-    before = items.isEmpty() ? seen : items.get(items.size() - 1).fence();
-  }
-}
-
-/** Returns those of the chosen items that were dealt with. */
-private List<Outbox.Item> deliverBatch(SourceLedger source, Function<Outbox, List<Outbox.Item>> choose) {
-  // A lock of its own, so that two processes do not pack the same batch and no deletion waits for
-  // a parser or a model.
-  try (Locks.Held unused = ledger.locks().acquire("pack-" + to.id())) {
-    Packed batch =
-        embedding == null
-            ? packer.pack(source, choose, BYTES)
-            : embedding.addVectors(source, packer.pack(source, choose, BYTES_TO_EMBED).parcels());
-    if (!batch.parcels().isEmpty()) {
-      holdingSink(() -> sendUnmoved(source, batch.parcels()));
+      for (Hash after = Hash.ZERO; ; withdraw()) {
+        if (embedding != null) {
+          ledger.sources().forEach(any -> deliverNewest(any, rows));
+        }
+        Hash from = after;
+        List<Outbox.Item> items =
+            deliverBatch(source, outbox -> outbox.due(to.id(), ledger.now(), from, rows));
+        if (items.isEmpty()) {
+          return;
+        }
+        after = items.get(items.size() - 1).key();
+        task.advance(items.size());
+      }
     }
-    return batch.items();
   }
-}
 
-private record Current(Catalog.SinkEntry sink, Map<Hash, Outbox.Item> items) {}
+  /** Search hides an edited record until it is delivered, and a backlog can take hours to embed. */
+  private void deliverNewest(SourceLedger source, int rows) {
+    long latest = source.read(tables -> tables.outbox().latestFence());
+    long seen = requireNonNullElse(latestFences.put(source.id(), latest), latest);
+    long before = latest + 1;
+    for (int batch = 0; batch < BATCHES_AHEAD && before > seen + 1; batch++) {
+      long upTo = before;
+      List<Outbox.Item> items =
+          deliverBatch(source, outbox -> outbox.newest(to.id(), ledger.now(), seen, upTo, rows));
+      before = items.isEmpty() ? seen : items.get(items.size() - 1).fence();
+    }
+  }
 
-/** Packing takes time, in which a record may have been deleted. */
-private void sendUnmoved(SourceLedger source, List<Parcel> batch) {
-  List<Hash> keys = batch.stream().map(parcel -> parcel.item().key()).toList();
-  Current current =
-      source.read(tables -> new Current(tables.catalog().sink(to.name()).orElseThrow(), tables.outbox().find(to.id(), keys)));
-  followSpace(current.sink());
-  send(source, batch.stream()
-      .filter(
-          parcel -> {
-            Outbox.Item item = current.items().get(parcel.item().key());
-            return item != null && item.fence() == parcel.item().fence();
-          })
-      .toList());
-}
+  /** Returns those of the chosen items that were dealt with. */
+  private List<Outbox.Item> deliverBatch(
+      SourceLedger source, Function<Outbox, List<Outbox.Item>> choose) {
+    // A lock of its own, so that two processes do not pack the same batch and no deletion waits for
+    // a parser or a model.
+    try (Locks.Held unused = ledger.locks().acquire("pack-" + to.id())) {
+      Packed batch =
+          embedding == null
+              ? packer.pack(source, choose, BYTES)
+              : embedding.addVectors(source, packer.pack(source, choose, BYTES_TO_EMBED).parcels());
+      if (!batch.parcels().isEmpty()) {
+        holdingSink(() -> sendUnmoved(source, batch.parcels()));
+      }
+      return batch.items();
+    }
+  }
 
-private void withdraw() {
+  private record Current(Catalog.SinkEntry sink, Map<Hash, Outbox.Item> items) {}
+
+  /** Packing takes time, in which a record may have been deleted. */
+  private void sendUnmoved(SourceLedger source, List<Parcel> batch) {
+    List<Hash> keys = batch.stream().map(parcel -> parcel.item().key()).toList();
+    Current current =
+        source.read(
+            tables ->
+                new Current(
+                    tables.catalog().sink(to.name()).orElseThrow(),
+                    tables.outbox().find(to.id(), keys)));
+    followSpace(current.sink());
+    send(
+        source,
+        batch.stream()
+            .filter(
+                parcel -> {
+                  Outbox.Item item = current.items().get(parcel.item().key());
+                  return item != null && item.fence() == parcel.item().fence();
+                })
+            .toList());
+  }
+
+  private void withdraw() {
     for (SourceLedger source : ledger.sources()) {
       Hash after = Hash.ZERO;
       while (!urgent(source, after, 1).isEmpty()) {
-        try (Locks.Held unused = ledger.locks().acquire(to.lock())) { List<Parcel> batch = urgent(source, after, URGENT_ROWS);
+        try (Locks.Held unused = ledger.locks().acquire(to.lock())) {
+          List<Parcel> batch = urgent(source, after, URGENT_ROWS);
           send(source, batch);
           after = batch.isEmpty() ? after : batch.get(batch.size() - 1).item().key();
         }
@@ -252,32 +270,32 @@ private void withdraw() {
   }
 
   /**
- * Another model needs every record again. It is checked before each write, since a process with
- * another config may share the outbox.
- */
-private void followSpace(Catalog.SinkEntry entry) {
-  if (!Objects.equals(space, entry.space())) {
-    backfill();
-    ledger.write(shared -> shared.catalog().markSpace(to.id(), space));
-  }
-}
-
-private void backfill() {
-  ledger.sources().forEach(source -> source.update(tx -> tx.outbox().backfill(tx, to.id())));
-}
-
-private void checkEmbedding() {
-  Problem problem = embedding == null ? null : embedding.problem().orElse(null);
-  if (problem != null) {
-    if (problem.isBadInput()) {
-      // The model behind the name has changed, so the next start must ask again.
-      ledger.write(shared -> shared.catalog().markChecked(null));
+   * Another model needs every record again. It is checked before each write, since a process with
+   * another config may share the outbox.
+   */
+  private void followSpace(Catalog.SinkEntry entry) {
+    if (!Objects.equals(space, entry.space())) {
+      backfill();
+      ledger.write(shared -> shared.catalog().markSpace(to.id(), space));
     }
-    throw problem;
   }
-}
 
-private void checkRefusals() {
+  private void backfill() {
+    ledger.sources().forEach(source -> source.update(tx -> tx.outbox().backfill(tx, to.id())));
+  }
+
+  private void checkEmbedding() {
+    Problem problem = embedding == null ? null : embedding.problem().orElse(null);
+    if (problem != null) {
+      if (problem.isBadInput()) {
+        // The model behind the name has changed, so the next start must ask again.
+        ledger.write(shared -> shared.catalog().markChecked(null));
+      }
+      throw problem;
+    }
+  }
+
+  private void checkRefusals() {
     if (refused > 0) {
       throw Problem.failed(
           "Sink '%s' did not take some changes, which stay in the outbox.".formatted(to.name()),
@@ -286,5 +304,8 @@ private void checkRefusals() {
   }
 
   private void holdingSink(Runnable work) {
-    try (Locks.Held unused = ledger.locks().acquire(to.lock())) { work.run(); } }
+    try (Locks.Held unused = ledger.locks().acquire(to.lock())) {
+      work.run();
+    }
+  }
 }

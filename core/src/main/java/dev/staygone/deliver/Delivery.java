@@ -1,11 +1,10 @@
 package dev.staygone.deliver;
-import dev.staygone.spi.Embedder;
-import java.util.Optional;
 
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.spi.Advice;
+import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Processor;
 import dev.staygone.sync.Workspace;
@@ -13,6 +12,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -28,16 +28,21 @@ public final class Delivery {
   private final List<Destination> destinations;
   private final Processor processor;
   private final @Nullable Embedder embedder;
-private final Workspace workspace;
+  private final Workspace workspace;
 
   public Delivery(
       Ledger ledger, List<Destination> destinations, Processor processor, Workspace workspace) {
-  this(ledger, destinations, processor, null, workspace);
-}
+    this(ledger, destinations, processor, null, workspace);
+  }
 
-public Delivery(Ledger ledger, List<Destination> destinations, Processor processor, @Nullable Embedder embedder, Workspace workspace) {
-this.ledger = ledger;
-this.embedder = embedder;
+  public Delivery(
+      Ledger ledger,
+      List<Destination> destinations,
+      Processor processor,
+      @Nullable Embedder embedder,
+      Workspace workspace) {
+    this.ledger = ledger;
+    this.embedder = embedder;
     this.destinations = destinations;
     this.processor = processor;
     this.workspace = workspace;
@@ -65,22 +70,26 @@ this.embedder = embedder;
 
   public Deliverer deliverer(Destination to) {
     Packer packer = new Packer(processor, workspace, !takingVectors().isEmpty());
-return new Deliverer(ledger, to, packer, to.sink().takesVectors() ? embedder : null, workspace.progress()); }
-
-public Optional<Embedder> embedder() {
-  return Optional.ofNullable(embedder);
-}
-
-/** Refuses, as bad input, a model or a store whose vectors are not of the configured size. */
-public void checkVectorSizes() {
-  if (embedder != null && !takingVectors().isEmpty()) {
-    SizeCheck.run(ledger, embedder, takingVectors());
+    return new Deliverer(
+        ledger, to, packer, to.sink().takesVectors() ? embedder : null, workspace.progress());
   }
-}
 
-private List<Destination> takingVectors() {
-  return destinations.stream().filter(to -> embedder != null && to.sink().takesVectors()).toList();
-}
+  public Optional<Embedder> embedder() {
+    return Optional.ofNullable(embedder);
+  }
+
+  /** Refuses, as bad input, a model or a store whose vectors are not of the configured size. */
+  public void checkVectorSizes() {
+    if (embedder != null && !takingVectors().isEmpty()) {
+      SizeCheck.run(ledger, embedder, takingVectors());
+    }
+  }
+
+  private List<Destination> takingVectors() {
+    return destinations.stream()
+        .filter(to -> embedder != null && to.sink().takesVectors())
+        .toList();
+  }
 
   public Report everything() {
     return round(deliverer -> deliverer.deliverAll(true));

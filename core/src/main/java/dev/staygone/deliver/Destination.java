@@ -15,8 +15,8 @@ public record Destination(int id, String name, Sink sink) {
     return new Destination(entry.id(), name, sink);
   }
 
-/** The lock that whoever claims or writes to the sink must hold. */
-public String lock() {
-  return "sink-" + id;
-}
+  /** The lock that whoever claims or writes to the sink must hold. */
+  public String lock() {
+    return "sink-" + id;
+  }
 }

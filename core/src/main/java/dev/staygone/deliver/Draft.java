@@ -1,9 +1,10 @@
 package dev.staygone.deliver;
+
 import dev.staygone.ledger.Cache;
-import dev.staygone.spi.Hash;
-import java.util.List;
 import dev.staygone.ledger.Outbox;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
+import java.util.List;
 
 /**
  * A live record on its way to a sink that takes vectors.
@@ -19,7 +20,13 @@ record Draft(Outbox.Item item, Sink.Revision revision, List<String> pieces, List
   Parcel parcel(List<float[]> vectors) {
     var embedded =
         new Sink.Revision(
-            revision.source(), revision.id(), revision.number(), revision.title(), pieces, revision.readers(), vectors);
+            revision.source(),
+            revision.id(),
+            revision.number(),
+            revision.title(),
+            pieces,
+            revision.readers(),
+            vectors);
     return new Parcel(item, new Sink.Put(item.key(), item.fence(), embedded), true, null);
   }
 }

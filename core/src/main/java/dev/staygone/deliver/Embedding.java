@@ -1,17 +1,18 @@
 package dev.staygone.deliver;
-import java.util.ArrayList;
+
 import dev.staygone.ledger.Cache;
+import dev.staygone.ledger.Locks;
+import dev.staygone.ledger.Outbox;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
+import java.util.ArrayList;
 import java.util.List;
-import dev.staygone.ledger.Locks;
 import java.util.Map;
 import java.util.Optional;
-import dev.staygone.ledger.Outbox;
-import dev.staygone.spi.Problem;
 import java.util.Set;
-import dev.staygone.spi.Sink;
-import dev.staygone.ledger.SourceLedger;
 
 /** Adds vectors to one sink's parcels, for one round. It holds no lock that a deletion needs. */
 final class Embedding {
@@ -54,7 +55,8 @@ final class Embedding {
       if (pieces != null && (long) pieces.size() * space.dimensions() > MOST_NUMBERS) {
         parcels.add(tooLong(source, put, parcel.item()));
       } else if (pieces != null) {
-        List<Hash> hashes = pieces.stream().map(piece -> source.cacheKeys().vector(space, piece)).toList();
+        List<Hash> hashes =
+            pieces.stream().map(piece -> source.cacheKeys().vector(space, piece)).toList();
         drafts.add(new Draft(parcel.item(), put.revision(), pieces, hashes));
         count += pieces.size();
       }
@@ -82,6 +84,7 @@ final class Embedding {
     Cache.User user = new Cache.User(put.key(), put.revision().number());
     source.update(tx -> tx.cache().keepOnly(Cache.Kind.VECTOR, Map.of(user, Set.of())));
     long most = MOST_NUMBERS / embedder.space().dimensions();
-    return Parcel.removal(item, true, "It has more than " + most + " chunks, which is too many to embed.");
+    return Parcel.removal(
+        item, true, "It has more than " + most + " chunks, which is too many to embed.");
   }
 }

@@ -1,15 +1,16 @@
 package dev.staygone.deliver;
+
 import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Problem;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.staygone.spi.Problem;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One round's calls to the model. It tells a text that the service refuses from an outage, and makes
- * no further call once there is one.
+ * One round's calls to the model. It tells a text that the service refuses from an outage, and
+ * makes no further call once there is one.
  */
 final class EmbeddingCalls {
   /** A text that any working model takes. */

@@ -1,4 +1,5 @@
 package dev.staygone.deliver;
+
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

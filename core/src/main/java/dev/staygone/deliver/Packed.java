@@ -1,6 +1,7 @@
 package dev.staygone.deliver;
-import java.util.List;
+
 import dev.staygone.ledger.Outbox;
+import java.util.List;
 
 /**
  * One batch for a sink.

@@ -1,25 +1,25 @@
 package dev.staygone.deliver;
-import java.util.ArrayList;
+
 import dev.staygone.ledger.Cache;
-import dev.staygone.spi.Content;
-import java.util.function.Function;
-import dev.staygone.spi.Hash;
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Outbox;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Processor;
+import dev.staygone.spi.Sink;
+import dev.staygone.sync.Workspace;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.staygone.ledger.Outbox;
-import dev.staygone.spi.Picture;
-import dev.staygone.spi.Processor;
-import dev.staygone.review.Result;
 import java.util.Set;
-import dev.staygone.spi.Sink;
-import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
-import dev.staygone.sync.Workspace;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads due keys with their records' current state, and parses and chunks them. */
 final class Packer {
@@ -105,7 +105,8 @@ final class Packer {
     if (record == null) {
       return Parcel.removal(item, false, null);
     }
-    Processor.Result result = parsed != null ? parsed : processor.process(loaded.picture().content());
+    Processor.Result result =
+        parsed != null ? parsed : processor.process(loaded.picture().content());
     if (result instanceof Processor.Unprocessable refusal) {
       // The old text goes too, since the edit may have been a redaction.
       return Parcel.removal(item, true, refusal.reason());

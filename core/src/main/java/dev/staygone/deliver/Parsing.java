@@ -1,21 +1,23 @@
 package dev.staygone.deliver;
-import java.util.ArrayList;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.ledger.Cache;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.staygone.ledger.Locks;
+import dev.staygone.ledger.PictureCodec;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Content;
-import java.util.function.Function;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Processor;
+import dev.staygone.sync.Workspace;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.staygone.ledger.Locks;
 import java.util.Map;
-import dev.staygone.ledger.PictureCodec;
-import dev.staygone.spi.Processor;
 import java.util.Queue;
-import dev.staygone.ledger.SourceLedger;
-import dev.staygone.sync.Workspace;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 
 /** Parses documents, each only once however many records, revisions and sinks have it. */
 final class Parsing {
@@ -27,14 +29,16 @@ final class Parsing {
     this.workspace = workspace.atMost(Runtime.getRuntime().availableProcessors());
   }
 
-  Map<Cache.User, Processor.Result> parse(SourceLedger source, Map<Cache.User, Content.Document> documents) {
+  Map<Cache.User, Processor.Result> parse(
+      SourceLedger source, Map<Cache.User, Content.Document> documents) {
     Map<Cache.User, Processor.Result> results = new ConcurrentHashMap<>();
     Map<Hash, List<Cache.User>> costly = new LinkedHashMap<>();
     List<Cache.User> cheap = new ArrayList<>();
     documents.forEach(
         (user, document) ->
             (processor.isCostly(document)
-                    ? costly.computeIfAbsent(source.cacheKeys().text(document), hash -> new ArrayList<>())
+                    ? costly.computeIfAbsent(
+                        source.cacheKeys().text(document), hash -> new ArrayList<>())
                     : cheap)
                 .add(user));
     Function<Cache.User, Processor.Result> process =
@@ -67,7 +71,9 @@ final class Parsing {
           shared.getValue().forEach(user -> results.put(user, result));
           if (result instanceof Processor.Chunks text) {
             byte[] body = known == null ? PictureCodec.encodeTexts(text.chunks()) : known;
-            shared.getValue().forEach(user -> entries.add(new Cache.Entry(user, shared.getKey(), body)));
+            shared
+                .getValue()
+                .forEach(user -> entries.add(new Cache.Entry(user, shared.getKey(), body)));
           }
         });
     source.update(tx -> tx.cache().put(Cache.Kind.TEXT, List.copyOf(entries)));

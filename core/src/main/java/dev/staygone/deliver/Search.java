@@ -1,15 +1,15 @@
 package dev.staygone.deliver;
-import dev.staygone.spi.Advice;
-import java.util.function.Consumer;
-import dev.staygone.spi.Embedder;
-import java.util.function.Predicate;
 
 import dev.staygone.mirror.Mirrors;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Searches an index, and believes none of its hits until the ledger agrees. */
 public final class Search {
@@ -17,27 +17,27 @@ public final class Search {
   public static final int MAX_LIMIT = 10_000;
 
   /** How far down each ranking is read at least, so that a short list is ranked like a long one. */
-private static final int FUSION_DEPTH = 50;
+  private static final int FUSION_DEPTH = 50;
 
-private static final int LONGEST_EMBEDDED_QUERY = 1000;
+  private static final int LONGEST_EMBEDDED_QUERY = 1000;
 
-private final Mirrors mirrors;
-private final Delivery delivery;
+  private final Mirrors mirrors;
+  private final Delivery delivery;
 
-public Search(Mirrors mirrors, Delivery delivery) {
-  this.mirrors = mirrors;
-  this.delivery = delivery;
+  public Search(Mirrors mirrors, Delivery delivery) {
+    this.mirrors = mirrors;
+    this.delivery = delivery;
   }
 
   /** A live record's best chunk. */
   public record Hit(String source, String id, String title, String text, float score) {}
 
   /**
- * The hits, best first.
- *
- * @param warnings why they are by keyword alone, where embeddings are configured
- */
-public record Result(List<Hit> hits, List<Advice> warnings) {}
+   * The hits, best first.
+   *
+   * @param warnings why they are by keyword alone, where embeddings are configured
+   */
+  public record Result(List<Hit> hits, List<Advice> warnings) {}
 
   /** With no principals, everything live may be found. */
   public Result search(String query, List<String> principals, int limit) {
@@ -46,39 +46,49 @@ public record Result(List<Hit> hits, List<Advice> warnings) {}
           "The limit must be from 1 to " + MAX_LIMIT + ".",
           "Leave it out to get " + DEFAULT_LIMIT + " hits.");
     }
-    Sink sink = delivery.destinations().stream().map(Destination::sink).filter(one -> one.index().isPresent()).findFirst()
+    Sink sink =
+        delivery.destinations().stream()
+            .map(Destination::sink)
+            .filter(one -> one.index().isPresent())
+            .findFirst()
             .orElseThrow(
                 () ->
                     Problem.badInput(
                         "No configured sink can be searched.",
                         "Add one under sinks, as in index: {type: lucene}, then run: staygone sync"));
-    Consumer<Predicate<Sink.Match>> byWords = offer -> sink.index().orElseThrow().search(query, offer);
-Embedder embedder = delivery.embedder().orElse(null);
-Sink.Neighbours neighbours = sink.neighbours().orElse(null);
-if (embedder == null || neighbours == null || query.isBlank()) {
-  return new Result(checked(byWords, principals, limit), List.of());
-}
-float[] vector;
-try {
-  vector = embedder.embedNow(query.substring(0, Math.min(query.length(), LONGEST_EMBEDDED_QUERY)));
-} catch (Problem outage) {
-  Advice warning = new Advice("These hits are by keyword alone. " + outage.reason(), outage.nextStep());
-  return new Result(checked(byWords, principals, limit), List.of(warning));
-}
-int depth = Math.max(limit, FUSION_DEPTH);
-List<Hit> near = checked(offer -> neighbours.search(vector, embedder.minSimilarity(), offer), principals, depth);
-return new Result(Fusion.of(checked(byWords, principals, depth), near, limit), List.of());
-}
+    Consumer<Predicate<Sink.Match>> byWords =
+        offer -> sink.index().orElseThrow().search(query, offer);
+    Embedder embedder = delivery.embedder().orElse(null);
+    Sink.Neighbours neighbours = sink.neighbours().orElse(null);
+    if (embedder == null || neighbours == null || query.isBlank()) {
+      return new Result(checked(byWords, principals, limit), List.of());
+    }
+    float[] vector;
+    try {
+      vector =
+          embedder.embedNow(query.substring(0, Math.min(query.length(), LONGEST_EMBEDDED_QUERY)));
+    } catch (Problem outage) {
+      Advice warning =
+          new Advice("These hits are by keyword alone. " + outage.reason(), outage.nextStep());
+      return new Result(checked(byWords, principals, limit), List.of(warning));
+    }
+    int depth = Math.max(limit, FUSION_DEPTH);
+    List<Hit> near =
+        checked(
+            offer -> neighbours.search(vector, embedder.minSimilarity(), offer), principals, depth);
+    return new Result(Fusion.of(checked(byWords, principals, depth), near, limit), List.of());
+  }
 
-/** Checked before it is ranked, so that what the reader may not see takes up no place. */
-private List<Hit> checked(Consumer<Predicate<Sink.Match>> search, List<String> principals, int limit) {
-  List<Hit> hits = new ArrayList<>();
-  search.accept(
-      match -> {
-        check(match, principals).ifPresent(hits::add);
-        return hits.size() < limit;
-      });
-  return hits;
+  /** Checked before it is ranked, so that what the reader may not see takes up no place. */
+  private List<Hit> checked(
+      Consumer<Predicate<Sink.Match>> search, List<String> principals, int limit) {
+    List<Hit> hits = new ArrayList<>();
+    search.accept(
+        match -> {
+          check(match, principals).ifPresent(hits::add);
+          return hits.size() < limit;
+        });
+    return hits;
   }
 
   private Optional<Hit> check(Sink.Match match, List<String> principals) {

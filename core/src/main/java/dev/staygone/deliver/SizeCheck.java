@@ -1,16 +1,17 @@
 package dev.staygone.deliver;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.time.Duration;
+
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Locks;
 import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Problem;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import dev.staygone.ledger.Ledger;
-import java.util.List;
-import dev.staygone.ledger.Locks;
-import dev.staygone.spi.Problem;
 import java.util.concurrent.TimeUnit;
 
 /** Finds a wrong vector size before any work begins. An outage is left for delivery to retry. */
@@ -31,7 +32,8 @@ final class SizeCheck {
               return thread;
             });
     try {
-      for (Future<Object> check : threads.invokeAll(checks, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+      for (Future<Object> check :
+          threads.invokeAll(checks, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
         try {
           if (!check.isCancelled()) {
             check.get();

@@ -1,18 +1,20 @@
 package dev.staygone.deliver;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.ledger.Cache;
-import java.util.stream.Collectors;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Hash;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.staygone.ledger.LedgerRecord;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.staygone.ledger.SourceLedger;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
 
 /** Finds or makes the vectors of a few records, and saves each call's answer before the next. */
 final class VectorBatch {
@@ -70,7 +72,8 @@ final class VectorBatch {
 
   /** Text that was deleted or edited away since it was read must not go out to a service. */
   private List<Hash> stillWanted(List<Hash> hashes) {
-    List<Hash> keys = hashes.stream().flatMap(hash -> usersOf(hash).stream()).map(Cache.User::key).toList();
+    List<Hash> keys =
+        hashes.stream().flatMap(hash -> usersOf(hash).stream()).map(Cache.User::key).toList();
     Set<Cache.User> live =
         source.read(tables -> tables.records().find(keys)).values().stream()
             .filter(LedgerRecord::isLive)
@@ -80,7 +83,9 @@ final class VectorBatch {
     return hashes.stream().filter(hash -> usersOf(hash).stream().anyMatch(live::contains)).toList();
   }
 
-  /** Returns the records that are done with, and releases the vectors of their earlier revisions. */
+  /**
+   * Returns the records that are done with, and releases the vectors of their earlier revisions.
+   */
   List<Parcel> finish() {
     List<Parcel> parcels = new ArrayList<>();
     List<Draft> done = new ArrayList<>();
@@ -91,7 +96,10 @@ final class VectorBatch {
         done.add(draft);
       } else if (vectors.keySet().containsAll(draft.hashes())) {
         parcels.add(
-            draft.parcel(draft.hashes().stream().map(hash -> decode(requireNonNull(vectors.get(hash)))).toList()));
+            draft.parcel(
+                draft.hashes().stream()
+                    .map(hash -> decode(requireNonNull(vectors.get(hash))))
+                    .toList()));
         done.add(draft);
       }
     }
@@ -101,17 +109,22 @@ final class VectorBatch {
 
   private void settleUses(List<Draft> done) {
     List<Hash> keys = done.stream().map(draft -> draft.item().key()).toList();
-    Map<Hash, Set<Hash>> used = source.read(tables -> tables.cache().usedBy(Cache.Kind.VECTOR, keys));
+    Map<Hash, Set<Hash>> used =
+        source.read(tables -> tables.cache().usedBy(Cache.Kind.VECTOR, keys));
     List<Cache.Entry> borrowed = new ArrayList<>();
     Map<Cache.User, Set<Hash>> changed = new HashMap<>();
     for (Draft draft : done) {
       Set<Hash> has = used.getOrDefault(draft.item().key(), Set.of());
-      Set<Hash> wants = draft.hashes().stream().filter(vectors::containsKey).collect(Collectors.toSet());
+      Set<Hash> wants =
+          draft.hashes().stream().filter(vectors::containsKey).collect(Collectors.toSet());
       if (!has.equals(wants)) {
         changed.put(draft.user(), wants);
         wants.stream()
             .filter(hash -> !has.contains(hash))
-            .forEach(hash -> borrowed.add(new Cache.Entry(draft.user(), hash, requireNonNull(vectors.get(hash)))));
+            .forEach(
+                hash ->
+                    borrowed.add(
+                        new Cache.Entry(draft.user(), hash, requireNonNull(vectors.get(hash)))));
       }
     }
     if (!changed.isEmpty()) {

@@ -89,7 +89,7 @@ public final class Engine {
   /** Syncs the named source, or all. */
   public RunReport sync(@Nullable String source) {
     delivery.checkVectorSizes();
-return run(source, SourceRun::sync, followUp::afterChanges);
+    return run(source, SourceRun::sync, followUp::afterChanges);
   }
 
   public RunReport reconcile(@Nullable String source, boolean dryRun) {

@@ -1,17 +1,19 @@
 package dev.staygone.ledger;
-import java.util.HashSet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.State;
+import dev.staygone.spi.Hash;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import dev.staygone.spi.Hash;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.staygone.gate.State;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Documents' bytes, their parsed text and chunks' vectors, each stored once under a keyed hash of
@@ -71,7 +73,8 @@ public final class Cache {
             source,
             kind)
         .stream()
-        .collect(Collectors.groupingBy(Use::key, Collectors.mapping(Use::hash, Collectors.toSet())));
+        .collect(
+            Collectors.groupingBy(Use::key, Collectors.mapping(Use::hash, Collectors.toSet())));
   }
 
   /**
@@ -86,7 +89,8 @@ public final class Cache {
   /** Releases all else of this kind that each user has, if that is still its record's revision. */
   public void keepOnly(Kind kind, Map<User, Set<Hash>> wanted) {
     Map<Hash, Set<Hash>> kept = new HashMap<>();
-    current(wanted.keySet()).forEach(user -> kept.put(user.key(), requireNonNull(wanted.get(user))));
+    current(wanted.keySet())
+        .forEach(user -> kept.put(user.key(), requireNonNull(wanted.get(user))));
     release(kind, kept.keySet(), key -> requireNonNull(kept.get(key)));
   }
 
@@ -138,5 +142,6 @@ public final class Cache {
         .filter(row -> row.state == State.LIVE || row.state == State.DELETED)
         .map(row -> new User(row.key, row.revision))
         .filter(new HashSet<>(users)::contains)
-.collect(Collectors.toSet()); }
+        .collect(Collectors.toSet());
+  }
 }

@@ -1,8 +1,10 @@
 package dev.staygone.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Names one source's cache entries. The hashes are keyed, so that none confirms a guess at content,

@@ -39,7 +39,7 @@ public final class Catalog {
    * @param store the identity of the store that has been backfilled, if any
    * @param space of the vectors that it was backfilled with, if any
    */
-public record SinkEntry(int id, String name, @Nullable String store, @Nullable String space) {}
+  public record SinkEntry(int id, String name, @Nullable String store, @Nullable String space) {}
 
   Optional<Identity> identity() {
     return sql.first(
@@ -94,9 +94,10 @@ public record SinkEntry(int id, String name, @Nullable String store, @Nullable S
   public List<SinkEntry> sinks() {
     return sql.list(
         "select id, name, store, space from staygone_sink order by id",
-        row -> new SinkEntry(row.integer(), row.text(), row.textOrNull(), row.textOrNull())); }
+        row -> new SinkEntry(row.integer(), row.text(), row.textOrNull(), row.textOrNull()));
+  }
 
-public Optional<SinkEntry> sink(String name) {
+  public Optional<SinkEntry> sink(String name) {
     return sinks().stream().filter(sink -> sink.name().equals(name)).findFirst();
   }
 
@@ -115,16 +116,16 @@ public Optional<SinkEntry> sink(String name) {
     return sql.update("update staygone_sink set store = ? where id = ?", store, sink);
   }
 
-public int markSpace(int sink, @Nullable String space) {
-  return sql.update("update staygone_sink set space = ? where id = ?", space, sink);
-}
+  public int markSpace(int sink, @Nullable String space) {
+    return sql.update("update staygone_sink set space = ? where id = ?", space, sink);
+  }
 
-/** Whether the model of this space was last seen to give vectors of its size. */
-public boolean isChecked(String space) {
-  return sql.exists("staygone_ledger where checked_space = ?", space);
-}
+  /** Whether the model of this space was last seen to give vectors of its size. */
+  public boolean isChecked(String space) {
+    return sql.exists("staygone_ledger where checked_space = ?", space);
+  }
 
-public int markChecked(@Nullable String space) {
-  return sql.update("update staygone_ledger set checked_space = ?", space);
-}
+  public int markChecked(@Nullable String space) {
+    return sql.update("update staygone_ledger set checked_space = ?", space);
+  }
 }

@@ -153,18 +153,23 @@ public final class Outbox {
   }
 
   /** The latest number that the source has drawn, which no fence exceeds. */
-public long latestFence() {
-  return sql.number("select counter from staygone_source where id = ?", source.id());
-}
+  public long latestFence() {
+    return sql.number("select counter from staygone_source where id = ?", source.id());
+  }
 
-/** What is due with a fence between these two, newest first. It reads the whole backlog. */
-public List<Item> newest(int sink, Instant now, long after, long before, int limit) {
-  return select(
-      "urgent = 0 and due_at <= ? and fence > ? and fence < ? order by fence desc limit ?",
-      sink, source.id(), now, after, before, limit);
-}
+  /** What is due with a fence between these two, newest first. It reads the whole backlog. */
+  public List<Item> newest(int sink, Instant now, long after, long before, int limit) {
+    return select(
+        "urgent = 0 and due_at <= ? and fence > ? and fence < ? order by fence desc limit ?",
+        sink,
+        source.id(),
+        now,
+        after,
+        before,
+        limit);
+  }
 
-public List<Item> deadLetters(int sink, Hash after, int limit) {
+  public List<Item> deadLetters(int sink, Hash after, int limit) {
     return select(DEAD + " and key > ? order by key limit ?", sink, source.id(), after, limit);
   }
 

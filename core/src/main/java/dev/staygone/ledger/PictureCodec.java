@@ -75,28 +75,28 @@ public final class PictureCodec {
   }
 
   static boolean holdsDocument(byte[] body) {
-  return body.length > 0 && body[0] == DOCUMENT;
-}
+    return body.length > 0 && body[0] == DOCUMENT;
+  }
 
-/** Everyone is stored as null. */
-public static byte @Nullable [] encode(Readers readers) {
-  List<String> principals = readers.principals();
-  return principals == null ? null : encodeTexts(principals);
-}
+  /** Everyone is stored as null. */
+  public static byte @Nullable [] encode(Readers readers) {
+    List<String> principals = readers.principals();
+    return principals == null ? null : encodeTexts(principals);
+  }
 
-public static Readers decodeReaders(byte @Nullable [] bytes) {
-  return bytes == null ? Readers.EVERYONE : new Readers(decodeTexts(bytes));
-}
+  public static Readers decodeReaders(byte @Nullable [] bytes) {
+    return bytes == null ? Readers.EVERYONE : new Readers(decodeTexts(bytes));
+  }
 
-public static byte[] encodeTexts(List<String> texts) {
-  List<byte[]> parts = texts.stream().map(text -> text.getBytes(UTF_8)).toList();
-  return join(ByteBuffer.allocate(Integer.BYTES).putInt(parts.size()).array(), parts);
-}
+  public static byte[] encodeTexts(List<String> texts) {
+    List<byte[]> parts = texts.stream().map(text -> text.getBytes(UTF_8)).toList();
+    return join(ByteBuffer.allocate(Integer.BYTES).putInt(parts.size()).array(), parts);
+  }
 
-public static List<String> decodeTexts(byte[] bytes) {
-  ByteBuffer in = ByteBuffer.wrap(bytes);
-  return Stream.generate(() -> text(in)).limit(in.getInt()).toList();
-}
+  public static List<String> decodeTexts(byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    return Stream.generate(() -> text(in)).limit(in.getInt()).toList();
+  }
 
   private static int sizeOf(List<byte[]> parts) {
     int size = 0;

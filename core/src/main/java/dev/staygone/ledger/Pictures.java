@@ -1,17 +1,19 @@
 package dev.staygone.ledger;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Picture;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.staygone.spi.Picture;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** The kept pictures, by revision number. A large document's bytes are in the {@link Cache}. */
 public final class Pictures {
@@ -43,7 +45,10 @@ public final class Pictures {
 
   public Map<Long, Picture> load(Collection<Long> revisions) {
     Map<Long, Kept> rows =
-        select("body, blob", row -> new Kept(PictureCodec.decode(row.bytes()), row.hashOrNull()), revisions);
+        select(
+            "body, blob",
+            row -> new Kept(PictureCodec.decode(row.bytes()), row.hashOrNull()),
+            revisions);
     Map<Hash, byte[]> blobs =
         cache.find(rows.values().stream().flatMap(row -> Stream.ofNullable(row.blob())).toList());
     Map<Long, Picture> pictures = new HashMap<>();
@@ -62,7 +67,8 @@ public final class Pictures {
     return select("length(body) + blob_bytes", Row::number, revisions);
   }
 
-  private <T> Map<Long, T> select(String columns, Sql.Mapper<T> mapper, Collection<Long> revisions) {
+  private <T> Map<Long, T> select(
+      String columns, Sql.Mapper<T> mapper, Collection<Long> revisions) {
     return sql
         .listIn(
             "select slot, " + columns + " from staygone_picture where slot" + Sql.IN_LIST,
@@ -82,7 +88,8 @@ public final class Pictures {
         Picture picture = PictureCodec.decode(one.body());
         Content.Document document = (Content.Document) picture.content();
         Hash blob = source.cacheKeys().blob(document);
-        blobs.add(new Cache.Entry(new Cache.User(one.key(), one.revision()), blob, document.bytes()));
+        blobs.add(
+            new Cache.Entry(new Cache.User(one.key(), one.revision()), blob, document.bytes()));
         byte[] rest = PictureCodec.encode(withBytes(picture, new byte[0]));
         rows.add(Sql.values(slot, rest, blob, document.bytes().length));
       } else if (one.body().length > 0) {
@@ -113,7 +120,8 @@ public final class Pictures {
         Cache.Kind.TEXT,
         edited.keySet(),
         key ->
-            PictureCodec.decode(requireNonNull(edited.get(key))).content() instanceof Content.Document document
+            PictureCodec.decode(requireNonNull(edited.get(key))).content()
+                    instanceof Content.Document document
                 ? Set.of(source.cacheKeys().text(document))
                 : Set.of());
   }

@@ -19,7 +19,7 @@ public final class SourceLedger {
   private final Policy policy;
   private final SipHash ids;
   private final SipHash contents;
-private final CacheKeys cacheKeys;
+  private final CacheKeys cacheKeys;
 
   SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy) {
     this.ledger = ledger;
@@ -27,7 +27,7 @@ private final CacheKeys cacheKeys;
     this.policy = policy;
     this.ids = ledger.hasher("id/" + entry.name());
     this.contents = ledger.hasher("content");
-this.cacheKeys = new CacheKeys(ledger, entry.name());
+    this.cacheKeys = new CacheKeys(ledger, entry.name());
   }
 
   SourceLedger with(Policy other) {
@@ -59,10 +59,10 @@ this.cacheKeys = new CacheKeys(ledger, entry.name());
   }
 
   public CacheKeys cacheKeys() {
-  return cacheKeys;
-}
+    return cacheKeys;
+  }
 
-public Hash keyOf(String id) {
+  public Hash keyOf(String id) {
     return keyOf(id.getBytes(UTF_8));
   }
 

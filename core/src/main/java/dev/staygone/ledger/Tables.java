@@ -19,11 +19,12 @@ public sealed class Tables permits Transaction {
   }
 
   public Pictures pictures() {
-    return new Pictures(this); }
+    return new Pictures(this);
+  }
 
-public Cache cache() {
-  return new Cache(this);
-}
+  public Cache cache() {
+    return new Cache(this);
+  }
 
   public History history() {
     return new History(sql, source);

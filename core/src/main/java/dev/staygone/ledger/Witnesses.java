@@ -48,7 +48,7 @@ final class Witnesses {
           .remove(
               rows.stream().map(LedgerRecord::revision).filter(revision -> revision != 0).toList());
       tables.cache().release(page);
-tables.history().remove(rows);
+      tables.history().remove(rows);
       tables.sql.updateEach(
           "delete from staygone_dismissed where key = ?", page, key -> Sql.values(key));
       tables.sql.updateEach(

@@ -90,14 +90,14 @@ final class WorkingSet {
   }
 
   /** Gives a record a new picture. An empty one also releases all that it has in the cache. */
-void replacePicture(LedgerRecord row, long number, byte[] body) {
-  Pictures.Replacement unsaved = newPictures.get(row.key);
-  boolean hadOne = unsaved == null ? row.revision != 0 : unsaved.hadOne();
-  if (hadOne && unsaved == null) {
-    oldPictures.add(row.revision);
-  }
-  row.revision = body.length == 0 ? 0 : number;
-  newPictures.put(row.key, new Pictures.Replacement(row.key, number, body, hadOne));
+  void replacePicture(LedgerRecord row, long number, byte[] body) {
+    Pictures.Replacement unsaved = newPictures.get(row.key);
+    boolean hadOne = unsaved == null ? row.revision != 0 : unsaved.hadOne();
+    if (hadOne && unsaved == null) {
+      oldPictures.add(row.revision);
+    }
+    row.revision = body.length == 0 ? 0 : number;
+    newPictures.put(row.key, new Pictures.Replacement(row.key, number, body, hadOne));
   }
 
   void deliver(Hash key, long fence, boolean urgent) {

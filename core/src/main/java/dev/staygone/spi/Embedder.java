@@ -15,52 +15,53 @@ public interface Embedder extends AutoCloseable {
 
   /**
    * Returns one vector for each text, in order.
+   *
    * @throws Problem for an outage or, as bad input, a vector of the wrong size
    * @throws Refusal if one of the texts may be at fault
    */
-List<float[]> embed(List<String> texts);
+  List<float[]> embed(List<String> texts);
 
-/**
- * Embeds one text for a caller that is waiting, so with no retry and a short time limit.
- *
- * @throws Problem for any failure
- */
-float[] embedNow(String text);
+  /**
+   * Embeds one text for a caller that is waiting, so with no retry and a short time limit.
+   *
+   * @throws Problem for any failure
+   */
+  float[] embedNow(String text);
 
-/** The cosine below which two texts have nothing to do with each other. */
-float minSimilarity();
+  /** The cosine below which two texts have nothing to do with each other. */
+  float minSimilarity();
 
   @Override
   default void close() {}
 
   /** Vectors can be compared, by cosine, only within one space. */
   record Space(String model, int dimensions) {
-  public String name() {
-    return model + "/" + dimensions;
-  }
-}
-
-/** A call failed in a way that fewer or other texts might not. */
-final class Refusal extends RuntimeException {
-  private static final long serialVersionUID = 1L;
-
-  private final Problem problem;
-  private final boolean blamesInput;
-
-  public Refusal(Problem problem, boolean blamesInput) {
-    super(problem.reason());
-    this.problem = problem;
-    this.blamesInput = blamesInput;
+    public String name() {
+      return model + "/" + dimensions;
+    }
   }
 
-  /** What to report where no text turns out to be at fault. */
-  public Problem asOutage() {
-    return problem;
-  }
+  /** A call failed in a way that fewer or other texts might not. */
+  final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
 
-  /** Whether the service said that the request was wrong, rather than that it had failed. */
-  public boolean blamesInput() {
-    return blamesInput;
+    private final Problem problem;
+    private final boolean blamesInput;
+
+    public Refusal(Problem problem, boolean blamesInput) {
+      super(problem.reason());
+      this.problem = problem;
+      this.blamesInput = blamesInput;
+    }
+
+    /** What to report where no text turns out to be at fault. */
+    public Problem asOutage() {
+      return problem;
+    }
+
+    /** Whether the service said that the request was wrong, rather than that it had failed. */
+    public boolean blamesInput() {
+      return blamesInput;
+    }
   }
-}
 }

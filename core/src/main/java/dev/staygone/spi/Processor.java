@@ -6,10 +6,10 @@ import java.util.List;
 public interface Processor {
   Result process(Content content);
 
-/** Whether this document's chunks are worth keeping rather than making again. */
-default boolean isCostly(Content.Document document) {
-  return true;
-}
+  /** Whether this document's chunks are worth keeping rather than making again. */
+  default boolean isCostly(Content.Document document) {
+    return true;
+  }
 
   /** What became of one body. */
   sealed interface Result {}

@@ -50,12 +50,12 @@ public interface Sink extends AutoCloseable {
   }
 
   /** Present when {@code search} can also query this store by vector. */
-default Optional<Neighbours> neighbours() {
-  return Optional.empty();
-}
+  default Optional<Neighbours> neighbours() {
+    return Optional.empty();
+  }
 
-@Override
-default void close() {}
+  @Override
+  default void close() {}
 
   /** One record's state, to be copied to the store. */
   sealed interface Change {
@@ -119,14 +119,14 @@ default void close() {}
   }
 
   /** Vector search over what has been applied in the host's space. */
-interface Neighbours {
-  /**
-   * Offers matches whose cosine is at least the floor, nearest first and one for each record,
-   * until {@code wantsMore} returns false or none is left.
-   */
-  void search(float[] query, float floor, Predicate<Match> wantsMore);
-}
+  interface Neighbours {
+    /**
+     * Offers matches whose cosine is at least the floor, nearest first and one for each record,
+     * until {@code wantsMore} returns false or none is left.
+     */
+    void search(float[] query, float floor, Predicate<Match> wantsMore);
+  }
 
-/** A record's best chunk. The engine checks it against the ledger before anyone sees it. */
+  /** A record's best chunk. The engine checks it against the ledger before anyone sees it. */
   record Match(Hash key, String source, long revision, String title, String text, float score) {}
 }

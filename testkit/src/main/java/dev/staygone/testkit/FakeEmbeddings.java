@@ -1,25 +1,28 @@
 package dev.staygone.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
-import java.util.HashMap;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.Set;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * OpenAI's embeddings route on loopback. A vector counts a text's words, and takes "automobile" for
@@ -29,7 +32,8 @@ public final class FakeEmbeddings implements AutoCloseable {
   public static final String KEY = "sk-test-key";
 
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Set<String> FIELDS = Set.of("model", "input", "encoding_format", "dimensions", "user");
+  private static final Set<String> FIELDS =
+      Set.of("model", "input", "encoding_format", "dimensions", "user");
   private static final int MOST_INPUTS = 2048;
 
   /** The texts of every request, whatever its answer. */
@@ -48,7 +52,9 @@ public final class FakeEmbeddings implements AutoCloseable {
   public record Answer(int status, Map<String, String> headers, String body) {
     public static Answer error(int status, Object quoted) {
       ObjectNode body = JSON.createObjectNode();
-      body.putObject("error").put("message", "Cannot handle " + quoted + " for " + KEY).put("type", "invalid_request_error");
+      body.putObject("error")
+          .put("message", "Cannot handle " + quoted + " for " + KEY)
+          .put("type", "invalid_request_error");
       return new Answer(status, Map.of(), body.toString());
     }
   }
@@ -56,7 +62,7 @@ public final class FakeEmbeddings implements AutoCloseable {
   public FakeEmbeddings(int dimensions) {
     this.dimensions = dimensions;
     try {
-      server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -77,7 +83,12 @@ public final class FakeEmbeddings implements AutoCloseable {
 
   /** Answers every request that holds this word, or every request for "", with an error. */
   public void refuse(String word, int status) {
-    fault = texts -> texts.stream().filter(text -> text.contains(word)).findFirst().map(text -> Answer.error(status, text));
+    fault =
+        texts ->
+            texts.stream()
+                .filter(text -> text.contains(word))
+                .findFirst()
+                .map(text -> Answer.error(status, text));
   }
 
   public void recover() {
@@ -96,7 +107,8 @@ public final class FakeEmbeddings implements AutoCloseable {
     Pattern.compile("\\w+")
         .matcher(text.toLowerCase(Locale.ROOT).replace("automobile", "car"))
         .results()
-        .forEach(word -> vector[words.computeIfAbsent(word.group(), unused -> words.size()) % size]++);
+        .forEach(
+            word -> vector[words.computeIfAbsent(word.group(), unused -> words.size()) % size]++);
     return vector;
   }
 
@@ -117,7 +129,8 @@ public final class FakeEmbeddings implements AutoCloseable {
     if (!("Bearer " + KEY).equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
       return Answer.error(401, "the key");
     }
-    if (!exchange.getRequestMethod().equals("POST") || !exchange.getRequestURI().getPath().equals("/v1/embeddings")) {
+    if (!exchange.getRequestMethod().equals("POST")
+        || !exchange.getRequestURI().getPath().equals("/v1/embeddings")) {
       return Answer.error(404, "the route");
     }
     if (!request.path("model").isTextual()
@@ -131,13 +144,15 @@ public final class FakeEmbeddings implements AutoCloseable {
   }
 
   private Answer vectors(JsonNode request, List<String> texts) {
-    ObjectNode body = JSON.createObjectNode().put("object", "list").put("model", request.path("model").asText());
+    ObjectNode body =
+        JSON.createObjectNode().put("object", "list").put("model", request.path("model").asText());
     ArrayNode data = body.putArray("data");
     for (int i = texts.size() - 1; i >= 0; i--) {
       data.addObject()
           .put("object", "embedding")
           .put("index", i)
-          .putPOJO("embedding", vectorOf(texts.get(i), request.path("dimensions").asInt(dimensions)));
+          .putPOJO(
+              "embedding", vectorOf(texts.get(i), request.path("dimensions").asInt(dimensions)));
     }
     return new Answer(200, Map.of("Content-Type", "application/json"), body.toString());
   }

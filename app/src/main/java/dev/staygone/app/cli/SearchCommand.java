@@ -11,7 +11,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "search", description = "Search live records by keyword and, with embeddings, by meaning.")
+@Command(
+    name = "search",
+    description = "Search live records by keyword and, with embeddings, by meaning.")
 final class SearchCommand extends Action {
   private static final int EXCERPT = 160;
   private static final int LEAD = 40;
@@ -36,8 +38,9 @@ final class SearchCommand extends Action {
     return withEngine(
         engine -> {
           Search.Result found = engine.search(String.join(" ", words), principals, limit);
-found.warnings().forEach(this::warn);
-show(found,
+          found.warnings().forEach(this::warn);
+          show(
+              found,
               (result, screen) ->
                   screen.rows(
                       result.hits().stream(),

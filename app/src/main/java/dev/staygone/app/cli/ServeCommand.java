@@ -44,7 +44,7 @@ final class ServeCommand extends Action {
         Service service = installation.service(log);
         ApiServer server = new ApiServer(installation, service.engine(), log)) {
       installation.engine().delivery().checkVectorSizes();
-int bound = server.start(host, port);
+      int bound = server.start(host, port);
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stopCleanly(stop, stopped)));
       service.start();
       show(

@@ -1,13 +1,13 @@
 package dev.staygone.app.config;
-import dev.staygone.spi.Embedder;
-import dev.staygone.content.embed.Embedders;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.pagers.HeartbeatPing;
 import dev.staygone.app.pagers.Pagers;
 import dev.staygone.audit.Foreign;
+import dev.staygone.content.embed.Embedders;
 import dev.staygone.engine.Service;
+import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
@@ -30,7 +30,7 @@ public record Config(
     Map<String, Foreign> foreignSinks,
     Duration auditEvery,
     @Nullable Embedder embedder,
-Alerting alerting,
+    Alerting alerting,
     List<Token> tokens) {
   private static final Duration REPEAT_PAGES_EVERY = Duration.ofMinutes(15);
   private static final Duration SHORTEST_REPEAT = Duration.ofSeconds(5);
@@ -38,8 +38,6 @@ Alerting alerting,
   /** How people and monitors are reached. */
   public record Alerting(
       Map<String, Pager> pagers, Duration repeatEvery, Service.@Nullable Heartbeat heartbeat) {}
-
-  
 
   public static Config read(Path file, Map<String, String> environment, Clock clock) {
     Settings top =
@@ -61,10 +59,11 @@ Alerting alerting,
                 "tokens");
     Path base = requireNonNull(file.toAbsolutePath().getParent());
     Path dataDir = top.path("data_dir").orElse(base.resolve(".staygone").normalize());
-    Embedder embedder = Embedders.open(top.sectionOrEmpty("embeddings"), dataDir, clock).orElse(null);
-Host host = new Host(dataDir, clock, embedder == null ? null : embedder.space());
+    Embedder embedder =
+        Embedders.open(top.sectionOrEmpty("embeddings"), dataDir, clock).orElse(null);
+    Host host = new Host(dataDir, clock, embedder == null ? null : embedder.space());
     Sections.positive(top, "erasure_window");
-    
+
     SourceSections sourceSections = new SourceSections(top, host);
     Map<String, SourceConfig> sources =
         Sections.each(top.sectionOrEmpty("sources"), (name, entry) -> sourceSections.read(entry));
@@ -85,7 +84,7 @@ Host host = new Host(dataDir, clock, embedder == null ? null : embedder.space())
         sinks.foreign(),
         Sections.positive(top, "audit_every").orElse(Duration.ofHours(24)),
         embedder,
-alerting(top, clock),
+        alerting(top, clock),
         Token.readAll(top.sectionOrEmpty("tokens"), sources.keySet()));
   }
 

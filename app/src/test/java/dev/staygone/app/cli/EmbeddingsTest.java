@@ -1,29 +1,30 @@
 package dev.staygone.app.cli;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.staygone.deliver.Delivery;
-import java.sql.DriverManager;
-import java.time.Duration;
-import dev.staygone.engine.Engine;
-import dev.staygone.testkit.FakeEmbeddings;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.staygone.app.Home;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.staygone.deliver.Delivery;
+import dev.staygone.engine.Engine;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.testkit.FakeEmbeddings;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.staygone.ledger.SourceLedger;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EmbeddingsTest {
   private static final String FOLDER = "sources: {docs: {type: folder, path: docs}}";
@@ -51,8 +52,17 @@ class EmbeddingsTest {
   @Test
   void hybridSearchRanksAgreementFirstAndChecksEveryHit() {
     home.configure(PUSHED, service.yaml("m", 256, 8));
-    home.push(0, "job", row("both", 1, "car"), row("meaning", 1, "automobile wheel"), row("far", 1, "teapot"), row("gone", 1, "automobile"),
-        row("words", 1, "car " + IntStream.range(0, 30).mapToObj(i -> "w" + i).collect(joining(" "))));
+    home.push(
+        0,
+        "job",
+        row("both", 1, "car"),
+        row("meaning", 1, "automobile wheel"),
+        row("far", 1, "teapot"),
+        row("gone", 1, "automobile"),
+        row(
+            "words",
+            1,
+            "car " + IntStream.range(0, 30).mapToObj(i -> "w" + i).collect(joining(" "))));
     // The deletion reaches the ledger alone.
     home.configure(PUSHED, "sinks: {}");
     home.json(0, "delete", "catalog", "gone");
@@ -68,13 +78,19 @@ class EmbeddingsTest {
 
   @Test
   void twoSinksShareTheWorkAndAnEditEmbedsOnlyWhatChanged() throws SQLException {
-    String text = IntStream.range(0, 10).mapToObj(i -> ("part" + i + " ").repeat(60).strip() + ".").collect(joining("\n\n"));
+    String text =
+        IntStream.range(0, 10)
+            .mapToObj(i -> ("part" + i + " ").repeat(60).strip() + ".")
+            .collect(joining("\n\n"));
     home.write("docs/a.txt", text);
     home.write("docs/copy.txt", text);
     home.configure(FOLDER, TWO_SINKS, service.yaml("m", 256, 4));
     home.json(0, "sync");
     assertThat(service.requests).allMatch(request -> request.size() <= 4);
-    assertThat(service.drain()).filteredOn(sent -> sent.startsWith("part")).hasSize(10).doesNotHaveDuplicates();
+    assertThat(service.drain())
+        .filteredOn(sent -> sent.startsWith("part"))
+        .hasSize(10)
+        .doesNotHaveDuplicates();
 
     home.write("docs/a.txt", text.replace("part4", "redone"));
     home.json(0, "sync");
@@ -104,7 +120,8 @@ class EmbeddingsTest {
 
     assertThat(service.drain()).isEmpty();
     assertThat(home.found("teapot")).containsExactly("b");
-    assertThat(home.json(0, "search", "car", "--as", "ann").findValuesAsText("id")).containsExactly("a");
+    assertThat(home.json(0, "search", "car", "--as", "ann").findValuesAsText("id"))
+        .containsExactly("a");
     assertThat(home.json(0, "search", "car", "--as", "bob").get("hits")).isEmpty();
   }
 
@@ -116,7 +133,10 @@ class EmbeddingsTest {
     home.json(0, "delete", "catalog", "back");
     service.refuse("", status);
 
-    home.write("batch.jsonl", (row("new", 1, "automobile") + "\n{'id':'old','generation':2,'op':'delete'}").replace('\'', '"'));
+    home.write(
+        "batch.jsonl",
+        (row("new", 1, "automobile") + "\n{'id':'old','generation':2,'op':'delete'}")
+            .replace('\'', '"'));
     home.run("apply", "catalog", "batch.jsonl", "--writer", "job");
     home.run("restore", "catalog", "back");
 
@@ -133,7 +153,10 @@ class EmbeddingsTest {
     IntStream.range(0, 6).forEach(i -> home.write("docs/" + i + ".txt", "word" + i));
     home.configure(FOLDER, service.yaml("m", 256, 2));
     // The check of the size, then two batches.
-    service.fault = texts -> Optional.of(FakeEmbeddings.Answer.error(401, "")).filter(unused -> service.requests.size() > 3);
+    service.fault =
+        texts ->
+            Optional.of(FakeEmbeddings.Answer.error(401, ""))
+                .filter(unused -> service.requests.size() > 3);
     home.json(1, "sync");
     service.recover();
     service.drain();
@@ -214,7 +237,10 @@ class EmbeddingsTest {
     home.configure(PUSHED, service.yaml("m", 256, 64));
     home.push(0, "job", row("old", 1, "teapot"));
     home.configure(PUSHED, "sinks: {}");
-    home.push(0, "job", IntStream.range(0, 600).mapToObj(i -> row("r" + i, 1, "item" + i)).toArray(String[]::new));
+    home.push(
+        0,
+        "job",
+        IntStream.range(0, 600).mapToObj(i -> row("r" + i, 1, "item" + i)).toArray(String[]::new));
     home.configure(PUSHED, service.yaml("m", 256, 64));
     service.drain();
     CompletableFuture<Boolean> release = new CompletableFuture<>();
@@ -225,10 +251,15 @@ class EmbeddingsTest {
           return Optional.empty();
         };
     Engine engine = home.open().engine();
-    CompletableFuture<Delivery.Report> load = CompletableFuture.supplyAsync(engine.delivery()::everything);
+    CompletableFuture<Delivery.Report> load =
+        CompletableFuture.supplyAsync(engine.delivery()::everything);
     Home.eventually(() -> !service.requests.isEmpty());
     SourceLedger source = engine.mirrors().named("catalog").ledger();
-    List<String> inOrder = IntStream.range(0, 600).mapToObj(i -> "r" + i).sorted(Comparator.comparing(id -> source.keyOf(id))).toList();
+    List<String> inOrder =
+        IntStream.range(0, 600)
+            .mapToObj(i -> "r" + i)
+            .sorted(Comparator.comparing(id -> source.keyOf(id)))
+            .toList();
 
     home.json(0, "delete", "catalog", "old");
     assertThat(home.indexed("teapot")).isEmpty();
@@ -241,11 +272,15 @@ class EmbeddingsTest {
     assertThat(load.get().problems()).isEmpty();
     List<String> sent = service.drain();
     assertThat(sent).hasSize(599).doesNotContain("item" + inOrder.get(200).substring(1));
-    assertThat(sent.indexOf("edited")).as("right after the batch that was under way").isEqualTo(255);
+    assertThat(sent.indexOf("edited"))
+        .as("right after the batch that was under way")
+        .isEqualTo(255);
   }
 
   private long entries(String kind) throws SQLException {
-    try (Connection ledger = DriverManager.getConnection("jdbc:sqlite:" + home.folder.resolve(".staygone/ledger.db"));
+    try (Connection ledger =
+            DriverManager.getConnection(
+                "jdbc:sqlite:" + home.folder.resolve(".staygone/ledger.db"));
         PreparedStatement count =
             ledger.prepareStatement(
                 "select count(*) from staygone_cache where hash not in (select hash from staygone_cache_use where kind <> ?)")) {

@@ -1,9 +1,10 @@
 package dev.staygone.content.embed;
-import java.time.Clock;
+
 import dev.staygone.spi.Embedder;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.staygone.spi.Settings;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Optional;
 
 /** Reads the config's {@code embeddings}. That contacts nothing and loads no model. */
 public final class Embedders {

@@ -1,27 +1,31 @@
 package dev.staygone.content.embed;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Units;
 import java.io.ByteArrayOutputStream;
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Clock;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.time.format.DateTimeFormatter;
 import java.util.Optional;
-import dev.staygone.spi.Problem;
-import dev.staygone.spi.Settings;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.net.URI;
-import dev.staygone.spi.Units;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Posts to the one configured URL. It follows no redirect, so the key and the text go nowhere else. */
+/**
+ * Posts to the one configured URL. It follows no redirect, so the key and the text go nowhere else.
+ */
 final class Endpoint {
   private final URI url;
   private final @Nullable String key;
@@ -29,16 +33,23 @@ final class Endpoint {
   private @Nullable HttpClient client;
 
   Endpoint(Settings settings, Clock clock) {
-    URI base = settings.httpUrl("url").orElseThrow(() -> settings.missing("url", "http://127.0.0.1:11434/v1"));
+    URI base =
+        settings
+            .httpUrl("url")
+            .orElseThrow(() -> settings.missing("url", "http://127.0.0.1:11434/v1"));
     if (base.getRawUserInfo() != null) {
       throw settings.wrong("url", "must hold no user or password", "Give the secret as api_key.");
     }
     String path = base.getRawPath().replaceFirst("(/embeddings)?/*$", "") + "/embeddings";
     String query = base.getRawQuery() == null ? "" : "?" + base.getRawQuery();
     this.url = URI.create(base.getScheme() + "://" + base.getRawAuthority() + path + query);
-    this.key = settings.text("api_key").map(String::strip).filter(text -> !text.isEmpty()).orElse(null);
+    this.key =
+        settings.text("api_key").map(String::strip).filter(text -> !text.isEmpty()).orElse(null);
     if (key != null && !key.matches("\\p{Graph}+")) {
-      throw settings.wrong("api_key", "must be printable ASCII with no spaces", "Give the key alone, without 'Bearer'.");
+      throw settings.wrong(
+          "api_key",
+          "must be printable ASCII with no spaces",
+          "Give the key alone, without 'Bearer'.");
     }
     this.clock = clock;
   }
@@ -73,7 +84,10 @@ final class Endpoint {
     } catch (TimeoutException e) {
       throw outage("did not answer within " + Units.format(timeout));
     } catch (ExecutionException e) {
-      throw outage("could not be reached (" + requireNonNullElse(e.getCause(), e).getClass().getSimpleName() + ")");
+      throw outage(
+          "could not be reached ("
+              + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()
+              + ")");
     } finally {
       exchange.cancel(true);
     }
@@ -85,7 +99,8 @@ final class Endpoint {
       return Duration.ofMillis((long) (Double.parseDouble(header) * 1000));
     }
     try {
-      return Duration.between(clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
+      return Duration.between(
+          clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
     } catch (DateTimeException e) {
       return Duration.ZERO;
     }
@@ -97,7 +112,9 @@ final class Endpoint {
   }
 
   Problem outage(String what) {
-    return Problem.failed(says(what), "Check the service, and the url, model and api_key under embeddings. Waiting records are tried again.");
+    return Problem.failed(
+        says(what),
+        "Check the service, and the url, model and api_key under embeddings. Waiting records are tried again.");
   }
 
   private synchronized HttpClient client() {

@@ -1,11 +1,12 @@
 package dev.staygone.content.embed;
-import java.util.concurrent.Callable;
+
 import dev.staygone.spi.Embedder;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.staygone.spi.Problem;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** MiniLM in this process. Its tokenizer and its weights are each loaded when first needed. */
 final class LocalEmbedder implements Embedder {

@@ -1,17 +1,18 @@
 package dev.staygone.content.embed;
-import java.util.Arrays;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Map;
-import dev.staygone.spi.Problem;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+
 import static java.util.Objects.requireNonNull;
 
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
+import dev.staygone.spi.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** The model's weights in ONNX Runtime. A text's vector is the mean of its tokens', at length 1. */
 final class MiniLm implements AutoCloseable {
@@ -55,7 +56,8 @@ final class MiniLm implements AutoCloseable {
         OnnxTensor mask = tensor(attended);
         OnnxTensor types = tensor(new long[ids.length]);
         OrtSession.Result result =
-            session.run(Map.of("input_ids", input, "attention_mask", mask, "token_type_ids", types))) {
+            session.run(
+                Map.of("input_ids", input, "attention_mask", mask, "token_type_ids", types))) {
       return direction(((float[][][]) result.get(0).getValue())[0]);
     } catch (OrtException | IllegalStateException e) {
       throw failure(e);
@@ -86,7 +88,9 @@ final class MiniLm implements AutoCloseable {
 
   private static Problem failure(Exception e) {
     return Problem.failed(
-        "The local embedding model failed.", "Check the machine's free memory, then run the command again.", e);
+        "The local embedding model failed.",
+        "Check the machine's free memory, then run the command again.",
+        e);
   }
 
   @Override

@@ -1,16 +1,16 @@
 package dev.staygone.content.embed;
-import java.time.Clock;
-import java.util.Collections;
-import java.time.Duration;
-import dev.staygone.spi.Embedder;
-import dev.failsafe.Failsafe;
-import java.util.List;
-import dev.staygone.spi.Problem;
-import dev.failsafe.RetryPolicy;
-import java.util.Set;
-import dev.staygone.spi.Settings;
 
+import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
 
 /** Any service with OpenAI's embeddings route. */
 final class OpenAiEmbedder implements Embedder {
@@ -31,12 +31,23 @@ final class OpenAiEmbedder implements Embedder {
 
   OpenAiEmbedder(Settings settings, Clock clock) {
     settings.allowOnly(
-        "type", "url", "model", "dimensions", "send_dimensions", "api_key", "batch_size", "rate_limit", "timeout", "min_similarity");
+        "type",
+        "url",
+        "model",
+        "dimensions",
+        "send_dimensions",
+        "api_key",
+        "batch_size",
+        "rate_limit",
+        "timeout",
+        "min_similarity");
     endpoint = new Endpoint(settings, clock);
     space =
         new Space(
             settings.required("model", "text-embedding-3-small"),
-            settings.integer("dimensions", 1, MAX_DIMENSIONS).orElseThrow(() -> settings.missing("dimensions", "1536")));
+            settings
+                .integer("dimensions", 1, MAX_DIMENSIONS)
+                .orElseThrow(() -> settings.missing("dimensions", "1536")));
     sendDimensions = settings.flag("send_dimensions").orElse(false);
     batchSize = settings.integer("batch_size", 1, MAX_BATCH).orElse(64);
     minSimilarity = Embedders.minSimilarity(settings);
@@ -45,7 +56,11 @@ final class OpenAiEmbedder implements Embedder {
       throw settings.wrong("timeout", "must be longer than zero", "Write it as in timeout: 1m");
     }
     turns =
-        new Turns(settings.perSecond("rate_limit").map(rate -> Duration.ofNanos((long) (1e9 / rate))).orElse(Duration.ZERO));
+        new Turns(
+            settings
+                .perSecond("rate_limit")
+                .map(rate -> Duration.ofNanos((long) (1e9 / rate)))
+                .orElse(Duration.ZERO));
   }
 
   @Override
@@ -74,13 +89,16 @@ final class OpenAiEmbedder implements Embedder {
     RetryPolicy<Endpoint.Reply> retries =
         RetryPolicy.<Endpoint.Reply>builder()
             .handle(Problem.class)
-            .handleResultIf(reply -> reply.status() == 408 || reply.status() == 429 || reply.status() >= 500)
+            .handleResultIf(
+                reply -> reply.status() == 408 || reply.status() == 429 || reply.status() >= 500)
             .abortIf((reply, failure) -> Thread.currentThread().isInterrupted())
             .withMaxAttempts(3)
             .withBackoff(Duration.ofMillis(200), Duration.ofSeconds(2))
             .build();
     try {
-      return read(Failsafe.with(retries).get(() -> post(texts, timeout, LONGEST_HOLD, ANY_WAIT)), texts.size());
+      return read(
+          Failsafe.with(retries).get(() -> post(texts, timeout, LONGEST_HOLD, ANY_WAIT)),
+          texts.size());
     } catch (FailsafeException e) {
       throw Problem.interrupted();
     }
@@ -96,14 +114,16 @@ final class OpenAiEmbedder implements Embedder {
     }
   }
 
-  private Endpoint.Reply post(List<String> texts, Duration limit, Duration longestHold, Duration longestWait) {
+  private Endpoint.Reply post(
+      List<String> texts, Duration limit, Duration longestHold, Duration longestWait) {
     try {
       if (!turns.await(longestHold, longestWait)) {
         throw endpoint.outage("may not be called yet, by its Retry-After or by rate_limit");
       }
       // Room for a number on a line of its own, and for vectors much larger than we expect.
       long mostBytes = (8L << 20) + 48L * space.dimensions() * texts.size();
-      Endpoint.Reply reply = endpoint.post(OpenAiJson.request(space, sendDimensions, texts), limit, mostBytes);
+      Endpoint.Reply reply =
+          endpoint.post(OpenAiJson.request(space, sendDimensions, texts), limit, mostBytes);
       if (reply.status() != 200) {
         turns.hold(reply.retryAfter());
       }
@@ -128,8 +148,11 @@ final class OpenAiEmbedder implements Embedder {
     for (float[] vector : vectors) {
       if (vector.length != space.dimensions()) {
         throw Problem.badInput(
-            endpoint.says("returns vectors of %d dimensions, and embeddings.dimensions is %d".formatted(vector.length, space.dimensions())),
-            "Set dimensions to %d or, for a model that can shorten its vectors, set send_dimensions: true.".formatted(vector.length));
+            endpoint.says(
+                "returns vectors of %d dimensions, and embeddings.dimensions is %d"
+                    .formatted(vector.length, space.dimensions())),
+            "Set dimensions to %d or, for a model that can shorten its vectors, set send_dimensions: true."
+                .formatted(vector.length));
       }
     }
     return vectors;

@@ -1,14 +1,16 @@
 package dev.staygone.content.embed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.spi.Embedder;
 import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** The bodies of {@code POST /embeddings}. */
 final class OpenAiJson {
@@ -17,7 +19,8 @@ final class OpenAiJson {
   private OpenAiJson() {}
 
   static byte[] request(Embedder.Space space, boolean sendDimensions, List<String> texts) {
-    ObjectNode request = JSON.createObjectNode().put("model", space.model()).put("encoding_format", "float");
+    ObjectNode request =
+        JSON.createObjectNode().put("model", space.model()).put("encoding_format", "float");
     if (sendDimensions) {
       request.put("dimensions", space.dimensions());
     }

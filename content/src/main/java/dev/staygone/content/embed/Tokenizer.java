@@ -1,14 +1,15 @@
 package dev.staygone.content.embed;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.staygone.spi.Problem;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import ai.djl.huggingface.tokenizers.HuggingFaceTokenizer;
 import ai.djl.util.Utils;
+import dev.staygone.spi.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Map;
 
 /** MiniLM's own tokenizer, kept off the network. */
 final class Tokenizer implements AutoCloseable {
@@ -34,7 +35,8 @@ final class Tokenizer implements AutoCloseable {
     try (InputStream vocabulary = requireNonNull(Tokenizer.class.getResourceAsStream(VOCABULARY))) {
       // As packaged it cuts and pads every text to 128 tokens, which hides one that is too long.
       return new Tokenizer(
-          HuggingFaceTokenizer.newInstance(vocabulary, Map.of("truncation", "false", "padding", "false")));
+          HuggingFaceTokenizer.newInstance(
+              vocabulary, Map.of("truncation", "false", "padding", "false")));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.staygone.content.embed;
-import java.util.Collections;
+
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -36,7 +37,8 @@ final class Turns {
   }
 
   synchronized void hold(Duration asked) {
-    heldUntil = Math.max(heldUntil, now() + Collections.min(List.of(asked, LONGEST_HOLD)).toNanos());
+    heldUntil =
+        Math.max(heldUntil, now() + Collections.min(List.of(asked, LONGEST_HOLD)).toNanos());
   }
 
   private long now() {

@@ -1,16 +1,17 @@
 package dev.staygone.content.embed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.within;
 
 class LocalEmbedderTest {
   private static LocalEmbedder embedder;
@@ -29,7 +30,9 @@ class LocalEmbedderTest {
   void meaningIsNearerThanTheFloorAndTheUnrelatedIsNot() {
     float[] query = embedder.embedNow("how do I get my money back");
     List<float[]> texts =
-        embedder.embed(List.of("Refunds are paid within thirty days.", "The office cat sleeps on the printer."));
+        embedder.embed(
+            List.of(
+                "Refunds are paid within thirty days.", "The office cat sleeps on the printer."));
 
     assertThat(query).hasSize(embedder.space().dimensions());
     assertThat(dot(query, query)).isCloseTo(1, within(1e-4));
@@ -47,9 +50,11 @@ class LocalEmbedderTest {
     List<String> pieces = embedder.fit(chunk + " apple");
 
     assertThat(pieces).allMatch(piece -> embedder.tokens(piece).length <= 128);
-    assertThat(String.join("", pieces).replace(" ", "")).isEqualTo(chunk.replace(" ", "") + "apple");
+    assertThat(String.join("", pieces).replace(" ", ""))
+        .isEqualTo(chunk.replace(" ", "") + "apple");
     String last = pieces.get(pieces.size() - 1);
-    assertThat(embedder.embedNow(last)).isNotEqualTo(embedder.embedNow(last.replace("apple", "train")));
+    assertThat(embedder.embedNow(last))
+        .isNotEqualTo(embedder.embedNow(last.replace("apple", "train")));
   }
 
   @Test

@@ -1,28 +1,29 @@
 package dev.staygone.content.embed;
-import org.junit.jupiter.api.AfterEach;
-import java.time.Clock;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.staygone.spi.Embedder;
-import dev.staygone.testkit.FakeEmbeddings;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.staygone.spi.Problem;
-import dev.staygone.spi.Settings;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.ZoneOffset;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.testkit.FakeEmbeddings;
 import dev.staygone.testkit.FakeEmbeddings.Answer;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OpenAiEmbedderTest {
   private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
@@ -43,7 +44,8 @@ class OpenAiEmbedderTest {
 
   @Test
   void wrongSizeIsBadInputUnlessTheModelIsAskedToShorten() {
-    Problem problem = catchThrowableOfType(Problem.class, () -> open("dimensions", "4").embedNow("a"));
+    Problem problem =
+        catchThrowableOfType(Problem.class, () -> open("dimensions", "4").embedNow("a"));
 
     assertThat(problem.isBadInput()).isTrue();
     assertThat(problem.reason()).contains("of 8 dimensions", "is 4");
@@ -56,7 +58,8 @@ class OpenAiEmbedderTest {
     service.fault =
         texts -> {
           times.add(System.nanoTime());
-          return Optional.of(new Answer(429, Map.of("Retry-After", "1"), "{}")).filter(unused -> times.size() == 1);
+          return Optional.of(new Answer(429, Map.of("Retry-After", "1"), "{}"))
+              .filter(unused -> times.size() == 1);
         };
 
     assertThat(open().embed(List.of("a"))).hasSize(1);
@@ -91,13 +94,17 @@ class OpenAiEmbedderTest {
     Problem problem = catchThrowableOfType(Problem.class, () -> open().embed(List.of("private")));
 
     assertThat(problem.isBadInput()).isFalse();
-    assertThat(problem.reason() + problem.nextStep()).contains("status " + status).doesNotContain("private", FakeEmbeddings.KEY);
+    assertThat(problem.reason() + problem.nextStep())
+        .contains("status " + status)
+        .doesNotContain("private", FakeEmbeddings.KEY);
     assertThat(service.requests).hasSize(attempts);
   }
 
   @Test
   void redirectIsNotFollowed() {
-    service.fault = texts -> Optional.of(new Answer(307, Map.of("Location", service.url() + "/embeddings"), "{}"));
+    service.fault =
+        texts ->
+            Optional.of(new Answer(307, Map.of("Location", service.url() + "/embeddings"), "{}"));
 
     assertThatThrownBy(() -> open().embed(List.of("a"))).hasMessageContaining("status 307");
     assertThat(service.requests).hasSize(1);
@@ -115,7 +122,8 @@ class OpenAiEmbedderTest {
   void malformedAnswerIsAnOutage(String body) {
     service.fault = texts -> Optional.of(new Answer(200, Map.of(), body.replace('\'', '"')));
 
-    assertThatThrownBy(() -> open("dimensions", "1").embed(List.of("a", "b"))).hasMessageContaining("one vector for each text");
+    assertThatThrownBy(() -> open("dimensions", "1").embed(List.of("a", "b")))
+        .hasMessageContaining("one vector for each text");
   }
 
   @Test
@@ -128,22 +136,37 @@ class OpenAiEmbedderTest {
           return Optional.empty();
         };
 
-    assertThatThrownBy(() -> open("timeout", "200ms").embedNow("a")).hasMessageContaining("did not answer within");
+    assertThatThrownBy(() -> open("timeout", "200ms").embedNow("a"))
+        .hasMessageContaining("did not answer within");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"url", "model", "dimensions"})
   void thereIsNoDefaultFor(String key) {
-    assertThatThrownBy(() -> open(key, null)).hasMessageContaining("'embeddings." + key + "' is missing");
+    assertThatThrownBy(() -> open(key, null))
+        .hasMessageContaining("'embeddings." + key + "' is missing");
   }
 
   private Embedder open(String... overrides) {
     Map<String, String> values =
-        new HashMap<>(Map.of("type", "openai", "url", service.url(), "model", "m", "dimensions", "8", "api_key", FakeEmbeddings.KEY));
+        new HashMap<>(
+            Map.of(
+                "type",
+                "openai",
+                "url",
+                service.url(),
+                "model",
+                "m",
+                "dimensions",
+                "8",
+                "api_key",
+                FakeEmbeddings.KEY));
     for (int i = 0; i < overrides.length; i += 2) {
       values.put(overrides[i], overrides[i + 1]);
     }
     Path unused = Path.of("unused");
-    return Embedders.open(Settings.of("embeddings", values, unused), unused, Clock.fixed(NOW, ZoneOffset.UTC)).orElseThrow();
+    return Embedders.open(
+            Settings.of("embeddings", values, unused), unused, Clock.fixed(NOW, ZoneOffset.UTC))
+        .orElseThrow();
   }
 }

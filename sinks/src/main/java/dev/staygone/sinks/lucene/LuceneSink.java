@@ -1,7 +1,7 @@
 package dev.staygone.sinks.lucene;
-import dev.staygone.spi.Embedder;
 
 import dev.staygone.gate.Change;
+import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
 import java.io.IOException;
@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.lucene.index.DirectoryReader;
@@ -39,14 +38,14 @@ final class LuceneSink implements Sink {
 
   private final IndexFolder folder;
   private final @Nullable Vectors vectors;
-private volatile @Nullable String claimedFor;
+  private volatile @Nullable String claimedFor;
 
   LuceneSink(IndexFolder folder) {
-  this(folder, null);
-}
+    this(folder, null);
+  }
 
-LuceneSink(IndexFolder folder, Embedder.@Nullable Space space) {
-  this.vectors = space == null ? null : new Vectors(space);
+  LuceneSink(IndexFolder folder, Embedder.@Nullable Space space) {
+    this.vectors = space == null ? null : new Vectors(space);
     this.folder = folder;
   }
 
@@ -121,20 +120,24 @@ LuceneSink(IndexFolder folder, Embedder.@Nullable Space space) {
 
   @Override
   public Optional<Index> index() {
-    return Optional.of((query, wantsMore) -> search(index -> index.run(query, wantsMore))); }
+    return Optional.of((query, wantsMore) -> search(index -> index.run(query, wantsMore)));
+  }
 
-@Override
-public boolean takesVectors() {
-  return vectors != null;
-}
+  @Override
+  public boolean takesVectors() {
+    return vectors != null;
+  }
 
-@Override
-public Optional<Neighbours> neighbours() {
-  return Optional.ofNullable(vectors)
-      .map(space -> (query, floor, wantsMore) -> search(index -> index.near(space, query, floor, wantsMore)));
-}
+  @Override
+  public Optional<Neighbours> neighbours() {
+    return Optional.ofNullable(vectors)
+        .map(
+            space ->
+                (query, floor, wantsMore) ->
+                    search(index -> index.near(space, query, floor, wantsMore)));
+  }
 
-private void search(IOConsumer<Search> work) {
+  private void search(IOConsumer<Search> work) {
     try {
       if (!folder.isMarked()) {
         return;

@@ -43,21 +43,21 @@ final class Search {
   private final StoredFields stored;
   private final Heads heads;
 
-/** One bit for each head row: a caller that may read nothing can page through every record. */
-private final FixedBitSet offered;
+  /** One bit for each head row: a caller that may read nothing can page through every record. */
+  private final FixedBitSet offered;
 
   Search(IndexReader reader) throws IOException {
     this.reader = reader;
     this.stored = reader.storedFields();
     this.heads = new Heads(reader);
-this.offered = new FixedBitSet(reader.maxDoc());
+    this.offered = new FixedBitSet(reader.maxDoc());
   }
 
   void run(String text, Predicate<Match> wantsMore) throws IOException {
     Query query = anyWordOf(text);
     IndexSearcher searcher = new IndexSearcher(reader);
     searcher.setQueryCache(null);
-    
+
     ScoreDoc last = null;
     for (int size = FIRST_PAGE; ; size = Math.min(size * 4, LARGEST_PAGE)) {
       ScoreDoc[] page = searcher.searchAfter(last, query, size).scoreDocs;
@@ -73,23 +73,24 @@ this.offered = new FixedBitSet(reader.maxDoc());
     }
   }
 
-  void near(Vectors vectors, float[] query, float floor, Predicate<Match> wantsMore) throws IOException {
-  long[] found = vectors.near(reader, query, floor);
-  for (int i = found.length - 1; i >= 0; i--) {
-    if (!offer(new ScoreDoc(Vectors.rowOf(found[i]), Vectors.cosineOf(found[i])), wantsMore)) {
-      return;
+  void near(Vectors vectors, float[] query, float floor, Predicate<Match> wantsMore)
+      throws IOException {
+    long[] found = vectors.near(reader, query, floor);
+    for (int i = found.length - 1; i >= 0; i--) {
+      if (!offer(new ScoreDoc(Vectors.rowOf(found[i]), Vectors.cosineOf(found[i])), wantsMore)) {
+        return;
+      }
     }
   }
-}
 
-/** Offers a row unless a better one of its record has been. Returns whether to go on. */
-private boolean offer(ScoreDoc hit, Predicate<Match> wantsMore) throws IOException {
-  Hash key = keyOf(hit.doc);
-  int head = heads.find(key).orElseThrow(() -> corrupt("a chunk has no head")).rowInIndex();
-  return offered.getAndSet(head) || wantsMore.test(match(key, head, hit));
-}
+  /** Offers a row unless a better one of its record has been. Returns whether to go on. */
+  private boolean offer(ScoreDoc hit, Predicate<Match> wantsMore) throws IOException {
+    Hash key = keyOf(hit.doc);
+    int head = heads.find(key).orElseThrow(() -> corrupt("a chunk has no head")).rowInIndex();
+    return offered.getAndSet(head) || wantsMore.test(match(key, head, hit));
+  }
 
-/** Past the limit it keeps the rarest words, which weigh most in the ranking. */
+  /** Past the limit it keeps the rarest words, which weigh most in the ranking. */
   private Query anyWordOf(String text) throws IOException {
     List<Known> known = new ArrayList<>();
     for (String word : words(text)) {

@@ -1,10 +1,10 @@
 package dev.staygone.sinks.lucene;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import dev.staygone.spi.Embedder;
-import java.io.IOException;
-import dev.staygone.spi.Problem;
 
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Problem;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.index.BinaryDocValues;
 import org.apache.lucene.index.DocValues;
@@ -34,10 +34,17 @@ final class Vectors {
   IndexableField field(float[] vector) {
     byte[] levels = quantize(vector);
     return new BinaryDocValuesField(
-        field, new BytesRef(ByteBuffer.allocate(dimensions + Float.BYTES).put(levels).putFloat(length(levels)).array()));
+        field,
+        new BytesRef(
+            ByteBuffer.allocate(dimensions + Float.BYTES)
+                .put(levels)
+                .putFloat(length(levels))
+                .array()));
   }
 
-  /** Returns each row that is near enough, with its cosine's bits above its number, farthest first. */
+  /**
+   * Returns each row that is near enough, with its cosine's bits above its number, farthest first.
+   */
   long[] near(IndexReader reader, float[] query, float floor) throws IOException {
     byte[] wanted = quantize(query);
     float wantedLength = length(wanted);
@@ -47,15 +54,19 @@ final class Vectors {
     for (LeafReaderContext segment : reader.leaves()) {
       Bits live = segment.reader().getLiveDocs();
       BinaryDocValues values = DocValues.getBinary(segment.reader(), field);
-      for (int row = values.nextDoc(); row != BinaryDocValues.NO_MORE_DOCS; row = values.nextDoc()) {
+      for (int row = values.nextDoc();
+          row != BinaryDocValues.NO_MORE_DOCS;
+          row = values.nextDoc()) {
         if (live == null || live.get(row)) {
           BytesRef value = values.binaryValue();
-          float length = ByteBuffer.wrap(value.bytes, value.offset, value.length).get(levels).getFloat();
+          float length =
+              ByteBuffer.wrap(value.bytes, value.offset, value.length).get(levels).getFloat();
           float cosine = VectorUtil.dotProduct(wanted, levels) / (wantedLength * length);
           // The bits of positive numbers sort as the numbers do.
           if (cosine > 0 && cosine >= floor) {
             found = ArrayUtil.grow(found, count + 1);
-            found[count++] = ((long) Float.floatToIntBits(cosine) << Integer.SIZE) | (segment.docBase + row);
+            found[count++] =
+                ((long) Float.floatToIntBits(cosine) << Integer.SIZE) | (segment.docBase + row);
           }
         }
       }
@@ -75,7 +86,8 @@ final class Vectors {
   private byte[] quantize(float[] vector) {
     if (vector.length != dimensions) {
       throw Problem.badInput(
-          "A vector has %d dimensions, and the index takes %d.".formatted(vector.length, dimensions),
+          "A vector has %d dimensions, and the index takes %d."
+              .formatted(vector.length, dimensions),
           "Check embeddings.dimensions against the model.");
     }
     float largest = Float.MIN_NORMAL;

@@ -1,8 +1,7 @@
 package dev.staygone.sinks.lucene;
-import org.jspecify.annotations.Nullable;
-import dev.staygone.spi.Sink;
 
 import dev.staygone.sinks.lucene.Heads.Head;
+import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Change;
 import dev.staygone.spi.Sink.Put;
 import java.io.IOException;
@@ -20,6 +19,7 @@ import org.apache.lucene.index.NoMergePolicy;
 import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.index.TieredMergePolicy;
 import org.apache.lucene.store.Directory;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a batch as one commit, so that a crash leaves all of it or none. */
 final class Writes {
@@ -37,7 +37,8 @@ final class Writes {
     }
   }
 
-  static void apply(Directory directory, List<Change> changes, @Nullable Vectors vectors) throws IOException {
+  static void apply(Directory directory, List<Change> changes, @Nullable Vectors vectors)
+      throws IOException {
     try (IndexWriter writer = new IndexWriter(directory, config(OpenMode.APPEND))) {
       // Fences are read under the write lock, so none can move between the check and the commit.
       try (DirectoryReader before = DirectoryReader.open(writer)) {
@@ -67,16 +68,18 @@ final class Writes {
   }
 
   /** Row by row, since Lucene would keep a block of rows in memory however large it grew. */
-  private static void add(IndexWriter writer, Change change, @Nullable Vectors vectors) throws IOException {
-  if (change instanceof Put put) {
-    Sink.Revision revision = put.revision();
-    for (int position = 0; position < Math.max(1, revision.chunks().size()); position++) {
-      Document row = position == 0 ? Rows.head(put, revision) : Rows.tail(put.key(), revision, position);
-      if (vectors != null && position < revision.vectors().size()) {
-        row.add(vectors.field(revision.vectors().get(position)));
+  private static void add(IndexWriter writer, Change change, @Nullable Vectors vectors)
+      throws IOException {
+    if (change instanceof Put put) {
+      Sink.Revision revision = put.revision();
+      for (int position = 0; position < Math.max(1, revision.chunks().size()); position++) {
+        Document row =
+            position == 0 ? Rows.head(put, revision) : Rows.tail(put.key(), revision, position);
+        if (vectors != null && position < revision.vectors().size()) {
+          row.add(vectors.field(revision.vectors().get(position)));
+        }
+        writer.addDocument(row);
       }
-      writer.addDocument(row);
-    }
     } else {
       writer.addDocument(Rows.tombstone(change));
     }

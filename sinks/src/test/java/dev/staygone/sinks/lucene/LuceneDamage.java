@@ -1,11 +1,11 @@
 package dev.staygone.sinks.lucene;
+
 import dev.staygone.spi.Hash;
-import java.io.IOException;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
 import dev.staygone.testkit.SinkFixture;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
@@ -28,7 +28,13 @@ record LuceneDamage(LuceneStore store) implements SinkFixture.Damage {
 
   private Sink.Revision copy(Hash key) {
     Document row = store.rowsOf(key).get(0);
-    return new Sink.Revision(row.get(Rows.SOURCE), row.get(Rows.ID), Rows.revisionOf(row), "", store.chunks(key), Readers.EVERYONE);
+    return new Sink.Revision(
+        row.get(Rows.SOURCE),
+        row.get(Rows.ID),
+        Rows.revisionOf(row),
+        "",
+        store.chunks(key),
+        Readers.EVERYONE);
   }
 
   private void rewrite(Hash key, Sink.Revision revision, int without) {

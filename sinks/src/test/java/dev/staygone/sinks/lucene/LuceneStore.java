@@ -1,5 +1,4 @@
 package dev.staygone.sinks.lucene;
-import java.util.Optional;
 
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Host;
@@ -20,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.DirectoryReader;
@@ -76,19 +76,19 @@ record LuceneStore(Path path) implements SinkFixture {
   }
 
   @Override
-public Optional<Damage> damage() {
-  return Optional.of(new LuceneDamage(this));
-}
+  public Optional<Damage> damage() {
+    return Optional.of(new LuceneDamage(this));
+  }
 
-List<Document> rowsOf(Hash key) {
+  List<Document> rowsOf(Hash key) {
     BooleanQuery.Builder query = new BooleanQuery.Builder();
     Stream.of(Rows.termsOf(key)).forEach(term -> query.add(new TermQuery(term), Occur.SHOULD));
     return rows(query.build());
-}
+  }
 
-@Override
-public List<String> chunks(Hash key) {
-  return rowsOf(key).stream()
+  @Override
+  public List<String> chunks(Hash key) {
+    return rowsOf(key).stream()
         .filter(row -> row.get(Rows.TEXT) != null)
         .sorted(Comparator.comparing(row -> row.getField(Rows.POSITION).numericValue().intValue()))
         .map(row -> row.get(Rows.TEXT))

@@ -1,26 +1,27 @@
 package dev.staygone.sinks.lucene;
-import java.util.ArrayList;
-import java.time.Clock;
+
+import static dev.staygone.sinks.lucene.LuceneStore.key;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.staygone.spi.Embedder.Space;
 import dev.staygone.spi.Host;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Random;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.staygone.sinks.lucene.LuceneStore.key;
-import static org.assertj.core.api.Assertions.within;
-import dev.staygone.spi.Embedder.Space;
 import dev.staygone.spi.Sink.Match;
 import dev.staygone.spi.Sink.Put;
 import dev.staygone.spi.Sink.Remove;
 import dev.staygone.spi.Sink.Revision;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LuceneVectorTest {
   @TempDir Path folder;
@@ -36,7 +37,9 @@ class LuceneVectorTest {
             put(4, 4, new float[] {1, 0})));
     sink.apply(List.of(new Remove(key(4), 5)));
 
-    assertThat(near(sink, new float[] {1, 0})).extracting(Match::text).containsExactly("chunk 1.1", "chunk 2.0");
+    assertThat(near(sink, new float[] {1, 0}))
+        .extracting(Match::text)
+        .containsExactly("chunk 1.1", "chunk 2.0");
   }
 
   @Test
@@ -64,7 +67,8 @@ class LuceneVectorTest {
 
   @Test
   void vectorsOfAnotherModelAreNeverComparedAndTheirTextIsStillFound() {
-    open(new Space("old", 2)).apply(List.of(put(1, 1, new float[] {1, 0}), put(2, 2, new float[] {1, 0})));
+    open(new Space("old", 2))
+        .apply(List.of(put(1, 1, new float[] {1, 0}), put(2, 2, new float[] {1, 0})));
     assertThat(near(open(new Space("same size", 2)), new float[] {1, 0})).isEmpty();
 
     Sink changed = open(new Space("new", 3));
@@ -75,14 +79,23 @@ class LuceneVectorTest {
   }
 
   private Sink open(Space space) {
-    Sink sink = new LuceneSinkType().open("index", Settings.of("", Map.of(), folder), new Host(folder, Clock.systemUTC(), space));
+    Sink sink =
+        new LuceneSinkType()
+            .open(
+                "index",
+                Settings.of("", Map.of(), folder),
+                new Host(folder, Clock.systemUTC(), space));
     sink.claim(LuceneStore.LEDGER);
     return sink;
   }
 
   private static Put put(long record, long fence, float[]... vectors) {
-    List<String> chunks = IntStream.range(0, vectors.length).mapToObj(i -> "chunk " + record + "." + i).toList();
-    return new Put(key(record), fence, new Revision("wiki", "id" + record, fence, "", chunks, Readers.EVERYONE, List.of(vectors)));
+    List<String> chunks =
+        IntStream.range(0, vectors.length).mapToObj(i -> "chunk " + record + "." + i).toList();
+    return new Put(
+        key(record),
+        fence,
+        new Revision("wiki", "id" + record, fence, "", chunks, Readers.EVERYONE, List.of(vectors)));
   }
 
   private static List<Match> near(Sink sink, float[] query) {

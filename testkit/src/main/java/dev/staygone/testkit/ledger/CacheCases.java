@@ -1,23 +1,25 @@
 package dev.staygone.testkit.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.staygone.ledger.Cache;
-import dev.staygone.spi.Content;
-import java.time.Duration;
-import dev.staygone.spi.Embedder;
-import dev.staygone.spi.Hash;
-import java.util.stream.IntStream;
 import dev.staygone.ledger.LedgerRecord;
-import java.util.List;
-import java.util.Map;
-import dev.staygone.spi.Picture;
 import dev.staygone.ledger.Policy;
 import dev.staygone.ledger.Push;
-import dev.staygone.spi.Readers;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import dev.staygone.ledger.WitnessRemoval;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Readers;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** What the cache keeps, and when it lets go. */
 abstract class CacheCases {
@@ -34,10 +36,16 @@ abstract class CacheCases {
 
   @Test
   void aDocumentIsStoredOnceAndGoesWithItsLastUser() {
-    shop.batch(IntStream.range(0, 60).mapToObj(i -> i < 2 ? document("d" + i, 1, "same") : shop.write("t" + i, 1)).toArray(Push[]::new));
+    shop.batch(
+        IntStream.range(0, 60)
+            .mapToObj(i -> i < 2 ? document("d" + i, 1, "same") : shop.write("t" + i, 1))
+            .toArray(Push[]::new));
     assertThat(entries()).isOne();
     long revision = shop.view.record("d0").revision();
-    assertThat(shop.source.<Long>read(tables -> tables.pictures().sizes(List.of(revision)).get(revision))).isGreaterThan(8000);
+    assertThat(
+            shop.source.<Long>read(
+                tables -> tables.pictures().sizes(List.of(revision)).get(revision)))
+        .isGreaterThan(8000);
 
     shop.send(shop.write("d0", 2));
     assertThat(bytesOf("d1")).isEqualTo(file("same").bytes());
@@ -86,7 +94,10 @@ abstract class CacheCases {
     shop.view.acknowledge(shop.view.urgent());
     rig.pass(WEEK);
 
-    WitnessRemoval.approve(shop.source, requireNonNull(WitnessRemoval.preview(shop.source, null).token()), Rig.ON_CALL);
+    WitnessRemoval.approve(
+        shop.source,
+        requireNonNull(WitnessRemoval.preview(shop.source, null).token()),
+        Rig.ON_CALL);
 
     assertThat(entries()).isZero();
     assertThat(count("staygone_cache_use")).isZero();
@@ -130,7 +141,8 @@ abstract class CacheCases {
   }
 
   private void put(Cache.Kind kind, Cache.User user, Hash hash) {
-    shop.source.update(tx -> tx.cache().put(kind, List.of(new Cache.Entry(user, hash, new byte[4]))));
+    shop.source.update(
+        tx -> tx.cache().put(kind, List.of(new Cache.Entry(user, hash, new byte[4]))));
   }
 
   private Hash vector(String text) {
@@ -150,12 +162,14 @@ abstract class CacheCases {
   }
 
   private long count(String table) {
-    return rig.place.number("select count(*) from " + table + " where source = " + shop.source.id());
+    return rig.place.number(
+        "select count(*) from " + table + " where source = " + shop.source.id());
   }
 
   private byte[] bytesOf(String id) {
     LedgerRecord record = shop.view.record(id);
-    return ((Content.Document) shop.source.read(tables -> tables.pictures().of(record)).content()).bytes();
+    return ((Content.Document) shop.source.read(tables -> tables.pictures().of(record)).content())
+        .bytes();
   }
 
   private static Content.Document file(String word) {
@@ -167,6 +181,11 @@ abstract class CacheCases {
   }
 
   private Push document(String id, long generation, String word, Readers readers) {
-    return new Push.Write(id, generation, shop.source.seal(new Picture(id, file(word), Map.of()), readers), false, null);
+    return new Push.Write(
+        id,
+        generation,
+        shop.source.seal(new Picture(id, file(word), Map.of()), readers),
+        false,
+        null);
   }
 }

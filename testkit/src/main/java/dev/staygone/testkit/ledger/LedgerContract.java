@@ -87,14 +87,14 @@ public abstract class LedgerContract {
   }
 
   @Nested
-class Caching extends CacheCases {
-  Caching() {
-    super(rig());
+  class Caching extends CacheCases {
+    Caching() {
+      super(rig());
+    }
   }
-}
 
-@Nested
-class Storage extends StorageCases {
+  @Nested
+  class Storage extends StorageCases {
     Storage() {
       super(rig());
     }
