@@ -59,6 +59,17 @@ public final class Delivery {
   public record Report(Map<String, SinkReport> sinks, Map<String, Long> deadLetters) {
     public static final Report NOTHING = new Report(Map.of(), Map.of());
 
+    /** Adds what an earlier round sent. Its problems are left out, since this one tried again. */
+    public Report counting(Report earlier) {
+      Map<String, SinkReport> sums = new TreeMap<>(sinks);
+      earlier.sinks.forEach(
+          (name, before) ->
+              sums.computeIfPresent(
+                  name,
+                  (same, now) -> new SinkReport(before.delivered + now.delivered, now.problem)));
+      return new Report(sums, deadLetters);
+    }
+
     public List<Advice> problems() {
       return sinks.values().stream().flatMap(sink -> Stream.ofNullable(sink.problem())).toList();
     }

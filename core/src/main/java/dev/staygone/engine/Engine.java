@@ -28,6 +28,8 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -101,11 +103,12 @@ public final class Engine {
   private RunReport run(
       @Nullable String source, UnaryOperator<SourceRun> steps, Supplier<Delivery.Report> deliver) {
     Map<String, SourceRun> runs = new LinkedHashMap<>();
+    Queue<Delivery.Report> early = new ConcurrentLinkedQueue<>();
+    Runnable afterDeletions = () -> early.add(followUp.afterDeletions());
     for (Mirror mirror : mirrors.oneOrAll(source)) {
-      runs.put(
-          mirror.name(), steps.apply(new SourceRun(mirror, workspace, followUp::afterDeletions)));
+      runs.put(mirror.name(), steps.apply(new SourceRun(mirror, workspace, afterDeletions)));
     }
-    Delivery.Report delivered = deliver.get();
+    Delivery.Report delivered = early.stream().reduce(deliver.get(), Delivery.Report::counting);
     Map<String, RunReport.Source> sources = new LinkedHashMap<>();
     runs.forEach((name, run) -> sources.put(name, run.report(delivery, delivered)));
     return new RunReport(sources, delivered.sinks());
