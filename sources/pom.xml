@@ -35,6 +35,14 @@
       <artifactId>failsafe</artifactId>
     </dependency>
     <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.staygone</groupId>
       <artifactId>staygone-testkit</artifactId>
       <version>${project.version}</version>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.net.URLDecoder;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,9 @@ public final class PostgresUrl {
   private static final Map<String, String> LIBPQ_NAMES =
       Map.of("connect_timeout", "connectTimeout", "application_name", "ApplicationName");
   private static final int DEFAULT_PORT = 5432;
+
+  /** The classes of error whose message never quotes a row. */
+  private static final Pattern SAFE_TO_SHOW = Pattern.compile("(0[8A]|2[58]|3[DF]|4[02]|5.)...");
 
   private final List<Server> servers;
   private final String database;
@@ -123,6 +127,15 @@ public final class PostgresUrl {
     // The detail of an error quotes rows, and so IDs and content.
     source.setLogServerErrorDetail(false);
     return source;
+  }
+
+  /** Says what went wrong, as a phrase that quotes no row. */
+  public static String explain(SQLException failure) {
+    SQLException cause = failure.getCause() instanceof SQLException inner ? inner : failure;
+    String state = cause.getSQLState();
+    return state == null || SAFE_TO_SHOW.matcher(state).matches()
+        ? String.valueOf(cause.getMessage()).lines().findFirst().orElse("").replaceAll("\\.$", "")
+        : "the server answered with error " + state;
   }
 
   /** Where it points, with no user, password or parameter. */

@@ -53,6 +53,11 @@ public final class Settings {
     return allowOnly(List.of(known));
   }
 
+  /** The section's own key, such as {@code sources.wiki}. */
+  public String key() {
+    return path;
+  }
+
   /** The keys in the order they were written. */
   public List<String> keys() {
     return List.copyOf(values.keySet());

@@ -28,6 +28,11 @@ public final class TestServers {
     return address("kafka").replaceFirst(".* ", "");
   }
 
+  /** The URL of the S3 server, with its login. */
+  public static String s3() {
+    return address("s3");
+  }
+
   private static String address(String server) {
     String variable = "STAYGONE_TEST_" + server.toUpperCase(Locale.ROOT);
     String address = requireNonNullElse(System.getenv(variable), "");

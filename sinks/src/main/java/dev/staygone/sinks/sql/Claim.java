@@ -1,6 +1,7 @@
 package dev.staygone.sinks.sql;
 
 import dev.staygone.spi.Embedder;
+import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -108,7 +109,7 @@ record Claim(Mirror mirror, Connection connection) {
       } catch (SQLException e) {
         throw Problem.failed(
             "%s needs the extension 'vector': %s."
-                .formatted(mirror.subject(), PostgresServer.explain(e)),
+                .formatted(mirror.subject(), PostgresUrl.explain(e)),
             "Install pgvector on the server, and have a superuser run: create extension vector",
             e);
       }

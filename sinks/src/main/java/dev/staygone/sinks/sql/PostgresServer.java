@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database. It is first contacted by the first transaction. */
@@ -23,9 +22,6 @@ final class PostgresServer implements Database {
       join (values ('lock_timeout', '60s'), ('jit', 'off'), ('synchronous_commit', 'on'))
         as ours (name, wanted) using (name)
       where name <> 'synchronous_commit' or setting = 'off'""";
-
-  /** The classes of error whose message never quotes a row. */
-  private static final Pattern SAFE_TO_SHOW = Pattern.compile("(0[8A]|2[58]|3[DF]|4[02]|5.)...");
 
   private final String sinkName;
   private final PostgresUrl url;
@@ -66,18 +62,11 @@ final class PostgresServer implements Database {
       return result;
     } catch (SQLException e) {
       throw Problem.failed(
-          "The database of sink '%s' (%s) cannot be used: %s.".formatted(sinkName, url, explain(e)),
+          "The database of sink '%s' (%s) cannot be used: %s."
+              .formatted(sinkName, url, PostgresUrl.explain(e)),
           "Check the server and its log, and the user's rights. Then run the command again.",
           e);
     }
-  }
-
-  static String explain(SQLException failure) {
-    SQLException cause = failure.getCause() instanceof SQLException inner ? inner : failure;
-    String state = cause.getSQLState();
-    return state == null || SAFE_TO_SHOW.matcher(state).matches()
-        ? String.valueOf(cause.getMessage()).lines().findFirst().orElse("").replaceAll("\\.$", "")
-        : "the server answered with error " + state;
   }
 
   private synchronized HikariDataSource pool() {

@@ -2,6 +2,7 @@ package dev.staygone.sources.folder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.staygone.sources.paths.Scope;
 import dev.staygone.sources.rows.FileErrors;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Problem;

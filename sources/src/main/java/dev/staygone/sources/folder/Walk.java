@@ -2,6 +2,7 @@ package dev.staygone.sources.folder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.staygone.sources.paths.Scope;
 import dev.staygone.sources.rows.FileStamp;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;

@@ -30,7 +30,8 @@ public final class ReadersField {
         SEPARATOR.splitAsStream(text).map(String::strip).filter(it -> !it.isEmpty()).toList());
   }
 
-  private static Readers jsonArray(String text) {
+  /** Reads a JSON array of strings. */
+  public static Readers jsonArray(String text) {
     try (JsonParser parser = JSON.createParser(text)) {
       if (parser.nextToken() != JsonToken.START_ARRAY) {
         return Readers.NO_ONE;

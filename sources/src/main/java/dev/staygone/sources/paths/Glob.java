@@ -1,4 +1,4 @@
-package dev.staygone.sources.folder;
+package dev.staygone.sources.paths;
 
 import java.util.List;
 import java.util.regex.Pattern;

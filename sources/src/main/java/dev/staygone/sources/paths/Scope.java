@@ -1,27 +1,55 @@
-package dev.staygone.sources.folder;
+package dev.staygone.sources.paths;
 
+import dev.staygone.spi.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Which relative paths are mirrored. The listing and the probe both ask here, so they agree. */
-record Scope(List<Glob> include, List<Glob> exclude) {
+public final class Scope {
   private static final Pattern DOCUMENT =
       Pattern.compile(
           ".*\\.(txt|text|md|markdown|mdx|rst|adoc|asciidoc|org|html?|xhtml|pdf|docx?)"
               + "|readme|licen[cs]e|copying|copyright|notice|changelog",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
+  private final List<Glob> include;
+  private final List<Glob> exclude;
+
+  /** Reads {@code include} and {@code exclude}. */
+  public Scope(Settings settings) {
+    include = globs(settings, "include");
+    exclude = globs(settings, "exclude");
+  }
+
+  private static List<Glob> globs(Settings settings, String key) {
+    List<Glob> globs = new ArrayList<>();
+    for (String pattern : settings.texts(key)) {
+      try {
+        globs.add(new Glob(pattern));
+      } catch (IllegalArgumentException e) {
+        throw settings.wrong(
+            key,
+            "has a pattern (number " + (globs.size() + 1) + ") that " + e.getMessage(),
+            "Write paths from the source's folder, as in "
+                + key
+                + ": [drafts, \"guides/**/*.md\"]");
+      }
+    }
+    return List.copyOf(globs);
+  }
+
   /** Whether to look inside a folder whose parent was entered. */
-  boolean enters(String folder) {
+  public boolean enters(String folder) {
     return visible(name(folder))
         && exclude.stream()
             .noneMatch(glob -> glob.matchesFolder(folder) || glob.matchesAllUnder(folder));
   }
 
   /** Whether to take a file whose folder was entered. */
-  boolean takes(String file) {
+  public boolean takes(String file) {
     String name = name(file);
     if (!visible(name) || exclude.stream().anyMatch(glob -> glob.matchesFile(file))) {
       return false;
@@ -31,11 +59,11 @@ record Scope(List<Glob> include, List<Glob> exclude) {
   }
 
   /** Whether a walk from the root would take this file. */
-  boolean reaches(String file) {
+  public boolean reaches(String file) {
     return takes(file) && folders(file).allMatch(this::enters);
   }
 
-  static String name(String path) {
+  public static String name(String path) {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 

@@ -1,0 +1,5 @@
+/** Which files of a tree are mirrored, whether the tree is a folder or a bucket. */
+@NullMarked
+package dev.staygone.sources.paths;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,205 @@
+package dev.staygone.sources.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.sources.rows.ReadersField;
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.PostgresUrl;
+import dev.staygone.spi.Readers;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a batch of rows by their IDs, a few megabytes at a time. */
+final class Lookup {
+  static final int BATCH = 5_000;
+
+  /**
+   * A row up to this size comes with its batch. A larger one is read again once its size is known.
+   */
+  private static final int SMALL_ROW = 4 << 10;
+
+  private static final int GROUP_BYTES = 8 << 20;
+
+  private final Session session;
+  private final Table table;
+  private final Selection selection;
+  private final BiConsumer<String, Answer> answers;
+  private final Map<String, List<String>> keys = new HashMap<>();
+  private final Map<String, Long> large = new LinkedHashMap<>();
+
+  /** The title and body are null where the row is over the limit that it was read with. */
+  private record Row(
+      String id,
+      String version,
+      long size,
+      Readers readers,
+      @Nullable String title,
+      @Nullable String body) {}
+
+  Lookup(Session session, Table table, BiConsumer<String, Answer> answers) {
+    this.session = session;
+    this.table = table;
+    this.selection = new Selection(table);
+    this.answers = answers;
+  }
+
+  void answer(List<String> ids) throws SQLException {
+    for (String id : ids) {
+      RowId.parse(id, table.id().size())
+          .ifPresentOrElse(key -> keys.put(id, key), () -> answers.accept(id, Answer.GONE));
+    }
+    read(List.copyOf(keys.keySet()), SMALL_ROW);
+    List<String> group = new ArrayList<>();
+    long bytes = 0;
+    for (Map.Entry<String, Long> row : large.entrySet()) {
+      bytes += row.getValue();
+      if (bytes > GROUP_BYTES) {
+        read(group, Content.MAX_BYTES);
+        group.clear();
+        bytes = row.getValue();
+      }
+      group.add(row.getKey());
+    }
+    read(group, Content.MAX_BYTES);
+  }
+
+  private void read(List<String> ids, int limit) throws SQLException {
+    if (ids.isEmpty()) {
+      return;
+    }
+    Map<String, List<Row>> found;
+    try {
+      found = select(ids, limit).stream().collect(Collectors.groupingBy(Row::id));
+    } catch (SQLException e) {
+      if (!isAboutAValue(e)) {
+        throw e;
+      }
+      isolate(ids, limit, e);
+      return;
+    }
+    for (String id : ids) {
+      // By exact text: the server finds row 7 for "007", and that is another ID.
+      List<Row> rows = found.getOrDefault(id, List.of());
+      if (rows.isEmpty()) {
+        // Under row security, a hidden row cannot be told from a deleted one.
+        answers.accept(id, table.rowSecurity() ? Answer.DENIED : Answer.GONE);
+      } else if (rows.size() > 1) {
+        answers.accept(
+            id, new Answer.Unknown("several rows have this ID, so 'id' must name a unique key"));
+      } else if (rows.get(0).body() == null && rows.get(0).size() <= Content.MAX_BYTES) {
+        large.put(id, rows.get(0).size());
+      } else {
+        answers.accept(id, present(rows.get(0)));
+      }
+    }
+  }
+
+  /** One ID that is no value of the key's type, or one broken row, fails its whole batch. */
+  private void isolate(List<String> ids, int limit, SQLException failure) throws SQLException {
+    if (ids.size() > 1) {
+      read(ids.subList(0, ids.size() / 2), limit);
+      read(ids.subList(ids.size() / 2, ids.size()), limit);
+    } else {
+      answers.accept(
+          ids.get(0),
+          canBeAKey(ids) ? new Answer.Unknown(PostgresUrl.explain(failure)) : Answer.GONE);
+    }
+  }
+
+  private boolean canBeAKey(List<String> ids) throws SQLException {
+    try {
+      session.list(wanted(), row -> true, columnsOf(ids));
+      return true;
+    } catch (SQLException e) {
+      if (isAboutAValue(e)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /** Class 22 is bad data, and 23 a domain's constraint. */
+  private static boolean isAboutAValue(SQLException failure) {
+    return String.valueOf(failure.getSQLState()).matches("2[23]...");
+  }
+
+  private List<Row> select(List<String> ids, int limit) throws SQLException {
+    String ifFits = "case when " + selection.size() + " <= " + limit + " then ";
+    String sql =
+        "select %s, %s, %s, %s end, %s end from %s t where (%s) in (%s)"
+            .formatted(
+                selection.keyAndVersion(),
+                selection.size(),
+                selection.readers(),
+                ifFits + selection.title(),
+                ifFits + selection.body(),
+                table.sql(),
+                table.id().stream()
+                    .map(column -> "t." + column.sql())
+                    .collect(Collectors.joining(", ")),
+                wanted());
+    int at = selection.next();
+    return session.list(
+        sql,
+        row ->
+            new Row(
+                selection.id(row),
+                selection.version(row),
+                row.getLong(at),
+                readers(row.getString(at + 1)),
+                row.getString(at + 2),
+                row.getString(at + 3)),
+        columnsOf(ids));
+  }
+
+  /** The keys in the columns' own types, so that the key's index is used. */
+  private String wanted() {
+    return "select %s from unnest(%s) as wanted (%s)"
+        .formatted(
+            eachColumn(i -> "cast(k" + i + " as " + table.id().get(i).type() + ")"),
+            eachColumn(i -> "?::text[]"),
+            eachColumn(i -> "k" + i));
+  }
+
+  private String eachColumn(IntFunction<String> sql) {
+    return IntStream.range(0, table.id().size()).mapToObj(sql).collect(Collectors.joining(", "));
+  }
+
+  private Object[] columnsOf(List<String> ids) {
+    return IntStream.range(0, table.id().size())
+        .mapToObj(
+            i -> ids.stream().map(id -> requireNonNull(keys.get(id)).get(i)).toArray(String[]::new))
+        .toArray();
+  }
+
+  private Readers readers(@Nullable String json) {
+    if (table.readers() == null) {
+      return Readers.EVERYONE;
+    }
+    return json == null ? Readers.NO_ONE : ReadersField.jsonArray(json);
+  }
+
+  private static Answer present(Row row) {
+    Picture picture =
+        row.title() == null || row.body() == null
+            ? new Picture(
+                "",
+                new Content.Unusable(
+                    "The row has %d bytes of text, and the most is %d."
+                        .formatted(row.size(), Content.MAX_BYTES)),
+                Map.of())
+            : new Picture(row.title(), new Content.Text(row.body()), Map.of());
+    return new Answer.Present(picture, row.readers(), row.version());
+  }
+}

@@ -1,0 +1,32 @@
+package dev.staygone.sources.postgres;
+
+import dev.staygone.spi.Settings;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which table's columns make which parts of a record. These names are only ever looked up in the
+ * catalog, and SQL holds the catalog's own quoting of them.
+ */
+record Mapping(
+    String table,
+    List<String> id,
+    List<String> text,
+    @Nullable String title,
+    @Nullable String readers) {
+
+  static Mapping of(Settings settings) {
+    List<String> id = settings.has("id") ? settings.texts("id") : List.of("id");
+    if (id.isEmpty() || Set.copyOf(id).size() < id.size()) {
+      throw settings.wrong(
+          "id", "must name each column of the key once", "Write it as in id: [tenant, number]");
+    }
+    return new Mapping(
+        settings.required("table", "public.posts"),
+        id,
+        settings.texts("text"),
+        settings.text("title").orElse(null),
+        settings.text("readers").orElse(null));
+  }
+}

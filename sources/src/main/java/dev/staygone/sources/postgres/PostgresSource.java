@@ -1,0 +1,120 @@
+package dev.staygone.sources.postgres;
+
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Finding;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+final class PostgresSource implements Source {
+  private static final Traits TRAITS = new Traits(Lookup.BATCH, false);
+
+  private final Server server;
+  private final Mapping mapping;
+  private final Naming naming;
+  private final Replication feed;
+
+  PostgresSource(Server server, Mapping mapping, Naming naming) {
+    this.server = server;
+    this.mapping = mapping;
+    this.naming = naming;
+    this.feed = new Replication(server, mapping, naming);
+  }
+
+  @Override
+  public void list(@Nullable String resumeAt, Listing listing) {
+    server.with(
+        session -> {
+          Table table = Table.describe(session, mapping);
+          Selection selection = new Selection(table);
+          session.stream(
+              "select " + selection.keyAndVersion() + " from " + table.sql() + " t",
+              row -> listing.add(selection.id(row), selection.version(row)));
+          return true;
+        });
+  }
+
+  @Override
+  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    Unanswered open = new Unanswered(ids, answers);
+    try {
+      server.with(
+          session -> {
+            new Lookup(session, Table.describe(session, mapping), open::answer).answer(ids);
+            return true;
+          });
+    } catch (Problem problem) {
+      open.giveUp(problem);
+    }
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
+
+  @Override
+  public Optional<ChangeList> changeList() {
+    return Optional.of(new Poll(server, mapping, feed::isWorking));
+  }
+
+  @Override
+  public Optional<Feed> feed() {
+    return Optional.of(feed);
+  }
+
+  /** A number, so that the usual key is really looked up. */
+  @Override
+  public String absentId() {
+    return RowId.of(Collections.nCopies(mapping.id().size(), "-32749"));
+  }
+
+  @Override
+  public List<Finding> examine() {
+    try {
+      return server.with(session -> Checkup.of(session, mapping, naming));
+    } catch (Problem problem) {
+      return List.of(Finding.failed("table", problem));
+    }
+  }
+
+  @Override
+  public void close() {
+    feed.close();
+    server.close();
+  }
+
+  /** Sees to it that each ID is answered once, also if the database fails part-way. */
+  private static final class Unanswered {
+    private final Set<String> ids;
+    private final BiConsumer<String, Answer> answers;
+    private boolean inCallback;
+
+    Unanswered(List<String> ids, BiConsumer<String, Answer> answers) {
+      this.ids = new HashSet<>(ids);
+      this.answers = answers;
+    }
+
+    void answer(String id, Answer answer) {
+      ids.remove(id);
+      inCallback = true;
+      answers.accept(id, answer);
+      inCallback = false;
+    }
+
+    void giveUp(Problem problem) {
+      if (inCallback) {
+        throw problem;
+      }
+      Answer unknown = new Answer.Unknown(problem.reason().replaceFirst("^The (.*)\\.$", "the $1"));
+      ids.forEach(id -> answers.accept(id, unknown));
+    }
+  }
+}

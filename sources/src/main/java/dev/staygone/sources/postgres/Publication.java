@@ -1,0 +1,117 @@
+package dev.staygone.sources.postgres;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Tells the server which tables to stream.
+ *
+ * @param ours whether we create and drop it
+ */
+record Publication(Session session, String name, boolean ours) {
+
+  static Publication of(Session session, Naming naming, Slot slot) {
+    String theirs = naming.publication();
+    return new Publication(session, theirs == null ? slot.name() : theirs, theirs == null);
+  }
+
+  /**
+   * Returns a text that changes whenever the publication may have left a gap. It is empty unless
+   * the publication sends every change of every row.
+   */
+  Optional<String> stamp(Family family) throws SQLException {
+    // Row filters and column lists are read through JSON, since version 14 has neither.
+    return session.first(
+        """
+        select concat_ws(' ', p.oid, p.xmin, array(
+                 select r.oid from pg_publication_rel r
+                 where prpubid = p.oid and prrelid = any(?::oid[]) order by 1))
+        from pg_publication p
+        where pubname = ? and pubinsert and pubupdate and pubdelete and pubtruncate
+          and not (pubviaroot and (? or (select relispartition from pg_class where oid = ?::oid)))
+          and ?::oid[] <@ array(
+            select c.oid from pg_publication_tables t
+            join pg_namespace n on nspname = schemaname
+            join pg_class c on relnamespace = n.oid and relname = tablename
+            where t.pubname = p.pubname)
+          and not exists (
+            select from pg_publication_rel r, to_jsonb(r) as j
+            where prpubid = p.oid and prrelid = any(?::oid[])
+              and coalesce(j ->> 'prqual', j ->> 'prattrs') is not null)""",
+        row -> row.getString(1),
+        oids(family.members()),
+        name,
+        family.members().stream().anyMatch(Family.Member::partitioned),
+        family.table().oid(),
+        oids(family.leaves()),
+        oids(family.members()));
+  }
+
+  private static long[] oids(List<Family.Member> members) {
+    return members.stream().mapToLong(Family.Member::oid).toArray();
+  }
+
+  /** Why it is not there and cannot be made. */
+  Optional<Obstacle> obstacle(Family family) throws SQLException {
+    if (stamp(family).isPresent() || (ours && mayCreate(family))) {
+      return Optional.empty();
+    }
+    String table = family.table().sql();
+    return Optional.of(
+        ours
+            ? new Obstacle(
+                "publication",
+                "The user may not publish "
+                    + table
+                    + ", which takes owning it and CREATE on the database.",
+                "Have its owner run CREATE PUBLICATION staygone FOR TABLE "
+                    + table
+                    + ", and add publication: staygone to the source.")
+            : new Obstacle(
+                "publication",
+                "The publication '"
+                    + name
+                    + "' is missing, or does not send every change of "
+                    + table
+                    + ".",
+                "Create it with no filter, column list or options: CREATE PUBLICATION "
+                    + quoted()
+                    + " FOR TABLE "
+                    + table));
+  }
+
+  private boolean mayCreate(Family family) throws SQLException {
+    return family.members().stream().allMatch(Family.Member::owned)
+        && session.text("select has_database_privilege(current_database(), 'create')").equals("t");
+  }
+
+  void ensure(Family family) throws SQLException {
+    if (ours && stamp(family).isEmpty()) {
+      drop();
+      session.execute("create publication " + quoted() + " for table " + family.table().sql());
+    }
+  }
+
+  /** Returns whether there was one of ours to drop. */
+  boolean drop() throws SQLException {
+    boolean there =
+        ours
+            && session
+                .first(
+"""
+select from pg_publication
+where pubname = ? and pg_has_role(pubowner, 'usage') and not pg_is_in_recovery()""",
+                    row -> true,
+                    name)
+                .isPresent();
+    if (there) {
+      session.execute("drop publication " + quoted());
+    }
+    return there;
+  }
+
+  String quoted() {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+}

@@ -1,0 +1,74 @@
+package dev.staygone.sources.postgres;
+
+import dev.staygone.spi.Feed;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** A stream, with how far it has been read and how much of that the ledger has committed. */
+final class Subscription implements AutoCloseable {
+  /**
+   * WAL that holds nothing of ours is acknowledged only this often. The ledger may be on the same
+   * server, where each checkpoint is more WAL to read.
+   */
+  private static final Duration QUIET_CHECKPOINT = Duration.ofSeconds(10);
+
+  private final WalStream stream;
+  private final PgOutput decoder;
+  private Position committed;
+  private long readTo;
+  private long nextCheckpoint = System.nanoTime();
+
+  Subscription(WalStream stream, Table table, Position from) {
+    this.stream = stream;
+    this.decoder = new PgOutput(table.idNames());
+    this.committed = from;
+    this.readTo = from.lsn();
+  }
+
+  /** Returns whether it can go on from here. It cannot after another process has read the feed. */
+  boolean resumeAt(Position position) {
+    return stream.resume() && committed.equals(position);
+  }
+
+  /** Whether nothing at all, not even DDL, has been written since the last read. */
+  boolean hasRead(long end) {
+    return readTo >= end;
+  }
+
+  void drain(Session session, Family family, long end, Feed.Reader reader) throws SQLException {
+    if (!family.shape().equals(committed.shape())) {
+      reader.anything();
+      commit(new Position(committed.lsn(), committed.origin(), family.shape()), reader);
+    }
+    readTo =
+        new Drain(session, family.oids(), reader, readTo)
+            .until(end, stream, decoder, lsn -> checkpoint(lsn, reader));
+  }
+
+  /** Ends a read. */
+  void rest(Feed.Reader reader) throws SQLException {
+    if (System.nanoTime() - nextCheckpoint >= 0) {
+      checkpoint(readTo, reader);
+    }
+    stream.rest();
+  }
+
+  private void checkpoint(long lsn, Feed.Reader reader) throws SQLException {
+    if (lsn > committed.lsn()) {
+      commit(new Position(lsn, committed.origin(), committed.shape()), reader);
+    }
+  }
+
+  private void commit(Position position, Feed.Reader reader) throws SQLException {
+    reader.reached(position.text());
+    committed = position;
+    nextCheckpoint = System.nanoTime() + QUIET_CHECKPOINT.toNanos();
+    // Never before the ledger has it: the server does not send again what was acknowledged.
+    stream.acknowledge(position.lsn());
+  }
+
+  @Override
+  public void close() {
+    stream.close();
+  }
+}

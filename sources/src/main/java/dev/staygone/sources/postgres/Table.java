@@ -1,0 +1,120 @@
+package dev.staygone.sources.postgres;
+
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Spelling;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The configured table as the catalog has it now.
+ *
+ * @param sql its name, quoted by the server
+ * @param rowSecurity whether policies may hide rows from us
+ * @param pollable whether we can read which transaction wrote each row
+ */
+record Table(
+    long oid,
+    String sql,
+    boolean rowSecurity,
+    boolean pollable,
+    List<Column> id,
+    List<Column> text,
+    @Nullable Column title,
+    @Nullable Column readers) {
+
+  /**
+   * One column. Its {@code sql} and {@code type} are quoted by the server.
+   *
+   * @param shape changes when the column is replaced or changes type
+   */
+  record Column(String name, String sql, String type, Kind kind, String shape) {}
+
+  enum Kind {
+    ARRAY,
+    JSON,
+    SCALAR
+  }
+
+  private record Found(long oid, String sql, boolean rowSecurity, boolean pollable) {}
+
+  static Table describe(Session session, Mapping mapping) throws SQLException {
+    Found found =
+        session
+            .first(
+                """
+                select c.oid, format('%I.%I', nspname, relname), row_security_active(c.oid),
+                       relkind in ('r', 'p', 'm') and has_table_privilege(c.oid, 'select')
+                from pg_class c join pg_namespace n on n.oid = relnamespace
+                where c.oid = to_regclass(?) and relkind in ('r', 'p', 'm', 'v', 'f')""",
+                row ->
+                    new Found(
+                        row.getLong(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)),
+                mapping.table())
+            .orElseThrow(
+                () ->
+                    Problem.failed(
+                        "The database has no table or view '" + mapping.table() + "'.",
+                        "Check the source's 'table'. A name with capitals needs double quotes, as in SQL."));
+    Map<String, Column> columns = columns(session, found.oid());
+    Function<String, Column> named =
+        name -> {
+          Column column = columns.get(name);
+          if (column == null) {
+            throw Problem.failed(
+                "The table %s has no column '%s'.".formatted(found.sql(), name),
+                Spelling.advice(name, columns.keySet()));
+          }
+          return column;
+        };
+    return new Table(
+        found.oid(),
+        found.sql(),
+        found.rowSecurity(),
+        found.pollable(),
+        mapping.id().stream().map(named).toList(),
+        mapping.text().stream().map(named).toList(),
+        mapping.title() == null ? null : named.apply(mapping.title()),
+        mapping.readers() == null ? null : named.apply(mapping.readers()));
+  }
+
+  private static Map<String, Column> columns(Session session, long table) throws SQLException {
+    return session
+        .list(
+            """
+            select attname, quote_ident(attname), format_type(atttypid, -1),
+                   case when typcategory = 'A' then 'ARRAY'
+                        when typoutput in ('json_out'::regproc, 'jsonb_out'::regproc) then 'JSON'
+                        else 'SCALAR' end,
+                   concat_ws(' ', attnum, atttypid, atttypmod)
+            from pg_attribute join pg_type t on t.oid = atttypid
+            where attrelid = ?::oid and attnum > 0 and not attisdropped""",
+            row ->
+                new Column(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getString(3),
+                    Kind.valueOf(row.getString(4)),
+                    row.getString(5)),
+            table)
+        .stream()
+        .collect(Collectors.toMap(Column::name, column -> column));
+  }
+
+  List<String> idNames() {
+    return id.stream().map(Column::name).toList();
+  }
+
+  /** Changes when a record's parts come from other columns, which the stream does not report. */
+  String shape() {
+    return List.of(id, text, Stream.ofNullable(title).toList(), Stream.ofNullable(readers).toList())
+        .stream()
+        .map(part -> part.stream().map(Column::shape).toList())
+        .toList()
+        .toString();
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code postgres} source: each row of a table is a record. */
+@NullMarked
+package dev.staygone.sources.postgres;
+
+import org.jspecify.annotations.NullMarked;
