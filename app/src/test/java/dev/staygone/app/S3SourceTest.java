@@ -1,0 +1,21 @@
+package dev.staygone.app;
+
+import dev.staygone.testkit.SourceFixture;
+import dev.staygone.testkit.stores.TestBucket;
+import java.io.IOException;
+import java.util.Map;
+
+class S3SourceTest extends MirrorContract {
+  private TestBucket bucket;
+
+  @Override
+  protected SourceFixture open() throws IOException {
+    bucket = new TestBucket();
+    return bucket;
+  }
+
+  @Override
+  protected String config() {
+    return bucket.sourceYaml(Map.of());
+  }
+}
