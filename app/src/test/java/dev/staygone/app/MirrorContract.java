@@ -156,7 +156,9 @@ public abstract class MirrorContract {
         sink.index().orElseThrow().search(word, match -> held.get(ids.get(match.key())).add(word));
       }
     }
-    assertThat(held).as("each record's words in the index").isEqualTo(truth);
-    assertThat(home.live(SOURCE)).containsExactlyInAnyOrderElementsOf(truth.keySet());
+    Map<String, List<String>> expected = new TreeMap<>();
+    truth.forEach((name, its) -> expected.put(fixture.idOf(name), its));
+    assertThat(held).as("each record's words in the index").isEqualTo(expected);
+    assertThat(home.live(SOURCE)).containsExactlyInAnyOrderElementsOf(expected.keySet());
   }
 }

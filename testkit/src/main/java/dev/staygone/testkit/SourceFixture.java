@@ -28,6 +28,11 @@ public interface SourceFixture extends AutoCloseable {
   /** What the source is meant to offer. The suite checks that it offers exactly this. */
   Set<Capability> capabilities();
 
+  /** The ID of the record that was put under this name, where the system gives out its own. */
+  default String idOf(String name) {
+    return name;
+  }
+
   /** False only where the system itself cannot hold two IDs that differ in letter case alone. */
   default boolean keepsCasesApart() {
     return true;

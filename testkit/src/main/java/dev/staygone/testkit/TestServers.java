@@ -33,6 +33,11 @@ public final class TestServers {
     return address("s3");
   }
 
+  /** The URL under which each name is a wiki of its own. */
+  public static String mediaWiki() {
+    return address("mediawiki");
+  }
+
   private static String address(String server) {
     String variable = "STAYGONE_TEST_" + server.toUpperCase(Locale.ROOT);
     String address = requireNonNullElse(System.getenv(variable), "");

@@ -1,0 +1,104 @@
+package dev.staygone.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.testkit.SourceFixture;
+import dev.staygone.testkit.confluence.ConfluenceFixture;
+import dev.staygone.testkit.confluence.FakeConfluence;
+import dev.staygone.testkit.wiki.Reply;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+class ConfluenceMirrorTest {
+  @Nested
+  class OnCloud extends Mirrored {
+    OnCloud() {
+      super(FakeConfluence.cloud());
+    }
+
+    @Test
+    void restrictionAboveAPageArrivesByRotationThoughNoVersionMoves() {
+      String folder = site.folder("MAIN");
+      String page =
+          site.create(
+              "MAIN",
+              "<p>größe</p><ac:structured-macro ac:name=\"code\"><ac:plain-text-body><![CDATA[if (a <salary) $1]]></ac:plain-text-body></ac:structured-macro>");
+      site.moveUnder(page, folder);
+      site.group("staff", "ann", "bob");
+      home.report(0, "sync");
+      assertThat(found("größe", "group:staff")).containsExactly(page);
+      assertThat(found("salary", "group:staff")).containsExactly(page);
+
+      site.restrict(folder, "user:ann", "user:outsider");
+      home.clock.advance(Duration.ofHours(12));
+      home.report(0, "sync");
+
+      assertThat(found("salary", "group:staff")).isEmpty();
+      assertThat(found("salary", "user:outsider")).isEmpty();
+      assertThat(found("salary", "user:ann")).containsExactly(page);
+    }
+
+    @Test
+    void pageWhoseReadersCouldNotBeReadIsHiddenUntilTheNextPass() {
+      String page = site.create("MAIN", "salary");
+      site.server().fault(call -> call.key().contains("/restriction") ? Reply.status(503) : null);
+      home.report(0, "sync");
+      assertThat(found("salary", "group:staff")).isEmpty();
+
+      site.server().reachable(true);
+      home.report(0, "reconcile");
+
+      assertThat(found("salary", "group:staff")).containsExactly(page);
+    }
+
+    @Test
+    void archivedPageAndArchivedSpaceLeaveTheIndexAndReturn() {
+      site.space("OLD", "group:staff");
+      String page = site.create("MAIN", "relic");
+      site.create("OLD", "relic");
+      home.report(0, "reconcile");
+      assertThat(home.indexed("relic")).hasSize(2);
+
+      site.status(page, "archived");
+      site.archiveSpace("OLD", true);
+      assertThat(home.report(0, "reconcile").get("deleted").asInt()).isEqualTo(2);
+      assertThat(home.indexed("relic")).isEmpty();
+
+      site.status(page, "current");
+      site.archiveSpace("OLD", false);
+      home.report(0, "reconcile");
+      assertThat(home.indexed("relic")).hasSize(2);
+    }
+
+    private List<String> found(String word, String principal) {
+      return home.json(0, "search", word, "--as", principal).findValuesAsText("id");
+    }
+  }
+
+  @Nested
+  class OnDataCenter extends Mirrored {
+    OnDataCenter() {
+      super(FakeConfluence.dataCenter());
+    }
+  }
+
+  abstract static class Mirrored extends MirrorContract {
+    final FakeConfluence site;
+
+    Mirrored(FakeConfluence site) {
+      this.site = site;
+    }
+
+    @Override
+    protected SourceFixture open() {
+      return new ConfluenceFixture(site);
+    }
+
+    @Override
+    protected String config() {
+      return Reply.json(site.source()).body();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.staygone.sources.confluence;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Shape;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Source;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pages that were edited since a time on the server's clock.
+ *
+ * <p>CQL reads a time in the account's zone, which we cannot know and anyone may change. So the
+ * query starts early enough for any zone, takes the newest first, and stops by the replies' own
+ * times, which have an offset.
+ */
+final class CqlChanges implements Source.ChangeList {
+  /** The search index may be minutes behind. */
+  private static final Duration OVERLAP = Duration.ofMinutes(15);
+
+  private static final DateTimeFormatter WESTERNMOST =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT)
+          .withZone(ZoneOffset.ofHours(-12));
+
+  /** Search has version 1's shape in both editions. */
+  private static final String TIME = "/version/when";
+
+  private final Rest rest;
+  private final Site site;
+  private final Scope scope;
+
+  CqlChanges(Rest rest, Site site, Scope scope) {
+    this.rest = rest;
+    this.site = site;
+    this.scope = scope;
+  }
+
+  @Override
+  public String read(@Nullable String cursor, Consumer<List<Source.Event>> pages) {
+    try {
+      Instant now = rest.confirmAccount();
+      // CQL may refuse the key of a space that is gone.
+      List<Site.Space> spaces =
+          scope.spaces().isEmpty() ? List.of() : site.currentSpaces(scope.spaces());
+      if (scope.spaces().isEmpty() || !spaces.isEmpty()) {
+        search(spaces, since(cursor, now), pages);
+      }
+      rest.confirmAccount();
+      return now.toString();
+    } catch (Unexpected e) {
+      throw e.failing("Confluence's changes");
+    }
+  }
+
+  /** It is null for everything, also where the cursor is one that another type of source left. */
+  private static @Nullable Instant since(@Nullable String cursor, Instant now) {
+    try {
+      return cursor == null
+          ? null
+          : Collections.min(List.of(Instant.parse(cursor), now)).minus(OVERLAP);
+    } catch (DateTimeParseException e) {
+      return null;
+    }
+  }
+
+  private void search(
+      List<Site.Space> spaces, @Nullable Instant since, Consumer<List<Source.Event>> pages)
+      throws Unexpected {
+    String cql =
+        "type = page"
+            + (spaces.isEmpty()
+                ? ""
+                : spaces.stream()
+                    .map(space -> quoted(space.key()))
+                    .collect(Collectors.joining(",", " and space in (", ")")))
+            + (since == null ? "" : " and lastmodified >= " + quoted(WESTERNMOST.format(since)))
+            + " order by lastmodified desc";
+    rest.list(
+        "/rest/api/content/search?limit=200&expand=version&cql=" + Urls.encode(cql),
+        null,
+        (results, next) -> {
+          List<Source.Event> events = new ArrayList<>();
+          for (JsonNode page : results) {
+            if (since == null || !Shape.time(page, TIME).isBefore(since)) {
+              events.add(new Source.Event(Shape.text(page, "/id"), Site.version(page, TIME)));
+            }
+          }
+          if (!events.isEmpty()) {
+            pages.accept(events);
+          }
+          // The index may sort one old version among the new, so only a whole page of them ends it.
+          return results.isEmpty() || !events.isEmpty();
+        });
+  }
+
+  private static String quoted(String value) {
+    return '"' + value.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+}

@@ -1,0 +1,139 @@
+package dev.staygone.sources.confluence;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Shape;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.Urls;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Confluence Data Center, from 7.18. Its API gives a space's permissions from 9.1. */
+final class DataCenter implements Site {
+  private static final String EXPAND = "expand=version,space,ancestors";
+
+  private final Rest rest;
+
+  DataCenter(Rest rest) {
+    this.rest = rest;
+  }
+
+  @Override
+  public List<Space> currentSpaces(List<String> keys) throws Unexpected {
+    return spaces(keys, false);
+  }
+
+  /** Older releases give a space's status only by filtering on it. */
+  @Override
+  public Space spaceOf(JsonNode page, Memo memo) throws Unexpected {
+    String key = Shape.text(page, "/space/key");
+    return memo.spaces.get(
+        key,
+        () -> {
+          for (boolean archived : List.of(false, true)) {
+            for (Space space : spaces(List.of(key), archived)) {
+              if (space.key().equals(key)) {
+                return space;
+              }
+            }
+          }
+          throw Shape.lacks("space");
+        });
+  }
+
+  /** Unlike {@code /content}, it pages by cursor, so a deletion makes it skip nothing. */
+  @Override
+  public String listing(Space space) {
+    return "/rest/api/content/scan?limit=250&status=current&expand=version&spaceKey="
+        + Urls.encode(space.key());
+  }
+
+  @Override
+  public List<String> trash(List<String> keys) throws Unexpected {
+    return currentSpaces(keys).stream()
+        .map(
+            space ->
+                "/rest/api/content?limit=250&type=page&status=trashed&expand=version&spaceKey="
+                    + Urls.encode(space.key()))
+        .toList();
+  }
+
+  @Override
+  public String batch(List<String> ids) {
+    return "/rest/api/content/search?limit=50&"
+        + EXPAND
+        + ",body.storage&cql="
+        + Urls.encode("id in (" + String.join(",", ids) + ")");
+  }
+
+  @Override
+  public String single(String id, boolean withBody) {
+    return "/rest/api/content/" + id + "?" + EXPAND + (withBody ? ",body.storage" : "");
+  }
+
+  @Override
+  public String versionTime() {
+    return "/version/when";
+  }
+
+  @Override
+  public List<String> ancestors(JsonNode page, Memo memo) throws Unexpected {
+    List<String> above = new ArrayList<>();
+    for (JsonNode ancestor : Shape.items(page, "/ancestors")) {
+      above.add(Shape.text(ancestor, "/id"));
+    }
+    return above;
+  }
+
+  @Override
+  public List<String> viewers(Space space) throws Unexpected {
+    Response response = rest.get("/rest/api/space/" + Urls.encode(space.key()) + "/permissions");
+    // A caller who lacks the right is reported to get 500.
+    if (List.of(403, 404, 500).contains(response.status())) {
+      throw new Unexpected(
+          response.refusal().reason(),
+          "This needs Confluence 9.1 or later, and an account that administers the space. To let everyone find every page instead, set permissions: false");
+    }
+    List<String> viewers = new ArrayList<>();
+    for (JsonNode grant : Shape.items(Shape.tree(response), "")) {
+      if (Shape.text(grant, "/operation/operationKey").equals("read")
+          && Shape.text(grant, "/operation/targetType").equals("space")) {
+        String type = Shape.text(grant, "/subject/type");
+        viewers.add(
+            switch (type) {
+              case "user" -> Audience.USER + userId(grant.path("subject"));
+              case "group" -> Audience.GROUP + groupId(grant.path("subject"));
+              default -> "role:" + type;
+            });
+      }
+    }
+    return viewers;
+  }
+
+  @Override
+  public String userId(JsonNode user) throws Unexpected {
+    return Shape.text(user, "/userKey");
+  }
+
+  @Override
+  public String groupId(JsonNode group) throws Unexpected {
+    return Shape.text(group, "/name");
+  }
+
+  @Override
+  public String members(String groupId) {
+    return "/rest/api/group/" + Urls.encode(groupId) + "/member";
+  }
+
+  private List<Space> spaces(List<String> keys, boolean archived) throws Unexpected {
+    List<Space> spaces = new ArrayList<>();
+    for (JsonNode space :
+        rest.all(
+            "/rest/api/space?limit=250&status="
+                + (archived ? "archived" : "current")
+                + Rest.each("spaceKey", keys))) {
+      spaces.add(new Space(Shape.text(space, "/id"), Shape.text(space, "/key"), archived));
+    }
+    return spaces;
+  }
+}

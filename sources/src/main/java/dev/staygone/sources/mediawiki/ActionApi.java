@@ -1,0 +1,196 @@
+package dev.staygone.sources.mediawiki;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.Dialect;
+import dev.staygone.sources.web.Fetcher;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.Request;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Shape;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.sources.web.Wording;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Queries {@code api.php}, whose errors arrive with status 200. */
+final class ActionApi {
+  private static final Wording WORDING = new Wording("api_url", "username and password");
+  private static final Pattern PASSING =
+      Pattern.compile("maxlag|ratelimited|readonly|internal_api_error_\\w*");
+
+  private final BaseUrl base;
+  private final Api api;
+  private final String maxLag;
+  private final String userAgent;
+  private final @Nullable Session session;
+
+  /** Takes one reply of several. */
+  interface Pages {
+    /** The continuation leads to the next reply, and is null after the last. */
+    void accept(JsonNode reply, @Nullable String continuation) throws Unexpected;
+  }
+
+  ActionApi(Settings settings, Clock clock) {
+    base = BaseUrl.required(settings, "api_url", "https://wiki.example.com/w/api.php");
+    maxLag = String.valueOf(settings.duration("max_lag").orElse(Duration.ofSeconds(5)).toSeconds());
+    userAgent = settings.text("user_agent").orElse("Staygone");
+    if (!userAgent.matches("[ -~]+")) {
+      throw settings.wrong(
+          "user_agent",
+          "must be one line of ASCII",
+          "Write it as in user_agent: Staygone (ops@example.com)");
+    }
+    session =
+        settings.has("username") || settings.has("password") ? new Session(settings, clock) : null;
+    api = new Api(settings, clock, base, new Manners());
+  }
+
+  /** The code of the error that a response carries, or an empty text. */
+  static String errorOf(Response response) {
+    return response.headers().firstValue("MediaWiki-API-Error").orElse("");
+  }
+
+  /** Reads a reply, and explains an error. The wiki's own words are left out: they quote titles. */
+  static JsonNode read(Response response) throws Unexpected {
+    JsonNode reply = Shape.tree(response);
+    if (!reply.has("error") && !reply.has("errors") && errorOf(response).isEmpty()) {
+      return reply;
+    }
+    String code = reply.at("/error/code").asText();
+    throw new Unexpected(
+        code.matches("[\\w-]{1,60}") ? "the API error '" + code + "'" : "an API error",
+        switch (code) {
+          case "maxlag" -> "The wiki's replicas are behind. Run it again later, or raise max_lag.";
+          case "ratelimited" -> "Run it again later, and set a rate_limit that the wiki accepts.";
+          case "readapidenied" ->
+              "Give the username and password of a bot password whose account may read the wiki.";
+          case "assertuserfailed" ->
+              "The wiki does not keep the session. Check its session store, and that no proxy drops cookies.";
+          default -> "Run it again. If this repeats, look the code up in the wiki's log.";
+        });
+  }
+
+  Fetcher fetcher() {
+    return new Fetcher(api, new Random());
+  }
+
+  boolean signsIn() {
+    return session != null;
+  }
+
+  Response send(Map<String, String> query, BooleanSupplier giveUp) throws Unexpected {
+    return api.send(request(query, ""), giveUp);
+  }
+
+  JsonNode query(Map<String, String> query) throws Unexpected {
+    return read(api.send(request(query, "")));
+  }
+
+  /** Whether the wiki turns away those who are not signed in. */
+  boolean isPrivate() throws Unexpected {
+    Request request = post(Map.of("action", "query", "meta", "siteinfo"));
+    return errorOf(api.send(request)).equals("readapidenied");
+  }
+
+  /**
+   * Reads a list to its end marker.
+   *
+   * @param items points at the list in a reply
+   * @param from an earlier reply's continuation, or null to begin
+   */
+  void list(Map<String, String> query, String items, @Nullable String from, Pages pages)
+      throws Unexpected {
+    LoopGuard guard = new LoopGuard();
+    for (String at = from == null ? "" : from; at != null; ) {
+      JsonNode reply = read(api.send(request(query, at)));
+      at = continuation(reply);
+      if (at != null) {
+        guard.check(reply.at(items).valueStream().map(JsonNode::toString).toList(), at);
+      }
+      pages.accept(reply, at);
+    }
+  }
+
+  private static @Nullable String continuation(JsonNode reply) throws Unexpected {
+    JsonNode more = reply.path("continue");
+    if (more.isMissingNode() && reply.path("batchcomplete").booleanValue()) {
+      return null;
+    }
+    if (more.properties().isEmpty()) {
+      throw Shape.lacks("/batchcomplete");
+    }
+    return more.properties().stream()
+        .map(
+            member ->
+                "&" + Urls.encode(member.getKey()) + "=" + Urls.encode(member.getValue().asText()))
+        .collect(Collectors.joining());
+  }
+
+  private Request request(Map<String, String> query, String continuation) {
+    StringBuilder url =
+        new StringBuilder(
+            base.url() + "?action=query&format=json&formatversion=2&maxlag=" + maxLag);
+    // Without this, a lapsed session would quietly read as a stranger.
+    url.append(session == null ? "" : "&assert=user");
+    new TreeMap<>(query)
+        .forEach(
+            (name, value) -> url.append('&').append(name).append('=').append(Urls.encode(value)));
+    return Request.get(URI.create(url + continuation)).with("User-Agent", userAgent);
+  }
+
+  private Request post(Map<String, String> fields) {
+    Map<String, String> all = new HashMap<>(fields);
+    all.putAll(Map.of("format", "json", "formatversion", "2"));
+    return Request.form(base.url(), all).with("User-Agent", userAgent).anonymous();
+  }
+
+  private final class Manners implements Dialect {
+    @Override
+    public Wording wording() {
+      return WORDING;
+    }
+
+    @Override
+    public Map<String, String> credentials() throws Unexpected {
+      return session == null
+          ? Map.of()
+          : session.headers(
+              (fields, cookies) ->
+                  api.send(
+                      cookies.isEmpty() ? post(fields) : post(fields).with("Cookie", cookies)));
+    }
+
+    /** A private wiki checks the right to read before the assertion. */
+    @Override
+    public boolean rejectsCredentials(Response response) {
+      return errorOf(response).equals("assertuserfailed")
+          || errorOf(response).equals("readapidenied");
+    }
+
+    @Override
+    public boolean renew(Map<String, String> rejected) {
+      if (session != null) {
+        session.forget(rejected);
+      }
+      return session != null;
+    }
+
+    @Override
+    public boolean mayPass(Response response) {
+      return response.mayPass() || PASSING.matcher(errorOf(response)).matches();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.staygone.sources.mediawiki;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Fetcher;
+import dev.staygone.sources.web.Shape;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Finding;
+import dev.staygone.spi.Source;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A wiki's pages by their IDs, which a move keeps. Each namespace is a part. */
+final class MediaWikiSource implements Source, Source.Parts {
+  private final ActionApi api;
+  private final Scope scope;
+  private final Fetcher fetcher;
+
+  MediaWikiSource(ActionApi api, Scope scope) {
+    this.api = api;
+    this.scope = scope;
+    this.fetcher = api.fetcher();
+  }
+
+  @Override
+  public List<String> names() {
+    return scope.namespaces();
+  }
+
+  @Override
+  public void list(@Nullable String resumeAt, Listing listing) {
+    names().forEach(namespace -> list(namespace, null, listing));
+  }
+
+  @Override
+  public void list(String namespace, @Nullable String resumeAt, Listing listing) {
+    try {
+      api.list(
+          Map.of(
+              "generator",
+              "allpages",
+              "gapnamespace",
+              namespace,
+              "gapfilterredir",
+              "nonredirects",
+              "gaplimit",
+              "max",
+              "prop",
+              "info"),
+          "/query/pages",
+          resumeAt,
+          (reply, continuation) -> {
+            // A generator that finds nothing leaves the list out.
+            for (JsonNode page :
+                reply.has("query") ? Shape.items(reply, "/query/pages") : List.<JsonNode>of()) {
+              if (!page.path("missing").booleanValue()) {
+                listing.add(
+                    Shape.text(page, "/pageid"), scope.version(Shape.text(page, "/lastrevid")));
+              }
+            }
+            if (continuation != null) {
+              listing.checkpoint(continuation);
+            }
+          });
+    } catch (Unexpected e) {
+      throw e.failing("The pages of namespace " + namespace);
+    }
+  }
+
+  @Override
+  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    fetcher.fetch(
+        ids, Probe.GROUP, (group, giveUp) -> new Probe(api, scope, giveUp).ask(group), answers);
+  }
+
+  /** A restore can bring back old revisions alone, so a revision's number may fall. */
+  @Override
+  public Traits traits() {
+    return new Traits(4 * Probe.GROUP, false);
+  }
+
+  @Override
+  public Optional<Feed> feed() {
+    return Optional.of(new RecentChanges(api, scope));
+  }
+
+  @Override
+  public Optional<Parts> parts() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public String absentId() {
+    return String.valueOf(Integer.MAX_VALUE);
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return Examination.of(api, scope);
+  }
+
+  @Override
+  public void close() {
+    fetcher.close();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.staygone.sources.mediawiki;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Fetcher;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Shape;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Picture;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Asks about one group of pages. Only the wiki's word on a page makes it gone, never silence. */
+final class Probe {
+  /** The most that an account without high limits may name. */
+  static final int GROUP = 50;
+
+  /** The wiki would read 007 as 7, and 1|2 as two pages. */
+  private static final Pattern PAGE_ID = Pattern.compile("[1-9]\\d{0,17}");
+
+  private final ActionApi api;
+  private final Scope scope;
+  private final BooleanSupplier giveUp;
+  private final Map<String, Answer> answers = new HashMap<>();
+
+  Probe(ActionApi api, Scope scope, BooleanSupplier giveUp) {
+    this.api = api;
+    this.scope = scope;
+    this.giveUp = giveUp;
+  }
+
+  Fetcher.Reply ask(List<String> group) throws Unexpected {
+    settle(group.stream().filter(PAGE_ID.asMatchPredicate()).toList());
+    return id ->
+        PAGE_ID.matcher(id).matches()
+            ? answers.getOrDefault(id, new Answer.Unknown("a reply that leaves the page out"))
+            : Answer.GONE;
+  }
+
+  private void settle(List<String> ids) throws Unexpected {
+    if (ids.isEmpty()) {
+      return;
+    }
+    Response response =
+        api.send(
+            Map.of(
+                "pageids",
+                String.join("|", ids),
+                "prop",
+                "info|revisions",
+                "rvprop",
+                "ids|content",
+                "rvslots",
+                "main"),
+            giveUp);
+    // One page that an extension protects fails the whole request.
+    if (ActionApi.errorOf(response).equals("accessdenied")) {
+      narrowDown(ids, Answer.DENIED);
+      return;
+    }
+    JsonNode reply = ActionApi.read(response);
+    for (JsonNode page : Shape.items(reply, "/query/pages")) {
+      Answer answer = answer(page);
+      if (answer != null) {
+        answers.put(Shape.text(page, "/pageid"), answer);
+      }
+    }
+    // The wiki cuts a reply short at its own limit of size.
+    if (reply.has("continue")) {
+      List<String> rest = ids.stream().filter(id -> !answers.containsKey(id)).toList();
+      if (rest.size() < ids.size()) {
+        settle(rest);
+      } else {
+        Content content = new Content.Unusable("It is larger than the wiki's $wgAPIMaxResultSize.");
+        narrowDown(
+            ids, new Answer.Present(new Picture("", content, Map.of()), scope.readers(), null));
+      }
+    }
+  }
+
+  /** Finds the pages that keep these from being read, and gives them this answer. */
+  private void narrowDown(List<String> ids, Answer answer) throws Unexpected {
+    if (ids.size() == 1) {
+      answers.put(ids.get(0), answer);
+    } else {
+      settle(ids.subList(0, ids.size() / 2));
+      settle(ids.subList(ids.size() / 2, ids.size()));
+    }
+  }
+
+  /** It is null where the reply has not got as far as the page's text. */
+  private @Nullable Answer answer(JsonNode page) throws Unexpected {
+    if (page.path("missing").booleanValue()
+        || page.path("redirect").booleanValue()
+        || !scope.namespaces().contains(Shape.text(page, "/ns"))) {
+      return Answer.GONE;
+    }
+    JsonNode revision = page.at("/revisions/0");
+    if (revision.isMissingNode()) {
+      return null;
+    }
+    JsonNode slot = revision.at("/slots/main");
+    boolean hidden = slot.path("texthidden").booleanValue();
+    if (!hidden && !slot.path("content").isTextual()) {
+      return new Answer.Unknown("the wiki could not load the page's text");
+    }
+    Content content = hidden ? Content.NONE : new Content.Text(slot.path("content").asText());
+    return new Answer.Present(
+        new Picture(Shape.text(page, "/title"), content, Map.of()),
+        scope.readers(),
+        scope.version(Shape.text(revision, "/revid")));
+  }
+}

@@ -1,0 +1,189 @@
+package dev.staygone.sources.mediawiki;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Shape;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Source;
+import java.io.Reader;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Edits from recent changes, and all else from the logs. A position is a time on the wiki's clock.
+ */
+final class RecentChanges implements Feed {
+  /** An entry bears the time at which its request began, and shows only once that has committed. */
+  private static final Duration OVERLAP = Duration.ofMinutes(5);
+
+  private static final Duration SURELY_KEPT = Duration.ofDays(1);
+  private static final Set<String> LOGS = Set.of("delete", "suppress", "move", "merge", "import");
+  private static final Set<String> REMOVING =
+      Set.of("delete", "delete_redir", "move", "move_redir", "merge");
+
+  private final ActionApi api;
+  private final Scope scope;
+
+  RecentChanges(ActionApi api, Scope scope) {
+    this.api = api;
+    this.scope = scope;
+  }
+
+  @Override
+  public Optional<String> start() {
+    try {
+      return Optional.of(now().toString());
+    } catch (Unexpected e) {
+      throw e.failing("The wiki's clock");
+    }
+  }
+
+  @Override
+  public End read(String position, Reader reader) {
+    Instant last;
+    try {
+      last = Instant.parse(position);
+    } catch (DateTimeParseException e) {
+      return End.EXPIRED;
+    }
+    try {
+      Instant now = now();
+      Instant from = last.minus(OVERLAP);
+      // A clock that was set back stamps new entries before the position.
+      if (now.isBefore(from) || !keeps(from, now)) {
+        return End.EXPIRED;
+      }
+      readLogs(last, now, reader);
+      readEdits(from, now, reader);
+      if (!keeps(from, now)) {
+        return End.EXPIRED;
+      }
+      reader.reached(now.toString());
+      return End.DRAINED;
+    } catch (Unexpected e) {
+      throw e.failing("The wiki's recent changes and logs");
+    }
+  }
+
+  @Override
+  public Duration pace() {
+    return Duration.ofSeconds(10);
+  }
+
+  @Override
+  public String misses() {
+    return "suppressed deletions, unless the account may read their log, and deletions that write no log entry";
+  }
+
+  private Instant now() throws Unexpected {
+    return Shape.time(api.query(Map.of("curtimestamp", "1")), "/curtimestamp");
+  }
+
+  /**
+   * The API does not say how long changes are kept. The oldest go first, so while one from before a
+   * time is left, none after it has gone.
+   */
+  private boolean keeps(Instant from, Instant now) throws Unexpected {
+    return from.isAfter(now.minus(SURELY_KEPT))
+        || !Shape.items(
+                api.query(
+                    Map.of(
+                        "list",
+                        "recentchanges",
+                        "rcstart",
+                        from.toString(),
+                        "rcprop",
+                        "timestamp",
+                        "rclimit",
+                        "1")),
+                "/query/recentchanges")
+            .isEmpty();
+  }
+
+  private void readLogs(Instant last, Instant now, Reader reader) throws Unexpected {
+    api.list(
+        Map.of(
+            "list",
+            "logevents",
+            "ledir",
+            "newer",
+            "lestart",
+            last.minus(OVERLAP).toString(),
+            "leend",
+            now.toString(),
+            "leprop",
+            "ids|type|title|timestamp|details",
+            "lelimit",
+            "max"),
+        "/query/logevents",
+        null,
+        (reply, continuation) -> {
+          Map<String, Source.Event> events = new LinkedHashMap<>();
+          for (JsonNode entry : Shape.items(reply, "/query/logevents")) {
+            if (!LOGS.contains(Shape.text(entry, "/type")) || isElsewhere(entry)) {
+              continue;
+            }
+            // Not pageid, which is whatever page has the title now.
+            String id = entry.path("logpage").asText("0");
+            if (!id.equals("0")) {
+              events.put(id, new Source.Event(id, null));
+            } else if (REMOVING.contains(entry.path("action").asText())
+                && !Shape.time(entry, "/timestamp").isBefore(last)) {
+              // Its page is hidden. Within the overlap, it would start a pass at every read.
+              reader.anything();
+            }
+          }
+          report(events, reader);
+        });
+  }
+
+  private boolean isElsewhere(JsonNode entry) {
+    return entry.has("ns")
+        && !scope.holds(entry.path("ns"))
+        && !scope.holds(entry.at("/params/target_ns"));
+  }
+
+  private void readEdits(Instant from, Instant now, Reader reader) throws Unexpected {
+    api.list(
+        Map.of(
+            "list",
+            "recentchanges",
+            "rcdir",
+            "newer",
+            "rcstart",
+            from.toString(),
+            "rcend",
+            now.toString(),
+            "rctype",
+            "edit|new",
+            "rcnamespace",
+            String.join("|", scope.namespaces()),
+            "rcprop",
+            "ids",
+            "rclimit",
+            "max"),
+        "/query/recentchanges",
+        null,
+        (reply, continuation) -> {
+          // A page's last edit stands for the others, so a replay needs no fetch.
+          Map<String, Source.Event> events = new LinkedHashMap<>();
+          for (JsonNode entry : Shape.items(reply, "/query/recentchanges")) {
+            String id = Shape.text(entry, "/pageid");
+            events.put(id, new Source.Event(id, scope.version(Shape.text(entry, "/revid"))));
+          }
+          report(events, reader);
+        });
+  }
+
+  private static void report(Map<String, Source.Event> events, Reader reader) {
+    if (!events.isEmpty()) {
+      reader.events(List.copyOf(events.values()));
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code mediawiki} source, which reads the Action API. */
+@NullMarked
+package dev.staygone.sources.mediawiki;
+
+import org.jspecify.annotations.NullMarked;

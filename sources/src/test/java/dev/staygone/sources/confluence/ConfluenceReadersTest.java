@@ -1,0 +1,188 @@
+package dev.staygone.sources.confluence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Finding;
+import dev.staygone.spi.Readers;
+import dev.staygone.testkit.wiki.Reply;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ConfluenceReadersTest extends OnBothEditions {
+  private String folder;
+  private String page;
+
+  @BeforeEach
+  void plant() {
+    site.group("staff", "ann", "bob", "cy");
+    site.group("legal", "bob", "cy", "outsider");
+    site.group("board", "ann", "cy", "outsider");
+    folder = site.folder("MAIN");
+    page = site.create("MAIN", "text");
+    site.moveUnder(page, folder);
+  }
+
+  @Test
+  void unrestrictedPageHasItsSpacesViewersAndNoGroupIsListed() {
+    site.space("MAIN", "group:staff", "user:dee", "role:anonymous");
+
+    assertThat(readers()).isEqualTo(Readers.only("group:staff", "user:dee", "role:anonymous"));
+    site.restrict(folder, "group:staff");
+    assertThat(readers()).isEqualTo(Readers.only("group:staff"));
+    assertThat(calls("/group/")).isZero();
+    site.space("MAIN");
+    assertThat(readers()).isEqualTo(Readers.NO_ONE);
+  }
+
+  @Test
+  void readerMustPassTheSpaceAndEveryRestriction() {
+    String version = reader.present(page).version();
+
+    site.restrict(folder, "group:legal");
+    assertThat(readers()).isEqualTo(Readers.only("user:bob", "user:cy"));
+    site.restrict(page, "group:board");
+    assertThat(readers()).isEqualTo(Readers.only("user:cy"));
+    site.group("board", "ann");
+    assertThat(readers()).isEqualTo(Readers.NO_ONE);
+
+    assertThat(reader.present(page).version())
+        .as("why it is probed in rotation")
+        .isEqualTo(version);
+    assertThat(new ConfluenceType().probesInRotation()).isTrue();
+  }
+
+  @Test
+  void restrictionFarAboveIsFoundThoughAncestorsComeAFewAtATime() {
+    String highest = folder;
+    for (int n = 0; n < 20; n++) {
+      String above = n % 2 == 0 ? site.create("MAIN", "") : site.folder("MAIN");
+      site.moveUnder(highest, above);
+      highest = above;
+    }
+
+    site.restrict(highest, "user:ann");
+
+    assertThat(readers()).isEqualTo(Readers.only("user:ann"));
+  }
+
+  @Test
+  void longListsAreReadToTheirEnds() {
+    List<String> people = IntStream.range(0, 21).mapToObj(n -> "p" + n).toList();
+    String[] users = people.stream().map(name -> "user:" + name).toArray(String[]::new);
+    site.group("a large group", people.toArray(String[]::new));
+    site.space("MAIN", users);
+    site.restrict(page, users);
+    site.restrict(folder, "group:a large group", "group:deleted");
+
+    assertThat(readers()).isEqualTo(Readers.only(users));
+  }
+
+  @Test
+  void siblingsShareLookupsWithinOneFetch() {
+    site.restrict(folder, "group:legal");
+    List<String> ids = create(60);
+    ids.forEach(id -> site.moveUnder(id, folder));
+
+    assertThat(reader.fetch(ids).values())
+        .map(answer -> ((Answer.Present) answer).readers())
+        .containsOnly(Readers.only("user:bob", "user:cy"));
+
+    assertThat(calls("/restriction")).isEqualTo(61);
+    assertThat(calls("/permissions")).isOne();
+    assertThat(calls("/group/")).isEqualTo(2);
+  }
+
+  @Test
+  void failedOrMalformedLookupMeansNoOneUntilTheNextPass() {
+    site.restrict(folder, "group:legal");
+    String listed = reader.list().versions().get(page);
+    List<String> lookups =
+        new ArrayList<>(
+            List.of("/permissions", page + "/restriction", folder + "/restriction", "/group/"));
+    if (edition.equals("cloud")) {
+      lookups.add("/ancestors");
+    }
+    for (String lookup : lookups) {
+      for (Reply reply :
+          List.of(
+              Reply.status(403),
+              Reply.status(503),
+              Reply.status(200),
+              Reply.of(200, "{\"results\": [{}], \"restrictions\": {\"user\": {\"results\": []}}}"),
+              Reply.of(
+                  200,
+                  "{\"restrictions\": {\"user\": {\"results\": [{}]}, \"group\": {\"results\": []}}}"))) {
+        fault(lookup, reply);
+
+        Answer.Present answer = reader.present(page);
+
+        assertThat(answer.readers()).as("%s answers %s", lookup, reply).isEqualTo(Readers.NO_ONE);
+        assertThat(answer.version()).isNotNull().isNotEqualTo(listed);
+      }
+    }
+  }
+
+  @Test
+  void doctorSaysWhyPagesHaveNoReaders() {
+    assertThat(grades()).containsEntry("readers", Finding.Grade.OK);
+    for (String lookup : List.of("/permissions", "/restriction", "/group/")) {
+      fault(lookup, Reply.status(403));
+      assertThat(grades()).containsEntry("readers", Finding.Grade.FAILED);
+    }
+
+    open(Map.of("permissions", false));
+
+    assertThat(readers()).isEqualTo(Readers.EVERYONE);
+    assertThat(grades()).containsEntry("readers", Finding.Grade.WARNING);
+  }
+
+  @Test
+  void readersAdmitExactlyThoseWhomEveryListAdmits() {
+    Random random = new Random(7);
+    List<String> users = List.of("a", "b", "c", "d", "e");
+    List<String> groups = List.of("g", "h", "i");
+    List<String> all =
+        Stream.concat(users.stream().map("user:"::concat), groups.stream().map("group:"::concat))
+            .toList();
+    for (int round = 0; round < 40; round++) {
+      Map<String, List<String>> members = new HashMap<>();
+      groups.forEach(group -> members.put(group, some(users, random)));
+      members.forEach((group, list) -> site.group(group, list.toArray(String[]::new)));
+      List<List<String>> lists = List.of(some(all, random), some(all, random), some(all, random));
+      site.space("MAIN", lists.get(0).toArray(String[]::new));
+      site.restrict(folder, lists.get(1).toArray(String[]::new));
+      site.restrict(page, lists.get(2).toArray(String[]::new));
+
+      Readers readers = readers();
+
+      for (String user : users) {
+        List<String> held = new ArrayList<>(List.of("user:" + user));
+        groups.stream()
+            .filter(group -> members.get(group).contains(user))
+            .forEach(group -> held.add("group:" + group));
+        assertThat(readers.admitsAny(held))
+            .as("round %d, %s", round, held)
+            .isEqualTo(lists.stream().noneMatch(list -> Collections.disjoint(list, held)));
+      }
+    }
+  }
+
+  private static List<String> some(List<String> all, Random random) {
+    List<String> shuffled = new ArrayList<>(all);
+    Collections.shuffle(shuffled, random);
+    return shuffled.subList(0, random.nextInt(1, 5));
+  }
+
+  private Readers readers() {
+    return reader.present(page).readers();
+  }
+}
