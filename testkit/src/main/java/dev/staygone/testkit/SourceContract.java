@@ -48,6 +48,10 @@ public abstract class SourceContract {
 
   @AfterEach
   final void closeFixture() {
+    // A test whose server is missing is skipped before it has one.
+    if (fixture == null) {
+      return;
+    }
     try {
       source.close();
     } finally {
