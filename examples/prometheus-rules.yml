@@ -24,6 +24,10 @@ groups:
         expr: staygone_sink_deletion_age_seconds > 900
         labels: {severity: warning}
         annotations: {summary: "Deletions have waited 15 minutes for {{ $labels.sink }}."}
+      - alert: StaygoneErasureLate
+        expr: staygone_erasure_age_seconds > staygone_erasure_window_seconds / 2
+        labels: {severity: critical}
+        annotations: {summary: "An erasure has used half of its window. Run: staygone erasures resume"}
       - alert: StaygonePagesUnsent
         expr: staygone_unsent_pages > 0
         for: 10m

@@ -2,6 +2,8 @@ package dev.staygone.app;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.SourceConfig;
+import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.erasure.SigningKey;
 import dev.staygone.audit.Audits;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
@@ -9,6 +11,7 @@ import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.FollowUp;
 import dev.staygone.engine.Service;
+import dev.staygone.erase.ErasureJob;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.mirror.Mirror;
@@ -21,7 +24,6 @@ import dev.staygone.spi.Sink;
 import dev.staygone.sync.Workspace;
 import dev.staygone.window.Load;
 import dev.staygone.window.Paging;
-import dev.staygone.window.Proof;
 import dev.staygone.window.Watch;
 import java.security.SecureRandom;
 import java.time.Clock;
@@ -35,24 +37,30 @@ public final class Installation implements AutoCloseable {
   private final Config config;
   private final Engine engine;
 
-  private Installation(Config config, Engine engine) {
+  private final ErasureDesk erasure;
+
+  private Installation(Config config, Engine engine, SigningKey key) {
+    this.erasure = new ErasureDesk(engine, config, key);
     this.config = config;
     this.engine = engine;
   }
 
-  /** The listener hears of each page that could not be sent yet. */
+  /** The listener hears of a recovery, and of each page that could not be sent yet. */
   public static Installation open(
-      Config config, Clock clock, Progress progress, Consumer<Advice> pagerProblems) {
+      Config config, Clock clock, Progress progress, Consumer<Advice> warnings) {
     LocalFiles.folder(config.dataDir());
     Ledger ledger =
         Ledger.open(config.ledger().open(), config.hashKeyFile(), clock, new SecureRandom());
     try {
+      SigningKey key = SigningKey.open(ledger, config.erasure().signingKeyFile());
+      List<String> replayed = ledger.keepJournal(config.erasure().journalDir());
       Workspace workspace = new Workspace(config.dataDir(), Workspace.WIDTH, progress);
       Mirrors mirrors =
           new Mirrors(
               config.sources().entrySet().stream()
                   .map(source -> source.getValue().bind(ledger, source.getKey()))
-                  .toList());
+                  .toList(),
+              config.erasure().window());
       List<Destination> destinations =
           config.sinks().entrySet().stream()
               .map(sink -> Destination.register(ledger, sink.getKey(), sink.getValue()))
@@ -62,12 +70,42 @@ public final class Installation implements AutoCloseable {
       Paging paging =
           new Paging(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
       FollowUp followUp =
-          FollowUp.direct(delivery, new Watch(ledger, mirrors, delivery), paging, pagerProblems);
-      return new Installation(
-          config, new Engine(ledger, mirrors, delivery, paging, workspace, followUp));
+          FollowUp.direct(delivery, new Watch(ledger, mirrors, delivery), paging, warnings);
+      Installation installation =
+          new Installation(
+              config, new Engine(ledger, mirrors, delivery, paging, workspace, followUp), key);
+      if (!replayed.isEmpty()) {
+        installation.recover(replayed, warnings);
+      }
+      return installation;
     } catch (RuntimeException e) {
       ledger.close();
       throw e;
+    }
+  }
+
+  /**
+   * The sinks of a ledger from a backup are ahead of it, and it has again what was erased since.
+   */
+  private void recover(List<String> replayed, Consumer<Advice> warnings) {
+    warnings.accept(
+        new Advice(
+            "The ledger was behind its journal, which has been replayed for: "
+                + String.join(", ", replayed)
+                + ".",
+            "Run a sync, and have writers send again what they wrote after the backup."));
+    auditIfDue(null, warnings);
+    resumeErasures(warnings);
+  }
+
+  public ErasureDesk erasure() {
+    return erasure;
+  }
+
+  /** Carries on with pending erasures, for an installation that is run by cron. */
+  public void resumeErasures(Consumer<Advice> warnings) {
+    if (!erasure.requests().resume().isEmpty()) {
+      Optional.ofNullable(engine.status().erasures().advice()).ifPresent(warnings);
     }
   }
 
@@ -85,9 +123,7 @@ public final class Installation implements AutoCloseable {
   public Optional<Advice> beatIfMet() {
     Service.Heartbeat heartbeat = config.alerting().heartbeat();
     try {
-      if (heartbeat != null
-          && engine.status().sources().values().stream()
-              .allMatch(source -> source.window() == Proof.State.MET)) {
+      if (heartbeat != null && engine.status().allMet()) {
         heartbeat.send().run();
       }
       return Optional.empty();
@@ -120,6 +156,10 @@ public final class Installation implements AutoCloseable {
           "audit of " + to.name(),
           () -> audits.repairWhatIsDue(to, engine.mirrors().all(), log::warn));
     }
+    service.addJob(
+        "erasure",
+        new ErasureJob(
+            erasure.with(service.engine()).requests(), engine.ledger(), config.erasure().window()));
     return service;
   }
 

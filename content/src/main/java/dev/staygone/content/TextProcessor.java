@@ -1,6 +1,5 @@
 package dev.staygone.content;
 
-import dev.staygone.review.Result;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Processor;
 import java.util.List;

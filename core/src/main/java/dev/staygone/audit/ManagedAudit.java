@@ -2,9 +2,13 @@ package dev.staygone.audit;
 
 import dev.staygone.deliver.Destination;
 import dev.staygone.gate.Cause;
+import dev.staygone.gate.State;
 import dev.staygone.gate.Witness;
 import dev.staygone.ledger.AuditLog;
+import dev.staygone.ledger.ErasureGate;
+import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
@@ -44,6 +48,7 @@ final class ManagedAudit implements AutoCloseable {
   private final Spill seen;
   private final Spill ghostKeys;
   private final Map<Hash, Boolean> repairs = new TreeMap<>();
+  private final Set<Hash> erasedGhosts = new HashSet<>();
   private final List<String> sample = new ArrayList<>();
   private long stored;
   private long missing;
@@ -151,6 +156,9 @@ final class ManagedAudit implements AutoCloseable {
     if (sample.size() < AuditReport.SAMPLE) {
       sample.add(ghost.id());
     }
+    if (record != null && record.state() == State.ERASED) {
+      erasedGhosts.add(key);
+    }
     repair(key, true);
   }
 
@@ -165,6 +173,16 @@ final class ManagedAudit implements AutoCloseable {
     if (order.fixer() != null && !repairs.isEmpty()) {
       source.update(tx -> tx.outbox().repair(tx, to.id(), repairs));
     }
+    // A removal would leave their bytes, so they get a request and a receipt of their own.
+    Operator fixer = order.fixer();
+    if (fixer != null && !erasedGhosts.isEmpty()) {
+      ErasureGate.erase(
+          source.ledger(),
+          List.of(new ErasureGate.Target(source, erasedGhosts)),
+          ErasureLog.Basis.AUDIT,
+          fixer);
+    }
+    erasedGhosts.clear();
     repairs.clear();
   }
 

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Deliverer {
   private static final int URGENT_ROWS = 10_000;
   private static final int ROWS = 5000;
-  private static final int BYTES = 4 << 20;
+  static final int BYTES = 4 << 20;
   private static final int BYTES_TO_EMBED = 256 << 10;
 
   /** How many batches of new changes may go ahead of each batch of an embedding backlog. */
@@ -303,7 +303,8 @@ public final class Deliverer {
     }
   }
 
-  private void holdingSink(Runnable work) {
+  /** Runs some work with no delivery in flight. */
+  public void holdingSink(Runnable work) {
     try (Locks.Held unused = ledger.locks().acquire(to.lock())) {
       work.run();
     }

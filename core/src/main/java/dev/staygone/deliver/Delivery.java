@@ -1,12 +1,18 @@
 package dev.staygone.deliver;
 
+import dev.staygone.gate.State;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Outbox;
+import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Processor;
+import dev.staygone.spi.Sink;
 import dev.staygone.sync.Workspace;
 import java.time.Instant;
 import java.util.Comparator;
@@ -16,6 +22,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +90,32 @@ public final class Delivery {
     Packer packer = new Packer(processor, workspace, !takingVectors().isEmpty());
     return new Deliverer(
         ledger, to, packer, to.sink().takesVectors() ? embedder : null, workspace.progress());
+  }
+
+  /** Offers each live record as a sink without vectors would get it. Dead letters are left out. */
+  public void forEachRevision(SourceLedger source, BiConsumer<Hash, Sink.Revision> revisions) {
+    Packer packer = new Packer(processor, workspace, !takingVectors().isEmpty());
+    for (List<LedgerRecord> page :
+        Paged.<LedgerRecord, Hash>pages(
+            Hash.ZERO,
+            after -> source.read(tables -> tables.records().inState(State.LIVE, after, Paged.SIZE)),
+            LedgerRecord::key)) {
+      List<Outbox.Item> left =
+          page.stream()
+              .map(
+                  record -> new Outbox.Item(record.key(), 0, 0, Instant.EPOCH, null, Instant.EPOCH))
+              .toList();
+      while (!left.isEmpty()) {
+        List<Outbox.Item> chosen = left;
+        Packed batch = packer.pack(source, outbox -> chosen, Deliverer.BYTES);
+        for (Parcel parcel : batch.parcels()) {
+          if (parcel.change() instanceof Sink.Put put) {
+            revisions.accept(put.key(), put.revision());
+          }
+        }
+        left = left.subList(batch.items().size(), left.size());
+      }
+    }
   }
 
   public Optional<Embedder> embedder() {

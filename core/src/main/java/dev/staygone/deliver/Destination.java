@@ -11,6 +11,11 @@ public record Destination(int id, String name, Sink sink) {
     Catalog.SinkEntry entry =
         ledger
             .read(shared -> shared.catalog().sink(name))
+            .map(
+                known ->
+                    known.retired()
+                        ? ledger.write(shared -> shared.catalog().reinstate(known))
+                        : known)
             .orElseGet(() -> ledger.write(shared -> shared.catalog().addSink(name)));
     return new Destination(entry.id(), name, sink);
   }

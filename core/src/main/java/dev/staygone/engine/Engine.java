@@ -155,8 +155,7 @@ public final class Engine {
   }
 
   public RecordActions.Report restore(String source, String id, Operator operator) {
-    return RecordActions.restore(
-            mirrors.named(source), inspect(source).get(id), operator, workspace)
+    return RecordActions.restore(mirrors.named(source), id, operator, workspace)
         .with(followUp.afterChanges().problems());
   }
 

@@ -1,11 +1,13 @@
 package dev.staygone.engine;
 
+import dev.staygone.gate.Reason;
 import dev.staygone.ledger.Requests;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.push.Batch;
 import dev.staygone.push.BatchReport;
 import dev.staygone.spi.Hash;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /**
@@ -42,18 +44,29 @@ public final class Repeats {
                     .filter(answered -> answered.digest().equals(digest))
                     .map(Requests.Answered::answer);
               }
+              long erasures = source.read(tables -> tables.erasures().count());
               return Optional.of(
                   engine.apply(
                       batch,
                       writer,
                       report -> {
-                        String text = answer.apply(report);
-                        // Refused writes must be judged when they are sent again.
-                        if (report.counts().refused() == 0) {
+                        AtomicBoolean namesErased = new AtomicBoolean();
+                        String text =
+                            answer.apply(
+                                report.watching(
+                                    one ->
+                                        namesErased.compareAndSet(
+                                            false, one.reason() == Reason.ERASED)));
+                        // Refused writes must be judged when they are sent again, and an erased ID
+                        // is never kept.
+                        if (report.counts().refused() == 0 && !namesErased.get()) {
                           source.update(
-                              tx ->
+                              tx -> {
+                                if (tx.erasures().count() == erasures) {
                                   tx.requests()
-                                      .add(request, new Requests.Answered(digest, text), tx.now()));
+                                      .add(request, new Requests.Answered(digest, text), tx.now());
+                                }
+                              });
                         }
                         return text;
                       }));

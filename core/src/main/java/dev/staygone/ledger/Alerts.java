@@ -22,7 +22,9 @@ public final class Alerts {
     PAUSE,
     AT_RISK,
     BREACH,
-    OVERRUN
+    OVERRUN,
+    ERASURE_AT_RISK,
+    ERASURE_BREACH
   }
 
   /**

@@ -38,8 +38,10 @@ public final class Catalog {
    *
    * @param store the identity of the store that has been backfilled, if any
    * @param space of the vectors that it was backfilled with, if any
+   * @param retired whether a person has declared its store gone, so that nothing is queued for it
    */
-  public record SinkEntry(int id, String name, @Nullable String store, @Nullable String space) {}
+  public record SinkEntry(
+      int id, String name, @Nullable String store, @Nullable String space, boolean retired) {}
 
   Optional<Identity> identity() {
     return sql.first(
@@ -93,8 +95,10 @@ public final class Catalog {
 
   public List<SinkEntry> sinks() {
     return sql.list(
-        "select id, name, store, space from staygone_sink order by id",
-        row -> new SinkEntry(row.integer(), row.text(), row.textOrNull(), row.textOrNull()));
+        "select id, name, store, space, retired from staygone_sink order by id",
+        row ->
+            new SinkEntry(
+                row.integer(), row.text(), row.textOrNull(), row.textOrNull(), row.flag()));
   }
 
   public Optional<SinkEntry> sink(String name) {
@@ -110,6 +114,35 @@ public final class Catalog {
         on conflict (name) do nothing""",
         name);
     return sink(name).orElseThrow();
+  }
+
+  /** Queues for it again. It has missed changes, so its audits are due. */
+  public SinkEntry reinstate(SinkEntry sink) {
+    sql.update("update staygone_sink set retired = 0 where id = ?", sink.id());
+    sql.update(
+        """
+        insert into staygone_audit (source, sink, at, ghosts, missing, outdated, repaired)
+        select id, ?, 0, 0, 0, 0, 0 from staygone_source where true on conflict do nothing""",
+        sink.id());
+    return sink(sink.name()).orElseThrow();
+  }
+
+  /** Forgets its store too, so that a sink which takes the name later is backfilled. */
+  public int retire(int sink) {
+    sql.update("delete from staygone_outbox where sink = ?", sink);
+    sql.update("delete from staygone_audit where sink = ?", sink);
+    return sql.update("update staygone_sink set retired = 1, store = null where id = ?", sink);
+  }
+
+  /** What tells the key that signs this ledger's receipts from any other, once it has one. */
+  public Optional<String> signingKeyCheck() {
+    return sql.first(
+        "select signing_key_check from staygone_ledger where signing_key_check is not null",
+        Row::text);
+  }
+
+  public int keepSigningKeyCheck(String check) {
+    return sql.update("update staygone_ledger set signing_key_check = ?", check);
   }
 
   public int markBackfilled(int sink, String store) {

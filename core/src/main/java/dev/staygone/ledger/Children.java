@@ -41,6 +41,14 @@ final class Children {
   }
 
   void loseParent(Hash deleted, String actor) {
+    lose(deleted, actor, tx.source.policy().cascade());
+  }
+
+  void orphanOnly(Hash deleted, String actor) {
+    lose(deleted, actor, false);
+  }
+
+  private void lose(Hash deleted, String actor, boolean cascade) {
     if (anyStored == null) {
       anyStored = tx.records().anyHasParent();
     }
@@ -58,7 +66,7 @@ final class Children {
       while (!page.isEmpty()) {
         rows.load(page);
         for (Hash key : page) {
-          if (detach(requireNonNull(rows.get(key)), parent, actor)) {
+          if (detach(requireNonNull(rows.get(key)), parent, actor, cascade)) {
             parents.add(key);
           }
         }
@@ -68,7 +76,7 @@ final class Children {
   }
 
   /** Returns whether the child was deleted. */
-  private boolean detach(LedgerRecord child, Hash parent, String actor) {
+  private boolean detach(LedgerRecord child, Hash parent, String actor, boolean cascade) {
     // An orphan belonged to an earlier record with this ID, not to the one that is going now.
     if (!parent.equals(child.parent) || child.orphan) {
       return false;
@@ -79,7 +87,7 @@ final class Children {
       rows.put(child);
       return false;
     }
-    if (!tx.source.policy().cascade()) {
+    if (!cascade) {
       transitions.orphan(child, actor);
       orphaned++;
       return false;

@@ -28,7 +28,8 @@ public final class History {
     DELETED,
     PURGED,
     RECREATED,
-    RESTORED
+    RESTORED,
+    ERASED
   }
 
   /**

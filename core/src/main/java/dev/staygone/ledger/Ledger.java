@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The one record of what is live and what is deleted. */
 public final class Ledger implements AutoCloseable {
@@ -21,6 +22,7 @@ public final class Ledger implements AutoCloseable {
   private final Clock clock;
   private final HashKey key;
   private final String id;
+  private volatile @Nullable Journal journal;
 
   private Ledger(Database database, Clock clock, HashKey key, String id) {
     this.database = database;
@@ -86,6 +88,29 @@ public final class Ledger implements AutoCloseable {
   /** The present, as precisely as the ledger stores it. */
   public Instant now() {
     return Instant.ofEpochMilli(clock.millis());
+  }
+
+  /**
+   * Replays the journal in this folder if the ledger is behind it, and keeps it from here on.
+   *
+   * @return the sources that were behind, whose sinks are now due for an audit
+   */
+  public List<String> keepJournal(Path folder) {
+    Journal kept = new Journal(this, folder);
+    List<String> behind = kept.recover();
+    journal = kept;
+    return behind;
+  }
+
+  void copyToJournal(SourceLedger source) {
+    Journal kept = journal;
+    if (kept != null) {
+      kept.copy(source);
+    }
+  }
+
+  public Storage storage() {
+    return new Storage(database);
   }
 
   public Locks locks() {

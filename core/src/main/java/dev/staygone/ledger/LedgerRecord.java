@@ -21,7 +21,10 @@ public final class LedgerRecord {
   final Hash key;
   State state = State.DELETED;
   Version version = Version.NONE;
-  final @Nullable String id;
+
+  /** Null once erased, and for a witness that came from the journal. */
+  @Nullable String id;
+
   long generation;
   long liveSince;
   long revision;
@@ -37,7 +40,7 @@ public final class LedgerRecord {
   /** Whether the table has this row yet. */
   boolean stored;
 
-  LedgerRecord(Hash key, String id) {
+  LedgerRecord(Hash key, @Nullable String id) {
     this.key = key;
     this.id = id;
   }

@@ -29,21 +29,30 @@ public final class LocalFiles {
   }
 
   /** Writes a file that is either whole and on disk, or absent. */
-  static void writePrivately(Path file, String text) {
+  public static void writePrivately(Path file, String text) {
     Path parent = folder(requireNonNull(file.toAbsolutePath().getParent()));
     Path draft = parent.resolve(file.getFileName() + ".new");
     try {
       Files.deleteIfExists(draft);
       Files.createFile(draft, permissions(draft, "rw-------"));
-      Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      if (isPosix(parent)) {
-        try (FileChannel entries = FileChannel.open(parent)) {
-          entries.force(true);
-        }
-      }
+      Files.writeString(draft, text);
+      publish(draft, file);
     } catch (IOException e) {
       throw failure(file, e);
+    }
+  }
+
+  /** Gives a finished draft its name, durably and in one step. */
+  public static void publish(Path draft, Path file) throws IOException {
+    try (FileChannel bytes = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+      bytes.force(true);
+    }
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    if (isPosix(file)) {
+      try (FileChannel entries =
+          FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
+        entries.force(true);
+      }
     }
   }
 

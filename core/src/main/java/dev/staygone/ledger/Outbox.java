@@ -65,6 +65,9 @@ public final class Outbox {
     List<Map.Entry<Hash, Change>> known = new ArrayList<>();
     changes.entrySet().forEach(change -> (isNew.test(change.getKey()) ? fresh : known).add(change));
     for (Catalog.SinkEntry sink : new Catalog(sql).sinks()) {
+      if (sink.retired()) {
+        continue;
+      }
       Function<Map.Entry<Hash, Change>, @Nullable Object[]> values =
           change ->
               Sql.values(

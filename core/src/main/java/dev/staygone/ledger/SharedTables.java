@@ -15,4 +15,8 @@ public final class SharedTables {
   public Alerts alerts() {
     return new Alerts(sql);
   }
+
+  public ErasureLog erasures() {
+    return new ErasureLog(sql);
+  }
 }

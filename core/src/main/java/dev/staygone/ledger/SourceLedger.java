@@ -7,6 +7,7 @@ import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -20,6 +21,7 @@ public final class SourceLedger {
   private final SipHash ids;
   private final SipHash contents;
   private final CacheKeys cacheKeys;
+  private final SipHash decisions;
 
   SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy) {
     this.ledger = ledger;
@@ -28,6 +30,7 @@ public final class SourceLedger {
     this.ids = ledger.hasher("id/" + entry.name());
     this.contents = ledger.hasher("content");
     this.cacheKeys = new CacheKeys(ledger, entry.name());
+    this.decisions = ledger.hasher("decision/" + entry.name());
   }
 
   SourceLedger with(Policy other) {
@@ -100,7 +103,21 @@ public final class SourceLedger {
 
   /** Runs work under the source's lock, which also covers IDs that have no row yet. */
   public <T> T write(Function<Transaction, T> work) {
-    return ledger.write(shared -> writeWithin(shared.sql, work));
+    AtomicBoolean moved = new AtomicBoolean();
+    T result =
+        ledger.write(
+            shared ->
+                writeWithin(
+                    shared.sql,
+                    tx -> {
+                      T done = work.apply(tx);
+                      moved.set(tx.transitions.moved());
+                      return done;
+                    }));
+    if (moved.get()) {
+      ledger.copyToJournal(this);
+    }
+    return result;
   }
 
   public void update(Consumer<Transaction> work) {
@@ -116,6 +133,10 @@ public final class SourceLedger {
     T result = work.apply(transaction);
     transaction.finish();
     return result;
+  }
+
+  SipHash decisionHasher() {
+    return decisions;
   }
 
   long slot(long number) {

@@ -101,4 +101,8 @@ public sealed class Tables permits Transaction {
   public Alerts alerts() {
     return new Alerts(sql);
   }
+
+  public ErasureLog erasures() {
+    return new ErasureLog(sql);
+  }
 }

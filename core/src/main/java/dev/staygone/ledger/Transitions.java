@@ -26,6 +26,9 @@ final class Transitions {
   final WorkingSet rows;
   final Children children;
   private final List<Rejections.Keyed> rejections = new ArrayList<>();
+  private final List<JournalEntry> journal = new ArrayList<>();
+  private boolean journals = true;
+  private boolean moved;
 
   Transitions(Transaction tx) {
     this.tx = tx;
@@ -56,6 +59,7 @@ final class Transitions {
   LedgerRecord apply(Incoming write, long generation) {
     Sealed picture = requireNonNull(write.picture());
     LedgerRecord row = rowFor(write);
+    row.id = write.id();
     long number = tx.draw();
     History.Kind kind =
         row.isLive()
@@ -173,6 +177,32 @@ final class Transitions {
     record(row, tx.draw(), History.Kind.PURGED, "purge_after", null);
   }
 
+  /** Leaves a witness with no ID, once {@link RecordTraces} has cleared the other tables. */
+  void erase(Hash key, String actor) {
+    LedgerRecord known = rows.get(key);
+    LedgerRecord row = known != null ? known : new LedgerRecord(key, null);
+    long number = tx.draw();
+    tx.state().live -= row.isLive() ? 1 : 0;
+    row.state = State.ERASED;
+    row.id = null;
+    row.version = Version.NONE;
+    row.digest = Hash.ZERO;
+    row.readers = Readers.NO_ONE;
+    row.parent = null;
+    row.orphan = false;
+    row.lastEvent = 0;
+    row.generation = pulled ? number : row.generation;
+    row.witness = new Witness(row.generation, tx.now(), Cause.ERASURE, false);
+    rows.replacePicture(row, 0, new byte[0]);
+    // Even one that was never live: each sink then has a fence against it.
+    rows.deliver(key, number, true);
+    record(row, number, History.Kind.ERASED, actor, Cause.ERASURE);
+    voidHolds(key, hold -> true);
+    if (!pulled) {
+      children.loseParent(key, actor);
+    }
+  }
+
   /** Holds a change, unless a person has dismissed the same one. Returns whether it is held. */
   boolean hold(Incoming incoming, Reason reason) {
     LedgerRecord row = rows.get(incoming.key());
@@ -273,11 +303,35 @@ final class Transitions {
             actor,
             cause == null ? null : Names.of(cause),
             row.isLive() && !pulled ? row.digest : null));
+    moved = true;
+    JournalEntry.Kind lasting =
+        switch (kind) {
+          case DELETED -> JournalEntry.Kind.DELETED;
+          case RESTORED -> JournalEntry.Kind.RESTORED;
+          case RECREATED -> JournalEntry.Kind.RECREATED;
+          case ERASED -> JournalEntry.Kind.ERASED;
+          default -> null;
+        };
+    if (lasting != null && journals) {
+      journal.add(new JournalEntry(number, lasting, row.key, row.generation, cause, tx.now()));
+    }
+  }
+
+  /** For a replay, whose entries are in the journal already. */
+  void stopJournal() {
+    journals = false;
+  }
+
+  /** Whether any record has changed, so that the journal has something to learn. */
+  boolean moved() {
+    return moved;
   }
 
   void flush() {
     rows.flush();
     tx.rejections().add(rejections);
     rejections.clear();
+    JournalEntry.add(tx, journal);
+    journal.clear();
   }
 }

@@ -2,12 +2,19 @@ package dev.staygone.mirror;
 
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Spelling;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The configured sources, in the config's order. */
-public record Mirrors(List<Mirror> all) {
+/** The configured sources, in the config's order, and the erasure window that they share. */
+public record Mirrors(List<Mirror> all, Duration erasureWindow) {
+  public static final Duration ERASURE_WINDOW = Duration.ofDays(3);
+
+  public Mirrors(List<Mirror> all) {
+    this(all, ERASURE_WINDOW);
+  }
+
   public List<String> names() {
     return all.stream().map(Mirror::name).toList();
   }

@@ -4,6 +4,7 @@ import dev.staygone.ledger.Judgement;
 import dev.staygone.spi.Advice;
 import dev.staygone.sync.Counts;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,5 +30,11 @@ public record BatchReport(
   public enum Status {
     OK,
     PAUSED
+  }
+
+  /** The same report, telling of each record as it is read. */
+  public BatchReport watching(Consumer<Judgement> watcher) {
+    return new BatchReport(
+        status, total, counts, orphaned, cascaded, pause, problems, records.peek(watcher));
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.Bucket;
+import dev.staygone.ledger.ErasedKeys;
 import dev.staygone.ledger.Pass;
 import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Question;
@@ -15,6 +16,7 @@ import dev.staygone.spill.Cursor;
 import dev.staygone.spill.Spill;
 import dev.staygone.sync.QuestionSpill;
 import dev.staygone.sync.Run;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,6 +38,7 @@ final class Listing implements AutoCloseable {
   private final Run run;
   private final Spill spill;
   private final boolean resumable;
+  private final ErasedKeys erased;
   private final Map<Integer, Position> positions = new TreeMap<>();
   private final List<String> firstIds = new ArrayList<>();
   private Pass pass;
@@ -51,6 +54,8 @@ final class Listing implements AutoCloseable {
     this.pass = pass;
     this.spill = spill;
     this.resumable = resumable;
+    // Read after the file was made: an erasure that this misses removes that file.
+    this.erased = new ErasedKeys(run.ledger());
     this.lastCheckpoint = run.ledger().ledger().now();
   }
 
@@ -123,12 +128,16 @@ final class Listing implements AutoCloseable {
       long bytes = spill.checkpoint();
       run.ledger()
           .update(
-              tx ->
+              tx -> {
+                // An erasure removes the file, and a later token could still spell the erased ID.
+                if (Files.exists(run.workspace().listingFile(run.ledger()))) {
                   positions.forEach(
                       (id, at) ->
                           tx.buckets()
                               .checkpoint(
-                                  id, new Bucket.Checkpoint(bytes, at.resumeAt(), at.listed()))));
+                                  id, new Bucket.Checkpoint(bytes, at.resumeAt(), at.listed())));
+                }
+              });
       lastCheckpoint = now;
       // Often at first, and then less, since each checkpoint is one more run for the diff to merge.
       every = Collections.min(List.of(every.plusMillis(100), RAREST_CHECKPOINT));
@@ -168,6 +177,7 @@ final class Listing implements AutoCloseable {
     private final int bucket;
     private final Progress.Task progress;
     private long count;
+    private boolean endsOnErased;
 
     Receiver(int bucket, Progress.Task progress) {
       this.bucket = bucket;
@@ -179,6 +189,10 @@ final class Listing implements AutoCloseable {
       run.checkId(id);
       byte[] utf8 = id.getBytes(UTF_8);
       Hash key = run.ledger().keyOf(utf8);
+      endsOnErased = erased.contains(key);
+      if (endsOnErased) {
+        return;
+      }
       synchronized (Listing.this) {
         QuestionSpill.add(spill, key, bucket, Version.of(version).bytes(), utf8);
         if (firstIds.size() < FIRST_IDS) {
@@ -192,7 +206,8 @@ final class Listing implements AutoCloseable {
 
     @Override
     public void checkpoint(String resumeAt) {
-      reach(bucket, new Position(resumeAt, false));
+      // A token may spell the last ID of its page.
+      reach(bucket, endsOnErased ? position(bucket) : new Position(resumeAt, false));
     }
 
     @Override

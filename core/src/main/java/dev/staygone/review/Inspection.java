@@ -175,4 +175,9 @@ public final class Inspection {
         after -> source.read(tables -> tables.decisions().page(after, Paged.SIZE)),
         Decisions.Decision::number);
   }
+
+  /** Checks that the decision log is as it was written. */
+  public Decisions.Check checkDecisions() {
+    return source.read(tables -> tables.decisions().check());
+  }
 }

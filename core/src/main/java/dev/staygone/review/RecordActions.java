@@ -9,6 +9,7 @@ import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Outcome;
 import dev.staygone.ledger.Question;
+import dev.staygone.ledger.Version;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
@@ -67,8 +68,14 @@ public final class RecordActions {
   }
 
   public static Report restore(
-      Mirror mirror, LedgerRecord record, Operator operator, Workspace workspace) {
+      Mirror mirror, String idOrKey, Operator operator, Workspace workspace) {
+    LedgerRecord record = new Inspection(mirror.ledger()).get(idOrKey);
     Hash key = record.key();
+    if (record.state() == State.ERASED) {
+      throw Problem.badInput(
+          "That record was erased, and nothing can bring it back.",
+          "If it is needed again, create it under a new ID.");
+    }
     if (record.isLive() || !(mirror instanceof Mirror.Pulled pulled)) {
       Outcome outcome =
           record.isLive()
@@ -76,12 +83,14 @@ public final class RecordActions {
               : mirror.ledger().write(tx -> tx.operatorGate(operator).restoreKept(key));
       return report(mirror, key, Result.of(outcome), null);
     }
+    // A witness that came from the journal has no ID, so the source is asked about the one given.
+    String id = mirror.ledger().keyOf(idOrKey).equals(key) ? idOrKey : record.id();
     Run run = pulled.run(workspace);
     Result result =
         requireNonNull(
             Revival.ask(
                     run,
-                    Map.of(Question.about(record), "record"),
+                    Map.of(new Question(key, id, Version.NONE), "record"),
                     operator,
                     Decisions.Action.RESTORE,
                     (tx, question) -> true)

@@ -44,6 +44,14 @@ public interface Sink extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Present when the store can be read back for an erasure. Without it, every request stays
+   * pending.
+   */
+  default Optional<Copy> copy() {
+    return Optional.empty();
+  }
+
   /** Present when {@code search} can query this store. */
   default Optional<Index> index() {
     return Optional.empty();

@@ -51,14 +51,23 @@ public final class Spill implements AutoCloseable {
     return new Spill(folder.resolve(UUID.randomUUID() + ".tmp"), true, MEMORY);
   }
 
-  /** Its file outlives the process, and whatever was in it is dropped. */
+  /**
+   * Its file is made at once, so that an erasure can find it, and outlives the process. Whatever
+   * was in it is dropped.
+   */
   public static Spill durable(Path file) {
-    return new Spill(file, false, MEMORY);
+    Spill spill = new Spill(file, false, MEMORY);
+    try {
+      spill.channel();
+      return spill;
+    } catch (IOException e) {
+      throw LocalFiles.failure(file, e);
+    }
   }
 
   /** Goes on from a length that {@link #checkpoint} returned, if the file still has that much. */
   public static Optional<Spill> resume(Path file, long length) {
-    Spill spill = durable(file);
+    Spill spill = new Spill(file, false, MEMORY);
     try {
       if (!Files.exists(file) || Files.size(file) < length) {
         return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.staygone.sync;
 
+import dev.staygone.ledger.ErasedKeys;
 import dev.staygone.ledger.PictureCodec;
 import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Reply;
@@ -52,15 +53,20 @@ public final class Fetcher {
     SourceLedger ledger = run.ledger();
     long number = ledger.write(Transaction::draw);
     try (Spill answers = run.workspace().spill()) {
+      ErasedKeys erased = new ErasedKeys(ledger);
       bulk.readAll(
-          (id, answer) ->
+          (id, answer) -> {
+            Hash key = ledger.keyOf(id);
+            if (!erased.contains(key)) {
               Payloads.add(
                   answers,
-                  ledger.keyOf(id),
+                  key,
                   PictureCodec.encode(answer.picture()),
                   PictureCodec.encode(answer.readers()),
                   Version.of(answer.version()).bytes(),
-                  pack(answer.containers())));
+                  pack(answer.containers()));
+            }
+          });
       Cursor cursor = answers.read();
       boolean more = cursor.nextDistinct();
       for (List<Question> page : wanted.pages(BULK_PAGE)) {

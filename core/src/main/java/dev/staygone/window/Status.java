@@ -26,6 +26,7 @@ public record Status(
     Instant at,
     Map<String, SourceStatus> sources,
     Map<String, SinkStatus> sinks,
+    ErasureStatus erasures,
     List<String> pagers,
     long unsentPages,
     List<String> warnings) {
@@ -39,7 +40,13 @@ public record Status(
       long backlog, @Nullable Instant oldestDeletion, Map<String, AuditLog.Entry> audits) {}
 
   public boolean needsPerson() {
-    return sources.values().stream().anyMatch(SourceStatus::needsPerson);
+    return !allMet() || sources.values().stream().anyMatch(SourceStatus::needsPerson);
+  }
+
+  /** Whether every window is. */
+  public boolean allMet() {
+    return erasures.window() == Proof.State.MET
+        && sources.values().stream().allMatch(source -> source.window() == Proof.State.MET);
   }
 
   public static Status read(Ledger ledger, Mirrors mirrors, Delivery delivery, Paging paging) {
@@ -67,11 +74,18 @@ public record Status(
     for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
       if (!sinks.containsKey(sink.name()) && sink.store() != null) {
         warnings.add(
-            "Sink '%s' has left the config. It gets no deletions until it returns, and no window covers it."
+            "Sink '%1$s' has left the config. It gets no deletions, and keeps erasures pending. Once its store is destroyed, run: staygone sinks retire %1$s"
                 .formatted(sink.name()));
       }
     }
-    return new Status(ledger.now(), sources, sinks, paging.pagers(), paging.unsent(), warnings);
+    return new Status(
+        ledger.now(),
+        sources,
+        sinks,
+        ErasureStatus.read(ledger, mirrors.erasureWindow()),
+        paging.pagers(),
+        paging.unsent(),
+        warnings);
   }
 
   private static SinkStatus sink(Ledger ledger, Destination to) {

@@ -18,7 +18,12 @@ import java.util.function.Consumer;
 /** Raises and resolves the pages that the window clock calls for. */
 public final class Watch {
   private static final List<Alerts.Kind> KINDS =
-      List.of(Alerts.Kind.AT_RISK, Alerts.Kind.BREACH, Alerts.Kind.OVERRUN);
+      List.of(
+          Alerts.Kind.AT_RISK,
+          Alerts.Kind.BREACH,
+          Alerts.Kind.OVERRUN,
+          Alerts.Kind.ERASURE_AT_RISK,
+          Alerts.Kind.ERASURE_BREACH);
 
   private final Ledger ledger;
   private final Mirrors mirrors;
@@ -43,7 +48,7 @@ public final class Watch {
                       .filter(alert -> alert.resolvedAt() == null)
                       .toList();
               Map<Alerts.Topic, Advice> wanted = new LinkedHashMap<>();
-              boolean met = true;
+              boolean met = readErasures(wanted);
               for (Mirror mirror : mirrors.all()) {
                 met &= mirror.ledger().read(tables -> read(mirror, tables, wanted));
               }
@@ -98,6 +103,24 @@ public final class Watch {
                   + name));
     }
     return proof.state() == Proof.State.MET;
+  }
+
+  private boolean readErasures(Map<Alerts.Topic, Advice> wanted) {
+    ErasureStatus erasures = ErasureStatus.read(ledger, mirrors.erasureWindow());
+    Advice why = erasures.advice();
+    if (erasures.window() == Proof.State.MET || why == null) {
+      return true;
+    }
+    String facts = " its window of " + Units.format(erasures.erasureWindow()) + ". " + why.cause();
+    wanted.put(
+        new Alerts.Topic(Alerts.Kind.ERASURE_AT_RISK, "erasure", ""),
+        new Advice("An erasure has used half of" + facts, why.nextStep()));
+    if (erasures.window() == Proof.State.BREACHED) {
+      wanted.put(
+          new Alerts.Topic(Alerts.Kind.ERASURE_BREACH, "erasure", ""),
+          new Advice("An erasure has breached" + facts, why.nextStep()));
+    }
+    return false;
   }
 
   private void change(Consumer<Alerts> work) {

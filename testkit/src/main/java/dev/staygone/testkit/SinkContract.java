@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -15,6 +16,7 @@ import dev.staygone.spi.Sink.Remove;
 import dev.staygone.spi.Sink.Revision;
 import dev.staygone.spi.Sink.Stored;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -356,6 +358,27 @@ public abstract class SinkContract {
 
     assertThat(chunks("d")).containsExactly("redacted");
     assertThat(inventory("wiki")).containsOnly(whole("d", 2));
+  }
+
+  @Test
+  void erasureReadsBackCleanOnlyOnceNothingIsLeft() {
+    assumeTrue(sink.copy().isPresent(), "the sink cannot be read back");
+    Set<Hash> keys = Set.of(key("wiki", "d"), key("wiki", "never"));
+    apply(put("d", 1, "first", "draft"), put("neighbour", 2, "stays"));
+    apply(put("d", 3, "second"));
+    Copy copy = sink.copy().orElseThrow();
+    assertThat(copy.verify(keys).clean()).isFalse();
+
+    apply(remove("d", 4), remove("never", 5));
+    store.hurry();
+    long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+    do {
+      assertThat(System.nanoTime() - deadline).as("nanoseconds past the deadline").isNegative();
+      copy.erase(keys);
+    } while (!copy.verify(keys).clean());
+
+    assertThat(store.values()).contains("stays").doesNotContain("first", "draft", "second", "d");
+    assertThat(copy.verify(Set.of(key("wiki", "neighbour"))).clean()).isFalse();
   }
 
   private void apply(Change... changes) {

@@ -29,6 +29,9 @@ public interface SinkFixture extends AutoCloseable {
   /** Destroys the store, as someone who removes its folder or drops its table would. */
   void lose();
 
+  /** Has a store that drops old values in its own time do so soon. */
+  default void hurry() {}
+
   /** The vector of each of {@link #chunks}. Override it if the sink takes vectors. */
   default List<float[]> vectors(Hash key) {
     return List.of();

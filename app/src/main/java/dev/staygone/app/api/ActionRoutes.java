@@ -83,7 +83,7 @@ final class ActionRoutes {
             (call, body) ->
                 engine.delete(
                     call.source(),
-                    given(body.id(), "id"),
+                    Call.given(body.id(), "id"),
                     body.generation(),
                     call.operator(body.why()))),
         Route.post(
@@ -92,7 +92,8 @@ final class ActionRoutes {
             RestoreRequest.class,
             RecordActions.Report.class,
             (call, body) ->
-                engine.restore(call.source(), given(body.id(), "id"), call.operator(body.why()))),
+                engine.restore(
+                    call.source(), Call.given(body.id(), "id"), call.operator(body.why()))),
         Route.post(
             "/sources/{source}/resume",
             "Lift a pause",
@@ -106,7 +107,7 @@ final class ActionRoutes {
             WitnessRemoval.Report.class,
             (call, body) ->
                 engine.removeWitnesses(
-                    call.source(), given(body.token(), "token"), call.operator(body.why()))),
+                    call.source(), Call.given(body.token(), "token"), call.operator(body.why()))),
         Route.post(
             "/sources/{source}/audit",
             "Audit a sink, and answer when that has ended",
@@ -139,7 +140,7 @@ final class ActionRoutes {
         body.approvedIds() == null
             ? null
             : body.approvedIds().stream()
-                .map(id -> source.keyOf(given(id, "approved_ids")))
+                .map(id -> source.keyOf(Call.given(id, "approved_ids")))
                 .collect(Collectors.toSet());
     return audits.audit(
         call.source(),
@@ -155,7 +156,7 @@ final class ActionRoutes {
     Match all = body.all();
     if (body.keys() != null && all == null) {
       return engine.decide(
-          approve, body.keys().stream().map(key -> given(key, "keys")).toList(), operator);
+          approve, body.keys().stream().map(key -> Call.given(key, "keys")).toList(), operator);
     }
     if (body.keys() != null || all == null) {
       throw Problem.badInput(
@@ -175,13 +176,5 @@ final class ActionRoutes {
         approve,
         new Filter(all.source(), kind, all.reason(), all.writer(), all.idPrefix()),
         operator);
-  }
-
-  private static String given(@Nullable String value, String name) {
-    if (value == null) {
-      throw Problem.badInput(
-          "The body's '" + name + "' is missing or null.", "Give it as a string.");
-    }
-    return value;
   }
 }

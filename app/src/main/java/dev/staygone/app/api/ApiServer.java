@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
+import dev.staygone.app.erasure.Snapshots;
 import dev.staygone.app.json.Failure;
 import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
@@ -80,6 +81,8 @@ public final class ApiServer implements AutoCloseable {
     routes.addAll(new ReadRoutes(engine).all());
     routes.add(new FilterRoute(engine).route());
     routes.addAll(new ActionRoutes(engine, installation.audits().with(engine)).all());
+    routes.addAll(
+        new ErasureRoutes(installation.erasure().with(engine), new Snapshots(engine)).all());
     javalin =
         Javalin.create(
             config -> {

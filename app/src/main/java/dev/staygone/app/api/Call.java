@@ -194,6 +194,15 @@ final class Call {
     }
   }
 
+  /** A member of a body that must be there. */
+  static String given(@Nullable String value, String name) {
+    if (value == null) {
+      throw Problem.badInput(
+          "The body's '" + name + "' is missing or null.", "Give it as a string.");
+    }
+    return value;
+  }
+
   private static Problem notJson() {
     return Problem.badInput("The body is not one JSON object.", "See its shape in /openapi.json.");
   }

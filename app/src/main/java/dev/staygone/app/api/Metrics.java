@@ -89,16 +89,30 @@ final class Metrics {
             sink.audits().values().stream()
                 .mapToLong(audit -> audit.ghosts() + audit.missing() + audit.outdated())
                 .sum());
+    single("unsent_pages", "Alerts that some pager has not accepted.", status.unsentPages());
+    single(
+        "pending_erasures",
+        "Erasure requests with a copy that has not been read back clean.",
+        status.erasures().pending());
+    single(
+        "erasure_age_seconds",
+        "Age of the oldest pending erasure request.",
+        seconds(status.erasures().age()));
+    single(
+        "erasure_window_seconds",
+        "The published erasure window.",
+        seconds(status.erasures().erasureWindow()));
+    return gauges.build();
+  }
+
+  private void single(String name, String help, Number value) {
     gauges.metricSnapshot(
         GaugeSnapshot.builder()
-            .name("staygone_unsent_pages")
-            .help("Alerts that some pager has not accepted.")
+            .name("staygone_" + name)
+            .help(help)
             .dataPoint(
-                GaugeSnapshot.GaugeDataPointSnapshot.builder()
-                    .value((double) status.unsentPages())
-                    .build())
+                GaugeSnapshot.GaugeDataPointSnapshot.builder().value(value.doubleValue()).build())
             .build());
-    return gauges.build();
   }
 
   private void perSource(String name, String help, Function<SourceStatus, Number> value) {

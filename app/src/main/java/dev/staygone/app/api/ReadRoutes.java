@@ -94,6 +94,12 @@ final class ReadRoutes {
             Page.LIMIT,
             Page.AFTER),
         Route.get(
+            "/sources/{source}/decisions/verify",
+            OPERATOR,
+            "Check that the decision log is as it was written",
+            Decisions.Check.class,
+            call -> engine.inspect(call.source()).checkDecisions()),
+        Route.get(
             "/sources/{source}/witnesses",
             OPERATOR,
             "Preview a removal of witnesses",

@@ -2,6 +2,7 @@ package dev.staygone.app.cli;
 
 import dev.staygone.app.Times;
 import dev.staygone.app.json.Lists;
+import dev.staygone.ledger.Decisions;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,10 +60,30 @@ final class LogCommands {
     @Parameters(paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
+    @Option(
+        names = "--verify",
+        description = "Check the log's hash chain instead. Exit with 1 if it is broken.")
+    private boolean verify;
+
     @Override
     public Integer call() {
       return withEngine(
           engine -> {
+            if (verify) {
+              Decisions.Check check = engine.inspect(source).checkDecisions();
+              show(
+                  check,
+                  (found, screen) ->
+                      screen.line(
+                          found.fault() == null
+                              ? "The log is intact: "
+                                  + found.entries()
+                                  + " entries, ending in "
+                                  + found.head()
+                                  + "."
+                              : "The log is broken. " + found.fault()));
+              return check.fault() == null ? Exit.DONE : Exit.FAILED;
+            }
             show(
                 new Lists.DecisionList(engine.inspect(source).decisions(0), null),
                 (list, screen) ->

@@ -23,6 +23,7 @@ final class RunCommands {
       try (Installation installation = open()) {
         RunReport report = installation.engine().sync(source);
         installation.auditIfDue(source, this::warn);
+        installation.resumeErasures(this::warn);
         installation.beatIfMet().ifPresent(this::warn);
         return finish(this, report);
       }

@@ -1,6 +1,7 @@
 package dev.staygone.app.cli;
 
 import dev.staygone.spi.Advice;
+import dev.staygone.window.ErasureStatus;
 import dev.staygone.window.SourceStatus;
 import dev.staygone.window.Status;
 import java.time.temporal.ChronoUnit;
@@ -50,6 +51,19 @@ final class StatusCommand extends Action {
                               audit.outdated(),
                               " outdated"));
             });
+    ErasureStatus erasures = status.erasures();
+    Advice waiting = erasures.advice();
+    if (waiting != null) {
+      screen.line("Erasures: ", erasures.pending(), " pending, window ", erasures.window());
+      screen.fact(
+          "oldest",
+          erasures.age().truncatedTo(ChronoUnit.SECONDS),
+          " ago (window ",
+          erasures.erasureWindow(),
+          ")");
+      screen.fact("cause", waiting.cause());
+      screen.fact("next step", waiting.nextStep());
+    }
     if (status.unsentPages() > 0) {
       screen.line(
           status.unsentPages(), " pages have not reached every pager. Try: staygone alerts test");

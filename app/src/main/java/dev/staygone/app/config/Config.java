@@ -7,6 +7,7 @@ import dev.staygone.app.pagers.Pagers;
 import dev.staygone.audit.Foreign;
 import dev.staygone.content.embed.Embedders;
 import dev.staygone.engine.Service;
+import dev.staygone.mirror.Mirrors;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Pager;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +32,15 @@ public record Config(
     Map<String, Foreign> foreignSinks,
     Duration auditEvery,
     @Nullable Embedder embedder,
+    Erasure erasure,
     Alerting alerting,
     List<Token> tokens) {
   private static final Duration REPEAT_PAGES_EVERY = Duration.ofMinutes(15);
   private static final Duration SHORTEST_REPEAT = Duration.ofSeconds(5);
+
+  /** What erasure and recovery need. The fields are by source. */
+  public record Erasure(
+      Duration window, Map<String, String> subjectFields, Path signingKeyFile, Path journalDir) {}
 
   /** How people and monitors are reached. */
   public record Alerting(
@@ -46,6 +53,8 @@ public record Config(
                 "data_dir",
                 "ledger",
                 "hash_key_file",
+                "signing_key_file",
+                "journal_dir",
                 "deletion_window",
                 "response_time",
                 "erasure_window",
@@ -62,7 +71,6 @@ public record Config(
     Embedder embedder =
         Embedders.open(top.sectionOrEmpty("embeddings"), dataDir, clock).orElse(null);
     Host host = new Host(dataDir, clock, embedder == null ? null : embedder.space());
-    Sections.positive(top, "erasure_window");
 
     SourceSections sourceSections = new SourceSections(top, host);
     Map<String, SourceConfig> sources =
@@ -84,8 +92,25 @@ public record Config(
         sinks.foreign(),
         Sections.positive(top, "audit_every").orElse(Duration.ofHours(24)),
         embedder,
+        erasure(top, dataDir),
         alerting(top, clock),
         Token.readAll(top.sectionOrEmpty("tokens"), sources.keySet()));
+  }
+
+  private static Erasure erasure(Settings top, Path dataDir) {
+    Map<String, String> fields = new LinkedHashMap<>();
+    Sections.each(top.sectionOrEmpty("sources"), (name, entry) -> entry)
+        .forEach(
+            (name, entry) -> {
+              if (entry.has("subject_field")) {
+                fields.put(name, entry.required("subject_field", "email"));
+              }
+            });
+    return new Erasure(
+        Sections.positive(top, "erasure_window").orElse(Mirrors.ERASURE_WINDOW),
+        fields,
+        top.path("signing_key_file").orElse(dataDir.resolve("signing.key")),
+        top.path("journal_dir").orElse(dataDir.resolve("journal")));
   }
 
   private static Alerting alerting(Settings top, Clock clock) {

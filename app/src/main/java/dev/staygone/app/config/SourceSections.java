@@ -20,9 +20,15 @@ import org.jspecify.annotations.Nullable;
 /** Reads the keys that every source has, and leaves the rest to its type. */
 final class SourceSections {
   private static final List<String> COMMON =
-      List.of("type", "deletion_window", "response_time", "purge_after", "max_staleness", "stop");
-  private static final List<String> PULLED =
-      List.of("recreate", "reconcile", "sync_every", "feed_every");
+      List.of(
+          "type",
+          "deletion_window",
+          "response_time",
+          "purge_after",
+          "max_staleness",
+          "stop",
+          "subject_field");
+  private static final List<String> PULLED = List.of("recreate", "reconcile", "sync_every", "feed_every");
   private static final List<String> PUSHED = List.of("recreate_writers", "on_parent_delete");
   private static final Duration SYNC_EVERY = Duration.ofMinutes(1);
 

@@ -11,6 +11,7 @@ import dev.staygone.sync.Counts;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Describes records as JSON Schema, by the rules with which {@link Json} writes them. */
 public final class Schemas {
   private final ObjectNode named;
+  private final Map<String, Class<?>> defined = new HashMap<>();
 
   /** Each record's schema goes into this object, under {@code #/components/schemas}. */
   public Schemas(ObjectNode named) {
@@ -62,8 +64,12 @@ public final class Schemas {
 
   private String define(Class<?> record) {
     Class<?> outer = record.getEnclosingClass();
-    boolean qualified = outer != null && outer.getName().matches("dev\\.staygone\\.(?!app\\.).*");
+    boolean qualified =
+        outer != null && outer.getName().matches("dev\\.staygone\\.(?!app\\.(api|json)\\.).*");
     String name = (qualified ? requireNonNull(outer).getSimpleName() : "") + record.getSimpleName();
+    if (!record.equals(defined.computeIfAbsent(name, unused -> record))) {
+      throw new IllegalStateException("Two records would share the schema " + name);
+    }
     if (!named.has(name)) {
       ObjectNode schema = named.putObject(name).put("type", "object");
       addProperties(record, schema.putObject("properties"), schema.putArray("required"));

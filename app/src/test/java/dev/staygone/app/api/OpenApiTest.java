@@ -88,6 +88,27 @@ class OpenApiTest {
     call("/api/v1/filter", "", "", "{'hits':[{'source':'docs','id':'a.md'}]}");
     call(SOURCE + "/audit", "docs", "", "{'fix':true}");
     call("/api/v1/alerts/test", "", "", "{}");
+    call(SOURCE + "/decisions/verify", "catalog", "", null);
+    call("/api/v1/snapshots", "", "", "{'name':'eval'}");
+    call("/api/v1/erasures/preview", "", "", "{'source':'catalog','ids':['a','x']}");
+    String request =
+        call("/api/v1/erasures", "", "", "{'source':'catalog','ids':['a']}")
+            .get("request")
+            .asText();
+    assertThat(call("/api/v1/erasures/{request}", request, "", null).get("status").asText())
+        .isEqualTo("pending");
+    call("/api/v1/erasures/resume", "", "", "{}");
+    assertThat(
+            call("/api/v1/erasures/find", "", "", "{'source':'catalog','id':'a'}")
+                .get("status")
+                .asText())
+        .isEqualTo("complete");
+    call("/api/v1/erasures/{request}/receipt", request, "", null);
+    Stream.of("erasures", "receipt-key", "snapshots")
+        .forEach(path -> call("/api/v1/" + path, "", "", null));
+    call("/api/v1/snapshots/{name}/drop", "eval", "", "{}");
+    home.open().engine().ledger().write(shared -> shared.catalog().addSink("old"));
+    call("/api/v1/sinks/{sink}/retire", "old", "", "{}");
     Stream.of("/healthz", "/api/v1/status", "/api/v1/report")
         .forEach(path -> call(path, "", "", null));
 

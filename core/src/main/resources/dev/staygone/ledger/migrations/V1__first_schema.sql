@@ -7,6 +7,7 @@ create table if not exists staygone_ledger (
   id text not null,
   key_check ${bytes} not null,
   counter bigint not null,
+  signing_key_check text,
   copy text,
   moved_to text,
   checked_space text
@@ -28,7 +29,8 @@ create table if not exists staygone_source (
   resumed bigint not null default 0,
   open_holds bigint not null default 0,
   hold_growth integer not null default 0,
-  backwards integer not null default 0
+  backwards integer not null default 0,
+  last_decision ${bytes}
 );
 
 -- Narrow, and stored in key order, so that a diff is one scan. The id is null once it is erased.
@@ -290,6 +292,7 @@ create table if not exists staygone_candidate (
 create table if not exists staygone_sink (
   id integer primary key,
   name text not null unique,
+  retired integer not null default 0,
   store text,
   space text
 );
@@ -344,7 +347,8 @@ create table if not exists staygone_page (
   primary key (alert, pager)
 );
 
--- It outlives an erasure, so it names records by key.
+-- It outlives an erasure, so it names records by key. Each link covers the one before it, and the
+-- reason through its digest, so that a reason can be erased.
 create table if not exists staygone_decision (
   slot ${slot} primary key,
   at bigint not null,
@@ -352,5 +356,55 @@ create table if not exists staygone_decision (
   action text not null,
   subject text not null,
   key ${bytes},
-  reason text
+  reason text,
+  reason_digest ${bytes} not null,
+  link ${bytes} not null
+);
+create index if not exists staygone_decision_reasons on staygone_decision (key) where reason is not null;
+
+-- What the journal's files are copied from.
+create table if not exists staygone_journal (
+  slot ${slot} primary key,
+  kind text not null,
+  key ${bytes} not null,
+  generation bigint not null,
+  cause text,
+  at bigint not null
+);
+
+create table if not exists staygone_erasure (
+  id text primary key,
+  requested_at bigint not null,
+  operator text not null,
+  reference text,
+  basis text not null,
+  completed_at bigint
+);
+create index if not exists staygone_erasure_pending on staygone_erasure (requested_at) where completed_at is null;
+
+-- The sources of a request, each with its entry in the decision log.
+create table if not exists staygone_erasure_source (
+  erasure text not null,
+  source integer not null,
+  link ${bytes} not null,
+  primary key (erasure, source)
+);
+
+create table if not exists staygone_erased (
+  source integer not null,
+  key ${bytes} not null,
+  erasure text not null,
+  held integer not null,
+  primary key (source, key, erasure)
+) ${clustered};
+create index if not exists staygone_erased_by_request on staygone_erased (erasure);
+
+create table if not exists staygone_read_back (
+  erasure text not null,
+  copy text not null,
+  state text not null,
+  at bigint not null,
+  verified text not null,
+  not_verified text not null,
+  primary key (erasure, copy)
 );

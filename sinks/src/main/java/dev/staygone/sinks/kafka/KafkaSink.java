@@ -2,7 +2,7 @@ package dev.staygone.sinks.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.Change;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
@@ -80,6 +81,55 @@ final class KafkaSink implements Sink {
       admin.close(Duration.ZERO);
       admin = null;
     }
+  }
+
+  @Override
+  public Optional<Copy> copy() {
+    return Optional.of(new Erasure());
+  }
+
+  /** Only the broker's compaction makes an old value unreadable, so this can but wait for it. */
+  private final class Erasure implements Copy {
+    /**
+     * A segment is compacted once it is closed, and on an idle topic only a new message closes it.
+     */
+    @Override
+    public void erase(Set<Hash> keys) {
+      apply(keys.stream().<Change>map(key -> new Remove(key, Long.MAX_VALUE)).toList());
+    }
+
+    @Override
+    public ReadBack verify(Set<Hash> keys) {
+      long readable = clients.guarded(() -> countValues(keys));
+      return readable == 0
+          ? new ReadBack(
+              true,
+              "The topic was read from its start, and has no value under the records' keys.",
+              "The brokers' files and other replicas, tiered storage, mirrors of the topic, and whatever consumers have kept.")
+          : new ReadBack(
+              false,
+              "Old values can still be read from the topic. They go when Kafka compacts it, which its max.compaction.lag.ms bounds.",
+              "");
+    }
+  }
+
+  private long countValues(Set<Hash> keys) throws ExecutionException, InterruptedException {
+    int partitions = stillClaimed().topic().partitions();
+    AtomicLong values = new AtomicLong();
+    try (Replay replay = new Replay(clients, target)) {
+      for (int partition = 0; partition < partitions; partition++) {
+        replay.read(
+            partition,
+            message -> {
+              if (message.value() != null
+                  && Messages.key(message.key()).filter(keys::contains).isPresent()) {
+                values.incrementAndGet();
+              }
+              return true;
+            });
+      }
+    }
+    return values.get();
   }
 
   private Set<Hash> send(List<Change> changes) throws ExecutionException, InterruptedException {

@@ -7,6 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -70,6 +71,15 @@ class IndexFolder {
   /** Plain reads, since mapping files makes newer JVMs print warnings about native access. */
   Directory open() throws IOException {
     return new NIOFSDirectory(path);
+  }
+
+  /** Lucene gives up quietly on a file that it cannot delete. */
+  void refuseLeftovers(Collection<String> committed) throws IOException {
+    if (names().stream()
+        .anyMatch(name -> LUCENE_WOULD_TAKE.matcher(name).matches() && !committed.contains(name))) {
+      throw Problem.failed(
+          subject() + " still has the files of an old segment.", "Check the folder's permissions.");
+    }
   }
 
   Problem ofAnotherLedger() {

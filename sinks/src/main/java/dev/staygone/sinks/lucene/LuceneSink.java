@@ -1,6 +1,6 @@
 package dev.staygone.sinks.lucene;
 
-import dev.staygone.gate.Change;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
@@ -102,6 +102,11 @@ final class LuceneSink implements Sink {
   @Override
   public Optional<Inventory> inventory() {
     return Optional.of(this::scan);
+  }
+
+  @Override
+  public Optional<Copy> copy() {
+    return Optional.of(new Segments(folder));
   }
 
   private void scan(String source, Consumer<Stored> records) {

@@ -60,6 +60,17 @@ final class Writes {
     }
   }
 
+  /**
+   * Rewrites every segment that has a deleted row. Opening also removes a crashed writer's files.
+   */
+  static void expunge(Directory directory) throws IOException {
+    try (IndexWriter writer =
+        new IndexWriter(directory, config(OpenMode.APPEND).setMergePolicy(mergePolicy()))) {
+      writer.forceMergeDeletes();
+      writer.commit();
+    }
+  }
+
   /** By default {@code forceMergeDeletes} leaves a segment alone until a tenth of it is deleted. */
   static MergePolicy mergePolicy() {
     return new TieredMergePolicy()

@@ -56,8 +56,11 @@ final class Claim {
 
   private static void create(Api api, String ledgerId, @Nullable Space space) {
     ObjectNode index = Api.object();
+    // By default an erasure's merge would spare a segment until a tenth of it is deleted.
+    ObjectNode settings =
+        index.putObject("settings").put("index.merge.policy.expunge_deletes_allowed", 0);
     if (space != null) {
-      index.putObject("settings").put("index.knn", true);
+      settings.put("index.knn", true);
     }
     ObjectNode mappings = index.putObject("mappings").put("dynamic", false);
     mappings.putObject("_meta").put(LEDGER, ledgerId);

@@ -1,6 +1,6 @@
 package dev.staygone.sinks.opensearch;
 
-import dev.staygone.gate.Change;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Embedder.Space;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
@@ -37,5 +37,10 @@ final class OpenSearchSink implements Sink {
   @Override
   public Optional<Inventory> inventory() {
     return Optional.of(new Holdings(api));
+  }
+
+  @Override
+  public Optional<Copy> copy() {
+    return Optional.of(new IndexErasure(api));
   }
 }

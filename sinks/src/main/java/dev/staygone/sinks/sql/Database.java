@@ -1,5 +1,6 @@
 package dev.staygone.sinks.sql;
 
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import java.sql.Connection;
@@ -48,6 +49,13 @@ sealed interface Database extends AutoCloseable permits SqliteFile, PostgresServ
 
   /** Commits if the work returns. A failure of the database becomes a {@link Problem}. */
   <T> T transaction(Access access, Work<T> work);
+
+  /**
+   * Gets rid of what deleted rows have left, as far as the database allows.
+   *
+   * @return what a receipt may say about the bytes beneath the table
+   */
+  Copy.ReadBack compact(Mirror mirror);
 
   Sql table(String name);
 

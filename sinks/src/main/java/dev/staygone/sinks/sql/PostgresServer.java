@@ -1,12 +1,14 @@
 package dev.staygone.sinks.sql;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,12 +63,41 @@ final class PostgresServer implements Database {
       connection.commit();
       return result;
     } catch (SQLException e) {
-      throw Problem.failed(
-          "The database of sink '%s' (%s) cannot be used: %s."
-              .formatted(sinkName, url, PostgresUrl.explain(e)),
-          "Check the server and its log, and the user's rights. Then run the command again.",
-          e);
+      throw failure(e);
     }
+  }
+
+  @Override
+  public Copy.ReadBack compact(Mirror mirror) {
+    try (Connection connection = pool().getConnection();
+        Statement vacuum = connection.createStatement()) {
+      vacuum.execute(Sql.of("vacuum (analyze) %s, %s", mirror.chunks(), mirror.fences()).text());
+      // For a user who does not own the tables, it only warns.
+      return new Copy.ReadBack(
+          true,
+          vacuum.getWarnings() == null
+              ? "The tables were vacuumed."
+              : "The server declined a vacuum.",
+          Copy.BENEATH_POSTGRESQL);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private Problem failure(SQLException cause) {
+    return Problem.failed(
+        "The database of sink '%s' (%s) cannot be used: %s."
+            .formatted(sinkName, url, explain(cause)),
+        "Check the server and its log, and the user's rights. Then run the command again.",
+        cause);
+  }
+
+  static String explain(SQLException failure) {
+    SQLException cause = failure.getCause() instanceof SQLException inner ? inner : failure;
+    String state = cause.getSQLState();
+    return state == null || SAFE_TO_SHOW.matcher(state).matches()
+        ? String.valueOf(cause.getMessage()).lines().findFirst().orElse("").replaceAll("\\.$", "")
+        : "the server answered with error " + state;
   }
 
   private synchronized HikariDataSource pool() {

@@ -2,6 +2,7 @@ package dev.staygone.sinks.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
@@ -28,6 +29,12 @@ import org.sqlite.SQLiteOpenMode;
 record SqliteFile(String sinkName, Path path) implements Database {
   static final String SCHEME = "jdbc:sqlite:";
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+  private static final Duration LONGEST_CHECKPOINT = Duration.ofSeconds(10);
+  private static final String OTHERS_TABLES =
+      """
+      select name from sqlite_master t
+      where type = 'table' and name not glob 'sqlite_*' and name not glob '*_staygone_*'
+        and not exists (select 1 from sqlite_master o where o.name = t.name || '_staygone_owner' collate nocase)""";
 
   static SqliteFile of(String sinkName, Settings settings, String url) {
     if (settings.has("schema")) {
@@ -59,6 +66,35 @@ record SqliteFile(String sinkName, Path path) implements Database {
       throw failure(refused ? "a constraint or trigger refused the change" : e.getMessage(), e);
     } catch (IOException e) {
       throw failure("its folder cannot be made", e);
+    }
+  }
+
+  @Override
+  public Copy.ReadBack compact(Mirror mirror) {
+    try (Connection connection = connect(Access.WRITE);
+        Statement control = connection.createStatement()) {
+      // A vacuum may renumber the rows of someone else's table.
+      boolean ours = Sql.of(OTHERS_TABLES).first(connection).isEmpty();
+      if (ours) {
+        control.execute("vacuum");
+      }
+      control.execute("pragma busy_timeout = " + LONGEST_CHECKPOINT.toMillis());
+      if (!Sql.of("pragma wal_checkpoint(truncate)").first(connection).equals(Optional.of("0"))) {
+        return new Copy.ReadBack(
+            false, "A long read of its file keeps the write-ahead log from being emptied.", "");
+      }
+      return ours
+          ? new Copy.ReadBack(
+              true,
+              "The file was rewritten from its rows, and its write-ahead log was emptied.",
+              Copy.FREED_BLOCKS)
+          : new Copy.ReadBack(
+              true,
+              "Their pages were overwritten, and the write-ahead log was emptied.",
+              "Stale copies of rows inside other pages: the file also has other tables, so it was not rewritten. "
+                  + Copy.FREED_BLOCKS);
+    } catch (SQLException | IOException e) {
+      throw failure(e.getMessage(), e);
     }
   }
 

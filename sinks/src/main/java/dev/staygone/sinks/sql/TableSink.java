@@ -1,6 +1,7 @@
 package dev.staygone.sinks.sql;
 
 import dev.staygone.sinks.sql.Database.Access;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
@@ -71,6 +72,11 @@ record TableSink(Mirror mirror) implements Sink {
   @Override
   public Optional<Inventory> inventory() {
     return Optional.of(this::scan);
+  }
+
+  @Override
+  public Optional<Copy> copy() {
+    return Optional.of(new TableErasure(mirror));
   }
 
   private void scan(String source, Consumer<Stored> records) {

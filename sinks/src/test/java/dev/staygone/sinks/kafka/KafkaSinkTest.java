@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -75,20 +77,24 @@ class KafkaSinkTest {
   }
 
   @Test
-  void compactionTakesADeletedValueOnceTheLagHasPassedAndAMessageFollows() {
+  void erasureIsNotCleanUntilCompactionHasTakenTheOldValue() {
     Sink sink = claimed(Map.of());
     assertThat(topic.setting("max.compaction.lag.ms")).isEqualTo("3600000");
     apply(sink, put(D, 1, "private"), put(OTHER, 2, "stays"));
     apply(sink, new Remove(D, 3));
+    Copy copy = sink.copy().orElseThrow();
+    copy.erase(Set.of(D));
     assertThat(topic.messages()).anyMatch(KafkaSinkTest::isPrivate);
+    assertThat(copy.verify(Set.of(D)).clean()).isFalse();
 
-    topic.set("max.compaction.lag.ms", "100");
-
+    topic.hurry();
     TestTopic.eventually(
         () -> {
-          apply(sink, new Remove(D, 3));
-          return topic.messages().stream().noneMatch(KafkaSinkTest::isPrivate);
+          copy.erase(Set.of(D));
+          return copy.verify(Set.of(D)).clean();
         });
+
+    assertThat(topic.messages()).noneMatch(KafkaSinkTest::isPrivate);
     assertThat(inventory(sink)).containsExactly(new Stored(OTHER, "d", 2, true));
   }
 

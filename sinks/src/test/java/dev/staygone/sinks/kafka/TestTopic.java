@@ -122,6 +122,11 @@ final class TestTopic implements SinkFixture, SinkFixture.Damage {
     admin.close();
   }
 
+  @Override
+  public void hurry() {
+    set("max.compaction.lag.ms", "100");
+  }
+
   boolean exists() {
     return await(admin.listTopics().names()).contains(name);
   }

@@ -15,6 +15,7 @@ import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,11 +29,12 @@ final class Probe implements Fetcher.Question {
   private final Optional<Field> title;
   private final Optional<Field> version;
   private final Optional<Field> readers;
+  private final Map<String, Field> fields = new LinkedHashMap<>();
   private final GoneWhen goneWhen;
 
   Probe(Settings fetch, Origin origin, Api api) {
     this.api = api;
-    fetch.allowOnly("url", "text", "title", "version", "readers", "gone_when");
+    fetch.allowOnly("url", "text", "title", "version", "readers", "fields", "gone_when");
     url = origin.template(fetch, "{id}", "\"/pages/{id}\"");
     text = fetch.texts("text").stream().map(it -> Field.parse(fetch, "text", it)).toList();
     if (text.isEmpty()) {
@@ -41,6 +43,8 @@ final class Probe implements Fetcher.Question {
     title = Field.optional(fetch, "title");
     version = Field.optional(fetch, "version");
     readers = Field.optional(fetch, "readers");
+    Settings named = fetch.sectionOrEmpty("fields");
+    named.keys().forEach(name -> fields.put(name, Field.required(named, name, "/author/email")));
     goneWhen = GoneWhen.of(fetch, GoneWhen.NEVER);
   }
 
@@ -77,9 +81,21 @@ final class Probe implements Fetcher.Question {
     }
     Content content = new Content.Text(text(record));
     return new Answer.Present(
-        new Picture(requireNonNullElse(Field.textOrNull(title, record), ""), content, Map.of()),
+        new Picture(requireNonNullElse(Field.textOrNull(title, record), ""), content, fields(record)),
         readers.map(field -> readers(field, record)).orElse(Readers.EVERYONE),
         Field.textOrNull(version, record));
+  }
+
+  /** A list or an object is kept as JSON, as in a batch. */
+  private Map<String, String> fields(JsonNode record) {
+    Map<String, String> values = new LinkedHashMap<>();
+    fields.forEach((name, field) -> {
+      JsonNode value = field.in(record);
+      if (!Json.isAbsent(value)) {
+        values.put(name, requireNonNullElse(Json.scalar(value), value.toString()));
+      }
+    });
+    return values;
   }
 
   private String text(JsonNode record) throws Unexpected {

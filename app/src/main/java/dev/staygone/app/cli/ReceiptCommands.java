@@ -1,0 +1,91 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.app.Installation;
+import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.erasure.SignedReceipt;
+import dev.staygone.app.erasure.VerifyingKey;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands about erasure receipts. */
+@Command(
+    name = "receipt",
+    description = "Verify a receipt, find a record's, or print the public key.",
+    subcommands = {
+      ReceiptCommands.Verify.class,
+      ReceiptCommands.Find.class,
+      ReceiptCommands.Key.class
+    })
+final class ReceiptCommands {
+  @Command(
+      name = "verify",
+      description = "Exit with 0 only if a receipt is intact and was signed by this installation.")
+  static final class Verify extends Action {
+    @Parameters(paramLabel = "FILE", description = "The receipt.")
+    private Path file;
+
+    @Option(
+        names = "--public-key",
+        paramLabel = "FILE",
+        description = "What 'receipt key' printed. With it, no config is needed.")
+    private @Nullable Path publicKey;
+
+    @Override
+    public Integer call() {
+      Path folder = surroundings().folder();
+      show(
+          SignedReceipt.verify(
+              folder.resolve(file),
+              publicKey == null ? ownKey(this) : VerifyingKey.read(folder.resolve(publicKey))),
+          (receipt, screen) ->
+              screen.line(
+                  "The receipt is intact. It says that request ",
+                  receipt.request(),
+                  " is ",
+                  receipt.status(),
+                  "."));
+      return Exit.DONE;
+    }
+  }
+
+  @Command(name = "find", description = "Find the request that erased a record, and its receipt.")
+  static final class Find extends Action {
+    @Parameters(index = "0", paramLabel = "SOURCE", description = "Its name in the config.")
+    private String source;
+
+    @Parameters(index = "1", paramLabel = "ID", description = "The ID that was erased.")
+    private String id;
+
+    @Override
+    public Integer call() {
+      try (Installation installation = open()) {
+        ErasureDesk desk = installation.erasure();
+        show(desk.report(desk.requests().requestOf(source, id)), ErasureCommands::print);
+        return Exit.DONE;
+      }
+    }
+  }
+
+  @Command(
+      name = "key",
+      description =
+          "Print the public key, with which anyone can verify this installation's receipts.")
+  static final class Key extends Action {
+    @Override
+    public Integer call() {
+      show(
+          new ErasureDesk.Key(ownKey(this).pem()),
+          (key, screen) -> key.publicKey().lines().forEach(screen::line));
+      return Exit.DONE;
+    }
+  }
+
+  private static VerifyingKey ownKey(Action action) {
+    try (Installation installation = action.open()) {
+      return installation.erasure().publicKey();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Erasure's files: signed receipts and evaluation snapshots. */
+@NullMarked
+package dev.staygone.app.erasure;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,49 @@
+package dev.staygone.erase;
+
+import dev.staygone.ledger.ErasureLog;
+import dev.staygone.ledger.Ledger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Sees requests through unattended. A compaction holds up every writer, so it rests between them.
+ */
+public final class ErasureJob implements Runnable {
+  private static final int REST_FACTOR = 10;
+  private static final Duration FIRST_RETRY = Duration.ofSeconds(5);
+
+  private final Erasures erasures;
+  private final Ledger ledger;
+  private final Duration longestWait;
+  private List<ErasureLog.Request> stuck = List.of();
+  private Duration retry = Duration.ZERO;
+  private Instant rested = Instant.EPOCH;
+
+  public ErasureJob(Erasures erasures, Ledger ledger, Duration window) {
+    this.erasures = erasures;
+    this.ledger = ledger;
+    this.longestWait = Collections.min(List.of(window.dividedBy(16), Duration.ofMinutes(30)));
+  }
+
+  @Override
+  public void run() {
+    Instant began = ledger.now();
+    List<ErasureLog.Request> pending = erasures.pending();
+    // A copy that was not clean, such as a topic, is read less and less often. A new request goes
+    // at once.
+    boolean news = !stuck.containsAll(pending);
+    if (pending.isEmpty() || began.isBefore(news ? rested : rested.plus(retry))) {
+      return;
+    }
+    stuck = erasures.resume().stream().filter(pending::contains).toList();
+    retry = bounded(news ? FIRST_RETRY : retry.multipliedBy(2));
+    rested =
+        ledger.now().plus(bounded(Duration.between(began, ledger.now()).multipliedBy(REST_FACTOR)));
+  }
+
+  private Duration bounded(Duration wait) {
+    return Collections.min(List.of(wait, longestWait));
+  }
+}

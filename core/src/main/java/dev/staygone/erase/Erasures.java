@@ -1,0 +1,265 @@
+package dev.staygone.erase;
+
+import dev.staygone.deliver.Destination;
+import dev.staygone.engine.Engine;
+import dev.staygone.ledger.Catalog;
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.ErasureGate;
+import dev.staygone.ledger.ErasureLog;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Locks;
+import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Ids;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Spelling;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes erasure requests, and sees them through to their receipts. */
+public final class Erasures {
+  public static final int MAX_RECORDS = 100_000;
+
+  private final Engine engine;
+  private final Ledger ledger;
+  private final Setup setup;
+
+  /**
+   * What an installation adds to the engine's own copies.
+   *
+   * @param subjectFields for each source that has one, the field that names a record's data subject
+   * @param unmanaged the sinks that are someone else's
+   * @param receipts hears of each request whose receipt has changed
+   */
+  public record Setup(
+      Map<String, String> subjectFields,
+      List<Registered> copies,
+      Set<String> unmanaged,
+      Consumer<String> receipts) {}
+
+  public Erasures(Engine engine, Setup setup) {
+    this.engine = engine;
+    this.ledger = engine.ledger();
+    this.setup = setup;
+  }
+
+  public Selection byIds(String name, Collection<String> ids) {
+    SourceLedger source = source(name);
+    checkSize(ids.size());
+    if (ids.isEmpty()) {
+      throw Problem.badInput("No ID was given.", "Name the records, or a subject.");
+    }
+    Map<Hash, String> records = new TreeMap<>();
+    for (String id : ids) {
+      String flaw = Ids.flaw(id);
+      if (flaw != null) {
+        throw Problem.badInput(
+            "No record can have one of those IDs: " + flaw + ".",
+            "Correct it. Nothing was erased.");
+      }
+      records.put(source.keyOf(id), id);
+    }
+    return new Selection(ErasureLog.Basis.IDS, null, Map.of(source, records), List.of());
+  }
+
+  /** Looks in the named source, or in every one that has a subject field. */
+  public Selection bySubject(@Nullable String name, String subject) {
+    if (subject.isBlank()) {
+      throw Problem.badInput(
+          "The subject is empty, and would match every record that has none.",
+          "Give the value of the subject's field, such as an e-mail address.");
+    }
+    Map<SourceLedger, Map<Hash, String>> records = new LinkedHashMap<>();
+    List<String> warnings = new ArrayList<>();
+    for (Mirror mirror : engine.mirrors().oneOrAll(name)) {
+      String field = setup.subjectFields().get(mirror.name());
+      if (field == null) {
+        warnings.add(
+            "Source '%s' has no subject_field, so it was not searched.".formatted(mirror.name()));
+        continue;
+      }
+      Subjects subjects = new Subjects(subject, field);
+      records.put(mirror.ledger(), subjects.in(mirror.ledger()));
+      if (!subjects.sawField()) {
+        warnings.add(
+            "No record of source '%s' has the field '%s'. Check its subject_field."
+                .formatted(mirror.name(), field));
+      }
+    }
+    if (records.isEmpty()) {
+      throw Problem.badInput(
+          "No source here says which field names a data subject.",
+          "Set it on each source that has one, as in subject_field: email");
+    }
+    checkSize(records.values().stream().mapToInt(Map::size).sum());
+    return new Selection(ErasureLog.Basis.SUBJECT, subject, records, warnings);
+  }
+
+  static void checkSize(int records) {
+    if (records > MAX_RECORDS) {
+      throw Problem.badInput(
+          "A request may erase " + MAX_RECORDS + " records, and this one has more.",
+          "Split it into several.");
+    }
+  }
+
+  /** Commits a request and returns its ID. The records are unretrievable from here on. */
+  public String request(Selection selection, Operator operator) {
+    selection.refuseInWords(operator);
+    List<ErasureGate.Target> targets =
+        selection.records().entrySet().stream()
+            .map(one -> new ErasureGate.Target(one.getKey(), one.getValue().keySet()))
+            .toList();
+    return ErasureGate.erase(ledger, targets, selection.basis(), operator).id();
+  }
+
+  /** Takes every pending request as far as it can go, and returns those that are still pending. */
+  public List<ErasureLog.Request> resume() {
+    if (pending().isEmpty()) {
+      return List.of();
+    }
+    try (Locks.Held unused = ledger.locks().acquire("erasure")) {
+      for (List<ErasureLog.Request> left = pending(); !left.isEmpty(); ) {
+        Sweep sweep = new Sweep(ledger, left);
+        sweep(sweep);
+        left = left.subList(sweep.requests().size(), left.size());
+      }
+    }
+    engine.page();
+    return pending();
+  }
+
+  private void sweep(Sweep sweep) {
+    List<Destination> sinks = engine.delivery().destinations();
+    engine
+        .workspace()
+        .sideBySide(
+            sinks,
+            to ->
+                sweep.erase(
+                    new Registered(
+                        "sink " + to.name(), new SinkCopy(ledger, engine.delivery(), to))));
+    setup.copies().forEach(sweep::erase);
+    sweep.erase(new Registered("listings", new LedgerCopies.Listings(ledger, engine.workspace())));
+    sweep.erase(new Registered("ledger", new LedgerCopies.Rows(ledger)));
+    for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
+      if (sinks.stream().noneMatch(to -> to.id() == sink.id())) {
+        declareAbsent(sweep, sink);
+      }
+    }
+    setup
+        .unmanaged()
+        .forEach(
+            name ->
+                sweep.declare(
+                    "unmanaged sink " + name,
+                    ErasureLog.CopyState.NOT_COVERED,
+                    "It is someone else's. An audit with --fix removes the records' rows."));
+    sweep.completeTheClean();
+    sweep.requests().forEach(setup.receipts());
+  }
+
+  private static void declareAbsent(Sweep sweep, Catalog.SinkEntry sink) {
+    String copy = "sink " + sink.name();
+    if (sink.retired()) {
+      sweep.declare(
+          copy, ErasureLog.CopyState.RETIRED, "A person retired it, and answers for its store.");
+    } else if (sink.store() == null) {
+      sweep.declare(
+          copy,
+          ErasureLog.CopyState.RETIRED,
+          "It left the config before anything was delivered to it.");
+    } else {
+      sweep.declare(
+          copy,
+          ErasureLog.CopyState.PENDING,
+          "It has left the config. Put it back or, once its store is destroyed, run: staygone sinks retire "
+              + sink.name());
+    }
+  }
+
+  /** What a retirement did. */
+  public record Retired(String sink, long stillPending) {}
+
+  /** Takes a sink that has left the config out of the registry, on a person's word. */
+  public Retired retire(String name, Operator operator) {
+    if (engine.delivery().destinations().stream().anyMatch(to -> to.name().equals(name))) {
+      throw Problem.badInput(
+          "Sink '" + name + "' is still in the config.",
+          "Remove it there, and destroy its store, first.");
+    }
+    List<Catalog.SinkEntry> known = ledger.read(shared -> shared.catalog().sinks());
+    Catalog.SinkEntry sink =
+        known.stream()
+            .filter(one -> one.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    Problem.notFound(
+                        "The ledger knows no sink '" + name + "'.",
+                        Spelling.advice(
+                            name, known.stream().map(Catalog.SinkEntry::name).toList())));
+    ledger
+        .sources()
+        .forEach(
+            source ->
+                source.update(
+                    tx ->
+                        tx.decisions()
+                            .add(tx, operator, Decisions.Action.RETIRE, "sink " + name, null)));
+    ledger.write(shared -> shared.catalog().retire(sink.id()));
+    return new Retired(name, resume().size());
+  }
+
+  public Receipt receipt(String request) {
+    return Receipt.read(ledger, request);
+  }
+
+  /** The first request that erased a record. */
+  public String requestOf(String name, String id) {
+    SourceLedger source = source(name);
+    return ledger.read(shared -> shared.erasures().naming(source.id(), source.keyOf(id))).stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Problem.notFound(
+                    "No request has erased that ID from source '" + name + "'.",
+                    "IDs are compared exactly. See the requests with: staygone erasures list"))
+        .id();
+  }
+
+  /** Oldest first. */
+  public Stream<ErasureLog.Request> list(String after) {
+    return Paged.<ErasureLog.Request, String>items(
+        after,
+        from -> ledger.read(shared -> shared.erasures().page(from, Paged.SIZE)),
+        ErasureLog.Request::id);
+  }
+
+  public List<ErasureLog.Request> pending() {
+    return ledger.read(shared -> shared.erasures().pending());
+  }
+
+  /** A source that has left the config still has records to erase. */
+  private SourceLedger source(String name) {
+    return engine
+        .mirrors()
+        .find(name)
+        .map(Mirror::ledger)
+        .or(
+            () ->
+                ledger.sources().stream().filter(source -> source.name().equals(name)).findFirst())
+        .orElseGet(() -> engine.mirrors().named(name).ledger());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.staygone.erase;
+
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.RecordTraces;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Copy;
+import dev.staygone.spi.Hash;
+import dev.staygone.sync.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The copies that the engine itself keeps. */
+final class LedgerCopies {
+  private LedgerCopies() {}
+
+  /** Some keys in order, a page at a time. */
+  static Stream<List<Hash>> pages(Set<Hash> keys) {
+    List<Hash> all = keys.stream().sorted().toList();
+    return IntStream.iterate(0, from -> from < all.size(), from -> from + Paged.SIZE)
+        .mapToObj(from -> all.subList(from, Math.min(all.size(), from + Paged.SIZE)));
+  }
+
+  /** The request's own commit cleared the rows. What is left is the bytes beneath them. */
+  record Rows(Ledger ledger) implements Copy {
+    private static final String TABLES =
+        "No table has the records' IDs or content: not as a record, a raw blob, parsed text, an embedding, a held write, a dead letter, a question, a history or a rejection. Cache entries that other records use remain. Pages never name a record.";
+
+    @Override
+    public void erase(Set<Hash> keys) {
+      ledger.storage().compact();
+    }
+
+    @Override
+    public ReadBack verify(Set<Hash> keys) {
+      for (SourceLedger source : ledger.sources()) {
+        if (pages(keys)
+            .anyMatch(
+                page -> !source.read(tables -> new RecordTraces(tables).holding(page)).isEmpty())) {
+          return new ReadBack(
+              false, "A table still has a record's ID or content. Erase the record again.", "");
+        }
+      }
+      if (!ledger.storage().isLocal()) {
+        return new ReadBack(true, TABLES + " The tables were vacuumed.", Copy.BENEATH_POSTGRESQL);
+      }
+      return ledger.storage().truncateLog()
+          ? new ReadBack(
+              true,
+              TABLES
+                  + " The file was then rewritten from its rows, and its write-ahead log was emptied.",
+              Copy.FREED_BLOCKS)
+          : new ReadBack(
+              false,
+              "A long read of the ledger, such as a backup, keeps its write-ahead log from being emptied.",
+              "");
+    }
+  }
+
+  /**
+   * A listing that began before the request may have the IDs. One that begins later leaves them
+   * out.
+   */
+  static final class Listings implements Copy {
+    private final Ledger ledger;
+    private final Workspace workspace;
+    private final List<Path> survivors = new ArrayList<>();
+
+    Listings(Ledger ledger, Workspace workspace) {
+      this.ledger = ledger;
+      this.workspace = workspace;
+    }
+
+    @Override
+    public void erase(Set<Hash> keys) {
+      survivors.clear();
+      for (SourceLedger source : ledger.sources()) {
+        if (source.isPulled()
+            && pages(keys)
+                .anyMatch(page -> !source.read(tables -> tables.records().find(page)).isEmpty())) {
+          Path file = workspace.listingFile(source);
+          try {
+            Files.deleteIfExists(file);
+          } catch (IOException e) {
+            survivors.add(file);
+          }
+          source.update(tx -> tx.buckets().forgetCheckpoints());
+        }
+      }
+    }
+
+    @Override
+    public ReadBack verify(Set<Hash> keys) {
+      return survivors.isEmpty()
+          ? new ReadBack(
+              true,
+              "No listing from before the request is left in the data folder.",
+              "The memory and the nameless scratch files of jobs that were already running, which go when those jobs end.")
+          : new ReadBack(
+              false,
+              "A listing in the data folder could not be removed. Check its permissions.",
+              "");
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.staygone.erase;
+
+import dev.staygone.deliver.Deliverer;
+import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.Destination;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Copy;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import java.util.Optional;
+import java.util.Set;
+
+/** One of our sinks as a copy. It is erased with no delivery in flight. */
+record SinkCopy(Ledger ledger, Delivery delivery, Destination to, Optional<Copy> store)
+    implements Copy {
+  SinkCopy(Ledger ledger, Delivery delivery, Destination to) {
+    this(ledger, delivery, to, to.sink().copy());
+  }
+
+  @Override
+  public void erase(Set<Hash> keys) {
+    Deliverer deliverer = delivery.deliverer(to);
+    deliverer.checkStore();
+    deliverer.deliverUrgent();
+    for (SourceLedger source : ledger.sources()) {
+      if (LedgerCopies.pages(keys)
+          .anyMatch(
+              page -> !source.read(tables -> tables.outbox().find(to.id(), page)).isEmpty())) {
+        throw Problem.failed("It has not acknowledged every removal.", "Check the sink's own log.");
+      }
+    }
+    deliverer.holdingSink(() -> copy().erase(keys));
+  }
+
+  @Override
+  public ReadBack verify(Set<Hash> keys) {
+    return copy().verify(keys);
+  }
+
+  private Copy copy() {
+    return store.orElseThrow(
+        () ->
+            Problem.failed(
+                "It has acknowledged the removals, and cannot be read back.",
+                "Check its store yourself. Then remove it from the config, and run: staygone sinks retire "
+                    + to.name()));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.staygone.erase;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.ledger.ErasureLog;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.spi.Copy;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Takes every pending request through every copy. The requests share each copy's compaction. */
+final class Sweep {
+  private static final int MOST_KEYS = 200_000;
+
+  private final Ledger ledger;
+  private final Map<String, List<Hash>> requests = new LinkedHashMap<>();
+
+  /** Takes the oldest requests, up to a number of records that fits in memory. */
+  Sweep(Ledger ledger, List<ErasureLog.Request> pending) {
+    this.ledger = ledger;
+    long keys = 0;
+    for (Iterator<ErasureLog.Request> rest = pending.iterator();
+        rest.hasNext() && keys < MOST_KEYS; ) {
+      String id = rest.next().id();
+      List<Hash> own =
+          ledger.read(shared -> shared.erasures().records(id)).stream()
+              .map(ErasureLog.Erased::key)
+              .toList();
+      requests.put(id, own);
+      keys += own.size();
+    }
+  }
+
+  Set<String> requests() {
+    return requests.keySet();
+  }
+
+  /** Skips the requests for which the copy is already clean. */
+  void erase(Registered registered) {
+    List<String> open = openAt(registered.name());
+    Set<Hash> keys =
+        open.stream()
+            .flatMap(id -> requireNonNull(requests.get(id)).stream())
+            .collect(Collectors.toSet());
+    Copy.ReadBack found =
+        new Copy.ReadBack(true, "No record matched, so there was nothing to look for.", "");
+    try {
+      if (!keys.isEmpty()) {
+        registered.copy().erase(keys);
+        found = registered.copy().verify(keys);
+      }
+    } catch (Problem outage) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw outage;
+      }
+      found = new Copy.ReadBack(false, outage.reason() + " " + outage.nextStep(), "");
+    }
+    note(
+        open,
+        registered.name(),
+        found.clean() ? ErasureLog.CopyState.CLEAN : ErasureLog.CopyState.PENDING,
+        found.verified(),
+        found.notVerified());
+  }
+
+  /** For a copy that cannot be worked on. */
+  void declare(String copy, ErasureLog.CopyState state, String why) {
+    boolean pending = state == ErasureLog.CopyState.PENDING;
+    note(openAt(copy), copy, state, pending ? why : "Nothing.", pending ? "" : why);
+  }
+
+  /** Call it once every copy has had its turn. */
+  void completeTheClean() {
+    for (String id : requests.keySet()) {
+      ledger.write(
+          shared ->
+              shared.erasures().readings(id).stream()
+                      .anyMatch(one -> one.state() == ErasureLog.CopyState.PENDING)
+                  ? 0
+                  : shared.erasures().complete(id, ledger.now()));
+    }
+  }
+
+  private List<String> openAt(String copy) {
+    return requests.keySet().stream()
+        .filter(
+            id ->
+                ledger.read(shared -> shared.erasures().readings(id)).stream()
+                    .noneMatch(
+                        one ->
+                            one.copy().equals(copy) && one.state() == ErasureLog.CopyState.CLEAN))
+        .toList();
+  }
+
+  private void note(
+      List<String> ids,
+      String copy,
+      ErasureLog.CopyState state,
+      String verified,
+      String notVerified) {
+    var reading = new ErasureLog.Reading(copy, state, ledger.now(), verified, notVerified);
+    if (!ids.isEmpty()) {
+      ledger.write(
+          shared -> ids.stream().mapToInt(id -> shared.erasures().note(id, reading)).sum());
+    }
+  }
+}

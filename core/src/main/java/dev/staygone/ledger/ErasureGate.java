@@ -1,0 +1,90 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Commits an erasure request: from then on its records are unretrievable, and barred for good. */
+public final class ErasureGate {
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private ErasureGate() {}
+
+  /** Some records of one source. */
+  public record Target(SourceLedger source, Set<Hash> keys) {}
+
+  /** One transaction covers every source, so that no crash leaves half a request. */
+  public static ErasureLog.Request erase(
+      Ledger ledger, List<Target> targets, ErasureLog.Basis basis, Operator operator) {
+    // In one order, so that two requests cannot each hold a lock that the other wants.
+    List<Target> ordered =
+        targets.stream().sorted(Comparator.comparingInt(target -> target.source().id())).toList();
+    ErasureLog.Request request =
+        ledger.write(
+            shared -> {
+              ordered.forEach(target -> SourceState.lock(shared.sql, target.source().id()));
+              ErasureLog.Request opened = open(ledger, shared.sql, basis, operator);
+              ordered.forEach(
+                  target ->
+                      target
+                          .source()
+                          .writeWithin(shared.sql, tx -> erase(tx, opened, target.keys())));
+              return opened;
+            });
+    ordered.forEach(target -> ledger.copyToJournal(target.source()));
+    return request;
+  }
+
+  static ErasureLog.Request open(
+      Ledger ledger, Sql sql, ErasureLog.Basis basis, Operator operator) {
+    Instant now = ledger.now();
+    Hash unique =
+        ledger
+            .hasher("erasure")
+            .hash(new Hash(now.toEpochMilli(), new Catalog(sql).draw()).bytes());
+    var request =
+        new ErasureLog.Request(
+            STAMP.format(now) + "-" + unique.toString().substring(0, 8),
+            now,
+            operator.name(),
+            operator.reason(),
+            basis,
+            null);
+    new ErasureLog(sql).add(request);
+    return request;
+  }
+
+  /** Returns the link of the request's entry in the decision log. */
+  static Hash erase(Transaction tx, ErasureLog.Request request, Set<Hash> keys) {
+    Operator operator = new Operator(request.requestedBy(), request.reference());
+    List<Hash> all = keys.stream().sorted().toList();
+    List<ErasureLog.Erased> erased = new ArrayList<>();
+    for (int from = 0; from < all.size(); from += Paged.SIZE) {
+      List<Hash> page = all.subList(from, Math.min(all.size(), from + Paged.SIZE));
+      tx.transitions.flush();
+      Set<Hash> held = new RecordTraces(tx).holding(page);
+      page.forEach(
+          key -> erased.add(new ErasureLog.Erased(tx.source.id(), key, held.contains(key))));
+      new RecordTraces(tx).remove(page);
+      tx.transitions.rows.load(page);
+      page.forEach(key -> tx.transitions.erase(key, operator.actor()));
+    }
+    Hash link =
+        tx.decisions()
+            .append(
+                tx,
+                operator,
+                Decisions.Action.ERASE,
+                "request " + request.id() + ", " + all.size() + " records",
+                null);
+    tx.erasures().addSource(request, tx.source.id(), link, erased);
+    return link;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Erasure requests, and each copy's read-back. It holds no ID. */
+public final class ErasureLog {
+  private static final String SELECT =
+      "select id, requested_at, operator, reference, basis, completed_at from staygone_erasure ";
+
+  private final Sql sql;
+
+  ErasureLog(Sql sql) {
+    this.sql = sql;
+  }
+
+  /** How a request named its records. */
+  public enum Basis {
+    IDS,
+    SUBJECT,
+    /** They were erased before, and came back with a backup of the ledger. */
+    JOURNAL,
+    /** They were erased before, and an audit found them back in a sink. */
+    AUDIT
+  }
+
+  /** One request. */
+  public record Request(
+      String id,
+      Instant requestedAt,
+      String requestedBy,
+      @Nullable String reference,
+      Basis basis,
+      @Nullable Instant completedAt) {}
+
+  /**
+   * One record of a request.
+   *
+   * @param held whether the ledger had anything of it
+   */
+  public record Erased(int source, Hash key, boolean held) {}
+
+  /** Where a copy stands. */
+  public enum CopyState {
+    CLEAN,
+    PENDING,
+    /** A person has declared its store gone. */
+    RETIRED,
+    /** It is not ours to erase. */
+    NOT_COVERED
+  }
+
+  /** One copy's latest read-back. */
+  public record Reading(
+      String copy, CopyState state, Instant at, String verified, String notVerified) {}
+
+  public Optional<Request> find(String id) {
+    return sql.first(SELECT + "where id = ?", ErasureLog::read, id);
+  }
+
+  public long count() {
+    return sql.number("select count(*) from staygone_erasure");
+  }
+
+  /** Oldest first. */
+  public List<Request> pending() {
+    return sql.list(
+        SELECT + "where completed_at is null order by requested_at, id", ErasureLog::read);
+  }
+
+  /** In the order of their IDs, which begin with their times. */
+  public List<Request> page(String after, int limit) {
+    return sql.list(SELECT + "where id > ? order by id limit ?", ErasureLog::read, after, limit);
+  }
+
+  /** The requests that named a record, oldest first. */
+  public List<Request> naming(int source, Hash key) {
+    return sql.list(
+        SELECT
+            + "where id in (select erasure from staygone_erased where source = ? and key = ?) order by requested_at, id",
+        ErasureLog::read,
+        source,
+        key);
+  }
+
+  public List<Erased> records(String request) {
+    return sql.list(
+        "select source, key, held from staygone_erased where erasure = ? order by source, key",
+        row -> new Erased(row.integer(), row.hash(), row.flag()),
+        request);
+  }
+
+  /** For each source of a request, the link of its entry in the decision log. */
+  public Map<Integer, Hash> links(String request) {
+    Map<Integer, Hash> links = new TreeMap<>();
+    sql.list(
+            "select source, link from staygone_erasure_source where erasure = ?",
+            row -> Map.entry(row.integer(), row.hash()),
+            request)
+        .forEach(one -> links.put(one.getKey(), one.getValue()));
+    return links;
+  }
+
+  List<Hash> linksOf(int source) {
+    return sql.list("select link from staygone_erasure_source where source = ?", Row::hash, source);
+  }
+
+  List<Hash> keys(int source, Hash after, int limit) {
+    return sql.list(
+        "select distinct key from staygone_erased where source = ? and key > ? order by key limit ?",
+        Row::hash,
+        source,
+        after,
+        limit);
+  }
+
+  public List<Reading> readings(String request) {
+    return sql
+        .list(
+            "select copy, state, at, verified, not_verified from staygone_read_back where erasure = ?",
+            row ->
+                new Reading(
+                    row.text(), row.constant(CopyState.class), row.time(), row.text(), row.text()),
+            request)
+        .stream()
+        .sorted(Comparator.comparing(Reading::copy))
+        .toList();
+  }
+
+  public int note(String request, Reading reading) {
+    sql.update(
+        "delete from staygone_read_back where erasure = ? and copy = ?", request, reading.copy());
+    return sql.update(
+        "insert into staygone_read_back (erasure, copy, state, at, verified, not_verified) values (?, ?, ?, ?, ?, ?)",
+        request,
+        reading.copy(),
+        reading.state(),
+        reading.at(),
+        reading.verified(),
+        reading.notVerified());
+  }
+
+  public int complete(String request, Instant now) {
+    return sql.update(
+        "update staygone_erasure set completed_at = ? where id = ? and completed_at is null",
+        now,
+        request);
+  }
+
+  void add(Request request) {
+    sql.update(
+        "insert into staygone_erasure (id, requested_at, operator, reference, basis) values (?, ?, ?, ?, ?)",
+        request.id(),
+        request.requestedAt(),
+        request.requestedBy(),
+        request.reference(),
+        request.basis());
+  }
+
+  void addSource(Request request, int source, Hash link, List<Erased> records) {
+    sql.update(
+        "insert into staygone_erasure_source (erasure, source, link) values (?, ?, ?)",
+        request.id(),
+        source,
+        link);
+    BulkInsert.run(
+        sql,
+        "staygone_erased (source, key, erasure, held)",
+        "",
+        records,
+        one -> Sql.values(source, one.key(), request.id(), one.held()));
+  }
+
+  private static Request read(Row row) throws SQLException {
+    return new Request(
+        row.text(),
+        row.time(),
+        row.text(),
+        row.textOrNull(),
+        row.constant(Basis.class),
+        row.timeOrNull());
+  }
+}

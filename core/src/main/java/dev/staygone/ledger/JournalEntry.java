@@ -1,0 +1,58 @@
+package dev.staygone.ledger;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.spi.Hash;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Something that a ledger from a backup must not forget. It holds no ID and no content. */
+record JournalEntry(
+    long number, Kind kind, Hash key, long generation, @Nullable Cause cause, Instant at) {
+  private static final String COLUMNS = "slot, kind, key, generation, cause, at";
+
+  enum Kind {
+    DELETED,
+    RESTORED,
+    RECREATED,
+    ERASED
+  }
+
+  static void add(Tables tables, List<JournalEntry> entries) {
+    BulkInsert.run(
+        tables.sql,
+        "staygone_journal (" + COLUMNS + ")",
+        "on conflict do nothing",
+        entries,
+        one ->
+            Sql.values(
+                tables.source.slot(one.number),
+                one.kind,
+                one.key,
+                one.generation,
+                one.cause,
+                one.at));
+  }
+
+  static List<JournalEntry> after(Tables tables, long number, int limit) {
+    return tables.sql.list(
+        "select "
+            + COLUMNS
+            + " from staygone_journal where slot > ? and slot <= ? order by slot limit ?",
+        row ->
+            new JournalEntry(
+                tables.source.numberIn(row.number()),
+                row.constant(Kind.class),
+                row.hash(),
+                row.number(),
+                row.constantOrNull(Cause.class),
+                row.time()),
+        tables.source.slot(number),
+        tables.source.lastSlot(),
+        limit);
+  }
+
+  boolean isIn(Tables tables) {
+    return after(tables, number - 1, 1).contains(this);
+  }
+}

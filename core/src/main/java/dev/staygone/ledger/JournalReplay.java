@@ -1,0 +1,141 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.gate.State;
+import dev.staygone.gate.Witness;
+import dev.staygone.spi.Hash;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
+
+/** Brings a source in a ledger from a backup up to its journal, in one transaction. */
+final class JournalReplay {
+  /**
+   * Past any number that was drawn and not yet noted in the journal, so that no sink takes a new
+   * fence for an old one.
+   */
+  private static final long MARGIN = 1L << 32;
+
+  private static final String ACTOR = "journal";
+
+  private final Transaction tx;
+  private final Transitions transitions;
+  private final Set<Hash> erased = new HashSet<>();
+
+  private JournalReplay(Transaction tx) {
+    this.tx = tx;
+    this.transitions = tx.transitions;
+  }
+
+  static void run(SourceLedger source, JournalFile file, long counter) throws IOException {
+    try {
+      source
+          .ledger()
+          .write(
+              shared ->
+                  source.writeWithin(
+                      shared.sql, tx -> new JournalReplay(tx).replay(file, counter)));
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+  }
+
+  private long replay(JournalFile file, long counter) {
+    long first = file.size();
+    while (first > 0 && !entry(file, first - 1).isIn(tx)) {
+      first--;
+    }
+    if (first < file.size()) {
+      // An application that used the library meanwhile may have given these numbers to other
+      // entries.
+      tx.sql.update(
+          "update staygone_journal set slot = slot + ? where slot >= ? and slot <= ?",
+          MARGIN + counter,
+          tx.source.slot(entry(file, first).number()),
+          tx.source.lastSlot());
+    }
+    tx.state().counter += counter + MARGIN;
+    transitions.stopJournal();
+    for (long from = first; from < file.size(); from += Paged.SIZE) {
+      List<JournalEntry> page =
+          LongStream.range(from, Math.min(file.size(), from + Paged.SIZE))
+              .mapToObj(index -> entry(file, index))
+              .toList();
+      transitions.rows.load(page.stream().map(JournalEntry::key).toList());
+      page.forEach(this::apply);
+      JournalEntry.add(tx, page);
+    }
+    Operator operator = new Operator(ACTOR, null);
+    if (!erased.isEmpty()) {
+      ErasureGate.erase(
+          tx,
+          ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, operator),
+          erased);
+    }
+    tx.decisions()
+        .add(tx, operator, Decisions.Action.REPLAY, (file.size() - first) + " entries", null);
+    // The sinks are ahead of the ledger now, so each is due for an audit.
+    tx.catalog()
+        .sinks()
+        .forEach(
+            sink -> tx.audits().put(sink.id(), new AuditLog.Entry(Instant.EPOCH, 0, 0, 0, false)));
+    return file.size() - first;
+  }
+
+  private void apply(JournalEntry entry) {
+    LedgerRecord row = transitions.rows.get(entry.key());
+    if (row != null && row.state == State.ERASED) {
+      return;
+    }
+    switch (entry.kind()) {
+      case ERASED -> erased.add(entry.key());
+      case DELETED -> {
+        if (row == null) {
+          transitions.rows.put(new LedgerRecord(entry.key(), null));
+        }
+        // Children that went with a parent have entries of their own, so none is cascaded here.
+        transitions.deleteOne(
+            Incoming.deletion(entry.key(), entry.key().toString(), entry.generation(), ACTOR),
+            row == null ? entry.generation() : Math.max(entry.generation(), row.generation),
+            requireNonNull(entry.cause()));
+        transitions.children.orphanOnly(entry.key(), ACTOR);
+      }
+      case RESTORED, RECREATED -> {
+        if (row != null && !row.isLive()) {
+          revive(entry, row);
+        }
+      }
+    }
+  }
+
+  /**
+   * A recreation's content is not in the backup. A writer must send it again, and a pulled source
+   * is asked.
+   */
+  private void revive(JournalEntry entry, LedgerRecord row) {
+    Witness witness = requireNonNull(row.witness);
+    if (entry.kind() == JournalEntry.Kind.RESTORED
+        && row.state == State.DELETED
+        && row.liveSince != 0) {
+      transitions.restore(row, ACTOR);
+    } else if (tx.source.isPulled()) {
+      // The one cause under which a record returns without review.
+      row.witness = new Witness(witness.generation(), witness.at(), Cause.ACCESS_LOST, false);
+      transitions.rows.put(row);
+    }
+  }
+
+  private static JournalEntry entry(JournalFile file, long index) {
+    try {
+      return file.entry(index);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.TreeSet;
+
+/** Work on the database as a whole, outside any transaction. */
+public final class Storage {
+  private static final int LONGEST_WAIT_MILLIS = 10_000;
+
+  private final Database database;
+
+  Storage(Database database) {
+    this.database = database;
+  }
+
+  /** Whether the ledger is a file of ours, so that its bytes can be vouched for. */
+  public boolean isLocal() {
+    return database.dialect() == Dialect.SQLITE;
+  }
+
+  /**
+   * Gets rid of deleted rows. SQLite's secure_delete is not enough: a page that was split keeps
+   * stale copies of the rows that moved, so the file is rewritten. PostgreSQL's statistics hold
+   * samples of rows, so they are taken again.
+   */
+  public void compact() {
+    run(
+        statement ->
+            statement.execute(
+                isLocal()
+                    ? "vacuum"
+                    : "vacuum (analyze) " + String.join(", ", new TreeSet<>(RecordTraces.ERASED))));
+  }
+
+  /** Empties SQLite's write-ahead log. Returns false if a reader still needs some of it. */
+  public boolean truncateLog() {
+    return run(
+        statement -> {
+          // Writers wait for as long as this does.
+          statement.execute("pragma busy_timeout = " + LONGEST_WAIT_MILLIS);
+          try (ResultSet result = statement.executeQuery("pragma wal_checkpoint(truncate)")) {
+            return result.next() && result.getInt(1) == 0;
+          }
+        });
+  }
+
+  /** Writes the ledger as it is at one moment, while others go on using it. */
+  public void backUpTo(Path file) {
+    if (!isLocal()) {
+      throw Problem.badInput(
+          "The ledger is on PostgreSQL, which has its own backups.",
+          "Use pg_dump, which is consistent while the service runs.");
+    }
+    if (Files.exists(file)) {
+      throw Problem.badInput(file + " already exists, and was left as it is.", "Name a new file.");
+    }
+    Path draft = file.resolveSibling(file.getFileName() + ".partial");
+    LocalFiles.writePrivately(draft, "");
+    try {
+      try {
+        run(
+            statement -> {
+              try (PreparedStatement copy =
+                  statement.getConnection().prepareStatement("vacuum into ?")) {
+                copy.setString(1, draft.toString());
+                return copy.execute();
+              }
+            });
+        // The copy forgets the mode that lets readers run beside a writer.
+        try (Connection copy = DriverManager.getConnection("jdbc:sqlite:" + draft.toUri());
+            Statement statement = copy.createStatement()) {
+          statement.execute("pragma journal_mode = wal");
+        }
+        LocalFiles.publish(draft, file);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (SQLException e) {
+      throw Sql.failure(e);
+    } catch (IOException e) {
+      throw LocalFiles.failure(file, e);
+    }
+  }
+
+  private interface Work {
+    boolean on(Statement statement) throws SQLException;
+  }
+
+  private boolean run(Work work) {
+    try (Connection connection = database.dataSource().getConnection();
+        Statement statement = connection.createStatement()) {
+      return work.on(statement);
+    } catch (SQLException e) {
+      throw Sql.failure(e);
+    }
+  }
+}

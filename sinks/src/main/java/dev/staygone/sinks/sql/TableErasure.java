@@ -1,0 +1,47 @@
+package dev.staygone.sinks.sql;
+
+import dev.staygone.spi.Copy;
+import dev.staygone.spi.Hash;
+import java.util.List;
+import java.util.Set;
+
+/** One of our own tables as a copy, for one erasure. */
+final class TableErasure implements Copy {
+  private static final int PAGE = 500;
+
+  private final Mirror mirror;
+  private ReadBack beneath = new ReadBack(false, "The table has not been compacted.", "");
+
+  TableErasure(Mirror mirror) {
+    this.mirror = mirror;
+  }
+
+  @Override
+  public void erase(Set<Hash> keys) {
+    beneath = mirror.database().compact(mirror);
+  }
+
+  @Override
+  public ReadBack verify(Set<Hash> keys) {
+    List<String> all = keys.stream().map(Hash::toString).toList();
+    for (int from = 0; from < all.size(); from += PAGE) {
+      Sql wanted =
+          mirror
+              .database()
+              .isOneOf(Sql.of("record_key"), all.subList(from, Math.min(all.size(), from + PAGE)));
+      Sql rows =
+          Sql.of(
+              "select record_key from %s where %s union all select record_key from %s where record_id is not null and %s limit 1",
+              mirror.chunks(), wanted, mirror.fences(), wanted);
+      if (mirror.database().transaction(Database.Access.READ, rows::first).isPresent()) {
+        return new ReadBack(false, "The table still has a row of a record.", "");
+      }
+    }
+    return beneath.clean()
+        ? new ReadBack(
+            true,
+            "The table has no row of the records. " + beneath.verified(),
+            beneath.notVerified())
+        : beneath;
+  }
+}
