@@ -87,17 +87,9 @@ final class PostgresServer implements Database {
   private Problem failure(SQLException cause) {
     return Problem.failed(
         "The database of sink '%s' (%s) cannot be used: %s."
-            .formatted(sinkName, url, explain(cause)),
+            .formatted(sinkName, url, PostgresUrl.explain(cause)),
         "Check the server and its log, and the user's rights. Then run the command again.",
         cause);
-  }
-
-  static String explain(SQLException failure) {
-    SQLException cause = failure.getCause() instanceof SQLException inner ? inner : failure;
-    String state = cause.getSQLState();
-    return state == null || SAFE_TO_SHOW.matcher(state).matches()
-        ? String.valueOf(cause.getMessage()).lines().findFirst().orElse("").replaceAll("\\.$", "")
-        : "the server answered with error " + state;
   }
 
   private synchronized HikariDataSource pool() {
