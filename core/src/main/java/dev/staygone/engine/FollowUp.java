@@ -8,6 +8,23 @@ import java.util.function.Consumer;
 
 /** What follows an operation: its deliveries and its pages. */
 public interface FollowUp {
+  /** For a caller that sees to them itself. */
+  FollowUp NONE =
+      new FollowUp() {
+        @Override
+        public Delivery.Report afterDeletions() {
+          return Delivery.Report.NOTHING;
+        }
+
+        @Override
+        public Delivery.Report afterChanges() {
+          return Delivery.Report.NOTHING;
+        }
+
+        @Override
+        public void page() {}
+      };
+
   /** Gets deletions and pages out, and leaves slower work for later. */
   Delivery.Report afterDeletions();
 

@@ -8,6 +8,7 @@ import dev.staygone.app.erasure.Snapshots;
 import dev.staygone.app.json.Failure;
 import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
+import dev.staygone.engine.FollowUp;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,6 +33,7 @@ public final class ApiServer implements AutoCloseable {
   private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+) *");
 
   private final List<Token> tokens;
+  private final Engine engine;
   private final Service.Log log;
   private final List<Route> routes = new ArrayList<>();
   private final Javalin javalin;
@@ -46,6 +49,7 @@ public final class ApiServer implements AutoCloseable {
   /** The engine is the installation's own, or its service's. */
   public ApiServer(Installation installation, Engine engine, Service.Log log) {
     this.tokens = installation.config().tokens();
+    this.engine = engine;
     this.log = log;
     routes.add(
         new Route(
@@ -77,7 +81,7 @@ public final class ApiServer implements AutoCloseable {
             null,
             Object.class,
             call -> Route.Raw.json(OpenApi.of(routes))));
-    routes.add(new BatchRoute(engine).route());
+    routes.add(new BatchRoute(engine.with(FollowUp.NONE)).route());
     routes.addAll(new ReadRoutes(engine).all());
     routes.add(new FilterRoute(engine).route());
     routes.addAll(new ActionRoutes(engine, installation.audits().with(engine)).all());
@@ -124,14 +128,21 @@ public final class ApiServer implements AutoCloseable {
 
   private void serve(Route route, Context context) {
     Call call = new Call(context, route, authorise(route, context));
-    Object answer =
-        route.role() == null
-            ? route.handler().apply(call)
-            : (route.body() == null || route.role() == Token.Role.READER
-                    ? reads
-                    : route.role() == Token.Role.WRITER ? batches : actions)
-                .pass(() -> route.handler().apply(call));
+    Object answer = inTurn(route, () -> route.handler().apply(call));
     send(answer instanceof Route.Raw raw ? raw : Route.Raw.json(Json.text(answer)), context);
+  }
+
+  private Object inTurn(Route route, Supplier<Object> work) {
+    if (route.role() == null) {
+      return work.get();
+    }
+    if (route.body() == null || route.role() == Token.Role.READER) {
+      return reads.pass(work);
+    }
+    // A batch gives up its turn before it waits for delivery, so that many share one round of it.
+    return route.role() == Token.Role.WRITER
+        ? batches.pass(work, engine::deliver)
+        : actions.pass(work);
   }
 
   private String authorise(Route route, Context context) {

@@ -23,14 +23,22 @@ final class Turnstile {
   }
 
   <T> T pass(Supplier<T> work) {
+    return pass(work, () -> {});
+  }
+
+  /** What comes after the work keeps the request inside, and lets the next one start. */
+  <T> T pass(Supplier<T> work, Runnable afterwards) {
     take(inside, Duration.ZERO);
     try {
       take(working, LONGEST_WAIT);
+      T result;
       try {
-        return work.get();
+        result = work.get();
       } finally {
         working.release();
       }
+      afterwards.run();
+      return result;
     } finally {
       inside.release();
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
+import dev.staygone.engine.Engine;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -14,6 +15,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.function.UnaryOperator;
 
 /** A running API with a token for each role, and calls to it. */
 final class Client {
@@ -24,6 +26,10 @@ final class Client {
   final int port;
 
   Client(Home home, String sources) {
+    this(home, sources, engine -> engine);
+  }
+
+  Client(Home home, String sources, UnaryOperator<Engine> served) {
     home.configure(
         "sources: " + sources,
         "tokens:",
@@ -32,7 +38,9 @@ final class Client {
         token("app", "reader"),
         token("narrow", "writer, sources: [catalog]"));
     Installation installation = home.open();
-    port = home.own(new ApiServer(installation, installation.engine(), log)).start("127.0.0.1", 0);
+    port =
+        home.own(new ApiServer(installation, served.apply(installation.engine()), log))
+            .start("127.0.0.1", 0);
   }
 
   private static String token(String name, String role) {

@@ -44,6 +44,9 @@ public final class Api {
   private static final Map<String, String> USUAL_HEADERS =
       Map.of("Accept", "application/json", "Cache-Control", "no-cache", "User-Agent", "Staygone");
 
+  /** Requests are delayed unevenly on their way, so ones that leave at the limit arrive over it. */
+  private static final double MARGIN = 1.02;
+
   private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
   private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
 
@@ -76,7 +79,8 @@ public final class Api {
     attempts = retry.integer("attempts", 1, 100).orElse(5);
     pacer =
         new Pacer(
-            Duration.ofNanos(rate.map(perSecond -> (long) Math.ceil(1e9 / perSecond)).orElse(0L)),
+            Duration.ofNanos(
+                rate.map(perSecond -> (long) Math.ceil(MARGIN * 1e9 / perSecond)).orElse(0L)),
             retry.duration("max_wait").orElse(Duration.ofMinutes(2)),
             Pacer.SYSTEM);
   }

@@ -115,7 +115,7 @@ class TrafficTest {
     List<Long> arrivals = wiki.calls().stream().map(Call::nanos).sorted().toList();
     assertThat(arrivals).hasSize(12);
     for (int n = 0; n < arrivals.size(); n++) {
-      assertThat(arrivals.get(n) - start).isGreaterThanOrEqualTo(n * 40_000_000L);
+      assertThat(arrivals.get(n) - start).isGreaterThanOrEqualTo(n * 40_800_000L);
     }
   }
 
