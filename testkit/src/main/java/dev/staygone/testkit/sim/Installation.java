@@ -121,10 +121,7 @@ final class Installation implements AutoCloseable {
 
   /** Mostly an engine that leaves delivery to other jobs, as the service's does. */
   Engine engine() {
-    return scheduler.dice.chance(0.1)
-        ? command()
-        : command()
-            .with(followUp(() -> Delivery.Report.NOTHING, () -> Delivery.Report.NOTHING, () -> {}));
+    return scheduler.dice.chance(0.1) ? command() : command().with(FollowUp.NONE);
   }
 
   Delivery.Report deliver(Supplier<Delivery.Report> round) {

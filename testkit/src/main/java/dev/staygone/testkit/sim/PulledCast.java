@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.deliver.Delivery;
 import dev.staygone.engine.RunReport;
+import dev.staygone.feed.FeedRead;
+import dev.staygone.feed.TrashRead;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Cycle;
 import dev.staygone.reconcile.PassReport;
@@ -98,7 +100,10 @@ final class PulledCast implements Cast {
     if (dice.chance(0.3)) {
       source.feed.stir();
     }
-    if (dice.chance(0.8)) {
+    if (source.shape.bulk() && scheduler.jobs() == 0 && dice.chance(0.5)) {
+      // A pass reads in bulk only where many records have changed.
+      source.truth.ids().forEach(id -> source.change(id, source.truth.edited(id)));
+    } else if (dice.chance(0.8)) {
       // While jobs are under way, mostly the record that they are about.
       boolean again = scheduler.jobs() > 0 && !source.lastChanged().isEmpty() && dice.chance(0.8);
       String id = again ? source.lastChanged() : someId();
@@ -112,7 +117,9 @@ final class PulledCast implements Cast {
   @Override
   public void startJob() {
     int roll = dice.between(0, 99);
-    if (source.changeList().isPresent() && dice.chance(readers)) {
+    if (source.shape.trash() && dice.chance(0.15)) {
+      start("trash", job -> TrashRead.of(run(), source.trash().orElseThrow(), () -> {}));
+    } else if (source.shape.hasEvents() && dice.chance(readers)) {
       start("changes", job -> readChanges());
     } else if (roll < 55) {
       start("pass", job -> passed(job, new Reconciler(run(), () -> {}).everything().orElse(null)));
@@ -146,8 +153,13 @@ final class PulledCast implements Cast {
 
   private void readChanges() {
     Run run = run();
-    Changes.read(run, source.feed);
-    new Suspects(run).confirm();
+    Pull.Feeding feeding = run.pull().feeding();
+    if (feeding != null) {
+      new FeedRead(run, feeding, () -> {}).read(Duration.ZERO);
+    } else {
+      Changes.read(run, source.feed);
+      new Suspects(run).confirm();
+    }
   }
 
   private void takeTurn() {

@@ -68,7 +68,10 @@ final class PulledOracle {
     if (acted) {
       note(intent);
     }
-    source.feed.before(state.cursor()).forEach(told -> owe(told.event().id(), told.changedAt()));
+    source
+        .feed
+        .before(source.shape.hasFeed() ? tables.feed().read().position() : state.cursor())
+        .forEach(told -> owe(told.event().id(), told.changedAt()));
     accounts.forEach(
         (id, account) -> {
           account.inDoubt = open.contains(id);
@@ -100,8 +103,8 @@ final class PulledOracle {
 
   /** A job has completed a pass from a fresh listing. */
   void passed(Job job) {
-    // With a change list and no versions, a listing says nothing about edits.
-    if (source.shape.versionedListing() || source.changeList().isEmpty()) {
+    // With events and no versions, a listing says nothing about edits.
+    if (source.shape.versionedListing() || !source.shape.hasEvents()) {
       for (String id : accounts.keySet()) {
         if (source.listedFor(job).contains(id)) {
           owe(id, job.started);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
+import dev.staygone.spi.Feed;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ final class SimSource implements Source {
   private static final int PAGE = 2;
 
   final Truth truth;
-  final Feed feed;
+  final SimFeed feed;
   final SourceShape shape;
 
   private final Scheduler scheduler;
@@ -51,7 +53,7 @@ final class SimSource implements Source {
     this.scheduler = scheduler;
     this.shape = shape;
     this.truth = new Truth(scheduler, ids, shape.reverts());
-    this.feed = new Feed(scheduler, shape.lateEvents());
+    this.feed = new SimFeed(scheduler, shape.lateEvents());
     Dice dice = scheduler.dice;
     this.failedProbes = dice.rate(dice.pick(List.of(0.1, 0.5)));
     this.failedPages = dice.rate(0.1);
@@ -200,7 +202,27 @@ final class SimSource implements Source {
 
   @Override
   public Optional<ChangeList> changeList() {
-    return shape.events() == SourceShape.Events.NONE ? Optional.empty() : Optional.of(feed);
+    return shape.hasEvents() && !shape.hasFeed() ? Optional.of(feed) : Optional.empty();
+  }
+
+  @Override
+  public Optional<Feed> feed() {
+    return shape.hasFeed() ? Optional.of(feed) : Optional.empty();
+  }
+
+  @Override
+  public Optional<Trash> trash() {
+    return shape.trash() ? Optional.of(this::listTrash) : Optional.empty();
+  }
+
+  private void listTrash(Consumer<List<String>> pages) {
+    scheduler.slowStep("lists the trash");
+    List<String> trashed =
+        truth.ids().stream()
+            .filter(id -> truth.of(id).now().presence() == Truth.Presence.TRASHED)
+            .toList();
+    scheduler.slowStep("receives the trash " + trashed);
+    pages.accept(trashed);
   }
 
   @Override

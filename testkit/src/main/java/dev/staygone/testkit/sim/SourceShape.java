@@ -6,6 +6,8 @@ import java.util.List;
 /**
  * The kind of pulled source that a seed has.
  *
+ * @param feed whether events that include removals are served as a feed, rather than a change list
+ * @param trash whether it can list its trash
  * @param versionedListing whether listings and events give versions
  * @param listsTrash whether a trashed record is still listed, as if nothing had happened
  * @param reverts whether a record may go back to an earlier version
@@ -14,6 +16,8 @@ import java.util.List;
  */
 record SourceShape(
     Events events,
+    boolean feed,
+    boolean trash,
     boolean parts,
     boolean bulk,
     boolean versionedListing,
@@ -32,11 +36,21 @@ record SourceShape(
     ALL
   }
 
+  boolean hasEvents() {
+    return events != Events.NONE;
+  }
+
+  boolean hasFeed() {
+    return feed && events == Events.ALL;
+  }
+
   static SourceShape random(Dice dice) {
     boolean versionedAnswers = dice.chance(0.85);
     return new SourceShape(
         dice.pick(
             List.of(Events.NONE, Events.WRITES, Events.WRITES, Events.ALL, Events.ALL, Events.ALL)),
+        dice.chance(0.35),
+        dice.chance(0.25),
         dice.chance(0.4),
         dice.chance(0.2),
         dice.chance(0.85),

@@ -57,6 +57,8 @@ final class Script implements AutoCloseable {
             SourceShape.Events.ALL,
             false,
             false,
+            false,
+            false,
             true,
             true,
             listsTrash,
