@@ -20,7 +20,7 @@ record Comparison(String workload, long rows, List<Round> rounds) {
       return new Round(oursNanos + time(ours), baselineNanos + time(baseline));
     }
 
-    private static long time(Runnable work) {
+    static long time(Runnable work) {
       long start = System.nanoTime();
       work.run();
       return System.nanoTime() - start;

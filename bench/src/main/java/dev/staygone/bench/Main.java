@@ -20,7 +20,11 @@ import picocli.CommandLine.Spec;
     showDefaultValues = true)
 public final class Main implements Runnable {
   private static final List<Measurement> ALL =
-      List.of(new DeletionBenchmark(), new GateBenchmark());
+      List.of(
+          new DeletionBenchmark(),
+          new GateBenchmark(),
+          new ReconcileBenchmark(),
+          new ApiBenchmark());
 
   private static final boolean HAS_SERVER = System.getenv("STAYGONE_TEST_POSTGRES") != null;
 

@@ -22,6 +22,7 @@ class MainTest {
     assertThat(exit).isZero();
     assertThat(out.toString())
         .contains("| sqlite, random IDs, updates |")
+        .contains("| 24 of 24 |", "| during a pass, ")
         .doesNotContain("postgresql");
     assertThat(scratch).isEmptyDirectory();
   }
