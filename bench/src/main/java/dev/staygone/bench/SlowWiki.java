@@ -5,9 +5,22 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.app.Installation;
 import dev.staygone.app.cli.Surroundings;
+import dev.staygone.app.config.Config;
 import dev.staygone.app.json.Json;
+import dev.staygone.engine.Engine;
+import dev.staygone.ledger.Question;
+import dev.staygone.ledger.Reply;
+import dev.staygone.ledger.Transaction;
+import dev.staygone.ledger.Version;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Picture;
 import dev.staygone.spi.Progress;
+import dev.staygone.spi.Readers;
+import dev.staygone.sync.Asker;
+import dev.staygone.sync.Run;
 import dev.staygone.testkit.wiki.Call;
 import dev.staygone.testkit.wiki.FakeWiki;
 import java.io.IOException;
@@ -51,7 +64,7 @@ final class SlowWiki implements AutoCloseable {
    */
   record Traffic(int requests, int busiestSecond, int mostInFlight) {}
 
-  /** A quarter of the rows, since each record of the first load costs a request. */
+  /** A quarter of the rows, which at the default makes a pass of about 1,000 requests. */
   static int records(Setup setup) {
     return Math.max(1, setup.rows() / 4);
   }
@@ -60,8 +73,8 @@ final class SlowWiki implements AutoCloseable {
   static SlowWiki mirroredIn(Path folder, int records, Map<String, ?> tokens) {
     SlowWiki slow = new SlowWiki(folder, records);
     try {
-      // The first load fetches every record, which would take hours under the limit.
       slow.configure(Map.of(), tokens);
+      slow.load();
       slow.command("sync");
       slow.configure(Map.of("rate_limit", REQUESTS_A_SECOND + "/s"), tokens);
       slow.wiki.beforeReply(slow::delay);
@@ -83,6 +96,24 @@ final class SlowWiki implements AutoCloseable {
           folder.resolve("staygone.yaml"), Json.text(Map.of("sources", sources, "tokens", tokens)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Gives the ledger each record at its listed version, which saves a request for every one. */
+  private void load() {
+    Clock clock = Clock.systemUTC();
+    Config config = Config.read(folder.resolve("staygone.yaml"), Map.of(), clock);
+    try (Installation installation = Installation.open(config, clock, Progress.NONE, none -> {})) {
+      Engine engine = installation.engine();
+      Run run = ((Mirror.Pulled) engine.mirrors().named("wiki")).run(engine.workspace());
+      Asker asker = new Asker(run, "bench");
+      long number = run.ledger().write(Transaction::draw);
+      for (String id : wiki.ids()) {
+        Question question = new Question(run.ledger().keyOf(id), id, Version.NONE);
+        Answer answer = new Answer.Present(Picture.ofText("page " + id), Readers.EVERYONE, "1");
+        asker.admit(Reply.of(run.ledger(), question, number, answer));
+      }
+      asker.finish();
     }
   }
 

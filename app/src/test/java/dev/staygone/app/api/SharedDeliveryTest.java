@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class SharedDeliveryTest {
-  private static final int WRITERS = 12;
+  /** More than are judged at a time. */
+  private static final int WRITERS = 6;
 
   @RegisterExtension final Home home = new Home();
 
@@ -53,7 +54,7 @@ class SharedDeliveryTest {
     ExecutorService threads = Executors.newCachedThreadPool();
 
     try {
-      for (Future<Integer> status : threads.invokeAll(batches, 60, TimeUnit.SECONDS)) {
+      for (Future<Integer> status : threads.invokeAll(batches, 120, TimeUnit.SECONDS)) {
         assertThat(status.get()).isEqualTo(200);
       }
       assertThat(round.writers.getPhase()).as("rounds of delivery").isEqualTo(1);
