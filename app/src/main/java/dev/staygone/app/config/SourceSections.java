@@ -28,7 +28,8 @@ final class SourceSections {
           "max_staleness",
           "stop",
           "subject_field");
-  private static final List<String> PULLED = List.of("recreate", "reconcile", "sync_every", "feed_every");
+  private static final List<String> PULLED =
+      List.of("recreate", "reconcile", "sync_every", "feed_every");
   private static final List<String> PUSHED = List.of("recreate_writers", "on_parent_delete");
   private static final Duration SYNC_EVERY = Duration.ofMinutes(1);
 

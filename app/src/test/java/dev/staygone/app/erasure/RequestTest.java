@@ -132,11 +132,14 @@ class RequestTest {
     wiki.set("p0001", "authors", List.of(41, 42));
     wiki.set("p0002", "authors", 42);
     wiki.set("p0003", "authors", "042");
-    Map<String, ?> fetch = Map.of("url", "/pages/{id}", "text", "/body", "fields", Map.of("by", "/authors"));
-    home.configure("sources: {wiki: " + wiki.sourceYaml(Map.of("subject_field", "by", "fetch", fetch)) + "}");
+    Map<String, ?> fetch =
+        Map.of("url", "/pages/{id}", "text", "/body", "fields", Map.of("by", "/authors"));
+    home.configure(
+        "sources: {wiki: " + wiki.sourceYaml(Map.of("subject_field", "by", "fetch", fetch)) + "}");
     home.json(0, "sync");
 
-    assertThat(home.json(0, "erase", "--subject", "42", "--dry-run").findValuesAsText("id")).containsOnly("p0001", "p0002");
+    assertThat(home.json(0, "erase", "--subject", "42", "--dry-run").findValuesAsText("id"))
+        .containsOnly("p0001", "p0002");
   }
 
   @Test

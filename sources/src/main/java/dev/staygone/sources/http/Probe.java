@@ -81,7 +81,8 @@ final class Probe implements Fetcher.Question {
     }
     Content content = new Content.Text(text(record));
     return new Answer.Present(
-        new Picture(requireNonNullElse(Field.textOrNull(title, record), ""), content, fields(record)),
+        new Picture(
+            requireNonNullElse(Field.textOrNull(title, record), ""), content, fields(record)),
         readers.map(field -> readers(field, record)).orElse(Readers.EVERYONE),
         Field.textOrNull(version, record));
   }
@@ -89,12 +90,13 @@ final class Probe implements Fetcher.Question {
   /** A list or an object is kept as JSON, as in a batch. */
   private Map<String, String> fields(JsonNode record) {
     Map<String, String> values = new LinkedHashMap<>();
-    fields.forEach((name, field) -> {
-      JsonNode value = field.in(record);
-      if (!Json.isAbsent(value)) {
-        values.put(name, requireNonNullElse(Json.scalar(value), value.toString()));
-      }
-    });
+    fields.forEach(
+        (name, field) -> {
+          JsonNode value = field.in(record);
+          if (!Json.isAbsent(value)) {
+            values.put(name, requireNonNullElse(Json.scalar(value), value.toString()));
+          }
+        });
     return values;
   }
 
