@@ -82,13 +82,14 @@ public final class FeedRead {
     try (Progress.Task progress = run.progress("feed", -1)) {
       end = feeding.feed().read(position, new Receiver(position, progress));
     }
-    if (end == Feed.End.EXPIRED) {
+    if (end != Feed.End.DRAINED) {
+      boolean rolledBack = end == Feed.End.ROLLED_BACK;
       // First, so that the pass is owed even if the source gives no new position.
-      ledger.update(tx -> tx.feed().expire(tx));
+      ledger.update(tx -> tx.feed().expire(tx, rolledBack));
       start();
     }
     signals.finish();
-    if (end == Feed.End.EXPIRED) {
+    if (end != Feed.End.DRAINED) {
       return End.EXPIRED;
     }
     Instant noted = before.drainedAt();

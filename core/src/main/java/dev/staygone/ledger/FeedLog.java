@@ -74,9 +74,21 @@ public final class FeedLog {
     set("feed_position = ?", position);
   }
 
-  public void expire(Transaction tx) {
+  public void expire(Transaction tx, boolean rolledBack) {
     set("feed_position = null, expiries = expiries + 1");
+    if (rolledBack) {
+      set("rolled_back = ?", tx.draw());
+    }
     leaveToPass(tx);
+  }
+
+  /**
+   * Whether the source said that it may have lost records, and some bucket has had no pass since.
+   */
+  public boolean holdsDeletions() {
+    return sql.exists(
+        "staygone_feed f join staygone_bucket b on b.source = f.source where f.source = ? and b.pass_number < f.rolled_back",
+        source.id());
   }
 
   /** Forgets the position, as for a feed that never started. */

@@ -39,7 +39,8 @@ public record Halt(
     EMPTY_LISTING,
     OVER_ALLOWANCE,
     CANARIES_GONE,
-    NO_CANARY
+    NO_CANARY,
+    ROLLED_BACK
   }
 
   /** What a probe of one candidate said. */
@@ -84,6 +85,9 @@ public record Halt(
                 "it says that records which should exist are gone, so its word on %d others cannot be believed"
                     .formatted(candidates);
             case NO_CANARY -> "it reports that its last %d records are gone".formatted(candidates);
+            case ROLLED_BACK ->
+                "it says that it may itself have lost records, as after a restore, and %d are missing"
+                    .formatted(candidates);
           };
       String waiver =
           waivesCanaries ? " No record is left to be a canary, so approval waives that check." : "";

@@ -26,6 +26,10 @@ record Plan(
       long live = run.ledger().read(Tables::state).live();
       long cap = Math.max(0, run.pull().cap().of(live) - spentInThisCycle(run, scope));
       Halt.Trigger trigger = diff.candidates().counted() > cap ? Halt.Trigger.OVER_CAP : null;
+      if (diff.candidates().questions().count() > 0
+          && run.ledger().read(tables -> tables.feed().holdsDeletions())) {
+        trigger = Halt.Trigger.ROLLED_BACK;
+      }
       if (scope.isWhole() && diff.listed() == 0 && diff.candidates().questions().count() > 0) {
         trigger = Halt.Trigger.EMPTY_LISTING;
       }

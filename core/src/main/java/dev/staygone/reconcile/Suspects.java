@@ -55,9 +55,17 @@ public final class Suspects {
     try (Locks.Held unused = ledger.ledger().locks().acquire("suspects-" + ledger.id());
         QuestionSpill suspects = new QuestionSpill(run.workspace())) {
       gather(suspects);
-      return suspects.count() <= allowanceLeft()
+      return bar(suspects.count()) == null
           && probe(suspects, Canaries.fromLedger(run, false)) == null;
     }
+  }
+
+  /** What keeps this many from being deleted without a person, if anything. */
+  private Halt.@Nullable Trigger bar(long suspects) {
+    if (suspects > 0 && ledger.read(tables -> tables.feed().holdsDeletions())) {
+      return Halt.Trigger.ROLLED_BACK;
+    }
+    return suspects > allowanceLeft() ? Halt.Trigger.OVER_ALLOWANCE : null;
   }
 
   private long allowanceLeft() {
@@ -76,10 +84,8 @@ public final class Suspects {
       long cap = run.pull().cap().of(live);
 
       Canaries canaries = Canaries.fromLedger(run, false);
-      Halt.Trigger trigger =
-          suspects.count() > allowanceLeft()
-              ? Halt.Trigger.OVER_ALLOWANCE
-              : probe(suspects, canaries);
+      Halt.Trigger barred = bar(suspects.count());
+      Halt.Trigger trigger = barred == null ? probe(suspects, canaries) : barred;
       if (trigger == null) {
         return;
       }

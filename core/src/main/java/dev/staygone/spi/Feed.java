@@ -53,11 +53,16 @@ public interface Feed {
     return false;
   }
 
-  /** How a read ended. */
+  /** How a read ended, from the best to the worst. */
   enum End {
     DRAINED,
     /** The position is no longer good, so events may have been lost. */
-    EXPIRED
+    EXPIRED,
+    /**
+     * It has expired, and the source says that it may itself have lost records, as after a restore.
+     * Until a full pass completes, every deletion waits for a person.
+     */
+    ROLLED_BACK
   }
 
   /** Receives what a feed reports. None of it proves anything: each record is asked about. */

@@ -62,7 +62,12 @@ public abstract class NumberedFixture implements SourceFixture {
   @Override
   public final String idOf(String name) {
     String id = ids.get(name);
-    return id != null ? id : unused.computeIfAbsent(name, key -> "" + lastUnused.incrementAndGet());
+    return id != null ? id : unused.computeIfAbsent(name, this::unusedId);
+  }
+
+  /** An ID of the system's own form that no record has. */
+  protected String unusedId(String name) {
+    return "" + lastUnused.incrementAndGet();
   }
 
   protected final boolean isNumbered(String name) {

@@ -206,6 +206,7 @@ create table if not exists staygone_feed (
   distrusted bigint not null default 0,
   drained_at bigint,
   expiries bigint not null default 0,
+  rolled_back bigint not null default 0,
   missed bigint not null default 0,
   missed_at bigint
 );

@@ -137,6 +137,18 @@ public final class Api {
     pacer.hold(wait);
   }
 
+  /** Obeys a reply's Retry-After. Only one that came inside a batch need be passed in. */
+  public void obey(Response response) {
+    response
+        .retryAfter(clock)
+        .filter(wait -> dialect.mayPass(response))
+        .ifPresent(
+            wait -> {
+              pacer.hold(wait);
+              dialect.askedToWait(wait);
+            });
+  }
+
   private Response attempt(Request request) throws IOException, InterruptedException, Unexpected {
     if (!request.signed()) {
       return inTurn(request, Map.of());
@@ -161,7 +173,7 @@ public final class Api {
             "Run it again later, and set a rate_limit that the service accepts.");
       }
       Response response = exchange(client, built);
-      response.retryAfter(clock).filter(wait -> dialect.mayPass(response)).ifPresent(pacer::hold);
+      obey(response);
       return response;
     } finally {
       inFlight.release();

@@ -1,5 +1,6 @@
 package dev.staygone.sources.web;
 
+import java.time.Duration;
 import java.util.Map;
 
 /** How one kind of service signs in and reports trouble. Several threads call it at once. */
@@ -32,4 +33,7 @@ public interface Dialect {
   default boolean mayPass(Response response) {
     return response.mayPass();
   }
+
+  /** Hears of each Retry-After that is obeyed, for a service whose limit several sources share. */
+  default void askedToWait(Duration wait) {}
 }

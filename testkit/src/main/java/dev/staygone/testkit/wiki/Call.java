@@ -17,6 +17,7 @@ public record Call(
     URI target,
     Map<String, String> query,
     Map<String, String> headers,
+    String body,
     long nanos) {
 
   public enum Kind {

@@ -280,7 +280,7 @@ public final class FakeWiki implements AutoCloseable {
     String path = target.getPath();
     if (target.getRawPath().matches("/pages/[^/]+")) {
       return new Call(
-          Kind.FETCH, path.substring("/pages/".length()), target, query, headers, nanos);
+          Kind.FETCH, path.substring("/pages/".length()), target, query, headers, "", nanos);
     }
     Kind kind =
         switch (path) {
@@ -290,7 +290,7 @@ public final class FakeWiki implements AutoCloseable {
           default -> Kind.OTHER;
         };
     String key = kind == Kind.OTHER ? path : String.valueOf(offset(query) / limit(query));
-    return new Call(kind, key, target, query, headers, nanos);
+    return new Call(kind, key, target, query, headers, "", nanos);
   }
 
   private synchronized Reply answer(Call call) {

@@ -117,6 +117,7 @@ public final class Loopback implements AutoCloseable {
     exchange
         .getRequestHeaders()
         .forEach((name, all) -> headers.put(name.toLowerCase(Locale.ROOT), String.join(",", all)));
-    return new Call(Call.Kind.OTHER, target.getPath(), target, query, headers, System.nanoTime());
+    return new Call(
+        Call.Kind.OTHER, target.getPath(), target, query, headers, form, System.nanoTime());
   }
 }

@@ -1,0 +1,52 @@
+package dev.staygone.sources.drives;
+
+import dev.staygone.sources.web.Unexpected;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+
+/** An access token, which is asked for when first needed and again shortly before it lapses. */
+public final class BearerToken {
+  private static final Duration MARGIN = Duration.ofMinutes(1);
+
+  /** What a sign-in yields. */
+  public record Grant(String token, Duration lifetime) {
+    @Override
+    public String toString() {
+      return "a token for " + lifetime;
+    }
+  }
+
+  /** Signs in with the configured credentials. */
+  public interface SignIn {
+    Grant signIn() throws Unexpected;
+  }
+
+  private final SignIn signIn;
+  private final Clock clock;
+  private Map<String, String> headers = Map.of();
+  private Instant goodUntil = Instant.MIN;
+
+  public BearerToken(SignIn signIn, Clock clock) {
+    this.signIn = signIn;
+    this.clock = clock;
+  }
+
+  public synchronized Map<String, String> headers() throws Unexpected {
+    Instant now = clock.instant();
+    if (!now.isBefore(goodUntil)) {
+      Grant grant = signIn.signIn();
+      headers = Map.of("Authorization", "Bearer " + grant.token());
+      goodUntil = now.plus(grant.lifetime()).minus(MARGIN);
+    }
+    return headers;
+  }
+
+  /** Forgets the token, unless another thread has already replaced it. */
+  public synchronized void reject(Map<String, String> rejected) {
+    if (headers.equals(rejected)) {
+      goodUntil = Instant.MIN;
+    }
+  }
+}

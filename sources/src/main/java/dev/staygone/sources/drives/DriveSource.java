@@ -1,0 +1,138 @@
+package dev.staygone.sources.drives;
+
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Finding;
+import dev.staygone.spi.Source;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A source whose parts are drives, each with a listing and a change log. */
+public final class DriveSource implements Source, Source.Parts {
+  private static final Traits TRAITS = new Traits(200, false);
+
+  private final Service service;
+  private final FileFetch fetch;
+  private final Feed feed;
+
+  /** The pieces that a connector supplies. */
+  public record Service(
+      Api api, Drives drives, Logs logs, Catalogue catalogue, Checkup checkup, Runnable onClose) {}
+
+  public DriveSource(Service service, Clock clock) {
+    this.service = service;
+    fetch = new FileFetch(service.api(), service.catalogue());
+    feed = new LogsFeed(service.drives(), service.logs(), clock);
+  }
+
+  @Override
+  public List<String> names() {
+    try {
+      return service.drives().roll().all();
+    } catch (Unexpected e) {
+      throw e.failing("The list of the source's drives");
+    }
+  }
+
+  @Override
+  public void list(String part, @Nullable String resumeAt, Listing listing) {
+    try {
+      service.drives().list(part, resumeAt, listing);
+    } catch (Unexpected e) {
+      throw e.failing("The listing of '" + part + "'");
+    }
+  }
+
+  @Override
+  public void list(@Nullable String resumeAt, Listing listing) {
+    String[] from = resumeAt == null ? new String[] {""} : resumeAt.split("\n", 2);
+    for (String part : names()) {
+      if (part.compareTo(from[0]) >= 0) {
+        list(part, part.equals(from[0]) ? from[1] : null, new OfPart(part, listing));
+      }
+    }
+  }
+
+  @Override
+  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    fetch.fetch(ids, answers);
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
+
+  @Override
+  public Optional<Parts> parts() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public Optional<Feed> feed() {
+    return Optional.of(feed);
+  }
+
+  @Override
+  public String absentId() {
+    return service.checkup().absentId();
+  }
+
+  @Override
+  public List<Finding> examine() {
+    List<Finding> findings = new ArrayList<>();
+    String check = "drives";
+    try {
+      List<String> parts = service.drives().roll().all();
+      findings.add(
+          parts.isEmpty()
+              ? new Finding(
+                  check,
+                  Finding.Grade.WARNING,
+                  "The config covers no drive.",
+                  "Check what it names.")
+              : Finding.ok(check, parts.size() + " to mirror"));
+      check = "change logs";
+      for (String part : parts) {
+        service.logs().latest(part);
+      }
+      findings.add(Finding.ok(check, parts.size() + " can be read"));
+      check = "readers";
+      findings.addAll(service.checkup().examineReaders(parts));
+    } catch (Unexpected e) {
+      findings.add(Finding.failed(check, e.failing("The source's " + check)));
+    }
+    return findings;
+  }
+
+  @Override
+  public void close() {
+    fetch.close();
+    service.onClose().run();
+  }
+
+  /** Puts the part's name into each checkpoint. */
+  private record OfPart(String part, Listing whole) implements Listing {
+    @Override
+    public void add(String id, @Nullable String version) {
+      whole.add(id, version);
+    }
+
+    @Override
+    public void checkpoint(String resumeAt) {
+      whole.checkpoint(part + "\n" + resumeAt);
+    }
+
+    @Override
+    public void asOf(Instant time) {
+      whole.asOf(time);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.staygone.sources.gdrive;
+
+import dev.staygone.sources.drives.Checkup;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Finding;
+import java.util.List;
+
+/** Tries the sharing of one file in each drive. */
+record DriveCheckup(Search search, Permissions permissions) implements Checkup {
+  private static final String CHECK = "readers";
+
+  @Override
+  public String absentId() {
+    return "1staygoneDoctorAbsent000000000000";
+  }
+
+  @Override
+  public List<Finding> examineReaders(List<String> parts) throws Unexpected {
+    int tried = 0;
+    int hidden = 0;
+    int unlisted = 0;
+    for (String part : parts) {
+      for (DriveFile file : search.first(part).stream().toList()) {
+        tried++;
+        Response first = permissions.firstPage(file.id());
+        permissions.read(file.id(), first, () -> false);
+        hidden += Permissions.areHidden(first) ? 1 : 0;
+        unlisted += file.showsSharing() ? 0 : 1;
+      }
+    }
+    if (tried == 0) {
+      return warning(
+          "The account sees no file to try.",
+          "Share a folder with it, or make it a member of a shared drive.");
+    }
+    if (hidden > 0) {
+      return warning(
+          "The account may not see the sharing of %d of the %d files tried, so no one finds those with --as."
+              .formatted(hidden, tried),
+          "Give the account a role that may share them, or act as their owner with 'subject'.");
+    }
+    if (unlisted > 0) {
+      return warning(
+          "Drive's listing does not show who has access, so only the feed sees a folder's sharing change.",
+          "Set reconcile.probe_every.");
+    }
+    return List.of(Finding.ok(CHECK, "read for one file in each drive that has any"));
+  }
+
+  private static List<Finding> warning(String detail, String nextStep) {
+    return List.of(new Finding(CHECK, Finding.Grade.WARNING, detail, nextStep));
+  }
+}

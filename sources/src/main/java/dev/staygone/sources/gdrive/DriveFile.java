@@ -1,0 +1,107 @@
+package dev.staygone.sources.gdrive;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.Digest;
+import dev.staygone.sources.drives.Replies;
+import dev.staygone.sources.web.Unexpected;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * What Drive says of a file or a folder.
+ *
+ * @param sharedDrive empty for one in somebody's My Drive
+ * @param showsSharing whether the version moves with who has access
+ */
+record DriveFile(
+    String id,
+    String name,
+    String mimeType,
+    boolean trashed,
+    boolean downloadable,
+    String version,
+    boolean showsSharing,
+    Optional<String> sharedDrive,
+    Optional<String> parent,
+    Optional<Long> size,
+    Optional<String> link) {
+  /** Drive leaves out whatever is not asked for by name, {@code trashed} included. */
+  static final String FIELDS =
+      "id,name,mimeType,trashed,version,permissionIds,driveId,parents,size,webViewLink,capabilities/canDownload";
+
+  private static final String GOOGLE = "application/vnd.google-apps.";
+  private static final Map<String, String> EXPORTS =
+      Map.of(
+          GOOGLE + "document",
+          "text/plain",
+          GOOGLE + "presentation",
+          "text/plain",
+          GOOGLE + "spreadsheet",
+          "text/csv");
+  private static final Map<String, String> EXTENSIONS =
+      Map.of(
+          "text/plain",
+          "txt",
+          "text/markdown",
+          "md",
+          "text/csv",
+          "csv",
+          "text/html",
+          "html",
+          "application/pdf",
+          "pdf",
+          "application/rtf",
+          "rtf",
+          "application/msword",
+          "doc",
+          "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+          "docx");
+
+  static DriveFile of(JsonNode file) throws Unexpected {
+    if (!file.path("trashed").isBoolean()) {
+      throw Replies.lacks("trashed");
+    }
+    // Sharing a folder need not raise the version of what it holds, but it does change this list.
+    JsonNode grantees = file.path("permissionIds");
+    String sharing =
+        Digest.of(
+            grantees.valueStream().map(JsonNode::asText).sorted().collect(Collectors.joining(",")));
+    return new DriveFile(
+        Replies.id(file, "id"),
+        Replies.optionalText(file, "name").orElse(""),
+        Replies.text(file, "mimeType"),
+        file.path("trashed").booleanValue(),
+        file.at("/capabilities/canDownload").asBoolean(true),
+        Replies.text(file, "version") + ":" + sharing,
+        grantees.isArray(),
+        Replies.optionalText(file, "driveId"),
+        parentOf(file),
+        Replies.count(file, "size"),
+        Replies.optionalText(file, "webViewLink"));
+  }
+
+  static Optional<String> parentOf(JsonNode file) {
+    return Optional.ofNullable(file.at("/parents/0").textValue());
+  }
+
+  boolean isFolder() {
+    return mimeType.equals(GOOGLE + "folder");
+  }
+
+  /** Whether it has bytes of its own, unlike a folder, a shortcut or one of Google's formats. */
+  boolean isUpload() {
+    return !mimeType.startsWith(GOOGLE);
+  }
+
+  /** The type to export it as, for a Doc, a Sheet or Slides. */
+  Optional<String> export() {
+    return Optional.ofNullable(EXPORTS.get(mimeType));
+  }
+
+  /** A name in Drive need have no extension, so this one is given that of its type. */
+  String typedName() {
+    String extension = EXTENSIONS.get(export().orElse(mimeType));
+    return extension == null ? name : name + "." + extension;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.staygone.sources.gdrive;
+
+import dev.staygone.sources.drives.DriveSource;
+import dev.staygone.sources.web.Api;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import dev.staygone.spi.SourceType;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The {@code gdrive} source. */
+public final class GoogleDriveType implements SourceType {
+  @Override
+  public String name() {
+    return "gdrive";
+  }
+
+  @Override
+  public Set<String> keys() {
+    Set<String> keys = new HashSet<>(Api.KEYS);
+    keys.addAll(List.of("key_file", "subject", "drives", "extensions", "base_url"));
+    return keys;
+  }
+
+  /** IDs are never reused, and lost access cannot be told from deletion. */
+  @Override
+  public boolean trustsRecreation() {
+    return true;
+  }
+
+  @Override
+  public boolean reconcilesOnEverySync() {
+    return false;
+  }
+
+  @Override
+  public Source open(Settings settings, Host host) {
+    Google google = new Google(settings, host.clock());
+    Coverage coverage = new Coverage(settings, google);
+    Search search = new Search(google, coverage);
+    Permissions permissions = new Permissions(google, host.clock());
+    return new DriveSource(
+        new DriveSource.Service(
+            google.api(),
+            search,
+            new ChangeLogs(google, coverage, search),
+            new Probe(google, coverage, permissions),
+            new DriveCheckup(search, permissions),
+            () -> {}),
+        host.clock());
+  }
+}

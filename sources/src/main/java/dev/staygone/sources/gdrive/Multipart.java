@@ -1,0 +1,82 @@
+package dev.staygone.sources.gdrive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.sources.drives.Batches;
+import dev.staygone.sources.drives.Replies;
+import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.Request;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
+import java.net.URI;
+import java.net.http.HttpHeaders;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Google's batch format: whole HTTP messages as the parts of a multipart body. */
+record Multipart(BaseUrl base) implements Batches.Envelope {
+  static final int SIZE = 100;
+
+  private static final String OURS = "staygone_batch";
+  private static final Pattern BOUNDARY =
+      Pattern.compile("(?i)^multipart/mixed;.*boundary=\"?([^\";]+)");
+  private static final Pattern MEMBER =
+      Pattern.compile(
+          "(?is).*?Content-ID: *<response-(\\d{1,3})>.*?\r\nHTTP/1\\.1 (\\d{3})(.*?)\r\n\r\n(.*)");
+  private static final Pattern RETRY_AFTER = Pattern.compile("(?im)^Retry-After: *(.+)$");
+
+  @Override
+  public int size() {
+    return SIZE;
+  }
+
+  @Override
+  public Request wrap(List<String> paths) {
+    StringBuilder body = new StringBuilder();
+    for (int i = 0; i < paths.size(); i++) {
+      URI url = base.at(paths.get(i));
+      body.append(
+              "--" + OURS + "\r\nContent-Type: application/http\r\nContent-ID: <" + i + ">\r\n\r\n")
+          .append("GET " + url.getRawPath() + "?" + url.getRawQuery() + " HTTP/1.1\r\n\r\n\r\n");
+    }
+    return new Request(
+        base.at("batch/drive/v3"),
+        Map.of("Content-Type", "multipart/mixed; boundary=" + OURS),
+        body + "--" + OURS + "--\r\n",
+        true);
+  }
+
+  @Override
+  public Map<Integer, Response> unwrap(Response response) throws Unexpected {
+    if (response.status() != 200) {
+      throw Google.refusal(response);
+    }
+    Matcher boundary = BOUNDARY.matcher(response.headers().firstValue("Content-Type").orElse(""));
+    Optional<byte[]> body = response.bytes();
+    if (!boundary.find() || body.isEmpty()) {
+      throw Replies.malformed("something else in place of a batch reply");
+    }
+    Map<Integer, Response> members = new HashMap<>();
+    for (String part :
+        ("\r\n" + new String(body.get(), UTF_8))
+            .split(Pattern.quote("\r\n--" + boundary.group(1)), -1)) {
+      Matcher member = MEMBER.matcher(part);
+      if (member.matches()) {
+        List<String> wait =
+            RETRY_AFTER.matcher(member.group(3)).results().map(it -> it.group(1)).toList();
+        members.put(
+            Integer.valueOf(member.group(1)),
+            new Response(
+                Integer.parseInt(member.group(2)),
+                HttpHeaders.of(Map.of("Retry-After", wait), (name, value) -> true),
+                member.group(4).getBytes(UTF_8),
+                Google.WORDING));
+      }
+    }
+    return members;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.staygone.sources.msgraph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.BearerToken;
+import dev.staygone.sources.drives.Replies;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.Request;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Settings;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+
+/** An app registration's sign-in, which is one form POST. */
+final class ClientCredentials {
+  private static final String SECRET_EXPIRED = "7000222";
+
+  private final String tenant;
+  private final Request request;
+
+  ClientCredentials(Settings settings, BaseUrl graph) {
+    tenant = settings.required("tenant", "contoso.onmicrosoft.com").toLowerCase(Locale.ROOT);
+    if (!tenant.matches("[a-z0-9][a-z0-9.-]*")) {
+      throw settings.wrong(
+          "tenant",
+          "must be a tenant's ID or domain",
+          "Write it as in tenant: contoso.onmicrosoft.com");
+    }
+    request =
+        Request.form(
+                BaseUrl.of(settings, "login_url", "https://login.microsoftonline.com")
+                    .at(tenant + "/oauth2/v2.0/token"),
+                Map.of(
+                    "grant_type",
+                    "client_credentials",
+                    "client_id",
+                    settings.required("client_id", "the app's application ID"),
+                    "client_secret",
+                    settings.required("client_secret", "\"${GRAPH_SECRET}\""),
+                    "scope",
+                    graph.url().resolve("/.default").toString()))
+            .anonymous();
+  }
+
+  String tenant() {
+    return tenant;
+  }
+
+  BearerToken.Grant signIn(Api api) throws Unexpected {
+    Response response;
+    try {
+      response = api.send(request);
+      if (response.status() != 400 && response.status() != 401) {
+        JsonNode grant = Replies.object(response);
+        return new BearerToken.Grant(
+            Replies.text(grant, "access_token"),
+            Duration.ofSeconds(
+                Math.min(
+                    86_400,
+                    Replies.count(grant, "expires_in")
+                        .orElseThrow(() -> Replies.lacks("expires_in")))));
+      }
+    } catch (Unexpected e) {
+      throw new Unexpected(
+          "the sign-in failed: " + e.reason(), "Check login_url and tenant, and run it again.");
+    }
+    JsonNode error = response.jsonOrMissing();
+    if (error
+        .path("error_codes")
+        .valueStream()
+        .anyMatch(code -> code.asText().equals(SECRET_EXPIRED))) {
+      throw new Unexpected(
+          "the client secret has expired",
+          "Create a new secret for the app registration, and put it under client_secret.");
+    }
+    throw new Unexpected(
+        "the sign-in was refused with "
+            + Replies.status(response, Replies.code(error.path("error"))),
+        "Check tenant, client_id and client_secret, which is the secret's value and not its ID.");
+  }
+}

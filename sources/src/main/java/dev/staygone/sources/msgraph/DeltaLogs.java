@@ -1,0 +1,73 @@
+package dev.staygone.sources.msgraph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.Logs;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Source;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Follows each part's delta link. */
+record DeltaLogs(Graph graph, Delta delta, boolean sharingChanges) implements Logs {
+  @Override
+  public String latest(String name) throws Unexpected {
+    Part part = Part.named(name);
+    return delta.page(part, delta.get(part, graph.base().at(part.latest()))).next().toString();
+  }
+
+  @Override
+  public Step read(String name, String place, Feed.Reader reader) throws Unexpected {
+    Part part = Part.named(name);
+    Optional<URI> link = delta.stored(place);
+    if (link.isEmpty()) {
+      return new Lost(Feed.End.EXPIRED);
+    }
+    Response response = delta.get(part, link.get());
+    if (Delta.isExpired(response)) {
+      // Graph asks a sync client to upload what the server lacks. We hold deletions instead.
+      boolean behind =
+          Graph.codes(response).stream()
+              .anyMatch(code -> code.matches("(?i)resync(Changes)?UploadDifferences"));
+      return new Lost(behind ? Feed.End.ROLLED_BACK : Feed.End.EXPIRED);
+    }
+    Delta.Page page = delta.page(part, response);
+    List<Source.Event> events = new ArrayList<>();
+    List<String> containers = new ArrayList<>();
+    page.entries()
+        .forEach(
+            (id, entry) -> {
+              // A deleted item may come with no facet to say which it was, and then counts as both.
+              boolean folder =
+                  entry.hasNonNull("folder")
+                      || entry.hasNonNull("package")
+                      || entry.hasNonNull("root");
+              if (!folder) {
+                events.add(new Source.Event(id, null));
+              }
+              if (part instanceof Drive && !entry.hasNonNull("file") && !isPlainRoot(entry)) {
+                containers.add(id);
+              }
+            });
+    if (!events.isEmpty()) {
+      reader.events(events);
+    }
+    containers.forEach(reader::container);
+    return new Page(List.copyOf(page.entries().values()), page.next().toString(), page.last());
+  }
+
+  @Override
+  public String misses() {
+    return "deletions that delta leaves out or reports before they take effect"
+        + (sharingChanges ? "" : ", and changes of sharing");
+  }
+
+  /** The root comes with many a round, and can be neither moved nor deleted. */
+  private static boolean isPlainRoot(JsonNode entry) {
+    return entry.hasNonNull("root")
+        && !entry.path("@microsoft.graph.sharedChanged").asText().equalsIgnoreCase("true");
+  }
+}

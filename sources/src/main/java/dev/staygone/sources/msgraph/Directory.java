@@ -1,0 +1,78 @@
+package dev.staygone.sources.msgraph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.Digest;
+import dev.staygone.sources.drives.Replies;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.Urls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The collections of the directory whose objects can be mirrored, each as a few lines of text. */
+enum Directory implements Part {
+  USERS("users", "displayName,userPrincipalName,mail,jobTitle,department,officeLocation"),
+  GROUPS("groups", "displayName,mail,description");
+
+  private final String path;
+  private final String properties;
+
+  Directory(String path, String properties) {
+    this.path = path;
+    this.properties = properties;
+  }
+
+  static Optional<Directory> at(String path) {
+    return Stream.of(values()).filter(it -> it.path.equals(path)).findFirst();
+  }
+
+  @Override
+  public String path() {
+    return path;
+  }
+
+  @Override
+  public String recordId(String graphId) {
+    return path + "/" + graphId;
+  }
+
+  @Override
+  public String delta() {
+    return path + "/delta?$select=id," + properties;
+  }
+
+  @Override
+  public String latest() {
+    return delta() + "&$deltatoken=latest";
+  }
+
+  @Override
+  public String object(String graphId) {
+    return path + "/" + Urls.encode(graphId) + "?$select=id," + properties;
+  }
+
+  @Override
+  public String proof() {
+    return path + "?$top=1&$select=id";
+  }
+
+  /** The reason "changed" is a deletion too: one that can still be undone. */
+  @Override
+  public boolean isRemoved(JsonNode entry) {
+    return entry.has("@removed");
+  }
+
+  String text(JsonNode object) throws Unexpected {
+    List<String> lines = new ArrayList<>();
+    for (String property : properties.split(",", -1)) {
+      Replies.optionalText(object, property).ifPresent(lines::add);
+    }
+    return String.join("\n", lines);
+  }
+
+  /** These objects have no eTag. */
+  String version(JsonNode object) throws Unexpected {
+    return Digest.of(text(object));
+  }
+}

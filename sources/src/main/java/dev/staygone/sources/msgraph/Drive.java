@@ -1,0 +1,81 @@
+package dev.staygone.sources.msgraph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Urls;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** A OneDrive, or a document library in SharePoint. */
+record Drive(String id) implements Part {
+  static final String PREFIX = "drives/";
+
+  private static final String SELECT =
+      "$select=id,name,eTag,size,webUrl,file,folder,package,root,deleted,malware,parentReference";
+  private static final Pattern HEX = Pattern.compile("\\p{XDigit}{15,16}");
+
+  /**
+   * Graph spells a hexadecimal drive ID in either case, and may drop its leading zero. Any other is
+   * base64, where case matters.
+   */
+  Drive {
+    id =
+        HEX.matcher(id).matches() ? "0".repeat(16 - id.length()) + id.toLowerCase(Locale.ROOT) : id;
+  }
+
+  static boolean isId(String text) {
+    return text.matches("[\\w!=-]{1,200}");
+  }
+
+  @Override
+  public String path() {
+    return PREFIX + id;
+  }
+
+  @Override
+  public String recordId(String item) {
+    // In such a drive an item's ID begins with the drive's, and varies with it.
+    int mark = item.indexOf('!');
+    boolean prefixed = mark > 0 && HEX.matcher(item.substring(0, mark)).matches();
+    return path()
+        + "/"
+        + (prefixed
+            ? new Drive(item.substring(0, mark)).id().toUpperCase(Locale.ROOT)
+                + item.substring(mark)
+            : item);
+  }
+
+  @Override
+  public String delta() {
+    return path() + "/root/delta?" + SELECT;
+  }
+
+  @Override
+  public String latest() {
+    return delta() + "&token=latest";
+  }
+
+  @Override
+  public String object(String item) {
+    return item(item) + "?" + SELECT;
+  }
+
+  @Override
+  public String proof() {
+    return path() + "/root?$select=id";
+  }
+
+  /** The facet may be an empty object. */
+  @Override
+  public boolean isRemoved(JsonNode entry) {
+    return entry.hasNonNull("deleted");
+  }
+
+  String item(String item) {
+    return path() + "/items/" + Urls.encode(item).replace("%21", "!");
+  }
+
+  /** An item ID of the form that this drive uses, which names nothing. */
+  String absentItem() {
+    return HEX.matcher(id).matches() ? id + "!999999999" : "01" + "A".repeat(32);
+  }
+}

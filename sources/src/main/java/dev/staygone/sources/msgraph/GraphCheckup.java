@@ -1,0 +1,67 @@
+package dev.staygone.sources.msgraph;
+
+import dev.staygone.sources.drives.Checkup;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Finding;
+import dev.staygone.spi.Readers;
+import java.util.List;
+import java.util.Map;
+
+/** Tries the sharing of each drive's root. */
+record GraphCheckup(Graph graph, Coverage coverage, Permissions permissions, boolean sharingChanges)
+    implements Checkup {
+  private static final String NO_OBJECT = "00000000-0000-0000-0000-000000000001";
+
+  /** One in a part that is mirrored, since any other would be answered without a request. */
+  @Override
+  public String absentId() {
+    Part part =
+        coverage.roll(() -> true).names().stream()
+            .sorted()
+            .findFirst()
+            .map(Part::named)
+            .orElse(Directory.USERS);
+    return part.recordId(part instanceof Drive drive ? drive.absentItem() : NO_OBJECT);
+  }
+
+  @Override
+  public List<Finding> examineReaders(List<String> parts) throws Unexpected {
+    List<Drive> drives =
+        parts.stream()
+            .map(Part::named)
+            .filter(Drive.class::isInstance)
+            .map(Drive.class::cast)
+            .toList();
+    if (drives.isEmpty()) {
+      return List.of();
+    }
+    int closed = 0;
+    for (Map.Entry<Drive, Response> root :
+        graph
+            .batches()
+            .get(drives, drive -> drive.path() + "/root/permissions", () -> false)
+            .entrySet()) {
+      closed +=
+          permissions.read(root.getKey(), root.getValue(), () -> false).equals(Readers.NO_ONE)
+              ? 1
+              : 0;
+    }
+    return List.of(
+        closed == 0
+            ? Finding.ok("readers", "read at the root of each drive")
+            : new Finding(
+                "readers",
+                Finding.Grade.WARNING,
+                "The app sees no reader at the root of %d of %d drives, so their files may be found by no one with --as."
+                    .formatted(closed, drives.size()),
+                "Check the app's permissions on those sites."),
+        sharingChanges
+            ? Finding.ok("sharing changes", "the feed asks for them")
+            : new Finding(
+                "sharing changes",
+                Finding.Grade.WARNING,
+                "The feed does not ask for them, so lost access shows only when a file is probed in rotation.",
+                "Grant the app Sites.FullControl.All and set sharing_changes: true, or shorten reconcile.probe_every."));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.staygone.sources.msgraph;
+
+import dev.staygone.sources.drives.DriveSource;
+import dev.staygone.sources.web.Api;
+import dev.staygone.spi.Host;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import dev.staygone.spi.SourceType;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The {@code msgraph} source. */
+public final class GraphType implements SourceType {
+  @Override
+  public String name() {
+    return "msgraph";
+  }
+
+  @Override
+  public Set<String> keys() {
+    Set<String> keys = new HashSet<>(Api.KEYS);
+    keys.addAll(
+        List.of(
+            "tenant",
+            "client_id",
+            "client_secret",
+            "drives",
+            "sites",
+            "onedrives",
+            "directory",
+            "extensions",
+            "sharing_changes",
+            "base_url",
+            "login_url"));
+    return keys;
+  }
+
+  /** IDs are never reused, so one that returns was restored. */
+  @Override
+  public boolean trustsRecreation() {
+    return true;
+  }
+
+  @Override
+  public boolean reconcilesOnEverySync() {
+    return false;
+  }
+
+  /** A file's eTag does not move with what it inherits. */
+  @Override
+  public boolean probesInRotation() {
+    return true;
+  }
+
+  @Override
+  public Source open(Settings settings, Host host) {
+    Graph graph = new Graph(settings, host.clock());
+    Coverage coverage = new Coverage(settings, graph);
+    boolean sharingChanges = settings.flag("sharing_changes").orElse(false);
+    Delta delta = new Delta(graph, sharingChanges);
+    Permissions permissions = new Permissions(graph, host.clock());
+    return new DriveSource(
+        new DriveSource.Service(
+            graph.api(),
+            new Enumeration(coverage, delta),
+            new DeltaLogs(graph, delta, sharingChanges),
+            new Probe(graph, coverage, permissions),
+            new GraphCheckup(graph, coverage, permissions, sharingChanges),
+            graph::close),
+        host.clock());
+  }
+}

@@ -1,0 +1,71 @@
+package dev.staygone.sources.msgraph;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.sources.drives.Batches;
+import dev.staygone.sources.drives.Replies;
+import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.Request;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.Unexpected;
+import java.net.http.HttpHeaders;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Graph's {@code $batch}, whose replies come in any order. */
+record JsonBatch(BaseUrl base) implements Batches.Envelope {
+  static final int SIZE = 20;
+
+  @Override
+  public int size() {
+    return SIZE;
+  }
+
+  @Override
+  public Request wrap(List<String> paths) {
+    ObjectNode batch = JsonNodeFactory.instance.objectNode();
+    ArrayNode requests = batch.putArray("requests");
+    for (int i = 0; i < paths.size(); i++) {
+      requests
+          .addObject()
+          .put("id", String.valueOf(i))
+          .put("method", "GET")
+          .put("url", "/" + paths.get(i));
+    }
+    return Request.json(base.at("$batch"), batch);
+  }
+
+  @Override
+  public Map<Integer, Response> unwrap(Response response) throws Unexpected {
+    Map<Integer, Response> members = new HashMap<>();
+    for (JsonNode member : Replies.array(Graph.json(response), "responses")) {
+      List<String> wait =
+          member
+              .path("headers")
+              .propertyStream()
+              .filter(header -> header.getKey().equalsIgnoreCase("Retry-After"))
+              .map(header -> header.getValue().asText())
+              .toList();
+      members.put(
+          number(member, "id"),
+          new Response(
+              number(member, "status"),
+              HttpHeaders.of(Map.of("Retry-After", wait), (name, value) -> true),
+              member.path("body").toString().getBytes(UTF_8),
+              Graph.WORDING));
+    }
+    return members;
+  }
+
+  private static int number(JsonNode member, String field) throws Unexpected {
+    return Replies.count(member, field)
+        .filter(number -> number < 1000)
+        .orElseThrow(() -> Replies.lacks(field))
+        .intValue();
+  }
+}
