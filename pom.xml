@@ -16,6 +16,8 @@
     <module>sinks</module>
     <module>content</module>
     <module>app</module>
+    <module>langchain4j</module>
+    <module>examples/langchain4j</module>
     <module>examples/shop</module>
     <module>bench</module>
   </modules>

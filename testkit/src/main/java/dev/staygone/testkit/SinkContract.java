@@ -247,12 +247,15 @@ public abstract class SinkContract {
 
     store.lose();
 
-    assertThat(sink.claim(LEDGER)).isNotBlank().isNotEqualTo(identity);
+    String anew = sink.claim(LEDGER);
+    assertThat(anew).isNotBlank();
+    assertThat(!anew.equals(identity)).as("the loss was noticed").isEqualTo(store.keepsMark());
     assertThat(chunks("d")).isEmpty();
   }
 
   @Test
   void anotherLedgerIsRefused() {
+    assumeTrue(store.keepsMark(), "the sink cannot tell whose its store is");
     apply(put("d", 1, "a"));
 
     try (Sink intruder = store.open()) {

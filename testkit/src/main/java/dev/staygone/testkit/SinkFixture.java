@@ -20,6 +20,11 @@ public interface SinkFixture extends AutoCloseable {
   /** Whether the sink claims to drop a change that is older than one it has seen. */
   boolean keepsFence();
 
+  /** Whether the sink marks its store, so as to notice a loss or another ledger. */
+  default boolean keepsMark() {
+    return true;
+  }
+
   /** Every chunk that the store holds for this key, of whichever revision, in order. */
   List<String> chunks(Hash key);
 

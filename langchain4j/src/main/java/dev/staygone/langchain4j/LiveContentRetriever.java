@@ -1,0 +1,106 @@
+package dev.staygone.langchain4j;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.langchain4j.data.segment.TextSegment;
+import dev.langchain4j.exception.LangChain4jException;
+import dev.langchain4j.rag.content.Content;
+import dev.langchain4j.rag.content.retriever.ContentRetriever;
+import dev.langchain4j.rag.query.Query;
+import dev.staygone.api.HitFilter;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drops another retriever's hits unless the ledger has their record as live. It can return fewer
+ * hits than were asked for, so ask the other for a few more. It may be shared between threads, and
+ * never closes its filters.
+ */
+public final class LiveContentRetriever implements ContentRetriever {
+  private final ContentRetriever retriever;
+  private final List<Check> checks;
+  private final @Nullable Function<Query, ? extends Collection<String>> principals;
+
+  /** One source's filter, and the ID of a segment that is from that source. */
+  private record Check(HitFilter filter, Function<TextSegment, @Nullable String> id) {}
+
+  private LiveContentRetriever(
+      ContentRetriever retriever,
+      List<Check> checks,
+      @Nullable Function<Query, ? extends Collection<String>> principals) {
+    this.retriever = retriever;
+    this.checks = checks;
+    this.principals = principals;
+  }
+
+  /**
+   * Wraps the retriever of a store that your own pipeline fills from one source.
+   *
+   * @param id gives a segment's ID in that source, or null to drop it
+   */
+  public static LiveContentRetriever of(
+      ContentRetriever retriever, HitFilter filter, Function<TextSegment, @Nullable String> id) {
+    return new LiveContentRetriever(retriever, List.of(new Check(filter, id)), null);
+  }
+
+  /**
+   * Wraps the retriever of a store that a {@code langchain4j} sink fills.
+   *
+   * @param filters by the name of their source. The hits of any other source are dropped.
+   */
+  public static LiveContentRetriever ofSink(
+      ContentRetriever retriever, Map<String, HitFilter> filters) {
+    List<Check> checks = new ArrayList<>();
+    filters.forEach(
+        (source, filter) -> checks.add(new Check(filter, segment -> idIn(source, segment))));
+    return new LiveContentRetriever(retriever, checks, null);
+  }
+
+  private static @Nullable String idIn(String source, TextSegment segment) {
+    return source.equals(segment.metadata().getString("source"))
+        ? segment.metadata().getString("record_id")
+        : null;
+  }
+
+  /**
+   * Returns a retriever that also drops what the asker may not read. Without this, readers are not
+   * checked.
+   *
+   * @param principals gives the asker's user and groups. With none, only public records are kept.
+   */
+  public LiveContentRetriever readableBy(Function<Query, ? extends Collection<String>> principals) {
+    return new LiveContentRetriever(retriever, checks, requireNonNull(principals));
+  }
+
+  /**
+   * Returns the hits that pass, in their order.
+   *
+   * @throws LangChain4jException if the ledger cannot be read
+   */
+  @Override
+  public List<Content> retrieve(Query query) {
+    List<Content> hits = retriever.retrieve(query);
+    // Two hits with the same text are equal, even if they are from different records.
+    Set<Content> kept = Collections.newSetFromMap(new IdentityHashMap<>());
+    try {
+      for (Check check : checks) {
+        Function<Content, @Nullable String> id = hit -> check.id().apply(hit.textSegment());
+        kept.addAll(
+            principals == null
+                ? check.filter().keepLive(hits, id)
+                : check.filter().keepReadable(hits, id, principals.apply(query)));
+      }
+    } catch (SQLException e) {
+      throw new LangChain4jException(e.getMessage(), e);
+    }
+    return hits.stream().filter(kept::contains).toList();
+  }
+}

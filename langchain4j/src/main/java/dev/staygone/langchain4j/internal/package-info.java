@@ -1,0 +1,5 @@
+/** The {@code langchain4j} sink. It is no part of the public API. */
+@NullMarked
+package dev.staygone.langchain4j.internal;
+
+import org.jspecify.annotations.NullMarked;
