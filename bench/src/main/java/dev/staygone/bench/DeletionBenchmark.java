@@ -1,45 +1,49 @@
 package dev.staygone.bench;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.app.Installation;
-import dev.staygone.app.config.Config;
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
+import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Push;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.push.Batch;
 import dev.staygone.push.Batches;
+import dev.staygone.spi.Names;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Readers;
-import dev.staygone.spi.Sink;
 import dev.staygone.testkit.FakeEmbeddings;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * How long a deletion takes to reach two sinks under the service, with and without a backlog to
+ * How long a deletion takes to reach each sink under the service, with and without a backlog to
  * embed.
  */
 final class DeletionBenchmark implements Measurement {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String DOOMED = "doomed";
   private static final int DELETIONS_IN_ROUND = 10;
   private static final int BATCH = 10_000;
   private static final int WORDS = 60;
@@ -60,10 +64,11 @@ final class DeletionBenchmark implements Measurement {
   @Override
   public void print(Setup setup, Consumer<String> lines) {
     lines.accept(
-        "| model | no backlog: median, slowest | backlog: median, slowest | ratio of medians | waiting: first, last |");
+        "| model, sink | no backlog: median, slowest | backlog: median, slowest | ratio of medians | waiting: first, last |");
     lines.accept("|---|--:|--:|--:|--:|");
-    lines.accept(
-        "| local " + setup.inFolder(folder -> measure(setup, folder, "embeddings: {type: local}")));
+    setup
+        .inFolder(folder -> withSinks(setup, folder, "local", "embeddings: {type: local}"))
+        .forEach(lines);
     try (FakeEmbeddings service = new FakeEmbeddings(DIMENSIONS)) {
       service.fault =
           texts -> {
@@ -71,73 +76,99 @@ final class DeletionBenchmark implements Measurement {
             service.requests.clear();
             return Optional.empty();
           };
-      lines.accept(
-          "| openai "
-              + setup.inFolder(
-                  folder -> measure(setup, folder, service.yaml("fake", DIMENSIONS, 64))));
+      setup
+          .inFolder(
+              folder -> withSinks(setup, folder, "openai", service.yaml("fake", DIMENSIONS, 64)))
+          .forEach(lines);
     }
   }
 
-  private String measure(Setup setup, Path folder, String embeddings) {
-    int count = DELETIONS_IN_ROUND * setup.rounds();
-    try (Installation installation = open(folder, embeddings)) {
-      Engine engine = installation.engine();
-      write(engine, "doomed", 2 * count);
-      engine.delivery().everything();
-      requireFound(engine, 2 * count);
-      long[] idle = underService(engine, 0, count);
-      write(engine, "waiting", setup.rows());
-      long first = backlog(engine);
-      long[] busy = underService(engine, count, count);
-      requireFound(engine, 0);
-      return String.format(
-          Locale.ROOT,
-          "| %d ms, %d ms | %d ms, %d ms | %.2f | %,d, %,d |",
-          idle[count / 2],
-          idle[count - 1],
-          busy[count / 2],
-          busy[count - 1],
-          (double) busy[count / 2] / idle[count / 2],
-          first,
-          backlog(engine));
-    }
-  }
-
-  private static Installation open(Path folder, String embeddings) {
+  private List<String> withSinks(Setup setup, Path folder, String model, String embeddings) {
+    List<Target> targets = new ArrayList<>();
+    ObjectNode sinks = JSON.createObjectNode();
     try {
-      Path file =
-          Files.writeString(
-              folder.resolve("staygone.yaml"),
-              "sources: {catalog: {type: push}}\nsinks: {one: {type: lucene}, two: {type: lucene}}\n"
-                  + embeddings);
-      Clock clock = Clock.systemUTC();
-      return Installation.open(
-          Config.read(file, Map.of(), clock), clock, Progress.NONE, advice -> {});
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      for (SinkStore store : SinkStore.available(setup)) {
+        Target target = store.create(LocalFiles.folder(folder.resolve(Names.of(store))));
+        targets.add(target);
+        ObjectNode settings = JSON.valueToTree(target.settings(Target.Place.OURS));
+        sinks.set(Names.of(store), settings.put("type", target.type().name()));
+      }
+      try (Installation installation =
+          Setup.install(
+              folder, "sources: {catalog: {type: push}}", "sinks: " + sinks, embeddings)) {
+        return measure(setup, installation.engine(), model);
+      }
+    } finally {
+      targets.forEach(Target::close);
     }
   }
 
-  /** Returns each deletion's milliseconds, in order of size. The service is not told of them. */
-  private long[] underService(Engine engine, int from, int count) {
-    long[] millis = new long[count];
+  private List<String> measure(Setup setup, Engine engine, String model) {
+    int count = DELETIONS_IN_ROUND * setup.rounds();
+    write(engine, DOOMED, 2 * count);
+    engine.delivery().everything();
+    requireFound(engine, 2 * count);
+    Map<String, List<Long>> idle = underService(engine, 0, count);
+    write(engine, "waiting", setup.rows());
+    List<Destination> sinks = engine.delivery().destinations();
+    Map<String, Long> first =
+        sinks.stream().collect(toMap(Destination::name, to -> backlog(engine, to)));
+    Map<String, List<Long>> busy = underService(engine, count, count);
+    requireFound(engine, 0);
+    List<String> rows = new ArrayList<>();
+    for (Destination to : sinks) {
+      List<Long> without = requireNonNull(idle.get(to.name()));
+      List<Long> with = requireNonNull(busy.get(to.name()));
+      rows.add(
+          String.format(
+              Locale.ROOT,
+              "| %s, %s | %,d ms, %,d ms | %,d ms, %,d ms | %.2f | %,d, %,d |",
+              model,
+              to.name(),
+              without.get(count / 2),
+              without.get(count - 1),
+              with.get(count / 2),
+              with.get(count - 1),
+              (double) with.get(count / 2) / without.get(count / 2),
+              first.get(to.name()),
+              backlog(engine, to)));
+    }
+    return rows;
+  }
+
+  /** Returns each sink's milliseconds, in order of size. The service is not told of a deletion. */
+  private Map<String, List<Long>> underService(Engine engine, int from, int count) {
+    Map<String, List<Long>> millis = new HashMap<>();
+    engine.delivery().destinations().forEach(to -> millis.put(to.name(), new ArrayList<>()));
     try (Service service = new Service(engine, null, new Warnings())) {
       service.start();
       for (int i = 0; i < count; i++) {
         // Uneven, so that deletions fall at every point of the service's polling.
         sleep(random.nextInt(250));
-        long start = System.nanoTime();
-        judge(engine, Stream.of(new Push.Delete("doomed" + (from + i), 2L)));
-        while (!source(engine).read(engine.delivery()::waiting).isEmpty()) {
-          if (System.nanoTime() - start > GIVE_UP.toNanos()) {
-            throw new IllegalStateException("a deletion was never delivered");
-          }
-          sleep(5);
-        }
-        millis[i] = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        timeDeletion(engine, DOOMED + (from + i))
+            .forEach((sink, time) -> requireNonNull(millis.get(sink)).add(time));
       }
     }
-    Arrays.sort(millis);
+    millis.values().forEach(Collections::sort);
+    return millis;
+  }
+
+  private static Map<String, Long> timeDeletion(Engine engine, String id) {
+    Map<String, Long> millis = new HashMap<>();
+    List<Destination> sinks = engine.delivery().destinations();
+    long start = System.nanoTime();
+    judge(engine, Stream.of(new Push.Delete(id, 2L)));
+    while (millis.size() < sinks.size()) {
+      sleep(5);
+      Set<String> waiting = source(engine).read(engine.delivery()::waiting).keySet();
+      long elapsed = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+      if (elapsed > GIVE_UP.toMillis()) {
+        throw new IllegalStateException("A deletion never reached " + waiting);
+      }
+      sinks.stream()
+          .filter(to -> !waiting.contains(to.name()))
+          .forEach(to -> millis.putIfAbsent(to.name(), elapsed));
+    }
     return millis;
   }
 
@@ -172,11 +203,12 @@ final class DeletionBenchmark implements Measurement {
     }
   }
 
-  /** Asks the indexes themselves, since a search would hide what the ledger has deleted. */
+  /** Asks the stores themselves, since a search would hide what the ledger has deleted. */
   private static void requireFound(Engine engine, int expected) {
     for (Destination to : engine.delivery().destinations()) {
-      List<Sink.Match> found = new ArrayList<>();
-      to.sink().index().orElseThrow().search("doomed", found::add);
+      Set<String> found = new HashSet<>();
+      to.sink().inventory().orElseThrow().scan("catalog", stored -> found.add(stored.id()));
+      found.removeIf(id -> !id.startsWith(DOOMED));
       if (found.size() != expected) {
         throw new IllegalStateException(
             to.name() + " holds " + found.size() + " records, not " + expected);
@@ -184,11 +216,8 @@ final class DeletionBenchmark implements Measurement {
     }
   }
 
-  private static long backlog(Engine engine) {
-    return engine.delivery().destinations().stream()
-        .mapToLong(to -> source(engine).read(tables -> tables.outbox().backlog(to.id())))
-        .min()
-        .orElseThrow();
+  private static long backlog(Engine engine, Destination to) {
+    return source(engine).read(tables -> tables.outbox().backlog(to.id()));
   }
 
   private static SourceLedger source(Engine engine) {

@@ -16,8 +16,6 @@ import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Window;
 import dev.staygone.push.Batch;
 import dev.staygone.push.Batches;
-import dev.staygone.sinks.sql.PgvectorSinkType;
-import dev.staygone.sinks.sql.TableSinkType;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Host;
@@ -28,7 +26,6 @@ import dev.staygone.spi.Progress;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
-import dev.staygone.spi.SinkType;
 import dev.staygone.sync.Workspace;
 import dev.staygone.testkit.ledger.TestLedger;
 import java.nio.file.Path;
@@ -53,38 +50,6 @@ final class DeliveryBenchmark implements Benchmark {
   /** An HNSW index takes this many times longer over a row. */
   private static final int VECTOR_COST = 25;
 
-  private enum Store {
-    LUCENE,
-    SQLITE,
-    POSTGRESQL,
-    PGVECTOR,
-    OPENSEARCH,
-    KAFKA;
-
-    boolean isAvailable(Setup setup) {
-      return switch (this) {
-        case LUCENE, SQLITE -> true;
-        case POSTGRESQL, PGVECTOR -> setup.stores().contains(Setup.Store.POSTGRESQL);
-        case OPENSEARCH, KAFKA -> System.getenv("STAYGONE_TEST_" + name()) != null;
-      };
-    }
-
-    Target create(Path folder) {
-      return switch (this) {
-        case LUCENE -> new LuceneTarget(folder);
-        case SQLITE -> table(new TableSinkType(), Setup.Store.SQLITE, folder);
-        case POSTGRESQL -> table(new TableSinkType(), Setup.Store.POSTGRESQL, folder);
-        case PGVECTOR -> table(new PgvectorSinkType(), Setup.Store.POSTGRESQL, folder);
-        case OPENSEARCH -> new OpenSearchTarget();
-        case KAFKA -> new KafkaTarget();
-      };
-    }
-
-    private static Target table(SinkType type, Setup.Store kind, Path folder) {
-      return new TableTarget(type, kind, kind.create(folder));
-    }
-  }
-
   /** The size of a record. Each workload has about as much text in all. */
   private enum Size {
     SHORT(200),
@@ -104,8 +69,8 @@ final class DeliveryBenchmark implements Benchmark {
 
   @Override
   public void run(Setup setup, Consumer<Comparison> results) {
-    for (Store store : Stream.of(Store.values()).filter(one -> one.isAvailable(setup)).toList()) {
-      int rows = setup.rows() / (store == Store.PGVECTOR ? VECTOR_COST : 1);
+    for (SinkStore store : SinkStore.available(setup)) {
+      int rows = setup.rows() / (store == SinkStore.PGVECTOR ? VECTOR_COST : 1);
       // Unreported, to let the compiler warm up.
       setup.inFolder(folder -> round(store, folder, items(rows / 2, Size.SHORT)));
       for (Size size : Size.values()) {
@@ -126,9 +91,9 @@ final class DeliveryBenchmark implements Benchmark {
   }
 
   /** Returns the times against each way to load the store. */
-  private static Map<String, Round> round(Store store, Path folder, List<Item> items) {
+  private static Map<String, Round> round(SinkStore store, Path folder, List<Item> items) {
     Workspace workspace = new Workspace(folder, Workspace.WIDTH, Progress.NONE);
-    Embedder embedder = store == Store.PGVECTOR ? new RandomEmbedder() : null;
+    Embedder embedder = store == SinkStore.PGVECTOR ? new RandomEmbedder() : null;
     try (Ledger ledger = TestLedger.sqlite(folder).open(Clock.systemUTC());
         Target target = store.create(LocalFiles.folder(folder.resolve("store")));
         Sink sink = open(target, Place.OURS, embedder, folder)) {
@@ -161,17 +126,22 @@ final class DeliveryBenchmark implements Benchmark {
 
   private static int wholeRecordsIn(Sink sink) {
     Set<Hash> keys = new HashSet<>();
-    sink.inventory().orElseThrow().scan(SOURCE, stored -> {
-      if (stored.whole()) {
-        keys.add(stored.key());
-      }
-    });
+    sink.inventory()
+        .orElseThrow()
+        .scan(
+            SOURCE,
+            stored -> {
+              if (stored.whole()) {
+                keys.add(stored.key());
+              }
+            });
     return keys.size();
   }
 
   private static void queue(Ledger ledger, Workspace workspace, List<Item> items) {
     var mirror =
-        new Mirror.Pushed(ledger.source(SOURCE, false, Policy.DEFAULT), Window.of(Duration.ofDays(1)), Set.of());
+        new Mirror.Pushed(
+            ledger.source(SOURCE, false, Policy.DEFAULT), Window.of(Duration.ofDays(1)), Set.of());
     for (int from = 0; from < items.size(); from += BATCH) {
       try (Batch batch = new Batch(mirror.ledger(), workspace)) {
         for (Item item : items.subList(from, Math.min(items.size(), from + BATCH))) {

@@ -16,6 +16,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -26,10 +27,14 @@ final class KafkaTarget implements Target {
   private final String prefix = "bench-" + UUID.randomUUID() + "-";
   private final Map<String, Object> client =
       Map.of(
-          "bootstrap.servers", TestServers.kafka(),
-          "enable.metrics.push", false,
-          "acks", "all",
-          "batch.size", 256 << 10);
+          "bootstrap.servers",
+          TestServers.kafka(),
+          "enable.metrics.push",
+          false,
+          "acks",
+          "all",
+          "batch.size",
+          256 << 10);
   private final Admin admin = Admin.create(client);
 
   @Override
@@ -46,7 +51,8 @@ final class KafkaTarget implements Target {
   public List<Load> load(List<Item> items) {
     String topic = topic(Place.PLAIN);
     long start = System.nanoTime();
-    try (var producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
+    try (var producer =
+        new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
       for (Item item : items) {
         ObjectNode value = JSON.createObjectNode().put("id", item.id());
         item.chunks().forEach(value.putArray("chunks")::add);
@@ -56,8 +62,12 @@ final class KafkaTarget implements Target {
     long nanos = System.nanoTime() - start;
     TopicPartition only = new TopicPartition(topic, 0);
     var end = admin.listOffsets(Map.of(only, OffsetSpec.latest())).partitionResult(only);
-    Target.requireCount(end.toCompletionStage().toCompletableFuture().join().offset(), items.size());
+    Target.requireCount(await(end).offset(), items.size());
     return List.of(new Load("a producer", nanos));
+  }
+
+  private static <T> T await(KafkaFuture<T> answer) {
+    return answer.toCompletionStage().toCompletableFuture().join();
   }
 
   private String topic(Place place) {
@@ -67,7 +77,11 @@ final class KafkaTarget implements Target {
   @Override
   public void close() {
     try (admin) {
-      admin.deleteTopics(List.of(topic(Place.OURS), topic(Place.PLAIN))).all().toCompletionStage().toCompletableFuture().join();
+      List<String> made =
+          await(admin.listTopics().names()).stream()
+              .filter(name -> name.startsWith(prefix))
+              .toList();
+      await(admin.deleteTopics(made).all());
     }
   }
 }

@@ -21,7 +21,9 @@ import picocli.CommandLine.Spec;
 public final class Main implements Runnable {
   private static final List<Measurement> ALL =
       List.of(
+          new AuditBenchmark(),
           new DeletionBenchmark(),
+          new DeliveryBenchmark(),
           new GateBenchmark(),
           new ReconcileBenchmark(),
           new ApiBenchmark());

@@ -22,7 +22,8 @@ final class OpenSearchTarget implements Target {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int DOCUMENTS = 5000;
 
-  private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient client =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final String url = TestServers.openSearch();
   private final String prefix = "bench-" + UUID.randomUUID() + "-";
 
@@ -33,7 +34,7 @@ final class OpenSearchTarget implements Target {
 
   @Override
   public Map<String, ?> settings(Place place) {
-    return Map.of("url", url, "index", prefix + Names.of(place));
+    return Map.of("url", url, "index", prefix + Names.of(place), "timeout", "5m");
   }
 
   @Override
@@ -43,8 +44,15 @@ final class OpenSearchTarget implements Target {
     int documents = 0;
     for (Item item : items) {
       for (int i = 0; i < item.chunks().size(); i++) {
-        lines.append("{\"index\":{\"_id\":\"").append(item.id()).append('-').append(i).append("\"}}\n");
-        lines.append(JSON.createObjectNode().put("id", item.id()).put("text", item.chunks().get(i))).append('\n');
+        lines
+            .append("{\"index\":{\"_id\":\"")
+            .append(item.id())
+            .append('-')
+            .append(i)
+            .append("\"}}\n");
+        lines
+            .append(JSON.createObjectNode().put("id", item.id()).put("text", item.chunks().get(i)))
+            .append('\n');
         if (++documents % DOCUMENTS == 0) {
           flush(lines);
         }

@@ -1,12 +1,17 @@
 package dev.staygone.bench;
 
+import dev.staygone.app.Installation;
+import dev.staygone.app.config.Config;
+import dev.staygone.spi.Progress;
 import dev.staygone.testkit.ledger.TestLedger;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -23,6 +28,18 @@ record Setup(int rows, int rounds, List<Store> stores, Path scratch) {
 
     TestLedger create(Path folder) {
       return this == SQLITE ? TestLedger.sqlite(folder) : TestLedger.postgres(folder);
+    }
+  }
+
+  /** Opens an installation in a folder, with these lines as its config. */
+  static Installation install(Path folder, String... config) {
+    try {
+      Path file = Files.write(folder.resolve("staygone.yaml"), List.of(config));
+      Clock clock = Clock.systemUTC();
+      return Installation.open(
+          Config.read(file, Map.of(), clock), clock, Progress.NONE, advice -> {});
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

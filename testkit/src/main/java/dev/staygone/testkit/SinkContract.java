@@ -16,6 +16,7 @@ import dev.staygone.spi.Sink.Remove;
 import dev.staygone.spi.Sink.Revision;
 import dev.staygone.spi.Sink.Stored;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every {@link Sink} must do. A sink's test extends this and supplies the store. */
 @SuppressWarnings("NullAway.Init") // JUnit fills the fields before each test.
@@ -267,6 +269,60 @@ public abstract class SinkContract {
   }
 
   @Test
+  void crashAfterAWriteIsMendedWhenTheRecordIsThenDeleted(@TempDir Path folder) {
+    try (Pipeline pipeline = new Pipeline(folder, sink, LEDGER)) {
+      pipeline.write("d", "a b");
+      pipeline.write("neighbour", "c");
+      pipeline.deliverAndDieBeforeAcknowledging();
+      assertThat(store.chunks(pipeline.key("d"))).containsExactly("a", "b");
+
+      pipeline.delete("d");
+      pipeline.deliver();
+
+      assertThat(store.chunks(pipeline.key("d"))).isEmpty();
+      assertThat(store.chunks(pipeline.key("neighbour"))).containsExactly("c");
+    }
+  }
+
+  @Test
+  void crashAfterADeleteIsMendedWhenTheRecordIsThenRestored(@TempDir Path folder) {
+    try (Pipeline pipeline = new Pipeline(folder, sink, LEDGER)) {
+      pipeline.write("d", "a b");
+      pipeline.deliver();
+      pipeline.delete("d");
+      pipeline.deliverAndDieBeforeAcknowledging();
+      assertThat(store.chunks(pipeline.key("d"))).isEmpty();
+
+      pipeline.restore("d");
+      pipeline.deliver();
+
+      assertThat(store.chunks(pipeline.key("d"))).containsExactly("a", "b");
+    }
+  }
+
+  @Test
+  void itemThatFailsAloneStaysInTheOutboxAndIsRetried(@TempDir Path folder) {
+    try (Pipeline pipeline = new Pipeline(folder, sink, LEDGER)) {
+      pipeline.write("d", "a");
+      pipeline.write("other", "b");
+      pipeline.deliver();
+      pipeline.delete("d");
+      pipeline.delete("other");
+
+      assertThat(pipeline.deliverFailing("d"))
+          .singleElement()
+          .asString()
+          .contains("stay in the outbox");
+      assertThat(store.chunks(pipeline.key("d"))).containsExactly("a");
+      assertThat(store.chunks(pipeline.key("other"))).isEmpty();
+
+      pipeline.deliver();
+
+      assertThat(store.chunks(pipeline.key("d"))).isEmpty();
+    }
+  }
+
+  @Test
   void eachChunkKeepsItsOwnVector() {
     assumeTrue(sink.takesVectors(), "the sink takes no vectors");
     apply(put("d", 1, "a", "b", "c"), put("other", 2, "d"));
@@ -409,7 +465,7 @@ public abstract class SinkContract {
   }
 
   /** Of length 1, since a store may normalise it. */
-  private static float[] vectorOf(String text) {
+  static float[] vectorOf(String text) {
     float sine = (float) Math.sin(text.hashCode());
     float cosine = (float) Math.cos(text.hashCode());
     return new float[] {0.6f * sine, 0.6f * cosine, 0.8f * sine, -0.8f * cosine};
