@@ -28,6 +28,15 @@ groups:
         expr: staygone_erasure_age_seconds > staygone_erasure_window_seconds / 2
         labels: {severity: critical}
         annotations: {summary: "An erasure has used half of its window. Run: staygone erasures resume"}
+      - alert: StaygoneFeedMissedDeletions
+        expr: delta(staygone_feed_missed_deletions[1h]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "The feed of {{ $labels.source }} left out deletions, which were found later."}
+      - alert: StaygoneFeedRetainsData
+        expr: staygone_feed_retained_bytes > 1e9
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.source }} keeps over 1 GB for a feed that is behind."}
       - alert: StaygonePagesUnsent
         expr: staygone_unsent_pages > 0
         for: 10m

@@ -182,6 +182,12 @@ public final class Installation implements AutoCloseable {
 
   @Override
   public void close() {
+    closeConnectors(config);
+    engine.delivery().embedder().ifPresent(Embedder::close);
+    engine.ledger().close();
+  }
+
+  static void closeConnectors(Config config) {
     for (SourceConfig source : config.sources().values()) {
       if (source instanceof SourceConfig.Pulled pulled) {
         pulled.pull().source().close();
@@ -189,7 +195,5 @@ public final class Installation implements AutoCloseable {
     }
     config.sinks().values().forEach(Sink::close);
     config.foreignSinks().values().forEach(sink -> sink.store().close());
-    engine.delivery().embedder().ifPresent(Embedder::close);
-    engine.ledger().close();
   }
 }

@@ -243,6 +243,10 @@ public final class Deliverer {
         tx.outbox().requeue(tx, to.id(), parcel.item(), due, parcel.failure());
       }
     }
+    if (tx.isPulled()) {
+      // Its window is read from its passes, and a busy feed would add many waits a second.
+      return;
+    }
     done.stream()
         .filter(parcel -> !parcel.live())
         .map(parcel -> parcel.item().queuedAt())

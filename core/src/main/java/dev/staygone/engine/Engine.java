@@ -2,6 +2,7 @@ package dev.staygone.engine;
 
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Search;
+import dev.staygone.feed.FeedDrop;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.WitnessRemoval;
@@ -193,6 +194,10 @@ public final class Engine {
         mirrors.named(source).ledger().write(tx -> tx.stopConditions().resume(operator));
     followUp.afterDeletions();
     return new Resumed(source, wasPaused);
+  }
+
+  public FeedDrop dropFeed(String source, Operator operator) {
+    return FeedDrop.of(mirrors.named(source), operator);
   }
 
   public WitnessRemoval.Preview previewWitnesses(String source, @Nullable Duration olderThan) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FeedJob {
   private static final Duration LOG_EVERY = Duration.ofSeconds(10);
+  private static final Duration NOTE_EVERY = Duration.ofSeconds(10);
   private static final Duration LONGEST_LEAD = Duration.ofMinutes(1);
 
   private final Engine engine;
@@ -52,7 +53,9 @@ final class FeedJob {
     readingSince = began;
     Run run = mirror.run(engine.workspace());
     try {
-      FeedRead.End end = new FeedRead(run, feeding, deliver).read(mirror.syncEvery());
+      FeedRead.End end =
+          new FeedRead(run, feeding, deliver)
+              .read(Collections.min(List.of(NOTE_EVERY, Cycle.pause(mirror.pull().cadence()))));
       // One that expires at once, again and again, must not keep the source listing without rest.
       boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
       nextRead =

@@ -22,6 +22,7 @@ import dev.staygone.spi.Hash;
 import dev.staygone.sync.Asker;
 import dev.staygone.sync.Changes;
 import dev.staygone.sync.Counts;
+import dev.staygone.sync.FeedTrust;
 import dev.staygone.sync.Pull;
 import dev.staygone.sync.Run;
 import dev.staygone.sync.Workspace;
@@ -87,7 +88,9 @@ public final class SourceRun {
 
   /** Lets the feed report what this run found without it, or be counted as having missed it. */
   private SourceRun hearFeedOut() {
-    if (ledger.read(tables -> tables.unreported().any())) {
+    // A pass may also have earned the feed its trust, which only a read can give it.
+    if ((run != null && pass != null && FeedTrust.isAllowed(run.pull()))
+        || ledger.read(tables -> tables.unreported().any())) {
       readFeed();
       if (ledger.read(tables -> tables.buckets().all()).stream()
           .anyMatch(bucket -> bucket.owed() != 0)) {

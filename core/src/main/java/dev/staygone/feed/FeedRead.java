@@ -12,6 +12,7 @@ import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
 import dev.staygone.sync.Asker;
 import dev.staygone.sync.Changes;
+import dev.staygone.sync.FeedTrust;
 import dev.staygone.sync.Pull;
 import dev.staygone.sync.Run;
 import java.time.Duration;
@@ -21,6 +22,9 @@ import java.util.Optional;
 
 /** One read of a source's feed. A source has one at a time, across all processes. */
 public final class FeedRead {
+  /** How many of its proofs are kept for each cadence, which is the grain of a report. */
+  private static final int PROOFS_KEPT = 24;
+
   private final Run run;
   private final SourceLedger ledger;
   private final Pull.Feeding feeding;
@@ -45,7 +49,7 @@ public final class FeedRead {
     this.signals = new Signals(run, Asker.FEED, afterDeletions);
   }
 
-  static String lockName(SourceLedger ledger) {
+  public static String lockName(SourceLedger ledger) {
     return "feed-" + ledger.id();
   }
 
@@ -106,7 +110,11 @@ public final class FeedRead {
     if (missed > 0) {
       tx.feed().miss(tx, missed);
     }
-    tx.feed().drained(began, false);
+    boolean trusted = FeedTrust.isEarned(run.pull(), tx, tx.now());
+    tx.feed().drained(began, trusted);
+    if (trusted && tx.questions().bucketsInDoubt().isEmpty()) {
+      tx.passLog().addFeedProof(tx, began, run.pull().cadence().dividedBy(PROOFS_KEPT));
+    }
   }
 
   private final class Receiver implements Feed.Reader {

@@ -33,6 +33,7 @@ public final class Decisions {
     RESTORE,
     RESUME,
     REMOVE_WITNESSES,
+    DROP_FEED,
     REMOVE_GHOST,
     ERASE,
     RETIRE,

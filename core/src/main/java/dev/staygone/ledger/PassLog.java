@@ -31,6 +31,8 @@ public final class PassLog {
     HALTED,
     /** A halted pass that a person let go on. */
     APPROVED,
+    /** No listing: a trusted feed was read to its end. */
+    FEED,
     /** No listing: some records were probed in rotation. What it proves is about that alone. */
     ROTATION
   }
@@ -70,6 +72,10 @@ public final class PassLog {
       Figures figures,
       @Nullable Instant proves,
       @Nullable Instant delivered) {
+    public boolean isPass() {
+      return ending != Ending.FEED && ending != Ending.ROTATION;
+    }
+
     public Duration took() {
       return Duration.between(started, ended);
     }
@@ -105,11 +111,37 @@ public final class PassLog {
    */
   public Optional<Entry> proof(boolean rotation, Instant before) {
     return newest(
-        "proves is not null and ending "
+        "proves is not null and ending <> 'feed' and ending "
             + (rotation ? "=" : "<>")
             + " ? and (delivered is not null or ended < ?)",
         Ending.ROTATION,
         before);
+  }
+
+  /** Notes a read of a trusted feed, and thins the earlier ones out to about one for each grain. */
+  public void addFeedProof(Transaction tx, Instant began, Duration grain) {
+    List<Entry> last = latest(3);
+    if (last.size() == 3
+        && last.stream()
+            .allMatch(entry -> entry.ending() == Ending.FEED && entry.delivered() != null)
+        && last.get(0).started().isBefore(last.get(2).started().plus(grain))) {
+      sql.update(
+          "delete from staygone_pass where slot = (select slot"
+              + MINE
+              + "true order by slot desc limit 1 offset 1)",
+          source.slot(0),
+          source.lastSlot());
+    }
+    add(tx, new Pass(0, began, began), Ending.FEED, Figures.NONE, began);
+  }
+
+  /** The newest read of a trusted feed whose deletions are delivered, as {@link #proof} has it. */
+  public Optional<Entry> feedProof(Instant before) {
+    return newest("ending = ? and (delivered is not null or ended < ?)", Ending.FEED, before);
+  }
+
+  public Optional<Entry> feedProofAt(Instant time) {
+    return newest("ending = ? and delivered <= ?", Ending.FEED, time);
   }
 
   public Optional<Entry> lastComplete() {
@@ -128,7 +160,9 @@ public final class PassLog {
   /** The newest proof that had been delivered by this time. */
   public Optional<Entry> proofAt(boolean rotation, Instant time) {
     return newest(
-        "proves is not null and ending " + (rotation ? "=" : "<>") + " ? and delivered <= ?",
+        "proves is not null and ending <> 'feed' and ending "
+            + (rotation ? "=" : "<>")
+            + " ? and delivered <= ?",
         Ending.ROTATION,
         time);
   }

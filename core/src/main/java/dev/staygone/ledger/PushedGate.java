@@ -47,10 +47,15 @@ public final class PushedGate {
     List<Judgement> judgements = new ArrayList<>(pushes.size());
     for (int i = 0; i < pushes.size(); i++) {
       Incoming incoming = changes.get(i);
+      Long generation = incoming.generation();
+      Verdict verdict = judge(pushes.get(i), incoming, trusted);
+      if (generation != null && (paused || verdict instanceof Verdict.Hold)) {
+        narrow(incoming, generation);
+      }
       judgements.add(
           paused && incoming.picture() != null
               ? Judgement.of(incoming, Outcome.REFUSED)
-              : carryOut(incoming, judge(pushes.get(i), incoming, trusted), replays));
+              : carryOut(incoming, verdict, replays));
     }
     tx.stopConditions().noteStaleWrites(stale);
     stale.clear();
@@ -65,6 +70,17 @@ public final class PushedGate {
   /** Children that were deleted with their parents. */
   public long cascaded() {
     return transitions.children.cascaded;
+  }
+
+  /**
+   * A newer write that has to wait still takes away, at once, the readers whom it no longer names.
+   */
+  private void narrow(Incoming write, long generation) {
+    LedgerRecord row = transitions.rows.get(write.key());
+    Sealed picture = write.picture();
+    if (row != null && picture != null && generation > row.generation) {
+      transitions.narrow(row, picture.readers(), actor);
+    }
   }
 
   private Incoming incoming(Push push) {

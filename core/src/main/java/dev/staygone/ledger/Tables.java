@@ -14,6 +14,10 @@ public sealed class Tables permits Transaction {
     return SourceState.read(sql, source.id());
   }
 
+  public boolean isPulled() {
+    return source.isPulled();
+  }
+
   public Records records() {
     return new Records(sql, source);
   }

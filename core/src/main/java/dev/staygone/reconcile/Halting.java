@@ -61,6 +61,7 @@ public final class Halting {
                       origin.proves(),
                       false);
               tx.halts().put(halt);
+              tx.feed().endTrust(tx);
               for (List<Question> page : candidates.pages(Paged.SIZE)) {
                 tx.halts()
                     .addCandidates(

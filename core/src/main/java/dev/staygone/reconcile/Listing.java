@@ -61,7 +61,7 @@ final class Listing implements AutoCloseable {
 
   /** Takes up a listing that was stopped, unless it is so old that a new one would be due. */
   static Optional<Listing> resume(Run run, Scope scope) {
-    Instant oldest = run.ledger().ledger().now().minus(run.pull().cadence());
+    Instant oldest = run.ledger().ledger().now().minus(run.cadence());
     List<Bucket> stopped =
         scope.chosen().stream().filter(bucket -> bucket.checkpoint() != null).toList();
     Pass pass = stopped.isEmpty() ? null : stopped.get(0).open();

@@ -45,7 +45,7 @@ record Plan(
     if (scope.isWhole()) {
       return 0;
     }
-    Instant start = new Cycle(scope.all(), run.pull().cadence()).start(run.ledger().ledger().now());
+    Instant start = new Cycle(scope.all(), run.cadence()).start(run.ledger().ledger().now());
     long spent = 0;
     for (PassLog.Entry earlier : run.ledger().read(tables -> tables.passLog().since(start))) {
       if (earlier.figures().whole()) {

@@ -43,7 +43,7 @@ public final class Reconciler {
   /** Reconciles the buckets that are due, unless another process is at it. */
   public Optional<PassReport> whatIsDue(Cycle.Retry retry) {
     List<Bucket> buckets = ledger.read(tables -> tables.buckets().all());
-    if (!new Cycle(buckets, run.pull().cadence()).isDue(ledger.ledger().now(), retry)) {
+    if (!new Cycle(buckets, run.cadence()).isDue(ledger.ledger().now(), retry)) {
       return Optional.empty();
     }
     Locks locks = ledger.ledger().locks();

@@ -53,7 +53,7 @@ record Scope(List<Bucket> all, List<Bucket> chosen, Set<Integer> vanished) {
     }
     Instant now = run.ledger().ledger().now();
     return new Scope(
-        all, retry == null ? all : new Cycle(all, run.pull().cadence()).due(now, retry), vanished);
+        all, retry == null ? all : new Cycle(all, run.cadence()).due(now, retry), vanished);
   }
 
   boolean isWhole() {

@@ -1,6 +1,7 @@
 package dev.staygone.spi;
 
 import java.time.Instant;
+import java.util.List;
 
 /** A way to reach a person. */
 public interface Pager {
@@ -10,6 +11,15 @@ public interface Pager {
    * @throws Problem otherwise, and the engine tries again later
    */
   void send(Page page);
+
+  /**
+   * Checks, for {@code doctor}, whatever can be checked without sending a page.
+   *
+   * @throws Problem if the service cannot be reached
+   */
+  default List<Finding> examine() {
+    return List.of();
+  }
 
   /**
    * A page cannot be erased, so it holds no record's ID or title.

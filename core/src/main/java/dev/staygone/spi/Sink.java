@@ -52,6 +52,11 @@ public interface Sink extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Present when {@code doctor} can see whose the store is. */
+  default Optional<Ownership> ownership() {
+    return Optional.empty();
+  }
+
   /** Present when {@code search} can query this store. */
   default Optional<Index> index() {
     return Optional.empty();
@@ -116,6 +121,16 @@ public interface Sink extends AutoCloseable {
    * @param whole false where some of its chunks are missing
    */
   record Stored(Hash key, String id, long revision, boolean whole) {}
+
+  /** What {@link #claim} would find. It creates and changes nothing. */
+  interface Ownership {
+    /**
+     * The ledger that the store is bound to, or nothing where any may claim it.
+     *
+     * @throws Problem if it cannot be reached, or no ledger could claim it
+     */
+    Optional<String> ledgerId();
+  }
 
   /** Keyword search over what has been applied. */
   interface Index {

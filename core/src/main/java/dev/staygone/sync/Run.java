@@ -8,6 +8,7 @@ import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,6 +58,13 @@ public final class Run {
 
   public Pull pull() {
     return pull;
+  }
+
+  /** How often each bucket is reconciled now. The run itself may gain or lose trust in a feed. */
+  public Duration cadence() {
+    return FeedTrust.isAllowed(pull)
+        ? ledger.read(tables -> FeedTrust.cadence(pull, tables, ledger.ledger().now()))
+        : pull.cadence();
   }
 
   public Source source() {

@@ -1,7 +1,9 @@
 package dev.staygone.window;
 
 import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Feed;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One way in which deletions can be found, whether a source has it, and which ones it cannot see.
@@ -11,11 +13,13 @@ public record DeletionPath(Kind path, boolean enabled, String misses) {
   public enum Kind {
     RECONCILIATION,
     CHANGES,
+    FEED,
+    TRASH,
     ROTATION,
     WRITERS
   }
 
-  static List<DeletionPath> of(Mirror mirror) {
+  static List<DeletionPath> of(Mirror mirror, @Nullable FeedStatus feed) {
     if (!(mirror instanceof Mirror.Pulled pulled)) {
       return List.of(new DeletionPath(Kind.WRITERS, true, "any deletion that no writer sends"));
     }
@@ -28,6 +32,16 @@ public record DeletionPath(Kind path, boolean enabled, String misses) {
             Kind.CHANGES,
             pulled.pull().source().changeList().isPresent(),
             "every record that was simply removed, since it is no longer there to be returned"),
+        new DeletionPath(
+            Kind.FEED,
+            feed != null
+                && (feed.state() == FeedStatus.Phase.STARTED
+                    || feed.state() == FeedStatus.Phase.NOT_STARTED),
+            pulled.pull().source().feed().map(Feed::misses).orElse("everything")),
+        new DeletionPath(
+            Kind.TRASH,
+            pulled.pull().source().trash().isPresent(),
+            "every record that skipped the trash or was purged from it, and lost access"),
         new DeletionPath(
             Kind.ROTATION,
             pulled.pull().probeEvery() != null,

@@ -4,10 +4,12 @@ import dev.staygone.deliver.Delivery;
 import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
+import dev.staygone.sync.FeedTrust;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param provenAsOf whatever was deleted before this time is gone from every sink; null before the
  *     first proof
  * @param since what the age counts from: the proof, or else when the source was added
- * @param run how long a pass is expected to take
+ * @param run how long a pass is expected to take, or a read where the window rests on a feed
  * @param late whether the next pass can no longer finish with the response time to spare
  */
 public record Proof(
@@ -42,12 +44,20 @@ public record Proof(
     Instant finish = now;
     if (mirror instanceof Mirror.Pulled pulled) {
       proven = provenBy(tables, false, delivered);
+      Optional<PassLog.Entry> read =
+          FeedTrust.isAllowed(pulled.pull())
+              ? tables.passLog().feedProof(delivered)
+              : Optional.empty();
+      if (proven != null && read.isPresent()) {
+        proven = Collections.max(List.of(proven, read.get().started()));
+      }
       if (proven != null && pulled.pull().probeEvery() != null) {
         Instant probed = provenBy(tables, true, delivered);
         proven = probed == null ? null : Collections.min(List.of(proven, probed));
       }
-      run = expectedRun(tables);
-      finish = nextFinish(tables, now, run);
+      boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), tables, now);
+      run = restsOnFeed ? read.get().took() : expectedRun(tables);
+      finish = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
     } else {
       proven =
           Collections.min(List.of(now, delivered, tables.holds().oldestDeletion().orElse(now)));
@@ -70,7 +80,7 @@ public record Proof(
   }
 
   /** The first pass also loads every record, so only its listing says what the next will take. */
-  private static Duration expectedRun(Tables tables) {
+  static Duration expectedRun(Tables tables) {
     return tables
         .passLog()
         .lastComplete()
@@ -86,7 +96,7 @@ public record Proof(
   private static Instant nextFinish(Tables tables, Instant now, Duration run) {
     Instant lastEnded =
         tables.passLog().latest(1).stream()
-            .filter(entry -> entry.ending() != PassLog.Ending.ROTATION)
+            .filter(PassLog.Entry::isPass)
             .map(PassLog.Entry::started)
             .findFirst()
             .orElse(Instant.EPOCH);

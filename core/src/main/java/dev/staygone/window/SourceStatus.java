@@ -10,6 +10,7 @@ import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Cycle;
 import dev.staygone.reconcile.Rotation;
 import dev.staygone.spi.Advice;
+import dev.staygone.sync.FeedTrust;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param age of the proof, or of the source where it has none
  * @param schedule null for a pushed source
+ * @param feed null for a source that has none
  * @param unknown records about which the source gives no usable answer
  * @param advice what needs a person, if anything does
  */
@@ -38,6 +40,7 @@ public record SourceStatus(
     long unknown,
     long deadLetters,
     @Nullable Schedule schedule,
+    @Nullable FeedStatus feed,
     List<DeletionPath> deletionPaths,
     @Nullable Advice advice) {
 
@@ -62,7 +65,13 @@ public record SourceStatus(
     return halted || paused || window != Proof.State.MET;
   }
 
-  static SourceStatus read(Mirror mirror, Tables tables, Delivery delivery) {
+  static SourceStatus read(Mirror mirror, Delivery delivery) {
+    FeedStatus feed = FeedStatus.read(mirror);
+    return mirror.ledger().read(tables -> read(mirror, tables, delivery, feed));
+  }
+
+  private static SourceStatus read(
+      Mirror mirror, Tables tables, Delivery delivery, @Nullable FeedStatus feed) {
     Proof proof = Proof.read(mirror, tables, delivery);
     return new SourceStatus(
         mirror.type(),
@@ -76,12 +85,13 @@ public record SourceStatus(
         tables.holds().count(),
         tables.questions().count(Questions.Why.UNKNOWN),
         delivery.deadLetters(tables),
-        mirror instanceof Mirror.Pulled pulled ? schedule(pulled, tables, proof) : null,
-        DeletionPath.of(mirror),
+        mirror instanceof Mirror.Pulled pulled ? schedule(pulled, tables) : null,
+        feed,
+        DeletionPath.of(mirror, feed),
         Diagnosis.of(mirror, tables, proof, delivery).orElse(null));
   }
 
-  private static Schedule schedule(Mirror.Pulled mirror, Tables tables, Proof proof) {
+  private static Schedule schedule(Mirror.Pulled mirror, Tables tables) {
     Instant now = mirror.ledger().ledger().now();
     List<Bucket> buckets = tables.buckets().all();
     Stalest stalest =
@@ -94,14 +104,15 @@ public record SourceStatus(
                 Comparator.comparing(
                     bucket -> requireNonNullElse(bucket.provenAsOf(), Instant.MIN)))
             .orElse(null);
-    Instant due = new Cycle(buckets, mirror.pull().cadence()).nextDue(Cycle.Retry.AT_ONCE);
+    Duration cadence = FeedTrust.cadence(mirror.pull(), tables, now);
+    Instant due = new Cycle(buckets, cadence).nextDue(Cycle.Retry.AT_ONCE);
     Duration rotationAge =
         mirror.pull().probeEvery() == null
             ? null
             : Rotation.oldest(tables).map(oldest -> Duration.between(oldest, now)).orElse(null);
     return new Schedule(
-        mirror.pull().cadence(),
-        proof.run(),
+        cadence,
+        Proof.expectedRun(tables),
         Collections.max(List.of(due, now)),
         buckets.size(),
         stalest,

@@ -53,11 +53,7 @@ public record Status(
     Map<String, SourceStatus> sources = new LinkedHashMap<>();
     mirrors
         .all()
-        .forEach(
-            mirror ->
-                sources.put(
-                    mirror.name(),
-                    mirror.ledger().read(tables -> SourceStatus.read(mirror, tables, delivery))));
+        .forEach(mirror -> sources.put(mirror.name(), SourceStatus.read(mirror, delivery)));
     Map<String, SinkStatus> sinks = new LinkedHashMap<>();
     delivery.destinations().forEach(to -> sinks.put(to.name(), sink(ledger, to)));
     List<String> warnings = new ArrayList<>();

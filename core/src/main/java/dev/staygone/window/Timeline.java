@@ -69,7 +69,12 @@ final class Timeline {
 
   private void addProofs(Mirror mirror, Tables tables, boolean rotation) {
     Instant added = mirror.ledger().addedAt();
-    PassLog.Entry proof = tables.passLog().proofAt(rotation, from).orElse(null);
+    PassLog.Entry proof =
+        Stream.concat(
+                tables.passLog().proofAt(rotation, from).stream(),
+                rotation ? Stream.empty() : tables.passLog().feedProofAt(from).stream())
+            .max(Comparator.comparing(entry -> requireNonNull(entry.proves())))
+            .orElse(null);
     List<PassLog.Entry> log =
         tables.passLog().since(proof == null ? added : proof.ended()).stream()
             .filter(entry -> (entry.ending() == PassLog.Ending.ROTATION) == rotation)
@@ -77,7 +82,7 @@ final class Timeline {
     int first = log.indexOf(proof) + 1;
     for (int next = first; next <= log.size(); next++) {
       PassLog.Entry entry = next < log.size() ? log.get(next) : null;
-      if (entry == null || entry.delivered() != null) {
+      if (entry == null || (entry.delivered() != null && !isBackstop(entry, proof))) {
         PassLog.Entry standing = proof;
         Instant since = standing == null ? added : requireNonNull(standing.proves());
         Instant end = entry == null ? to : requireNonNull(entry.delivered());
@@ -94,6 +99,13 @@ final class Timeline {
         first = next + 1;
       }
     }
+  }
+
+  /** Whether a pass proves less than a trusted feed already has. */
+  private static boolean isBackstop(PassLog.Entry pass, PassLog.@Nullable Entry standing) {
+    return standing != null
+        && standing.ending() == PassLog.Ending.FEED
+        && requireNonNull(pass.proves()).isBefore(standing.started());
   }
 
   /** Reads the causes from the standing proof, and from the passes that tried to replace it. */

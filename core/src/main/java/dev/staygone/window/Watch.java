@@ -1,5 +1,7 @@
 package dev.staygone.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.deliver.Delivery;
 import dev.staygone.ledger.Alerts;
 import dev.staygone.ledger.Ledger;
@@ -9,6 +11,8 @@ import dev.staygone.mirror.Mirrors;
 import dev.staygone.mirror.Window;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Units;
+import dev.staygone.sync.FeedTrust;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -92,6 +96,17 @@ public final class Watch {
       }
     }
     if (mirror instanceof Mirror.Pulled pulled
+        && FeedTrust.holds(pulled.pull(), tables, ledger.now())) {
+      Duration every = requireNonNull(pulled.pull().feeding()).every();
+      if (!window.fits(every, proof.run())) {
+        wanted.put(
+            new Alerts.Topic(Alerts.Kind.OVERRUN, name, ""),
+            new Advice(
+                "The feed of source '%s' takes too long to read every %s: %s."
+                    .formatted(name, Units.format(every), window.arithmetic(proof.run())),
+                "Lower feed_every or widen the window."));
+      }
+    } else if (mirror instanceof Mirror.Pulled pulled
         && !window.fits(pulled.pull().cadence(), proof.run())) {
       wanted.put(
           new Alerts.Topic(Alerts.Kind.OVERRUN, name, ""),

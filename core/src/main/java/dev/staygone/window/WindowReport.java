@@ -80,7 +80,7 @@ public record WindowReport(
       Mirror mirror, Tables tables, Timeline timeline, Instant from, Instant to) {
     List<PassLog.Entry> passes =
         tables.passLog().since(from).stream()
-            .filter(pass -> !pass.ended().isAfter(to) && pass.ending() != PassLog.Ending.ROTATION)
+            .filter(pass -> !pass.ended().isAfter(to) && pass.isPass())
             .toList();
     long complete =
         passes.stream().filter(pass -> pass.ending() == PassLog.Ending.COMPLETE).count();

@@ -323,6 +323,21 @@ public abstract class SinkContract {
   }
 
   @Test
+  void ownershipIsReadWithoutAClaim() {
+    assumeTrue(sink.ownership().isPresent(), "the sink cannot say whose its store is");
+    apply(put("d", 1, "a"));
+    try (Sink visitor = store.open()) {
+      assertThat(visitor.ownership().orElseThrow().ledgerId()).contains(LEDGER);
+    }
+
+    store.lose();
+
+    try (Sink visitor = store.open()) {
+      assertThat(visitor.ownership().orElseThrow().ledgerId()).isEmpty();
+    }
+  }
+
+  @Test
   void eachChunkKeepsItsOwnVector() {
     assumeTrue(sink.takesVectors(), "the sink takes no vectors");
     apply(put("d", 1, "a", "b", "c"), put("other", 2, "d"));

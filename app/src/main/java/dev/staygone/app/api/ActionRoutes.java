@@ -6,6 +6,7 @@ import dev.staygone.audit.AuditReport;
 import dev.staygone.audit.Audits;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
+import dev.staygone.feed.FeedDrop;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.WitnessRemoval;
@@ -41,6 +42,8 @@ final class ActionRoutes {
   record RestoreRequest(String id, @Nullable String why) {}
 
   record ResumeRequest(@Nullable String why) {}
+
+  record DropFeedRequest(@Nullable String why) {}
 
   record DecideRequest(@Nullable List<String> keys, @Nullable Match all, @Nullable String why) {}
 
@@ -100,6 +103,12 @@ final class ActionRoutes {
             ResumeRequest.class,
             Engine.Resumed.class,
             (call, body) -> engine.resume(call.source(), call.operator(body.why()))),
+        Route.post(
+            "/sources/{source}/feed/drop",
+            "Remove what a feed keeps at its source",
+            DropFeedRequest.class,
+            FeedDrop.class,
+            (call, body) -> engine.dropFeed(call.source(), call.operator(body.why()))),
         Route.post(
             "/sources/{source}/witnesses/remove",
             "Remove the witnesses of a preview",

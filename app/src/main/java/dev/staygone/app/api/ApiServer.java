@@ -2,11 +2,13 @@ package dev.staygone.app.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.app.Checkups;
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.erasure.Snapshots;
 import dev.staygone.app.json.Failure;
 import dev.staygone.app.json.Json;
+import dev.staygone.doctor.Checkup;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.FollowUp;
 import dev.staygone.engine.Service;
@@ -83,6 +85,13 @@ public final class ApiServer implements AutoCloseable {
             call -> Route.Raw.json(OpenApi.of(routes))));
     routes.add(new BatchRoute(engine.with(FollowUp.NONE)).route());
     routes.addAll(new ReadRoutes(engine).all());
+    routes.add(
+        Route.get(
+            "/doctor",
+            Token.Role.OPERATOR,
+            "Check each source, sink and pager, and change nothing",
+            Checkup.class,
+            call -> Checkups.of(installation.config(), engine.ledger())));
     routes.add(new FilterRoute(engine).route());
     routes.addAll(new ActionRoutes(engine, installation.audits().with(engine)).all());
     routes.addAll(

@@ -3,6 +3,7 @@ package dev.staygone.app.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.staygone.window.FeedStatus;
 import dev.staygone.window.SourceStatus;
 import dev.staygone.window.Status;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -13,8 +14,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The window clock as gauges. Each is read from the ledger when scraped, so a stuck job shows as an
@@ -65,6 +69,7 @@ final class Metrics {
         "Records about which the source gives no usable answer.",
         SourceStatus::unknown);
     perSource("dead_letters", "Records that could not be processed.", SourceStatus::deadLetters);
+    addFeeds();
     add(
         "sink_backlog",
         "Changes that a sink has yet to receive.",
@@ -113,6 +118,39 @@ final class Metrics {
             .dataPoint(
                 GaugeSnapshot.GaugeDataPointSnapshot.builder().value(value.doubleValue()).build())
             .build());
+  }
+
+  private void addFeeds() {
+    perFeed(
+        "feed_missed_deletions",
+        "Deletions that were found some other way, and that the feed never reported.",
+        FeedStatus::missed);
+    perFeed("feed_expiries", "How often the feed has lost its position.", FeedStatus::expiries);
+    perFeed(
+        "feed_trusted", "1 while the window rests on the feed.", feed -> feed.trusted() ? 1 : 0);
+    perFeed(
+        "feed_age_seconds",
+        "Time since the feed was last read to its end.",
+        feed ->
+            feed.drainedAt() == null
+                ? null
+                : seconds(Duration.between(feed.drainedAt(), status.at())));
+    perFeed(
+        "feed_retained_bytes",
+        "What the source keeps on disk for the feed.",
+        FeedStatus::retainedBytes);
+  }
+
+  private void perFeed(String name, String help, Function<FeedStatus, @Nullable Number> value) {
+    Map<String, Number> values = new LinkedHashMap<>();
+    status
+        .sources()
+        .forEach(
+            (source, state) ->
+                Optional.ofNullable(state.feed())
+                    .map(value)
+                    .ifPresent(number -> values.put(source, number)));
+    add(name, help, "source", values, number -> number);
   }
 
   private void perSource(String name, String help, Function<SourceStatus, Number> value) {

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       InitCommand.class,
+      DoctorCommand.class,
       RunCommands.Sync.class,
       RunCommands.Reconcile.class,
       SearchCommand.class,
@@ -41,6 +42,7 @@ import picocli.CommandLine.ScopeType;
       SnapshotCommands.class,
       BackupCommand.class,
       WitnessCommands.class,
+      FeedCommands.class,
       LedgerCommands.class,
       StatusCommand.class,
       PlanCommand.class,

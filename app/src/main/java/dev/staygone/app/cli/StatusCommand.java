@@ -2,6 +2,7 @@ package dev.staygone.app.cli;
 
 import dev.staygone.spi.Advice;
 import dev.staygone.window.ErasureStatus;
+import dev.staygone.window.FeedStatus;
 import dev.staygone.window.SourceStatus;
 import dev.staygone.window.Status;
 import java.time.temporal.ChronoUnit;
@@ -126,6 +127,10 @@ final class StatusCommand extends Action {
         screen.fact("rotation's age", schedule.rotationAge());
       }
     }
+    FeedStatus feed = source.feed();
+    if (feed != null) {
+      print(feed, screen);
+    }
     source
         .deletionPaths()
         .forEach(
@@ -139,5 +144,28 @@ final class StatusCommand extends Action {
       screen.fact("next step", advice.nextStep());
     }
     screen.line();
+  }
+
+  private static void print(FeedStatus feed, Screen screen) {
+    screen.fact(
+        "feed's state",
+        feed.state(),
+        ", last drained ",
+        feed.drainedAt() == null ? "never" : feed.drainedAt(),
+        ", ",
+        feed.missed(),
+        " deletions missed, ",
+        feed.expiries(),
+        " expiries",
+        feed.retainedBytes() == null
+            ? ""
+            : ", " + feed.retainedBytes() + " bytes retained at the source");
+    if (feed.trusted()) {
+      screen.fact(
+          "trust",
+          "the window rests on the feed, read every ",
+          feed.every(),
+          "; passes are only a backstop");
+    }
   }
 }

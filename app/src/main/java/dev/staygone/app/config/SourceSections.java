@@ -29,7 +29,7 @@ final class SourceSections {
           "stop",
           "subject_field");
   private static final List<String> PULLED =
-      List.of("recreate", "reconcile", "sync_every", "feed_every");
+      List.of("recreate", "reconcile", "sync_every", "feed_every", "trust_feed");
   private static final List<String> PUSHED = List.of("recreate_writers", "on_parent_delete");
   private static final Duration SYNC_EVERY = Duration.ofMinutes(1);
 
@@ -82,8 +82,9 @@ final class SourceSections {
                 "max_delete_floor");
     Window window = window(entry);
     Duration run = reconcile.duration("run_duration").orElse(Duration.ZERO);
+    boolean trustsFeed = entry.flag("trust_feed").orElse(false);
     Duration cadence = Sections.positive(reconcile, "every").orElse(window.limit().dividedBy(2));
-    checkFit(reconcile, "every", cadence, window, run);
+    checkFit(reconcile, "every", cadence, window, trustsFeed ? Duration.ZERO : run);
     Optional<Duration> probeEvery =
         isOff(reconcile, "probe_every")
             ? Optional.empty()
@@ -121,24 +122,37 @@ final class SourceSections {
             cadence,
             probeEvery.orElse(null),
             cap,
-            feeding(entry, source)),
+            feeding(entry, source, trustsFeed, window)),
         Sections.positive(entry, "sync_every")
             .orElse(Collections.min(List.of(SYNC_EVERY, cadence.dividedBy(2)))),
         entry.perSecond("rate_limit").orElse(null));
   }
 
-  private static Pull.@Nullable Feeding feeding(Settings entry, Source source) {
-    if (isOff(entry, "feed_every")) {
+  private static Pull.@Nullable Feeding feeding(
+      Settings entry, Source source, boolean trust, Window window) {
+    boolean off = isOff(entry, "feed_every");
+    if (trust && (off || source.feed().isEmpty())) {
+      throw entry.wrong(
+          "trust_feed",
+          off ? "is set, and feed_every is off" : "is set, and this source has no feed",
+          "Remove it.");
+    }
+    if (off) {
       return null;
     }
     Optional<Duration> every = Sections.positive(entry, "feed_every");
     if (every.isPresent() && source.feed().isEmpty()) {
       throw entry.wrong("feed_every", "is set, and this source has no feed", "Remove it.");
     }
-    return source
-        .feed()
-        .map(feed -> new Pull.Feeding(feed, every.orElse(feed.pace()), false))
-        .orElse(null);
+    Pull.Feeding feeding =
+        source
+            .feed()
+            .map(feed -> new Pull.Feeding(feed, every.orElse(feed.pace()), trust))
+            .orElse(null);
+    if (feeding != null && trust) {
+      checkFit(entry, "feed_every", feeding.every(), window, Duration.ZERO);
+    }
+    return feeding;
   }
 
   private static boolean isOff(Settings section, String key) {

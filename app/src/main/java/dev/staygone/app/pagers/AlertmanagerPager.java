@@ -2,6 +2,7 @@ package dev.staygone.app.pagers;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.spi.Finding;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import java.net.URI;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -63,6 +65,11 @@ final class AlertmanagerPager implements Pager {
       alert.put("startsAt", time(page.raisedAt())).put("endsAt", time(clock.instant().plus(LEASE)));
     }
     poster.post(JsonNodeFactory.instance.arrayNode().add(alert));
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return poster.examine();
   }
 
   private static String time(Instant time) {

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.spi.Finding;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.UUID;
 
 /** Triggers and resolves alerts through PagerDuty's Events API v2. */
@@ -57,6 +59,11 @@ final class PagerDutyPager implements Pager {
           .put("next_step", page.nextStep());
     }
     poster.post(event);
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return poster.examine();
   }
 
   /** A long key is hashed, since cutting it could make two incidents one. */

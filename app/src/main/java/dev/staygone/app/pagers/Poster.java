@@ -6,24 +6,36 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
+import dev.staygone.spi.Finding;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Units;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
 
 /** Posts JSON to one URL. The URL may be a secret, so no error quotes it or carries a cause. */
 final class Poster {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
+  private static final String BAD_TLS = "has a TLS certificate or protocol that was not accepted";
+  private static final String CONNECTION = "connection";
+  private static final String TRY_IT = "To send a trial page, run: staygone alerts test";
 
   /** Made on the first page, since most commands send none. It follows no redirect. */
   private static final class Shared {
@@ -91,9 +103,7 @@ final class Poster {
       throw failed(
           e.getCause() instanceof HttpTimeoutException
               ? "did not answer within " + Units.format(timeout)
-              : e.getCause() instanceof SSLException
-                  ? "has a TLS certificate or protocol that was not accepted"
-                  : "could not be reached");
+              : e.getCause() instanceof SSLException ? BAD_TLS : "could not be reached");
     }
     if (status / 100 != 2) {
       throw failed("answered HTTP " + status);
@@ -112,6 +122,45 @@ final class Poster {
     // The status says it all, and a body that never ends must not hold the command up.
     response.body().close();
     return response.statusCode();
+  }
+
+  /** Connects and sends nothing, since some services take any request for an event. */
+  List<Finding> examine() {
+    URI url = template.uri();
+    boolean secure = url.getScheme().equalsIgnoreCase("https");
+    ProxySelector proxies = ProxySelector.getDefault();
+    if (proxies != null && !proxies.select(url).contains(Proxy.NO_PROXY)) {
+      return List.of(
+          new Finding(
+              CONNECTION,
+              Finding.Grade.WARNING,
+              "It is behind a proxy, so it was not tried.",
+              TRY_IT));
+    }
+    int millis = (int) timeout.toMillis();
+    try (Socket socket = secure ? SSLSocketFactory.getDefault().createSocket() : new Socket()) {
+      socket.setSoTimeout(millis);
+      socket.connect(
+          new InetSocketAddress(
+              url.getHost(), url.getPort() >= 0 ? url.getPort() : secure ? 443 : 80),
+          millis);
+      if (socket instanceof SSLSocket tls) {
+        SSLParameters parameters = tls.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        tls.setSSLParameters(parameters);
+        tls.startHandshake();
+      }
+    } catch (IOException e) {
+      throw Problem.failed(
+          "The pager " + (e instanceof SSLException ? BAD_TLS : "could not be reached") + ".",
+          "Check its settings under 'alerts', and that the service is up.");
+    }
+    return List.of(
+        new Finding(
+            CONNECTION,
+            Finding.Grade.OK,
+            "It takes connections. Only a page can show that it takes the credentials.",
+            TRY_IT));
   }
 
   private static Problem failed(String what) {

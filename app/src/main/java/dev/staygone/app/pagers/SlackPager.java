@@ -1,6 +1,7 @@
 package dev.staygone.app.pagers;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.staygone.spi.Finding;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import java.net.URI;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Posts to a Slack incoming webhook. Slack shows every post, so repeats are thinned out here. */
@@ -49,6 +51,11 @@ final class SlackPager implements Pager {
                   page.nextStep()));
       posted.put(page.incident(), now);
     }
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return poster.examine();
   }
 
   private void post(String text) {

@@ -3,6 +3,7 @@ package dev.staygone.app.pagers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.staygone.spi.Finding;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import java.net.URI;
@@ -10,6 +11,7 @@ import java.security.GeneralSecurityException;
 import java.time.Clock;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -57,6 +59,11 @@ final class WebhookPager implements Pager {
             .toString()
             .getBytes(UTF_8);
     poster.post(body, () -> headers(page.id(), body));
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return poster.examine();
   }
 
   private Map<String, String> headers(String pageId, byte[] body) {

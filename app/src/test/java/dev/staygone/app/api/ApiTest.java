@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
+import dev.staygone.app.MemoryDrive;
+import dev.staygone.testkit.SourceFixture;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -210,6 +212,11 @@ class ApiTest {
 
   @Test
   void metricsMoveWithTheStateAndCoverTheExampleRules() throws IOException {
+    MemoryDrive drive = home.own(new MemoryDrive(SourceFixture.Capability.FEED));
+    api =
+        new Client(
+            home, "{catalog: {type: push}, other: {type: push}, drive: " + drive.yaml() + "}");
+    api.json(200, "admin", "/api/v1/sources/drive/sync", "{}");
     api.json(
         200, "job", BATCHES, "{'records':[{'id':'a','generation':1},{'id':'a','op':'delete'}]}");
     home.clock.advance(Duration.ofHours(25));

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
+import dev.staygone.app.MemoryDrive;
 import dev.staygone.spi.Names;
+import dev.staygone.testkit.SourceFixture;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -27,9 +29,13 @@ class OpenApiTest {
   @BeforeEach
   void start() {
     home.write("docs/a.md", "alpha");
+    MemoryDrive drive = home.own(new MemoryDrive(SourceFixture.Capability.FEED));
     api =
         new Client(
-            home, "{catalog: {type: push, max_staleness: 1h}, docs: {type: folder, path: docs}}");
+            home,
+            "{catalog: {type: push, max_staleness: 1h}, docs: {type: folder, path: docs}, drive: "
+                + drive.yaml()
+                + "}");
     document = api.json(200, "app", "/openapi.json", null);
   }
 
@@ -109,6 +115,14 @@ class OpenApiTest {
     call("/api/v1/snapshots/{name}/drop", "eval", "", "{}");
     home.open().engine().ledger().write(shared -> shared.catalog().addSink("old"));
     call("/api/v1/sinks/{sink}/retire", "old", "", "{}");
+    call(SOURCE + "/sync", "drive", "", "");
+    call("/api/v1/doctor", "", "", null);
+    call("/api/v1/status", "", "", null);
+    assertThat(api.send("app", "/metrics", null).body())
+        .contains(
+            "staygone_feed_retained_bytes{source=\"drive\"} 4096.0",
+            "staygone_feed_missed_deletions{source=\"drive\"} 0.0");
+    assertThat(call(SOURCE + "/feed/drop", "drive", "", "{}").get("removed").asBoolean()).isTrue();
     Stream.of("/healthz", "/api/v1/status", "/api/v1/report")
         .forEach(path -> call(path, "", "", null));
 

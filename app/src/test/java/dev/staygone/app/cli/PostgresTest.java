@@ -38,14 +38,17 @@ class PostgresTest {
     IntStream.range(0, 60).forEach(i -> drive.putIn("f" + i, "file", "root", i < 3 ? "F" : "G"));
     home.configure(
         "ledger: \"" + home.own(TestPostgres.create()).url() + "\"",
-        "sources: {drive: " + drive.yaml() + "}");
+        "sources: {drive: " + drive.yaml("trust_feed: true") + "}");
+    assertThat(home.text(0, "doctor")).contains("There is none yet");
     home.report(0, "sync");
 
+    IntStream.range(0, 4).forEach(round -> home.report(0, "sync"));
     drive.putIn("f0", "file", "root", "G");
     drive.trashFolder("F");
     assertThat(home.report(0, "sync").get("deleted").asInt()).isEqualTo(2);
     drive.removeUnannounced("f10");
     assertThat(home.report(0, "reconcile").get("deleted").asInt()).isOne();
+    assertThat(home.report(0, "status").at("/feed/missed").asInt()).isOne();
     drive.restoreFolder("F");
     drive.expireFeed();
     home.report(0, "sync");

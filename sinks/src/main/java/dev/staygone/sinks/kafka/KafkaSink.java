@@ -43,11 +43,7 @@ final class KafkaSink implements Sink {
         () -> {
           Optional<Topic> found = Topic.find(admin(), target.topic());
           Topic topic = found.isPresent() ? found.get() : Topic.create(admin(), target);
-          if (!topic.compacted()) {
-            throw target.unfit(
-                "does not have cleanup.policy=compact, so it would keep deleted records or lose live ones",
-                "Set that policy alone, or name a new topic.");
-          }
+          requireCompacted(topic);
           if (claim == null
               || !claim.topic().equals(topic)
               || !claim.stamp().ledgerId().equals(ledgerId)) {
@@ -132,6 +128,25 @@ final class KafkaSink implements Sink {
     return values.get();
   }
 
+  @Override
+  public Optional<Ownership> ownership() {
+    return Optional.of(this::owner);
+  }
+
+  private synchronized Optional<String> owner() {
+    Optional<Topic> found = clients.guarded(() -> Topic.find(admin(), target.topic()));
+    found.ifPresent(this::requireCompacted);
+    return found.flatMap(topic -> clients.guarded(() -> firstStamp(topic))).map(Stamp::ledgerId);
+  }
+
+  private void requireCompacted(Topic topic) {
+    if (!topic.compacted()) {
+      throw target.unfit(
+          "does not have cleanup.policy=compact, so it would keep deleted records or lose live ones",
+          "Set that policy alone, or name a new topic.");
+    }
+  }
+
   private Set<Hash> send(List<Change> changes) throws ExecutionException, InterruptedException {
     // A broker may create a missing topic for a producer, and without compaction.
     Claim current = stillClaimed();
@@ -177,7 +192,7 @@ final class KafkaSink implements Sink {
   }
 
   /** Goes by the topic's first messages. An empty topic is anyone's. */
-  private Stamp stamp(Topic topic, String ledgerId) {
+  private Optional<Stamp> firstStamp(Topic topic) {
     List<Optional<Stamp>> first = new ArrayList<>();
     try (Replay replay = new Replay(clients, target)) {
       for (int partition = 0; partition < topic.partitions() && first.isEmpty(); partition++) {
@@ -191,15 +206,19 @@ final class KafkaSink implements Sink {
       }
     }
     if (first.isEmpty()) {
-      return new Stamp(ledgerId, topic.partitions());
+      return Optional.empty();
     }
-    Stamp stamp =
+    return Optional.of(
         first
             .get(first.size() - 1)
             .orElseThrow(
                 () ->
                     target.unfit(
-                        "holds messages that Staygone did not write", "Name a new topic."));
+                        "holds messages that Staygone did not write", "Name a new topic.")));
+  }
+
+  private Stamp stamp(Topic topic, String ledgerId) {
+    Stamp stamp = firstStamp(topic).orElse(new Stamp(ledgerId, topic.partitions()));
     if (!stamp.ledgerId().equals(ledgerId)) {
       throw target.unfit(
           "belongs to another ledger",

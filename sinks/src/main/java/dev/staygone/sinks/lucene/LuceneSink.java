@@ -109,6 +109,30 @@ final class LuceneSink implements Sink {
     return Optional.of(new Segments(folder));
   }
 
+  @Override
+  public Optional<Ownership> ownership() {
+    return Optional.of(this::owner);
+  }
+
+  private Optional<String> owner() {
+    try {
+      folder.refuseOthersFiles();
+      if (!folder.isMarked()) {
+        return Optional.empty();
+      }
+      try (Directory directory = folder.open()) {
+        if (!DirectoryReader.indexExists(directory)) {
+          return Optional.empty();
+        }
+        try (DirectoryReader reader = DirectoryReader.open(directory)) {
+          return Optional.of(reader.getIndexCommit().getUserData().getOrDefault(LEDGER, ""));
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      throw folder.explain(e);
+    }
+  }
+
   private void scan(String source, Consumer<Stored> records) {
     try {
       if (!folder.isMarked()) {

@@ -3,6 +3,7 @@ package dev.staygone.sinks.opensearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.spi.Embedder.Space;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Creates our index if it is missing, and checks that the one which is there is ours. */
@@ -20,6 +21,21 @@ final class Claim {
       create(api, ledgerId, space);
       reply = describe(api);
     }
+    return check(api, reply, ledgerId, space);
+  }
+
+  /** Returns the ledger that an existing index belongs to, and writes nothing. */
+  static Optional<String> owner(Api api, @Nullable Space space) {
+    Api.Reply reply = describe(api);
+    if (reply.indexIsMissing()) {
+      return Optional.empty();
+    }
+    String owner = reply.body().findPath("_meta").path(LEDGER).asText();
+    check(api, reply, owner, space);
+    return Optional.of(owner);
+  }
+
+  private static String check(Api api, Api.Reply reply, String ledgerId, @Nullable Space space) {
     JsonNode indexes = api.accepted(reply);
     if (indexes.size() != 1) {
       throw api.unfit("is not a single index", "Check the url, and name one index.");

@@ -43,4 +43,9 @@ final class OpenSearchSink implements Sink {
   public Optional<Copy> copy() {
     return Optional.of(new IndexErasure(api));
   }
+
+  @Override
+  public Optional<Ownership> ownership() {
+    return Optional.of(() -> Claim.owner(api, space));
+  }
 }

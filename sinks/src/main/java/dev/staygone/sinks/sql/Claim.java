@@ -17,10 +17,7 @@ record Claim(Mirror mirror, Connection connection) {
   /** Returns the store's identity. */
   String make(String ledgerId) throws SQLException {
     Map<String, Database.Column> columns = columns(mirror.name());
-    Optional<String> owner =
-        columns(mirror.ownerName()).isEmpty()
-            ? Optional.empty()
-            : Sql.of("select ledger from %s", mirror.owner()).first(connection);
+    Optional<String> owner = owner();
     boolean ours = owner.equals(Optional.of(ledgerId));
     if (columns.isEmpty()) {
       createChunks();
@@ -37,6 +34,24 @@ record Claim(Mirror mirror, Connection connection) {
       createOwner(ledgerId);
     }
     return Sql.of("select store from %s", mirror.owner()).first(connection).orElseThrow();
+  }
+
+  /** Returns the ledger that an existing table belongs to, and writes nothing. */
+  Optional<String> inspect() throws SQLException {
+    Map<String, Database.Column> columns = columns(mirror.name());
+    if (columns.isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<String> owner = owner();
+    requireOurs(columns, owner.isPresent(), true);
+    requireSameVectors(columns.get("embedding"));
+    return owner;
+  }
+
+  private Optional<String> owner() throws SQLException {
+    return columns(mirror.ownerName()).isEmpty()
+        ? Optional.empty()
+        : Sql.of("select ledger from %s", mirror.owner()).first(connection);
   }
 
   private void requireOurs(Map<String, Database.Column> columns, boolean owned, boolean ours) {

@@ -6,6 +6,7 @@ import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -77,6 +78,18 @@ record TableSink(Mirror mirror) implements Sink {
   @Override
   public Optional<Copy> copy() {
     return Optional.of(new TableErasure(mirror));
+  }
+
+  @Override
+  public Optional<Ownership> ownership() {
+    return Optional.of(
+        () ->
+            mirror.database() instanceof SqliteFile file && Files.notExists(file.path())
+                ? Optional.empty()
+                : mirror
+                    .database()
+                    .transaction(
+                        Access.READ, connection -> new Claim(mirror, connection).inspect()));
   }
 
   private void scan(String source, Consumer<Stored> records) {

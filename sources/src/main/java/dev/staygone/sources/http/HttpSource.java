@@ -2,13 +2,14 @@ package dev.staygone.sources.http;
 
 import dev.staygone.sources.web.Fetcher;
 import dev.staygone.spi.Answer;
+import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A listing, a fetch and perhaps a change list, which share one rate limit. */
+/** A listing, a fetch and perhaps changes, a feed and a trash, which share one rate limit. */
 final class HttpSource implements Source {
   /** Large, because the last few requests of each batch leave the rate limit partly unused. */
   private static final int BATCH_SIZE = 500;
@@ -17,14 +18,20 @@ final class HttpSource implements Source {
   private final Fetcher fetcher;
   private final Probe probe;
   private final Optional<ChangeList> changes;
+  private final Signals signals;
   private final Traits traits;
+
+  /** The source's own word on deletions. */
+  record Signals(Optional<Feed> feed, Optional<Trash> trash) {}
 
   HttpSource(
       IdList idList,
       Fetcher fetcher,
       Probe probe,
       Optional<ChangeList> changes,
+      Signals signals,
       boolean orderedVersions) {
+    this.signals = signals;
     this.idList = idList;
     this.fetcher = fetcher;
     this.probe = probe;
@@ -55,6 +62,22 @@ final class HttpSource implements Source {
   @Override
   public Optional<ChangeList> changeList() {
     return changes;
+  }
+
+  @Override
+  public Optional<Feed> feed() {
+    return signals.feed();
+  }
+
+  @Override
+  public Optional<Trash> trash() {
+    return signals.trash();
+  }
+
+  /** Digits, since a service whose IDs are numbers may refuse any other as malformed. */
+  @Override
+  public String absentId() {
+    return "2147483646";
   }
 
   @Override

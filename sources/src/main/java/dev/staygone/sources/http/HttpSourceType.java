@@ -31,6 +31,8 @@ public final class HttpSourceType implements SourceType {
         "retry",
         "list",
         "changes",
+        "feed",
+        "trash",
         "fetch",
         "ordered_versions");
   }
@@ -67,6 +69,9 @@ public final class HttpSourceType implements SourceType {
         settings
             .section("changes")
             .map(changes -> new Changes(changes, origin, api, probe.goneWhen(), host.clock())),
+        new HttpSource.Signals(
+            settings.section("feed").map(feed -> new Events(feed, origin, api, host.clock())),
+            settings.section("trash").map(trash -> new TrashList(trash, origin, api))),
         settings.flag("ordered_versions").orElse(true));
   }
 }

@@ -18,7 +18,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code list} and {@code changes} have in common: pages of items, read to the end. */
+/**
+ * What {@code list}, {@code changes}, {@code feed} and {@code trash} have in common: pages of
+ * items, read to the end.
+ */
 final class Pages {
   /**
    * One entry of a page.
@@ -33,7 +36,9 @@ final class Pages {
    * @param next the next page's position, or nothing on the last page
    * @param date when the source says that it sent the page
    */
-  record Read(List<Item> items, Optional<String> next, Optional<Instant> date) {}
+  record Read(List<Item> items, Optional<String> next, Optional<Instant> date, JsonNode body) {}
+
+  private static final int NO_STATUS = 0;
 
   private final String name;
   private final Api api;
@@ -68,10 +73,26 @@ final class Pages {
         .toList();
   }
 
+  /** The keys of a section whose items are always asked about, so that only their IDs count. */
+  static List<String> idKeys(String... own) {
+    return keys(own).stream()
+        .filter(key -> !key.equals("version") && !key.equals("gone_when"))
+        .toList();
+  }
+
   /**
    * Reads from a position, or from the start for null. Returning means that the end was reached.
    */
   void read(URI first, @Nullable String resumeAt, Consumer<Read> pages) {
+    read(first, resumeAt, NO_STATUS, pages);
+  }
+
+  /** Reads from the start, and returns false as soon as a page is answered with this status. */
+  boolean readUnless(int status, URI first, Consumer<Read> pages) {
+    return read(first, null, status, pages);
+  }
+
+  private boolean read(URI first, @Nullable String resumeAt, int stopAt, Consumer<Read> pages) {
     LoopGuard guard =
         new LoopGuard(
             "Check the paging keys: the service may be ignoring the parameter that they name.",
@@ -86,11 +107,11 @@ final class Pages {
         url = paging.url(first, null);
         response = api.get(url, () -> false);
       }
-      while (true) {
+      while (response.status() != stopAt) {
         Read page = parse(url, response);
         if (page.next().isEmpty()) {
           pages.accept(page);
-          return;
+          return true;
         }
         position = page.next().get();
         guard.check(page.items(), position);
@@ -99,6 +120,7 @@ final class Pages {
         url = paging.url(first, position);
         response = api.get(url, () -> false);
       }
+      return false;
     } catch (Unexpected e) {
       throw Problem.failed(
           "Page "
@@ -127,7 +149,8 @@ final class Pages {
     for (JsonNode entry : entries) {
       read.add(item(entry));
     }
-    return new Read(read, next(new Paging.Page(url, response, body, entries)), response.date());
+    return new Read(
+        read, next(new Paging.Page(url, response, body, entries)), response.date(), body);
   }
 
   private Item item(JsonNode entry) throws Unexpected {

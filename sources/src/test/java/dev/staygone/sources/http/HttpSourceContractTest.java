@@ -3,7 +3,10 @@ package dev.staygone.sources.http;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
+import dev.staygone.testkit.wiki.FakeWiki;
 import dev.staygone.testkit.wiki.Reply;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Nested;
 
@@ -52,6 +55,16 @@ class HttpSourceContractTest {
     }
   }
 
+  @Nested
+  class FeedAndTrash extends SourceContract {
+    @Override
+    protected SourceFixture open() {
+      return new Fixture(
+          new WikiSetup().set("feed", FakeWiki.feedByToken()).set("trash", FakeWiki.trashSection()),
+          "next");
+    }
+  }
+
   private static final class Fixture implements SourceFixture {
     private final WikiSetup setup;
     private final Source source;
@@ -78,7 +91,16 @@ class HttpSourceContractTest {
 
     @Override
     public void remove(String id) {
-      setup.wiki.remove(id);
+      if (source.trash().isPresent()) {
+        setup.wiki.trash(id);
+      } else {
+        setup.wiki.remove(id);
+      }
+    }
+
+    @Override
+    public void expireFeed() {
+      setup.wiki.expireTokens();
     }
 
     @Override
@@ -88,7 +110,12 @@ class HttpSourceContractTest {
 
     @Override
     public Set<Capability> capabilities() {
-      return Set.of(Capability.LISTED_VERSIONS, Capability.CHECKPOINTS, Capability.CHANGE_LIST);
+      Set<Capability> offered =
+          EnumSet.of(Capability.LISTED_VERSIONS, Capability.CHECKPOINTS, Capability.CHANGE_LIST);
+      if (setup.has("feed")) {
+        offered.addAll(List.of(Capability.FEED, Capability.TRASH));
+      }
+      return offered;
     }
 
     @Override

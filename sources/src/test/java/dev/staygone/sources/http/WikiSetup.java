@@ -61,6 +61,10 @@ final class WikiSetup implements AfterEachCallback {
     return this;
   }
 
+  boolean has(String key) {
+    return config.containsKey(key);
+  }
+
   WikiSetup at(Instant now) {
     clock = Clock.fixed(now, ZoneOffset.UTC);
     return this;

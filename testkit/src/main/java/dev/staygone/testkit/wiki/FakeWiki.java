@@ -14,6 +14,7 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -43,6 +44,10 @@ import org.jspecify.annotations.Nullable;
  * <p>{@code /pages} lists one hash bucket for {@code bucket} (from 0) and {@code of}, and one
  * partition for {@code space}. {@code /spaces} lists the spaces, which exist while they hold a
  * page.
+ *
+ * <p>Only a source that is configured for them hears of deletions: from {@code /trash}, from {@code
+ * /events?since=TOKEN} with its first token at {@code /events/latest}, or from {@code
+ * /events?after=TIME}.
  */
 public final class FakeWiki implements AutoCloseable {
   static {
@@ -58,6 +63,10 @@ public final class FakeWiki implements AutoCloseable {
   private record Page(
       String id, String body, int version, Instant updated, Map<String, @Nullable Object> fields) {}
 
+  private record Event(String id, Instant at) {}
+
+  private final List<Event> events = new ArrayList<>();
+  private int eventEpoch;
   private final Map<String, Page> pages = new TreeMap<>();
   private final Map<String, String> spaceOfPage = new HashMap<>();
   private final Set<String> unlisted = new HashSet<>();
@@ -149,6 +158,28 @@ public final class FakeWiki implements AutoCloseable {
     return list;
   }
 
+  /** A {@code feed} section that reads the events by token. */
+  public static Map<String, Object> feedByToken() {
+    Map<String, Object> feed =
+        new LinkedHashMap<>(paged("/events?since={cursor}", "position", "/position"));
+    feed.put("start", Map.of("url", "/events/latest"));
+    return feed;
+  }
+
+  /** A {@code feed} section that reads the events by time. */
+  public static Map<String, Object> feedByTime() {
+    return new LinkedHashMap<>(paged("/events?after={cursor}", "retention", "30d"));
+  }
+
+  public static Map<String, Object> trashSection() {
+    return new LinkedHashMap<>(paged("/trash", "more", "/more"));
+  }
+
+  /** From now on, every token that was given out so far is answered with 410. */
+  public synchronized void expireTokens() {
+    eventEpoch++;
+  }
+
   /** {@link #source} with further settings, as one line of JSON, which is also YAML. */
   public String sourceYaml(Map<String, ?> settings) {
     Map<String, Object> source = source();
@@ -165,6 +196,7 @@ public final class FakeWiki implements AutoCloseable {
     Page old = pages.get(id);
     Map<String, @Nullable Object> fields = new HashMap<>(Map.of("status", "current"));
     pages.put(id, new Page(id, body, old == null ? 1 : old.version() + 1, updated, fields));
+    events.add(new Event(id, updated));
   }
 
   /** Sets any field, such as {@code readers} or {@code version}, and moves nothing else. */
@@ -179,11 +211,13 @@ public final class FakeWiki implements AutoCloseable {
 
   public synchronized void remove(String... ids) {
     List.of(ids).forEach(pages::remove);
+    List.of(ids).forEach(id -> events.add(new Event(id, Instant.now())));
   }
 
   /** The page leaves the listings, and still answers 200, with the status {@code trashed}. */
-  public void trash(String id) {
+  public synchronized void trash(String id) {
     set(id, "status", "trashed");
+    events.add(new Event(id, Instant.now()));
   }
 
   public void untrash(String id) {
@@ -300,8 +334,39 @@ public final class FakeWiki implements AutoCloseable {
     if (call.kind() == Kind.SPACES) {
       return onePage(call, spaces(), space -> Map.of("id", space));
     }
+    if (call.kind() == Kind.OTHER && call.key().startsWith("/events")) {
+      return events(call);
+    }
+    if (call.kind() == Kind.OTHER && call.key().equals("/trash")) {
+      return onePage(
+          call,
+          pages.values().stream().filter(page -> !isCurrent(page)).toList(),
+          FakeWiki::summary);
+    }
     Page page = call.kind() == Kind.FETCH ? pages.get(call.key()) : null;
     return page == null ? Reply.of(404, "{\"error\": \"no such page\"}") : Reply.json(whole(page));
+  }
+
+  private Reply events(Call call) {
+    String since = call.query().getOrDefault("since", eventEpoch + ":0");
+    if (call.key().equals("/events/latest")) {
+      return Reply.json(Map.of("position", position()));
+    }
+    if (!since.startsWith(eventEpoch + ":")) {
+      return Reply.status(410);
+    }
+    Instant after = Instant.parse(call.query().getOrDefault("after", Instant.EPOCH.toString()));
+    return onePage(
+        call,
+        events.stream()
+            .skip(Long.parseLong(since.substring(since.indexOf(':') + 1)))
+            .filter(event -> event.at().isAfter(after))
+            .toList(),
+        event -> Map.of("id", event.id()));
+  }
+
+  private String position() {
+    return eventEpoch + ":" + events.size();
   }
 
   private Reply listing(Call call) {
@@ -337,7 +402,7 @@ public final class FakeWiki implements AutoCloseable {
     int to = Math.min(from + limit, rows.size());
     boolean more = to < rows.size();
     String filters =
-        Stream.of("updated_after", "bucket", "of", "space")
+        Stream.of("updated_after", "bucket", "of", "space", "since", "after")
             .filter(call.query()::containsKey)
             .map(name -> "&" + name + "=" + URLEncoder.encode(call.query().get(name), UTF_8))
             .collect(Collectors.joining());
@@ -348,6 +413,9 @@ public final class FakeWiki implements AutoCloseable {
     body.put("next_token", more ? "t+/=" + to : null);
     body.put("total", rows.size());
     body.put("more", more);
+    if (call.key().equals("/events") && !more) {
+      body.put("position", position());
+    }
     Reply reply = Reply.json(body);
     return more ? reply.header("Link", "<" + url() + next + ">; rel=\"next\"") : reply;
   }

@@ -1,0 +1,44 @@
+package dev.staygone.app.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The commands about a source's feed. */
+@Command(
+    name = "feed",
+    description = "Remove what a feed keeps at its source.",
+    subcommands = FeedCommands.Drop.class)
+final class FeedCommands {
+  @Command(
+      name = "drop",
+      description = "Remove a feed's replication slot or the like, and forget its position.")
+  static final class Drop extends Action {
+    @Parameters(paramLabel = "SOURCE")
+    private String source;
+
+    @Mixin private Decider decider;
+
+    @Override
+    public Integer call() {
+      return withEngine(
+          engine -> {
+            show(
+                engine.dropFeed(source, decider.operator()),
+                (drop, screen) -> {
+                  screen.line(
+                      drop.source(),
+                      drop.removed()
+                          ? ": removed what the feed kept at the source"
+                          : ": the feed kept nothing at the source",
+                      ", and forgot its position.");
+                  if (drop.restarts()) {
+                    screen.line(
+                        "The next sync starts it again and reconciles in full. To prevent that, first set feed_every: off");
+                  }
+                });
+            return Exit.DONE;
+          });
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.staygone.feed;
+
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Problem;
+
+/**
+ * The removal of what a feed keeps at its source, such as a replication slot.
+ *
+ * @param removed whether there was anything to remove
+ * @param restarts whether the config still reads the feed, so that the next sync starts it again
+ */
+public record FeedDrop(String source, boolean removed, boolean restarts) {
+  /** It works on a feed that the config has turned off, which is how one is retired. */
+  public static FeedDrop of(Mirror mirror, Operator operator) {
+    if (!(mirror instanceof Mirror.Pulled pulled) || pulled.pull().source().feed().isEmpty()) {
+      throw Problem.badInput(
+          "Source '" + mirror.name() + "' has no feed.",
+          "To see each source's deletion paths, run: staygone status");
+    }
+    SourceLedger ledger = mirror.ledger();
+    return ledger
+        .ledger()
+        .locks()
+        .holding(
+            FeedRead.lockName(ledger),
+            () -> {
+              // After a crash between these steps, the next read finds its position expired.
+              boolean removed = pulled.pull().source().feed().orElseThrow().drop();
+              ledger.update(
+                  tx -> {
+                    tx.feed().forget(tx);
+                    tx.decisions().add(tx, operator, Decisions.Action.DROP_FEED, "feed", null);
+                  });
+              return new FeedDrop(mirror.name(), removed, pulled.pull().feeding() != null);
+            });
+  }
+}

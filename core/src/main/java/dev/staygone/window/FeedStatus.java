@@ -1,0 +1,97 @@
+package dev.staygone.window;
+
+import dev.staygone.ledger.FeedLog;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Problem;
+import dev.staygone.sync.FeedTrust;
+import dev.staygone.sync.Pull;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.OptionalLong;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a source's feed stands.
+ *
+ * @param drainedAt the start of the last noted read that reached its end
+ * @param trusted whether the window rests on it
+ * @param missed deletions that were found some other way, and that it never reported
+ * @param retainedBytes what the source keeps for our sake; null where it keeps nothing or does not
+ *     say
+ */
+public record FeedStatus(
+    Phase state,
+    Duration every,
+    @Nullable Instant drainedAt,
+    boolean trusted,
+    long missed,
+    long expiries,
+    @Nullable Long retainedBytes) {
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+
+  /** Whether it has a position to read from. */
+  public enum Phase {
+    NOT_STARTED,
+    /** The source will not give this account a feed. */
+    REFUSED,
+    STARTED,
+    /** The config has turned it off. */
+    OFF
+  }
+
+  /**
+   * Returns null for a source that has no feed. It asks the source, so call it outside a
+   * transaction.
+   */
+  static @Nullable FeedStatus read(Mirror mirror) {
+    if (!(mirror instanceof Mirror.Pulled pulled) || pulled.pull().source().feed().isEmpty()) {
+      return null;
+    }
+    Pull.Feeding feeding = pulled.pull().feeding();
+    Feed feed = pulled.pull().source().feed().orElseThrow();
+    Long retained = retained(feed);
+    return mirror
+        .ledger()
+        .read(
+            tables -> {
+              FeedLog.Entry entry = tables.feed().read();
+              Phase phase =
+                  entry.position() != null
+                      ? Phase.STARTED
+                      : entry.refused() ? Phase.REFUSED : Phase.NOT_STARTED;
+              return new FeedStatus(
+                  feeding == null ? Phase.OFF : phase,
+                  feeding == null ? feed.pace() : feeding.every(),
+                  entry.drainedAt(),
+                  FeedTrust.holds(pulled.pull(), tables, mirror.ledger().ledger().now()),
+                  entry.missed(),
+                  entry.expiries(),
+                  retained);
+            });
+  }
+
+  /** The status matters most while a source is down, so it does not wait long for one. */
+  private static @Nullable Long retained(Feed feed) {
+    FutureTask<OptionalLong> question = new FutureTask<>(feed::retainedBytes);
+    Thread thread = new Thread(question, "staygone-retained");
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      return question.get(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS).stream()
+          .boxed()
+          .findFirst()
+          .orElse(null);
+    } catch (ExecutionException | TimeoutException unanswered) {
+      return null;
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    } finally {
+      question.cancel(true);
+    }
+  }
+}
