@@ -22,6 +22,7 @@ import dev.staygone.review.ReviewKey;
 import dev.staygone.review.ReviewQueue;
 import dev.staygone.sync.Workspace;
 import dev.staygone.window.Paging;
+import dev.staygone.window.Passes;
 import dev.staygone.window.Status;
 import dev.staygone.window.WindowReport;
 import java.time.Duration;
@@ -93,6 +94,11 @@ public final class Engine {
   public RunReport sync(@Nullable String source) {
     delivery.checkVectorSizes();
     return run(source, SourceRun::sync, followUp::afterChanges);
+  }
+
+  /** Only reads changes, as a pipeline without reconciliation would. */
+  public RunReport poll(String source) {
+    return run(source, run -> run.readChanges().finish(), followUp::afterChanges);
   }
 
   public RunReport reconcile(@Nullable String source, boolean dryRun) {
@@ -174,8 +180,13 @@ public final class Engine {
   }
 
   public Deciding.Report decide(boolean approve, Filter filter, Operator operator) {
+    return decide(approve, filter, ledger.now(), operator);
+  }
+
+  /** Decides only what was already waiting when the person looked. */
+  public Deciding.Report decide(boolean approve, Filter filter, Instant seenAt, Operator operator) {
     return deciding(approve, operator)
-        .byFilter(filter, ledger.now())
+        .byFilter(filter, seenAt)
         .with(followUp.afterChanges().problems());
   }
 
@@ -215,6 +226,10 @@ public final class Engine {
 
   public Status status() {
     return Status.read(ledger, mirrors, delivery, paging);
+  }
+
+  public Passes passes(String source) {
+    return Passes.read(mirrors.named(source));
   }
 
   public WindowReport report(@Nullable String source, Instant from, Instant to) {

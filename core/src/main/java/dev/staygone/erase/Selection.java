@@ -10,6 +10,7 @@ import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.RecordTraces;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,13 @@ public record Selection(
   public record Preview(long records, long held, List<Entry> matches, List<String> warnings) {}
 
   /** One record. Its state is null where it has no row of its own. */
-  public record Entry(String source, String id, @Nullable State state, boolean held) {}
+  public record Entry(String source, String id, @Nullable State state, boolean held) {
+    public String standing() {
+      return state != null
+          ? Names.of(state)
+          : held ? "waits for review" : "never seen, so it would only be barred";
+    }
+  }
 
   public Preview preview() {
     List<Entry> entries = new ArrayList<>();

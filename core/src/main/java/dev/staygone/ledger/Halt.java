@@ -72,26 +72,29 @@ public record Halt(
     }
 
     public String explanation() {
-      String what =
-          switch (trigger) {
-            case OVER_CAP ->
-                "its listing omits %d of %d live records, and the cap is %d"
-                    .formatted(candidates, live, cap);
-            case EMPTY_LISTING -> "its listing is empty, and %d records are live".formatted(live);
-            case OVER_ALLOWANCE ->
-                "it reports %d more deletions, which would pass the allowance of %d in 24 hours"
-                    .formatted(candidates, cap);
-            case CANARIES_GONE ->
-                "it says that records which should exist are gone, so its word on %d others cannot be believed"
-                    .formatted(candidates);
-            case NO_CANARY -> "it reports that its last %d records are gone".formatted(candidates);
-            case ROLLED_BACK ->
-                "it says that it may itself have lost records, as after a restore, and %d are missing"
-                    .formatted(candidates);
-          };
       String waiver =
           waivesCanaries ? " No record is left to be a canary, so approval waives that check." : "";
-      return what + ". " + evidence() + waiver;
+      return cause() + ". " + evidence() + waiver;
+    }
+
+    /** A clause about the source, such as "its listing is empty". */
+    public String cause() {
+      return switch (trigger) {
+        case OVER_CAP ->
+            "its listing omits %d of %d live records, and the cap is %d"
+                .formatted(candidates, live, cap);
+        case EMPTY_LISTING -> "its listing is empty, and %d records are live".formatted(live);
+        case OVER_ALLOWANCE ->
+            "it reports %d more deletions, which would pass the allowance of %d in 24 hours"
+                .formatted(candidates, cap);
+        case CANARIES_GONE ->
+            "it says that records which should exist are gone, so its word on %d others cannot be believed"
+                .formatted(candidates);
+        case NO_CANARY -> "it reports that its last %d records are gone".formatted(candidates);
+        case ROLLED_BACK ->
+            "it says that it may itself have lost records, as after a restore, and %d are missing"
+                .formatted(candidates);
+      };
     }
 
     public String evidence() {

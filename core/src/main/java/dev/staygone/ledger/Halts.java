@@ -108,6 +108,45 @@ public final class Halts {
         limit);
   }
 
+  /** A record, for telling where a halt's candidates lie. */
+  public record Placed(String id, int bucket, boolean candidate) {}
+
+  /** The first live candidates. Keys are hashes, so they are a random sample. */
+  public List<Placed> sampleOfCandidates(Halt halt, int limit) {
+    return sql.list(
+        """
+        select r.id, r.bucket from staygone_candidate c cross join staygone_record r
+        where c.halt = ? and r.source = ? and r.key = c.key and r.state = 'live' order by c.key limit ?""",
+        row -> new Placed(row.text(), row.integer(), true),
+        source.slot(halt.number()),
+        source.id(),
+        limit);
+  }
+
+  /** The same of all the source's live records. */
+  public List<Placed> sampleOfSource(Halt halt, int limit) {
+    return sql.list(
+        """
+        select r.id, r.bucket, (select count(*) from staygone_candidate c where c.halt = ? and c.key = r.key)
+        from staygone_record r where r.source = ? and r.state = 'live' order by r.key limit ?""",
+        row -> new Placed(row.text(), row.integer(), row.number() > 0),
+        source.slot(halt.number()),
+        source.id(),
+        limit);
+  }
+
+  /** The halt that has this record among its candidates. */
+  public Optional<Halt> holding(Hash key) {
+    return all().stream()
+        .filter(
+            halt ->
+                sql.exists(
+                    "staygone_candidate where halt = ? and key = ?",
+                    source.slot(halt.number()),
+                    key))
+        .findFirst();
+  }
+
   private static Halt read(Row row) throws SQLException {
     return new Halt(
         row.number(),

@@ -3,7 +3,9 @@ package dev.staygone.review;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Witness;
 import dev.staygone.ledger.Halt;
+import dev.staygone.ledger.History;
 import dev.staygone.ledger.Holds;
+import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Sealed;
 import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
@@ -28,12 +30,15 @@ public record Detail(
 
   /** A halt's figures, and its first candidates with what a probe said of each. */
   public record HaltEvidence(
+      String cause,
+      String reading,
       long candidates,
       long cap,
       long live,
       Halt.Sample probed,
       boolean waivesCanaries,
-      List<Candidate> sample) {}
+      List<Candidate> sample,
+      HaltGroups groups) {}
 
   /** A record that might be gone. */
   public record Candidate(String id, Halt.@Nullable Probed probed) {}
@@ -45,6 +50,7 @@ public record Detail(
   public record Side(
       State state,
       @Nullable Long generation,
+      @Nullable String writer,
       @Nullable Witness witness,
       @Nullable PictureView picture) {}
 
@@ -107,12 +113,15 @@ public record Detail(
                 findings.waivesCanaries() ? " No canary vouches for the probe." : ""),
         "Nothing is deleted, and the window's clock keeps running.",
         new HaltEvidence(
+            findings.cause(),
+            findings.evidence(),
             findings.candidates(),
             findings.cap(),
             findings.live(),
             findings.sample(),
             findings.waivesCanaries(),
-            sample),
+            sample,
+            HaltGroups.of(halt, tables)),
         null,
         null);
   }
@@ -123,6 +132,7 @@ public record Detail(
         new Side(
             picture == null ? State.DELETED : State.LIVE,
             hold.generation(),
+            hold.actor(),
             null,
             picture == null ? null : PictureView.of(picture.picture(), picture.readers()));
     Side ledger =
@@ -134,6 +144,7 @@ public record Detail(
                     new Side(
                         record.state(),
                         record.generation(),
+                        lastWriter(record, tables),
                         record.witness(),
                         record.revision() == 0
                             ? null
@@ -148,5 +159,13 @@ public record Detail(
         null,
         incoming,
         ledger);
+  }
+
+  private static @Nullable String lastWriter(LedgerRecord record, Tables tables) {
+    return tables.history().latest(record, SHOWN).stream()
+        .filter(event -> event.kind() != History.Kind.HELD)
+        .reduce((earlier, later) -> later)
+        .map(History.Event::actor)
+        .orElse(null);
   }
 }

@@ -56,13 +56,15 @@ public final class Inspection {
       String id,
       State state,
       long generation,
+      long revision,
       Hash key,
       @Nullable String version,
       boolean orphan,
       @Nullable List<String> readers,
       @Nullable Witness witness,
       List<Item> waiting,
-      List<Step> history) {}
+      List<Step> history,
+      Whereabouts whereabouts) {}
 
   /** One event in a record's life. */
   public record Step(
@@ -151,13 +153,15 @@ public final class Inspection {
               record.id(),
               record.state(),
               record.generation(),
+              record.revision(),
               key,
               record.version().isKnown() ? record.version().text() : null,
               record.isOrphan(),
               record.readers().principals(),
               record.witness(),
               waiting,
-              history);
+              history,
+              Whereabouts.of(source, tables, record, destinations));
         });
   }
 

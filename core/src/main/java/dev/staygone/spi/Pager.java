@@ -2,6 +2,7 @@ package dev.staygone.spi;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A way to reach a person. */
 public interface Pager {
@@ -29,6 +30,7 @@ public interface Pager {
    * @param kind what happened, such as {@code halt}
    * @param subject the source or sink that it happened to
    * @param resolved whether this says that the incident is over
+   * @param link to the console's screen for it, where the console's address is known
    */
   record Page(
       String id,
@@ -38,5 +40,22 @@ public interface Pager {
       String summary,
       String nextStep,
       Instant raisedAt,
-      boolean resolved) {}
+      boolean resolved,
+      @Nullable String link) {
+    public Page(
+        String id,
+        String incident,
+        String kind,
+        String subject,
+        String summary,
+        String nextStep,
+        Instant raisedAt,
+        boolean resolved) {
+      this(id, incident, kind, subject, summary, nextStep, raisedAt, resolved, null);
+    }
+
+    public Page withLink(String url) {
+      return new Page(id, incident, kind, subject, summary, nextStep, raisedAt, resolved, url);
+    }
+  }
 }

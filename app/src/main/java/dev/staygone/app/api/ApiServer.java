@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.staygone.app.Checkups;
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
+import dev.staygone.app.console.Console;
 import dev.staygone.app.erasure.Snapshots;
 import dev.staygone.app.json.Failure;
 import dev.staygone.app.json.Json;
@@ -39,6 +40,7 @@ public final class ApiServer implements AutoCloseable {
   private final Service.Log log;
   private final List<Route> routes = new ArrayList<>();
   private final Javalin javalin;
+  private final Console console;
 
   /** Apart, so that a flood of batches delays neither a search nor an operator's deletion. */
   private final Turnstile batches = new Turnstile(4, 60);
@@ -50,6 +52,12 @@ public final class ApiServer implements AutoCloseable {
 
   /** The engine is the installation's own, or its service's. */
   public ApiServer(Installation installation, Engine engine, Service.Log log) {
+    this(installation, engine, log, new Console(installation, engine, log));
+  }
+
+  /** The console is served beside the routes, and closed with them. */
+  public ApiServer(Installation installation, Engine engine, Service.Log log, Console console) {
+    this.console = console;
     this.tokens = installation.config().tokens();
     this.engine = engine;
     this.log = log;
@@ -109,6 +117,7 @@ public final class ApiServer implements AutoCloseable {
                           route.body() == null ? HandlerType.GET : HandlerType.POST,
                           route.path(),
                           context -> serve(route, context)));
+              console.addTo(config.routes);
               config.routes.exception(
                   HttpResponseException.class,
                   (unrouted, context) ->
@@ -210,6 +219,7 @@ public final class ApiServer implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    console.close();
     javalin.jettyServer().server().setStopTimeout(1000);
     try {
       javalin.stop();

@@ -15,6 +15,7 @@ import dev.staygone.review.Item;
 import dev.staygone.review.ReviewKey;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Units;
+import dev.staygone.window.Passes;
 import dev.staygone.window.Status;
 import dev.staygone.window.WindowReport;
 import java.time.Instant;
@@ -58,6 +59,12 @@ final class ReadRoutes {
             Route.Param.of("source", "Only this source."),
             Route.Param.of("from", "The start: " + Times.FORMS + ". 30d by default."),
             Route.Param.of("to", "The end: now by default.")),
+        Route.get(
+            "/sources/{source}/passes",
+            READER,
+            "A source's buckets and its latest passes",
+            Passes.class,
+            call -> engine.passes(call.source())),
         Route.get(
             "/sources/{source}/records",
             READER,

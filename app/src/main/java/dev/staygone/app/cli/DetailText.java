@@ -1,11 +1,10 @@
 package dev.staygone.app.cli;
 
+import dev.staygone.review.Comparison;
 import dev.staygone.review.Detail;
+import dev.staygone.review.HaltGroups;
 import dev.staygone.review.Item;
-import dev.staygone.review.PictureView;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.List;
 
 /** A review item's evidence, as text. */
 final class DetailText {
@@ -23,6 +22,20 @@ final class DetailText {
     }
     Detail.HaltEvidence halt = detail.halt();
     if (halt != null) {
+      if (halt.groups().by() != HaltGroups.By.NOTHING) {
+        screen.line(
+            "Candidates by ", halt.groups().by(), halt.groups().exact() ? "" : ", estimated");
+        halt.groups()
+            .largest()
+            .forEach(
+                group ->
+                    screen.fact(
+                        group.name(),
+                        group.candidates(),
+                        group.percent() == null
+                            ? ""
+                            : ", " + group.percent() + "% of its records"));
+      }
       screen.line("Candidates (", halt.sample().size(), " of ", halt.candidates(), ")");
       halt.sample()
           .forEach(
@@ -33,10 +46,7 @@ final class DetailText {
                       one.id()));
     }
     if (detail.incoming() != null) {
-      sideBySide(
-          facts(detail.incoming()),
-          detail.ledger() == null ? Map.of("state", "no record") : facts(detail.ledger()),
-          screen);
+      sideBySide(Comparison.of(detail), screen);
     }
     screen.line("staygone review approve ", item.key());
     screen.line("  ", detail.ifApproved());
@@ -44,39 +54,17 @@ final class DetailText {
     screen.line("  ", detail.ifDismissed());
   }
 
-  private static void sideBySide(
-      Map<String, String> incoming, Map<String, String> ledger, Screen screen) {
+  private static void sideBySide(List<Comparison> rows, Screen screen) {
     screen.line();
     screen.fact("", Screen.pad("incoming", COLUMN), "  ledger");
-    Stream.concat(incoming.keySet().stream(), ledger.keySet().stream())
-        .distinct()
-        .forEach(
-            name -> {
-              String left = incoming.getOrDefault(name, "");
-              String right = ledger.getOrDefault(name, "");
-              if (!left.isEmpty() || !right.isEmpty()) {
-                screen.fact(
-                    (left.equals(right) ? "  " : "* ") + name,
-                    Screen.pad(Screen.excerpt(left, COLUMN), COLUMN),
-                    "  ",
-                    Screen.excerpt(right, COLUMN));
-              }
-            });
+    rows.forEach(
+        row ->
+            screen.fact(
+                (row.differs() ? "* " : "  ") + row.name(),
+                Screen.pad(Screen.excerpt(row.incoming(), COLUMN), COLUMN),
+                "  ",
+                Screen.excerpt(row.ledger(), COLUMN)));
     screen.line("  * differs. --json gives longer values.");
     screen.line();
-  }
-
-  private static Map<String, String> facts(Detail.Side side) {
-    Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("state", Screen.text(side.state()));
-    facts.put("generation", Screen.text(side.generation()));
-    PictureView picture = side.picture();
-    if (picture != null) {
-      facts.put("title", picture.title());
-      facts.put("text", picture.text());
-      facts.put("readers", picture.readers() == null ? "everyone" : picture.readers().toString());
-      picture.fields().forEach((name, value) -> facts.put("." + name, value));
-    }
-    return facts;
   }
 }

@@ -77,18 +77,7 @@ final class EraseCommand extends Action {
   private static void print(Selection.Preview preview, Screen screen) {
     preview
         .matches()
-        .forEach(
-            one ->
-                screen.line(
-                    one.source(),
-                    "  ",
-                    one.id(),
-                    ": ",
-                    one.state() != null
-                        ? one.state()
-                        : one.held()
-                            ? "waits for review"
-                            : "never seen, so it would only be barred"));
+        .forEach(one -> screen.line(one.source(), "  ", one.id(), ": ", one.standing()));
     preview.warnings().forEach(warning -> screen.line("Warning: ", warning));
     screen.line(
         "A real run would erase ",

@@ -48,7 +48,8 @@ import picocli.CommandLine.ScopeType;
       PlanCommand.class,
       ReportCommand.class,
       AlertsCommands.class,
-      ServeCommand.class
+      ServeCommand.class,
+      DemoCommand.class
     },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {

@@ -82,6 +82,8 @@ final class RecordCommands {
             witness.cause());
       }
       story.waiting().forEach(item -> screen.fact("waits", item.key(), "  ", item.summary()));
+      story.whereabouts().why().forEach(sentence -> screen.fact("why", sentence));
+      story.whereabouts().copies().forEach(copy -> screen.fact(copy.copy(), copy.detail()));
       screen.line("History");
       story
           .history()

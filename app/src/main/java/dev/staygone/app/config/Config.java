@@ -3,6 +3,7 @@ package dev.staygone.app.config;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.pagers.HeartbeatPing;
+import dev.staygone.app.pagers.Links;
 import dev.staygone.app.pagers.Pagers;
 import dev.staygone.audit.Foreign;
 import dev.staygone.content.embed.Embedders;
@@ -13,6 +14,7 @@ import dev.staygone.spi.Host;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -44,7 +46,10 @@ public record Config(
 
   /** How people and monitors are reached. */
   public record Alerting(
-      Map<String, Pager> pagers, Duration repeatEvery, Service.@Nullable Heartbeat heartbeat) {}
+      Map<String, Pager> pagers,
+      Duration repeatEvery,
+      Service.@Nullable Heartbeat heartbeat,
+      @Nullable URI consoleUrl) {}
 
   public static Config read(Path file, Map<String, String> environment, Clock clock) {
     Settings top =
@@ -65,6 +70,7 @@ public record Config(
                 "alerts",
                 "repeat_pages_every",
                 "heartbeat",
+                "console_url",
                 "tokens");
     Path base = requireNonNull(file.toAbsolutePath().getParent());
     Path dataDir = top.path("data_dir").orElse(base.resolve(".staygone").normalize());
@@ -119,8 +125,21 @@ public record Config(
     Duration repeat =
         Collections.min(
             List.of(REPEAT_PAGES_EVERY, Collections.max(List.of(SHORTEST_REPEAT, quarter))));
+    URI console = top.httpUrl("console_url").orElse(null);
+    if (console != null
+        && (console.getRawPath().length() > 1
+            || console.getRawQuery() != null
+            || console.getRawFragment() != null
+            || console.getRawUserInfo() != null)) {
+      throw top.wrong(
+          "console_url",
+          "must be a scheme and a host, with no path or password",
+          "Write it as in console_url: https://staygone.example.com");
+    }
     return new Alerting(
-        Sections.each(top.sectionOrEmpty("alerts"), (name, entry) -> Pagers.open(entry, clock)),
+        Sections.each(
+            top.sectionOrEmpty("alerts"),
+            (name, entry) -> Links.added(Pagers.open(entry, clock), console)),
         Sections.positive(top, "repeat_pages_every").orElse(repeat),
         top.section("heartbeat")
             .map(entry -> entry.allowOnly("url", "headers", "every"))
@@ -130,6 +149,7 @@ public record Config(
                         Sections.positive(entry, "every")
                             .orElse(Collections.min(List.of(Duration.ofMinutes(1), quarter))),
                         HeartbeatPing.open(entry)))
-            .orElse(null));
+            .orElse(null),
+        console);
   }
 }

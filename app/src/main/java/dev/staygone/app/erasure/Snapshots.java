@@ -172,9 +172,9 @@ public final class Snapshots implements Copy {
           }
           return new ReadBack(
               true,
-              "Every line of the "
-                  + files.size()
-                  + " snapshots in this data folder was read, and none is of the records.",
+              files.isEmpty()
+                  ? "This data folder has no snapshot."
+                  : "Every line of each snapshot in this data folder was read, and none is of the records.",
               "Snapshots that were copied elsewhere. " + FREED_BLOCKS);
         });
   }

@@ -13,6 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Keeps one alert for each incident in one Alertmanager. An alert's labels are its identity. */
@@ -59,6 +60,7 @@ final class AlertmanagerPager implements Pager {
         .putObject("annotations")
         .put("summary", page.summary())
         .put("description", page.nextStep());
+    Optional.ofNullable(page.link()).ifPresent(link -> alert.put("generatorURL", link));
     if (page.resolved()) {
       alert.put("endsAt", time(clock.instant().minus(CLOCK_SKEW)));
     } else {

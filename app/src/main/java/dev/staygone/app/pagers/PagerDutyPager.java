@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Triggers and resolves alerts through PagerDuty's Events API v2. */
@@ -57,6 +58,14 @@ final class PagerDutyPager implements Pager {
           .putObject("custom_details")
           .put("summary", page.summary())
           .put("next_step", page.nextStep());
+      Optional.ofNullable(page.link())
+          .ifPresent(
+              link ->
+                  event
+                      .putArray("links")
+                      .addObject()
+                      .put("href", link)
+                      .put("text", "Open in Staygone"));
     }
     poster.post(event);
   }

@@ -43,12 +43,13 @@ final class SlackPager implements Pager {
     } else if (!posted.containsKey(page.incident())) {
       post(
           "Firing: %s on %s, since %s.\n%s\n%s"
-              .formatted(
-                  page.kind(),
-                  page.subject(),
-                  page.raisedAt().truncatedTo(ChronoUnit.SECONDS),
-                  page.summary(),
-                  page.nextStep()));
+                  .formatted(
+                      page.kind(),
+                      page.subject(),
+                      page.raisedAt().truncatedTo(ChronoUnit.SECONDS),
+                      page.summary(),
+                      page.nextStep())
+              + (page.link() == null ? "" : "\n" + page.link()));
       posted.put(page.incident(), now);
     }
   }

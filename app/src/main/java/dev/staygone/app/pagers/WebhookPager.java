@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.staygone.spi.Finding;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import java.net.URI;
@@ -13,6 +14,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,7 @@ final class WebhookPager implements Pager {
 
   @Override
   public void send(Page page) {
-    byte[] body =
+    ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
             .put("id", page.id())
@@ -55,9 +57,9 @@ final class WebhookPager implements Pager {
             .put("subject", page.subject())
             .put("summary", page.summary())
             .put("next_step", page.nextStep())
-            .put("raised_at", page.raisedAt().toString())
-            .toString()
-            .getBytes(UTF_8);
+            .put("raised_at", page.raisedAt().toString());
+    Optional.ofNullable(page.link()).ifPresent(link -> json.put("link", link));
+    byte[] body = json.toString().getBytes(UTF_8);
     poster.post(body, () -> headers(page.id(), body));
   }
 

@@ -76,6 +76,7 @@ class OpenApiTest {
         "",
         "{'records':[{'id':'a','generation':1},{'id':'b','generation':2,'op':'delete'},{'id':'b','generation':1},{'id':'a'},{'id':'c'}]}");
     call(SOURCE + "/sync", "docs", "", "");
+    call(SOURCE + "/passes", "docs", "", null);
     call(SOURCE + "/reconcile", "docs", "", "{'dry_run':true}");
     call("/api/v1/search", "", "?q=alpha&as=x&as=y", null);
     String key = call("/api/v1/review", "", "", null).findValue("key").asText();

@@ -1,0 +1,20 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.engine.Service;
+
+/** A service's log, on standard error. */
+record ServiceLog(Surroundings surroundings) implements Service.Log {
+  @Override
+  public void info(String line) {
+    write(" INFO ", line);
+  }
+
+  @Override
+  public void warn(String line) {
+    write(" WARN ", line);
+  }
+
+  private void write(String level, String line) {
+    new Screen(surroundings.err()).line(surroundings.clock().instant(), level, line);
+  }
+}

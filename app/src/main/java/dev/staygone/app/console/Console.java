@@ -1,0 +1,232 @@
+package dev.staygone.app.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.app.Installation;
+import dev.staygone.app.config.Token;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.Service;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Names;
+import dev.staygone.spi.Problem;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the screens to those who have signed in, under the API's roles. */
+public final class Console implements AutoCloseable {
+  /** The pages have no script at all, and load nothing from another host. */
+  private static final String POLICY =
+      "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+  private static final List<Link> FOR_READERS =
+      List.of(
+          new Link("/", "Overview"),
+          new Link("/search", "Search"),
+          new Link("/records", "Records"));
+  private static final List<Link> FOR_OPERATORS =
+      List.of(
+          new Link("/review", "Review"),
+          new Link("/erasures", "Erasures"),
+          new Link("/upkeep", "Dead letters and audits"));
+
+  private final TemplateEngine templates = TemplateEngine.createPrecompiled(ContentType.Html);
+  private final Confirmations confirmations = new Confirmations();
+  private final List<Screen> screens = new ArrayList<>();
+  private final SignIn door;
+  private final Service.Log log;
+  private @Nullable Link tour;
+
+  public Console(Installation installation, Engine engine, Service.Log log) {
+    this.log = log;
+    URI address = installation.config().alerting().consoleUrl();
+    door =
+        new SignIn(
+            new Sessions(installation.config().tokens(), engine.ledger()::now),
+            address != null && "https".equalsIgnoreCase(address.getScheme()));
+    screens.add(Screen.post("/sign-out", Token.Role.READER, door::signOut));
+    screens.addAll(confirmations.screens());
+    screens.add(new Overview(engine).screen());
+    screens.addAll(new ReviewScreens(engine).screens());
+    screens.add(new ReviewDecisions(engine).screen());
+    screens.addAll(new RecordScreens(engine).screens());
+    screens.add(new SearchScreen(engine).screen());
+    screens.addAll(new ErasureScreens(engine, installation.erasure().with(engine)).screens());
+    screens.addAll(
+        new Upkeep(
+                engine,
+                installation.audits().with(engine),
+                installation.config().foreignSinks().keySet())
+            .screens());
+  }
+
+  /**
+   * Adds the demo's screens, and lets its link sign a visitor in. A real token must never be in a
+   * URL.
+   */
+  public Console withTour(Link start, List<Screen> more) {
+    tour = start;
+    screens.addAll(more);
+    return this;
+  }
+
+  public void addTo(RoutesConfig routes) {
+    screens.forEach(
+        screen ->
+            routes.addHttpHandler(
+                screen.posted() ? HandlerType.POST : HandlerType.GET,
+                screen.path(),
+                context -> answer(context, () -> visit(screen, context))));
+    routes.get(SignIn.PATH, context -> answer(context, () -> door.form(context)));
+    routes.post(SignIn.PATH, context -> answer(context, () -> door.submit(context)));
+    Link start = tour;
+    if (start != null) {
+      routes.get(
+          "/enter",
+          context ->
+              answer(
+                  context,
+                  () ->
+                      door.admit(
+                          context,
+                          requireNonNullElse(context.queryParam("token"), ""),
+                          start.path())));
+    }
+    Map.of("console.css", "text/css", "icon.svg", "image/svg+xml")
+        .forEach(
+            (name, type) ->
+                routes.get(
+                    "/" + name,
+                    context ->
+                        context
+                            .contentType(type)
+                            .header("Cache-Control", "max-age=300")
+                            .result(requireNonNull(Console.class.getResourceAsStream(name)))));
+  }
+
+  private Reply visit(Screen screen, Context context) {
+    Session session = door.sessionOf(context).orElse(null);
+    if (session == null) {
+      String query = context.queryString();
+      return new Reply.Redirect(
+          Link.query(
+              SignIn.PATH,
+              "next",
+              screen.posted() ? null : context.path() + (query == null ? "" : "?" + query)));
+    }
+    if (!session.token.hasRole(screen.role())) {
+      return Notice.view(
+          403,
+          "Not allowed",
+          new Advice(
+              "This needs the role " + Names.of(screen.role()) + ", so nothing was done.",
+              "Sign out, and sign in with a token that has it."),
+          Notice.HOME);
+    }
+    if (screen.posted() && !Sessions.same(session.csrf, context.formParam("csrf"))) {
+      return Notice.view(
+          403,
+          "Nothing was done",
+          new Advice(
+              "That form is from an earlier sign-in, or from another site.",
+              "Open the screen again."),
+          Notice.HOME);
+    }
+    return screen.handler().apply(new Visit(context, session));
+  }
+
+  private void answer(Context context, Supplier<Reply> work) {
+    // A cached page would outlive a deletion.
+    context
+        .header("Cache-Control", "no-store")
+        .header("Content-Security-Policy", POLICY)
+        .header("X-Content-Type-Options", "nosniff")
+        .header("Referrer-Policy", "same-origin");
+    Reply reply;
+    try {
+      if (context.method().equals(HandlerType.POST) && !context.isFormUrlencoded()) {
+        throw Problem.badInput(
+            "That was not one of the console's forms.", "Programs use the API under /api/v1.");
+      }
+      reply = work.get();
+    } catch (HttpResponseException tooLarge) {
+      reply =
+          Notice.view(
+              tooLarge.getStatus(),
+              "Nothing was done",
+              new Advice(
+                  "The form is larger than 1 MB.", "Send fewer IDs, or use the command line."),
+              Notice.HOME);
+    } catch (RuntimeException failure) {
+      reply = explain(failure);
+    }
+    if (reply instanceof Reply.View view) {
+      StringOutput html = new StringOutput();
+      templates.render(
+          view.template() + ".jte",
+          Map.<String, Object>of("frame", frame(context, view), "page", view.model()),
+          html);
+      context
+          .status(view.status())
+          .contentType("text/html; charset=utf-8")
+          .result(html.toString().getBytes(UTF_8));
+    } else if (reply instanceof Reply.Download file) {
+      context
+          .header("Content-Disposition", "attachment; filename=\"" + file.fileName() + "\"")
+          .contentType("application/json")
+          .result(file.json().getBytes(UTF_8));
+    } else {
+      context.status(303).header("Location", ((Reply.Redirect) reply).path());
+    }
+  }
+
+  private Reply explain(RuntimeException failure) {
+    Problem problem = Problem.of(failure);
+    if (!problem.isBadInput()) {
+      log.warn("A page of the console failed. " + problem.reason());
+      return Notice.view(
+          failure instanceof Problem ? 503 : 500, "That failed", Advice.of(problem), Notice.HOME);
+    }
+    return Notice.view(
+        problem.isNotFound() ? 404 : 400,
+        problem.isNotFound() ? "It is not there" : "Nothing was done",
+        Advice.of(problem),
+        Notice.HOME);
+  }
+
+  private Frame frame(Context context, Reply.View view) {
+    return door.sessionOf(context)
+        .map(
+            session -> {
+              boolean operator = session.token.hasRole(Token.Role.OPERATOR);
+              List<Link> navigation =
+                  Stream.of(
+                          Stream.ofNullable(tour),
+                          FOR_READERS.stream(),
+                          FOR_OPERATORS.stream().filter(link -> operator))
+                      .flatMap(links -> links)
+                      .toList();
+              return new Frame(
+                  session.token.name(), operator, session.csrf, navigation, view.section());
+            })
+        .orElse(new Frame(null, false, "", List.of(), ""));
+  }
+
+  @Override
+  public void close() {
+    confirmations.close();
+  }
+}

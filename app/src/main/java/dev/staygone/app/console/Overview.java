@@ -1,0 +1,183 @@
+package dev.staygone.app.console;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.app.config.Token;
+import dev.staygone.engine.Engine;
+import dev.staygone.spi.Advice;
+import dev.staygone.window.Passes;
+import dev.staygone.window.Proof;
+import dev.staygone.window.SourceStatus;
+import dev.staygone.window.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The first screen: what needs a person, and then each source against its window. */
+public final class Overview {
+  private static final int MOST_TILES = 48;
+
+  private final Engine engine;
+
+  Overview(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** The page. It has one source only where a link named it. */
+  public record Page(Status status, List<Need> needs, List<Card> cards, boolean partial) {}
+
+  /** Something that waits for a person. */
+  public record Need(
+      Tone tone, String label, String text, @Nullable String nextStep, @Nullable Link link) {}
+
+  /** One source. */
+  public record Card(
+      String name, SourceStatus source, List<Tile> tiles, int moreTiles, Plot plot) {}
+
+  /** One bucket. */
+  public record Tile(String name, Tone tone, String age) {}
+
+  Screen screen() {
+    return Screen.get(
+        "/",
+        Token.Role.READER,
+        visit -> {
+          Status status = engine.status();
+          List<Card> cards =
+              engine.mirrors().oneOrAll(visit.text("source").orElse(null)).stream()
+                  .map(
+                      mirror ->
+                          card(
+                              mirror.name(),
+                              requireNonNull(status.sources().get(mirror.name())),
+                              status.at()))
+                  .sorted(Comparator.comparing(card -> !card.source().needsPerson()))
+                  .toList();
+          return new Reply.View(
+              "overview",
+              "/",
+              new Page(status, needs(status), cards, cards.size() < status.sources().size()));
+        });
+  }
+
+  private static List<Need> needs(Status status) {
+    List<Need> pressing = new ArrayList<>();
+    List<Need> routine = new ArrayList<>();
+    status
+        .sources()
+        .forEach(
+            (name, source) -> {
+              Advice advice = source.advice();
+              if (advice != null) {
+                pressing.add(pressing(name, source, advice));
+              }
+              Link review = new Link(Link.query("/review", "source", name), "Review");
+              if (source.holds() > 0) {
+                routine.add(
+                    new Need(
+                        Tone.WARN,
+                        "held",
+                        "Source '%s' has %s."
+                            .formatted(name, Words.count(source.holds(), "held change")),
+                        null,
+                        review));
+              }
+              if (source.deadLetters() > 0) {
+                routine.add(
+                    new Need(
+                        Tone.WARN,
+                        "dead letters",
+                        "Source '%s' has %s that could not be processed."
+                            .formatted(name, Words.count(source.deadLetters(), "record")),
+                        null,
+                        new Link("/upkeep", "See why")));
+              }
+            });
+    Advice erasure = status.erasures().advice();
+    if (erasure != null && status.erasures().window() != Proof.State.MET) {
+      pressing.add(
+          new Need(
+              Tone.of(status.erasures().window()),
+              "erasure " + Words.of(status.erasures().window()),
+              erasure.cause(),
+              null,
+              new Link("/erasures", "See the requests")));
+    }
+    if (status.unsentPages() > 0) {
+      routine.add(
+          new Need(
+              Tone.WARN,
+              "pages",
+              Words.count(status.unsentPages(), "alert") + " could not be sent to every pager.",
+              "Run: staygone alerts test",
+              null));
+    }
+    pressing.sort(Comparator.comparing(need -> need.tone() != Tone.BAD));
+    return Stream.concat(pressing.stream(), routine.stream()).toList();
+  }
+
+  private static Need pressing(String name, SourceStatus source, Advice advice) {
+    if (source.halted()) {
+      return new Need(
+          Tone.BAD,
+          "halted",
+          advice.cause(),
+          null,
+          new Link(Link.query("/halt", "source", name), "Decide the halt"));
+    }
+    if (source.window() != Proof.State.MET) {
+      return new Need(
+          Tone.of(source.window()),
+          Words.of(source.window()),
+          "Source '" + name + "': " + advice.cause(),
+          advice.nextStep(),
+          null);
+    }
+    return new Need(
+        Tone.WARN,
+        source.paused() ? "paused" : "attention",
+        advice.cause(),
+        null,
+        new Link(Link.query("/review", "source", name), "Review"));
+  }
+
+  private Card card(String name, SourceStatus source, Instant now) {
+    Passes passes = engine.passes(name);
+    List<Passes.Part> parts = passes.buckets();
+    if (parts.size() > MOST_TILES) {
+      parts =
+          parts.stream()
+              .sorted(
+                  Comparator.comparing((Passes.Part part) -> !part.halted())
+                      .thenComparing(part -> requireNonNullElse(part.provenAsOf(), Instant.MIN)))
+              .limit(MOST_TILES)
+              .toList();
+    }
+    return new Card(
+        name,
+        source,
+        parts.stream().map(part -> tile(part, source, now)).toList(),
+        passes.buckets().size() - parts.size(),
+        Plot.of(passes));
+  }
+
+  private static Tile tile(Passes.Part part, SourceStatus source, Instant now) {
+    String name = part.name().isEmpty() ? "whole source" : part.name();
+    if (part.provenAsOf() == null) {
+      return new Tile(
+          name, part.halted() ? Tone.BAD : Tone.WARN, part.halted() ? "halted" : "never");
+    }
+    Duration age = Duration.between(part.provenAsOf(), now);
+    SourceStatus.Schedule schedule = requireNonNull(source.schedule());
+    Tone tone = age.compareTo(schedule.cadence().plus(schedule.run())) > 0 ? Tone.WARN : Tone.GOOD;
+    return new Tile(
+        name,
+        part.halted() || age.compareTo(source.deletionWindow()) > 0 ? Tone.BAD : tone,
+        Words.span(age) + (part.halted() ? ", halted" : ""));
+  }
+}

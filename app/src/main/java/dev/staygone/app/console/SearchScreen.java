@@ -1,0 +1,79 @@
+package dev.staygone.app.console;
+
+import dev.staygone.app.config.Token;
+import dev.staygone.deliver.Search;
+import dev.staygone.engine.Engine;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Search, as everyone or as some principals. */
+public final class SearchScreen {
+  private final Engine engine;
+
+  SearchScreen(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** The form, and what it found. */
+  public record Page(
+      String query,
+      String principals,
+      List<Found> hits,
+      List<Advice> warnings,
+      @Nullable String more) {}
+
+  /** A hit, with its record's address. */
+  public record Found(Search.Hit hit, String address) {}
+
+  Screen screen() {
+    return Screen.get(
+        "/search",
+        Token.Role.READER,
+        visit -> {
+          String query = visit.text("q").orElse("");
+          String as = visit.text("as").orElse("");
+          List<String> principals =
+              Stream.of(as.split(",", -1))
+                  .map(String::strip)
+                  .filter(name -> !name.isEmpty())
+                  .toList();
+          if (principals.isEmpty() && !as.isEmpty()) {
+            throw Problem.badInput(
+                "The field 'as' names no principal.",
+                "Name one, or leave it empty to search everything.");
+          }
+          int from =
+              visit
+                  .text("from")
+                  .filter(digits -> digits.matches("\\d{1,3}"))
+                  .map(Integer::parseInt)
+                  .orElse(0);
+          int end = from + Search.DEFAULT_LIMIT;
+          Search.Result result =
+              query.isBlank()
+                  ? new Search.Result(List.of(), List.of())
+                  : engine.search(query, principals, end + 1);
+          List<Found> hits =
+              result.hits().stream()
+                  .skip(from)
+                  .limit(Search.DEFAULT_LIMIT)
+                  .map(
+                      hit ->
+                          new Found(
+                              hit,
+                              Link.record(
+                                  hit.source(),
+                                  engine.mirrors().named(hit.source()).ledger().keyOf(hit.id()))))
+                  .toList();
+          String more =
+              result.hits().size() > end && end < 1000
+                  ? Link.query("/search", "q", query, "as", as, "from", String.valueOf(end))
+                  : null;
+          return new Reply.View(
+              "search", "/search", new Page(query, as, hits, result.warnings(), more));
+        });
+  }
+}

@@ -1,0 +1,93 @@
+package dev.staygone.app.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.javalin.http.Context;
+import io.javalin.http.Cookie;
+import io.javalin.http.SameSite;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The door: the sign-in form, and the cookies that go with it. */
+public final class SignIn {
+  static final String PATH = "/sign-in";
+
+  private static final String SESSION = "staygone_session";
+  private static final String FORM = "staygone_sign_in";
+  private static final Pattern OWN_PATH = Pattern.compile("/(?!/)[\\w%&*+./:=?@-]*");
+
+  private final Sessions sessions;
+  private final boolean overTls;
+
+  /** The form. Its CSRF token is matched against a cookie, since there is no session yet. */
+  public record Form(String csrf, String next, @Nullable String refusal) {}
+
+  SignIn(Sessions sessions, boolean overTls) {
+    this.sessions = sessions;
+    this.overTls = overTls;
+  }
+
+  Optional<Session> sessionOf(Context context) {
+    return sessions.find(context.cookie(name(SESSION, context)));
+  }
+
+  Reply form(Context context) {
+    return form(context, 200, context.queryParam("next"), null);
+  }
+
+  private Reply form(Context context, int status, @Nullable String next, @Nullable String refusal) {
+    String csrf =
+        Optional.ofNullable(context.cookie(name(FORM, context)))
+            .filter(kept -> kept.matches("[0-9a-f]{48}"))
+            .orElseGet(Sessions::secret);
+    setCookie(context, FORM, csrf, -1);
+    return new Reply.View(status, "signIn", "", new Form(csrf, ownPath(next), refusal));
+  }
+
+  Reply submit(Context context) {
+    String next = context.formParam("next");
+    String expected = context.cookie(name(FORM, context));
+    if (expected == null || !Sessions.same(expected, context.formParam("csrf"))) {
+      return form(context, 403, next, "That form was too old, or cookies are off. Try again.");
+    }
+    return admit(context, requireNonNullElse(context.formParam("token"), ""), next);
+  }
+
+  Reply admit(Context context, String secret, @Nullable String next) {
+    Sessions.Attempt attempt = sessions.signIn(context.req().getRemoteAddr(), secret);
+    if (attempt instanceof Sessions.Attempt.Refused refused) {
+      if (refused.status() == 429) {
+        context.header("Retry-After", String.valueOf(Sessions.LOCK_OUT.toSeconds()));
+      }
+      return form(context, refused.status(), next, refused.why());
+    }
+    setCookie(
+        context,
+        SESSION,
+        ((Sessions.Attempt.Admitted) attempt).cookie(),
+        (int) Sessions.LIFE.toSeconds());
+    return new Reply.Redirect(ownPath(next));
+  }
+
+  Reply signOut(Visit visit) {
+    sessions.end(visit.session());
+    return new Reply.Redirect(PATH);
+  }
+
+  /** Otherwise a link to our sign-in page could end on someone else's site. */
+  private static String ownPath(@Nullable String next) {
+    return next != null && OWN_PATH.matcher(next).matches() ? next : "/";
+  }
+
+  /** Lax, so that the link in a page opens signed in. Nothing changes on a GET. */
+  private void setCookie(Context context, String name, String value, int seconds) {
+    context.cookie(
+        new Cookie(name(name, context), value, "/", seconds, overTls, true, null, SameSite.LAX));
+  }
+
+  /** Browsers share cookies between a host's ports, where two installations may run. */
+  private static String name(String cookie, Context context) {
+    return cookie + "_" + context.req().getLocalPort();
+  }
+}

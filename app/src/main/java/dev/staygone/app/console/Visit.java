@@ -1,0 +1,47 @@
+package dev.staygone.app.console;
+
+import dev.staygone.spi.Problem;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import java.util.List;
+import java.util.Optional;
+
+/** One request of someone who is signed in. */
+public final class Visit {
+  private final Context context;
+  private final Session session;
+
+  Visit(Context context, Session session) {
+    this.context = context;
+    this.session = session;
+  }
+
+  Session session() {
+    return session;
+  }
+
+  public String path(String name) {
+    return context.pathParam(name);
+  }
+
+  /**
+   * A form's field or a query's parameter. A form sends its empty fields too, and they count as
+   * absent.
+   */
+  Optional<String> text(String name) {
+    return all(name).stream().findFirst().filter(text -> !text.isEmpty());
+  }
+
+  String required(String name) {
+    return text(name)
+        .orElseThrow(
+            () ->
+                Problem.badInput("The field '" + name + "' is empty.", "Go back, and fill it in."));
+  }
+
+  List<String> all(String name) {
+    return context.method().equals(HandlerType.POST)
+        ? context.formParams(name)
+        : context.queryParams(name);
+  }
+}

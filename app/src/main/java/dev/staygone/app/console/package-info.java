@@ -1,0 +1,5 @@
+/** The console: pages rendered on the server, over the same operations as the API. */
+@NullMarked
+package dev.staygone.app.console;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,35 @@
+package dev.staygone.app.pagers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.ledger.Alerts;
+import dev.staygone.spi.Names;
+import dev.staygone.spi.Pager;
+import java.net.URI;
+import java.net.URLEncoder;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each page the address of the console's screen on which it is dealt with. */
+public final class Links {
+  private Links() {}
+
+  public static Pager added(Pager pager, @Nullable URI console) {
+    return console == null
+        ? pager
+        : page -> pager.send(page.withLink(console.resolve(screenFor(page)).toString()));
+  }
+
+  private static String screenFor(Pager.Page page) {
+    String source = "?source=" + URLEncoder.encode(page.subject(), UTF_8);
+    return Names.parse(Alerts.Kind.class, page.kind())
+        .map(
+            kind ->
+                switch (kind) {
+                  case HALT -> "/halt" + source;
+                  case PAUSE -> "/review" + source;
+                  case ERASURE_AT_RISK, ERASURE_BREACH -> "/erasures";
+                  default -> "/" + source;
+                })
+        .orElse("/");
+  }
+}

@@ -1,0 +1,48 @@
+@import dev.staygone.app.console.ErasureScreens
+@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.Tone
+@import dev.staygone.app.console.Words
+@import dev.staygone.erase.Receipt
+@import dev.staygone.ledger.ErasureLog
+@param Frame frame
+@param ErasureScreens.Progress page
+!{Receipt receipt = page.receipt();}
+!{boolean done = receipt.completedAt() != null;}
+@template.part.layout(frame = frame, title = "Erasure", body = @`
+  <h1>Erasure ${receipt.request()} @template.part.badge(done ? Tone.GOOD : Tone.WARN, Words.of(receipt.status()))</h1>
+  <section class="card">
+    <dl class="facts">
+      <dt>Requested</dt><dd>${Words.time(receipt.requestedAt())}, by ${receipt.requestedBy()}${receipt.reference() == null ? "" : ": " + receipt.reference()}</dd>
+      @if(done)
+        <dt>Completed</dt><dd>${Words.time(receipt.completedAt())}</dd>
+      @else
+        <dt>Time</dt><dd>@template.part.badge(page.time().tone(), page.time().inWords())</dd>
+      @endif
+      @for(Receipt.Source source : receipt.sources())
+        <dt>${source.source()}</dt><dd>${Words.count(source.records(), "record")} barred, ${Words.number(source.held())} held here before</dd>
+      @endfor
+    </dl>
+    <div class="buttons">
+      <a id="receipt" class="button ${done ? "primary" : ""}" href="/erasures/${receipt.request()}/receipt">Download the ${done ? "" : "pending "}receipt</a>
+      @if(!done)
+        <form method="post" action="/erasures/${receipt.request()}/resume">@template.part.csrf(frame)<button>Try again…</button></form>
+      @endif
+    </div>
+  </section>
+  <h2>Copies</h2>
+  <ul class="rows card">
+    @if(receipt.copies().isEmpty())
+      <li>The records are no longer retrievable, and no copy has had its turn yet. The service carries on by itself.</li>
+    @endif
+    @for(ErasureLog.Reading copy : receipt.copies())
+      <li>
+        <strong>${copy.copy()}</strong> @template.part.badge(Tone.of(copy.state()), Words.of(copy.state()))
+        <p>${copy.verified()}</p>
+        @if(!copy.notVerified().isEmpty())
+          <p class="quiet">Not verified: ${copy.notVerified()}</p>
+        @endif
+      </li>
+    @endfor
+  </ul>
+  <p class="quiet">Not covered: ${receipt.notCovered()}</p>
+`)

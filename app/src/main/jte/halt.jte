@@ -1,0 +1,78 @@
+@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.ReviewScreens
+@import dev.staygone.app.console.Tone
+@import dev.staygone.app.console.Words
+@import dev.staygone.review.Detail
+@import dev.staygone.review.HaltGroups
+@param Frame frame
+@param ReviewScreens.HaltPage page
+!{Detail.HaltEvidence halt = page.evidence();}
+!{HaltGroups groups = halt.groups();}
+@template.part.layout(frame = frame, title = "Halt of " + page.detail().item().source(), body = @`
+  <h1>${page.detail().item().source()}: ${Words.count(halt.candidates(), "deletion")} halted</h1>
+  <p class="lead">Nothing was deleted, because ${halt.cause()}.</p>
+  <p>
+    @template.part.badge(Tone.of(page.source().window()), "window " + Words.of(page.source().window()))
+    <span class="quiet">${Words.span(page.source().age())} of ${Words.span(page.source().deletionWindow())} used. Halted since ${Words.time(page.detail().item().since())}.</span>
+  </p>
+  <div class="columns">
+    <section class="card">
+      <h2>The probed sample</h2>
+      <ul class="figures">
+        <li><strong>${halt.probed().present()}</strong> still exist</li>
+        <li><strong>${halt.probed().gone()}</strong> gone</li>
+        <li><strong>${halt.probed().unknown()}</strong> no answer</li>
+      </ul>
+      <p><strong>${halt.reading()}</strong></p>
+      <p class="quiet">Repair a broken listing, and the next pass clears the halt. Approve only if someone meant to remove these records.</p>
+      <details>
+        <summary>See ${Words.count(halt.sample().size(), "candidate")}</summary>
+        <table>
+          <thead><tr><th>ID</th><th>Probe</th></tr></thead>
+          <tbody>
+          @for(Detail.Candidate one : halt.sample())
+            <tr><td>${one.id()}</td><td class="whole">${one.probed() == null ? "not probed" : Words.of(one.probed())}</td></tr>
+          @endfor
+          </tbody>
+        </table>
+      </details>
+    </section>
+    <section class="card">
+      <h2>Where the candidates are</h2>
+      <table>
+        <thead><tr><th class="title">${groups.by() == HaltGroups.By.NOTHING ? "source" : Words.of(groups.by())}</th><th class="figure">Candidates</th><th>Of its records</th></tr></thead>
+        <tbody>
+        @for(HaltGroups.Group group : groups.largest())
+          <tr>
+            <td>${group.name()}</td>
+            <td class="figure">${Words.number(group.candidates())}</td>
+            <td class="whole">
+              @if(group.percent() == null)
+                <span class="quiet">too few sampled</span>
+              @else
+                <progress max="100" value="${group.percent()}" aria-hidden="true"></progress> ${group.percent()}%
+              @endif
+            </td>
+          </tr>
+        @endfor
+        </tbody>
+      </table>
+      <p class="quiet">
+        ${groups.others() == 0 ? "" : "And " + groups.others() + " more groups."}
+        ${groups.exact() ? "" : "Estimated from a random sample."}
+        All of one group suggests that it was archived or closed to us. A part of each suggests a broken listing.
+      </p>
+    </section>
+  </div>
+  <section class="card">
+    <h2>Decide</h2>
+    @template.part.decide(frame, page.detail())
+  </section>
+  <section class="card">
+    <h2>Earlier passes</h2>
+    <div class="columns">
+      <div>@template.part.plot(page.plot())</div>
+      <div>@template.part.passes(page.plot(), 6)</div>
+    </div>
+  </section>
+`)

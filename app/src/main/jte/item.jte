@@ -1,0 +1,43 @@
+@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.ReviewScreens
+@import dev.staygone.app.console.Tone
+@import dev.staygone.app.console.Words
+@import dev.staygone.review.Comparison
+@import dev.staygone.review.Item
+@import dev.staygone.review.ReviewKey
+@param Frame frame
+@param ReviewScreens.ItemPage page
+!{Item item = page.detail().item();}
+@template.part.layout(frame = frame, title = "Review", body = @`
+  <h1>${item.id() == null ? item.source() : item.id()} @template.part.badge(Tone.WARN, Words.of(item.kind()))</h1>
+  <p class="lead">${item.summary()}</p>
+  <p class="quiet">
+    Source ${item.source()}, since ${Words.time(item.since())}.
+    @if(page.record() != null)
+      <a href="${page.record()}">See the record's timeline</a>
+    @endif
+  </p>
+  @if(!page.rows().isEmpty())
+    <section class="card">
+      <table class="sides">
+        <thead><tr><th>Field</th><th>Incoming</th><th>In the ledger</th></tr></thead>
+        <tbody>
+        @for(Comparison row : page.rows())
+          <tr class="${row.differs() ? "differs" : null}">
+            <th scope="row">${row.name()}@if(row.differs()) <small>≠ differs</small>@endif</th>
+            <td>${row.incoming()}</td>
+            <td>${row.ledger()}</td>
+          </tr>
+        @endfor
+        </tbody>
+      </table>
+    </section>
+  @endif
+  <section class="card">
+    <h2>Decide</h2>
+    @if(item.kind() == ReviewKey.Kind.PAUSE)
+      <p>Fix its cause first, or it will pause again. Writers must then send their refused batches again.</p>
+    @endif
+    @template.part.decide(frame, page.detail())
+  </section>
+`)

@@ -1,0 +1,58 @@
+@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.Overview
+@import dev.staygone.app.console.Tone
+@import dev.staygone.app.console.Words
+@import java.time.Duration
+@param Frame frame
+@param Overview.Page page
+@template.part.layout(frame = frame, title = "Overview", body = @`
+  <h1>Overview <span class="quiet">${Words.time(page.status().at())}</span></h1>
+  @if(page.needs().isEmpty())
+    <p class="callout good">@template.part.badge(Tone.GOOD, "all met") Every window is met, and nothing waits for a person.</p>
+  @else
+    <h2>Needs a person</h2>
+    <ul class="rows card">
+      @for(Overview.Need need : page.needs())
+        <li class="split">
+          <div>
+            <p>@template.part.badge(need.tone(), need.label()) ${need.text()}</p>
+            @if(need.nextStep() != null)
+              <p class="quiet">${need.nextStep()}</p>
+            @endif
+          </div>
+          @if(need.link() != null && frame.operator())
+            <a class="button ${need.tone() == Tone.BAD ? "primary" : ""}" href="${need.link().path()}">${need.link().text()}</a>
+          @endif
+        </li>
+      @endfor
+    </ul>
+  @endif
+  <h2>Sources</h2>
+  @for(Overview.Card card : page.cards())
+    @template.part.source(card)
+  @endfor
+  @if(page.partial())
+    <p><a href="/">Show every source</a></p>
+  @endif
+  <h2>Sinks</h2>
+  @if(page.status().sinks().isEmpty())
+    <p class="card quiet">No sink is configured, so only the ledger is kept. Add one under <code>sinks</code>.</p>
+  @else
+    <ul class="rows card">
+      @for(var sink : page.status().sinks().entrySet())
+        <li class="split">
+          <strong>${sink.getKey()}</strong>
+          <span>
+            @if(sink.getValue().oldestDeletion() != null)
+              @template.part.badge(Tone.WARN, "deletions waiting for " + Words.span(Duration.between(sink.getValue().oldestDeletion(), page.status().at())))
+            @endif
+            @template.part.badge(tone = sink.getValue().backlog() == 0 ? Tone.GOOD : Tone.PLAIN, text = "backlog of " + Words.number(sink.getValue().backlog()))
+          </span>
+        </li>
+      @endfor
+    </ul>
+  @endif
+  @for(String warning : page.status().warnings())
+    <p class="callout warn">${warning}</p>
+  @endfor
+`)

@@ -1,0 +1,3 @@
+@import dev.staygone.app.console.Frame
+@param Frame frame
+<input type="hidden" name="csrf" value="${frame.csrf()}">

@@ -1,0 +1,15 @@
+@import dev.staygone.app.console.Buttons
+@import dev.staygone.app.console.Frame
+@import dev.staygone.review.Detail
+@import dev.staygone.review.ReviewKey
+@param Frame frame
+@param Detail detail
+!{ReviewKey.Kind kind = detail.item().kind();}
+<form class="choices" method="post" action="/review">
+  @template.part.csrf(frame)
+  <input type="hidden" name="key" value="${detail.item().key().toString()}">
+  <div><button name="do" value="approve">${Buttons.verb(kind, true)}…</button><p class="quiet">${detail.ifApproved()}</p></div>
+  @if(kind != ReviewKey.Kind.PAUSE)
+    <div><button name="do" value="dismiss">${Buttons.verb(kind, false)}…</button><p class="quiet">${detail.ifDismissed()}</p></div>
+  @endif
+</form>

@@ -1,0 +1,4 @@
+@param String address
+@if(address != null)
+  <p class="more"><a href="${address}" rel="next">Next page</a></p>
+@endif

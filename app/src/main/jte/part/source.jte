@@ -1,0 +1,71 @@
+@import dev.staygone.app.console.Link
+@import dev.staygone.app.console.Overview
+@import dev.staygone.app.console.Tone
+@import dev.staygone.app.console.Words
+@import dev.staygone.window.DeletionPath
+@import dev.staygone.window.SourceStatus
+@param Overview.Card card
+!{SourceStatus source = card.source();}
+!{Tone tone = Tone.of(source.window());}
+<section class="card">
+  <header>
+    <h3>${card.name()} <span class="quiet">${source.type()}</span></h3>
+    @template.part.badge(tone, "window " + Words.of(source.window()))
+    @if(source.halted())
+      @template.part.badge(Tone.BAD, "halted")
+    @endif
+    @if(source.paused())
+      @template.part.badge(Tone.WARN, "paused")
+    @endif
+  </header>
+  <div class="columns">
+    <div>
+      <div class="clock">
+        <svg viewBox="0 0 120 120" role="img" aria-label="The proof is ${Words.span(source.age())} old, and the window is ${Words.span(source.deletionWindow())}.">
+          <circle class="track" cx="60" cy="60" r="52"></circle>
+          <circle class="${tone.css()}" cx="60" cy="60" r="52" pathLength="100" transform="rotate(-90 60 60)" stroke-dasharray="${Math.max(1, Words.percent(source.age().toMillis(), source.deletionWindow().toMillis()))} 100"></circle>
+          <text x="60" y="60" class="age">${Words.span(source.age())}</text>
+          <text x="60" y="78">of ${Words.span(source.deletionWindow())}</text>
+        </svg>
+        <dl class="stack">
+          <dt>Proven as of</dt><dd>${source.provenAsOf() == null ? "never" : Words.time(source.provenAsOf())}</dd>
+          @if(source.schedule() != null)
+            <dt>Next pass</dt><dd>${Words.time(source.schedule().nextPass())}</dd>
+          @endif
+          <dt>Records</dt><dd><a href="${Link.query("/records", "source", card.name())}">${Words.number(source.live())} live</a></dd>
+        </dl>
+      </div>
+      <h4>How deletions are found</h4>
+      <ul class="paths">
+        @for(DeletionPath path : source.deletionPaths())
+          @if(path.enabled())
+            <li><strong>${Words.of(path.path())}</strong> <span class="quiet">misses ${path.misses()}</span></li>
+          @else
+            <li class="quiet">${Words.of(path.path())} is off</li>
+          @endif
+        @endfor
+      </ul>
+    </div>
+    @if(source.schedule() != null)
+      <div>
+        <h4>Buckets, by the age of their proof</h4>
+        @if(card.tiles().isEmpty())
+          <p class="quiet">They appear with the first pass.</p>
+        @endif
+        <ul class="tiles">
+          @for(Overview.Tile tile : card.tiles())
+            <li class="${tile.tone().css()}"><strong>${tile.name()}</strong> <span aria-hidden="true">${tile.tone().sign()}</span> ${tile.age()}</li>
+          @endfor
+        </ul>
+        @if(card.moreTiles() > 0)
+          <p class="quiet">And ${Words.number(card.moreTiles())} that are fresher.</p>
+        @endif
+        <h4>Candidates against the cap</h4>
+        @template.part.plot(card.plot())
+        @if(!card.plot().passes().isEmpty())
+          <details><summary>The passes as a table</summary>@template.part.passes(card.plot(), 48)</details>
+        @endif
+      </div>
+    @endif
+  </div>
+</section>

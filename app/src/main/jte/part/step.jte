@@ -1,0 +1,18 @@
+@import dev.staygone.app.console.Frame
+@import dev.staygone.app.demo.Tour
+@import dev.staygone.spi.Names
+@param Frame frame
+@param Tour.Page tour
+@param Tour.Step step
+@param String label
+<form class="step" id="${Names.of(step)}" method="post" action="/demo/${Names.of(step)}">
+  @template.part.csrf(frame)
+  <button>${label}</button>
+  @if(!tour.of(step).isEmpty())
+    <div class="callout" role="status">
+      @for(String line : tour.of(step))
+        <p>${line}</p>
+      @endfor
+    </div>
+  @endif
+</form>

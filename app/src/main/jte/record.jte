@@ -1,0 +1,72 @@
+@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.Link
+@import dev.staygone.app.console.RecordScreens
+@import dev.staygone.app.console.Tone
+@import dev.staygone.app.console.Words
+@import dev.staygone.gate.State
+@import dev.staygone.review.Inspection
+@import dev.staygone.review.Item
+@import dev.staygone.review.Whereabouts
+@param Frame frame
+@param RecordScreens.Page page
+!{Inspection.Story story = page.story();}
+!{boolean live = story.state() == State.LIVE;}
+@template.part.layout(frame = frame, title = "Record", body = @`
+  <h1>${story.id()} @template.part.badge(live ? Tone.GOOD : Tone.PLAIN, Words.of(story.state()))</h1>
+  <p class="quiet">
+    Source ${page.source()}, generation ${story.generation()}.
+    @if(live)
+      Readers: ${story.readers() == null ? "everyone" : story.readers().isEmpty() ? "no one" : String.join(", ", story.readers())}.
+    @endif
+  </p>
+  <section class="card">
+    <h2>${live ? "Why is this still here?" : "Why is this gone?"}</h2>
+    @for(String sentence : story.whereabouts().why())
+      <p>${Words.withTimes(sentence)}</p>
+    @endfor
+    @if(frame.operator())
+      @for(Item item : story.waiting())
+        <p><a href="${Link.item(item.key())}">${item.summary()}</a></p>
+      @endfor
+      <div class="buttons">
+        @if(story.state() == State.ERASED)
+          <a href="/erasures">See the erasure requests</a>
+        @else
+          <form method="post" action="${Link.record(page.source(), story.key())}/${live ? "delete" : "restore"}">
+            @template.part.csrf(frame)
+            <input type="hidden" name="revision" value="${story.revision()}">
+            <button id="change">${live ? "Delete" : "Restore"}…</button>
+          </form>
+          <form method="post" action="/erasures">
+            @template.part.csrf(frame)
+            <input type="hidden" name="source" value="${page.source()}">
+            <input type="hidden" name="id" value="${story.id()}">
+            <button>Erase…</button>
+          </form>
+        @endif
+      </div>
+    @endif
+  </section>
+  <div class="columns">
+    <section class="card">
+      <h2>Timeline, newest first</h2>
+      <ol class="timeline">
+        @for(int i = story.history().size() - 1; i >= 0; i--)
+          !{Inspection.Step step = story.history().get(i);}
+          <li>
+            <strong>${Words.of(step.event())}</strong> by ${step.by()}${step.reason() == null || step.by().startsWith(step.reason()) ? "" : " (" + Words.spaced(step.reason()) + ")"}
+            <p class="quiet">${Words.time(step.at())}${step.generation() == null ? "" : ", generation " + step.generation()}</p>
+          </li>
+        @endfor
+      </ol>
+    </section>
+    <section class="card">
+      <h2>Copies</h2>
+      <ul class="rows">
+        @for(Whereabouts.Place copy : story.whereabouts().copies())
+          <li><strong>${copy.copy()}</strong> @template.part.badge(copy.settled() ? Tone.GOOD : Tone.WARN, copy.settled() ? "in step" : "behind")<p>${Words.withTimes(copy.detail())}</p></li>
+        @endfor
+      </ul>
+    </section>
+  </div>
+`)

@@ -1,0 +1,171 @@
+package dev.staygone.app.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.app.Home;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What the console refuses, and why it says that it does. */
+@Timeout(180)
+class GuardTest {
+  @RegisterExtension final Home home = new Home();
+  private Site site;
+  private Visitor operator;
+
+  @BeforeEach
+  void start() {
+    site = new Site(home);
+    operator = new Visitor(site);
+    operator.signIn(Site.OPERATOR, "/");
+  }
+
+  private static void assertPage(HttpResponse<String> page, int status, String... parts) {
+    assertThat(page.statusCode()).as(page.body()).isEqualTo(status);
+    assertThat(page.body()).contains(parts);
+  }
+
+  private String recordAddress(String id) {
+    return "/records/catalog/" + home.json(0, "show", "catalog", id).get("key").asText();
+  }
+
+  @Test
+  void aStrangerGetsOnlyTheSignInPageAndAFewTries() {
+    Visitor stranger = new Visitor(site);
+    for (String path :
+        List.of(
+            "/",
+            "/search?q=page",
+            "/records",
+            recordAddress("gifts"),
+            "/review",
+            "/erasures",
+            "/upkeep",
+            "/halt?source=wiki")) {
+      assertThat(stranger.get(path).body())
+          .contains("<h1>Sign in")
+          .doesNotContain("garden", "p0001", "live");
+    }
+    assertThat(stranger.get("/enter?token=" + Site.OPERATOR).statusCode()).isEqualTo(404);
+    assertPage(stranger.post("/sign-in", "token", Site.OPERATOR, "csrf", "guess"), 403, "too old");
+    assertPage(stranger.signIn(Site.LIMITED, "/"), 403, "limited to named sources");
+
+    for (int n = 0; n < Sessions.MOST_FAILURES; n++) {
+      assertPage(stranger.signIn("guess" + n, "/"), 401, "not the secret");
+    }
+    assertPage(stranger.signIn(Site.OPERATOR, "/"), 429, "too many");
+    home.clock.advance(Sessions.LOCK_OUT);
+
+    HttpResponse<String> admitted =
+        stranger.signIn(Site.READER, "//127.0.0.1:1/").previousResponse().orElseThrow();
+    assertThat(admitted.headers().firstValue("Location")).contains("/");
+    assertThat(admitted.headers().firstValue("Set-Cookie").orElseThrow())
+        .contains("HttpOnly", "SameSite=Lax")
+        .doesNotContain(Site.READER);
+    HttpResponse<String> page = stranger.get("/search?q=garden");
+    assertThat(page.headers().firstValue("Cache-Control")).contains("no-store");
+    assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
+        .startsWith("default-src 'none'")
+        .doesNotContain("unsafe", "script");
+    Stream.of("/review", "/erasures", "/upkeep")
+        .forEach(path -> assertPage(stranger.get(path), 403, "role operator"));
+
+    assertPage(stranger.post("/sign-out"), 200, "<h1>Sign in");
+    assertPage(stranger.get("/"), 200, "<h1>Sign in");
+    home.clock.advance(Sessions.LIFE);
+    assertPage(operator.get("/"), 200, "<h1>Sign in");
+  }
+
+  @Test
+  void aDecisionThatIsForgedStaleOrSentTwiceDoesNothing() throws Exception {
+    site.archive(home, 40);
+    String halt = home.waiting("halt").get(0);
+    assertPage(
+        operator.post("/review", "do", "approve", "key", halt, "csrf", "guess"),
+        403,
+        "another site");
+    HttpResponse<String> question = operator.post("/review", "do", "approve", "key", halt);
+    site.archive(home, 30);
+    assertPage(operator.confirm(question), 409, "something newer took its place");
+    assertPage(operator.post("/review", "do", "approve", "key", halt), 404, "no longer waits");
+    assertThat(home.live("wiki")).hasSize(60);
+
+    String gifts = recordAddress("gifts");
+    String seen = Visitor.field("revision", operator.get(gifts)).orElseThrow();
+    question = operator.post(gifts + "/delete", "revision", seen);
+    home.push(0, "job", "{'id':'gifts','generation':2,'text':'New gifts'}");
+    assertPage(operator.confirm(question), 409, "has changed");
+    assertPage(operator.post(gifts + "/delete", "revision", seen), 409, "has changed");
+
+    question =
+        operator.post(
+            gifts + "/delete",
+            "revision",
+            Visitor.field("revision", operator.get(gifts)).orElseThrow());
+    Visitor other = new Visitor(site);
+    other.signIn(Site.OPERATOR, "/");
+    assertPage(other.confirm(question), 404, "too old");
+    assertPage(operator.confirm(question), 200, "The record is deleted");
+    home.json(0, "restore", "catalog", "gifts");
+    assertPage(operator.confirm(question), 409, "already been sent");
+    assertThat(home.live("catalog")).contains("gifts");
+  }
+
+  @Test
+  void bulkDecisionsSpareWhatWasNotSeenAndListsArePaged() throws Exception {
+    home.push(
+        0,
+        "job",
+        IntStream.range(0, 60).mapToObj(n -> "{'id':'new" + n + "'}").toArray(String[]::new));
+    HttpResponse<String> first = operator.get("/review?kind=hold&prefix=new");
+    assertThat(first.body().split("type=\"checkbox\"", -1)).hasSize(Slice.SIZE + 1);
+    String next =
+        Pattern.compile("href=\"([^\"]*)\" rel=\"next\"")
+            .matcher(first.body())
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
+    assertThat(operator.get(next.replace("&amp;", "&")).body().split("type=\"checkbox\"", -1))
+        .hasSize(11);
+
+    HttpResponse<String> question = operator.post("/review", "do", "approve-all", "prefix", "new1");
+    assertPage(question, 200, "Approve 11 holds?");
+    home.push(0, "job", "{'id':'new1-late'}");
+    assertPage(operator.confirm(question), 200, "11 applied");
+    assertThat(home.live("catalog")).contains("new19").doesNotContain("new1-late", "new2");
+
+    home.push(3, "job", "{'id':'gifts','generation':0}");
+    assertPage(operator.get("/review/pause%3Acatalog"), 200, "moved backwards", "Resume");
+    assertPage(
+        operator.confirm(operator.post("/review", "do", "approve", "key", "pause:catalog")),
+        200,
+        "resumed");
+    assertThat(home.waiting("pause")).isEmpty();
+  }
+
+  @Test
+  void searchHonoursAPrincipalAndTheReceiptThatIsDownloadedVerifies() throws Exception {
+    home.push(
+        0,
+        "job",
+        "{'id':'pay','generation':1,'text':'salary','readers':['group:hr'],'owner':'ann@example.com'}");
+    assertPage(operator.get("/search?q=salary&as=bo,+group:hr"), 200, "catalog · pay");
+    assertPage(operator.get("/search?q=salary&as=bo"), 200, "No live record matches");
+
+    HttpResponse<String> question = operator.post("/erasures", "subject", "ann@example.com");
+    assertPage(question, 200, "Erase 1 record?");
+    assertPage(operator.confirm(question), 200, "complete");
+
+    String request = home.json(0, "erasures", "list").findValue("id").asText();
+    home.write("receipt.json", operator.get("/erasures/" + request + "/receipt").body());
+    assertThat(home.text(0, "receipt", "verify", "receipt.json")).contains("is complete");
+  }
+}

@@ -1,0 +1,164 @@
+package dev.staygone.review;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.deliver.Destination;
+import dev.staygone.gate.State;
+import dev.staygone.gate.Witness;
+import dev.staygone.ledger.Holds;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Outbox;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a record is gone or still here, and what each copy has of it.
+ *
+ * @param why sentences, the main one first
+ */
+public record Whereabouts(List<String> why, List<Place> copies) {
+  /**
+   * One copy.
+   *
+   * @param settled whether it has the record's present state
+   */
+  public record Place(String copy, boolean settled, String detail) {}
+
+  static Whereabouts of(
+      SourceLedger source, Tables tables, LedgerRecord record, List<Destination> sinks) {
+    List<Place> copies =
+        new ArrayList<>(List.of(new Place("ledger", true, inLedger(source, record))));
+    sinks.forEach(
+        to ->
+            copies.add(
+                inSink(
+                    to,
+                    record,
+                    tables.outbox().find(to.id(), List.of(record.key())).get(record.key()))));
+    return new Whereabouts(
+        record.isLive() ? whyHere(source, tables, record) : whyGone(tables, record), copies);
+  }
+
+  private static List<String> whyHere(SourceLedger source, Tables tables, LedgerRecord record) {
+    List<String> why = new ArrayList<>();
+    tables
+        .halts()
+        .holding(record.key())
+        .ifPresent(
+            halt ->
+                why.add(
+                    "It may be gone, and is a candidate of a halt. Nothing is deleted until a person decides that."));
+    if (tables.holds().of(record.key()).stream().anyMatch(Holds.Hold::deletion)) {
+      why.add("A deletion of it is held for review.");
+    }
+    tables
+        .questions()
+        .find(List.of(record.key()))
+        .values()
+        .forEach(
+            open ->
+                why.add(
+                    switch (open.why()) {
+                      case UNKNOWN ->
+                          "The source gives no usable answer about it ("
+                              + open.detail()
+                              + "), and that never deletes.";
+                      case SUSPECT ->
+                          "The source said that it is gone, and no canary has backed that up yet.";
+                      case POSTPONED ->
+                          "The source said that it is gone, and a person dismissed that halt. The next pass asks again.";
+                      case PAUSED -> "The source is paused, so a newer version of it waits.";
+                    }));
+    if (why.isEmpty()) {
+      why.add(
+          source.isPulled()
+              ? "The source has not been seen to delete it."
+              : "No writer has deleted it.");
+    }
+    tables.buckets().all().stream()
+        .filter(bucket -> bucket.id() == record.bucket())
+        .flatMap(bucket -> Stream.ofNullable(bucket.complete()))
+        .findFirst()
+        .ifPresent(
+            pass ->
+                why.add(
+                    "The last complete pass over its bucket began at "
+                        + time(pass.started())
+                        + ". The next would find a later deletion."));
+    if (record.isOrphan()) {
+      why.add("Its parent was deleted, and it was kept as an orphan.");
+    }
+    return why;
+  }
+
+  private static List<String> whyGone(Tables tables, LedgerRecord record) {
+    Witness witness = requireNonNull(record.witness());
+    Instant at = time(witness.at());
+    List<String> why =
+        new ArrayList<>(
+            List.of(
+                switch (witness.cause()) {
+                  case ACCESS_LOST ->
+                      "Access to it was lost, as found at " + at + ". It returns with its access.";
+                  case PARENT -> "Its parent was deleted at " + at + ", and it went too.";
+                  case SOURCE -> "The source no longer has it, as a probe found at " + at + ".";
+                  case WRITER ->
+                      "A writer deleted it at "
+                          + at
+                          + ", at generation "
+                          + witness.generation()
+                          + ". No write up to that generation can bring it back.";
+                  case OPERATOR -> "An operator deleted it at " + at + ". No sync brings it back.";
+                  case ERASURE -> "It was erased at " + at + ", and its ID is barred for good.";
+                }));
+    if (tables.holds().of(record.key()).stream().anyMatch(hold -> !hold.deletion())) {
+      why.add("A write that would bring it back is held for review.");
+    }
+    return why;
+  }
+
+  private static String inLedger(SourceLedger source, LedgerRecord record) {
+    if (record.isLive()) {
+      return "Has its content.";
+    }
+    if (record.state() == State.DELETED && record.liveSince() != 0) {
+      return "Keeps its content for a restore, until "
+          + time(requireNonNull(record.witness()).at().plus(source.policy().purgeAfter()))
+          + ".";
+    }
+    return record.state() == State.ERASED ? "Has only its keyed hash." : "Has only its witness.";
+  }
+
+  private static Place inSink(Destination to, LedgerRecord record, Outbox.@Nullable Item queued) {
+    String copy = "sink " + to.name();
+    if (queued == null) {
+      return new Place(
+          copy,
+          true,
+          record.isLive()
+              ? "Has acknowledged this revision."
+              : "Has no removal of it left to make.");
+    }
+    if (queued.failure() != null) {
+      return new Place(
+          copy, false, "Has none of it, since it is a dead letter. " + queued.failure());
+    }
+    return new Place(
+        copy,
+        false,
+        (record.isLive() ? "This revision" : "Its removal")
+            + " has waited since "
+            + time(queued.queuedAt())
+            + ".");
+  }
+
+  private static Instant time(Instant time) {
+    return time.truncatedTo(ChronoUnit.SECONDS);
+  }
+}
