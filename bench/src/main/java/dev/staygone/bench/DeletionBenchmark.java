@@ -231,14 +231,4 @@ final class DeletionBenchmark implements Measurement {
       throw Problem.interrupted();
     }
   }
-
-  private static final class Warnings implements Service.Log {
-    @Override
-    public void info(String line) {}
-
-    @Override
-    public void warn(String line) {
-      System.err.println(line);
-    }
-  }
 }

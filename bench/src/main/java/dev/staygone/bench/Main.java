@@ -24,6 +24,8 @@ public final class Main implements Runnable {
           new AuditBenchmark(),
           new DeletionBenchmark(),
           new DeliveryBenchmark(),
+          new ErasureBenchmark(),
+          new ConsoleBenchmark(),
           new GateBenchmark(),
           new ReconcileBenchmark(),
           new ApiBenchmark());

@@ -7,18 +7,23 @@ import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
 import dev.langchain4j.exception.UnsupportedFeatureException;
+import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
 import dev.langchain4j.store.embedding.EmbeddingStore;
 import dev.staygone.gate.Change;
 import dev.staygone.langchain4j.EmbeddingStoreProvider;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +86,52 @@ final class StoreSink implements Sink {
                       some.stream().map(Row::segment).toList()));
         });
     return Set.of();
+  }
+
+  @Override
+  public Optional<Copy> copy() {
+    return Optional.of(new Erasure());
+  }
+
+  /** A filtered search is all that the interface offers to read a store back. */
+  private final class Erasure implements Copy {
+    @Override
+    public void erase(Set<Hash> keys) {
+      using(store -> inSlices(texts(keys), some -> store.removeAll(metadataKey(KEY).isIn(some))));
+    }
+
+    @Override
+    public ReadBack verify(Set<Hash> keys) {
+      float[] anywhere = new float[space.dimensions()];
+      Arrays.fill(anywhere, (float) (1 / Math.sqrt(anywhere.length)));
+      AtomicBoolean found = new AtomicBoolean();
+      using(
+          store ->
+              inSlices(
+                  texts(keys),
+                  some -> {
+                    EmbeddingSearchRequest search =
+                        EmbeddingSearchRequest.builder()
+                            .queryEmbedding(Embedding.from(anywhere))
+                            .filter(metadataKey(KEY).isIn(some))
+                            .maxResults(1)
+                            .build();
+                    found.compareAndSet(false, !store.search(search).matches().isEmpty());
+                  }));
+      return found.get()
+          ? new ReadBack(
+              false,
+              "A search of the store, filtered by the records' keys, still finds a segment.",
+              "")
+          : new ReadBack(
+              true,
+              "The store acknowledged the removals, and a search filtered by the records' keys finds nothing.",
+              "Whatever an approximate search overlooks, and the store's own files, logs and backups.");
+    }
+
+    private static List<String> texts(Set<Hash> keys) {
+      return keys.stream().map(Hash::toString).toList();
+    }
   }
 
   private Row row(Put put, int chunk) {

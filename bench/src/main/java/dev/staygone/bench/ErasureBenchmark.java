@@ -1,0 +1,98 @@
+package dev.staygone.bench;
+
+import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.ledger.Operator;
+import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * How long erasure takes on the embedded stores, against one record's, while another thread
+ * searches.
+ */
+final class ErasureBenchmark implements Measurement {
+  private static final int MOST = 1000;
+
+  private int nextPage = 1;
+
+  @Override
+  public String name() {
+    return "erasure";
+  }
+
+  @Override
+  public void print(Setup setup, Consumer<String> lines) {
+    lines.accept(
+        "| records | requests | seconds | ratio to one record | searches meanwhile | slowest search |");
+    lines.accept("|--:|--:|--:|--:|--:|--:|");
+    setup.inFolder(
+        folder -> {
+          try (MirroredExport export = new MirroredExport(folder, setup.rows())) {
+            int many = Math.min(MOST, setup.rows() / 4);
+            double one = measure(export, 1, 1, 0, lines);
+            measure(export, many, 1, one, lines);
+            return measure(export, many, Math.max(1, many / 10), one, lines);
+          }
+        });
+  }
+
+  private double measure(
+      MirroredExport export, int records, int requests, double baseline, Consumer<String> lines) {
+    ErasureDesk desk = export.installation.erasure();
+    long before = export.live();
+    AtomicBoolean erasing = new AtomicBoolean(true);
+    CompletableFuture<LongSummaryStatistics> searches =
+        CompletableFuture.supplyAsync(
+            () -> searchWhile(erasing, export), work -> new Thread(work).start());
+    long start = System.nanoTime();
+    try {
+      for (int request = 0; request < requests; request++) {
+        List<String> ids =
+            IntStream.range(0, records / requests)
+                .mapToObj(n -> MirroredExport.id(nextPage++))
+                .toList();
+        desk.erase(
+            desk.select(MirroredExport.SOURCE, ids, null),
+            new Operator("bench", null),
+            request == requests - 1);
+      }
+    } finally {
+      erasing.set(false);
+    }
+    double seconds = (System.nanoTime() - start) / 1e9;
+    if (!desk.requests().pending().isEmpty()
+        || export.live() != before - (long) records / requests * requests) {
+      throw new IllegalStateException("the erasure did not complete");
+    }
+    lines.accept(
+        String.format(
+            Locale.ROOT,
+            "| %,d | %d | %.1f | %.2f | %,d | %d ms |",
+            records,
+            requests,
+            seconds,
+            baseline == 0 ? 1 : seconds / baseline,
+            searches.join().getCount(),
+            searches.join().getMax()));
+    return seconds;
+  }
+
+  private static LongSummaryStatistics searchWhile(AtomicBoolean erasing, MirroredExport export) {
+    LongSummaryStatistics millis = new LongSummaryStatistics();
+    do {
+      long start = System.nanoTime();
+      if (export.engine().search(MirroredExport.word(0), List.of(), 10).hits().size() != 1) {
+        throw new IllegalStateException("a search missed a live record");
+      }
+      millis.accept(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+    } while (erasing.get());
+    return millis;
+  }
+}
