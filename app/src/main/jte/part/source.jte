@@ -32,6 +32,9 @@
           @if(source.schedule() != null)
             <dt>Next pass</dt><dd>${Words.time(source.schedule().nextPass())}</dd>
           @endif
+          @if(source.feed() != null)
+            <dt>Feed</dt><dd>${source.feed().trusted() ? "the window rests on it" : Words.of(source.feed().state())}; it has missed ${Words.count(source.feed().missed(), "deletion")}</dd>
+          @endif
           <dt>Records</dt><dd><a href="${Link.query("/records", "source", card.name())}">${Words.number(source.live())} live</a></dd>
         </dl>
       </div>

@@ -52,11 +52,31 @@ final class Chunker {
   }
 
   static List<String> chunk(String text) {
+    if (isOneChunk(text)) {
+      return List.of(text);
+    }
     return new Chunker(Math.min(text.length(), MAX_CHARS) + 1).cut(new StringReader(text));
   }
 
   static List<String> chunk(Reader text) {
     return new Chunker(MAX_CHARS + 1).cut(text);
+  }
+
+  /** Most rows of a table are this short, and need no search for a place to cut. */
+  private static boolean isOneChunk(String text) {
+    int length = text.length();
+    if (length == 0
+        || length > MAX_CHARS
+        || isSpace(text.charAt(0))
+        || isSpace(text.charAt(length - 1))) {
+      return false;
+    }
+    int words = 1;
+    for (int at = 1; at < length; at++) {
+      char c = text.charAt(at);
+      words += (c <= ' ' || c > '~') && (isSpace(c) || isUnspaced(c)) ? 1 : 0;
+    }
+    return words <= MAX_WORDS;
   }
 
   private List<String> cut(Reader text) {

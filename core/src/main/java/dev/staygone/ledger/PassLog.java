@@ -210,6 +210,18 @@ public final class PassLog {
     }
   }
 
+  /** The same as {@link #latest}, of the passes that listed something. */
+  public List<Entry> latestListings(int limit) {
+    return sql.list(
+        "select " + COLUMNS + MINE + "ending not in (?, ?) order by slot desc limit ?",
+        PassLog::read,
+        source.slot(0),
+        source.lastSlot(),
+        Ending.FEED,
+        Ending.ROTATION,
+        limit);
+  }
+
   /** Newest first. */
   public List<Entry> latest(int limit) {
     return sql.list(

@@ -34,9 +34,9 @@ public record Passes(List<Part> buckets, List<Ended> latest) {
         .read(
             tables -> {
               List<Ended> latest = new ArrayList<>();
-              tables.passLog().latest(LATEST * 2).stream()
-                  .filter(pass -> pass.ending() != PassLog.Ending.ROTATION)
-                  .limit(LATEST)
+              tables
+                  .passLog()
+                  .latestListings(LATEST)
                   .forEach(
                       pass -> {
                         PassLog.Figures found = pass.figures();

@@ -39,7 +39,7 @@ public enum Tone {
       case COMPLETE -> GOOD;
       case INCOMPLETE -> WARN;
       case HALTED -> BAD;
-      case APPROVED, ROTATION -> PLAIN;
+      case APPROVED, FEED, ROTATION -> PLAIN;
     };
   }
 

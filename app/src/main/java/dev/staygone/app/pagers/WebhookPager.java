@@ -3,8 +3,8 @@ package dev.staygone.app.pagers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.staygone.spi.Finding;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.spi.Finding;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import java.net.URI;
