@@ -12,6 +12,8 @@ enum Check {
   MISSED,
   /** The window clock vouches for a time before which a retrievable record was deleted. */
   FALSE_PROOF,
+  /** An erasure is complete, and a copy still has the record's ID or content. */
+  NOT_ERASED,
   /** A sound source was paused, or a stale write was not reported as one. */
   MISJUDGED,
   /** A sink holds what it should not, or lacks what it should have. */

@@ -6,6 +6,7 @@ import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.FollowUp;
+import dev.staygone.erase.Erasures;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Policy;
 import dev.staygone.ledger.SourceLedger;
@@ -13,6 +14,8 @@ import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
 import dev.staygone.mirror.Window;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Processor;
 import dev.staygone.spi.Progress;
 import dev.staygone.sync.Workspace;
 import dev.staygone.window.Paging;
@@ -21,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -35,6 +39,7 @@ final class Installation implements AutoCloseable {
   final Workspace workspace;
   final Delivery delivery;
 
+  private final ErasureOracle erasures;
   private final Scratch dataDir = new Scratch();
   private final List<Mirror> mirrors = new ArrayList<>();
   private final List<Observer> observers = new ArrayList<>();
@@ -64,9 +69,17 @@ final class Installation implements AutoCloseable {
             sinks.stream()
                 .map(oracle -> Destination.register(ledger, oracle.sink.name, oracle.sink))
                 .toList(),
-            Page::process,
+            this::process,
             workspace);
+    erasures = new ErasureOracle(database, dataDir.path(), sinks);
     database.afterCommit(this::observe);
+  }
+
+  private Processor.Result process(Content content) {
+    if (content instanceof Content.Document) {
+      scheduler.slowStep("parses a document", 0.5);
+    }
+    return Page.process(content);
   }
 
   /** Pictures are purged within a run, and some seeds' sources pause easily. */
@@ -88,6 +101,12 @@ final class Installation implements AutoCloseable {
     boolean acted = job.commit();
     scheduler.aside(
         () -> {
+          if (acted && job.intent() instanceof Intent.Erase erase) {
+            SourceLedger source = new Mirrors(mirrors).named(erase.source()).ledger();
+            observed.erase(source.keyOf(erase.id()), erase.id());
+            erasures.requested(source, erase.id());
+          }
+          erasures.check();
           for (int i = 0; i < mirrors.size(); i++) {
             SourceLedger source = mirrors.get(i).ledger();
             Observer observer = observers.get(i);
@@ -98,6 +117,19 @@ final class Installation implements AutoCloseable {
                 });
           }
         });
+  }
+
+  /** With the faults over, every erasure must come to its end. */
+  void settleErasures() {
+    scheduler.finish("sweep", job -> erasures().resume());
+    if (!erasures().pending().isEmpty()) {
+      throw Check.STUCK.violated("an erasure is still pending");
+    }
+    erasures.check();
+  }
+
+  Erasures erasures() {
+    return new Erasures(engine(), new Erasures.Setup(Map.of(), List.of(), Set.of(), request -> {}));
   }
 
   /** An engine as a command has it, which delivers and pages after each operation. */

@@ -13,6 +13,8 @@ sealed interface Intent {
 
   record Delete(String id) implements Intent {}
 
+  record Erase(String source, String id) implements Intent {}
+
   record Restore(String id) implements Intent {}
 
   /** Approves a hold that was in the review queue at this time. */

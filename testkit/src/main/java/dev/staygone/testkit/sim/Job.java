@@ -18,6 +18,9 @@ final class Job {
   long stalledUntil;
   boolean killed;
 
+  /** It is killed at this step from now, if that is above 0. */
+  int crashesIn;
+
   private Intent intent = new Intent.Routine();
   private boolean committed;
 

@@ -2,11 +2,11 @@ package dev.staygone.testkit.sim;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.gate.State;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
-import dev.staygone.spi.Content;
 import dev.staygone.spi.Hash;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +18,7 @@ import java.util.TreeMap;
 final class Observed {
   private final Scheduler scheduler;
   private final Map<String, Past<Seen>> records = new TreeMap<>();
+  private final Map<Hash, String> erased = new HashMap<>();
   private final Map<String, String> texts = new HashMap<>();
 
   Observed(Scheduler scheduler) {
@@ -36,6 +37,15 @@ final class Observed {
     return live;
   }
 
+  /** A request to erase this record has committed. Its row no longer says which it was. */
+  void erase(Hash key, String id) {
+    erased.put(key, id);
+  }
+
+  boolean isErased(String id) {
+    return erased.containsValue(id);
+  }
+
   List<String> ids() {
     return List.copyOf(records.keySet());
   }
@@ -45,10 +55,16 @@ final class Observed {
     Map<String, Seen> before = new HashMap<>();
     for (LedgerRecord row : tables.records().page(Hash.ZERO, Paged.SIZE)) {
       Seen seen = see(source, tables, row);
-      Past<Seen> past = of(row.id());
+      String id = erased.getOrDefault(row.key(), row.id());
+      if (isErased(id) != (row.state() == State.ERASED)) {
+        throw isErased(id)
+            ? Check.REVIVED.violated(id + " was erased, and is now " + seen)
+            : Check.LOST.violated("a record was erased that no one had named");
+      }
+      Past<Seen> past = of(id);
       if (!seen.equals(past.now())) {
-        before.put(row.id(), past.now());
-        past.set(scheduler.log("the ledger has " + row.id() + " " + seen), seen);
+        before.put(id, past.now());
+        past.set(scheduler.log("the ledger has " + id + " " + seen), seen);
       }
     }
     return before;
@@ -62,7 +78,7 @@ final class Observed {
     String text =
         texts.computeIfAbsent(
             row.id() + "/" + row.revision(),
-            unused -> ((Content.Text) tables.pictures().of(row).content()).text());
+            unused -> Page.textOf(tables.pictures().of(row).content()));
     return new Seen(new Page(text, row.readers()), null, generation);
   }
 }

@@ -2,6 +2,7 @@ package dev.staygone.testkit.sim;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.staygone.erase.Erasures;
 import dev.staygone.ledger.Operator;
 import dev.staygone.review.Filter;
 import dev.staygone.review.Item;
@@ -33,6 +34,30 @@ final class Operators {
     } else {
       scheduler.start("review", job -> review(job, cast.name()));
     }
+  }
+
+  /** Erases a record, or carries on with what is pending. Half of these jobs crash part-way. */
+  void startErasure(Cast cast) {
+    String id = cast.someId();
+    boolean fresh = dice.chance(0.6);
+    int crashesIn = dice.chance(0.5) ? dice.between(1, 60) : 0;
+    scheduler.start(
+        fresh ? "erase-" + id : "sweep",
+        job -> {
+          job.crashesIn = crashesIn;
+          if (fresh) {
+            erase(job, cast.name(), id);
+          } else {
+            site.erasures().resume();
+          }
+        });
+  }
+
+  void erase(Job job, String source, String id) {
+    Erasures erasures = site.erasures();
+    job.intend(new Intent.Erase(source, id));
+    erasures.request(erasures.byIds(source, List.of(id)), OPERATOR);
+    erasures.resume();
   }
 
   void delete(Job job, String source, String id) {

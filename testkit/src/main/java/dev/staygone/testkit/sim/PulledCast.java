@@ -48,7 +48,9 @@ final class PulledCast implements Cast {
     // Keys are hashes of the IDs, so other IDs put the records in another order.
     int first = dice.between(1, 990);
     List<String> ids =
-        IntStream.range(first, first + dice.between(2, 5)).mapToObj(n -> "w" + n).toList();
+        IntStream.range(first, first + dice.between(2, 5))
+            .mapToObj(n -> "wiki-%03d".formatted(n))
+            .toList();
     SimSource source = new SimSource(site.scheduler, shape, ids);
     ids.stream()
         .filter(id -> dice.chance(0.75))

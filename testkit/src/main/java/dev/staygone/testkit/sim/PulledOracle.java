@@ -136,6 +136,9 @@ final class PulledOracle {
 
   /** The earlier state is null where the record has not just changed. */
   private void check(String id, @Nullable Seen before, Intent intent) {
+    if (ledger.isErased(id)) {
+      return;
+    }
     Account account = account(id);
     Seen now = ledger.of(id).now();
     if (!account.inDoubt && account.owed > account.waived) {
@@ -207,7 +210,9 @@ final class PulledOracle {
           Truth.Entry entry = source.truth.of(id).now();
           Seen seen = ledger.of(id).now();
           boolean keptOut =
-              account.operatorDeleted != 0 || (account.dismissed && awaitsPerson(seen));
+              account.operatorDeleted != 0
+                  || ledger.isErased(id)
+                  || (account.dismissed && awaitsPerson(seen));
           boolean editDropped = account.waived != 0 && !source.shape.versionedListing();
           boolean matches =
               seen.isLive()

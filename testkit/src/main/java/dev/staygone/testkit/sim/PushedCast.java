@@ -35,7 +35,7 @@ final class PushedCast implements Cast {
     this.dice = scheduler.dice;
     int first = dice.between(1, 990);
     for (int n = dice.between(2, 4); n > 0; n--) {
-      String id = "s" + (first + n);
+      String id = "shop-%03d".formatted(first + n);
       table.put(id, new Upstream(1, Page.random(dice, id, 1)));
     }
     mirror =

@@ -37,6 +37,9 @@ final class PushedOracle {
   void committed(Intent intent, boolean acted, SourceLedger mirror, Tables tables) {
     Map<String, Seen> changed = ledger.update(mirror, tables);
     for (String id : ids) {
+      if (ledger.isErased(id)) {
+        continue;
+      }
       Seen now = ledger.of(id).now();
       Seen before = changed.getOrDefault(id, now);
       if (acted && intent instanceof Intent.Send send) {

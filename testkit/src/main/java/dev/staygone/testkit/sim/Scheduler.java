@@ -159,7 +159,7 @@ final class Scheduler implements AutoCloseable {
     if (++steps > MOST_STEPS && !job.killed) {
       throw Check.STUCK.violated(job.name + " is still at work after " + MOST_STEPS + " steps");
     }
-    job.killed |= fault(slow ? 3 * crashes : crashes);
+    job.killed |= --job.crashesIn == 0 || fault(slow ? 3 * crashes : crashes);
     dieIfKilled(job);
     if (crowded && fault(slow ? stalls : stalls / 20)) {
       job.stalledUntil = turn + dice.between(1, dice.pick(List.of(15, 50, 150)));

@@ -1,5 +1,7 @@
 package dev.staygone.testkit.sim;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.staygone.ledger.Database;
 import dev.staygone.ledger.Dialect;
 import dev.staygone.ledger.Ledger;
@@ -12,8 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.sqlite.SQLiteConnection;
@@ -113,6 +120,32 @@ final class SimDatabase implements Database {
       throw problem;
     } finally {
       execute(connection, end);
+    }
+  }
+
+  /** Each table's cells as one text. It asks SQLite for the tables, so that none is forgotten. */
+  Map<String, String> dump() {
+    Map<String, String> tables = new TreeMap<>();
+    for (String table : cells("select name from sqlite_schema where type = 'table'")) {
+      tables.put(table, String.join(" ", cells("select * from " + table)));
+    }
+    return tables;
+  }
+
+  private List<String> cells(String query) {
+    List<String> cells = new ArrayList<>();
+    try (PreparedStatement statement = connection.prepareStatement(query);
+        ResultSet rows = statement.executeQuery()) {
+      int columns = rows.getMetaData().getColumnCount();
+      while (rows.next()) {
+        for (int column = 1; column <= columns; column++) {
+          byte[] cell = rows.getBytes(column);
+          cells.add(cell == null ? "" : new String(cell, ISO_8859_1));
+        }
+      }
+      return cells;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
     }
   }
 

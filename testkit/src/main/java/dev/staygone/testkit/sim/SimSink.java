@@ -1,10 +1,12 @@
 package dev.staygone.testkit.sim;
 
 import dev.staygone.gate.Change;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,10 @@ final class SimSink implements Sink {
   private final boolean fenced;
   private final double failures;
   private final Map<Hash, Change> rows = new TreeMap<>();
+
+  /** The IDs of all that it was ever sent and has not compacted away. */
+  private final Map<Hash, String> bytes = new HashMap<>();
+
   private final List<List<Change>> inFlight = new ArrayList<>();
   private BiConsumer<String, Optional<Page>> observer = (id, page) -> {};
   private int store;
@@ -64,6 +70,7 @@ final class SimSink implements Sink {
       scheduler.log(name + " loses its store");
       store++;
       rows.clear();
+      bytes.clear();
       inFlight.clear();
     } else if (!inFlight.isEmpty()) {
       land();
@@ -131,12 +138,37 @@ final class SimSink implements Sink {
     }
     rows.put(change.key(), change);
     if (change instanceof Put put) {
+      bytes.put(put.key(), put.revision().id());
       scheduler.log(name + " has " + pageOf(put));
       observer.accept(put.revision().id(), Optional.of(pageOf(put)));
     } else if (old instanceof Put put) {
       scheduler.log(name + " drops " + pageOf(put));
       observer.accept(put.revision().id(), Optional.empty());
     }
+  }
+
+  boolean hasBytesOf(String id) {
+    return bytes.containsValue(id);
+  }
+
+  /** As in most stores, a read-back sees the rows and not the bytes beneath them. */
+  @Override
+  public Optional<Copy> copy() {
+    return Optional.of(
+        new Copy() {
+          @Override
+          public void erase(Set<Hash> keys) {
+            call("compacts " + name);
+            bytes.keySet().removeIf(key -> keys.contains(key) && !(rows.get(key) instanceof Put));
+          }
+
+          @Override
+          public ReadBack verify(Set<Hash> keys) {
+            call("reads " + name + " back");
+            return new ReadBack(
+                puts().stream().map(Put::key).noneMatch(keys::contains), "Its rows.", "Its bytes.");
+          }
+        });
   }
 
   /** Every query matches everything. */

@@ -3,7 +3,6 @@ package dev.staygone.testkit.sim;
 import static java.util.stream.Collectors.joining;
 
 import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
@@ -191,7 +190,7 @@ final class SimSource implements Source {
 
   private static String describe(Answer answer) {
     return answer instanceof Answer.Present present
-        ? ((Content.Text) present.picture().content()).text()
+        ? Page.textOf(present.picture().content())
         : answer.getClass().getSimpleName();
   }
 

@@ -20,6 +20,7 @@ public final class Simulator {
   private final Downstream downstream;
   private final double people;
   private final double deliveries;
+  private final double erasures;
 
   private Simulator(Installation site) {
     this.site = site;
@@ -28,7 +29,10 @@ public final class Simulator {
     this.operators = new Operators(site);
     this.downstream = new Downstream(site);
     this.people = dice.pick(List.of(0.05, 0.15, 0.35));
-    this.deliveries = dice.pick(List.of(0.03, 0.08, scheduler.isCrowded() ? 0.4 : 0.15));
+    // An erased record takes part in no other race, so most seeds erase none.
+    this.erasures = dice.chance(0.25) ? 0.1 : 0;
+    this.deliveries =
+        erasures > 0 ? 0.4 : dice.pick(List.of(0.03, 0.08, scheduler.isCrowded() ? 0.4 : 0.15));
     int roll = dice.between(0, 99);
     if (roll < 90) {
       casts.add(PulledCast.random(site));
@@ -127,7 +131,9 @@ public final class Simulator {
   }
 
   private void startJob() {
-    if (dice.chance(people)) {
+    if (dice.chance(erasures)) {
+      operators.startErasure(dice.pick(casts));
+    } else if (dice.chance(people)) {
       operators.startJob(dice.pick(casts));
     } else if (dice.chance(deliveries)) {
       downstream.startJob();
@@ -142,6 +148,7 @@ public final class Simulator {
     scheduler.drain();
     // Before the ledger moves on, since a later change would repair what a sink has missed.
     downstream.settle();
+    site.settleErasures();
     casts.forEach(Cast::settle);
     downstream.settle();
   }

@@ -52,6 +52,10 @@ final class Script implements AutoCloseable {
 
   /** The source has a feed and the records a, b and c, of which the ledger knows nothing yet. */
   Script(boolean trustsRecreation, boolean listsTrash) {
+    this(trustsRecreation, listsTrash, List.of("a", "b", "c"));
+  }
+
+  Script(boolean trustsRecreation, boolean listsTrash, List<String> ids) {
     var shape =
         new SourceShape(
             SourceShape.Events.ALL,
@@ -66,7 +70,7 @@ final class Script implements AutoCloseable {
             0,
             0,
             new Source.Traits(1, false));
-    source = new SimSource(scheduler, shape, List.of("a", "b", "c"));
+    source = new SimSource(scheduler, shape, ids);
     source.truth.ids().forEach(this::edit);
     Duration cadence = Duration.ofHours(2);
     cast =
