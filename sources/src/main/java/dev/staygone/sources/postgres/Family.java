@@ -18,7 +18,7 @@ record Family(Table table, List<Member> members) {
    * @param loggable whether it is an ordinary or partitioned table that writes to the WAL
    * @param identity the columns that the WAL gives of a deleted row
    * @param generated whether any of those is generated, and so not published
-   * @param policies changes with its row security
+   * @param stamp changes with its policies, and each time that it is attached
    */
   record Member(
       long oid,
@@ -29,7 +29,7 @@ record Family(Table table, List<Member> members) {
       boolean hasPrimaryKey,
       List<String> identity,
       boolean generated,
-      String policies) {}
+      String stamp) {}
 
   static Family of(Session session, Table table) throws SQLException {
     return new Family(
@@ -43,7 +43,9 @@ record Family(Table table, List<Member> members) {
                    exists (select from pg_index
                            where indrelid = c.oid and indisprimary and indisvalid and indimmediate),
                    coalesce(identity.names, '{}'), coalesce(identity.generated, false),
-                   array(select p.oid || ' ' || p.xmin from pg_policy p where polrelid = c.oid order by 1)::text
+                   array(select p.oid || ' ' || p.xmin from pg_policy p where polrelid = c.oid
+                         union all select i.xmin::text from pg_inherits i where inhrelid = c.oid
+                         order by 1)::text
             from family join pg_class c on c.oid = member join pg_namespace n on n.oid = relnamespace,
             lateral (
               select array_agg(attname::text) as names, bool_or(attgenerated <> '') as generated
@@ -84,7 +86,7 @@ record Family(Table table, List<Member> members) {
     return Fingerprint.of(
         table.shape(),
         String.valueOf(table.rowSecurity()),
-        members.stream().map(member -> member.oid() + member.policies()).toList().toString());
+        members.stream().map(member -> member.oid() + member.stamp()).toList().toString());
   }
 
   /**

@@ -84,7 +84,7 @@ final class Server implements AutoCloseable {
   Connection replication() throws SQLException {
     PGSimpleDataSource source = dataSource();
     source.setReplication("database");
-    source.setAssumeMinServerVersion("13");
+    source.setAssumeMinServerVersion("14");
     source.setPreferQueryMode(PreferQueryMode.SIMPLE);
     return connect(source);
   }
@@ -102,8 +102,8 @@ final class Server implements AutoCloseable {
   private static Connection connect(PGSimpleDataSource source) throws SQLException {
     Connection connection = source.getConnection();
     try {
-      if (connection.getMetaData().getDatabaseMajorVersion() < 13) {
-        throw Problem.failed("The source's PostgreSQL is older than version 13.", "Upgrade it.");
+      if (connection.getMetaData().getDatabaseMajorVersion() < 14) {
+        throw Problem.failed("The source's PostgreSQL is older than version 14.", "Upgrade it.");
       }
       new Session(connection).execute(SESSION);
       return connection;
