@@ -26,11 +26,13 @@ public final class Main implements Runnable {
           new DeliveryBenchmark(),
           new ErasureBenchmark(),
           new ConsoleBenchmark(),
+          new FeedLatencyBenchmark(),
+          new FeedTransactionBenchmark(),
           new GateBenchmark(),
           new ReconcileBenchmark(),
           new ApiBenchmark());
 
-  private static final boolean HAS_SERVER = System.getenv("STAYGONE_TEST_POSTGRES") != null;
+  static final boolean HAS_SERVER = System.getenv("STAYGONE_TEST_POSTGRES") != null;
 
   @Spec private CommandSpec spec;
 

@@ -31,12 +31,16 @@ final class ServeProcess implements AutoCloseable {
 
   /** Serves the config in this folder. The secret is that of an operator's token. */
   ServeProcess(Path folder, String secret) {
+    this(folder, secret, 128);
+  }
+
+  ServeProcess(Path folder, String secret, int heapMib) {
     this.secret = secret;
     try {
       process =
           new ProcessBuilder(
                   TOOLS.resolve("java").toString(),
-                  "-Xmx128m",
+                  "-Xmx" + heapMib + "m",
                   "-cp",
                   System.getProperty("java.class.path"),
                   dev.staygone.app.cli.Main.class.getName(),

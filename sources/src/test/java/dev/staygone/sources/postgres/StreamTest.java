@@ -132,7 +132,11 @@ class StreamTest {
     assertThat(follower.drain()).containsExactly("1", "11");
     assertThat(follower.anything).isFalse();
 
-    for (String change : List.of("truncate low", "alter table parts detach partition high; delete from high; alter table parts attach partition high default", "drop table high")) {
+    for (String change :
+        List.of(
+            "truncate low",
+            "alter table parts detach partition high; delete from high; alter table parts attach partition high default",
+            "drop table high")) {
       table.execute(change);
       assertThat(follower.drain()).isSubsetOf("11");
       assertThat(follower.anything).as(change).isTrue();

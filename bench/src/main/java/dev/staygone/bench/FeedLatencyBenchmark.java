@@ -1,0 +1,172 @@
+package dev.staygone.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.deliver.LiveHits;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** From a DELETE's commit until no search may return the row, during 1,000 changes a second. */
+final class FeedLatencyBenchmark implements Measurement {
+  private static final int PER_SECOND = 1000;
+  private static final int WRITERS = 8;
+  private static final Duration LOOK_EVERY = Duration.ofMillis(20);
+
+  /** Change {@code n} takes the statement at {@code n % 3}, and concerns row {@code n}. */
+  private static final List<String> CHANGES =
+      List.of(
+          "delete from orders where id = ?",
+          "update orders set body = " + FollowedTable.BODY + " where id = ?",
+          "insert into orders values (-(?::bigint), " + FollowedTable.BODY + ")");
+
+  @Override
+  public String name() {
+    return "feed-latency";
+  }
+
+  @Override
+  public void print(Setup setup, Consumer<String> lines) {
+    if (!Main.HAS_SERVER) {
+      lines.accept(FollowedTable.NO_SERVER);
+      return;
+    }
+    lines.accept(
+        "| changes/s | deletions | median | p99 | slowest | bare stream: median, p99 | ratio at p99 |");
+    lines.accept("|--:|--:|--:|--:|--:|--:|--:|");
+    int changes = Math.max(CHANGES.size(), setup.rows());
+    for (int round = 0; round < setup.rounds(); round++) {
+      lines.accept(
+          setup.inFolder(
+              folder -> {
+                try (FollowedTable orders = new FollowedTable(folder, changes)) {
+                  return new Round(orders, changes).run();
+                }
+              }));
+    }
+  }
+
+  /** Times are those of {@link System#nanoTime}, by the deleted row's ID. */
+  private static final class Round {
+    private final FollowedTable orders;
+    private final int changes;
+    private final int deletions;
+    private final AtomicInteger next = new AtomicInteger();
+    private final Map<String, Long> sent = new ConcurrentHashMap<>();
+    private final Set<String> retrievable = ConcurrentHashMap.newKeySet();
+    private final Map<String, Long> gone = new ConcurrentHashMap<>();
+    private final Map<String, Long> streamed = new ConcurrentHashMap<>();
+
+    Round(FollowedTable orders, int changes) {
+      this.orders = orders;
+      this.changes = changes;
+      this.deletions = changes / CHANGES.size();
+    }
+
+    String run() {
+      ExecutorService threads = Executors.newCachedThreadPool();
+      try {
+        orders.readBare(id -> {});
+        long start = System.nanoTime();
+        CompletableFuture<Void> watchers =
+            CompletableFuture.allOf(
+                CompletableFuture.runAsync(this::watchLedger, threads),
+                CompletableFuture.runAsync(this::watchStream, threads));
+        Stream.generate(() -> CompletableFuture.runAsync(() -> write(start), threads))
+            .limit(WRITERS)
+            .toList()
+            .forEach(CompletableFuture::join);
+        double rate = changes * 1e9 / (System.nanoTime() - start);
+        orders.await(watchers::isDone);
+        watchers.join();
+        long rows = Long.parseLong(orders.table().column("select count(*) from orders").get(0));
+        orders.await(() -> orders.live() == rows && orders.isDelivered());
+        return String.format(
+            Locale.ROOT,
+            "| %,.0f | %,d | %,.0f ms | %,.0f ms | %,.0f ms | %,.0f ms, %,.0f ms | %.1f |",
+            rate,
+            deletions,
+            millis(gone, 0.5),
+            millis(gone, 0.99),
+            millis(gone, 1),
+            millis(streamed, 0.5),
+            millis(streamed, 0.99),
+            millis(gone, 0.99) / millis(streamed, 0.99));
+      } finally {
+        threads.shutdownNow();
+      }
+    }
+
+    /**
+     * Each change is a transaction of its own, sent at its time however far behind the service is.
+     */
+    private void write(long start) {
+      try (Connection connection = orders.table().database().connect()) {
+        for (int n = next.incrementAndGet(); n <= changes; n = next.incrementAndGet()) {
+          LockSupport.parkNanos(start + n * 1_000_000_000L / PER_SECOND - System.nanoTime());
+          if (n % CHANGES.size() == 0) {
+            sent.put(String.valueOf(n), System.nanoTime());
+            retrievable.add(String.valueOf(n));
+          }
+          try (PreparedStatement change =
+              connection.prepareStatement(CHANGES.get(n % CHANGES.size()))) {
+            change.setLong(1, n);
+            change.executeUpdate();
+          }
+        }
+      } catch (SQLException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    /** Makes the check that every search makes of its hits. */
+    private void watchLedger() {
+      while (gone.size() < deletions && !Thread.currentThread().isInterrupted()) {
+        List<String> asked = List.copyOf(retrievable);
+        Set<String> shown = LiveHits.among(orders.ledger(), asked, null);
+        long now = System.nanoTime();
+        for (String id : asked) {
+          if (!shown.contains(id)) {
+            gone.put(id, now);
+            retrievable.remove(id);
+          }
+        }
+        LockSupport.parkNanos(LOOK_EVERY.toNanos());
+      }
+    }
+
+    private void watchStream() {
+      while (streamed.size() < deletions && !Thread.currentThread().isInterrupted()) {
+        orders.readBare(
+            id -> {
+              if (sent.containsKey(id)) {
+                streamed.put(id, System.nanoTime());
+              }
+            });
+        LockSupport.parkNanos(orders.pace().toNanos());
+      }
+    }
+
+    private double millis(Map<String, Long> seen, double quantile) {
+      long[] nanos =
+          sent.entrySet().stream()
+              .mapToLong(it -> requireNonNull(seen.get(it.getKey())) - it.getValue())
+              .sorted()
+              .toArray();
+      return nanos[(int) Math.ceil(quantile * nanos.length) - 1] / 1e6;
+    }
+  }
+}
