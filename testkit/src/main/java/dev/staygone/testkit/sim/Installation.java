@@ -40,6 +40,9 @@ final class Installation implements AutoCloseable {
   final Delivery delivery;
 
   private final ErasureOracle erasures;
+
+  /** Keeps every job that parses a document waiting there. */
+  boolean parserHeld;
   private final Scratch dataDir = new Scratch();
   private final List<Mirror> mirrors = new ArrayList<>();
   private final List<Observer> observers = new ArrayList<>();
@@ -78,6 +81,7 @@ final class Installation implements AutoCloseable {
   private Processor.Result process(Content content) {
     if (content instanceof Content.Document) {
       scheduler.slowStep("parses a document", 0.5);
+      scheduler.await(() -> !parserHeld);
     }
     return Page.process(content);
   }

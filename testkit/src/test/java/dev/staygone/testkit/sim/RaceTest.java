@@ -6,6 +6,8 @@ import dev.staygone.gate.Cause;
 import dev.staygone.reconcile.Rotation;
 import dev.staygone.review.Item;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -102,6 +104,32 @@ class RaceTest {
       restore.release();
 
       assertThat(script.ledgerHas("a").isLive()).isFalse();
+    }
+  }
+
+  @Test
+  void textThatWasBeingParsedDuringAnErasureIsNotCached() {
+    String id = "to-be-erased";
+    try (Script script = new Script(true, false, List.of(id))) {
+      script.sync();
+      script.site.parserHeld = true;
+      AtomicBoolean ended = new AtomicBoolean(true);
+      // Only some versions are documents.
+      while (ended.getAndSet(false)) {
+        script.edit(id);
+        script.run(job -> {
+          script.site.command().sync(Script.SOURCE);
+          ended.set(true);
+        });
+      }
+
+      script.run(job -> script.operators.erase(job, Script.SOURCE, id));
+      assertThat(script.site.erasures().pending()).isEmpty();
+      script.site.parserHeld = false;
+      script.run(job -> {});
+
+      assertThat(ended).isTrue();
+      script.site.settleErasures();
     }
   }
 }
