@@ -101,6 +101,9 @@ final class PushedOracle {
       barred.merge(id, before.generation(), Math::max);
       return;
     }
+    if (push instanceof Push.Write write && isNarrowedBy(write, before, now)) {
+      return;
+    }
     // A person can bring a record back at the very generation of its deletion.
     if ((approved || intent.equals(new Intent.Restore(id)))
         && now.generation() == before.generation()) {
@@ -121,6 +124,13 @@ final class PushedOracle {
     if (!approved && (push == null || (before.isDeleted() && !marked))) {
       throw Check.REVIVED.violated(change + " with no trusted path");
     }
+  }
+
+  /** A newer write that has to wait takes away the readers whom it does not name, and does no more. */
+  private static boolean isNarrowedBy(Push.Write write, Seen before, Seen now) {
+    Page old = before.page();
+    return old != null && requireNonNullElse(write.generation(), -1L) > before.generation()
+        && now.equals(new Seen(new Page(old.text(), old.readers().intersect(write.picture().readers())), null, before.generation()));
   }
 
   /** The writer must be told of exactly the writes that were read before a deletion. */
