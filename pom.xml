@@ -128,7 +128,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Dfile.encoding=UTF-8 -Dai.djl.offline=true</argLine>
+            <forkCount>2</forkCount>
+            <!-- Tests are too short to repay the optimising compiler. -->
+            <argLine>-Dfile.encoding=UTF-8 -Dai.djl.offline=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
               <!-- The tokenizer's library would otherwise contact the network. -->

@@ -217,8 +217,7 @@ public final class Home implements BeforeEachCallback, AfterEachCallback {
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path")));
+                "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
     command.addAll(javaOptions);
     command.add(Main.class.getName());
     command.addAll(List.of(args));

@@ -119,6 +119,7 @@ class ProcessTest {
   }
 
   @Test
+  @AtScale
   void aMillionRowsLoadAndReconcileInASmallHeap() throws Exception {
     home.configure("sources: {export: {type: file, path: all.csv}}", "sinks: {}");
     write("all.csv", "id", 0, 1_000_000, n -> "record-" + n);
@@ -132,6 +133,7 @@ class ProcessTest {
   }
 
   @Test
+  @AtScale
   void aBatchOfAMillionRowsRunsInASmallHeap() throws Exception {
     home.configure("sources: {catalog: {type: push}}", "sinks: {}");
     write("batch.csv", "id,generation,text", 0, 1_000_000, n -> "record-" + n + ",1,text " + n);

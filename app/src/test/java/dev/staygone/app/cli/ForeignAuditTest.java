@@ -3,6 +3,7 @@ package dev.staygone.app.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.app.AtScale;
 import dev.staygone.app.Home;
 import dev.staygone.testkit.wiki.Call;
 import dev.staygone.testkit.wiki.FakeWiki;
@@ -156,6 +157,7 @@ class ForeignAuditTest {
   }
 
   @Test
+  @AtScale
   void aMillionRowsAreAuditedInASmallHeap() throws Exception {
     sql("delete from chunks");
     sql(
