@@ -217,7 +217,9 @@ public final class Home implements BeforeEachCallback, AfterEachCallback {
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path")));
     command.addAll(javaOptions);
     command.add(Main.class.getName());
     command.addAll(List.of(args));

@@ -43,6 +43,7 @@ final class Installation implements AutoCloseable {
 
   /** Keeps every job that parses a document waiting there. */
   boolean parserHeld;
+
   private final Scratch dataDir = new Scratch();
   private final List<Mirror> mirrors = new ArrayList<>();
   private final List<Observer> observers = new ArrayList<>();

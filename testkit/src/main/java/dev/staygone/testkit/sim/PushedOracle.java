@@ -126,11 +126,18 @@ final class PushedOracle {
     }
   }
 
-  /** A newer write that has to wait takes away the readers whom it does not name, and does no more. */
+  /**
+   * A newer write that has to wait takes away the readers whom it does not name, and does no more.
+   */
   private static boolean isNarrowedBy(Push.Write write, Seen before, Seen now) {
     Page old = before.page();
-    return old != null && requireNonNullElse(write.generation(), -1L) > before.generation()
-        && now.equals(new Seen(new Page(old.text(), old.readers().intersect(write.picture().readers())), null, before.generation()));
+    return old != null
+        && requireNonNullElse(write.generation(), -1L) > before.generation()
+        && now.equals(
+            new Seen(
+                new Page(old.text(), old.readers().intersect(write.picture().readers())),
+                null,
+                before.generation()));
   }
 
   /** The writer must be told of exactly the writes that were read before a deletion. */

@@ -117,10 +117,11 @@ class RaceTest {
       // Only some versions are documents.
       while (ended.getAndSet(false)) {
         script.edit(id);
-        script.run(job -> {
-          script.site.command().sync(Script.SOURCE);
-          ended.set(true);
-        });
+        script.run(
+            job -> {
+              script.site.command().sync(Script.SOURCE);
+              ended.set(true);
+            });
       }
 
       script.run(job -> script.operators.erase(job, Script.SOURCE, id));
