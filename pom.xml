@@ -23,6 +23,7 @@
   </modules>
 
   <properties>
+    <forkCount>2</forkCount>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <aws.version>2.59.7</aws.version>
@@ -128,7 +129,6 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <forkCount>2</forkCount>
             <!-- Tests are too short to repay the optimising compiler. -->
             <argLine>-Dfile.encoding=UTF-8 -Dai.djl.offline=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <environmentVariables>

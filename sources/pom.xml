@@ -10,6 +10,11 @@
   <artifactId>staygone-sources</artifactId>
   <description>One package for each kind of source.</description>
 
+  <properties>
+    <!-- Two tests change settings of the whole PostgreSQL server, under any other's feet. -->
+    <forkCount>1</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.staygone</groupId>
