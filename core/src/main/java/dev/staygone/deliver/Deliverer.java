@@ -40,6 +40,8 @@ public final class Deliverer {
   /** How many batches of new changes may go ahead of each batch of an embedding backlog. */
   private static final int BATCHES_AHEAD = 4;
 
+  private static final int SMALLEST_SLICE = 16;
+  private static final Duration SLICE_TIME = Duration.ofMillis(300);
   private static final Duration FIRST_RETRY = Duration.ofMinutes(5);
   private static final Duration LONGEST_RETRY = Duration.ofHours(24);
 
@@ -51,6 +53,7 @@ public final class Deliverer {
   private final Progress progress;
   private final Map<Integer, Long> latestFences = new HashMap<>();
   private final Map<String, Long> deadLetters = new HashMap<>();
+  private int slice = SMALLEST_SLICE;
   private long delivered;
   private long refused;
   private boolean claimed;
@@ -159,10 +162,30 @@ public final class Deliverer {
           embedding == null
               ? packer.pack(source, choose, BYTES)
               : embedding.addVectors(source, packer.pack(source, choose, BYTES_TO_EMBED).parcels());
-      if (!batch.parcels().isEmpty()) {
-        holdingSink(() -> sendUnmoved(source, batch.parcels()));
-      }
+      sendInSlices(source, batch.parcels());
       return batch.items();
+    }
+  }
+
+  /** A vector index can take seconds over one batch, which no deletion should wait for. */
+  private void sendInSlices(SourceLedger source, List<Parcel> parcels) {
+    List<Parcel> left = parcels;
+    while (embedding != null && left.size() > slice) {
+      List<Parcel> some = left.subList(0, slice);
+      left = left.subList(slice, left.size());
+      Instant began = ledger.now();
+      holdingSink(() -> sendUnmoved(source, some));
+      Duration took = Duration.between(began, ledger.now());
+      if (took.compareTo(SLICE_TIME) > 0) {
+        slice = Math.max(SMALLEST_SLICE, slice / 2);
+      } else if (took.compareTo(SLICE_TIME.dividedBy(2)) < 0) {
+        slice *= 2;
+      }
+      withdraw();
+    }
+    List<Parcel> last = left;
+    if (!last.isEmpty()) {
+      holdingSink(() -> sendUnmoved(source, last));
     }
   }
 
