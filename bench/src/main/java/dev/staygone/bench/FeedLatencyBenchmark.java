@@ -7,23 +7,29 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** From a DELETE's commit until no search may return the row, during 1,000 changes a second. */
 final class FeedLatencyBenchmark implements Measurement {
   private static final int PER_SECOND = 1000;
   private static final int WRITERS = 8;
+  private static final int STRETCHES = 4;
+  private static final int LOOK_AT = 100;
   private static final Duration LOOK_EVERY = Duration.ofMillis(20);
 
   /** Change {@code n} takes the statement at {@code n % 3}, and concerns row {@code n}. */
@@ -45,9 +51,9 @@ final class FeedLatencyBenchmark implements Measurement {
       return;
     }
     lines.accept(
-        "| changes/s | deletions | median | p99 | slowest | bare stream: median, p99 | ratio at p99 |");
-    lines.accept("|--:|--:|--:|--:|--:|--:|--:|");
-    int changes = Math.max(CHANGES.size(), setup.rows());
+        "| stretch | changes/s | median | p99 | slowest | bare stream: median, p99 | ratio at p99 |");
+    lines.accept("|---|--:|--:|--:|--:|--:|--:|");
+    int changes = Math.max(CHANGES.size() * STRETCHES, setup.rows());
     for (int round = 0; round < setup.rounds(); round++) {
       lines.accept(
           setup.inFolder(
@@ -66,7 +72,8 @@ final class FeedLatencyBenchmark implements Measurement {
     private final int deletions;
     private final AtomicInteger next = new AtomicInteger();
     private final Map<String, Long> sent = new ConcurrentHashMap<>();
-    private final Set<String> retrievable = ConcurrentHashMap.newKeySet();
+    private final Set<String> retrievable =
+        new ConcurrentSkipListSet<>(Comparator.comparing(Integer::valueOf));
     private final Map<String, Long> gone = new ConcurrentHashMap<>();
     private final Map<String, Long> streamed = new ConcurrentHashMap<>();
 
@@ -94,20 +101,34 @@ final class FeedLatencyBenchmark implements Measurement {
         watchers.join();
         long rows = Long.parseLong(orders.table().column("select count(*) from orders").get(0));
         orders.await(() -> orders.live() == rows && orders.isDelivered());
-        return String.format(
-            Locale.ROOT,
-            "| %,.0f | %,d | %,.0f ms | %,.0f ms | %,.0f ms | %,.0f ms, %,.0f ms | %.1f |",
-            rate,
-            deletions,
-            millis(gone, 0.5),
-            millis(gone, 0.99),
-            millis(gone, 1),
-            millis(streamed, 0.5),
-            millis(streamed, 0.99),
-            millis(gone, 0.99) / millis(streamed, 0.99));
+        return IntStream.range(0, STRETCHES)
+            .mapToObj(stretch -> row(stretch, rate))
+            .collect(Collectors.joining("\n"));
       } finally {
         threads.shutdownNow();
       }
+    }
+
+    /** The first stretches show a service whose code is still being compiled. */
+    private String row(int stretch, double rate) {
+      long from = (long) changes * stretch / STRETCHES;
+      long to = (long) changes * (stretch + 1) / STRETCHES;
+      List<String> ids =
+          sent.keySet().stream()
+              .filter(id -> Long.parseLong(id) > from && Long.parseLong(id) <= to)
+              .toList();
+      return String.format(
+          Locale.ROOT,
+          "| %d to %d s | %,.0f | %,.0f ms | %,.0f ms | %,.0f ms | %,.0f ms, %,.0f ms | %.1f |",
+          from / PER_SECOND,
+          to / PER_SECOND,
+          rate,
+          millis(ids, gone, 0.5),
+          millis(ids, gone, 0.99),
+          millis(ids, gone, 1),
+          millis(ids, streamed, 0.5),
+          millis(ids, streamed, 0.99),
+          millis(ids, gone, 0.99) / millis(ids, streamed, 0.99));
     }
 
     /**
@@ -132,10 +153,13 @@ final class FeedLatencyBenchmark implements Measurement {
       }
     }
 
-    /** Makes the check that every search makes of its hits. */
+    /**
+     * Makes the check that every search makes of its hits. It takes the oldest first, since
+     * checking all would starve the service.
+     */
     private void watchLedger() {
       while (gone.size() < deletions && !Thread.currentThread().isInterrupted()) {
-        List<String> asked = List.copyOf(retrievable);
+        List<String> asked = retrievable.stream().limit(LOOK_AT).toList();
         Set<String> shown = LiveHits.among(orders.ledger(), asked, null);
         long now = System.nanoTime();
         for (String id : asked) {
@@ -144,7 +168,9 @@ final class FeedLatencyBenchmark implements Measurement {
             retrievable.remove(id);
           }
         }
-        LockSupport.parkNanos(LOOK_EVERY.toNanos());
+        if (asked.size() < LOOK_AT || shown.size() > LOOK_AT / 2) {
+          LockSupport.parkNanos(LOOK_EVERY.toNanos());
+        }
       }
     }
 
@@ -160,10 +186,10 @@ final class FeedLatencyBenchmark implements Measurement {
       }
     }
 
-    private double millis(Map<String, Long> seen, double quantile) {
+    private double millis(List<String> ids, Map<String, Long> seen, double quantile) {
       long[] nanos =
-          sent.entrySet().stream()
-              .mapToLong(it -> requireNonNull(seen.get(it.getKey())) - it.getValue())
+          ids.stream()
+              .mapToLong(id -> requireNonNull(seen.get(id)) - requireNonNull(sent.get(id)))
               .sorted()
               .toArray();
       return nanos[(int) Math.ceil(quantile * nanos.length) - 1] / 1e6;
