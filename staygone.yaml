@@ -1,3 +1,3 @@
 # Mirrors this project's own manual into a Lucene index under .staygone/.
 sources:
-  docs: {type: folder, path: ./docs, include: ["*.md"]}
+  docs: {type: folder, path: ./docs}

@@ -9,7 +9,6 @@ import dev.langchain4j.data.segment.TextSegment;
 import dev.langchain4j.exception.UnsupportedFeatureException;
 import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
 import dev.langchain4j.store.embedding.EmbeddingStore;
-import dev.staygone.gate.Change;
 import dev.staygone.langchain4j.EmbeddingStoreProvider;
 import dev.staygone.spi.Copy;
 import dev.staygone.spi.Embedder;
