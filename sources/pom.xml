@@ -10,11 +10,6 @@
   <artifactId>staygone-sources</artifactId>
   <description>One package for each kind of source.</description>
 
-  <properties>
-    <!-- Two tests change settings of the whole PostgreSQL server, under any other's feet. -->
-    <forkCount>1</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.staygone</groupId>
@@ -59,4 +54,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Two tests change settings of the whole PostgreSQL server, under any other's feet. -->
+    <profile>
+      <id>with-postgres</id>
+      <activation>
+        <property>
+          <name>env.STAYGONE_TEST_POSTGRES</name>
+        </property>
+      </activation>
+      <properties>
+        <forkCount>1</forkCount>
+      </properties>
+    </profile>
+  </profiles>
 </project>

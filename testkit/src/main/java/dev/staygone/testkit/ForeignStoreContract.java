@@ -62,6 +62,10 @@ public abstract class ForeignStoreContract {
 
   @AfterEach
   final void closeStore() {
+    // A test whose server is missing was skipped before it had one.
+    if (fixture == null) {
+      return;
+    }
     try {
       store.close();
     } finally {

@@ -50,6 +50,10 @@ public abstract class SinkContract {
 
   @AfterEach
   final void closeStore() {
+    // A test whose server is missing was skipped before it had one.
+    if (store == null) {
+      return;
+    }
     try {
       sink.close();
     } finally {
