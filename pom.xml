@@ -4,7 +4,7 @@
 
   <groupId>dev.staygone</groupId>
   <artifactId>staygone</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Staygone</name>
   <description>A sync engine that makes deleted records go away and stay away.</description>
@@ -15,6 +15,7 @@
     <module>sources</module>
     <module>sinks</module>
     <module>content</module>
+    <module>temporal</module>
     <module>app</module>
     <module>langchain4j</module>
     <module>examples/langchain4j</module>
@@ -150,6 +151,38 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <!-- Only the public API. -->
+            <sourceFileIncludes>
+              <sourceFileInclude>dev/staygone/api/*.java</sourceFileInclude>
+              <sourceFileInclude>dev/staygone/langchain4j/*.java</sourceFileInclude>
+            </sourceFileIncludes>
+            <doclint>all,-missing</doclint>
+            <detectJavaApiLink>false</detectJavaApiLink>
+            <detectOfflineLinks>false</detectOfflineLinks>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

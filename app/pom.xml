@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.staygone</groupId>
     <artifactId>staygone</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
   <artifactId>staygone-app</artifactId>
   <description>Config, command line, HTTP API, pagers and wiring.</description>
@@ -29,6 +29,11 @@
     <dependency>
       <groupId>dev.staygone</groupId>
       <artifactId>staygone-content</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.staygone</groupId>
+      <artifactId>staygone-temporal</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

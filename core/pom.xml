@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.staygone</groupId>
     <artifactId>staygone</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
   <artifactId>staygone-core</artifactId>
   <description>The gate, the ledger, sync, reconciliation and delivery.</description>
@@ -43,4 +43,25 @@
       <version>13.13.0</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>sources-and-javadoc</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.staygone</groupId>
     <artifactId>staygone</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
   <artifactId>staygone-sources</artifactId>
   <description>One package for each kind of source.</description>

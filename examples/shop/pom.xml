@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.staygone</groupId>
     <artifactId>staygone</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>staygone-example-shop</artifactId>

@@ -1,6 +1,7 @@
 package dev.staygone.app;
 
 import dev.staygone.app.config.Config;
+import dev.staygone.app.config.Fleet;
 import dev.staygone.app.config.SourceConfig;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SigningKey;
@@ -11,7 +12,6 @@ import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.FollowUp;
 import dev.staygone.engine.Service;
-import dev.staygone.erase.ErasureJob;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.mirror.Mirror;
@@ -53,8 +53,13 @@ public final class Installation implements AutoCloseable {
         Ledger.open(config.ledger().open(), config.hashKeyFile(), clock, new SecureRandom());
     try {
       SigningKey key = SigningKey.open(ledger, config.erasure().signingKeyFile());
-      List<String> replayed = ledger.keepJournal(config.erasure().journalDir());
-      Workspace workspace = new Workspace(config.dataDir(), Workspace.WIDTH, progress);
+      List<String> replayed = ledger.keepJournal(config.openJournal());
+      Fleet fleet = config.fleet();
+      if (fleet != null) {
+        fleet.turns().keepIn(ledger);
+      }
+      Workspace workspace =
+          new Workspace(config.dataDir(), Workspace.WIDTH, progress, fleet != null);
       Mirrors mirrors =
           new Mirrors(
               config.sources().entrySet().stream()
@@ -149,18 +154,7 @@ public final class Installation implements AutoCloseable {
 
   /** A service for this installation, not yet started. */
   public Service service(Service.Log log) {
-    Service service = new Service(engine, config.alerting().heartbeat(), log);
-    Audits audits = audits().with(service.engine());
-    for (Destination to : engine.delivery().destinations()) {
-      service.addJob(
-          "audit of " + to.name(),
-          () -> audits.repairWhatIsDue(to, engine.mirrors().all(), log::warn));
-    }
-    service.addJob(
-        "erasure",
-        new ErasureJob(
-            erasure.with(service.engine()).requests(), engine.ledger(), config.erasure().window()));
-    return service;
+    return new Services(this, log).local();
   }
 
   /** Runs the audits that are due, for an installation that is run by cron. */

@@ -3,11 +3,17 @@ package dev.staygone.app;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -20,7 +26,11 @@ class ArchitectureTest {
     "dev.staygone.sources..", "dev.staygone.sinks..", "dev.staygone.content.."
   };
   private static final String[] OUTSIDE_CORE = {
-    "dev.staygone.sources..", "dev.staygone.sinks..", "dev.staygone.content..", "dev.staygone.app.."
+    "dev.staygone.sources..",
+    "dev.staygone.sinks..",
+    "dev.staygone.content..",
+    "dev.staygone.temporal..",
+    "dev.staygone.app.."
   };
 
   @Test
@@ -103,5 +113,19 @@ class ArchitectureTest {
         .orShould()
         .callMethod(System.class, "currentTimeMillis")
         .check(PRODUCT);
+  }
+
+  @Test
+  void everyPackageButThePublicApiSaysThatItIsInternal() throws IOException {
+    for (String module : List.of("core", "sources", "sinks", "content", "temporal", "app")) {
+      try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java"))) {
+        for (Path folder :
+            files.filter(Files::isRegularFile).map(Path::getParent).distinct().toList()) {
+          assertThat(Files.readString(folder.resolve("package-info.java")).contains("Internal"))
+              .as("%s", folder)
+              .isEqualTo(!folder.endsWith("staygone/api"));
+        }
+      }
+    }
   }
 }

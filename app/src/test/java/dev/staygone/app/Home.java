@@ -213,6 +213,11 @@ public final class Home implements BeforeEachCallback, AfterEachCallback {
 
   /** Starts a command as a process of its own, with its output in {@code process.log}. */
   public Process start(List<String> javaOptions, String... args) throws IOException {
+    return startIn(folder, javaOptions, args);
+  }
+
+  /** The same, in another folder. */
+  public Process startIn(Path place, List<String> javaOptions, String... args) throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -225,9 +230,9 @@ public final class Home implements BeforeEachCallback, AfterEachCallback {
     command.addAll(List.of(args));
     Process process =
         new ProcessBuilder(command)
-            .directory(folder.toFile())
+            .directory(place.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("process.log").toFile())
+            .redirectOutput(place.resolve("process.log").toFile())
             .start();
     own(() -> process.destroyForcibly().waitFor());
     return process;

@@ -84,10 +84,7 @@ class ProcessTest {
 
   @Test
   void afterAFullDiskTheNextRunAgrees() throws Exception {
-    Path disk = Files.createDirectory(home.folder.resolve(".staygone"));
-    boolean mounted = system("mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", disk.toString());
-    assumeTrue(mounted, "mounting a small disk needs root");
-    home.own(() -> system("umount", "-l", disk.toString()));
+    Path disk = smallDisk();
     home.configure(EXPORT);
     export(0, 4000, "first");
     home.json(0, "sync");
@@ -108,6 +105,38 @@ class ProcessTest {
       home.json(0, "sync");
       assertIndexAndLedgerHold(4000, "round" + round);
     }
+  }
+
+  @Test
+  void aFullDiskDuringALargeListingFailsThePassAndLeavesNoFile() throws Exception {
+    Path disk = smallDisk();
+    home.configure(EXPORT);
+    export(0, 10, "first");
+    home.json(0, "sync");
+    export(5, 100_000, "second");
+    Path filler =
+        Files.write(
+            disk.resolve("filler"),
+            new byte[(int) Files.getFileStore(disk).getUsableSpace() - 2_000_000]);
+    long room = Files.getFileStore(disk).getUsableSpace();
+
+    assertThat(home.text(1, "reconcile"))
+        .containsIgnoringCase("no space left")
+        .contains("0 deleted");
+
+    assertThat(disk.resolve("listings")).isEmptyDirectory();
+    // The export's own index of rows has no name, and would show only here.
+    assertThat(Files.getFileStore(disk).getUsableSpace()).isGreaterThan(room - 100_000);
+    Files.delete(filler);
+    assertIndexAndLedgerHold(10, "first");
+  }
+
+  private Path smallDisk() throws Exception {
+    Path disk = Files.createDirectory(home.folder.resolve(".staygone"));
+    boolean mounted = system("mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", disk.toString());
+    assumeTrue(mounted, "mounting a small disk needs root");
+    home.own(() -> system("umount", "-l", disk.toString()));
+    return disk;
   }
 
   private static boolean system(String... command) throws InterruptedException {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
-import dev.staygone.gate.Change;
 import dev.staygone.sinks.lucene.LuceneSinkType;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Embedder;

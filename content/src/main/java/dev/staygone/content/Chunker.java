@@ -130,6 +130,13 @@ final class Chunker {
         break;
       }
       boolean early = words < MAX_WORDS / 3 && at < MAX_CHARS / 3;
+      // Between two plain letters is the worst of places, and most places are such.
+      if (next == at
+          && best.compareTo(Cut.LETTER) > 0
+          && isPlain(window[at - 1])
+          && isPlain(window[at])) {
+        continue;
+      }
       Cut cut = next > at ? acrossSpace(at, next) : withinWord(at);
       cut = early ? cut.early() : cut;
       int order = cut.compareTo(best);
@@ -198,6 +205,10 @@ final class Chunker {
   }
 
   private static boolean isSpace(char c) {
-    return Character.isWhitespace(c) || Character.isSpaceChar(c);
+    return (c <= ' ' || c > '~') && (Character.isWhitespace(c) || Character.isSpaceChar(c));
+  }
+
+  private static boolean isPlain(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
   }
 }

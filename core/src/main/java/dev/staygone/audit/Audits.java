@@ -106,6 +106,20 @@ public final class Audits {
     }
   }
 
+  /** Makes every audit of our own sinks due. */
+  public void callForAll() {
+    for (Mirror mirror : engine.mirrors().all()) {
+      mirror
+          .ledger()
+          .update(
+              tx ->
+                  engine
+                      .delivery()
+                      .destinations()
+                      .forEach(to -> tx.audits().put(to.id(), AuditLog.Entry.DUE)));
+    }
+  }
+
   /** Faults that a person found and did not fix are due at once. */
   private boolean isDue(SourceLedger source, Destination to) {
     Optional<AuditLog.Entry> latest = source.read(tables -> tables.audits().latest(to.id()));

@@ -10,10 +10,12 @@ import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.ledger.Waits;
+import dev.staygone.parallel.Ahead;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
+import dev.staygone.sync.Workspace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -33,15 +35,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Deliverer {
   private static final int URGENT_ROWS = 10_000;
-  private static final int ROWS = 5000;
+  private static final int ROWS = 10_000;
   static final int BYTES = 4 << 20;
   private static final int BYTES_TO_EMBED = 256 << 10;
 
   /** How many batches of new changes may go ahead of each batch of an embedding backlog. */
   private static final int BATCHES_AHEAD = 4;
 
-  private static final int SMALLEST_SLICE = 16;
-  private static final Duration SLICE_TIME = Duration.ofMillis(300);
   private static final Duration FIRST_RETRY = Duration.ofMinutes(5);
   private static final Duration LONGEST_RETRY = Duration.ofHours(24);
 
@@ -50,10 +50,10 @@ public final class Deliverer {
   private final Packer packer;
   private final @Nullable Embedding embedding;
   private final @Nullable String space;
-  private final Progress progress;
+  private final Workspace workspace;
   private final Map<Integer, Long> latestFences = new HashMap<>();
   private final Map<String, Long> deadLetters = new HashMap<>();
-  private int slice = SMALLEST_SLICE;
+  private Slicer slicer;
   private long delivered;
   private long refused;
   private boolean claimed;
@@ -64,13 +64,20 @@ public final class Deliverer {
       Destination to,
       Packer packer,
       @Nullable Embedder embedder,
-      Progress progress) {
+      Workspace workspace) {
     this.ledger = ledger;
     this.to = to;
     this.packer = packer;
     this.embedding = embedder == null ? null : new Embedding(embedder);
     this.space = embedder == null ? null : embedder.space().name();
-    this.progress = progress;
+    this.workspace = workspace;
+    this.slicer = embedder == null ? Slicer.none() : Slicer.forVectors();
+  }
+
+  /** Gives up some speed, so that no deletion waits long behind a backlog. A service does that. */
+  public Deliverer inShortWrites() {
+    slicer = embedding == null ? Slicer.forText() : slicer;
+    return this;
   }
 
   /** Delivers deletions and narrowings, which need no parser. */
@@ -121,95 +128,121 @@ public final class Deliverer {
   private void deliverContent(SourceLedger source) {
     long backlog = source.read(tables -> tables.outbox().backlog(to.id()));
     try (Progress.Task task =
-        progress.start(source.name() + ": delivering to " + to.name(), backlog)) {
-      int rows = embedding == null ? ROWS : embedding.piecesInBatch();
-      for (Hash after = Hash.ZERO; ; withdraw()) {
-        if (embedding != null) {
-          ledger.sources().forEach(any -> deliverNewest(any, rows));
-        }
-        Hash from = after;
-        List<Outbox.Item> items =
-            deliverBatch(source, outbox -> outbox.due(to.id(), ledger.now(), from, rows));
-        if (items.isEmpty()) {
-          return;
-        }
-        after = items.get(items.size() - 1).key();
-        task.advance(items.size());
+        workspace.progress().start(source.name() + ": delivering to " + to.name(), backlog)) {
+      if (embedding == null) {
+        deliverText(source, task);
+      } else {
+        deliverVectors(source, embedding, task);
       }
     }
   }
 
+  private void deliverText(SourceLedger source, Progress.Task task) {
+    Function<Hash, Packed> packAfter =
+        after ->
+            packer.pack(source, outbox -> outbox.due(to.id(), ledger.now(), after, ROWS), BYTES);
+    try (Locks.Held unused = turnToPack()) {
+      for (Packed batch = packAfter.apply(Hash.ZERO); !batch.items().isEmpty(); ) {
+        Hash last = batch.lastKey();
+        // The next is packed while this one is sent, unless both might not fit in memory.
+        try (Ahead<Packed> next =
+            batch.characters() > 2L * BYTES ? null : workspace.ahead(() -> packAfter.apply(last))) {
+          sendInSlices(source, batch);
+          task.advance(batch.items().size());
+          withdraw();
+          batch = next == null ? packAfter.apply(last) : next.get();
+        }
+      }
+    }
+  }
+
+  private void deliverVectors(SourceLedger source, Embedding model, Progress.Task task) {
+    for (Hash after = Hash.ZERO; ; withdraw()) {
+      ledger.sources().forEach(any -> deliverNewest(any, model));
+      Hash from = after;
+      List<Outbox.Item> items =
+          embedAndSend(
+              source,
+              model,
+              outbox -> outbox.due(to.id(), ledger.now(), from, model.piecesInBatch()));
+      if (items.isEmpty()) {
+        return;
+      }
+      after = items.get(items.size() - 1).key();
+      task.advance(items.size());
+    }
+  }
+
   /** Search hides an edited record until it is delivered, and a backlog can take hours to embed. */
-  private void deliverNewest(SourceLedger source, int rows) {
+  private void deliverNewest(SourceLedger source, Embedding model) {
     long latest = source.read(tables -> tables.outbox().latestFence());
     long seen = requireNonNullElse(latestFences.put(source.id(), latest), latest);
     long before = latest + 1;
     for (int batch = 0; batch < BATCHES_AHEAD && before > seen + 1; batch++) {
       long upTo = before;
       List<Outbox.Item> items =
-          deliverBatch(source, outbox -> outbox.newest(to.id(), ledger.now(), seen, upTo, rows));
+          embedAndSend(
+              source,
+              model,
+              outbox -> outbox.newest(to.id(), ledger.now(), seen, upTo, model.piecesInBatch()));
       before = items.isEmpty() ? seen : items.get(items.size() - 1).fence();
     }
   }
 
   /** Returns those of the chosen items that were dealt with. */
-  private List<Outbox.Item> deliverBatch(
-      SourceLedger source, Function<Outbox, List<Outbox.Item>> choose) {
-    // A lock of its own, so that two processes do not pack the same batch and no deletion waits for
-    // a parser or a model.
-    try (Locks.Held unused = ledger.locks().acquire("pack-" + to.id())) {
-      Packed batch =
-          embedding == null
-              ? packer.pack(source, choose, BYTES)
-              : embedding.addVectors(source, packer.pack(source, choose, BYTES_TO_EMBED).parcels());
-      sendInSlices(source, batch.parcels());
+  private List<Outbox.Item> embedAndSend(
+      SourceLedger source, Embedding model, Function<Outbox, List<Outbox.Item>> choose) {
+    try (Locks.Held unused = turnToPack()) {
+      Packed batch = model.addVectors(source, packer.pack(source, choose, BYTES_TO_EMBED));
+      sendInSlices(source, batch);
       return batch.items();
     }
   }
 
-  /** A vector index can take seconds over one batch, which no deletion should wait for. */
-  private void sendInSlices(SourceLedger source, List<Parcel> parcels) {
-    List<Parcel> left = parcels;
-    while (embedding != null && left.size() > slice) {
-      List<Parcel> some = left.subList(0, slice);
-      left = left.subList(slice, left.size());
+  /** Not the sink's own lock, so that no deletion waits for a parser or a model. */
+  private Locks.Held turnToPack() {
+    return ledger.locks().acquire("pack-" + to.id());
+  }
+
+  private void sendInSlices(SourceLedger source, Packed batch) {
+    for (List<Parcel> left = batch.parcels(); !left.isEmpty(); ) {
+      List<Parcel> some = left.subList(0, Math.min(left.size(), slicer.size()));
+      left = left.subList(some.size(), left.size());
       Instant began = ledger.now();
-      holdingSink(() -> sendUnmoved(source, some));
-      Duration took = Duration.between(began, ledger.now());
-      if (took.compareTo(SLICE_TIME) > 0) {
-        slice = Math.max(SMALLEST_SLICE, slice / 2);
-      } else if (took.compareTo(SLICE_TIME.dividedBy(2)) < 0) {
-        slice *= 2;
+      holdingSink(() -> sendUnmoved(source, some, batch.latestFence()));
+      if (!left.isEmpty()) {
+        slicer.took(Duration.between(began, ledger.now()));
+        withdraw();
       }
-      withdraw();
-    }
-    List<Parcel> last = left;
-    if (!last.isEmpty()) {
-      holdingSink(() -> sendUnmoved(source, last));
     }
   }
 
-  private record Current(Catalog.SinkEntry sink, Map<Hash, Outbox.Item> items) {}
+  private record Current(Catalog.SinkEntry sink, List<Parcel> unmoved) {}
 
   /** Packing takes time, in which a record may have been deleted. */
-  private void sendUnmoved(SourceLedger source, List<Parcel> batch) {
-    List<Hash> keys = batch.stream().map(parcel -> parcel.item().key()).toList();
+  private void sendUnmoved(SourceLedger source, List<Parcel> batch, long packedAt) {
     Current current =
         source.read(
             tables ->
                 new Current(
                     tables.catalog().sink(to.name()).orElseThrow(),
-                    tables.outbox().find(to.id(), keys)));
+                    tables.outbox().latestFence() == packedAt
+                        ? batch
+                        : unmoved(tables.outbox(), batch)));
     followSpace(current.sink());
-    send(
-        source,
-        batch.stream()
-            .filter(
-                parcel -> {
-                  Outbox.Item item = current.items().get(parcel.item().key());
-                  return item != null && item.fence() == parcel.item().fence();
-                })
-            .toList());
+    send(source, current.unmoved());
+  }
+
+  private List<Parcel> unmoved(Outbox outbox, List<Parcel> batch) {
+    Map<Hash, Outbox.Item> items =
+        outbox.find(to.id(), batch.stream().map(parcel -> parcel.item().key()).toList());
+    return batch.stream()
+        .filter(
+            parcel -> {
+              Outbox.Item item = items.get(parcel.item().key());
+              return item != null && item.fence() == parcel.item().fence();
+            })
+        .toList();
   }
 
   private void withdraw() {

@@ -88,8 +88,7 @@ public final class Delivery {
 
   public Deliverer deliverer(Destination to) {
     Packer packer = new Packer(processor, workspace, !takingVectors().isEmpty());
-    return new Deliverer(
-        ledger, to, packer, to.sink().takesVectors() ? embedder : null, workspace.progress());
+    return new Deliverer(ledger, to, packer, to.sink().takesVectors() ? embedder : null, workspace);
   }
 
   /** Offers each live record as a sink without vectors would get it. Dead letters are left out. */

@@ -39,7 +39,8 @@ final class Embedding {
   }
 
   /** Deals with the first of these parcels. In an outage, those whose vectors are kept still go. */
-  Packed addVectors(SourceLedger source, List<Parcel> plain) {
+  Packed addVectors(SourceLedger source, Packed packed) {
+    List<Parcel> plain = packed.parcels();
     List<Outbox.Item> items = new ArrayList<>();
     List<Parcel> parcels = new ArrayList<>();
     List<Draft> drafts = new ArrayList<>();
@@ -66,7 +67,7 @@ final class Embedding {
       embedMissing(source, batch);
     }
     parcels.addAll(batch.finish());
-    return new Packed(items, parcels);
+    return new Packed(items, parcels, packed.latestFence());
   }
 
   private void embedMissing(SourceLedger source, VectorBatch batch) {

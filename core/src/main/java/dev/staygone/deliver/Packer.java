@@ -1,8 +1,10 @@
 package dev.staygone.deliver;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.staygone.ledger.Cache;
-import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Outbox;
+import dev.staygone.ledger.Pictures;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.spi.Content;
@@ -18,11 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads due keys with their records' current state, and parses and chunks them. */
 final class Packer {
+  /** Small pictures come with their records, so only this many are read before they are weighed. */
+  private static final int AT_A_TIME = 500;
+
   private final Processor processor;
   private final Parsing parsing;
   private final boolean embeds;
@@ -34,13 +38,13 @@ final class Packer {
     this.embeds = embeds;
   }
 
-  private record Loaded(Outbox.Item item, @Nullable LedgerRecord record, Picture picture) {
+  private record Loaded(Outbox.Item item, Pictures.@Nullable Live record, Picture picture) {
     Cache.User user() {
       return new Cache.User(item.key(), record == null ? 0 : record.revision());
     }
   }
 
-  private record Read(List<Loaded> batch, Set<Hash> withVectors) {}
+  private record Read(List<Loaded> batch, Set<Hash> withVectors, long latestFence) {}
 
   /** Packs the first of the chosen items, until their pictures weigh this many bytes. */
   Packed pack(SourceLedger source, Function<Outbox, List<Outbox.Item>> choose, int bytes) {
@@ -49,7 +53,10 @@ final class Packer {
             tables -> {
               List<Loaded> batch = load(tables, choose.apply(tables.outbox()), bytes);
               List<Hash> keys = batch.stream().map(one -> one.item().key()).toList();
-              return new Read(batch, tables.cache().usedBy(Cache.Kind.VECTOR, keys).keySet());
+              return new Read(
+                  batch,
+                  tables.cache().usedBy(Cache.Kind.VECTOR, keys).keySet(),
+                  tables.outbox().latestFence());
             });
     Map<Cache.User, Content.Document> documents = new LinkedHashMap<>();
     for (Loaded one : read.batch()) {
@@ -61,7 +68,7 @@ final class Packer {
     List<Parcel> parcels = new ArrayList<>();
     Map<Cache.User, Set<Hash>> spent = new HashMap<>();
     for (Loaded one : read.batch()) {
-      Parcel parcel = pack(source, one, parsed.get(one.user()));
+      Parcel parcel = pack(source, one, parsed.isEmpty() ? null : parsed.get(one.user()));
       parcels.add(parcel);
       if (parcel.live()
           && read.withVectors().contains(one.item().key())
@@ -72,36 +79,47 @@ final class Packer {
     if (!spent.isEmpty()) {
       source.update(tx -> tx.cache().keepOnly(Cache.Kind.VECTOR, spent));
     }
-    return new Packed(parcels.stream().map(Parcel::item).toList(), parcels);
+    return new Packed(parcels.stream().map(Parcel::item).toList(), parcels, read.latestFence());
   }
 
   private static List<Loaded> load(Tables tables, List<Outbox.Item> items, int room) {
-    Map<Hash, LedgerRecord> records =
-        tables.records().find(items.stream().map(Outbox.Item::key).toList());
-    records.values().removeIf(record -> !record.isLive());
-    Map<Long, Long> sizes =
-        tables.pictures().sizes(records.values().stream().map(LedgerRecord::revision).toList());
-    List<Long> revisions = new ArrayList<>();
-    for (long bytes = 0; revisions.size() < items.size() && bytes < room; ) {
-      LedgerRecord record = records.get(items.get(revisions.size()).key());
-      long revision = record == null ? 0 : record.revision();
-      revisions.add(revision);
-      bytes += sizes.getOrDefault(revision, 0L);
+    Map<Hash, Pictures.Live> records = new HashMap<>();
+    List<Long> large = new ArrayList<>();
+    int taken = 0;
+    for (long bytes = 0; taken < items.size() && bytes < room; taken++) {
+      if (taken % AT_A_TIME == 0) {
+        List<Outbox.Item> some = items.subList(taken, Math.min(items.size(), taken + AT_A_TIME));
+        tables
+            .pictures()
+            .live(some.stream().map(Outbox.Item::key).toList())
+            .forEach(record -> records.put(record.key(), record));
+      }
+      Pictures.Live record = records.get(items.get(taken).key());
+      if (record != null) {
+        bytes += record.bytes();
+        if (record.small() == null) {
+          large.add(record.revision());
+        }
+      }
     }
-    Map<Long, Picture> pictures = tables.pictures().load(Set.copyOf(revisions));
-    return IntStream.range(0, revisions.size())
-        .mapToObj(
-            i ->
-                new Loaded(
-                    items.get(i),
-                    records.get(items.get(i).key()),
-                    pictures.getOrDefault(revisions.get(i), Picture.EMPTY)))
-        .toList();
+    Map<Long, Picture> pictures = tables.pictures().load(large);
+    List<Loaded> batch = new ArrayList<>(taken);
+    for (Outbox.Item item : items.subList(0, taken)) {
+      Pictures.Live record = records.get(item.key());
+      batch.add(
+          new Loaded(
+              item,
+              record,
+              record == null
+                  ? Picture.EMPTY
+                  : requireNonNullElse(record.small(), pictures.get(record.revision()))));
+    }
+    return batch;
   }
 
   private Parcel pack(SourceLedger source, Loaded loaded, Processor.@Nullable Result parsed) {
     Outbox.Item item = loaded.item();
-    LedgerRecord record = loaded.record();
+    Pictures.Live record = loaded.record();
     if (record == null) {
       return Parcel.removal(item, false, null);
     }

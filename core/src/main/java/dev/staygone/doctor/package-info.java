@@ -1,4 +1,4 @@
-/** Checks that each source, sink and pager works, and changes nothing. */
+/** Checks that each source, sink and pager works, and changes nothing. Internal. */
 @NullMarked
 package dev.staygone.doctor;
 

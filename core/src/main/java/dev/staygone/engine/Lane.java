@@ -25,8 +25,10 @@ final class Lane {
   private final Semaphore wakes = new Semaphore(0);
   private final AtomicReference<CompletableFuture<Boolean>> nextRound =
       new AtomicReference<>(new CompletableFuture<>());
+  private boolean keepsPace;
   private volatile boolean stopping;
   private volatile int failures;
+  private volatile @Nullable Long busySince;
   private @Nullable String lastFailure;
 
   Lane(String name, Duration every, Runnable step, Service.Log log) {
@@ -36,6 +38,12 @@ final class Lane {
     this.log = log;
     this.thread = new Thread(this::repeat, name);
     thread.setDaemon(true);
+  }
+
+  /** Counts each rest from the start of the round before, so that a busy lane has none. */
+  Lane keepingPace() {
+    keepsPace = true;
+    return this;
   }
 
   void start() {
@@ -62,6 +70,7 @@ final class Lane {
   /** Runs the step once, on the caller's thread. */
   void step() {
     CompletableFuture<Boolean> round = nextRound.getAndSet(new CompletableFuture<>());
+    busySince = System.nanoTime();
     try {
       step.run();
       if (failures > 0) {
@@ -78,16 +87,27 @@ final class Lane {
       lastFailure = failure;
       failures = Math.min(failures + 1, 16);
     } finally {
+      busySince = null;
       round.complete(failures == 0);
     }
+  }
+
+  /** Whether a stop now would throw away more work than this. */
+  boolean isBusyFor(Duration time) {
+    Long since = busySince;
+    return since != null && System.nanoTime() - since > time.toNanos();
   }
 
   private void repeat() {
     try {
       while (!stopping) {
         wakes.drainPermits();
+        long began = System.nanoTime();
         step();
         long rest = Math.min(every.toMillis() << failures, LONGEST_REST.toMillis());
+        if (keepsPace && failures == 0) {
+          rest -= TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+        }
         boolean unused = wakes.tryAcquire(rest, TimeUnit.MILLISECONDS);
       }
     } catch (InterruptedException stopped) {

@@ -53,11 +53,22 @@ public final class Service implements AutoCloseable {
   /** A sign of life for an outside monitor, which alarms when it stops. */
   public record Heartbeat(Duration every, Runnable send) {}
 
-  public Service(Engine direct, @Nullable Heartbeat heartbeat, Log log) {
+  /** With no lanes yet. */
+  public Service(Engine direct, Log log) {
     this.engine = direct.with(new InLanes());
     this.log = log;
-    engine.mirrors().all().forEach(this::addLanes);
-    engine.delivery().destinations().forEach(this::addLanes);
+  }
+
+  /** With the lanes of every source, sink and pager. */
+  public Service(Engine direct, @Nullable Heartbeat heartbeat, Log log) {
+    this(direct, log);
+    engine.mirrors().all().forEach(mirror -> follow(mirror, true));
+    engine.delivery().destinations().forEach(this::deliverTo);
+    watch(heartbeat);
+  }
+
+  /** Adds the window clock, its pages and the heartbeat. */
+  public void watch(@Nullable Heartbeat heartbeat) {
     Watch watch = new Watch(engine.ledger(), engine.mirrors(), engine.delivery());
     add(
         "the window clock",
@@ -85,37 +96,40 @@ public final class Service implements AutoCloseable {
     }
   }
 
-  private void addLanes(Mirror mirror) {
-    SourceJobs jobs = new SourceJobs(engine, mirror, this::wakeAll, log);
+  void follow(Mirror mirror, boolean withPasses) {
+    SourceJobs jobs = new SourceJobs(engine, mirror, this::hurry, log);
     add("sync of " + mirror.name(), jobs::readChanges);
     if (mirror instanceof Mirror.Pulled pulled) {
-      FeedJob feed = new FeedJob(engine, pulled, this::wakeAll, log);
+      FeedJob feed = new FeedJob(engine, pulled, this::hurry, log);
       Pull.Feeding feeding = pulled.pull().feeding();
       if (feeding != null) {
         lanes.add(
             new Lane(
-                "feed of " + mirror.name(),
-                Collections.min(List.of(POLL, feeding.every())),
-                feed::read,
-                log));
+                    "feed of " + mirror.name(),
+                    Collections.min(List.of(POLL, feeding.every())),
+                    feed::read,
+                    log)
+                .keepingPace());
       }
       if (pulled.pull().source().trash().isPresent()) {
         add("trash of " + mirror.name(), jobs::readTrash);
       }
-      add(
-          "reconciliation of " + mirror.name(),
-          () -> {
-            if (!feed.goesFirst()) {
-              jobs.reconcile();
-            }
-          });
+      if (withPasses) {
+        add(
+            "reconciliation of " + mirror.name(),
+            () -> {
+              if (!feed.goesFirst()) {
+                jobs.reconcile();
+              }
+            });
+      }
       if (pulled.pull().probeEvery() != null) {
         add("rotation of " + mirror.name(), jobs::rotate);
       }
     }
   }
 
-  private void addLanes(Destination to) {
+  public void deliverTo(Destination to) {
     urgent.add(
         add("deletion from " + to.name(), () -> engine.delivery().deliverer(to).deliverUrgent()));
     AtomicReference<Instant> checked = new AtomicReference<>(Instant.EPOCH);
@@ -125,7 +139,7 @@ public final class Service implements AutoCloseable {
             () -> {
               Instant now = engine.ledger().now();
               boolean check = now.isAfter(requireNonNull(checked.get()).plus(CHECK_STORE_EVERY));
-              engine.delivery().deliverer(to).deliverAll(check);
+              engine.delivery().deliverer(to).inShortWrites().deliverAll(check);
               if (check) {
                 checked.set(now);
               }
@@ -135,6 +149,11 @@ public final class Service implements AutoCloseable {
   /** Adds a job that finds out for itself what is due. Call it before {@link #start}. */
   public void addJob(String name, Runnable step) {
     add(name, step);
+  }
+
+  /** Whether it could stop now and lose next to nothing. */
+  public boolean isAtRest() {
+    return lanes.stream().noneMatch(lane -> lane.isBusyFor(LONGEST_WAIT));
   }
 
   private Lane add(String name, Runnable step) {
@@ -169,8 +188,12 @@ public final class Service implements AutoCloseable {
     lanes.forEach(Lane::step);
   }
 
-  private void wakeAll() {
-    Stream.of(urgent, content, pages).flatMap(List::stream).forEach(Lane::nudge);
+  /**
+   * Content waits for its next poll, since a commit for each page of a busy feed would crowd
+   * deletions out.
+   */
+  private void hurry() {
+    Stream.of(urgent, pages).flatMap(List::stream).forEach(Lane::nudge);
   }
 
   private static CompletableFuture<Void> wake(List<Lane> some) {
@@ -204,7 +227,7 @@ public final class Service implements AutoCloseable {
 
     @Override
     public void page() {
-      wakeAll();
+      hurry();
     }
 
     private Delivery.Report await(List<Lane> some) {

@@ -2,19 +2,13 @@ package dev.staygone.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.deliver.Delivery;
 import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Cycle;
-import dev.staygone.spi.Advice;
-import dev.staygone.spi.Names;
-import dev.staygone.sync.Counts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What the service does for one source, and when. What is due is read from the ledger, so commands
@@ -31,8 +25,7 @@ final class SourceJobs {
   private final Engine engine;
   private final Mirror mirror;
   private final Runnable deliver;
-  private final Service.Log log;
-  private final Map<String, List<Advice>> told = new ConcurrentHashMap<>();
+  private final RunLog log;
   private Instant nextChanges = Instant.EPOCH;
   private Instant nextPass = Instant.EPOCH;
   private Instant nextRotation = Instant.EPOCH;
@@ -45,7 +38,7 @@ final class SourceJobs {
     this.engine = engine;
     this.mirror = mirror;
     this.deliver = deliver;
-    this.log = log;
+    this.log = new RunLog(engine, mirror, log);
   }
 
   void readChanges() {
@@ -126,21 +119,10 @@ final class SourceJobs {
     return new SourceRun(as, engine.workspace(), deliver);
   }
 
-  /** Logs what changed, and each problem once for as long as it lasts. */
   private void tell(String job, SourceRun run) {
-    RunReport.Source report = run.report(engine.delivery(), Delivery.Report.NOTHING);
-    Counts counts = report.counts();
-    if (counts.applied() + counts.deleted() + counts.held() + counts.rejected() + report.purged()
-        > 0) {
+    if (log.tell(job, run)) {
       deliver.run();
-      log.info(
-          "%s: %s %s: %s"
-              .formatted(mirror.name(), job, Names.of(report.status()), counts.inWords()));
     }
-    report.problems().stream()
-        .filter(problem -> told.values().stream().noneMatch(known -> known.contains(problem)))
-        .forEach(problem -> log.warn(problem.cause() + " " + problem.nextStep()));
-    told.put(job, report.problems());
   }
 
   private Instant now() {

@@ -154,7 +154,7 @@ public final class SourceRun {
     return this;
   }
 
-  private SourceRun pass(Function<Run, Optional<PassReport>> reconciliation) {
+  SourceRun pass(Function<Run, Optional<PassReport>> reconciliation) {
     attempt(run -> pass = reconciliation.apply(run).orElse(null));
     incomplete |= pass != null && !pass.complete();
     return this;

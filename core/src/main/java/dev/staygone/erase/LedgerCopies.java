@@ -30,7 +30,7 @@ final class LedgerCopies {
   /** The request's own commit cleared the rows. What is left is the bytes beneath them. */
   record Rows(Ledger ledger) implements Copy {
     private static final String TABLES =
-        "No table has the records' IDs or content: not as a record, a raw blob, parsed text, an embedding, a held write, a dead letter, a question, a history or a rejection. Cache entries that other records use remain. Pages never name a record.";
+        "No table has the records' IDs or content: not as a record, a raw blob, parsed text, an embedding, a held write, a dead letter, a question, a listing's entry, a history or a rejection. Cache entries that other records use remain. Pages never name a record.";
 
     @Override
     public void erase(Set<Hash> keys) {

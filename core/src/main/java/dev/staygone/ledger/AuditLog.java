@@ -18,7 +18,10 @@ public final class AuditLog {
    *
    * @param repaired whether it queued the repairs
    */
-  public record Entry(Instant at, long ghosts, long missing, long outdated, boolean repaired) {}
+  public record Entry(Instant at, long ghosts, long missing, long outdated, boolean repaired) {
+    /** Stands in for the latest, to make another due at once. */
+    public static final Entry DUE = new Entry(Instant.EPOCH, 0, 0, 0, false);
+  }
 
   public Optional<Entry> latest(int sink) {
     return sql.first(

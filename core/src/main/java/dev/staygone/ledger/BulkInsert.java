@@ -25,13 +25,14 @@ final class BulkInsert {
 
   private BulkInsert(Sql sql, String into, String onConflict, List<@Nullable Object[]> rows) {
     this.sql = sql;
-    this.into = "insert into " + into;
+    this.into = into;
     this.onConflict = " " + onConflict;
     this.rows = rows;
     this.varies = new boolean[rows.get(0).length];
-    for (int column = 0; column < varies.length; column++) {
-      for (int row = 1; row < rows.size() && !varies[column]; row++) {
-        varies[column] = !Objects.deepEquals(rows.get(row)[column], rows.get(0)[column]);
+    @Nullable Object[] first = rows.get(0);
+    for (@Nullable Object[] row : rows) {
+      for (int column = 0; column < varies.length; column++) {
+        varies[column] = varies[column] || !Objects.deepEquals(row[column], first[column]);
       }
     }
   }
@@ -42,6 +43,36 @@ final class BulkInsert {
    * @param into the table and its columns
    */
   static <T> void run(
+      Sql sql,
+      String into,
+      String onConflict,
+      Collection<T> items,
+      Function<T, @Nullable Object[]> values) {
+    // Any failure ends the transaction. SQLite would copy each page that a statement touches, to
+    // undo it alone.
+    insert(
+        sql,
+        (sql.dialect() == Dialect.SQLITE ? "insert or fail into " : "insert into ") + into,
+        onConflict,
+        items,
+        values);
+  }
+
+  /** The same, where the conflict clause sets every column. SQLite has a faster way to say that. */
+  static <T> void overwrite(
+      Sql sql,
+      String into,
+      String onConflict,
+      Collection<T> items,
+      Function<T, @Nullable Object[]> values) {
+    if (sql.dialect() == Dialect.SQLITE) {
+      insert(sql, "insert or replace into " + into, "", items, values);
+    } else {
+      run(sql, into, onConflict, items, values);
+    }
+  }
+
+  private static <T> void insert(
       Sql sql,
       String into,
       String onConflict,

@@ -8,13 +8,15 @@ public enum Dialect {
       "blob",
       "integer",
       "without rowid",
-      "cast(group_concat(key || bucket || ' ' || version || x'00', '') as blob)"),
+      "cast(group_concat(key, '') as blob), cast(group_concat(bucket) as blob), cast(group_concat(version, x'00') as blob)"),
   POSTGRESQL(
       "bytea",
       "bigint",
       // Room in each page lets a row be updated in place, without touching its indexes.
       "with (fillfactor = 80)",
-      "string_agg(key || convert_to(bucket || ' ', 'UTF8') || version || decode('00', 'hex'), '' order by key)");
+      """
+      string_agg(key, '' order by key), convert_to(string_agg(bucket::text, ',' order by key), 'UTF8'),
+      string_agg(version, decode('00', 'hex') order by key)""");
 
   private final String bytes;
   private final String slot;
@@ -37,7 +39,7 @@ public enum Dialect {
     return this == SQLITE ? " indexed by " + index : "";
   }
 
-  /** Joins rows into one value: see {@link LiveBlock}. */
+  /** Joins each column into one value: see {@link LiveBlock}. */
   String packedBlock() {
     return packedBlock;
   }

@@ -3,37 +3,31 @@ package dev.staygone.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Problem;
-import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps deletions, restores, recreations and erasures in files apart from the ledger. Each commits
- * to a table first and is copied from there, so no crash loses one and any machine can keep a
- * journal.
+ * Keeps deletions, restores, recreations and erasures apart from the ledger. Each commits to a
+ * table first and is copied from there, so no crash loses one and any machine can keep a journal.
  */
 final class Journal {
   private final Ledger ledger;
-  private final Path folder;
+  private final JournalHome home;
   private final String suffix;
-  private final Locks locks;
 
-  Journal(Ledger ledger, Path folder) {
+  Journal(Ledger ledger, JournalHome home) {
     this.ledger = ledger;
-    this.folder = LocalFiles.folder(folder);
+    this.home = home;
     // Keys mean nothing under another hash key, so each has files of its own.
     this.suffix =
         "." + ledger.hasher("journal").hash(new byte[0]).toString().substring(0, 8) + ".journal";
-    this.locks = new FileLocks(folder);
   }
 
   /**
@@ -43,25 +37,18 @@ final class Journal {
     Map<String, SourceLedger> known =
         ledger.sources().stream().collect(Collectors.toMap(SourceLedger::name, source -> source));
     Set<String> names = new TreeSet<>(known.keySet());
-    try (Stream<Path> files = Files.list(folder)) {
-      files
-          .map(file -> file.getFileName().toString())
-          .filter(name -> name.endsWith(suffix))
-          .forEach(
-              name ->
-                  names.add(
-                      URLDecoder.decode(
-                          name.substring(0, name.length() - suffix.length()), UTF_8)));
-    } catch (IOException e) {
-      throw LocalFiles.failure(folder, e);
-    }
+    home.names().stream()
+        .filter(name -> name.endsWith(suffix))
+        .forEach(
+            name ->
+                names.add(
+                    URLDecoder.decode(name.substring(0, name.length() - suffix.length()), UTF_8)));
     return names.stream()
         .filter(name -> withFile(name, file -> recover(name, known.get(name), file)))
         .toList();
   }
 
-  private boolean recover(String name, @Nullable SourceLedger known, JournalFile file)
-      throws IOException {
+  private boolean recover(String name, @Nullable SourceLedger known, JournalFile file) {
     JournalFile.Head head = file.head();
     if (head == null) {
       return known != null && !catchUp(known, file);
@@ -88,7 +75,7 @@ final class Journal {
   }
 
   /** Returns false, and writes nothing, if it is the ledger that is behind. */
-  private static boolean catchUp(SourceLedger source, JournalFile file) throws IOException {
+  private static boolean catchUp(SourceLedger source, JournalFile file) {
     JournalFile.Head head = file.head();
     JournalEntry last = file.last();
     long counter =
@@ -109,18 +96,12 @@ final class Journal {
     return true;
   }
 
-  private interface Work {
-    boolean on(JournalFile file) throws IOException;
+  private boolean withFile(String source, Predicate<JournalFile> work) {
+    return home.with(
+        URLEncoder.encode(source, UTF_8) + suffix, lines -> work.test(new JournalFile(lines)));
   }
 
-  /** Threads take turns here, since waiting for the file lock polls. */
-  private synchronized boolean withFile(String source, Work work) {
-    Path path = folder.resolve(URLEncoder.encode(source, UTF_8) + suffix);
-    try (Locks.Held unused = locks.acquire("lock");
-        JournalFile file = new JournalFile(path)) {
-      return work.on(file);
-    } catch (IOException e) {
-      throw LocalFiles.failure(path, e);
-    }
+  void close() {
+    home.close();
   }
 }

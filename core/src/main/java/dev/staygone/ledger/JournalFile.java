@@ -6,13 +6,8 @@ import dev.staygone.gate.Cause;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -22,28 +17,24 @@ import org.jspecify.annotations.Nullable;
  * One source's journal: lines of one width, each ending in its CRC-32. The first is rewritten in
  * place, and has the highest number that the source has drawn. The others are its entries in order.
  */
-final class JournalFile implements AutoCloseable {
-  private static final int WIDTH = 128;
+final class JournalFile {
+  static final int WIDTH = 128;
   private static final int TEXT = WIDTH - 10;
   private static final String FORMAT = "staygone-journal-1";
 
-  private final Path path;
-  private final FileChannel channel;
+  private final JournalHome.Lines lines;
   private long size;
 
   /** What the first line says. */
   record Head(boolean pulled, long counter) {}
 
-  JournalFile(Path path) throws IOException {
-    this.path = path;
-    channel =
-        FileChannel.open(
-            path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
-    size = Math.max(0, channel.size() / WIDTH - 1);
+  JournalFile(JournalHome.Lines lines) {
+    this.lines = lines;
+    size = Math.max(0, lines.count() - 1);
   }
 
   /** Null for a file that is new. */
-  @Nullable Head head() throws IOException {
+  @Nullable Head head() {
     String[] words = words(0);
     if (words.length == 0 && size == 0) {
       return null;
@@ -54,12 +45,13 @@ final class JournalFile implements AutoCloseable {
     return new Head(words[1].equals("pulled"), Long.parseLong(words[2]));
   }
 
-  void setHead(Head head) throws IOException {
-    write(0, line(FORMAT + (head.pulled() ? " pulled " : " pushed ") + head.counter()));
+  void setHead(Head head) {
+    lines.write(
+        0, List.of(line(FORMAT + (head.pulled() ? " pulled " : " pushed ") + head.counter())));
   }
 
   /** Leaves out lines at the end that a crash has torn. The ledger still has them. */
-  @Nullable JournalEntry last() throws IOException {
+  @Nullable JournalEntry last() {
     while (size > 0 && words(size).length == 0) {
       size--;
     }
@@ -70,7 +62,7 @@ final class JournalFile implements AutoCloseable {
     return size;
   }
 
-  JournalEntry entry(long index) throws IOException {
+  JournalEntry entry(long index) {
     String[] words = words(index + 1);
     if (words.length != 6) {
       throw damaged(index + 1);
@@ -84,12 +76,11 @@ final class JournalFile implements AutoCloseable {
         Instant.ofEpochMilli(Long.parseLong(words[5])));
   }
 
-  /** The entries are on disk when this returns. */
-  void append(List<JournalEntry> entries) throws IOException {
-    StringBuilder lines = new StringBuilder();
+  void append(List<JournalEntry> entries) {
+    List<String> added = new ArrayList<>();
     for (JournalEntry one : entries) {
       Cause cause = one.cause();
-      lines.append(
+      added.add(
           line(
               one.number()
                   + " "
@@ -103,27 +94,15 @@ final class JournalFile implements AutoCloseable {
                   + " "
                   + one.at().toEpochMilli()));
     }
-    write(size + 1, lines.toString());
-    channel.force(false);
+    lines.write(size + 1, added);
+    lines.makeDurable();
     size += entries.size();
   }
 
-  private void write(long line, String text) throws IOException {
-    ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(UTF_8));
-    while (bytes.hasRemaining()) {
-      channel.write(bytes, line * WIDTH + bytes.position());
-    }
-  }
-
   /** None where the line is missing or fails its check. */
-  private String[] words(long line) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(WIDTH);
-    int read = 0;
-    while (bytes.hasRemaining() && read >= 0) {
-      read = channel.read(bytes, line * WIDTH + bytes.position());
-    }
-    String whole = new String(bytes.array(), StandardCharsets.ISO_8859_1);
-    String text = whole.substring(0, TEXT).strip();
+  private String[] words(long line) {
+    String whole = lines.read(line);
+    String text = whole.substring(0, Math.min(TEXT, whole.length())).strip();
     return line(text).equals(whole) ? text.split(" ", -1) : new String[0];
   }
 
@@ -139,15 +118,10 @@ final class JournalFile implements AutoCloseable {
   private Problem damaged(long line) {
     return Problem.badInput(
         "The journal "
-            + path
+            + lines.place()
             + " is damaged at line "
             + (line + 1)
             + ", or is from a newer version.",
-        "Put back a copy of it. If the ledger is not from a backup, remove the file instead, and it is written again.");
-  }
-
-  @Override
-  public void close() throws IOException {
-    channel.close();
+        "Put back a copy of it. If the ledger is not from a backup, remove it instead, and it is written again.");
   }
 }

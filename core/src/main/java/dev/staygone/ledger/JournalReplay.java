@@ -6,9 +6,6 @@ import dev.staygone.gate.Cause;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Witness;
 import dev.staygone.spi.Hash;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,22 +30,17 @@ final class JournalReplay {
     this.transitions = tx.transitions;
   }
 
-  static void run(SourceLedger source, JournalFile file, long counter) throws IOException {
-    try {
-      source
-          .ledger()
-          .write(
-              shared ->
-                  source.writeWithin(
-                      shared.sql, tx -> new JournalReplay(tx).replay(file, counter)));
-    } catch (UncheckedIOException e) {
-      throw requireNonNull(e.getCause());
-    }
+  static void run(SourceLedger source, JournalFile file, long counter) {
+    source
+        .ledger()
+        .write(
+            shared ->
+                source.writeWithin(shared.sql, tx -> new JournalReplay(tx).replay(file, counter)));
   }
 
   private long replay(JournalFile file, long counter) {
     long first = file.size();
-    while (first > 0 && !entry(file, first - 1).isIn(tx)) {
+    while (first > 0 && !file.entry(first - 1).isIn(tx)) {
       first--;
     }
     if (first < file.size()) {
@@ -57,7 +49,7 @@ final class JournalReplay {
       tx.sql.update(
           "update staygone_journal set slot = slot + ? where slot >= ? and slot <= ?",
           MARGIN + counter,
-          tx.source.slot(entry(file, first).number()),
+          tx.source.slot(file.entry(first).number()),
           tx.source.lastSlot());
     }
     tx.state().counter += counter + MARGIN;
@@ -65,7 +57,7 @@ final class JournalReplay {
     for (long from = first; from < file.size(); from += Paged.SIZE) {
       List<JournalEntry> page =
           LongStream.range(from, Math.min(file.size(), from + Paged.SIZE))
-              .mapToObj(index -> entry(file, index))
+              .mapToObj(file::entry)
               .toList();
       transitions.rows.load(page.stream().map(JournalEntry::key).toList());
       page.forEach(this::apply);
@@ -81,10 +73,7 @@ final class JournalReplay {
     tx.decisions()
         .add(tx, operator, Decisions.Action.REPLAY, (file.size() - first) + " entries", null);
     // The sinks are ahead of the ledger now, so each is due for an audit.
-    tx.catalog()
-        .sinks()
-        .forEach(
-            sink -> tx.audits().put(sink.id(), new AuditLog.Entry(Instant.EPOCH, 0, 0, 0, false)));
+    tx.catalog().sinks().forEach(sink -> tx.audits().put(sink.id(), AuditLog.Entry.DUE));
     return file.size() - first;
   }
 
@@ -128,14 +117,6 @@ final class JournalReplay {
       // The one cause under which a record returns without review.
       row.witness = new Witness(witness.generation(), witness.at(), Cause.ACCESS_LOST, false);
       transitions.rows.put(row);
-    }
-  }
-
-  private static JournalEntry entry(JournalFile file, long index) {
-    try {
-      return file.entry(index);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

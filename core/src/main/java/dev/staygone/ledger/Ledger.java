@@ -91,15 +91,21 @@ public final class Ledger implements AutoCloseable {
   }
 
   /**
-   * Replays the journal in this folder if the ledger is behind it, and keeps it from here on.
+   * Replays the journal if the ledger is behind it, and keeps it from here on. The ledger then owns
+   * the home.
    *
    * @return the sources that were behind, whose sinks are now due for an audit
    */
-  public List<String> keepJournal(Path folder) {
-    Journal kept = new Journal(this, folder);
-    List<String> behind = kept.recover();
-    journal = kept;
-    return behind;
+  public List<String> keepJournal(JournalHome home) {
+    Journal kept = new Journal(this, home);
+    try {
+      List<String> behind = kept.recover();
+      journal = kept;
+      return behind;
+    } catch (RuntimeException e) {
+      home.close();
+      throw e;
+    }
   }
 
   void copyToJournal(SourceLedger source) {
@@ -183,5 +189,6 @@ public final class Ledger implements AutoCloseable {
   @Override
   public void close() {
     database.close();
+    Optional.ofNullable(journal).ifPresent(Journal::close);
   }
 }

@@ -2,41 +2,52 @@ package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
 import java.util.Arrays;
 
 /**
- * A run of live records in key order, packed by the database into one value, which is many times
- * faster to read than rows through JDBC. Each is a key, a bucket in digits, a space, a version and
- * a zero byte.
+ * The live records in one range of keys, in key order. The database joins each column into one
+ * value, which is many times faster to read than rows through JDBC.
  */
 public final class LiveBlock {
-  private final byte[] bytes;
-  private final ByteBuffer words;
-  private int at;
+  private final ByteBuffer keys;
+
+  /** In digits, with commas between them. */
+  private final byte[] buckets;
+
+  /** With zero bytes between them. */
+  private final byte[] versions;
+
   private Hash key = Hash.ZERO;
   private int bucket;
+  private int bucketEnd = -1;
   private int versionAt;
+  private int versionEnd = -1;
 
-  LiveBlock(byte[] bytes) {
-    this.bytes = bytes;
-    this.words = ByteBuffer.wrap(bytes);
+  LiveBlock(Row row) throws SQLException {
+    keys = ByteBuffer.wrap(row.bytes());
+    buckets = row.bytes();
+    versions = row.bytes();
   }
 
   /** Moves to the next record, and returns whether there is one. */
   public boolean next() {
-    if (at == bytes.length) {
+    if (!keys.hasRemaining()) {
       return false;
     }
-    key = new Hash(words.getLong(at), words.getLong(at + Long.BYTES));
+    Hash previous = key;
+    key = new Hash(keys.getLong(), keys.getLong());
+    if (key.compareTo(previous) < 0) {
+      throw new IllegalStateException("the database joined a block out of order");
+    }
     bucket = 0;
-    for (at += Hash.BYTES; bytes[at] != ' '; at++) {
-      bucket = bucket * 10 + bytes[at] - '0';
+    while (++bucketEnd < buckets.length && buckets[bucketEnd] != ',') {
+      bucket = bucket * 10 + buckets[bucketEnd] - '0';
     }
-    versionAt = ++at;
-    while (bytes[at] != 0) {
-      at++;
+    versionAt = ++versionEnd;
+    while (versionEnd < versions.length && versions[versionEnd] != 0) {
+      versionEnd++;
     }
-    at++;
     return true;
   }
 
@@ -49,6 +60,6 @@ public final class LiveBlock {
   }
 
   public boolean hasVersion(byte[] other, int from, int length) {
-    return Arrays.equals(bytes, versionAt, at - 1, other, from, from + length);
+    return Arrays.equals(versions, versionAt, versionEnd, other, from, from + length);
   }
 }

@@ -56,6 +56,15 @@ public final class LocalFiles {
     }
   }
 
+  /** Returns whether the file was there. */
+  public static boolean remove(Path file) {
+    try {
+      return Files.deleteIfExists(file);
+    } catch (IOException e) {
+      throw failure(file, e);
+    }
+  }
+
   public static Problem failure(Path path, IOException e) {
     if (Thread.currentThread().isInterrupted()) {
       return Problem.interrupted();

@@ -32,6 +32,11 @@ public interface Locks {
     }
   }
 
+  /** How often this process has lost locks that were leased to it, as after it stalled. */
+  default long losses() {
+    return 0;
+  }
+
   /** A lock, until it is closed. */
   interface Held extends AutoCloseable {
     @Override

@@ -54,9 +54,7 @@ public final class Outbox {
   /** An urgent change takes something away, so what the sink has must go before anything else. */
   record Change(long fence, boolean urgent) {}
 
-  /**
-   * A record that is new has no row here yet, and an insert that cannot conflict is much faster.
-   */
+  /** An insert is much faster where it cannot conflict: for a new record, or an empty outbox. */
   void enqueue(Map<Hash, Change> changes, Predicate<Hash> isNew, Instant now) {
     if (changes.isEmpty()) {
       return;
@@ -77,8 +75,9 @@ public final class Outbox {
                   change.getValue().fence(),
                   change.getValue().urgent(),
                   now);
+      boolean idle = known.isEmpty() || page(sink.id(), Hash.ZERO, 1).isEmpty();
       BulkInsert.run(sql, INTO, "", fresh, values);
-      BulkInsert.run(sql, INTO, MOVE_ON, known, values);
+      BulkInsert.run(sql, INTO, idle ? "" : MOVE_ON, known, values);
     }
   }
 
@@ -202,11 +201,16 @@ public final class Outbox {
         .collect(Collectors.toMap(Item::key, item -> item));
   }
 
+  /**
+   * The items must have been read together. One that has moved since is then past all their fences.
+   */
   public void acknowledge(int sink, Collection<Item> items) {
-    sql.updateEach(
-        "delete from staygone_outbox" + MINE + "key = ? and fence = ?",
-        items,
-        item -> Sql.values(sink, source.id(), item.key(), item.fence()));
+    sql.updateIn(
+        "delete from staygone_outbox" + MINE + "fence <= ? and key" + Sql.IN_LIST,
+        items.stream().map(Item::key).toList(),
+        sink,
+        source.id(),
+        items.stream().mapToLong(Item::fence).max().orElse(0));
   }
 
   /**

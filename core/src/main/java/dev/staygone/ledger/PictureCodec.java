@@ -28,7 +28,9 @@ public final class PictureCodec {
   private PictureCodec() {}
 
   public static byte[] encode(Picture picture) {
-    if (picture.equals(Picture.EMPTY)) {
+    if (picture.content().equals(Content.NONE)
+        && picture.title().isEmpty()
+        && picture.fields().isEmpty()) {
       return NOTHING;
     }
     List<byte[]> parts = new ArrayList<>();

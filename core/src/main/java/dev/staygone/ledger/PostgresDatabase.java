@@ -4,8 +4,10 @@ import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** A ledger on a PostgreSQL server, in the connection's current schema. */
 public final class PostgresDatabase implements Database {
@@ -34,11 +36,22 @@ public final class PostgresDatabase implements Database {
 
   /** Checks the URL, and connects only when it is first used. */
   public PostgresDatabase(String url) {
+    this(url, null);
+  }
+
+  /** With a lease, a process that is silent for that long loses its locks and its transactions. */
+  public PostgresDatabase(String url, @Nullable Duration lease) {
     this.url = PostgresUrl.parse(url);
     server = this.url.dataSource();
-    readers = new Pool(server, CONNECTIONS, SESSION);
-    writers = new Pool(server, CONNECTIONS, SESSION);
-    locks = new AdvisoryLocks(this::connect);
+    readers = new Pool(server, CONNECTIONS, session(lease));
+    writers = new Pool(server, CONNECTIONS, session(lease));
+    locks = new AdvisoryLocks(this::connect, lease);
+  }
+
+  static String session(@Nullable Duration lease) {
+    return lease == null
+        ? SESSION
+        : SESSION + "; set idle_in_transaction_session_timeout = " + lease.toMillis();
   }
 
   /** The first connection of all is made here, so this is where a wrong database is refused. */
@@ -81,13 +94,20 @@ public final class PostgresDatabase implements Database {
 
   @Override
   public <T> T read(Function<Connection, T> work) {
+    locks.requireNoneLost();
     return readers.transaction("begin isolation level repeatable read read only", work);
   }
 
   /** A writer waits for its source's row, and must then see what the last holder committed. */
   @Override
   public <T> T write(Function<Connection, T> work) {
-    return writers.transaction("begin isolation level read committed", work);
+    return writers.transaction(
+        "begin isolation level read committed",
+        connection -> {
+          // Within the transaction, which the server ends if the process stalls after this check.
+          locks.requireNoneLost();
+          return work.apply(connection);
+        });
   }
 
   @Override

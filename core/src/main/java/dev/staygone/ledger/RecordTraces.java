@@ -27,6 +27,7 @@ public final class RecordTraces {
           "staygone_cache_use",
           "staygone_decision",
           "staygone_bucket",
+          "staygone_listed",
           "staygone_outbox");
 
   /** The tables that hold only keys, counts, times, and names from the config. */
@@ -37,6 +38,8 @@ public final class RecordTraces {
           "staygone_source",
           "staygone_sink",
           "staygone_pass",
+          "staygone_listing",
+          "staygone_pace",
           "staygone_slice",
           "staygone_feed",
           "staygone_unreported",
@@ -80,6 +83,7 @@ public final class RecordTraces {
       found.addAll(sql.listIn("select key from " + rows + " key" + Sql.IN_LIST, Row::hash, keys));
     }
     found.addAll(tables.questions().find(keys).keySet());
+    found.addAll(tables.sharedListing().among(keys));
     for (Cache.Kind kind : Cache.Kind.values()) {
       found.addAll(tables.cache().usedBy(kind, keys).keySet());
     }
@@ -94,6 +98,7 @@ public final class RecordTraces {
     tables.history().remove(tables.records().find(keys).values());
     tables.cache().release(keys);
     tables.containers().forget(keys);
+    tables.sharedListing().remove(keys);
     for (String table : List.of("staygone_dismissed", "staygone_rejection")) {
       sql.updateEach("delete from " + table + " where key = ?", keys, key -> Sql.values(key));
     }

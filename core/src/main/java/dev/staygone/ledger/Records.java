@@ -89,8 +89,8 @@ public final class Records {
         limit);
   }
 
-  /** Live records in these buckets, or in any where none is given. */
-  public LiveBlock liveBlock(Collection<Integer> buckets, Hash after, int limit) {
+  /** Live records from one key to another, in these buckets or, where none is given, in any. */
+  public LiveBlock liveBlock(Collection<Integer> buckets, Hash first, Hash last) {
     String within =
         buckets.isEmpty()
             ? ""
@@ -98,14 +98,12 @@ public final class Records {
                 .map(String::valueOf)
                 .collect(Collectors.joining(",", "and bucket in (", ")"));
     return sql.first(
-            """
-          select %s from (select key, bucket, version from staygone_record
-            where source = ? and key > ? and state = 'live' %s order by key limit ?) block"""
+            "select %s from staygone_record where source = ? and key between ? and ? and state = 'live' %s"
                 .formatted(sql.dialect().packedBlock(), within),
-            row -> new LiveBlock(row.bytes()),
+            LiveBlock::new,
             source.id(),
-            after,
-            limit)
+            first,
+            last)
         .orElseThrow();
   }
 
@@ -143,7 +141,7 @@ public final class Records {
     List<LedgerRecord> fresh = rows.stream().filter(row -> !row.stored).toList();
     List<LedgerRecord> known = rows.stream().filter(row -> row.stored).toList();
     BulkInsert.run(sql, INTO, "", fresh, row -> row.values(source.id()));
-    BulkInsert.run(sql, INTO, OVERWRITE, known, row -> row.values(source.id()));
+    BulkInsert.overwrite(sql, INTO, OVERWRITE, known, row -> row.values(source.id()));
     fresh.forEach(row -> row.stored = true);
   }
 }

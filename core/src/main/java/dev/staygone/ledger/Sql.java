@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -71,12 +72,19 @@ final class Sql implements AutoCloseable {
     }
   }
 
-  void deleteSlots(String table, List<Long> slots) {
-    if (dialect == Dialect.POSTGRESQL && !slots.isEmpty()) {
-      update("delete from " + table + " where slot = any(?)", array(slots, slot -> slot));
-    } else {
-      updateEach("delete from " + table + " where slot = ?", slots, slot -> values(slot));
+  /** Runs a statement whose last parameter is {@link #IN_LIST}, a list of hashes or of numbers. */
+  void updateIn(String sql, List<?> items, Object... before) {
+    if (dialect == Dialect.SQLITE) {
+      inParts(sql, items, before, this::update);
+    } else if (!items.isEmpty()) {
+      Object[] values = Arrays.copyOf(before, before.length + 1);
+      values[before.length] = array(items, item -> item);
+      update(sql.replace(IN_LIST, " = any(?)"), values);
     }
+  }
+
+  void deleteSlots(String table, List<Long> slots) {
+    updateIn("delete from " + table + " where slot" + IN_LIST, slots);
   }
 
   static @Nullable Object[] values(@Nullable Object... values) {
@@ -127,13 +135,18 @@ final class Sql implements AutoCloseable {
 
   private <T> List<T> listInParts(String sql, Mapper<T> mapper, List<?> items, Object[] before) {
     List<T> rows = new ArrayList<>();
+    inParts(sql, items, before, (part, values) -> rows.addAll(list(part, mapper, values)));
+    return rows;
+  }
+
+  private static void inParts(
+      String sql, List<?> items, Object[] before, BiConsumer<String, Object[]> run) {
     for (int from = 0; from < items.size(); from += LONGEST_LIST) {
       List<Object> values = new ArrayList<>(Arrays.asList(before));
       values.addAll(items.subList(from, Math.min(items.size(), from + LONGEST_LIST)));
       String marks = " in (?" + ",?".repeat(values.size() - before.length - 1) + ")";
-      rows.addAll(list(sql.replace(IN_LIST, marks), mapper, values.toArray()));
+      run.accept(sql.replace(IN_LIST, marks), values.toArray());
     }
-    return rows;
   }
 
   <T> Optional<T> first(String sql, Mapper<T> mapper, @Nullable Object... values) {

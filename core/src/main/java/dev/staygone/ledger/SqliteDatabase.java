@@ -9,6 +9,7 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteOpenMode;
 
 /** A ledger in one local file. */
 public final class SqliteDatabase implements Database {
@@ -29,6 +30,8 @@ public final class SqliteDatabase implements Database {
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setBusyTimeout((int) LONGEST_WAIT.toMillis());
     config.setGetGeneratedKeys(false);
+    // The driver already lets one thread at a time into a connection.
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     config.setJournalSizeLimit(LOG_BYTES);
     // From the first write on, so that no freed page holds content that must be erased later.
     config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");

@@ -50,6 +50,10 @@ public sealed class Tables permits Transaction {
     return new Buckets(sql, source);
   }
 
+  public SharedListing sharedListing() {
+    return new SharedListing(sql, source);
+  }
+
   public PassLog passLog() {
     return new PassLog(sql, source);
   }

@@ -4,6 +4,7 @@ import dev.staygone.ledger.PictureCodec;
 import dev.staygone.ledger.Push;
 import dev.staygone.ledger.Sealed;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -56,7 +57,7 @@ public final class Batch implements AutoCloseable {
           "The batch has more than " + MAX_ROWS + " rows.",
           "Split it, and apply the parts in order.");
     }
-    List<byte @Nullable []> parts = new ArrayList<>(6);
+    List<byte @Nullable []> parts = new ArrayList<>(7);
     parts.add(Payloads.of(push.id()));
     parts.add(Payloads.of(push.generation()));
     byte kind = DELETE;
@@ -65,6 +66,7 @@ public final class Batch implements AutoCloseable {
       kind = write.recreate() ? RECREATE : WRITE;
       parts.add(write.picture().body());
       parts.add(PictureCodec.encode(write.picture().readers()));
+      parts.add(write.picture().digest().bytes());
       parts.add(parent == null ? null : Payloads.of(parent.id()));
       parts.add(parent == null ? null : Payloads.of(parent.generation()));
       hasParents |= parent != null;
@@ -111,7 +113,10 @@ public final class Batch implements AutoCloseable {
       return new Placed(place, new Push.Delete(id, generation));
     }
     Sealed picture =
-        source.seal(Payloads.bytes(in), PictureCodec.decodeReaders(Payloads.bytesOrNull(in)));
+        new Sealed(
+            Payloads.bytes(in),
+            PictureCodec.decodeReaders(Payloads.bytesOrNull(in)),
+            Hash.of(Payloads.bytes(in)));
     String parent = Payloads.textOrNull(in);
     Long parentGeneration = Payloads.numberOrNull(in);
     return new Placed(

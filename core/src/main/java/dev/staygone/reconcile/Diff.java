@@ -13,7 +13,6 @@ import java.util.TreeSet;
 
 /** Step 2: walks the listing and the ledger together in key order, so memory does not grow. */
 final class Diff implements AutoCloseable {
-  private static final int BLOCK = 20_000;
 
   private final Run run;
   private final Set<Integer> listedBuckets;
@@ -21,8 +20,7 @@ final class Diff implements AutoCloseable {
   private final boolean hasChangeList;
   private final Candidates candidates;
   private final QuestionSpill toFetch;
-  private LiveBlock block;
-  private boolean ledgerHasMore;
+
   private long listed;
 
   Diff(Run run, Scope scope, Pass pass) {
@@ -35,38 +33,39 @@ final class Diff implements AutoCloseable {
       ledgerBuckets.addAll(listedBuckets);
       ledgerBuckets.add(Bucket.WHOLE);
     }
-    block = blockAfter(Hash.ZERO);
-    ledgerHasMore = block.next();
   }
 
   void compare(Cursor listing) {
-    while (listing.nextDistinct()) {
-      ByteBuffer entry = listing.payload();
-      int bucket = entry.getInt(entry.position());
-      if (!listedBuckets.contains(bucket)) {
-        continue;
+    try (LiveScan ledger = new LiveScan(run, ledgerBuckets)) {
+      LiveBlock live = ledger.next();
+      while (listing.nextDistinct()) {
+        ByteBuffer entry = listing.payload();
+        int bucket = entry.getInt(entry.position());
+        if (!listedBuckets.contains(bucket)) {
+          continue;
+        }
+        listed++;
+        Hash key = listing.key();
+        for (; live != null && live.key().compareTo(key) < 0; live = ledger.next()) {
+          candidates.consider(live.key());
+        }
+        LiveBlock same = live != null && live.key().equals(key) ? live : null;
+        if (same == null || !isCurrent(same, entry, bucket)) {
+          toFetch.add(QuestionSpill.decode(key, entry));
+        }
+        if (same != null) {
+          live = ledger.next();
+        }
       }
-      listed++;
-      Hash key = listing.key();
-      while (ledgerHasMore && block.key().compareTo(key) < 0) {
-        passOverUnlisted();
+      for (; live != null; live = ledger.next()) {
+        candidates.consider(live.key());
       }
-      boolean live = ledgerHasMore && block.key().equals(key);
-      if (!live || !isCurrent(entry, bucket)) {
-        toFetch.add(QuestionSpill.decode(key, entry));
-      }
-      if (live) {
-        advanceLedger();
-      }
-    }
-    while (ledgerHasMore) {
-      passOverUnlisted();
     }
     candidates.finish();
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // A cursor's buffers are whole arrays.
-  private boolean isCurrent(ByteBuffer entry, int bucket) {
+  private boolean isCurrent(LiveBlock block, ByteBuffer entry, int bucket) {
     if (bucket != block.bucket()) {
       return false;
     }
@@ -75,22 +74,6 @@ final class Diff implements AutoCloseable {
     return length == 0
         ? hasChangeList
         : block.hasVersion(entry.array(), entry.position() + 2 * Integer.BYTES, length);
-  }
-
-  private void passOverUnlisted() {
-    candidates.consider(block.key());
-    advanceLedger();
-  }
-
-  private void advanceLedger() {
-    if (!block.next()) {
-      block = blockAfter(block.key());
-      ledgerHasMore = block.next();
-    }
-  }
-
-  private LiveBlock blockAfter(Hash key) {
-    return run.ledger().read(tables -> tables.records().liveBlock(ledgerBuckets, key, BLOCK));
   }
 
   long listed() {

@@ -27,12 +27,12 @@ public final class DryRun {
     Scope scope = Scope.choose(run, null);
     Instant now = run.ledger().ledger().now();
     Pass pass = new Pass(run.ledger().read(Tables::state).counter() + 1, now, now);
-    try (Listing listing = new Listing(run, pass, run.workspace().spill(), false)) {
+    try (Listing listing = new Listing(run, pass, DiskShelf.temporary(run))) {
       Scope listed = listing.list(scope);
       if (listed.chosen().isEmpty()) {
         return PassReport.UNLISTED;
       }
-      try (Plan plan = Plan.of(run, listed, listing)) {
+      try (Plan plan = Plan.of(run, listed, listing, listing.effort())) {
         return new DryRun(run).preview(plan, Canaries.forPass(run, listed, listing.firstIds()));
       }
     }

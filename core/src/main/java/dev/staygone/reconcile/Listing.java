@@ -9,6 +9,7 @@ import dev.staygone.ledger.Pass;
 import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Version;
+import dev.staygone.reconcile.Shelf.Position;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
@@ -16,7 +17,6 @@ import dev.staygone.spill.Cursor;
 import dev.staygone.spill.Spill;
 import dev.staygone.sync.QuestionSpill;
 import dev.staygone.sync.Run;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,15 +29,14 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Step 1: lists a pass's buckets to disk, side by side, with checkpoints. */
+/** Step 1: lists a pass's buckets to a shelf, side by side, with checkpoints. */
 final class Listing implements AutoCloseable {
   private static final Duration RAREST_CHECKPOINT = Duration.ofSeconds(10);
   private static final int FIRST_IDS = 64;
   private static final int PROGRESS_STEP = 100;
 
   private final Run run;
-  private final Spill spill;
-  private final boolean resumable;
+  private final Shelf shelf;
   private final ErasedKeys erased;
   private final Map<Integer, Position> positions = new TreeMap<>();
   private final List<String> firstIds = new ArrayList<>();
@@ -47,13 +46,10 @@ final class Listing implements AutoCloseable {
   private long pages;
   private Duration took = Duration.ZERO;
 
-  private record Position(@Nullable String resumeAt, boolean listed) {}
-
-  Listing(Run run, Pass pass, Spill spill, boolean resumable) {
+  Listing(Run run, Pass pass, Shelf shelf) {
     this.run = run;
     this.pass = pass;
-    this.spill = spill;
-    this.resumable = resumable;
+    this.shelf = shelf;
     // Read after the file was made: an erasure that this misses removes that file.
     this.erased = new ErasedKeys(run.ledger());
     this.lastCheckpoint = run.ledger().ledger().now();
@@ -66,20 +62,32 @@ final class Listing implements AutoCloseable {
         scope.chosen().stream().filter(bucket -> bucket.checkpoint() != null).toList();
     Pass pass = stopped.isEmpty() ? null : stopped.get(0).open();
     boolean overtaken = stopped.stream().anyMatch(bucket -> bucket.owed() != 0);
-    if (pass == null || pass.started().isBefore(oldest) || overtaken) {
+    if (pass == null
+        || pass.started().isBefore(oldest)
+        || overtaken
+        || run.workspace().amongMany()) {
       return Optional.empty();
     }
     long bytes = requireNonNull(stopped.get(0).checkpoint()).bytes();
     return Spill.resume(run.workspace().listingFile(run.ledger()), bytes)
         .map(
             spill -> {
-              Listing listing = new Listing(run, pass, spill, true);
-              for (Bucket bucket : stopped) {
-                Bucket.Checkpoint at = requireNonNull(bucket.checkpoint());
-                listing.positions.put(bucket.id(), new Position(at.resumeAt(), at.listed()));
-              }
+              Listing listing = new Listing(run, pass, new DiskShelf(run, spill, true));
+              stopped.forEach(listing::takeUp);
               return listing;
             });
+  }
+
+  /** Goes on from the bucket's checkpoint, if it has one. */
+  synchronized void takeUp(Bucket bucket) {
+    Bucket.Checkpoint at = bucket.checkpoint();
+    if (at != null) {
+      positions.put(bucket.id(), new Position(at.resumeAt(), at.listed()));
+    }
+  }
+
+  synchronized void checkpoint() {
+    shelf.checkpoint(positions);
   }
 
   /** The buckets that a resumed listing covers. */
@@ -124,20 +132,8 @@ final class Listing implements AutoCloseable {
     positions.put(bucket, position);
     pages++;
     Instant now = run.ledger().ledger().now();
-    if (resumable && !now.isBefore(lastCheckpoint.plus(every))) {
-      long bytes = spill.checkpoint();
-      run.ledger()
-          .update(
-              tx -> {
-                // An erasure removes the file, and a later token could still spell the erased ID.
-                if (Files.exists(run.workspace().listingFile(run.ledger()))) {
-                  positions.forEach(
-                      (id, at) ->
-                          tx.buckets()
-                              .checkpoint(
-                                  id, new Bucket.Checkpoint(bytes, at.resumeAt(), at.listed())));
-                }
-              });
+    if (!now.isBefore(lastCheckpoint.plus(every))) {
+      checkpoint();
       lastCheckpoint = now;
       // Often at first, and then less, since each checkpoint is one more run for the diff to merge.
       every = Collections.min(List.of(every.plusMillis(100), RAREST_CHECKPOINT));
@@ -157,7 +153,7 @@ final class Listing implements AutoCloseable {
   synchronized List<String> firstIds() {
     if (firstIds.isEmpty()) {
       // A resumed listing may have had nothing left to list.
-      return spill.read().take(FIRST_IDS, QuestionSpill::decode).stream()
+      return shelf.read().take(FIRST_IDS, QuestionSpill::decode).stream()
           .map(Question::id)
           .toList();
     }
@@ -165,12 +161,12 @@ final class Listing implements AutoCloseable {
   }
 
   Cursor read() {
-    return spill.read();
+    return shelf.read();
   }
 
   @Override
   public void close() {
-    spill.close();
+    shelf.close();
   }
 
   private final class Receiver implements Source.Listing {
@@ -194,7 +190,7 @@ final class Listing implements AutoCloseable {
         return;
       }
       synchronized (Listing.this) {
-        QuestionSpill.add(spill, key, bucket, Version.of(version).bytes(), utf8);
+        shelf.add(key, bucket, Version.of(version), utf8);
         if (firstIds.size() < FIRST_IDS) {
           firstIds.add(id);
         }

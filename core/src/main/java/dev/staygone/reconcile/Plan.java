@@ -19,7 +19,7 @@ record Plan(
     Halt.@Nullable Trigger trigger,
     PassLog.Effort effort)
     implements AutoCloseable {
-  static Plan of(Run run, Scope scope, Listing listing) {
+  static Plan of(Run run, Scope scope, Listing listing, PassLog.Effort effort) {
     Diff diff = new Diff(run, scope, listing.pass());
     try {
       diff.compare(listing.read());
@@ -33,7 +33,7 @@ record Plan(
       if (scope.isWhole() && diff.listed() == 0 && diff.candidates().questions().count() > 0) {
         trigger = Halt.Trigger.EMPTY_LISTING;
       }
-      return new Plan(scope, listing.pass(), diff, live, cap, trigger, listing.effort());
+      return new Plan(scope, listing.pass(), diff, live, cap, trigger, effort);
     } catch (RuntimeException e) {
       diff.close();
       throw e;

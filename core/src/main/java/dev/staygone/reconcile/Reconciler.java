@@ -8,13 +8,11 @@ import dev.staygone.ledger.Pass;
 import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Questions;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Transaction;
 import dev.staygone.spill.Spill;
 import dev.staygone.sync.Asker;
 import dev.staygone.sync.Fetcher;
 import dev.staygone.sync.Run;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +57,7 @@ public final class Reconciler {
     }
   }
 
-  private String lockName() {
+  String lockName() {
     return "pass-" + ledger.id();
   }
 
@@ -73,18 +71,7 @@ public final class Reconciler {
     Scope scope = resumed.map(listing -> due.only(listing.buckets())).orElse(due);
     try (Listing listing = resumed.orElseGet(() -> begin(scope))) {
       Scope listed = listing.list(scope);
-      if (listed.chosen().isEmpty()) {
-        ledger.update(
-            tx ->
-                tx.passLog()
-                    .add(
-                        tx, listing.pass(), PassLog.Ending.INCOMPLETE, PassLog.Figures.NONE, null));
-        return Optional.of(PassReport.UNLISTED);
-      }
-      try (Plan plan = Plan.of(run, listed, listing)) {
-        return Optional.of(
-            carryOut(plan, listing, listed.chosen().size() == scope.chosen().size()));
-      }
+      return Optional.of(conclude(scope, listed, listing, listing.effort()));
     } finally {
       // Only a listing that was stopped from outside is worth resuming: a token may be what failed.
       if (!Thread.currentThread().isInterrupted()) {
@@ -94,31 +81,45 @@ public final class Reconciler {
   }
 
   private Listing begin(Scope scope) {
-    Pass pass =
-        ledger.write(
-            tx -> {
-              Pass begun = new Pass(tx.beginPass(), tx.now(), tx.now());
-              Set<Integer> outdated =
-                  tx.buckets().all().stream()
-                      .map(Bucket::id)
-                      .collect(Collectors.toCollection(HashSet::new));
-              scope.all().forEach(bucket -> outdated.remove(bucket.id()));
-              tx.buckets().retire(outdated);
-              tx.buckets().open(scope.chosen(), begun);
-              return begun;
-            });
+    // Workers may be listing for an earlier pass, whose place this one takes.
+    LedgerShelf.clear(ledger);
+    Pass pass = ledger.write(tx -> open(tx, scope));
     return new Listing(
-        run, pass, Spill.durable(run.workspace().listingFile(ledger)), !run.pull().everySync());
+        run,
+        pass,
+        run.workspace().amongMany()
+            ? DiskShelf.temporary(run)
+            : new DiskShelf(
+                run, Spill.durable(run.workspace().listingFile(ledger)), !run.pull().everySync()));
+  }
+
+  static Pass open(Transaction tx, Scope scope) {
+    Pass begun = new Pass(tx.beginPass(), tx.now(), tx.now());
+    Set<Integer> outdated =
+        tx.buckets().all().stream().map(Bucket::id).collect(Collectors.toCollection(HashSet::new));
+    scope.all().forEach(bucket -> outdated.remove(bucket.id()));
+    tx.buckets().retire(outdated);
+    tx.buckets().open(scope.chosen(), begun);
+    return begun;
+  }
+
+  /** Steps 2 to 6, for those of a pass's buckets that were listed to their end. */
+  PassReport conclude(Scope scope, Scope listed, Listing listing, PassLog.Effort effort) {
+    if (listed.chosen().isEmpty()) {
+      ledger.update(
+          tx ->
+              tx.passLog()
+                  .add(tx, listing.pass(), PassLog.Ending.INCOMPLETE, PassLog.Figures.NONE, null));
+      return PassReport.UNLISTED;
+    }
+    try (Plan plan = Plan.of(run, listed, listing, effort)) {
+      return carryOut(plan, listing, listed.chosen().size() == scope.chosen().size());
+    }
   }
 
   private void discardListing() {
-    Path file = run.workspace().listingFile(ledger);
-    try {
-      if (Files.deleteIfExists(file)) {
-        ledger.update(tx -> tx.buckets().forgetCheckpoints());
-      }
-    } catch (IOException e) {
-      throw LocalFiles.failure(file, e);
+    if (LocalFiles.remove(run.workspace().listingFile(ledger))) {
+      ledger.update(tx -> tx.buckets().forgetCheckpoints());
     }
   }
 

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A 128-bit keyed hash. As a record's key it names the record wherever its ID must not appear.
@@ -35,6 +36,17 @@ public record Hash(long high, long low) implements Comparable<Hash> {
   public int compareTo(Hash other) {
     int order = Long.compareUnsigned(high, other.high);
     return order != 0 ? order : Long.compareUnsigned(low, other.low);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Hash hash && high == hash.high && low == hash.low;
+  }
+
+  /** The generated one is slow until it is compiled, and every job keeps maps of keys. */
+  @Override
+  public int hashCode() {
+    return Long.hashCode(high ^ low);
   }
 
   @Override

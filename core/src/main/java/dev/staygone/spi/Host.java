@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param dataDir where all local state lives; it may not exist yet, and is never itself mirrored
  * @param space of the configured embeddings, or null where there are none
  */
-public record Host(Path dataDir, Clock clock, @Nullable Space space) {
+public record Host(Path dataDir, Clock clock, @Nullable Space space, Turns turns) {
+  public Host(Path dataDir, Clock clock, @Nullable Space space) {
+    this(dataDir, clock, space, Turns.UNSHARED);
+  }
+
   public Host(Path dataDir, Clock clock) {
     this(dataDir, clock, null);
   }

@@ -34,6 +34,11 @@ public interface Sink extends AutoCloseable {
    */
   Set<Hash> apply(List<Change> changes);
 
+  /** Whether it is on this machine's disk, where workers elsewhere cannot reach it. */
+  default boolean isLocal() {
+    return false;
+  }
+
   /** Whether each chunk must come with a vector in the host's space. */
   default boolean takesVectors() {
     return false;

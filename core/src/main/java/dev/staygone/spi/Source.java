@@ -31,6 +31,11 @@ public interface Source extends AutoCloseable {
 
   Traits traits();
 
+  /** Whether it is on this machine's disk, where workers elsewhere would find something else. */
+  default boolean isLocal() {
+    return false;
+  }
+
   /** Present when the source can say what changed since a cursor. */
   default Optional<ChangeList> changeList() {
     return Optional.empty();

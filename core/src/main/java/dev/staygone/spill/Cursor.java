@@ -116,6 +116,9 @@ public final class Cursor {
     private int payloadSize;
     private Hash key = Hash.ZERO;
 
+    /** The start of the key, which decides nearly every comparison without a trip to memory. */
+    private long high;
+
     Head(int rank, ByteBuffer buffer, Filler filler, Run run) {
       this.rank = rank;
       this.usual = buffer;
@@ -132,6 +135,7 @@ public final class Cursor {
         return false;
       }
       key = keyAt(payloadAt);
+      high = key.high();
       payloadSize = buffer.getInt(payloadAt + Hash.BYTES);
       payloadAt += Spill.HEADER;
       return true;
@@ -170,7 +174,8 @@ public final class Cursor {
 
     @Override
     public int compareTo(Head other) {
-      int order = key.compareTo(other.key);
+      int order =
+          high != other.high ? Long.compareUnsigned(high, other.high) : key.compareTo(other.key);
       return order != 0 ? order : Integer.compare(rank, other.rank);
     }
   }

@@ -3,6 +3,7 @@ package dev.staygone.spill;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.LocalFiles;
+import dev.staygone.parallel.Ahead;
 import dev.staygone.spi.Hash;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,12 +33,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Spill implements AutoCloseable {
   static final int HEADER = Hash.BYTES + Integer.BYTES;
-  private static final int MEMORY = 8 << 20;
+  private static final int MEMORY = 4 << 20;
 
   private final Path file;
   private final boolean temporary;
   private final List<Cursor.Run> runs = new ArrayList<>();
   private Unsorted memory;
+
+  /** The last run, while it is sorted and written. It gives its memory back for the next. */
+  private Ahead<Unsorted> writing;
+
   private @Nullable FileChannel channel;
   private long length;
   private long count;
@@ -44,6 +51,7 @@ public final class Spill implements AutoCloseable {
     this.file = file;
     this.temporary = temporary;
     this.memory = new Unsorted(memoryBytes);
+    this.writing = Ahead.done(new Unsorted(memoryBytes));
   }
 
   /** Its file has no name once it is open, so a killed process leaves no IDs or content behind. */
@@ -58,7 +66,7 @@ public final class Spill implements AutoCloseable {
   public static Spill durable(Path file) {
     Spill spill = new Spill(file, false, MEMORY);
     try {
-      spill.channel();
+      spill.channel(0);
       return spill;
     } catch (IOException e) {
       throw LocalFiles.failure(file, e);
@@ -73,7 +81,7 @@ public final class Spill implements AutoCloseable {
         return Optional.empty();
       }
       spill.length = length;
-      FileChannel channel = spill.channel();
+      FileChannel channel = spill.channel(length);
       for (long at = 0; at < length; ) {
         ByteBuffer size = ByteBuffer.allocate(Integer.BYTES);
         Cursor.readFully(channel, size, at);
@@ -90,7 +98,7 @@ public final class Spill implements AutoCloseable {
   /** Returns room for the payload, which the caller fills before its next call. */
   public ByteBuffer add(Hash key, int size) {
     if (!memory.hasRoomFor(size)) {
-      writeRun();
+      writeRun(Ahead::onItsOwnThread);
     }
     count++;
     return memory.add(key, size);
@@ -108,9 +116,9 @@ public final class Spill implements AutoCloseable {
 
   /** Makes every entry so far durable, and returns the length to resume from. */
   public long checkpoint() {
-    writeRun();
+    flush();
     try {
-      channel().force(false);
+      channel(length).force(false);
       return length;
     } catch (IOException e) {
       throw LocalFiles.failure(file, e);
@@ -124,32 +132,53 @@ public final class Spill implements AutoCloseable {
       memory.forEachSorted(sorted::put);
       return Cursor.over(sorted.flip());
     }
-    writeRun();
-    memory = new Unsorted(0);
+    flush();
+    release();
     return Cursor.over(file, requireNonNull(channel), runs);
   }
 
-  private void writeRun() {
-    int size = memory.size();
+  private void flush() {
+    writeRun(work -> Ahead.done(work.get()));
+  }
+
+  private void release() {
+    writing.close();
+    memory = new Unsorted(0);
+    writing = Ahead.done(new Unsorted(0));
+  }
+
+  private void writeRun(Function<Supplier<Unsorted>, Ahead<Unsorted>> start) {
+    Unsorted spare = writing.get();
+    Unsorted full = memory;
+    int size = full.size();
     if (size == 0) {
       return;
     }
+    long at = length;
+    writing = start.apply(() -> write(full, at));
+    memory = spare;
+    runs.add(new Cursor.Run(at + Integer.BYTES, size));
+    length += Integer.BYTES + size;
+  }
+
+  private Unsorted write(Unsorted entries, long at) {
     try {
-      FileChannel target = channel().position(length);
       var out =
-          new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(target), 1 << 16));
-      out.writeInt(size);
-      memory.forEachSorted(out::write);
+          new DataOutputStream(
+              new BufferedOutputStream(
+                  Channels.newOutputStream(channel(at).position(at)), 1 << 16));
+      out.writeInt(entries.size());
+      entries.forEachSorted(out::write);
       out.flush();
     } catch (IOException e) {
       throw LocalFiles.failure(file, e);
     }
-    runs.add(new Cursor.Run(length + Integer.BYTES, size));
-    length += Integer.BYTES + size;
-    memory.clear();
+    entries.clear();
+    return entries;
   }
 
-  private FileChannel channel() throws IOException {
+  /** The first call opens the file, and cuts it to this length. */
+  private FileChannel channel(long kept) throws IOException {
     if (channel == null) {
       LocalFiles.folder(requireNonNull(file.getParent()));
       Set<StandardOpenOption> options =
@@ -158,14 +187,14 @@ public final class Spill implements AutoCloseable {
         options.add(StandardOpenOption.DELETE_ON_CLOSE);
       }
       channel = FileChannel.open(file, options);
-      channel.truncate(length);
+      channel.truncate(kept);
     }
     return channel;
   }
 
   @Override
   public void close() {
-    memory = new Unsorted(0);
+    release();
     try {
       if (channel != null) {
         channel.close();

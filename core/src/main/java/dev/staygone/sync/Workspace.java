@@ -1,6 +1,7 @@
 package dev.staygone.sync;
 
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.parallel.Ahead;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
 import dev.staygone.spill.Spill;
@@ -12,15 +13,22 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * What a job may use beside the ledger.
  *
  * @param width how many buckets or sinks are worked on side by side
+ * @param amongMany whether other machines work on the ledger too. Their erasures cannot reach this
+ *     data folder, so nothing of a record may be kept in it.
  */
-public record Workspace(Path dataDir, int width, Progress progress) {
+public record Workspace(Path dataDir, int width, Progress progress, boolean amongMany) {
   /** One for each hash bucket, so that none is left to be listed alone at the end. */
   public static final int WIDTH = 24;
+
+  public Workspace(Path dataDir, int width, Progress progress) {
+    this(dataDir, width, progress, false);
+  }
 
   public Spill spill() {
     return Spill.temporary(dataDir.resolve("scratch"));
@@ -28,12 +36,17 @@ public record Workspace(Path dataDir, int width, Progress progress) {
 
   /** The same, for work that gains nothing from more threads than this. */
   public Workspace atMost(int threads) {
-    return new Workspace(dataDir, Math.min(width, threads), progress);
+    return new Workspace(dataDir, Math.min(width, threads), progress, amongMany);
   }
 
   /** Where a source's listing waits while a pass runs. */
   public Path listingFile(SourceLedger source) {
     return dataDir.resolve("listings").resolve(String.valueOf(source.id()));
+  }
+
+  /** Begins work whose result is wanted later. */
+  public <T> Ahead<T> ahead(Supplier<T> work) {
+    return width == 1 ? Ahead.done(work.get()) : Ahead.onItsOwnThread(work);
   }
 
   /** Returns when all are done. An interruption, or the first exception, stops the rest. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
-import dev.staygone.gate.Change;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Policy;

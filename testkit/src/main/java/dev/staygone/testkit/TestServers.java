@@ -38,6 +38,11 @@ public final class TestServers {
     return address("mediawiki");
   }
 
+  /** Temporal's host and port. */
+  public static String temporal() {
+    return address("temporal");
+  }
+
   private static String address(String server) {
     String variable = "STAYGONE_TEST_" + server.toUpperCase(Locale.ROOT);
     String address = requireNonNullElse(System.getenv(variable), "");

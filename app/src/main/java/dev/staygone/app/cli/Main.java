@@ -7,6 +7,7 @@ import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,39 +19,6 @@ import picocli.CommandLine.ScopeType;
     description =
         "Mirrors sources into search indexes, so that deleted records go away and stay away.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      InitCommand.class,
-      DoctorCommand.class,
-      RunCommands.Sync.class,
-      RunCommands.Reconcile.class,
-      SearchCommand.class,
-      RecordCommands.ListRecords.class,
-      RecordCommands.Show.class,
-      RecordCommands.Delete.class,
-      RecordCommands.Restore.class,
-      ApplyCommand.class,
-      ReviewCommands.class,
-      ReviewCommands.Resume.class,
-      LogCommands.ListRejections.class,
-      LogCommands.ListDecisions.class,
-      AuditCommand.class,
-      DeadLetterCommands.class,
-      EraseCommand.class,
-      ErasureCommands.class,
-      ReceiptCommands.class,
-      ErasureCommands.Sinks.class,
-      SnapshotCommands.class,
-      BackupCommand.class,
-      WitnessCommands.class,
-      FeedCommands.class,
-      LedgerCommands.class,
-      StatusCommand.class,
-      PlanCommand.class,
-      ReportCommand.class,
-      AlertsCommands.class,
-      ServeCommand.class,
-      DemoCommand.class
-    },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:done",
@@ -59,6 +27,42 @@ import picocli.CommandLine.ScopeType;
       "3:a person is needed: a halt, a pause, or a window at risk"
     })
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InitCommand.class,
+          DoctorCommand.class,
+          RunCommands.Sync.class,
+          RunCommands.Reconcile.class,
+          SearchCommand.class,
+          RecordCommands.ListRecords.class,
+          RecordCommands.Show.class,
+          RecordCommands.Delete.class,
+          RecordCommands.Restore.class,
+          ApplyCommand.class,
+          ReviewCommands.class,
+          ReviewCommands.Resume.class,
+          LogCommands.ListRejections.class,
+          LogCommands.ListDecisions.class,
+          AuditCommand.class,
+          DeadLetterCommands.class,
+          EraseCommand.class,
+          ErasureCommands.class,
+          ReceiptCommands.class,
+          ErasureCommands.Sinks.class,
+          SnapshotCommands.class,
+          BackupCommand.class,
+          WitnessCommands.class,
+          FeedCommands.class,
+          LedgerCommands.class,
+          StatusCommand.class,
+          PlanCommand.class,
+          ReportCommand.class,
+          AlertsCommands.class,
+          ServeCommand.class,
+          WorkerCommand.class,
+          DemoCommand.class,
+          CompletionCommand.class);
+
   final Surroundings surroundings;
 
   @Option(
@@ -110,7 +114,7 @@ public final class Main {
   public static int run(Surroundings surroundings, String... args) {
     Main main = new Main(surroundings);
     CommandLine line =
-        new CommandLine(main)
+        main.commandLine(args.length == 0 ? null : args[0])
             .setOut(surroundings.out())
             .setErr(surroundings.err())
             // An ID may begin with @.
@@ -134,6 +138,20 @@ public final class Main {
     }
     // This flushes. Output that was lost, as on a full disk, is no success.
     return surroundings.out().checkError() ? Math.max(exit, Exit.FAILED) : exit;
+  }
+
+  /**
+   * With the one command of this name, or else with all. Reading all their options takes half a
+   * second.
+   */
+  CommandLine commandLine(@Nullable String name) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(command -> command.getAnnotation(Command.class).name().equals(name))
+            .toList();
+    CommandLine line = new CommandLine(this);
+    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    return line;
   }
 
   private static void keepOptionOrder(CommandLine command) {

@@ -48,6 +48,10 @@ final class ServeCommand extends Action {
         log.warn(
             "No token is set, so the API and the console let no one in. Add one under tokens.");
       }
+      if (config.fleet() != null) {
+        log.info(
+            "Sync, delivery and erasure are left to the workers. Start each with: staygone worker");
+      }
       shutdown.await();
     }
     log.info("Stopped.");

@@ -8,12 +8,14 @@ import dev.staygone.app.pagers.Pagers;
 import dev.staygone.audit.Foreign;
 import dev.staygone.content.embed.Embedders;
 import dev.staygone.engine.Service;
+import dev.staygone.ledger.JournalHome;
 import dev.staygone.mirror.Mirrors;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.Turns;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public record Config(
     Path dataDir,
     LedgerPlace ledger,
+    @Nullable Fleet fleet,
     Path hashKeyFile,
     Map<String, SourceConfig> sources,
     Map<String, Sink> sinks,
@@ -57,6 +60,7 @@ public record Config(
             .allowOnly(
                 "data_dir",
                 "ledger",
+                "engine",
                 "hash_key_file",
                 "signing_key_file",
                 "journal_dir",
@@ -76,7 +80,13 @@ public record Config(
     Path dataDir = top.path("data_dir").orElse(base.resolve(".staygone").normalize());
     Embedder embedder =
         Embedders.open(top.sectionOrEmpty("embeddings"), dataDir, clock).orElse(null);
-    Host host = new Host(dataDir, clock, embedder == null ? null : embedder.space());
+    Fleet fleet = Fleet.read(top).orElse(null);
+    Host host =
+        new Host(
+            dataDir,
+            clock,
+            embedder == null ? null : embedder.space(),
+            fleet == null ? Turns.UNSHARED : fleet.turns());
 
     SourceSections sourceSections = new SourceSections(top, host);
     Map<String, SourceConfig> sources =
@@ -89,9 +99,11 @@ public record Config(
             top.section("sinks")
                 .orElse(Settings.of("sinks", Map.of("index", Map.of("type", "lucene")), base)),
             host);
+    LedgerPlace ledger = LedgerPlace.read(top, dataDir, base);
     return new Config(
         dataDir,
-        LedgerPlace.read(top, dataDir, base),
+        fleet == null ? ledger : fleet.admit(top, ledger, sources, sinks.managed()),
+        fleet,
         top.path("hash_key_file").orElse(dataDir.resolve("hash.key")),
         sources,
         sinks.managed(),
@@ -101,6 +113,12 @@ public record Config(
         erasure(top, dataDir),
         alerting(top, clock),
         Token.readAll(top.sectionOrEmpty("tokens"), sources.keySet()));
+  }
+
+  public JournalHome openJournal() {
+    return fleet == null
+        ? JournalHome.inFolder(erasure.journalDir())
+        : JournalHome.inPostgres(fleet.journalUrl(), fleet.cluster().lease());
   }
 
   private static Erasure erasure(Settings top, Path dataDir) {

@@ -5,6 +5,8 @@ import dev.staygone.ledger.PostgresDatabase;
 import dev.staygone.ledger.SqliteDatabase;
 import dev.staygone.spi.Settings;
 import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Where the ledger is stored. */
 public sealed interface LedgerPlace {
@@ -18,11 +20,11 @@ public sealed interface LedgerPlace {
     }
   }
 
-  /** A database on a server. */
-  record Postgres(String url) implements LedgerPlace {
+  /** A database on a server. With a lease, a process that stalls for that long loses its locks. */
+  record Postgres(String url, @Nullable Duration lease) implements LedgerPlace {
     @Override
     public Database open() {
-      return new PostgresDatabase(url);
+      return new PostgresDatabase(url, lease);
     }
 
     /** The URL may hold a password. */
@@ -38,7 +40,7 @@ public sealed interface LedgerPlace {
       return new Sqlite(base.resolve(text.substring("jdbc:sqlite:".length())).normalize());
     }
     if (text.matches("(?i)(jdbc:)?postgres(ql)?:.*")) {
-      return new Postgres(text);
+      return new Postgres(text, null);
     }
     throw top.wrong(
         "ledger",

@@ -1,4 +1,4 @@
-/** The console: pages rendered on the server, over the same operations as the API. */
+/** The console: pages rendered on the server, over the same operations as the API. Internal. */
 @NullMarked
 package dev.staygone.app.console;
 

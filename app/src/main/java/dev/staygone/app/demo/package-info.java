@@ -1,4 +1,4 @@
-/** A small wiki and a shop, on the real engine. */
+/** A small wiki and a shop, on the real engine. Internal. */
 @NullMarked
 package dev.staygone.app.demo;
 

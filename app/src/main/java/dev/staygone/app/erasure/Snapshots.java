@@ -68,6 +68,11 @@ public final class Snapshots implements Copy {
 
   /** Takes the named source, or all. */
   public Snapshot create(String name, @Nullable String source) {
+    if (engine.workspace().amongMany()) {
+      throw Problem.badInput(
+          "A snapshot is a file on this machine, which an erasure by a worker on another could not reach.",
+          "Snapshots need the embedded engine.");
+    }
     Path file = fileOf(name);
     List<Mirror> mirrors = engine.mirrors().oneOrAll(source);
     return locked(

@@ -1,4 +1,4 @@
-/** Erasure's files: signed receipts and evaluation snapshots. */
+/** Erasure's files: signed receipts and evaluation snapshots. Internal. */
 @NullMarked
 package dev.staygone.app.erasure;
 

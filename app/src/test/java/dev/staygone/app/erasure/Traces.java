@@ -23,11 +23,11 @@ import org.apache.lucene.store.NIOFSDirectory;
 import org.apache.lucene.util.BytesRef;
 
 /** Looks for a word as someone with the disk would, with none of the product's code. */
-final class Traces {
+public final class Traces {
   private Traces() {}
 
   /** The files that have it, and the indexes that have it compressed or in a deleted row. */
-  static Set<String> inFiles(Path folder, String word) throws IOException {
+  public static Set<String> inFiles(Path folder, String word) throws IOException {
     Set<String> found = new TreeSet<>();
     try (Stream<Path> all = Files.walk(folder)) {
       for (Path file : all.filter(Files::isRegularFile).toList()) {
@@ -40,7 +40,7 @@ final class Traces {
     return found;
   }
 
-  static Set<String> inTables(Connection database, String word) throws SQLException {
+  public static Set<String> inTables(Connection database, String word) throws SQLException {
     Set<String> found = new TreeSet<>();
     for (String table : tables(database)) {
       try (Statement query = database.createStatement();

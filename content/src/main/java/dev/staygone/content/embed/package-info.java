@@ -1,4 +1,4 @@
-/** Turns chunks into vectors, in this process or through a service. */
+/** Turns chunks into vectors, in this process or through a service. Internal. */
 @NullMarked
 package dev.staygone.content.embed;
 

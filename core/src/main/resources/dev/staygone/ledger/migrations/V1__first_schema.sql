@@ -409,3 +409,25 @@ create table if not exists staygone_read_back (
   not_verified text not null,
   primary key (erasure, copy)
 );
+
+-- The pass whose listing workers are sharing, and what they have listed so far.
+create table if not exists staygone_listing (
+  source integer primary key,
+  pass bigint not null
+);
+
+create table if not exists staygone_listed (
+  source integer not null,
+  key ${bytes} not null,
+  bucket integer not null,
+  version ${bytes} not null,
+  id text not null,
+  primary key (source, key)
+) ${clustered};
+
+-- Each source's rate limit across workers, in microseconds of the database's clock.
+create table if not exists staygone_pace (
+  name text primary key,
+  next_turn bigint not null,
+  held_until bigint not null
+);

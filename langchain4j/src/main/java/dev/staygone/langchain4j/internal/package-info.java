@@ -1,4 +1,4 @@
-/** The {@code langchain4j} sink. It is no part of the public API. */
+/** The {@code langchain4j} sink. It is no part of the public API. Internal. */
 @NullMarked
 package dev.staygone.langchain4j.internal;
 

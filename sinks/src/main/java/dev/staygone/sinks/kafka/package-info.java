@@ -1,4 +1,4 @@
-/** A compacted Kafka topic with one message for each record. */
+/** A compacted Kafka topic with one message for each record. Internal. */
 @NullMarked
 package dev.staygone.sinks.kafka;
 

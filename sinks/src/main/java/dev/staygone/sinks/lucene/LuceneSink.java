@@ -153,6 +153,11 @@ final class LuceneSink implements Sink {
   }
 
   @Override
+  public boolean isLocal() {
+    return true;
+  }
+
+  @Override
   public boolean takesVectors() {
     return vectors != null;
   }

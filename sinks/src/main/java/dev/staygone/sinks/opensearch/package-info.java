@@ -1,4 +1,4 @@
-/** An OpenSearch index: one that we fill, or someone else's that we audit. */
+/** An OpenSearch index: one that we fill, or someone else's that we audit. Internal. */
 @NullMarked
 package dev.staygone.sinks.opensearch;
 

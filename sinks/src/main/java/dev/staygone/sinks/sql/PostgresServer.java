@@ -25,6 +25,10 @@ final class PostgresServer implements Database {
         as ours (name, wanted) using (name)
       where name <> 'synchronous_commit' or setting = 'off'""";
 
+  /** A writer that has stalled must not keep its fences locked against the next deletion. */
+  private static final String WRITE =
+      "set transaction isolation level read committed; set local idle_in_transaction_session_timeout = '15s'";
+
   private final String sinkName;
   private final PostgresUrl url;
   private final @Nullable String schema;
@@ -54,11 +58,7 @@ final class PostgresServer implements Database {
     try (Connection connection = pool().getConnection()) {
       connection.setAutoCommit(false);
       // A writer waits for a fence's row, and must then see what its last holder committed.
-      Sql.of(
-              access == Access.READ
-                  ? "set transaction read only"
-                  : "set transaction isolation level read committed")
-          .run(connection);
+      Sql.of(access == Access.READ ? "set transaction read only" : WRITE).run(connection);
       T result = work.run(connection);
       connection.commit();
       return result;

@@ -121,6 +121,7 @@ record SqliteFile(String sinkName, Path path) implements Database {
     config.enforceForeignKeys(true);
     config.setBusyTimeout((int) LONGEST_WAIT.toMillis());
     config.setGetGeneratedKeys(false);
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     config.setCacheSize(-16_000);
     return config.createConnection(SCHEME + path.toUri());
   }

@@ -66,6 +66,11 @@ record TableSink(Mirror mirror) implements Sink {
   }
 
   @Override
+  public boolean isLocal() {
+    return mirror.database() instanceof SqliteFile;
+  }
+
+  @Override
   public boolean takesVectors() {
     return mirror.space() != null;
   }

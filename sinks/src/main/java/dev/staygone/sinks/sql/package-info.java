@@ -1,4 +1,6 @@
-/** The {@code table} and {@code pgvector} sinks, and the audit of other people's tables. */
+/**
+ * The {@code table} and {@code pgvector} sinks, and the audit of other people's tables. Internal.
+ */
 @NullMarked
 package dev.staygone.sinks.sql;
 

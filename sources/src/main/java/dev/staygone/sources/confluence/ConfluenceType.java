@@ -61,7 +61,7 @@ public final class ConfluenceType implements SourceType {
           "must end with /wiki on Cloud",
           "Write it as in base_url: https://example.atlassian.net/wiki");
     }
-    Rest rest = new Rest(settings, host.clock(), base);
+    Rest rest = new Rest(settings, host, base);
     return new ConfluenceSource(
         rest,
         edition == Edition.CLOUD ? new Cloud(rest) : new DataCenter(rest),

@@ -14,6 +14,7 @@ import dev.staygone.sources.web.Shape;
 import dev.staygone.sources.web.Unexpected;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.sources.web.Wording;
+import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.time.Clock;
@@ -56,9 +57,9 @@ final class Rest {
     }
   }
 
-  Rest(Settings settings, Clock clock, BaseUrl base) {
+  Rest(Settings settings, Host host, BaseUrl base) {
     this.base = base;
-    this.clock = clock;
+    this.clock = host.clock();
     String token = settings.required("token", "\"${CONFLUENCE_TOKEN}\"").strip();
     String header =
         settings
@@ -68,7 +69,7 @@ final class Rest {
                     "Basic "
                         + Base64.getEncoder().encodeToString((name + ":" + token).getBytes(UTF_8)))
             .orElse("Bearer " + token);
-    api = new Api(settings, clock, base, new SignIn(WORDING, Map.of("Authorization", header)));
+    api = new Api(settings, host, base, new SignIn(WORDING, Map.of("Authorization", header)));
   }
 
   /** Repeats a parameter for each value. */

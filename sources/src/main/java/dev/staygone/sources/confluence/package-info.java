@@ -1,4 +1,4 @@
-/** The {@code confluence} source, for Cloud and Data Center. */
+/** The {@code confluence} source, for Cloud and Data Center. Internal. */
 @NullMarked
 package dev.staygone.sources.confluence;
 

@@ -74,6 +74,11 @@ final class FileSource implements Source {
   }
 
   @Override
+  public boolean isLocal() {
+    return true;
+  }
+
+  @Override
   public void close() {
     keep(null);
   }

@@ -112,4 +112,9 @@ final class FolderSource implements Source {
       return Answer.GONE;
     }
   }
+
+  @Override
+  public boolean isLocal() {
+    return true;
+  }
 }

@@ -1,4 +1,4 @@
-/** The {@code folder} source: each document under a folder is a record. */
+/** The {@code folder} source: each document under a folder is a record. Internal. */
 @NullMarked
 package dev.staygone.sources.folder;
 

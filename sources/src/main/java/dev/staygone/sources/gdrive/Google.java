@@ -11,9 +11,9 @@ import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.Unexpected;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.sources.web.Wording;
+import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +32,7 @@ final class Google implements Dialect {
   private final Api api;
   private final Batches batches;
 
-  Google(Settings settings, Clock clock) {
+  Google(Settings settings, Host host) {
     base = BaseUrl.of(settings, "base_url", "https://www.googleapis.com");
     Path key =
         settings
@@ -40,8 +40,9 @@ final class Google implements Dialect {
             .orElseThrow(() -> settings.missing("key_file", "./service-account.json"));
     token =
         new BearerToken(
-            new ServiceAccount(key, settings.text("subject").filter(it -> !it.isBlank())), clock);
-    api = new Api(settings, clock, base, this);
+            new ServiceAccount(key, settings.text("subject").filter(it -> !it.isBlank())),
+            host.clock());
+    api = new Api(settings, host, base, this);
     batches = new Batches(api, base, this, new Multipart(base));
   }
 

@@ -37,7 +37,7 @@ public final class GoogleDriveType implements SourceType {
 
   @Override
   public Source open(Settings settings, Host host) {
-    Google google = new Google(settings, host.clock());
+    Google google = new Google(settings, host);
     Coverage coverage = new Coverage(settings, google);
     Search search = new Search(google, coverage);
     Permissions permissions = new Permissions(google, host.clock());

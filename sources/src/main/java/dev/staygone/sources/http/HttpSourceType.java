@@ -50,7 +50,7 @@ public final class HttpSourceType implements SourceType {
   @Override
   public Source open(Settings settings, Host host) {
     Origin origin = Origin.of(settings);
-    Api api = new Api(settings, host.clock(), origin.base(), () -> WORDING);
+    Api api = new Api(settings, host, origin.base(), () -> WORDING);
     Settings fetch =
         settings
             .section("fetch")

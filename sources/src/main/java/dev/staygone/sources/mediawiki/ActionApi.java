@@ -12,9 +12,9 @@ import dev.staygone.sources.web.Shape;
 import dev.staygone.sources.web.Unexpected;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.sources.web.Wording;
+import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import java.net.URI;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,7 +43,7 @@ final class ActionApi {
     void accept(JsonNode reply, @Nullable String continuation) throws Unexpected;
   }
 
-  ActionApi(Settings settings, Clock clock) {
+  ActionApi(Settings settings, Host host) {
     base = BaseUrl.required(settings, "api_url", "https://wiki.example.com/w/api.php");
     maxLag = String.valueOf(settings.duration("max_lag").orElse(Duration.ofSeconds(5)).toSeconds());
     userAgent = settings.text("user_agent").orElse("Staygone");
@@ -54,8 +54,10 @@ final class ActionApi {
           "Write it as in user_agent: Staygone (ops@example.com)");
     }
     session =
-        settings.has("username") || settings.has("password") ? new Session(settings, clock) : null;
-    api = new Api(settings, clock, base, new Manners());
+        settings.has("username") || settings.has("password")
+            ? new Session(settings, host.clock())
+            : null;
+    api = new Api(settings, host, base, new Manners());
   }
 
   /** The code of the error that a response carries, or an empty text. */

@@ -37,6 +37,6 @@ public final class MediaWikiType implements SourceType {
 
   @Override
   public Source open(Settings settings, Host host) {
-    return new MediaWikiSource(new ActionApi(settings, host.clock()), Scope.of(settings));
+    return new MediaWikiSource(new ActionApi(settings, host), Scope.of(settings));
   }
 }

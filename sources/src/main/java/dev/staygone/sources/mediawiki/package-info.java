@@ -1,4 +1,4 @@
-/** The {@code mediawiki} source, which reads the Action API. */
+/** The {@code mediawiki} source, which reads the Action API. Internal. */
 @NullMarked
 package dev.staygone.sources.mediawiki;
 

@@ -11,9 +11,9 @@ import dev.staygone.sources.web.LoopGuard;
 import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.Unexpected;
 import dev.staygone.sources.web.Wording;
+import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import java.net.URI;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +36,11 @@ final class Graph implements Dialect {
   private final BearerToken token;
   private final Batches batches;
 
-  Graph(Settings settings, Clock clock) {
+  Graph(Settings settings, Host host) {
     base = BaseUrl.of(settings, "base_url", "https://graph.microsoft.com/v1.0");
     app = new ClientCredentials(settings, base);
-    api = new Api(settings, clock, base, this);
-    token = new BearerToken(() -> app.signIn(api), clock);
+    api = new Api(settings, host, base, this);
+    token = new BearerToken(() -> app.signIn(api), host.clock());
     batches = new Batches(api, base, this, new JsonBatch(base));
     IN_USE.add(this);
   }

@@ -55,7 +55,7 @@ public final class GraphType implements SourceType {
 
   @Override
   public Source open(Settings settings, Host host) {
-    Graph graph = new Graph(settings, host.clock());
+    Graph graph = new Graph(settings, host);
     Coverage coverage = new Coverage(settings, graph);
     boolean sharingChanges = settings.flag("sharing_changes").orElse(false);
     Delta delta = new Delta(graph, sharingChanges);

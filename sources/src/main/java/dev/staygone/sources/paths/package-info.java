@@ -1,4 +1,4 @@
-/** Which files of a tree are mirrored, whether the tree is a folder or a bucket. */
+/** Which files of a tree are mirrored, whether the tree is a folder or a bucket. Internal. */
 @NullMarked
 package dev.staygone.sources.paths;
 

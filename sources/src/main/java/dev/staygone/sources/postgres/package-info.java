@@ -1,4 +1,4 @@
-/** The {@code postgres} source: each row of a table is a record. */
+/** The {@code postgres} source: each row of a table is a record. Internal. */
 @NullMarked
 package dev.staygone.sources.postgres;
 

@@ -1,4 +1,4 @@
-/** Reads local files of rows, CSV or JSON Lines, as people really save them. */
+/** Reads local files of rows, CSV or JSON Lines, as people really save them. Internal. */
 @NullMarked
 package dev.staygone.sources.rows;
 

@@ -1,4 +1,4 @@
-/** The {@code s3} source: each document in a bucket is a record. */
+/** The {@code s3} source: each document in a bucket is a record. Internal. */
 @NullMarked
 package dev.staygone.sources.s3;
 

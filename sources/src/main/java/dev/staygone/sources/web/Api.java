@@ -3,8 +3,10 @@ package dev.staygone.sources.web;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
+import dev.staygone.spi.Host;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.Turns;
 import dev.staygone.spi.Units;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -61,10 +63,10 @@ public final class Api {
   private final Dialect dialect;
 
   /** Reads {@link #KEYS}, and {@code headers} where the connector allows that key. */
-  public Api(Settings settings, Clock clock, BaseUrl base, Dialect dialect) {
+  public Api(Settings settings, Host host, BaseUrl base, Dialect dialect) {
     this.base = base;
     this.dialect = dialect;
-    this.clock = clock;
+    this.clock = host.clock();
     headers = headers(settings.sectionOrEmpty("headers"));
     timeout = settings.duration("timeout").orElse(Duration.ofSeconds(30));
     if (timeout.isZero()) {
@@ -82,7 +84,9 @@ public final class Api {
             Duration.ofNanos(
                 rate.map(perSecond -> (long) Math.ceil(MARGIN * 1e9 / perSecond)).orElse(0L)),
             retry.duration("max_wait").orElse(Duration.ofMinutes(2)),
-            Pacer.SYSTEM);
+            Pacer.SYSTEM,
+            rate.isPresent() ? host.turns() : Turns.UNSHARED,
+            settings.key());
   }
 
   public int concurrency() {

@@ -1,5 +1,6 @@
 package dev.staygone.sources.web;
 
+import dev.staygone.spi.Turns;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -40,10 +41,14 @@ final class Pacer {
   private final long interval;
   private final long patience;
   private final AtomicLong heldUntil = new AtomicLong();
+  private final Turns shared;
+  private final String source;
   private long nextTurn;
 
-  Pacer(Duration interval, Duration patience, Ticker ticker) {
+  Pacer(Duration interval, Duration patience, Ticker ticker, Turns shared, String source) {
     this.ticker = ticker;
+    this.shared = shared;
+    this.source = source;
     this.start = ticker.nanos();
     this.interval = interval.toNanos();
     this.patience = patience.toNanos();
@@ -53,15 +58,28 @@ final class Pacer {
   boolean awaitTurn() throws InterruptedException {
     line.lockInterruptibly();
     try {
+      boolean given = false;
       while (!heldTooLong()) {
+        if (now() < heldUntil.get()) {
+          given = false;
+        } else if (!given) {
+          Turns.Turn turn = shared.next(source, Duration.ofNanos(interval));
+          given = turn.given();
+          if (!given) {
+            holdHere(turn.after());
+            continue;
+          }
+          nextTurn = Math.max(nextTurn, now() + turn.after().toNanos());
+        }
         long now = now();
         long wait = Math.max(nextTurn, heldUntil.get()) - now;
-        if (wait <= 0) {
+        if (wait > 0) {
+          ticker.sleep(wait);
+        } else if (given) {
           // Counted from now, so that idle time is never saved up for a burst.
           nextTurn = now + interval;
           return true;
         }
-        ticker.sleep(wait);
       }
       return false;
     } finally {
@@ -72,6 +90,11 @@ final class Pacer {
   /** Holds back every request, also those already waiting for their turn. */
   void hold(Duration asked) {
     Duration wait = asked.compareTo(LONGEST_HOLD) > 0 ? LONGEST_HOLD : asked;
+    holdHere(wait);
+    shared.hold(source, wait);
+  }
+
+  private void holdHere(Duration wait) {
     heldUntil.accumulateAndGet(now() + wait.toNanos(), Math::max);
   }
 

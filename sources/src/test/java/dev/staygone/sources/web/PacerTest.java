@@ -2,6 +2,7 @@ package dev.staygone.sources.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.spi.Turns;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,9 @@ class PacerTest {
               event.run();
               now += nanos;
             }
-          });
+          },
+          Turns.UNSHARED,
+          "sources.wiki");
 
   @Test
   void turnsAreEvenAndIdleTimeBuysNoBurst() throws InterruptedException {

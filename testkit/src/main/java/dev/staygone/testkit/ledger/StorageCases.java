@@ -243,10 +243,11 @@ abstract class StorageCases {
     expected.remove(wiki.source.keyOf("id5"));
 
     List<Hash> keys = new ArrayList<>();
-    for (int page = 0; page < 4; page++) {
-      Hash after = keys.isEmpty() ? Hash.ZERO : keys.get(keys.size() - 1);
+    for (long quarter = 0; quarter < 4; quarter++) {
+      Hash first = new Hash(quarter << 62, 0);
+      Hash last = new Hash(((quarter + 1) << 62) - 1, -1);
       for (LiveBlock block =
-              wiki.source.read(tables -> tables.records().liveBlock(List.of(), after, 300));
+              wiki.source.read(tables -> tables.records().liveBlock(List.of(), first, last));
           block.next(); ) {
         byte[] version = requireNonNull(expected.get(block.key())).bytes();
         assertThat(block.hasVersion(version, 0, version.length)).isTrue();
@@ -256,7 +257,8 @@ abstract class StorageCases {
     assertThat(keys).isEqualTo(List.copyOf(expected.keySet()));
 
     LiveBlock bucket =
-        wiki.source.read(tables -> tables.records().liveBlock(List.of(23), Hash.ZERO, 300));
+        wiki.source.read(
+            tables -> tables.records().liveBlock(List.of(23), Hash.ZERO, new Hash(-1, -1)));
     List<Integer> buckets = new ArrayList<>();
     while (bucket.next()) {
       buckets.add(bucket.bucket());

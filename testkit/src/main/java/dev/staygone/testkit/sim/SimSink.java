@@ -1,6 +1,5 @@
 package dev.staygone.testkit.sim;
 
-import dev.staygone.gate.Change;
 import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;

@@ -1,6 +1,7 @@
 package dev.staygone.testkit.stores;
 
 import dev.staygone.spi.Source;
+import dev.staygone.testkit.Cable;
 import dev.staygone.testkit.SourceFixture;
 import dev.staygone.testkit.TestServers;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.staygone.testkit.stores;
+package dev.staygone.testkit;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,23 +11,27 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Forwards a loopback port to a test server, and can be unplugged. */
-final class Cable implements AutoCloseable {
+public final class Cable implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final URI server;
   private volatile boolean plugged = true;
 
-  Cable(URI server) throws IOException {
+  public Cable(URI server) throws IOException {
     this.server = server;
     threads.execute(this::accept);
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + listener.getLocalPort();
   }
 
-  void plug(boolean in) throws IOException {
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  public void plug(boolean in) throws IOException {
     plugged = in;
     if (!in) {
       for (Socket socket : sockets) {

@@ -1,0 +1,111 @@
+package dev.staygone.app;
+
+import dev.staygone.app.config.Config;
+import dev.staygone.app.erasure.Snapshots;
+import dev.staygone.audit.Audits;
+import dev.staygone.deliver.Destination;
+import dev.staygone.engine.Duty;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.Service;
+import dev.staygone.erase.ErasureJob;
+import dev.staygone.ledger.LocalFiles;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Gives an installation's unattended jobs to one service, or shares them out among workers. */
+public final class Services {
+  private final Installation installation;
+  private final Config config;
+  private final Engine engine;
+  private final Service.Log log;
+
+  public Services(Installation installation, Service.Log log) {
+    this.installation = installation;
+    this.config = installation.config();
+    this.engine = installation.engine();
+    this.log = log;
+  }
+
+  /**
+   * What this process runs itself, not yet started. Where there are workers, it only keeps watch.
+   */
+  public Service local() {
+    if (config.fleet() != null) {
+      return keepingWatch();
+    }
+    Service service = new Service(engine, config.alerting().heartbeat(), log);
+    engine.delivery().destinations().forEach(to -> addAudit(service, to));
+    addErasure(service);
+    return service;
+  }
+
+  /** What workers share out among themselves, beside the passes. */
+  public List<Duty> duties() {
+    List<Duty> duties = new ArrayList<>();
+    engine.mirrors().all().forEach(mirror -> duties.add(Duty.reading(mirror)));
+    for (Destination to : engine.delivery().destinations()) {
+      duties.add(
+          new Duty(
+              "sink " + to.name(),
+              service -> {
+                service.deliverTo(to);
+                addAudit(service, to);
+              }));
+    }
+    duties.add(new Duty("erasure", this::addErasure));
+    return duties;
+  }
+
+  /**
+   * Every process runs the clock and the pagers itself, so that an outage of Temporal pages too.
+   */
+  private Service keepingWatch() {
+    refuseLocalCopies();
+    Service service = new Service(engine, log);
+    service.watch(config.alerting().heartbeat());
+    AtomicLong answered = new AtomicLong();
+    service.addJob(
+        "the lease",
+        () -> {
+          long losses = engine.ledger().locks().losses();
+          if (losses > answered.get()) {
+            // A write that was under way may have landed late, in a sink that has no fence.
+            installation.audits().callForAll();
+            answered.set(losses);
+            log.warn("This process lost its locks for a while, so the sinks are audited.");
+          }
+        });
+    return service;
+  }
+
+  /** An erasure on another machine would never learn of these. */
+  private void refuseLocalCopies() {
+    if (!new Snapshots(engine).list().snapshots().isEmpty()) {
+      throw Problem.badInput(
+          "This data folder has snapshots, which an erasure by another worker could not reach.",
+          "See them with 'staygone snapshot list', and remove each with: staygone snapshot drop NAME");
+    }
+    for (SourceLedger source : engine.ledger().sources()) {
+      LocalFiles.remove(engine.workspace().listingFile(source));
+    }
+  }
+
+  private void addAudit(Service service, Destination to) {
+    Audits audits = installation.audits().with(service.engine());
+    service.addJob(
+        "audit of " + to.name(),
+        () -> audits.repairWhatIsDue(to, engine.mirrors().all(), log::warn));
+  }
+
+  private void addErasure(Service service) {
+    service.addJob(
+        "erasure",
+        new ErasureJob(
+            installation.erasure().with(service.engine()).requests(),
+            engine.ledger(),
+            config.erasure().window()));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.staygone.app.cli;
+
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
+import dev.staygone.app.Installation;
+import dev.staygone.app.Services;
+import dev.staygone.app.config.Config;
+import dev.staygone.app.config.Fleet;
+import dev.staygone.engine.Service;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Progress;
+import dev.staygone.temporal.Membership;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "worker",
+    description = "Join the workers that share an installation's jobs through Temporal.")
+final class WorkerCommand extends Action {
+  private static final Duration LONGEST_RETRY = Duration.ofSeconds(30);
+
+  record Working(String ledger) {}
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Config config = config();
+    Fleet fleet = config.fleet();
+    if (fleet == null) {
+      throw Problem.badInput(
+          "This config uses the embedded engine, which has no workers.",
+          "Run 'staygone serve', or set engine: {type: temporal, address: HOST:7233, journal: URL}");
+    }
+    Service.Log log = new ServiceLog(surroundings());
+    Shutdown shutdown = new Shutdown();
+    try (Installation installation = openWhenReachable(config, log);
+        Service service = installation.service(log);
+        Membership membership =
+            new Membership(
+                fleet.cluster(),
+                installation.engine(),
+                new Services(installation, log).duties(),
+                log)) {
+      installation.engine().delivery().checkVectorSizes();
+      service.addJob("Temporal", membership::keepUp);
+      shutdown.listen();
+      service.start();
+      show(
+          new Working(installation.engine().ledger().id()),
+          (working, screen) -> screen.line("Working for ledger ", working.ledger()));
+      shutdown.await();
+    }
+    log.info("Stopped.");
+    shutdown.done();
+    return Exit.DONE;
+  }
+
+  private Installation openWhenReachable(Config config, Service.Log log) {
+    Set<String> told = new HashSet<>();
+    return Failsafe.with(
+            RetryPolicy.<Installation>builder()
+                .handleIf(failure -> failure instanceof Problem problem && !problem.isBadInput())
+                .withMaxAttempts(-1)
+                .withBackoff(Duration.ofSeconds(1), LONGEST_RETRY)
+                .onRetry(
+                    attempt -> {
+                      Problem problem = Problem.of(attempt.getLastException());
+                      if (told.add(problem.reason())) {
+                        log.warn(
+                            problem.reason()
+                                + " "
+                                + problem.nextStep()
+                                + " This worker waits, and tries again.");
+                      }
+                    })
+                .build())
+        .get(() -> Installation.open(config, surroundings().clock(), Progress.NONE, this::warn));
+  }
+}

@@ -1,0 +1,100 @@
+package dev.staygone.engine;
+
+import dev.staygone.ledger.FeedLog;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.reconcile.Cycle;
+import dev.staygone.reconcile.SharedPass;
+import dev.staygone.spi.Advice;
+import dev.staygone.sync.Pull;
+import dev.staygone.sync.Run;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One source's passes as steps for an outside scheduler. Any worker may run any of them. */
+public final class PassSteps {
+  /** A pass can be called for ahead of its turn, so the scheduler asks at least this often. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+  private static final Duration SHORTEST_WAIT = Duration.ofMillis(250);
+
+  private final Engine engine;
+  private final Mirror.Pulled mirror;
+  private final RunLog log;
+
+  public PassSteps(Engine engine, Mirror.Pulled mirror, Service.Log log) {
+    this.engine = engine;
+    this.mirror = mirror;
+    this.log = new RunLog(engine, mirror, log);
+  }
+
+  /** A pass to run or, with none, how long to wait before asking again. */
+  public record Next(SharedPass.@Nullable Begun pass, long waitMillis) {}
+
+  public Next begin() {
+    Run run = mirror.run(engine.workspace());
+    Duration pause = Cycle.pause(mirror.pull().cadence());
+    if (run.started().isBefore(mirror.ledger().addedAt().plus(pause)) && awaitsFirstRead()) {
+      return waiting(Duration.ofSeconds(1));
+    }
+    SharedPass pass = passOf(run);
+    AtomicReference<SharedPass.@Nullable Begun> begun = new AtomicReference<>();
+    boolean asked = run.attempt(() -> begun.set(pass.begin().orElse(null)));
+    tell("begin", run);
+    Duration untilDue =
+        Duration.between(engine.ledger().now(), pass.cycle().nextDue(Cycle.Retry.AFTER_A_WHILE));
+    if (!asked) {
+      return waiting(pause);
+    }
+    // One that is due and did not begin is being run by a command.
+    return begun.get() != null
+        ? new Next(begun.get(), 0)
+        : waiting(
+            Collections.min(
+                List.of(untilDue.isNegative() ? pause : untilDue, pause, LONGEST_WAIT)));
+  }
+
+  /**
+   * A pass would be repeated if it began before the feed, and would fetch what the first sync does.
+   */
+  private boolean awaitsFirstRead() {
+    Pull pull = mirror.pull();
+    return mirror
+        .ledger()
+        .read(
+            tables -> {
+              FeedLog.Entry feed = tables.feed().read();
+              return (pull.feeding() != null && feed.position() == null && !feed.refused())
+                  || (pull.source().changeList().isPresent() && tables.state().cursor() == null);
+            });
+  }
+
+  public SharedPass.Listed list(SharedPass.Begun pass, int bucket) {
+    Run run = mirror.run(engine.workspace());
+    SharedPass.Listed listed = passOf(run).list(pass, bucket);
+    tell("bucket " + bucket, run);
+    return listed;
+  }
+
+  public void finish(SharedPass.Begun pass, SharedPass.Listed listed) {
+    log.tell(
+        "pass",
+        new SourceRun(mirror, engine.workspace(), () -> {})
+            .pass(run -> passOf(run).finish(pass, listed)));
+  }
+
+  /** Deletions go out as soon as they commit, through whichever worker has each sink. */
+  private static SharedPass passOf(Run run) {
+    return new SharedPass(run, () -> {});
+  }
+
+  private void tell(String job, Run run) {
+    log.tell(job, run.problems().stream().map(Advice::of).toList());
+  }
+
+  private static Next waiting(Duration time) {
+    return new Next(null, Math.max(SHORTEST_WAIT.toMillis(), time.toMillis()));
+  }
+}

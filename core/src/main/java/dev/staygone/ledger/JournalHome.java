@@ -1,0 +1,43 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.PostgresUrl;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+
+/** Where journals are kept, apart from the ledger. */
+public interface JournalHome extends AutoCloseable {
+  static JournalHome inFolder(Path folder) {
+    return new JournalFolder(folder);
+  }
+
+  /** For machines that share no disk. One that is silent for the lease's length loses its turn. */
+  static JournalHome inPostgres(String url, Duration lease) {
+    return new JournalTable(PostgresUrl.parse(url), lease);
+  }
+
+  List<String> names();
+
+  /** Runs work on one journal, with every other thread and process kept out of it. */
+  <T> T with(String name, Function<Lines, T> work);
+
+  @Override
+  default void close() {}
+
+  /** A journal's lines, numbered from 0. Each has {@link JournalFile#WIDTH} characters. */
+  interface Lines {
+    long count();
+
+    /** It is shorter where the line is missing or torn. */
+    String read(long line);
+
+    void write(long first, List<String> lines);
+
+    /** What was written is durable by the time that {@link #with} returns. */
+    void makeDurable();
+
+    /** How to name it to a person. */
+    String place();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Turns;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns that a PostgreSQL ledger gives out by its own clock, so that machines' clocks may differ.
+ */
+public final class LedgerTurns implements Turns {
+  private static final String NOW = "(extract(epoch from statement_timestamp()) * 1000000)::bigint";
+
+  private volatile @Nullable Ledger ledger;
+
+  /** Sources are made before their ledger is opened. Until then, each paces itself alone. */
+  public void keepIn(Ledger opened) {
+    ledger = opened;
+  }
+
+  @Override
+  public Turn next(String source, Duration interval) {
+    Ledger shared = ledger;
+    if (shared == null) {
+      return UNSHARED.next(source, interval);
+    }
+    long micros = interval.toNanos() / 1000 + 1;
+    return write(
+        shared,
+        sql ->
+            sql.first(
+                    """
+        insert into staygone_pace as p values (?, %1$s + ?, 0) on conflict (name) do update
+        set next_turn = case when p.held_until > %1$s then p.next_turn else greatest(p.next_turn, %1$s) + ? end
+        returning held_until - %1$s, next_turn - ? - %1$s"""
+                        .formatted(NOW),
+                    row -> {
+                      long held = row.number();
+                      return new Turn(
+                          Duration.of(held > 0 ? held : row.number(), ChronoUnit.MICROS),
+                          held <= 0);
+                    },
+                    source,
+                    micros,
+                    micros,
+                    micros)
+                .orElseThrow());
+  }
+
+  @Override
+  public void hold(String source, Duration time) {
+    Ledger shared = ledger;
+    if (shared != null) {
+      write(
+          shared,
+          sql ->
+              sql.update(
+                  "update staygone_pace set held_until = greatest(held_until, "
+                      + NOW
+                      + " + ?) where name = ?",
+                  time.toNanos() / 1000,
+                  source));
+    }
+  }
+
+  /** A turn that a crash loses is long past by the restart, so none waits for the disk. */
+  private static <T> T write(Ledger ledger, Function<Sql, T> work) {
+    return ledger.write(
+        shared -> {
+          shared.sql.update("set local synchronous_commit = off");
+          return work.apply(shared.sql);
+        });
+  }
+}

@@ -1,0 +1,5 @@
+/** Work on a second thread. Internal. */
+@NullMarked
+package dev.staygone.parallel;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,157 @@
+package dev.staygone.reconcile;
+
+import dev.staygone.ledger.Bucket;
+import dev.staygone.ledger.Locks;
+import dev.staygone.ledger.Pass;
+import dev.staygone.ledger.PassLog;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.sync.Run;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * A pass in three steps, so that several machines can list its buckets. The diff, the cap and the
+ * probes stay in one step, and are the {@link Reconciler}'s own. Each step is safe to repeat, and
+ * what passes between them is only numbers.
+ */
+public final class SharedPass {
+  private final Run run;
+  private final SourceLedger ledger;
+  private final Reconciler reconciler;
+
+  public SharedPass(Run run, Runnable afterDeletions) {
+    this.run = run;
+    this.ledger = run.ledger();
+    this.reconciler = new Reconciler(run, afterDeletions);
+  }
+
+  /** A pass, and its buckets by their IDs. The vanished are among them. */
+  public record Begun(long number, List<Integer> buckets, Set<Integer> vanished) {}
+
+  /** The buckets that were listed to their end, and the time that their listing shows. */
+  public record Listed(Set<Integer> buckets, long pages, long asOfMillis) {
+    public static final Listed NOTHING = new Listed(Set.of(), 0, Long.MAX_VALUE);
+
+    public Listed plus(Listed other) {
+      Set<Integer> both = new TreeSet<>(buckets);
+      both.addAll(other.buckets);
+      return new Listed(both, pages + other.pages, Math.min(asOfMillis, other.asOfMillis));
+    }
+  }
+
+  /** Takes up the pass that is under way, or begins one over the buckets that are due. */
+  public Optional<Begun> begin() {
+    Optional<Locks.Held> turn = ledger.ledger().locks().tryAcquire(reconciler.lockName());
+    if (turn.isEmpty()) {
+      return Optional.empty();
+    }
+    try (Locks.Held unused = turn.get()) {
+      long number = ledger.read(tables -> tables.sharedListing().pass());
+      Optional<Pass> current =
+          opened(number, Set.of())
+              .flatMap(SharedPass::passOf)
+              .filter(pass -> pass.started().plus(run.cadence()).isAfter(run.started()));
+      if (current.isPresent()) {
+        return opened(number, Scope.choose(run, null).vanished())
+            .map(scope -> begun(number, scope));
+      }
+      LedgerShelf.clear(ledger);
+      if (!cycle().isDue(run.started(), Cycle.Retry.AFTER_A_WHILE)) {
+        return Optional.empty();
+      }
+      Scope due = Scope.choose(run, Cycle.Retry.AFTER_A_WHILE);
+      return due.chosen().isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              ledger.write(
+                  tx -> {
+                    Pass pass = Reconciler.open(tx, due);
+                    tx.sharedListing().open(pass);
+                    return begun(pass.number(), due);
+                  }));
+    }
+  }
+
+  public Cycle cycle() {
+    return new Cycle(ledger.read(tables -> tables.buckets().all()), run.cadence());
+  }
+
+  /** Lists one bucket from its checkpoint. If the source fails, the run's problems say why. */
+  public Listed list(Begun begun, int bucket) {
+    try (Locks.Held unused =
+        ledger.ledger().locks().acquire("list-" + ledger.id() + "-" + bucket)) {
+      Scope scope =
+          opened(begun.number(), begun.vanished())
+              .map(all -> all.only(Set.of(bucket)))
+              .orElse(null);
+      Pass pass = scope == null ? null : passOf(scope).orElse(null);
+      if (scope == null || pass == null) {
+        return Listed.NOTHING;
+      }
+      try (Listing listing = new Listing(run, pass, new LedgerShelf(run, pass.number()))) {
+        scope.chosen().forEach(listing::takeUp);
+        Scope listed = listing.list(scope);
+        // After a failure too: if that was the ledger's, this throws, and the step is repeated.
+        listing.checkpoint();
+        return new Listed(
+            listed.ids(), listing.effort().pages(), listing.pass().asOf().toEpochMilli());
+      }
+    }
+  }
+
+  /** Returns nothing if the pass is over already, or a later one has taken its place. */
+  public Optional<PassReport> finish(Begun begun, Listed listed) {
+    return ledger
+        .ledger()
+        .locks()
+        .holding(
+            reconciler.lockName(),
+            () ->
+                opened(begun.number(), begun.vanished())
+                    .flatMap(scope -> passOf(scope).map(pass -> finish(scope, pass, listed))));
+  }
+
+  private PassReport finish(Scope scope, Pass pass, Listed listed) {
+    Instant asOf = Instant.ofEpochMilli(Math.min(listed.asOfMillis(), pass.asOf().toEpochMilli()));
+    var effort =
+        new PassLog.Effort(listed.pages(), Duration.between(pass.started(), run.started()));
+    try (Listing listing =
+        new Listing(
+            run,
+            new Pass(pass.number(), pass.started(), asOf),
+            new LedgerShelf(run, pass.number()))) {
+      return reconciler.conclude(scope, scope.only(listed.buckets()), listing, effort);
+    } finally {
+      if (!Thread.currentThread().isInterrupted()) {
+        LedgerShelf.clear(ledger);
+      }
+    }
+  }
+
+  /** The buckets that this pass has open, if the ledger's listing is still its own. */
+  private Optional<Scope> opened(long number, Set<Integer> vanished) {
+    return ledger.read(
+        tables -> {
+          List<Bucket> all = tables.buckets().all();
+          List<Bucket> open =
+              all.stream()
+                  .filter(bucket -> bucket.open() != null && bucket.open().number() == number)
+                  .toList();
+          return tables.sharedListing().pass() == number
+              ? Optional.of(new Scope(all, open, vanished))
+              : Optional.empty();
+        });
+  }
+
+  private static Optional<Pass> passOf(Scope scope) {
+    return scope.chosen().stream().findFirst().map(Bucket::open);
+  }
+
+  private static Begun begun(long number, Scope scope) {
+    return new Begun(number, List.copyOf(scope.ids()), scope.vanished());
+  }
+}

@@ -1,0 +1,18 @@
+package dev.staygone.temporal;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Temporal service, as the config names it.
+ *
+ * @param lease how long a worker may be silent before others take over its work
+ */
+public record Cluster(
+    String address, String namespace, boolean tls, @Nullable String apiKey, Duration lease) {
+  /** The key is a secret. */
+  @Override
+  public String toString() {
+    return address;
+  }
+}

@@ -1,0 +1,161 @@
+package dev.staygone.temporal;
+
+import dev.staygone.engine.Duty;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.PassSteps;
+import dev.staygone.engine.Service;
+import dev.staygone.mirror.Mirror;
+import dev.staygone.parallel.Ahead;
+import dev.staygone.reconcile.SharedPass;
+import dev.staygone.spi.Problem;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.client.ActivityCompletionFailureException;
+import io.temporal.failure.ApplicationFailure;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Hands each activity to core, and sends its heartbeats. */
+final class CoreSteps implements Steps {
+  private static final Duration BEAT = Duration.ofMillis(500);
+
+  private final Engine engine;
+  private final List<Duty> duties;
+  private final Map<String, PassSteps> passes = new LinkedHashMap<>();
+  private final Duration lease;
+  private final Service.Log log;
+  private final Map<String, String> failures = new ConcurrentHashMap<>();
+  private volatile boolean stopping;
+
+  CoreSteps(Engine engine, List<Duty> duties, Duration lease, Service.Log log) {
+    this.lease = lease;
+    this.engine = engine;
+    this.duties = duties;
+    this.log = log;
+    for (Mirror mirror : engine.mirrors().all()) {
+      if (mirror instanceof Mirror.Pulled pulled) {
+        passes.put(mirror.name(), new PassSteps(engine, pulled, log));
+      }
+    }
+  }
+
+  Set<String> pulledSources() {
+    return passes.keySet();
+  }
+
+  /** Makes each step give up, so that another worker has it without waiting out the lease. */
+  void stop() {
+    stopping = true;
+  }
+
+  @Override
+  public boolean work(Assignment assigned) {
+    String name = assigned.name();
+    Duty duty = duties.stream().filter(one -> one.name().equals(name)).findFirst().orElse(null);
+    if (duty == null || assigned.leaseMillis() != lease.toMillis()) {
+      return false;
+    }
+    return beating(
+        name,
+        () -> {
+          try (Service service = new Service(engine, log)) {
+            duty.lanes().accept(service);
+            service.start();
+            log.info("Took on " + name + ".");
+            Thread.sleep(duty.shift().toMillis());
+            while (!service.isAtRest()) {
+              Thread.sleep(BEAT.toMillis());
+            }
+            return true;
+          } catch (InterruptedException e) {
+            throw Problem.interrupted();
+          }
+        });
+  }
+
+  @Override
+  public PassSteps.@Nullable Next beginPass(Assignment source) {
+    return passes.containsKey(source.name()) && source.leaseMillis() == lease.toMillis()
+        ? onPass(source.name(), PassSteps::begin)
+        : null;
+  }
+
+  @Override
+  public SharedPass.Listed listBuckets(String source, SharedPass.Begun pass) {
+    return onPass(
+        source,
+        steps ->
+            pass.buckets().stream()
+                .map(bucket -> steps.list(pass, bucket))
+                .reduce(SharedPass.Listed.NOTHING, SharedPass.Listed::plus));
+  }
+
+  @Override
+  public void finishPass(String source, SharedPass.Begun pass, SharedPass.Listed listed) {
+    boolean unused =
+        onPass(
+            source,
+            steps -> {
+              steps.finish(pass, listed);
+              return true;
+            });
+  }
+
+  private <T> T onPass(String source, Function<PassSteps, T> step) {
+    PassSteps steps = passes.get(source);
+    if (steps == null) {
+      throw failure("This worker's config has no such source.");
+    }
+    return beating("reconciliation of " + source, () -> step.apply(steps));
+  }
+
+  /** A heartbeat throws once Temporal has given the step to another worker, which stops it here. */
+  private <T> T beating(String job, Supplier<T> step) {
+    ActivityExecutionContext context = Activity.getExecutionContext();
+    try (Ahead<T> running = Ahead.onItsOwnThread(step)) {
+      while (!running.await(BEAT)) {
+        if (stopping) {
+          throw failure("The worker is stopping.");
+        }
+        beat(context);
+      }
+      return resultOf(job, running);
+    }
+  }
+
+  /** Work goes on while Temporal cannot be reached, since the ledger's locks keep it safe. */
+  private static void beat(ActivityExecutionContext context) {
+    try {
+      context.heartbeat(null);
+    } catch (ActivityCompletionFailureException unreachable) {
+      // The worker's own check says so.
+    }
+  }
+
+  /** A failure's own words could name a record, so they go to the log and not to Temporal. */
+  private <T> T resultOf(String job, Ahead<T> ended) {
+    try {
+      T result = ended.get();
+      failures.remove(job);
+      return result;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      Problem problem = Problem.of(e);
+      String line = job + ": " + problem.reason() + " " + problem.nextStep();
+      if (!line.equals(failures.put(job, line))) {
+        log.warn(line);
+      }
+      throw failure("The step failed. The worker's log says why.");
+    }
+  }
+
+  private static ApplicationFailure failure(String message) {
+    return ApplicationFailure.newFailure(message, "staygone");
+  }
+}

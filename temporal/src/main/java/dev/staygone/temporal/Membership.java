@@ -1,0 +1,183 @@
+package dev.staygone.temporal;
+
+import dev.staygone.engine.Duty;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.Service;
+import dev.staygone.spi.Problem;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
+import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowServiceException;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** This process's part in a fleet of workers. */
+public final class Membership implements AutoCloseable {
+  /** As many as a source's requests that are in flight by default. */
+  private static final int BUCKETS_AT_ONCE = 8;
+
+  private static final Duration CHECK_EVERY = Duration.ofSeconds(3);
+  private static final Duration START_EVERY = Duration.ofSeconds(30);
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  /** gRPC logs each failed connection. Held here, or the level would be collected with it. */
+  private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
+
+  static {
+    GRPC_LOG.setLevel(Level.OFF);
+  }
+
+  private final Cluster cluster;
+  private final Engine engine;
+  private final List<Duty> duties;
+  private final Service.Log log;
+  private final CoreSteps steps;
+  private final String queue;
+  private final WorkflowServiceStubs server;
+  private final WorkflowClient client;
+  private final WorkerFactory workers;
+  private Instant nextCheck = Instant.EPOCH;
+  private Instant nextStart = Instant.EPOCH;
+
+  /** Contacts nothing yet. */
+  public Membership(Cluster cluster, Engine engine, List<Duty> duties, Service.Log log) {
+    this.cluster = cluster;
+    this.engine = engine;
+    this.duties = duties;
+    this.log = log;
+    steps = new CoreSteps(engine, duties, cluster.lease(), log);
+    // Named after the ledger, so that installations can share a namespace.
+    queue = "staygone-" + engine.ledger().id();
+    server = connect(cluster);
+    client =
+        WorkflowClient.newInstance(
+            server, WorkflowClientOptions.newBuilder().setNamespace(cluster.namespace()).build());
+    workers = WorkerFactory.newInstance(client);
+    var main = workers.newWorker(queue, options().build());
+    main.registerWorkflowImplementationTypes(
+        DutyWorkflow.Shifts.class, PassWorkflow.Schedule.class);
+    main.registerActivitiesImplementations(steps);
+    for (String source : steps.pulledSources()) {
+      workers
+          .newWorker(
+              Assignment.listingQueue(queue, source),
+              options().setMaxConcurrentActivityExecutionSize(BUCKETS_AT_ONCE).build())
+          .registerActivitiesImplementations(steps);
+    }
+  }
+
+  private static WorkflowServiceStubs connect(Cluster cluster) {
+    var options =
+        WorkflowServiceStubsOptions.newBuilder()
+            .setTarget("dns:///" + cluster.address())
+            .setEnableHttps(cluster.tls());
+    String key = cluster.apiKey();
+    if (key != null) {
+      options.addApiKey(() -> key);
+    }
+    return WorkflowServiceStubs.newServiceStubs(options.build());
+  }
+
+  private WorkerOptions.Builder options() {
+    return WorkerOptions.newBuilder()
+        .setMaxHeartbeatThrottleInterval(cluster.lease().dividedBy(5))
+        // Each duty keeps its place for a whole shift.
+        .setMaxConcurrentActivityExecutionSize(duties.size() + 2 * steps.pulledSources().size())
+        .setMaxConcurrentActivityTaskPollers(2)
+        .setMaxConcurrentWorkflowTaskPollers(2)
+        // Or the worker that runs a workflow would be handed its activities too.
+        .setDisableEagerExecution(true);
+  }
+
+  /**
+   * Joins if it has not yet, and starts the workflows that are not running. Call it again and
+   * again.
+   *
+   * @throws Problem while Temporal cannot be used
+   */
+  public void keepUp() {
+    Instant now = engine.ledger().now();
+    if (now.isBefore(nextCheck)) {
+      return;
+    }
+    try {
+      var unused =
+          server
+              .blockingStub()
+              .withDeadlineAfter(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+              .describeNamespace(
+                  DescribeNamespaceRequest.newBuilder().setNamespace(cluster.namespace()).build());
+      if (!now.isBefore(nextStart)) {
+        join();
+        nextStart = now.plus(START_EVERY);
+      }
+      nextCheck = now.plus(CHECK_EVERY);
+    } catch (StatusRuntimeException | WorkflowServiceException e) {
+      nextStart = Instant.EPOCH;
+      throw explain(io.grpc.Status.fromThrowable(e).getCode());
+    }
+  }
+
+  private void join() {
+    boolean first = !workers.isStarted();
+    workers.start();
+    duties.forEach(duty -> start(DutyWorkflow.class, duty.name(), duty.name()));
+    steps
+        .pulledSources()
+        .forEach(source -> start(PassWorkflow.class, "passes of " + source, source));
+    if (first) {
+      log.info("Joined Temporal at " + cluster + ", on the task queue " + queue + ".");
+    }
+  }
+
+  private void start(Class<?> workflow, String id, String name) {
+    client
+        .newUntypedWorkflowStub(
+            workflow.getSimpleName(),
+            WorkflowOptions.newBuilder()
+                .setTaskQueue(queue)
+                .setWorkflowId(queue + "/" + id)
+                .setWorkflowIdConflictPolicy(
+                    WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
+                .build())
+        .start(new Assignment(name, cluster.lease().toMillis()));
+  }
+
+  private Problem explain(io.grpc.Status.Code code) {
+    String waits = " This worker waits, and tries again.";
+    return switch (code) {
+      case NOT_FOUND ->
+          Problem.failed(
+              "Temporal at %s has no namespace '%s'.".formatted(cluster, cluster.namespace()),
+              "Create it, or correct engine.namespace." + waits);
+      case UNAUTHENTICATED, PERMISSION_DENIED ->
+          Problem.failed(
+              "Temporal at " + cluster + " does not let this worker in.",
+              "Check engine.api_key and engine.namespace." + waits);
+      default ->
+          Problem.failed(
+              "Temporal at " + cluster + " cannot be reached.",
+              "Check that it is up, and engine.address and engine.tls." + waits);
+    };
+  }
+
+  @Override
+  public void close() {
+    workers.shutdown();
+    steps.stop();
+    workers.awaitTermination(2 * PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+    workers.shutdownNow();
+    server.shutdownNow();
+  }
+}

@@ -1,0 +1,23 @@
+package dev.staygone.temporal;
+
+import dev.staygone.engine.PassSteps;
+import dev.staygone.reconcile.SharedPass;
+import io.temporal.activity.ActivityInterface;
+import org.jspecify.annotations.Nullable;
+
+/** The activities. Sources and duties go by their names in the config. */
+@ActivityInterface(namePrefix = "Staygone")
+public interface Steps {
+  /**
+   * Runs a duty's lanes for one shift. Returns false if the worker's config no longer has the
+   * assignment.
+   */
+  boolean work(Assignment duty);
+
+  /** Returns null if the worker's config no longer has the assignment. */
+  PassSteps.@Nullable Next beginPass(Assignment source);
+
+  SharedPass.Listed listBuckets(String source, SharedPass.Begun pass);
+
+  void finishPass(String source, SharedPass.Begun pass, SharedPass.Listed listed);
+}
