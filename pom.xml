@@ -21,6 +21,7 @@
     <module>examples/langchain4j</module>
     <module>examples/shop</module>
     <module>bench</module>
+    <module>dist</module>
   </modules>
 
   <properties>

@@ -1,0 +1,119 @@
+package dev.staygone.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.testkit.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Data that a release wrote must open whole in every later one. The archives must never be
+ * rewritten, and the keys in them guard nothing.
+ */
+@ParameterizedClass
+@ValueSource(strings = "0.1.0")
+class ReleasedDataTest {
+  private static final Instant WRITTEN = Instant.parse("2026-12-26T11:00:00Z");
+
+  @RegisterExtension final Home home = new Home();
+  @Parameter String release;
+
+  @BeforeEach
+  void unpack() throws IOException {
+    try (ZipInputStream archive =
+        new ZipInputStream(getClass().getResourceAsStream("/released/" + release + ".zip"))) {
+      for (ZipEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
+        Path file = home.folder.resolve(entry.getName()).normalize();
+        assertThat(file.startsWith(home.folder)).isTrue();
+        Files.createDirectories(file.getParent());
+        Files.copy(archive, file);
+      }
+    }
+    home.clock.advance(Duration.between(home.clock.instant(), WRITTEN));
+  }
+
+  private void assertTheLedgerIsWhole() {
+    assertThat(home.live("catalog")).containsExactlyInAnyOrder("garden", "spade", "007");
+    assertThat(home.live("docs")).containsExactlyInAnyOrder("guide.html", "notes.md", "broken.pdf");
+    assertThat(home.json(0, "show", "catalog", "seasonal").findValuesAsText("event"))
+        .containsExactly("created", "updated", "deleted");
+    assertThat(home.json(0, "rejections", "catalog").findValuesAsText("id"))
+        .containsExactly("seasonal");
+    assertThat(home.json(0, "review", "show", home.waiting("hold").get(0)).toString())
+        .contains("Outlet bargains");
+    assertThat(home.json(0, "dead-letters", "list").findValuesAsText("id")).contains("broken.pdf");
+    assertThat(home.waiting("halt")).hasSize(1);
+    assertThat(home.json(0, "receipt", "find", "catalog", "customer-41").get("status").asText())
+        .isEqualTo("complete");
+    home.json(0, "decisions", "catalog", "--verify");
+    assertThat(
+            home.push(
+                    0,
+                    "job",
+                    "{'id':'seasonal','generation':8}",
+                    "{'id':'customer-41','generation':99}",
+                    "{'id':'spade','generation':1,'text':'Steel spade','parent':'garden'}")
+                .findValuesAsText("reason"))
+        .containsExactly("older_than_witness", "erased");
+    home.json(0, "restore", "catalog", "seasonal");
+    assertThat(home.found("lanterns")).containsExactly("seasonal");
+  }
+
+  @Test
+  void everyPartOpens() throws IOException {
+    assertThat(home.found("lighthouse harbour"))
+        .containsExactlyInAnyOrder("guide.html", "notes.md");
+    assertThat(home.json(0, "search", "staff", "--as", "group:sales").findValuesAsText("id"))
+        .isEmpty();
+    assertThat(home.json(0, "search", "staff", "--as", "group:hr").findValuesAsText("id"))
+        .containsExactly("007");
+    for (String sink : List.of("index", "mirror")) {
+      assertThat(home.text(0, "audit", "catalog", "--sink", sink))
+          .contains("0 ghosts among 3", "0 missing, 0 outdated");
+    }
+    assertThat(home.json(0, "snapshot", "list").findValue("records").asInt()).isEqualTo(3);
+    try (Stream<Path> receipts = Files.list(home.folder.resolve(".staygone/receipts"))) {
+      home.json(0, "receipt", "verify", receipts.findFirst().orElseThrow().toString());
+    }
+    assertTheLedgerIsWhole();
+  }
+
+  @Test
+  void itsJournalBringsItsBackupUpToDate() throws IOException {
+    Files.copy(
+        home.folder.resolve("backup.db"),
+        home.folder.resolve(".staygone/ledger.db"),
+        StandardCopyOption.REPLACE_EXISTING);
+
+    assertThat(home.live("catalog")).containsExactlyInAnyOrder("garden", "spade", "007");
+  }
+
+  @Test
+  void itsLedgerMovesToPostgres() throws IOException {
+    TestPostgres server = home.own(TestPostgres.create());
+
+    home.json(0, "ledger", "copy", server.url());
+
+    home.write(
+        "staygone.yaml",
+        Files.readString(home.folder.resolve("staygone.yaml"))
+            + "ledger: \""
+            + server.url()
+            + "\"\n");
+    assertTheLedgerIsWhole();
+  }
+}
