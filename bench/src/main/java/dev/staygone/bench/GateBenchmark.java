@@ -11,6 +11,7 @@ import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Window;
 import dev.staygone.push.Batch;
 import dev.staygone.push.Batches;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Progress;
@@ -24,12 +25,14 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Batches through the gate, against plain batched upserts into the same database. */
@@ -38,7 +41,9 @@ final class GateBenchmark implements Benchmark {
   private static final int TEXT_BYTES = 200;
   private static final List<String> PHASES = List.of("new rows", "updates");
 
-  /** The baseline's index is only appended to by the first, and the ledger hashes both. */
+  /**
+   * The order in which rows come. The first lets the baseline append, and the ledger hashes both.
+   */
   private enum IdOrder {
     ASCENDING,
     RANDOM
@@ -82,7 +87,7 @@ final class GateBenchmark implements Benchmark {
           Ledger.open(database, place.keyFile(), Clock.systemUTC(), new Random(1))) {
         place.execute(
             "create table plain (id text primary key, generation bigint not null, body text not null)");
-        ledger.write(shared -> shared.catalog().addSink("index"));
+        int sink = ledger.write(shared -> shared.catalog().addSink("index")).id();
         var mirror =
             new Mirror.Pushed(
                 ledger.source("catalog", false, Policy.DEFAULT),
@@ -92,12 +97,22 @@ final class GateBenchmark implements Benchmark {
         List<Round> phases = new ArrayList<>();
         for (int generation = 1; generation <= PHASES.size(); generation++) {
           Round round = Round.NONE;
+          List<Integer> numbers = new ArrayList<>(IntStream.range(0, rows).boxed().toList());
+          if (order == IdOrder.RANDOM) {
+            Collections.shuffle(numbers, new Random(generation));
+          }
           for (int from = 0; from < rows; from += BATCH) {
-            List<Item> items = items(order, from, Math.min(rows, from + BATCH), generation);
+            List<Item> items =
+                items(order, numbers.subList(from, Math.min(rows, from + BATCH)), generation);
             round =
                 round.plus(
                     () -> throughTheGate(mirror, workspace, items),
                     () -> database.write(connection -> upsert(connection, items)));
+            // As the delivery that follows each batch would.
+            mirror
+                .ledger()
+                .update(
+                    tx -> tx.outbox().acknowledge(sink, tx.outbox().page(sink, Hash.ZERO, BATCH)));
           }
           for (String table : List.of("plain", "staygone_record")) {
             if (place.number("select count(*) from " + table + " where generation = " + generation)
@@ -112,11 +127,11 @@ final class GateBenchmark implements Benchmark {
     }
   }
 
-  private static List<Item> items(IdOrder order, int from, int to, int generation) {
+  private static List<Item> items(IdOrder order, List<Integer> numbers, int generation) {
     List<Item> items = new ArrayList<>();
-    Random random = new Random(31L * from + generation);
+    Random random = new Random(31L * numbers.get(0) + generation);
     byte[] letters = new byte[TEXT_BYTES / 2];
-    for (int i = from; i < to; i++) {
+    for (int i : numbers) {
       String id = "sku-" + (1_000_000_000L + i);
       random.nextBytes(letters);
       items.add(

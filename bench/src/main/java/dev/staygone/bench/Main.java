@@ -30,7 +30,11 @@ public final class Main implements Runnable {
           new FeedTransactionBenchmark(),
           new GateBenchmark(),
           new ReconcileBenchmark(),
-          new ApiBenchmark());
+          new ApiBenchmark(),
+          new ScaleBenchmark(),
+          new GrowthBenchmark(),
+          new ReferenceBenchmark(),
+          new WorkersBenchmark());
 
   static final boolean HAS_SERVER = System.getenv("STAYGONE_TEST_POSTGRES") != null;
 
@@ -55,6 +59,12 @@ public final class Main implements Runnable {
       description = "sqlite or postgresql, which needs STAYGONE_TEST_POSTGRES.")
   private List<Setup.Store> stores =
       HAS_SERVER ? List.of(Setup.Store.values()) : List.of(Setup.Store.SQLITE);
+
+  @Option(
+      names = "--sink",
+      description = "Only these stores, where a benchmark has several.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<SinkStore> sinks = List.of(SinkStore.values());
 
   @Option(names = "--scratch", description = "A folder on the disk to be measured.")
   private Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
@@ -95,7 +105,7 @@ public final class Main implements Runnable {
             rows,
             rounds,
             machine());
-        benchmark.print(new Setup(rows, rounds, stores, scratch), out::println);
+        benchmark.print(new Setup(rows, rounds, stores, sinks, scratch), out::println);
         out.printf("%nafterwards: %s%n", machine());
       }
     }

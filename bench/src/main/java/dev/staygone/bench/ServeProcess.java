@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** {@code serve} in a process of its own, so that the memory measured is the service's alone. */
 final class ServeProcess implements AutoCloseable {
-  private static final Path TOOLS = Path.of(System.getProperty("java.home"), "bin");
+
   private static final Pattern LIVE_BYTES = Pattern.compile("(?m)^Total +\\d+ +(\\d+)");
 
   private final HttpClient client =
@@ -37,18 +37,7 @@ final class ServeProcess implements AutoCloseable {
   ServeProcess(Path folder, String secret, int heapMib) {
     this.secret = secret;
     try {
-      process =
-          new ProcessBuilder(
-                  TOOLS.resolve("java").toString(),
-                  "-Xmx" + heapMib + "m",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  dev.staygone.app.cli.Main.class.getName(),
-                  "serve",
-                  "--port=0",
-                  "--config=" + folder.resolve("staygone.yaml"))
-              .redirectError(folder.resolve("serve.log").toFile())
-              .start();
+      process = Product.start(folder, heapMib, "serve", "--port=0");
       String listening = process.inputReader(UTF_8).readLine();
       if (listening == null) {
         throw new IllegalStateException(
@@ -100,7 +89,8 @@ final class ServeProcess implements AutoCloseable {
     String pid = String.valueOf(process.pid());
     long residentKib = Long.parseLong(output("ps", "-o", "rss=", "-p", pid).strip());
     Matcher live =
-        LIVE_BYTES.matcher(output(TOOLS.resolve("jcmd").toString(), pid, "GC.class_histogram"));
+        LIVE_BYTES.matcher(
+            output(Product.TOOLS.resolve("jcmd").toString(), pid, "GC.class_histogram"));
     if (!live.find()) {
       throw new IllegalStateException("jcmd could not measure the heap");
     }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  *
  * @param scratch where its temporary folders go
  */
-record Setup(int rows, int rounds, List<Store> stores, Path scratch) {
+record Setup(int rows, int rounds, List<Store> stores, List<SinkStore> sinks, Path scratch) {
   /** Where a ledger can be kept. */
   enum Store {
     SQLITE,

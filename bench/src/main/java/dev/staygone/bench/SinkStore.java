@@ -5,7 +5,6 @@ import dev.staygone.sinks.sql.TableSinkType;
 import dev.staygone.spi.SinkType;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What a sink can write to. Those that need a server are left out where it is not there. */
 enum SinkStore {
@@ -17,7 +16,7 @@ enum SinkStore {
   KAFKA;
 
   static List<SinkStore> available(Setup setup) {
-    return Stream.of(values()).filter(store -> store.isAvailable(setup)).toList();
+    return setup.sinks().stream().filter(store -> store.isAvailable(setup)).toList();
   }
 
   private boolean isAvailable(Setup setup) {

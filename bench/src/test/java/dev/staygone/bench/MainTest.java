@@ -7,10 +7,15 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 class MainTest {
   @Test
+  @EnabledIfEnvironmentVariable(
+      named = "CI",
+      matches = "true",
+      disabledReason = "It takes over a minute.")
   void everyBenchmarkRunsAndCleansUp(@TempDir Path scratch) {
     StringWriter out = new StringWriter();
 
@@ -22,7 +27,7 @@ class MainTest {
     assertThat(exit).isZero();
     assertThat(out.toString())
         .contains("| sqlite, random IDs, updates |")
-        .contains("| 24 of 24 |", "| during a pass, ")
+        .contains("| 24 of 24 |", "| during a pass, ", "| 10 | halted | 0 |")
         .doesNotContain("postgresql");
     assertThat(scratch).isEmptyDirectory();
   }
