@@ -16,7 +16,13 @@ public final class Ids {
     if (id.length() > MAX_LENGTH) {
       return "the ID is longer than " + MAX_LENGTH + " characters";
     }
-    for (int i = 0; i < id.length(); ) {
+    int plain = 0;
+    while (plain < id.length()
+        && id.charAt(plain) != 0
+        && id.charAt(plain) < Character.MIN_SURROGATE) {
+      plain++;
+    }
+    for (int i = plain; i < id.length(); ) {
       int point = id.codePointAt(i);
       if (point == 0) {
         return "the ID holds a NUL character";

@@ -1,7 +1,5 @@
 package dev.staygone.spill;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.spi.Hash;
 import java.io.EOFException;
@@ -11,30 +9,76 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a spill in key order, by merging its runs. */
 public final class Cursor {
   private static final int MEMORY = 4 << 20;
 
-  private final PriorityQueue<Head> heads = new PriorityQueue<>();
-  private @Nullable Head current;
+  private final Head[] heads;
+
+  /**
+   * A tournament between the runs. The first place has the winner, and each other the loser of a
+   * match. That takes half the comparisons of a heap, and a pass makes them for every ID.
+   */
+  private final int[] places;
+
+  /** The start of each run's key, which decides nearly every match. */
+  private final long[] highs;
+
+  private boolean begun;
 
   private Cursor(List<Head> runs) {
-    runs.stream().filter(Head::advance).forEach(heads::add);
+    heads = runs.toArray(Head[]::new);
+    places = new int[heads.length];
+    highs = new long[heads.length];
+    for (int run = 0; run < heads.length; run++) {
+      advance(run);
+    }
+    places[0] = winnerBelow(1);
+  }
+
+  private int winnerBelow(int place) {
+    if (place >= heads.length) {
+      return place - heads.length;
+    }
+    int one = winnerBelow(2 * place);
+    int other = winnerBelow(2 * place + 1);
+    boolean first = precedes(one, other);
+    places[place] = first ? other : one;
+    return first ? one : other;
+  }
+
+  private void advance(int run) {
+    Head head = heads[run];
+    head.ended = !head.advance();
+    highs[run] = head.ended ? Long.MAX_VALUE : head.key.high() ^ Long.MIN_VALUE;
+  }
+
+  /** Of two equal keys, that of the earlier run comes first. */
+  private boolean precedes(int one, int other) {
+    if (highs[one] != highs[other]) {
+      return highs[one] < highs[other];
+    }
+    int order =
+        heads[one].ended || heads[other].ended
+            ? Boolean.compare(heads[one].ended, heads[other].ended)
+            : heads[one].key.compareTo(heads[other].key);
+    return order != 0 ? order < 0 : one < other;
+  }
+
+  private Head current() {
+    return heads[places[0]];
   }
 
   record Run(long start, int length) {}
 
   static Cursor over(ByteBuffer sorted) {
-    return new Cursor(List.of(new Head(0, sorted, (into, at) -> {}, new Run(0, 0))));
+    return new Cursor(List.of(new Head(sorted, (into, at) -> {}, new Run(0, 0))));
   }
 
   static Cursor over(Path file, FileChannel channel, List<Run> runs) {
-    int share = Math.max(256, Math.min(1 << 16, MEMORY / runs.size()));
+    int share = Math.max(256, Math.min(1 << 14, MEMORY / runs.size()));
     Filler filler =
         (into, at) -> {
           try {
@@ -44,8 +88,8 @@ public final class Cursor {
           }
         };
     return new Cursor(
-        IntStream.range(0, runs.size())
-            .mapToObj(i -> new Head(i, ByteBuffer.allocate(share).flip(), filler, runs.get(i)))
+        runs.stream()
+            .map(run -> new Head(ByteBuffer.allocate(share).flip(), filler, run))
             .toList());
   }
 
@@ -59,19 +103,38 @@ public final class Cursor {
 
   /** Moves to the next entry, and returns whether there is one. */
   public boolean next() {
-    if (current != null && current.advance()) {
-      heads.add(current);
+    if (begun && !current().ended) {
+      int winner = places[0];
+      advance(winner);
+      for (int place = (winner + heads.length) / 2; place > 0; place /= 2) {
+        int rival = places[place];
+        if (precedes(rival, winner)) {
+          places[place] = winner;
+          winner = rival;
+        }
+      }
+      places[0] = winner;
     }
-    current = heads.poll();
-    return current != null;
+    begun = true;
+    return !current().ended;
   }
 
   /** Moves to the last entry of the next key. */
   public boolean nextDistinct() {
     while (next()) {
-      Head following = heads.peek();
-      if (!(following != null && following.key.equals(key()))
-          && !requireNonNull(current).repeats()) {
+      if (!current().repeats() && !isInALaterRun()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The runner-up is among those that lost to the winner. */
+  private boolean isInALaterRun() {
+    int winner = places[0];
+    for (int place = (winner + heads.length) / 2; place > 0; place /= 2) {
+      int rival = places[place];
+      if (highs[rival] == highs[winner] && !heads[rival].ended && heads[rival].key.equals(key())) {
         return true;
       }
     }
@@ -79,16 +142,16 @@ public final class Cursor {
   }
 
   public Hash key() {
-    return requireNonNull(current).key;
+    return current().key;
   }
 
   /** The entry's payload, from the buffer's position. It is good until the cursor moves. */
   public ByteBuffer payload() {
-    return requireNonNull(current).payload();
+    return current().payload();
   }
 
   public int payloadSize() {
-    return requireNonNull(current).payloadSize;
+    return current().payloadSize;
   }
 
   /** Decodes up to this many of the next entries. None means the end. */
@@ -105,8 +168,7 @@ public final class Cursor {
   }
 
   /** The first entry of one run that has not been passed. Its payload is read only on demand. */
-  private static final class Head implements Comparable<Head> {
-    private final int rank;
+  private static final class Head {
     private final ByteBuffer usual;
     private final Filler filler;
     private final long end;
@@ -116,11 +178,9 @@ public final class Cursor {
     private int payloadSize;
     private Hash key = Hash.ZERO;
 
-    /** The start of the key, which decides nearly every comparison without a trip to memory. */
-    private long high;
+    private boolean ended;
 
-    Head(int rank, ByteBuffer buffer, Filler filler, Run run) {
-      this.rank = rank;
+    Head(ByteBuffer buffer, Filler filler, Run run) {
       this.usual = buffer;
       this.buffer = buffer;
       this.filler = filler;
@@ -135,7 +195,7 @@ public final class Cursor {
         return false;
       }
       key = keyAt(payloadAt);
-      high = key.high();
+
       payloadSize = buffer.getInt(payloadAt + Hash.BYTES);
       payloadAt += Spill.HEADER;
       return true;
@@ -170,13 +230,6 @@ public final class Cursor {
       unread = from + buffer.limit();
       payloadAt = 0;
       return true;
-    }
-
-    @Override
-    public int compareTo(Head other) {
-      int order =
-          high != other.high ? Long.compareUnsigned(high, other.high) : key.compareTo(other.key);
-      return order != 0 ? order : Integer.compare(rank, other.rank);
     }
   }
 }

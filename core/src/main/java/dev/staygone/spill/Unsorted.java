@@ -14,9 +14,12 @@ final class Unsorted {
   private final int limit;
   private byte[] bytes = new byte[0];
   private ByteBuffer buffer = ByteBuffer.wrap(bytes);
-  private int[] starts = new int[16];
+
+  /** Where each entry starts, and after them where the last one ends. */
+  private int[] starts = new int[17];
+
+  private long[] words = new long[16];
   private int count;
-  private int size;
 
   Unsorted(int limit) {
     this.limit = limit;
@@ -28,39 +31,35 @@ final class Unsorted {
   }
 
   boolean hasRoomFor(int payload) {
-    return size + Spill.HEADER + payload <= limit;
+    return size() + Spill.HEADER + payload <= limit;
   }
 
   int size() {
-    return size;
+    return starts[count];
   }
 
   ByteBuffer add(Hash key, int payload) {
-    int end = size + Spill.HEADER + payload;
+    int start = size();
+    int end = start + Spill.HEADER + payload;
     if (end > bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.max(end, Math.min(limit, 4 * end)));
       buffer = ByteBuffer.wrap(bytes);
     }
-    if (count == starts.length) {
-      starts = Arrays.copyOf(starts, 2 * count);
+    if (count == words.length) {
+      words = Arrays.copyOf(words, 2 * count);
+      starts = Arrays.copyOf(starts, 2 * count + 1);
     }
-    starts[count++] = size;
-    buffer.limit(end).position(size).putLong(key.high()).putLong(key.low()).putInt(payload);
-    size = end;
-    return buffer;
+    words[count] = ((key.high() ^ Long.MIN_VALUE) & ~(long) INDEX_MASK) | count;
+    starts[++count] = end;
+    return buffer.limit(end).position(start).putLong(key.high()).putLong(key.low()).putInt(payload);
   }
 
   void clear() {
     count = 0;
-    size = 0;
   }
 
   <E extends Exception> void forEachSorted(Target<E> target) throws E {
-    long[] order = new long[count];
-    for (int i = 0; i < count; i++) {
-      order[i] = ((buffer.getLong(starts[i]) ^ Long.MIN_VALUE) & ~(long) INDEX_MASK) | i;
-    }
-    Arrays.sort(order);
+    long[] order = sortedWords();
     // Keys are hashes, so few that differ share their first 44 bits.
     for (int i = 1; i < count; i++) {
       for (int j = i; j > 0 && isMisplaced(order[j - 1], order[j]); j--) {
@@ -70,22 +69,46 @@ final class Unsorted {
       }
     }
     for (long word : order) {
-      int start = startOf(word);
-      target.accept(bytes, start, Spill.HEADER + buffer.getInt(start + Hash.BYTES));
+      int index = (int) word & INDEX_MASK;
+      target.accept(bytes, starts[index], starts[index + 1] - starts[index]);
     }
+  }
+
+  /**
+   * Hashes are spread evenly, so dealing them into piles by their first bits leaves little to sort.
+   */
+  private long[] sortedWords() {
+    int bits = Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(count));
+    int[] ends = new int[(1 << bits) + 1];
+    for (int i = 0; i < count; i++) {
+      ends[pile(words[i], bits) + 1]++;
+    }
+    for (int pile = 1; pile < ends.length; pile++) {
+      ends[pile] += ends[pile - 1];
+    }
+    long[] order = new long[count];
+    for (int i = 0; i < count; i++) {
+      order[ends[pile(words[i], bits)]++] = words[i];
+    }
+    for (int pile = 0, from = 0; from < count; from = ends[pile++]) {
+      if (ends[pile] - from > 1) {
+        Arrays.sort(order, from, ends[pile]);
+      }
+    }
+    return order;
+  }
+
+  private static int pile(long word, int bits) {
+    return (int) ((word ^ Long.MIN_VALUE) >>> (Long.SIZE - bits));
   }
 
   private boolean isMisplaced(long first, long second) {
     if ((first ^ second) >>> INDEX_BITS != 0) {
       return false;
     }
-    int one = startOf(first);
-    int other = startOf(second);
+    int one = starts[(int) first & INDEX_MASK];
+    int other = starts[(int) second & INDEX_MASK];
     return Arrays.compareUnsigned(bytes, one, one + Hash.BYTES, bytes, other, other + Hash.BYTES)
         > 0;
-  }
-
-  private int startOf(long word) {
-    return starts[(int) word & INDEX_MASK];
   }
 }
