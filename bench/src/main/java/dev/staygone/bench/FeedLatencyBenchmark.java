@@ -102,17 +102,17 @@ final class FeedLatencyBenchmark implements Measurement {
         long rows = Long.parseLong(orders.table().column("select count(*) from orders").get(0));
         orders.await(() -> orders.live() == rows && orders.isDelivered());
         return IntStream.range(0, STRETCHES)
-            .mapToObj(stretch -> row(stretch, rate))
-            .collect(Collectors.joining("\n"));
+            .mapToObj(stretch -> row(stretch, stretch + 1, rate))
+            .collect(Collectors.joining("\n", "", "\n" + row(0, STRETCHES, rate)));
       } finally {
         threads.shutdownNow();
       }
     }
 
     /** The first stretches show a service whose code is still being compiled. */
-    private String row(int stretch, double rate) {
-      long from = (long) changes * stretch / STRETCHES;
-      long to = (long) changes * (stretch + 1) / STRETCHES;
+    private String row(int firstStretch, int endStretch, double rate) {
+      long from = (long) changes * firstStretch / STRETCHES;
+      long to = (long) changes * endStretch / STRETCHES;
       List<String> ids =
           sent.keySet().stream()
               .filter(id -> Long.parseLong(id) > from && Long.parseLong(id) <= to)
