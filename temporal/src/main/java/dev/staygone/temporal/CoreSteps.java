@@ -118,15 +118,21 @@ final class CoreSteps implements Steps {
 
   /** A heartbeat throws once Temporal has given the step to another worker, which stops it here. */
   private <T> T beating(String job, Supplier<T> step) {
+    // A poll that was already open can still bring a step.
+    giveUpIfStopping();
     ActivityExecutionContext context = Activity.getExecutionContext();
     try (Ahead<T> running = Ahead.onItsOwnThread(step)) {
       while (!running.await(BEAT)) {
-        if (stopping) {
-          throw failure("The worker is stopping.");
-        }
+        giveUpIfStopping();
         beat(context);
       }
       return resultOf(job, running);
+    }
+  }
+
+  private void giveUpIfStopping() {
+    if (stopping) {
+      throw failure("The worker is stopping.");
     }
   }
 

@@ -227,6 +227,6 @@ class WorkersTest {
     awaitLine("a", "the window clock: ");
     toLedger.plug(true);
     awaitAgreement();
-    assertThat(machines.logOf("a")).doesNotContain("\tat ", "unexpected");
+    assertThat(machines.logOf("a")).doesNotContain("\tat ", "unexpected", "Log4j");
   }
 }
