@@ -21,6 +21,15 @@ final class Chunker {
 
   static final int MAX_CHARS = 1000;
 
+  /** The ASCII letters and digits. Comparing ranges instead would often be mispredicted. */
+  private static final boolean[] PLAIN = new boolean[128];
+
+  static {
+    for (char c = 0; c < PLAIN.length; c++) {
+      PLAIN[c] = Character.isLetterOrDigit(c);
+    }
+  }
+
   /** Places to cut, worst first. An early one would leave a chunk less than a third full. */
   private enum Cut {
     NONE,
@@ -32,6 +41,11 @@ final class Chunker {
     LINE,
     SENTENCE,
     PARAGRAPH;
+
+    @SuppressWarnings("EnumOrdinal") // compareTo checks classes too, which shows in this loop.
+    boolean isBetterThan(Cut other) {
+      return ordinal() > other.ordinal();
+    }
 
     Cut early() {
       return switch (this) {
@@ -52,8 +66,12 @@ final class Chunker {
   }
 
   static List<String> chunk(String text) {
-    if (isOneChunk(text)) {
-      return List.of(text);
+    int end = text.length();
+    while (end > 0 && isSpace(text.charAt(end - 1))) {
+      end--;
+    }
+    if (text.length() <= MAX_CHARS && isOneChunk(text, end)) {
+      return List.of(text.substring(0, end));
     }
     return new Chunker(Math.min(text.length(), MAX_CHARS) + 1).cut(new StringReader(text));
   }
@@ -63,12 +81,8 @@ final class Chunker {
   }
 
   /** Most rows of a table are this short, and need no search for a place to cut. */
-  private static boolean isOneChunk(String text) {
-    int length = text.length();
-    if (length == 0
-        || length > MAX_CHARS
-        || isSpace(text.charAt(0))
-        || isSpace(text.charAt(length - 1))) {
+  private static boolean isOneChunk(String text, int length) {
+    if (length == 0 || isSpace(text.charAt(0))) {
       return false;
     }
     int words = 1;
@@ -116,13 +130,18 @@ final class Chunker {
     int bestHash = 0;
     int hash = 0;
     int words = 1;
-    for (int at = 1; at < filled; at++) {
-      if (isSpace(window[at - 1])) {
-        continue;
+    for (int at = 1, next; at < filled; at = next + 1) {
+      hash = roll(hash, window[at - 1]);
+      // Between two plain letters is the worst of places, and most places are such.
+      if (best.isBetterThan(Cut.LETTER) && isPlain(window[at - 1])) {
+        while (at < filled && isPlain(window[at])) {
+          hash = roll(hash, window[at++]);
+        }
+        if (at == filled) {
+          break;
+        }
       }
-      // Each shift pushes older characters out, so only the last sixteen count.
-      hash = (hash << 2) + window[at - 1] * 0x9E3779B1;
-      int next = at;
+      next = at;
       while (next < filled && isSpace(window[next])) {
         next++;
       }
@@ -130,17 +149,10 @@ final class Chunker {
         break;
       }
       boolean early = words < MAX_WORDS / 3 && at < MAX_CHARS / 3;
-      // Between two plain letters is the worst of places, and most places are such.
-      if (next == at
-          && best.compareTo(Cut.LETTER) > 0
-          && isPlain(window[at - 1])
-          && isPlain(window[at])) {
-        continue;
-      }
       Cut cut = next > at ? acrossSpace(at, next) : withinWord(at);
       cut = early ? cut.early() : cut;
-      int order = cut.compareTo(best);
-      if (cut != Cut.NONE && (order > 0 || (order == 0 && (early || hash >= bestHash)))) {
+      if (cut.isBetterThan(best)
+          || (cut == best && cut != Cut.NONE && (early || hash >= bestHash))) {
         best = cut;
         bestAt = at;
         bestHash = hash;
@@ -152,7 +164,15 @@ final class Chunker {
     return filled <= MAX_CHARS ? filled : bestAt;
   }
 
+  /** Each shift pushes older characters out, so only the last sixteen count. */
+  private static int roll(int hash, char c) {
+    return (hash << 2) + c * 0x9E3779B1;
+  }
+
   private Cut acrossSpace(int from, int to) {
+    if (to == from + 1 && window[from] == ' ' && isPlain(window[from - 1])) {
+      return Cut.WORD;
+    }
     int breaks = 0;
     for (int i = from; i < to; i++) {
       breaks +=
@@ -205,10 +225,11 @@ final class Chunker {
   }
 
   private static boolean isSpace(char c) {
-    return (c <= ' ' || c > '~') && (Character.isWhitespace(c) || Character.isSpaceChar(c));
+    return c == ' '
+        || ((c < ' ' || c > '~') && (Character.isWhitespace(c) || Character.isSpaceChar(c)));
   }
 
   private static boolean isPlain(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+    return c < PLAIN.length && PLAIN[c];
   }
 }
