@@ -154,13 +154,13 @@ final class KafkaSink implements Sink {
     if (producer == null) {
       producer = clients.producer(messageBytes);
     }
+    Messages messages = new Messages(target.topic(), current.stamp(), messageBytes);
     AtomicReference<Exception> failure = new AtomicReference<>();
     // Each further send could wait out the time-out again.
     for (int i = 0; i < changes.size() && failure.get() == null; i++) {
       Future<?> unused =
           producer.send(
-              Messages.of(changes.get(i), target.topic(), current.stamp(), messageBytes),
-              (sent, error) -> failure.compareAndSet(null, error));
+              messages.of(changes.get(i)), (sent, error) -> failure.compareAndSet(null, error));
     }
     producer.flush();
     if (failure.get() != null) {

@@ -2,17 +2,18 @@ package dev.staygone.sinks.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a change as a message, and reads one back. */
@@ -22,16 +23,32 @@ final class Messages {
   // Room for the key, the headers and Kafka's framing.
   private static final int OVERHEAD = 512;
 
-  private Messages() {}
+  private final String topic;
+  private final Stamp stamp;
+  private final Header stampHeader;
+  private final int limit;
+  private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+  private final JsonGenerator json;
 
-  static ProducerRecord<byte[], byte[]> of(
-      Sink.Change change, String topic, Stamp stamp, int messageBytes) {
+  /** For one batch, on one thread. */
+  Messages(String topic, Stamp stamp, int messageBytes) {
+    this.topic = topic;
+    this.stamp = stamp;
+    this.stampHeader = stamp.header();
+    this.limit = messageBytes - OVERHEAD;
+    try {
+      this.json = JSON.createGenerator(buffer).setRootValueSeparator(null);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  ProducerRecord<byte[], byte[]> of(Sink.Change change) {
     byte[] key = change.key().toString().getBytes(UTF_8);
-    byte[] value =
-        change instanceof Sink.Put put ? value(put.revision(), messageBytes - OVERHEAD) : null;
+    byte[] value = change instanceof Sink.Put put ? value(put.revision()) : null;
     var message = new ProducerRecord<>(topic, stamp.partitionOf(key), key, value);
     message.headers().add("staygone-fence", Long.toString(change.fence()).getBytes(UTF_8));
-    stamp.addTo(message.headers());
+    message.headers().add(stampHeader);
     return message;
   }
 
@@ -56,42 +73,51 @@ final class Messages {
    * A message that is too large would be refused for ever, and leave the outdated one in its place.
    * So it loses its last chunks and says so, or is a tombstone if it does not fit without any.
    */
-  private static byte @Nullable [] value(Sink.Revision revision, int limit) {
-    List<String> chunks = revision.chunks();
-    ObjectNode record =
-        JSON.createObjectNode()
-            .put("source", revision.source())
-            .put("id", revision.id())
-            .put("revision", revision.number())
-            .put("title", revision.title())
-            .putPOJO("readers", revision.readers().principals())
-            .putPOJO("chunks", chunks);
-    byte[] whole = bytes(record);
+  private byte @Nullable [] value(Sink.Revision revision) {
+    int chunks = revision.chunks().size();
+    byte[] whole = withFirst(chunks, revision);
     if (whole.length <= limit) {
       return whole;
     }
-    int room =
-        limit - bytes(record.putPOJO("chunks", List.of()).put(OMITTED, chunks.size())).length;
-    if (room < 0) {
-      return null;
-    }
-    int kept = 0;
-    for (; kept < chunks.size(); kept++) {
-      room -= bytes(chunks.get(kept)).length + 1;
-      if (room < 0) {
-        break;
+    byte[] fitting = null;
+    for (int low = 0, high = chunks - 1; low <= high; ) {
+      int kept = (low + high) >>> 1;
+      byte[] value = withFirst(kept, revision);
+      if (value.length <= limit) {
+        fitting = value;
+        low = kept + 1;
+      } else {
+        high = kept - 1;
       }
     }
-    return bytes(
-        record.putPOJO("chunks", chunks.subList(0, kept)).put(OMITTED, chunks.size() - kept));
+    return fitting;
   }
 
-  private static byte[] bytes(Object value) {
+  private byte[] withFirst(int kept, Sink.Revision revision) {
+    buffer.reset();
     try {
-      return JSON.writeValueAsBytes(value);
+      json.writeStartObject();
+      json.writeStringField("source", revision.source());
+      json.writeStringField("id", revision.id());
+      json.writeNumberField("revision", revision.number());
+      json.writeStringField("title", revision.title());
+      json.writeObjectField("readers", revision.readers().principals());
+      json.writeArrayFieldStart("chunks");
+      for (int i = 0; i < kept; i++) {
+        // The JDK encodes text several times faster than the generator does.
+        byte[] chunk = revision.chunks().get(i).getBytes(UTF_8);
+        json.writeUTF8String(chunk, 0, chunk.length);
+      }
+      json.writeEndArray();
+      if (kept < revision.chunks().size()) {
+        json.writeNumberField(OMITTED, revision.chunks().size() - kept);
+      }
+      json.writeEndObject();
+      json.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return buffer.toByteArray();
   }
 
   private static JsonNode parse(byte[] value) {

@@ -7,6 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -27,8 +28,8 @@ record Stamp(String ledgerId, int partitions) {
         .map(parts -> new Stamp(parts.group(1), Integer.parseInt(parts.group(2))));
   }
 
-  void addTo(Headers headers) {
-    headers.add(HEADER, (ledgerId + "/" + partitions).getBytes(UTF_8));
+  Header header() {
+    return new RecordHeader(HEADER, (ledgerId + "/" + partitions).getBytes(UTF_8));
   }
 
   /** Where Kafka's own partitioner would put it. */
