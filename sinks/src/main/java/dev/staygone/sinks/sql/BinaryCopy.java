@@ -3,9 +3,11 @@ package dev.staygone.sinks.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.core.Oid;
 
@@ -16,10 +18,28 @@ final class BinaryCopy {
   private final CopyIn copy;
   private ByteBuffer buffer = ByteBuffer.allocate(64 << 10);
 
-  BinaryCopy(CopyIn copy) {
+  private BinaryCopy(CopyIn copy) {
     this.copy = copy;
     // No flags, and no extension of the header.
     buffer.put(SIGNATURE).putInt(0).putInt(0);
+  }
+
+  interface Rows {
+    void addTo(BinaryCopy rows) throws SQLException;
+  }
+
+  static void into(Connection connection, Sql tableAndColumns, Rows rows) throws SQLException {
+    String statement = Sql.of("copy %s from stdin (format binary)", tableAndColumns).text();
+    CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
+    try {
+      BinaryCopy out = new BinaryCopy(copy);
+      rows.addTo(out);
+      out.end();
+    } catch (RuntimeException e) {
+      // A rollback would wait for the copy for ever.
+      copy.cancelCopy();
+      throw e;
+    }
   }
 
   void beginRow(int columns) throws SQLException {
@@ -61,7 +81,7 @@ final class BinaryCopy {
     }
   }
 
-  void end() throws SQLException {
+  private void end() throws SQLException {
     beginRow(-1);
     send();
     copy.endCopy();

@@ -135,7 +135,7 @@ record Claim(Mirror mirror, Connection connection) {
   private void createFences() throws SQLException {
     Sql.of("drop table if exists %s", mirror.fences()).run(connection);
     Sql columns = Sql.of("fence bigint not null, source text, record_id text, revision bigint");
-    mirror.database().createKeyed(mirror.fencesName(), columns, Sql.of("")).run(connection);
+    mirror.database().createNarrow(mirror.fencesName(), columns).run(connection);
   }
 
   private void createOwner(String ledgerId) throws SQLException {

@@ -71,6 +71,11 @@ sealed interface Database extends AutoCloseable permits SqliteFile, PostgresServ
   /** Ends the definition of a table whose rows are found by {@code record_key}. */
   Sql createKeyed(String table, Sql otherColumns, Sql otherKeyColumns);
 
+  /** The same, for narrow rows that have no other key column. */
+  default Sql createNarrow(String table, Sql otherColumns) {
+    return createKeyed(table, otherColumns, Sql.of(""));
+  }
+
   /** Writes each change whose fence is not lower than the stored one. */
   void write(Connection connection, Mirror mirror, List<Sink.Change> changes) throws SQLException;
 

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -74,6 +76,22 @@ record Mirror(String sinkName, Database database, String name, Embedder.@Nullabl
 
   Sql columnList() {
     return Sql.join(", ", columns().stream().map(Sql::name).toList());
+  }
+
+  /**
+   * Whether a table has no row from the first of these sorted changes' keys to the last. A first
+   * load comes in key order, so that holds for each of its batches.
+   */
+  static boolean isVacant(Connection connection, Sql table, List<Sink.Change> changes)
+      throws SQLException {
+    return changes.isEmpty()
+        || Sql.of(
+                "select record_key from %s where record_key between %s and %s order by 1 limit 1",
+                table,
+                changes.get(0).key().toString(),
+                changes.get(changes.size() - 1).key().toString())
+            .first(connection)
+            .isEmpty();
   }
 
   /** The revision that this change writes, if it has no chunk for the inventory to find. */

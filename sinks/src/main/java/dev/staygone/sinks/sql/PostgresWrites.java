@@ -4,46 +4,78 @@ import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Sink;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.LinkedHashSet;
+import java.sql.Savepoint;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
+import org.postgresql.util.PSQLState;
 
 /** Writes one batch to PostgreSQL. Raising a fence locks its row until the commit. */
 final class PostgresWrites {
+  /** Below this, trying to copy the fences would cost more round trips than it saves. */
+  private static final int FEWEST_TO_COPY = 200;
+
   private PostgresWrites() {}
 
   static void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
       throws SQLException {
-    Set<String> accepted = passFences(connection, mirror, changes);
     // With no statistics yet the planner would scan the table, and a load would be quadratic.
     Sql.of("set local enable_seqscan = off").run(connection);
-    Sql.of(
-            "delete from %s where record_key = any(%s::text[])",
-            mirror.chunks(), accepted.toArray(String[]::new))
-        .run(connection);
-    String statement =
-        Sql.of("copy %s (%s) from stdin (format binary)", mirror.chunks(), mirror.columnList())
-            .text();
-    CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
+    boolean large = changes.size() >= FEWEST_TO_COPY;
+    List<Sink.Change> accepted =
+        large && copyFences(connection, mirror, changes)
+            ? changes
+            : passFences(connection, mirror, changes);
+    if (!large || !Mirror.isVacant(connection, mirror.chunks(), accepted)) {
+      Sql.of(
+              "delete from %s where record_key = any(%s::text[])",
+              mirror.chunks(),
+              accepted.stream().map(change -> change.key().toString()).toArray(String[]::new))
+          .run(connection);
+    }
+    BinaryCopy.into(
+        connection,
+        Sql.of("%s (%s)", mirror.chunks(), mirror.columnList()),
+        rows -> {
+          for (Sink.Change change : accepted) {
+            if (change instanceof Sink.Put put) {
+              addChunks(rows, mirror, put.key().toString(), put.revision());
+            }
+          }
+        });
+  }
+
+  /** Adds the fences at a third of the cost if none of the keys has one, and else does nothing. */
+  private static boolean copyFences(Connection connection, Mirror mirror, List<Sink.Change> changes)
+      throws SQLException {
+    if (changes.stream().anyMatch(change -> Mirror.emptyRevision(change).isPresent())
+        || !Mirror.isVacant(connection, mirror.fences(), changes)) {
+      return false;
+    }
+    Savepoint before = connection.setSavepoint();
     try {
-      BinaryCopy rows = new BinaryCopy(copy);
-      for (Sink.Change change : changes) {
-        String key = change.key().toString();
-        if (change instanceof Sink.Put put && accepted.contains(key)) {
-          addChunks(rows, mirror, key, put.revision());
-        }
+      BinaryCopy.into(
+          connection,
+          Sql.of("%s (record_key, fence)", mirror.fences()),
+          rows -> {
+            for (Sink.Change change : changes) {
+              rows.beginRow(2);
+              rows.text(change.key().toString());
+              rows.bigint(change.fence());
+            }
+          });
+      return true;
+    } catch (SQLException e) {
+      if (!PSQLState.UNIQUE_VIOLATION.getState().equals(e.getSQLState())) {
+        throw e;
       }
-      rows.end();
-    } catch (RuntimeException e) {
-      // A rollback would wait for the copy for ever.
-      copy.cancelCopy();
-      throw e;
+      // Another writer came between.
+      connection.rollback(before);
+      return false;
     }
   }
 
-  private static Set<String> passFences(
+  private static List<Sink.Change> passFences(
       Connection connection, Mirror mirror, List<Sink.Change> changes) throws SQLException {
     String[] keys = new String[changes.size()];
     long[] fences = new long[keys.length];
@@ -60,7 +92,7 @@ final class PostgresWrites {
         revisions[i] = empty.number();
       }
     }
-    Set<String> accepted = new LinkedHashSet<>();
+    Set<String> accepted = new HashSet<>();
     Sql.of(
             """
             insert into %s as f
@@ -71,7 +103,7 @@ final class PostgresWrites {
             where f.fence <= excluded.fence returning record_key""",
             mirror.fences(), keys, fences, sources, ids, revisions)
         .forEach(connection, row -> accepted.add(row.getString(1)));
-    return accepted;
+    return changes.stream().filter(change -> accepted.contains(change.key().toString())).toList();
   }
 
   private static void addChunks(BinaryCopy rows, Mirror mirror, String key, Sink.Revision revision)

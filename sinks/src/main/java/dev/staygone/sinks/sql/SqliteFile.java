@@ -174,6 +174,11 @@ record SqliteFile(String sinkName, Path path) implements Database {
   }
 
   @Override
+  public Sql createNarrow(String table, Sql otherColumns) {
+    return Sql.of("%s without rowid", Database.super.createNarrow(table, otherColumns));
+  }
+
+  @Override
   public void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
       throws SQLException {
     SqliteWrites.write(connection, mirror, changes);

@@ -7,31 +7,35 @@ import dev.staygone.spi.Sink;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one batch to SQLite, inside a transaction that holds the write lock. */
 final class SqliteWrites {
+  /** Rows in one statement, since running one costs about as much as storing a row. */
+  private static final int GROUP = 50;
+
   private SqliteWrites() {}
 
   static void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
       throws SQLException {
     List<Sink.Change> accepted = passFences(connection, mirror, changes);
-    Sql.of(
-            "delete from %s where record_key in (select key from json_each(%s))",
-            mirror.chunks(), fencesOf(accepted))
-        .run(connection);
+    if (!Mirror.isVacant(connection, mirror.chunks(), accepted)) {
+      Sql.of(
+              "delete from %s where record_key in (select key from json_each(%s))",
+              mirror.chunks(), fencesOf(accepted))
+          .run(connection);
+    }
+    List<@Nullable Object[]> rows = new ArrayList<>(accepted.size());
     try (PreparedStatement name =
-            Sql.of(
-                    "update %s set source = ?, record_id = ?, revision = ? where record_key = ?",
-                    mirror.fences())
-                .prepare(connection);
-        PreparedStatement insert =
-            Sql.of(
-                    "insert into %s (%s) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    mirror.chunks(), mirror.columnList())
-                .prepare(connection)) {
+        Sql.of(
+                "update %s set source = ?, record_id = ?, revision = ? where record_key = ?",
+                mirror.fences())
+            .prepare(connection)) {
       for (Sink.Change change : accepted) {
         Sink.Revision empty = Mirror.emptyRevision(change).orElse(null);
         if (empty != null) {
@@ -41,11 +45,39 @@ final class SqliteWrites {
           name.setString(4, change.key().toString());
           name.addBatch();
         } else if (change instanceof Sink.Put put) {
-          addChunks(insert, put.key().toString(), put.revision());
+          addChunks(rows, put.key().toString(), put.revision());
         }
       }
       name.executeBatch();
-      insert.executeBatch();
+    }
+    int whole = rows.size() - rows.size() % GROUP;
+    insert(connection, mirror, rows.subList(0, whole), GROUP);
+    insert(connection, mirror, rows.subList(whole, rows.size()), rows.size() - whole);
+  }
+
+  private static void insert(
+      Connection connection, Mirror mirror, List<@Nullable Object[]> rows, int group)
+      throws SQLException {
+    if (rows.isEmpty()) {
+      return;
+    }
+    // Any failure ends the transaction, so SQLite need not keep what would undo one statement.
+    Sql statement =
+        Sql.of(
+            "insert or fail into %s (%s) values %s",
+            mirror.chunks(),
+            mirror.columnList(),
+            Sql.join(", ", Collections.nCopies(group, Sql.of("(?, ?, ?, ?, ?, ?, ?, ?, ?)"))));
+    try (PreparedStatement insert = statement.prepare(connection)) {
+      for (int from = 0; from < rows.size(); from += group) {
+        int parameter = 0;
+        for (@Nullable Object[] row : rows.subList(from, from + group)) {
+          for (Object value : row) {
+            insert.setObject(++parameter, value);
+          }
+        }
+        insert.executeUpdate();
+      }
     }
   }
 
@@ -56,7 +88,7 @@ final class SqliteWrites {
     try (PreparedStatement raise =
         Sql.of(
                 """
-      insert into %s as f (record_key, fence) select key, value from json_each(%s) where true
+      insert or fail into %s as f (record_key, fence) select key, value from json_each(%s) where true
       on conflict (record_key) do update set fence = excluded.fence, source = null, record_id = null, revision = null
       where f.fence <= excluded.fence""",
                 mirror.fences(), fences)
@@ -76,29 +108,36 @@ final class SqliteWrites {
 
   /** Each key's fence, as one JSON object. A statement for each would cost as much as the rows. */
   private static String fencesOf(List<Sink.Change> changes) {
-    return changes.stream()
-        .map(change -> "\"" + change.key() + "\":" + change.fence())
-        .collect(joining(",", "{", "}"));
+    StringBuilder json = new StringBuilder("{");
+    for (Sink.Change change : changes) {
+      json.append(json.length() > 1 ? ",\"" : "\"")
+          .append(change.key())
+          .append("\":")
+          .append(change.fence());
+    }
+    return json.append('}').toString();
   }
 
-  private static void addChunks(PreparedStatement insert, String key, Sink.Revision revision)
-      throws SQLException {
+  private static void addChunks(List<@Nullable Object[]> rows, String key, Sink.Revision revision) {
     List<String> principals = revision.readers().principals();
     String readers =
         principals == null
             ? null
             : principals.stream().map(SqliteWrites::quote).collect(joining(",", "[", "]"));
-    for (int i = 0; i < revision.chunks().size(); i++) {
-      insert.setString(1, key);
-      insert.setInt(2, i);
-      insert.setInt(3, revision.chunks().size());
-      insert.setString(4, revision.source());
-      insert.setString(5, revision.id());
-      insert.setLong(6, revision.number());
-      insert.setString(7, revision.title());
-      insert.setString(8, revision.chunks().get(i));
-      insert.setString(9, readers);
-      insert.addBatch();
+    List<String> chunks = revision.chunks();
+    for (int i = 0; i < chunks.size(); i++) {
+      rows.add(
+          new @Nullable Object[] {
+            key,
+            i,
+            chunks.size(),
+            revision.source(),
+            revision.id(),
+            revision.number(),
+            revision.title(),
+            chunks.get(i),
+            readers
+          });
     }
   }
 

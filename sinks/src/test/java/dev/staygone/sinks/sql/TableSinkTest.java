@@ -22,6 +22,7 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,8 +145,34 @@ class TableSinkTest {
     }
   }
 
-  @Test
-  void staleWriteThatRacesADeletionWaitsAndLoses() throws Exception {
+  /** Puts with {@link #KEY} among them. Many take a path of their own. */
+  private static List<Sink.Change> puts(int count, long fence, String text) {
+    return IntStream.range(0, count)
+        .<Sink.Change>mapToObj(
+            i -> put(new Hash(1, i + 1 - count / 2), fence, text, Readers.EVERYONE))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sqlite", "postgres"})
+  void largeBatchesKeepTheirFencesAndReplaceTheirRows(String kind) {
+    try (Db db = db(kind);
+        Sink sink = db.sink("mirror", null)) {
+      sink.claim("ledger");
+      String texts = "select text, count(*) from mirror group by 1";
+      sink.apply(puts(333, 4, "first"));
+      sink.apply(puts(333, 3, "stale"));
+      assertThat(db.sql(texts)).containsExactly("first", "333");
+
+      sink.apply(List.of(new Remove(KEY, 9)));
+      sink.apply(puts(333, 5, "second"));
+      assertThat(db.sql(texts)).containsExactly("second", "332");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 333})
+  void staleWriteThatRacesADeletionWaitsAndLoses(int count) throws Exception {
     try (Db db = Db.postgres();
         Sink sink = db.sink("mirror", null);
         Connection deleter = db.connect()) {
@@ -154,7 +181,7 @@ class TableSinkTest {
       Mirror mirror = ((TableSink) sink).mirror();
       mirror.database().write(deleter, mirror, List.of(new Remove(KEY, 5)));
 
-      var stale = CompletableFuture.supplyAsync(() -> sink.apply(List.of(put(4, "stale"))));
+      var stale = CompletableFuture.supplyAsync(() -> sink.apply(puts(count, 4, "stale")));
       String waiting =
           "select 1 from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()";
       while (!stale.isDone() && db.sql(waiting).isEmpty()) {
@@ -163,7 +190,9 @@ class TableSinkTest {
       deleter.commit();
 
       assertThat(stale.get()).isEmpty();
-      assertThat(db.sql("select text from mirror")).isEmpty();
+      assertThat(db.sql("select record_key from mirror"))
+          .hasSize(count - 1)
+          .doesNotContain(KEY.toString());
     }
   }
 
