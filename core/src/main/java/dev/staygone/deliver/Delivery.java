@@ -1,10 +1,6 @@
 package dev.staygone.deliver;
 
-import dev.staygone.gate.State;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.Outbox;
-import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.spi.Advice;
@@ -94,26 +90,23 @@ public final class Delivery {
   /** Offers each live record as a sink without vectors would get it. Dead letters are left out. */
   public void forEachRevision(SourceLedger source, BiConsumer<Hash, Sink.Revision> revisions) {
     Packer packer = new Packer(processor, workspace, !takingVectors().isEmpty());
-    for (List<LedgerRecord> page :
-        Paged.<LedgerRecord, Hash>pages(
-            Hash.ZERO,
-            after -> source.read(tables -> tables.records().inState(State.LIVE, after, Paged.SIZE)),
-            LedgerRecord::key)) {
-      List<Outbox.Item> left =
-          page.stream()
-              .map(
-                  record -> new Outbox.Item(record.key(), 0, 0, Instant.EPOCH, null, Instant.EPOCH))
-              .toList();
-      while (!left.isEmpty()) {
-        List<Outbox.Item> chosen = left;
-        Packed batch = packer.pack(source, outbox -> chosen, Deliverer.BYTES);
-        for (Parcel parcel : batch.parcels()) {
-          if (parcel.change() instanceof Sink.Put put) {
-            revisions.accept(put.key(), put.revision());
-          }
-        }
-        left = left.subList(batch.items().size(), left.size());
+    for (Hash after = Hash.ZERO; ; ) {
+      Hash from = after;
+      Packed batch =
+          packer.pack(
+              source,
+              (last, backlog, limit) -> backlog.everything(last == null ? from : last.key(), limit),
+              Deliverer.ROWS,
+              Deliverer.BYTES);
+      if (batch.items().isEmpty()) {
+        return;
       }
+      for (Parcel parcel : batch.parcels()) {
+        if (parcel.change() instanceof Sink.Put put) {
+          revisions.accept(put.key(), put.revision());
+        }
+      }
+      after = batch.lastKey();
     }
   }
 

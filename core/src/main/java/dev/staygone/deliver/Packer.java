@@ -1,10 +1,10 @@
 package dev.staygone.deliver;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
+import dev.staygone.ledger.Backlog;
 import dev.staygone.ledger.Cache;
 import dev.staygone.ledger.Outbox;
-import dev.staygone.ledger.Pictures;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.spi.Content;
@@ -19,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads due keys with their records' current state, and parses and chunks them. */
@@ -38,7 +37,12 @@ final class Packer {
     this.embeds = embeds;
   }
 
-  private record Loaded(Outbox.Item item, Pictures.@Nullable Live record, Picture picture) {
+  /** Chooses the items of a batch, a page at a time. */
+  interface Choice {
+    List<Backlog.Entry> after(Outbox.@Nullable Item last, Backlog backlog, int limit);
+  }
+
+  private record Loaded(Outbox.Item item, Backlog.@Nullable Live record, Picture picture) {
     Cache.User user() {
       return new Cache.User(item.key(), record == null ? 0 : record.revision());
     }
@@ -46,12 +50,12 @@ final class Packer {
 
   private record Read(List<Loaded> batch, Set<Hash> withVectors, long latestFence) {}
 
-  /** Packs the first of the chosen items, until their pictures weigh this many bytes. */
-  Packed pack(SourceLedger source, Function<Outbox, List<Outbox.Item>> choose, int bytes) {
+  /** Packs the first of the chosen items, up to this many, or until they weigh this many bytes. */
+  Packed pack(SourceLedger source, Choice choice, int rows, int bytes) {
     Read read =
         source.read(
             tables -> {
-              List<Loaded> batch = load(tables, choose.apply(tables.outbox()), bytes);
+              List<Loaded> batch = load(tables, choose(tables.backlog(), choice, rows, bytes));
               List<Hash> keys = batch.stream().map(one -> one.item().key()).toList();
               return new Read(
                   batch,
@@ -68,7 +72,7 @@ final class Packer {
     List<Parcel> parcels = new ArrayList<>();
     Map<Cache.User, Set<Hash>> spent = new HashMap<>();
     for (Loaded one : read.batch()) {
-      Parcel parcel = pack(source, one, parsed.isEmpty() ? null : parsed.get(one.user()));
+      Parcel parcel = pack(source, one, parsed.get(one.user()));
       parcels.add(parcel);
       if (parcel.live()
           && read.withVectors().contains(one.item().key())
@@ -82,44 +86,50 @@ final class Packer {
     return new Packed(parcels.stream().map(Parcel::item).toList(), parcels, read.latestFence());
   }
 
-  private static List<Loaded> load(Tables tables, List<Outbox.Item> items, int room) {
-    Map<Hash, Pictures.Live> records = new HashMap<>();
-    List<Long> large = new ArrayList<>();
-    int taken = 0;
-    for (long bytes = 0; taken < items.size() && bytes < room; taken++) {
-      if (taken % AT_A_TIME == 0) {
-        List<Outbox.Item> some = items.subList(taken, Math.min(items.size(), taken + AT_A_TIME));
-        tables
-            .pictures()
-            .live(some.stream().map(Outbox.Item::key).toList())
-            .forEach(record -> records.put(record.key(), record));
+  private static List<Backlog.Entry> choose(Backlog backlog, Choice choice, int rows, int room) {
+    List<Backlog.Entry> chosen = new ArrayList<>();
+    long bytes = 0;
+    while (chosen.size() < rows && bytes < room) {
+      // At the weight so far. What is read past the room would be read again for the next batch.
+      long fit = bytes == 0 ? AT_A_TIME : 1 + (room - bytes) * chosen.size() / bytes;
+      int limit = (int) Math.min(fit, Math.min(AT_A_TIME, rows - chosen.size()));
+      Outbox.Item last = chosen.isEmpty() ? null : chosen.get(chosen.size() - 1).item();
+      List<Backlog.Entry> page = choice.after(last, backlog, limit);
+      for (int i = 0; i < page.size() && bytes < room; i++) {
+        Backlog.Live record = page.get(i).record();
+        bytes += record == null ? 0 : record.bytes();
+        chosen.add(page.get(i));
       }
-      Pictures.Live record = records.get(items.get(taken).key());
-      if (record != null) {
-        bytes += record.bytes();
-        if (record.small() == null) {
-          large.add(record.revision());
-        }
+      if (page.size() < limit) {
+        break;
+      }
+    }
+    return chosen;
+  }
+
+  private static List<Loaded> load(Tables tables, List<Backlog.Entry> entries) {
+    List<Long> large = new ArrayList<>();
+    for (Backlog.Entry entry : entries) {
+      if (entry.record() != null && entry.record().small() == null) {
+        large.add(entry.record().revision());
       }
     }
     Map<Long, Picture> pictures = tables.pictures().load(large);
-    List<Loaded> batch = new ArrayList<>(taken);
-    for (Outbox.Item item : items.subList(0, taken)) {
-      Pictures.Live record = records.get(item.key());
-      batch.add(
-          new Loaded(
-              item,
-              record,
-              record == null
-                  ? Picture.EMPTY
-                  : requireNonNullElse(record.small(), pictures.get(record.revision()))));
+    List<Loaded> batch = new ArrayList<>(entries.size());
+    for (Backlog.Entry entry : entries) {
+      Backlog.Live record = entry.record();
+      Picture picture = record == null ? Picture.EMPTY : record.small();
+      if (picture == null) {
+        picture = requireNonNull(pictures.get(requireNonNull(record).revision()));
+      }
+      batch.add(new Loaded(entry.item(), record, picture));
     }
     return batch;
   }
 
   private Parcel pack(SourceLedger source, Loaded loaded, Processor.@Nullable Result parsed) {
     Outbox.Item item = loaded.item();
-    Pictures.Live record = loaded.record();
+    Backlog.Live record = loaded.record();
     if (record == null) {
       return Parcel.removal(item, false, null);
     }

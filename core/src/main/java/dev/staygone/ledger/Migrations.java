@@ -59,6 +59,7 @@ final class Migrations {
         // The mode is stored in the file. It lets readers run beside a writer.
         try (Connection connection = database.dataSource().getConnection();
             Statement statement = connection.createStatement()) {
+          requireUtf8(statement);
           statement.execute("pragma journal_mode = wal");
         }
       }
@@ -74,6 +75,18 @@ final class Migrations {
           .migrate();
     } catch (FlywayException | SQLException e) {
       throw Sql.failure(e);
+    }
+  }
+
+  /** {@link Row} reads text as bytes, which are in the file's encoding. */
+  private static void requireUtf8(Statement statement) throws SQLException {
+    try (ResultSet encoding = statement.executeQuery("pragma encoding")) {
+      if (encoding.next() && !encoding.getString(1).equals("UTF-8")) {
+        throw Problem.badInput(
+            "The SQLite file keeps its text in %s, and a ledger needs UTF-8. It was left as it is."
+                .formatted(encoding.getString(1)),
+            "Give the ledger a file of its own, or dump this one into a new file.");
+      }
     }
   }
 }

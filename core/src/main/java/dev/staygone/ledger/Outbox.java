@@ -1,9 +1,11 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Outbox {
   /** When a dead letter that a person discarded is due. */
   public static final Instant DISCARDED = Instant.ofEpochMilli(Long.MAX_VALUE);
+
+  private static final int SHORTEST_RUN = 100;
 
   private static final String DEAD = "failure is not null and due_at < " + Long.MAX_VALUE;
   private static final String COLUMNS = "select key, fence, attempts, due_at, failure, queued_at";
@@ -144,31 +148,9 @@ public final class Outbox {
         "select count(*) from staygone_outbox" + MINE + "failure is null", sink, source.id());
   }
 
-  public List<Item> due(int sink, Instant now, Hash after, int limit) {
-    return select(
-        "urgent = 0 and due_at <= ? and key > ? order by key limit ?",
-        sink,
-        source.id(),
-        now,
-        after,
-        limit);
-  }
-
   /** The latest number that the source has drawn, which no fence exceeds. */
   public long latestFence() {
     return sql.number("select counter from staygone_source where id = ?", source.id());
-  }
-
-  /** What is due with a fence between these two, newest first. It reads the whole backlog. */
-  public List<Item> newest(int sink, Instant now, long after, long before, int limit) {
-    return select(
-        "urgent = 0 and due_at <= ? and fence > ? and fence < ? order by fence desc limit ?",
-        sink,
-        source.id(),
-        now,
-        after,
-        before,
-        limit);
   }
 
   public List<Item> deadLetters(int sink, Hash after, int limit) {
@@ -204,13 +186,39 @@ public final class Outbox {
   /**
    * The items must have been read together. One that has moved since is then past all their fences.
    */
-  public void acknowledge(int sink, Collection<Item> items) {
-    sql.updateIn(
-        "delete from staygone_outbox" + MINE + "fence <= ? and key" + Sql.IN_LIST,
-        items.stream().map(Item::key).toList(),
-        sink,
-        source.id(),
-        items.stream().mapToLong(Item::fence).max().orElse(0));
+  public void acknowledge(int sink, List<Item> items) {
+    List<Hash> keys = new ArrayList<>(items.size());
+    long latest = 0;
+    for (Item item : items) {
+      keys.add(item.key());
+      latest = Math.max(latest, item.fence());
+    }
+    String delete = "delete from staygone_outbox" + MINE + "fence <= ? and key";
+    if (isRun(sink, keys)) {
+      Hash last = keys.get(keys.size() - 1);
+      sql.update(delete + " between ? and ?", sink, source.id(), latest, keys.get(0), last);
+    } else {
+      sql.updateIn(delete + Sql.IN_LIST, keys, sink, source.id(), latest);
+    }
+  }
+
+  /** Whether these are many keys with no other between them. Those go much faster as a range. */
+  private boolean isRun(int sink, List<Hash> keys) {
+    if (keys.size() < SHORTEST_RUN) {
+      return false;
+    }
+    ByteBuffer wanted = ByteBuffer.allocate(keys.size() * Hash.BYTES);
+    keys.forEach(key -> wanted.putLong(key.high()).putLong(key.low()));
+    List<byte[]> found =
+        sql.list(
+            "select %s from (select key from staygone_outbox%skey >= ? order by key limit ?) run"
+                .formatted(sql.dialect().packedKeys(), MINE),
+            Row::bytes,
+            sink,
+            source.id(),
+            keys.get(0),
+            keys.size());
+    return Arrays.equals(found.get(0), wanted.array());
   }
 
   /**
@@ -237,7 +245,7 @@ public final class Outbox {
     return sql.list(COLUMNS + " from staygone_outbox" + MINE + condition, Outbox::read, values);
   }
 
-  private static Item read(Row row) throws SQLException {
+  static Item read(Row row) throws SQLException {
     return new Item(
         row.hash(), row.number(), row.integer(), row.time(), row.textOrNull(), row.time());
   }

@@ -69,7 +69,7 @@ public final class PictureCodec {
           case UNUSABLE -> new Content.Unusable(text(in));
           default -> throw new IllegalStateException("unknown kind of picture: " + kind);
         };
-    Map<String, String> fields = new TreeMap<>();
+    Map<String, String> fields = in.hasRemaining() ? new TreeMap<>() : Map.of();
     while (in.hasRemaining()) {
       fields.put(text(in), text(in));
     }
@@ -124,6 +124,9 @@ public final class PictureCodec {
   }
 
   private static String text(ByteBuffer in) {
-    return new String(part(in), UTF_8);
+    int length = in.getInt();
+    int from = in.position();
+    in.position(from + length);
+    return length == 0 ? "" : new String(in.array(), in.arrayOffset() + from, length, UTF_8);
   }
 }

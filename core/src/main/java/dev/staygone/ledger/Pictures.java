@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Picture;
-import dev.staygone.spi.Readers;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,8 +20,6 @@ public final class Pictures {
   /** Below this, the rows that share a document would cost more than they could save. */
   private static final int SMALLEST_BLOB = 4 << 10;
 
-  private static final int LARGEST_SMALL = 8 << 10;
-
   private final Sql sql;
   private final SourceLedger source;
   private final Cache cache;
@@ -37,14 +33,6 @@ public final class Pictures {
   /** A record's new picture, and whether it takes the place of another. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Replacement(Hash key, long revision, byte[] body, boolean hadOne) {}
-
-  /**
-   * What delivery needs of a live record.
-   *
-   * @param small its picture, unless that is large and must be loaded by its revision
-   */
-  public record Live(
-      Hash key, String id, long revision, Readers readers, long bytes, @Nullable Picture small) {}
 
   private record Kept(Picture picture, @Nullable Hash blob) {}
 
@@ -72,38 +60,6 @@ public final class Pictures {
                     ? row.picture()
                     : withBytes(row.picture(), requireNonNull(blobs.get(row.blob())))));
     return pictures;
-  }
-
-  /** Those of these records that are live. One query spares most of them two more. */
-  public List<Live> live(Collection<Hash> keys) {
-    return sql.listIn(
-        """
-      select r.key, r.id, r.revision, r.readers, length(p.body) + p.blob_bytes,
-        case when length(p.body) + p.blob_bytes < ? and p.blob is null then p.body end
-      from staygone_record r left join staygone_picture p on p.slot = ? + r.revision
-      where r.source = ? and r.state = 'live' and r.key"""
-            + Sql.IN_LIST,
-        Pictures::live,
-        keys,
-        LARGEST_SMALL,
-        source.slot(0),
-        source.id());
-  }
-
-  private static Live live(Row row) throws SQLException {
-    Hash key = row.hash();
-    String id = row.text();
-    long revision = row.number();
-    Readers readers = PictureCodec.decodeReaders(row.bytesOrNull());
-    long bytes = row.number();
-    byte[] body = row.bytes();
-    return new Live(
-        key,
-        id,
-        revision,
-        readers,
-        bytes,
-        body.length > 0 || revision == 0 ? PictureCodec.decode(body) : null);
   }
 
   /** Lets a caller load no more at once than it has room for. */

@@ -1,5 +1,6 @@
 package dev.staygone.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.spi.Hash;
@@ -40,14 +41,16 @@ final class Row {
   }
 
   @Nullable String textOrNull() throws SQLException {
-    return results.getString(++column);
+    // SQLite's driver takes three times as long over a string as over its bytes.
+    byte[] text = bytesOrNull();
+    return text == null ? null : new String(text, UTF_8);
   }
 
   byte @Nullable [] bytesOrNull() throws SQLException {
     return results.getBytes(++column);
   }
 
-  /** SQLite's driver gives null for an empty value too. */
+  /** Is empty for null. */
   byte[] bytes() throws SQLException {
     byte[] bytes = bytesOrNull();
     return bytes == null ? new byte[0] : bytes;

@@ -94,6 +94,10 @@ public sealed class Tables permits Transaction {
     return new Outbox(sql, source);
   }
 
+  public Backlog backlog() {
+    return new Backlog(sql, source);
+  }
+
   public AuditLog audits() {
     return new AuditLog(sql, source);
   }

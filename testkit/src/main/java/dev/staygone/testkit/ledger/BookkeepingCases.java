@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.gate.Cause;
 import dev.staygone.ledger.Alerts;
+import dev.staygone.ledger.Backlog;
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Halts;
@@ -22,8 +23,10 @@ import dev.staygone.ledger.Waits;
 import dev.staygone.spi.Hash;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -154,10 +157,11 @@ abstract class BookkeepingCases {
         tx -> {
           Outbox outbox = tx.outbox();
           outbox.requeue(tx, rig.sink, item, now.plusSeconds(60), "corrupt");
-          assertThat(outbox.due(rig.sink, now, Hash.ZERO, 9)).isEmpty();
+          assertThat(tx.backlog().due(rig.sink, now, Hash.ZERO, 9)).isEmpty();
           assertThat(outbox.backlog(rig.sink)).isZero();
           outbox.reschedule(rig.sink, item.key(), now);
-          assertThat(outbox.due(rig.sink, now, Hash.ZERO, 9))
+          assertThat(tx.backlog().due(rig.sink, now, Hash.ZERO, 9))
+              .map(Backlog.Entry::item)
               .hasSize(1)
               .isEqualTo(outbox.deadLetters(rig.sink, Hash.ZERO, 9));
         });
@@ -170,6 +174,25 @@ abstract class BookkeepingCases {
           assertThat(tx.outbox().find(rig.sink, List.of(item.key(), item.key(), Hash.ZERO)))
               .containsOnlyKeys(item.key());
         });
+  }
+
+  @Test
+  void acknowledgingManyItemsSparesOneThatMovedOrWasLeftOut() {
+    IntStream.range(0, 130).forEach(i -> wiki.present("page-" + i, 1));
+    List<Outbox.Item> all = wiki.view.due();
+    Hash moved = all.get(50).key();
+    wiki.gone(source.read(tables -> tables.records().find(moved)).orElseThrow().id());
+
+    wiki.view.acknowledge(all.subList(1, 129));
+    assertThat(wiki.view.due()).containsExactly(all.get(0), all.get(129));
+    assertThat(wiki.view.urgent()).extracting(Outbox.Item::key).containsExactly(moved);
+
+    source.update(tx -> tx.outbox().backfill(tx, rig.sink));
+    List<Outbox.Item> most = new ArrayList<>(wiki.view.due());
+    Outbox.Item refused = most.remove(100);
+    wiki.view.acknowledge(most);
+    assertThat(wiki.view.due()).containsExactly(refused);
+    assertThat(wiki.view.urgent()).hasSize(1);
   }
 
   @Test

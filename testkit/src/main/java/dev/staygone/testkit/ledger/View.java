@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Witness;
 import dev.staygone.ledger.Alerts;
+import dev.staygone.ledger.Backlog;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.History;
 import dev.staygone.ledger.Holds;
@@ -98,7 +99,11 @@ record View(Rig rig, SourceLedger source) {
   }
 
   List<Outbox.Item> due() {
-    return source.read(tables -> tables.outbox().due(rig.sink, rig.ledger.now(), Hash.ZERO, ALL));
+    return source
+        .read(tables -> tables.backlog().due(rig.sink, rig.ledger.now(), Hash.ZERO, ALL))
+        .stream()
+        .map(Backlog.Entry::item)
+        .toList();
   }
 
   void acknowledge(List<Outbox.Item> items) {
