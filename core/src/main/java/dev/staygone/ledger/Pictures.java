@@ -126,8 +126,9 @@ public final class Pictures {
                 : Set.of());
   }
 
+  /** In slot order, so that no page is written out and then changed again. */
   void remove(Collection<Long> revisions) {
-    sql.deleteSlots("staygone_picture", revisions.stream().map(source::slot).toList());
+    sql.deleteSlots("staygone_picture", revisions.stream().sorted().map(source::slot).toList());
   }
 
   private static Picture withBytes(Picture picture, byte[] bytes) {
