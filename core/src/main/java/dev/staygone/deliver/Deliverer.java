@@ -192,8 +192,8 @@ public final class Deliverer {
       left = left.subList(some.size(), left.size());
       Instant began = ledger.now();
       courier.sendUnmoved(source, some, batch.latestFence());
+      slicer.took(some.size(), Duration.between(began, ledger.now()));
       if (!left.isEmpty()) {
-        slicer.took(Duration.between(began, ledger.now()));
         courier.withdraw();
       }
     }

@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** Sizes the writes to a sink, since a deletion must wait for the one that is under way. */
 final class Slicer {
-  private static final Duration AIM = Duration.ofMillis(200);
+  private static final Duration AIM = Duration.ofMillis(100);
 
   private final int smallest;
   private int size;
@@ -33,12 +33,13 @@ final class Slicer {
     return size;
   }
 
-  /** Notes how long a full slice took. */
-  void took(Duration time) {
-    size =
-        (int)
-            Math.max(
-                smallest,
-                Math.min(2L * size, size * AIM.toMillis() / Math.max(1, time.toMillis())));
+  /**
+   * Notes how long a slice took. One that was not full can only show that the size is too large.
+   */
+  void took(int sent, Duration time) {
+    long fitting = sent * AIM.toMillis() / Math.max(1, time.toMillis());
+    if (sent == size || fitting < sent) {
+      size = (int) Math.max(smallest, Math.min(2L * size, fitting));
+    }
   }
 }
