@@ -20,8 +20,9 @@ import org.apache.lucene.util.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens the index afresh for every call. So it holds no lock between calls, always sees the latest
- * commit, and never keeps a deleted segment's bytes alive through an open file.
+ * Opens the index afresh for every call. So, but for a long merge, it holds no lock between calls
+ * and keeps no deleted segment's bytes alive through an open file. It always sees the latest
+ * commit.
  */
 final class LuceneSink implements Sink {
   private static final String LEDGER = "staygone.ledger";
@@ -37,6 +38,7 @@ final class LuceneSink implements Sink {
   }
 
   private final IndexFolder folder;
+  private final Writer writer;
   private final @Nullable Vectors vectors;
   private volatile @Nullable String claimedFor;
 
@@ -47,6 +49,7 @@ final class LuceneSink implements Sink {
   LuceneSink(IndexFolder folder, Embedder.@Nullable Space space) {
     this.vectors = space == null ? null : new Vectors(space);
     this.folder = folder;
+    this.writer = new Writer(folder);
   }
 
   @Override
@@ -56,7 +59,7 @@ final class LuceneSink implements Sink {
       folder.mark();
       try (Directory directory = folder.open()) {
         if (!DirectoryReader.indexExists(directory)) {
-          Writes.create(
+          Writer.create(
               directory, Map.of(LEDGER, ledgerId, IDENTITY, UUID.randomUUID().toString()));
         }
         // A whole reader rather than the commit alone, so that a missing segment shows now.
@@ -91,12 +94,17 @@ final class LuceneSink implements Sink {
         if (claimedFor != null && !claimedFor.equals(owner)) {
           throw folder.ofAnotherLedger();
         }
-        Writes.apply(directory, changes, vectors);
-        return Set.of();
       }
+      writer.commit(index -> Writes.apply(index, changes, vectors));
+      return Set.of();
     } catch (IOException | RuntimeException e) {
       throw folder.explain(e);
     }
+  }
+
+  @Override
+  public void close() {
+    writer.finish();
   }
 
   @Override

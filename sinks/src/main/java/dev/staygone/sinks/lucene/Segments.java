@@ -20,7 +20,7 @@ record Segments(IndexFolder folder) implements Copy {
     try {
       folder.refuseOthersFiles();
       try (Directory directory = folder.open()) {
-        Writes.expunge(directory);
+        Writer.expunge(directory);
         folder.refuseLeftovers(SegmentInfos.readLatestCommit(directory).files(true));
       }
     } catch (IOException | RuntimeException e) {

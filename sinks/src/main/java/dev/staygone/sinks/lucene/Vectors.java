@@ -18,8 +18,7 @@ import org.apache.lucene.util.VectorUtil;
 
 /**
  * One space's vectors, each a byte for every dimension followed by its length. A search compares
- * them all. There is no graph, since a merge would rebuild it for minutes under the lock that
- * deletions wait for.
+ * them all. There is no graph, since each merge would rebuild it, for minutes.
  */
 final class Vectors {
   private final String field;

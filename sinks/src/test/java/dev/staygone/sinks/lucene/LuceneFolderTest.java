@@ -177,7 +177,7 @@ class LuceneFolderTest {
     try (Directory directory = new NIOFSDirectory(store.path());
         IndexWriter writer =
             new IndexWriter(
-                directory, new IndexWriterConfig().setMergePolicy(Writes.mergePolicy()))) {
+                directory, new IndexWriterConfig().setMergePolicy(Writer.mergePolicy()))) {
       writer.forceMergeDeletes();
     }
 
