@@ -77,6 +77,8 @@ final class Claim {
         index.putObject("settings").put("index.merge.policy.expunge_deletes_allowed", 0);
     if (space != null) {
       settings.put("index.knn", true);
+      // A refresh, and so a deletion, would wait up to ten seconds for a merge to rebuild a graph.
+      settings.put("index.merge_on_flush.enabled", false);
     }
     ObjectNode mappings = index.putObject("mappings").put("dynamic", false);
     mappings.putObject("_meta").put(LEDGER, ledgerId);
