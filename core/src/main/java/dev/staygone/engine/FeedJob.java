@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class FeedJob {
   private static final Duration LOG_EVERY = Duration.ofSeconds(10);
   private static final Duration NOTE_EVERY = Duration.ofSeconds(10);
+  private static final Duration HURRY_EVERY = Duration.ofSeconds(1);
   private static final Duration LONGEST_LEAD = Duration.ofMinutes(1);
 
   private final Engine engine;
@@ -30,6 +31,7 @@ final class FeedJob {
   private final Service.Log log;
   private Instant nextRead = Instant.EPOCH;
   private Instant nextLine = Instant.EPOCH;
+  private Instant nextHurry = Instant.EPOCH;
   private Tally untold = new Tally();
   private FeedRead.@Nullable End last;
   private volatile boolean hasRead;
@@ -54,7 +56,7 @@ final class FeedJob {
     Run run = mirror.run(engine.workspace());
     try {
       FeedRead.End end =
-          new FeedRead(run, feeding, deliver)
+          new FeedRead(run, feeding, this::hurry)
               .read(Collections.min(List.of(NOTE_EVERY, Cycle.pause(mirror.pull().cadence()))));
       // One that expires at once, again and again, must not keep the source listing without rest.
       boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
@@ -71,6 +73,14 @@ final class FeedJob {
     }
     if (!run.problems().isEmpty()) {
       throw run.problems().get(0);
+    }
+  }
+
+  /** Delivery polls anyway, and a commit to each sink for every page would slow a busy feed. */
+  private void hurry() {
+    if (!now().isBefore(nextHurry)) {
+      nextHurry = now().plus(HURRY_EVERY);
+      deliver.run();
     }
   }
 
