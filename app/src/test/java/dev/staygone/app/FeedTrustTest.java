@@ -1,6 +1,8 @@
 package dev.staygone.app;
 
+import static java.time.temporal.ChronoUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.engine.Service;
@@ -114,6 +116,44 @@ class FeedTrustTest {
     assertThat(passes()).isEqualTo(2 + 12);
     pass(30);
     assertThat(feed().get("trusted").asBoolean()).isTrue();
+  }
+
+  @Test
+  void aMissedDeletionWithdrawsTheFeedsProofsSinceTheLastPass() {
+    loadTrusted();
+    pass(2 * 24);
+    home.report(0, "reconcile");
+    Instant lastPass = home.clock.instant();
+    plain.removeUnannounced("f10");
+    pass(3 * 24);
+    assertThat(home.report(0, "report").get("met").asBoolean()).isTrue();
+
+    assertThat(home.report(0, "reconcile").get("deleted").asInt()).isOne();
+    Instant found = home.clock.instant();
+    pass(24);
+
+    JsonNode report = Home.parse(home.run("report", "--json").out()).at("/sources/drive");
+    assertThat(report.get("met").asBoolean()).isFalse();
+    assertThat(report.get("breaches")).hasSize(1);
+    JsonNode breach = report.at("/breaches/0");
+    assertThat(breach.get("causes")).extracting(JsonNode::asText).containsExactly("missed_by_feed");
+    assertThat(Instant.parse(breach.get("from").asText()))
+        .isCloseTo(lastPass.plus(Duration.ofHours(24)), within(1, MINUTES));
+    assertThat(Instant.parse(breach.get("to").asText())).isCloseTo(found, within(1, MINUTES));
+    assertThat(home.report(0, "status").get("window").asText()).isEqualTo("met");
+  }
+
+  @Test
+  void aMissThatIsFoundWithinTheWindowIsNoBreach() {
+    loadTrusted();
+    plain.removeUnannounced("f10");
+    pass(12);
+
+    home.report(0, "reconcile");
+    pass(24);
+
+    assertThat(feed().get("missed").asInt()).isOne();
+    assertThat(home.report(0, "report").get("met").asBoolean()).isTrue();
   }
 
   @Test

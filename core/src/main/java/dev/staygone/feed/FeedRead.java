@@ -106,10 +106,7 @@ public final class FeedRead {
   }
 
   private void noteDrained(Transaction tx, Instant began, long counter) {
-    long missed = tx.unreported().settle(counter);
-    if (missed > 0) {
-      tx.feed().miss(tx, missed);
-    }
+    tx.unreported().settle(counter).ifPresent(missed -> tx.feed().miss(tx, missed));
     boolean trusted = FeedTrust.isEarned(run.pull(), tx, tx.now());
     tx.feed().drained(began, trusted);
     if (trusted && tx.questions().bucketsInDoubt().isEmpty()) {

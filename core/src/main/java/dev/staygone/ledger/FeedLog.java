@@ -108,8 +108,9 @@ public final class FeedLog {
     set("drained_at = ?, trusted = ?", began, trusted);
   }
 
-  public void miss(Transaction tx, long deletions) {
-    set("missed = missed + ?, missed_at = ?", deletions, tx.now());
+  public void miss(Transaction tx, Unreported.Missed missed) {
+    set("missed = missed + ?, missed_at = ?", missed.deletions(), tx.now());
+    tx.passLog().withdrawFeedProofs(missed.firstFound());
     endTrust(tx);
   }
 

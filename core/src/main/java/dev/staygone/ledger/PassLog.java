@@ -76,6 +76,11 @@ public final class PassLog {
       return ending != Ending.FEED && ending != Ending.ROTATION;
     }
 
+    /** Whether it is a feed's read that a missed deletion has since put in doubt. */
+    public boolean isWithdrawn() {
+      return ending == Ending.FEED && !started.equals(proves);
+    }
+
     public Duration took() {
       return Duration.between(started, ended);
     }
@@ -133,6 +138,28 @@ public final class PassLog {
           source.lastSlot());
     }
     add(tx, new Pass(0, began, began), Ending.FEED, Figures.NONE, began);
+  }
+
+  /**
+   * A deletion that the feed missed may date from any time since the last pass before it was found.
+   * So the feed's later reads prove no more than that pass did.
+   */
+  void withdrawFeedProofs(long found) {
+    Instant proven =
+        newest(
+                "proves is not null and ending not in (?, ?) and slot < ?",
+                Ending.FEED,
+                Ending.ROTATION,
+                source.slot(found))
+            .map(Entry::proves)
+            .orElse(source.addedAt());
+    sql.update(
+        "update staygone_pass set proves = ? where slot between ? and ? and ending = ? and proves > ?",
+        proven,
+        source.slot(0),
+        source.lastSlot(),
+        Ending.FEED,
+        proven);
   }
 
   /** The newest read of a trusted feed whose deletions are delivered, as {@link #proof} has it. */

@@ -2,6 +2,7 @@ package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -54,20 +55,29 @@ public final class Unreported {
     }
   }
 
-  /** Closes the cases that were noted up to this number, and returns how many were deletions. */
-  public long settle(long upTo) {
+  /**
+   * The deletions that a feed turned out to have missed.
+   *
+   * @param firstFound the number at which the earliest was found
+   */
+  public record Missed(long deletions, long firstFound) {}
+
+  /** Closes the cases that were noted up to this number. */
+  public Optional<Missed> settle(long upTo) {
     String settled =
         """
-        delete from staygone_unreported as u where source = ? and number <= ?
+        from staygone_unreported as u where source = ? and number <= ?
           and not exists (select 1 from staygone_question q where q.source = u.source and q.key = u.key)""";
-    long missed =
-        sql.update(
-            settled
+    Optional<Missed> missed =
+        sql.first(
+            "select count(*), coalesce(min(number), 0) "
+                + settled
                 + " and exists (select 1 from staygone_record r where r.source = u.source and r.key = u.key and r.state <> 'live')",
+            row -> new Missed(row.number(), row.number()),
             source.id(),
             upTo);
-    sql.update(settled, source.id(), upTo);
-    return missed;
+    sql.update("delete " + settled, source.id(), upTo);
+    return missed.filter(found -> found.deletions() > 0);
   }
 
   void clear() {

@@ -8,6 +8,7 @@ public enum BreachCause {
   HELD_DELETION("a held deletion waited for a person"),
   OLD_EXPORT("the export was older than the window"),
   LATE_ROTATION("probing in rotation fell behind"),
+  MISSED_BY_FEED("the trusted feed missed a deletion"),
   SLOW_PASS("a pass began in time and ended too late"),
   NO_PASS("no pass ran in time");
 

@@ -1,5 +1,7 @@
 package dev.staygone.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.deliver.Delivery;
 import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Tables;
@@ -49,7 +51,7 @@ public record Proof(
               ? tables.passLog().feedProof(delivered)
               : Optional.empty();
       if (proven != null && read.isPresent()) {
-        proven = Collections.max(List.of(proven, read.get().started()));
+        proven = Collections.max(List.of(proven, requireNonNull(read.get().proves())));
       }
       if (proven != null && pulled.pull().probeEvery() != null) {
         Instant probed = provenBy(tables, true, delivered);

@@ -82,7 +82,7 @@ final class Timeline {
     int first = log.indexOf(proof) + 1;
     for (int next = first; next <= log.size(); next++) {
       PassLog.Entry entry = next < log.size() ? log.get(next) : null;
-      if (entry == null || (entry.delivered() != null && !isBackstop(entry, proof))) {
+      if (entry == null || (entry.delivered() != null && !addsNothing(entry, proof))) {
         PassLog.Entry standing = proof;
         Instant since = standing == null ? added : requireNonNull(standing.proves());
         Instant end = entry == null ? to : requireNonNull(entry.delivered());
@@ -101,11 +101,11 @@ final class Timeline {
     }
   }
 
-  /** Whether a pass proves less than a trusted feed already has. */
-  private static boolean isBackstop(PassLog.Entry pass, PassLog.@Nullable Entry standing) {
+  /** Whether a backstop pass, or a withdrawn read, proves less than is proven already. */
+  private static boolean addsNothing(PassLog.Entry entry, PassLog.@Nullable Entry standing) {
     return standing != null
-        && standing.ending() == PassLog.Ending.FEED
-        && requireNonNull(pass.proves()).isBefore(standing.started());
+        && (standing.ending() == PassLog.Ending.FEED || entry.isWithdrawn())
+        && requireNonNull(entry.proves()).isBefore(requireNonNull(standing.proves()));
   }
 
   /** Reads the causes from the standing proof, and from the passes that tried to replace it. */
@@ -120,6 +120,10 @@ final class Timeline {
                     && pass.proves() != null
                     && pass.proves().plus(limit).isBefore(pass.started()))) {
       causes.add(BreachCause.OLD_EXPORT);
+    }
+    if (Stream.concat(Stream.ofNullable(standing), attempts.stream())
+        .anyMatch(PassLog.Entry::isWithdrawn)) {
+      causes.add(BreachCause.MISSED_BY_FEED);
     }
     if (standing != null
         && standing.ending() == PassLog.Ending.APPROVED
