@@ -156,7 +156,7 @@ final class Pipeline implements AutoCloseable {
 
     @Override
     public float[] embedNow(String text) {
-      return SinkContract.vectorOf(text);
+      return SinkCases.vectorOf(text);
     }
 
     @Override
