@@ -39,7 +39,7 @@ public final class PassSteps {
     if (run.started().isBefore(mirror.ledger().addedAt().plus(pause)) && awaitsFirstRead()) {
       return waiting(Duration.ofSeconds(1));
     }
-    SharedPass pass = passOf(run);
+    SharedPass pass = new SharedPass(run);
     AtomicReference<SharedPass.@Nullable Begun> begun = new AtomicReference<>();
     boolean asked = run.attempt(() -> begun.set(pass.begin().orElse(null)));
     tell("begin", run);
@@ -73,7 +73,7 @@ public final class PassSteps {
 
   public SharedPass.Listed list(SharedPass.Begun pass, int bucket) {
     Run run = mirror.run(engine.workspace());
-    SharedPass.Listed listed = passOf(run).list(pass, bucket);
+    SharedPass.Listed listed = new SharedPass(run).list(pass, bucket);
     tell("bucket " + bucket, run);
     return listed;
   }
@@ -82,12 +82,7 @@ public final class PassSteps {
     log.tell(
         "pass",
         new SourceRun(mirror, engine.workspace(), () -> {})
-            .pass(run -> passOf(run).finish(pass, listed)));
-  }
-
-  /** Deletions go out as soon as they commit, through whichever worker has each sink. */
-  private static SharedPass passOf(Run run) {
-    return new SharedPass(run, () -> {});
+            .pass(run -> new SharedPass(run).finish(pass, listed)));
   }
 
   private void tell(String job, Run run) {

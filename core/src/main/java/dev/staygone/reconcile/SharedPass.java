@@ -23,10 +23,11 @@ public final class SharedPass {
   private final SourceLedger ledger;
   private final Reconciler reconciler;
 
-  public SharedPass(Run run, Runnable afterDeletions) {
+  public SharedPass(Run run) {
     this.run = run;
     this.ledger = run.ledger();
-    this.reconciler = new Reconciler(run, afterDeletions);
+    // Deletions go out as soon as they commit, through whichever worker has each sink.
+    this.reconciler = new Reconciler(run, () -> {});
   }
 
   /** A pass, and its buckets by their IDs. The vanished are among them. */
