@@ -124,7 +124,7 @@ final class PulledCast implements Cast {
     } else if (source.shape.hasEvents() && dice.chance(readers)) {
       start("changes", job -> readChanges());
     } else if (roll < 55) {
-      start("pass", job -> passed(job, new Reconciler(run(), () -> {}).everything().orElse(null)));
+      start("pass", this::pass);
     } else if (roll < 80) {
       start("turn", job -> takeTurn());
     } else if (roll < 94) {
@@ -168,6 +168,10 @@ final class PulledCast implements Cast {
     Run run = run();
     new Reconciler(run, () -> {}).whatIsDue(dice.pick(List.of(Cycle.Retry.values())));
     new Rotation(run).probeWhatIsDue();
+  }
+
+  void pass(Job job) {
+    passed(job, new Reconciler(run(), () -> {}).everything().orElse(null));
   }
 
   private void passed(Job job, @Nullable PassReport pass) {

@@ -37,6 +37,12 @@ final class PulledOracle {
     /** How far the engine claims to have come. */
     long owed;
 
+    /** When the latest pass began that compared only its version. */
+    long listed;
+
+    /** The latest such time that is binding. See {@link PulledOracle#advance}. */
+    long floor;
+
     /** When a person last dropped its open question, and with it whatever was owed. */
     long waived;
 
@@ -107,7 +113,11 @@ final class PulledOracle {
     if (source.shape.versionedListing() || !source.shape.hasEvents()) {
       for (String id : accounts.keySet()) {
         if (source.listedFor(job).contains(id)) {
-          owe(id, job.started);
+          if (source.shape.versionedListing()) {
+            account(id).listed = Math.max(account(id).listed, job.started);
+          } else {
+            owe(id, job.started);
+          }
           check(id, null, job.intent());
         }
       }
@@ -144,6 +154,12 @@ final class PulledOracle {
     if (!account.inDoubt && account.owed > account.waived) {
       account.reached = Math.max(account.reached, account.owed);
     }
+    if (!account.inDoubt && account.listed > account.waived) {
+      account.floor = account.listed;
+    }
+    if (before != null) {
+      account.reached = Math.max(account.reached, account.floor);
+    }
     if (now.isLive()) {
       Check failure = Check.MISSED;
       if (before != null) {
@@ -156,7 +172,9 @@ final class PulledOracle {
     } else if (account.operatorDeleted == 0) {
       if (before != null && before.isLive()) {
         advance(id, entry -> !entry.isPresent(), Check.LOST);
-      } else if (!account.inDoubt && source.lastLie(id) < account.reached && !awaitsPerson(now)) {
+      } else if (!account.inDoubt
+          && source.lastLie(id) < Math.max(account.reached, account.floor)
+          && !awaitsPerson(now)) {
         advance(id, entry -> !entry.isPresent(), Check.MISSED);
       }
     }
@@ -187,16 +205,21 @@ final class PulledOracle {
     }
   }
 
+  /**
+   * A record that a pass left alone must fit the source at some time since the floor. That does not
+   * show that the ledger has come so far: the source may have made a change and undone it, and an
+   * answer from between the two is still in order.
+   */
   private void advance(String id, Predicate<Truth.Entry> fits, Check failure) {
     Account account = account(id);
     Past<Truth.Entry> past = source.truth.of(id);
-    account.reached =
-        past.first(account.reached, fits)
-            .orElseThrow(
-                () ->
-                    failure.violated(
-                        "the ledger has %s %s, which the source has not had since it had %s"
-                            .formatted(id, ledger.of(id).now(), past.at(account.reached))));
+    long from = Math.max(account.reached, account.floor);
+    if (!past.since(from, fits)) {
+      throw failure.violated(
+          "the ledger has %s %s, which the source has not had since it had %s"
+              .formatted(id, ledger.of(id).now(), past.at(from)));
+    }
+    account.reached = past.first(account.reached, fits).orElseThrow();
   }
 
   boolean isOperatorDeleted(String id) {

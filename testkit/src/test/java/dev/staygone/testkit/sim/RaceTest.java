@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /**
- * Races that once broke a promise, played step by step, since a seed's run changes with the code.
+ * Races that once failed a check, played step by step, since a seed's run changes with the code.
  */
 class RaceTest {
   @Test
@@ -104,6 +104,28 @@ class RaceTest {
       restore.release();
 
       assertThat(script.ledgerHas("a").isLive()).isFalse();
+    }
+  }
+
+  @Test
+  void anEditThatIsUndoneDuringAPassMayLandAfterItAndIsThenUndoneToo() {
+    try (Script script = new Script(true, false)) {
+      script.sync();
+      Truth.Entry first = script.source.truth.of("a").now();
+      script.edit("a");
+      Page edited = script.source.truth.of("a").now().page();
+      script.listingHeld = true;
+      script.run(script.cast::pass);
+
+      Script.Stall reader = script.stall("a", 0, job -> script.readChanges());
+      script.source.change("a", first);
+      script.listingHeld = false;
+      script.run(job -> {});
+      reader.release();
+      assertThat(script.ledgerHas("a").page()).isEqualTo(edited);
+
+      script.run(job -> script.readChanges());
+      assertThat(script.ledgerHas("a").page()).isEqualTo(first.page());
     }
   }
 

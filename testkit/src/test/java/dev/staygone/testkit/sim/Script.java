@@ -31,6 +31,9 @@ final class Script implements AutoCloseable {
   /** Whether the source answers every question with an error. */
   boolean failing;
 
+  /** Whether a pass that has begun must wait before it lists. */
+  boolean listingHeld;
+
   private final Map<Job, Stall> stalls = new HashMap<>();
 
   /** A job that has the source's answer about one record, and has yet to receive it. */
@@ -162,6 +165,7 @@ final class Script implements AutoCloseable {
 
     @Override
     public void list(String resumeAt, Listing listing) {
+      scheduler.await(() -> !listingHeld);
       source.list(resumeAt, listing);
     }
 
