@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a source says when asked about one ID. */
 public sealed interface Answer {
-  Answer GONE = new Gone();
+  Answer GONE = new Gone(Why.NOT_FOUND);
+  Answer TRASHED = new Gone(Why.TRASHED);
+  Answer EXCLUDED = new Gone(Why.EXCLUDED);
   Answer DENIED = new Denied();
 
   /**
@@ -22,8 +24,18 @@ public sealed interface Answer {
     }
   }
 
-  /** Positive evidence only: a 404, the source's trashed flag, or outside the configured scope. */
-  record Gone() implements Answer {}
+  /** There is positive evidence that the record is not to be mirrored. */
+  record Gone(Why why) implements Answer {}
+
+  /** The evidence behind a {@link Gone}. */
+  enum Why {
+    /** The source has no such record, as with a 404. */
+    NOT_FOUND,
+    /** The source has it, and marks it as trashed, archived or deleted. */
+    TRASHED,
+    /** It may exist, but our own filters leave it out. In someone else's store it is no ghost. */
+    EXCLUDED
+  }
 
   /** This one record may no longer be read. */
   record Denied() implements Answer {}

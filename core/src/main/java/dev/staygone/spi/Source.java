@@ -31,6 +31,11 @@ public interface Source extends AutoCloseable {
 
   Traits traits();
 
+  /** Known from the config alone. */
+  default Identity identity() {
+    return new Identity("", "");
+  }
+
   /** Whether it is on this machine's disk, where workers elsewhere would find something else. */
   default boolean isLocal() {
     return false;
@@ -82,6 +87,17 @@ public interface Source extends AutoCloseable {
    */
   record Traits(int batchSize, boolean orderedVersions) {}
 
+  /**
+   * What a source is, whatever the config calls it. The ledger keeps only keyed hashes of these. A
+   * change to either makes every record out of date, so neither may move with a credential, a rate
+   * limit or the spelling of a path.
+   *
+   * @param location what it points at, such as a folder's absolute path. Two sources with one
+   *     location have the same record under the same ID.
+   * @param mapping every setting that shapes a record's text, title, fields or readers
+   */
+  record Identity(String location, String mapping) {}
+
   /** Receives a listing. An ID may repeat, and then its last version counts. */
   interface Listing {
     /** The version must change whenever the record does. It is null where the listing has none. */
@@ -92,6 +108,14 @@ public interface Source extends AutoCloseable {
 
     /** The listing shows the source as it was at this time, as an export does. */
     void asOf(Instant time);
+
+    /**
+     * The IDs that begin like this could not be listed, and the rest of the listing is whole. Live
+     * records among them are probed, and do not count against the cap.
+     */
+    default void unreadable(String idPrefix, Problem why) {
+      throw why;
+    }
   }
 
   /** An {@code updated_after} query or a feed. */
