@@ -193,6 +193,11 @@ public final class MemoryDrive implements SourceFixture {
     }
 
     @Override
+    public Identity identity() {
+      return new Identity(name);
+    }
+
+    @Override
     public Traits traits() {
       return new Traits(PAGE, false);
     }

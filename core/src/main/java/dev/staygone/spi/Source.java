@@ -32,9 +32,7 @@ public interface Source extends AutoCloseable {
   Traits traits();
 
   /** Known from the config alone. */
-  default Identity identity() {
-    return new Identity("", "");
-  }
+  Identity identity();
 
   /** Whether it is on this machine's disk, where workers elsewhere would find something else. */
   default boolean isLocal() {
@@ -96,7 +94,29 @@ public interface Source extends AutoCloseable {
    *     location have the same record under the same ID.
    * @param mapping every setting that shapes a record's text, title, fields or readers
    */
-  record Identity(String location, String mapping) {}
+  record Identity(String location, String mapping) {
+    /** For a source that has no setting which shapes its records. */
+    public Identity(String location) {
+      this(location, "");
+    }
+
+    /**
+     * Adds one setting to the mapping. A null or an empty list adds nothing, so that a setting
+     * which a later release brings leaves alone those who do not use it.
+     */
+    public Identity with(String setting, @Nullable String value) {
+      return with(setting, value == null ? List.of() : List.of(value));
+    }
+
+    /** The order of the values counts, so sort those whose order means nothing. */
+    public Identity with(String setting, List<String> values) {
+      StringBuilder longer = new StringBuilder(mapping);
+      for (String value : values) {
+        longer.append(setting).append('=').append(value.length()).append(':').append(value);
+      }
+      return new Identity(location, longer.toString());
+    }
+  }
 
   /** Receives a listing. An ID may repeat, and then its last version counts. */
   interface Listing {
@@ -105,6 +125,9 @@ public interface Source extends AutoCloseable {
 
     /** Everything before this token has been added, so a listing cut off later may resume here. */
     void checkpoint(String resumeAt);
+
+    /** Something that a person should look at, although the listing is whole. */
+    default void warn(Advice warning) {}
 
     /** The listing shows the source as it was at this time, as an export does. */
     void asOf(Instant time);

@@ -16,10 +16,10 @@ public interface SourceType {
   boolean reconcilesOnEverySync();
 
   /**
-   * Whether {@code probe_every} is on by default, because nothing but a probe sees a record's trash
-   * state or readers change.
+   * Whether {@code probe_every} is on by default under these settings, because a record's trash
+   * state or readers may change while its listed version stays.
    */
-  default boolean probesInRotation() {
+  default boolean probesInRotation(Settings settings) {
     return false;
   }
 

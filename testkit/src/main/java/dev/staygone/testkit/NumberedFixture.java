@@ -1,5 +1,6 @@
 package dev.staygone.testkit;
 
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Host;
@@ -118,6 +119,11 @@ public abstract class NumberedFixture implements SourceFixture {
     }
 
     @Override
+    public Identity identity() {
+      return real.identity();
+    }
+
+    @Override
     public Traits traits() {
       return real.traits();
     }
@@ -173,6 +179,11 @@ public abstract class NumberedFixture implements SourceFixture {
     @Override
     public void checkpoint(String resumeAt) {
       listing.checkpoint(part + "\n" + resumeAt);
+    }
+
+    @Override
+    public void warn(Advice warning) {
+      listing.warn(warning);
     }
 
     @Override

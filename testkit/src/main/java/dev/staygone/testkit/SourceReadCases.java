@@ -36,6 +36,20 @@ abstract class SourceReadCases extends SourceCases {
   }
 
   @Test
+  final void identityComesFromTheConfigAlone() throws Exception {
+    Source.Identity identity = source.identity();
+    assertThat(identity.location()).isNotBlank();
+
+    fixture.put("first", "text");
+    assertThat(reader.ids()).hasSize(1);
+    assertThat(source.identity()).isEqualTo(identity);
+
+    fixture.reachable(false);
+    assertThat(source.identity()).isEqualTo(identity);
+    fixture.reachable(true);
+  }
+
+  @Test
   final void listsAndFetchesEveryRecord() throws Exception {
     List<String> ids = putMany();
 

@@ -89,7 +89,7 @@ final class SourceSections {
         isOff(reconcile, "probe_every")
             ? Optional.empty()
             : Sections.positive(reconcile, "probe_every")
-                .or(() -> type.probesInRotation() ? Optional.of(cadence) : Optional.empty());
+                .or(() -> type.probesInRotation(entry) ? Optional.of(cadence) : Optional.empty());
     probeEvery.ifPresent(every -> checkFit(reconcile, "probe_every", every, window, run));
     var cap =
         new Pull.Cap(

@@ -83,6 +83,11 @@ final class ConfluenceSource implements Source, Source.Parts {
   }
 
   @Override
+  public Identity identity() {
+    return new Identity(rest.location()).with("permissions", String.valueOf(scope.permissions()));
+  }
+
+  @Override
   public Optional<ChangeList> changeList() {
     return Optional.of(new CqlChanges(rest, site, scope));
   }

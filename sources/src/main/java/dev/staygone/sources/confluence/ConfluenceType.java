@@ -42,8 +42,8 @@ public final class ConfluenceType implements SourceType {
   }
 
   @Override
-  public boolean probesInRotation() {
-    return true;
+  public boolean probesInRotation(Settings settings) {
+    return Scope.of(settings).permissions();
   }
 
   @Override

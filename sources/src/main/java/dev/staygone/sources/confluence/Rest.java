@@ -79,6 +79,10 @@ final class Rest {
         .collect(Collectors.joining());
   }
 
+  String location() {
+    return base.canonical();
+  }
+
   Fetcher fetcher() {
     return new Fetcher(api, new Random());
   }

@@ -19,6 +19,7 @@ public final class DriveSource implements Source, Source.Parts {
   private static final Traits TRAITS = new Traits(200, false);
 
   private final Service service;
+  private final Identity identity;
   private final FileFetch fetch;
   private final Feed feed;
 
@@ -26,7 +27,8 @@ public final class DriveSource implements Source, Source.Parts {
   public record Service(
       Api api, Drives drives, Logs logs, Catalogue catalogue, Checkup checkup, Runnable onClose) {}
 
-  public DriveSource(Service service, Clock clock) {
+  public DriveSource(Service service, Identity identity, Clock clock) {
+    this.identity = identity;
     this.service = service;
     fetch = new FileFetch(service.api(), service.catalogue());
     feed = new LogsFeed(service.drives(), service.logs(), clock);
@@ -63,6 +65,11 @@ public final class DriveSource implements Source, Source.Parts {
   @Override
   public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
     fetch.fetch(ids, answers);
+  }
+
+  @Override
+  public Identity identity() {
+    return identity;
   }
 
   @Override

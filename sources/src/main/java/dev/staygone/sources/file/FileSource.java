@@ -16,12 +16,14 @@ final class FileSource implements Source {
   private static final Traits TRAITS = new Traits(50_000, false);
 
   private final Export export;
+  private final Identity identity;
   private final Path dataDir;
 
   /** From the latest whole scan. Guarded by this. */
   private @Nullable RowIndex index;
 
-  FileSource(Export export, Path dataDir) {
+  FileSource(Export export, Identity identity, Path dataDir) {
+    this.identity = identity;
     this.export = export;
     this.dataDir = dataDir;
   }
@@ -66,6 +68,11 @@ final class FileSource implements Source {
             export.scan(
                 export.stamp(),
                 (id, row, format) -> records.accept(id, export.mapping().record(row, format))));
+  }
+
+  @Override
+  public Identity identity() {
+    return identity;
   }
 
   @Override

@@ -2,13 +2,13 @@ package dev.staygone.sources.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.sources.paths.LocalPath;
 import dev.staygone.sources.rows.Format;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.Set;
 
 /** Reads the settings of a {@code file} source. */
@@ -36,7 +36,7 @@ public final class FileType implements SourceType {
 
   @Override
   public Source open(Settings settings, Host host) {
-    Path path = settings.path("path").orElseThrow(() -> settings.missing("path", "export.csv"));
+    LocalPath place = LocalPath.read(settings, "export.csv");
     Mapping mapping =
         new Mapping(
             settings.has("id") ? settings.required("id", "id") : "id",
@@ -44,8 +44,11 @@ public final class FileType implements SourceType {
             settings.text("title").orElse(null),
             settings.text("readers").orElse(null));
     Format format = settings.choice("format", Format.class).orElse(null);
+    Charset encoding = encoding(settings);
     return new FileSource(
-        new Export(path, format, encoding(settings), mapping, host.clock()), host.dataDir());
+        new Export(place.path(), format, encoding, mapping, host.clock()),
+        mapping.identity(place.location()).with("encoding", encoding.name()),
+        host.dataDir());
   }
 
   private static Charset encoding(Settings settings) {

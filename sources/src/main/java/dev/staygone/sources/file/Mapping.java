@@ -10,6 +10,7 @@ import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.Source;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,14 @@ final class Mapping {
         Stream.concat(Stream.of(id, title, readers), text.stream())
             .filter(Objects::nonNull)
             .toList();
+  }
+
+  Source.Identity identity(String location) {
+    return new Source.Identity(location)
+        .with("id", Row.canonical(id))
+        .with("text", text.stream().map(Row::canonical).toList())
+        .with("title", title == null ? null : Row.canonical(title))
+        .with("readers", readers == null ? null : Row.canonical(readers));
   }
 
   String idField() {

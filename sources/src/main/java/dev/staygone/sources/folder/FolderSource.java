@@ -2,6 +2,7 @@ package dev.staygone.sources.folder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.staygone.sources.paths.LocalPath;
 import dev.staygone.sources.paths.Scope;
 import dev.staygone.sources.rows.FileErrors;
 import dev.staygone.spi.Answer;
@@ -21,12 +22,14 @@ final class FolderSource implements Source {
   private static final Traits TRAITS = new Traits(256, false);
 
   private final Path folder;
+  private final Identity identity;
   private final Path dataDir;
   private final Scope scope;
   private final Documents documents;
 
-  FolderSource(Path folder, Path dataDir, Scope scope, Documents documents) {
-    this.folder = folder;
+  FolderSource(LocalPath place, Path dataDir, Scope scope, Documents documents) {
+    this.folder = place.path();
+    this.identity = new Identity(place.location());
     this.dataDir = dataDir;
     this.scope = scope;
     this.documents = documents;
@@ -59,6 +62,11 @@ final class FolderSource implements Source {
     for (String id : ids) {
       answers.accept(id, answer(id));
     }
+  }
+
+  @Override
+  public Identity identity() {
+    return identity;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.staygone.sources.folder;
 
+import dev.staygone.sources.paths.LocalPath;
 import dev.staygone.sources.paths.MaxFileSize;
 import dev.staygone.sources.paths.Scope;
 import dev.staygone.spi.Host;
@@ -35,12 +36,13 @@ public final class FolderType implements SourceType {
 
   @Override
   public Source open(Settings settings, Host host) {
-    Path folder = settings.path("path").orElseThrow(() -> settings.missing("path", "./docs"));
+    LocalPath place = LocalPath.read(settings, "./docs");
+    Path folder = place.path();
     if (folder.toAbsolutePath().startsWith(host.dataDir().toAbsolutePath())) {
       throw insideDataDir(folder);
     }
     return new FolderSource(
-        folder,
+        place,
         host.dataDir(),
         new Scope(settings),
         new Documents(MaxFileSize.read(settings), host.clock()));

@@ -105,6 +105,10 @@ final class Google implements Dialect {
         : new Unexpected(Replies.status(response, reason), nextStep);
   }
 
+  BaseUrl base() {
+    return base;
+  }
+
   Api api() {
     return api;
   }

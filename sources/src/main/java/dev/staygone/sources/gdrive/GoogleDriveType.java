@@ -35,6 +35,12 @@ public final class GoogleDriveType implements SourceType {
     return false;
   }
 
+  /** A grant can run out, or cease to be findable, and leave the list of grantees as it was. */
+  @Override
+  public boolean probesInRotation(Settings settings) {
+    return true;
+  }
+
   @Override
   public Source open(Settings settings, Host host) {
     Google google = new Google(settings, host);
@@ -49,6 +55,8 @@ public final class GoogleDriveType implements SourceType {
             new Probe(google, coverage, permissions),
             new DriveCheckup(search, permissions),
             () -> {}),
+        // A file has one ID, whoever reads it and in whichever drive it is.
+        new Source.Identity(google.base().canonical()),
         host.clock());
   }
 }

@@ -33,6 +33,10 @@ record Field(String key, JsonPointer pointer) {
     return new Field(key, JsonPointer.compile(text.equals("/") ? "" : text));
   }
 
+  String spelling() {
+    return pointer.toString();
+  }
+
   JsonNode in(JsonNode node) {
     return node.at(pointer);
   }

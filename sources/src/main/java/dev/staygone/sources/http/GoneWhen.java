@@ -5,6 +5,7 @@ import dev.staygone.sources.web.Json;
 import dev.staygone.spi.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** The source's own marks of a trashed record. Any one of them is enough. */
@@ -32,6 +33,15 @@ record GoneWhen(List<Mark> marks) {
   /** Reads a section's {@code gone_when}, which stands in place of the inherited one. */
   static GoneWhen of(Settings section, GoneWhen inherited) {
     return section.section("gone_when").map(GoneWhen::parse).orElse(inherited);
+  }
+
+  /** The marks in a fixed order. */
+  List<String> spelling() {
+    return marks.stream()
+        .map(mark -> mark.field().spelling() + " " + mark.value().toLowerCase(Locale.ROOT))
+        .sorted()
+        .distinct()
+        .toList();
   }
 
   boolean matches(JsonNode record) {

@@ -55,6 +55,11 @@ final class HttpSource implements Source {
   }
 
   @Override
+  public Identity identity() {
+    return probe.shape(idList.identity());
+  }
+
+  @Override
   public Traits traits() {
     return traits;
   }

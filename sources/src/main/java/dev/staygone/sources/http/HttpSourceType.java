@@ -15,6 +15,9 @@ public final class HttpSourceType implements SourceType {
   private static final Wording WORDING =
       new Wording("base_url", "the url", "the credentials under 'headers'");
 
+  /** The keys of {@code fetch} whose values a service may change with no new version. */
+  private static final Set<String> COVERABLE = Set.of("readers", "gone_when");
+
   @Override
   public String name() {
     return "http";
@@ -34,7 +37,8 @@ public final class HttpSourceType implements SourceType {
         "feed",
         "trash",
         "fetch",
-        "ordered_versions");
+        "ordered_versions",
+        "version_covers");
   }
 
   @Override
@@ -48,7 +52,35 @@ public final class HttpSourceType implements SourceType {
   }
 
   @Override
+  public boolean probesInRotation(Settings settings) {
+    Set<String> covered = versionCovers(settings);
+    Settings fetch = settings.sectionOrEmpty("fetch");
+    boolean everyPassFetchesAll =
+        !settings.sectionOrEmpty("list").has("version")
+            && !settings.has("changes")
+            && !settings.has("feed");
+    return !everyPassFetchesAll
+        && COVERABLE.stream().anyMatch(key -> fetch.has(key) && !covered.contains(key));
+  }
+
+  private static Set<String> versionCovers(Settings settings) {
+    Set<String> covered = Set.copyOf(settings.texts("version_covers"));
+    if (!COVERABLE.containsAll(covered)) {
+      throw settings.wrong(
+          "version_covers",
+          "may list only readers and gone_when",
+          "Write it as in version_covers: [readers, gone_when]");
+    }
+    if (!covered.isEmpty() && !settings.sectionOrEmpty("list").has("version")) {
+      throw settings.wrong(
+          "version_covers", "is set, and 'list' has no version", "Add list.version, or remove it.");
+    }
+    return covered;
+  }
+
+  @Override
   public Source open(Settings settings, Host host) {
+    versionCovers(settings);
     Origin origin = Origin.of(settings);
     Api api = new Api(settings, host, origin.base(), () -> WORDING);
     Settings fetch =

@@ -3,6 +3,7 @@ package dev.staygone.sources.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import java.net.URI;
@@ -20,6 +21,7 @@ final class IdList {
 
   private final String style;
   private final Pages pages;
+  private final Field id;
 
   IdList(Settings list, Settings reconcile, Origin origin, Api api, GoneWhen goneWhen) {
     list.allowOnly(Pages.keys("buckets", "partitions", "partitions_from"));
@@ -27,7 +29,15 @@ final class IdList {
     first = split.map(parts -> parts.url().with("0")).orElseGet(() -> origin.url(list, "/pages"));
     Paging paging = Paging.of(list, origin, first);
     style = paging.getClass().getSimpleName();
+    id = Field.required(list, "id", "/id");
     pages = new Pages("list", list, paging, api, goneWhen);
+  }
+
+  /**
+   * The query is left out: it holds a page size, a filter or a secret, and none changes a record.
+   */
+  Source.Identity identity() {
+    return new Source.Identity(Urls.canonical(first)).with("id", id.spelling());
   }
 
   Optional<Source.Parts> parts() {

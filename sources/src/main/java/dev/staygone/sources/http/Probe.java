@@ -9,16 +9,20 @@ import dev.staygone.sources.web.Fetcher;
 import dev.staygone.sources.web.Json;
 import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 
 /** The {@code fetch} section: where to ask about one record, and what the reply means. */
@@ -52,6 +56,23 @@ final class Probe implements Fetcher.Question {
   public Fetcher.Reply ask(List<String> group, BooleanSupplier giveUp) throws Unexpected {
     Response response = api.get(url.with(group.get(0)), giveUp);
     return id -> answer(response);
+  }
+
+  /** Adds all that decides what a fetch makes of a record. */
+  Source.Identity shape(Source.Identity source) {
+    URI request = URI.create(url.url());
+    Source.Identity shaped =
+        source
+            .with("url", Urls.canonical(request))
+            .with("query", Urls.queryWithoutSecrets(request))
+            .with("text", text.stream().map(Field::spelling).toList())
+            .with("title", title.map(Field::spelling).orElse(null))
+            .with("readers", readers.map(Field::spelling).orElse(null))
+            .with("gone_when", goneWhen.spelling());
+    for (Map.Entry<String, Field> field : new TreeMap<>(fields).entrySet()) {
+      shaped = shaped.with("field", List.of(field.getKey(), field.getValue().spelling()));
+    }
+    return shaped;
   }
 
   GoneWhen goneWhen() {

@@ -85,6 +85,10 @@ final class ActionApi {
         });
   }
 
+  String location() {
+    return base.canonical();
+  }
+
   Fetcher fetcher() {
     return new Fetcher(api, new Random());
   }

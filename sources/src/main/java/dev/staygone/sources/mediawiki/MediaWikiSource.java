@@ -84,6 +84,13 @@ final class MediaWikiSource implements Source, Source.Parts {
   }
 
   @Override
+  public Identity identity() {
+    List<String> principals = scope.readers().principals();
+    Identity wiki = new Identity(api.location());
+    return principals == null ? wiki : wiki.with("readers", "only").with("reader", principals);
+  }
+
+  @Override
   public Optional<Feed> feed() {
     return Optional.of(new RecentChanges(api, scope));
   }

@@ -49,7 +49,7 @@ public final class GraphType implements SourceType {
 
   /** A file's eTag does not move with what it inherits. */
   @Override
-  public boolean probesInRotation() {
+  public boolean probesInRotation(Settings settings) {
     return true;
   }
 
@@ -68,6 +68,8 @@ public final class GraphType implements SourceType {
             new Probe(graph, coverage, permissions),
             new GraphCheckup(graph, coverage, permissions, sharingChanges),
             graph::close),
+        // What it covers is only a filter, since an ID names its drive.
+        new Source.Identity(graph.base().canonical() + " " + graph.tenant()),
         host.clock());
   }
 }

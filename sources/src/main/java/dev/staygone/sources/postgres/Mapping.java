@@ -2,7 +2,9 @@ package dev.staygone.sources.postgres;
 
 import dev.staygone.spi.Settings;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,21 @@ record Mapping(
     List<String> text,
     @Nullable String title,
     @Nullable String readers) {
+  private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^.\\s]+");
+
+  /** The table's schema and name, in one spelling for all that SQL takes to be the same. */
+  String qualifiedTable(String usualSchema) {
+    List<String> names =
+        NAME.matcher(table)
+            .results()
+            .map(
+                name ->
+                    name.group(1) == null ? name.group().toLowerCase(Locale.ROOT) : name.group(1))
+            .toList();
+    return names.size() < 2
+        ? usualSchema + "." + String.join("", names)
+        : String.join(".", names.subList(names.size() - 2, names.size()));
+  }
 
   static Mapping of(Settings settings) {
     List<String> id = settings.has("id") ? settings.texts("id") : List.of("id");

@@ -56,6 +56,15 @@ final class PostgresSource implements Source {
   }
 
   @Override
+  public Identity identity() {
+    return new Identity(server.location() + " " + mapping.qualifiedTable(server.usualSchema()))
+        .with("id", mapping.id())
+        .with("text", mapping.text())
+        .with("title", mapping.title())
+        .with("readers", mapping.readers());
+  }
+
+  @Override
   public Traits traits() {
     return TRAITS;
   }

@@ -1,11 +1,16 @@
 package dev.staygone.sources.postgres;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Deque;
+import java.util.Locale;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.postgresql.jdbc.PreferQueryMode;
 
@@ -34,6 +39,19 @@ final class Server implements AutoCloseable {
 
   Server(PostgresUrl url) {
     this.url = url;
+  }
+
+  /** The hosts and the database, with no login. The hosts of one cluster may come in any order. */
+  String location() {
+    String[] parts = url.toString().split("/", 4);
+    return Stream.of(parts[2].toLowerCase(Locale.ROOT).split(",", -1))
+        .sorted()
+        .collect(Collectors.joining(",", "postgresql://", "/" + parts[3]));
+  }
+
+  /** Where a table that names no schema is, as far as the URL tells. */
+  String usualSchema() {
+    return requireNonNullElse(((PGSimpleDataSource) url.dataSource()).getCurrentSchema(), "public");
   }
 
   /** Runs work, and throws a {@link Problem} if the database fails it. */

@@ -35,7 +35,7 @@ final class Header {
     return name.replace('\u00A0', ' ').strip();
   }
 
-  private static String fold(String name) {
+  static String fold(String name) {
     return unpadded(name).toLowerCase(Locale.ROOT);
   }
 }

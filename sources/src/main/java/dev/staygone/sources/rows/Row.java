@@ -38,6 +38,11 @@ public final class Row {
     this.kinds = kinds;
   }
 
+  /** The one spelling of all the names that find one field. */
+  public static String canonical(String name) {
+    return Header.fold(name);
+  }
+
   /** The line on which the row begins, counted from 1 as an editor does. */
   public long line() {
     return line;

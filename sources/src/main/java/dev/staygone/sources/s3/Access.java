@@ -1,15 +1,19 @@
 package dev.staygone.sources.s3;
 
+import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Where the bucket is and how to sign in, all from the config. */
 record Access(
     String bucket, String region, URI endpoint, boolean pathStyle, Login login, Duration timeout) {
+  private static final Pattern AMAZON = Pattern.compile("s3\\b.*\\.(amazonaws\\.com(?:\\.cn)?)");
 
   record Login(String keyId, String secret, @Nullable String sessionToken) {
     @Override
@@ -61,6 +65,12 @@ record Access(
             credential(settings, "secret_access_key"),
             settings.has("session_token") ? credential(settings, "session_token") : null),
         timeout);
+  }
+
+  /** A bucket's name is unique across Amazon's regions, and elsewhere only on its server. */
+  String location() {
+    Matcher amazon = AMAZON.matcher(endpoint.getHost().toLowerCase(Locale.ROOT));
+    return (amazon.matches() ? amazon.group(1) : Urls.canonical(endpoint)) + " " + bucket;
   }
 
   private static String credential(Settings settings, String key) {

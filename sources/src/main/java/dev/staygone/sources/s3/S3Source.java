@@ -46,6 +46,12 @@ final class S3Source implements Source, Source.Parts {
     new Downloads(client(), selection).fetch(ids, answers);
   }
 
+  /** The prefix is only a filter, since an ID is a whole key. */
+  @Override
+  public Identity identity() {
+    return new Identity(access.location());
+  }
+
   @Override
   public Traits traits() {
     return TRAITS;

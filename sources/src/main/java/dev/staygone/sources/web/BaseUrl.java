@@ -22,10 +22,15 @@ public record BaseUrl(URI url) {
     return URI.create(url.toString().replaceFirst("/$", "") + "/" + path.replaceFirst("^/", ""));
   }
 
+  /** One spelling for all that name this place. */
+  public String canonical() {
+    return Urls.canonical(url);
+  }
+
   public boolean holds(URI other) {
     return url.getScheme().equalsIgnoreCase(other.getScheme())
         && url.getHost().equalsIgnoreCase(other.getHost())
-        && port(url) == port(other);
+        && Urls.port(url) == Urls.port(other);
   }
 
   /** Resolves a link that the page at this URL gave, and refuses one that leads elsewhere. */
@@ -58,11 +63,5 @@ public record BaseUrl(URI url) {
       throw settings.wrong(key, "has a port over 65535", "Correct the port.");
     }
     return new BaseUrl(url);
-  }
-
-  private static int port(URI url) {
-    return url.getPort() >= 0
-        ? url.getPort()
-        : url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
   }
 }

@@ -7,6 +7,8 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,6 +18,11 @@ import java.util.stream.Stream;
 public final class Urls {
   private static final Pattern ILLEGAL =
       Pattern.compile("[^\\w.~:/?@!$&'()*+,;=%\\[\\]-]|%(?!\\p{XDigit}{2})");
+
+  private static final Pattern CREDENTIAL =
+      Pattern.compile(
+          "(?i)key|token|secret|pass|pwd|auth(?!or)|authoriz|credential|session|jwt|hmac"
+              + "|^(x-\\w+-)?(sig|signature|expires)$|^(code|user|username|login|(app|client)_?id)$");
 
   private Urls() {}
 
@@ -38,6 +45,29 @@ public final class Urls {
     return reference.startsWith("?")
         ? new URI(withoutQuery(page) + reference)
         : page.resolve(new URI(reference));
+  }
+
+  /** One spelling of a URL's server and path. It leaves out the query, which may hold a secret. */
+  public static String canonical(URI url) {
+    return (url.getScheme() + "://" + url.getHost()).toLowerCase(Locale.ROOT)
+        + ":"
+        + port(url)
+        + url.normalize().getPath().replaceFirst("/+$", "");
+  }
+
+  /** The query's decoded pairs in a fixed order, but for those whose names suggest a credential. */
+  public static List<String> queryWithoutSecrets(URI url) {
+    return pairs(url)
+        .map(pair -> URLDecoder.decode(pair, UTF_8))
+        .filter(pair -> !CREDENTIAL.matcher(pair.split("=", 2)[0]).find())
+        .sorted()
+        .toList();
+  }
+
+  static int port(URI url) {
+    return url.getPort() >= 0
+        ? url.getPort()
+        : url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
   }
 
   public static Optional<String> parameter(URI url, String name) {

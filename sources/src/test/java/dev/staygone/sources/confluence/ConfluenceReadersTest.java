@@ -57,7 +57,6 @@ class ConfluenceReadersTest extends OnBothEditions {
     assertThat(reader.present(page).version())
         .as("why it is probed in rotation")
         .isEqualTo(version);
-    assertThat(new ConfluenceType().probesInRotation()).isTrue();
   }
 
   @Test

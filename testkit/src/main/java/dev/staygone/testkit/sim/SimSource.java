@@ -195,6 +195,11 @@ final class SimSource implements Source {
   }
 
   @Override
+  public Identity identity() {
+    return new Identity("simulated");
+  }
+
+  @Override
   public Traits traits() {
     return shape.traits();
   }

@@ -170,6 +170,11 @@ final class Script implements AutoCloseable {
     }
 
     @Override
+    public Identity identity() {
+      return source.identity();
+    }
+
+    @Override
     public Traits traits() {
       return source.traits();
     }
