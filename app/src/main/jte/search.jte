@@ -8,14 +8,14 @@
   <h1>Search</h1>
   <form class="card fields" action="/search" role="search">
     <label class="wide">Words <input type="search" name="q" value="${page.query()}" required autocomplete="off"></label>
-    <label>As, if not everyone <input name="as" value="${page.principals()}" placeholder="user:1042, group:hr"></label>
+    <label>As (empty: ${page.seesEverything() ? "unrestricted" : "only what everyone may read"}) <input name="as" value="${page.principals()}" placeholder="user:1042, group:hr"></label>
     <button class="primary">Search</button>
   </form>
   @for(Advice warning : page.warnings())
     @template.part.advice(warning)
   @endfor
   @if(page.query().isBlank())
-    <p class="quiet">Type some words. Each hit is checked against the ledger, so nothing deleted is shown. Name principals to see only what they may read.</p>
+    <p class="quiet">Type some words. Each hit is checked against the ledger, so nothing deleted is shown. Name principals to see what they may read.</p>
   @elseif(page.hits().isEmpty())
     <p class="card">No live record matches${page.principals().isEmpty() ? "" : " that they may read"}. To learn why a known record is missing, <a href="/records">find it by its ID</a>.</p>
   @else

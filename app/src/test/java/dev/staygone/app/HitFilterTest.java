@@ -33,7 +33,9 @@ class HitFilterTest {
   void aDeletionHoldsFromItsCommit() throws SQLException {
     HitFilter filter = open(".staygone/ledger.db", "catalog");
     List<String> hits = Arrays.asList("b", "never", "a", null, "A", "b");
-    assertThat(filter.keepLive(hits, id -> id)).containsExactly("b", "a", "b");
+    assertThat(filter.keepLiveUnrestricted(hits, id -> id)).containsExactly("b", "a", "b");
+    assertThat(filter.keepLive(hits, id -> id)).containsExactly("a");
+    assertThat(filter.keepReadable(hits, id -> id, null)).containsExactly("a");
     assertThat(filter.keepReadable(hits, id -> id, List.of())).containsExactly("a");
 
     home.json(0, "delete", "catalog", "a");

@@ -1,6 +1,7 @@
 package dev.staygone.bench;
 
 import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.ledger.Operator;
 import java.util.List;
 import java.util.Locale;
@@ -87,7 +88,8 @@ final class ErasureBenchmark implements Measurement {
     LongSummaryStatistics millis = new LongSummaryStatistics();
     do {
       long start = System.nanoTime();
-      if (export.engine().search(MirroredExport.word(0), List.of(), 10).hits().size() != 1) {
+      if (export.engine().search(MirroredExport.word(0), Viewer.UNRESTRICTED, 10).hits().size()
+          != 1) {
         throw new IllegalStateException("a search missed a live record");
       }
       millis.accept(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));

@@ -3,6 +3,7 @@ package dev.staygone.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.deliver.LiveHits;
+import dev.staygone.deliver.Viewer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -160,7 +161,7 @@ final class FeedLatencyBenchmark implements Measurement {
     private void watchLedger() {
       while (gone.size() < deletions && !Thread.currentThread().isInterrupted()) {
         List<String> asked = retrievable.stream().limit(LOOK_AT).toList();
-        Set<String> shown = LiveHits.among(orders.ledger(), asked, null);
+        Set<String> shown = LiveHits.among(orders.ledger(), asked, Viewer.UNRESTRICTED);
         long now = System.nanoTime();
         for (String id : asked) {
           if (!shown.contains(id)) {

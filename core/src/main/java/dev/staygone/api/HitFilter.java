@@ -1,6 +1,7 @@
 package dev.staygone.api;
 
 import dev.staygone.deliver.LiveHits;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.ledger.Database;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
@@ -60,13 +61,24 @@ public final class HitFilter implements AutoCloseable {
   }
 
   /**
-   * Returns the hits whose record is live, in their order.
+   * Returns the hits whose record is live and may be read by everyone, in their order.
    *
    * @throws SQLException if the ledger cannot be read. Show no hit then.
    */
   public <T> List<T> keepLive(List<T> hits, Function<? super T, @Nullable String> id)
       throws SQLException {
-    return keep(hits, id, null);
+    return keep(hits, id, Viewer.ANONYMOUS);
+  }
+
+  /**
+   * Returns the hits whose record is live, whoever may read it. It is for an application that
+   * checks readers itself.
+   *
+   * @throws SQLException as {@link #keepLive} does
+   */
+  public <T> List<T> keepLiveUnrestricted(List<T> hits, Function<? super T, @Nullable String> id)
+      throws SQLException {
+    return keep(hits, id, Viewer.UNRESTRICTED);
   }
 
   /**
@@ -76,20 +88,21 @@ public final class HitFilter implements AutoCloseable {
    * @throws SQLException as {@link #keepLive} does
    */
   public <T> List<T> keepReadable(
-      List<T> hits, Function<? super T, @Nullable String> id, Collection<String> principals)
+      List<T> hits,
+      Function<? super T, @Nullable String> id,
+      @Nullable Collection<String> principals)
       throws SQLException {
-    return keep(hits, id, Set.copyOf(principals));
+    return keep(hits, id, principals == null ? Viewer.ANONYMOUS : Viewer.named(principals));
   }
 
-  private <T> List<T> keep(
-      List<T> hits, Function<? super T, @Nullable String> id, @Nullable Set<String> principals)
+  private <T> List<T> keep(List<T> hits, Function<? super T, @Nullable String> id, Viewer viewer)
       throws SQLException {
     try {
       Set<String> live =
           LiveHits.among(
               source,
               hits.stream().flatMap(hit -> Stream.ofNullable(id.apply(hit))).toList(),
-              principals);
+              viewer);
       return hits.stream().filter(hit -> live.contains(id.apply(hit))).toList();
     } catch (Problem problem) {
       throw SourceWriter.failure(problem);

@@ -8,25 +8,19 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Checks hits from any store against the ledger. */
 public final class LiveHits {
   private LiveHits() {}
 
   /**
-   * Returns the IDs that may be shown: live, and readable by one of the principals. An ID that the
-   * ledger has never seen is not among them.
-   *
-   * @param principals null for no check of readers
+   * Returns the IDs that are live and that the viewer may read. An ID that the ledger has never
+   * seen is not among them.
    */
-  public static Set<String> among(
-      SourceLedger source, Collection<String> ids, @Nullable Collection<String> principals) {
+  public static Set<String> among(SourceLedger source, Collection<String> ids, Viewer viewer) {
     List<Hash> keys = ids.stream().filter(id -> Ids.flaw(id) == null).map(source::keyOf).toList();
     return source.read(tables -> tables.records().find(keys)).values().stream()
-        .filter(
-            record ->
-                record.isLive() && (principals == null || record.readers().admitsAny(principals)))
+        .filter(record -> record.isLive() && viewer.mayRead(record))
         .map(LedgerRecord::id)
         .collect(Collectors.toSet());
   }

@@ -39,8 +39,7 @@ public final class Search {
    */
   public record Result(List<Hit> hits, List<Advice> warnings) {}
 
-  /** With no principals, everything live may be found. */
-  public Result search(String query, List<String> principals, int limit) {
+  public Result search(String query, Viewer viewer, int limit) {
     if (limit < 1 || limit > MAX_LIMIT) {
       throw Problem.badInput(
           "The limit must be from 1 to " + MAX_LIMIT + ".",
@@ -61,7 +60,7 @@ public final class Search {
     Embedder embedder = delivery.embedder().orElse(null);
     Sink.Neighbours neighbours = sink.neighbours().orElse(null);
     if (embedder == null || neighbours == null || query.isBlank()) {
-      return new Result(checked(byWords, principals, limit), List.of());
+      return new Result(checked(byWords, viewer, limit), List.of());
     }
     float[] vector;
     try {
@@ -70,35 +69,33 @@ public final class Search {
     } catch (Problem outage) {
       Advice warning =
           new Advice("These hits are by keyword alone. " + outage.reason(), outage.nextStep());
-      return new Result(checked(byWords, principals, limit), List.of(warning));
+      return new Result(checked(byWords, viewer, limit), List.of(warning));
     }
     int depth = Math.max(limit, FUSION_DEPTH);
     List<Hit> near =
-        checked(
-            offer -> neighbours.search(vector, embedder.minSimilarity(), offer), principals, depth);
-    return new Result(Fusion.of(checked(byWords, principals, depth), near, limit), List.of());
+        checked(offer -> neighbours.search(vector, embedder.minSimilarity(), offer), viewer, depth);
+    return new Result(Fusion.of(checked(byWords, viewer, depth), near, limit), List.of());
   }
 
   /** Checked before it is ranked, so that what the reader may not see takes up no place. */
-  private List<Hit> checked(
-      Consumer<Predicate<Sink.Match>> search, List<String> principals, int limit) {
+  private List<Hit> checked(Consumer<Predicate<Sink.Match>> search, Viewer viewer, int limit) {
     List<Hit> hits = new ArrayList<>();
     search.accept(
         match -> {
-          check(match, principals).ifPresent(hits::add);
+          check(match, viewer).ifPresent(hits::add);
           return hits.size() < limit;
         });
     return hits;
   }
 
-  private Optional<Hit> check(Sink.Match match, List<String> principals) {
+  private Optional<Hit> check(Sink.Match match, Viewer viewer) {
     // A source that has left the config is no longer reconciled, so nothing vouches for its
     // records.
     return mirrors
         .find(match.source())
         .flatMap(mirror -> mirror.ledger().read(tables -> tables.records().find(match.key())))
         .filter(record -> record.isLive() && record.revision() == match.revision())
-        .filter(record -> principals.isEmpty() || record.readers().admitsAny(principals))
+        .filter(viewer::mayRead)
         .map(
             record ->
                 new Hit(match.source(), record.id(), match.title(), match.text(), match.score()));

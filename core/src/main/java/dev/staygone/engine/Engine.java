@@ -2,6 +2,7 @@ package dev.staygone.engine;
 
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Search;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.feed.FeedDrop;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Operator;
@@ -143,16 +144,24 @@ public final class Engine {
     }
   }
 
-  public Search.Result search(String query, List<String> principals, int limit) {
-    return new Search(mirrors, delivery).search(query, principals, limit);
+  public Search.Result search(String query, Viewer viewer, int limit) {
+    return new Search(mirrors, delivery).search(query, viewer, limit);
   }
 
   public Inspection inspect(String source) {
-    return new Inspection(mirrors.named(source).ledger());
+    return inspect(source, Viewer.UNRESTRICTED);
+  }
+
+  public Inspection inspect(String source, Viewer viewer) {
+    return new Inspection(mirrors.named(source).ledger(), viewer);
   }
 
   public Inspection.Story show(String source, String id) {
-    return inspect(source).show(id, delivery.destinations());
+    return show(source, id, Viewer.UNRESTRICTED);
+  }
+
+  public Inspection.Story show(String source, String id, Viewer viewer) {
+    return inspect(source, viewer).show(id, delivery.destinations());
   }
 
   public RecordActions.Report delete(

@@ -1,6 +1,7 @@
 package dev.staygone.review;
 
 import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Witness;
 import dev.staygone.ledger.Decisions;
@@ -26,9 +27,12 @@ public final class Inspection {
   private static final int HISTORY = 1000;
 
   private final SourceLedger source;
+  private final Viewer viewer;
 
-  public Inspection(SourceLedger source) {
+  /** To this viewer, a record that they may not read does not exist. */
+  public Inspection(SourceLedger source, Viewer viewer) {
     this.source = source;
+    this.viewer = viewer;
   }
 
   /** Which records to list. */
@@ -89,6 +93,7 @@ public final class Inspection {
                                   .inState(State.valueOf(selection.name()), after, Paged.SIZE);
                         }),
             LedgerRecord::key)
+        .filter(viewer::mayRead)
         .map(
             record ->
                 new Summary(
@@ -101,18 +106,26 @@ public final class Inspection {
 
   /** Finds a record by its ID or, failing that, by its key. */
   public Optional<LedgerRecord> find(String idOrKey) {
-    return source.read(
-        tables ->
-            tables
-                .records()
-                .find(source.keyOf(idOrKey))
-                .or(() -> Hash.parse(idOrKey).flatMap(tables.records()::find)));
+    return source
+        .read(
+            tables ->
+                tables
+                    .records()
+                    .find(source.keyOf(idOrKey))
+                    .or(() -> Hash.parse(idOrKey).flatMap(tables.records()::find)))
+        .filter(viewer::mayRead);
   }
 
   public LedgerRecord get(String idOrKey) {
     return find(idOrKey)
         .orElseThrow(
             () -> {
+              if (viewer instanceof Viewer.Named) {
+                return Problem.notFound(
+                    "Source '%s' has no record with that ID that you may read."
+                        .formatted(source.name()),
+                    "IDs are compared exactly. Name a principal who may read it.");
+              }
               boolean held =
                   !source.read(tables -> tables.holds().of(source.keyOf(idOrKey))).isEmpty();
               return Problem.notFound(
@@ -171,6 +184,11 @@ public final class Inspection {
         start,
         after -> source.read(tables -> tables.rejections().page(key, since, after, Paged.SIZE)),
         Rejections.Rejection::number);
+  }
+
+  /** Whether the viewer may learn of the record that a rejection names. */
+  public boolean mayRead(Rejections.Rejection rejection) {
+    return viewer instanceof Viewer.Unrestricted || find(rejection.id()).isPresent();
   }
 
   public Stream<Decisions.Decision> decisions(long start) {

@@ -2,6 +2,7 @@ package dev.staygone.review;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.deliver.Viewer;
 import dev.staygone.gate.State;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Judgement;
@@ -69,7 +70,7 @@ public final class RecordActions {
 
   public static Report restore(
       Mirror mirror, String idOrKey, Operator operator, Workspace workspace) {
-    LedgerRecord record = new Inspection(mirror.ledger()).get(idOrKey);
+    LedgerRecord record = new Inspection(mirror.ledger(), Viewer.UNRESTRICTED).get(idOrKey);
     Hash key = record.key();
     if (record.state() == State.ERASED) {
       throw Problem.badInput(

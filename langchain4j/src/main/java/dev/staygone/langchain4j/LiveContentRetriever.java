@@ -20,13 +20,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drops another retriever's hits unless the ledger has their record as live. It can return fewer
- * hits than were asked for, so ask the other for a few more. It may be shared between threads, and
- * never closes its filters.
+ * Drops another retriever's hits unless the ledger has their record as live and readable. Until it
+ * is told who asks, that means readable by everyone. It can return fewer hits than were asked for,
+ * so ask the other for a few more. It may be shared between threads, and never closes its filters.
  */
 public final class LiveContentRetriever implements ContentRetriever {
   private final ContentRetriever retriever;
   private final List<Check> checks;
+  private static final Function<Query, List<String>> NO_PRINCIPAL = query -> List.of();
+
+  /** Null where readers are not checked. */
   private final @Nullable Function<Query, ? extends Collection<String>> principals;
 
   /** One source's filter, and the ID of a segment that is from that source. */
@@ -48,7 +51,7 @@ public final class LiveContentRetriever implements ContentRetriever {
    */
   public static LiveContentRetriever of(
       ContentRetriever retriever, HitFilter filter, Function<TextSegment, @Nullable String> id) {
-    return new LiveContentRetriever(retriever, List.of(new Check(filter, id)), null);
+    return new LiveContentRetriever(retriever, List.of(new Check(filter, id)), NO_PRINCIPAL);
   }
 
   /**
@@ -61,7 +64,7 @@ public final class LiveContentRetriever implements ContentRetriever {
     List<Check> checks = new ArrayList<>();
     filters.forEach(
         (source, filter) -> checks.add(new Check(filter, segment -> idIn(source, segment))));
-    return new LiveContentRetriever(retriever, checks, null);
+    return new LiveContentRetriever(retriever, checks, NO_PRINCIPAL);
   }
 
   private static @Nullable String idIn(String source, TextSegment segment) {
@@ -71,13 +74,17 @@ public final class LiveContentRetriever implements ContentRetriever {
   }
 
   /**
-   * Returns a retriever that also drops what the asker may not read. Without this, readers are not
-   * checked.
+   * Returns a retriever that also keeps the restricted records that the asker may read.
    *
    * @param principals gives the asker's user and groups. With none, only public records are kept.
    */
   public LiveContentRetriever readableBy(Function<Query, ? extends Collection<String>> principals) {
     return new LiveContentRetriever(retriever, checks, requireNonNull(principals));
+  }
+
+  /** Returns a retriever that does not check readers, for an application that does so itself. */
+  public LiveContentRetriever unrestricted() {
+    return new LiveContentRetriever(retriever, checks, null);
   }
 
   /**
@@ -95,7 +102,7 @@ public final class LiveContentRetriever implements ContentRetriever {
         Function<Content, @Nullable String> id = hit -> check.id().apply(hit.textSegment());
         kept.addAll(
             principals == null
-                ? check.filter().keepLive(hits, id)
+                ? check.filter().keepLiveUnrestricted(hits, id)
                 : check.filter().keepReadable(hits, id, principals.apply(query)));
       }
     } catch (SQLException e) {

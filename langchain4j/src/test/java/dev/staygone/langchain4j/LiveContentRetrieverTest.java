@@ -65,20 +65,22 @@ class LiveContentRetrieverTest {
 
   @Test
   void deletedUnknownAndOtherSourcesHitsAreDropped() {
-    assertThat(ids(LiveContentRetriever.ofSink(STORE, Map.of("wiki", wiki))))
+    assertThat(ids(LiveContentRetriever.ofSink(STORE, Map.of("wiki", wiki)).unrestricted()))
         .containsExactly("team", "open");
   }
 
   @Test
   void ownPipelineSaysWhereTheIdIs() {
     assertThat(ids(LiveContentRetriever.of(STORE, wiki, s -> s.metadata().getString("record_id"))))
-        .containsExactly("team", "open", "open");
+        .containsExactly("open", "open");
     assertThat(ids(LiveContentRetriever.of(STORE, wiki, segment -> null))).isEmpty();
   }
 
   @Test
-  void readersAreCheckedWhenAsked() {
+  void namingNoPrincipalKeepsOnlyWhatEveryoneMayRead() {
     LiveContentRetriever live = LiveContentRetriever.ofSink(STORE, Map.of("wiki", wiki));
+    assertThat(ids(live)).containsExactly("open");
+    assertThat(ids(live.readableBy(query -> null))).containsExactly("open");
 
     assertThat(ids(live.readableBy(query -> List.of("sales")))).containsExactly("team", "open");
     assertThat(ids(live.readableBy(query -> List.of("support")))).containsExactly("open");

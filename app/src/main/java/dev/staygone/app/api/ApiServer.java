@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Serves the routes to the holders of tokens. */
 public final class ApiServer implements AutoCloseable {
@@ -163,10 +164,10 @@ public final class ApiServer implements AutoCloseable {
         : actions.pass(work);
   }
 
-  private String authorise(Route route, Context context) {
+  private @Nullable Token authorise(Route route, Context context) {
     Token.Role role = route.role();
     if (role == null) {
-      return "";
+      return null;
     }
     Token token =
         Optional.ofNullable(context.header("Authorization"))
@@ -189,7 +190,7 @@ public final class ApiServer implements AutoCloseable {
           "This token is limited to named sources.",
           "Use it on their routes, or use another token.");
     }
-    return token.name();
+    return token;
   }
 
   private void refuse(Refusal refusal, Context context) {

@@ -1,6 +1,7 @@
 package dev.staygone.app.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -9,7 +10,9 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import dev.staygone.app.config.Token;
 import dev.staygone.app.json.Json;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.ledger.Operator;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
@@ -31,16 +34,26 @@ import org.jspecify.annotations.Nullable;
 
 /** One authorised request. */
 final class Call {
+  static final Route.Param AS =
+      new Route.Param(
+          "as",
+          "A user or group. With none, only what everyone may read is given.",
+          Route.Param.Use.REPEATED);
+  static final Route.Param UNRESTRICTED =
+      Route.Param.of(
+          "unrestricted",
+          "true skips the check of readers. It takes an operator's token, or one with unrestricted: true.");
+
   private static final int MAX_ACTION_BYTES = 1 << 20;
 
   private final Context context;
-  private final String caller;
+  private final @Nullable Token token;
   private final Map<String, List<String>> query = new HashMap<>();
 
-  Call(Context context, Route route, String caller) {
+  Call(Context context, Route route, @Nullable Token token) {
     this.context = context;
-    this.caller = caller;
-    // Read strictly: an "as" that is misspelt or dropped would widen a search to everything.
+    this.token = token;
+    // Read strictly: a filter that is misspelt and dropped would give a wrong answer in silence.
     Pattern.compile("&")
         .splitAsStream(requireNonNullElse(context.queryString(), ""))
         .filter(pair -> !pair.isEmpty())
@@ -70,11 +83,44 @@ final class Call {
   }
 
   String caller() {
-    return caller;
+    return requireNonNull(token).name();
   }
 
   Operator operator(@Nullable String why) {
-    return new Operator(caller, why);
+    return new Operator(caller(), why);
+  }
+
+  /** For whom the query asks. */
+  Viewer viewer() {
+    return viewer(List.of(), false);
+  }
+
+  /** For whom the query and the body together ask. */
+  Viewer viewer(List<String> principalsInBody, boolean unrestrictedInBody) {
+    List<String> principals =
+        Stream.concat(all(AS.name()).stream(), principalsInBody.stream()).toList();
+    boolean unrestrictedInQuery =
+        parsed(
+                UNRESTRICTED.name(),
+                text ->
+                    Optional.of(text)
+                        .filter(word -> word.matches("(?i)true|false"))
+                        .map(Boolean::valueOf),
+                "true or false")
+            .orElse(false);
+    if (!unrestrictedInQuery && !unrestrictedInBody) {
+      return Viewer.named(principals);
+    }
+    if (!requireNonNull(token).mayBeUnrestricted()) {
+      throw new Refusal(
+          403,
+          "This token may not ask for records without a check of their readers.",
+          "Name principals in 'as', or give the token unrestricted: true in the config.");
+    }
+    if (!principals.isEmpty()) {
+      throw Problem.badInput("The request has both 'as' and 'unrestricted'.", "Send one of them.");
+    }
+    return Viewer.UNRESTRICTED;
   }
 
   String path(String name) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.config.Token;
 import dev.staygone.deliver.LiveHits;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Engine;
 import dev.staygone.spi.Problem;
 import java.util.HashMap;
@@ -22,7 +23,8 @@ final class FilterRoute {
     this.engine = engine;
   }
 
-  record FilterRequest(List<JsonNode> hits, @Nullable List<String> as) {}
+  record FilterRequest(
+      List<JsonNode> hits, @Nullable List<String> as, @Nullable Boolean unrestricted) {}
 
   record Filtered(List<JsonNode> hits, int dropped) {}
 
@@ -32,13 +34,19 @@ final class FilterRoute {
         Route.API + "/filter",
         Token.Role.READER,
         "Keep the hits that are live and readable. Each has 'source' and 'id', and keeps its other keys",
-        List.of(),
+        List.of(Call.AS, Call.UNRESTRICTED),
         FilterRequest.class,
         Filtered.class,
-        call -> filter(call.body(FilterRequest.class)));
+        call -> filter(call, call.body(FilterRequest.class)));
   }
 
-  private Filtered filter(FilterRequest request) {
+  private Filtered filter(Call call, FilterRequest request) {
+    Viewer viewer =
+        call.viewer(
+            request.as() == null
+                ? List.of()
+                : request.as().stream().map(name -> Call.given(name, "as")).toList(),
+            Boolean.TRUE.equals(request.unrestricted()));
     List<JsonNode> hits = request.hits();
     if (hits == null
         || !hits.stream()
@@ -58,8 +66,7 @@ final class FilterRoute {
         .forEach(
             (source, ids) ->
                 live.put(
-                    source,
-                    LiveHits.among(engine.mirrors().named(source).ledger(), ids, request.as())));
+                    source, LiveHits.among(engine.mirrors().named(source).ledger(), ids, viewer)));
     List<JsonNode> kept =
         hits.stream()
             .filter(hit -> requireNonNull(live.get(source(hit))).contains(id(hit)))

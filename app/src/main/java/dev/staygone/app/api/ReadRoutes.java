@@ -41,8 +41,8 @@ final class ReadRoutes {
             Search.Result.class,
             this::search,
             new Route.Param("q", "Plain text, never query syntax.", Route.Param.Use.REQUIRED),
-            new Route.Param(
-                "as", "Find only what these principals may read.", Route.Param.Use.REPEATED),
+            Call.AS,
+            Call.UNRESTRICTED,
             Route.Param.of("limit", "The most hits: " + Search.DEFAULT_LIMIT + " by default.")),
         Route.get(
             "/status",
@@ -73,6 +73,8 @@ final class ReadRoutes {
             this::records,
             Route.Param.of(
                 "state", "live (the default), deleted, purged, erased, orphaned or all."),
+            Call.AS,
+            Call.UNRESTRICTED,
             Page.LIMIT,
             Page.AFTER),
         Route.get(
@@ -80,7 +82,9 @@ final class ReadRoutes {
             READER,
             "A record's state and history",
             Inspection.Story.class,
-            call -> engine.show(call.source(), call.required("id")),
+            call -> engine.show(call.source(), call.required("id"), call.viewer()),
+            Call.AS,
+            Call.UNRESTRICTED,
             new Route.Param("id", "The record's ID, or its keyed hash.", Route.Param.Use.REQUIRED)),
         Route.get(
             "/sources/{source}/rejections",
@@ -89,6 +93,8 @@ final class ReadRoutes {
             Lists.RejectionList.class,
             this::rejections,
             Route.Param.of("id", "Only this record's."),
+            Call.AS,
+            Call.UNRESTRICTED,
             Route.Param.of("since", "Only from " + Times.FORMS + "."),
             Page.LIMIT,
             Page.AFTER),
@@ -141,7 +147,7 @@ final class ReadRoutes {
   private Search.Result search(Call call) {
     return engine.search(
         call.required("q"),
-        call.all("as"),
+        call.viewer(),
         call.number("limit", 1, Search.MAX_LIMIT).map(Long::intValue).orElse(Search.DEFAULT_LIMIT));
   }
 
@@ -156,16 +162,21 @@ final class ReadRoutes {
     Hash after =
         call.parsed("after", Hash::parse, "the 'next' of the page before").orElse(Hash.ZERO);
     var page =
-        Page.of(call, engine.inspect(call.source()).list(state, after), Inspection.Summary::key);
+        Page.of(
+            call,
+            engine.inspect(call.source(), call.viewer()).list(state, after),
+            Inspection.Summary::key);
     return new Lists.RecordList(page.items(), page.next());
   }
 
   private Lists.RejectionList rejections(Call call) {
+    Inspection source = engine.inspect(call.source(), call.viewer());
+    // A writer learns nothing from an ID that it sent itself.
     var all =
-        engine
-            .inspect(call.source())
+        source
             .rejections(
-                call.text("id").orElse(null), time(call, "since", "1970-01-01"), after(call));
+                call.text("id").orElse(null), time(call, "since", "1970-01-01"), after(call))
+            .filter(rejection -> rejection.by().equals(call.caller()) || source.mayRead(rejection));
     var page = Page.of(call, all, Rejections.Rejection::number);
     return new Lists.RejectionList(page.items(), page.next());
   }

@@ -3,6 +3,7 @@ package dev.staygone.app.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.staygone.deliver.Search;
+import dev.staygone.deliver.Viewer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -37,7 +38,11 @@ final class SearchCommand extends Action {
   public Integer call() {
     return withEngine(
         engine -> {
-          Search.Result found = engine.search(String.join(" ", words), principals, limit);
+          Search.Result found =
+              engine.search(
+                  String.join(" ", words),
+                  principals.isEmpty() ? Viewer.UNRESTRICTED : Viewer.named(principals),
+                  limit);
           found.warnings().forEach(this::warn);
           show(
               found,

@@ -28,8 +28,10 @@ public final class Token {
   private final byte[] digest;
   private final Role role;
   private final List<String> sources;
+  private final boolean unrestricted;
 
-  private Token(String name, byte[] digest, Role role, List<String> sources) {
+  private Token(String name, byte[] digest, Role role, List<String> sources, boolean unrestricted) {
+    this.unrestricted = unrestricted;
     this.name = name;
     this.digest = digest;
     this.role = role;
@@ -53,7 +55,7 @@ public final class Token {
   }
 
   private static Token read(String name, Settings entry, Set<String> knownSources) {
-    entry.allowOnly("secret", "role", "sources");
+    entry.allowOnly("secret", "role", "sources", "unrestricted");
     String secret = entry.required("secret", "\"${ADMIN_TOKEN}\"").strip();
     if (secret.length() < SHORTEST || !secret.matches("[!-~]+")) {
       throw entry.wrong(
@@ -77,7 +79,12 @@ public final class Token {
             Spelling.advice(source, knownSources));
       }
     }
-    return new Token(name, digest(secret), role, sources);
+    return new Token(
+        name,
+        digest(secret),
+        role,
+        sources,
+        entry.flag("unrestricted").orElse(role == Role.OPERATOR));
   }
 
   /** Compares digests with every token, so that the time taken says nothing about any secret. */
@@ -92,6 +99,11 @@ public final class Token {
 
   public String name() {
     return name;
+  }
+
+  /** Whether its holder may ask for records without a check of their readers. */
+  public boolean mayBeUnrestricted() {
+    return unrestricted;
   }
 
   public boolean hasRole(Role needed) {

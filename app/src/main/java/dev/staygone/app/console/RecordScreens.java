@@ -1,6 +1,7 @@
 package dev.staygone.app.console;
 
 import dev.staygone.app.config.Token;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.mirror.Mirror;
@@ -39,7 +40,7 @@ public final class RecordScreens {
                     "/records",
                     new Page(
                         visit.path("source"),
-                        engine.show(visit.path("source"), visit.path("key"))))),
+                        engine.show(visit.path("source"), visit.path("key"), visit.viewer())))),
         Screen.post(one + "/delete", Token.Role.OPERATOR, visit -> decide(visit, true)),
         Screen.post(one + "/restore", Token.Role.OPERATOR, visit -> decide(visit, false)));
   }
@@ -48,7 +49,7 @@ public final class RecordScreens {
     String source = visit.text("source").orElse(engine.mirrors().names().get(0));
     Stream<Inspection.Summary> records =
         engine
-            .inspect(source)
+            .inspect(source, visit.viewer())
             .list(
                 Inspection.Selection.ALL,
                 visit.text("after").flatMap(Hash::parse).orElse(Hash.ZERO));
@@ -66,7 +67,7 @@ public final class RecordScreens {
   private Reply find(Visit visit) {
     String source = visit.required("source");
     return engine
-        .inspect(source)
+        .inspect(source, visit.viewer())
         .find(visit.required("id"))
         .<Reply>map(record -> new Reply.Redirect(Link.record(source, record.key())))
         .orElseGet(
@@ -75,7 +76,12 @@ public final class RecordScreens {
                     404,
                     "No such record",
                     new Advice(
-                        "Source '" + source + "' has no record with that ID.",
+                        "Source '"
+                            + source
+                            + "' has no record with that ID"
+                            + (visit.viewer() instanceof Viewer.Named
+                                ? " that you may read."
+                                : "."),
                         "IDs are compared exactly, with their spaces and letter case. A write that is held has no record yet."),
                     new Link(Link.query("/records", "source", source), "Look again")));
   }

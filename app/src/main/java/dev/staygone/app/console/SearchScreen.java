@@ -4,12 +4,10 @@ import dev.staygone.app.config.Token;
 import dev.staygone.deliver.Search;
 import dev.staygone.engine.Engine;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Problem;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Search, as everyone or as some principals. */
+/** Search, as some principals or as the token allows. */
 public final class SearchScreen {
   private final Engine engine;
 
@@ -21,6 +19,7 @@ public final class SearchScreen {
   public record Page(
       String query,
       String principals,
+      boolean seesEverything,
       List<Found> hits,
       List<Advice> warnings,
       @Nullable String more) {}
@@ -35,16 +34,7 @@ public final class SearchScreen {
         visit -> {
           String query = visit.text("q").orElse("");
           String as = visit.text("as").orElse("");
-          List<String> principals =
-              Stream.of(as.split(",", -1))
-                  .map(String::strip)
-                  .filter(name -> !name.isEmpty())
-                  .toList();
-          if (principals.isEmpty() && !as.isEmpty()) {
-            throw Problem.badInput(
-                "The field 'as' names no principal.",
-                "Name one, or leave it empty to search everything.");
-          }
+
           int from =
               visit
                   .text("from")
@@ -55,7 +45,7 @@ public final class SearchScreen {
           Search.Result result =
               query.isBlank()
                   ? new Search.Result(List.of(), List.of())
-                  : engine.search(query, principals, end + 1);
+                  : engine.search(query, visit.viewer(), end + 1);
           List<Found> hits =
               result.hits().stream()
                   .skip(from)
@@ -64,16 +54,31 @@ public final class SearchScreen {
                       hit ->
                           new Found(
                               hit,
-                              Link.record(
-                                  hit.source(),
-                                  engine.mirrors().named(hit.source()).ledger().keyOf(hit.id()))))
+                              Link.query(
+                                  Link.record(
+                                      hit.source(),
+                                      engine
+                                          .mirrors()
+                                          .named(hit.source())
+                                          .ledger()
+                                          .keyOf(hit.id())),
+                                  "as",
+                                  as.isEmpty() ? null : as)))
                   .toList();
           String more =
               result.hits().size() > end && end < 1000
                   ? Link.query("/search", "q", query, "as", as, "from", String.valueOf(end))
                   : null;
           return new Reply.View(
-              "search", "/search", new Page(query, as, hits, result.warnings(), more));
+              "search",
+              "/search",
+              new Page(
+                  query,
+                  as,
+                  visit.session().token.mayBeUnrestricted(),
+                  hits,
+                  result.warnings(),
+                  more));
         });
   }
 }

@@ -1,10 +1,12 @@
 package dev.staygone.app.console;
 
+import dev.staygone.deliver.Viewer;
 import dev.staygone.spi.Problem;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One request of someone who is signed in. */
 public final class Visit {
@@ -30,6 +32,15 @@ public final class Visit {
    */
   Optional<String> text(String name) {
     return all(name).stream().findFirst().filter(text -> !text.isEmpty());
+  }
+
+  /**
+   * The principals in the field {@code as}. With none, it is the token that says how much is seen.
+   */
+  Viewer viewer() {
+    return text("as")
+        .map(as -> Viewer.named(Stream.of(as.split(",", -1)).map(String::strip).toList()))
+        .orElse(session.token.mayBeUnrestricted() ? Viewer.UNRESTRICTED : Viewer.ANONYMOUS);
   }
 
   String required(String name) {

@@ -7,6 +7,7 @@ import dev.staygone.app.console.Link;
 import dev.staygone.app.console.Reply;
 import dev.staygone.app.console.Screen;
 import dev.staygone.deliver.Search;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
 import dev.staygone.ledger.Push;
@@ -146,7 +147,7 @@ public final class Tour {
     return "Hits of a search for “"
         + word
         + "”: "
-        + engine.search(word, List.of(), Search.DEFAULT_LIMIT).hits().size()
+        + engine.search(word, Viewer.UNRESTRICTED, Search.DEFAULT_LIMIT).hits().size()
         + ".";
   }
 

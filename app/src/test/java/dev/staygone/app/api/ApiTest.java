@@ -69,7 +69,7 @@ class ApiTest {
             .collect(joining(",", "{'hits':[", "]"));
 
     assertThat(api.json(200, "app", "/api/v1/filter", hits + "}").findValuesAsText("score"))
-        .containsExactly("0.2", "0.1");
+        .containsExactly("0.1");
     assertThat(api.json(200, "app", "/api/v1/filter", hits + ",'as':['board']}").get("hits"))
         .hasSize(2);
     assertThat(api.json(200, "app", "/api/v1/filter", hits + ",'as':[]}").findValuesAsText("id"))

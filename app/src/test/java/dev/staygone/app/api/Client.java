@@ -36,6 +36,7 @@ final class Client {
         token("admin", "operator"),
         token("job", "writer"),
         token("app", "reader"),
+        token("indexer", "reader, unrestricted: true"),
         token("narrow", "writer, sources: [catalog]"));
     Installation installation = home.open();
     port =

@@ -159,6 +159,16 @@ class GuardTest {
         "{'id':'pay','generation':1,'text':'salary','readers':['group:hr'],'owner':'ann@example.com'}");
     assertPage(operator.get("/search?q=salary&as=bo,+group:hr"), 200, "catalog · pay");
     assertPage(operator.get("/search?q=salary&as=bo"), 200, "No live record matches");
+    assertPage(operator.get("/search?q=salary"), 200, "catalog · pay", "unrestricted");
+    Visitor reader = new Visitor(site);
+    reader.signIn(Site.READER, "/");
+    assertPage(reader.get("/search?q=salary"), 200, "No live record matches");
+    assertPage(reader.get(recordAddress("pay")), 404, "that you may read");
+    assertPage(reader.post("/records", "source", "catalog", "id", "pay"), 404, "that you may read");
+    assertThat(reader.get("/records?source=catalog").body())
+        .contains(">gifts<")
+        .doesNotContain(">pay<");
+    assertPage(reader.get(recordAddress("pay") + "?as=group:hr"), 200, "group:hr");
 
     HttpResponse<String> question = operator.post("/erasures", "subject", "ann@example.com");
     assertPage(question, 200, "Erase 1 record?");

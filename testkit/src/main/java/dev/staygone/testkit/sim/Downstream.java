@@ -1,6 +1,7 @@
 package dev.staygone.testkit.sim;
 
 import dev.staygone.deliver.Search;
+import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Service;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,10 @@ final class Downstream {
   /** Each hit must have been live, current and readable at some moment of the search. */
   private List<String> search(Job job, boolean asReader) {
     List<String> principals = asReader ? List.of(Page.READER) : List.of();
-    List<Search.Hit> hits = site.command().search("anything", principals, 100).hits();
+    List<Search.Hit> hits =
+        site.command()
+            .search("anything", asReader ? Viewer.named(principals) : Viewer.UNRESTRICTED, 100)
+            .hits();
     for (Search.Hit hit : hits) {
       Predicate<Seen> allowed =
           seen ->
