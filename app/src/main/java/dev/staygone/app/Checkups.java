@@ -2,7 +2,7 @@ package dev.staygone.app;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.LedgerPlace;
-import dev.staygone.app.config.SourceConfig;
+import dev.staygone.mirror.SourceConfig;
 import dev.staygone.doctor.Checkup;
 import dev.staygone.doctor.Doctor;
 import dev.staygone.ledger.Ledger;

@@ -2,7 +2,7 @@ package dev.staygone.app;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.Fleet;
-import dev.staygone.app.config.SourceConfig;
+import dev.staygone.mirror.SourceConfig;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SigningKey;
 import dev.staygone.audit.Audits;
@@ -60,12 +60,7 @@ public final class Installation implements AutoCloseable {
       }
       Workspace workspace =
           new Workspace(config.dataDir(), Workspace.WIDTH, progress, fleet != null);
-      Mirrors mirrors =
-          new Mirrors(
-              config.sources().entrySet().stream()
-                  .map(source -> source.getValue().bind(ledger, source.getKey()))
-                  .toList(),
-              config.erasure().window());
+      Mirrors mirrors = Mirrors.bind(ledger, config.sources(), config.erasure().window());
       List<Destination> destinations =
           config.sinks().entrySet().stream()
               .map(sink -> Destination.register(ledger, sink.getKey(), sink.getValue()))
@@ -140,8 +135,7 @@ public final class Installation implements AutoCloseable {
   /** A pulled source's load as its passes measured it. */
   public Load measuredLoad(String source) {
     if (engine.mirrors().named(source) instanceof Mirror.Pulled pulled
-        && config.sources().get(source) instanceof SourceConfig.Pulled settings) {
-      return Load.measured(pulled, settings.rate());
+        ) { return Load.measured(pulled);
     }
     throw Problem.badInput(
         "Source '" + source + "' is pushed, so it has no passes to price.",

@@ -1,5 +1,7 @@
 package dev.staygone.engine;
 
+import dev.staygone.mirror.Retirement;
+
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Search;
 import dev.staygone.deliver.Viewer;
@@ -94,28 +96,36 @@ public final class Engine {
   /** Syncs the named source, or all. */
   public RunReport sync(@Nullable String source) {
     delivery.checkVectorSizes();
-    return run(source, SourceRun::sync, followUp::afterChanges);
+    if (source == null) {
+  purgeDeparted();
+}
+return run(source, SourceRun::beginSync, SourceRun::conclude, followUp::afterChanges);
   }
 
-  /** Only reads changes, as a pipeline without reconciliation would. */
+  /** The deleted records of a source that has left the config are purged like any others. */
+void purgeDeparted() {
+  mirrors.departed().forEach(mirror -> new SourceRun(mirror, workspace, () -> {}).finish());
+}
+
+/** Only reads changes, as a pipeline without reconciliation would. */
   public RunReport poll(String source) {
-    return run(source, run -> run.readChanges().finish(), followUp::afterChanges);
+    return run(source, SourceRun::readChanges, SourceRun::finish, followUp::afterChanges);
   }
 
   public RunReport reconcile(@Nullable String source, boolean dryRun) {
     return dryRun
-        ? run(source, SourceRun::dryRun, () -> Delivery.Report.NOTHING)
-        : run(source, SourceRun::reconcile, followUp::afterChanges);
+        ? run(source, SourceRun::dryRun, UnaryOperator.identity(), () -> Delivery.Report.NOTHING)
+        : run(source, SourceRun::beginReconciliation, SourceRun::conclude, followUp::afterChanges);
   }
 
   private RunReport run(
-      @Nullable String source, UnaryOperator<SourceRun> steps, Supplier<Delivery.Report> deliver) {
+      @Nullable String source, UnaryOperator<SourceRun> first, UnaryOperator<SourceRun> last, Supplier<Delivery.Report> deliver) {
     Map<String, SourceRun> runs = new LinkedHashMap<>();
     Queue<Delivery.Report> early = new ConcurrentLinkedQueue<>();
     Runnable afterDeletions = () -> early.add(followUp.afterDeletions());
     for (Mirror mirror : mirrors.oneOrAll(source)) {
-      runs.put(mirror.name(), steps.apply(new SourceRun(mirror, workspace, afterDeletions)));
-    }
+      runs.put(mirror.name(), first.apply(new SourceRun(mirror, workspace, afterDeletions))); }
+runs.values().forEach(last::apply);
     Delivery.Report delivered = early.stream().reduce(deliver.get(), Delivery.Report::counting);
     Map<String, RunReport.Source> sources = new LinkedHashMap<>();
     runs.forEach((name, run) -> sources.put(name, run.report(delivery, delivered)));
@@ -216,7 +226,12 @@ public final class Engine {
     return new Resumed(source, wasPaused);
   }
 
-  public FeedDrop dropFeed(String source, Operator operator) {
+  /** Deletes every record of a source that has left the config, and takes it out of the window. */
+public Retirement retireSource(String source, Operator operator) {
+  return Retirement.of(mirrors.departed(source), operator).with(followUp.afterChanges().problems());
+}
+
+public FeedDrop dropFeed(String source, Operator operator) {
     return FeedDrop.of(mirrors.named(source), operator);
   }
 
@@ -238,11 +253,11 @@ public final class Engine {
   }
 
   public Passes passes(String source) {
-    return Passes.read(mirrors.named(source));
+    return Passes.read(mirrors.watched(source));
   }
 
   public WindowReport report(@Nullable String source, Instant from, Instant to) {
-    return WindowReport.read(ledger, mirrors.oneOrAll(source), delivery, from, to);
+    return WindowReport.read(ledger, source == null ? mirrors.withDeparted() : List.of(mirrors.watched(source)), delivery, from, to);
   }
 
   /** Pages for whatever the window clock shows now. */

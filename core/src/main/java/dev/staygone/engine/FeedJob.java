@@ -1,5 +1,7 @@
 package dev.staygone.engine;
 
+import dev.staygone.spi.Timer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.feed.FeedRead;
@@ -29,10 +31,10 @@ final class FeedJob {
   private final Mirror.Pulled mirror;
   private final Runnable deliver;
   private final Service.Log log;
-  private Instant nextRead = Instant.EPOCH;
-  private Instant nextLine = Instant.EPOCH;
-  private Instant nextHurry = Instant.EPOCH;
-  private Tally untold = new Tally();
+  private final Timer reads = new Timer();
+private final Timer lines = new Timer();
+private final Timer hurries = new Timer();
+private Tally untold = new Tally();
   private FeedRead.@Nullable End last;
   private volatile boolean hasRead;
   private volatile @Nullable Instant readingSince;
@@ -49,7 +51,7 @@ final class FeedJob {
   void read() {
     Pull.Feeding feeding = requireNonNull(mirror.pull().feeding());
     Instant began = now();
-    if (began.isBefore(nextRead)) {
+    if (!reads.isOver(began)) {
       return;
     }
     readingSince = began;
@@ -60,8 +62,7 @@ final class FeedJob {
               .read(Collections.min(List.of(NOTE_EVERY, Cycle.pause(mirror.pull().cadence()))));
       // One that expires at once, again and again, must not keep the source listing without rest.
       boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
-      nextRead =
-          began.plus(
+      reads.start(began,
               useless
                   ? Collections.max(List.of(feeding.every(), Cycle.pause(mirror.pull().cadence())))
                   : feeding.every());
@@ -78,8 +79,7 @@ final class FeedJob {
 
   /** Delivery polls anyway, and a commit to each sink for every page would slow a busy feed. */
   private void hurry() {
-    if (!now().isBefore(nextHurry)) {
-      nextHurry = now().plus(HURRY_EVERY);
+    if (hurries.isOver(now())) { hurries.start(now(), HURRY_EVERY);
       deliver.run();
     }
   }
@@ -92,7 +92,7 @@ final class FeedJob {
     Instant since = readingSince;
     Duration lead = Collections.min(List.of(LONGEST_LEAD, Cycle.pause(mirror.pull().cadence())));
     return since != null
-        && now().isBefore(since.plus(lead))
+        && !Timer.hasPassed(since, lead, now())
         && (!hasRead || mirror.ledger().read(tables -> tables.feed().read()).position() == null);
   }
 
@@ -112,10 +112,10 @@ final class FeedJob {
     untold.add(round);
     Counts counts = Counts.of(untold);
     if (counts.applied() + counts.deleted() + counts.held() + counts.rejected() > 0
-        && !now().isBefore(nextLine)) {
+        && lines.isOver(now())) {
       log.info("%s: feed: %s".formatted(mirror.name(), counts.inWords()));
       untold = new Tally();
-      nextLine = now().plus(LOG_EVERY);
+      lines.start(now(), LOG_EVERY);
     }
   }
 

@@ -28,7 +28,7 @@ public record RunReport(Map<String, Source> sources, Map<String, Delivery.SinkRe
    * @param deadLetters all that it has now
    * @param unknown records that the source has not answered about
    * @param reconcile null where no pass ran
-   * @param problems why the status is not ok
+   * @param problems why the status is not ok, and what else a person should know
    */
   public record Source(
       Status status,

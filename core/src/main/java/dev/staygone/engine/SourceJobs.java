@@ -1,5 +1,9 @@
 package dev.staygone.engine;
 
+import dev.staygone.ledger.SettingsChange;
+
+import dev.staygone.spi.Timer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.Tables;
@@ -26,11 +30,12 @@ final class SourceJobs {
   private final Mirror mirror;
   private final Runnable deliver;
   private final RunLog log;
-  private Instant nextChanges = Instant.EPOCH;
-  private Instant nextPass = Instant.EPOCH;
-  private Instant nextRotation = Instant.EPOCH;
-  private Instant nextTrash = Instant.EPOCH;
-  private Duration lastPassTook = Duration.ZERO;
+  private final Timer changes = new Timer();
+private final Timer passes = new Timer();
+private final Timer rotation = new Timer();
+private final Timer trash = new Timer();
+private volatile boolean followsSettings;
+private Duration lastPassTook = Duration.ZERO;
   private Cycle.Retry retry = Cycle.Retry.AT_ONCE;
   private volatile boolean hasReadChanges;
 
@@ -42,15 +47,17 @@ final class SourceJobs {
   }
 
   void readChanges() {
-    if (!now().isBefore(nextChanges)) {
-      nextChanges =
-          now()
-              .plus(
+    if (!followsSettings) {
+  // Only at its start, so that a service with an older config does not undo a newer one.
+  SettingsChange.follow(mirror.ledger());
+  followsSettings = true;
+}
+if (changes.isOver(now())) { changes.start(now(),
                   mirror instanceof Mirror.Pulled pulled
                       ? pulled.syncEvery()
                       : Collections.min(List.of(PURGE_EVERY, mirror.window().responseTime())));
       try {
-        tell("sync", begin(mirror).readChanges().finish());
+        tell("sync", begin().readChanges().finish());
       } finally {
         hasReadChanges = true;
       }
@@ -61,27 +68,20 @@ final class SourceJobs {
     Mirror.Pulled pulled = (Mirror.Pulled) mirror;
     Instant began = now();
     // The first read of changes fetches everything, which a pass beside it would fetch again.
-    if (began.isBefore(nextPass)
-        || (!hasReadChanges && mirror.ledger().read(Tables::state).cursor() == null)) {
+    if (!followsSettings || !passes.isOver(began) || (!hasReadChanges && mirror.ledger().read(Tables::state).cursor() == null)) {
       return;
     }
     Duration cadence = pulled.pull().cadence();
-    if (pulled.pull().everySync()) {
+    SourceRun run = begin();
+if (pulled.pull().everySync()) {
       cadence =
           Collections.min(
               List.of(
                   cadence,
                   Collections.max(List.of(pulled.syncEvery(), lastPassTook.multipliedBy(DUTY)))));
-    }
-    SourceRun run =
-        begin(
-                new Mirror.Pulled(
-                    pulled.type(),
-                    pulled.ledger(),
-                    pulled.window(),
-                    pulled.pull().withCadence(cadence),
-                    pulled.syncEvery()))
-            .reconcileWhatIsDue(retry);
+run.hurried(cadence);
+}
+run.reconcileWhatIsDue(retry);
     retry = Cycle.Retry.AFTER_A_WHILE;
     if (run.didPass()) {
       lastPassTook = Duration.between(began, now());
@@ -89,34 +89,30 @@ final class SourceJobs {
       return;
     } else {
       // It failed before any bucket could record the attempt.
-      nextPass = now().plus(Cycle.pause(cadence));
+      passes.start(now(), Cycle.pause(cadence));
     }
     tell("pass", run);
   }
 
   void readTrash() {
     Instant began = now();
-    if (!began.isBefore(nextTrash)) {
-      SourceRun run = begin(mirror).readTrash();
+    if (trash.isOver(began)) { SourceRun run = begin().readTrash();
       Duration rest = Duration.between(began, now()).multipliedBy(DUTY);
-      nextTrash = began.plus(Collections.max(List.of(((Mirror.Pulled) mirror).syncEvery(), rest)));
+      trash.start(began,Collections.max(List.of(((Mirror.Pulled) mirror).syncEvery(), rest)));
       tell("trash", run);
     }
   }
 
   void rotate() {
-    if (hasReadChanges && !now().isBefore(nextRotation)) {
-      SourceRun run = begin(mirror).rotate();
+    if (hasReadChanges && rotation.isOver(now())) { SourceRun run = begin().rotate();
       if (!run.succeeded()) {
-        nextRotation =
-            now().plus(Cycle.pause(requireNonNull(((Mirror.Pulled) mirror).pull().probeEvery())));
+        rotation.start(now(),Cycle.pause(requireNonNull(((Mirror.Pulled) mirror).pull().probeEvery())));
       }
       tell("rotation", run);
     }
   }
 
-  private SourceRun begin(Mirror as) {
-    return new SourceRun(as, engine.workspace(), deliver);
+  private SourceRun begin() { return new SourceRun(mirror, engine.workspace(), deliver);
   }
 
   private void tell(String job, SourceRun run) {

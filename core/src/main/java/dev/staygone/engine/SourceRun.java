@@ -1,5 +1,9 @@
 package dev.staygone.engine;
 
+import dev.staygone.ledger.SettingsChange;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.deliver.Delivery;
 import dev.staygone.feed.FeedRead;
 import dev.staygone.feed.TrashRead;
@@ -56,29 +60,49 @@ public final class SourceRun {
     this.afterDeletions = afterDeletions;
   }
 
-  /** Reads the feed, the changes and the trash, and reconciles what is due. */
-  public SourceRun sync() {
-    attempt(run -> new Rotation(run).prepare());
-    readFeed().readChanges().readTrash();
-    if (run != null && run.pull().everySync()) {
-      return reconcileEverything();
-    }
-    return reconcileWhatIsDue(Cycle.Retry.AT_ONCE).rotate().hearFeedOut().finish();
-  }
+  /** Reads the feed, the changes and the trash, and reconciles and probes what is due. */
+public SourceRun sync() {
+  return beginSync().conclude();
+}
 
-  public SourceRun reconcile() {
-    attempt(run -> new Rotation(run).prepare());
-    return readFeed().reconcileEverything();
-  }
+public SourceRun reconcile() {
+  return beginReconciliation().conclude();
+}
 
-  private SourceRun reconcileEverything() {
-    return pass(run -> new Reconciler(run, afterDeletions).everything())
-        .rotate()
-        .hearFeedOut()
-        .finish();
-  }
+/** All of a sync but its {@link #conclude}. */
+SourceRun beginSync() {
+  prepare().readFeed().readChanges().readTrash();
+  return run != null && run.pull().everySync() ? reconcileEverything() : reconcileWhatIsDue(Cycle.Retry.AT_ONCE);
+}
 
-  private SourceRun readFeed() {
+SourceRun beginReconciliation() {
+  return prepare().readFeed().reconcileEverything();
+}
+
+/** A rotation can take hours, so it comes after the passes of all sources. */
+SourceRun conclude() {
+  return rotate().hearFeedOut().finish();
+}
+
+private SourceRun prepare() {
+  attempt(run -> SettingsChange.follow(ledger));
+attempt(run -> new Rotation(run).prepare());
+  return this;
+}
+
+
+
+/** Reconciles at this cadence instead of the configured one. */
+SourceRun hurried(Duration cadence) {
+  requireNonNull(run).hurry(cadence);
+  return this;
+}
+
+private SourceRun reconcileEverything() {
+  return pass(run -> new Reconciler(run, afterDeletions).everything());
+}
+
+private SourceRun readFeed() {
     Pull.Feeding feeding = run == null ? null : run.pull().feeding();
     if (feeding != null) {
       failed |= !attempt(run -> new FeedRead(run, feeding, afterDeletions).read(Duration.ZERO));
@@ -127,7 +151,7 @@ public final class SourceRun {
   }
 
   SourceRun rotate() {
-    attempt(run -> incomplete |= !new Rotation(run).probeWhatIsDue());
+    attempt(run -> incomplete |= !new Rotation(run).probeWhatIsDue(afterDeletions));
     return this;
   }
 
@@ -137,9 +161,7 @@ public final class SourceRun {
         run -> {
           Asker asker = new Asker(run, "retry");
           asker.askQueued(Questions.Why.UNKNOWN, run.firstNumber());
-          if (ledger.read(Tables::state).pause().isEmpty()) {
-            asker.askQueued(Questions.Why.PAUSED, Long.MAX_VALUE);
-          }
+          asker.askSkipped();
           new Suspects(run).confirm();
           ledger.update(tx -> tx.stopConditions().noteRun());
         });
@@ -188,6 +210,7 @@ public final class SourceRun {
           pause.ifPresent(it -> problems.add(new Advice(it.summary(name), it.nextStep(name))));
           if (run != null) {
             run.problems().stream().map(Advice::of).forEach(problems::add);
+problems.addAll(run.warnings());
           }
           long unknown = tables.questions().count(Questions.Why.UNKNOWN);
           tables

@@ -1,5 +1,7 @@
 package dev.staygone.feed;
 
+import dev.staygone.spi.Timer;
+
 import dev.staygone.ledger.FeedLog;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.Question;
@@ -98,7 +100,7 @@ public final class FeedRead {
     }
     Instant noted = before.drainedAt();
     if (noted == null
-        || !began.isBefore(noted.plus(noteEvery))
+        || Timer.hasPassed(noted, noteEvery, began)
         || ledger.read(tables -> tables.unreported().any())) {
       ledger.update(tx -> noteDrained(tx, began, counter));
     }
@@ -106,7 +108,10 @@ public final class FeedRead {
   }
 
   private void noteDrained(Transaction tx, Instant began, long counter) {
-    tx.unreported().settle(counter).ifPresent(missed -> tx.feed().miss(tx, missed));
+    if (tx.state().steppedSince(counter + 1)) {
+  return;
+}
+tx.unreported().settle(counter).ifPresent(missed -> tx.feed().miss(tx, missed));
     boolean trusted = FeedTrust.isEarned(run.pull(), tx, tx.now());
     tx.feed().drained(began, trusted);
     if (trusted && tx.questions().bucketsInDoubt().isEmpty()) {

@@ -23,6 +23,8 @@ public final class Alerts {
     AT_RISK,
     BREACH,
     OVERRUN,
+/** A pulled source has records again that it had removed, and they are held. */
+RETURNED,
     ERASURE_AT_RISK,
     ERASURE_BREACH
   }
@@ -83,7 +85,11 @@ public final class Alerts {
         topic.scope());
   }
 
-  /** Alerts about one subject that were open at or after this time, oldest first. */
+  void rename(String subject, String newSubject) {
+  sql.update("update staygone_alert set subject = ? where subject = ?", newSubject, subject);
+}
+
+/** Alerts about one subject that were open at or after this time, oldest first. */
   public List<Alert> about(String subject, Instant since) {
     return select("subject = ? and (resolved_at is null or resolved_at >= ?)", subject, since);
   }

@@ -26,10 +26,11 @@ public final class ErasureGate {
     // In one order, so that two requests cannot each hold a lock that the other wants.
     List<Target> ordered =
         targets.stream().sorted(Comparator.comparingInt(target -> target.source().id())).toList();
-    ErasureLog.Request request =
+    ordered.forEach(target -> target.source().noteTime());
+ErasureLog.Request request =
         ledger.write(
             shared -> {
-              ordered.forEach(target -> SourceState.lock(shared.sql, target.source().id()));
+              ordered.forEach(target -> SourceState.lock(shared.sql, target.source()));
               ErasureLog.Request opened = open(ledger, shared.sql, basis, operator);
               ordered.forEach(
                   target ->

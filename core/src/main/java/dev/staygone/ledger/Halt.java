@@ -1,5 +1,7 @@
 package dev.staygone.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.spi.Hash;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +30,7 @@ public record Halt(
             findings.candidates,
             findings.cap,
             findings.live,
-            findings.sample,
-            true);
+            findings.sample, true, findings.export);
     return new Halt(number, raisedAt, fingerprint, waiving, pass, proves, restDone);
   }
 
@@ -39,9 +40,7 @@ public record Halt(
     EMPTY_LISTING,
     OVER_ALLOWANCE,
     CANARIES_GONE,
-    NO_CANARY,
-    ROLLED_BACK
-  }
+    NO_CANARY, ROLLED_BACK, OLDER_EXPORT, NOTHING_FETCHABLE }
 
   /** What a probe of one candidate said. */
   public enum Probed {
@@ -63,12 +62,27 @@ public record Halt(
       long candidates,
       long cap,
       long live,
-      Sample sample,
-      boolean waivesCanaries) {
+      Sample sample, boolean waivesCanaries, Exports.@Nullable Older export) {
+public Findings(Trigger trigger, long candidates, long cap, long live, Sample sample, boolean waivesCanaries) {
+  this(trigger, candidates, cap, live, sample, waivesCanaries, null);
+}
+
+public static Findings of(Exports.Older export) {
+  return new Findings(Trigger.OLDER_EXPORT, 0, 0, 0, new Sample(0, 0, 0), false, export);
+}
+
+/** Exactly what approval does. */
+public String ifApproved() {
+  return switch (trigger) {
+    case OLDER_EXPORT -> "The older export is read as the source's present state. The cap still holds for what it lacks.";
+    case NOTHING_FETCHABLE -> "The halt is cleared, and nothing is deleted. The next pass fetches the records again.";
+    default -> "Exactly these %d candidates are probed, and those that are gone are deleted.%s"
+        .formatted(candidates, waivesCanaries ? " No canary vouches for the probe." : "");
+  };
+}
 
     public String summary(String source) {
-      return "Source '%s' halted, and none of these records was deleted: %s"
-          .formatted(source, explanation());
+      return "Source '%s' halted, and %s was deleted: %s".formatted(source, candidates == 0 ? "nothing" : "none of these records", explanation());
     }
 
     public String explanation() {
@@ -85,8 +99,9 @@ public record Halt(
                 .formatted(candidates, live, cap);
         case EMPTY_LISTING -> "its listing is empty, and %d records are live".formatted(live);
         case OVER_ALLOWANCE ->
-            "it reports %d more deletions, which would pass the allowance of %d in 24 hours"
-                .formatted(candidates, cap);
+            "%d more records seem to be gone, which with the recent deletions would pass the allowance of %d".formatted(candidates, cap);
+case OLDER_EXPORT -> "its export is from %s, and the last one read was from %s".formatted(requireNonNull(export).time(), export.lastRead());
+case NOTHING_FETCHABLE -> "it lists %d records, and gives none of them when asked".formatted(sample.gone());
         case CANARIES_GONE ->
             "it says that records which should exist are gone, so its word on %d others cannot be believed"
                 .formatted(candidates);
@@ -98,7 +113,10 @@ public record Halt(
     }
 
     public String evidence() {
-      int size = sample.size();
+      if (trigger == Trigger.OLDER_EXPORT) {
+  return "Reading it would undo the changes in between, so it was not read.";
+}
+int size = sample.size();
       if (sample.unknown() * 2 > size) {
         return "%d of %d probed gave no answer: the source is failing."
             .formatted(sample.unknown(), size);
@@ -111,8 +129,7 @@ public record Halt(
           .formatted(
               sample.gone(),
               size,
-              trigger == Trigger.CANARIES_GONE
-                  ? "check the credentials and the fetch settings"
+              trigger == Trigger.CANARIES_GONE || trigger == Trigger.NOTHING_FETCHABLE ? "check the credentials and the fetch settings"
                   : "either they were really deleted, or access to them was lost");
     }
   }

@@ -1,5 +1,7 @@
 package dev.staygone.ledger;
 
+import java.time.Instant;
+
 import dev.staygone.spi.Hash;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,7 +13,7 @@ public final class Halts {
   private static final String COLUMNS =
       """
       number, raised_at, fingerprint, cause, candidates, cap, live, present, gone, unknown, \
-      waives_canaries, pass_number, pass_started, pass_as_of, proves, rest_done""";
+      waives_canaries, export_time, last_export_time, pass_number, pass_started, pass_as_of, proves, rest_done""";
 
   private final Sql sql;
   private final SourceLedger source;
@@ -40,8 +42,9 @@ public final class Halts {
     deleteRow(halt);
     Halt.Findings findings = halt.findings();
     Pass pass = halt.pass();
+Exports.Older export = findings.export();
     sql.update(
-        "insert into staygone_halt (source, " + COLUMNS + ") values (?" + ", ?".repeat(16) + ")",
+        "insert into staygone_halt (source, " + COLUMNS + ") values (?" + ", ?".repeat(18) + ")",
         source.id(),
         halt.number(),
         halt.raisedAt(),
@@ -53,7 +56,7 @@ public final class Halts {
         findings.sample().present(),
         findings.sample().gone(),
         findings.sample().unknown(),
-        findings.waivesCanaries(),
+        findings.waivesCanaries(), export == null ? null : export.time(), export == null ? null : export.lastRead(),
         pass == null ? null : pass.number(),
         pass == null ? null : pass.started(),
         pass == null ? null : pass.asOf(),
@@ -157,10 +160,11 @@ public final class Halts {
             row.number(),
             row.number(),
             row.number(),
-            new Halt.Sample(row.integer(), row.integer(), row.integer()),
-            row.flag()),
-        Pass.read(row),
-        row.timeOrNull(),
-        row.flag());
-  }
+            new Halt.Sample(row.integer(), row.integer(), row.integer()), row.flag(), export(row)), Pass.read(row), row.timeOrNull(), row.flag()); }
+
+private static Exports.@Nullable Older export(Row row) throws SQLException {
+  Instant time = row.timeOrNull();
+  Instant lastRead = row.time();
+  return time == null ? null : new Exports.Older(time, lastRead);
+}
 }

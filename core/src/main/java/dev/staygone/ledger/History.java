@@ -23,6 +23,7 @@ public final class History {
     CREATED,
     UPDATED,
     NARROWED,
+WITHDRAWN,
     ORPHANED,
     HELD,
     DELETED,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Changes that wait for a person: for each record, its newest write and its newest deletion. */
 public final class Holds {
   private static final String COLUMNS =
-      "slot, key, deletion, id, at, actor, reason, generation, digest, parent";
+      "slot, key, deletion, id, at, since, actor, reason, generation, digest, parent";
   private static final String SELECT = "select " + COLUMNS + " from staygone_hold where ";
 
   private final Sql sql;
@@ -23,14 +23,18 @@ public final class Holds {
     this.source = source;
   }
 
-  /** A held change. Another picture gets another number, so a decision never hits an unseen one. */
+  /**
+ * A held change. Another picture gets another number, so a decision never hits an unseen one.
+ *
+ * @param at when this change came
+ * @param since when the first came of those whose place it has taken
+ */
   public record Hold(
       long number,
       Hash key,
       boolean deletion,
       String id,
-      Instant at,
-      String actor,
+      Instant at, Instant since, String actor,
       Reason reason,
       @Nullable Long generation,
       Hash digest,
@@ -63,7 +67,7 @@ public final class Holds {
   /** When the deletion that has waited longest for a person was held. */
   public Optional<Instant> oldestDeletion() {
     return sql.first(
-        "select at from staygone_hold where slot between ? and ? and deletion = 1 order by slot limit 1",
+        "select since from staygone_hold where slot between ? and ? and deletion = 1 order by since limit 1",
         Row::time,
         source.slot(0),
         source.lastSlot());
@@ -93,13 +97,12 @@ public final class Holds {
     sql.update(
         "insert into staygone_hold ("
             + COLUMNS
-            + ", readers, body) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            + ", readers, body) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         source.slot(hold.number()),
         hold.key(),
         hold.deletion(),
         hold.id(),
-        hold.at(),
-        hold.actor(),
+        hold.at(), hold.since(), hold.actor(),
         hold.reason(),
         hold.generation(),
         hold.digest(),
@@ -111,7 +114,7 @@ public final class Holds {
   void remove(Hold hold) {
     if (hold.deletion()) {
       new Waits(sql, source)
-          .add(hold.number(), new Waits.Wait(hold.at(), source.ledger().now(), null));
+          .add(hold.number(), new Waits.Wait(hold.since(), source.ledger().now(), BreachCause.HELD_DELETION));
     }
     sql.update("delete from staygone_hold where slot = ?", source.slot(hold.number()));
   }
@@ -134,9 +137,7 @@ public final class Holds {
         row.hash(),
         row.flag(),
         row.text(),
-        row.time(),
-        row.text(),
-        row.constant(Reason.class),
+        row.time(), row.time(), row.text(), row.constant(Reason.class),
         row.numberOrNull(),
         row.hash(),
         row.hashOrNull());

@@ -15,6 +15,7 @@ record JournalEntry(
     DELETED,
     RESTORED,
     RECREATED,
+NARROWED,
     ERASED
   }
 
@@ -52,7 +53,14 @@ record JournalEntry(
         limit);
   }
 
-  boolean isIn(Tables tables) {
+  /** How many deletions were committed from one time up to another. */
+static long deletions(Tables tables, Instant from, Instant to) {
+  return tables.sql.number(
+      "select count(*) from staygone_journal where slot between ? and ? and kind = ? and at >= ? and at <= ?",
+      tables.source.slot(0), tables.source.lastSlot(), Kind.DELETED, from, to);
+}
+
+boolean isIn(Tables tables) {
     return after(tables, number - 1, 1).contains(this);
   }
 }

@@ -1,5 +1,8 @@
 package dev.staygone.ledger;
 
+import java.util.Optional;
+import java.nio.file.NoSuchFileException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -25,7 +28,7 @@ final class JournalFolder implements JournalHome {
 
   @Override
   public List<String> names() {
-    try (Stream<Path> files = Files.list(folder)) {
+    try (Stream<Path> files = Files.list(LocalFiles.folder(folder))) {
       return files.map(file -> file.getFileName().toString()).toList();
     } catch (IOException e) {
       throw LocalFiles.failure(folder, e);
@@ -35,8 +38,8 @@ final class JournalFolder implements JournalHome {
   /** Threads take turns here, since waiting for the file lock polls. */
   @Override
   public synchronized <T> T with(String name, Function<Lines, T> work) {
-    Path path = folder.resolve(name);
-    try (Locks.Held unused = locks.acquire("lock");
+    // It may have been lost while this process ran.
+Path path = LocalFiles.folder(folder).resolve(name); try (Locks.Held unused = locks.acquire("lock");
         FileChannel channel =
             FileChannel.open(
                 path,
@@ -49,7 +52,19 @@ final class JournalFolder implements JournalHome {
     }
   }
 
-  private record Open(Path path, FileChannel channel) implements Lines {
+  @Override
+public <T> Optional<T> peek(String name, Function<Lines, T> work) {
+  Path path = folder.resolve(name);
+  try (FileChannel channel = FileChannel.open(path)) {
+    return Optional.of(work.apply(new Open(path, channel)));
+  } catch (NoSuchFileException e) {
+    return Optional.empty();
+  } catch (IOException e) {
+    throw LocalFiles.failure(path, e);
+  }
+}
+
+private record Open(Path path, FileChannel channel) implements Lines {
     @Override
     public long count() {
       try {

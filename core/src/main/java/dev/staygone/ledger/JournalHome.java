@@ -1,5 +1,7 @@
 package dev.staygone.ledger;
 
+import java.util.Optional;
+
 import dev.staygone.spi.PostgresUrl;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +25,15 @@ public interface JournalHome extends AutoCloseable {
   <T> T with(String name, Function<Lines, T> work);
 
   @Override
-  default void close() {}
+  /** Reads one journal beside its writers, so a line may be torn. It is empty where there is none. */
+<T> Optional<T> peek(String name, Function<Lines, T> work);
+
+/** How long what {@link #peek} saw may stand in for another look. */
+default Duration peekEvery() {
+  return Duration.ZERO;
+}
+
+default void close() {}
 
   /** A journal's lines, numbered from 0. Each has {@link JournalFile#WIDTH} characters. */
   interface Lines {

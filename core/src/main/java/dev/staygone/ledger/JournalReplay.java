@@ -1,5 +1,9 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.Readers;
+
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.Cause;
@@ -70,7 +74,13 @@ final class JournalReplay {
           ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, operator),
           erased);
     }
-    tx.decisions()
+    if (tx.isPulled()) {
+  // Answers that are on their way were numbered by the ledger that was lost.
+  tx.state().latestPass = tx.draw();
+  tx.feed().endTrust(tx);
+  tx.buckets().demandPass(tx);
+}
+tx.decisions()
         .add(tx, operator, Decisions.Action.REPLAY, (file.size() - first) + " entries", null);
     // The sinks are ahead of the ledger now, so each is due for an audit.
     tx.catalog().sinks().forEach(sink -> tx.audits().put(sink.id(), AuditLog.Entry.DUE));
@@ -95,7 +105,8 @@ final class JournalReplay {
             requireNonNull(entry.cause()));
         transitions.children.orphanOnly(entry.key(), ACTOR);
       }
-      case RESTORED, RECREATED -> {
+      case NARROWED -> narrow(entry, row);
+case RESTORED, RECREATED -> {
         if (row != null && !row.isLive()) {
           revive(entry, row);
         }
@@ -103,7 +114,20 @@ final class JournalReplay {
     }
   }
 
-  /**
+  /** The journal does not say who is left, so no one reads the record until it comes again. */
+private void narrow(JournalEntry entry, @Nullable LedgerRecord row) {
+  if (!tx.isPulled()) {
+    // The write that narrowed it may be sent again, and so may those before it.
+    transitions.ceilings.lower(entry.key(), entry.generation() - 1, Readers.NO_ONE);
+    if (row != null) {
+      transitions.narrow(row, Readers.NO_ONE, entry.generation(), ACTOR);
+    }
+  } else if (row != null) {
+    transitions.outdate(row, ACTOR);
+  }
+}
+
+/**
    * A recreation's content is not in the backup. A writer must send it again, and a pulled source
    * is asked.
    */

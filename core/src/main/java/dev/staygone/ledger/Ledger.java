@@ -1,5 +1,13 @@
 package dev.staygone.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.spi.Source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.spi.Hash;
+
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -108,7 +116,17 @@ public final class Ledger implements AutoCloseable {
     }
   }
 
-  void copyToJournal(SourceLedger source) {
+  Journal.Mark journalMark(SourceLedger source) {
+  Journal kept = journal;
+  return kept == null ? Journal.Mark.NONE : kept.mark(source);
+}
+
+/** For a ledger that went back in time under this process. */
+void replayJournal() {
+  Optional.ofNullable(journal).ifPresent(Journal::recover);
+}
+
+void copyToJournal(SourceLedger source) {
     Journal kept = journal;
     if (kept != null) {
       kept.copy(source);
@@ -123,7 +141,27 @@ public final class Ledger implements AutoCloseable {
     return database.locks();
   }
 
-  /** Returns a source's part of the ledger, and makes one for a source that is new. */
+  /** Returns a pulled source's part of the ledger, for a process that fetches with these settings. */
+public SourceLedger source(String name, Policy policy, Source.Identity identity) {
+  Catalog.Entry entry = entry(name, true);
+  Hash location = locationKey(identity);
+  Hash settings = hasher("settings").hash((location + identity.mapping()).getBytes(UTF_8));
+  SourceLedger source = new SourceLedger(this, entry, policy, settings);
+  if (source.read(tables -> tables.state().settings == null || !tables.catalog().sourcesAt(location).contains(entry.id()))) {
+    source.update(
+        tx -> {
+          tx.catalog().addLocation(entry, location);
+          tx.state().settings = requireNonNullElse(tx.state().settings, settings);
+        });
+  }
+  return source;
+}
+
+Hash locationKey(Source.Identity identity) {
+  return hasher("location").hash(identity.location().getBytes(UTF_8));
+}
+
+/** Returns a source's part of the ledger, and makes one for a source that is new. */
   public SourceLedger source(String name, boolean pulled, Policy policy) {
     Catalog.Entry entry = entry(name, pulled);
     if (!pulled && !policy.gateRules().equals(entry.gateRules())) {

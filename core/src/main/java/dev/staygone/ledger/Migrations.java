@@ -11,7 +11,7 @@ import org.flywaydb.core.api.FlywayException;
 /** Brings a ledger's schema up to date, and refuses one from the future. */
 final class Migrations {
   /** The last file in {@code migrations}. */
-  static final int LATEST = 1;
+  static final int LATEST = 2;
 
   static final String HISTORY = "staygone_schema";
 

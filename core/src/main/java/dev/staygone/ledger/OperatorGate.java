@@ -1,5 +1,7 @@
 package dev.staygone.ledger;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.Cause;
@@ -41,7 +43,18 @@ public final class OperatorGate {
     return transitions.carryOut(deletion, judge(deletion), Cause.OPERATOR);
   }
 
-  /** Makes a pushed record's kept picture live again. */
+  /** Deletes records of a source that has left the config. A pulled source's return if it does. */
+public void retire(List<LedgerRecord> live) {
+  transitions.rows.load(live.stream().map(LedgerRecord::key).toList());
+  for (LedgerRecord row : live) {
+    transitions.deleteOne(
+        Incoming.deletion(row.key, row.id(), row.generation, operator.actor()),
+        row.generation,
+        tx.isPulled() ? Cause.ACCESS_LOST : Cause.OPERATOR);
+  }
+}
+
+/** Makes a pushed record's kept picture live again. */
   public Outcome restoreKept(Hash key) {
     LedgerRecord row = requireNonNull(transitions.rows.get(key));
     if (row.isLive()) {
@@ -64,7 +77,8 @@ public final class OperatorGate {
    * @return nothing if the answer is too old
    */
   public Optional<Outcome> restoreFrom(Reply reply, Decisions.Action action, String subject) {
-    Question question = reply.question();
+    tx.requireReadable();
+Question question = reply.question();
     Reply.Present present = (Reply.Present) reply.said();
     LedgerRecord row = requireNonNull(transitions.rows.get(question.key()));
     Incoming write =
@@ -113,7 +127,12 @@ public final class OperatorGate {
             hold.actor() + ", approved by " + operator.name());
     tx.holds().remove(hold);
     log(Decisions.Action.APPROVE, subject, hold.key());
-    return transitions.carryOut(incoming, judge(incoming), Cause.WRITER);
+    Verdict verdict = judge(incoming);
+if (verdict instanceof Verdict.Apply apply) {
+  // The person has seen this write's readers.
+  transitions.ceilings.liftUpTo(hold.key(), apply.generation());
+}
+return transitions.carryOut(incoming, verdict, Cause.WRITER);
   }
 
   public void dismiss(Holds.Hold hold, String subject) {

@@ -94,9 +94,7 @@ public final class PassLog {
             + ") values (?"
             + ", ?".repeat(12)
             + ", null)",
-        source.slot(tx.draw()),
-        pass.started(),
-        tx.now(),
+        source.slot(tx.draw()), Collections.min(List.of(pass.started(), tx.now())), tx.now(),
         ending,
         figures.buckets(),
         figures.whole(),
@@ -144,7 +142,7 @@ public final class PassLog {
    * A deletion that the feed missed may date from any time since the last pass before it was found.
    * So the feed's later reads prove no more than that pass did.
    */
-  void withdrawFeedProofs(long found) {
+  public void withdrawFeedProofs(long found) {
     Instant proven =
         newest(
                 "proves is not null and ending not in (?, ?) and slot < ?",
@@ -171,7 +169,13 @@ public final class PassLog {
     return newest("ending = ? and delivered <= ?", Ending.FEED, time);
   }
 
-  public Optional<Entry> lastComplete() {
+  /** The number at which a pass last completed or deleted something, or 0. */
+public long lastSettled() {
+  long slot = sql.number("select slot" + MINE + "(ending = ? or deleted > 0) order by slot desc limit 1", source.slot(0), source.lastSlot(), Ending.COMPLETE);
+  return slot == 0 ? 0 : source.numberIn(slot);
+}
+
+public Optional<Entry> lastComplete() {
     return newest("ending = ?", Ending.COMPLETE);
   }
 

@@ -1,5 +1,9 @@
 package dev.staygone.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.spi.Readers;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.Cause;
@@ -43,15 +47,15 @@ public final class PushedGate {
       }
     }
     transitions.rows.load(keys);
+transitions.ceilings.load(keys);
     Replays replays = new Replays(tx, changes);
     List<Judgement> judgements = new ArrayList<>(pushes.size());
     for (int i = 0; i < pushes.size(); i++) {
       Incoming incoming = changes.get(i);
-      Long generation = incoming.generation();
       Verdict verdict = judge(pushes.get(i), incoming, trusted);
-      if (generation != null && (paused || verdict instanceof Verdict.Hold)) {
-        narrow(incoming, generation);
-      }
+      if (verdict instanceof Verdict.Hold || (paused && verdict instanceof Verdict.Apply)) {
+  narrow(incoming);
+}
       judgements.add(
           paused && incoming.picture() != null
               ? Judgement.of(incoming, Outcome.REFUSED)
@@ -73,15 +77,21 @@ public final class PushedGate {
   }
 
   /**
-   * A newer write that has to wait still takes away, at once, the readers whom it no longer names.
-   */
-  private void narrow(Incoming write, long generation) {
-    LedgerRecord row = transitions.rows.get(write.key());
-    Sealed picture = write.picture();
-    if (row != null && picture != null && generation > row.generation) {
-      transitions.narrow(row, picture.readers(), actor);
-    }
+ * A write that has to wait still takes away, at once, the readers whom it no longer names. One
+ * with no generation may be the newest.
+ */
+private void narrow(Incoming write) {
+  Sealed picture = write.picture();
+  if (picture == null || picture.readers().equals(Readers.EVERYONE)) {
+    return;
   }
+  LedgerRecord row = transitions.rows.get(write.key());
+  long generation = requireNonNullElse(write.generation(), row == null ? 0 : row.generation);
+  transitions.ceilings.lower(write.key(), generation, picture.readers());
+  if (row != null) {
+    transitions.narrow(row, picture.readers(), generation, actor);
+  }
+}
 
   private Incoming incoming(Push push) {
     Hash key = tx.source.keyOf(push.id());

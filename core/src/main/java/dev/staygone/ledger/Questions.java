@@ -11,7 +11,9 @@ import java.util.stream.Collectors;
 
 /** IDs that must be asked about again. An accepted answer to a later question removes one. */
 public final class Questions {
-  private static final String SELECT =
+  static final String UNFETCHABLE = "it is listed, and its fetch does not find it";
+
+private static final String SELECT =
       "select key, id, bucket, number, why, detail, attempts, since, skipped from staygone_question q where source = ? and ";
 
   private final Sql sql;
@@ -73,15 +75,18 @@ public final class Questions {
         "select count(*) from staygone_question where source = ? and why = ?", source.id(), why);
   }
 
-  /** The buckets that hold a record which may be gone, for all that we know. */
-  public Set<Integer> bucketsInDoubt() {
-    return Set.copyOf(
-        sql.list(
-            "select distinct bucket from staygone_question where source = ? and why <> ?",
-            Row::integer,
-            source.id(),
-            Why.PAUSED));
-  }
+  /** The buckets that hold a record which may be gone or changed, for all that we know. */
+public Set<Integer> bucketsInDoubt() {
+  return Set.copyOf(sql.list("select distinct bucket from staygone_question where source = ?", Row::integer, source.id()));
+}
+
+/** Drops the questions about unfetchable records that this pass over these buckets no longer listed. */
+public void dropUnlisted(Pass pass, Collection<Integer> buckets) {
+  sql.updateEach(
+      "delete from staygone_question where source = ? and detail = ? and number < ? and bucket in (?, 0)",
+      buckets,
+      bucket -> Sql.values(source.id(), UNFETCHABLE, pass.number(), bucket));
+}
 
   /** Suspects that no pass's halt is holding back. */
   public List<Question> freeSuspects(Hash after, int limit) {

@@ -27,8 +27,7 @@ public final class RecordTraces {
           "staygone_cache_use",
           "staygone_decision",
           "staygone_bucket",
-          "staygone_listed",
-          "staygone_outbox");
+          "staygone_listed", "staygone_narrowing", "staygone_outbox");
 
   /** The tables that hold only keys, counts, times, and names from the config. */
   public static final Set<String> CONTENT_FREE =
@@ -36,7 +35,7 @@ public final class RecordTraces {
           "staygone_schema",
           "staygone_ledger",
           "staygone_source",
-          "staygone_sink",
+          "staygone_source_name", "staygone_source_location", "staygone_window", "staygone_rotation", "staygone_sink",
           "staygone_pass",
           "staygone_listing",
           "staygone_pace",
@@ -102,10 +101,9 @@ public final class RecordTraces {
     for (String table : List.of("staygone_dismissed", "staygone_rejection")) {
       sql.updateEach("delete from " + table + " where key = ?", keys, key -> Sql.values(key));
     }
-    sql.updateEach(
-        "delete from staygone_question where source = ? and key = ?",
-        keys,
-        key -> Sql.values(source, key));
+    for (String table : List.of("staygone_question", "staygone_narrowing")) {
+  sql.updateEach("delete from " + table + " where source = ? and key = ?", keys, key -> Sql.values(source, key));
+}
     sql.updateEach(
         "update staygone_decision set reason = null where key = ? and reason is not null",
         keys,

@@ -1,5 +1,15 @@
 package dev.staygone.ledger;
 
+import java.util.function.Supplier;
+
+import java.util.Optional;
+
+import java.util.List;
+
+import java.util.Collections;
+
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Hash;
@@ -18,23 +28,30 @@ public final class SourceLedger {
   private final Ledger ledger;
   private final Catalog.Entry entry;
   private final Policy policy;
-  private final SipHash ids;
+  private final @Nullable Hash settings;
+private final SipHash ids;
   private final SipHash contents;
   private final CacheKeys cacheKeys;
   private final SipHash decisions;
 
   SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy) {
+  this(ledger, entry, policy, null);
+}
+
+/** The settings are null for a pushed source, and for work that has no config. */
+SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy, @Nullable Hash settings) {
+this.settings = settings;
     this.ledger = ledger;
     this.entry = entry;
     this.policy = policy;
-    this.ids = ledger.hasher("id/" + entry.name());
+    this.ids = ledger.hasher("id/" + entry.keyName());
     this.contents = ledger.hasher("content");
-    this.cacheKeys = new CacheKeys(ledger, entry.name());
-    this.decisions = ledger.hasher("decision/" + entry.name());
+    this.cacheKeys = new CacheKeys(ledger, entry.keyName());
+    this.decisions = ledger.hasher("decision/" + entry.keyName());
   }
 
   SourceLedger with(Policy other) {
-    return new SourceLedger(ledger, entry, other);
+    return new SourceLedger(ledger, entry, other, settings);
   }
 
   public Ledger ledger() {
@@ -49,12 +66,31 @@ public final class SourceLedger {
     return entry.name();
   }
 
-  public boolean isPulled() {
+  /** Every name that it has had. A store may hold its records under any of them. */
+public List<String> names() {
+  return entry.names();
+}
+
+/** Its first name, which its keys and its journal keep for good. */
+String keyName() {
+  return entry.keyName();
+}
+
+@Nullable Hash settings() {
+  return settings;
+}
+
+/** Whether a config has ever named it. One that only the library writes to has no window. */
+public boolean wasConfigured() {
+  return entry.pulled() || entry.gateRules() != null;
+}
+
+public boolean isPulled() {
     return entry.pulled();
   }
 
   public Instant addedAt() {
-    return entry.addedAt();
+    return Collections.min(List.of(entry.addedAt(), ledger.now()));
   }
 
   public Policy policy() {
@@ -97,30 +133,82 @@ public final class SourceLedger {
         ByteBuffer.allocate(Hash.BYTES + more.length).put(digest.bytes()).put(more).array());
   }
 
-  public <T> T read(Function<Tables, T> work) {
-    return ledger.read(shared -> work.apply(new Tables(shared.sql, this)));
-  }
+  /** Runs work on a ledger that has not gone back in time, and holds no time that is still to come. */
+public <T> T read(Function<Tables, T> work) {
+  return notBehind(
+      mark -> {
+        Optional<Supplier<T>> done =
+            readAsItIs(
+                tables -> {
+                  mark.require(tables);
+                  if (tables.state().isAheadOf(ledger.now())) {
+                    return Optional.empty();
+                  }
+                  T result = work.apply(tables);
+                  return Optional.of(() -> result);
+                });
+        return done.isPresent() ? done.get().get() : write(work::apply);
+      });
+}
 
-  /** Runs work under the source's lock, which also covers IDs that have no row yet. */
-  public <T> T write(Function<Transaction, T> work) {
-    AtomicBoolean moved = new AtomicBoolean();
-    T result =
-        ledger.write(
-            shared ->
-                writeWithin(
-                    shared.sql,
-                    tx -> {
-                      T done = work.apply(tx);
-                      moved.set(tx.transitions.moved());
-                      return done;
-                    }));
-    if (moved.get()) {
-      ledger.copyToJournal(this);
-    }
-    return result;
-  }
+<T> T readAsItIs(Function<Tables, T> work) {
+  return ledger.read(shared -> work.apply(new Tables(shared.sql, this)));
+}
 
-  public void update(Consumer<Transaction> work) {
+/** The same under the source's lock, which also covers IDs that have no row yet. */
+public <T> T write(Function<Transaction, T> work) {
+  AtomicBoolean moved = new AtomicBoolean();
+  T result =
+      notBehind(
+          mark ->
+              ledger.write(
+                  shared ->
+                      writeWithin(
+                          shared.sql,
+                          tx -> {
+                            mark.require(tx);
+                            followClock(tx);
+                            T done = work.apply(tx);
+                            moved.set(tx.transitions.moved());
+                            return done;
+                          })));
+  if (moved.get()) {
+    ledger.copyToJournal(this);
+  }
+  return result;
+}
+
+/** The mark is read before the transaction begins, so a sound ledger is never behind it. */
+private <T> T notBehind(Function<Journal.Mark, T> transaction) {
+  try {
+    return transaction.apply(ledger.journalMark(this));
+  } catch (LedgerBehind behind) {
+    ledger.replayJournal();
+  }
+  try {
+    return transaction.apply(ledger.journalMark(this));
+  } catch (LedgerBehind behind) {
+    throw behind.asProblem();
+  }
+}
+
+private static void followClock(Transaction tx) {
+  SourceState state = tx.state();
+  if (state.isAheadOf(tx.now())) {
+    ClockRepair.run(tx);
+  }
+  state.seenAt = Collections.max(List.of(state.seenAt, tx.now()));
+}
+
+/** Stores the present now and then, since a step back shows only against a time that was stored. */
+public void noteTime() {
+  SourceState state = read(Tables::state);
+  if (ledger.now().isAfter(state.seenAt.plus(state.clockTolerance))) {
+    update(tx -> {});
+  }
+}
+
+public void update(Consumer<Transaction> work) {
     write(
         transaction -> {
           work.accept(transaction);

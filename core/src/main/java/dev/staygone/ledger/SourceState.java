@@ -1,14 +1,18 @@
 package dev.staygone.ledger;
 
+import java.time.Duration;
+
+import dev.staygone.spi.Hash;
+
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A source's own row: its counter, cursor and pause. Updating it is what locks the source. */
+/** A source's own row: its counter, cursor, pause and clock. Updating it is what locks the source. */
 public final class SourceState {
   private static final String COLUMNS =
-      "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards";
+      "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older";
 
   long counter;
   long live;
@@ -19,6 +23,12 @@ public final class SourceState {
   long openHolds;
   int holdGrowth;
   int backwards;
+Instant seenAt;
+Duration clockTolerance;
+@Nullable Instant steppedAt;
+long stepped;
+@Nullable Hash settings;
+@Nullable Instant olderExport;
 
   private SourceState(Row row) throws SQLException {
     counter = row.number();
@@ -32,27 +42,29 @@ public final class SourceState {
     openHolds = row.number();
     holdGrowth = row.integer();
     backwards = row.integer();
+seenAt = row.time();
+clockTolerance = Duration.ofMillis(row.number());
+steppedAt = row.timeOrNull();
+stepped = row.number();
+settings = row.hashOrNull();
+olderExport = row.timeOrNull();
   }
 
-  static SourceState read(Sql sql, int source) {
-    return sql.first(
-            "select " + COLUMNS + " from staygone_source where id = ?", SourceState::new, source)
-        .orElseThrow();
-  }
+  static SourceState read(Sql sql, SourceLedger source) {
+  return sql.first("select " + COLUMNS + " from staygone_source where id = ? and name = ?", SourceState::new, source.id(), source.keyName())
+      .orElseThrow(() -> new LedgerBehind(source));
+}
 
-  static SourceState lock(Sql sql, int source) {
-    return sql.first(
-            "update staygone_source set counter = counter where id = ? returning " + COLUMNS,
-            SourceState::new,
-            source)
-        .orElseThrow();
-  }
+static SourceState lock(Sql sql, SourceLedger source) {
+  return sql.first("update staygone_source set counter = counter where id = ? and name = ? returning " + COLUMNS, SourceState::new, source.id(), source.keyName())
+      .orElseThrow(() -> new LedgerBehind(source));
+}
 
-  void save(Sql sql, int source) {
+void save(Sql sql, int source) {
     sql.update(
         "update staygone_source set ("
             + COLUMNS
-            + ") = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) where id = ?",
+            + ") = (?" + ", ?".repeat(15) + ") where id = ?",
         counter,
         live,
         latestPass,
@@ -62,8 +74,7 @@ public final class SourceState {
         resumed,
         openHolds,
         holdGrowth,
-        backwards,
-        source);
+        backwards, seenAt, clockTolerance.toMillis(), steppedAt, stepped, settings, olderExport, source);
   }
 
   public long counter() {
@@ -78,7 +89,22 @@ public final class SourceState {
     return cursor;
   }
 
-  public Optional<Pause> pause() {
+  /** Whether a time that was stored lies too far ahead of the present to be mere skew. */
+boolean isAheadOf(Instant now) {
+  return seenAt.isAfter(now.plus(clockTolerance));
+}
+
+/** Whether the clock has stepped back since this time, so that its age is unknown. */
+public boolean steppedSince(Instant time) {
+  return steppedAt != null && time.isBefore(steppedAt);
+}
+
+/** The same for work that drew this number when it began. */
+public boolean steppedSince(long number) {
+  return number <= stepped;
+}
+
+public Optional<Pause> pause() {
     return Optional.ofNullable(pause);
   }
 }

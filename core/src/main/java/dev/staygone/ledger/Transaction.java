@@ -1,5 +1,7 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.Problem;
+
 import java.time.Instant;
 import java.util.List;
 
@@ -11,7 +13,7 @@ public final class Transaction extends Tables {
 
   Transaction(Sql sql, SourceLedger source) {
     super(sql, source);
-    state = SourceState.lock(sql, source.id());
+    state = SourceState.lock(sql, source);
     now = source.ledger().now();
     transitions = new Transitions(this);
   }
@@ -32,18 +34,37 @@ public final class Transaction extends Tables {
 
   /** Begins a reconciliation pass. Answers to questions asked before it are now too old. */
   public long beginPass() {
+requireCurrentSettings();
     state.latestPass = draw();
     return state.latestPass;
   }
 
   public void moveCursor(String cursor) {
+requireCurrentSettings();
     state.cursor = cursor;
   }
 
   /** The gate for a pulled source's answers. The actor is what the history will name. */
   public PulledGate pulledGate(String actor) {
-    return new PulledGate(this, actor);
+    requireReadable();
+return new PulledGate(this, actor);
   }
+
+void requireCurrentSettings() {
+  if (!hasCurrentSettings()) {
+    throw SettingsChange.mismatch(source.name());
+  }
+}
+
+/** Refuses the answers of a source that is not the one whose records the ledger has. */
+void requireReadable() {
+  requireCurrentSettings();
+  if (state.olderExport != null) {
+    throw Problem.failed(
+        "Source '%s' has an older export than the last one read, so its answers are not taken.".formatted(source.name()),
+        "Put a newer export in its place, then run: staygone sync " + source.name());
+  }
+}
 
   public PushedGate pushedGate(String actor) {
     return new PushedGate(this, actor);
@@ -61,7 +82,7 @@ public final class Transaction extends Tables {
   public int purge(int limit) {
     transitions.flush();
     List<LedgerRecord> due =
-        records().deletedBefore(now.minus(source.policy().purgeAfter()), limit);
+        records().deletedBefore(PurgeClock.read(this).minus(source.policy().purgeAfter()), limit);
     due.forEach(transitions::purge);
     containers().forget(due.stream().map(LedgerRecord::key).toList());
     return due.size();

@@ -1,5 +1,7 @@
 package dev.staygone.ledger;
 
+import java.time.Instant;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.Cause;
@@ -25,6 +27,7 @@ final class Transitions {
   private final boolean pulled;
   final WorkingSet rows;
   final Children children;
+final ReaderCeilings ceilings;
   private final List<Rejections.Keyed> rejections = new ArrayList<>();
   private final List<JournalEntry> journal = new ArrayList<>();
   private boolean journals = true;
@@ -35,6 +38,7 @@ final class Transitions {
     this.pulled = tx.source.isPulled();
     this.rows = new WorkingSet(tx);
     this.children = new Children(tx, this, rows);
+this.ceilings = new ReaderCeilings(tx);
   }
 
   /** Carries out any verdict but a hold or a repeated question. */
@@ -60,19 +64,26 @@ final class Transitions {
     Sealed picture = requireNonNull(write.picture());
     LedgerRecord row = rowFor(write);
     row.id = write.id();
+if (row.isDeletedFor(Cause.NEVER_LIVE)) {
+  row.witness = null;
+}
     long number = tx.draw();
     History.Kind kind =
         row.isLive()
             ? History.Kind.UPDATED
             : row.witness == null ? History.Kind.CREATED : History.Kind.RECREATED;
-    boolean narrows = row.isLive() && !row.readers.intersect(picture.readers()).equals(row.readers);
+    Readers readers = pulled ? picture.readers() : ceilings.limit(row.key, generation, picture.readers());
+boolean narrows = row.isLive() && !row.readers.intersect(readers).equals(row.readers);
     makeLive(row, number, pulled ? number : generation);
     rows.replacePicture(row, number, picture.body());
     row.digest = picture.digest();
-    row.readers = picture.readers();
+    row.readers = readers;
     children.attach(row, write.parent());
     rows.deliver(row.key, number, narrows);
     record(row, number, kind, write.actor(), null);
+if (narrows) {
+  journal(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
+}
     voidHolds(row.key, hold -> !hold.deletion() && isOvertaken(hold, generation));
     return row;
   }
@@ -117,7 +128,7 @@ final class Transitions {
 
   Outcome deleteOne(Incoming deletion, long generation, Cause cause) {
     LedgerRecord row = rowFor(deletion);
-    Witness old = row.isLive() ? null : row.witness;
+    Witness old = row.isLive() || row.isDeletedFor(Cause.NEVER_LIVE) ? null : row.witness;
     Cause strongest = old == null ? cause : old.cause().strongest(cause);
     boolean later = old == null || (!pulled && generation > old.generation());
     boolean news = old == null || later || strongest != old.cause();
@@ -138,11 +149,26 @@ final class Transitions {
     if (news) {
       record(row, number, History.Kind.DELETED, deletion.actor(), strongest);
     }
-    voidHolds(row.key, hold -> true);
-    return wasLive || (later && !pulled) ? Outcome.DELETED : Outcome.UNCHANGED;
+    voidHolds(row.key, hold -> !isWriteAbove(hold, row.generation)); return wasLive || (later && !pulled) ? Outcome.DELETED : Outcome.UNCHANGED;
   }
 
-  /** Gives a pulled record or its witness a fresh number, which turns away every older answer. */
+  private static boolean isWriteAbove(Holds.Hold hold, long generation) {
+  Long held = hold.generation();
+  return !hold.deletion() && held != null && held > generation;
+}
+
+/** Notes "gone" about a pulled record that never was live. It only turns away older answers. */
+void noteNeverLive(Question question) {
+  LedgerRecord known = rows.get(question.key());
+  LedgerRecord row = known != null ? known : new LedgerRecord(question.key(), question.id());
+  row.state = State.PURGED;
+  row.generation = tx.draw();
+  row.witness = new Witness(row.generation, tx.now(), Cause.NEVER_LIVE, false);
+  rows.put(row);
+  voidHolds(row.key, hold -> true);
+}
+
+/** Gives a pulled record or its witness a fresh number, which turns away every older answer. */
   void refresh(LedgerRecord row) {
     row.generation = tx.draw();
     Witness witness = row.witness;
@@ -152,18 +178,58 @@ final class Transitions {
     rows.put(row);
   }
 
-  /** Takes away readers whom a write that cannot be applied no longer names. */
-  void narrow(LedgerRecord row, Readers readers, String actor) {
-    Readers left = row.readers.intersect(readers);
-    if (row.isLive() && !left.equals(row.readers)) {
-      long number = tx.draw();
-      row.readers = left;
-      // No picture from the source equals this one now, so the next to come is applied.
-      row.digest = Hash.ZERO;
-      rows.deliver(row.key, number, true);
-      record(row, number, History.Kind.NARROWED, actor, null);
-    }
+  /**
+ * Takes away readers whom a write that cannot be applied no longer names. A deleted record loses
+ * them too, since its picture may be restored.
+ */
+void narrow(LedgerRecord row, Readers readers, long generation, String actor) {
+  if (takeReaders(row, readers, actor)) {
+    journal(row.lastEvent, JournalEntry.Kind.NARROWED, row.key, generation, null);
   }
+}
+
+private boolean takeReaders(LedgerRecord row, Readers readers, String actor) {
+  Readers left = row.readers.intersect(readers);
+  if (left.equals(row.readers) || !(row.isLive() || (!pulled && row.state == State.DELETED))) {
+    return false;
+  }
+  long number = tx.draw();
+  row.readers = left;
+  if (pulled) {
+    // No picture from the source equals this one now, so the next to come is applied.
+    row.digest = Hash.ZERO;
+  }
+  if (row.isLive()) {
+    rows.deliver(row.key, number, true);
+  }
+  record(row, number, History.Kind.NARROWED, actor, null);
+  return true;
+}
+
+/** Lets no one read a pulled record, and has the next pass fetch it whatever its version. */
+void outdate(LedgerRecord row, String actor) {
+  takeReaders(row, Readers.NO_ONE, actor);
+  row.digest = Hash.ZERO;
+  row.version = Version.OUTDATED;
+  rows.put(row);
+}
+
+/**
+ * Drops the text and the readers of a live record whose source is known to have moved on, since
+ * the change may have been a redaction. It stays live, and empty, until the next write is applied.
+ */
+void withdraw(LedgerRecord row, String actor) {
+  if (!row.isLive() || (row.revision == 0 && row.readers.equals(Readers.NO_ONE))) {
+    return;
+  }
+  long number = tx.draw();
+  row.readers = Readers.NO_ONE;
+  row.digest = Hash.ZERO;
+  rows.replacePicture(row, number, new byte[0]);
+  rows.deliver(row.key, number, true);
+  record(row, number, History.Kind.WITHDRAWN, actor, null);
+  journal(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
+}
 
   void orphan(LedgerRecord row, String actor) {
     row.orphan = true;
@@ -214,12 +280,14 @@ final class Transitions {
       return false;
     }
     Long generation = pulled ? null : incoming.generation();
-    for (Holds.Hold earlier : rows.holdsOf(incoming.key())) {
+    Instant since = tx.now();
+for (Holds.Hold earlier : rows.holdsOf(incoming.key())) {
       if (earlier.deletion() == (picture == null)) {
         if (isSameOrNewer(earlier, digest, generation)) {
           return true;
         }
-        tx.holds().remove(earlier);
+        since = earlier.since();
+tx.holds().remove(earlier);
       }
     }
     long number = tx.draw();
@@ -229,11 +297,7 @@ final class Transitions {
                 number,
                 incoming.key(),
                 picture == null,
-                incoming.id(),
-                tx.now(),
-                incoming.actor(),
-                reason,
-                generation,
+                incoming.id(), tx.now(), since, incoming.actor(), reason, generation,
                 digest,
                 incoming.parent()),
             picture);
@@ -312,10 +376,17 @@ final class Transitions {
           case ERASED -> JournalEntry.Kind.ERASED;
           default -> null;
         };
-    if (lasting != null && journals) {
-      journal.add(new JournalEntry(number, lasting, row.key, row.generation, cause, tx.now()));
-    }
+    if (lasting != null) {
+  journal(number, lasting, row.key, row.generation, cause);
+}
+}
+
+void journal(long number, JournalEntry.Kind kind, Hash key, long generation, @Nullable Cause cause) {
+  moved = true;
+  if (journals) {
+    journal.add(new JournalEntry(number, kind, key, generation, cause, tx.now()));
   }
+}
 
   /** For a replay, whose entries are in the journal already. */
   void stopJournal() {

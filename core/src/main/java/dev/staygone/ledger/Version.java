@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 public record Version(String text) {
   public static final Version NONE = new Version("");
 
-  private static final Pattern INTEGER = Pattern.compile("-?\\d{1,19}");
+  /** Marks a record that must be fetched again, also where a listing has no versions. */
+public static final Version OUTDATED = new Version("(outdated)");
+
+private static final Pattern INTEGER = Pattern.compile("-?\\d{1,19}");
 
   /** A zero byte ends a version in a packed block, so none may hold one. */
   public static Version of(@Nullable String text) {

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How long known deletions stayed undone. A pushed source's achieved window is read from it. */
+/** How long something other than a pass held a source's proof back. Reports are read from it. */
 public final class Waits {
   private final Sql sql;
   private final SourceLedger source;
@@ -14,23 +14,23 @@ public final class Waits {
     this.source = source;
   }
 
-  /** One wait: for a sink, or with no sink for a person to decide a hold. */
-  public record Wait(Instant since, Instant ended, @Nullable String sink) {}
+  /** Until it ended, the source was proven no later than {@code since}. */
+public record Wait(Instant since, Instant ended, BreachCause cause) {}
 
   public void add(long number, Wait wait) {
     sql.update(
-        "insert into staygone_wait (slot, since, ended, sink) values (?, ?, ?, ?)",
+        "insert into staygone_wait (slot, since, ended, cause) values (?, ?, ?, ?)",
         source.slot(number),
         wait.since(),
         wait.ended(),
-        wait.sink());
+        wait.cause());
   }
 
   /** The waits that were under way between these times. */
   public List<Wait> during(Instant from, Instant to) {
     return sql.list(
-        "select since, ended, sink from staygone_wait where slot between ? and ? and ended >= ? and since <= ? order by since",
-        row -> new Wait(row.time(), row.time(), row.textOrNull()),
+        "select since, ended, cause from staygone_wait where slot between ? and ? and ended >= ? and since <= ? order by since",
+        row -> new Wait(row.time(), row.time(), row.constant(BreachCause.class)),
         source.slot(0),
         source.lastSlot(),
         from,

@@ -119,7 +119,7 @@ public final class WitnessRemoval {
   }
 
   private static Plan plan(Tables tables, Instant before) {
-    SipHash hasher = tables.source.ledger().hasher("witnesses/" + tables.source.name());
+    SipHash hasher = tables.source.ledger().hasher("witnesses/" + tables.source.keyName());
     Hash digest = new Hash(0, before.toEpochMilli());
     List<Hash> keys = new ArrayList<>();
     long restorable = 0;

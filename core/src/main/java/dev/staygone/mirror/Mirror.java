@@ -7,7 +7,7 @@ import dev.staygone.sync.Workspace;
 import java.time.Duration;
 import java.util.Set;
 
-/** One configured source. */
+/** One source that is, or was, in the config. */
 public sealed interface Mirror {
   /** As the config spells it. */
   String type();
@@ -32,8 +32,16 @@ public sealed interface Mirror {
     }
   }
 
-  /**
-   * A source whose writers send batches.
+  /** A source that has left the config, with the window that it last had. */
+record Departed(SourceLedger ledger, Window window) implements Mirror {
+  @Override
+  public String type() {
+    return "departed";
+  }
+}
+
+/**
+ * A source whose writers send batches.
    *
    * @param recreateWriters those whose recreate marker is trusted
    */

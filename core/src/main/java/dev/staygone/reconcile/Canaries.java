@@ -36,7 +36,7 @@ public final class Canaries {
   private final List<Question> chosen;
   private final boolean waived;
 
-  /** What the canaries say about the probes around them. */
+  /** Whether the probes between two sets of canaries are acted on. */
   public enum Belief {
     BELIEVED,
     GONE,
@@ -48,7 +48,8 @@ public final class Canaries {
       return switch (this) {
         case GONE -> Halt.Trigger.CANARIES_GONE;
         case NONE_LEFT -> Halt.Trigger.NO_CANARY;
-        case BELIEVED, UNKNOWN -> null;
+        case TOO_MANY -> Halt.Trigger.OVER_ALLOWANCE;
+case BELIEVED, UNKNOWN -> null;
       };
     }
   }
@@ -74,9 +75,7 @@ public final class Canaries {
     List<Question> unseen = new ArrayList<>();
     for (Question question : shuffled(run, pool)) {
       LedgerRecord record = known.get(question.key());
-      if (record == null || record.isLive()) {
-        (record == null ? unseen : live).add(question);
-      }
+      if (record == null || record.isLive()) { (record == null ? unseen : live).add(question); }
     }
     live.addAll(unseen);
     if (live.isEmpty() && scope.isWhole()) {

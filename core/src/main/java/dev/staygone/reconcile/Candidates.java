@@ -1,5 +1,7 @@
 package dev.staygone.reconcile;
 
+import java.util.function.Predicate;
+
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Paged;
@@ -18,14 +20,16 @@ import java.util.Map;
 final class Candidates {
   private final Run run;
   private final Pass pass;
-  private final long horizon;
+  private final Predicate<String> skipped;
+private final long horizon;
   private final int firstBucket;
   private final Map<Integer, Long> lastComplete = new HashMap<>();
   private final List<Hash> unlisted = new ArrayList<>();
   private final QuestionSpill questions;
   private long counted;
 
-  Candidates(Run run, Scope scope, Pass pass) {
+  Candidates(Run run, Scope scope, Pass pass, Predicate<String> skipped) {
+this.skipped = skipped;
     this.run = run;
     this.pass = pass;
     Pass oldest = scope.horizon(pass);
@@ -54,8 +58,7 @@ final class Candidates {
         // One with no place gets one, so that it is probed once a cycle rather than in every pass.
         int bucket = placed ? record.bucket() : firstBucket;
         questions.add(new Question(record.key(), record.id(), Version.NONE, bucket));
-        if (record.missedIn() < lastComplete.getOrDefault(bucket, Long.MAX_VALUE)) {
-          counted++;
+        if (record.missedIn() < lastComplete.getOrDefault(bucket, Long.MAX_VALUE) && !skipped.test(record.id())) { counted++;
         }
       }
     }
@@ -67,8 +70,7 @@ final class Candidates {
   }
 
   /**
-   * Those that count against the cap: all but the ones that the last complete pass found present.
-   */
+   * Those that count against the cap: all but the ones that the last complete pass found present, and those in a place that could not be listed. */
   long counted() {
     return counted;
   }

@@ -17,7 +17,10 @@ final class Completion {
    * @return whether that is all of them, with no doubt left about a record that has no place
    */
   static boolean record(Transaction tx, Halting.Origin origin) {
-    Set<Integer> inDoubt = tx.questions().bucketsInDoubt();
+    if (tx.state().steppedSince(requireNonNull(origin.pass()).number())) {
+  return false;
+}
+Set<Integer> inDoubt = tx.questions().bucketsInDoubt();
     List<Integer> clear =
         origin.buckets().stream()
             .filter(id -> id == Bucket.WHOLE ? inDoubt.isEmpty() : !inDoubt.contains(id))

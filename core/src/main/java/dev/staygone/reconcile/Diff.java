@@ -1,5 +1,7 @@
 package dev.staygone.reconcile;
 
+import dev.staygone.ledger.Version;
+
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.LiveBlock;
 import dev.staygone.ledger.Pass;
@@ -14,7 +16,9 @@ import java.util.TreeSet;
 /** Step 2: walks the listing and the ledger together in key order, so memory does not grow. */
 final class Diff implements AutoCloseable {
 
-  private final Run run;
+  private static final byte[] OUTDATED = Version.OUTDATED.bytes();
+
+private final Run run;
   private final Set<Integer> listedBuckets;
   private final Set<Integer> ledgerBuckets = new TreeSet<>();
   private final boolean hasChangeList;
@@ -23,11 +27,11 @@ final class Diff implements AutoCloseable {
 
   private long listed;
 
-  Diff(Run run, Scope scope, Pass pass) {
+  Diff(Run run, Scope scope, Listing listing) {
     this.run = run;
     this.listedBuckets = scope.ids();
     this.hasChangeList = run.source().changeList().isPresent();
-    this.candidates = new Candidates(run, scope, pass);
+    this.candidates = new Candidates(run, scope, listing.pass(), listing::skipped);
     this.toFetch = new QuestionSpill(run.workspace());
     if (!scope.isWhole()) {
       ledgerBuckets.addAll(listedBuckets);
@@ -72,7 +76,7 @@ final class Diff implements AutoCloseable {
     int length = entry.getInt(entry.position() + Integer.BYTES);
     // With no version to compare, only a change list or another fetch can show an edit.
     return length == 0
-        ? hasChangeList
+        ? hasChangeList && !block.hasVersion(OUTDATED, 0, OUTDATED.length)
         : block.hasVersion(entry.array(), entry.position() + 2 * Integer.BYTES, length);
   }
 

@@ -1,5 +1,7 @@
 package dev.staygone.reconcile;
 
+import dev.staygone.ledger.Exports;
+
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Halt;
@@ -29,9 +31,16 @@ public final class HaltDecisions {
     SourceLedger ledger = run.ledger();
     String key = Halting.keyOf(ledger.name(), halt);
     ledger.update(tx -> tx.decisions().add(tx, operator, Decisions.Action.APPROVE, key, null));
-    Canaries canaries = Canaries.fromLedger(run, halt.findings().waivesCanaries());
+    Exports.Older export = halt.findings().export();
+if (export != null) {
+  ledger.update(tx -> tx.exports().accept(tx, export.time(), tx.now()));
+  new Reconciler(run, () -> {}).everything();
+  return;
+}
+Canaries canaries = Canaries.fromLedger(run, halt.findings().waivesCanaries());
     Probes probes = new Probes(run, "halt approved by " + operator.name(), canaries, halt.pass());
-    Canaries.Belief belief =
+    probes.exempt(approved -> true);
+Canaries.Belief belief =
         probes.settle(
             Paged.pages(
                 Hash.ZERO,

@@ -1,5 +1,13 @@
 package dev.staygone.reconcile;
 
+import dev.staygone.spi.Advice;
+
+import dev.staygone.spi.Timer;
+
+import java.time.temporal.ChronoUnit;
+
+import dev.staygone.spi.Problem;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -40,7 +48,9 @@ final class Listing implements AutoCloseable {
   private final ErasedKeys erased;
   private final Map<Integer, Position> positions = new TreeMap<>();
   private final List<String> firstIds = new ArrayList<>();
-  private Pass pass;
+  private final List<String> unreadable = new ArrayList<>();
+private final Pass pass;
+private @Nullable Instant exportTime;
   private Instant lastCheckpoint;
   private Duration every = Duration.ofMillis(500);
   private long pages;
@@ -103,7 +113,7 @@ final class Listing implements AutoCloseable {
       run.workspace()
           .sideBySide(scope.chosen(), bucket -> run.attempt(() -> list(scope, bucket, progress)));
     }
-    took = Duration.between(began, run.ledger().ledger().now());
+    took = Collections.max(List.of(Duration.ZERO, Duration.between(began, run.ledger().ledger().now())));
     return scope.only(
         positions.keySet().stream()
             .filter(id -> position(id).listed())
@@ -132,7 +142,7 @@ final class Listing implements AutoCloseable {
     positions.put(bucket, position);
     pages++;
     Instant now = run.ledger().ledger().now();
-    if (!now.isBefore(lastCheckpoint.plus(every))) {
+    if (Timer.hasPassed(lastCheckpoint, every, now)) {
       checkpoint();
       lastCheckpoint = now;
       // Often at first, and then less, since each checkpoint is one more run for the diff to merge.
@@ -144,10 +154,24 @@ final class Listing implements AutoCloseable {
     return new PassLog.Effort(pages, took);
   }
 
-  /** The pass, now with the time that its listing shows. */
-  synchronized Pass pass() {
-    return pass;
-  }
+  Pass pass() {
+  return pass;
+}
+
+/** The time of the export that was listed, if it was one. */
+synchronized Optional<Instant> exportTime() {
+  return Optional.ofNullable(exportTime);
+}
+
+synchronized void showsExportOf(Instant time) {
+  Instant stored = time.truncatedTo(ChronoUnit.MILLIS);
+  exportTime = exportTime == null || stored.isBefore(exportTime) ? stored : exportTime;
+}
+
+/** Whether the source could not list the place where this record is. */
+synchronized boolean skipped(String id) {
+  return unreadable.stream().anyMatch(id::startsWith);
+}
 
   /** Records that were just listed, and so can be canaries. */
   synchronized List<String> firstIds() {
@@ -208,11 +232,15 @@ final class Listing implements AutoCloseable {
 
     @Override
     public void asOf(Instant time) {
-      synchronized (Listing.this) {
-        if (time.isBefore(pass.asOf())) {
-          pass = new Pass(pass.number(), pass.started(), time);
-        }
-      }
-    }
+      showsExportOf(time);
+}
+
+@Override
+public void unreadable(String idPrefix, Problem why) {
+  run.warn(Advice.of(why));
+  synchronized (Listing.this) {
+    unreadable.add(idPrefix);
+  }
+}
   }
 }

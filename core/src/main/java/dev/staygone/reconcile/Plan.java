@@ -19,8 +19,8 @@ record Plan(
     Halt.@Nullable Trigger trigger,
     PassLog.Effort effort)
     implements AutoCloseable {
-  static Plan of(Run run, Scope scope, Listing listing, PassLog.Effort effort) {
-    Diff diff = new Diff(run, scope, listing.pass());
+  /** The pass has the time that its listing shows. */
+static Plan of(Run run, Scope scope, Pass pass, Listing listing, PassLog.Effort effort) { Diff diff = new Diff(run, scope, listing);
     try {
       diff.compare(listing.read());
       long live = run.ledger().read(Tables::state).live();
@@ -33,7 +33,7 @@ record Plan(
       if (scope.isWhole() && diff.listed() == 0 && diff.candidates().questions().count() > 0) {
         trigger = Halt.Trigger.EMPTY_LISTING;
       }
-      return new Plan(scope, listing.pass(), diff, live, cap, trigger, effort);
+      return new Plan(scope, pass, diff, live, cap, trigger, effort);
     } catch (RuntimeException e) {
       diff.close();
       throw e;

@@ -1,5 +1,9 @@
 package dev.staygone.reconcile;
 
+import java.util.function.Predicate;
+
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.Outcome;
@@ -28,7 +32,8 @@ final class Probes {
   private final Asker asker;
   private final Canaries canaries;
   private final @Nullable Pass pass;
-  private long present;
+  private Predicate<Hash> free = key -> false;
+private long present;
   private long unknown;
   private long deleted;
 
@@ -40,8 +45,15 @@ final class Probes {
     this.pass = pass;
   }
 
-  /** Stops at the first canaries that do not vouch, and deletes nothing that they were to cover. */
+  /** Lets these records go without counting against the allowance. */
+void exempt(Predicate<Hash> keys) {
+  free = keys;
+}
+
+/** Stops at the first block that the canaries or the allowance do not cover, and deletes none of it. */
   Canaries.Belief settle(Iterable<List<Question>> blocks, long total) {
+present = 0;
+unknown = 0;
     try (Progress.Task progress = run.progress("probing", total)) {
       for (List<Question> block : blocks) {
         Canaries.Belief belief = settle(block, progress);
@@ -87,7 +99,9 @@ final class Probes {
       open = new ArrayList<>(asker.finish());
       belief = absent.isEmpty() ? belief : canaries.after();
       if (belief == Canaries.Belief.BELIEVED) {
-        open.addAll(delete(absent));
+        Optional<List<Question>> tooOld = delete(absent);
+tooOld.ifPresent(open::addAll);
+belief = tooOld.isPresent() ? belief : Canaries.Belief.TOO_MANY;
       }
     }
     present += found.size();
@@ -101,10 +115,9 @@ final class Probes {
     return belief;
   }
 
-  private List<Question> delete(List<Reply> absent) {
+  private Optional<List<Question>> delete(List<Reply> absent) {
     long before = run.tally().of(Outcome.DELETED);
-    absent.forEach(reply -> asker.admit(reply.confirmed()));
-    List<Question> tooOld = asker.finish();
+    Optional<List<Question>> tooOld = asker.delete(absent, free);
     deleted += run.tally().of(Outcome.DELETED) - before;
     return tooOld;
   }

@@ -71,7 +71,7 @@ public final class Reconciler {
     Scope scope = resumed.map(listing -> due.only(listing.buckets())).orElse(due);
     try (Listing listing = resumed.orElseGet(() -> begin(scope))) {
       Scope listed = listing.list(scope);
-      return Optional.of(conclude(scope, listed, listing, listing.effort()));
+      return Optional.of(Conclusion.of(run, afterDeletions, scope, listed, listing, listing.effort()));
     } finally {
       // Only a listing that was stopped from outside is worth resuming: a token may be what failed.
       if (!Thread.currentThread().isInterrupted()) {
@@ -103,86 +103,11 @@ public final class Reconciler {
     return begun;
   }
 
-  /** Steps 2 to 6, for those of a pass's buckets that were listed to their end. */
-  PassReport conclude(Scope scope, Scope listed, Listing listing, PassLog.Effort effort) {
-    if (listed.chosen().isEmpty()) {
-      ledger.update(
-          tx ->
-              tx.passLog()
-                  .add(tx, listing.pass(), PassLog.Ending.INCOMPLETE, PassLog.Figures.NONE, null));
-      return PassReport.UNLISTED;
-    }
-    try (Plan plan = Plan.of(run, listed, listing, effort)) {
-      return carryOut(plan, listing, listed.chosen().size() == scope.chosen().size());
-    }
-  }
-
   private void discardListing() {
     if (LocalFiles.remove(run.workspace().listingFile(ledger))) {
       ledger.update(tx -> tx.buckets().forgetCheckpoints());
     }
   }
 
-  private PassReport carryOut(Plan plan, Listing listing, boolean allListed) {
-    Canaries canaries = Canaries.forPass(run, plan.scope(), listing.firstIds());
-    Probes probes = new Probes(run, "reconciliation", canaries, plan.pass());
-    Halt.Trigger trigger = plan.trigger();
-    boolean believed = false;
-    if (trigger == null) {
-      Canaries.Belief belief =
-          probes.settle(plan.candidates().pages(Probes.BLOCK), plan.candidates().count());
-      believed = belief == Canaries.Belief.BELIEVED;
-      trigger = belief.trigger();
-    }
-    if (trigger != null) {
-      Evidence evidence = Evidence.sample(run.source(), plan.candidates());
-      Halting.raise(
-          run,
-          plan.origin(),
-          plan.findings(trigger, evidence, canaries),
-          plan.candidates(),
-          evidence);
-    } else if (believed) {
-      ledger.update(tx -> Halting.clear(tx, ledger.name(), plan.origin()));
-    }
-    afterDeletions.run();
-    boolean halted = trigger != null;
-    boolean fetched = run.attempt(() -> fetchTheRest(plan, halted));
-    boolean complete = finish(plan, probes, halted, fetched && (believed || halted));
-    return plan.report(probes.present(), probes.unknown(), complete && allListed, null);
-  }
-
-  private void fetchTheRest(Plan plan, boolean halted) {
-    new Fetcher(run).fetch(plan.diff().toFetch());
-    Asker asker = new Asker(run, "reconciliation");
-    asker.askQueued(Questions.Why.UNKNOWN, run.firstNumber());
-    asker.askQueued(Questions.Why.POSTPONED, Long.MAX_VALUE);
-    if (!halted) {
-      new Suspects(run).confirm();
-    }
-  }
-
-  private boolean finish(Plan plan, Probes probes, boolean halted, boolean restDone) {
-    return ledger.write(
-        tx -> {
-          if (halted && restDone) {
-            tx.halts().markRestDone(plan.pass());
-          }
-          boolean complete = !halted && restDone && Completion.record(tx, plan.origin());
-          if (complete) {
-            tx.buckets()
-                .retire(
-                    plan.scope().ids().stream().filter(plan.scope().vanished()::contains).toList());
-          }
-          PassLog.Ending ending = complete ? PassLog.Ending.COMPLETE : PassLog.Ending.INCOMPLETE;
-          tx.passLog()
-              .add(
-                  tx,
-                  plan.pass(),
-                  halted ? PassLog.Ending.HALTED : ending,
-                  plan.figures(probes.deleted()),
-                  complete ? plan.origin().proves() : null);
-          return complete;
-        });
-  }
+  
 }

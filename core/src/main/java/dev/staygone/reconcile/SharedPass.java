@@ -15,7 +15,7 @@ import java.util.TreeSet;
 
 /**
  * A pass in three steps, so that several machines can list its buckets. The diff, the cap and the
- * probes stay in one step, and are the {@link Reconciler}'s own. Each step is safe to repeat, and
+ * probes stay in one step, the {@link Conclusion}. Each step is safe to repeat, and
  * what passes between them is only numbers.
  */
 public final class SharedPass {
@@ -33,7 +33,7 @@ public final class SharedPass {
   /** A pass, and its buckets by their IDs. The vanished are among them. */
   public record Begun(long number, List<Integer> buckets, Set<Integer> vanished) {}
 
-  /** The buckets that were listed to their end, and the time that their listing shows. */
+  /** The buckets that were listed to their end, and the time of their export, if any. */
   public record Listed(Set<Integer> buckets, long pages, long asOfMillis) {
     public static final Listed NOTHING = new Listed(Set.of(), 0, Long.MAX_VALUE);
 
@@ -99,7 +99,7 @@ public final class SharedPass {
         // After a failure too: if that was the ledger's, this throws, and the step is repeated.
         listing.checkpoint();
         return new Listed(
-            listed.ids(), listing.effort().pages(), listing.pass().asOf().toEpochMilli());
+            listed.ids(), listing.effort().pages(), listing.exportTime().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE));
       }
     }
   }
@@ -117,15 +117,15 @@ public final class SharedPass {
   }
 
   private PassReport finish(Scope scope, Pass pass, Listed listed) {
-    Instant asOf = Instant.ofEpochMilli(Math.min(listed.asOfMillis(), pass.asOf().toEpochMilli()));
+    
     var effort =
         new PassLog.Effort(listed.pages(), Duration.between(pass.started(), run.started()));
     try (Listing listing =
-        new Listing(
-            run,
-            new Pass(pass.number(), pass.started(), asOf),
-            new LedgerShelf(run, pass.number()))) {
-      return reconciler.conclude(scope, scope.only(listed.buckets()), listing, effort);
+        new Listing(run, pass, new LedgerShelf(run, pass.number()))) {
+if (listed.asOfMillis() != Long.MAX_VALUE) {
+  listing.showsExportOf(Instant.ofEpochMilli(listed.asOfMillis()));
+}
+      return Conclusion.of(run, () -> {}, scope, scope.only(listed.buckets()), listing, effort);
     } finally {
       if (!Thread.currentThread().isInterrupted()) {
         LedgerShelf.clear(ledger);

@@ -17,8 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deletions that no listing found, such as a 404 on a changed record. They get canaries too, and
- * share an allowance of the cap's size per 24 hours.
+ * Deletions that no listing found, such as a 404 on a changed record. They get canaries too, and share the allowance with the passes.
  */
 public final class Suspects {
   private final Run run;
@@ -37,7 +36,7 @@ public final class Suspects {
                 tables.questions().freeSuspects(Hash.ZERO, 1).isEmpty()
                     && tables.halts().all().stream().allMatch(halt -> halt.pass() != null));
     if (!idle) {
-      // Two runs at once would each see the whole allowance.
+      // Two runs at once would probe the same records, and clear each other's halts.
       try (Locks.Held unused = ledger.ledger().locks().acquire("suspects-" + ledger.id())) {
         confirm(true);
       }
@@ -65,17 +64,9 @@ public final class Suspects {
     if (suspects > 0 && ledger.read(tables -> tables.feed().holdsDeletions())) {
       return Halt.Trigger.ROLLED_BACK;
     }
-    return suspects > allowanceLeft() ? Halt.Trigger.OVER_ALLOWANCE : null;
-  }
-
-  private long allowanceLeft() {
-    return ledger.read(
-        tables ->
-            Math.max(
-                0,
-                run.pull().cap().of(tables.state().live())
-                    - tables.allowance().spent(ledger.ledger().now())));
-  }
+    long left = ledger.read(tables -> run.pull().allowanceLeft(tables, ledger.ledger().now()));
+return suspects > left ? Halt.Trigger.OVER_ALLOWANCE : null;
+}
 
   private void confirm(boolean mayRecount) {
     try (QuestionSpill suspects = new QuestionSpill(run.workspace())) {
@@ -131,13 +122,9 @@ public final class Suspects {
   private Halt.@Nullable Trigger probe(QuestionSpill suspects, Canaries canaries) {
     Probes probes = new Probes(run, "probe", canaries, null);
     Canaries.Belief belief = probes.settle(suspects.pages(Probes.BLOCK), suspects.count());
-    ledger.update(
-        tx -> {
-          tx.allowance().spend(tx, probes.deleted());
-          if (belief == Canaries.Belief.BELIEVED) {
-            Halting.clear(tx, ledger.name(), Halting.Origin.NO_PASS);
-          }
-        });
+    if (belief == Canaries.Belief.BELIEVED) {
+  ledger.update(tx -> Halting.clear(tx, ledger.name(), Halting.Origin.NO_PASS));
+}
     return belief.trigger();
   }
 }

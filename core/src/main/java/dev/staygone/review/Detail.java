@@ -107,10 +107,7 @@ public record Detail(
             .toList();
     return new Detail(
         item,
-        "Exactly these %d candidates are probed, and those that are gone are deleted.%s"
-            .formatted(
-                findings.candidates(),
-                findings.waivesCanaries() ? " No canary vouches for the probe." : ""),
+        findings.ifApproved(),
         "Nothing is deleted, and the window's clock keeps running.",
         new HaltEvidence(
             findings.cause(),

@@ -85,7 +85,7 @@ public final class Inspection {
                 source.read(
                     tables ->
                         switch (selection) {
-                          case ALL -> tables.records().page(after, Paged.SIZE);
+                          case ALL -> tables.records().known(after, Paged.SIZE);
                           case ORPHANED -> tables.records().orphans(after, Paged.SIZE);
                           default ->
                               tables

@@ -1,5 +1,11 @@
 package dev.staygone.sync;
 
+import dev.staygone.ledger.Tables;
+
+import java.util.function.Predicate;
+
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.Paged;
@@ -45,15 +51,21 @@ public final class Asker {
   private final List<Question> tooOld = new ArrayList<>();
   private long waitingBytes;
   private int unknownInARow;
+private long unfetchable;
 
   /** The actor is what a record's history will name. */
   public Asker(Run run, String actor) {
+  this(run, actor, false);
+}
+
+/** For questions about records that a listing has just named, and that should so exist. */
+Asker(Run run, String actor, boolean listed) {
     this.run = run;
     this.ledger = run.ledger();
     this.actor = actor;
     this.trust =
         new PulledGate.Trust(
-            run.pull().trustsRecreation(), run.source().traits().orderedVersions());
+            run.pull().trustsRecreation(), run.source().traits().orderedVersions(), listed);
   }
 
   /** Drops the questions that the ledger can answer. See {@link PulledGate#sift}. */
@@ -138,7 +150,14 @@ public final class Asker {
     commit();
   }
 
-  /** Asks again about what was queued before this number was drawn. */
+  /** Asks about the writes that a pause kept out, once it is over. */
+public void askSkipped() {
+  if (ledger.read(Tables::state).pause().isEmpty()) {
+    askQueued(Questions.Why.PAUSED, Long.MAX_VALUE);
+  }
+}
+
+/** Asks again about what was queued before this number was drawn. */
   public void askQueued(Questions.Why why, long before) {
     for (List<Questions.Open> page :
         Paged.<Questions.Open, Hash>pages(
@@ -153,31 +172,63 @@ public final class Asker {
     }
   }
 
-  private void commit() {
-    if (!waiting.isEmpty()) {
-      tooOld.addAll(
-          throughGate(
-              (tx, gate) -> {
-                if (actor.equals(FEED)) {
-                  tx.unreported().report(waiting);
-                } else if (run.pull().feeding() != null) {
-                  tx.unreported().note(tx, waiting);
-                }
-                return gate.admit(waiting, trust);
-              }));
-      waiting.clear();
-      waitingBytes = 0;
-    }
+  /**
+ * Deletes records that canaries have vouched for, in the transaction that charges the allowance.
+ *
+ * @param free those that do not count against it
+ * @return the questions whose answers were too old, or nothing if the allowance does not cover them all
+ */
+public Optional<List<Question>> delete(List<Reply> absent, Predicate<Hash> free) {
+  if (absent.isEmpty()) {
+    return Optional.of(List.of());
   }
+  List<Hash> keys = absent.stream().map(reply -> reply.question().key()).filter(free.negate()).toList();
+  return throughGate(
+      (tx, gate) -> {
+        long charged = gate.countLive(keys);
+        if (charged > run.pull().allowanceLeft(tx, tx.now())) {
+          return Optional.empty();
+        }
+        List<Question> again = admit(tx, gate, absent.stream().map(Reply::confirmed).toList());
+        charged -= gate.countLive(keys);
+        if (charged > 0) {
+          tx.allowance().spend(tx, charged, run.pull().allowancePeriod());
+        }
+        return Optional.of(again);
+      });
+}
 
-  /** Counts only what was committed. */
-  private List<Question> throughGate(BiFunction<Transaction, PulledGate, List<Question>> step) {
+/** See {@link PulledGate#unfetchable}. */
+long unfetchable() {
+  return unfetchable;
+}
+
+private void commit() {
+  if (!waiting.isEmpty()) {
+    tooOld.addAll(throughGate((tx, gate) -> admit(tx, gate, waiting)));
+    waiting.clear();
+    waitingBytes = 0;
+  }
+}
+
+private List<Question> admit(Transaction tx, PulledGate gate, List<Reply> replies) {
+  if (actor.equals(FEED)) {
+    tx.unreported().report(replies);
+  } else if (run.pull().feeding() != null) {
+    tx.unreported().note(tx, replies);
+  }
+  List<Question> again = gate.admit(replies, trust);
+  unfetchable += gate.unfetchable();
+  return again;
+}
+
+/** Counts only what was committed. */
+  private <T> T throughGate(BiFunction<Transaction, PulledGate, T> step) {
     Tally tally = new Tally();
-    List<Question> left =
-        ledger.write(
+    T left = ledger.write(
             tx -> {
               PulledGate gate = tx.pulledGate(actor);
-              List<Question> result = step.apply(tx, gate);
+              T result = step.apply(tx, gate);
               tally.add(gate.tally());
               return result;
             });

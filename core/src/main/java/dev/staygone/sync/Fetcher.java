@@ -30,8 +30,12 @@ public final class Fetcher {
 
   public Fetcher(Run run) {
     this.run = run;
-    this.asker = new Asker(run, "reconciliation");
-  }
+    this.asker = new Asker(run, "reconciliation", true); }
+
+/** How many of the records that never were live the source did not find, or would not give. */
+public long unfetchable() {
+  return asker.unfetchable();
+}
 
   public void fetch(QuestionSpill wanted) {
     int batchSize = run.source().traits().batchSize();

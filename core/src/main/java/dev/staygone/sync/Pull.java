@@ -1,5 +1,13 @@
 package dev.staygone.sync;
 
+import dev.staygone.ledger.Tables;
+
+import java.time.Instant;
+
+import java.util.List;
+
+import java.util.Collections;
+
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.math.BigDecimal;
@@ -14,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param cadence how often each bucket is reconciled
  * @param probeEvery how often each live record is probed in rotation, if at all
  * @param feeding null where the source has no feed, or the config turns it off
+ * @param rate its limit in requests a second, if it has one
  */
 public record Pull(
     Source source,
@@ -22,7 +31,7 @@ public record Pull(
     Duration cadence,
     @Nullable Duration probeEvery,
     Cap cap,
-    @Nullable Feeding feeding) {
+    @Nullable Feeding feeding, @Nullable Double rate) {
 
   /** A source's feed, if it has one, is read at its own pace and is not trusted. */
   public Pull(
@@ -39,12 +48,23 @@ public record Pull(
         cadence,
         probeEvery,
         cap,
-        source.feed().map(feed -> new Feeding(feed, feed.pace(), false)).orElse(null));
-  }
+        source.feed().map(feed -> new Feeding(feed, feed.pace(), false)).orElse(null), null); }
 
-  public Pull withCadence(Duration other) {
-    return new Pull(source, trustsRecreation, everySync, other, probeEvery, cap, feeding);
-  }
+/**
+ * The time in which one cap's worth may be deleted: a cycle, and a day at most. It is a little
+ * shorter, so that a pass never shares it with the one before.
+ */
+public Duration allowancePeriod() {
+  Duration day = Duration.ofDays(1);
+  Duration cycle = FeedTrust.isAllowed(this) ? day : Collections.min(List.of(cadence, day));
+  return cycle.minus(cycle.dividedBy(48));
+}
+
+/** How many more records may be deleted now without a person, by all paths together. */
+public long allowanceLeft(Tables tables, Instant now) {
+  long spent = tables.allowance().spent(now, allowancePeriod());
+  return Math.max(0, cap.of(tables.state().live() + spent) - spent);
+}
 
   /**
    * How a feed is read.

@@ -1,5 +1,7 @@
 package dev.staygone.window;
 
+import java.util.Collections;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.staygone.ledger.ErasureLog;
@@ -29,7 +31,7 @@ public record ErasureStatus(
             return new ErasureStatus(0, Duration.ZERO, window, Proof.State.MET, null);
           }
           ErasureLog.Request oldest = pending.get(0);
-          Duration age = Duration.between(oldest.requestedAt(), ledger.now());
+          Duration age = Collections.max(List.of(Duration.ZERO, Duration.between(oldest.requestedAt(), ledger.now())));
           String copies =
               shared.erasures().readings(oldest.id()).stream()
                   .filter(one -> one.state() == ErasureLog.CopyState.PENDING)

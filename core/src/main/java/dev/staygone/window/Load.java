@@ -33,7 +33,7 @@ public record Load(
   private static final Duration RECENT = Duration.ofDays(30);
 
   /** Takes the figures from a source's passes of the last 30 days. */
-  public static Load measured(Mirror.Pulled mirror, @Nullable Double rate) {
+  public static Load measured(Mirror.Pulled mirror) {
     Instant now = mirror.ledger().ledger().now();
     return mirror
         .ledger()
@@ -71,8 +71,7 @@ public record Load(
                       1, Duration.between(passes.get(0).started(), now).toSeconds() / 86_400.0);
               return new Load(
                   live,
-                  Math.max(1, (listed + pages - 1) / pages),
-                  rate,
+                  Math.max(1, (listed + pages - 1) / pages), mirror.pull().rate(),
                   Duration.ofMillis(millis / pages),
                   Math.min(1, deleted / days / Math.max(1, live)),
                   null,

@@ -1,5 +1,17 @@
 package dev.staygone.window;
 
+import java.util.Comparator;
+
+import dev.staygone.spi.Advice;
+
+import dev.staygone.mirror.Window;
+
+import dev.staygone.ledger.SettingsChange;
+
+import java.util.function.Predicate;
+
+import java.util.ArrayList;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.deliver.Delivery;
@@ -20,66 +32,86 @@ import org.jspecify.annotations.Nullable;
  *
  * @param provenAsOf whatever was deleted before this time is gone from every sink; null before the
  *     first proof
- * @param since what the age counts from: the proof, or else when the source was added
+ * @param since what the age counts from: the proof, or else when proving began
  * @param run how long a pass is expected to take, or a read where the window rests on a feed
- * @param late whether the next pass can no longer finish with the response time to spare
+ * @param late whether the proof can no longer be renewed with the response time to spare
+ * @param limit what holds it back, where that is not the passes
  */
-public record Proof(
-    @Nullable Instant provenAsOf,
-    Instant since,
-    Duration age,
-    Duration run,
-    boolean late,
-    State state) {
-  /** How a source stands against its window. */
-  public enum State {
-    MET,
-    AT_RISK,
-    BREACHED
-  }
+public record Proof(@Nullable Instant provenAsOf, Instant since, Duration age, Duration run, boolean late, State state, @Nullable Advice limit) {
+/** How a source stands against its window. */
+public enum State { MET, AT_RISK, BREACHED }
 
-  public static Proof read(Mirror mirror, Tables tables, Delivery delivery) {
-    Instant now = mirror.ledger().ledger().now();
-    Instant delivered = delivery.deliveredUpTo(tables);
-    Instant proven;
-    Duration run = Duration.ZERO;
-    Instant finish = now;
-    if (mirror instanceof Mirror.Pulled pulled) {
-      proven = provenBy(tables, false, delivered);
-      Optional<PassLog.Entry> read =
-          FeedTrust.isAllowed(pulled.pull())
-              ? tables.passLog().feedProof(delivered)
-              : Optional.empty();
-      if (proven != null && read.isPresent()) {
-        proven = Collections.max(List.of(proven, requireNonNull(read.get().proves())));
-      }
-      if (proven != null && pulled.pull().probeEvery() != null) {
-        Instant probed = provenBy(tables, true, delivered);
-        proven = probed == null ? null : Collections.min(List.of(proven, probed));
-      }
-      boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), tables, now);
-      run = restsOnFeed ? read.get().took() : expectedRun(tables);
-      finish = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
-    } else {
-      proven =
-          Collections.min(List.of(now, delivered, tables.holds().oldestDeletion().orElse(now)));
+/**
+ * One of the things that a proof rests on.
+ *
+ * @param proven false where it has proven nothing yet, or nothing since the clock stepped back
+ * @param renewed when it could be renewed at the soonest
+ */
+private record Part(Instant since, boolean proven, Instant renewed, @Nullable Advice limit) {}
+
+public static Proof read(Mirror mirror, Tables tables, Delivery delivery) {
+  Instant now = mirror.ledger().ledger().now();
+  Instant delivered = delivery.deliveredUpTo(tables);
+  List<Part> parts = new ArrayList<>();
+  Duration run = Duration.ZERO;
+  if (mirror instanceof Mirror.Pulled pulled) {
+    Optional<PassLog.Entry> read = FeedTrust.isAllowed(pulled.pull()) ? tables.passLog().feedProof(delivered) : Optional.empty();
+    boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), tables, now);
+    run = restsOnFeed ? read.get().took() : expectedRun(tables);
+    Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
+    parts.add(passes(mirror, tables, delivered, read, renewed));
+    if (pulled.pull().probeEvery() != null) {
+      parts.add(rotation(pulled, tables, delivered, renewed));
     }
-    Instant since = proven != null ? proven : mirror.ledger().addedAt();
-    Instant end = since.plus(mirror.window().limit());
-    boolean late = finish.plus(mirror.window().responseTime()).isAfter(end);
-    State state = late || proven == null ? State.AT_RISK : State.MET;
-    return new Proof(
-        proven,
-        since,
-        Duration.between(since, now),
-        run,
-        late,
-        now.isAfter(end) ? State.BREACHED : state);
+  } else if (tables.isPulled() && tables.windows().leftAt().isPresent()) {
+    parts.add(passes(mirror, tables, delivered, tables.passLog().feedProof(delivered), now));
   }
+  for (Bound bound : Bound.of(mirror, tables, delivery)) {
+    parts.add(new Part(bound.asOf(), !tables.state().steppedSince(bound.asOf()), now, bound.advice()));
+  }
+  if (!tables.hasCurrentSettings()) {
+    parts.add(new Part(now, false, now, Advice.of(SettingsChange.mismatch(mirror.name()))));
+  }
+  parts.add(new Part(now, true, now, null));
+  return of(parts, mirror.window(), run, now);
+}
 
-  private static @Nullable Instant provenBy(Tables tables, boolean rotation, Instant delivered) {
-    return tables.passLog().proof(rotation, delivered).map(PassLog.Entry::proves).orElse(null);
-  }
+private static Proof of(List<Part> parts, Window window, Duration run, Instant now) {
+  Predicate<Part> late = part -> part.renewed().plus(window.responseTime()).isAfter(part.since().plus(window.limit()));
+  List<Part> oldestFirst = parts.stream().sorted(Comparator.comparing(Part::since)).toList();
+  Instant since = oldestFirst.get(0).since();
+  Optional<Part> worst = oldestFirst.stream().filter(late).findFirst().or(() -> oldestFirst.stream().filter(part -> !part.proven()).findFirst());
+  State state = worst.isPresent() ? State.AT_RISK : State.MET;
+  return new Proof(
+      parts.stream().allMatch(Part::proven) ? since : null,
+      since,
+      Duration.between(since, now),
+      run,
+      parts.stream().anyMatch(late),
+      now.isAfter(since.plus(window.limit())) ? State.BREACHED : state,
+      worst.map(Part::limit).orElse(null));
+}
+
+private static Part passes(Mirror mirror, Tables tables, Instant delivered, Optional<PassLog.Entry> feedRead, Instant renewed) {
+  Optional<PassLog.Entry> pass = tables.passLog().proof(false, delivered);
+  Optional<PassLog.Entry> best =
+      pass.flatMap(one -> Stream.concat(Stream.of(one), feedRead.stream()).max(Comparator.comparing(entry -> requireNonNull(entry.proves()))));
+  return part(best, mirror.ledger().addedAt(), tables, renewed, null);
+}
+
+private static Part rotation(Mirror.Pulled mirror, Tables tables, Instant delivered, Instant renewed) {
+  Instant began = tables.windows().rotatingSince().orElse(mirror.ledger().addedAt());
+  Optional<PassLog.Entry> proof = tables.passLog().proof(true, delivered);
+  return part(proof, began, tables, renewed, Diagnosis.ofRotation(mirror, tables));
+}
+
+private static Part part(Optional<PassLog.Entry> proof, Instant began, Tables tables, Instant renewed, @Nullable Advice limit) {
+  return new Part(
+      proof.map(PassLog.Entry::proves).orElse(began),
+      proof.filter(entry -> !tables.state().steppedSince(entry.ended())).isPresent(),
+      renewed,
+      limit);
+}
 
   /** The first pass also loads every record, so only its listing says what the next will take. */
   static Duration expectedRun(Tables tables) {

@@ -1,5 +1,7 @@
 package dev.staygone.window;
 
+import dev.staygone.mirror.Mirror;
+
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.ledger.AuditLog;
@@ -51,22 +53,19 @@ public record Status(
 
   public static Status read(Ledger ledger, Mirrors mirrors, Delivery delivery, Paging paging) {
     Map<String, SourceStatus> sources = new LinkedHashMap<>();
-    mirrors
-        .all()
-        .forEach(mirror -> sources.put(mirror.name(), SourceStatus.read(mirror, delivery)));
+    for (Mirror mirror : mirrors.withDeparted()) {
+  SourceStatus source = SourceStatus.read(mirror, delivery);
+  if (!(mirror instanceof Mirror.Departed) || source.advice() != null) {
+    sources.put(mirror.name(), source);
+  }
+}
     Map<String, SinkStatus> sinks = new LinkedHashMap<>();
     delivery.destinations().forEach(to -> sinks.put(to.name(), sink(ledger, to)));
     List<String> warnings = new ArrayList<>();
     if (paging.pagers().isEmpty()) {
       warnings.add("No pager is set, so no one hears of a halt or a breach. Add one under alerts.");
     }
-    for (SourceLedger source : ledger.sources()) {
-      if (!sources.containsKey(source.name()) && source.read(Tables::state).live() > 0) {
-        warnings.add(
-            "Source '%s' has left the config. Search hides its records, but they stay in the sinks and no window covers them."
-                .formatted(source.name()));
-      }
-    }
+    
     for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
       if (!sinks.containsKey(sink.name()) && sink.store() != null) {
         warnings.add(

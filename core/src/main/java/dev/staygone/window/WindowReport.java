@@ -1,5 +1,7 @@
 package dev.staygone.window;
 
+import dev.staygone.ledger.BreachCause;
+
 import dev.staygone.deliver.Delivery;
 import dev.staygone.ledger.Alerts;
 import dev.staygone.ledger.Ledger;
@@ -25,7 +27,7 @@ public record WindowReport(
    * One source's record.
    *
    * @param achievedWindow the greatest age that its proof reached
-   * @param deleted by the passes that ended in the period
+   * @param deleted in the period, by any path
    */
   public record Source(
       Duration deletionWindow,
@@ -99,10 +101,10 @@ public record WindowReport(
     return new Source(
         mirror.window().limit(),
         timeline.greatestAge(),
-        breaches.isEmpty(),
+        breaches.isEmpty() && pages.stream().noneMatch(page -> page.kind() == Alerts.Kind.BREACH && !page.raisedAt().isBefore(from)),
         complete,
         passes.size() - complete,
-        passes.stream().mapToLong(pass -> pass.figures().deleted()).sum(),
+        tables.deletions(from, to),
         breaches,
         pages);
   }

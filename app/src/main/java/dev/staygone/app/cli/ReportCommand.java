@@ -3,7 +3,7 @@ package dev.staygone.app.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.staygone.app.Times;
-import dev.staygone.window.BreachCause;
+import dev.staygone.ledger.BreachCause;
 import dev.staygone.window.WindowReport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

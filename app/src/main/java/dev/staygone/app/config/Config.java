@@ -1,5 +1,7 @@
 package dev.staygone.app.config;
 
+import dev.staygone.mirror.SourceConfig;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.pagers.HeartbeatPing;

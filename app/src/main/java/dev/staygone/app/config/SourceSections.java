@@ -1,5 +1,7 @@
 package dev.staygone.app.config;
 
+import dev.staygone.mirror.SourceConfig;
+
 import dev.staygone.ledger.Policy;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Window;
@@ -122,10 +124,9 @@ final class SourceSections {
             cadence,
             probeEvery.orElse(null),
             cap,
-            feeding(entry, source, trustsFeed, window)),
+            feeding(entry, source, trustsFeed, window), entry.perSecond("rate_limit").orElse(null)),
         Sections.positive(entry, "sync_every")
-            .orElse(Collections.min(List.of(SYNC_EVERY, cadence.dividedBy(2)))),
-        entry.perSecond("rate_limit").orElse(null));
+            .orElse(Collections.min(List.of(SYNC_EVERY, cadence.dividedBy(2)))));
   }
 
   private static Pull.@Nullable Feeding feeding(

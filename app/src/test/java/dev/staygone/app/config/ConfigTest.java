@@ -1,5 +1,7 @@
 package dev.staygone.app.config;
 
+import dev.staygone.mirror.SourceConfig;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 

@@ -1,5 +1,7 @@
 package dev.staygone.testkit.ledger;
 
+import dev.staygone.ledger.BreachCause;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.gate.Cause;
@@ -229,6 +231,6 @@ abstract class BookkeepingCases {
     shop.source.update(
         tx ->
             assertThat(tx.waits().during(now, now))
-                .containsExactly(new Waits.Wait(now, tx.now(), null)));
+                .containsExactly(new Waits.Wait(now, tx.now(), BreachCause.HELD_DELETION)));
   }
 }

@@ -1,4 +1,4 @@
-package dev.staygone.window;
+package dev.staygone.ledger;
 
 /** Why a proof grew older than its window. */
 public enum BreachCause {
@@ -7,7 +7,8 @@ public enum BreachCause {
   UNDELIVERED("deletions had not reached every sink"),
   HELD_DELETION("a held deletion waited for a person"),
   OLD_EXPORT("the export was older than the window"),
-  LATE_ROTATION("probing in rotation fell behind"),
+  LEFT_CONFIG("the source had left the config, and its records were still in the sinks"),
+LATE_ROTATION("probing in rotation fell behind"),
   MISSED_BY_FEED("the trusted feed missed a deletion"),
   SLOW_PASS("a pass began in time and ended too late"),
   NO_PASS("no pass ran in time");

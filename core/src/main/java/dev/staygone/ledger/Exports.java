@@ -1,0 +1,63 @@
+package dev.staygone.ledger;
+
+import java.time.Instant;
+
+import java.util.List;
+
+import java.util.Collections;
+
+import java.util.Optional;
+
+/** The time of the last export that a source's listing showed. */
+public final class Exports {
+  private final Sql sql;
+  private final SourceLedger source;
+
+  Exports(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  /** An export that is older than the last one read. */
+  public record Older(Instant time, Instant lastRead) {}
+
+  private record Read(Instant time, Instant firstSeen) {
+    /** A file that is dated in the future is no newer than when we first saw it. */
+    Instant asOf() {
+      return Collections.min(List.of(time, firstSeen));
+    }
+  }
+
+  private Optional<Read> last() {
+    return sql.first(
+        "select export_time, export_seen from staygone_source where id = ? and export_time is not null",
+        row -> new Read(row.time(), row.time()),
+        source.id());
+  }
+
+  public Optional<Older> findOlder(Instant time) {
+    
+    return last()
+        .map(Read::asOf)
+        .filter(time::isBefore)
+        .map(lastRead -> new Older(time, lastRead));
+  }
+
+  /** Keeps every answer of the source out, until an export is accepted. */
+  public void refuse(Transaction tx, Older export) {
+    tx.state().olderExport = export.time();
+  }
+
+  /** Makes this the last export read, and returns the time as of which it shows the source. */
+  public Instant accept(Transaction tx, Instant time, Instant seen) {
+    Read read = last().filter(known -> known.time().equals(time)).orElse(new Read(time, seen));
+    sql.update("update staygone_source set export_time = ?, export_seen = ? where id = ?", read.time(), read.firstSeen(), source.id());
+    tx.state().olderExport = null;
+    return read.asOf();
+  }
+
+  void forget(Transaction tx) {
+    sql.update("update staygone_source set export_time = null where id = ?", source.id());
+    tx.state().olderExport = null;
+  }
+}

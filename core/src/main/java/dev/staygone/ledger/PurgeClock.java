@@ -1,0 +1,43 @@
+package dev.staygone.ledger;
+
+import java.util.Collections;
+
+import java.util.List;
+
+import dev.staygone.spi.Timer;
+
+import java.time.Instant;
+
+import java.time.Duration;
+
+/**
+ * The time that purging goes by. A purge cannot be undone, and a long gap since the last one may be
+ * a clock that jumped. So the gap counts only once the clock has gone on from there for a while.
+ */
+final class PurgeClock {
+  private static final Duration SHORTEST_GAP = Duration.ofMinutes(1);
+
+  /** A day, for the usual 30. */
+  private static final int GAPS_IN_RETENTION = 30;
+
+  private PurgeClock() {}
+
+  private record Seen(Instant last, Instant gapFrom, Instant gapTo) {}
+
+  static Instant read(Transaction tx) {
+    Instant now = tx.now();
+    Duration gap = Collections.max(List.of(SHORTEST_GAP, tx.source.policy().purgeAfter().dividedBy(GAPS_IN_RETENTION)));
+    Seen before =
+        tx.sql
+            .first(
+                "select coalesce(purged_at, added_at), gap_from, gap_to from staygone_source where id = ?",
+                row -> new Seen(row.time(), row.time(), row.time()),
+                tx.source.id())
+            .orElseThrow();
+    Seen seen = now.isAfter(before.last().plus(gap)) ? new Seen(now, before.last(), now) : new Seen(now, before.gapFrom(), before.gapTo());
+    tx.sql.update(
+        "update staygone_source set purged_at = ?, gap_from = ?, gap_to = ? where id = ?",
+        seen.last(), seen.gapFrom(), seen.gapTo(), tx.source.id());
+    return Timer.hasPassed(seen.gapTo(), gap, now) ? now : seen.gapFrom();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+
+import dev.staygone.spi.Problem;
+
+import java.util.stream.Stream;
+
+import dev.staygone.spi.Source;
+
+import java.util.Collection;
+
+import dev.staygone.spi.Hash;
+
+import java.util.Optional;
+
+import java.util.List;
+
+import java.util.Map;
+
+/**
+ * Knows a pulled source by what it points at, so that its witnesses and erasures follow it to
+ * another name. Where they could not follow, the config is refused.
+ */
+public final class Renames {
+  private final Ledger ledger;
+  private final Collection<String> configured;
+  private final Map<String, Source.Identity> pulled;
+  private final List<SourceLedger> known;
+
+  private Renames(Ledger ledger, Collection<String> configured, Map<String, Source.Identity> pulled) {
+    this.ledger = ledger;
+    this.configured = configured;
+    this.pulled = pulled;
+    this.known = ledger.sources();
+  }
+
+  /**
+   * Gives each source the name that the config has for it. A refusal changes nothing.
+   *
+   * @param pulled what the pulled ones among the configured sources point at
+   */
+  public static void follow(Ledger ledger, Collection<String> configured, Map<String, Source.Identity> pulled) {
+    Renames renames = new Renames(ledger, configured, pulled);
+    Map<SourceLedger, String> names = new LinkedHashMap<>();
+    pulled.keySet().forEach(name -> renames.sourceFor(name).ifPresent(source -> names.put(source, name)));
+    names.forEach(
+        (source, name) -> {
+          if (!source.name().equals(name)) {
+            source.update(tx -> rename(tx, name));
+          }
+        });
+  }
+
+  private static void rename(Transaction tx, String name) {
+    tx.catalog().rename(tx.source.id(), name);
+    tx.alerts().rename(tx.source.name(), name);
+    // The stores have the old name beside each record.
+    tx.catalog().sinks().stream().filter(sink -> !sink.retired()).forEach(sink -> tx.outbox().backfill(tx, sink.id()));
+  }
+
+  private Optional<SourceLedger> sourceFor(String name) {
+    Optional<SourceLedger> named = known.stream().filter(source -> source.names().contains(name)).findFirst();
+    named.ifPresent(this::requireOneName);
+    Hash location = locationOf(name);
+    List<Integer> there = ledger.read(shared -> shared.catalog().sourcesAt(location));
+    if (named.filter(source -> there.contains(source.id())).isPresent()) {
+      return named;
+    }
+    List<SourceLedger> earlier =
+        known.stream()
+            .filter(source -> there.contains(source.id()))
+            .filter(source -> namesOf(source).noneMatch(its -> pointsAt(its, location)))
+            .toList();
+    boolean alone = pulled.keySet().stream().filter(other -> isNew(other) && pointsAt(other, location)).count() == 1;
+    if (named.isEmpty() && alone && earlier.size() == 1 && namesOf(earlier.get(0)).findAny().isEmpty()) {
+      return Optional.of(earlier.get(0));
+    }
+    earlier.forEach(source -> refuseIfBarred(source, "Source '%s' points at what '%s' did, and cannot take its place".formatted(name, source.name())));
+    if (named.isEmpty()) {
+      known.stream()
+          .filter(source -> source.isPulled() && namesOf(source).findAny().isEmpty())
+          .filter(source -> source.read(tables -> tables.state().settings == null && tables.state().live() > 0))
+          .forEach(source -> refuseIfBarred(source, "Source '%s' may be '%s' renamed, whose location the ledger has not seen".formatted(name, source.name())));
+    }
+    return named;
+  }
+
+  private void requireOneName(SourceLedger source) {
+    List<String> names = namesOf(source).toList();
+    if (names.size() > 1) {
+      throw Problem.badInput(
+          "The names '%s' belong to one source, which was renamed.".formatted(String.join("' and '", names)),
+          "Give the new source a name that has not been used.");
+    }
+  }
+
+  private static void refuseIfBarred(SourceLedger source, String cause) {
+    if (source.read(tables -> tables.records().anyBarred())) {
+      throw Problem.badInput(
+          cause + ". Records that were erased or deleted from '" + source.name() + "' would come back.",
+          "Point '%s' where it pointed before, and run 'staygone sync'. Then rename or add one source at a time.".formatted(source.name()));
+    }
+  }
+
+  private Stream<String> namesOf(SourceLedger source) {
+    return source.names().stream().filter(configured::contains);
+  }
+
+  private boolean isNew(String name) {
+    return known.stream().noneMatch(source -> source.names().contains(name));
+  }
+
+  private boolean pointsAt(String name, Hash location) {
+    return pulled.containsKey(name) && locationOf(name).equals(location);
+  }
+
+  private Hash locationOf(String name) {
+    return ledger.locationKey(requireNonNull(pulled.get(name)));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.staygone.ledger;
+
+import dev.staygone.gate.State;
+
+import dev.staygone.spi.Hash;
+
+import dev.staygone.spi.Problem;
+
+import java.util.List;
+
+/**
+ * Takes a pulled source over to other settings: another location, or another mapping. Each record
+ * is then out of date, so no one may read it until it has been fetched again.
+ */
+public final class SettingsChange {
+  private static final String ACTOR = "changed settings";
+
+  private SettingsChange() {}
+
+  public static Problem mismatch(String source) {
+    return Problem.failed(
+        "The records of source '%s' were fetched from another location, or with another mapping, than this config has. Search hides them.".formatted(source),
+        "If this config is the newest, run 'staygone sync %s'. Restart any service that runs with an older one.".formatted(source));
+  }
+
+  /** Does nothing where the settings are the same. It is safe to repeat after a crash. */
+  public static void follow(SourceLedger source) {
+    if (source.read(Tables::hasCurrentSettings)) {
+      return;
+    }
+    try (Locks.Held unused = source.ledger().locks().acquire("settings-" + source.id())) {
+      if (source.read(Tables::hasCurrentSettings)) {
+        return;
+      }
+      // These match no one's, so every process hides the records and refuses answers meanwhile.
+      source.update(tx -> tx.state().settings = Hash.ZERO);
+      Paged.<LedgerRecord, Hash>pages(Hash.ZERO, after -> source.write(tx -> outdate(tx, after)), LedgerRecord::key)
+          .forEach(page -> {});
+      source.update(SettingsChange::finish);
+    }
+  }
+
+  private static List<LedgerRecord> outdate(Transaction tx, Hash after) {
+    List<LedgerRecord> page = tx.records().inState(State.LIVE, after, Paged.SIZE);
+    page.forEach(row -> tx.transitions.outdate(row, ACTOR));
+    return page;
+  }
+
+  private static void finish(Transaction tx) {
+    tx.state().settings = tx.source.settings();
+    tx.beginPass();
+    tx.buckets().demandPass(tx);
+    tx.buckets().forgetCheckpoints();
+    // Positions mean nothing at another location, and the pass finds all that they would have.
+    tx.state().cursor = null;
+    tx.feed().forget(tx);
+    tx.exports().forget(tx);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.staygone.ledger;
+
+import java.time.Duration;
+
+import java.util.Objects;
+
+import java.util.Optional;
+
+import java.time.Instant;
+
+import java.util.List;
+
+import java.util.Collections;
+
+import org.jspecify.annotations.Nullable;
+
+/** The window that a source had at each time, so that a later config cannot rewrite a report. */
+public final class WindowLog {
+  private static final Duration LEAST_TOLERANCE = Duration.ofSeconds(2);
+
+  private final Sql sql;
+  private final SourceLedger source;
+
+  WindowLog(Sql sql, SourceLedger source) {
+    this.sql = sql;
+    this.source = source;
+  }
+
+  /**
+   * What was promised from one time on.
+   *
+   * @param window null where nothing is, because the source was retired
+   * @param rotates whether the proof needed probing in rotation
+   */
+  public record Entry(Instant since, @Nullable Duration window, boolean rotates) {}
+
+  /** Oldest first. */
+  public List<Entry> all() {
+    return sql.list(
+        "select since, millis, rotates from staygone_window where slot between ? and ? order by slot",
+        row -> {
+          Instant since = row.time();
+          Long millis = row.numberOrNull();
+          return new Entry(since, millis == null ? null : Duration.ofMillis(millis), row.flag());
+        },
+        source.slot(0), source.lastSlot());
+  }
+
+  public Optional<Entry> latest() {
+    return all().stream().reduce((earlier, later) -> later);
+  }
+
+  public boolean has(@Nullable Duration window, boolean rotates) {
+    return latest().filter(last -> Objects.equals(last.window(), window) && last.rotates() == rotates).isPresent();
+  }
+
+  /** Since when the proof has needed probing in rotation without a break. */
+  public Optional<Instant> rotatingSince() {
+    Instant since = null;
+    for (Entry entry : all()) {
+      since = !entry.rotates() ? null : since != null ? since : entry.since();
+    }
+    return Optional.ofNullable(since);
+  }
+
+  public void add(Transaction tx, @Nullable Duration window, boolean rotates) {
+    sql.update(
+        "insert into staygone_window (slot, since, millis, rotates) values (?, ?, ?, ?)",
+        source.slot(tx.draw()), tx.now(), window == null ? null : window.toMillis(), rotates);
+    if (window != null) {
+      tx.state().clockTolerance = Collections.max(List.of(LEAST_TOLERANCE, window.dividedBy(100)));
+    }
+  }
+
+  /** When the source was first seen to have left the config, if it is not in it now. */
+  public Optional<Instant> leftAt() {
+    return sql.first("select left_at from staygone_source where id = ? and left_at is not null", Row::time, source.id());
+  }
+
+  public void setLeftAt(@Nullable Instant time) {
+    sql.update("update staygone_source set left_at = ? where id = ?", time, source.id());
+  }
+}
