@@ -2,10 +2,10 @@ package dev.staygone.app;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.LedgerPlace;
-import dev.staygone.mirror.SourceConfig;
 import dev.staygone.doctor.Checkup;
 import dev.staygone.doctor.Doctor;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.mirror.SourceConfig;
 import dev.staygone.spi.Problem;
 import java.nio.file.Files;
 import java.time.Clock;

@@ -2,7 +2,6 @@ package dev.staygone.app;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.Fleet;
-import dev.staygone.mirror.SourceConfig;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SigningKey;
 import dev.staygone.audit.Audits;
@@ -16,6 +15,7 @@ import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
+import dev.staygone.mirror.SourceConfig;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
@@ -134,8 +134,8 @@ public final class Installation implements AutoCloseable {
 
   /** A pulled source's load as its passes measured it. */
   public Load measuredLoad(String source) {
-    if (engine.mirrors().named(source) instanceof Mirror.Pulled pulled
-        ) { return Load.measured(pulled);
+    if (engine.mirrors().named(source) instanceof Mirror.Pulled pulled) {
+      return Load.measured(pulled);
     }
     throw Problem.badInput(
         "Source '" + source + "' is pushed, so it has no passes to price.",

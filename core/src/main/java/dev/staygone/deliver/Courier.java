@@ -1,7 +1,6 @@
 package dev.staygone.deliver;
 
 import dev.staygone.ledger.BreachCause;
-
 import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LedgerRecord;
@@ -166,7 +165,10 @@ final class Courier {
         .filter(parcel -> !parcel.live())
         .map(parcel -> parcel.item().queuedAt())
         .min(Comparator.naturalOrder())
-        .ifPresent(since -> tx.waits().add(tx.draw(), new Waits.Wait(since, tx.now(), BreachCause.UNDELIVERED)));
+        .ifPresent(
+            since ->
+                tx.waits()
+                    .add(tx.draw(), new Waits.Wait(since, tx.now(), BreachCause.UNDELIVERED)));
   }
 
   void checkStore() {

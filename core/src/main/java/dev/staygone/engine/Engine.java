@@ -1,7 +1,5 @@
 package dev.staygone.engine;
 
-import dev.staygone.mirror.Retirement;
-
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Search;
 import dev.staygone.deliver.Viewer;
@@ -11,6 +9,7 @@ import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.WitnessRemoval;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
+import dev.staygone.mirror.Retirement;
 import dev.staygone.push.Batch;
 import dev.staygone.push.BatchReport;
 import dev.staygone.push.Batches;
@@ -97,17 +96,17 @@ public final class Engine {
   public RunReport sync(@Nullable String source) {
     delivery.checkVectorSizes();
     if (source == null) {
-  purgeDeparted();
-}
-return run(source, SourceRun::beginSync, SourceRun::conclude, followUp::afterChanges);
+      purgeDeparted();
+    }
+    return run(source, SourceRun::beginSync, SourceRun::conclude, followUp::afterChanges);
   }
 
   /** The deleted records of a source that has left the config are purged like any others. */
-void purgeDeparted() {
-  mirrors.departed().forEach(mirror -> new SourceRun(mirror, workspace, () -> {}).finish());
-}
+  void purgeDeparted() {
+    mirrors.departed().forEach(mirror -> new SourceRun(mirror, workspace, () -> {}).finish());
+  }
 
-/** Only reads changes, as a pipeline without reconciliation would. */
+  /** Only reads changes, as a pipeline without reconciliation would. */
   public RunReport poll(String source) {
     return run(source, SourceRun::readChanges, SourceRun::finish, followUp::afterChanges);
   }
@@ -119,13 +118,17 @@ void purgeDeparted() {
   }
 
   private RunReport run(
-      @Nullable String source, UnaryOperator<SourceRun> first, UnaryOperator<SourceRun> last, Supplier<Delivery.Report> deliver) {
+      @Nullable String source,
+      UnaryOperator<SourceRun> first,
+      UnaryOperator<SourceRun> last,
+      Supplier<Delivery.Report> deliver) {
     Map<String, SourceRun> runs = new LinkedHashMap<>();
     Queue<Delivery.Report> early = new ConcurrentLinkedQueue<>();
     Runnable afterDeletions = () -> early.add(followUp.afterDeletions());
     for (Mirror mirror : mirrors.oneOrAll(source)) {
-      runs.put(mirror.name(), first.apply(new SourceRun(mirror, workspace, afterDeletions))); }
-runs.values().forEach(last::apply);
+      runs.put(mirror.name(), first.apply(new SourceRun(mirror, workspace, afterDeletions)));
+    }
+    runs.replaceAll((name, run) -> last.apply(run));
     Delivery.Report delivered = early.stream().reduce(deliver.get(), Delivery.Report::counting);
     Map<String, RunReport.Source> sources = new LinkedHashMap<>();
     runs.forEach((name, run) -> sources.put(name, run.report(delivery, delivered)));
@@ -227,11 +230,12 @@ runs.values().forEach(last::apply);
   }
 
   /** Deletes every record of a source that has left the config, and takes it out of the window. */
-public Retirement retireSource(String source, Operator operator) {
-  return Retirement.of(mirrors.departed(source), operator).with(followUp.afterChanges().problems());
-}
+  public Retirement retireSource(String source, Operator operator) {
+    return Retirement.of(mirrors.departed(source), operator)
+        .with(followUp.afterChanges().problems());
+  }
 
-public FeedDrop dropFeed(String source, Operator operator) {
+  public FeedDrop dropFeed(String source, Operator operator) {
     return FeedDrop.of(mirrors.named(source), operator);
   }
 
@@ -257,7 +261,12 @@ public FeedDrop dropFeed(String source, Operator operator) {
   }
 
   public WindowReport report(@Nullable String source, Instant from, Instant to) {
-    return WindowReport.read(ledger, source == null ? mirrors.withDeparted() : List.of(mirrors.watched(source)), delivery, from, to);
+    return WindowReport.read(
+        ledger,
+        source == null ? mirrors.withDeparted() : List.of(mirrors.watched(source)),
+        delivery,
+        from,
+        to);
   }
 
   /** Pages for whatever the window clock shows now. */

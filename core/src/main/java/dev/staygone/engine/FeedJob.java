@@ -1,13 +1,12 @@
 package dev.staygone.engine;
 
-import dev.staygone.spi.Timer;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.feed.FeedRead;
 import dev.staygone.ledger.Tally;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Cycle;
+import dev.staygone.spi.Timer;
 import dev.staygone.sync.Counts;
 import dev.staygone.sync.Pull;
 import dev.staygone.sync.Run;
@@ -32,9 +31,9 @@ final class FeedJob {
   private final Runnable deliver;
   private final Service.Log log;
   private final Timer reads = new Timer();
-private final Timer lines = new Timer();
-private final Timer hurries = new Timer();
-private Tally untold = new Tally();
+  private final Timer lines = new Timer();
+  private final Timer hurries = new Timer();
+  private Tally untold = new Tally();
   private FeedRead.@Nullable End last;
   private volatile boolean hasRead;
   private volatile @Nullable Instant readingSince;
@@ -62,10 +61,11 @@ private Tally untold = new Tally();
               .read(Collections.min(List.of(NOTE_EVERY, Cycle.pause(mirror.pull().cadence()))));
       // One that expires at once, again and again, must not keep the source listing without rest.
       boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
-      reads.start(began,
-              useless
-                  ? Collections.max(List.of(feeding.every(), Cycle.pause(mirror.pull().cadence())))
-                  : feeding.every());
+      reads.start(
+          began,
+          useless
+              ? Collections.max(List.of(feeding.every(), Cycle.pause(mirror.pull().cadence())))
+              : feeding.every());
       tell(end);
     } finally {
       hasRead = true;
@@ -79,7 +79,8 @@ private Tally untold = new Tally();
 
   /** Delivery polls anyway, and a commit to each sink for every page would slow a busy feed. */
   private void hurry() {
-    if (hurries.isOver(now())) { hurries.start(now(), HURRY_EVERY);
+    if (hurries.isOver(now())) {
+      hurries.start(now(), HURRY_EVERY);
       deliver.run();
     }
   }

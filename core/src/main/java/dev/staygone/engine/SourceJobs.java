@@ -1,14 +1,12 @@
 package dev.staygone.engine;
 
-import dev.staygone.ledger.SettingsChange;
-
-import dev.staygone.spi.Timer;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.ledger.SettingsChange;
 import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Cycle;
+import dev.staygone.spi.Timer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -31,11 +29,11 @@ final class SourceJobs {
   private final Runnable deliver;
   private final RunLog log;
   private final Timer changes = new Timer();
-private final Timer passes = new Timer();
-private final Timer rotation = new Timer();
-private final Timer trash = new Timer();
-private volatile boolean followsSettings;
-private Duration lastPassTook = Duration.ZERO;
+  private final Timer passes = new Timer();
+  private final Timer rotation = new Timer();
+  private final Timer trash = new Timer();
+  private volatile boolean followsSettings;
+  private Duration lastPassTook = Duration.ZERO;
   private Cycle.Retry retry = Cycle.Retry.AT_ONCE;
   private volatile boolean hasReadChanges;
 
@@ -48,14 +46,16 @@ private Duration lastPassTook = Duration.ZERO;
 
   void readChanges() {
     if (!followsSettings) {
-  // Only at its start, so that a service with an older config does not undo a newer one.
-  SettingsChange.follow(mirror.ledger());
-  followsSettings = true;
-}
-if (changes.isOver(now())) { changes.start(now(),
-                  mirror instanceof Mirror.Pulled pulled
-                      ? pulled.syncEvery()
-                      : Collections.min(List.of(PURGE_EVERY, mirror.window().responseTime())));
+      // Only at its start, so that a service with an older config does not undo a newer one.
+      SettingsChange.follow(mirror.ledger());
+      followsSettings = true;
+    }
+    if (changes.isOver(now())) {
+      changes.start(
+          now(),
+          mirror instanceof Mirror.Pulled pulled
+              ? pulled.syncEvery()
+              : Collections.min(List.of(PURGE_EVERY, mirror.window().responseTime())));
       try {
         tell("sync", begin().readChanges().finish());
       } finally {
@@ -68,20 +68,22 @@ if (changes.isOver(now())) { changes.start(now(),
     Mirror.Pulled pulled = (Mirror.Pulled) mirror;
     Instant began = now();
     // The first read of changes fetches everything, which a pass beside it would fetch again.
-    if (!followsSettings || !passes.isOver(began) || (!hasReadChanges && mirror.ledger().read(Tables::state).cursor() == null)) {
+    if (!followsSettings
+        || !passes.isOver(began)
+        || (!hasReadChanges && mirror.ledger().read(Tables::state).cursor() == null)) {
       return;
     }
     Duration cadence = pulled.pull().cadence();
     SourceRun run = begin();
-if (pulled.pull().everySync()) {
+    if (pulled.pull().everySync()) {
       cadence =
           Collections.min(
               List.of(
                   cadence,
                   Collections.max(List.of(pulled.syncEvery(), lastPassTook.multipliedBy(DUTY)))));
-run.hurried(cadence);
-}
-run.reconcileWhatIsDue(retry);
+      run.hurried(cadence);
+    }
+    run.reconcileWhatIsDue(retry);
     retry = Cycle.Retry.AFTER_A_WHILE;
     if (run.didPass()) {
       lastPassTook = Duration.between(began, now());
@@ -96,23 +98,27 @@ run.reconcileWhatIsDue(retry);
 
   void readTrash() {
     Instant began = now();
-    if (trash.isOver(began)) { SourceRun run = begin().readTrash();
+    if (trash.isOver(began)) {
+      SourceRun run = begin().readTrash();
       Duration rest = Duration.between(began, now()).multipliedBy(DUTY);
-      trash.start(began,Collections.max(List.of(((Mirror.Pulled) mirror).syncEvery(), rest)));
+      trash.start(began, Collections.max(List.of(((Mirror.Pulled) mirror).syncEvery(), rest)));
       tell("trash", run);
     }
   }
 
   void rotate() {
-    if (hasReadChanges && rotation.isOver(now())) { SourceRun run = begin().rotate();
+    if (hasReadChanges && rotation.isOver(now())) {
+      SourceRun run = begin().rotate();
       if (!run.succeeded()) {
-        rotation.start(now(),Cycle.pause(requireNonNull(((Mirror.Pulled) mirror).pull().probeEvery())));
+        rotation.start(
+            now(), Cycle.pause(requireNonNull(((Mirror.Pulled) mirror).pull().probeEvery())));
       }
       tell("rotation", run);
     }
   }
 
-  private SourceRun begin() { return new SourceRun(mirror, engine.workspace(), deliver);
+  private SourceRun begin() {
+    return new SourceRun(mirror, engine.workspace(), deliver);
   }
 
   private void tell(String job, SourceRun run) {

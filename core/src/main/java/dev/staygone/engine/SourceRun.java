@@ -1,7 +1,5 @@
 package dev.staygone.engine;
 
-import dev.staygone.ledger.SettingsChange;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.deliver.Delivery;
@@ -10,8 +8,8 @@ import dev.staygone.feed.TrashRead;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Pause;
 import dev.staygone.ledger.Questions;
+import dev.staygone.ledger.SettingsChange;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Tally;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Cycle;
@@ -61,48 +59,48 @@ public final class SourceRun {
   }
 
   /** Reads the feed, the changes and the trash, and reconciles and probes what is due. */
-public SourceRun sync() {
-  return beginSync().conclude();
-}
+  public SourceRun sync() {
+    return beginSync().conclude();
+  }
 
-public SourceRun reconcile() {
-  return beginReconciliation().conclude();
-}
+  public SourceRun reconcile() {
+    return beginReconciliation().conclude();
+  }
 
-/** All of a sync but its {@link #conclude}. */
-SourceRun beginSync() {
-  prepare().readFeed().readChanges().readTrash();
-  return run != null && run.pull().everySync() ? reconcileEverything() : reconcileWhatIsDue(Cycle.Retry.AT_ONCE);
-}
+  /** All of a sync but its {@link #conclude}. */
+  SourceRun beginSync() {
+    prepare().readFeed().readChanges().readTrash();
+    return run != null && run.pull().everySync()
+        ? reconcileEverything()
+        : reconcileWhatIsDue(Cycle.Retry.AT_ONCE);
+  }
 
-SourceRun beginReconciliation() {
-  return prepare().readFeed().reconcileEverything();
-}
+  SourceRun beginReconciliation() {
+    return prepare().readFeed().reconcileEverything();
+  }
 
-/** A rotation can take hours, so it comes after the passes of all sources. */
-SourceRun conclude() {
-  return rotate().hearFeedOut().finish();
-}
+  /** A rotation can take hours, so it comes after the passes of all sources. */
+  SourceRun conclude() {
+    return rotate().hearFeedOut().finish();
+  }
 
-private SourceRun prepare() {
-  attempt(run -> SettingsChange.follow(ledger));
-attempt(run -> new Rotation(run).prepare());
-  return this;
-}
+  private SourceRun prepare() {
+    attempt(run -> SettingsChange.follow(ledger));
+    attempt(run -> new Rotation(run).prepare());
+    return this;
+  }
 
+  /** Reconciles at this cadence instead of the configured one. */
+  SourceRun hurried(Duration cadence) {
+    requireNonNull(run).hurry(cadence);
+    return this;
+  }
 
+  private SourceRun reconcileEverything() {
+    return pass(run -> new Reconciler(run, afterDeletions).everything());
+  }
 
-/** Reconciles at this cadence instead of the configured one. */
-SourceRun hurried(Duration cadence) {
-  requireNonNull(run).hurry(cadence);
-  return this;
-}
-
-private SourceRun reconcileEverything() {
-  return pass(run -> new Reconciler(run, afterDeletions).everything());
-}
-
-private SourceRun readFeed() {
+  private SourceRun readFeed() {
     Pull.Feeding feeding = run == null ? null : run.pull().feeding();
     if (feeding != null) {
       failed |= !attempt(run -> new FeedRead(run, feeding, afterDeletions).read(Duration.ZERO));
@@ -210,7 +208,7 @@ private SourceRun readFeed() {
           pause.ifPresent(it -> problems.add(new Advice(it.summary(name), it.nextStep(name))));
           if (run != null) {
             run.problems().stream().map(Advice::of).forEach(problems::add);
-problems.addAll(run.warnings());
+            problems.addAll(run.warnings());
           }
           long unknown = tables.questions().count(Questions.Why.UNKNOWN);
           tables

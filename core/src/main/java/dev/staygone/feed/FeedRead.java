@@ -1,7 +1,5 @@
 package dev.staygone.feed;
 
-import dev.staygone.spi.Timer;
-
 import dev.staygone.ledger.FeedLog;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.Question;
@@ -12,6 +10,7 @@ import dev.staygone.spi.Feed;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
+import dev.staygone.spi.Timer;
 import dev.staygone.sync.Asker;
 import dev.staygone.sync.Changes;
 import dev.staygone.sync.FeedTrust;
@@ -109,9 +108,9 @@ public final class FeedRead {
 
   private void noteDrained(Transaction tx, Instant began, long counter) {
     if (tx.state().steppedSince(counter + 1)) {
-  return;
-}
-tx.unreported().settle(counter).ifPresent(missed -> tx.feed().miss(tx, missed));
+      return;
+    }
+    tx.unreported().settle(counter).ifPresent(missed -> tx.feed().miss(tx, missed));
     boolean trusted = FeedTrust.isEarned(run.pull(), tx, tx.now());
     tx.feed().drained(began, trusted);
     if (trusted && tx.questions().bucketsInDoubt().isEmpty()) {

@@ -2,9 +2,12 @@ package dev.staygone.gate;
 
 /** Why a record was deleted, from the weakest cause to the strongest. */
 public enum Cause {
-  /** No deletion: the source said "gone" about a record that never was live, which orders later answers. */
-NEVER_LIVE,
-ACCESS_LOST,
+  /**
+   * No deletion: the source said "gone" about a record that never was live, which orders later
+   * answers.
+   */
+  NEVER_LIVE,
+  ACCESS_LOST,
   PARENT,
   SOURCE,
   WRITER,

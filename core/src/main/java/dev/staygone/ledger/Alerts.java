@@ -23,8 +23,8 @@ public final class Alerts {
     AT_RISK,
     BREACH,
     OVERRUN,
-/** A pulled source has records again that it had removed, and they are held. */
-RETURNED,
+    /** A pulled source has records again that it had removed, and they are held. */
+    RETURNED,
     ERASURE_AT_RISK,
     ERASURE_BREACH
   }
@@ -86,10 +86,10 @@ RETURNED,
   }
 
   void rename(String subject, String newSubject) {
-  sql.update("update staygone_alert set subject = ? where subject = ?", newSubject, subject);
-}
+    sql.update("update staygone_alert set subject = ? where subject = ?", newSubject, subject);
+  }
 
-/** Alerts about one subject that were open at or after this time, oldest first. */
+  /** Alerts about one subject that were open at or after this time, oldest first. */
   public List<Alert> about(String subject, Instant since) {
     return select("subject = ? and (resolved_at is null or resolved_at >= ?)", subject, since);
   }

@@ -8,7 +8,7 @@ public enum BreachCause {
   HELD_DELETION("a held deletion waited for a person"),
   OLD_EXPORT("the export was older than the window"),
   LEFT_CONFIG("the source had left the config, and its records were still in the sinks"),
-LATE_ROTATION("probing in rotation fell behind"),
+  LATE_ROTATION("probing in rotation fell behind"),
   MISSED_BY_FEED("the trusted feed missed a deletion"),
   SLOW_PASS("a pass began in time and ended too late"),
   NO_PASS("no pass ran in time");

@@ -1,14 +1,12 @@
 package dev.staygone.ledger;
 
-import java.util.stream.Stream;
-
-import java.util.Map;
-
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger's identity, and the sources and sinks that it has known. None is ever forgotten. */
@@ -36,11 +34,17 @@ public final class Catalog {
   }
 
   /** A source, with its present name and all that it has had, the first one first. */
-record Entry(int id, String name, List<String> names, boolean pulled, Instant addedAt, @Nullable String gateRules) {
-  String keyName() {
-    return names.get(0);
+  record Entry(
+      int id,
+      String name,
+      List<String> names,
+      boolean pulled,
+      Instant addedAt,
+      @Nullable String gateRules) {
+    String keyName() {
+      return names.get(0);
+    }
   }
-}
 
   /**
    * A sink that the gate queues changes for.
@@ -75,37 +79,47 @@ record Entry(int id, String name, List<String> names, boolean pulled, Instant ad
   }
 
   List<Entry> sources() {
-  List<Map.Entry<Integer, String>> later =
-      sql.list("select source, name from staygone_source_name order by name", row -> Map.entry(row.integer(), row.text()));
-  return sql.list(
-      "select id, coalesce(current_name, name), name, pulled, added_at, policy from staygone_source order by id",
-      row -> {
-        int id = row.integer();
-        String name = row.text();
-        Stream<String> others = later.stream().filter(one -> one.getKey() == id).map(Map.Entry::getValue);
-        List<String> names = Stream.concat(Stream.of(row.text()), others).distinct().toList();
-        return new Entry(id, name, names, row.flag(), row.time(), row.textOrNull());
-      });
-}
+    List<Map.Entry<Integer, String>> later =
+        sql.list(
+            "select source, name from staygone_source_name order by name",
+            row -> Map.entry(row.integer(), row.text()));
+    return sql.list(
+        "select id, coalesce(current_name, name), name, pulled, added_at, policy from staygone_source order by id",
+        row -> {
+          int id = row.integer();
+          String name = row.text();
+          Stream<String> others =
+              later.stream().filter(one -> one.getKey() == id).map(Map.Entry::getValue);
+          List<String> names = Stream.concat(Stream.of(row.text()), others).distinct().toList();
+          return new Entry(id, name, names, row.flag(), row.time(), row.textOrNull());
+        });
+  }
 
-/** A name belongs for good to the source that had it first. */
-Optional<Entry> source(String name) {
-  return sources().stream().filter(source -> source.names().contains(name)).findFirst();
-}
+  /** A name belongs for good to the source that had it first. */
+  Optional<Entry> source(String name) {
+    return sources().stream().filter(source -> source.names().contains(name)).findFirst();
+  }
 
-void rename(int source, String name) {
-  sql.update("insert into staygone_source_name (name, source) values (?, ?) on conflict do nothing", name, source);
-  sql.update("update staygone_source set current_name = ? where id = ?", name, source);
-}
+  void rename(int source, String name) {
+    sql.update(
+        "insert into staygone_source_name (name, source) values (?, ?) on conflict do nothing",
+        name,
+        source);
+    sql.update("update staygone_source set current_name = ? where id = ?", name, source);
+  }
 
-/** The sources that have ever pointed there. */
-List<Integer> sourcesAt(Hash location) {
-  return sql.list("select source from staygone_source_location where location = ?", Row::integer, location);
-}
+  /** The sources that have ever pointed there. */
+  List<Integer> sourcesAt(Hash location) {
+    return sql.list(
+        "select source from staygone_source_location where location = ?", Row::integer, location);
+  }
 
-void addLocation(Entry source, Hash location) {
-  sql.update("insert into staygone_source_location (location, source) values (?, ?) on conflict do nothing", location, source.id());
-}
+  void addLocation(Entry source, Hash location) {
+    sql.update(
+        "insert into staygone_source_location (location, source) values (?, ?) on conflict do nothing",
+        location,
+        source.id());
+  }
 
   Entry addSource(String name, boolean pulled, Instant now) {
     draw();

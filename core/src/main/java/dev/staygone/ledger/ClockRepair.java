@@ -46,7 +46,10 @@ final class ClockRepair {
     clamp("staygone_question", BY_SOURCE, "since");
     clamp("staygone_request", BY_SOURCE, "at");
     clamp("staygone_outbox", BY_SOURCE, "queued_at");
-    clamp("staygone_outbox", BY_SOURCE + " and due_at < " + Outbox.DISCARDED.toEpochMilli(), "due_at");
+    clamp(
+        "staygone_outbox",
+        BY_SOURCE + " and due_at < " + Outbox.DISCARDED.toEpochMilli(),
+        "due_at");
     clamp("staygone_record", BY_SOURCE + " and state = 'deleted'", "witness_at");
     clamp(
         "staygone_erasure",
@@ -58,12 +61,22 @@ final class ClockRepair {
     int source = tx.source.id();
     tx.sql.update(
         "delete from staygone_pass where " + BY_SLOT + " and ended > ? and ending in (?, ?)",
-        source, before, PassLog.Ending.FEED, PassLog.Ending.ROTATION);
-    tx.sql.update("update staygone_pass set proves = null, delivered = null where " + BY_SLOT + " and ended > ?", source, before);
+        source,
+        before,
+        PassLog.Ending.FEED,
+        PassLog.Ending.ROTATION);
+    tx.sql.update(
+        "update staygone_pass set proves = null, delivered = null where "
+            + BY_SLOT
+            + " and ended > ?",
+        source,
+        before);
     tx.sql.update("update staygone_bucket set pass_number = null where " + BY_SOURCE, source);
     tx.sql.update(
         "update staygone_source set export_time = null where id = ? and export_time > ? and export_seen > ?",
-        source, before, before);
+        source,
+        before,
+        before);
     tx.slices().forget();
     if (tx.isPulled()) {
       tx.feed().endTrust(tx);
@@ -74,7 +87,11 @@ final class ClockRepair {
 
   private void clamp(String table, String mine, String... columns) {
     for (String column : columns) {
-      tx.sql.update("update %s set %s = ? where %2$s > ? and %s".formatted(table, column, mine), before, before, tx.source.id());
+      tx.sql.update(
+          "update %s set %s = ? where %2$s > ? and %s".formatted(table, column, mine),
+          before,
+          before,
+          tx.source.id());
     }
   }
 }

@@ -36,8 +36,8 @@ public enum Dialect {
 
   Map<String, String> placeholders() {
     // Only on SQLite does a migration commit together with the record that it ran.
-String addColumn = this == SQLITE ? "add column" : "add column if not exists";
-return Map.of("bytes", bytes, "slot", slot, "clustered", clustered, "add_column", addColumn);
+    String addColumn = this == SQLITE ? "add column" : "add column if not exists";
+    return Map.of("bytes", bytes, "slot", slot, "clustered", clustered, "add_column", addColumn);
   }
 
   /** With no statistics, SQLite would scan the primary key rather than use a partial index. */

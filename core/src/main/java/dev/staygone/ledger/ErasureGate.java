@@ -27,7 +27,7 @@ public final class ErasureGate {
     List<Target> ordered =
         targets.stream().sorted(Comparator.comparingInt(target -> target.source().id())).toList();
     ordered.forEach(target -> target.source().noteTime());
-ErasureLog.Request request =
+    ErasureLog.Request request =
         ledger.write(
             shared -> {
               ordered.forEach(target -> SourceState.lock(shared.sql, target.source()));

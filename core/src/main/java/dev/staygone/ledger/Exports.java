@@ -1,11 +1,8 @@
 package dev.staygone.ledger;
 
 import java.time.Instant;
-
-import java.util.List;
-
 import java.util.Collections;
-
+import java.util.List;
 import java.util.Optional;
 
 /** The time of the last export that a source's listing showed. */
@@ -36,11 +33,8 @@ public final class Exports {
   }
 
   public Optional<Older> findOlder(Instant time) {
-    
-    return last()
-        .map(Read::asOf)
-        .filter(time::isBefore)
-        .map(lastRead -> new Older(time, lastRead));
+
+    return last().map(Read::asOf).filter(time::isBefore).map(lastRead -> new Older(time, lastRead));
   }
 
   /** Keeps every answer of the source out, until an export is accepted. */
@@ -51,7 +45,11 @@ public final class Exports {
   /** Makes this the last export read, and returns the time as of which it shows the source. */
   public Instant accept(Transaction tx, Instant time, Instant seen) {
     Read read = last().filter(known -> known.time().equals(time)).orElse(new Read(time, seen));
-    sql.update("update staygone_source set export_time = ?, export_seen = ? where id = ?", read.time(), read.firstSeen(), source.id());
+    sql.update(
+        "update staygone_source set export_time = ?, export_seen = ? where id = ?",
+        read.time(),
+        read.firstSeen(),
+        source.id());
     tx.state().olderExport = null;
     return read.asOf();
   }

@@ -1,8 +1,7 @@
 package dev.staygone.ledger;
 
-import java.util.Optional;
-
 import java.time.Instant;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +63,7 @@ public final class FeedLog {
    * A first position says nothing of what came before it, so it commits with the need for a pass.
    */
   public void start(Transaction tx, String position) {
-tx.requireCurrentSettings();
+    tx.requireCurrentSettings();
     set("feed_position = ?, refused = 0", position);
     leaveToPass(tx);
   }
@@ -79,8 +78,8 @@ tx.requireCurrentSettings();
 
   public void expire(Transaction tx, boolean rolledBack) {
     // It can no longer report what was found without it.
-tx.unreported().settle(Long.MAX_VALUE).ifPresent(missed -> miss(tx, missed));
-set("feed_position = null, expiries = expiries + 1, expired = ?", tx.draw());
+    tx.unreported().settle(Long.MAX_VALUE).ifPresent(missed -> miss(tx, missed));
+    set("feed_position = null, expiries = expiries + 1, expired = ?", tx.draw());
     if (rolledBack) {
       set("rolled_back = ?", tx.draw());
     }
@@ -88,13 +87,14 @@ set("feed_position = null, expiries = expiries + 1, expired = ?", tx.draw());
   }
 
   /** The number at which it lost its position, if some bucket has had no pass since. */
-Optional<Long> openExpiry() {
-  return sql.first(
-      "select expired from staygone_feed f join staygone_bucket b on b.source = f.source where f.source = ? and coalesce(b.pass_number, 0) < f.expired limit 1",
-      Row::number, source.id());
-}
+  Optional<Long> openExpiry() {
+    return sql.first(
+        "select expired from staygone_feed f join staygone_bucket b on b.source = f.source where f.source = ? and coalesce(b.pass_number, 0) < f.expired limit 1",
+        Row::number,
+        source.id());
+  }
 
-/**
+  /**
    * Whether the source said that it may have lost records, and some bucket has had no pass since.
    */
   public boolean holdsDeletions() {

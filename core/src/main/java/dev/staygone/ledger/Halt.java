@@ -30,7 +30,9 @@ public record Halt(
             findings.candidates,
             findings.cap,
             findings.live,
-            findings.sample, true, findings.export);
+            findings.sample,
+            true,
+            findings.export);
     return new Halt(number, raisedAt, fingerprint, waiving, pass, proves, restDone);
   }
 
@@ -40,7 +42,11 @@ public record Halt(
     EMPTY_LISTING,
     OVER_ALLOWANCE,
     CANARIES_GONE,
-    NO_CANARY, ROLLED_BACK, OLDER_EXPORT, NOTHING_FETCHABLE }
+    NO_CANARY,
+    ROLLED_BACK,
+    OLDER_EXPORT,
+    NOTHING_FETCHABLE
+  }
 
   /** What a probe of one candidate said. */
   public enum Probed {
@@ -62,27 +68,39 @@ public record Halt(
       long candidates,
       long cap,
       long live,
-      Sample sample, boolean waivesCanaries, Exports.@Nullable Older export) {
-public Findings(Trigger trigger, long candidates, long cap, long live, Sample sample, boolean waivesCanaries) {
-  this(trigger, candidates, cap, live, sample, waivesCanaries, null);
-}
+      Sample sample,
+      boolean waivesCanaries,
+      Exports.@Nullable Older export) {
+    public Findings(
+        Trigger trigger,
+        long candidates,
+        long cap,
+        long live,
+        Sample sample,
+        boolean waivesCanaries) {
+      this(trigger, candidates, cap, live, sample, waivesCanaries, null);
+    }
 
-public static Findings of(Exports.Older export) {
-  return new Findings(Trigger.OLDER_EXPORT, 0, 0, 0, new Sample(0, 0, 0), false, export);
-}
+    public static Findings of(Exports.Older export) {
+      return new Findings(Trigger.OLDER_EXPORT, 0, 0, 0, new Sample(0, 0, 0), false, export);
+    }
 
-/** Exactly what approval does. */
-public String ifApproved() {
-  return switch (trigger) {
-    case OLDER_EXPORT -> "The older export is read as the source's present state. The cap still holds for what it lacks.";
-    case NOTHING_FETCHABLE -> "The halt is cleared, and nothing is deleted. The next pass fetches the records again.";
-    default -> "Exactly these %d candidates are probed, and those that are gone are deleted.%s"
-        .formatted(candidates, waivesCanaries ? " No canary vouches for the probe." : "");
-  };
-}
+    /** Exactly what approval does. */
+    public String ifApproved() {
+      return switch (trigger) {
+        case OLDER_EXPORT ->
+            "The older export is read as the source's present state. The cap still holds for what it lacks.";
+        case NOTHING_FETCHABLE ->
+            "The halt is cleared, and nothing is deleted. The next pass fetches the records again.";
+        default ->
+            "Exactly these %d candidates are probed, and those that are gone are deleted.%s"
+                .formatted(candidates, waivesCanaries ? " No canary vouches for the probe." : "");
+      };
+    }
 
     public String summary(String source) {
-      return "Source '%s' halted, and %s was deleted: %s".formatted(source, candidates == 0 ? "nothing" : "none of these records", explanation());
+      return "Source '%s' halted, and %s was deleted: %s"
+          .formatted(source, candidates == 0 ? "nothing" : "none of these records", explanation());
     }
 
     public String explanation() {
@@ -99,9 +117,13 @@ public String ifApproved() {
                 .formatted(candidates, live, cap);
         case EMPTY_LISTING -> "its listing is empty, and %d records are live".formatted(live);
         case OVER_ALLOWANCE ->
-            "%d more records seem to be gone, which with the recent deletions would pass the allowance of %d".formatted(candidates, cap);
-case OLDER_EXPORT -> "its export is from %s, and the last one read was from %s".formatted(requireNonNull(export).time(), export.lastRead());
-case NOTHING_FETCHABLE -> "it lists %d records, and gives none of them when asked".formatted(sample.gone());
+            "%d more records seem to be gone, which with the recent deletions would pass the allowance of %d"
+                .formatted(candidates, cap);
+        case OLDER_EXPORT ->
+            "its export is from %s, and the last one read was from %s"
+                .formatted(requireNonNull(export).time(), export.lastRead());
+        case NOTHING_FETCHABLE ->
+            "it lists %d records, and gives none of them when asked".formatted(sample.gone());
         case CANARIES_GONE ->
             "it says that records which should exist are gone, so its word on %d others cannot be believed"
                 .formatted(candidates);
@@ -114,9 +136,9 @@ case NOTHING_FETCHABLE -> "it lists %d records, and gives none of them when aske
 
     public String evidence() {
       if (trigger == Trigger.OLDER_EXPORT) {
-  return "Reading it would undo the changes in between, so it was not read.";
-}
-int size = sample.size();
+        return "Reading it would undo the changes in between, so it was not read.";
+      }
+      int size = sample.size();
       if (sample.unknown() * 2 > size) {
         return "%d of %d probed gave no answer: the source is failing."
             .formatted(sample.unknown(), size);
@@ -129,7 +151,8 @@ int size = sample.size();
           .formatted(
               sample.gone(),
               size,
-              trigger == Trigger.CANARIES_GONE || trigger == Trigger.NOTHING_FETCHABLE ? "check the credentials and the fetch settings"
+              trigger == Trigger.CANARIES_GONE || trigger == Trigger.NOTHING_FETCHABLE
+                  ? "check the credentials and the fetch settings"
                   : "either they were really deleted, or access to them was lost");
     }
   }

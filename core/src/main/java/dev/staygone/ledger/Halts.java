@@ -1,9 +1,8 @@
 package dev.staygone.ledger;
 
-import java.time.Instant;
-
 import dev.staygone.spi.Hash;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,7 @@ public final class Halts {
     deleteRow(halt);
     Halt.Findings findings = halt.findings();
     Pass pass = halt.pass();
-Exports.Older export = findings.export();
+    Exports.Older export = findings.export();
     sql.update(
         "insert into staygone_halt (source, " + COLUMNS + ") values (?" + ", ?".repeat(18) + ")",
         source.id(),
@@ -56,7 +55,9 @@ Exports.Older export = findings.export();
         findings.sample().present(),
         findings.sample().gone(),
         findings.sample().unknown(),
-        findings.waivesCanaries(), export == null ? null : export.time(), export == null ? null : export.lastRead(),
+        findings.waivesCanaries(),
+        export == null ? null : export.time(),
+        export == null ? null : export.lastRead(),
         pass == null ? null : pass.number(),
         pass == null ? null : pass.started(),
         pass == null ? null : pass.asOf(),
@@ -160,11 +161,17 @@ Exports.Older export = findings.export();
             row.number(),
             row.number(),
             row.number(),
-            new Halt.Sample(row.integer(), row.integer(), row.integer()), row.flag(), export(row)), Pass.read(row), row.timeOrNull(), row.flag()); }
+            new Halt.Sample(row.integer(), row.integer(), row.integer()),
+            row.flag(),
+            export(row)),
+        Pass.read(row),
+        row.timeOrNull(),
+        row.flag());
+  }
 
-private static Exports.@Nullable Older export(Row row) throws SQLException {
-  Instant time = row.timeOrNull();
-  Instant lastRead = row.time();
-  return time == null ? null : new Exports.Older(time, lastRead);
-}
+  private static Exports.@Nullable Older export(Row row) throws SQLException {
+    Instant time = row.timeOrNull();
+    Instant lastRead = row.time();
+    return time == null ? null : new Exports.Older(time, lastRead);
+  }
 }

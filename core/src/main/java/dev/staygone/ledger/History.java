@@ -23,7 +23,7 @@ public final class History {
     CREATED,
     UPDATED,
     NARROWED,
-WITHDRAWN,
+    WITHDRAWN,
     ORPHANED,
     HELD,
     DELETED,

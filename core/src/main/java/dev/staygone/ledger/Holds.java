@@ -24,17 +24,19 @@ public final class Holds {
   }
 
   /**
- * A held change. Another picture gets another number, so a decision never hits an unseen one.
- *
- * @param at when this change came
- * @param since when the first came of those whose place it has taken
- */
+   * A held change. Another picture gets another number, so a decision never hits an unseen one.
+   *
+   * @param at when this change came
+   * @param since when the first came of those whose place it has taken
+   */
   public record Hold(
       long number,
       Hash key,
       boolean deletion,
       String id,
-      Instant at, Instant since, String actor,
+      Instant at,
+      Instant since,
+      String actor,
       Reason reason,
       @Nullable Long generation,
       Hash digest,
@@ -102,7 +104,9 @@ public final class Holds {
         hold.key(),
         hold.deletion(),
         hold.id(),
-        hold.at(), hold.since(), hold.actor(),
+        hold.at(),
+        hold.since(),
+        hold.actor(),
         hold.reason(),
         hold.generation(),
         hold.digest(),
@@ -114,7 +118,9 @@ public final class Holds {
   void remove(Hold hold) {
     if (hold.deletion()) {
       new Waits(sql, source)
-          .add(hold.number(), new Waits.Wait(hold.since(), source.ledger().now(), BreachCause.HELD_DELETION));
+          .add(
+              hold.number(),
+              new Waits.Wait(hold.since(), source.ledger().now(), BreachCause.HELD_DELETION));
     }
     sql.update("delete from staygone_hold where slot = ?", source.slot(hold.number()));
   }
@@ -137,7 +143,10 @@ public final class Holds {
         row.hash(),
         row.flag(),
         row.text(),
-        row.time(), row.time(), row.text(), row.constant(Reason.class),
+        row.time(),
+        row.time(),
+        row.text(),
+        row.constant(Reason.class),
         row.numberOrNull(),
         row.hash(),
         row.hashOrNull());

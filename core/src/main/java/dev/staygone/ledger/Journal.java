@@ -1,9 +1,5 @@
 package dev.staygone.ledger;
 
-import java.util.function.Function;
-
-import java.util.concurrent.ConcurrentHashMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Problem;
@@ -13,42 +9,45 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps deletions, narrowings of readers, restores, recreations and erasures apart from the ledger. Each commits to a
- * table first and is copied from there, so no crash loses one and any machine can keep a journal.
+ * Keeps deletions, narrowings of readers, restores, recreations and erasures apart from the ledger.
+ * Each commits to a table first and is copied from there, so no crash loses one and any machine can
+ * keep a journal.
  */
 final class Journal {
   private final Ledger ledger;
   private final JournalHome home;
   private final String suffix;
-private final Map<String, Cached> marks = new ConcurrentHashMap<>();
+  private final Map<String, Cached> marks = new ConcurrentHashMap<>();
 
-/** How far a source's journal has come. */
-record Mark(long counter, @Nullable JournalEntry last) {
-  static final Mark NONE = new Mark(0, null);
+  /** How far a source's journal has come. */
+  record Mark(long counter, @Nullable JournalEntry last) {
+    static final Mark NONE = new Mark(0, null);
 
-  /** The counter alone could have been drawn past the mark again, by the library. */
-  boolean isReachedBy(Tables tables) {
-    return tables.state().counter() >= counter && (last == null || last.isIn(tables));
-  }
+    /** The counter alone could have been drawn past the mark again, by the library. */
+    boolean isReachedBy(Tables tables) {
+      return tables.state().counter() >= counter && (last == null || last.isIn(tables));
+    }
 
-  void require(Tables tables) {
-    if (!isReachedBy(tables)) {
-      throw new LedgerBehind(tables.source);
+    void require(Tables tables) {
+      if (!isReachedBy(tables)) {
+        throw new LedgerBehind(tables.source);
+      }
+    }
+
+    static Mark of(JournalFile file) {
+      JournalFile.Head head = file.head();
+      return new Mark(head == null ? 0 : head.counter(), file.last());
     }
   }
 
-  static Mark of(JournalFile file) {
-    JournalFile.Head head = file.head();
-    return new Mark(head == null ? 0 : head.counter(), file.last());
-  }
-}
-
-private record Cached(Mark mark, long nanos) {}
+  private record Cached(Mark mark, long nanos) {}
 
   Journal(Ledger ledger, JournalHome home) {
     this.ledger = ledger;
@@ -62,9 +61,10 @@ private record Cached(Mark mark, long nanos) {}
    * Replays whatever the ledger lacks, and returns the names of the sources that lacked something.
    */
   List<String> recover() {
-marks.clear();
+    marks.clear();
     Map<String, SourceLedger> known =
-        ledger.sources().stream().collect(Collectors.toMap(SourceLedger::keyName, source -> source));
+        ledger.sources().stream()
+            .collect(Collectors.toMap(SourceLedger::keyName, source -> source));
     Set<String> names = new TreeSet<>(known.keySet());
     home.names().stream()
         .filter(name -> name.endsWith(suffix))
@@ -95,41 +95,44 @@ marks.clear();
   }
 
   /** Waits for no writer of the journal, since every read of the ledger comes here first. */
-Mark mark(SourceLedger source) {
-  Cached cached = marks.get(source.keyName());
-  if (cached != null && System.nanoTime() - cached.nanos() < home.peekEvery().toNanos()) {
-    return cached.mark();
+  Mark mark(SourceLedger source) {
+    Cached cached = marks.get(source.keyName());
+    if (cached != null && System.nanoTime() - cached.nanos() < home.peekEvery().toNanos()) {
+      return cached.mark();
+    }
+    Function<JournalHome.Lines, Mark> read = lines -> Mark.of(new JournalFile(lines));
+    String name = fileName(source.keyName());
+    Mark mark;
+    try {
+      mark = home.peek(name, read).orElse(Mark.NONE);
+    } catch (Problem halfWritten) {
+      mark = home.with(name, read);
+    }
+    marks.put(source.keyName(), new Cached(mark, System.nanoTime()));
+    return mark;
   }
-  Function<JournalHome.Lines, Mark> read = lines -> Mark.of(new JournalFile(lines));
-  String name = fileName(source.keyName());
-  Mark mark;
-  try {
-    mark = home.peek(name, read).orElse(Mark.NONE);
-  } catch (Problem halfWritten) {
-    mark = home.with(name, read);
-  }
-  marks.put(source.keyName(), new Cached(mark, System.nanoTime()));
-  return mark;
-}
 
-/** Call it after each commit that changed a record, and before that change can be reported. */
-void copy(SourceLedger source) {
-  boolean copied = withFile(source.keyName(), file -> catchUp(source, file));
-  marks.remove(source.keyName());
-  if (!copied) {
-    throw Problem.failed("The ledger was restored while this change was being made, so it may be lost.", "Make the change again.");
+  /** Call it after each commit that changed a record, and before that change can be reported. */
+  void copy(SourceLedger source) {
+    boolean copied = withFile(source.keyName(), file -> catchUp(source, file));
+    marks.remove(source.keyName());
+    if (!copied) {
+      throw Problem.failed(
+          "The ledger was restored while this change was being made, so it may be lost.",
+          "Make the change again.");
+    }
   }
-}
 
   /** Returns false, and writes nothing, if it is the ledger that is behind. */
   private static boolean catchUp(SourceLedger source, JournalFile file) {
     JournalFile.Head head = file.head();
-Mark mark = Mark.of(file);
-JournalEntry last = mark.last();
-long counter = source.readAsItIs(tables -> mark.isReachedBy(tables) ? tables.state().counter() : -1);
-if (counter < 0) {
-  return false;
-}
+    Mark mark = Mark.of(file);
+    JournalEntry last = mark.last();
+    long counter =
+        source.readAsItIs(tables -> mark.isReachedBy(tables) ? tables.state().counter() : -1);
+    if (counter < 0) {
+      return false;
+    }
     if (head == null || head.counter() != counter) {
       file.setHead(new JournalFile.Head(source.isPulled(), counter));
     }
@@ -144,11 +147,12 @@ if (counter < 0) {
   }
 
   private boolean withFile(String source, Predicate<JournalFile> work) {
-    return home.with(fileName(source), lines -> work.test(new JournalFile(lines))); }
+    return home.with(fileName(source), lines -> work.test(new JournalFile(lines)));
+  }
 
-private String fileName(String source) {
-  return URLEncoder.encode(source, UTF_8) + suffix;
-}
+  private String fileName(String source) {
+    return URLEncoder.encode(source, UTF_8) + suffix;
+  }
 
   void close() {
     home.close();

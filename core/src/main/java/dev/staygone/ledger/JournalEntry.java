@@ -15,7 +15,7 @@ record JournalEntry(
     DELETED,
     RESTORED,
     RECREATED,
-NARROWED,
+    NARROWED,
     ERASED
   }
 
@@ -54,13 +54,17 @@ NARROWED,
   }
 
   /** How many deletions were committed from one time up to another. */
-static long deletions(Tables tables, Instant from, Instant to) {
-  return tables.sql.number(
-      "select count(*) from staygone_journal where slot between ? and ? and kind = ? and at >= ? and at <= ?",
-      tables.source.slot(0), tables.source.lastSlot(), Kind.DELETED, from, to);
-}
+  static long deletions(Tables tables, Instant from, Instant to) {
+    return tables.sql.number(
+        "select count(*) from staygone_journal where slot between ? and ? and kind = ? and at >= ? and at <= ?",
+        tables.source.slot(0),
+        tables.source.lastSlot(),
+        Kind.DELETED,
+        from,
+        to);
+  }
 
-boolean isIn(Tables tables) {
+  boolean isIn(Tables tables) {
     return after(tables, number - 1, 1).contains(this);
   }
 }

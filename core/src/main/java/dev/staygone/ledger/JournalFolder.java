@@ -1,8 +1,5 @@
 package dev.staygone.ledger;
 
-import java.util.Optional;
-import java.nio.file.NoSuchFileException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -10,9 +7,11 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -39,7 +38,8 @@ final class JournalFolder implements JournalHome {
   @Override
   public synchronized <T> T with(String name, Function<Lines, T> work) {
     // It may have been lost while this process ran.
-Path path = LocalFiles.folder(folder).resolve(name); try (Locks.Held unused = locks.acquire("lock");
+    Path path = LocalFiles.folder(folder).resolve(name);
+    try (Locks.Held unused = locks.acquire("lock");
         FileChannel channel =
             FileChannel.open(
                 path,
@@ -53,18 +53,18 @@ Path path = LocalFiles.folder(folder).resolve(name); try (Locks.Held unused = lo
   }
 
   @Override
-public <T> Optional<T> peek(String name, Function<Lines, T> work) {
-  Path path = folder.resolve(name);
-  try (FileChannel channel = FileChannel.open(path)) {
-    return Optional.of(work.apply(new Open(path, channel)));
-  } catch (NoSuchFileException e) {
-    return Optional.empty();
-  } catch (IOException e) {
-    throw LocalFiles.failure(path, e);
+  public <T> Optional<T> peek(String name, Function<Lines, T> work) {
+    Path path = folder.resolve(name);
+    try (FileChannel channel = FileChannel.open(path)) {
+      return Optional.of(work.apply(new Open(path, channel)));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw LocalFiles.failure(path, e);
+    }
   }
-}
 
-private record Open(Path path, FileChannel channel) implements Lines {
+  private record Open(Path path, FileChannel channel) implements Lines {
     @Override
     public long count() {
       try {

@@ -1,11 +1,10 @@
 package dev.staygone.ledger;
 
-import java.util.Optional;
-
 import dev.staygone.spi.PostgresUrl;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Where journals are kept, apart from the ledger. */
@@ -24,16 +23,18 @@ public interface JournalHome extends AutoCloseable {
   /** Runs work on one journal, with every other thread and process kept out of it. */
   <T> T with(String name, Function<Lines, T> work);
 
+  /**
+   * Reads one journal beside its writers, so a line may be torn. It is empty where there is none.
+   */
+  <T> Optional<T> peek(String name, Function<Lines, T> work);
+
+  /** How long what {@link #peek} saw may stand in for another look. */
+  default Duration peekEvery() {
+    return Duration.ZERO;
+  }
+
   @Override
-  /** Reads one journal beside its writers, so a line may be torn. It is empty where there is none. */
-<T> Optional<T> peek(String name, Function<Lines, T> work);
-
-/** How long what {@link #peek} saw may stand in for another look. */
-default Duration peekEvery() {
-  return Duration.ZERO;
-}
-
-default void close() {}
+  default void close() {}
 
   /** A journal's lines, numbered from 0. Each has {@link JournalFile#WIDTH} characters. */
   interface Lines {

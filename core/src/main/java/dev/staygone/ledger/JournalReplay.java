@@ -1,19 +1,17 @@
 package dev.staygone.ledger;
 
-import dev.staygone.spi.Readers;
-
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.Cause;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Witness;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Readers;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a source in a ledger from a backup up to its journal, in one transaction. */
 final class JournalReplay {
@@ -75,12 +73,12 @@ final class JournalReplay {
           erased);
     }
     if (tx.isPulled()) {
-  // Answers that are on their way were numbered by the ledger that was lost.
-  tx.state().latestPass = tx.draw();
-  tx.feed().endTrust(tx);
-  tx.buckets().demandPass(tx);
-}
-tx.decisions()
+      // Answers that are on their way were numbered by the ledger that was lost.
+      tx.state().latestPass = tx.draw();
+      tx.feed().endTrust(tx);
+      tx.buckets().demandPass(tx);
+    }
+    tx.decisions()
         .add(tx, operator, Decisions.Action.REPLAY, (file.size() - first) + " entries", null);
     // The sinks are ahead of the ledger now, so each is due for an audit.
     tx.catalog().sinks().forEach(sink -> tx.audits().put(sink.id(), AuditLog.Entry.DUE));
@@ -106,7 +104,7 @@ tx.decisions()
         transitions.children.orphanOnly(entry.key(), ACTOR);
       }
       case NARROWED -> narrow(entry, row);
-case RESTORED, RECREATED -> {
+      case RESTORED, RECREATED -> {
         if (row != null && !row.isLive()) {
           revive(entry, row);
         }
@@ -115,19 +113,19 @@ case RESTORED, RECREATED -> {
   }
 
   /** The journal does not say who is left, so no one reads the record until it comes again. */
-private void narrow(JournalEntry entry, @Nullable LedgerRecord row) {
-  if (!tx.isPulled()) {
-    // The write that narrowed it may be sent again, and so may those before it.
-    transitions.ceilings.lower(entry.key(), entry.generation() - 1, Readers.NO_ONE);
-    if (row != null) {
-      transitions.narrow(row, Readers.NO_ONE, entry.generation(), ACTOR);
+  private void narrow(JournalEntry entry, @Nullable LedgerRecord row) {
+    if (!tx.isPulled()) {
+      // The write that narrowed it may be sent again, and so may those before it.
+      transitions.ceilings.lower(entry.key(), entry.generation() - 1, Readers.NO_ONE);
+      if (row != null) {
+        transitions.narrow(row, Readers.NO_ONE, entry.generation(), ACTOR);
+      }
+    } else if (row != null) {
+      transitions.outdate(row, ACTOR);
     }
-  } else if (row != null) {
-    transitions.outdate(row, ACTOR);
   }
-}
 
-/**
+  /**
    * A recreation's content is not in the backup. A writer must send it again, and a pulled source
    * is asked.
    */

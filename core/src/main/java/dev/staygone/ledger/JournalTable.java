@@ -1,12 +1,11 @@
 package dev.staygone.ledger;
 
-import java.util.Optional;
-
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -43,25 +42,28 @@ final class JournalTable implements JournalHome {
   }
 
   @Override
-public <T> Optional<T> peek(String name, Function<Lines, T> work) {
-  return Optional.of(transaction(sql -> work.apply(new Rows(sql, name, url))));
-}
+  public <T> Optional<T> peek(String name, Function<Lines, T> work) {
+    return Optional.of(transaction(sql -> work.apply(new Rows(sql, name, url))));
+  }
 
-/** A look costs round trips, and no failover is over within this time. */
-@Override
-public Duration peekEvery() {
-  return Duration.ofMillis(250);
-}
+  /** A look costs round trips, and no failover is over within this time. */
+  @Override
+  public Duration peekEvery() {
+    return Duration.ofMillis(250);
+  }
 
-private <T> T locked(String name, Function<Sql, T> work) {
-  return transaction(
-      sql -> {
-        sql.list("select pg_advisory_xact_lock(hashtextextended('staygone/journal/' || ?, 0))", row -> true, name);
-        return work.apply(sql);
-      });
-}
+  private <T> T locked(String name, Function<Sql, T> work) {
+    return transaction(
+        sql -> {
+          sql.list(
+              "select pg_advisory_xact_lock(hashtextextended('staygone/journal/' || ?, 0))",
+              row -> true,
+              name);
+          return work.apply(sql);
+        });
+  }
 
-private <T> T transaction(Function<Sql, T> work) {
+  private <T> T transaction(Function<Sql, T> work) {
     try {
       return pool.transaction(
           "begin isolation level read committed",

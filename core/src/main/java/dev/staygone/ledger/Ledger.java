@@ -1,14 +1,11 @@
 package dev.staygone.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.spi.Source;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.staygone.spi.Hash;
-
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.Connection;
@@ -117,16 +114,16 @@ public final class Ledger implements AutoCloseable {
   }
 
   Journal.Mark journalMark(SourceLedger source) {
-  Journal kept = journal;
-  return kept == null ? Journal.Mark.NONE : kept.mark(source);
-}
+    Journal kept = journal;
+    return kept == null ? Journal.Mark.NONE : kept.mark(source);
+  }
 
-/** For a ledger that went back in time under this process. */
-void replayJournal() {
-  Optional.ofNullable(journal).ifPresent(Journal::recover);
-}
+  /** For a ledger that went back in time under this process. */
+  void replayJournal() {
+    Optional.ofNullable(journal).ifPresent(Journal::recover);
+  }
 
-void copyToJournal(SourceLedger source) {
+  void copyToJournal(SourceLedger source) {
     Journal kept = journal;
     if (kept != null) {
       kept.copy(source);
@@ -141,27 +138,32 @@ void copyToJournal(SourceLedger source) {
     return database.locks();
   }
 
-  /** Returns a pulled source's part of the ledger, for a process that fetches with these settings. */
-public SourceLedger source(String name, Policy policy, Source.Identity identity) {
-  Catalog.Entry entry = entry(name, true);
-  Hash location = locationKey(identity);
-  Hash settings = hasher("settings").hash((location + identity.mapping()).getBytes(UTF_8));
-  SourceLedger source = new SourceLedger(this, entry, policy, settings);
-  if (source.read(tables -> tables.state().settings == null || !tables.catalog().sourcesAt(location).contains(entry.id()))) {
-    source.update(
-        tx -> {
-          tx.catalog().addLocation(entry, location);
-          tx.state().settings = requireNonNullElse(tx.state().settings, settings);
-        });
+  /**
+   * Returns a pulled source's part of the ledger, for a process that fetches with these settings.
+   */
+  public SourceLedger source(String name, Policy policy, Source.Identity identity) {
+    Catalog.Entry entry = entry(name, true);
+    Hash location = locationKey(identity);
+    Hash settings = hasher("settings").hash((location + identity.mapping()).getBytes(UTF_8));
+    SourceLedger source = new SourceLedger(this, entry, policy, settings);
+    if (source.read(
+        tables ->
+            tables.state().settings == null
+                || !tables.catalog().sourcesAt(location).contains(entry.id()))) {
+      source.update(
+          tx -> {
+            tx.catalog().addLocation(entry, location);
+            tx.state().settings = requireNonNullElse(tx.state().settings, settings);
+          });
+    }
+    return source;
   }
-  return source;
-}
 
-Hash locationKey(Source.Identity identity) {
-  return hasher("location").hash(identity.location().getBytes(UTF_8));
-}
+  Hash locationKey(Source.Identity identity) {
+    return hasher("location").hash(identity.location().getBytes(UTF_8));
+  }
 
-/** Returns a source's part of the ledger, and makes one for a source that is new. */
+  /** Returns a source's part of the ledger, and makes one for a source that is new. */
   public SourceLedger source(String name, boolean pulled, Policy policy) {
     Catalog.Entry entry = entry(name, pulled);
     if (!pulled && !policy.gateRules().equals(entry.gateRules())) {

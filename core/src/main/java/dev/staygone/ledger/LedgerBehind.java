@@ -9,7 +9,10 @@ final class LedgerBehind extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   LedgerBehind(SourceLedger source) {
-    super("The ledger was restored while in use, and no longer has source '" + source.name() + "' as this process knew it.");
+    super(
+        "The ledger was restored while in use, and no longer has source '"
+            + source.name()
+            + "' as this process knew it.");
   }
 
   Problem asProblem() {

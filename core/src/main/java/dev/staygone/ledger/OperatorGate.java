@@ -1,7 +1,5 @@
 package dev.staygone.ledger;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.Cause;
@@ -12,6 +10,7 @@ import dev.staygone.gate.Verdict;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,17 +43,17 @@ public final class OperatorGate {
   }
 
   /** Deletes records of a source that has left the config. A pulled source's return if it does. */
-public void retire(List<LedgerRecord> live) {
-  transitions.rows.load(live.stream().map(LedgerRecord::key).toList());
-  for (LedgerRecord row : live) {
-    transitions.deleteOne(
-        Incoming.deletion(row.key, row.id(), row.generation, operator.actor()),
-        row.generation,
-        tx.isPulled() ? Cause.ACCESS_LOST : Cause.OPERATOR);
+  public void retire(List<LedgerRecord> live) {
+    transitions.rows.load(live.stream().map(LedgerRecord::key).toList());
+    for (LedgerRecord row : live) {
+      transitions.deleteOne(
+          Incoming.deletion(row.key, row.id(), row.generation, operator.actor()),
+          row.generation,
+          tx.isPulled() ? Cause.ACCESS_LOST : Cause.OPERATOR);
+    }
   }
-}
 
-/** Makes a pushed record's kept picture live again. */
+  /** Makes a pushed record's kept picture live again. */
   public Outcome restoreKept(Hash key) {
     LedgerRecord row = requireNonNull(transitions.rows.get(key));
     if (row.isLive()) {
@@ -78,7 +77,7 @@ public void retire(List<LedgerRecord> live) {
    */
   public Optional<Outcome> restoreFrom(Reply reply, Decisions.Action action, String subject) {
     tx.requireReadable();
-Question question = reply.question();
+    Question question = reply.question();
     Reply.Present present = (Reply.Present) reply.said();
     LedgerRecord row = requireNonNull(transitions.rows.get(question.key()));
     Incoming write =
@@ -128,11 +127,11 @@ Question question = reply.question();
     tx.holds().remove(hold);
     log(Decisions.Action.APPROVE, subject, hold.key());
     Verdict verdict = judge(incoming);
-if (verdict instanceof Verdict.Apply apply) {
-  // The person has seen this write's readers.
-  transitions.ceilings.liftUpTo(hold.key(), apply.generation());
-}
-return transitions.carryOut(incoming, verdict, Cause.WRITER);
+    if (verdict instanceof Verdict.Apply apply) {
+      // The person has seen this write's readers.
+      transitions.ceilings.liftUpTo(hold.key(), apply.generation());
+    }
+    return transitions.carryOut(incoming, verdict, Cause.WRITER);
   }
 
   public void dismiss(Holds.Hold hold, String subject) {

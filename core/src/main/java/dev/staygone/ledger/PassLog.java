@@ -94,7 +94,9 @@ public final class PassLog {
             + ") values (?"
             + ", ?".repeat(12)
             + ", null)",
-        source.slot(tx.draw()), Collections.min(List.of(pass.started(), tx.now())), tx.now(),
+        source.slot(tx.draw()),
+        Collections.min(List.of(pass.started(), tx.now())),
+        tx.now(),
         ending,
         figures.buckets(),
         figures.whole(),
@@ -170,12 +172,17 @@ public final class PassLog {
   }
 
   /** The number at which a pass last completed or deleted something, or 0. */
-public long lastSettled() {
-  long slot = sql.number("select slot" + MINE + "(ending = ? or deleted > 0) order by slot desc limit 1", source.slot(0), source.lastSlot(), Ending.COMPLETE);
-  return slot == 0 ? 0 : source.numberIn(slot);
-}
+  public long lastSettled() {
+    long slot =
+        sql.number(
+            "select slot" + MINE + "(ending = ? or deleted > 0) order by slot desc limit 1",
+            source.slot(0),
+            source.lastSlot(),
+            Ending.COMPLETE);
+    return slot == 0 ? 0 : source.numberIn(slot);
+  }
 
-public Optional<Entry> lastComplete() {
+  public Optional<Entry> lastComplete() {
     return newest("ending = ?", Ending.COMPLETE);
   }
 

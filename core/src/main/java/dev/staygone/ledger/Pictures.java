@@ -1,21 +1,18 @@
 package dev.staygone.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.sql.SQLException;
-
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Picture;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,31 +66,38 @@ public final class Pictures {
   }
 
   /** What a revision holds, whatever its name, title and readers. It is null for no content. */
-public record ContentHash(long revision, @Nullable Hash hash) {}
+  public record ContentHash(long revision, @Nullable Hash hash) {}
 
-/** The revisions after this one, oldest first. */
-public List<ContentHash> contentAfter(long revision, int limit) {
-  return sql.list(
-      "select slot, blob, body from staygone_picture where slot > ? and slot <= ? order by slot limit ?",
-      row -> new ContentHash(source.numberIn(row.number()), contentHash(row).orElse(null)),
-      source.slot(revision), source.lastSlot(), limit);
-}
-
-public Map<Long, Optional<Hash>> contentOf(Collection<Long> revisions) {
-  return select("blob, body", this::contentHash, revisions);
-}
-
-private Optional<Hash> contentHash(Row row) throws SQLException {
-  Hash blob = row.hashOrNull();
-  if (blob != null) {
-    return Optional.of(blob);
+  /** The revisions after this one, oldest first. */
+  public List<ContentHash> contentAfter(long revision, int limit) {
+    return sql.list(
+        "select slot, blob, body from staygone_picture where slot > ? and slot <= ? order by slot limit ?",
+        row -> new ContentHash(source.numberIn(row.number()), contentHash(row).orElse(null)),
+        source.slot(revision),
+        source.lastSlot(),
+        limit);
   }
-  Content content = PictureCodec.decode(row.bytes()).content();
-  byte[] bytes = content instanceof Content.Document document ? document.bytes() : content instanceof Content.Text text ? text.text().getBytes(UTF_8) : new byte[0];
-  return bytes.length == 0 ? Optional.empty() : Optional.of(source.cacheKeys().blob(new Content.Document("", bytes)));
-}
 
-/** Lets a caller load no more at once than it has room for. */
+  public Map<Long, Optional<Hash>> contentOf(Collection<Long> revisions) {
+    return select("blob, body", this::contentHash, revisions);
+  }
+
+  private Optional<Hash> contentHash(Row row) throws SQLException {
+    Hash blob = row.hashOrNull();
+    if (blob != null) {
+      return Optional.of(blob);
+    }
+    Content content = PictureCodec.decode(row.bytes()).content();
+    byte[] bytes =
+        content instanceof Content.Document document
+            ? document.bytes()
+            : content instanceof Content.Text text ? text.text().getBytes(UTF_8) : new byte[0];
+    return bytes.length == 0
+        ? Optional.empty()
+        : Optional.of(source.cacheKeys().blob(new Content.Document("", bytes)));
+  }
+
+  /** Lets a caller load no more at once than it has room for. */
   public Map<Long, Long> sizes(Collection<Long> revisions) {
     return select("length(body) + blob_bytes", Row::number, revisions);
   }

@@ -21,7 +21,7 @@ public final class PulledGate {
   private final Transitions transitions;
   private final String actor;
   private final Tally tally = new Tally();
-private long unfetchable;
+  private long unfetchable;
 
   PulledGate(Transaction tx, String actor) {
     this.tx = tx;
@@ -34,18 +34,18 @@ private long unfetchable;
    *
    * @param recreation whether a record that it had removed returns without review
    * @param orderedVersions whether a version that falls is a fault
- * @param listed whether a listing has just named the records, so that they should exist
- */
-public record Trust(boolean recreation, boolean orderedVersions, boolean listed) {
-  public Trust(boolean recreation, boolean orderedVersions) {
-    this(recreation, orderedVersions, false);
+   * @param listed whether a listing has just named the records, so that they should exist
+   */
+  public record Trust(boolean recreation, boolean orderedVersions, boolean listed) {
+    public Trust(boolean recreation, boolean orderedVersions) {
+      this(recreation, orderedVersions, false);
+    }
   }
-}
 
-/** How many listed records that never were live the source did not find, or would not give. */
-public long unfetchable() {
-  return unfetchable;
-}
+  /** How many listed records that never were live the source did not find, or would not give. */
+  public long unfetchable() {
+    return unfetchable;
+  }
 
   /** What has become of the questions and answers so far. */
   public Tally tally() {
@@ -95,7 +95,10 @@ public long unfetchable() {
       Fate fate;
       if (reply.said() instanceof Reply.Present present) {
         boolean skipped = queued != null && queued.skipped();
-fate = moves.overtook(reply, present) ? Fate.TOO_OLD : admitPresent(reply, present, trust, skipped, paused);
+        fate =
+            moves.overtook(reply, present)
+                ? Fate.TOO_OLD
+                : admitPresent(reply, present, trust, skipped, paused);
         if (fate != Fate.TOO_OLD) {
           moves.place(transitions.rows.get(question.key()), present);
         }
@@ -115,11 +118,14 @@ fate = moves.overtook(reply, present) ? Fate.TOO_OLD : admitPresent(reply, prese
   }
 
   public long countLive(List<Hash> keys) {
-  transitions.rows.load(keys);
-  return keys.stream().map(transitions.rows::get).filter(row -> row != null && row.isLive()).count();
-}
+    transitions.rows.load(keys);
+    return keys.stream()
+        .map(transitions.rows::get)
+        .filter(row -> row != null && row.isLive())
+        .count();
+  }
 
-/** Notes that a pass did not list these records, and found them present. */
+  /** Notes that a pass did not list these records, and found them present. */
   public void noteMissed(Collection<Hash> keys, Pass pass) {
     transitions.rows.load(keys);
     for (Hash key : keys) {
@@ -160,25 +166,29 @@ fate = moves.overtook(reply, present) ? Fate.TOO_OLD : admitPresent(reply, prese
     return deleted;
   }
 
-  private Fate admitAbsent(Reply reply, Reply.Absent absent, boolean listed, Questions.@Nullable Open queued) {
+  private Fate admitAbsent(
+      Reply reply, Reply.Absent absent, boolean listed, Questions.@Nullable Open queued) {
     Question question = reply.question();
     LedgerRecord row = transitions.rows.get(question.key());
     if (row != null && row.isLive() && !absent.confirmed()) {
       return queue(question, Questions.Why.SUSPECT, "");
     }
     if (row == null || row.isDeletedFor(Cause.NEVER_LIVE)) {
-  transitions.noteNeverLive(question);
-  tally.add(Outcome.UNCHANGED);
-  unfetchable += listed && (absent.notFound() || absent.cause() == Cause.ACCESS_LOST) ? 1 : 0;
-  if (!absent.notFound()) {
-    return Fate.SETTLED;
-  }
-  // The listing and the fetch disagree, as with a wrong URL or a lagging replica. Only a listing can end that.
-  return listed
-      ? queue(question, Questions.Why.UNKNOWN, Questions.UNFETCHABLE)
-      : queued != null && queued.detail().equals(Questions.UNFETCHABLE) ? Fate.QUEUED : Fate.SETTLED;
-}
-Verdict verdict = judge(new Change.Delete(reply.number()), row, false);
+      transitions.noteNeverLive(question);
+      tally.add(Outcome.UNCHANGED);
+      unfetchable += listed && (absent.notFound() || absent.cause() == Cause.ACCESS_LOST) ? 1 : 0;
+      if (!absent.notFound()) {
+        return Fate.SETTLED;
+      }
+      // The listing and the fetch disagree, as with a wrong URL or a lagging replica. Only a
+      // listing can end that.
+      return listed
+          ? queue(question, Questions.Why.UNKNOWN, Questions.UNFETCHABLE)
+          : queued != null && queued.detail().equals(Questions.UNFETCHABLE)
+              ? Fate.QUEUED
+              : Fate.SETTLED;
+    }
+    Verdict verdict = judge(new Change.Delete(reply.number()), row, false);
     if (verdict instanceof Verdict.Delete delete) {
       Incoming deletion = Incoming.deletion(question.key(), question.id(), reply.number(), actor);
       tally.add(transitions.delete(deletion, delete.generation(), absent.cause()));
@@ -186,7 +196,8 @@ Verdict verdict = judge(new Change.Delete(reply.number()), row, false);
     return verdict instanceof Verdict.AskAgain ? Fate.TOO_OLD : Fate.SETTLED;
   }
 
-  private Fate admitPresent(Reply reply, Reply.Present present, Trust trust, boolean skipped, boolean paused) {
+  private Fate admitPresent(
+      Reply reply, Reply.Present present, Trust trust, boolean skipped, boolean paused) {
     Question question = reply.question();
     LedgerRecord row = transitions.rows.get(question.key());
     Incoming write =
@@ -197,7 +208,7 @@ Verdict verdict = judge(new Change.Delete(reply.number()), row, false);
             && row.isLive()
             && present.version().isBelow(row.version);
     // A person who resumes the source accepts the versions that it had during the pause.
-Verdict verdict = judge(write.asChange(markerFor(row, trust), null), row, fell && !skipped);
+    Verdict verdict = judge(write.asChange(markerFor(row, trust), null), row, fell && !skipped);
     if (verdict instanceof Verdict.AskAgain) {
       return Fate.TOO_OLD;
     }
@@ -218,10 +229,10 @@ Verdict verdict = judge(write.asChange(markerFor(row, trust), null), row, fell &
       transitions.refresh(row);
       place(row, question);
       if (fell && !row.digest.equals(present.picture().digest())) {
-  // It may have been deleted and made anew under its ID.
-  transitions.withdraw(row, actor);
-}
-transitions.narrow(row, present.picture().readers(), row.generation, actor);
+        // It may have been deleted and made anew under its ID.
+        transitions.withdraw(row, actor);
+      }
+      transitions.narrow(row, present.picture().readers(), row.generation, actor);
       if (verdict instanceof Verdict.Unchanged) {
         row.version = version.isKnown() ? version : row.version;
         tally.add(Outcome.UNCHANGED);
@@ -258,11 +269,15 @@ transitions.narrow(row, present.picture().readers(), row.generation, actor);
         : queue(question, Questions.Why.PAUSED, "");
   }
 
-  /** A first arrival is no recreation, and lost access always returns. An operator's deletion never does. */
+  /**
+   * A first arrival is no recreation, and lost access always returns. An operator's deletion never
+   * does.
+   */
   private static Change.Marker markerFor(@Nullable LedgerRecord row, Trust trust) {
     boolean trusted =
         row != null
-            && (row.isDeletedFor(Cause.NEVER_LIVE) || row.isDeletedFor(Cause.ACCESS_LOST)
+            && (row.isDeletedFor(Cause.NEVER_LIVE)
+                || row.isDeletedFor(Cause.ACCESS_LOST)
                 || (trust.recreation() && row.isDeletedFor(Cause.SOURCE)));
     return trusted ? Change.Marker.TRUSTED : Change.Marker.NONE;
   }

@@ -1,14 +1,10 @@
 package dev.staygone.ledger;
 
-import java.util.Collections;
-
-import java.util.List;
-
 import dev.staygone.spi.Timer;
-
-import java.time.Instant;
-
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * The time that purging goes by. A purge cannot be undone, and a long gap since the last one may be
@@ -26,7 +22,9 @@ final class PurgeClock {
 
   static Instant read(Transaction tx) {
     Instant now = tx.now();
-    Duration gap = Collections.max(List.of(SHORTEST_GAP, tx.source.policy().purgeAfter().dividedBy(GAPS_IN_RETENTION)));
+    Duration gap =
+        Collections.max(
+            List.of(SHORTEST_GAP, tx.source.policy().purgeAfter().dividedBy(GAPS_IN_RETENTION)));
     Seen before =
         tx.sql
             .first(
@@ -34,10 +32,16 @@ final class PurgeClock {
                 row -> new Seen(row.time(), row.time(), row.time()),
                 tx.source.id())
             .orElseThrow();
-    Seen seen = now.isAfter(before.last().plus(gap)) ? new Seen(now, before.last(), now) : new Seen(now, before.gapFrom(), before.gapTo());
+    Seen seen =
+        now.isAfter(before.last().plus(gap))
+            ? new Seen(now, before.last(), now)
+            : new Seen(now, before.gapFrom(), before.gapTo());
     tx.sql.update(
         "update staygone_source set purged_at = ?, gap_from = ?, gap_to = ? where id = ?",
-        seen.last(), seen.gapFrom(), seen.gapTo(), tx.source.id());
+        seen.last(),
+        seen.gapFrom(),
+        seen.gapTo(),
+        tx.source.id());
     return Timer.hasPassed(seen.gapTo(), gap, now) ? now : seen.gapFrom();
   }
 }

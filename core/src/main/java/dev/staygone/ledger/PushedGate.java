@@ -1,10 +1,7 @@
 package dev.staygone.ledger;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.staygone.spi.Readers;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.gate.Cause;
 import dev.staygone.gate.Change;
@@ -13,6 +10,7 @@ import dev.staygone.gate.Reason;
 import dev.staygone.gate.Standing;
 import dev.staygone.gate.Verdict;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Readers;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,15 +45,15 @@ public final class PushedGate {
       }
     }
     transitions.rows.load(keys);
-transitions.ceilings.load(keys);
+    transitions.ceilings.load(keys);
     Replays replays = new Replays(tx, changes);
     List<Judgement> judgements = new ArrayList<>(pushes.size());
     for (int i = 0; i < pushes.size(); i++) {
       Incoming incoming = changes.get(i);
       Verdict verdict = judge(pushes.get(i), incoming, trusted);
       if (verdict instanceof Verdict.Hold || (paused && verdict instanceof Verdict.Apply)) {
-  narrow(incoming);
-}
+        narrow(incoming);
+      }
       judgements.add(
           paused && incoming.picture() != null
               ? Judgement.of(incoming, Outcome.REFUSED)
@@ -77,21 +75,21 @@ transitions.ceilings.load(keys);
   }
 
   /**
- * A write that has to wait still takes away, at once, the readers whom it no longer names. One
- * with no generation may be the newest.
- */
-private void narrow(Incoming write) {
-  Sealed picture = write.picture();
-  if (picture == null || picture.readers().equals(Readers.EVERYONE)) {
-    return;
+   * A write that has to wait still takes away, at once, the readers whom it no longer names. One
+   * with no generation may be the newest.
+   */
+  private void narrow(Incoming write) {
+    Sealed picture = write.picture();
+    if (picture == null || picture.readers().equals(Readers.EVERYONE)) {
+      return;
+    }
+    LedgerRecord row = transitions.rows.get(write.key());
+    long generation = requireNonNullElse(write.generation(), row == null ? 0 : row.generation);
+    transitions.ceilings.lower(write.key(), generation, picture.readers());
+    if (row != null) {
+      transitions.narrow(row, picture.readers(), generation, actor);
+    }
   }
-  LedgerRecord row = transitions.rows.get(write.key());
-  long generation = requireNonNullElse(write.generation(), row == null ? 0 : row.generation);
-  transitions.ceilings.lower(write.key(), generation, picture.readers());
-  if (row != null) {
-    transitions.narrow(row, picture.readers(), generation, actor);
-  }
-}
 
   private Incoming incoming(Push push) {
     Hash key = tx.source.keyOf(push.id());

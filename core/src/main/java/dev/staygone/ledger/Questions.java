@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 public final class Questions {
   static final String UNFETCHABLE = "it is listed, and its fetch does not find it";
 
-private static final String SELECT =
+  private static final String SELECT =
       "select key, id, bucket, number, why, detail, attempts, since, skipped from staygone_question q where source = ? and ";
 
   private final Sql sql;
@@ -76,17 +76,24 @@ private static final String SELECT =
   }
 
   /** The buckets that hold a record which may be gone or changed, for all that we know. */
-public Set<Integer> bucketsInDoubt() {
-  return Set.copyOf(sql.list("select distinct bucket from staygone_question where source = ?", Row::integer, source.id()));
-}
+  public Set<Integer> bucketsInDoubt() {
+    return Set.copyOf(
+        sql.list(
+            "select distinct bucket from staygone_question where source = ?",
+            Row::integer,
+            source.id()));
+  }
 
-/** Drops the questions about unfetchable records that this pass over these buckets no longer listed. */
-public void dropUnlisted(Pass pass, Collection<Integer> buckets) {
-  sql.updateEach(
-      "delete from staygone_question where source = ? and detail = ? and number < ? and bucket in (?, 0)",
-      buckets,
-      bucket -> Sql.values(source.id(), UNFETCHABLE, pass.number(), bucket));
-}
+  /**
+   * Drops the questions about unfetchable records that this pass over these buckets no longer
+   * listed.
+   */
+  public void dropUnlisted(Pass pass, Collection<Integer> buckets) {
+    sql.updateEach(
+        "delete from staygone_question where source = ? and detail = ? and number < ? and bucket in (?, 0)",
+        buckets,
+        bucket -> Sql.values(source.id(), UNFETCHABLE, pass.number(), bucket));
+  }
 
   /** Suspects that no pass's halt is holding back. */
   public List<Question> freeSuspects(Hash after, int limit) {

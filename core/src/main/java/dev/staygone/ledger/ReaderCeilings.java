@@ -1,24 +1,18 @@
 package dev.staygone.ledger;
 
-import java.util.Optional;
-
-import java.util.List;
-
-import org.jspecify.annotations.Nullable;
-
-import dev.staygone.spi.Readers;
-
-import java.util.Map;
-
-import java.util.HashMap;
-
 import dev.staygone.spi.Hash;
-
+import dev.staygone.spi.Readers;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The most readers that a pushed record may have, as a write that could not be applied named them.
- * A ceiling outlasts that write's hold, and ends when a write at its generation or above is applied.
+ * A ceiling outlasts that write's hold, and ends when a write at its generation or above is
+ * applied.
  */
 final class ReaderCeilings {
   private static final String MINE = "staygone_narrowing where source = ?";
@@ -44,7 +38,10 @@ final class ReaderCeilings {
       tx.sql
           .listIn(
               "select key, generation, readers from " + MINE + " and key" + Sql.IN_LIST,
-              row -> Map.entry(row.hash(), new Ceiling(row.number(), PictureCodec.decodeReaders(row.bytes()))),
+              row ->
+                  Map.entry(
+                      row.hash(),
+                      new Ceiling(row.number(), PictureCodec.decodeReaders(row.bytes()))),
               missing,
               tx.source.id())
           .forEach(found -> known.put(found.getKey(), Optional.of(found.getValue())));
@@ -68,14 +65,19 @@ final class ReaderCeilings {
         """
         insert into staygone_narrowing (source, key, generation, readers) values (?, ?, ?, ?)
         on conflict (source, key) do update set generation = excluded.generation, readers = excluded.readers""",
-        tx.source.id(), key, generation, PictureCodec.encode(most));
+        tx.source.id(),
+        key,
+        generation,
+        PictureCodec.encode(most));
   }
 
   /** Returns who may read a write that is being applied. */
   Readers limit(Hash key, long generation, Readers named) {
     Ceiling ceiling = find(key).orElse(null);
     liftUpTo(key, generation);
-    return ceiling == null || generation > ceiling.generation() ? named : named.intersect(ceiling.readers());
+    return ceiling == null || generation > ceiling.generation()
+        ? named
+        : named.intersect(ceiling.readers());
   }
 
   void liftUpTo(Hash key, long generation) {

@@ -27,7 +27,9 @@ public final class RecordTraces {
           "staygone_cache_use",
           "staygone_decision",
           "staygone_bucket",
-          "staygone_listed", "staygone_narrowing", "staygone_outbox");
+          "staygone_listed",
+          "staygone_narrowing",
+          "staygone_outbox");
 
   /** The tables that hold only keys, counts, times, and names from the config. */
   public static final Set<String> CONTENT_FREE =
@@ -35,7 +37,11 @@ public final class RecordTraces {
           "staygone_schema",
           "staygone_ledger",
           "staygone_source",
-          "staygone_source_name", "staygone_source_location", "staygone_window", "staygone_rotation", "staygone_sink",
+          "staygone_source_name",
+          "staygone_source_location",
+          "staygone_window",
+          "staygone_rotation",
+          "staygone_sink",
           "staygone_pass",
           "staygone_listing",
           "staygone_pace",
@@ -102,8 +108,11 @@ public final class RecordTraces {
       sql.updateEach("delete from " + table + " where key = ?", keys, key -> Sql.values(key));
     }
     for (String table : List.of("staygone_question", "staygone_narrowing")) {
-  sql.updateEach("delete from " + table + " where source = ? and key = ?", keys, key -> Sql.values(source, key));
-}
+      sql.updateEach(
+          "delete from " + table + " where source = ? and key = ?",
+          keys,
+          key -> Sql.values(source, key));
+    }
     sql.updateEach(
         "update staygone_decision set reason = null where key = ? and reason is not null",
         keys,

@@ -1,7 +1,6 @@
 package dev.staygone.ledger;
 
 import dev.staygone.gate.Cause;
-
 import dev.staygone.gate.State;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
@@ -19,7 +18,7 @@ public final class Records {
       "select " + LedgerRecord.COLUMNS + " from staygone_record r where source = ? and ";
 
   private static final String ONCE_MIRRORED = "coalesce(witness_cause, '') <> 'never_live' and ";
-private static final String INTO = "staygone_record (source, " + LedgerRecord.COLUMNS + ")";
+  private static final String INTO = "staygone_record (source, " + LedgerRecord.COLUMNS + ")";
   private static final String OVERWRITE =
       "on conflict (source, key) do update set "
           + LedgerRecord.COLUMNS.replaceFirst("key, ", "").replaceAll("\\w+", "$0 = excluded.$0");
@@ -65,19 +64,22 @@ private static final String INTO = "staygone_record (source, " + LedgerRecord.CO
   }
 
   public List<LedgerRecord> inState(State state, Hash after, int limit) {
-    return pageWhere("state = '" + Names.of(state) + "' and " + ONCE_MIRRORED, after, limit); }
+    return pageWhere("state = '" + Names.of(state) + "' and " + ONCE_MIRRORED, after, limit);
+  }
 
-/** In any state, but for those that never were live and never were deleted. */
-public List<LedgerRecord> known(Hash after, int limit) {
-  return pageWhere(ONCE_MIRRORED, after, limit);
-}
+  /** In any state, but for those that never were live and never were deleted. */
+  public List<LedgerRecord> known(Hash after, int limit) {
+    return pageWhere(ONCE_MIRRORED, after, limit);
+  }
 
-/** Whether a person has deleted or erased a record, which no source can undo. */
-boolean anyBarred() {
-  return sql.exists(
-      "staygone_record where source = ? and state <> 'live' and witness_cause in (?, ?)",
-      source.id(), Cause.OPERATOR, Cause.ERASURE);
-}
+  /** Whether a person has deleted or erased a record, which no source can undo. */
+  boolean anyBarred() {
+    return sql.exists(
+        "staygone_record where source = ? and state <> 'live' and witness_cause in (?, ?)",
+        source.id(),
+        Cause.OPERATOR,
+        Cause.ERASURE);
+  }
 
   public List<LedgerRecord> orphans(Hash after, int limit) {
     return pageWhere("state = 'live' and orphan = 1 and ", after, limit);

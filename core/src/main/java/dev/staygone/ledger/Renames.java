@@ -2,23 +2,15 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.LinkedHashMap;
-
-import dev.staygone.spi.Problem;
-
-import java.util.stream.Stream;
-
-import dev.staygone.spi.Source;
-
-import java.util.Collection;
-
 import dev.staygone.spi.Hash;
-
-import java.util.Optional;
-
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Knows a pulled source by what it points at, so that its witnesses and erasures follow it to
@@ -30,7 +22,8 @@ public final class Renames {
   private final Map<String, Source.Identity> pulled;
   private final List<SourceLedger> known;
 
-  private Renames(Ledger ledger, Collection<String> configured, Map<String, Source.Identity> pulled) {
+  private Renames(
+      Ledger ledger, Collection<String> configured, Map<String, Source.Identity> pulled) {
     this.ledger = ledger;
     this.configured = configured;
     this.pulled = pulled;
@@ -42,10 +35,13 @@ public final class Renames {
    *
    * @param pulled what the pulled ones among the configured sources point at
    */
-  public static void follow(Ledger ledger, Collection<String> configured, Map<String, Source.Identity> pulled) {
+  public static void follow(
+      Ledger ledger, Collection<String> configured, Map<String, Source.Identity> pulled) {
     Renames renames = new Renames(ledger, configured, pulled);
     Map<SourceLedger, String> names = new LinkedHashMap<>();
-    pulled.keySet().forEach(name -> renames.sourceFor(name).ifPresent(source -> names.put(source, name)));
+    pulled
+        .keySet()
+        .forEach(name -> renames.sourceFor(name).ifPresent(source -> names.put(source, name)));
     names.forEach(
         (source, name) -> {
           if (!source.name().equals(name)) {
@@ -58,11 +54,14 @@ public final class Renames {
     tx.catalog().rename(tx.source.id(), name);
     tx.alerts().rename(tx.source.name(), name);
     // The stores have the old name beside each record.
-    tx.catalog().sinks().stream().filter(sink -> !sink.retired()).forEach(sink -> tx.outbox().backfill(tx, sink.id()));
+    tx.catalog().sinks().stream()
+        .filter(sink -> !sink.retired())
+        .forEach(sink -> tx.outbox().backfill(tx, sink.id()));
   }
 
   private Optional<SourceLedger> sourceFor(String name) {
-    Optional<SourceLedger> named = known.stream().filter(source -> source.names().contains(name)).findFirst();
+    Optional<SourceLedger> named =
+        known.stream().filter(source -> source.names().contains(name)).findFirst();
     named.ifPresent(this::requireOneName);
     Hash location = locationOf(name);
     List<Integer> there = ledger.read(shared -> shared.catalog().sourcesAt(location));
@@ -74,16 +73,34 @@ public final class Renames {
             .filter(source -> there.contains(source.id()))
             .filter(source -> namesOf(source).noneMatch(its -> pointsAt(its, location)))
             .toList();
-    boolean alone = pulled.keySet().stream().filter(other -> isNew(other) && pointsAt(other, location)).count() == 1;
-    if (named.isEmpty() && alone && earlier.size() == 1 && namesOf(earlier.get(0)).findAny().isEmpty()) {
+    boolean alone =
+        pulled.keySet().stream().filter(other -> isNew(other) && pointsAt(other, location)).count()
+            == 1;
+    if (named.isEmpty()
+        && alone
+        && earlier.size() == 1
+        && namesOf(earlier.get(0)).findAny().isEmpty()) {
       return Optional.of(earlier.get(0));
     }
-    earlier.forEach(source -> refuseIfBarred(source, "Source '%s' points at what '%s' did, and cannot take its place".formatted(name, source.name())));
+    earlier.forEach(
+        source ->
+            refuseIfBarred(
+                source,
+                "Source '%s' points at what '%s' did, and cannot take its place"
+                    .formatted(name, source.name())));
     if (named.isEmpty()) {
       known.stream()
           .filter(source -> source.isPulled() && namesOf(source).findAny().isEmpty())
-          .filter(source -> source.read(tables -> tables.state().settings == null && tables.state().live() > 0))
-          .forEach(source -> refuseIfBarred(source, "Source '%s' may be '%s' renamed, whose location the ledger has not seen".formatted(name, source.name())));
+          .filter(
+              source ->
+                  source.read(
+                      tables -> tables.state().settings == null && tables.state().live() > 0))
+          .forEach(
+              source ->
+                  refuseIfBarred(
+                      source,
+                      "Source '%s' may be '%s' renamed, whose location the ledger has not seen"
+                          .formatted(name, source.name())));
     }
     return named;
   }
@@ -92,7 +109,8 @@ public final class Renames {
     List<String> names = namesOf(source).toList();
     if (names.size() > 1) {
       throw Problem.badInput(
-          "The names '%s' belong to one source, which was renamed.".formatted(String.join("' and '", names)),
+          "The names '%s' belong to one source, which was renamed."
+              .formatted(String.join("' and '", names)),
           "Give the new source a name that has not been used.");
     }
   }
@@ -100,8 +118,12 @@ public final class Renames {
   private static void refuseIfBarred(SourceLedger source, String cause) {
     if (source.read(tables -> tables.records().anyBarred())) {
       throw Problem.badInput(
-          cause + ". Records that were erased or deleted from '" + source.name() + "' would come back.",
-          "Point '%s' where it pointed before, and run 'staygone sync'. Then rename or add one source at a time.".formatted(source.name()));
+          cause
+              + ". Records that were erased or deleted from '"
+              + source.name()
+              + "' would come back.",
+          "Point '%s' where it pointed before, and run 'staygone sync'. Then rename or add one source at a time."
+              .formatted(source.name()));
     }
   }
 

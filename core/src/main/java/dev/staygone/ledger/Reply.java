@@ -31,13 +31,13 @@ public record Reply(Question question, long number, Said said) {
    * The record is gone, or may no longer be read.
    *
    * @param confirmed whether canaries vouch for the probe. Without that it deletes nothing live.
- * @param notFound whether the source knew nothing of it, rather than showing it as trashed
- */
+   * @param notFound whether the source knew nothing of it, rather than showing it as trashed
+   */
   public record Absent(Cause cause, boolean confirmed, boolean notFound) implements Said {
-  public Absent(Cause cause, boolean confirmed) {
-    this(cause, confirmed, false);
+    public Absent(Cause cause, boolean confirmed) {
+      this(cause, confirmed, false);
+    }
   }
-}
 
   /** The source gave no usable answer. */
   public record Unknown(String reason) implements Said {}
@@ -53,7 +53,11 @@ public record Reply(Question question, long number, Said said) {
     } else if (answer instanceof Answer.Unknown unknown) {
       said = new Unknown(unknown.reason());
     } else {
-      said = new Absent(answer instanceof Answer.Denied ? Cause.ACCESS_LOST : Cause.SOURCE, false, answer.equals(Answer.GONE));
+      said =
+          new Absent(
+              answer instanceof Answer.Denied ? Cause.ACCESS_LOST : Cause.SOURCE,
+              false,
+              answer.equals(Answer.GONE));
     }
     return new Reply(question, number, said);
   }

@@ -1,11 +1,8 @@
 package dev.staygone.ledger;
 
 import dev.staygone.gate.State;
-
 import dev.staygone.spi.Hash;
-
 import dev.staygone.spi.Problem;
-
 import java.util.List;
 
 /**
@@ -19,8 +16,10 @@ public final class SettingsChange {
 
   public static Problem mismatch(String source) {
     return Problem.failed(
-        "The records of source '%s' were fetched from another location, or with another mapping, than this config has. Search hides them.".formatted(source),
-        "If this config is the newest, run 'staygone sync %s'. Restart any service that runs with an older one.".formatted(source));
+        "The records of source '%s' were fetched from another location, or with another mapping, than this config has. Search hides them."
+            .formatted(source),
+        "If this config is the newest, run 'staygone sync %s'. Restart any service that runs with an older one."
+            .formatted(source));
   }
 
   /** Does nothing where the settings are the same. It is safe to repeat after a crash. */
@@ -34,7 +33,8 @@ public final class SettingsChange {
       }
       // These match no one's, so every process hides the records and refuses answers meanwhile.
       source.update(tx -> tx.state().settings = Hash.ZERO);
-      Paged.<LedgerRecord, Hash>pages(Hash.ZERO, after -> source.write(tx -> outdate(tx, after)), LedgerRecord::key)
+      Paged.<LedgerRecord, Hash>pages(
+              Hash.ZERO, after -> source.write(tx -> outdate(tx, after)), LedgerRecord::key)
           .forEach(page -> {});
       source.update(SettingsChange::finish);
     }

@@ -1,15 +1,5 @@
 package dev.staygone.ledger;
 
-import java.util.function.Supplier;
-
-import java.util.Optional;
-
-import java.util.List;
-
-import java.util.Collections;
-
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Hash;
@@ -17,9 +7,14 @@ import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One source's part of the ledger. */
 public final class SourceLedger {
@@ -29,18 +24,18 @@ public final class SourceLedger {
   private final Catalog.Entry entry;
   private final Policy policy;
   private final @Nullable Hash settings;
-private final SipHash ids;
+  private final SipHash ids;
   private final SipHash contents;
   private final CacheKeys cacheKeys;
   private final SipHash decisions;
 
   SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy) {
-  this(ledger, entry, policy, null);
-}
+    this(ledger, entry, policy, null);
+  }
 
-/** The settings are null for a pushed source, and for work that has no config. */
-SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy, @Nullable Hash settings) {
-this.settings = settings;
+  /** The settings are null for a pushed source, and for work that has no config. */
+  SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy, @Nullable Hash settings) {
+    this.settings = settings;
     this.ledger = ledger;
     this.entry = entry;
     this.policy = policy;
@@ -67,25 +62,25 @@ this.settings = settings;
   }
 
   /** Every name that it has had. A store may hold its records under any of them. */
-public List<String> names() {
-  return entry.names();
-}
+  public List<String> names() {
+    return entry.names();
+  }
 
-/** Its first name, which its keys and its journal keep for good. */
-String keyName() {
-  return entry.keyName();
-}
+  /** Its first name, which its keys and its journal keep for good. */
+  String keyName() {
+    return entry.keyName();
+  }
 
-@Nullable Hash settings() {
-  return settings;
-}
+  @Nullable Hash settings() {
+    return settings;
+  }
 
-/** Whether a config has ever named it. One that only the library writes to has no window. */
-public boolean wasConfigured() {
-  return entry.pulled() || entry.gateRules() != null;
-}
+  /** Whether a config has ever named it. One that only the library writes to has no window. */
+  public boolean wasConfigured() {
+    return entry.pulled() || entry.gateRules() != null;
+  }
 
-public boolean isPulled() {
+  public boolean isPulled() {
     return entry.pulled();
   }
 
@@ -133,82 +128,86 @@ public boolean isPulled() {
         ByteBuffer.allocate(Hash.BYTES + more.length).put(digest.bytes()).put(more).array());
   }
 
-  /** Runs work on a ledger that has not gone back in time, and holds no time that is still to come. */
-public <T> T read(Function<Tables, T> work) {
-  return notBehind(
-      mark -> {
-        Optional<Supplier<T>> done =
-            readAsItIs(
-                tables -> {
-                  mark.require(tables);
-                  if (tables.state().isAheadOf(ledger.now())) {
-                    return Optional.empty();
-                  }
-                  T result = work.apply(tables);
-                  return Optional.of(() -> result);
-                });
-        return done.isPresent() ? done.get().get() : write(work::apply);
-      });
-}
-
-<T> T readAsItIs(Function<Tables, T> work) {
-  return ledger.read(shared -> work.apply(new Tables(shared.sql, this)));
-}
-
-/** The same under the source's lock, which also covers IDs that have no row yet. */
-public <T> T write(Function<Transaction, T> work) {
-  AtomicBoolean moved = new AtomicBoolean();
-  T result =
-      notBehind(
-          mark ->
-              ledger.write(
-                  shared ->
-                      writeWithin(
-                          shared.sql,
-                          tx -> {
-                            mark.require(tx);
-                            followClock(tx);
-                            T done = work.apply(tx);
-                            moved.set(tx.transitions.moved());
-                            return done;
-                          })));
-  if (moved.get()) {
-    ledger.copyToJournal(this);
+  /**
+   * Runs work on a ledger that has not gone back in time, and holds no time that is still to come.
+   */
+  public <T> T read(Function<Tables, T> work) {
+    return notBehind(
+        mark -> {
+          Optional<Supplier<T>> done =
+              readAsItIs(
+                  tables -> {
+                    mark.require(tables);
+                    if (tables.state().isAheadOf(ledger.now())) {
+                      return Optional.empty();
+                    }
+                    T result = work.apply(tables);
+                    return Optional.of(() -> result);
+                  });
+          return done.isPresent() ? done.get().get() : write(work::apply);
+        });
   }
-  return result;
-}
 
-/** The mark is read before the transaction begins, so a sound ledger is never behind it. */
-private <T> T notBehind(Function<Journal.Mark, T> transaction) {
-  try {
-    return transaction.apply(ledger.journalMark(this));
-  } catch (LedgerBehind behind) {
-    ledger.replayJournal();
+  <T> T readAsItIs(Function<Tables, T> work) {
+    return ledger.read(shared -> work.apply(new Tables(shared.sql, this)));
   }
-  try {
-    return transaction.apply(ledger.journalMark(this));
-  } catch (LedgerBehind behind) {
-    throw behind.asProblem();
-  }
-}
 
-private static void followClock(Transaction tx) {
-  SourceState state = tx.state();
-  if (state.isAheadOf(tx.now())) {
-    ClockRepair.run(tx);
+  /** The same under the source's lock, which also covers IDs that have no row yet. */
+  public <T> T write(Function<Transaction, T> work) {
+    AtomicBoolean moved = new AtomicBoolean();
+    T result =
+        notBehind(
+            mark ->
+                ledger.write(
+                    shared ->
+                        writeWithin(
+                            shared.sql,
+                            tx -> {
+                              mark.require(tx);
+                              followClock(tx);
+                              T done = work.apply(tx);
+                              moved.set(tx.transitions.moved());
+                              return done;
+                            })));
+    if (moved.get()) {
+      ledger.copyToJournal(this);
+    }
+    return result;
   }
-  state.seenAt = Collections.max(List.of(state.seenAt, tx.now()));
-}
 
-/** Stores the present now and then, since a step back shows only against a time that was stored. */
-public void noteTime() {
-  SourceState state = read(Tables::state);
-  if (ledger.now().isAfter(state.seenAt.plus(state.clockTolerance))) {
-    update(tx -> {});
+  /** The mark is read before the transaction begins, so a sound ledger is never behind it. */
+  private <T> T notBehind(Function<Journal.Mark, T> transaction) {
+    try {
+      return transaction.apply(ledger.journalMark(this));
+    } catch (LedgerBehind behind) {
+      ledger.replayJournal();
+    }
+    try {
+      return transaction.apply(ledger.journalMark(this));
+    } catch (LedgerBehind behind) {
+      throw behind.asProblem();
+    }
   }
-}
 
-public void update(Consumer<Transaction> work) {
+  private static void followClock(Transaction tx) {
+    SourceState state = tx.state();
+    if (state.isAheadOf(tx.now())) {
+      ClockRepair.run(tx);
+    }
+    state.seenAt = Collections.max(List.of(state.seenAt, tx.now()));
+  }
+
+  /**
+   * Stores the present now and then, since a step back shows only against a time that was stored.
+   */
+  public void noteTime() {
+    SourceState state = read(Tables::state);
+    if (ledger.now().isAfter(state.seenAt.plus(state.clockTolerance))) {
+      update(tx -> {});
+    }
+  }
+
+  public void update(Consumer<Transaction> work) {
     write(
         transaction -> {
           work.accept(transaction);

@@ -1,15 +1,15 @@
 package dev.staygone.ledger;
 
-import java.time.Duration;
-
 import dev.staygone.spi.Hash;
-
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A source's own row: its counter, cursor, pause and clock. Updating it is what locks the source. */
+/**
+ * A source's own row: its counter, cursor, pause and clock. Updating it is what locks the source.
+ */
 public final class SourceState {
   private static final String COLUMNS =
       "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older";
@@ -23,12 +23,12 @@ public final class SourceState {
   long openHolds;
   int holdGrowth;
   int backwards;
-Instant seenAt;
-Duration clockTolerance;
-@Nullable Instant steppedAt;
-long stepped;
-@Nullable Hash settings;
-@Nullable Instant olderExport;
+  Instant seenAt;
+  Duration clockTolerance;
+  @Nullable Instant steppedAt;
+  long stepped;
+  @Nullable Hash settings;
+  @Nullable Instant olderExport;
 
   private SourceState(Row row) throws SQLException {
     counter = row.number();
@@ -42,29 +42,36 @@ long stepped;
     openHolds = row.number();
     holdGrowth = row.integer();
     backwards = row.integer();
-seenAt = row.time();
-clockTolerance = Duration.ofMillis(row.number());
-steppedAt = row.timeOrNull();
-stepped = row.number();
-settings = row.hashOrNull();
-olderExport = row.timeOrNull();
+    seenAt = row.time();
+    clockTolerance = Duration.ofMillis(row.number());
+    steppedAt = row.timeOrNull();
+    stepped = row.number();
+    settings = row.hashOrNull();
+    olderExport = row.timeOrNull();
   }
 
   static SourceState read(Sql sql, SourceLedger source) {
-  return sql.first("select " + COLUMNS + " from staygone_source where id = ? and name = ?", SourceState::new, source.id(), source.keyName())
-      .orElseThrow(() -> new LedgerBehind(source));
-}
+    return sql.first(
+            "select " + COLUMNS + " from staygone_source where id = ? and name = ?",
+            SourceState::new,
+            source.id(),
+            source.keyName())
+        .orElseThrow(() -> new LedgerBehind(source));
+  }
 
-static SourceState lock(Sql sql, SourceLedger source) {
-  return sql.first("update staygone_source set counter = counter where id = ? and name = ? returning " + COLUMNS, SourceState::new, source.id(), source.keyName())
-      .orElseThrow(() -> new LedgerBehind(source));
-}
+  static SourceState lock(Sql sql, SourceLedger source) {
+    return sql.first(
+            "update staygone_source set counter = counter where id = ? and name = ? returning "
+                + COLUMNS,
+            SourceState::new,
+            source.id(),
+            source.keyName())
+        .orElseThrow(() -> new LedgerBehind(source));
+  }
 
-void save(Sql sql, int source) {
+  void save(Sql sql, int source) {
     sql.update(
-        "update staygone_source set ("
-            + COLUMNS
-            + ") = (?" + ", ?".repeat(15) + ") where id = ?",
+        "update staygone_source set (" + COLUMNS + ") = (?" + ", ?".repeat(15) + ") where id = ?",
         counter,
         live,
         latestPass,
@@ -74,7 +81,14 @@ void save(Sql sql, int source) {
         resumed,
         openHolds,
         holdGrowth,
-        backwards, seenAt, clockTolerance.toMillis(), steppedAt, stepped, settings, olderExport, source);
+        backwards,
+        seenAt,
+        clockTolerance.toMillis(),
+        steppedAt,
+        stepped,
+        settings,
+        olderExport,
+        source);
   }
 
   public long counter() {
@@ -90,21 +104,21 @@ void save(Sql sql, int source) {
   }
 
   /** Whether a time that was stored lies too far ahead of the present to be mere skew. */
-boolean isAheadOf(Instant now) {
-  return seenAt.isAfter(now.plus(clockTolerance));
-}
+  boolean isAheadOf(Instant now) {
+    return seenAt.isAfter(now.plus(clockTolerance));
+  }
 
-/** Whether the clock has stepped back since this time, so that its age is unknown. */
-public boolean steppedSince(Instant time) {
-  return steppedAt != null && time.isBefore(steppedAt);
-}
+  /** Whether the clock has stepped back since this time, so that its age is unknown. */
+  public boolean steppedSince(Instant time) {
+    return steppedAt != null && time.isBefore(steppedAt);
+  }
 
-/** The same for work that drew this number when it began. */
-public boolean steppedSince(long number) {
-  return number <= stepped;
-}
+  /** The same for work that drew this number when it began. */
+  public boolean steppedSince(long number) {
+    return number <= stepped;
+  }
 
-public Optional<Pause> pause() {
+  public Optional<Pause> pause() {
     return Optional.ofNullable(pause);
   }
 }

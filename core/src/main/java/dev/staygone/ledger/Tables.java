@@ -1,16 +1,14 @@
 package dev.staygone.ledger;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.staygone.spi.Hash;
-
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** One source's tables, within one transaction. Only a {@link Transaction} may write to them. */
 public sealed class Tables permits Transaction {
   final Sql sql;
   final SourceLedger source;
-private @Nullable SourceState state;
+  private @Nullable SourceState state;
 
   Tables(Sql sql, SourceLedger source) {
     this.sql = sql;
@@ -19,33 +17,33 @@ private @Nullable SourceState state;
 
   public SourceState state() {
     if (state == null) {
-  state = SourceState.read(sql, source);
-}
-return state;
-}
+      state = SourceState.read(sql, source);
+    }
+    return state;
+  }
 
-/**
- * Whether the records were fetched under the settings that this process has. If not, their
- * readers cannot be believed.
- */
-public boolean hasCurrentSettings() {
-  Hash stored = state().settings;
-  Hash ours = source.settings();
-  return ours == null ? !Hash.ZERO.equals(stored) : ours.equals(stored);
-}
+  /**
+   * Whether the records were fetched under the settings that this process has. If not, their
+   * readers cannot be believed.
+   */
+  public boolean hasCurrentSettings() {
+    Hash stored = state().settings;
+    Hash ours = source.settings();
+    return ours == null ? !Hash.ZERO.equals(stored) : ours.equals(stored);
+  }
 
-/** How many records were deleted, by any path, from one time up to another. */
-public long deletions(Instant from, Instant to) {
-  return JournalEntry.deletions(this, from, to);
-}
+  /** How many records were deleted, by any path, from one time up to another. */
+  public long deletions(Instant from, Instant to) {
+    return JournalEntry.deletions(this, from, to);
+  }
 
-public Exports exports() {
-  return new Exports(sql, source);
-}
+  public Exports exports() {
+    return new Exports(sql, source);
+  }
 
-public WindowLog windows() {
-  return new WindowLog(sql, source);
-}
+  public WindowLog windows() {
+    return new WindowLog(sql, source);
+  }
 
   public boolean isPulled() {
     return source.isPulled();

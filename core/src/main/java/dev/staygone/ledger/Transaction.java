@@ -1,7 +1,6 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Problem;
-
 import java.time.Instant;
 import java.util.List;
 
@@ -34,37 +33,38 @@ public final class Transaction extends Tables {
 
   /** Begins a reconciliation pass. Answers to questions asked before it are now too old. */
   public long beginPass() {
-requireCurrentSettings();
+    requireCurrentSettings();
     state.latestPass = draw();
     return state.latestPass;
   }
 
   public void moveCursor(String cursor) {
-requireCurrentSettings();
+    requireCurrentSettings();
     state.cursor = cursor;
   }
 
   /** The gate for a pulled source's answers. The actor is what the history will name. */
   public PulledGate pulledGate(String actor) {
     requireReadable();
-return new PulledGate(this, actor);
+    return new PulledGate(this, actor);
   }
 
-void requireCurrentSettings() {
-  if (!hasCurrentSettings()) {
-    throw SettingsChange.mismatch(source.name());
+  void requireCurrentSettings() {
+    if (!hasCurrentSettings()) {
+      throw SettingsChange.mismatch(source.name());
+    }
   }
-}
 
-/** Refuses the answers of a source that is not the one whose records the ledger has. */
-void requireReadable() {
-  requireCurrentSettings();
-  if (state.olderExport != null) {
-    throw Problem.failed(
-        "Source '%s' has an older export than the last one read, so its answers are not taken.".formatted(source.name()),
-        "Put a newer export in its place, then run: staygone sync " + source.name());
+  /** Refuses the answers of a source that is not the one whose records the ledger has. */
+  void requireReadable() {
+    requireCurrentSettings();
+    if (state.olderExport != null) {
+      throw Problem.failed(
+          "Source '%s' has an older export than the last one read, so its answers are not taken."
+              .formatted(source.name()),
+          "Put a newer export in its place, then run: staygone sync " + source.name());
+    }
   }
-}
 
   public PushedGate pushedGate(String actor) {
     return new PushedGate(this, actor);

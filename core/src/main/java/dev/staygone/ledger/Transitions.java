@@ -1,7 +1,5 @@
 package dev.staygone.ledger;
 
-import java.time.Instant;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.Cause;
@@ -12,6 +10,7 @@ import dev.staygone.gate.Witness;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Readers;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +26,7 @@ final class Transitions {
   private final boolean pulled;
   final WorkingSet rows;
   final Children children;
-final ReaderCeilings ceilings;
+  final ReaderCeilings ceilings;
   private final List<Rejections.Keyed> rejections = new ArrayList<>();
   private final List<JournalEntry> journal = new ArrayList<>();
   private boolean journals = true;
@@ -38,7 +37,7 @@ final ReaderCeilings ceilings;
     this.pulled = tx.source.isPulled();
     this.rows = new WorkingSet(tx);
     this.children = new Children(tx, this, rows);
-this.ceilings = new ReaderCeilings(tx);
+    this.ceilings = new ReaderCeilings(tx);
   }
 
   /** Carries out any verdict but a hold or a repeated question. */
@@ -64,16 +63,17 @@ this.ceilings = new ReaderCeilings(tx);
     Sealed picture = requireNonNull(write.picture());
     LedgerRecord row = rowFor(write);
     row.id = write.id();
-if (row.isDeletedFor(Cause.NEVER_LIVE)) {
-  row.witness = null;
-}
+    if (row.isDeletedFor(Cause.NEVER_LIVE)) {
+      row.witness = null;
+    }
     long number = tx.draw();
     History.Kind kind =
         row.isLive()
             ? History.Kind.UPDATED
             : row.witness == null ? History.Kind.CREATED : History.Kind.RECREATED;
-    Readers readers = pulled ? picture.readers() : ceilings.limit(row.key, generation, picture.readers());
-boolean narrows = row.isLive() && !row.readers.intersect(readers).equals(row.readers);
+    Readers readers =
+        pulled ? picture.readers() : ceilings.limit(row.key, generation, picture.readers());
+    boolean narrows = row.isLive() && !row.readers.intersect(readers).equals(row.readers);
     makeLive(row, number, pulled ? number : generation);
     rows.replacePicture(row, number, picture.body());
     row.digest = picture.digest();
@@ -81,9 +81,9 @@ boolean narrows = row.isLive() && !row.readers.intersect(readers).equals(row.rea
     children.attach(row, write.parent());
     rows.deliver(row.key, number, narrows);
     record(row, number, kind, write.actor(), null);
-if (narrows) {
-  journal(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
-}
+    if (narrows) {
+      journal(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
+    }
     voidHolds(row.key, hold -> !hold.deletion() && isOvertaken(hold, generation));
     return row;
   }
@@ -149,26 +149,27 @@ if (narrows) {
     if (news) {
       record(row, number, History.Kind.DELETED, deletion.actor(), strongest);
     }
-    voidHolds(row.key, hold -> !isWriteAbove(hold, row.generation)); return wasLive || (later && !pulled) ? Outcome.DELETED : Outcome.UNCHANGED;
+    voidHolds(row.key, hold -> !isWriteAbove(hold, row.generation));
+    return wasLive || (later && !pulled) ? Outcome.DELETED : Outcome.UNCHANGED;
   }
 
   private static boolean isWriteAbove(Holds.Hold hold, long generation) {
-  Long held = hold.generation();
-  return !hold.deletion() && held != null && held > generation;
-}
+    Long held = hold.generation();
+    return !hold.deletion() && held != null && held > generation;
+  }
 
-/** Notes "gone" about a pulled record that never was live. It only turns away older answers. */
-void noteNeverLive(Question question) {
-  LedgerRecord known = rows.get(question.key());
-  LedgerRecord row = known != null ? known : new LedgerRecord(question.key(), question.id());
-  row.state = State.PURGED;
-  row.generation = tx.draw();
-  row.witness = new Witness(row.generation, tx.now(), Cause.NEVER_LIVE, false);
-  rows.put(row);
-  voidHolds(row.key, hold -> true);
-}
+  /** Notes "gone" about a pulled record that never was live. It only turns away older answers. */
+  void noteNeverLive(Question question) {
+    LedgerRecord known = rows.get(question.key());
+    LedgerRecord row = known != null ? known : new LedgerRecord(question.key(), question.id());
+    row.state = State.PURGED;
+    row.generation = tx.draw();
+    row.witness = new Witness(row.generation, tx.now(), Cause.NEVER_LIVE, false);
+    rows.put(row);
+    voidHolds(row.key, hold -> true);
+  }
 
-/** Gives a pulled record or its witness a fresh number, which turns away every older answer. */
+  /** Gives a pulled record or its witness a fresh number, which turns away every older answer. */
   void refresh(LedgerRecord row) {
     row.generation = tx.draw();
     Witness witness = row.witness;
@@ -179,57 +180,58 @@ void noteNeverLive(Question question) {
   }
 
   /**
- * Takes away readers whom a write that cannot be applied no longer names. A deleted record loses
- * them too, since its picture may be restored.
- */
-void narrow(LedgerRecord row, Readers readers, long generation, String actor) {
-  if (takeReaders(row, readers, actor)) {
-    journal(row.lastEvent, JournalEntry.Kind.NARROWED, row.key, generation, null);
+   * Takes away readers whom a write that cannot be applied no longer names. A deleted record loses
+   * them too, since its picture may be restored.
+   */
+  void narrow(LedgerRecord row, Readers readers, long generation, String actor) {
+    if (takeReaders(row, readers, actor)) {
+      journal(row.lastEvent, JournalEntry.Kind.NARROWED, row.key, generation, null);
+    }
   }
-}
 
-private boolean takeReaders(LedgerRecord row, Readers readers, String actor) {
-  Readers left = row.readers.intersect(readers);
-  if (left.equals(row.readers) || !(row.isLive() || (!pulled && row.state == State.DELETED))) {
-    return false;
+  private boolean takeReaders(LedgerRecord row, Readers readers, String actor) {
+    Readers left = row.readers.intersect(readers);
+    if (left.equals(row.readers) || !(row.isLive() || (!pulled && row.state == State.DELETED))) {
+      return false;
+    }
+    long number = tx.draw();
+    row.readers = left;
+    if (pulled) {
+      // No picture from the source equals this one now, so the next to come is applied.
+      row.digest = Hash.ZERO;
+    }
+    if (row.isLive()) {
+      rows.deliver(row.key, number, true);
+    }
+    record(row, number, History.Kind.NARROWED, actor, null);
+    return true;
   }
-  long number = tx.draw();
-  row.readers = left;
-  if (pulled) {
-    // No picture from the source equals this one now, so the next to come is applied.
+
+  /** Lets no one read a pulled record, and has the next pass fetch it whatever its version. */
+  void outdate(LedgerRecord row, String actor) {
+    takeReaders(row, Readers.NO_ONE, actor);
     row.digest = Hash.ZERO;
+    row.version = Version.OUTDATED;
+    rows.put(row);
   }
-  if (row.isLive()) {
+
+  /**
+   * Drops the text and the readers of a live record whose source is known to have moved on, since
+   * the change may have been a redaction. It stays live, and empty, until the next write is
+   * applied.
+   */
+  void withdraw(LedgerRecord row, String actor) {
+    if (!row.isLive() || (row.revision == 0 && row.readers.equals(Readers.NO_ONE))) {
+      return;
+    }
+    long number = tx.draw();
+    row.readers = Readers.NO_ONE;
+    row.digest = Hash.ZERO;
+    rows.replacePicture(row, number, new byte[0]);
     rows.deliver(row.key, number, true);
+    record(row, number, History.Kind.WITHDRAWN, actor, null);
+    journal(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
   }
-  record(row, number, History.Kind.NARROWED, actor, null);
-  return true;
-}
-
-/** Lets no one read a pulled record, and has the next pass fetch it whatever its version. */
-void outdate(LedgerRecord row, String actor) {
-  takeReaders(row, Readers.NO_ONE, actor);
-  row.digest = Hash.ZERO;
-  row.version = Version.OUTDATED;
-  rows.put(row);
-}
-
-/**
- * Drops the text and the readers of a live record whose source is known to have moved on, since
- * the change may have been a redaction. It stays live, and empty, until the next write is applied.
- */
-void withdraw(LedgerRecord row, String actor) {
-  if (!row.isLive() || (row.revision == 0 && row.readers.equals(Readers.NO_ONE))) {
-    return;
-  }
-  long number = tx.draw();
-  row.readers = Readers.NO_ONE;
-  row.digest = Hash.ZERO;
-  rows.replacePicture(row, number, new byte[0]);
-  rows.deliver(row.key, number, true);
-  record(row, number, History.Kind.WITHDRAWN, actor, null);
-  journal(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
-}
 
   void orphan(LedgerRecord row, String actor) {
     row.orphan = true;
@@ -281,13 +283,13 @@ void withdraw(LedgerRecord row, String actor) {
     }
     Long generation = pulled ? null : incoming.generation();
     Instant since = tx.now();
-for (Holds.Hold earlier : rows.holdsOf(incoming.key())) {
+    for (Holds.Hold earlier : rows.holdsOf(incoming.key())) {
       if (earlier.deletion() == (picture == null)) {
         if (isSameOrNewer(earlier, digest, generation)) {
           return true;
         }
         since = earlier.since();
-tx.holds().remove(earlier);
+        tx.holds().remove(earlier);
       }
     }
     long number = tx.draw();
@@ -297,7 +299,12 @@ tx.holds().remove(earlier);
                 number,
                 incoming.key(),
                 picture == null,
-                incoming.id(), tx.now(), since, incoming.actor(), reason, generation,
+                incoming.id(),
+                tx.now(),
+                since,
+                incoming.actor(),
+                reason,
+                generation,
                 digest,
                 incoming.parent()),
             picture);
@@ -377,16 +384,17 @@ tx.holds().remove(earlier);
           default -> null;
         };
     if (lasting != null) {
-  journal(number, lasting, row.key, row.generation, cause);
-}
-}
-
-void journal(long number, JournalEntry.Kind kind, Hash key, long generation, @Nullable Cause cause) {
-  moved = true;
-  if (journals) {
-    journal.add(new JournalEntry(number, kind, key, generation, cause, tx.now()));
+      journal(number, lasting, row.key, row.generation, cause);
+    }
   }
-}
+
+  void journal(
+      long number, JournalEntry.Kind kind, Hash key, long generation, @Nullable Cause cause) {
+    moved = true;
+    if (journals) {
+      journal.add(new JournalEntry(number, kind, key, generation, cause, tx.now()));
+    }
+  }
 
   /** For a replay, whose entries are in the journal already. */
   void stopJournal() {

@@ -32,22 +32,27 @@ public final class Unreported {
     }
     FeedLog.Entry feed = tx.feed().read();
     if (feed.position() == null || !tx.buckets().allPassedSince(feed.gap())) {
-  // It may date from before the feed lost its position, and then the feed missed it.
-  tx.feed().openExpiry().filter(expiry -> !news(tx, absent).isEmpty()).ifPresent(tx.passLog()::withdrawFeedProofs);
-  return;
-}
+      // It may date from before the feed lost its position, and then the feed missed it.
+      tx.feed()
+          .openExpiry()
+          .filter(expiry -> !news(tx, absent).isEmpty())
+          .ifPresent(tx.passLog()::withdrawFeedProofs);
+      return;
+    }
     long number = tx.draw();
-sql.updateEach(
-    "insert into staygone_unreported (source, key, number) values (?, ?, ?) on conflict do nothing",
-    news(tx, absent),
-    row -> Sql.values(source.id(), row.key, number));
-}
+    sql.updateEach(
+        "insert into staygone_unreported (source, key, number) values (?, ?, ?) on conflict do nothing",
+        news(tx, absent),
+        row -> Sql.values(source.id(), row.key, number));
+  }
 
-/** One with an open question is no news: the feed raised it, or it was noted then. */
-private static List<LedgerRecord> news(Transaction tx, List<Hash> absent) {
-  Set<Hash> known = tx.questions().find(absent).keySet();
-  return tx.records().find(absent).values().stream().filter(row -> row.isLive() && !known.contains(row.key)).toList();
-}
+  /** One with an open question is no news: the feed raised it, or it was noted then. */
+  private static List<LedgerRecord> news(Transaction tx, List<Hash> absent) {
+    Set<Hash> known = tx.questions().find(absent).keySet();
+    return tx.records().find(absent).values().stream()
+        .filter(row -> row.isLive() && !known.contains(row.key))
+        .toList();
+  }
 
   /** Takes answers about records that the feed has named. */
   public void report(List<Reply> replies) {

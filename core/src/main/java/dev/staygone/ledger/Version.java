@@ -10,9 +10,9 @@ public record Version(String text) {
   public static final Version NONE = new Version("");
 
   /** Marks a record that must be fetched again, also where a listing has no versions. */
-public static final Version OUTDATED = new Version("(outdated)");
+  public static final Version OUTDATED = new Version("(outdated)");
 
-private static final Pattern INTEGER = Pattern.compile("-?\\d{1,19}");
+  private static final Pattern INTEGER = Pattern.compile("-?\\d{1,19}");
 
   /** A zero byte ends a version in a packed block, so none may hold one. */
   public static Version of(@Nullable String text) {

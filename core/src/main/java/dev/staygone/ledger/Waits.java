@@ -2,7 +2,6 @@ package dev.staygone.ledger;
 
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** How long something other than a pass held a source's proof back. Reports are read from it. */
 public final class Waits {
@@ -15,7 +14,7 @@ public final class Waits {
   }
 
   /** Until it ended, the source was proven no later than {@code since}. */
-public record Wait(Instant since, Instant ended, BreachCause cause) {}
+  public record Wait(Instant since, Instant ended, BreachCause cause) {}
 
   public void add(long number, Wait wait) {
     sql.update(

@@ -1,17 +1,11 @@
 package dev.staygone.ledger;
 
 import java.time.Duration;
-
-import java.util.Objects;
-
-import java.util.Optional;
-
 import java.time.Instant;
-
-import java.util.List;
-
 import java.util.Collections;
-
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The window that a source had at each time, so that a later config cannot rewrite a report. */
@@ -43,7 +37,8 @@ public final class WindowLog {
           Long millis = row.numberOrNull();
           return new Entry(since, millis == null ? null : Duration.ofMillis(millis), row.flag());
         },
-        source.slot(0), source.lastSlot());
+        source.slot(0),
+        source.lastSlot());
   }
 
   public Optional<Entry> latest() {
@@ -51,7 +46,9 @@ public final class WindowLog {
   }
 
   public boolean has(@Nullable Duration window, boolean rotates) {
-    return latest().filter(last -> Objects.equals(last.window(), window) && last.rotates() == rotates).isPresent();
+    return latest()
+        .filter(last -> Objects.equals(last.window(), window) && last.rotates() == rotates)
+        .isPresent();
   }
 
   /** Since when the proof has needed probing in rotation without a break. */
@@ -66,7 +63,10 @@ public final class WindowLog {
   public void add(Transaction tx, @Nullable Duration window, boolean rotates) {
     sql.update(
         "insert into staygone_window (slot, since, millis, rotates) values (?, ?, ?, ?)",
-        source.slot(tx.draw()), tx.now(), window == null ? null : window.toMillis(), rotates);
+        source.slot(tx.draw()),
+        tx.now(),
+        window == null ? null : window.toMillis(),
+        rotates);
     if (window != null) {
       tx.state().clockTolerance = Collections.max(List.of(LEAST_TOLERANCE, window.dividedBy(100)));
     }
@@ -74,7 +74,10 @@ public final class WindowLog {
 
   /** When the source was first seen to have left the config, if it is not in it now. */
   public Optional<Instant> leftAt() {
-    return sql.first("select left_at from staygone_source where id = ? and left_at is not null", Row::time, source.id());
+    return sql.first(
+        "select left_at from staygone_source where id = ? and left_at is not null",
+        Row::time,
+        source.id());
   }
 
   public void setLeftAt(@Nullable Instant time) {

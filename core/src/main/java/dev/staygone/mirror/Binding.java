@@ -1,24 +1,15 @@
 package dev.staygone.mirror;
 
-import java.util.List;
-
-import java.util.stream.Stream;
-
-import java.util.ArrayList;
-
-import dev.staygone.spi.Source;
-
-import java.util.LinkedHashMap;
-
-import dev.staygone.ledger.Renames;
-
-import java.time.Duration;
-
-import dev.staygone.ledger.SourceLedger;
-
 import dev.staygone.ledger.Ledger;
-
+import dev.staygone.ledger.Renames;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Source;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Matches a config's sources with the ledger's, and notes what each one now promises. */
 final class Binding {
@@ -47,16 +38,22 @@ final class Binding {
   private static Mirror bind(Ledger ledger, String name, SourceConfig source) {
     if (source instanceof SourceConfig.Pulled pulled) {
       SourceLedger part = ledger.source(name, pulled.policy(), pulled.pull().source().identity());
-      return new Mirror.Pulled(pulled.type(), part, pulled.window(), pulled.pull(), pulled.syncEvery());
+      return new Mirror.Pulled(
+          pulled.type(), part, pulled.window(), pulled.pull(), pulled.syncEvery());
     }
     SourceConfig.Pushed pushed = (SourceConfig.Pushed) source;
-    return new Mirror.Pushed(ledger.source(name, false, pushed.policy()), pushed.window(), pushed.recreateWriters());
+    return new Mirror.Pushed(
+        ledger.source(name, false, pushed.policy()), pushed.window(), pushed.recreateWriters());
   }
 
   private static void notePresent(Mirror mirror) {
     Duration window = mirror.window().limit();
     boolean rotates = mirror instanceof Mirror.Pulled pulled && pulled.pull().probeEvery() != null;
-    if (mirror.ledger().read(tables -> !tables.windows().has(window, rotates) || tables.windows().leftAt().isPresent())) {
+    if (mirror
+        .ledger()
+        .read(
+            tables ->
+                !tables.windows().has(window, rotates) || tables.windows().leftAt().isPresent())) {
       mirror
           .ledger()
           .update(
@@ -73,7 +70,8 @@ final class Binding {
             .flatMap(entry -> Stream.ofNullable(entry.window()))
             .reduce((earlier, later) -> later)
             .orElse(Window.DEFAULT.limit());
-    if (source.read(tables -> tables.windows().leftAt().isEmpty() && !tables.windows().has(null, false))) {
+    if (source.read(
+        tables -> tables.windows().leftAt().isEmpty() && !tables.windows().has(null, false))) {
       source.update(
           tx -> {
             if (tx.state().live() > 0) {

@@ -33,15 +33,15 @@ public sealed interface Mirror {
   }
 
   /** A source that has left the config, with the window that it last had. */
-record Departed(SourceLedger ledger, Window window) implements Mirror {
-  @Override
-  public String type() {
-    return "departed";
+  record Departed(SourceLedger ledger, Window window) implements Mirror {
+    @Override
+    public String type() {
+      return "departed";
+    }
   }
-}
 
-/**
- * A source whose writers send batches.
+  /**
+   * A source whose writers send batches.
    *
    * @param recreateWriters those whose recreate marker is trusted
    */

@@ -1,32 +1,19 @@
 package dev.staygone.mirror;
 
-import dev.staygone.ledger.Waits;
-
-import dev.staygone.ledger.BreachCause;
-
-import dev.staygone.ledger.Paged;
-
-import dev.staygone.spi.Hash;
-
 import dev.staygone.gate.State;
-
-import java.util.stream.Stream;
-
 import dev.staygone.ledger.Alerts;
-
+import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.Decisions;
-
 import dev.staygone.ledger.LedgerRecord;
-
-import dev.staygone.ledger.SourceLedger;
-
 import dev.staygone.ledger.Operator;
-
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Transaction;
-
-import java.util.List;
-
+import dev.staygone.ledger.Waits;
 import dev.staygone.spi.Advice;
+import dev.staygone.spi.Hash;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The end of a source that has left the config. No deletion of its own can reach its records, so
@@ -44,7 +31,8 @@ public record Retirement(String source, long deleted, List<Advice> problems) {
                 after ->
                     source.write(
                         tx -> {
-                          List<LedgerRecord> live = tx.records().inState(State.LIVE, after, Paged.SIZE);
+                          List<LedgerRecord> live =
+                              tx.records().inState(State.LIVE, after, Paged.SIZE);
                           tx.operatorGate(operator).retire(live);
                           return live;
                         }),
@@ -63,11 +51,17 @@ public record Retirement(String source, long deleted, List<Advice> problems) {
     endAbsence(tx);
     tx.windows().add(tx, null, false);
     tx.halts().all().forEach(tx.halts()::remove);
-    Stream.of(Alerts.Kind.HALT, Alerts.Kind.PAUSE).forEach(kind -> tx.alerts().resolve(new Alerts.Topic(kind, name, ""), tx.now()));
+    Stream.of(Alerts.Kind.HALT, Alerts.Kind.PAUSE)
+        .forEach(kind -> tx.alerts().resolve(new Alerts.Topic(kind, name, ""), tx.now()));
   }
 
   static void endAbsence(Transaction tx) {
-    tx.windows().leftAt().ifPresent(since -> tx.waits().add(tx.draw(), new Waits.Wait(since, tx.now(), BreachCause.LEFT_CONFIG)));
+    tx.windows()
+        .leftAt()
+        .ifPresent(
+            since ->
+                tx.waits()
+                    .add(tx.draw(), new Waits.Wait(since, tx.now(), BreachCause.LEFT_CONFIG)));
     tx.windows().setLeftAt(null);
   }
 }

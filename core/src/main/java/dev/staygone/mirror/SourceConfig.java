@@ -1,18 +1,17 @@
 package dev.staygone.mirror;
 
-import java.time.Duration;
-
-import dev.staygone.sync.Pull;
-
-import java.util.Set;
-
 import dev.staygone.ledger.Policy;
+import dev.staygone.sync.Pull;
+import java.time.Duration;
+import java.util.Set;
 
 /** One entry of {@code sources}, checked but not yet bound to a ledger. */
 public sealed interface SourceConfig {
   /** A source that we ask. */
-  record Pulled(String type, Policy policy, Window window, Pull pull, Duration syncEvery) implements SourceConfig {}
+  record Pulled(String type, Policy policy, Window window, Pull pull, Duration syncEvery)
+      implements SourceConfig {}
 
   /** A source whose writers send batches. */
-  record Pushed(Policy policy, Window window, Set<String> recreateWriters) implements SourceConfig {}
+  record Pushed(Policy policy, Window window, Set<String> recreateWriters)
+      implements SourceConfig {}
 }

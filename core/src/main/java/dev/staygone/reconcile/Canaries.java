@@ -41,7 +41,9 @@ public final class Canaries {
     BELIEVED,
     GONE,
     UNKNOWN,
-    NONE_LEFT;
+    NONE_LEFT,
+    /** More would be deleted than the allowance has left. */
+    TOO_MANY;
 
     /** The halt that this leads to, if any. */
     Halt.@Nullable Trigger trigger() {
@@ -49,7 +51,7 @@ public final class Canaries {
         case GONE -> Halt.Trigger.CANARIES_GONE;
         case NONE_LEFT -> Halt.Trigger.NO_CANARY;
         case TOO_MANY -> Halt.Trigger.OVER_ALLOWANCE;
-case BELIEVED, UNKNOWN -> null;
+        case BELIEVED, UNKNOWN -> null;
       };
     }
   }
@@ -75,7 +77,9 @@ case BELIEVED, UNKNOWN -> null;
     List<Question> unseen = new ArrayList<>();
     for (Question question : shuffled(run, pool)) {
       LedgerRecord record = known.get(question.key());
-      if (record == null || record.isLive()) { (record == null ? unseen : live).add(question); }
+      if (record == null || record.isLive()) {
+        (record == null ? unseen : live).add(question);
+      }
     }
     live.addAll(unseen);
     if (live.isEmpty() && scope.isWhole()) {

@@ -1,7 +1,5 @@
 package dev.staygone.reconcile;
 
-import java.util.function.Predicate;
-
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Paged;
@@ -15,13 +13,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** The records that were live before a listing began, and are not in it. They might be gone. */
 final class Candidates {
   private final Run run;
   private final Pass pass;
   private final Predicate<String> skipped;
-private final long horizon;
+  private final long horizon;
   private final int firstBucket;
   private final Map<Integer, Long> lastComplete = new HashMap<>();
   private final List<Hash> unlisted = new ArrayList<>();
@@ -29,7 +28,7 @@ private final long horizon;
   private long counted;
 
   Candidates(Run run, Scope scope, Pass pass, Predicate<String> skipped) {
-this.skipped = skipped;
+    this.skipped = skipped;
     this.run = run;
     this.pass = pass;
     Pass oldest = scope.horizon(pass);
@@ -58,7 +57,9 @@ this.skipped = skipped;
         // One with no place gets one, so that it is probed once a cycle rather than in every pass.
         int bucket = placed ? record.bucket() : firstBucket;
         questions.add(new Question(record.key(), record.id(), Version.NONE, bucket));
-        if (record.missedIn() < lastComplete.getOrDefault(bucket, Long.MAX_VALUE) && !skipped.test(record.id())) { counted++;
+        if (record.missedIn() < lastComplete.getOrDefault(bucket, Long.MAX_VALUE)
+            && !skipped.test(record.id())) {
+          counted++;
         }
       }
     }
@@ -70,7 +71,9 @@ this.skipped = skipped;
   }
 
   /**
-   * Those that count against the cap: all but the ones that the last complete pass found present, and those in a place that could not be listed. */
+   * Those that count against the cap: all but the ones that the last complete pass found present,
+   * and those in a place that could not be listed.
+   */
   long counted() {
     return counted;
   }

@@ -18,9 +18,9 @@ final class Completion {
    */
   static boolean record(Transaction tx, Halting.Origin origin) {
     if (tx.state().steppedSince(requireNonNull(origin.pass()).number())) {
-  return false;
-}
-Set<Integer> inDoubt = tx.questions().bucketsInDoubt();
+      return false;
+    }
+    Set<Integer> inDoubt = tx.questions().bucketsInDoubt();
     List<Integer> clear =
         origin.buckets().stream()
             .filter(id -> id == Bucket.WHOLE ? inDoubt.isEmpty() : !inDoubt.contains(id))

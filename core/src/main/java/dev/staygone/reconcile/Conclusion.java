@@ -1,38 +1,25 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.sync.Asker;
-
-import dev.staygone.sync.QuestionSpill;
-
-import java.util.Map;
-
 import dev.staygone.ledger.Exports;
-
-import java.util.List;
-
-import dev.staygone.ledger.Questions;
-
-import java.util.Collections;
-
-import dev.staygone.ledger.SourceLedger;
-
-import dev.staygone.ledger.PassLog;
-
 import dev.staygone.ledger.Halt;
-
+import dev.staygone.ledger.Pass;
+import dev.staygone.ledger.PassLog;
+import dev.staygone.ledger.Questions;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.sync.Asker;
+import dev.staygone.sync.Fetcher;
+import dev.staygone.sync.QuestionSpill;
 import dev.staygone.sync.Run;
-
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-import dev.staygone.sync.Fetcher;
-
-import java.util.Optional;
-
-import java.time.Instant;
-
-import dev.staygone.ledger.Pass;
-
-/** Steps 2 to 6 of one pass: from a finished listing to deletions, fetches and a proof, or a halt. */
+/**
+ * Steps 2 to 6 of one pass: from a finished listing to deletions, fetches and a proof, or a halt.
+ */
 final class Conclusion {
   private final Run run;
   private final SourceLedger ledger;
@@ -60,17 +47,27 @@ final class Conclusion {
    *
    * @param afterDeletions lets deletions and pages go out ahead of a long fetch
    */
-  static PassReport of(Run run, Runnable afterDeletions, Scope scope, Scope listed, Listing listing, PassLog.Effort effort) {
+  static PassReport of(
+      Run run,
+      Runnable afterDeletions,
+      Scope scope,
+      Scope listed,
+      Listing listing,
+      PassLog.Effort effort) {
     Pass begun = listing.pass();
     if (listed.chosen().isEmpty()) {
       return unread(run, begun, PassLog.Ending.INCOMPLETE);
     }
-    Pass pass = listing.exportTime().isEmpty() ? begun : readExport(run, listed, begun, listing.exportTime().get()).orElse(null);
+    Pass pass =
+        listing.exportTime().isEmpty()
+            ? begun
+            : readExport(run, listed, begun, listing.exportTime().get()).orElse(null);
     if (pass == null) {
       return unread(run, begun, PassLog.Ending.HALTED);
     }
     try (Plan plan = Plan.of(run, listed, pass, listing, effort)) {
-      return new Conclusion(run, plan, listing).carryOut(afterDeletions, listed.chosen().size() == scope.chosen().size());
+      return new Conclusion(run, plan, listing)
+          .carryOut(afterDeletions, listed.chosen().size() == scope.chosen().size());
     }
   }
 
@@ -79,19 +76,24 @@ final class Conclusion {
     return PassReport.UNLISTED;
   }
 
-  /** Returns the pass with the time that the export shows, or halts if the export is an older one. */
+  /**
+   * Returns the pass with the time that the export shows, or halts if the export is an older one.
+   */
   private static Optional<Pass> readExport(Run run, Scope listed, Pass pass, Instant time) {
     Optional<Exports.Older> older = run.ledger().read(tables -> tables.exports().findOlder(time));
     if (older.isEmpty()) {
       Instant asOf = run.ledger().write(tx -> tx.exports().accept(tx, time, pass.started()));
-      return Optional.of(new Pass(pass.number(), pass.started(), Collections.min(List.of(asOf, pass.started()))));
+      return Optional.of(
+          new Pass(pass.number(), pass.started(), Collections.min(List.of(asOf, pass.started()))));
     }
     run.ledger().update(tx -> tx.exports().refuse(tx, older.get()));
-    haltWithoutCandidates(run, new Halting.Origin(pass, listed.ids(), null), Halt.Findings.of(older.get()));
+    haltWithoutCandidates(
+        run, new Halting.Origin(pass, listed.ids(), null), Halt.Findings.of(older.get()));
     return Optional.empty();
   }
 
-  private static void haltWithoutCandidates(Run run, Halting.Origin origin, Halt.Findings findings) {
+  private static void haltWithoutCandidates(
+      Run run, Halting.Origin origin, Halt.Findings findings) {
     try (QuestionSpill none = new QuestionSpill(run.workspace())) {
       Halting.raise(run, origin, findings, none, new Evidence(Map.of()));
     }
@@ -111,7 +113,12 @@ final class Conclusion {
       ledger.update(tx -> Halting.clear(tx, ledger.name(), plan.origin()));
     } else if (trigger != null && trigger != Halt.Trigger.NOTHING_FETCHABLE) {
       Evidence evidence = Evidence.sample(run.source(), plan.candidates());
-      Halting.raise(run, plan.origin(), plan.findings(trigger, evidence, canaries), plan.candidates(), evidence);
+      Halting.raise(
+          run,
+          plan.origin(),
+          plan.findings(trigger, evidence, canaries),
+          plan.candidates(),
+          evidence);
     }
     afterDeletions.run();
     boolean halted = trigger != null;
@@ -127,12 +134,15 @@ final class Conclusion {
   }
 
   private void probe() {
-    Canaries.Belief belief = probes.settle(plan.candidates().pages(Probes.BLOCK), plan.candidates().count());
+    Canaries.Belief belief =
+        probes.settle(plan.candidates().pages(Probes.BLOCK), plan.candidates().count());
     believed = belief == Canaries.Belief.BELIEVED;
     trigger = belief.trigger();
   }
 
-  /** Fetches first where what arrives could explain the excess. Otherwise no page waits for a fetch. */
+  /**
+   * Fetches first where what arrives could explain the excess. Otherwise no page waits for a fetch.
+   */
   private void probeWithMovesFree() {
     long excess = plan.diff().candidates().counted() - plan.cap();
     if (plan.diff().toFetch().count() >= excess) {
@@ -151,7 +161,8 @@ final class Conclusion {
     if (fetcher.unfetchable() >= listed) {
       trigger = Halt.Trigger.NOTHING_FETCHABLE;
       var sample = new Halt.Sample(0, Math.toIntExact(listed), 0);
-      haltWithoutCandidates(run, plan.origin(), new Halt.Findings(trigger, 0, plan.cap(), 0, sample, false));
+      haltWithoutCandidates(
+          run, plan.origin(), new Halt.Findings(trigger, 0, plan.cap(), 0, sample, false));
     }
   }
 
@@ -182,10 +193,18 @@ final class Conclusion {
           }
           boolean complete = !halted && restDone && Completion.record(tx, plan.origin());
           if (complete) {
-            tx.buckets().retire(plan.scope().ids().stream().filter(plan.scope().vanished()::contains).toList());
+            tx.buckets()
+                .retire(
+                    plan.scope().ids().stream().filter(plan.scope().vanished()::contains).toList());
           }
           PassLog.Ending ending = complete ? PassLog.Ending.COMPLETE : PassLog.Ending.INCOMPLETE;
-          tx.passLog().add(tx, plan.pass(), halted ? PassLog.Ending.HALTED : ending, plan.figures(probes.deleted()), complete ? plan.origin().proves() : null);
+          tx.passLog()
+              .add(
+                  tx,
+                  plan.pass(),
+                  halted ? PassLog.Ending.HALTED : ending,
+                  plan.figures(probes.deleted()),
+                  complete ? plan.origin().proves() : null);
           return complete;
         });
   }

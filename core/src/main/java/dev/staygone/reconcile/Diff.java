@@ -1,10 +1,8 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.Version;
-
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.LiveBlock;
-import dev.staygone.ledger.Pass;
+import dev.staygone.ledger.Version;
 import dev.staygone.spi.Hash;
 import dev.staygone.spill.Cursor;
 import dev.staygone.sync.QuestionSpill;
@@ -18,7 +16,7 @@ final class Diff implements AutoCloseable {
 
   private static final byte[] OUTDATED = Version.OUTDATED.bytes();
 
-private final Run run;
+  private final Run run;
   private final Set<Integer> listedBuckets;
   private final Set<Integer> ledgerBuckets = new TreeSet<>();
   private final boolean hasChangeList;

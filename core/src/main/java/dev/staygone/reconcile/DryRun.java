@@ -1,9 +1,6 @@
 package dev.staygone.reconcile;
 
-import java.util.Optional;
-
 import dev.staygone.ledger.Exports;
-
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Pass;
 import dev.staygone.ledger.Question;
@@ -12,6 +9,7 @@ import dev.staygone.sync.Run;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Lists and probes as a pass does, and writes nothing to the ledger. */
 public final class DryRun {
@@ -36,12 +34,16 @@ public final class DryRun {
       if (listed.chosen().isEmpty()) {
         return PassReport.UNLISTED;
       }
-      Optional<Exports.Older> older = listing.exportTime().flatMap(time -> run.ledger().read(tables -> tables.exports().findOlder(time)));
-if (older.isPresent()) {
-  var preview = new PassReport.Preview(0, 0, Halt.Findings.of(older.get()).explanation(), List.of());
-  return new PassReport(0, 0, 0, 0, 0, 0, false, preview);
-}
-try (Plan plan = Plan.of(run, listed, pass, listing, listing.effort())) {
+      Optional<Exports.Older> older =
+          listing
+              .exportTime()
+              .flatMap(time -> run.ledger().read(tables -> tables.exports().findOlder(time)));
+      if (older.isPresent()) {
+        var preview =
+            new PassReport.Preview(0, 0, Halt.Findings.of(older.get()).explanation(), List.of());
+        return new PassReport(0, 0, 0, 0, 0, 0, false, preview);
+      }
+      try (Plan plan = Plan.of(run, listed, pass, listing, listing.effort())) {
         return new DryRun(run).preview(plan, Canaries.forPass(run, listed, listing.firstIds()));
       }
     }
@@ -54,8 +56,8 @@ try (Plan plan = Plan.of(run, listed, pass, listing, listing.effort())) {
       trigger = belief.trigger();
       if (belief == Canaries.Belief.BELIEVED) {
         plan.candidates().pages(Probes.BLOCK).forEach(this::probe);
-long left = run.ledger().read(tables -> run.pull().allowanceLeft(tables, run.started()));
-trigger = gone > left ? Halt.Trigger.OVER_ALLOWANCE : null;
+        long left = run.ledger().read(tables -> run.pull().allowanceLeft(tables, run.started()));
+        trigger = gone > left ? Halt.Trigger.OVER_ALLOWANCE : null;
       } else if (trigger == null) {
         unknown = plan.candidates().count();
       }
@@ -65,7 +67,9 @@ trigger = gone > left ? Halt.Trigger.OVER_ALLOWANCE : null;
             ? null
             : plan.findings(trigger, Evidence.sample(run.source(), plan.candidates()), canaries)
                 .explanation();
-    var preview = new PassReport.Preview(halt == null ? gone : 0, plan.diff().toFetch().count(), halt, sample);
+    var preview =
+        new PassReport.Preview(
+            halt == null ? gone : 0, plan.diff().toFetch().count(), halt, sample);
     return plan.report(
         present, unknown, halt == null && unknown == 0 && run.problems().isEmpty(), preview);
   }

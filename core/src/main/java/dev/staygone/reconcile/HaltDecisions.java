@@ -1,9 +1,8 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.Exports;
-
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.Exports;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Halts;
 import dev.staygone.ledger.Operator;
@@ -32,15 +31,15 @@ public final class HaltDecisions {
     String key = Halting.keyOf(ledger.name(), halt);
     ledger.update(tx -> tx.decisions().add(tx, operator, Decisions.Action.APPROVE, key, null));
     Exports.Older export = halt.findings().export();
-if (export != null) {
-  ledger.update(tx -> tx.exports().accept(tx, export.time(), tx.now()));
-  new Reconciler(run, () -> {}).everything();
-  return;
-}
-Canaries canaries = Canaries.fromLedger(run, halt.findings().waivesCanaries());
+    if (export != null) {
+      ledger.update(tx -> tx.exports().accept(tx, export.time(), tx.now()));
+      new Reconciler(run, () -> {}).everything();
+      return;
+    }
+    Canaries canaries = Canaries.fromLedger(run, halt.findings().waivesCanaries());
     Probes probes = new Probes(run, "halt approved by " + operator.name(), canaries, halt.pass());
     probes.exempt(approved -> true);
-Canaries.Belief belief =
+    Canaries.Belief belief =
         probes.settle(
             Paged.pages(
                 Hash.ZERO,

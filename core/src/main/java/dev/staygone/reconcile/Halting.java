@@ -1,9 +1,8 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.Exports;
-
 import dev.staygone.ledger.Alerts;
 import dev.staygone.ledger.Bucket;
+import dev.staygone.ledger.Exports;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Halts;
 import dev.staygone.ledger.Paged;
@@ -64,10 +63,10 @@ public final class Halting {
                       false);
               tx.halts().put(halt);
               tx.feed().endTrust(tx);
-if (origin.pass() != null && findings.sample().gone() > 0) {
-  // No one knows since when they have been gone, and the feed did not say so.
-  tx.passLog().withdrawFeedProofs(origin.pass().number());
-}
+              if (origin.pass() != null && findings.sample().gone() > 0) {
+                // No one knows since when they have been gone, and the feed did not say so.
+                tx.passLog().withdrawFeedProofs(origin.pass().number());
+              }
               for (List<Question> page : candidates.pages(Paged.SIZE)) {
                 tx.halts()
                     .addCandidates(
@@ -116,8 +115,8 @@ if (origin.pass() != null && findings.sample().gone() > 0) {
   private static Hash fingerprint(Halt.Findings findings, QuestionSpill candidates) {
     long high = findings.trigger().name().hashCode();
     long low = findings.waivesCanaries() ? 1 : 0;
-Exports.Older export = findings.export();
-low += export == null ? 0 : export.time().toEpochMilli();
+    Exports.Older export = findings.export();
+    low += export == null ? 0 : export.time().toEpochMilli();
     for (List<Question> page : candidates.pages(Paged.SIZE)) {
       for (Question question : page) {
         high += question.key().high();

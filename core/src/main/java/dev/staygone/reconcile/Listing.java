@@ -1,13 +1,5 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.spi.Advice;
-
-import dev.staygone.spi.Timer;
-
-import java.time.temporal.ChronoUnit;
-
-import dev.staygone.spi.Problem;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -18,15 +10,19 @@ import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Version;
 import dev.staygone.reconcile.Shelf.Position;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
+import dev.staygone.spi.Timer;
 import dev.staygone.spill.Cursor;
 import dev.staygone.spill.Spill;
 import dev.staygone.sync.QuestionSpill;
 import dev.staygone.sync.Run;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -49,8 +45,8 @@ final class Listing implements AutoCloseable {
   private final Map<Integer, Position> positions = new TreeMap<>();
   private final List<String> firstIds = new ArrayList<>();
   private final List<String> unreadable = new ArrayList<>();
-private final Pass pass;
-private @Nullable Instant exportTime;
+  private final Pass pass;
+  private @Nullable Instant exportTime;
   private Instant lastCheckpoint;
   private Duration every = Duration.ofMillis(500);
   private long pages;
@@ -113,7 +109,9 @@ private @Nullable Instant exportTime;
       run.workspace()
           .sideBySide(scope.chosen(), bucket -> run.attempt(() -> list(scope, bucket, progress)));
     }
-    took = Collections.max(List.of(Duration.ZERO, Duration.between(began, run.ledger().ledger().now())));
+    took =
+        Collections.max(
+            List.of(Duration.ZERO, Duration.between(began, run.ledger().ledger().now())));
     return scope.only(
         positions.keySet().stream()
             .filter(id -> position(id).listed())
@@ -155,23 +153,23 @@ private @Nullable Instant exportTime;
   }
 
   Pass pass() {
-  return pass;
-}
+    return pass;
+  }
 
-/** The time of the export that was listed, if it was one. */
-synchronized Optional<Instant> exportTime() {
-  return Optional.ofNullable(exportTime);
-}
+  /** The time of the export that was listed, if it was one. */
+  synchronized Optional<Instant> exportTime() {
+    return Optional.ofNullable(exportTime);
+  }
 
-synchronized void showsExportOf(Instant time) {
-  Instant stored = time.truncatedTo(ChronoUnit.MILLIS);
-  exportTime = exportTime == null || stored.isBefore(exportTime) ? stored : exportTime;
-}
+  synchronized void showsExportOf(Instant time) {
+    Instant stored = time.truncatedTo(ChronoUnit.MILLIS);
+    exportTime = exportTime == null || stored.isBefore(exportTime) ? stored : exportTime;
+  }
 
-/** Whether the source could not list the place where this record is. */
-synchronized boolean skipped(String id) {
-  return unreadable.stream().anyMatch(id::startsWith);
-}
+  /** Whether the source could not list the place where this record is. */
+  synchronized boolean skipped(String id) {
+    return unreadable.stream().anyMatch(id::startsWith);
+  }
 
   /** Records that were just listed, and so can be canaries. */
   synchronized List<String> firstIds() {
@@ -233,14 +231,14 @@ synchronized boolean skipped(String id) {
     @Override
     public void asOf(Instant time) {
       showsExportOf(time);
-}
+    }
 
-@Override
-public void unreadable(String idPrefix, Problem why) {
-  run.warn(Advice.of(why));
-  synchronized (Listing.this) {
-    unreadable.add(idPrefix);
-  }
-}
+    @Override
+    public void unreadable(String idPrefix, Problem why) {
+      run.warn(Advice.of(why));
+      synchronized (Listing.this) {
+        unreadable.add(idPrefix);
+      }
+    }
   }
 }

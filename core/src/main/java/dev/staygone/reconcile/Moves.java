@@ -1,42 +1,24 @@
 package dev.staygone.reconcile;
 
 import dev.staygone.ledger.LedgerRecord;
-
-import java.util.Optional;
-
-import java.util.Map;
-
-import dev.staygone.ledger.SourceLedger;
-
-import dev.staygone.ledger.Pictures;
-
-import java.util.Arrays;
-
 import dev.staygone.ledger.Paged;
-
-import java.util.stream.LongStream;
-
-import java.nio.ByteBuffer;
-
-import java.util.stream.Stream;
-
-import java.util.Collection;
-
-import dev.staygone.spill.Spill;
-
-import dev.staygone.ledger.Tables;
-
-import dev.staygone.sync.Run;
-
+import dev.staygone.ledger.Pictures;
 import dev.staygone.ledger.Question;
-
-import dev.staygone.sync.QuestionSpill;
-
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
 import dev.staygone.spi.Hash;
-
-import java.util.List;
-
 import dev.staygone.spill.Cursor;
+import dev.staygone.spill.Spill;
+import dev.staygone.sync.QuestionSpill;
+import dev.staygone.sync.Run;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The candidates whose content has arrived under another ID since the last pass, as when a folder
@@ -58,24 +40,36 @@ final class Moves {
     long since = ledger.read(tables -> tables.passLog().lastSettled());
     try (Spill contents = run.workspace().spill()) {
       if (since > 0) {
-        Paged.<Pictures.ContentHash, Long>items(since, after -> ledger.read(tables -> tables.pictures().contentAfter(after, PAGE)), Pictures.ContentHash::revision)
+        Paged.<Pictures.ContentHash, Long>items(
+                since,
+                after -> ledger.read(tables -> tables.pictures().contentAfter(after, PAGE)),
+                Pictures.ContentHash::revision)
             .flatMap(arrival -> Stream.ofNullable(arrival.hash()))
             .forEachOrdered(content -> contents.add(content, 0));
       }
       if (contents.count() == 0) {
         return new Moves(new long[0]);
       }
-      candidates.pages(PAGE).forEach(page -> ledger.read(tables -> addCandidates(tables, page, contents)));
+      candidates
+          .pages(PAGE)
+          .forEach(page -> ledger.read(tables -> addCandidates(tables, page, contents)));
       return new Moves(match(contents.read(), since));
     }
   }
 
   private static int addCandidates(Tables tables, List<Question> page, Spill contents) {
-    Collection<LedgerRecord> records = tables.records().find(page.stream().map(Question::key).toList()).values();
-    Map<Long, Optional<Hash>> held = tables.pictures().contentOf(records.stream().map(LedgerRecord::revision).toList());
+    Collection<LedgerRecord> records =
+        tables.records().find(page.stream().map(Question::key).toList()).values();
+    Map<Long, Optional<Hash>> held =
+        tables.pictures().contentOf(records.stream().map(LedgerRecord::revision).toList());
     for (LedgerRecord record : records) {
       held.getOrDefault(record.revision(), Optional.empty())
-          .ifPresent(content -> contents.add(content, 2 * Long.BYTES).putLong(record.key().high()).putLong(record.revision()));
+          .ifPresent(
+              content ->
+                  contents
+                      .add(content, 2 * Long.BYTES)
+                      .putLong(record.key().high())
+                      .putLong(record.revision()));
     }
     return records.size();
   }

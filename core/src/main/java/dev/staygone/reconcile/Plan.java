@@ -20,7 +20,8 @@ record Plan(
     PassLog.Effort effort)
     implements AutoCloseable {
   /** The pass has the time that its listing shows. */
-static Plan of(Run run, Scope scope, Pass pass, Listing listing, PassLog.Effort effort) { Diff diff = new Diff(run, scope, listing);
+  static Plan of(Run run, Scope scope, Pass pass, Listing listing, PassLog.Effort effort) {
+    Diff diff = new Diff(run, scope, listing);
     try {
       diff.compare(listing.read());
       long live = run.ledger().read(Tables::state).live();

@@ -1,9 +1,5 @@
 package dev.staygone.reconcile;
 
-import java.util.function.Predicate;
-
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.Outcome;
@@ -18,7 +14,9 @@ import dev.staygone.sync.Run;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +31,7 @@ final class Probes {
   private final Canaries canaries;
   private final @Nullable Pass pass;
   private Predicate<Hash> free = key -> false;
-private long present;
+  private long present;
   private long unknown;
   private long deleted;
 
@@ -46,14 +44,17 @@ private long present;
   }
 
   /** Lets these records go without counting against the allowance. */
-void exempt(Predicate<Hash> keys) {
-  free = keys;
-}
+  void exempt(Predicate<Hash> keys) {
+    free = keys;
+  }
 
-/** Stops at the first block that the canaries or the allowance do not cover, and deletes none of it. */
+  /**
+   * Stops at the first block that the canaries or the allowance do not cover, and deletes none of
+   * it.
+   */
   Canaries.Belief settle(Iterable<List<Question>> blocks, long total) {
-present = 0;
-unknown = 0;
+    present = 0;
+    unknown = 0;
     try (Progress.Task progress = run.progress("probing", total)) {
       for (List<Question> block : blocks) {
         Canaries.Belief belief = settle(block, progress);
@@ -100,8 +101,8 @@ unknown = 0;
       belief = absent.isEmpty() ? belief : canaries.after();
       if (belief == Canaries.Belief.BELIEVED) {
         Optional<List<Question>> tooOld = delete(absent);
-tooOld.ifPresent(open::addAll);
-belief = tooOld.isPresent() ? belief : Canaries.Belief.TOO_MANY;
+        tooOld.ifPresent(open::addAll);
+        belief = tooOld.isPresent() ? belief : Canaries.Belief.TOO_MANY;
       }
     }
     present += found.size();

@@ -1,17 +1,12 @@
 package dev.staygone.reconcile;
 
 import dev.staygone.ledger.Bucket;
-import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Pass;
-import dev.staygone.ledger.PassLog;
-import dev.staygone.ledger.Questions;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.spill.Spill;
-import dev.staygone.sync.Asker;
-import dev.staygone.sync.Fetcher;
 import dev.staygone.sync.Run;
 import java.util.HashSet;
 import java.util.List;
@@ -71,7 +66,8 @@ public final class Reconciler {
     Scope scope = resumed.map(listing -> due.only(listing.buckets())).orElse(due);
     try (Listing listing = resumed.orElseGet(() -> begin(scope))) {
       Scope listed = listing.list(scope);
-      return Optional.of(Conclusion.of(run, afterDeletions, scope, listed, listing, listing.effort()));
+      return Optional.of(
+          Conclusion.of(run, afterDeletions, scope, listed, listing, listing.effort()));
     } finally {
       // Only a listing that was stopped from outside is worth resuming: a token may be what failed.
       if (!Thread.currentThread().isInterrupted()) {
@@ -108,6 +104,4 @@ public final class Reconciler {
       ledger.update(tx -> tx.buckets().forgetCheckpoints());
     }
   }
-
-  
 }

@@ -15,8 +15,8 @@ import java.util.TreeSet;
 
 /**
  * A pass in three steps, so that several machines can list its buckets. The diff, the cap and the
- * probes stay in one step, the {@link Conclusion}. Each step is safe to repeat, and
- * what passes between them is only numbers.
+ * probes stay in one step, the {@link Conclusion}. Each step is safe to repeat, and what passes
+ * between them is only numbers.
  */
 public final class SharedPass {
   private final Run run;
@@ -99,7 +99,9 @@ public final class SharedPass {
         // After a failure too: if that was the ledger's, this throws, and the step is repeated.
         listing.checkpoint();
         return new Listed(
-            listed.ids(), listing.effort().pages(), listing.exportTime().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE));
+            listed.ids(),
+            listing.effort().pages(),
+            listing.exportTime().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE));
       }
     }
   }
@@ -117,14 +119,13 @@ public final class SharedPass {
   }
 
   private PassReport finish(Scope scope, Pass pass, Listed listed) {
-    
+
     var effort =
         new PassLog.Effort(listed.pages(), Duration.between(pass.started(), run.started()));
-    try (Listing listing =
-        new Listing(run, pass, new LedgerShelf(run, pass.number()))) {
-if (listed.asOfMillis() != Long.MAX_VALUE) {
-  listing.showsExportOf(Instant.ofEpochMilli(listed.asOfMillis()));
-}
+    try (Listing listing = new Listing(run, pass, new LedgerShelf(run, pass.number()))) {
+      if (listed.asOfMillis() != Long.MAX_VALUE) {
+        listing.showsExportOf(Instant.ofEpochMilli(listed.asOfMillis()));
+      }
       return Conclusion.of(run, () -> {}, scope, scope.only(listed.buckets()), listing, effort);
     } finally {
       if (!Thread.currentThread().isInterrupted()) {

@@ -17,7 +17,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deletions that no listing found, such as a 404 on a changed record. They get canaries too, and share the allowance with the passes.
+ * Deletions that no listing found, such as a 404 on a changed record. They get canaries too, and
+ * share the allowance with the passes.
  */
 public final class Suspects {
   private final Run run;
@@ -65,8 +66,8 @@ public final class Suspects {
       return Halt.Trigger.ROLLED_BACK;
     }
     long left = ledger.read(tables -> run.pull().allowanceLeft(tables, ledger.ledger().now()));
-return suspects > left ? Halt.Trigger.OVER_ALLOWANCE : null;
-}
+    return suspects > left ? Halt.Trigger.OVER_ALLOWANCE : null;
+  }
 
   private void confirm(boolean mayRecount) {
     try (QuestionSpill suspects = new QuestionSpill(run.workspace())) {
@@ -123,8 +124,8 @@ return suspects > left ? Halt.Trigger.OVER_ALLOWANCE : null;
     Probes probes = new Probes(run, "probe", canaries, null);
     Canaries.Belief belief = probes.settle(suspects.pages(Probes.BLOCK), suspects.count());
     if (belief == Canaries.Belief.BELIEVED) {
-  ledger.update(tx -> Halting.clear(tx, ledger.name(), Halting.Origin.NO_PASS));
-}
+      ledger.update(tx -> Halting.clear(tx, ledger.name(), Halting.Origin.NO_PASS));
+    }
     return belief.trigger();
   }
 }

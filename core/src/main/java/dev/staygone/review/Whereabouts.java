@@ -104,8 +104,11 @@ public record Whereabouts(List<String> why, List<Place> copies) {
         new ArrayList<>(
             List.of(
                 switch (witness.cause()) {
-                  case NEVER_LIVE -> "It has never been mirrored: the source did not give it when asked at " + at + ". It arrives once the source does.";
-case ACCESS_LOST ->
+                  case NEVER_LIVE ->
+                      "It has never been mirrored: the source did not give it when asked at "
+                          + at
+                          + ". It arrives once the source does.";
+                  case ACCESS_LOST ->
                       "Access to it was lost, as found at " + at + ". It returns with its access.";
                   case PARENT -> "Its parent was deleted at " + at + ", and it went too.";
                   case SOURCE -> "The source no longer has it, as a probe found at " + at + ".";

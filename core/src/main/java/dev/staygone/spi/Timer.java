@@ -1,7 +1,6 @@
 package dev.staygone.spi;
 
 import java.time.Duration;
-
 import java.time.Instant;
 
 /**

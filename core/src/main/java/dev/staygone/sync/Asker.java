@@ -1,11 +1,5 @@
 package dev.staygone.sync;
 
-import dev.staygone.ledger.Tables;
-
-import java.util.function.Predicate;
-
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.Paged;
@@ -14,6 +8,7 @@ import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Questions;
 import dev.staygone.ledger.Reply;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Tally;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.spi.Answer;
@@ -24,9 +19,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Asks a pulled source about records. It draws a number before each question, and asks again when
@@ -51,15 +48,15 @@ public final class Asker {
   private final List<Question> tooOld = new ArrayList<>();
   private long waitingBytes;
   private int unknownInARow;
-private long unfetchable;
+  private long unfetchable;
 
   /** The actor is what a record's history will name. */
   public Asker(Run run, String actor) {
-  this(run, actor, false);
-}
+    this(run, actor, false);
+  }
 
-/** For questions about records that a listing has just named, and that should so exist. */
-Asker(Run run, String actor, boolean listed) {
+  /** For questions about records that a listing has just named, and that should so exist. */
+  Asker(Run run, String actor, boolean listed) {
     this.run = run;
     this.ledger = run.ledger();
     this.actor = actor;
@@ -151,13 +148,13 @@ Asker(Run run, String actor, boolean listed) {
   }
 
   /** Asks about the writes that a pause kept out, once it is over. */
-public void askSkipped() {
-  if (ledger.read(Tables::state).pause().isEmpty()) {
-    askQueued(Questions.Why.PAUSED, Long.MAX_VALUE);
+  public void askSkipped() {
+    if (ledger.read(Tables::state).pause().isEmpty()) {
+      askQueued(Questions.Why.PAUSED, Long.MAX_VALUE);
+    }
   }
-}
 
-/** Asks again about what was queued before this number was drawn. */
+  /** Asks again about what was queued before this number was drawn. */
   public void askQueued(Questions.Why why, long before) {
     for (List<Questions.Open> page :
         Paged.<Questions.Open, Hash>pages(
@@ -173,59 +170,62 @@ public void askSkipped() {
   }
 
   /**
- * Deletes records that canaries have vouched for, in the transaction that charges the allowance.
- *
- * @param free those that do not count against it
- * @return the questions whose answers were too old, or nothing if the allowance does not cover them all
- */
-public Optional<List<Question>> delete(List<Reply> absent, Predicate<Hash> free) {
-  if (absent.isEmpty()) {
-    return Optional.of(List.of());
+   * Deletes records that canaries have vouched for, in the transaction that charges the allowance.
+   *
+   * @param free those that do not count against it
+   * @return the questions whose answers were too old, or nothing if the allowance does not cover
+   *     them all
+   */
+  public Optional<List<Question>> delete(List<Reply> absent, Predicate<Hash> free) {
+    if (absent.isEmpty()) {
+      return Optional.of(List.of());
+    }
+    List<Hash> keys =
+        absent.stream().map(reply -> reply.question().key()).filter(free.negate()).toList();
+    return throughGate(
+        (tx, gate) -> {
+          long charged = gate.countLive(keys);
+          if (charged > run.pull().allowanceLeft(tx, tx.now())) {
+            return Optional.empty();
+          }
+          List<Question> again = admit(tx, gate, absent.stream().map(Reply::confirmed).toList());
+          charged -= gate.countLive(keys);
+          if (charged > 0) {
+            tx.allowance().spend(tx, charged, run.pull().allowancePeriod());
+          }
+          return Optional.of(again);
+        });
   }
-  List<Hash> keys = absent.stream().map(reply -> reply.question().key()).filter(free.negate()).toList();
-  return throughGate(
-      (tx, gate) -> {
-        long charged = gate.countLive(keys);
-        if (charged > run.pull().allowanceLeft(tx, tx.now())) {
-          return Optional.empty();
-        }
-        List<Question> again = admit(tx, gate, absent.stream().map(Reply::confirmed).toList());
-        charged -= gate.countLive(keys);
-        if (charged > 0) {
-          tx.allowance().spend(tx, charged, run.pull().allowancePeriod());
-        }
-        return Optional.of(again);
-      });
-}
 
-/** See {@link PulledGate#unfetchable}. */
-long unfetchable() {
-  return unfetchable;
-}
-
-private void commit() {
-  if (!waiting.isEmpty()) {
-    tooOld.addAll(throughGate((tx, gate) -> admit(tx, gate, waiting)));
-    waiting.clear();
-    waitingBytes = 0;
+  /** See {@link PulledGate#unfetchable}. */
+  long unfetchable() {
+    return unfetchable;
   }
-}
 
-private List<Question> admit(Transaction tx, PulledGate gate, List<Reply> replies) {
-  if (actor.equals(FEED)) {
-    tx.unreported().report(replies);
-  } else if (run.pull().feeding() != null) {
-    tx.unreported().note(tx, replies);
+  private void commit() {
+    if (!waiting.isEmpty()) {
+      tooOld.addAll(throughGate((tx, gate) -> admit(tx, gate, waiting)));
+      waiting.clear();
+      waitingBytes = 0;
+    }
   }
-  List<Question> again = gate.admit(replies, trust);
-  unfetchable += gate.unfetchable();
-  return again;
-}
 
-/** Counts only what was committed. */
+  private List<Question> admit(Transaction tx, PulledGate gate, List<Reply> replies) {
+    if (actor.equals(FEED)) {
+      tx.unreported().report(replies);
+    } else if (run.pull().feeding() != null) {
+      tx.unreported().note(tx, replies);
+    }
+    List<Question> again = gate.admit(replies, trust);
+    unfetchable += gate.unfetchable();
+    return again;
+  }
+
+  /** Counts only what was committed. */
   private <T> T throughGate(BiFunction<Transaction, PulledGate, T> step) {
     Tally tally = new Tally();
-    T left = ledger.write(
+    T left =
+        ledger.write(
             tx -> {
               PulledGate gate = tx.pulledGate(actor);
               T result = step.apply(tx, gate);

@@ -30,12 +30,13 @@ public final class Fetcher {
 
   public Fetcher(Run run) {
     this.run = run;
-    this.asker = new Asker(run, "reconciliation", true); }
+    this.asker = new Asker(run, "reconciliation", true);
+  }
 
-/** How many of the records that never were live the source did not find, or would not give. */
-public long unfetchable() {
-  return asker.unfetchable();
-}
+  /** How many of the records that never were live the source did not find, or would not give. */
+  public long unfetchable() {
+    return asker.unfetchable();
+  }
 
   public void fetch(QuestionSpill wanted) {
     int batchSize = run.source().traits().batchSize();

@@ -1,17 +1,13 @@
 package dev.staygone.sync;
 
 import dev.staygone.ledger.Tables;
-
-import java.time.Instant;
-
-import java.util.List;
-
-import java.util.Collections;
-
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +27,8 @@ public record Pull(
     Duration cadence,
     @Nullable Duration probeEvery,
     Cap cap,
-    @Nullable Feeding feeding, @Nullable Double rate) {
+    @Nullable Feeding feeding,
+    @Nullable Double rate) {
 
   /** A source's feed, if it has one, is read at its own pace and is not trusted. */
   public Pull(
@@ -48,23 +45,25 @@ public record Pull(
         cadence,
         probeEvery,
         cap,
-        source.feed().map(feed -> new Feeding(feed, feed.pace(), false)).orElse(null), null); }
+        source.feed().map(feed -> new Feeding(feed, feed.pace(), false)).orElse(null),
+        null);
+  }
 
-/**
- * The time in which one cap's worth may be deleted: a cycle, and a day at most. It is a little
- * shorter, so that a pass never shares it with the one before.
- */
-public Duration allowancePeriod() {
-  Duration day = Duration.ofDays(1);
-  Duration cycle = FeedTrust.isAllowed(this) ? day : Collections.min(List.of(cadence, day));
-  return cycle.minus(cycle.dividedBy(48));
-}
+  /**
+   * The time in which one cap's worth may be deleted: a cycle, and a day at most. It is a little
+   * shorter, so that a pass never shares it with the one before.
+   */
+  public Duration allowancePeriod() {
+    Duration day = Duration.ofDays(1);
+    Duration cycle = FeedTrust.isAllowed(this) ? day : Collections.min(List.of(cadence, day));
+    return cycle.minus(cycle.dividedBy(48));
+  }
 
-/** How many more records may be deleted now without a person, by all paths together. */
-public long allowanceLeft(Tables tables, Instant now) {
-  long spent = tables.allowance().spent(now, allowancePeriod());
-  return Math.max(0, cap.of(tables.state().live() + spent) - spent);
-}
+  /** How many more records may be deleted now without a person, by all paths together. */
+  public long allowanceLeft(Tables tables, Instant now) {
+    long spent = tables.allowance().spent(now, allowancePeriod());
+    return Math.max(0, cap.of(tables.state().live() + spent) - spent);
+  }
 
   /**
    * How a feed is read.

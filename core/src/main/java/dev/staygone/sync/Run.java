@@ -1,13 +1,10 @@
 package dev.staygone.sync;
 
-import dev.staygone.spi.Advice;
-
-import org.jspecify.annotations.Nullable;
-
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Tally;
 import dev.staygone.ledger.Transaction;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
@@ -16,19 +13,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One run over one pulled source: what it works with, and what has come of it so far. */
 public final class Run {
   private static final int MOST_WARNINGS = 20;
 
-private final SourceLedger ledger;
+  private final SourceLedger ledger;
   private final Pull pull;
   private final Workspace workspace;
   private final long firstNumber;
   private final Instant started;
   private long barrier;
-private @Nullable Duration hurriedTo;
-private final List<Advice> warnings = new ArrayList<>();
+  private @Nullable Duration hurriedTo;
+  private final List<Advice> warnings = new ArrayList<>();
   private final Tally tally = new Tally();
   private final List<Problem> problems = new ArrayList<>();
 
@@ -70,31 +68,31 @@ private final List<Advice> warnings = new ArrayList<>();
 
   /** How often each bucket is reconciled now. The run itself may gain or lose trust in a feed. */
   public Duration cadence() {
-if (hurriedTo != null) {
-  return hurriedTo;
-}
+    if (hurriedTo != null) {
+      return hurriedTo;
+    }
     return FeedTrust.isAllowed(pull)
         ? ledger.read(tables -> FeedTrust.cadence(pull, tables, ledger.ledger().now()))
         : pull.cadence();
   }
 
   /** Reconciles this often instead. The allowance still goes by the configured cadence. */
-public void hurry(Duration cadence) {
-  hurriedTo = cadence;
-}
-
-/** What a person should know, though it leaves no work undone. */
-public synchronized List<Advice> warnings() {
-  return List.copyOf(warnings);
-}
-
-public synchronized void warn(Advice warning) {
-  if (warnings.size() < MOST_WARNINGS && !warnings.contains(warning)) {
-    warnings.add(warning);
+  public void hurry(Duration cadence) {
+    hurriedTo = cadence;
   }
-}
 
-public Source source() {
+  /** What a person should know, though it leaves no work undone. */
+  public synchronized List<Advice> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  public synchronized void warn(Advice warning) {
+    if (warnings.size() < MOST_WARNINGS && !warnings.contains(warning)) {
+      warnings.add(warning);
+    }
+  }
+
+  public Source source() {
     return pull.source();
   }
 

@@ -1,20 +1,13 @@
 package dev.staygone.window;
 
-import java.util.ArrayList;
-
-import java.time.Instant;
-
-import dev.staygone.ledger.BreachCause;
-
-import java.util.List;
-
-import dev.staygone.spi.Advice;
-
-import dev.staygone.ledger.Tables;
-
 import dev.staygone.deliver.Delivery;
-
+import dev.staygone.ledger.BreachCause;
+import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Advice;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Something other than a pass that holds a source's proof back.
@@ -28,10 +21,20 @@ public record Bound(Instant asOf, BreachCause cause, Advice advice) {
     String name = mirror.name();
     List<Bound> bounds = new ArrayList<>();
     if (mirror instanceof Mirror.Departed) {
-      tables.windows().leftAt().ifPresent(since -> bounds.add(new Bound(since, BreachCause.LEFT_CONFIG, departure(name))));
+      tables
+          .windows()
+          .leftAt()
+          .ifPresent(
+              since -> bounds.add(new Bound(since, BreachCause.LEFT_CONFIG, departure(name))));
     } else {
-      var decide = new Advice("A held deletion waits for a person.", "Decide it: staygone review list --source " + name);
-      tables.holds().oldestDeletion().ifPresent(since -> bounds.add(new Bound(since, BreachCause.HELD_DELETION, decide)));
+      var decide =
+          new Advice(
+              "A held deletion waits for a person.",
+              "Decide it: staygone review list --source " + name);
+      tables
+          .holds()
+          .oldestDeletion()
+          .ifPresent(since -> bounds.add(new Bound(since, BreachCause.HELD_DELETION, decide)));
     }
     bounds.addAll(StoreBounds.of(mirror, tables, delivery));
     return bounds;

@@ -21,9 +21,9 @@ public record DeletionPath(Kind path, boolean enabled, String misses) {
 
   static List<DeletionPath> of(Mirror mirror, @Nullable FeedStatus feed) {
     if (mirror instanceof Mirror.Departed) {
-  return List.of();
-}
-if (!(mirror instanceof Mirror.Pulled pulled)) {
+      return List.of();
+    }
+    if (!(mirror instanceof Mirror.Pulled pulled)) {
       return List.of(new DeletionPath(Kind.WRITERS, true, "any deletion that no writer sends"));
     }
     return List.of(

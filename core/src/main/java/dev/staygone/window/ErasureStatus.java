@@ -1,13 +1,12 @@
 package dev.staygone.window;
 
-import java.util.Collections;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.spi.Advice;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,9 @@ public record ErasureStatus(
             return new ErasureStatus(0, Duration.ZERO, window, Proof.State.MET, null);
           }
           ErasureLog.Request oldest = pending.get(0);
-          Duration age = Collections.max(List.of(Duration.ZERO, Duration.between(oldest.requestedAt(), ledger.now())));
+          Duration age =
+              Collections.max(
+                  List.of(Duration.ZERO, Duration.between(oldest.requestedAt(), ledger.now())));
           String copies =
               shared.erasures().readings(oldest.id()).stream()
                   .filter(one -> one.state() == ErasureLog.CopyState.PENDING)

@@ -71,7 +71,8 @@ public record Load(
                       1, Duration.between(passes.get(0).started(), now).toSeconds() / 86_400.0);
               return new Load(
                   live,
-                  Math.max(1, (listed + pages - 1) / pages), mirror.pull().rate(),
+                  Math.max(1, (listed + pages - 1) / pages),
+                  mirror.pull().rate(),
                   Duration.ofMillis(millis / pages),
                   Math.min(1, deleted / days / Math.max(1, live)),
                   null,

@@ -1,29 +1,22 @@
 package dev.staygone.window;
 
-import java.util.Comparator;
-
-import dev.staygone.spi.Advice;
-
-import dev.staygone.mirror.Window;
-
-import dev.staygone.ledger.SettingsChange;
-
-import java.util.function.Predicate;
-
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.deliver.Delivery;
 import dev.staygone.ledger.PassLog;
+import dev.staygone.ledger.SettingsChange;
 import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
+import dev.staygone.mirror.Window;
+import dev.staygone.spi.Advice;
 import dev.staygone.sync.FeedTrust;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,81 +30,116 @@ import org.jspecify.annotations.Nullable;
  * @param late whether the proof can no longer be renewed with the response time to spare
  * @param limit what holds it back, where that is not the passes
  */
-public record Proof(@Nullable Instant provenAsOf, Instant since, Duration age, Duration run, boolean late, State state, @Nullable Advice limit) {
-/** How a source stands against its window. */
-public enum State { MET, AT_RISK, BREACHED }
+public record Proof(
+    @Nullable Instant provenAsOf,
+    Instant since,
+    Duration age,
+    Duration run,
+    boolean late,
+    State state,
+    @Nullable Advice limit) {
+  /** How a source stands against its window. */
+  public enum State {
+    MET,
+    AT_RISK,
+    BREACHED
+  }
 
-/**
- * One of the things that a proof rests on.
- *
- * @param proven false where it has proven nothing yet, or nothing since the clock stepped back
- * @param renewed when it could be renewed at the soonest
- */
-private record Part(Instant since, boolean proven, Instant renewed, @Nullable Advice limit) {}
+  /**
+   * One of the things that a proof rests on.
+   *
+   * @param proven false where it has proven nothing yet, or nothing since the clock stepped back
+   * @param renewed when it could be renewed at the soonest
+   */
+  private record Part(Instant since, boolean proven, Instant renewed, @Nullable Advice limit) {}
 
-public static Proof read(Mirror mirror, Tables tables, Delivery delivery) {
-  Instant now = mirror.ledger().ledger().now();
-  Instant delivered = delivery.deliveredUpTo(tables);
-  List<Part> parts = new ArrayList<>();
-  Duration run = Duration.ZERO;
-  if (mirror instanceof Mirror.Pulled pulled) {
-    Optional<PassLog.Entry> read = FeedTrust.isAllowed(pulled.pull()) ? tables.passLog().feedProof(delivered) : Optional.empty();
-    boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), tables, now);
-    run = restsOnFeed ? read.get().took() : expectedRun(tables);
-    Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
-    parts.add(passes(mirror, tables, delivered, read, renewed));
-    if (pulled.pull().probeEvery() != null) {
-      parts.add(rotation(pulled, tables, delivered, renewed));
+  public static Proof read(Mirror mirror, Tables tables, Delivery delivery) {
+    Instant now = mirror.ledger().ledger().now();
+    Instant delivered = delivery.deliveredUpTo(tables);
+    List<Part> parts = new ArrayList<>();
+    Duration run = Duration.ZERO;
+    if (mirror instanceof Mirror.Pulled pulled) {
+      Optional<PassLog.Entry> read =
+          FeedTrust.isAllowed(pulled.pull())
+              ? tables.passLog().feedProof(delivered)
+              : Optional.empty();
+      boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), tables, now);
+      run = restsOnFeed ? read.get().took() : expectedRun(tables);
+      Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
+      parts.add(passes(mirror, tables, delivered, read, renewed));
+      if (pulled.pull().probeEvery() != null) {
+        parts.add(rotation(pulled, tables, delivered, renewed));
+      }
+    } else if (tables.isPulled() && tables.windows().leftAt().isPresent()) {
+      parts.add(passes(mirror, tables, delivered, tables.passLog().feedProof(delivered), now));
     }
-  } else if (tables.isPulled() && tables.windows().leftAt().isPresent()) {
-    parts.add(passes(mirror, tables, delivered, tables.passLog().feedProof(delivered), now));
+    for (Bound bound : Bound.of(mirror, tables, delivery)) {
+      parts.add(
+          new Part(bound.asOf(), !tables.state().steppedSince(bound.asOf()), now, bound.advice()));
+    }
+    if (!tables.hasCurrentSettings()) {
+      parts.add(new Part(now, false, now, Advice.of(SettingsChange.mismatch(mirror.name()))));
+    }
+    parts.add(new Part(now, true, now, null));
+    return of(parts, mirror.window(), run, now);
   }
-  for (Bound bound : Bound.of(mirror, tables, delivery)) {
-    parts.add(new Part(bound.asOf(), !tables.state().steppedSince(bound.asOf()), now, bound.advice()));
+
+  private static Proof of(List<Part> parts, Window window, Duration run, Instant now) {
+    Predicate<Part> late =
+        part ->
+            part.renewed().plus(window.responseTime()).isAfter(part.since().plus(window.limit()));
+    List<Part> oldestFirst = parts.stream().sorted(Comparator.comparing(Part::since)).toList();
+    Instant since = oldestFirst.get(0).since();
+    Optional<Part> worst =
+        oldestFirst.stream()
+            .filter(late)
+            .findFirst()
+            .or(() -> oldestFirst.stream().filter(part -> !part.proven()).findFirst());
+    State state = worst.isPresent() ? State.AT_RISK : State.MET;
+    return new Proof(
+        parts.stream().allMatch(Part::proven) ? since : null,
+        since,
+        Duration.between(since, now),
+        run,
+        parts.stream().anyMatch(late),
+        now.isAfter(since.plus(window.limit())) ? State.BREACHED : state,
+        worst.map(Part::limit).orElse(null));
   }
-  if (!tables.hasCurrentSettings()) {
-    parts.add(new Part(now, false, now, Advice.of(SettingsChange.mismatch(mirror.name()))));
+
+  private static Part passes(
+      Mirror mirror,
+      Tables tables,
+      Instant delivered,
+      Optional<PassLog.Entry> feedRead,
+      Instant renewed) {
+    Optional<PassLog.Entry> pass = tables.passLog().proof(false, delivered);
+    Optional<PassLog.Entry> best =
+        pass.flatMap(
+            one ->
+                Stream.concat(Stream.of(one), feedRead.stream())
+                    .max(Comparator.comparing(entry -> requireNonNull(entry.proves()))));
+    return part(best, mirror.ledger().addedAt(), tables, renewed, null);
   }
-  parts.add(new Part(now, true, now, null));
-  return of(parts, mirror.window(), run, now);
-}
 
-private static Proof of(List<Part> parts, Window window, Duration run, Instant now) {
-  Predicate<Part> late = part -> part.renewed().plus(window.responseTime()).isAfter(part.since().plus(window.limit()));
-  List<Part> oldestFirst = parts.stream().sorted(Comparator.comparing(Part::since)).toList();
-  Instant since = oldestFirst.get(0).since();
-  Optional<Part> worst = oldestFirst.stream().filter(late).findFirst().or(() -> oldestFirst.stream().filter(part -> !part.proven()).findFirst());
-  State state = worst.isPresent() ? State.AT_RISK : State.MET;
-  return new Proof(
-      parts.stream().allMatch(Part::proven) ? since : null,
-      since,
-      Duration.between(since, now),
-      run,
-      parts.stream().anyMatch(late),
-      now.isAfter(since.plus(window.limit())) ? State.BREACHED : state,
-      worst.map(Part::limit).orElse(null));
-}
+  private static Part rotation(
+      Mirror.Pulled mirror, Tables tables, Instant delivered, Instant renewed) {
+    Instant began = tables.windows().rotatingSince().orElse(mirror.ledger().addedAt());
+    Optional<PassLog.Entry> proof = tables.passLog().proof(true, delivered);
+    return part(proof, began, tables, renewed, Diagnosis.ofRotation(mirror, tables));
+  }
 
-private static Part passes(Mirror mirror, Tables tables, Instant delivered, Optional<PassLog.Entry> feedRead, Instant renewed) {
-  Optional<PassLog.Entry> pass = tables.passLog().proof(false, delivered);
-  Optional<PassLog.Entry> best =
-      pass.flatMap(one -> Stream.concat(Stream.of(one), feedRead.stream()).max(Comparator.comparing(entry -> requireNonNull(entry.proves()))));
-  return part(best, mirror.ledger().addedAt(), tables, renewed, null);
-}
-
-private static Part rotation(Mirror.Pulled mirror, Tables tables, Instant delivered, Instant renewed) {
-  Instant began = tables.windows().rotatingSince().orElse(mirror.ledger().addedAt());
-  Optional<PassLog.Entry> proof = tables.passLog().proof(true, delivered);
-  return part(proof, began, tables, renewed, Diagnosis.ofRotation(mirror, tables));
-}
-
-private static Part part(Optional<PassLog.Entry> proof, Instant began, Tables tables, Instant renewed, @Nullable Advice limit) {
-  return new Part(
-      proof.map(PassLog.Entry::proves).orElse(began),
-      proof.filter(entry -> !tables.state().steppedSince(entry.ended())).isPresent(),
-      renewed,
-      limit);
-}
+  private static Part part(
+      Optional<PassLog.Entry> proof,
+      Instant began,
+      Tables tables,
+      Instant renewed,
+      @Nullable Advice limit) {
+    return new Part(
+        proof.map(PassLog.Entry::proves).orElse(began),
+        proof.filter(entry -> !tables.state().steppedSince(entry.ended())).isPresent(),
+        renewed,
+        limit);
+  }
 
   /** The first pass also loads every record, so only its listing says what the next will take. */
   static Duration expectedRun(Tables tables) {

@@ -1,14 +1,12 @@
 package dev.staygone.window;
 
-import dev.staygone.mirror.Mirror;
-
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.ledger.AuditLog;
 import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
+import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,18 +52,18 @@ public record Status(
   public static Status read(Ledger ledger, Mirrors mirrors, Delivery delivery, Paging paging) {
     Map<String, SourceStatus> sources = new LinkedHashMap<>();
     for (Mirror mirror : mirrors.withDeparted()) {
-  SourceStatus source = SourceStatus.read(mirror, delivery);
-  if (!(mirror instanceof Mirror.Departed) || source.advice() != null) {
-    sources.put(mirror.name(), source);
-  }
-}
+      SourceStatus source = SourceStatus.read(mirror, delivery);
+      if (!(mirror instanceof Mirror.Departed) || source.advice() != null) {
+        sources.put(mirror.name(), source);
+      }
+    }
     Map<String, SinkStatus> sinks = new LinkedHashMap<>();
     delivery.destinations().forEach(to -> sinks.put(to.name(), sink(ledger, to)));
     List<String> warnings = new ArrayList<>();
     if (paging.pagers().isEmpty()) {
       warnings.add("No pager is set, so no one hears of a halt or a breach. Add one under alerts.");
     }
-    
+
     for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
       if (!sinks.containsKey(sink.name()) && sink.store() != null) {
         warnings.add(

@@ -1,16 +1,11 @@
 package dev.staygone.window;
 
-import dev.staygone.spi.Advice;
-
-import dev.staygone.ledger.BreachCause;
-
-import dev.staygone.ledger.Tables;
-
 import dev.staygone.deliver.Delivery;
-
-import java.util.List;
-
+import dev.staygone.ledger.BreachCause;
+import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Advice;
+import java.util.List;
 
 /** What the stores hold a source's proof back by. */
 final class StoreBounds {
@@ -23,7 +18,9 @@ final class StoreBounds {
                 new Bound(
                     sink.getValue(),
                     BreachCause.UNDELIVERED,
-                    new Advice("Deletions have not reached sink '" + sink.getKey() + "'.", "Bring the sink back, then run: staygone sync " + mirror.name())))
+                    new Advice(
+                        "Deletions have not reached sink '" + sink.getKey() + "'.",
+                        "Bring the sink back, then run: staygone sync " + mirror.name())))
         .toList();
   }
 }

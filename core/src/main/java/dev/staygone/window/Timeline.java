@@ -1,17 +1,13 @@
 package dev.staygone.window;
 
-import dev.staygone.ledger.WindowLog;
-
-import java.util.function.Function;
-
-import dev.staygone.ledger.BreachCause;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.deliver.Delivery;
+import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Tables;
+import dev.staygone.ledger.WindowLog;
 import dev.staygone.mirror.Mirror;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +17,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,48 +31,68 @@ final class Timeline {
   private final Instant to;
   private final List<Span> spans = new ArrayList<>();
 
-  /** From start to end, the source was proven no later than {@code since}. The causes depend on the limit. */
-private record Span(Instant since, Instant start, Instant end, Duration limit, Function<Duration, Set<BreachCause>> causes) {}
+  /**
+   * From start to end, the source was proven no later than {@code since}. The causes depend on the
+   * limit.
+   */
+  private record Span(
+      Instant since,
+      Instant start,
+      Instant end,
+      Duration limit,
+      Function<Duration, Set<BreachCause>> causes) {}
 
-/** A time in which one window was published. */
-private record Period(Instant start, Instant end, Duration limit, boolean rotates) {}
+  /** A time in which one window was published. */
+  private record Period(Instant start, Instant end, Duration limit, boolean rotates) {}
 
-Timeline(Mirror mirror, Tables tables, Delivery delivery, Instant from, Instant to) {
-  this.from = from;
-  this.to = to;
-  readPeriods(mirror, tables.windows().all());
-  if (tables.isPulled()) {
-    addProofs(mirror, tables, false);
-    addProofs(mirror, tables, true);
+  Timeline(Mirror mirror, Tables tables, Delivery delivery, Instant from, Instant to) {
+    this.from = from;
+    this.to = to;
+    readPeriods(mirror, tables.windows().all());
+    if (tables.isPulled()) {
+      addProofs(mirror, tables, false);
+      addProofs(mirror, tables, true);
+    }
+    tables
+        .waits()
+        .during(from, to)
+        .forEach(wait -> addWait(wait.since(), wait.ended(), wait.cause()));
+    Bound.of(mirror, tables, delivery).forEach(bound -> addWait(bound.asOf(), to, bound.cause()));
   }
-  tables.waits().during(from, to).forEach(wait -> addWait(wait.since(), wait.ended(), wait.cause()));
-  Bound.of(mirror, tables, delivery).forEach(bound -> addWait(bound.asOf(), to, bound.cause()));
-}
 
-/** The first window that was recorded also stands for the time before it. */
-private void readPeriods(Mirror mirror, List<WindowLog.Entry> log) {
-  periods.add(
-      new Period(
-          Instant.EPOCH,
-          log.isEmpty() ? to : log.get(0).since(),
-          log.stream().findFirst().map(WindowLog.Entry::window).orElse(mirror.window().limit()),
-          false));
-  for (int i = 0; i < log.size(); i++) {
-    WindowLog.Entry entry = log.get(i);
-    Duration window = entry.window();
-    if (window != null) {
-      periods.add(new Period(entry.since(), i + 1 < log.size() ? log.get(i + 1).since() : to, window, entry.rotates()));
+  /** The first window that was recorded also stands for the time before it. */
+  private void readPeriods(Mirror mirror, List<WindowLog.Entry> log) {
+    periods.add(
+        new Period(
+            Instant.EPOCH,
+            log.isEmpty() ? to : log.get(0).since(),
+            log.stream().findFirst().map(WindowLog.Entry::window).orElse(mirror.window().limit()),
+            false));
+    for (int i = 0; i < log.size(); i++) {
+      WindowLog.Entry entry = log.get(i);
+      Duration window = entry.window();
+      if (window != null) {
+        periods.add(
+            new Period(
+                entry.since(),
+                i + 1 < log.size() ? log.get(i + 1).since() : to,
+                window,
+                entry.rotates()));
+      }
     }
   }
-}
 
-private void addWait(Instant since, Instant ended, BreachCause cause) {
+  private void addWait(Instant since, Instant ended, BreachCause cause) {
     add(since, since, ended, false, limit -> Set.of(cause));
   }
 
   private void addProofs(Mirror mirror, Tables tables, boolean rotation) {
     Instant added =
-    periods.stream().filter(period -> rotation && period.rotates()).map(Period::start).findFirst().orElse(mirror.ledger().addedAt());
+        periods.stream()
+            .filter(period -> rotation && period.rotates())
+            .map(Period::start)
+            .findFirst()
+            .orElse(mirror.ledger().addedAt());
     PassLog.Entry proof =
         Stream.concat(
                 tables.passLog().proofAt(rotation, from).stream(),
@@ -98,7 +114,12 @@ private void addWait(Instant since, Instant ended, BreachCause cause) {
         add(
             since,
             standing == null ? added : requireNonNull(standing.delivered()),
-            end, rotation, limit -> rotation ? Set.of(BreachCause.LATE_ROTATION) : causes(standing, attempts, since.plus(limit), limit));
+            end,
+            rotation,
+            limit ->
+                rotation
+                    ? Set.of(BreachCause.LATE_ROTATION)
+                    : causes(standing, attempts, since.plus(limit), limit));
         proof = entry;
         first = next + 1;
       }
@@ -114,7 +135,10 @@ private void addWait(Instant since, Instant ended, BreachCause cause) {
 
   /** Reads the causes from the standing proof, and from the passes that tried to replace it. */
   private Set<BreachCause> causes(
-      PassLog.@Nullable Entry standing, List<PassLog.Entry> attempts, Instant deadline, Duration limit) {
+      PassLog.@Nullable Entry standing,
+      List<PassLog.Entry> attempts,
+      Instant deadline,
+      Duration limit) {
     Set<BreachCause> causes = EnumSet.noneOf(BreachCause.class);
     // A pass over everything that proves less than its own start has read an export.
     if (Stream.concat(Stream.ofNullable(standing), attempts.stream())
@@ -150,16 +174,23 @@ private void addWait(Instant since, Instant ended, BreachCause cause) {
     return causes;
   }
 
-  /** Cuts a span where the window changed, since each part is judged by the window of its own time. */
-private void add(Instant since, Instant start, Instant end, boolean rotation, Function<Duration, Set<BreachCause>> causes) {
-  for (Period period : periods) {
-    Instant first = Collections.max(List.of(start, from, period.start()));
-    Instant last = Collections.min(List.of(end, to, period.end()));
-    if (first.isBefore(last) && (period.rotates() || !rotation)) {
-      spans.add(new Span(since, first, last, period.limit(), causes));
+  /**
+   * Cuts a span where the window changed, since each part is judged by the window of its own time.
+   */
+  private void add(
+      Instant since,
+      Instant start,
+      Instant end,
+      boolean rotation,
+      Function<Duration, Set<BreachCause>> causes) {
+    for (Period period : periods) {
+      Instant first = Collections.max(List.of(start, from, period.start()));
+      Instant last = Collections.min(List.of(end, to, period.end()));
+      if (first.isBefore(last) && (period.rotates() || !rotation)) {
+        spans.add(new Span(since, first, last, period.limit(), causes));
+      }
     }
   }
-}
 
   Duration greatestAge() {
     return spans.stream()
@@ -176,7 +207,9 @@ private void add(Instant since, Instant start, Instant end, boolean rotation, Fu
                 span ->
                     new Span(
                         span.since(),
-                        Collections.max(List.of(span.start(), span.since().plus(span.limit()))), span.end(), span.limit(),
+                        Collections.max(List.of(span.start(), span.since().plus(span.limit()))),
+                        span.end(),
+                        span.limit(),
                         span.causes()))
             .filter(span -> span.start().isBefore(span.end()))
             .sorted(Comparator.comparing(Span::start))

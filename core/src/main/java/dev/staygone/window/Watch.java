@@ -25,7 +25,9 @@ public final class Watch {
       List.of(
           Alerts.Kind.AT_RISK,
           Alerts.Kind.BREACH,
-          Alerts.Kind.OVERRUN, Alerts.Kind.RETURNED, Alerts.Kind.ERASURE_AT_RISK,
+          Alerts.Kind.OVERRUN,
+          Alerts.Kind.RETURNED,
+          Alerts.Kind.ERASURE_AT_RISK,
           Alerts.Kind.ERASURE_BREACH);
 
   private final Ledger ledger;
@@ -53,7 +55,7 @@ public final class Watch {
               Map<Alerts.Topic, Advice> wanted = new LinkedHashMap<>();
               boolean met = readErasures(wanted);
               for (Mirror mirror : mirrors.withDeparted()) {
-mirror.ledger().noteTime();
+                mirror.ledger().noteTime();
                 met &= mirror.ledger().read(tables -> read(mirror, tables, wanted));
               }
               for (Alerts.Alert alert : open) {
@@ -77,14 +79,16 @@ mirror.ledger().noteTime();
     Window window = mirror.window();
     String name = mirror.name();
     if (mirror instanceof Mirror.Pulled && tables.holds().count() > 0) {
-  wanted.put(
-      new Alerts.Topic(Alerts.Kind.RETURNED, name, ""),
-      new Advice(
-          "Source '%s' has %d records again that were deleted. They are held, and no one finds them.".formatted(name, tables.holds().count()),
-          "Approve or dismiss them: staygone review list --source " + name));
-}
-// After a step back of the clock the true age is unknown, and may be past the window already.
-if (proof.late() || (proof.provenAsOf() == null && tables.state().steppedSince(proof.since()))) {
+      wanted.put(
+          new Alerts.Topic(Alerts.Kind.RETURNED, name, ""),
+          new Advice(
+              "Source '%s' has %d records again that were deleted. They are held, and no one finds them."
+                  .formatted(name, tables.holds().count()),
+              "Approve or dismiss them: staygone review list --source " + name));
+    }
+    // After a step back of the clock the true age is unknown, and may be past the window already.
+    if (proof.late()
+        || (proof.provenAsOf() == null && tables.state().steppedSince(proof.since()))) {
       Advice why = Diagnosis.of(mirror, tables, proof, delivery).orElseThrow();
       String facts =
           "its deletion window of %s: %s. %s"

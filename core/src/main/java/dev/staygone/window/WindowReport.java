@@ -1,9 +1,8 @@
 package dev.staygone.window;
 
-import dev.staygone.ledger.BreachCause;
-
 import dev.staygone.deliver.Delivery;
 import dev.staygone.ledger.Alerts;
+import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Tables;
@@ -101,7 +100,10 @@ public record WindowReport(
     return new Source(
         mirror.window().limit(),
         timeline.greatestAge(),
-        breaches.isEmpty() && pages.stream().noneMatch(page -> page.kind() == Alerts.Kind.BREACH && !page.raisedAt().isBefore(from)),
+        breaches.isEmpty()
+            && pages.stream()
+                .noneMatch(
+                    page -> page.kind() == Alerts.Kind.BREACH && !page.raisedAt().isBefore(from)),
         complete,
         passes.size() - complete,
         tables.deletions(from, to),

@@ -1,7 +1,5 @@
 package dev.staygone.app.config;
 
-import dev.staygone.mirror.SourceConfig;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.pagers.HeartbeatPing;
@@ -12,6 +10,7 @@ import dev.staygone.content.embed.Embedders;
 import dev.staygone.engine.Service;
 import dev.staygone.ledger.JournalHome;
 import dev.staygone.mirror.Mirrors;
+import dev.staygone.mirror.SourceConfig;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Pager;

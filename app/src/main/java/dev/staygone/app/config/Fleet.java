@@ -1,8 +1,7 @@
 package dev.staygone.app.config;
 
-import dev.staygone.mirror.SourceConfig;
-
 import dev.staygone.ledger.LedgerTurns;
+import dev.staygone.mirror.SourceConfig;
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;

@@ -1,9 +1,8 @@
 package dev.staygone.app.config;
 
-import dev.staygone.mirror.SourceConfig;
-
 import dev.staygone.ledger.Policy;
 import dev.staygone.mirror.Mirror;
+import dev.staygone.mirror.SourceConfig;
 import dev.staygone.mirror.Window;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
@@ -124,7 +123,8 @@ final class SourceSections {
             cadence,
             probeEvery.orElse(null),
             cap,
-            feeding(entry, source, trustsFeed, window), entry.perSecond("rate_limit").orElse(null)),
+            feeding(entry, source, trustsFeed, window),
+            entry.perSecond("rate_limit").orElse(null)),
         Sections.positive(entry, "sync_every")
             .orElse(Collections.min(List.of(SYNC_EVERY, cadence.dividedBy(2)))));
   }

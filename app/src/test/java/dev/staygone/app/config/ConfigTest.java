@@ -1,11 +1,10 @@
 package dev.staygone.app.config;
 
-import dev.staygone.mirror.SourceConfig;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.staygone.app.Home;
+import dev.staygone.mirror.SourceConfig;
 import dev.staygone.spi.Problem;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

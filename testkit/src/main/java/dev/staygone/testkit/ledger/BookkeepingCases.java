@@ -1,12 +1,11 @@
 package dev.staygone.testkit.ledger;
 
-import dev.staygone.ledger.BreachCause;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.gate.Cause;
 import dev.staygone.ledger.Alerts;
 import dev.staygone.ledger.Backlog;
+import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Halts;
@@ -19,6 +18,7 @@ import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Questions;
 import dev.staygone.ledger.Reply;
 import dev.staygone.ledger.Requests;
+import dev.staygone.ledger.Slices;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.ledger.Waits;
@@ -62,8 +62,8 @@ abstract class BookkeepingCases {
           tx.buckets().complete(List.of(2), pass);
           tx.buckets().complete(List.of(2), new Pass(0, Instant.EPOCH, Instant.EPOCH));
           tx.buckets().retire(List.of(3));
-          tx.slices().complete(List.of(4), Instant.EPOCH);
-          tx.slices().complete(List.of(4), now);
+          tx.slices().complete(List.of(new Slices.Turn(4, Instant.EPOCH, Hash.ZERO)));
+          tx.slices().complete(List.of(new Slices.Turn(4, now, Hash.ZERO)));
         });
 
     source.update(
@@ -137,12 +137,13 @@ abstract class BookkeepingCases {
     Instant tomorrow = now.plus(Duration.ofDays(1));
     source.update(
         tx -> {
-          tx.allowance().spend(tx, 2);
-          tx.allowance().spend(tx, 3);
+          Duration day = Duration.ofDays(1);
+          tx.allowance().spend(tx, 2, day);
+          tx.allowance().spend(tx, 3, day);
           tx.requests().add(Hash.ZERO, answered, now);
 
-          assertThat(tx.allowance().spent(now)).isEqualTo(5);
-          assertThat(tx.allowance().spent(tomorrow)).isZero();
+          assertThat(tx.allowance().spent(now, day)).isEqualTo(5);
+          assertThat(tx.allowance().spent(tomorrow, day)).isZero();
           assertThat(tx.requests().find(Hash.ZERO, now)).contains(answered);
           assertThat(tx.requests().find(Hash.ZERO, tomorrow)).isEmpty();
         });

@@ -167,7 +167,7 @@ final class PulledCast implements Cast {
   private void takeTurn() {
     Run run = run();
     new Reconciler(run, () -> {}).whatIsDue(dice.pick(List.of(Cycle.Retry.values())));
-    new Rotation(run).probeWhatIsDue();
+    new Rotation(run).probeWhatIsDue(() -> {});
   }
 
   void pass(Job job) {

@@ -62,7 +62,8 @@ class RaceTest {
       script.become("a", Truth.Presence.TRASHED);
       long trashed = script.scheduler.clock.advance(Duration.ofHours(2).toMillis());
       script.run(
-          job -> new Rotation(script.cast.mirror.run(script.site.workspace)).probeWhatIsDue());
+          job ->
+              new Rotation(script.cast.mirror.run(script.site.workspace)).probeWhatIsDue(() -> {}));
       reader.release();
       script.run(job -> script.reconcile());
 
