@@ -1,11 +1,10 @@
 package dev.staygone.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Timer;
 import dev.staygone.sync.Pull;
 import dev.staygone.window.Watch;
 import java.time.Duration;
@@ -15,7 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +38,10 @@ public final class Service implements AutoCloseable {
   private final List<Lane> content = new ArrayList<>();
   private final List<Lane> pages = new ArrayList<>();
   private final Log log;
-  private volatile Instant metAt = Instant.EPOCH;
+
+  /** When the latest reading found every window met, or null if it did not. */
+  private volatile @Nullable Instant metAt;
+
   private Instant lastBeat = Instant.EPOCH;
 
   /** Takes lines that hold no record's ID or content. */
@@ -74,8 +75,13 @@ public final class Service implements AutoCloseable {
         "the window clock",
         () -> {
           Instant now = engine.ledger().now();
-          engine.delivery().markProofs();
-          metAt = watch.check() ? now : Instant.EPOCH;
+          boolean met = false;
+          try {
+            engine.delivery().markProofs();
+            met = watch.check();
+          } finally {
+            metAt = met ? now : null;
+          }
           engine.paging().tidy();
         });
     for (String pager : engine.paging().pagers()) {
@@ -132,16 +138,16 @@ public final class Service implements AutoCloseable {
   public void deliverTo(Destination to) {
     urgent.add(
         add("deletion from " + to.name(), () -> engine.delivery().deliverer(to).deliverUrgent()));
-    AtomicReference<Instant> checked = new AtomicReference<>(Instant.EPOCH);
+    Timer checks = new Timer();
     content.add(
         add(
             "delivery to " + to.name(),
             () -> {
               Instant now = engine.ledger().now();
-              boolean check = now.isAfter(requireNonNull(checked.get()).plus(CHECK_STORE_EVERY));
+              boolean check = checks.isOver(now);
               engine.delivery().deliverer(to).inShortWrites().deliverAll(check);
               if (check) {
-                checked.set(now);
+                checks.start(now, CHECK_STORE_EVERY);
               }
             }));
   }
@@ -165,7 +171,7 @@ public final class Service implements AutoCloseable {
   /** Each beat needs a reading of its own, so a stuck clock stops the heartbeat too. */
   private void beat(Heartbeat heartbeat) {
     Instant reading = metAt;
-    if (!reading.isBefore(lastBeat.plus(heartbeat.every()))) {
+    if (reading != null && Timer.hasPassed(lastBeat, heartbeat.every(), reading)) {
       heartbeat.send().run();
       lastBeat = reading;
     }

@@ -2,6 +2,7 @@ package dev.staygone.erase;
 
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.spi.Timer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -19,7 +20,8 @@ public final class ErasureJob implements Runnable {
   private final Duration longestWait;
   private List<ErasureLog.Request> stuck = List.of();
   private Duration retry = Duration.ZERO;
-  private Instant rested = Instant.EPOCH;
+  private Instant ended = Instant.EPOCH;
+  private Duration rest = Duration.ZERO;
 
   public ErasureJob(Erasures erasures, Ledger ledger, Duration window) {
     this.erasures = erasures;
@@ -34,13 +36,13 @@ public final class ErasureJob implements Runnable {
     // A copy that was not clean, such as a topic, is read less and less often. A new request goes
     // at once.
     boolean news = !stuck.containsAll(pending);
-    if (pending.isEmpty() || began.isBefore(news ? rested : rested.plus(retry))) {
+    if (pending.isEmpty() || !Timer.hasPassed(ended, news ? rest : rest.plus(retry), began)) {
       return;
     }
     stuck = erasures.resume().stream().filter(pending::contains).toList();
     retry = bounded(news ? FIRST_RETRY : retry.multipliedBy(2));
-    rested =
-        ledger.now().plus(bounded(Duration.between(began, ledger.now()).multipliedBy(REST_FACTOR)));
+    ended = ledger.now();
+    rest = bounded(Duration.between(began, ended).multipliedBy(REST_FACTOR));
   }
 
   private Duration bounded(Duration wait) {

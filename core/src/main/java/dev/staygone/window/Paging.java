@@ -10,8 +10,10 @@ import dev.staygone.spi.Names;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Spelling;
+import dev.staygone.spi.Timer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +125,7 @@ public final class Paging {
     boolean over = alert.resolvedAt() != null;
     int count = last.map(Alerts.Sent::count).orElse(0);
     // One that was resolved during the pager's outage is still told, and then its end.
-    if (last.isEmpty() || (!over && !ledger.now().isBefore(last.get().at().plus(repeatEvery)))) {
+    if (last.isEmpty() || (!over && Timer.hasPassed(last.get().at(), repeatEvery, ledger.now()))) {
       page(name, alert, ++count, false);
     }
     if (over && last.filter(Alerts.Sent::resolved).isEmpty()) {
@@ -142,7 +144,8 @@ public final class Paging {
                 alert.topic().subject(),
                 alert.summary(),
                 alert.nextStep(),
-                alert.raisedAt(),
+                // Alertmanager refuses an alert that begins after its end.
+                Collections.min(List.of(alert.raisedAt(), ledger.now())),
                 resolved));
     ledger.write(
         shared ->

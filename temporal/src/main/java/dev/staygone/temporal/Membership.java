@@ -4,6 +4,7 @@ import dev.staygone.engine.Duty;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Timer;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
@@ -47,8 +48,8 @@ public final class Membership implements AutoCloseable {
   private final WorkflowServiceStubs server;
   private final WorkflowClient client;
   private final WorkerFactory workers;
-  private Instant nextCheck = Instant.EPOCH;
-  private Instant nextStart = Instant.EPOCH;
+  private final Timer checks = new Timer();
+  private final Timer starts = new Timer();
 
   /** Contacts nothing yet. */
   public Membership(Cluster cluster, Engine engine, List<Duty> duties, Service.Log log) {
@@ -108,7 +109,7 @@ public final class Membership implements AutoCloseable {
    */
   public void keepUp() {
     Instant now = engine.ledger().now();
-    if (now.isBefore(nextCheck)) {
+    if (!checks.isOver(now)) {
       return;
     }
     try {
@@ -118,13 +119,13 @@ public final class Membership implements AutoCloseable {
               .withDeadlineAfter(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
               .describeNamespace(
                   DescribeNamespaceRequest.newBuilder().setNamespace(cluster.namespace()).build());
-      if (!now.isBefore(nextStart)) {
+      if (starts.isOver(now)) {
         join();
-        nextStart = now.plus(START_EVERY);
+        starts.start(now, START_EVERY);
       }
-      nextCheck = now.plus(CHECK_EVERY);
+      checks.start(now, CHECK_EVERY);
     } catch (StatusRuntimeException | WorkflowServiceException e) {
-      nextStart = Instant.EPOCH;
+      starts.start(now, Duration.ZERO);
       throw explain(io.grpc.Status.fromThrowable(e).getCode());
     }
   }

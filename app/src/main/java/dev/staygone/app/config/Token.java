@@ -11,11 +11,16 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A caller of the API. Its name is the writer's and the operator's name. */
 public final class Token {
   private static final int SHORTEST = 16;
+
+  /** A reference that a shell, a template or a deployment was meant to fill in. */
+  private static final Pattern UNFILLED =
+      Pattern.compile("\\$[A-Z_][A-Z0-9_]*|%[A-Z_][A-Z0-9_]*%|\\$\\(.*\\)|\\$\\{.*}|\\{\\{.*}}");
 
   /** Each role may do what those before it may. */
   public enum Role {
@@ -57,6 +62,9 @@ public final class Token {
   private static Token read(String name, Settings entry, Set<String> knownSources) {
     entry.allowOnly("secret", "role", "sources", "unrestricted");
     String secret = entry.required("secret", "\"${ADMIN_TOKEN}\"").strip();
+    if (UNFILLED.matcher(secret).matches()) {
+      throw entry.wrong("secret", "is a reference that was not filled in", References.FORMS);
+    }
     if (secret.length() < SHORTEST || !secret.matches("[!-~]+")) {
       throw entry.wrong(
           "secret",

@@ -15,8 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -35,15 +33,16 @@ final class YamlFile {
   private static final int MAX_BYTES = 1 << 20;
   private static final int MAX_DEPTH = 32;
   private static final int MAX_VALUES = 200_000;
-  private static final Pattern VARIABLE = Pattern.compile("\\$(\\$?)\\{([A-Za-z_][A-Za-z0-9_]*)}");
 
   private final Path file;
-  private final Map<String, String> environment;
+  private final Path base;
+  private final References references;
   private int values;
 
   private YamlFile(Path file, Map<String, String> environment) {
     this.file = file;
-    this.environment = environment;
+    this.base = requireNonNull(file.toAbsolutePath().getParent());
+    this.references = new References(base, environment);
   }
 
   static Settings read(Path file, Map<String, String> environment) {
@@ -52,8 +51,7 @@ final class YamlFile {
       throw yaml.wrong(
           "holds no keys", "Begin with: sources: {docs: {type: folder, path: ./docs}}");
     }
-    return Settings.of(
-        "", yaml.section(top, "", 0), requireNonNull(file.toAbsolutePath().getParent()));
+    return Settings.of("", yaml.section(top, "", 0), yaml.base);
   }
 
   private Optional<Node> parse() {
@@ -105,6 +103,12 @@ final class YamlFile {
     if (depth > MAX_DEPTH || ++values > MAX_VALUES) {
       throw tooDeep();
     }
+    if (!node.getTag().getValue().startsWith(Tag.PREFIX) && !node.getTag().equals(Tag.ENV_TAG)) {
+      // Other tools read !env NAME or !secret NAME as a reference.
+      throw wrong(
+          "has a tag that is not known at line " + line(node),
+          References.FORMS + " Put quotes around text that begins with !.");
+    }
     if (node instanceof MappingNode mapping) {
       return section(mapping, key + ".", depth);
     }
@@ -113,27 +117,10 @@ final class YamlFile {
       list.getValue().forEach(item -> items.add(value(item, key, depth + 1)));
       return items;
     }
-    return node.getTag().equals(Tag.NULL) ? null : expand(((ScalarNode) node).getValue(), key);
-  }
-
-  /** Runs after parsing, so that a variable's value can never add a key. */
-  private String expand(String text, String key) {
-    return VARIABLE
-        .matcher(text)
-        .replaceAll(
-            match -> {
-              String value =
-                  match.group(1).isEmpty()
-                      ? environment.get(match.group(2))
-                      : match.group().substring(1);
-              if (value == null) {
-                throw Problem.badInput(
-                    "The config key '%s' reads the environment variable %s, which is not set."
-                        .formatted(key, match.group(2)),
-                    "Export it, or write $${%s} for the text itself.".formatted(match.group(2)));
-              }
-              return Matcher.quoteReplacement(value);
-            });
+    // After parsing, so that a reference's value can never add a key.
+    return node.getTag().equals(Tag.NULL)
+        ? null
+        : references.expand(((ScalarNode) node).getValue(), key);
   }
 
   private static int line(Node node) {

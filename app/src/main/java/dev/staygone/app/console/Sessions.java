@@ -45,7 +45,7 @@ final class Sessions {
 
   Sessions(List<Token> tokens, Supplier<Instant> clock) {
     this.tokens = tokens;
-    this.clock = clock;
+    this.clock = new SteadyClock(clock, System::nanoTime);
   }
 
   static String secret() {

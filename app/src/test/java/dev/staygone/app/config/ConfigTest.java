@@ -1,11 +1,13 @@
 package dev.staygone.app.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.staygone.app.Home;
 import dev.staygone.mirror.SourceConfig;
 import dev.staygone.spi.Problem;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -58,6 +60,29 @@ class ConfigTest {
         .containsOnly("a, b: $1 ${WHO}", "${WHO}");
   }
 
+  @Test
+  void aFileIsReadBesideTheConfigWithoutItsLineEnd() {
+    home.write("secrets/who", "\uFEFFann ${WHO}\r\n");
+    Path absolute = home.write("other", " bo\n");
+
+    Config config =
+        read(
+            "sources: {c: {type: push, recreate_writers: [\"${file:secrets/who}\", \"x${file:"
+                + absolute
+                + "}\", \"$${file:y}\"]}}");
+
+    assertThat(((SourceConfig.Pushed) config.sources().get("c")).recreateWriters())
+        .containsOnly("ann ${WHO}", "x bo", "${file:y}");
+  }
+
+  @Test
+  void anEmptyFileIsNoValue() {
+    home.write("empty", "\n");
+
+    assertThatThrownBy(() -> read("data_dir: \"${file:empty}\""))
+        .hasMessageContaining("which is empty");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -69,6 +94,16 @@ class ConfigTest {
       deletion_window: 0s                                 | longer than zero
       response_time: 2d                                   | leaves nothing
       data_dir: "${NOWHERE}"                              | NOWHERE, which is not set
+      data_dir: "${file:nowhere}"                         | nowhere, which does not exist
+      data_dir: "${file:.}"                               | which cannot be read
+      data_dir: "${file:}"                                | form that is not known
+      data_dir: "${file:${HOME}/a}"                       | form that is not known
+      data_dir: "${vault:kv/staygone}"                    | form that is not known
+      data_dir: "${PLACE:-hunter2}"                       | form that is not known
+      data_dir: "${PLACE"                                 | form that is not known
+      data_dir: !env PLACE                                | tag that is not known
+      tokens: {a: {secret: $STAYGONE_ADMIN_TOKEN, role: reader}} | was not filled in
+      tokens: {a: {secret: "{{vault_admin_token}}", role: reader}} | was not filled in
       sources: {}                                         | repeats the key 'sources' at line 2
       sinks: {a: {type: lucine}}                          | Did you mean 'lucene'?
       sinks: {"a/b": {type: lucene}}                      | not a usable name
