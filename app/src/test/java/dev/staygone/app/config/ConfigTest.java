@@ -62,7 +62,7 @@ class ConfigTest {
 
   @Test
   void aFileIsReadBesideTheConfigWithoutItsLineEnd() {
-    home.write("secrets/who", "\uFEFFann ${WHO}\r\n");
+    home.write("conf/secrets/who", "\uFEFFann ${WHO}\r\n");
     Path absolute = home.write("other", " bo\n");
 
     Config config =
@@ -77,7 +77,7 @@ class ConfigTest {
 
   @Test
   void anEmptyFileIsNoValue() {
-    home.write("empty", "\n");
+    home.write("conf/empty", "\n");
 
     assertThatThrownBy(() -> read("data_dir: \"${file:empty}\""))
         .hasMessageContaining("which is empty");
