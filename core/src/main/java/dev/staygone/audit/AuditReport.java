@@ -36,11 +36,18 @@ public record AuditReport(
    *
    * @param matched IDs that the source has too
    * @param candidates IDs that might be gone
-   * @param unknown candidates that no one could say anything about
+   * @param outsideFilters candidates that the source may have, and that our filters leave out
+   * @param unknown IDs that no one could say anything about, or that we may not read
    * @param skippedRows rows with no ID, or without the prefix
    */
   public record Probing(
-      long matched, long candidates, long cap, long stillPresent, long unknown, long skippedRows) {}
+      long matched,
+      long candidates,
+      long cap,
+      long stillPresent,
+      long outsideFilters,
+      long unknown,
+      long skippedRows) {}
 
   /**
    * The faults other than ghosts.

@@ -7,6 +7,7 @@ import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Question;
+import dev.staygone.ledger.Version;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Canaries;
 import dev.staygone.spi.Advice;
@@ -21,7 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the ghosts in someone else's store. It ingests nothing, and needs no earlier sync. */
 final class ForeignAudit {
@@ -39,6 +42,8 @@ final class ForeignAudit {
   private long removed;
   private long present;
   private long unknown;
+  private long denied;
+  private long excluded;
 
   ForeignAudit(Mirror mirror, String name, Foreign sink, AuditOrder order) {
     this.mirror = mirror;
@@ -53,10 +58,12 @@ final class ForeignAudit {
           mirror instanceof Mirror.Pulled pulled ? pulled.pull().cap() : Pull.Cap.DEFAULT;
       try {
         overlap.find(sink, name);
+        problems.addAll(overlap.warnings);
         if (overlap.matched == 0 && overlap.stored + overlap.skippedRows > 0) {
           end(AuditReport.Status.HALTED, mismatch(overlap));
         } else {
           hunt(overlap, rule.of(overlap.stored), workspace);
+          noteWhatWasNotJudged(overlap);
         }
       } catch (Problem problem) {
         if (problem.isBadInput() && removed == 0) {
@@ -70,7 +77,8 @@ final class ForeignAudit {
               overlap.candidates.count(),
               rule.of(overlap.stored),
               present,
-              unknown + overlap.unseen,
+              excluded,
+              unknown + denied + overlap.unseen + overlap.unlisted,
               overlap.skippedRows);
       return new AuditReport(
           status, overlap.stored, ghosts, removed, probing, null, sample, problems);
@@ -113,27 +121,46 @@ final class ForeignAudit {
     if (candidates == 0 || (canaries != null && !believed(canaries.before()))) {
       return;
     }
-    Operator fixer = order.approved() == null && candidates > cap ? null : order.fixer();
+    Operator fixer = order.fixer();
+    boolean allowed = order.approved() != null || candidates <= cap;
+    List<Question> fewGhosts = new ArrayList<>();
     try (Progress.Task task = workspace.progress().start(mirror.name() + ": probing", candidates)) {
       for (List<Question> block : overlap.candidates.pages(BLOCK)) {
-        List<Ghost> found = probe(block);
-        if (canaries != null && !found.isEmpty() && !believed(canaries.after())) {
+        List<Ghost> found = probe(overlap, block, this::countSpared);
+        if (!believed(found, canaries)) {
           return;
         }
         found.forEach(this::count);
-        if (fixer != null) {
+        if (fixer != null && allowed) {
           remove(found, fixer);
+        } else if (fixer != null && ghosts <= cap) {
+          found.forEach(one -> fewGhosts.add(new Question(one.key(), one.id(), Version.NONE)));
         }
         task.advance(block.size());
       }
     }
-    if (unknown > 0) {
-      end(
-          AuditReport.Status.INCOMPLETE,
+    // What our filters leave out is missing from every listing, so it casts no doubt on this one.
+    long suspicious = candidates - excluded;
+    if (fixer != null && !allowed && suspicious <= cap) {
+      allowed = true;
+      for (int from = 0; from < fewGhosts.size(); from += BLOCK) {
+        List<Ghost> still =
+            probe(
+                overlap,
+                fewGhosts.subList(from, Math.min(fewGhosts.size(), from + BLOCK)),
+                answer -> {});
+        if (!believed(still, canaries)) {
+          return;
+        }
+        remove(still, fixer);
+      }
+    }
+    if (overlap.exportTime != null && ghosts > removed) {
+      problems.add(
           new Advice(
-              "Source '%s' gave no usable answer about %d IDs, which were left alone."
-                  .formatted(mirror.name(), unknown),
-              "Check the source, then audit again."));
+              "The export is from %s. A record that was made since then looks like a ghost."
+                  .formatted(overlap.exportTime),
+              "Before you remove anything, make an export that is newer than the store's last write."));
     }
     if (ghosts * 2 > overlap.stored) {
       problems.add(
@@ -141,19 +168,50 @@ final class ForeignAudit {
               "Most of the sink's IDs are not in the source.",
               "If the store holds other sources' rows too, set its filter before you remove anything."));
     }
-    if (fixer == null && order.fixer() != null && ghosts > 0) {
+    if (fixer != null && !allowed && ghosts > 0) {
       end(
           AuditReport.Status.HALTED,
           new Advice(
               "%d of the sink's %d IDs are candidates, and the cap is %d. Nothing was removed."
-                  .formatted(candidates, overlap.stored, cap),
+                  .formatted(suspicious, overlap.stored, cap),
               "Write them out with --export ghosts.csv and check them. Then run: staygone audit %s --sink %s --fix --approve ghosts.csv"
                   .formatted(mirror.name(), name)));
     }
   }
 
-  /** Returns the block's ghosts, in key order. */
-  private List<Ghost> probe(List<Question> block) {
+  /** An audit vouches for the store, so each row that it could not judge leaves it incomplete. */
+  private void noteWhatWasNotJudged(Overlap overlap) {
+    if (unknown + overlap.unlisted > 0) {
+      incomplete(
+          "Source '%s' gave no usable answer about %d IDs, which were left alone."
+              .formatted(mirror.name(), unknown + overlap.unlisted),
+          "Check the source, then audit again.");
+    }
+    if (denied > 0) {
+      incomplete(
+          "Source '%s' may not read %d records, so they are not proven gone and were left alone."
+              .formatted(mirror.name(), denied),
+          "Give its account access to them, then audit again.");
+    }
+    if (overlap.skippedRows > 0) {
+      incomplete(
+          "%d rows of sink '%s' were skipped, since they have no ID%s. They may hold ghosts."
+              .formatted(
+                  overlap.skippedRows,
+                  name,
+                  sink.idPrefix().isEmpty() ? "" : " that begins with id_prefix"),
+          "Correct id_prefix or the ID's field. If the rows are another source's, leave them out with the sink's filter.");
+    }
+  }
+
+  private void incomplete(String cause, String nextStep) {
+    end(
+        status == AuditReport.Status.OK ? AuditReport.Status.INCOMPLETE : status,
+        new Advice(cause, nextStep));
+  }
+
+  /** Returns the block's ghosts, in key order, and passes on each answer that makes none. */
+  private List<Ghost> probe(Overlap overlap, List<Question> block, Consumer<Answer> others) {
     Map<Hash, LedgerRecord> known =
         mirror
             .ledger()
@@ -167,22 +225,20 @@ final class ForeignAudit {
       Asker.look(
           pulled.pull().source(),
           block.stream().filter(one -> !found.containsKey(one.key())).toList(),
+          overlap::readsExport,
           (one, answer) -> {
-            if (answer instanceof Answer.Present) {
-              present++;
-            } else if (answer instanceof Answer.Unknown) {
-              unknown++;
+            if (answer instanceof Answer.Gone gone && gone.why() != Answer.Why.EXCLUDED) {
+              found.put(one.key(), new Ghost(one.id(), one.key(), Cause.SOURCE));
             } else {
-              found.put(
-                  one.key(),
-                  new Ghost(
-                      one.id(),
-                      one.key(),
-                      answer instanceof Answer.Denied ? Cause.ACCESS_LOST : Cause.SOURCE));
+              others.accept(answer);
             }
           });
     }
     return List.copyOf(found.values());
+  }
+
+  private boolean believed(List<Ghost> found, @Nullable Canaries canaries) {
+    return canaries == null || found.isEmpty() || believed(canaries.after());
   }
 
   private boolean believed(Canaries.Belief belief) {
@@ -202,6 +258,18 @@ final class ForeignAudit {
               "Check its credentials and its fetch settings."));
     }
     return belief == Canaries.Belief.BELIEVED;
+  }
+
+  private void countSpared(Answer answer) {
+    if (answer instanceof Answer.Present) {
+      present++;
+    } else if (answer instanceof Answer.Gone) {
+      excluded++;
+    } else if (answer instanceof Answer.Denied) {
+      denied++;
+    } else {
+      unknown++;
+    }
   }
 
   private void count(Ghost ghost) {

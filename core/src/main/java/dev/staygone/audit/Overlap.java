@@ -7,8 +7,10 @@ import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Version;
 import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
+import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
 import dev.staygone.spill.Cursor;
@@ -18,6 +20,7 @@ import dev.staygone.spill.Spill;
 import dev.staygone.sync.QuestionSpill;
 import dev.staygone.sync.Workspace;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,9 +39,13 @@ final class Overlap implements AutoCloseable {
   long matched;
   long unseen;
   long skippedRows;
+  long unlisted;
+  final List<Advice> warnings = new ArrayList<>();
   @Nullable String storedExample;
   @Nullable String listedExample;
+  @Nullable Instant exportTime;
 
+  private final List<String> unreadable = new ArrayList<>();
   private final Mirror mirror;
   private final Workspace workspace;
 
@@ -104,7 +111,20 @@ final class Overlap implements AutoCloseable {
             public void checkpoint(String resumeAt) {}
 
             @Override
-            public void asOf(Instant time) {}
+            public void asOf(Instant time) {
+              readsExport(time);
+            }
+
+            @Override
+            public synchronized void warn(Advice warning) {
+              warnings.add(warning);
+            }
+
+            @Override
+            public synchronized void unreadable(String idPrefix, Problem why) {
+              unreadable.add(idPrefix);
+              warn(Advice.of(why));
+            }
           };
       source
           .parts()
@@ -112,6 +132,25 @@ final class Overlap implements AutoCloseable {
               parts -> workspace.sideBySide(parts.names(), part -> parts.list(part, null, listing)),
               () -> source.list(null, listing));
     }
+  }
+
+  /** An older export lacks what was added since, and those records would pass for ghosts. */
+  synchronized void readsExport(Instant exact) {
+    Instant time = exact.truncatedTo(ChronoUnit.MILLIS);
+    mirror
+        .ledger()
+        .read(
+            tables -> {
+              tables.exports().requireCurrent(time);
+              return true;
+            });
+    if (exportTime != null && time.isBefore(exportTime)) {
+      throw Problem.failed(
+          "The export of source '%s' was replaced by an older one during the audit."
+              .formatted(mirror.name()),
+          "Put a newer export in its place, then audit again.");
+    }
+    exportTime = time;
   }
 
   private static List<Question> distinct(Cursor cursor) {
@@ -126,7 +165,11 @@ final class Overlap implements AutoCloseable {
     stored++;
     boolean pulled = mirror instanceof Mirror.Pulled;
     matched += (pulled ? listed : record != null) ? 1 : 0;
-    if (settledCause(mirror, record).isPresent() || (pulled && !listed)) {
+    if (settledCause(mirror, record).isPresent()) {
+      candidates.add(one);
+    } else if (!listed && unreadable.stream().anyMatch(one.id()::startsWith)) {
+      unlisted++;
+    } else if (pulled && !listed) {
       candidates.add(one);
     } else if (!pulled && record == null) {
       unseen++;

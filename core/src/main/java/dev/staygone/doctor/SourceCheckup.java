@@ -8,10 +8,12 @@ import dev.staygone.ledger.Question;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Version;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Finding;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.Units;
 import dev.staygone.sync.Asker;
@@ -39,6 +41,7 @@ final class SourceCheckup {
   private final Source source;
   private final @Nullable SourceLedger ledger;
   private final Set<String> listed = new LinkedHashSet<>();
+  private final Set<Advice> warnings = new LinkedHashSet<>();
 
   /** The ledger is null before the source's first run. */
   SourceCheckup(Pull pull, @Nullable SourceLedger ledger) {
@@ -50,6 +53,11 @@ final class SourceCheckup {
   List<Finding> run() {
     Checks checks = new Checks();
     checks.check("listing", this::list);
+    for (Advice warning : warnings) {
+      checks.check(
+          "listing",
+          () -> new Finding("listing", Finding.Grade.WARNING, warning.cause(), warning.nextStep()));
+    }
     if (!listed.isEmpty()) {
       checks.check(PRESENT, this::probePresent);
     }
@@ -216,16 +224,28 @@ final class SourceCheckup {
     public void add(String id, @Nullable String version) {
       SourceLedger known = ledger;
       // An erased record is never fetched.
-      if (known == null
-          || known
-              .read(tables -> tables.records().find(known.keyOf(id)))
-              .map(record -> record.state() != State.ERASED)
-              .orElse(true)) {
+      if (listed.size() < SAMPLE
+          && (known == null
+              || known
+                  .read(tables -> tables.records().find(known.keyOf(id)))
+                  .map(record -> record.state() != State.ERASED)
+                  .orElse(true))) {
         listed.add(id);
       }
-      if (listed.size() >= SAMPLE) {
+      // A listing that every sync makes is cheap, and what is wrong with it may come last.
+      if (listed.size() >= SAMPLE && !pull.everySync()) {
         throw new Checks.Enough();
       }
+    }
+
+    @Override
+    public void warn(Advice warning) {
+      warnings.add(warning);
+    }
+
+    @Override
+    public void unreadable(String idPrefix, Problem why) {
+      warn(Advice.of(why));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.Problem;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -35,6 +36,25 @@ public final class Exports {
   public Optional<Older> findOlder(Instant time) {
 
     return last().map(Read::asOf).filter(time::isBefore).map(lastRead -> new Older(time, lastRead));
+  }
+
+  /** Throws if this export is older than the last one read. */
+  public void requireCurrent(Instant time) {
+    Optional<Older> older = findOlder(time);
+    if (older.isPresent()) {
+      throw Problem.failed(
+          "The export of source '%s' is from %s, and one from %s was read before. Its answers are not taken."
+              .formatted(source.name(), time, older.get().lastRead()),
+          "Put a newer export in its place, then run: staygone sync " + source.name());
+    }
+  }
+
+  /** Lets an export answer outside its listing. No older one is taken after it. */
+  public void admit(Transaction tx, Instant time) {
+    requireCurrent(time);
+    if (tx.state().olderExport == null) {
+      accept(tx, time, tx.now());
+    }
   }
 
   /** Keeps every answer of the source out, until an export is accepted. */

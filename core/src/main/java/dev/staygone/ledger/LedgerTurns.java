@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class LedgerTurns implements Turns {
   private static final String NOW = "(extract(epoch from statement_timestamp()) * 1000000)::bigint";
 
+  /** Statements that waited for each other may be out of order by a little. */
+  private static final String STEPPED_BACK = "p.seen > " + NOW + " + 2000000";
+
   private volatile @Nullable Ledger ledger;
 
   /** Sources are made before their ledger is opened. Until then, each paces itself alone. */
@@ -31,10 +34,15 @@ public final class LedgerTurns implements Turns {
         sql ->
             sql.first(
                     """
-        insert into staygone_pace as p values (?, %1$s + ?, 0) on conflict (name) do update
-        set next_turn = case when p.held_until > %1$s then p.next_turn else greatest(p.next_turn, %1$s) + ? end
-        returning held_until - %1$s, next_turn - ? - %1$s"""
-                        .formatted(NOW),
+        insert into staygone_pace as p values (?, %1$s + ?, 0, %1$s)
+                    on conflict (name) do update set
+                      next_turn = case when %2$s then excluded.next_turn
+                        when p.held_until > %1$s then p.next_turn
+                        else greatest(p.next_turn, %1$s) + ? end,
+                      held_until = case when %2$s then 0 else p.held_until end,
+                      seen = excluded.seen
+                    returning held_until - %1$s, next_turn - ? - %1$s"""
+                        .formatted(NOW, STEPPED_BACK),
                     row -> {
                       long held = row.number();
                       return new Turn(

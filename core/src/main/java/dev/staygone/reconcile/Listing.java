@@ -234,6 +234,11 @@ final class Listing implements AutoCloseable {
     }
 
     @Override
+    public void warn(Advice warning) {
+      run.warn(warning);
+    }
+
+    @Override
     public void unreadable(String idPrefix, Problem why) {
       run.warn(Advice.of(why));
       synchronized (Listing.this) {

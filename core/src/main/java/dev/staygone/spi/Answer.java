@@ -33,7 +33,10 @@ public sealed interface Answer {
     NOT_FOUND,
     /** The source has it, and marks it as trashed, archived or deleted. */
     TRASHED,
-    /** It may exist, but our own filters leave it out. In someone else's store it is no ghost. */
+    /**
+     * It may exist, but our own filters leave it out, or the source spells no ID this way. In
+     * someone else's store it is no ghost.
+     */
     EXCLUDED
   }
 

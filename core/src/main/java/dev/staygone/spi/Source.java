@@ -29,6 +29,14 @@ public interface Source extends AutoCloseable {
    */
   void fetch(List<String> ids, BiConsumer<String, Answer> answers);
 
+  /**
+   * The same, which is what the engine calls. An export first gives the time of the very version
+   * that answers, as to {@link Listing#asOf}, since it may have been replaced since its listing.
+   */
+  default void fetch(List<String> ids, Consumer<Instant> asOf, BiConsumer<String, Answer> answers) {
+    fetch(ids, answers);
+  }
+
   Traits traits();
 
   /** Known from the config alone. */
@@ -192,5 +200,13 @@ public interface Source extends AutoCloseable {
      * @throws Problem if any part could not be read
      */
     void readAll(BiConsumer<String, Answer.Present> records);
+
+    /**
+     * The same, which is what the engine calls. An export first gives its time, and also answers
+     * about rows that are marked as deleted.
+     */
+    default void readAll(Consumer<Instant> asOf, BiConsumer<String, Answer> answers) {
+      readAll(answers::accept);
+    }
   }
 }

@@ -15,6 +15,8 @@ import dev.staygone.spi.Answer;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,6 +92,7 @@ public final class Asker {
       look(
           run.source(),
           questions.subList(from, Math.min(questions.size(), from + size)),
+          this::admitExport,
           (question, answer) -> {
             unknownInARow = answer instanceof Answer.Unknown ? unknownInARow + 1 : 0;
             replies.accept(Reply.of(ledger, question, number, answer));
@@ -104,9 +107,22 @@ public final class Asker {
     }
   }
 
+  void admitExport(Instant time) {
+    ledger.update(tx -> tx.exports().admit(tx, time.truncatedTo(ChronoUnit.MILLIS)));
+  }
+
   /** Asks with no number drawn, so the answers are evidence and can change nothing. */
   public static void look(
       Source source, List<Question> questions, BiConsumer<Question, Answer> answers) {
+    look(source, questions, time -> {}, answers);
+  }
+
+  /** The same, and it passes on the time of each export that answers. */
+  public static void look(
+      Source source,
+      List<Question> questions,
+      Consumer<Instant> asOf,
+      BiConsumer<Question, Answer> answers) {
     int size = source.traits().batchSize();
     for (int from = 0; from < questions.size(); from += size) {
       Map<String, Question> open = new LinkedHashMap<>();
@@ -115,6 +131,7 @@ public final class Asker {
           .forEach(question -> open.put(question.id(), question));
       source.fetch(
           List.copyOf(open.keySet()),
+          asOf,
           (id, answer) -> answers.accept(requireNonNull(open.remove(id)), answer));
       open.values().forEach(question -> answers.accept(question, new Answer.Unknown("no answer")));
     }

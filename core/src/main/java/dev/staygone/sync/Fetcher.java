@@ -8,6 +8,7 @@ import dev.staygone.ledger.Sealed;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.ledger.Version;
+import dev.staygone.spi.Answer;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
@@ -60,16 +61,23 @@ public final class Fetcher {
     try (Spill answers = run.workspace().spill()) {
       ErasedKeys erased = new ErasedKeys(ledger);
       bulk.readAll(
+          asker::admitExport,
           (id, answer) -> {
             Hash key = ledger.keyOf(id);
-            if (!erased.contains(key)) {
+            if (erased.contains(key)) {
+              return;
+            }
+            if (answer instanceof Answer.Present record) {
               Payloads.add(
                   answers,
                   key,
-                  PictureCodec.encode(answer.picture()),
-                  PictureCodec.encode(answer.readers()),
-                  Version.of(answer.version()).bytes(),
-                  pack(answer.containers()));
+                  PictureCodec.encode(record.picture()),
+                  PictureCodec.encode(record.readers()),
+                  Version.of(record.version()).bytes(),
+                  pack(record.containers()));
+            } else {
+              // It overrules an earlier answer, and leaves the record to be asked about.
+              answers.add(key, 0);
             }
           });
       Cursor cursor = answers.read();
@@ -80,7 +88,7 @@ public final class Fetcher {
           while (more && cursor.key().compareTo(question.key()) < 0) {
             more = cursor.nextDistinct();
           }
-          if (more && cursor.key().equals(question.key())) {
+          if (more && cursor.key().equals(question.key()) && cursor.payloadSize() > 0) {
             asker.admit(new Reply(question, number, decode(cursor.payload())));
           } else {
             unanswered.add(question);

@@ -91,6 +91,8 @@ class SourceTypesTest {
           http       | nothing  | list: {url: 'pages?limit=50&key=new'}
           http       | nothing  | fetch: {url: '/pages/{id}?b=2&a=1&key=new', fields: {y: '/y', x: '/x'}}
           http       | location | list: {url: '/posts'}
+          http       | mapping  | headers: {'Accept-Language': 'de'}
+          http       | mapping  | fetch: {missing_readers: 'everyone'}
           http       | mapping  | list: {id: '/slug'}
           http       | mapping  | fetch: {url: '/pages/{id}?a=3&b=2'}
           http       | mapping  | fetch: {text: '/html'}
@@ -136,7 +138,7 @@ class SourceTypesTest {
           http       | true  | fetch: {readers: '/r', gone_when: {'/bin': true}}, version_covers: 'readers'
           http       | false | fetch: {readers: '/r', gone_when: {'/bin': true}}, version_covers: ['readers', 'gone_when']
           http       | false | fetch: {readers: '/r'}, list: {version: null}
-          http       | true  | fetch: {readers: '/r'}, list: {version: null}, changes: {url: '/c'}
+          http       | true  | fetch: {readers: '/r'}, list: {version: null}, changes: {url: '/c'}, version_covers: 'readers'
           confluence | true  | ""
           confluence | false | permissions: false
           gdrive     | true  | ""
@@ -150,14 +152,9 @@ class SourceTypesTest {
   }
 
   @Test
-  void onlyAListedVersionCanCoverAndOnlyWhatIsMapped() {
-    for (String change :
-        new String[] {
-          "version_covers: 'text'", "version_covers: 'readers', list: {version: null}"
-        }) {
-      assertThatThrownBy(() -> identity("http", change, home))
-          .hasMessageContaining("version_covers");
-    }
+  void aVersionCanCoverOnlyReadersAndTheTrash() {
+    assertThatThrownBy(() -> identity("http", "version_covers: 'text'", home))
+        .hasMessageContaining("version_covers");
   }
 
   private static Source.Identity identity(String type, String change, Path base)

@@ -115,7 +115,8 @@ abstract class SourceReadCases extends SourceCases {
     fixture.remove("handbook");
 
     Map<String, Answer> answers = reader.fetch(List.of("handbook", "handbook-2", "never"));
-    assertThat(answers).containsEntry("handbook", Answer.GONE).containsEntry("never", Answer.GONE);
+    assertThat(answers.get("handbook")).isIn(Answer.GONE, Answer.TRASHED);
+    assertThat(answers).containsEntry("never", Answer.GONE);
     assertHolds(answers.get("handbook-2"), "two");
     assertThat(reader.ids()).containsExactly("handbook-2");
   }
@@ -126,7 +127,7 @@ abstract class SourceReadCases extends SourceCases {
     fixture.put("other", "stays");
     fixture.remove("back");
     assertThat(reader.ids()).containsExactly("other");
-    assertThat(reader.fetch("back")).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch("back")).isIn(Answer.GONE, Answer.TRASHED);
 
     fixture.put("back", "afterwards");
 

@@ -3,9 +3,11 @@ package dev.staygone.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Feed;
+import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a source into plain collections, and checks on the way what every call must honour. */
@@ -139,6 +142,8 @@ public final class SourceReader {
     private final Thread caller = Thread.currentThread();
     private final Map<String, @Nullable String> versions = new LinkedHashMap<>();
     private final Map<String, Set<String>> checkpoints = new LinkedHashMap<>();
+    private final Map<String, Problem> unreadable = new TreeMap<>();
+    private final List<Advice> warnings = new ArrayList<>();
     private @Nullable Instant asOf;
 
     @Override
@@ -157,6 +162,27 @@ public final class SourceReader {
     public void asOf(Instant time) {
       assertCalledOn(caller);
       asOf = time;
+    }
+
+    @Override
+    public void warn(Advice warning) {
+      assertCalledOn(caller);
+      warnings.add(warning);
+    }
+
+    @Override
+    public void unreadable(String idPrefix, Problem why) {
+      assertCalledOn(caller);
+      unreadable.put(idPrefix, why);
+    }
+
+    /** Each prefix that could not be listed, with the cause. */
+    public Map<String, Problem> unreadable() {
+      return unreadable;
+    }
+
+    public List<Advice> warnings() {
+      return warnings;
     }
 
     public @Nullable Instant asOf() {

@@ -96,6 +96,8 @@ final class AuditCommand extends Action {
           " still present, ",
           probing.unknown(),
           " unknown, ",
+          probing.outsideFilters(),
+          " outside the source's filters, ",
           probing.skippedRows(),
           " rows skipped");
     }

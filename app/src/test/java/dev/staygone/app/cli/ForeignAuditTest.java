@@ -114,9 +114,38 @@ class ForeignAuditTest {
 
     configure(wiki.sourceYaml(Map.of()), ", id_prefix: \"wiki:\"");
 
-    assertThat(home.json(0, "audit", "wiki", "--fix").at("/foreign/skipped_rows").asInt())
-        .isEqualTo(2);
+    assertThat(home.text(1, "audit", "wiki", "--fix"))
+        .contains("incomplete", "2 rows of sink 'theirs' were skipped");
     assertThat(stored()).hasSize(61).contains("drive:x").doesNotContain("wiki:p0001");
+  }
+
+  @Test
+  void aFileOutsideTheFiltersIsAGhostOnlyOnceItIsGone() throws Exception {
+    List<String> kept = new ArrayList<>(List.of("a.md", ".hidden.md", "drafts/b.md", "link.md"));
+    IntStream.range(0, 15).forEach(n -> kept.add("data/" + n + ".csv"));
+    sql("delete from chunks");
+    for (String id : kept) {
+      home.write("docs/" + id, "text");
+      sql("insert into chunks values ('" + id + "', '')");
+    }
+    Files.delete(home.folder.resolve("docs/link.md"));
+    Files.createSymbolicLink(home.folder.resolve("docs/link.md"), Path.of("a.md"));
+    sql("insert into chunks values ('gone.md', ''), ('data/gone.csv', ''), ('drafts/gone.md', '')");
+    configure("{type: folder, path: docs, exclude: drafts}", "");
+
+    assertThat(home.text(0, "audit", "wiki", "--fix"))
+        .contains("3 ghosts among 22 records, 3 removed", "18 outside the source's filters");
+    assertThat(stored()).containsExactlyInAnyOrderElementsOf(kept);
+  }
+
+  @Test
+  void aRecordThatWeMayNotReadIsNoGhostAndATrashedOneIs() throws SQLException {
+    wiki.unlist("p0001");
+    wiki.fault(call -> call.fetches("p0001") ? Reply.status(403) : null);
+    wiki.trash("p0002");
+
+    assertThat(home.text(1, "audit", "wiki", "--fix")).contains("may not read 1 records");
+    assertThat(stored()).hasSize(59).doesNotContain("p0002");
   }
 
   @Test

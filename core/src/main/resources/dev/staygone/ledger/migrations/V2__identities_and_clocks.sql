@@ -89,3 +89,6 @@ insert into staygone_narrowing (source, key, generation, readers)
   from staygone_hold h join staygone_record r on r.source = h.slot >> 48 and r.key = h.key
   where h.readers is not null and r.source in (select id from staygone_source where pulled = 0)
   on conflict do nothing;
+
+-- The database's time at the last turn. An earlier time now shows that its clock has stepped back.
+alter table staygone_pace ${add_column} seen bigint not null default 0;

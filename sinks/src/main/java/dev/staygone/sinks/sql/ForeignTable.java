@@ -54,6 +54,7 @@ record ForeignTable(String sinkName, Database database, Selection selection)
   }
 
   private Rows rows(Connection connection) throws SQLException {
+    refuseBookkeeping(connection);
     Map<String, Column> columns = database.columns(connection, selection.table());
     if (columns.isEmpty()) {
       throw Problem.badInput(
@@ -77,6 +78,36 @@ record ForeignTable(String sinkName, Database database, Selection selection)
         Sql.of(
             "from %s as t where %s",
             database.table(selection.table()), Sql.join(" and ", conditions)));
+  }
+
+  /** Some tables only describe a store. Their rows can be deleted, and the text is still served. */
+  private void refuseBookkeeping(Connection connection) throws SQLException {
+    if (selection.table().equalsIgnoreCase("upsertion_record")) {
+      throw refusal("belongs to LangChain's record manager", "Audit the vector store's own table.");
+    }
+    if (!(database instanceof SqliteFile)) {
+      return;
+    }
+    if (!database.columns(connection, "embedding_metadata").isEmpty()
+        && !database.columns(connection, "embeddings_queue").isEmpty()) {
+      throw refusal(
+          "is in Chroma's own file",
+          "Delete from Chroma through its client. This file cannot be audited as a table.");
+    }
+    if (Sql.of(
+            "select 1 from pragma_table_list where type = 'shadow' and name = %s collate nocase",
+            selection.table())
+        .first(connection)
+        .isPresent()) {
+      throw refusal("is the inside of a virtual table", "Name the virtual table itself.");
+    }
+  }
+
+  private Problem refusal(String what, String nextStep) {
+    return Problem.badInput(
+        "%s %s, so deleting its rows would not take a record out of search."
+            .formatted(subject(), what),
+        nextStep);
   }
 
   private Sql text(Selection.Place place, Map<String, Column> columns) {

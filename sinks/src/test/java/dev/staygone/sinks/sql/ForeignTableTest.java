@@ -71,6 +71,28 @@ class ForeignTableTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          embedding_metadata | id | Chroma         | create table embedding_metadata (id)
+          upsertion_record   | id | record manager | create table upsertion_record (id)
+          docs_content       | c0 | virtual table  | create virtual table docs using fts5(id)
+          """)
+  void aTableThatOnlyDescribesAStoreIsRefused(String table, String id, String why, String create) {
+    try (Db db = Db.sqlite(folder);
+        ForeignStore store = db.foreign("table", table, "id_column", id)) {
+      db.sql("create table embeddings_queue (id)");
+      db.sql(create);
+
+      assertThatThrownBy(() -> store.scan(row -> {}))
+          .hasMessageContaining(why)
+          .matches(thrown -> ((Problem) thrown).isBadInput());
+      assertThatThrownBy(() -> store.remove(List.of("a"))).hasMessageContaining(why);
+    }
+  }
+
   /** SQLite would read an unknown quoted name as a text, and give every row that ID. */
   @Test
   void misspeltColumnIsRefusedWithTheRealOnes() {

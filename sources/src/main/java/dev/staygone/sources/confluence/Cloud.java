@@ -6,6 +6,7 @@ import dev.staygone.sources.web.Unexpected;
 import dev.staygone.sources.web.Urls;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Confluence Cloud, through version 2 of its API wherever that has the call. */
@@ -64,6 +65,26 @@ final class Cloud implements Site {
   @Override
   public String single(String id, boolean withBody) {
     return "/api/v2/pages/" + id + (withBody ? "?body-format=storage" : "");
+  }
+
+  /** The call for a page answers 404 for a blog post too, and a search finds either. */
+  @Override
+  public List<String> notPages(List<String> ids) {
+    if (ids.isEmpty()) {
+      return ids;
+    }
+    String cql = "id in (" + String.join(",", ids) + ")";
+    try {
+      Set<String> others =
+          rest.all("/rest/api/content/search?limit=50&cql=" + Urls.encode(cql)).stream()
+              .filter(content -> !content.path("type").asText().equals("page"))
+              .map(content -> content.path("id").asText())
+              .collect(Collectors.toSet());
+      return ids.stream().filter(others::contains).toList();
+    } catch (Unexpected e) {
+      // None of them is a page, so a search that is down must not hold up their deletion.
+      return ids;
+    }
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -63,12 +64,17 @@ final class CqlChanges implements Source.ChangeList {
     }
   }
 
-  /** It is null for everything, also where the cursor is one that another type of source left. */
+  /**
+   * It is null for everything, also where another type of source left the cursor, or the clock has
+   * stepped back from it.
+   */
   private static @Nullable Instant since(@Nullable String cursor, Instant now) {
     try {
-      return cursor == null
-          ? null
-          : Collections.min(List.of(Instant.parse(cursor), now)).minus(OVERLAP);
+      return Optional.ofNullable(cursor)
+          .map(Instant::parse)
+          .filter(last -> !last.minus(OVERLAP).isAfter(now))
+          .map(last -> Collections.min(List.of(last, now)).minus(OVERLAP))
+          .orElse(null);
     } catch (DateTimeParseException e) {
       return null;
     }

@@ -71,6 +71,12 @@ final class DataCenter implements Site {
     return "/rest/api/content/" + id + "?" + EXPAND + (withBody ? ",body.storage" : "");
   }
 
+  /** It answers about content of any type. */
+  @Override
+  public List<String> notPages(List<String> ids) {
+    return List.of();
+  }
+
   @Override
   public String versionTime() {
     return "/version/when";

@@ -27,8 +27,8 @@ final class Probe {
   /** Confluence would read 007 as 7, and refuse a whole batch for one ID that is no number. */
   private static final Pattern PAGE_ID = Pattern.compile("[1-9]\\d{0,17}");
 
-  private static final Set<String> REMOVED =
-      Set.of("trashed", "archived", "deleted", "draft", "historical");
+  private static final Set<String> REMOVED = Set.of("trashed", "archived", "deleted");
+  private static final Set<String> UNPUBLISHED = Set.of("draft", "historical");
 
   private final Rest rest;
   private final Site site;
@@ -53,10 +53,13 @@ final class Probe {
         answers.put(id, new Answer.Unknown(e.reason()));
       }
     }
-    if (answers.containsValue(Answer.GONE) || answers.containsValue(Answer.DENIED)) {
+    List<String> absent = ids.stream().filter(id -> Answer.GONE.equals(answers.get(id))).toList();
+    site.notPages(absent).forEach(id -> answers.put(id, Answer.EXCLUDED));
+    if (answers.values().stream()
+        .anyMatch(answer -> answer instanceof Answer.Gone || answer instanceof Answer.Denied)) {
       rest.confirmAccount();
     }
-    return id -> answers.getOrDefault(id, Answer.GONE);
+    return id -> answers.getOrDefault(id, Answer.EXCLUDED);
   }
 
   /** It is empty where one page may have spoilt it for the others: by its size, or with a 500. */
@@ -111,15 +114,21 @@ final class Probe {
 
   private Answer answer(JsonNode page, @Nullable Content inPlaceOfBody) throws Unexpected {
     String status = Shape.text(page, "/status");
-    if (REMOVED.contains(status) || !page.path("type").asText("page").equals("page")) {
-      return Answer.GONE;
+    if (REMOVED.contains(status)) {
+      return Answer.TRASHED;
+    }
+    if (UNPUBLISHED.contains(status) || !page.path("type").asText("page").equals("page")) {
+      return Answer.EXCLUDED;
     }
     if (!status.equals("current")) {
       throw Shape.lacks("/status");
     }
     Site.Space space = site.spaceOf(page, memo);
-    if (space.archived() || !scope.holds(space.key())) {
-      return Answer.GONE;
+    if (space.archived()) {
+      return Answer.TRASHED;
+    }
+    if (!scope.holds(space.key())) {
+      return Answer.EXCLUDED;
     }
     Content content = inPlaceOfBody == null ? Storage.of(page) : inPlaceOfBody;
     Picture picture =

@@ -28,6 +28,9 @@ sealed interface Site permits Cloud, DataCenter {
 
   String single(String id, boolean withBody);
 
+  /** Of these IDs, for which {@link #single} answered 404, those that may name other content. */
+  List<String> notPages(List<String> ids);
+
   /** Points at the time of a page's version. */
   String versionTime();
 

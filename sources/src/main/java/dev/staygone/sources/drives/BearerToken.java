@@ -1,6 +1,7 @@
 package dev.staygone.sources.drives;
 
 import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Timer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +27,7 @@ public final class BearerToken {
   private final SignIn signIn;
   private final Clock clock;
   private Map<String, String> headers = Map.of();
-  private Instant goodUntil = Instant.MIN;
+  private final Timer life = new Timer();
 
   public BearerToken(SignIn signIn, Clock clock) {
     this.signIn = signIn;
@@ -35,10 +36,10 @@ public final class BearerToken {
 
   public synchronized Map<String, String> headers() throws Unexpected {
     Instant now = clock.instant();
-    if (!now.isBefore(goodUntil)) {
+    if (headers.isEmpty() || life.isOver(now)) {
       Grant grant = signIn.signIn();
       headers = Map.of("Authorization", "Bearer " + grant.token());
-      goodUntil = now.plus(grant.lifetime()).minus(MARGIN);
+      life.start(now, grant.lifetime().minus(MARGIN));
     }
     return headers;
   }
@@ -46,7 +47,7 @@ public final class BearerToken {
   /** Forgets the token, unless another thread has already replaced it. */
   public synchronized void reject(Map<String, String> rejected) {
     if (headers.equals(rejected)) {
-      goodUntil = Instant.MIN;
+      headers = Map.of();
     }
   }
 }

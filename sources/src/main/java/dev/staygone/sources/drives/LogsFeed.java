@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.sources.web.LoopGuard;
 import dev.staygone.sources.web.Unexpected;
 import dev.staygone.spi.Feed;
+import dev.staygone.spi.Timer;
 import java.io.Reader;
 import java.time.Clock;
 import java.time.Duration;
@@ -85,7 +86,7 @@ final class LogsFeed implements Feed {
       if (end != End.DRAINED) {
         return end;
       }
-      if (failure.isEmpty() && !clock.instant().isBefore(askedAgain.plus(ASK_AGAIN_EVERY))) {
+      if (failure.isEmpty() && Timer.hasPassed(askedAgain, ASK_AGAIN_EVERY, clock.instant())) {
         reader.container(FileFetch.TO_ASK_AGAIN);
         askedAgain = clock.instant();
       }

@@ -59,13 +59,17 @@ record Export(Path path, @Nullable Format format, Charset encoding, Mapping mapp
       List<String> unseen = new ArrayList<>(mapping.named());
       boolean any = false;
       for (Row row = rows.next(); row != null; row = rows.next()) {
-        any = true;
         if (!unseen.isEmpty()) {
+          if (!any && rows.format() == Format.CSV) {
+            // In JSON, a mark is often left out of every row that is not deleted.
+            unseen.addAll(mapping.gone().marking());
+          }
           strikeOff(unseen, row);
           if (rows.format() == Format.CSV) {
             requireNone(unseen);
           }
         }
+        any = true;
         visitor.visit(row.id(mapping.idField()), row, rows.format());
       }
       if (any) {
@@ -82,7 +86,7 @@ record Export(Path path, @Nullable Format format, Charset encoding, Mapping mapp
     if (!unseen.isEmpty()) {
       throw Problem.badInput(
           "No row of " + path + " has the field '" + unseen.get(0) + "'.",
-          "Correct the name in the source's text, title or readers, or export that field.");
+          "Correct the name in the source's text, title, readers or gone_when, or export that field.");
     }
   }
 }

@@ -5,14 +5,16 @@ import dev.staygone.spi.Answer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-final class FileSource implements Source {
+final class FileSource implements Source, Source.BulkRead {
   private static final Traits TRAITS = new Traits(50_000, false);
 
   private final Export export;
@@ -32,12 +34,19 @@ final class FileSource implements Source {
   public void list(@Nullable String resumeAt, Listing listing) {
     FileStamp stamp = export.stamp();
     listing.asOf(stamp.modified());
-    Mapping mapping = export.mapping();
-    keep(scan(stamp, (id, row, format) -> listing.add(id, mapping.version(row, format))));
+    try (ExportListing rows = new ExportListing(export, stamp, dataDir, listing)) {
+      keep(scan(stamp, rows));
+      rows.finish();
+    }
   }
 
   @Override
   public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    fetch(ids, time -> {}, answers);
+  }
+
+  @Override
+  public void fetch(List<String> ids, Consumer<Instant> asOf, BiConsumer<String, Answer> answers) {
     FileStamp stamp;
     long[] rows;
     try {
@@ -48,6 +57,7 @@ final class FileSource implements Source {
       ids.forEach(id -> answers.accept(id, unknown));
       return;
     }
+    asOf.accept(stamp.modified());
     List<Integer> inFileOrder =
         IntStream.range(0, rows.length)
             .boxed()
@@ -63,11 +73,26 @@ final class FileSource implements Source {
 
   @Override
   public Optional<BulkRead> bulkRead() {
-    return Optional.of(
-        records ->
-            export.scan(
-                export.stamp(),
-                (id, row, format) -> records.accept(id, export.mapping().record(row, format))));
+    return Optional.of(this);
+  }
+
+  @Override
+  public void readAll(BiConsumer<String, Answer.Present> records) {
+    readAll(
+        time -> {},
+        (id, answer) -> {
+          if (answer instanceof Answer.Present record) {
+            records.accept(id, record);
+          }
+        });
+  }
+
+  @Override
+  public void readAll(Consumer<Instant> asOf, BiConsumer<String, Answer> answers) {
+    FileStamp stamp = export.stamp();
+    asOf.accept(stamp.modified());
+    export.scan(
+        stamp, (id, row, format) -> answers.accept(id, export.mapping().answer(row, format)));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.sources.paths.LocalPath;
 import dev.staygone.sources.rows.Format;
+import dev.staygone.sources.rows.GoneColumns;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
@@ -20,7 +21,7 @@ public final class FileType implements SourceType {
 
   @Override
   public Set<String> keys() {
-    return Set.of("path", "id", "text", "title", "readers", "format", "encoding");
+    return Set.of("path", "id", "text", "title", "readers", "gone_when", "format", "encoding");
   }
 
   /** An old export put back in place must not revive what was deleted since. */
@@ -42,7 +43,8 @@ public final class FileType implements SourceType {
             settings.has("id") ? settings.required("id", "id") : "id",
             settings.texts("text"),
             settings.text("title").orElse(null),
-            settings.text("readers").orElse(null));
+            settings.text("readers").orElse(null),
+            GoneColumns.of(settings));
     Format format = settings.choice("format", Format.class).orElse(null);
     Charset encoding = encoding(settings);
     return new FileSource(

@@ -35,7 +35,7 @@ final class Lookup implements AutoCloseable {
       }
       // Fingerprints can collide, so the row is believed only if it has this very ID.
       return row != null && id.equals(row.text(export.mapping().idField()))
-          ? export.mapping().record(row, rows.format())
+          ? export.mapping().answer(row, rows.format())
           : new Answer.Unknown("the row is not where the listing found it");
     } catch (Problem e) {
       failure = new Answer.Unknown(e.reason());

@@ -1,9 +1,9 @@
 package dev.staygone.sources.file;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.sources.rows.Format;
+import dev.staygone.sources.rows.GoneColumns;
 import dev.staygone.sources.rows.ReadersField;
 import dev.staygone.sources.rows.Row;
 import dev.staygone.spi.Answer;
@@ -30,8 +30,15 @@ final class Mapping {
   private final @Nullable String title;
   private final @Nullable String readers;
   private final List<String> named;
+  private final GoneColumns gone;
 
-  Mapping(String id, List<String> text, @Nullable String title, @Nullable String readers) {
+  Mapping(
+      String id,
+      List<String> text,
+      @Nullable String title,
+      @Nullable String readers,
+      GoneColumns gone) {
+    this.gone = gone;
     this.id = id;
     this.text = text;
     this.title = title;
@@ -42,6 +49,7 @@ final class Mapping {
             .toList();
   }
 
+  /** Marks are left out: they choose rows, as a filter does, and change none. */
   Source.Identity identity(String location) {
     return new Source.Identity(location)
         .with("id", Row.canonical(id))
@@ -54,16 +62,19 @@ final class Mapping {
     return id;
   }
 
-  /** Every field that the config names. */
+  /** Every field that makes a part of a record. */
   List<String> named() {
     return named;
   }
 
-  String version(Row row, Format format) {
-    return requireNonNull(record(row, format).version());
+  GoneColumns gone() {
+    return gone;
   }
 
-  Answer.Present record(Row row, Format format) {
+  Answer answer(Row row, Format format) {
+    if (gone.mark(row::text)) {
+      return Answer.TRASHED;
+    }
     if (bare(row)) {
       return ID_ONLY;
     }

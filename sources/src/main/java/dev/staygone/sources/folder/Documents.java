@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads a file's bytes together with the version that belongs to them. */
 record Documents(int maxBytes, Clock clock) {
@@ -32,11 +33,12 @@ record Documents(int maxBytes, Clock clock) {
         + (stamp.size() > maxBytes ? ":oversized" : "");
   }
 
-  Answer read(Path file, String name) throws IOException {
+  /** It is empty for what is no regular file. */
+  Optional<Answer> read(Path file, String name) throws IOException {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);
       if (!stamp.regular()) {
-        return Answer.GONE;
+        return Optional.empty();
       }
       if (stamp.size() > maxBytes) {
         String reason =
@@ -49,17 +51,18 @@ record Documents(int maxBytes, Clock clock) {
       try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
         length = in.readNBytes(bytes, 0, bytes.length);
       } catch (AccessDeniedException e) {
-        return Answer.DENIED;
+        return Optional.of(Answer.DENIED);
       }
       if (length == bytes.length && stamp.equals(FileStamp.of(file, NOFOLLOW_LINKS))) {
         return present(new Content.Document(name, bytes), stamp);
       }
     }
-    return new Answer.Unknown("the file kept changing while it was read");
+    return Optional.of(new Answer.Unknown("the file kept changing while it was read"));
   }
 
-  private Answer present(Content content, FileStamp stamp) {
-    return new Answer.Present(new Picture("", content, Map.of()), Readers.EVERYONE, version(stamp));
+  private Optional<Answer> present(Content content, FileStamp stamp) {
+    return Optional.of(
+        new Answer.Present(new Picture("", content, Map.of()), Readers.EVERYONE, version(stamp)));
   }
 
   private static String nanos(Instant time) {

@@ -42,16 +42,9 @@ final class FolderSource implements Source {
       throw FolderType.insideDataDir(folder);
     }
     try {
-      Files.walkFileTree(
-          root.path(),
-          new Walk(root, scope, (id, stamp) -> listing.add(id, documents.version(stamp))));
+      Files.walkFileTree(root.path(), new Walk(root, scope, documents, listing));
     } catch (IOException e) {
-      // The subfolder goes unnamed: its path is a part of record IDs, and this text is paged.
-      throw Problem.failed(
-          "A folder under " + folder + " cannot be read: " + FileErrors.describe(e) + ".",
-          "Make it readable or add it to exclude. To see which, run this in "
-              + folder
-              + ": find . -type d ! \\( -readable -executable \\)");
+      throw cannotRead(e);
     }
     // The walk passes over what vanishes, which must not be the root itself.
     root();
@@ -78,10 +71,14 @@ final class FolderSource implements Source {
     try {
       return new Root(folder, dataDir);
     } catch (IOException e) {
-      throw Problem.failed(
-          "The folder " + folder + " cannot be read: " + FileErrors.describe(e) + ".",
-          "Check the source's path, and that the folder is mounted and readable.");
+      throw cannotRead(e);
     }
+  }
+
+  private Problem cannotRead(IOException error) {
+    return Problem.failed(
+        "The folder " + folder + " cannot be read: " + FileErrors.describe(error) + ".",
+        "Check the source's path, and that the folder is mounted and readable.");
   }
 
   private Answer answer(String id) {
@@ -90,7 +87,8 @@ final class FolderSource implements Source {
       Optional<Path> file =
           root.resolve(id)
               .filter(path -> !root.isOwnData(path) && scope.reaches(root.relative(path)));
-      return file.isPresent() ? read(root, file.get(), id) : Answer.GONE;
+      Optional<Answer> answer = file.isPresent() ? read(root, file.get(), id) : Optional.empty();
+      return answer.orElseGet(() -> whyNotMirrored(root, id));
     } catch (IOException e) {
       return new Answer.Unknown("the file or its folder cannot be read: " + FileErrors.describe(e));
     } catch (Problem interrupted) {
@@ -98,26 +96,36 @@ final class FolderSource implements Source {
     }
   }
 
-  /** Goes down one name at a time, so that a link on the way is seen and not followed. */
-  private Answer read(Root root, Path file, String id) throws IOException {
+  private static Answer whyNotMirrored(Root root, String id) {
+    List<Path> readings = root.readings(id);
+    return !readings.isEmpty() && readings.stream().allMatch(Absence::isProven)
+        ? Answer.GONE
+        : Answer.EXCLUDED;
+  }
+
+  /**
+   * Goes down one name at a time, so that a link on the way is seen and not followed. It is empty
+   * where no regular file has that path.
+   */
+  private Optional<Answer> read(Root root, Path file, String id) throws IOException {
     Path parent = root.path();
     try {
       for (int depth = parent.getNameCount(); depth < file.getNameCount() - 1; depth++) {
         Path next = parent.resolve(file.getName(depth));
         if (!Files.readAttributes(next, BasicFileAttributes.class, NOFOLLOW_LINKS).isDirectory()) {
-          return Answer.GONE;
+          return Optional.empty();
         }
         parent = next;
       }
       // Where names ignore case, a renamed file still opens under its old spelling.
       if (!Files.isSymbolicLink(file) && !file.toRealPath().toUri().equals(file.toUri())) {
-        return Answer.GONE;
+        return Optional.empty();
       }
       return documents.read(file, Scope.name(id));
     } catch (NoSuchFileException e) {
       // Absence is evidence only in a folder that can still be read.
       Root.checkReadable(parent);
-      return Answer.GONE;
+      return Optional.empty();
     }
   }
 

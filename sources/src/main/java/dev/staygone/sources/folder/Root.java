@@ -9,7 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.text.Normalizer;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The mirrored folder as it is now, and the IDs of the paths under it.
@@ -20,6 +24,12 @@ import java.util.Optional;
  */
 final class Root {
   private static final String ESCAPED = "./";
+
+  /** It begins at a root, a drive or a URL's scheme. */
+  private static final Pattern ABSOLUTE = Pattern.compile("/|[A-Za-z][\\w+.-]*:/");
+
+  /** What indexers put after a path to name a page or a chunk of the file. */
+  private static final Pattern PART = Pattern.compile("(#[^#/]*|_part_\\d+|(?:[:_-]\\d+)++)$");
 
   private final Path path;
   private final String uri;
@@ -64,16 +74,44 @@ final class Root {
    * Returns the path that has this ID. It is empty for one that no listing gives, as {@code ../x}.
    */
   Optional<Path> resolve(String id) {
-    String escaped =
-        id.startsWith(ESCAPED)
-            ? id.substring(ESCAPED.length())
-            : URLEncoder.encode(id, UTF_8).replace("+", "%20").replace("%2F", "/");
+    return at(id.startsWith(ESCAPED) ? id.substring(ESCAPED.length()) : escape(id))
+        .filter(file -> id(file).equals(id));
+  }
+
+  /**
+   * The paths that another program may have meant by this ID, such as {@code ./a.md}, {@code
+   * hr\a%20b.md} or {@code a.pdf#page=2}. There are none for an ID that names nothing under the
+   * root.
+   */
+  List<Path> readings(String id) {
+    String slashed = id.replace('\\', '/');
+    if (ABSOLUTE.matcher(slashed).lookingAt()) {
+      return List.of();
+    }
+    Stream<Path> respelt =
+        Stream.of(
+                id,
+                slashed,
+                Normalizer.normalize(slashed, Normalizer.Form.NFC),
+                Normalizer.normalize(slashed, Normalizer.Form.NFD))
+            .flatMap(text -> Stream.of(text, PART.matcher(text).replaceFirst("")))
+            .flatMap(text -> Stream.of(escape(text), escape(text).replace("%25", "%")))
+            .distinct()
+            .flatMap(escaped -> at(escaped).stream());
+    return Stream.concat(resolve(id).stream(), respelt).distinct().toList();
+  }
+
+  private Optional<Path> at(String escaped) {
     try {
       return Optional.of(Path.of(URI.create(uri + escaped)).normalize())
-          .filter(file -> file.startsWith(path) && !file.equals(path) && id(file).equals(id));
+          .filter(file -> file.startsWith(path) && !file.equals(path));
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }
+  }
+
+  private static String escape(String id) {
+    return URLEncoder.encode(id, UTF_8).replace("+", "%20").replace("%2F", "/");
   }
 
   private String escaped(Path file) {

@@ -104,7 +104,7 @@ record Probe(Google google, Coverage coverage, Permissions permissions) implemen
       return new Settled(new Answer.Unknown("an answer about another file"));
     }
     if (!coverage.mirrors(file)) {
-      return new Settled(Answer.GONE);
+      return new Settled(file.trashed() ? Answer.TRASHED : Answer.EXCLUDED);
     }
     return file.downloadable()
         ? new File(

@@ -34,8 +34,18 @@ final class Changes implements Source.ChangeList {
 
   @Override
   public String read(@Nullable String cursor, Consumer<List<Source.Event>> events) {
+    Instant last = cursor == null ? Instant.EPOCH : Instant.parse(cursor);
+    Progress progress = readSince(last, events);
+    // A clock has stepped back, so what was edited since the last read may bear any time.
+    if (progress.began.isBefore(last.minus(OVERLAP))) {
+      progress = readSince(Instant.EPOCH, events);
+    }
+    return progress.cursor().toString();
+  }
+
+  private Progress readSince(Instant last, Consumer<List<Source.Event>> events) {
     Instant now = clock.instant();
-    Instant reached = earlier(cursor == null ? Instant.EPOCH : Instant.parse(cursor), now);
+    Instant reached = earlier(last, now);
     Progress progress = new Progress(reached, now);
     pages.read(
         url.with(times.write(later(Instant.EPOCH, reached.minus(OVERLAP)))),
@@ -47,7 +57,7 @@ final class Changes implements Source.ChangeList {
                   .map(item -> new Source.Event(item.id(), item.gone() ? null : item.version()))
                   .toList());
         });
-    return progress.cursor().toString();
+    return progress;
   }
 
   /** How far one read has got, by the source's clock. */

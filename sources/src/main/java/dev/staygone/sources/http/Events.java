@@ -107,7 +107,7 @@ final class Events implements Feed {
               reader.events(
                   page.items().stream().map(item -> new Source.Event(item.id(), null)).toList());
             });
-    if (!read) {
+    if (!read || (tokens.isEmpty() && isAhead(Instant.parse(value), now, ends.firstDate))) {
       return End.EXPIRED;
     }
     try {
@@ -145,6 +145,11 @@ final class Events implements Feed {
   /** When the read began, by the source's clock unless that is ahead of ours. */
   private static String time(Instant began, Optional<Instant> date) {
     return TIME + date.filter(began::isAfter).orElse(began);
+  }
+
+  /** After a clock has stepped back, new events may bear times before the position. */
+  private static boolean isAhead(Instant position, Instant began, Optional<Instant> date) {
+    return position.minus(Changes.OVERLAP).isAfter(date.filter(began::isAfter).orElse(began));
   }
 
   private static Problem failed(Unexpected e) {

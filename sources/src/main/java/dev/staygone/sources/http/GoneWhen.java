@@ -1,19 +1,25 @@
 package dev.staygone.sources.http;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.rows.DeletionMarks;
 import dev.staygone.sources.web.Json;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** The source's own marks of a trashed record. Any one of them is enough. */
-record GoneWhen(List<Mark> marks) {
-  static final GoneWhen NEVER = new GoneWhen(List.of());
-
-  private static final String ANY = "*";
-  private static final Set<String> UNSET = Set.of("", "false", "0");
+/**
+ * The source's own marks of a trashed record. Any one of them is enough.
+ *
+ * @param named every pointer in the config, also those that it gives no mark
+ */
+record GoneWhen(List<Mark> marks, Set<String> named) {
+  static final GoneWhen NEVER = new GoneWhen(List.of(), Set.of());
 
   record Mark(Field field, String value) {
     boolean isOn(JsonNode record) {
@@ -22,11 +28,9 @@ record GoneWhen(List<Mark> marks) {
         return false;
       }
       if (found.isContainerNode()) {
-        return value.equals(ANY) && !found.isEmpty();
+        return value.equals(DeletionMarks.ANY) && !found.isEmpty();
       }
-      return value.equals(ANY)
-          ? !UNSET.contains(found.asText())
-          : value.equalsIgnoreCase(found.asText());
+      return DeletionMarks.matches(value, found.asText());
     }
   }
 
@@ -48,6 +52,31 @@ record GoneWhen(List<Mark> marks) {
     return marks.stream().anyMatch(mark -> mark.isOn(record));
   }
 
+  /**
+   * Points out a field of this item that seems to say that it is deleted, and that is not mapped.
+   */
+  Optional<Advice> unmappedIn(JsonNode item) {
+    for (Map.Entry<String, JsonNode> field : item.properties()) {
+      if (!field.getValue().isValueNode()
+          || !(DeletionMarks.isFlag(field.getKey()) || DeletionMarks.isStatus(field.getKey()))) {
+        continue;
+      }
+      String value = field.getValue().asText();
+      String pointer = JsonPointer.empty().appendProperty(field.getKey()).toString();
+      if (named.contains(pointer)) {
+        continue;
+      }
+      Optional<String> removal = DeletionMarks.removalIn(value);
+      if (removal.isPresent() && DeletionMarks.isStatus(field.getKey())) {
+        return Optional.of(DeletionMarks.unmapped(pointer, removal.get()));
+      }
+      if (DeletionMarks.isFlag(field.getKey()) && DeletionMarks.matches(DeletionMarks.ANY, value)) {
+        return Optional.of(DeletionMarks.unmapped(pointer, DeletionMarks.ANY));
+      }
+    }
+    return Optional.empty();
+  }
+
   private static GoneWhen parse(Settings section) {
     List<Mark> marks = new ArrayList<>();
     for (String pointer : section.keys()) {
@@ -55,11 +84,11 @@ record GoneWhen(List<Mark> marks) {
       if (field.pointer().matches()) {
         throw section.wrong(pointer, "must point at a field", "Write it as in /status: trashed");
       }
-      if (section.texts(pointer).isEmpty()) {
+      if (!section.has(pointer)) {
         throw section.missing(pointer, "trashed");
       }
       section.texts(pointer).forEach(value -> marks.add(new Mark(field, value)));
     }
-    return new GoneWhen(List.copyOf(marks));
+    return new GoneWhen(List.copyOf(marks), Set.copyOf(section.keys()));
   }
 }

@@ -55,12 +55,13 @@ public final class HttpSourceType implements SourceType {
   public boolean probesInRotation(Settings settings) {
     Set<String> covered = versionCovers(settings);
     Settings fetch = settings.sectionOrEmpty("fetch");
-    boolean everyPassFetchesAll =
-        !settings.sectionOrEmpty("list").has("version")
-            && !settings.has("changes")
-            && !settings.has("feed");
-    return !everyPassFetchesAll
-        && COVERABLE.stream().anyMatch(key -> fetch.has(key) && !covered.contains(key));
+    boolean listsVersions = settings.sectionOrEmpty("list").has("version");
+    if (!listsVersions && !settings.has("changes") && !settings.has("feed")) {
+      // Every pass fetches every record as it is.
+      return false;
+    }
+    return COVERABLE.stream()
+        .anyMatch(key -> fetch.has(key) && !(listsVersions && covered.contains(key)));
   }
 
   private static Set<String> versionCovers(Settings settings) {
@@ -71,10 +72,7 @@ public final class HttpSourceType implements SourceType {
           "may list only readers and gone_when",
           "Write it as in version_covers: [readers, gone_when]");
     }
-    if (!covered.isEmpty() && !settings.sectionOrEmpty("list").has("version")) {
-      throw settings.wrong(
-          "version_covers", "is set, and 'list' has no version", "Add list.version, or remove it.");
-    }
+
     return covered;
   }
 

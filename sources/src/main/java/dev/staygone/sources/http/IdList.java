@@ -10,6 +10,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code list} section: every ID, whole or in parts, with a checkpoint after each page. */
@@ -53,6 +54,8 @@ final class IdList {
   private void read(URI from, @Nullable String resumeAt, Source.Listing listing) {
     // A position means nothing in another listing or part, so a token says which one it belongs to.
     String prefix = UUID.nameUUIDFromBytes((style + " " + from).getBytes(UTF_8)) + " ";
+    AtomicBoolean firstPage = new AtomicBoolean(resumeAt == null);
+    AtomicBoolean warned = new AtomicBoolean();
     pages.read(
         from,
         resumeAt != null && resumeAt.startsWith(prefix)
@@ -64,6 +67,18 @@ final class IdList {
             if (!item.gone()) {
               listing.add(item.id(), item.version());
             }
+          }
+          if (!warned.get()) {
+            pages
+                .unmappedMark(page)
+                .ifPresent(
+                    warning -> {
+                      warned.set(true);
+                      listing.warn(warning);
+                    });
+          }
+          if (firstPage.getAndSet(false) && page.next().isEmpty()) {
+            pages.overlookedLink(page).ifPresent(listing::warn);
           }
           page.next().ifPresent(position -> listing.checkpoint(prefix + position));
         });

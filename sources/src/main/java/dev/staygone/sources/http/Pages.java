@@ -1,11 +1,14 @@
 package dev.staygone.sources.http;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.rows.DeletionMarks;
 import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.Json;
 import dev.staygone.sources.web.LoopGuard;
 import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
@@ -13,8 +16,10 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +42,11 @@ final class Pages {
    * @param date when the source says that it sent the page
    */
   record Read(List<Item> items, Optional<String> next, Optional<Instant> date, JsonNode body) {}
+
+  /** How services name the field that leads to the next page, or says that there is one. */
+  private static final Pattern ONWARD =
+      Pattern.compile(
+          "(?i)(@odata\\.)?next[_-]?(page)?[_-]?(ur[il]|link|token|cursor)?|has[_-]?(more|next([_-]?page)?)");
 
   private static final int NO_STATUS = 0;
 
@@ -132,6 +142,51 @@ final class Pages {
               + ".",
           e.nextStep());
     }
+  }
+
+  /** Points out the first item of a page that seems to be deleted, and that no mark covers. */
+  Optional<Advice> unmappedMark(Read page) {
+    return items
+        .in(page.body())
+        .valueStream()
+        .filter(item -> !goneWhen.matches(item))
+        .flatMap(item -> goneWhen.unmappedIn(item).stream())
+        .findFirst();
+  }
+
+  /** A wrong pointer makes the first page look like the last. Its own fields may say otherwise. */
+  Optional<Advice> overlookedLink(Read onlyPage) {
+    if (more.isPresent()
+        || onlyPage.items().isEmpty()
+        || !(paging instanceof Paging.Linked || paging instanceof Paging.Token)) {
+      return Optional.empty();
+    }
+    return onward(onlyPage.body(), JsonPointer.empty())
+        .map(
+            pointer ->
+                new Advice(
+                    "The source's '%s' ended after one page, whose field %s says that there are more."
+                        .formatted(name, pointer),
+                    "Point 'next' or 'cursor.next' at the next page's URL or token, or name the flag of the last page under 'more'."));
+  }
+
+  private static Optional<JsonPointer> onward(JsonNode node, JsonPointer at) {
+    for (Map.Entry<String, JsonNode> field : node.properties()) {
+      JsonNode value = field.getValue();
+      JsonPointer here = at.appendProperty(field.getKey());
+      Optional<JsonPointer> found =
+          value.isObject()
+              ? onward(value, here)
+              : Optional.of(here)
+                  .filter(
+                      unused ->
+                          ONWARD.matcher(field.getKey()).matches()
+                              && DeletionMarks.matches(DeletionMarks.ANY, value.asText()));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
   }
 
   private Read parse(URI url, Response response) throws Unexpected {

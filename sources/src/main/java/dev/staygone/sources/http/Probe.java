@@ -35,10 +35,17 @@ final class Probe implements Fetcher.Question {
   private final Optional<Field> readers;
   private final Map<String, Field> fields = new LinkedHashMap<>();
   private final GoneWhen goneWhen;
+  private final boolean missingReadersArePublic;
+
+  private enum MissingReaders {
+    NO_ONE,
+    EVERYONE
+  }
 
   Probe(Settings fetch, Origin origin, Api api) {
     this.api = api;
-    fetch.allowOnly("url", "text", "title", "version", "readers", "fields", "gone_when");
+    fetch.allowOnly(
+        "url", "text", "title", "version", "readers", "missing_readers", "fields", "gone_when");
     url = origin.template(fetch, "{id}", "\"/pages/{id}\"");
     text = fetch.texts("text").stream().map(it -> Field.parse(fetch, "text", it)).toList();
     if (text.isEmpty()) {
@@ -47,6 +54,9 @@ final class Probe implements Fetcher.Question {
     title = Field.optional(fetch, "title");
     version = Field.optional(fetch, "version");
     readers = Field.optional(fetch, "readers");
+    missingReadersArePublic =
+        fetch.choice("missing_readers", MissingReaders.class).orElse(MissingReaders.NO_ONE)
+            == MissingReaders.EVERYONE;
     Settings named = fetch.sectionOrEmpty("fields");
     named.keys().forEach(name -> fields.put(name, Field.required(named, name, "/author/email")));
     goneWhen = GoneWhen.of(fetch, GoneWhen.NEVER);
@@ -65,9 +75,11 @@ final class Probe implements Fetcher.Question {
         source
             .with("url", Urls.canonical(request))
             .with("query", Urls.queryWithoutSecrets(request))
+            .with("header", api.shapingHeaders())
             .with("text", text.stream().map(Field::spelling).toList())
             .with("title", title.map(Field::spelling).orElse(null))
             .with("readers", readers.map(Field::spelling).orElse(null))
+            .with("missing_readers", missingReadersArePublic ? "everyone" : null)
             .with("gone_when", goneWhen.spelling());
     for (Map.Entry<String, Field> field : new TreeMap<>(fields).entrySet()) {
       shaped = shaped.with("field", List.of(field.getKey(), field.getValue().spelling()));
@@ -98,7 +110,7 @@ final class Probe implements Fetcher.Question {
           null);
     }
     if (goneWhen.matches(record)) {
-      return Answer.GONE;
+      return Answer.TRASHED;
     }
     Content content = new Content.Text(text(record));
     return new Answer.Present(
@@ -133,9 +145,13 @@ final class Probe implements Fetcher.Question {
     return parts.size() == 1 ? parts.get(0) : String.join("\n\n", parts);
   }
 
-  private static Readers readers(Field field, JsonNode record) {
+  /**
+   * By default, a record that lacks the field admits no one: the pointer may be wrong, or the reply
+   * partial.
+   */
+  private Readers readers(Field field, JsonNode record) {
     JsonNode value = field.in(record);
-    if (value.isMissingNode()) {
+    if (value.isMissingNode() && missingReadersArePublic) {
       // A null or a string on the way to the field is a malformed value, not an absent one.
       JsonPointer above = field.pointer().head();
       while (record.at(above).isMissingNode()) {

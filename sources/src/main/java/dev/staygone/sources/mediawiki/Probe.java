@@ -39,7 +39,7 @@ final class Probe {
     return id ->
         PAGE_ID.matcher(id).matches()
             ? answers.getOrDefault(id, new Answer.Unknown("a reply that leaves the page out"))
-            : Answer.GONE;
+            : Answer.EXCLUDED;
   }
 
   private void settle(List<String> ids) throws Unexpected {
@@ -95,10 +95,12 @@ final class Probe {
 
   /** It is null where the reply has not got as far as the page's text. */
   private @Nullable Answer answer(JsonNode page) throws Unexpected {
-    if (page.path("missing").booleanValue()
-        || page.path("redirect").booleanValue()
-        || !scope.namespaces().contains(Shape.text(page, "/ns"))) {
+    if (page.path("missing").booleanValue()) {
       return Answer.GONE;
+    }
+    if (page.path("redirect").booleanValue()
+        || !scope.namespaces().contains(Shape.text(page, "/ns"))) {
+      return Answer.EXCLUDED;
     }
     JsonNode revision = page.at("/revisions/0");
     if (revision.isMissingNode()) {

@@ -4,10 +4,10 @@ import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.Shape;
 import dev.staygone.sources.web.Unexpected;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.Timer;
 import java.net.HttpCookie;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -20,7 +20,7 @@ final class Session {
   private final String password;
   private final Clock clock;
   private Map<String, String> headers = Map.of();
-  private Instant restUntil = Instant.MIN;
+  private final Timer rest = new Timer();
 
   /** Posts a form to the API. */
   interface Poster {
@@ -47,7 +47,7 @@ final class Session {
   }
 
   private String signIn(Poster poster) throws Unexpected {
-    if (clock.instant().isBefore(restUntil)) {
+    if (!rest.isOver(clock.instant())) {
       throw refusal();
     }
     Map<String, String> jar = new LinkedHashMap<>();
@@ -58,7 +58,7 @@ final class Session {
             Map.of("action", "login", "lgname", username, "lgpassword", password, "lgtoken", token),
             keep(first, jar));
     if (!Shape.text(ActionApi.read(second), "/login/result").equals("Success")) {
-      restUntil = clock.instant().plus(REST_AFTER_REFUSAL);
+      rest.start(clock.instant(), REST_AFTER_REFUSAL);
       throw refusal();
     }
     return keep(second, jar);

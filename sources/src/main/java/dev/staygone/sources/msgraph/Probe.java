@@ -20,6 +20,7 @@ import java.util.function.BooleanSupplier;
 /** Asks Graph about records by their IDs. */
 record Probe(Graph graph, Coverage coverage, Permissions permissions) implements Catalogue {
   private static final Settled GONE = new Settled(Answer.GONE);
+  private static final Settled EXCLUDED = new Settled(Answer.EXCLUDED);
 
   @Override
   public int batchSize() {
@@ -31,10 +32,11 @@ record Probe(Graph graph, Coverage coverage, Permissions permissions) implements
     Map<String, Sighting> sightings = new HashMap<>();
     List<Address> addresses = new ArrayList<>();
     ids.forEach(
-        id -> Address.of(id).ifPresentOrElse(addresses::add, () -> sightings.put(id, GONE)));
+        id -> Address.of(id).ifPresentOrElse(addresses::add, () -> sightings.put(id, EXCLUDED)));
     Map<Part, Settled> outside =
         outside(
             addresses.stream().map(Address::part).filter(part -> !coverage.wasFound(part)).toList(),
+            EXCLUDED,
             giveUp);
     List<Address> inside =
         addresses.stream().filter(address -> !outside.containsKey(address.part())).toList();
@@ -99,13 +101,13 @@ record Probe(Graph graph, Coverage coverage, Permissions permissions) implements
   }
 
   /** The answer for all that is in each of these parts, where the config no longer covers it. */
-  private Map<Part, Settled> outside(List<Part> parts, BooleanSupplier giveUp) {
+  private Map<Part, Settled> outside(List<Part> parts, Settled answer, BooleanSupplier giveUp) {
     Map<Part, Settled> outside = new HashMap<>();
     if (!parts.isEmpty()) {
       Drives.Roll roll = coverage.roll(giveUp);
       parts.stream()
           .filter(part -> !roll.names().contains(part.path()))
-          .forEach(part -> outside.put(part, roll.failure().map(Settled::unknown).orElse(GONE)));
+          .forEach(part -> outside.put(part, roll.failure().map(Settled::unknown).orElse(answer)));
     }
     return outside;
   }
@@ -135,7 +137,8 @@ record Probe(Graph graph, Coverage coverage, Permissions permissions) implements
             });
     // A library is gone if its site still answers, and no longer has it.
     lost.putAll(
-        outside(lost.keySet().stream().filter(part -> !coverage.names(part)).toList(), giveUp));
+        outside(
+            lost.keySet().stream().filter(part -> !coverage.names(part)).toList(), GONE, giveUp));
     return lost;
   }
 
@@ -169,7 +172,7 @@ record Probe(Graph graph, Coverage coverage, Permissions permissions) implements
       }
       Drive drive = (Drive) address.part();
       if (drive.isRemoved(object)) {
-        return GONE;
+        return new Settled(Answer.TRASHED);
       }
       // Read first, so that a reply with next to nothing in it does not pass for a folder.
       String name = Replies.text(object, "name");
@@ -182,7 +185,7 @@ record Probe(Graph graph, Coverage coverage, Permissions permissions) implements
               drive.path(),
               parentOf(drive, object),
               giveUp -> new Downloads(graph).get(drive, object, giveUp))
-          : GONE;
+          : EXCLUDED;
     } catch (Unexpected e) {
       return Settled.unknown(e);
     }

@@ -12,12 +12,13 @@ import java.util.stream.Stream;
 final class Glob {
   private final Pattern pattern;
   private final boolean foldersOnly;
+  private final List<String> names;
   private final List<Pattern> hiddenNames;
 
   /** Throws {@link IllegalArgumentException} with a complaint such as "is empty". */
   Glob(String typed) {
     String text = typed.replaceFirst("^\\./", "/");
-    List<String> names = Stream.of(text.split("/")).filter(name -> !name.isEmpty()).toList();
+    names = Stream.of(text.split("/")).filter(name -> !name.isEmpty()).toList();
     if (typed.isBlank() || names.isEmpty() || names.contains(".")) {
       throw new IllegalArgumentException("names no file or folder");
     }
@@ -54,6 +55,11 @@ final class Glob {
   /** Whether the pattern spells out this name's leading dot. */
   boolean namesHidden(String name) {
     return hiddenNames.stream().anyMatch(hidden -> hidden.matcher(name).matches());
+  }
+
+  /** Whether the pattern has this very name in it, with no wildcard. */
+  boolean spells(String name) {
+    return names.stream().anyMatch(name::equalsIgnoreCase);
   }
 
   private static Pattern compile(String glob) {

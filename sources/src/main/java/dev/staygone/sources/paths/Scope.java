@@ -43,7 +43,9 @@ public final class Scope {
 
   /** Whether to look inside a folder whose parent was entered. */
   public boolean enters(String folder) {
-    return visible(name(folder))
+    String name = name(folder);
+    return visible(name)
+        && (!SystemFolders.isOne(folder) || include.stream().anyMatch(glob -> glob.spells(name)))
         && exclude.stream()
             .noneMatch(glob -> glob.matchesFolder(folder) || glob.matchesAllUnder(folder));
   }

@@ -48,19 +48,7 @@ final class Checkup {
   }
 
   private static Finding key(Session session, Table table) throws SQLException {
-    boolean unique =
-        session
-            .first(
-                """
-                select from pg_index
-                where indrelid = ?::oid and indisunique and indisvalid and indpred is null
-                  and (indkey::int2[])[0:indnkeyatts - 1] <@ array(
-                    select attnum from pg_attribute where attrelid = indrelid and attname = any(?::text[]))""",
-                row -> true,
-                table.oid(),
-                table.idNames().toArray(String[]::new))
-            .isPresent();
-    return unique
+    return table.hasUniqueId(session)
         ? Finding.ok("key", "A unique index covers the 'id' columns.")
         : warning(
             "key",

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -42,6 +43,7 @@ final class Lookup {
   private record Row(
       String id,
       String version,
+      boolean marked,
       long size,
       Readers readers,
       @Nullable String title,
@@ -57,7 +59,7 @@ final class Lookup {
   void answer(List<String> ids) throws SQLException {
     for (String id : ids) {
       RowId.parse(id, table.id().size())
-          .ifPresentOrElse(key -> keys.put(id, key), () -> answers.accept(id, Answer.GONE));
+          .ifPresentOrElse(key -> keys.put(id, key), () -> answers.accept(id, Answer.EXCLUDED));
     }
     read(List.copyOf(keys.keySet()), SMALL_ROW);
     List<String> group = new ArrayList<>();
@@ -88,10 +90,16 @@ final class Lookup {
       isolate(ids, limit, e);
       return;
     }
+    Set<String> respelt = respelt(ids.stream().filter(id -> !found.containsKey(id)).toList());
     for (String id : ids) {
       // By exact text: the server finds row 7 for "007", and that is another ID.
-      List<Row> rows = found.getOrDefault(id, List.of());
-      if (rows.isEmpty()) {
+      List<Row> rows =
+          found.getOrDefault(id, List.of()).stream().filter(row -> !row.marked()).toList();
+      if (respelt.contains(id)) {
+        answers.accept(id, Answer.EXCLUDED);
+      } else if (rows.isEmpty() && found.containsKey(id)) {
+        answers.accept(id, Answer.TRASHED);
+      } else if (rows.isEmpty()) {
         // Under row security, a hidden row cannot be told from a deleted one.
         answers.accept(id, table.rowSecurity() ? Answer.DENIED : Answer.GONE);
       } else if (rows.size() > 1) {
@@ -105,6 +113,25 @@ final class Lookup {
     }
   }
 
+  /** Those of these IDs that no row has, and that are another spelling of some row's key. */
+  private Set<String> respelt(List<String> ids) throws SQLException {
+    if (ids.isEmpty()) {
+      return Set.of();
+    }
+    String sql =
+        "select array[%s] from unnest(%s) as wanted (%1$s) where exists (select from %s t where (%s) = (%s) and array[%s] <> array[%1$s])"
+            .formatted(
+                eachColumn(i -> "staygone_k" + i),
+                eachColumn(i -> "?::text[]"),
+                table.sql(),
+                keyColumns(),
+                typedKey(),
+                eachColumn(i -> "concat(t." + table.id().get(i).sql() + ") collate \"C\""));
+    return Set.copyOf(
+        session.list(
+            sql, row -> RowId.of(List.of((String[]) row.getArray(1).getArray())), columnsOf(ids)));
+  }
+
   /** One ID that is no value of the key's type, or one broken row, fails its whole batch. */
   private void isolate(List<String> ids, int limit, SQLException failure) throws SQLException {
     if (ids.size() > 1) {
@@ -113,7 +140,7 @@ final class Lookup {
     } else {
       answers.accept(
           ids.get(0),
-          canBeAKey(ids) ? new Answer.Unknown(PostgresUrl.explain(failure)) : Answer.GONE);
+          canBeAKey(ids) ? new Answer.Unknown(PostgresUrl.explain(failure)) : Answer.EXCLUDED);
     }
   }
 
@@ -145,9 +172,7 @@ final class Lookup {
                 ifFits + selection.title(),
                 ifFits + selection.body(),
                 table.sql(),
-                table.id().stream()
-                    .map(column -> "t." + column.sql())
-                    .collect(Collectors.joining(", ")),
+                keyColumns(),
                 wanted());
     int at = selection.next();
     return session.list(
@@ -156,6 +181,7 @@ final class Lookup {
             new Row(
                 selection.id(row),
                 selection.version(row),
+                selection.isMarked(row),
                 row.getLong(at),
                 readers(row.getString(at + 1)),
                 row.getString(at + 2),
@@ -166,10 +192,15 @@ final class Lookup {
   /** The keys in the columns' own types, so that the key's index is used. */
   private String wanted() {
     return "select %s from unnest(%s) as wanted (%s)"
-        .formatted(
-            eachColumn(i -> "cast(k" + i + " as " + table.id().get(i).type() + ")"),
-            eachColumn(i -> "?::text[]"),
-            eachColumn(i -> "k" + i));
+        .formatted(typedKey(), eachColumn(i -> "?::text[]"), eachColumn(i -> "staygone_k" + i));
+  }
+
+  private String typedKey() {
+    return eachColumn(i -> "cast(staygone_k" + i + " as " + table.id().get(i).type() + ")");
+  }
+
+  private String keyColumns() {
+    return eachColumn(i -> "t." + table.id().get(i).sql());
   }
 
   private String eachColumn(IntFunction<String> sql) {

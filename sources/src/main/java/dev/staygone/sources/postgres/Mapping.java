@@ -1,5 +1,6 @@
 package dev.staygone.sources.postgres;
 
+import dev.staygone.sources.rows.GoneColumns;
 import dev.staygone.spi.Settings;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +17,8 @@ record Mapping(
     List<String> id,
     List<String> text,
     @Nullable String title,
-    @Nullable String readers) {
+    @Nullable String readers,
+    GoneColumns gone) {
   private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^.\\s]+");
 
   /** The table's schema and name, in one spelling for all that SQL takes to be the same. */
@@ -44,6 +46,7 @@ record Mapping(
         id,
         settings.texts("text"),
         settings.text("title").orElse(null),
-        settings.text("readers").orElse(null));
+        settings.text("readers").orElse(null),
+        GoneColumns.of(settings));
   }
 }

@@ -51,7 +51,9 @@ record Poll(Server server, Mapping mapping, BooleanSupplier feedIsWorking)
     session.stream(
         "select %s from %s t where %s".formatted(selection.keyAndVersion(), table.sql(), condition),
         row -> {
-          page.add(new Source.Event(selection.id(row), selection.version(row)));
+          page.add(
+              new Source.Event(
+                  selection.id(row), selection.isMarked(row) ? null : selection.version(row)));
           if (page.size() == PAGE) {
             pages.accept(List.copyOf(page));
             page.clear();

@@ -1,16 +1,24 @@
 package dev.staygone.sources.postgres;
 
+import dev.staygone.sources.rows.DeletionMarks;
+import dev.staygone.sources.rows.Fingerprints;
+import dev.staygone.sources.rows.RepeatedIds;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Finding;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class PostgresSource implements Source {
@@ -20,8 +28,10 @@ final class PostgresSource implements Source {
   private final Mapping mapping;
   private final Naming naming;
   private final Replication feed;
+  private final Path dataDir;
 
-  PostgresSource(Server server, Mapping mapping, Naming naming) {
+  PostgresSource(Server server, Mapping mapping, Naming naming, Path dataDir) {
+    this.dataDir = dataDir;
     this.server = server;
     this.mapping = mapping;
     this.naming = naming;
@@ -32,13 +42,46 @@ final class PostgresSource implements Source {
   public void list(@Nullable String resumeAt, Listing listing) {
     server.with(
         session -> {
-          Table table = Table.describe(session, mapping);
-          Selection selection = new Selection(table);
-          session.stream(
-              "select " + selection.keyAndVersion() + " from " + table.sql() + " t",
-              row -> listing.add(selection.id(row), selection.version(row)));
+          list(session, Table.describe(session, mapping), listing);
           return true;
         });
+  }
+
+  private void list(Session session, Table table, Listing listing) throws SQLException {
+    table
+        .marks()
+        .unmapped()
+        .forEach(column -> listing.warn(DeletionMarks.unmapped(column, DeletionMarks.ANY)));
+    Selection selection = new Selection(table);
+    boolean mayRepeat = !table.hasUniqueId(session);
+    try (RepeatedIds repeats = new RepeatedIds(dataDir, new Fingerprints(table.oid()))) {
+      session.stream(
+          "select " + selection.keyAndVersion() + " from " + table.sql() + " t",
+          row -> {
+            if (!selection.isMarked(row)) {
+              String id = selection.id(row);
+              String version = selection.version(row);
+              listing.add(id, version);
+              if (mayRepeat) {
+                repeats.add(id, version, 0);
+              }
+            }
+          });
+      LongAdder count = new LongAdder();
+      repeats.find(repeat -> count.increment());
+      if (count.sum() > 0) {
+        listing.warn(repeated(table, count.sum()));
+      }
+    }
+  }
+
+  private static Advice repeated(Table table, long count) {
+    String key = table.id().stream().map(Table.Column::sql).collect(Collectors.joining(", "));
+    return new Advice(
+        "%s repeats an ID in rows that differ (%d in all). Such a record is not added or updated."
+            .formatted(table.sql(), count),
+        "Set 'id' to a unique key. To see them, run: select %s from %s group by %1$s having count(*) > 1"
+            .formatted(key, table.sql()));
   }
 
   @Override

@@ -17,7 +17,8 @@ public final class PostgresType implements SourceType {
 
   @Override
   public Set<String> keys() {
-    return Set.of("url", "table", "id", "text", "title", "readers", "slot", "publication");
+    return Set.of(
+        "url", "table", "id", "text", "title", "readers", "gone_when", "slot", "publication");
   }
 
   @Override
@@ -32,7 +33,8 @@ public final class PostgresType implements SourceType {
 
   @Override
   public Source open(Settings settings, Host host) {
-    return new PostgresSource(new Server(url(settings)), Mapping.of(settings), Naming.of(settings));
+    return new PostgresSource(
+        new Server(url(settings)), Mapping.of(settings), Naming.of(settings), host.dataDir());
   }
 
   private static PostgresUrl url(Settings settings) {

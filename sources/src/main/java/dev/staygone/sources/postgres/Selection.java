@@ -4,14 +4,17 @@ import dev.staygone.spi.Problem;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL that turns a row of the table, called {@code t}, into the parts of a record. */
 record Selection(Table table) {
 
-  /** The key's columns, then the version. */
+  /** The key's columns, the version, and then the columns of {@code gone_when}. */
   String keyAndVersion() {
     // concat spells a value as the stream does. A cast differs for char(n), boolean and inet.
     String key =
@@ -23,12 +26,15 @@ record Selection(Table table) {
             .collect(Collectors.joining(", "));
     // A hash of what we take, since xmin does not move when a column is replaced.
     return "%s, left(encode(sha256(convert_to(array[%s, %s, %s]::text, 'UTF8')), 'base64'), 22)"
-        .formatted(key, table.readers() == null ? "''" : readers(), title(), body());
+            .formatted(key, table.readers() == null ? "''" : readers(), title(), body())
+        + table.marks().columns().stream()
+            .map(column -> ", " + text(column))
+            .collect(Collectors.joining());
   }
 
   /** The first column after {@link #keyAndVersion}. */
   int next() {
-    return table.id().size() + 2;
+    return table.id().size() + 2 + table.marks().columns().size();
   }
 
   String id(ResultSet row) throws SQLException {
@@ -47,7 +53,16 @@ record Selection(Table table) {
   }
 
   String version(ResultSet row) throws SQLException {
-    return row.getString(next() - 1);
+    return row.getString(table.id().size() + 1);
+  }
+
+  boolean isMarked(ResultSet row) throws SQLException {
+    Map<String, @Nullable String> values = new HashMap<>();
+    int at = table.id().size() + 2;
+    for (Table.Column column : table.marks().columns()) {
+      values.put(column.name(), row.getString(at++));
+    }
+    return table.marks().gone().mark(values::get);
   }
 
   String title() {

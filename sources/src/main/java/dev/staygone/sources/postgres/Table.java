@@ -1,5 +1,7 @@
 package dev.staygone.sources.postgres;
 
+import dev.staygone.sources.rows.DeletionMarks;
+import dev.staygone.sources.rows.GoneColumns;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Spelling;
 import java.sql.SQLException;
@@ -25,7 +27,14 @@ record Table(
     List<Column> id,
     List<Column> text,
     @Nullable Column title,
-    @Nullable Column readers) {
+    @Nullable Column readers,
+    Marks marks) {
+  /**
+   * The columns that mark a deleted row.
+   *
+   * @param unmapped the names of others that seem to
+   */
+  record Marks(GoneColumns gone, List<Column> columns, List<String> unmapped) {}
 
   /**
    * One column. Its {@code sql} and {@code type} are quoted by the server.
@@ -79,7 +88,14 @@ record Table(
         mapping.id().stream().map(named).toList(),
         mapping.text().stream().map(named).toList(),
         mapping.title() == null ? null : named.apply(mapping.title()),
-        mapping.readers() == null ? null : named.apply(mapping.readers()));
+        mapping.readers() == null ? null : named.apply(mapping.readers()),
+        new Marks(
+            mapping.gone(),
+            mapping.gone().marking().stream().map(named).toList(),
+            columns.keySet().stream()
+                .filter(name -> DeletionMarks.isFlag(name) && !mapping.gone().names(name))
+                .sorted()
+                .toList()));
   }
 
   private static Map<String, Column> columns(Session session, long table) throws SQLException {
@@ -105,16 +121,37 @@ record Table(
         .collect(Collectors.toMap(Column::name, column -> column));
   }
 
+  /** Whether an index keeps two rows from having one ID. */
+  boolean hasUniqueId(Session session) throws SQLException {
+    return session
+        .first(
+            """
+                select from pg_index
+                where indrelid = ?::oid and indisunique and indisvalid and indpred is null
+                  and (indkey::int2[])[0:indnkeyatts - 1] <@ array(
+                    select attnum from pg_attribute where attrelid = indrelid and attname = any(?::text[]))""",
+            row -> true,
+            oid,
+            idNames().toArray(String[]::new))
+        .isPresent();
+  }
+
   List<String> idNames() {
     return id.stream().map(Column::name).toList();
   }
 
-  /** Changes when a record's parts come from other columns, which the stream does not report. */
+  /**
+   * Changes when a record's parts or its marks come from other columns, which the stream does not
+   * report.
+   */
   String shape() {
     return List.of(id, text, Stream.ofNullable(title).toList(), Stream.ofNullable(readers).toList())
-        .stream()
-        .map(part -> part.stream().map(Column::shape).toList())
-        .toList()
-        .toString();
+            .stream()
+            .map(part -> part.stream().map(Column::shape).toList())
+            .toList()
+            .toString()
+        + marks.columns().stream()
+            .map(column -> column.shape() + marks.gone().marks().get(column.name()))
+            .collect(Collectors.joining());
   }
 }

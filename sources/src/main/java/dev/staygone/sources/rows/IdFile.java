@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
-import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.LineNumberReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,12 +51,13 @@ public final class IdFile {
    */
   private static void readLines(TextFile text, Consumer<String> ids) {
     try {
-      BufferedReader lines = new BufferedReader(text.reader());
+      // It folds each kind of line break into \n.
+      LineNumberReader lines = new LineNumberReader(text.reader());
       long number = 0;
       boolean first = true;
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      for (String line = next(lines); line != null; line = next(lines)) {
         number++;
-        if (line.isBlank()) {
+        if (line.isBlank() && line.length() <= Ids.MAX_LENGTH) {
           continue;
         }
         String doubt = doubtAbout(line, first);
@@ -74,6 +75,16 @@ public final class IdFile {
     } finally {
       text.close();
     }
+  }
+
+  /** Stops just past the longest ID, so that a line of any length costs no memory. */
+  private static @Nullable String next(LineNumberReader lines) throws IOException {
+    StringBuilder line = new StringBuilder();
+    int c = lines.read();
+    for (; c != -1 && c != '\n' && line.length() <= Ids.MAX_LENGTH; c = lines.read()) {
+      line.append((char) c);
+    }
+    return c == -1 && line.isEmpty() ? null : line.toString();
   }
 
   private static @Nullable String doubtAbout(String line, boolean first) {

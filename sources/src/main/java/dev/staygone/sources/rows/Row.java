@@ -6,6 +6,7 @@ import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,16 @@ public final class Row {
   /** The line on which the row begins, counted from 1 as an editor does. */
   public long line() {
     return line;
+  }
+
+  /** The fields' own names, in the file's order. */
+  public List<String> names() {
+    return header.names();
+  }
+
+  /** Whether just one field has this name. */
+  public boolean isUnique(String name) {
+    return header.placeOf(name) >= 0;
   }
 
   /** The number of fields. */

@@ -12,6 +12,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -59,7 +60,7 @@ final class Downloads {
       CompletionService<Reply> replies = new ExecutorCompletionService<>(threads);
       for (String key : keys) {
         var unused =
-            replies.submit(() -> new Reply(key, selection.takes(key) ? ask(key) : Answer.GONE));
+            replies.submit(() -> new Reply(key, selection.takes(key) ? ask(key) : leftOut(key)));
       }
       for (int left = keys.size(); left > 0; left--) {
         Reply reply = replies.take().get();
@@ -133,17 +134,29 @@ final class Downloads {
   /** S3 answers 403 for a missing key too, unless we may list the whole bucket. A listing tells. */
   private Answer deniedOrHidden(String key) {
     try {
-      // A key sorts before every other that begins with it.
-      ListObjectsV2Response page = client.list(it -> it.prefix(key).maxKeys(1));
-      if (page.contents().isEmpty()) {
-        return page.isTruncated()
-            ? new Answer.Unknown("HTTP 403, and the listing was not conclusive")
-            : Answer.GONE;
-      }
-      return page.contents().get(0).key().equals(key) ? Answer.DENIED : Answer.GONE;
+      return isListed(key)
+          .map(listed -> listed ? Answer.DENIED : Answer.GONE)
+          .orElse(new Answer.Unknown("HTTP 403, and the listing was not conclusive"));
     } catch (Failure failure) {
       return new Answer.Unknown("HTTP 403, and the key cannot be listed: " + failure.reason());
     }
+  }
+
+  /** A key outside our filters is never read, and is gone only if a listing proves that. */
+  private Answer leftOut(String key) {
+    try {
+      return isListed(key).orElse(true) ? Answer.EXCLUDED : Answer.GONE;
+    } catch (Failure failure) {
+      return Answer.EXCLUDED;
+    }
+  }
+
+  private Optional<Boolean> isListed(String key) throws Failure {
+    // A key sorts before every other that begins with it.
+    ListObjectsV2Response page = client.list(it -> it.prefix(key).maxKeys(1));
+    return page.contents().isEmpty() && page.isTruncated()
+        ? Optional.empty()
+        : Optional.of(page.contents().stream().anyMatch(object -> object.key().equals(key)));
   }
 
   private static Answer present(Content content, @Nullable String version) {

@@ -27,6 +27,15 @@ final class Failure extends Exception {
     if (failure instanceof S3Exception answer) {
       String given = answer.awsErrorDetails() == null ? null : answer.awsErrorDetails().errorCode();
       String code = given != null && given.matches("[A-Za-z0-9]{1,50}") ? given : "";
+      // A key that we may not use locks every object under it, and says nothing about one of them.
+      if (code.equals("AccessDenied")
+          && String.valueOf(answer.awsErrorDetails().errorMessage())
+              .matches("(?is).*(kms:Decrypt|customer master key|KMS key).*")) {
+        return new Failure(
+            "",
+            "HTTP 403, since the object's KMS key may not be used",
+            "Allow kms:Decrypt on that key.");
+      }
       return new Failure(code, ("HTTP " + answer.statusCode() + " " + code).strip(), advice(code));
     }
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

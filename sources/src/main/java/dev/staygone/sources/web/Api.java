@@ -17,6 +17,7 @@ import java.net.http.HttpTimeoutException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -255,6 +256,19 @@ public final class Api {
     return new Unexpected(
         failure instanceof ConnectException ? "no connection to the source" : "a broken connection",
         "Check " + dialect.wording().address() + ", and that the service is up.");
+  }
+
+  /**
+   * The configured headers that choose a language, a format or a version of the API. None is a
+   * secret.
+   */
+  public List<String> shapingHeaders() {
+    return headers.entrySet().stream()
+        .filter(
+            header -> header.getKey().matches("(?i)accept(-language|-profile)?|prefer|.+-version"))
+        .map(header -> header.getKey().toLowerCase(Locale.ROOT) + ": " + header.getValue())
+        .sorted()
+        .toList();
   }
 
   private static Map<String, String> headers(Settings section) {

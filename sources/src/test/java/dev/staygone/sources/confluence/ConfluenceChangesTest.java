@@ -68,6 +68,14 @@ class ConfluenceChangesTest extends OnBothEditions {
   }
 
   @Test
+  void anEditThatWasMadeWhileTheCursorWasAheadArrives() {
+    String id = site.create("MAIN", "text");
+    site.edit(id, "edited", cursor);
+
+    assertThat(changed(Instant.now().plus(Duration.ofDays(1)).toString())).containsExactly(id);
+  }
+
+  @Test
   void onlyTheChosenSpacesAreSearched() {
     site.space("HR");
     site.create("HR", "text");

@@ -27,8 +27,10 @@ class ConfluencePagesTest extends OnBothEditions {
     for (String status : List.of("trashed", "archived", "deleted", "draft")) {
       site.status(ids.get(0), status);
 
-      assertThat(reader.fetch(ids.get(0))).isEqualTo(Answer.GONE);
-      assertThat(reader.fetch(ids)).containsEntry(ids.get(0), Answer.GONE);
+      Answer expected = status.equals("draft") ? Answer.EXCLUDED : Answer.TRASHED;
+      // An edition may answer 404 for a page in any of these states.
+      assertThat(reader.fetch(ids.get(0))).isIn(expected, Answer.GONE);
+      assertThat(reader.fetch(ids).get(ids.get(0))).isIn(expected, Answer.GONE);
       assertThat(reader.ids()).containsExactly(ids.get(1));
     }
     site.status(ids.get(0), "frozen");
@@ -70,7 +72,7 @@ class ConfluencePagesTest extends OnBothEditions {
 
     assertThat(parts.names()).hasSize(10).doesNotContain("S9");
     assertThatThrownBy(() -> parts.list("S9", null, listed)).isInstanceOf(Problem.class);
-    assertThat(reader.fetch(archived)).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch(archived)).isEqualTo(Answer.TRASHED);
     assertThat(reader.ids()).containsExactly(kept);
     site.archiveSpace("S9", false);
     assertThat(text(reader.present(archived))).isEqualTo("text");
@@ -86,7 +88,10 @@ class ConfluencePagesTest extends OnBothEditions {
     site.moveUnder(ids.get(0), site.folder("HR"));
     site.moveUnder(ids.get(1), site.folder("ENG"));
 
-    assertThat(reader.fetch(ids.get(0))).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch(ids.get(0))).isEqualTo(Answer.EXCLUDED);
+    if ("cloud".equals(site.source().get("edition"))) {
+      assertThat(reader.fetch(site.folder("ENG"))).as("what is no page").isEqualTo(Answer.EXCLUDED);
+    }
     assertThat(reader.present(ids.get(1)).picture().fields()).containsEntry("space", "ENG");
     assertThat(grades().values()).containsOnly(Finding.Grade.OK);
     site.hideSpace("ENG", true);
@@ -122,7 +127,7 @@ class ConfluencePagesTest extends OnBothEditions {
                     List.of(
                         "0" + id, id + " ", id + "," + id, id + ") or (type = page", "../" + id))
                 .values())
-        .containsOnly(Answer.GONE);
+        .containsOnly(Answer.EXCLUDED);
     assertThat(site.server().calls()).as("two pages of seven, and the space").hasSize(3);
   }
 

@@ -252,7 +252,8 @@ public abstract class DriveCases<S extends FakeService> {
     assertThat(feedOf(() -> tree.drive("Drive-2")).calledForPass()).isTrue();
     assertThat(feedOf(() -> {}).calledForPass()).isFalse();
     assertThat(feedOf(() -> tree.delete(DRIVE)).containers()).containsAnyElementsOf(containers);
-    assertThat(reader().fetch(id("x"))).isEqualTo(Answer.GONE);
+    // Graph is not asked about a drive that no site in the config has.
+    assertThat(reader().fetch(id("x"))).isIn(Answer.GONE, Answer.EXCLUDED);
   }
 
   @Test
@@ -316,7 +317,7 @@ public abstract class DriveCases<S extends FakeService> {
     fixture.put("x", "text");
     assertThat(feedOf(() -> tree.rename("x", "photo.JPG", "image/jpeg")).events()).hasSize(1);
     assertThat(reader().ids()).isEmpty();
-    assertThat(reader().fetch(id("x"))).isEqualTo(Answer.GONE);
+    assertThat(reader().fetch(id("x"))).isEqualTo(Answer.EXCLUDED);
 
     for (String extensions : List.of(".jpg", "*")) {
       fake.config().put("extensions", extensions);

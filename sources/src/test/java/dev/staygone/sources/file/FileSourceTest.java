@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Host;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FileSourceTest {
@@ -233,6 +235,80 @@ class FileSourceTest {
 
     assertThat(answers.get("r0")).isInstanceOf(Answer.Present.class);
     assertThat(answers.get("r99999")).isInstanceOf(Answer.Unknown.class);
+  }
+
+  @Test
+  void rowsThatShareAnIdAndDifferAreNamedByTheirLines() throws IOException {
+    SourceReader reader = reader(Map.of("text", "body"));
+    write(MANY + "r1,old\n");
+    assertThat(reader.list().warnings()).isEmpty();
+
+    write(MANY + "r1,old\nr7,new\nr60000,new\n");
+    assertThat(reader.list().warnings())
+        .singleElement()
+        .extracting(Advice::cause)
+        .asString()
+        .contains("in 2 rows", "line 100003 replaces line 9, line 100004 replaces line 60002.")
+        .doesNotContain("r60000");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "*, 2024-05-01, true",
+    "*, TRUE, true",
+    "*, '', false",
+    "*, NULL, false",
+    "*, \\N, false",
+    "*, False, false",
+    "*, f, false",
+    "*, 0.0, false",
+    "*, NaT, false",
+    "*, 0000-00-00 00:00:00, false",
+    "*, 0001-01-01T00:00:00Z, false",
+    "true, t, true",
+    "true, 1, true",
+    "true, 0, false",
+    "false, no, true",
+    "false, '', false",
+    "trashed, ' Trashed', true",
+    "trashed, current, false",
+    "n, f, false"
+  })
+  void aMarkedRowIsNotListedAndIsGone(String mark, String value, boolean gone) throws IOException {
+    write("id,body,Flag\na,text," + value + "\n");
+    SourceReader reader = reader(Map.of("text", "body", "gone_when", Map.of("flag", mark)));
+
+    assertThat(reader.ids().isEmpty()).isEqualTo(gone);
+    assertThat(reader.fetch("a").equals(Answer.TRASHED)).isEqualTo(gone);
+  }
+
+  @Test
+  void theColumnOfAMarkMustBeInACsvHeaderAndMayBeLeftOutOfJson() throws IOException {
+    SourceReader reader = reader(Map.of("gone_when", Map.of("/deleted_at", "*")));
+    write("{\"id\":1}\n");
+    assertThat(reader.ids()).containsExactly("1");
+    write("{\"id\":1}\n{\"id\":2,\"deleted_at\":null}\n{\"id\":3,\"deleted_at\":17}");
+    assertThat(reader.ids()).containsExactly("1", "2");
+
+    write("id,deleted\n1,\n");
+    assertThatThrownBy(reader::list).hasMessageContaining("'deleted_at'");
+    assertThatThrownBy(() -> open(Map.of("gone_when", Map.of("/meta/deleted", "*"))))
+        .hasMessageContaining("nested");
+  }
+
+  @Test
+  void aColumnThatLooksLikeAMarkIsPointedOutUntilTheConfigNamesIt() throws IOException {
+    write("id,isDeleted,Status,deleted_by,state\n1,0,open,,Ohio\n2,0,Trashed,,Utah\n");
+
+    assertThat(reader(Map.of()).list().warnings())
+        .map(Advice::nextStep)
+        .satisfiesExactly(
+            step -> assertThat(step).contains("{isDeleted: \"*\"}"),
+            step -> assertThat(step).contains("{Status: \"trashed\"}"));
+    SourceReader.Listed listed =
+        reader(Map.of("gone_when", Map.of("isdeleted", "*", "status", List.of()))).list();
+    assertThat(listed.warnings()).isEmpty();
+    assertThat(listed.versions()).containsOnlyKeys("1", "2");
   }
 
   @Test

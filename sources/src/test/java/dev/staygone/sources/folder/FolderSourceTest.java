@@ -12,6 +12,7 @@ import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class FolderSourceTest {
@@ -90,10 +92,46 @@ class FolderSourceTest {
         .fetch(TREE)
         .forEach(
             (id, answer) ->
-                assertThat(answer)
+                assertThat(answer instanceof Answer.Present ? "present" : answer)
                     .as(id)
-                    .isInstanceOf(
-                        words(expected).contains(id) ? Answer.Present.class : Answer.Gone.class));
+                    .isEqualTo(words(expected).contains(id) ? "present" : Answer.EXCLUDED));
+    for (String id : TREE) {
+      Files.delete(docs.resolve(id));
+    }
+    assertThat(reader.fetch(TREE).values()).containsOnly(Answer.GONE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "$RECYCLE.BIN/S-1-5-21-1",
+        "$Recycle.Bin",
+        "RECYCLER",
+        "Recycler/S-1-5-21-7",
+        "hr/#recycle",
+        "@Recycle",
+        "#SNAPSHOT/GMT+01",
+        "@Recently-Snapshot",
+        "~snapshot",
+        ".snapshot",
+        ".zfs",
+        ".Trash-1000/files",
+        "@GMT-2024.05.01-12.00.00",
+        "System Volume Information"
+      })
+  void aSystemsTrashAndSnapshotsAreLeftOutWhateverAWildcardTakes(String bin) throws IOException {
+    List<String> kept = List.of("recycled/a.md", "trash/a.md", "snapshots/a.md", "#recycle.md");
+    for (String id : kept) {
+      write(id, "x");
+    }
+    write(bin + "/a.md", "x");
+
+    for (List<String> include : List.of(List.<String>of(), List.of("**", ".*"))) {
+      SourceReader reader = reader(Map.of("include", include));
+      assertThat(reader.ids()).containsExactlyInAnyOrderElementsOf(kept);
+      assertThat(reader.fetch(bin + "/a.md")).isEqualTo(Answer.EXCLUDED);
+    }
+    assertThat(reader(Map.of("include", List.of(bin.split("/")))).ids()).contains(bin + "/a.md");
   }
 
   @ParameterizedTest
@@ -151,22 +189,38 @@ class FolderSourceTest {
     List<String> ids =
         List.of(
             "../x.md",
-            "./%2E%2E/x.md",
+            "sub/%61.md",
+            "sub/a.md#page=2",
+            "sub/a.md_part_0",
+            "sub/a.md:3:1",
+            "sub/a.md/member.md",
             "sub/../../x.md",
             outside.toString(),
             "./sub/a.md",
             "sub//a.md",
             "/sub/a.md",
             "sub/a.md/",
-            "sub/a.md/b.md",
-            "SUB/a.md",
+            "sub\\a.md",
             "folder.md",
             ".",
             "a\0.md",
-            "./%zz.md",
-            "./a?b.md");
+            "C:\\docs\\b.md",
+            "https://example.test/b.md",
+            "cafe\u0301.md");
+    Files.writeString(Path.of(URI.create(docs.toUri() + "caf%C3%A9.md")), "x");
+    SourceReader reader = reader(Map.of());
 
-    assertThat(reader(Map.of()).fetch(ids).values()).containsOnly(Answer.GONE);
+    assertThat(reader.fetch(ids))
+        .allSatisfy((id, answer) -> assertThat(answer).as(id).isEqualTo(Answer.EXCLUDED));
+    assertThat(
+            reader
+                .fetch(
+                    List.of(
+                        "./%2E%2E/x.md",
+                        "sub/b.md#page=2", "./sub/b.md", "sub\\b.md", "./%zz.md", "./a?b.md"))
+                .values())
+        .containsOnly(Answer.GONE);
+    assertThat(reader.fetch("SUB/a.md")).isInstanceOf(Answer.Gone.class);
   }
 
   @Test
@@ -176,7 +230,7 @@ class FolderSourceTest {
     Files.writeString(home.resolve("x.md"), "outside");
     shell(
         "ln -s . loop; ln -s .. up; ln -s sub alias; ln -s ../x.md x.md; ln -s self.md self.md;"
-            + " mkfifo pipe.md; ln -s docs ../link");
+            + " ln -s ../disk unmounted; ln -s sub/never.md dangling.md; mkfifo pipe.md; ln -s docs ../link");
     SourceReader reader = reader(Map.of("path", "link"));
 
     assertThat(reader.ids()).containsExactly("sub/a.md");
@@ -184,8 +238,17 @@ class FolderSourceTest {
     assertThat(
             reader
                 .fetch(
-                    List.of("loop/sub/a.md", "up/x.md", "alias/a.md", "x.md", "self.md", "pipe.md"))
+                    List.of(
+                        "loop/sub/a.md",
+                        "up/x.md",
+                        "alias/a.md",
+                        "x.md",
+                        "self.md",
+                        "pipe.md",
+                        "unmounted/a.md"))
                 .values())
+        .containsOnly(Answer.EXCLUDED);
+    assertThat(reader.fetch(List.of("alias/never.md", "dangling.md")).values())
         .containsOnly(Answer.GONE);
     assertThatThrownBy(reader(Map.of("path", "docs/pipe.md"))::list)
         .hasMessageContaining("not a folder");

@@ -2,10 +2,8 @@ package dev.staygone.sources.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.staygone.spi.Host;
-import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.testkit.SourceReader;
 import java.nio.file.Files;
@@ -28,12 +26,21 @@ class UnreadableFolderTest {
   @Test
   @Timeout(60)
   void whatCannotBeReadIsNeverGone(@TempDir Path docs) throws Exception {
-    for (String id : List.of("größe.md", "denied.md", "locked/a.md", "unlisted/a.md")) {
+    for (String id :
+        List.of("größe.md", "denied.md", "locked/a.md", "names/a.md", "unlisted/a.md")) {
       Files.createDirectories(docs.resolve(id).getParent());
       Files.writeString(docs.resolve(id), "x");
     }
     Map<String, String> modes =
-        Map.of("denied.md", "---------", "locked", "---------", "unlisted", "--x------");
+        Map.of(
+            "denied.md",
+            "---------",
+            "locked",
+            "---------",
+            "names",
+            "r--------",
+            "unlisted",
+            "--x------");
     for (Map.Entry<String, String> mode : modes.entrySet()) {
       Files.setPosixFilePermissions(
           docs.resolve(mode.getKey()), PosixFilePermissions.fromString(mode.getValue()));
@@ -54,20 +61,27 @@ class UnreadableFolderTest {
 
     assertThat(output.lines())
         .containsExactly(
-            "A folder under " + docs + " cannot be read: permission denied.",
+            "[denied.md, größe.md] without [locked/, names/, unlisted/]",
+            "The folder "
+                + docs.toRealPath()
+                + "/locked cannot be read: permission denied. The rest was listed.",
             "größe.md Present",
             "denied.md Denied",
             "locked/a.md Unknown",
             "locked/never.md Unknown",
             "unlisted/never.md Unknown",
             "never.md Gone",
-            "[denied.md, größe.md]");
+            "[names/]",
+            "Gone[why=EXCLUDED]");
   }
 
   static final class Child {
     public static void main(String[] args) {
       SourceReader reader = reader(args[0], List.of());
-      System.out.println(catchThrowableOfType(Problem.class, reader::list).reason());
+      SourceReader.Listed listed = reader.list();
+      System.out.println(
+          new TreeSet<>(listed.versions().keySet()) + " without " + listed.unreadable().keySet());
+      System.out.println(listed.unreadable().get("locked/").reason());
       for (String id :
           List.of(
               "größe.md",
@@ -78,7 +92,9 @@ class UnreadableFolderTest {
               "never.md")) {
         System.out.println(id + " " + reader.fetch(id).getClass().getSimpleName());
       }
-      System.out.println(new TreeSet<>(reader(args[0], List.of("locked", "unlisted/**")).ids()));
+      SourceReader excluding = reader(args[0], List.of("locked", "unlisted/**"));
+      System.out.println(excluding.list().unreadable().keySet());
+      System.out.println(excluding.fetch("locked/never.md"));
     }
 
     private static SourceReader reader(String path, List<String> exclude) {

@@ -69,7 +69,7 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
 
     assertThat(feedOf(() -> tree.move("x", MY_ROOT)).events())
         .containsExactly(new Source.Event("x", null));
-    assertThat(reader().fetch("x")).isEqualTo(Answer.GONE);
+    assertThat(reader().fetch("x")).isEqualTo(Answer.EXCLUDED);
   }
 
   @Test

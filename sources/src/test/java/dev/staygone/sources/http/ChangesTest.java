@@ -48,6 +48,17 @@ class ChangesTest {
   }
 
   @Test
+  void anEditThatWasMadeWhileTheCursorWasAheadArrives() {
+    Instant now = Instant.now();
+    wiki.put("edited", "", now.minus(Duration.ofHours(1)));
+
+    String next = setup.reader().changes(now.plus(Duration.ofDays(1)).toString(), events);
+
+    assertThat(events).map(Source.Event::id).containsExactly("edited");
+    assertThat(Instant.parse(next)).isBefore(now);
+  }
+
+  @Test
   void aQuietSourceLeavesTheCursorWhereItWas() {
     assertThat(setup.reader().changes(NOON.toString(), events)).isEqualTo(NOON.toString());
   }

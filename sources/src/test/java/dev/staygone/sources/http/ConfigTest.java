@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.SourceType;
-import java.util.List;
+import java.util.Collections;
 import java.util.Map;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
@@ -89,7 +89,8 @@ class ConfigTest {
     assertRefused(setup.set("fetch.gone_when", Map.of("/", "*")), "fetch.gone_when./");
     assertRefused(setup.set("fetch.gone_when", Map.of("status", "hush")), "fetch.gone_when.status");
     assertRefused(
-        setup.set("fetch.gone_when", Map.of("/status", List.of())), "fetch.gone_when./status");
+        setup.set("fetch.gone_when", Collections.singletonMap("/status", null)),
+        "fetch.gone_when./status");
   }
 
   static void assertRefused(WikiSetup setup, String key) {

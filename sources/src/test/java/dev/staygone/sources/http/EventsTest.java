@@ -44,6 +44,18 @@ class EventsTest {
   }
 
   @Test
+  void aTimeThatEitherClockHasSteppedBackFromHasExpired() {
+    setup.set("feed", FakeWiki.feedByTime());
+    String start = start();
+    Instant tomorrow = Instant.now().plus(Duration.ofDays(1));
+
+    assertThat(setup.at(Instant.now().minus(Duration.ofDays(1))).reader().feed(start).end())
+        .isEqualTo(Feed.End.EXPIRED);
+    assertThat(setup.at(tomorrow).reader().feed("time " + tomorrow).end())
+        .isEqualTo(Feed.End.EXPIRED);
+  }
+
+  @Test
   void aPositionOfTheOtherKindHasExpired() {
     setup.set("feed", FakeWiki.feedByTime());
     String time = start();

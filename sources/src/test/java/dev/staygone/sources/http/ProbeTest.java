@@ -36,7 +36,7 @@ class ProbeTest {
         Arguments.of(Reply.status(404), Answer.GONE),
         Arguments.of(Reply.html(404, "<h1>Not found"), Answer.GONE),
         Arguments.of(Reply.of(410, ""), Answer.GONE),
-        Arguments.of(json("{'status': 'trashed'}"), Answer.GONE),
+        Arguments.of(json("{'status': 'trashed'}"), Answer.TRASHED),
         Arguments.of(Reply.status(403), Answer.DENIED),
         Arguments.of(Reply.of(403, ""), Answer.DENIED),
         Arguments.of(Reply.of(403, "Your account may not read this page"), Answer.DENIED),
@@ -101,7 +101,7 @@ class ProbeTest {
     wiki.put("a", "text");
     SourceReader reader = setup.reader();
     wiki.trash("a");
-    assertThat(reader.fetch("a")).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch("a")).isEqualTo(Answer.TRASHED);
 
     wiki.untrash("a");
 
@@ -141,8 +141,8 @@ class ProbeTest {
       quoteCharacter = '"',
       textBlock =
           """
-      'other': 1                      | everyone
-      'acl': {}                       | everyone
+      'other': 1                      |
+          'acl': {}                       |
       'acl': {'readers': ['b', 'a']}  | a b
       'acl': {'readers': []}          |
       'acl': {'readers': null}        |
@@ -153,14 +153,11 @@ class ProbeTest {
       'acl': null                     |
       'acl': 'lookup failed'          |
       """)
-  void onlyAnAbsentFieldMeansEveryone(String field, String who) {
+  void onlyAListOfNamesAdmitsAnyone(String field, String who) {
     setup.set("fetch.readers", "/acl/readers").always("{'body': '', " + field + "}");
 
     assertThat(setup.reader().present("a").readers())
-        .isEqualTo(
-            who == null
-                ? Readers.NO_ONE
-                : who.equals("everyone") ? Readers.EVERYONE : Readers.only("a", "b"));
+        .isEqualTo(who == null ? Readers.NO_ONE : Readers.only("a", "b"));
   }
 
   @Test
@@ -178,7 +175,7 @@ class ProbeTest {
     Reply huge = Reply.of(200, "{\"body\": \"" + "x".repeat(Content.MAX_BYTES) + "\"}");
     Reply deep = json("{'body': '', 'x': " + "[".repeat(300) + "]".repeat(300) + "}");
     wiki.fault(call -> call.fetches("huge") ? huge : deep);
-    SourceReader reader = setup.reader();
+    SourceReader reader = setup.set("fetch.readers", "/readers").reader();
 
     assertThat(reader.present("huge").picture().content())
         .isEqualTo(new Content.Unusable("The source sent a reply of more than 32 MiB."));

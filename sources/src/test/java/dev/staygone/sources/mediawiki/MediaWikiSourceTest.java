@@ -91,7 +91,7 @@ class MediaWikiSourceTest {
         .containsExactly(renamed, leaving, arriving);
     assertThat(reader.ids()).containsExactlyInAnyOrder(renamed, arriving);
     assertThat(reader.present(renamed).picture().title()).isEqualTo("New name");
-    assertThat(reader.fetch(leaving)).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch(leaving)).isEqualTo(Answer.EXCLUDED);
   }
 
   @Test
@@ -108,7 +108,7 @@ class MediaWikiSourceTest {
     assertThat(reader.feed(position).events())
         .map(Source.Event::id)
         .containsExactlyInAnyOrder(edited, merged);
-    assertThat(reader.fetch(List.of(edited, merged)).values()).containsOnly(Answer.GONE);
+    assertThat(reader.fetch(List.of(edited, merged)).values()).containsOnly(Answer.EXCLUDED);
     assertThat(reader.ids()).containsExactly(target);
   }
 
@@ -196,7 +196,7 @@ class MediaWikiSourceTest {
     assertThat(parts.names()).containsExactly("0", "12");
     assertThat(listed.versions()).containsOnlyKeys(help);
     assertThat(reader.ids()).containsExactly(article, help);
-    assertThat(reader.fetch(talk)).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch(talk)).isEqualTo(Answer.EXCLUDED);
     open(Map.of("namespaces", List.of(0, 77)));
     assertThatThrownBy(reader::ids).hasMessageContainingAll("namespace 77", "badvalue");
     assertThat(grades()).containsEntry("namespaces", Finding.Grade.FAILED);
@@ -213,7 +213,7 @@ class MediaWikiSourceTest {
     wiki.server().forgetCalls();
 
     assertThat(reader.fetch(ids).values()).filteredOn(Answer.GONE::equals).hasSize(99);
-    assertThat(reader.fetch(misspelt).values()).containsOnly(Answer.GONE);
+    assertThat(reader.fetch(misspelt).values()).containsOnly(Answer.EXCLUDED);
     assertThat(wiki.server().calls()).hasSize(2);
   }
 

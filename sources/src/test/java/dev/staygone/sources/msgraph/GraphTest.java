@@ -94,7 +94,7 @@ class GraphTest extends DriveCases<FakeGraph> {
     tree.drive("Other");
     tree.put("x", "Other", "text");
 
-    assertThat(reader().fetch("drives/Other/x")).isEqualTo(Answer.GONE);
+    assertThat(reader().fetch("drives/Other/x")).isEqualTo(Answer.EXCLUDED);
     assertThat(server.asked()).isEmpty();
   }
 

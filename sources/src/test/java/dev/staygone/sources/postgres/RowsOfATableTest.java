@@ -3,6 +3,7 @@ package dev.staygone.sources.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
 import dev.staygone.spi.Feed;
@@ -44,10 +45,11 @@ class RowsOfATableTest {
 
     Map<String, Answer> answers =
         reader(Map.of("table", "numbered"))
-            .fetch(List.of("007", "7", "seven", " 7", "-1", "99999999999"));
+            .fetch(List.of("007", "7", "seven", " 7", "8", "-1", "99999999999"));
 
     assertThat(SourceReader.text((Answer.Present) answers.remove("7"))).isEqualTo("Seven\n\nlucky");
-    assertThat(answers.values()).containsOnly(Answer.GONE);
+    assertThat(answers.remove("8")).isEqualTo(Answer.GONE);
+    assertThat(answers.values()).containsOnly(Answer.EXCLUDED);
   }
 
   @Test
@@ -259,6 +261,33 @@ class RowsOfATableTest {
     new SourceReader(source).changes(cursor, events);
 
     assertThat(events).map(Source.Event::id).contains("polled");
+  }
+
+  @Test
+  void aMarkedRowIsGoneByEveryPathAndALiveRowMayTakeItsId() {
+    table.asUser(
+        "create table soft (id int, title text, body text, deleted_at timestamptz, is_archived boolean); insert into soft values (1, '', 'kept', null, false), (2, '', 'b', now(), false), (3, '', 'c', null, true), (4, '', 'anew', null, null), (4, '', 'old', now(), null)");
+    assertThat(reader(Map.of("table", "soft")).list().warnings())
+        .map(Advice::cause)
+        .satisfiesExactly(
+            cause -> assertThat(cause).contains("'deleted_at'"),
+            cause -> assertThat(cause).contains("'is_archived'"),
+            cause -> assertThat(cause).contains("repeats an ID", "1 in all"));
+
+    SourceReader reader =
+        reader(
+            Map.of("table", "soft", "gone_when", Map.of("deleted_at", "*", "is_archived", "true")));
+    assertThat(reader.list().warnings()).isEmpty();
+    assertThat(reader.ids()).containsExactlyInAnyOrder("1", "4");
+    assertThat(reader.fetch(List.of("2", "3")).values()).containsOnly(Answer.TRASHED);
+    assertThat(SourceReader.text(reader.present("4"))).isEqualTo("anew");
+    assertThat(reader.present("1").version()).isEqualTo(reader.list().versions().get("1"));
+
+    String cursor = reader.changes(null, new ArrayList<>());
+    table.asUser("update soft set deleted_at = now() where id = 1");
+    List<Source.Event> events = new ArrayList<>();
+    reader.changes(cursor, events);
+    assertThat(events).contains(new Source.Event("1", null));
   }
 
   @Test

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -30,6 +32,20 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RowsTest {
+  @Test
+  void aListOfIdsIsRefusedAtALineThatNoIdCouldFill(@TempDir Path home) throws IOException {
+    Path list = home.resolve("ids.txt");
+    String longest = "a".repeat(Ids.MAX_LENGTH);
+    assertThat(IdFile.read(Files.writeString(list, "b\r" + longest + "\r\nc"), 9))
+        .containsExactly("b", longest, "c");
+
+    // What follows is not valid UTF-8, so a reader that went on would complain of that.
+    Files.writeString(list, "b\n" + "a".repeat(1 << 20));
+    Files.write(list, new byte[] {(byte) 0xff}, StandardOpenOption.APPEND);
+
+    assertThatThrownBy(() -> IdFile.read(list, 9)).hasMessageContaining("line 2: the ID is longer");
+  }
+
   private static final String CLEAN = "id,text\n007,größe\nb,two\n";
   private static final List<String> EXPECTED = List.of("007=größe", "b=two");
 

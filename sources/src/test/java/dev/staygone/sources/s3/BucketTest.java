@@ -70,6 +70,8 @@ class BucketTest {
                 Set.of("docs/a b+c/3.md"),
                 "docs/empty/",
                 Set.of()));
+    assertThat(new SourceReader(source).fetch(outside).values()).containsOnly(Answer.EXCLUDED);
+    outside.forEach(bucket::remove);
     assertThat(new SourceReader(source).fetch(outside).values()).containsOnly(Answer.GONE);
   }
 

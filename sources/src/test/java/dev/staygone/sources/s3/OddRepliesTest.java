@@ -151,6 +151,19 @@ class OddRepliesTest {
   }
 
   @Test
+  void aKmsKeyThatMayNotBeUsedDeletesNothing() {
+    status = 403;
+    object =
+        "<Error><Code>AccessDenied</Code><Message>User: ann is not authorized to perform: kms:Decrypt</Message></Error>";
+    listings = query -> page(false, "<Contents><Key>a.md</Key></Contents>");
+
+    assertThat(open(Map.of()).fetch("a.md"))
+        .isInstanceOf(Answer.Unknown.class)
+        .asString()
+        .contains("KMS");
+  }
+
+  @Test
   void aBodyThatIsCutShortIsNotTheDocument() {
     object = "The first half";
     missingBytes = 10;

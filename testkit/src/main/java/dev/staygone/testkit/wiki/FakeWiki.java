@@ -128,16 +128,25 @@ public final class FakeWiki implements AutoCloseable {
     source.put("retry", Map.of("attempts", 2));
     source.put("list", paged("/pages?limit=200", "version", "/version"));
     source.put("changes", paged("/changes?updated_after={cursor}", "updated", "/updated_at"));
-    source.put(
-        "fetch",
-        Map.of(
-            "url", "/pages/{id}",
-            "text", "/body",
-            "title", "/title",
-            "version", "/version",
-            "readers", "/readers",
-            "gone_when", Map.of("/status", "trashed")));
+    source.put("fetch", fetch());
+    source.put("version_covers", List.of("gone_when"));
     return source;
+  }
+
+  /** A {@code fetch} section that maps readers too, so that no one may read a page without any. */
+  public static Map<String, Object> fetchWithReaders() {
+    Map<String, Object> fetch = new LinkedHashMap<>(fetch());
+    fetch.put("readers", "/readers");
+    return fetch;
+  }
+
+  private static Map<String, Object> fetch() {
+    return Map.of(
+        "url", "/pages/{id}",
+        "text", "/body",
+        "title", "/title",
+        "version", "/version",
+        "gone_when", Map.of("/status", "trashed"));
   }
 
   /** A {@code list} section that reads this wiki in hash buckets. */

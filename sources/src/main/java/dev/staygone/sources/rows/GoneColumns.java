@@ -1,0 +1,59 @@
+package dev.staygone.sources.rows;
+
+import dev.staygone.spi.Settings;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tabular source's {@code gone_when}: the columns that mark a deleted row, each with its marks.
+ * Any one mark is enough. A column with none is declared to mark nothing.
+ */
+public record GoneColumns(Map<String, List<String>> marks) {
+  public static GoneColumns of(Settings source) {
+    Settings section = source.sectionOrEmpty("gone_when");
+    Map<String, List<String>> marks = new LinkedHashMap<>();
+    for (String key : section.keys()) {
+      if (!section.has(key)) {
+        throw section.missing(key, "\"*\"");
+      }
+      if (key.matches("/.*/.*")) {
+        throw section.wrong(
+            key,
+            "points into a nested value",
+            "Name a column or a top-level field, as in deleted_at: \"*\"");
+      }
+      // The http source names its fields with a slash.
+      marks.put(key.replaceFirst("^/", ""), section.texts(key));
+    }
+    return new GoneColumns(Collections.unmodifiableMap(marks));
+  }
+
+  /** The columns that must be read. */
+  public List<String> marking() {
+    return marks.entrySet().stream()
+        .filter(column -> !column.getValue().isEmpty())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Takes a row as a function from a column to its text, or to null. */
+  public boolean mark(Function<String, @Nullable String> row) {
+    for (Map.Entry<String, List<String>> column : marks.entrySet()) {
+      for (String mark : column.getValue()) {
+        String value = row.apply(column.getKey());
+        if (value != null && DeletionMarks.matches(mark, value)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  public boolean names(String column) {
+    return marks.keySet().stream().map(Header::fold).anyMatch(Header.fold(column)::equals);
+  }
+}
