@@ -54,6 +54,7 @@ public final class Installation implements AutoCloseable {
     try {
       SigningKey key = SigningKey.open(ledger, config.erasure().signingKeyFile());
       List<String> replayed = ledger.keepJournal(config.openJournal());
+      ledger.onReplay(sources -> warnings.accept(replayed(sources)));
       Fleet fleet = config.fleet();
       if (fleet != null) {
         fleet.turns().keepIn(ledger);
@@ -88,14 +89,17 @@ public final class Installation implements AutoCloseable {
    * The sinks of a ledger from a backup are ahead of it, and it has again what was erased since.
    */
   private void recover(List<String> replayed, Consumer<Advice> warnings) {
-    warnings.accept(
-        new Advice(
-            "The ledger was behind its journal, which has been replayed for: "
-                + String.join(", ", replayed)
-                + ".",
-            "Run a sync, and have writers send again what they wrote after the backup."));
+    warnings.accept(replayed(replayed));
     auditIfDue(null, warnings);
     resumeErasures(warnings);
+  }
+
+  private static Advice replayed(List<String> sources) {
+    return new Advice(
+        "The ledger was behind its journal, which has been replayed for: "
+            + String.join(", ", sources)
+            + ".",
+        "Run a sync, and have writers send again what they wrote after the backup.");
   }
 
   public ErasureDesk erasure() {

@@ -45,7 +45,7 @@ public final class Services {
   /** What workers share out among themselves, beside the passes. */
   public List<Duty> duties() {
     List<Duty> duties = new ArrayList<>();
-    engine.mirrors().all().forEach(mirror -> duties.add(Duty.reading(mirror)));
+    engine.mirrors().withDeparted().forEach(mirror -> duties.add(Duty.reading(mirror)));
     for (Destination to : engine.delivery().destinations()) {
       duties.add(
           new Duty(

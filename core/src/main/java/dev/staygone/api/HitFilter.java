@@ -48,7 +48,7 @@ public final class HitFilter implements AutoCloseable {
     try {
       Ledger ledger = Ledger.openExisting(Database.at(url), hashKeyFile, Clock.systemUTC());
       Optional<SourceLedger> found =
-          ledger.sources().stream().filter(known -> known.name().equals(source)).findFirst();
+          ledger.sources().stream().filter(known -> known.names().contains(source)).findFirst();
       if (found.isEmpty()) {
         ledger.close();
         throw Problem.notFound(

@@ -19,9 +19,17 @@ public final class LiveHits {
    */
   public static Set<String> among(SourceLedger source, Collection<String> ids, Viewer viewer) {
     List<Hash> keys = ids.stream().filter(id -> Ids.flaw(id) == null).map(source::keyOf).toList();
-    return source.read(tables -> tables.records().find(keys)).values().stream()
-        .filter(record -> record.isLive() && viewer.mayRead(record))
-        .map(LedgerRecord::id)
-        .collect(Collectors.toSet());
+    return served(source, keys, viewer).stream().map(LedgerRecord::id).collect(Collectors.toSet());
+  }
+
+  /** Records that were fetched under other settings have readers that cannot be believed. */
+  static List<LedgerRecord> served(SourceLedger source, List<Hash> keys, Viewer viewer) {
+    return source.read(
+        tables ->
+            tables.hasCurrentSettings()
+                ? tables.records().find(keys).values().stream()
+                    .filter(record -> record.isLive() && viewer.mayRead(record))
+                    .toList()
+                : List.of());
   }
 }

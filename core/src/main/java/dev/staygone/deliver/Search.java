@@ -92,12 +92,19 @@ public final class Search {
     // A source that has left the config is no longer reconciled, so nothing vouches for its
     // records.
     return mirrors
-        .find(match.source())
-        .flatMap(mirror -> mirror.ledger().read(tables -> tables.records().find(match.key())))
-        .filter(record -> record.isLive() && record.revision() == match.revision())
-        .filter(viewer::mayRead)
-        .map(
-            record ->
-                new Hit(match.source(), record.id(), match.title(), match.text(), match.score()));
+        .storedAs(match.source())
+        .flatMap(
+            mirror ->
+                LiveHits.served(mirror.ledger(), List.of(match.key()), viewer).stream()
+                    .filter(record -> record.revision() == match.revision())
+                    .map(
+                        record ->
+                            new Hit(
+                                mirror.name(),
+                                record.id(),
+                                match.title(),
+                                match.text(),
+                                match.score()))
+                    .findFirst());
   }
 }

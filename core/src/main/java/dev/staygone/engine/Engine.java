@@ -128,6 +128,10 @@ public final class Engine {
     for (Mirror mirror : mirrors.oneOrAll(source)) {
       runs.put(mirror.name(), first.apply(new SourceRun(mirror, workspace, afterDeletions)));
     }
+    if (runs.values().stream().anyMatch(SourceRun::isRotationDue)) {
+      // New content need not wait for it.
+      early.add(deliver.get());
+    }
     runs.replaceAll((name, run) -> last.apply(run));
     Delivery.Report delivered = early.stream().reduce(deliver.get(), Delivery.Report::counting);
     Map<String, RunReport.Source> sources = new LinkedHashMap<>();
@@ -166,7 +170,7 @@ public final class Engine {
   }
 
   public Inspection inspect(String source, Viewer viewer) {
-    return new Inspection(mirrors.named(source).ledger(), viewer);
+    return new Inspection(mirrors.watched(source).ledger(), viewer);
   }
 
   public Inspection.Story show(String source, String id) {

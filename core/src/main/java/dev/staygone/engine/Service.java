@@ -63,7 +63,7 @@ public final class Service implements AutoCloseable {
   /** With the lanes of every source, sink and pager. */
   public Service(Engine direct, @Nullable Heartbeat heartbeat, Log log) {
     this(direct, log);
-    engine.mirrors().all().forEach(mirror -> follow(mirror, true));
+    engine.mirrors().withDeparted().forEach(mirror -> follow(mirror, true));
     engine.delivery().destinations().forEach(this::deliverTo);
     watch(heartbeat);
   }

@@ -84,6 +84,10 @@ public final class SourceRun {
     return rotate().hearFeedOut().finish();
   }
 
+  boolean isRotationDue() {
+    return run != null && new Rotation(run).isDue();
+  }
+
   private SourceRun prepare() {
     attempt(run -> SettingsChange.follow(ledger));
     attempt(run -> new Rotation(run).prepare());

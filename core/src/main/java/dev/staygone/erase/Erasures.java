@@ -255,11 +255,13 @@ public final class Erasures {
   private SourceLedger source(String name) {
     return engine
         .mirrors()
-        .find(name)
+        .storedAs(name)
         .map(Mirror::ledger)
         .or(
             () ->
-                ledger.sources().stream().filter(source -> source.name().equals(name)).findFirst())
+                ledger.sources().stream()
+                    .filter(source -> source.names().contains(name))
+                    .findFirst())
         .orElseGet(() -> engine.mirrors().named(name).ledger());
   }
 }

@@ -35,6 +35,10 @@ final class Journal {
       return tables.state().counter() >= counter && (last == null || last.isIn(tables));
     }
 
+    boolean lacksEntriesOf(Tables tables) {
+      return !JournalEntry.after(tables, last == null ? 0 : last.number(), 1).isEmpty();
+    }
+
     void require(Tables tables) {
       if (!isReachedBy(tables)) {
         throw new LedgerBehind(tables.source);

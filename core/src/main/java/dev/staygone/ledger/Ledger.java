@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class Ledger implements AutoCloseable {
   private final HashKey key;
   private final String id;
   private volatile @Nullable Journal journal;
+  private volatile Consumer<List<String>> replays = sources -> {};
 
   private Ledger(Database database, Clock clock, HashKey key, String id) {
     this.database = database;
@@ -120,7 +122,17 @@ public final class Ledger implements AutoCloseable {
 
   /** For a ledger that went back in time under this process. */
   void replayJournal() {
-    Optional.ofNullable(journal).ifPresent(Journal::recover);
+    Optional.ofNullable(journal)
+        .map(Journal::recover)
+        .filter(behind -> !behind.isEmpty())
+        .ifPresent(replays);
+  }
+
+  /**
+   * The listener hears which sources were behind, each time that happens while the ledger is open.
+   */
+  public void onReplay(Consumer<List<String>> listener) {
+    replays = listener;
   }
 
   void copyToJournal(SourceLedger source) {

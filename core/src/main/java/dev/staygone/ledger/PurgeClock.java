@@ -11,7 +11,7 @@ import java.util.List;
  * a clock that jumped. So the gap counts only once the clock has gone on from there for a while.
  */
 final class PurgeClock {
-  private static final Duration SHORTEST_GAP = Duration.ofMinutes(1);
+  private static final Duration SHORTEST_GAP = Duration.ofMinutes(5);
 
   /** A day, for the usual 30. */
   private static final int GAPS_IN_RETENTION = 30;

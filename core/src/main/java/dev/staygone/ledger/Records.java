@@ -81,6 +81,10 @@ public final class Records {
         Cause.ERASURE);
   }
 
+  boolean anyWitness() {
+    return sql.exists("staygone_record where source = ? and state <> 'live'", source.id());
+  }
+
   public List<LedgerRecord> orphans(Hash after, int limit) {
     return pageWhere("state = 'live' and orphan = 1 and ", after, limit);
   }

@@ -13,8 +13,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Knows a pulled source by what it points at, so that its witnesses and erasures follow it to
- * another name. Where they could not follow, the config is refused.
+ * Knows a pulled source by what it points at, and a pushed one by its earlier name, so that its
+ * witnesses and erasures follow it to another name. Where they could not follow, the config is
+ * refused.
  */
 public final class Renames {
   private final Ledger ledger;
@@ -34,14 +35,26 @@ public final class Renames {
    * Gives each source the name that the config has for it. A refusal changes nothing.
    *
    * @param pulled what the pulled ones among the configured sources point at
+   * @param earlierNames of the pushed ones that declare one
    */
   public static void follow(
-      Ledger ledger, Collection<String> configured, Map<String, Source.Identity> pulled) {
+      Ledger ledger,
+      Collection<String> configured,
+      Map<String, Source.Identity> pulled,
+      Map<String, String> earlierNames) {
     Renames renames = new Renames(ledger, configured, pulled);
     Map<SourceLedger, String> names = new LinkedHashMap<>();
-    pulled
-        .keySet()
-        .forEach(name -> renames.sourceFor(name).ifPresent(source -> names.put(source, name)));
+    for (String name : configured) {
+      Optional<SourceLedger> found =
+          pulled.containsKey(name)
+              ? renames.pulledSource(name)
+              : renames.pushedSource(name, earlierNames);
+      if (found.isPresent() && names.put(found.get(), name) != null) {
+        throw Problem.badInput(
+            "Two sources are renamed from '" + found.get().name() + "'.",
+            "Keep renamed_from on one of them.");
+      }
+    }
     names.forEach(
         (source, name) -> {
           if (!source.name().equals(name)) {
@@ -59,10 +72,52 @@ public final class Renames {
         .forEach(sink -> tx.outbox().backfill(tx, sink.id()));
   }
 
-  private Optional<SourceLedger> sourceFor(String name) {
+  private Optional<SourceLedger> named(String name) {
     Optional<SourceLedger> named =
         known.stream().filter(source -> source.names().contains(name)).findFirst();
     named.ifPresent(this::requireOneName);
+    return named;
+  }
+
+  private Optional<SourceLedger> pushedSource(String name, Map<String, String> earlierNames) {
+    Optional<SourceLedger> named = named(name);
+    String earlier = earlierNames.get(name);
+    if (named.isPresent() || known.isEmpty()) {
+      return named;
+    }
+    List<SourceLedger> absent =
+        known.stream()
+            .filter(source -> !source.isPulled() && namesOf(source).findAny().isEmpty())
+            .toList();
+    if (earlier != null) {
+      return Optional.of(
+          absent.stream()
+              .filter(source -> source.names().contains(earlier))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      Problem.badInput(
+                          "Source '%s' is renamed from '%s', and no pushed source of that name has left the config."
+                              .formatted(name, earlier),
+                          "Correct renamed_from, or remove it.")));
+    }
+    for (SourceLedger source : absent) {
+      if (source.wasConfigured()
+          && source.names().stream().noneMatch(earlierNames::containsValue)
+          && source.read(
+              tables -> tables.windows().isConfigured() && tables.records().anyWitness())) {
+        throw Problem.badInput(
+            "Source '%s' takes the place of '%s', and would take the writes that its deletions and erasures keep out."
+                .formatted(name, source.name()),
+            "If it is the same source, give it renamed_from: %s. If not, add it beside that one first."
+                .formatted(source.name()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<SourceLedger> pulledSource(String name) {
+    Optional<SourceLedger> named = named(name);
     Hash location = locationOf(name);
     List<Integer> there = ledger.read(shared -> shared.catalog().sourcesAt(location));
     if (named.filter(source -> there.contains(source.id())).isPresent()) {

@@ -49,6 +49,16 @@ public final class SourceLedger {
     return new SourceLedger(ledger, entry, other, settings);
   }
 
+  /** For a source that has left the config, and so has no policy but the one that it last had. */
+  public SourceLedger asLastConfigured() {
+    return with(
+        new Policy(
+            read(tables -> tables.windows().purgeAfter()).orElse(policy.purgeAfter()),
+            null,
+            policy.cascade(),
+            policy.stop()));
+  }
+
   public Ledger ledger() {
     return ledger;
   }
@@ -204,6 +214,13 @@ public final class SourceLedger {
     SourceState state = read(Tables::state);
     if (ledger.now().isAfter(state.seenAt.plus(state.clockTolerance))) {
       update(tx -> {});
+    }
+  }
+
+  /** Copies what the library has deleted, since an application's transaction cannot. */
+  public void completeJournal() {
+    if (read(ledger.journalMark(this)::lacksEntriesOf)) {
+      ledger.copyToJournal(this);
     }
   }
 

@@ -80,6 +80,24 @@ public final class WindowLog {
         source.id());
   }
 
+  /** How long its last config kept a deleted record's picture. */
+  public Optional<Duration> purgeAfter() {
+    return sql.first(
+        "select purge_after from staygone_source where id = ? and purge_after is not null",
+        row -> Duration.ofMillis(row.number()),
+        source.id());
+  }
+
+  public void setPurgeAfter(Duration time) {
+    sql.update(
+        "update staygone_source set purge_after = ? where id = ?", time.toMillis(), source.id());
+  }
+
+  /** Whether the source was in the last config that was used. */
+  public boolean isConfigured() {
+    return leftAt().isEmpty() && !has(null, false);
+  }
+
   public void setLeftAt(@Nullable Instant time) {
     sql.update("update staygone_source set left_at = ? where id = ?", time, source.id());
   }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Matches a config's sources with the ledger's, and notes what each one now promises. */
@@ -17,13 +18,16 @@ final class Binding {
 
   static Mirrors bind(Ledger ledger, Map<String, SourceConfig> sources, Duration erasureWindow) {
     Map<String, Source.Identity> identities = new LinkedHashMap<>();
+    Map<String, String> earlierNames = new LinkedHashMap<>();
     sources.forEach(
         (name, source) -> {
           if (source instanceof SourceConfig.Pulled pulled) {
             identities.put(name, pulled.pull().source().identity());
+          } else if (source instanceof SourceConfig.Pushed pushed && pushed.renamedFrom() != null) {
+            earlierNames.put(name, pushed.renamedFrom());
           }
         });
-    Renames.follow(ledger, sources.keySet(), identities);
+    Renames.follow(ledger, sources.keySet(), identities, earlierNames);
     List<Mirror> all = new ArrayList<>();
     sources.forEach((name, source) -> all.add(bind(ledger, name, source)));
     all.forEach(Binding::notePresent);
@@ -62,6 +66,13 @@ final class Binding {
                 tx.windows().add(tx, window, rotates);
               });
     }
+    Duration purgeAfter = mirror.ledger().policy().purgeAfter();
+    if (!mirror
+        .ledger()
+        .read(tables -> tables.windows().purgeAfter())
+        .equals(Optional.of(purgeAfter))) {
+      mirror.ledger().update(tx -> tx.windows().setPurgeAfter(purgeAfter));
+    }
   }
 
   private static Mirror.Departed noteDeparted(SourceLedger source) {
@@ -70,8 +81,7 @@ final class Binding {
             .flatMap(entry -> Stream.ofNullable(entry.window()))
             .reduce((earlier, later) -> later)
             .orElse(Window.DEFAULT.limit());
-    if (source.read(
-        tables -> tables.windows().leftAt().isEmpty() && !tables.windows().has(null, false))) {
+    if (source.read(tables -> tables.windows().isConfigured())) {
       source.update(
           tx -> {
             if (tx.state().live() > 0) {
@@ -81,6 +91,6 @@ final class Binding {
             }
           });
     }
-    return new Mirror.Departed(source, Window.of(window));
+    return new Mirror.Departed(source.asLastConfigured(), Window.of(window));
   }
 }

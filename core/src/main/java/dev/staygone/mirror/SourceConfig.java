@@ -4,6 +4,7 @@ import dev.staygone.ledger.Policy;
 import dev.staygone.sync.Pull;
 import java.time.Duration;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code sources}, checked but not yet bound to a ledger. */
 public sealed interface SourceConfig {
@@ -11,7 +12,16 @@ public sealed interface SourceConfig {
   record Pulled(String type, Policy policy, Window window, Pull pull, Duration syncEvery)
       implements SourceConfig {}
 
-  /** A source whose writers send batches. */
-  record Pushed(Policy policy, Window window, Set<String> recreateWriters)
-      implements SourceConfig {}
+  /**
+   * A source whose writers send batches.
+   *
+   * @param renamedFrom its earlier name, since it points at nothing that it could be known by
+   */
+  record Pushed(
+      Policy policy, Window window, Set<String> recreateWriters, @Nullable String renamedFrom)
+      implements SourceConfig {
+    public Pushed(Policy policy, Window window, Set<String> recreateWriters) {
+      this(policy, window, recreateWriters, null);
+    }
+  }
 }

@@ -1,5 +1,7 @@
 package dev.staygone.reconcile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Paged;
@@ -58,10 +60,14 @@ public final class Rotation {
 
   /** Call it before a run fetches anything, and no record that it makes live is probed again. */
   public void prepare() {
-    Duration every = run.pull().probeEvery();
-    if (every != null && !due(every).isEmpty()) {
+    if (isDue()) {
       run.barOlderAnswers();
     }
+  }
+
+  public boolean isDue() {
+    Duration every = run.pull().probeEvery();
+    return every != null && !due(every).isEmpty();
   }
 
   /**
@@ -72,10 +78,10 @@ public final class Rotation {
    * @return whether no slice that it probed was left in doubt
    */
   public boolean probeWhatIsDue(Runnable afterDeletions) {
-    Duration every = run.pull().probeEvery();
-    if (every == null || due(every).isEmpty()) {
+    if (!isDue()) {
       return true;
     }
+    Duration every = requireNonNull(run.pull().probeEvery());
     Optional<Locks.Held> lock = ledger.ledger().locks().tryAcquire("rotation-" + ledger.id());
     if (lock.isEmpty()) {
       return true;

@@ -56,6 +56,9 @@ public final class Watch {
               boolean met = readErasures(wanted);
               for (Mirror mirror : mirrors.withDeparted()) {
                 mirror.ledger().noteTime();
+                if (mirror instanceof Mirror.Pushed) {
+                  mirror.ledger().completeJournal();
+                }
                 met &= mirror.ledger().read(tables -> read(mirror, tables, wanted));
               }
               for (Alerts.Alert alert : open) {

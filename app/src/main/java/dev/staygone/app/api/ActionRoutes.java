@@ -10,6 +10,7 @@ import dev.staygone.feed.FeedDrop;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.WitnessRemoval;
+import dev.staygone.mirror.Retirement;
 import dev.staygone.review.Deciding;
 import dev.staygone.review.Filter;
 import dev.staygone.review.RecordActions;
@@ -44,6 +45,8 @@ final class ActionRoutes {
   record ResumeRequest(@Nullable String why) {}
 
   record DropFeedRequest(@Nullable String why) {}
+
+  record RetireRequest(@Nullable String why) {}
 
   record DecideRequest(@Nullable List<String> keys, @Nullable Match all, @Nullable String why) {}
 
@@ -109,6 +112,12 @@ final class ActionRoutes {
             DropFeedRequest.class,
             FeedDrop.class,
             (call, body) -> engine.dropFeed(call.source(), call.operator(body.why()))),
+        Route.post(
+            "/sources/{source}/retire",
+            "Delete all records of a source that has left the config",
+            RetireRequest.class,
+            Retirement.class,
+            (call, body) -> engine.retireSource(call.source(), call.operator(body.why()))),
         Route.post(
             "/sources/{source}/witnesses/remove",
             "Remove the witnesses of a preview",

@@ -66,7 +66,15 @@ final class FilterRoute {
         .forEach(
             (source, ids) ->
                 live.put(
-                    source, LiveHits.among(engine.mirrors().named(source).ledger(), ids, viewer)));
+                    source,
+                    LiveHits.among(
+                        engine
+                            .mirrors()
+                            .storedAs(source)
+                            .orElseGet(() -> engine.mirrors().named(source))
+                            .ledger(),
+                        ids,
+                        viewer)));
     List<JsonNode> kept =
         hits.stream()
             .filter(hit -> requireNonNull(live.get(source(hit))).contains(id(hit)))

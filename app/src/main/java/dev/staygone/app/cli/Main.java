@@ -49,6 +49,7 @@ public final class Main {
           ErasureCommands.class,
           ReceiptCommands.class,
           ErasureCommands.Sinks.class,
+          SourceCommands.class,
           SnapshotCommands.class,
           BackupCommand.class,
           WitnessCommands.class,

@@ -31,7 +31,8 @@ final class SourceSections {
           "subject_field");
   private static final List<String> PULLED =
       List.of("recreate", "reconcile", "sync_every", "feed_every", "trust_feed");
-  private static final List<String> PUSHED = List.of("recreate_writers", "on_parent_delete");
+  private static final List<String> PUSHED =
+      List.of("recreate_writers", "on_parent_delete", "renamed_from");
   private static final Duration SYNC_EVERY = Duration.ofMinutes(1);
 
   private enum Recreate {
@@ -64,7 +65,10 @@ final class SourceSections {
     if (type == null) {
       entry.allowOnly(Sections.union(COMMON, PUSHED));
       return new SourceConfig.Pushed(
-          policy(entry), window(entry), Set.copyOf(entry.texts("recreate_writers")));
+          policy(entry),
+          window(entry),
+          Set.copyOf(entry.texts("recreate_writers")),
+          entry.text("renamed_from").orElse(null));
     }
     entry.allowOnly(Sections.union(COMMON, PULLED, type.keys()));
     return pulled(entry, type);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.app.config.Token;
 import dev.staygone.engine.Engine;
+import dev.staygone.mirror.Mirror;
 import dev.staygone.spi.Advice;
 import dev.staygone.window.Passes;
 import dev.staygone.window.Proof;
@@ -49,13 +50,14 @@ public final class Overview {
         visit -> {
           Status status = engine.status();
           List<Card> cards =
-              engine.mirrors().oneOrAll(visit.text("source").orElse(null)).stream()
-                  .map(
-                      mirror ->
-                          card(
-                              mirror.name(),
-                              requireNonNull(status.sources().get(mirror.name())),
-                              status.at()))
+              visit
+                  .text("source")
+                  .map(name -> List.of(engine.mirrors().watched(name)))
+                  .orElseGet(engine.mirrors()::withDeparted)
+                  .stream()
+                  .map(Mirror::name)
+                  .filter(status.sources()::containsKey)
+                  .map(name -> card(name, requireNonNull(status.sources().get(name)), status.at()))
                   .sorted(Comparator.comparing(card -> !card.source().needsPerson()))
                   .toList();
           return new Reply.View(

@@ -35,7 +35,7 @@ public record Links(Pager pager, URI console) implements Pager {
             kind ->
                 switch (kind) {
                   case HALT -> "/halt" + source;
-                  case PAUSE -> "/review" + source;
+                  case PAUSE, RETURNED -> "/review" + source;
                   case ERASURE_AT_RISK, ERASURE_BREACH -> "/erasures";
                   default -> "/" + source;
                 })

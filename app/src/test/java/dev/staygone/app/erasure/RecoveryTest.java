@@ -2,12 +2,22 @@ package dev.staygone.app.erasure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.api.SourceWriter;
 import dev.staygone.app.Home;
 import dev.staygone.app.Installation;
+import dev.staygone.app.QuietLog;
+import dev.staygone.deliver.LiveHits;
+import dev.staygone.deliver.Viewer;
+import dev.staygone.engine.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -69,6 +79,61 @@ class RecoveryTest {
 
     restore();
     assertThat(home.live("catalog")).containsExactlyInAnyOrder("kept", "restored");
+  }
+
+  @Test
+  void aLedgerThatIsRolledBackUnderAServiceIsReplayedBeforeItIsRead() throws Exception {
+    home.configure("sources: {catalog: {type: push}}");
+    home.push(0, "job", row("kept", 1), row("deleted", 1), row("erased", 1));
+    backUp();
+    Service service = home.open().service(new QuietLog());
+    home.json(0, "delete", "catalog", "deleted");
+    home.json(0, "erase", "catalog", "erased");
+    service.step();
+
+    try (Connection ledger =
+            DriverManager.getConnection(
+                "jdbc:sqlite:" + home.folder.resolve(".staygone/ledger.db"));
+        Statement statement = ledger.createStatement()) {
+      statement.executeUpdate("restore from " + home.folder.resolve("old.db"));
+    }
+
+    assertThat(
+            LiveHits.among(
+                service.engine().mirrors().named("catalog").ledger(),
+                List.of("kept", "deleted", "erased"),
+                Viewer.UNRESTRICTED))
+        .containsExactly("kept");
+    home.clock.advance(Duration.ofMinutes(1));
+    service.step();
+    service.step();
+    assertThat(home.indexed("wordkept worddeleted worderased")).hasSize(1);
+    assertThat(Traces.inFiles(home.folder.resolve(".staygone"), "worderased")).isEmpty();
+  }
+
+  @Test
+  void aServiceJournalsWhatTheLibraryDeletes() throws Exception {
+    home.configure("sources: {catalog: {type: push}}");
+    home.push(0, "job", row("a", 1));
+    backUp();
+    Installation running = home.open();
+    try (Connection ledger =
+        DriverManager.getConnection("jdbc:sqlite:" + home.folder.resolve(".staygone/ledger.db"))) {
+      ledger.setAutoCommit(false);
+      SourceWriter.open(
+              ledger.getMetaData().getURL(),
+              home.folder.resolve(".staygone/hash.key"),
+              "catalog",
+              "shop")
+          .delete(ledger, "a", 2L);
+      ledger.commit();
+    }
+    running.service(new QuietLog()).step();
+    running.close();
+
+    restore();
+
+    assertThat(home.live("catalog")).isEmpty();
   }
 
   @Test

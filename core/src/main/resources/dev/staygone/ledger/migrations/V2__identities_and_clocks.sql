@@ -10,7 +10,8 @@ alter table staygone_source ${add_column} clock_tolerance bigint not null defaul
 alter table staygone_source ${add_column} stepped_at bigint;
 alter table staygone_source ${add_column} stepped bigint not null default 0;
 
--- When purging last ran, and the last gap in that clock.
+-- How long its last config kept pictures, when purging last ran, and the last gap in that clock.
+alter table staygone_source ${add_column} purge_after bigint;
 alter table staygone_source ${add_column} purged_at bigint;
 alter table staygone_source ${add_column} gap_from bigint;
 alter table staygone_source ${add_column} gap_to bigint;

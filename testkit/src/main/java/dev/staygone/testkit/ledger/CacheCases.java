@@ -79,8 +79,7 @@ abstract class CacheCases {
     shop.batch(shop.delete("a", 9), shop.delete("b", 9));
     assertThat(entries()).isEqualTo(6);
 
-    rig.pass(Duration.ofDays(31));
-    shop.purge();
+    shop.purgeThrough(Duration.ofDays(31));
 
     assertThat(entries()).isEqualTo(3);
     assertThat(has(vector("shared"))).isTrue();
@@ -110,8 +109,7 @@ abstract class CacheCases {
     shop.batch(shop.write("edited", 2), shop.delete("purged", 2));
     put(Cache.Kind.VECTOR, user("edited"), vector("current"));
     shop.view.markErased("erased");
-    rig.pass(Duration.ofDays(31));
-    shop.purge();
+    shop.purgeThrough(Duration.ofDays(31));
 
     late.forEach(user -> put(Cache.Kind.VECTOR, user, vector("late")));
     shop.source.update(tx -> tx.cache().keepOnly(Cache.Kind.VECTOR, Map.of(late.get(0), Set.of())));

@@ -78,8 +78,7 @@ abstract class LifecycleCases {
   @Test
   void purgeDropsThePictureInTimeAndNeverTheWitness() {
     shop.batch(shop.write("a", 5), shop.write("live", 5), shop.delete("a", 9));
-    rig.pass(Duration.ofDays(30).minusMillis(1));
-    assertThat(shop.purge()).isZero();
+    assertThat(shop.purgeThrough(Duration.ofDays(30).minusMillis(1))).isZero();
 
     rig.pass(Duration.ofMillis(1));
     assertThat(shop.purge()).isOne();
@@ -93,9 +92,19 @@ abstract class LifecycleCases {
   }
 
   @Test
+  void aJumpOfTheClockPurgesNothingUntilTheClockHasGoneOnFromThere() {
+    shop.batch(shop.write("a", 5), shop.delete("a", 9));
+    rig.pass(Duration.ofDays(40));
+
+    assertThat(shop.purgeThrough(Duration.ofHours(23))).isZero();
+    assertThat(shop.purgeThrough(Duration.ofHours(1))).isOne();
+  }
+
+  @Test
   void aPurgeSparesWhatItsOwnTransactionRestored() {
     shop.batch(shop.write("a", 5), shop.delete("a", 9));
-    rig.pass(Duration.ofDays(31));
+    shop.purgeThrough(Duration.ofDays(30).minusHours(1));
+    rig.pass(Duration.ofHours(2));
 
     shop.source.update(
         tx -> {
@@ -111,8 +120,7 @@ abstract class LifecycleCases {
     shop.batch("job", List.of(shop.write("a", 1), shop.write("a", 2), shop.delete("a", 3)));
     shop.restore("a");
     shop.operate(gate -> gate.delete("a", 4L));
-    rig.pass(Duration.ofDays(31));
-    shop.purge();
+    shop.purgeThrough(Duration.ofDays(31));
     shop.send(shop.write("a", 5));
     shop.send("admin", shop.recreate("a", 6));
 

@@ -19,6 +19,7 @@ import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import dev.staygone.sync.Counts;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -127,6 +128,18 @@ final class Pushing {
 
   void resume() {
     source.update(tx -> tx.stopConditions().resume(Rig.ON_CALL));
+  }
+
+  /** Lets time pass as under a service, which purges as it goes. Returns how many it purged. */
+  int purgeThrough(Duration time) {
+    int purged = purge();
+    for (Duration left = time; !left.isZero(); ) {
+      Duration step = Collections.min(List.of(left, Duration.ofDays(1)));
+      rig.pass(step);
+      purged += purge();
+      left = left.minus(step);
+    }
+    return purged;
   }
 
   int purge() {

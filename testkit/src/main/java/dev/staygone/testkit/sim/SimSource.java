@@ -176,7 +176,8 @@ final class SimSource implements Source {
     Truth.Entry entry = truth.of(id).now();
     return switch (entry.presence()) {
       case PRESENT -> present(entry);
-      case TRASHED, GONE -> Answer.GONE;
+      case TRASHED -> Answer.TRASHED;
+      case GONE -> Answer.GONE;
       case DENIED -> Answer.DENIED;
     };
   }

@@ -33,8 +33,8 @@ class ErasureCrashTest {
       script.site.settleErasures();
       script.run(job -> script.site.command().reconcile(Script.SOURCE, false));
 
-      // The first step comes before the request's commit.
-      List<String> left = step == 1 ? List.of("neighbour", ERASED) : List.of("neighbour");
+      // A look at the clock, and the start of the request, come before its commit.
+      List<String> left = step <= 2 ? List.of("neighbour", ERASED) : List.of("neighbour");
       assertThat(script.site.observed.live()).containsOnlyKeys(left);
       script.site.sinks.forEach(one -> assertThat(one.sink.pages()).containsOnlyKeys(left));
       return ended.get();
