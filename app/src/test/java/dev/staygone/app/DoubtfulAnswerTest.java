@@ -72,8 +72,8 @@ class DoubtfulAnswerTest {
   }
 
   @Test
-  void readersAndTrashThatLeaveTheVersionAloneAreSeenWithinTheWindow() {
-    FakeWiki wiki = wiki(5, Map.of());
+  void readersThatLeaveTheVersionAloneAreSeenWithinTheWindow() {
+    FakeWiki wiki = wiki(5, Map.of("fetch", FakeWiki.fetchWithReaders()));
     wiki.set("p0001", "readers", List.of("staff", "board"));
     home.json(0, "sync");
     wiki.set("p0001", "readers", List.of("board"));

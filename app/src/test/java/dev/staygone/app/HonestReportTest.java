@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.testkit.wiki.FakeWiki;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -32,16 +31,7 @@ class HonestReportTest {
 
   @Test
   void aFeedThatMissedADeletionAndThenExpiredProvedNothing() {
-    FakeWiki wiki =
-        home.syncedWiki(
-            20,
-            Map.of(
-                "feed",
-                FakeWiki.feedByToken(),
-                "trust_feed",
-                true,
-                "version_covers",
-                List.of("readers", "gone_when")));
+    FakeWiki wiki = home.syncedWiki(20, Map.of("feed", FakeWiki.feedByToken(), "trust_feed", true));
     wiki.set("p0003", "status", "trashed");
     for (int sync = 0; sync < 5; sync++) {
       home.clock.advance(Duration.ofHours(6));

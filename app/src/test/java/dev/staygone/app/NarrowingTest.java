@@ -79,7 +79,7 @@ class NarrowingTest {
 
   @Test
   void aRestoredPulledRecordIsFetchedAgain() throws IOException {
-    FakeWiki wiki = home.syncedWiki(3, Map.of());
+    FakeWiki wiki = home.syncedWiki(3, Map.of("fetch", FakeWiki.fetchWithReaders()));
     wiki.put("plan", "merger");
     wiki.set("plan", "readers", List.of("all", "board"));
     home.json(0, "sync");

@@ -108,13 +108,12 @@ class SourceIdentityTest {
   void readersThatAreMappedLaterReachEveryRecordEvenWhileTheSourceIsDown() {
     FakeWiki wiki = home.own(FakeWiki.start(3));
     wiki.set("p0001", "readers", List.of("board"));
-    Map<String, String> plain =
-        Map.of("url", "/pages/{id}", "text", "/body", "version", "/version");
-    home.configure("sources: {wiki: " + wiki.sourceYaml(Map.of("fetch", plain)) + "}");
+    home.configure("sources: {wiki: " + wiki.sourceYaml(Map.of()) + "}");
     home.json(0, "sync");
     assertThat(foundAs("staff", "page")).hasSize(3);
 
-    home.configure("sources: {wiki: " + wiki.sourceYaml(Map.of()) + "}");
+    home.configure(
+        "sources: {wiki: " + wiki.sourceYaml(Map.of("fetch", FakeWiki.fetchWithReaders())) + "}");
     assertThat(foundAs("staff", "page")).isEmpty();
     wiki.fault(call -> Reply.status(400));
     home.json(1, "sync");

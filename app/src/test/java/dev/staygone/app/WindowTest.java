@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,10 +43,7 @@ class WindowTest {
   @Test
   void theFridayHalt() {
     FakeWiki wiki =
-        home.syncedWiki(
-            40,
-            Map.of("version_covers", List.of("readers", "gone_when")),
-            "heartbeat: {url: \"" + home.receiverUrl() + "/beat\"}");
+        home.syncedWiki(40, Map.of(), "heartbeat: {url: \"" + home.receiverUrl() + "/beat\"}");
     serve();
     wiki.remove(IntStream.range(0, 15).mapToObj(FakeWiki::id).toArray(String[]::new));
 
