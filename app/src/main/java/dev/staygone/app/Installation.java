@@ -16,18 +16,22 @@ import dev.staygone.ledger.LocalFiles;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
 import dev.staygone.mirror.SourceConfig;
+import dev.staygone.mirror.Window;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Sink;
 import dev.staygone.sync.Workspace;
+import dev.staygone.window.LedgerAlarm;
 import dev.staygone.window.Load;
 import dev.staygone.window.Paging;
 import dev.staygone.window.Watch;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +86,28 @@ public final class Installation implements AutoCloseable {
     } catch (RuntimeException e) {
       ledger.close();
       throw e;
+    }
+  }
+
+  /** The same for a command that no one watches, which pages if the ledger stays out of reach. */
+  public static Installation openUnattended(
+      Config config, Clock clock, Progress progress, Consumer<Advice> warnings) {
+    Map<String, Window> windows = new HashMap<>();
+    config.sources().forEach((name, source) -> windows.put(name, source.window()));
+    var alarm =
+        new LedgerAlarm(
+            config.alerting().pagers(), config.alerting().repeatEvery(), windows, config.dataDir());
+    try {
+      Installation installation = open(config, clock, progress, warnings);
+      alarm.up();
+      return installation;
+    } catch (Problem problem) {
+      if (!problem.isBadInput()) {
+        alarm.down(Advice.of(problem), clock.instant());
+      }
+      throw problem;
+    } finally {
+      alarm.send(clock.instant()).forEach(warnings);
     }
   }
 

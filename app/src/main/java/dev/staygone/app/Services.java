@@ -39,6 +39,7 @@ public final class Services {
     Service service = new Service(engine, config.alerting().heartbeat(), log);
     engine.delivery().destinations().forEach(to -> addAudit(service, to));
     addErasure(service);
+    addAuditAfterLostLocks(service);
     return service;
   }
 
@@ -66,9 +67,14 @@ public final class Services {
     refuseLocalCopies();
     Service service = new Service(engine, log);
     service.watch(config.alerting().heartbeat());
+    addAuditAfterLostLocks(service);
+    return service;
+  }
+
+  private void addAuditAfterLostLocks(Service service) {
     AtomicLong answered = new AtomicLong();
     service.addJob(
-        "the lease",
+        "the check for lost locks",
         () -> {
           long losses = engine.ledger().locks().losses();
           if (losses > answered.get()) {
@@ -78,7 +84,6 @@ public final class Services {
             log.warn("This process lost its locks for a while, so the sinks are audited.");
           }
         });
-    return service;
   }
 
   /** An erasure on another machine would never learn of these. */

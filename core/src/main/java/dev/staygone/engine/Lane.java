@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * another.
  */
 final class Lane {
-  private static final Duration LONGEST_REST = Duration.ofMinutes(1);
 
   private final String name;
   private final Duration every;
+  private final Duration longestRest;
   private final Runnable step;
   private final Service.Log log;
   private final Thread thread;
@@ -31,7 +31,9 @@ final class Lane {
   private volatile @Nullable Long busySince;
   private @Nullable String lastFailure;
 
-  Lane(String name, Duration every, Runnable step, Service.Log log) {
+  /** The rest doubles with each failure, up to the longest. */
+  Lane(String name, Duration every, Duration longestRest, Runnable step, Service.Log log) {
+    this.longestRest = longestRest;
     this.name = name;
     this.every = every;
     this.step = step;
@@ -57,6 +59,11 @@ final class Lane {
     }
   }
 
+  /** Ends any rest, since what made the lane fail may be over. */
+  void retry() {
+    wakes.release();
+  }
+
   /** Nudges, and completes when a round that began after this call has ended. */
   CompletableFuture<Boolean> wake() {
     if (failures > 0) {
@@ -78,7 +85,7 @@ final class Lane {
       }
       failures = 0;
       lastFailure = null;
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
       Problem problem = Problem.of(e);
       String failure = problem.reason() + " " + problem.nextStep();
       if (!stopping && !failure.equals(lastFailure)) {
@@ -104,7 +111,7 @@ final class Lane {
         wakes.drainPermits();
         long began = System.nanoTime();
         step();
-        long rest = Math.min(every.toMillis() << failures, LONGEST_REST.toMillis());
+        long rest = Math.min(every.toMillis() << failures, longestRest.toMillis());
         if (keepsPace && failures == 0) {
           rest -= TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
         }

@@ -3,15 +3,16 @@ package dev.staygone.engine;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.mirror.Mirror;
-import dev.staygone.spi.Problem;
+import dev.staygone.mirror.Window;
 import dev.staygone.spi.Timer;
 import dev.staygone.sync.Pull;
-import dev.staygone.window.Watch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -24,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 public final class Service implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(250);
   private static final Duration CHECK_STORE_EVERY = Duration.ofMinutes(1);
+  private static final Duration LONGEST_REST = Duration.ofMinutes(1);
+
+  /** The window clock finds the end of a ledger's outage for every lane. */
+  private static final Duration LONGEST_REST_OF_CLOCK = Duration.ofSeconds(2);
+
   private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
 
   /**
@@ -39,10 +45,7 @@ public final class Service implements AutoCloseable {
   private final List<Lane> pages = new ArrayList<>();
   private final Log log;
 
-  /** When the latest reading found every window met, or null if it did not. */
-  private volatile @Nullable Instant metAt;
-
-  private Instant lastBeat = Instant.EPOCH;
+  private final Duration longestRest;
 
   /** Takes lines that hold no record's ID or content. */
   public interface Log {
@@ -58,6 +61,10 @@ public final class Service implements AutoCloseable {
   public Service(Engine direct, Log log) {
     this.engine = direct.with(new InLanes());
     this.log = log;
+    this.longestRest =
+        Collections.min(
+            List.of(
+                LONGEST_REST, Window.shortest(engine.mirrors().windows().values()).dividedBy(4)));
   }
 
   /** With the lanes of every source, sink and pager. */
@@ -70,35 +77,18 @@ public final class Service implements AutoCloseable {
 
   /** Adds the window clock, its pages and the heartbeat. */
   public void watch(@Nullable Heartbeat heartbeat) {
-    Watch watch = new Watch(engine.ledger(), engine.mirrors(), engine.delivery());
-    add(
-        "the window clock",
-        () -> {
-          Instant now = engine.ledger().now();
-          boolean met = false;
-          try {
-            engine.delivery().markProofs();
-            met = watch.check();
-          } finally {
-            metAt = met ? now : null;
-          }
-          engine.paging().tidy();
-        });
+    WindowJobs jobs = new WindowJobs(engine, () -> lanes.forEach(Lane::retry));
+    Lane readings = new Lane("the window clock", POLL, LONGEST_REST_OF_CLOCK, jobs::read, log);
+    lanes.add(readings);
+    Map<String, Lane> pagers = new LinkedHashMap<>();
     for (String pager : engine.paging().pagers()) {
-      pages.add(
-          add(
-              "pager " + pager,
-              () ->
-                  engine
-                      .paging()
-                      .send(pager)
-                      .ifPresent(
-                          problem -> {
-                            throw Problem.failed(problem.cause(), problem.nextStep());
-                          })));
+      pagers.put(pager, add("pager " + pager, () -> jobs.page(pager)));
+      add("the ledger's alarm to " + pager, () -> jobs.soundAlarm(pager));
     }
+    pages.addAll(pagers.values());
+    add("the check for a stall", () -> jobs.checkForStall(readings, pagers));
     if (heartbeat != null) {
-      add("the heartbeat", () -> beat(heartbeat));
+      add("the heartbeat", () -> jobs.beat(heartbeat));
     }
   }
 
@@ -113,6 +103,7 @@ public final class Service implements AutoCloseable {
             new Lane(
                     "feed of " + mirror.name(),
                     Collections.min(List.of(POLL, feeding.every())),
+                    longestRest,
                     feed::read,
                     log)
                 .keepingPace());
@@ -163,18 +154,9 @@ public final class Service implements AutoCloseable {
   }
 
   private Lane add(String name, Runnable step) {
-    Lane lane = new Lane(name, POLL, step, log);
+    Lane lane = new Lane(name, POLL, longestRest, step, log);
     lanes.add(lane);
     return lane;
-  }
-
-  /** Each beat needs a reading of its own, so a stuck clock stops the heartbeat too. */
-  private void beat(Heartbeat heartbeat) {
-    Instant reading = metAt;
-    if (reading != null && Timer.hasPassed(lastBeat, heartbeat.every(), reading)) {
-      heartbeat.send().run();
-      lastBeat = reading;
-    }
   }
 
   /** The operations, with their deliveries and pages left to this service's lanes. */

@@ -4,6 +4,7 @@ import dev.staygone.ledger.FeedLog;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.Question;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceLock;
 import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.spi.Feed;
@@ -51,7 +52,7 @@ public final class FeedRead {
   }
 
   public static String lockName(SourceLedger ledger) {
-    return "feed-" + ledger.id();
+    return SourceLock.FEED.of(ledger);
   }
 
   /**

@@ -19,7 +19,9 @@ final class JournalTable implements JournalHome {
 
   JournalTable(PostgresUrl url, Duration lease) {
     this.url = url;
-    this.pool = new Pool(url.dataSource(), CONNECTIONS, PostgresDatabase.session(lease));
+    this.pool =
+        new Pool(
+            url.dataSource(), CONNECTIONS, PostgresDatabase.session(lease), Pool.SERVER_PATIENCE);
   }
 
   /** It is the first call, so it also makes the table. */

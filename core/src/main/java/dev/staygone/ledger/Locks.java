@@ -1,6 +1,9 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -32,7 +35,29 @@ public interface Locks {
     }
   }
 
-  /** How often this process has lost locks that were leased to it, as after it stalled. */
+  /** Describes the process that holds a lock, unless none or this one does. */
+  default Optional<String> otherHolder(String name) {
+    return Optional.empty();
+  }
+
+  /**
+   * Adds to advice which other processes hold any of these locks, since one of them may be
+   * suspended.
+   */
+  default Advice namingHolders(Advice advice, Collection<String> names) {
+    List<String> holders =
+        names.stream().flatMap(name -> otherHolder(name).stream()).distinct().toList();
+    return holders.isEmpty()
+        ? advice
+        : new Advice(
+            advice.cause()
+                + " A lock that it needs is held by "
+                + String.join(" and ", holders)
+                + ".",
+            "If that process is suspended or stuck, resume or end it. " + advice.nextStep());
+  }
+
+  /** How often this process has lost locks, as when it stalled or its connection was cut. */
   default long losses() {
     return 0;
   }

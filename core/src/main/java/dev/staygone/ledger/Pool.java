@@ -1,18 +1,38 @@
 package dev.staygone.ledger;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
 import dev.staygone.spi.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Pooled connections, and transactions on them. */
 final class Pool implements AutoCloseable {
+  /** A search must fail within seconds when a server is down. */
+  static final Duration SERVER_PATIENCE = Duration.ofSeconds(5);
+
+  private static final Duration LONGEST_CHECK = Duration.ofSeconds(2);
+  private static final Duration WAIT_FOR_ATTEMPT = Duration.ofMillis(200);
+
   private final HikariDataSource connections = new HikariDataSource();
+  private final Set<Connection> inUse = ConcurrentHashMap.newKeySet();
+
+  /** While the database is down one thread tries it, and the others share the last failure. */
+  private final Lock attempt = new ReentrantLock();
+
+  private volatile @Nullable SQLException outage;
 
   /**
    * Threads queue here, in order and with no time limit, so a deletion never loses its turn to a
@@ -20,7 +40,9 @@ final class Pool implements AutoCloseable {
    */
   private final Semaphore turns;
 
-  Pool(DataSource source, int size, @Nullable String setUp) {
+  Pool(DataSource source, int size, @Nullable String setUp, Duration patience) {
+    connections.setConnectionTimeout(patience.toMillis());
+    connections.setValidationTimeout(LONGEST_CHECK.toMillis());
     turns = new Semaphore(size, true);
     connections.setDataSource(source);
     connections.setMaximumPoolSize(size);
@@ -35,9 +57,11 @@ final class Pool implements AutoCloseable {
     } catch (InterruptedException e) {
       throw Problem.interrupted();
     }
-    try (Connection connection = connections.getConnection();
+    try (Connection connection = connect();
         Statement control = connection.createStatement()) {
       boolean committed = false;
+      Connection own = connection.unwrap(Connection.class);
+      inUse.add(own);
       try {
         control.execute(begin);
         T result = work.apply(connection);
@@ -48,11 +72,61 @@ final class Pool implements AutoCloseable {
         if (!committed) {
           rollBack(connection, control);
         }
+        inUse.remove(own);
       }
     } catch (SQLException e) {
       throw Sql.failure(e);
     } finally {
       turns.release();
+    }
+  }
+
+  private Connection connect() throws SQLException {
+    SQLException known = outage;
+    if (known == null) {
+      return tryToConnect();
+    }
+    try {
+      if (!attempt.tryLock(WAIT_FOR_ATTEMPT.toMillis(), TimeUnit.MILLISECONDS)) {
+        throw new SQLException(known.getMessage(), known);
+      }
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    }
+    try {
+      return tryToConnect();
+    } finally {
+      attempt.unlock();
+    }
+  }
+
+  private Connection tryToConnect() throws SQLException {
+    try {
+      Connection connection = connections.getConnection();
+      outage = null;
+      return connection;
+    } catch (SQLException e) {
+      if (!Thread.currentThread().isInterrupted()) {
+        outage = e;
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * Fails the transactions that wait for a silent server, which the system would let wait for many
+   * minutes.
+   */
+  void abandon() {
+    outage = new SQLException("The server does not answer");
+    Optional.ofNullable(connections.getHikariPoolMXBean())
+        .ifPresent(HikariPoolMXBean::softEvictConnections);
+    for (Connection connection : inUse) {
+      try {
+        connection.abort(Runnable::run);
+      } catch (SQLException alreadyClosed) {
+        // Its transaction has failed by itself.
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import dev.staygone.spi.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +44,11 @@ public final class PostgresDatabase implements Database {
   public PostgresDatabase(String url, @Nullable Duration lease) {
     this.url = PostgresUrl.parse(url);
     server = this.url.dataSource();
-    readers = new Pool(server, CONNECTIONS, session(lease));
-    writers = new Pool(server, CONNECTIONS, session(lease));
-    locks = new AdvisoryLocks(this::connect, lease);
+    readers = new Pool(server, CONNECTIONS, session(lease), Pool.SERVER_PATIENCE);
+    writers = new Pool(server, CONNECTIONS, session(lease), Pool.SERVER_PATIENCE);
+    locks =
+        new AdvisoryLocks(
+            this::connect, lease, () -> List.of(readers, writers).forEach(Pool::abandon));
   }
 
   static String session(@Nullable Duration lease) {
@@ -105,7 +108,7 @@ public final class PostgresDatabase implements Database {
         "begin isolation level read committed",
         connection -> {
           // Within the transaction, which the server ends if the process stalls after this check.
-          locks.requireNoneLost();
+          locks.requireNoneLost(connection);
           return work.apply(connection);
         });
   }

@@ -27,7 +27,7 @@ public final class SettingsChange {
     if (source.read(Tables::hasCurrentSettings)) {
       return;
     }
-    try (Locks.Held unused = source.ledger().locks().acquire("settings-" + source.id())) {
+    try (Locks.Held unused = source.ledger().locks().acquire(SourceLock.SETTINGS.of(source))) {
       if (source.read(Tables::hasCurrentSettings)) {
         return;
       }

@@ -2,6 +2,7 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.spi.SqliteLibrary;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import org.sqlite.SQLiteOpenMode;
 /** A ledger in one local file. */
 public final class SqliteDatabase implements Database {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
+  private static final Duration LONGEST_OPENING = Duration.ofSeconds(30);
   private static final int PAGE_BYTES = 8 << 10;
   private static final int LOG_BYTES = 64 << 20;
 
@@ -23,6 +25,7 @@ public final class SqliteDatabase implements Database {
   private final Locks locks;
 
   public SqliteDatabase(Path path) {
+    SqliteLibrary.load();
     Path folder = LocalFiles.folder(requireNonNull(path.toAbsolutePath().getParent()));
     locks = new FileLocks(folder.resolve("locks"));
     SQLiteConfig config = new SQLiteConfig();
@@ -41,8 +44,8 @@ public final class SqliteDatabase implements Database {
     config.setWalAutocheckpoint(LOG_BYTES / PAGE_BYTES);
     file = new SQLiteDataSource(config);
     file.setUrl("jdbc:sqlite:" + path.toUri());
-    readers = new Pool(file, 16, null);
-    writer = new Pool(file, 1, "pragma cache_size = -32000");
+    readers = new Pool(file, 16, null, LONGEST_OPENING);
+    writer = new Pool(file, 1, "pragma cache_size = -32000", LONGEST_OPENING);
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,11 @@ public record Mirrors(List<Mirror> all, List<Mirror.Departed> departed, Duration
   /** The one whose records a store holds under this name, which may be an earlier one. */
   public Optional<Mirror> storedAs(String name) {
     return all.stream().filter(mirror -> mirror.ledger().names().contains(name)).findFirst();
+  }
+
+  /** The configured sources' windows, by name. */
+  public Map<String, Window> windows() {
+    return all.stream().collect(Collectors.toMap(Mirror::name, Mirror::window));
   }
 
   public List<String> names() {

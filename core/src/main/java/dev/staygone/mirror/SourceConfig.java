@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code sources}, checked but not yet bound to a ledger. */
 public sealed interface SourceConfig {
+  Window window();
+
   /** A source that we ask. */
   record Pulled(String type, Policy policy, Window window, Pull pull, Duration syncEvery)
       implements SourceConfig {}

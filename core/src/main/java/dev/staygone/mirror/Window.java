@@ -2,6 +2,8 @@ package dev.staygone.mirror;
 
 import dev.staygone.spi.Units;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
 
 /**
  * A published ceiling on how long a deleted record stays retrievable.
@@ -13,6 +15,14 @@ public record Window(Duration limit, Duration responseTime) {
 
   public static Window of(Duration limit) {
     return new Window(limit, limit.dividedBy(10));
+  }
+
+  /** The tightest limit, which sets the pace of whatever serves them all. */
+  public static Duration shortest(Collection<Window> windows) {
+    return windows.stream()
+        .map(Window::limit)
+        .min(Comparator.naturalOrder())
+        .orElse(DEFAULT.limit());
   }
 
   /** The longest cadence that fits beside a run of this length. */

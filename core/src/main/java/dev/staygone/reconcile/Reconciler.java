@@ -5,6 +5,7 @@ import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Pass;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceLock;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.spill.Spill;
 import dev.staygone.sync.Run;
@@ -53,7 +54,7 @@ public final class Reconciler {
   }
 
   String lockName() {
-    return "pass-" + ledger.id();
+    return SourceLock.PASS.of(ledger);
   }
 
   /** With no rule for retries, every bucket is due. */

@@ -1,5 +1,6 @@
 package dev.staygone.reconcile;
 
+import dev.staygone.ledger.SourceLock;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.LedgerRecord;
@@ -82,7 +83,7 @@ public final class Rotation {
       return true;
     }
     Duration every = requireNonNull(run.pull().probeEvery());
-    Optional<Locks.Held> lock = ledger.ledger().locks().tryAcquire("rotation-" + ledger.id());
+    Optional<Locks.Held> lock = ledger.ledger().locks().tryAcquire(SourceLock.ROTATION.of(ledger));
     if (lock.isEmpty()) {
       return true;
     }

@@ -6,6 +6,7 @@ import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.Question;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceLock;
 import dev.staygone.ledger.Tables;
 import dev.staygone.spi.Hash;
 import dev.staygone.sync.Asker;
@@ -38,7 +39,7 @@ public final class Suspects {
                     && tables.halts().all().stream().allMatch(halt -> halt.pass() != null));
     if (!idle) {
       // Two runs at once would probe the same records, and clear each other's halts.
-      try (Locks.Held unused = ledger.ledger().locks().acquire("suspects-" + ledger.id())) {
+      try (Locks.Held unused = ledger.ledger().locks().acquire(SourceLock.SUSPECTS.of(ledger))) {
         confirm(true);
       }
     }
@@ -52,7 +53,7 @@ public final class Suspects {
     if (ledger.read(tables -> tables.questions().freeSuspects(Hash.ZERO, 1).isEmpty())) {
       return true;
     }
-    try (Locks.Held unused = ledger.ledger().locks().acquire("suspects-" + ledger.id());
+    try (Locks.Held unused = ledger.ledger().locks().acquire(SourceLock.SUSPECTS.of(ledger));
         QuestionSpill suspects = new QuestionSpill(run.workspace())) {
       gather(suspects);
       return bar(suspects.count()) == null

@@ -31,7 +31,12 @@ public record Workspace(Path dataDir, int width, Progress progress, boolean amon
   }
 
   public Spill spill() {
-    return Spill.temporary(dataDir.resolve("scratch"));
+    return Spill.temporary(scratch());
+  }
+
+  /** For files that have no name while they are open. */
+  public Path scratch() {
+    return dataDir.resolve("scratch");
   }
 
   /** The same, for work that gains nothing from more threads than this. */

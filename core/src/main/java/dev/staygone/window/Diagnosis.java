@@ -3,10 +3,12 @@ package dev.staygone.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.Destination;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.Bucket;
 import dev.staygone.ledger.Questions;
 import dev.staygone.ledger.SettingsChange;
+import dev.staygone.ledger.SourceLock;
 import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Halting;
@@ -17,6 +19,7 @@ import java.math.MathContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Says what holds a source's proof back, and what to do about it. It names no record, so it can go
@@ -49,7 +52,25 @@ final class Diagnosis {
             .filter(it -> met || tables.isPulled())
             .map(it -> new Advice(it.summary(name), it.nextStep(name)));
     return halt.or(() -> pause)
-        .or(() -> met ? Optional.empty() : Optional.of(whyLate(mirror, tables, proof, delivery)));
+        .or(
+            () ->
+                met
+                    ? Optional.empty()
+                    : Optional.of(
+                        mirror
+                            .ledger()
+                            .ledger()
+                            .locks()
+                            .namingHolders(
+                                whyLate(mirror, tables, proof, delivery),
+                                locksOf(mirror, delivery))));
+  }
+
+  private static List<String> locksOf(Mirror mirror, Delivery delivery) {
+    return Stream.concat(
+            SourceLock.allOf(mirror.ledger()).stream(),
+            delivery.destinations().stream().map(Destination::lock))
+        .toList();
   }
 
   private static Advice whyLate(Mirror mirror, Tables tables, Proof proof, Delivery delivery) {

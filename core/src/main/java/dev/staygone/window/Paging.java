@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.ledger.Alerts;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Locks;
+import dev.staygone.mirror.Window;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Pager;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Spelling;
 import dev.staygone.spi.Timer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -38,6 +40,15 @@ public final class Paging {
     return List.copyOf(pagers.keySet());
   }
 
+  public static String lockOf(String pager) {
+    return "pager-" + pager;
+  }
+
+  /** The way to the same pagers for when the ledger cannot be used. */
+  public LedgerAlarm alarm(Map<String, Window> windows, Path dataDir) {
+    return new LedgerAlarm(pagers, repeatEvery, windows, dataDir);
+  }
+
   /** Sends what is due, and returns why any pager could not be reached. */
   public List<Advice> send() {
     return pagers.keySet().stream().flatMap(name -> send(name).stream()).toList();
@@ -48,7 +59,7 @@ public final class Paging {
     if (unclosed().isEmpty()) {
       return Optional.empty();
     }
-    try (Locks.Held unused = ledger.locks().acquire("pager-" + name)) {
+    try (Locks.Held unused = ledger.locks().acquire(lockOf(name))) {
       unclosed().forEach(alert -> tell(name, alert));
       return Optional.empty();
     } catch (Problem outage) {

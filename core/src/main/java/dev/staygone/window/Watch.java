@@ -21,6 +21,8 @@ import java.util.function.Consumer;
 
 /** Raises and resolves the pages that the window clock calls for. */
 public final class Watch {
+  public static final String LOCK = "watch";
+
   private static final List<Alerts.Kind> KINDS =
       List.of(
           Alerts.Kind.AT_RISK,
@@ -46,7 +48,7 @@ public final class Watch {
     return ledger
         .locks()
         .holding(
-            "watch",
+            LOCK,
             () -> {
               List<Alerts.Alert> open =
                   ledger.read(shared -> shared.alerts().unclosed()).stream()

@@ -11,6 +11,8 @@ import dev.staygone.ledger.Outcome;
 import dev.staygone.ledger.Policy;
 import dev.staygone.ledger.PostgresDatabase;
 import dev.staygone.ledger.Push;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.parallel.Ahead;
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import java.io.PrintWriter;
@@ -22,6 +24,9 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -122,6 +127,38 @@ class PostgresDatabaseTest {
   }
 
   @Test
+  void aJobThatLostItsLockStopsAndOtherWorkGoesOn() {
+    try (TestPostgres server = TestPostgres.create();
+        Ledger ledger = open(server.url());
+        Ledger other = open(server.url())) {
+      ExecutorService bystander = Executors.newSingleThreadExecutor();
+      CompletableFuture.runAsync(() -> delete(ledger, "before"), bystander).join();
+      SourceLedger shop = ledger.source("shop", false, Policy.DEFAULT);
+      try (Locks.Held unused = ledger.locks().acquire("job")) {
+        assertThat(ledger.locks().otherHolder("job")).isEmpty();
+        assertThat(other.locks().otherHolder("job").orElseThrow())
+            .contains("process " + ProcessHandle.current().pid());
+        server.execute(
+            """
+          select pg_terminate_backend(pid, 10000) from pg_stat_activity
+          where datname = current_database() and application_name like 'staygone process%'""");
+
+        assertThatThrownBy(() -> shop.write(tx -> true))
+            .hasMessageContaining("lost its connection");
+        try (Ahead<Outcome> helper = Ahead.onItsOwnThread(() -> delete(ledger, "a"))) {
+          assertThatThrownBy(helper::get).hasMessageContaining("lost its connection");
+        }
+        assertThat(CompletableFuture.supplyAsync(() -> delete(ledger, "b"), bystander).join())
+            .isEqualTo(Outcome.DELETED);
+      } finally {
+        bystander.shutdown();
+      }
+      assertThat(ledger.locks().losses()).isEqualTo(1);
+      assertThat(delete(ledger, "a")).isEqualTo(Outcome.DELETED);
+    }
+  }
+
+  @Test
   void locksWorkAgainAfterTheirConnectionIsCut() {
     try (TestPostgres server = TestPostgres.create();
         Database database = new PostgresDatabase(server.url());
@@ -132,8 +169,10 @@ class PostgresDatabaseTest {
           select pg_terminate_backend(pid, 10000) from pg_stat_activity
           where datname = current_database() and pid <> pg_backend_pid()""");
 
+      assertThatThrownBy(() -> database.locks().acquire("next"))
+          .hasMessageContaining("lost its connection");
+      lost.close();
       try (Locks.Held unused = database.locks().acquire("next")) {
-        lost.close();
         assertThat(other.locks().tryAcquire("next")).isEmpty();
         assertThat(database.locks().tryAcquire("job")).isPresent();
       }

@@ -13,15 +13,19 @@ import dev.staygone.doctor.Checkup;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.FollowUp;
 import dev.staygone.engine.Service;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Timer;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.util.JavalinException;
+import java.io.InputStream;
 import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves the routes to the holders of tokens. */
 public final class ApiServer implements AutoCloseable {
   private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
+  private static final Duration REPEAT_FAILURES_EVERY = Duration.ofMinutes(1);
   private static final String OPENAPI = "/openapi.json";
   private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+) *");
 
@@ -42,12 +47,16 @@ public final class ApiServer implements AutoCloseable {
   private final List<Route> routes = new ArrayList<>();
   private final Javalin javalin;
   private final Console console;
+  private final Uploads uploads;
+  private final Timer failureLines = new Timer();
+  private @Nullable Advice lastFailure;
 
   /** Apart, so that a flood of batches delays neither a search nor an operator's deletion. */
   private final Turnstile batches = new Turnstile(4, 60);
 
   private final Turnstile reads = new Turnstile(12, 100);
   private final Turnstile actions = new Turnstile(16, 16);
+  private final Turnstile probes = new Turnstile(2, 16);
 
   record Health(String status) {}
 
@@ -62,6 +71,7 @@ public final class ApiServer implements AutoCloseable {
     this.tokens = installation.config().tokens();
     this.engine = engine;
     this.log = log;
+    this.uploads = new Uploads(engine.workspace().scratch());
     routes.add(
         new Route(
             "GET",
@@ -72,6 +82,16 @@ public final class ApiServer implements AutoCloseable {
             null,
             Health.class,
             call -> new Health("ok")));
+    routes.add(
+        new Route(
+            "GET",
+            "/readyz",
+            null,
+            "Whether the ledger answers too",
+            List.of(),
+            null,
+            Health.class,
+            call -> readiness()));
     routes.add(
         new Route(
             "GET",
@@ -111,6 +131,7 @@ public final class ApiServer implements AutoCloseable {
               config.startup.showJavalinBanner = false;
               config.startup.startupWatcherEnabled = false;
               config.http.prefer405over404 = true;
+              config.jetty.modifyServer(server -> server.setHandler(new UnreadBodies()));
               config.jetty.modifyHttpConfiguration(http -> http.setRequestHeaderSize(64 << 10));
               routes.forEach(
                   route ->
@@ -128,8 +149,7 @@ public final class ApiServer implements AutoCloseable {
                               "No route has this method and path.",
                               "See the routes in " + OPENAPI + "."),
                           context));
-              config.routes.exception(
-                  Exception.class, (failure, context) -> refuse(Refusal.of(failure), context));
+              config.routes.exception(Exception.class, this::fail);
             });
   }
 
@@ -145,10 +165,35 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
+  /** Anyone may ask, so the cause goes only to the log. */
+  private Health readiness() {
+    try {
+      probes.pass(engine.ledger()::sources);
+      return new Health("ok");
+    } catch (Problem outage) {
+      throw new Refusal(503, "The ledger cannot be reached.", "See the service's log.");
+    }
+  }
+
   private void serve(Route route, Context context) {
-    Call call = new Call(context, route, authorise(route, context));
+    Token token = authorise(route, context);
+    if (route.body() == null) {
+      send(answer(route, new Call(context, route, token, InputStream.nullInputStream())), context);
+    } else {
+      context.future(
+          () ->
+              uploads
+                  .receive(
+                      context.req(),
+                      route.maxBodyBytes(),
+                      body -> answer(route, new Call(context, route, token, body)))
+                  .thenAccept(answer -> send(answer, context)));
+    }
+  }
+
+  private Route.Raw answer(Route route, Call call) {
     Object answer = inTurn(route, () -> route.handler().apply(call));
-    send(answer instanceof Route.Raw raw ? raw : Route.Raw.json(Json.text(answer)), context);
+    return answer instanceof Route.Raw raw ? raw : Route.Raw.json(Json.text(answer));
   }
 
   private Object inTurn(Route route, Supplier<Object> work) {
@@ -193,11 +238,29 @@ public final class ApiServer implements AutoCloseable {
     return token;
   }
 
-  private void refuse(Refusal refusal, Context context) {
+  private void fail(Exception failure, Context context) {
+    Refusal refusal = Refusal.of(failure);
+    if (refusal.status >= 500 && !(failure instanceof Refusal)) {
+      logFailure(refusal.advice);
+    }
+    refuse(refusal, context);
+  }
+
+  /** In an outage every request fails alike, and must not fill the disk with it. */
+  private synchronized void logFailure(Advice failure) {
+    Instant now = engine.ledger().now();
+    if (!failure.equals(lastFailure) || failureLines.isOver(now)) {
+      log.warn("A request failed. " + failure.cause() + " " + failure.nextStep());
+      lastFailure = failure;
+      failureLines.start(now, REPEAT_FAILURES_EVERY);
+    }
+  }
+
+  private static void refuse(Refusal refusal, Context context) {
     switch (refusal.status) {
       case 401 -> context.header("WWW-Authenticate", "Bearer");
       case 503 -> context.header("Retry-After", "2");
-      case 500 -> log.warn("A request failed. " + refusal.advice.cause());
+
       default -> {}
     }
     send(Route.Raw.json(Json.text(new Failure(refusal.advice))), context.status(refusal.status));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class BatchRoute {
   static final String PATH = Route.API + "/sources/{source}/batches";
   static final String KEY_HEADER = "Idempotency-Key";
-  private static final int MAX_BYTES = 32 << 20;
+  static final int MAX_BYTES = 32 << 20;
   private static final int MAX_ROWS = 100_000;
   private static final int LONGEST_KEY = 255;
 
@@ -65,8 +65,7 @@ final class BatchRoute {
     MessageDigest digest = Sha256.begin();
     try (Batch batch = engine.newBatch(call.source())) {
       try (Rows rows =
-          Rows.inBody(
-              new DigestInputStream(call.stream(MAX_BYTES), digest), "records", MAX_ROWS, "id")) {
+          Rows.inBody(new DigestInputStream(call.stream(), digest), "records", MAX_ROWS, "id")) {
         BatchRows.read(rows, batch);
       }
       if (key == null) {

@@ -20,6 +20,7 @@ import dev.staygone.spi.Spelling;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +30,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One authorised request. */
@@ -44,13 +44,13 @@ final class Call {
           "unrestricted",
           "true skips the check of readers. It takes an operator's token, or one with unrestricted: true.");
 
-  private static final int MAX_ACTION_BYTES = 1 << 20;
-
   private final Context context;
+  private final InputStream body;
   private final @Nullable Token token;
   private final Map<String, List<String>> query = new HashMap<>();
 
-  Call(Context context, Route route, @Nullable Token token) {
+  Call(Context context, Route route, @Nullable Token token, InputStream body) {
+    this.body = body;
     this.context = context;
     this.token = token;
     // Read strictly: a filter that is misspelt and dropped would give a wrong answer in silence.
@@ -185,43 +185,23 @@ final class Call {
         "one of " + Stream.of(type.getEnumConstants()).map(Names::of).collect(joining(", ")));
   }
 
-  /** The body, which is refused as soon as it is known to be too long. */
-  InputStream stream(int maxBytes) {
-    Refusal tooLarge =
-        new Refusal(
-            413,
-            "The body is larger than " + (maxBytes >> 20) + " MiB.",
-            "Send it in several requests.");
-    if (context.req().getContentLengthLong() > maxBytes) {
-      throw tooLarge;
-    }
-    try {
-      return BoundedInputStream.builder()
-          .setInputStream(context.req().getInputStream())
-          .setMaxCount(maxBytes + 1L)
-          .setPropagateClose(false)
-          .setOnMaxCount(
-              (max, count) -> {
-                throw tooLarge;
-              })
-          .get();
-    } catch (IOException e) {
-      throw brokenOff();
-    }
+  /** The body, which has arrived whole. */
+  InputStream stream() {
+    return body;
   }
 
   /** No body counts as an empty object. */
   <T> T body(Class<T> type) {
-    try (InputStream in = stream(MAX_ACTION_BYTES)) {
-      byte[] bytes = in.readAllBytes();
-      T body =
+    try {
+      byte[] bytes = body.readAllBytes();
+      T parsed =
           Json.MAPPER
               .readerFor(type)
               .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
               .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
               .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
               .readValue(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes);
-      return Optional.ofNullable(body).orElseThrow(Call::notJson);
+      return Optional.ofNullable(parsed).orElseThrow(Call::notJson);
     } catch (UnrecognizedPropertyException e) {
       throw Problem.badInput(
           "The body has an unknown key '" + e.getPropertyName() + "'.",
@@ -236,7 +216,7 @@ final class Call {
     } catch (JsonProcessingException e) {
       throw notJson();
     } catch (IOException e) {
-      throw brokenOff();
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -251,9 +231,5 @@ final class Call {
 
   private static Problem notJson() {
     return Problem.badInput("The body is not one JSON object.", "See its shape in /openapi.json.");
-  }
-
-  private static Problem brokenOff() {
-    return Problem.badInput("The body broke off.", "Send it again.");
   }
 }

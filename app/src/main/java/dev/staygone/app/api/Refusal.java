@@ -16,6 +16,13 @@ final class Refusal extends RuntimeException {
     this.advice = new Advice(cause, nextStep);
   }
 
+  static Refusal busy() {
+    return new Refusal(
+        503,
+        "The service is busy or stopping, and took nothing of this request.",
+        "Send it again after Retry-After.");
+  }
+
   static Refusal of(Exception failure) {
     if (failure instanceof Refusal refusal) {
       return refusal;

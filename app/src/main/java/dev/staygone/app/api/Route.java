@@ -24,6 +24,10 @@ record Route(
     Function<Call, Object> handler) {
   static final String API = "/api/v1";
 
+  int maxBodyBytes() {
+    return path.equals(BatchRoute.PATH) ? BatchRoute.MAX_BYTES : 1 << 20;
+  }
+
   /** A query parameter. */
   record Param(String name, String description, Use use) {
     enum Use {

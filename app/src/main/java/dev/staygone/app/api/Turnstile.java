@@ -6,9 +6,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/**
- * Lets a few requests work at once and some more wait, and turns the rest away before reading them.
- */
+/** Lets a few requests work at once and some more wait, and turns the rest away. */
 final class Turnstile {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
@@ -52,10 +50,7 @@ final class Turnstile {
   private static void take(Semaphore turn, Duration wait) {
     try {
       if (!turn.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS)) {
-        throw new Refusal(
-            503,
-            "The service is busy or stopping, and took nothing of this request.",
-            "Send it again after Retry-After.");
+        throw Refusal.busy();
       }
     } catch (InterruptedException e) {
       throw Problem.interrupted();

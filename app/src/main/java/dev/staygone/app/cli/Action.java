@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import picocli.CommandLine;
 
@@ -32,16 +33,22 @@ abstract class Action implements Callable<Integer> {
   }
 
   final Installation open() {
-    Set<Advice> told = ConcurrentHashMap.newKeySet();
     return Installation.open(
-        config(),
-        surroundings().clock(),
-        surroundings().progress(),
-        problem -> {
-          if (told.add(problem)) {
-            warn(problem);
-          }
-        });
+        config(), surroundings().clock(), surroundings().progress(), warnOnce());
+  }
+
+  final Installation openUnattended() {
+    return Installation.openUnattended(
+        config(), surroundings().clock(), surroundings().progress(), warnOnce());
+  }
+
+  private Consumer<Advice> warnOnce() {
+    Set<Advice> told = ConcurrentHashMap.newKeySet();
+    return problem -> {
+      if (told.add(problem)) {
+        warn(problem);
+      }
+    };
   }
 
   final int withEngine(ToIntFunction<Engine> work) {

@@ -20,7 +20,7 @@ final class RunCommands {
 
     @Override
     public Integer call() {
-      try (Installation installation = open()) {
+      try (Installation installation = openUnattended()) {
         RunReport report = installation.engine().sync(source);
         installation.auditIfDue(source, this::warn);
         installation.resumeErasures(this::warn);

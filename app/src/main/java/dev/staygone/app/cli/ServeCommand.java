@@ -33,7 +33,7 @@ final class ServeCommand extends Action {
     Shutdown shutdown = new Shutdown();
     Config config = config();
     try (Installation installation =
-            Installation.open(config, surroundings().clock(), Progress.NONE, this::warn);
+            Installation.openUnattended(config, surroundings().clock(), Progress.NONE, this::warn);
         Service service = installation.service(log);
         ApiServer server = new ApiServer(installation, service.engine(), log)) {
       installation.engine().delivery().checkVectorSizes();

@@ -75,6 +75,9 @@ final class WorkerCommand extends Action {
                       }
                     })
                 .build())
-        .get(() -> Installation.open(config, surroundings().clock(), Progress.NONE, this::warn));
+        .get(
+            () ->
+                Installation.openUnattended(
+                    config, surroundings().clock(), Progress.NONE, this::warn));
   }
 }

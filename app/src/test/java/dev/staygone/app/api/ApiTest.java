@@ -11,9 +11,15 @@ import dev.staygone.testkit.SourceFixture;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -160,33 +166,102 @@ class ApiTest {
   void overloadIsTurnedAwayAndEveryAcceptedBatchIsKept() throws Exception {
     String body = "{\"records\":[{\"id\":\"r%02d\",\"generation\":1}]}";
     List<Socket> sockets = new ArrayList<>();
-    for (int n = 0; n < 70; n++) {
-      sockets.add(home.own(api.beginBatch(body.formatted(n).length(), "{")));
-    }
-    Home.eventually(
-        () -> {
-          int answered = 0;
-          for (Socket socket : sockets) {
-            answered += socket.getInputStream().available() > 0 ? 1 : 0;
-          }
-          return answered == 6;
-        });
-    assertThat(api.send("job", BATCHES, "{'records':[]}").headers().firstValue("Retry-After"))
-        .isPresent();
-    api.json(200, "admin", "/api/v1/sources/other/delete", "{'id':'urgent','generation':1}");
-
     List<String> accepted = new ArrayList<>();
-    for (int n = 0; n < 70; n++) {
-      if (sockets.get(n).getInputStream().available() == 0) {
-        sockets.get(n).getOutputStream().write(body.formatted(n).substring(1).getBytes(UTF_8));
-        accepted.add("r%02d".formatted(n));
+    try (Connection blocker =
+            DriverManager.getConnection(
+                "jdbc:sqlite:" + home.folder.resolve(".staygone/ledger.db"));
+        Statement statement = blocker.createStatement()) {
+      statement.execute("begin immediate");
+      for (int n = 0; n < 70; n++) {
+        sockets.add(home.own(api.beginBatch(body.formatted(n).length(), body.formatted(n))));
       }
+      Home.eventually(
+          () -> {
+            accepted.clear();
+            for (int n = 0; n < 70; n++) {
+              if (sockets.get(n).getInputStream().available() == 0) {
+                accepted.add("r%02d".formatted(n));
+              }
+            }
+            return accepted.size() == 64;
+          });
+      assertThat(api.send("job", BATCHES, "{'records':[]}").headers().firstValue("Retry-After"))
+          .isPresent();
+      api.json(200, "admin", "/api/v1/alerts/test", "{}");
+      api.json(200, "app", "/api/v1/sources/catalog/records", null);
     }
+
     for (int n = 0; n < 70; n++) {
       assertThat(statusLine(sockets.get(n)))
           .contains(accepted.contains("r%02d".formatted(n)) ? "200" : "503");
     }
     assertThat(home.live("catalog")).hasSize(64).containsExactlyInAnyOrderElementsOf(accepted);
+  }
+
+  @Test
+  @Timeout(25)
+  void stalledUploadsTakeNeitherTurnsNorThreads() throws IOException {
+    String body =
+        "{\"records\":[{\"id\":\"slow\",\"generation\":1,\"text\":\""
+            + "word ".repeat(50_000)
+            + "\"}]}";
+    Socket slow = home.own(api.beginBatch(body.length(), body.substring(0, 200_000)));
+    for (int n = 0; n < 300; n++) {
+      home.own(api.beginBatch(5000, "{"));
+    }
+
+    assertThat(
+            api.json(200, "job", BATCHES, "{'records':[{'id':'a','generation':2,'op':'delete'}]}")
+                .get("deleted")
+                .asInt())
+        .isEqualTo(1);
+
+    slow.getOutputStream().write(body.substring(200_000).getBytes(UTF_8));
+    assertThat(statusLine(slow)).contains("200");
+    assertThat(home.live("catalog")).containsExactly("slow");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "job, /api/v1/sources/catalog/batches, false, 413",
+    "job, /api/v1/sources/catalog/batches, true, 413",
+    "app, /api/v1/filter, true, 413",
+    "stranger, /api/v1/sources/catalog/batches, false, 401",
+    "job, /api/v1/nope, false, 404"
+  })
+  void aClientThatSendsBeforeItReadsGetsItsAnswer(
+      String who, String path, boolean chunked, String status) throws IOException {
+    byte[] body = new byte[60 << 20];
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), api.port)) {
+      OutputStream out = socket.getOutputStream();
+      String length =
+          chunked ? "Transfer-Encoding: chunked\r\n\r\n%x\r\n" : "Content-Length: %d\r\n\r\n";
+      out.write(
+          ("POST %s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nAuthorization: Bearer %s\r\n"
+                  + length)
+              .formatted(path, Client.secret(who), body.length)
+              .getBytes(UTF_8));
+      out.write(body);
+      out.write((chunked ? "\r\n0\r\n\r\n" : "").getBytes(UTF_8));
+
+      assertThat(statusLine(socket)).contains(status);
+    }
+  }
+
+  @Test
+  void aWriteThatTheDiskRefusesIsLoggedOnce() throws SQLException {
+    try (Connection ledger =
+            DriverManager.getConnection(
+                "jdbc:sqlite:" + home.folder.resolve(".staygone/ledger.db"));
+        Statement statement = ledger.createStatement()) {
+      statement.execute(
+          "create trigger refuse before insert on staygone_record begin select raise(abort, 'disk is full'); end");
+    }
+
+    api.json(503, "job", BATCHES, "{'records':[{'id':'a','generation':1}]}");
+    api.json(503, "job", BATCHES, "{'records':[{'id':'b','generation':1}]}");
+
+    assertThat(api.log.warnings).singleElement().asString().contains("disk is full");
   }
 
   @ParameterizedTest

@@ -24,6 +24,7 @@ final class Client {
 
   final QuietLog log = new QuietLog();
   final int port;
+  final Installation installation;
 
   Client(Home home, String sources) {
     this(home, sources, engine -> engine);
@@ -38,7 +39,7 @@ final class Client {
         token("app", "reader"),
         token("indexer", "reader, unrestricted: true"),
         token("narrow", "writer, sources: [catalog]"));
-    Installation installation = home.open();
+    installation = home.open();
     port =
         home.own(new ApiServer(installation, served.apply(installation.engine()), log))
             .start("127.0.0.1", 0);

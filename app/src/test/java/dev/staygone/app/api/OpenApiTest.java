@@ -8,6 +8,7 @@ import dev.staygone.app.MemoryDrive;
 import dev.staygone.spi.Names;
 import dev.staygone.testkit.SourceFixture;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -53,7 +54,7 @@ class OpenApiTest {
                           String url = path.getKey().replaceAll("\\{\\w+}", "catalog");
                           String body = operation.getKey().equals("post") ? "{}" : null;
                           String role = operation.getValue().at("/security/0/token/0").asText();
-                          int expected = url.equals("/healthz") ? 200 : 401;
+                          int expected = List.of("/healthz", "/readyz").contains(url) ? 200 : 401;
                           api.json(expected, null, url, body);
                           api.json(expected, "stranger", url, body);
                           if (TOO_LOW.containsKey(role)) {
@@ -124,7 +125,7 @@ class OpenApiTest {
             "staygone_feed_retained_bytes{source=\"drive\"} 4096.0",
             "staygone_feed_missed_deletions{source=\"drive\"} 0.0");
     assertThat(call(SOURCE + "/feed/drop", "drive", "", "{}").get("removed").asBoolean()).isTrue();
-    Stream.of("/healthz", "/api/v1/status", "/api/v1/report")
+    Stream.of("/healthz", "/readyz", "/api/v1/status", "/api/v1/report")
         .forEach(path -> call(path, "", "", null));
 
     assertThat(document.get("paths").fieldNames())

@@ -9,10 +9,15 @@ import ai.onnxruntime.OrtSession;
 import dev.staygone.spi.Problem;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
 
 /** The model's weights in ONNX Runtime. A text's vector is the mean of its tokens', at length 1. */
 final class MiniLm implements AutoCloseable {
@@ -36,12 +41,31 @@ final class MiniLm implements AutoCloseable {
 
   static MiniLm load() throws IOException, OrtException {
     OrtEnvironment runtime = OrtEnvironment.getEnvironment();
+    removeUnpackedLibraries();
     runtime.setTelemetry(false);
     try (InputStream weights = requireNonNull(MiniLm.class.getResourceAsStream(WEIGHTS));
         OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
       // Idle workers would spin on the cores that deletions and searches need.
       options.addConfigEntry("session.intra_op.allow_spinning", "0");
       return new MiniLm(runtime, runtime.createSession(weights.readAllBytes(), options));
+    }
+  }
+
+  /** They are loaded by now. ONNX Runtime would remove their 17 MB only at a clean exit. */
+  private static void removeUnpackedLibraries() {
+    try {
+      Field unpacked =
+          Class.forName("ai.onnxruntime.OnnxRuntime").getDeclaredField("tempDirectory");
+      unpacked.setAccessible(true);
+      if (unpacked.get(null) instanceof Path folder) {
+        try (Stream<Path> files = Files.walk(folder)) {
+          for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+            Files.delete(file);
+          }
+        }
+      }
+    } catch (ReflectiveOperationException | IOException e) {
+      // An earlier load has removed them, or this system keeps a library that is in use.
     }
   }
 

@@ -6,6 +6,7 @@ import dev.staygone.spi.Copy;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.SqliteLibrary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,6 +100,7 @@ record SqliteFile(String sinkName, Path path) implements Database {
   }
 
   private Connection connect(Access access) throws SQLException, IOException {
+    SqliteLibrary.load();
     SQLiteConfig config = new SQLiteConfig();
     if (Files.notExists(path)) {
       if (access != Access.CREATE) {

@@ -1,0 +1,112 @@
+package dev.staygone.engine;
+
+import dev.staygone.ledger.SourceLock;
+import dev.staygone.mirror.Window;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Timer;
+import dev.staygone.spi.Units;
+import dev.staygone.window.LedgerAlarm;
+import dev.staygone.window.Paging;
+import dev.staygone.window.Watch;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The service's readings of the window clock, and what tells the outside whether they are made. */
+final class WindowJobs {
+  /** A compaction holds up every writer for minutes, and is no outage. */
+  private static final Duration LONGEST_STALL = Duration.ofMinutes(15);
+
+  private final Engine engine;
+  private final Watch watch;
+  private final LedgerAlarm alarm;
+  private final Duration longestStall;
+  private final Runnable afterOutage;
+
+  /** When the latest reading found every window met, or null if it did not. */
+  private volatile @Nullable Instant metAt;
+
+  private volatile boolean pagesAreStalled;
+  private Instant lastBeat = Instant.EPOCH;
+
+  WindowJobs(Engine engine, Runnable afterOutage) {
+    Map<String, Window> windows = engine.mirrors().windows();
+    this.engine = engine;
+    this.watch = new Watch(engine.ledger(), engine.mirrors(), engine.delivery());
+    this.alarm = engine.paging().alarm(windows, engine.workspace().dataDir());
+    this.longestStall =
+        Collections.min(List.of(LONGEST_STALL, Window.shortest(windows.values()).dividedBy(2)));
+    this.afterOutage = afterOutage;
+  }
+
+  void read() {
+    Instant now = engine.ledger().now();
+    try {
+      engine.delivery().markProofs();
+      metAt = watch.check() ? now : null;
+      engine.paging().tidy();
+    } catch (RuntimeException e) {
+      metAt = null;
+      if (!Thread.currentThread().isInterrupted()) {
+        alarm.down(Advice.of(Problem.of(e)), now);
+      }
+      throw e;
+    }
+    if (!pagesAreStalled && alarm.up()) {
+      afterOutage.run();
+    }
+  }
+
+  /** Notices a reading or a page that neither ends nor fails, as behind a suspended process. */
+  void checkForStall(Lane readings, Map<String, Lane> pagers) {
+    List<String> stalled =
+        pagers.entrySet().stream()
+            .filter(pager -> pager.getValue().isBusyFor(longestStall))
+            .map(pager -> Paging.lockOf(pager.getKey()))
+            .filter(lock -> engine.ledger().locks().otherHolder(lock).isPresent())
+            .toList();
+    pagesAreStalled = !stalled.isEmpty();
+    if (!pagesAreStalled && !readings.isBusyFor(longestStall)) {
+      return;
+    }
+    List<String> locks = new ArrayList<>(stalled);
+    locks.add(Watch.LOCK);
+    engine.mirrors().all().forEach(mirror -> locks.addAll(SourceLock.allOf(mirror.ledger())));
+    Advice waiting =
+        new Advice(
+            "It has waited for more than " + Units.format(longestStall) + ".",
+            "Look for a command that is suspended, or a transaction that was left open on the ledger.");
+    Advice named = engine.ledger().locks().namingHolders(waiting, locks);
+    alarm.down(named, engine.ledger().now().minus(longestStall));
+    throw Problem.failed(
+        "The window clock or its pages are held up. " + named.cause(), named.nextStep());
+  }
+
+  void page(String pager) {
+    engine
+        .paging()
+        .send(pager)
+        .ifPresent(
+            problem -> {
+              throw Problem.failed(problem.cause(), problem.nextStep());
+            });
+  }
+
+  void soundAlarm(String pager) {
+    alarm.send(pager, engine.ledger().now());
+  }
+
+  /** Each beat needs a reading of its own, so a stuck clock stops the heartbeat too. */
+  void beat(Service.Heartbeat heartbeat) {
+    Instant reading = metAt;
+    if (reading != null && Timer.hasPassed(lastBeat, heartbeat.every(), reading)) {
+      heartbeat.send().run();
+      lastBeat = reading;
+    }
+  }
+}

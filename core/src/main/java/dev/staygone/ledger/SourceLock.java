@@ -1,0 +1,23 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Names;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The jobs of a source that only one process runs at a time. */
+public enum SourceLock {
+  PASS,
+  FEED,
+  SUSPECTS,
+  ROTATION,
+  SETTINGS;
+
+  /** The lock's name. */
+  public String of(SourceLedger source) {
+    return Names.of(this) + "-" + source.id();
+  }
+
+  public static List<String> allOf(SourceLedger source) {
+    return Stream.of(values()).map(lock -> lock.of(source)).toList();
+  }
+}
