@@ -1,6 +1,5 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.SourceLock;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.LedgerRecord;
@@ -12,6 +11,7 @@ import dev.staygone.ledger.Question;
 import dev.staygone.ledger.Questions;
 import dev.staygone.ledger.Slices;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceLock;
 import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.spi.Hash;
