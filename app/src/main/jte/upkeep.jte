@@ -3,7 +3,6 @@
 @import dev.staygone.app.console.Upkeep
 @import dev.staygone.app.console.Words
 @import dev.staygone.ledger.AuditLog
-@import java.time.Instant
 @param Frame frame
 @param Upkeep.Page page
 @template.part.layout(frame = frame, title = "Dead letters and audits", body = @`
@@ -34,7 +33,7 @@
       <li class="split">
         <div>
           <strong>${pair.source()} in sink ${pair.sink()}</strong>
-          @if(audit == null || audit.at().equals(Instant.EPOCH))
+          @if(audit == null)
             <p class="quiet">${pair.managed() ? "Not audited yet. The service does so on a schedule." : "Someone else's store. Audit it to find its ghosts."}</p>
           @else
             !{boolean clean = audit.ghosts() + audit.missing() + audit.outdated() == 0;}

@@ -4,6 +4,7 @@ import dev.staygone.app.config.Config;
 import dev.staygone.app.config.Fleet;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SigningKey;
+import dev.staygone.audit.AuditSchedule;
 import dev.staygone.audit.Audits;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
@@ -34,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** An open ledger with the engine that its config describes. */
 public final class Installation implements AutoCloseable {
@@ -66,16 +66,18 @@ public final class Installation implements AutoCloseable {
       Workspace workspace =
           new Workspace(config.dataDir(), Workspace.WIDTH, progress, fleet != null);
       Mirrors mirrors = Mirrors.bind(ledger, config.sources(), config.erasure().window());
-      List<Destination> destinations =
-          config.sinks().entrySet().stream()
-              .map(sink -> Destination.register(ledger, sink.getKey(), sink.getValue()))
-              .toList();
+      List<Destination> destinations = Destination.bind(ledger, config.sinks());
       Delivery delivery =
           new Delivery(ledger, destinations, new TextProcessor(), config.embedder(), workspace);
       Paging paging =
           new Paging(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
       FollowUp followUp =
-          FollowUp.direct(delivery, new Watch(ledger, mirrors, delivery), paging, warnings);
+          FollowUp.direct(
+              delivery,
+              new AuditSchedule(mirrors, delivery, workspace, config.auditEvery(), warnings),
+              new Watch(ledger, mirrors, delivery),
+              paging,
+              warnings);
       Installation installation =
           new Installation(
               config, new Engine(ledger, mirrors, delivery, paging, workspace, followUp), key);
@@ -116,7 +118,7 @@ public final class Installation implements AutoCloseable {
    */
   private void recover(List<String> replayed, Consumer<Advice> warnings) {
     warnings.accept(replayed(replayed));
-    auditIfDue(null, warnings);
+    engine.deliver();
     resumeErasures(warnings);
   }
 
@@ -173,29 +175,17 @@ public final class Installation implements AutoCloseable {
   }
 
   public Audits audits() {
-    return new Audits(engine, config.foreignSinks(), config.auditEvery());
+    return new Audits(engine, config.foreignSinks());
+  }
+
+  public AuditSchedule auditSchedule(Consumer<Advice> findings) {
+    return new AuditSchedule(
+        engine.mirrors(), engine.delivery(), engine.workspace(), config.auditEvery(), findings);
   }
 
   /** A service for this installation, not yet started. */
   public Service service(Service.Log log) {
     return new Services(this, log).local();
-  }
-
-  /** Runs the audits that are due, for an installation that is run by cron. */
-  public void auditIfDue(@Nullable String source, Consumer<Advice> findings) {
-    for (Destination to : engine.delivery().destinations()) {
-      try {
-        audits()
-            .repairWhatIsDue(
-                to,
-                engine.mirrors().oneOrAll(source),
-                faults ->
-                    findings.accept(
-                        new Advice(faults, "Find out what else writes to that store.")));
-      } catch (Problem outage) {
-        findings.accept(Advice.of(outage));
-      }
-    }
   }
 
   @Override

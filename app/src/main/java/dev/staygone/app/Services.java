@@ -2,7 +2,7 @@ package dev.staygone.app;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.app.erasure.Snapshots;
-import dev.staygone.audit.Audits;
+import dev.staygone.audit.AuditSchedule;
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Duty;
 import dev.staygone.engine.Engine;
@@ -79,7 +79,7 @@ public final class Services {
           long losses = engine.ledger().locks().losses();
           if (losses > answered.get()) {
             // A write that was under way may have landed late, in a sink that has no fence.
-            installation.audits().callForAll();
+            audits().demandAll();
             answered.set(losses);
             log.warn("This process lost its locks for a while, so the sinks are audited.");
           }
@@ -99,10 +99,13 @@ public final class Services {
   }
 
   private void addAudit(Service service, Destination to) {
-    Audits audits = installation.audits().with(service.engine());
-    service.addJob(
-        "audit of " + to.name(),
-        () -> audits.repairWhatIsDue(to, engine.mirrors().all(), log::warn));
+    AuditSchedule audits = audits();
+    service.addJob("audit of " + to.name(), () -> audits.repairDue(to));
+  }
+
+  private AuditSchedule audits() {
+    return installation.auditSchedule(
+        finding -> log.warn(finding.cause() + " " + finding.nextStep()));
   }
 
   private void addErasure(Service service) {

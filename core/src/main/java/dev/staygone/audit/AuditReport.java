@@ -53,9 +53,10 @@ public record AuditReport(
    * The faults other than ghosts.
    *
    * @param missing live records that the sink lacks, whole or in part
-   * @param outdated live records of which it holds an old revision
+   * @param outdated live records of which it holds another revision, text or readers
    * @param pending records that were on their way, and so were not judged
-   * @param repaired whether the repairs were queued
+   * @param repaired whether a fix was asked for, and the sink was read back with none of the faults
+   *     left
    */
   public record Faults(long missing, long outdated, long pending, boolean repaired) {}
 

@@ -1,10 +1,14 @@
 package dev.staygone.audit;
 
+import dev.staygone.deliver.Deliverer;
+import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.StoreComparison;
 import dev.staygone.gate.Cause;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Witness;
 import dev.staygone.ledger.AuditLog;
+import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.ErasureGate;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.LedgerRecord;
@@ -12,169 +16,199 @@ import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
+import dev.staygone.ledger.Transaction;
+import dev.staygone.ledger.Waits;
+import dev.staygone.mirror.Mirror;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Progress;
-import dev.staygone.spi.Sink;
+import dev.staygone.spi.Problem;
 import dev.staygone.spill.Cursor;
-import dev.staygone.spill.Payloads;
 import dev.staygone.spill.Spill;
 import dev.staygone.sync.Workspace;
-import java.nio.ByteBuffer;
-import java.time.Instant;
+import dev.staygone.window.AuditAge;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares one of our own sinks with the ledger, beside deliveries. Repairs go through the outbox.
+ * Compares one of our own sinks with the ledger, beside deliveries. Repairs go through the outbox,
+ * and count only once a second reading finds them made.
  */
 final class ManagedAudit implements AutoCloseable {
-  private static final byte WHOLE = 0;
-  private static final byte PARTIAL = 1;
-  private static final byte QUEUED = 2;
-  private static final byte DEAD_LETTER = 3;
-
+  private final Mirror mirror;
   private final SourceLedger source;
   private final Destination to;
-  private final Workspace workspace;
+  private final Deliverer deliverer;
   private final AuditOrder order;
-  private final Spill seen;
-  private final Spill ghostKeys;
-  private final Map<Hash, Boolean> repairs = new TreeMap<>();
+  private final boolean scheduled;
+
+  private final Spill faultyKeys;
+  private final Map<Hash, Outbox.Repair> repairs = new TreeMap<>();
   private final Set<Hash> erasedGhosts = new HashSet<>();
   private final List<String> sample = new ArrayList<>();
-  private long stored;
-  private long missing;
-  private long outdated;
-  private long pending;
+  private final Set<Advice> problems = new LinkedHashSet<>();
 
-  ManagedAudit(SourceLedger source, Destination to, Workspace workspace, AuditOrder order) {
-    this.source = source;
+  /** Whether a repair would have to wait behind a long load. */
+  private boolean busy;
+
+  private long removed;
+  private long unrepaired;
+
+  private ManagedAudit(
+      Mirror mirror,
+      Destination to,
+      Delivery delivery,
+      Workspace workspace,
+      AuditOrder order,
+      boolean scheduled) {
+    this.mirror = mirror;
+    this.source = mirror.ledger();
     this.to = to;
-    this.workspace = workspace;
+    this.deliverer = delivery.deliverer(to).inShortWrites();
     this.order = order;
-    this.seen = workspace.spill();
-    this.ghostKeys = workspace.spill();
+    this.scheduled = scheduled;
+    this.faultyKeys = workspace.spill();
   }
 
-  /** Something known about a key: a revision in the store, or a row in the outbox. */
-  private record Sighting(byte kind, long revision, String id) {}
+  /** With no fixer it changes nothing, in the store or in the ledger. */
+  static AuditReport ordered(
+      Mirror mirror, Destination to, Delivery delivery, Workspace workspace, AuditOrder order) {
+    try (ManagedAudit audit = new ManagedAudit(mirror, to, delivery, workspace, order, false)) {
+      return audit.run();
+    }
+  }
 
-  void run(Sink.Inventory inventory) {
-    Instant began = source.ledger().now();
-    // Whatever is queued now, or changes from now on, may reach the store during the scan.
-    long settled = source.read(Tables::state).counter();
-    Paged.<Outbox.Item, Hash>items(
-            Hash.ZERO,
-            after -> source.read(tables -> tables.outbox().page(to.id(), after, Paged.SIZE)),
-            Outbox.Item::key)
-        .forEachOrdered(
-            item -> note(item.key(), item.failure() == null ? QUEUED : DEAD_LETTER, 0, ""));
-    try (Progress.Task task = workspace.progress().start(to.name() + ": reading", -1)) {
-      inventory.scan(
-          source.name(),
-          one -> {
-            note(one.key(), one.whole() ? WHOLE : PARTIAL, one.revision(), one.id());
-            task.advance(1);
+  /** With no fixer it only records what it found. */
+  static AuditReport scheduled(
+      Mirror mirror,
+      Destination to,
+      Delivery delivery,
+      Workspace workspace,
+      @Nullable Operator fixer) {
+    try (ManagedAudit audit =
+        new ManagedAudit(
+            mirror, to, delivery, workspace, new AuditOrder(fixer, null, ghost -> {}), true)) {
+      return audit.run();
+    }
+  }
+
+  private AuditReport run() {
+    boolean fixes = order.fixer() != null;
+    boolean records = fixes || scheduled;
+    boolean exists = records || claimIfItExists();
+    if (records) {
+      deliverer.checkStore();
+    }
+    busy = source.read(tables -> tables.outbox().backlog(to.id())) > Paged.SIZE;
+    Faults found = read(exists);
+    queueRepairs();
+    Faults left = fixes && found.any() ? repair(found) : found;
+    Stream.of(found, left)
+        .flatMap(faults -> Stream.ofNullable(faults.failure))
+        .forEach(problems::add);
+    if (fixes && unrepaired > 0 && problems.isEmpty() && (left.exposures() > 0 || !busy)) {
+      problems.add(
+          new Advice(
+              "Sink '%s' took the repairs, and still has %d records wrong."
+                  .formatted(to.name(), unrepaired),
+              "Look for a trigger, rule or job that undoes them, or for a limit on a record's size."));
+    }
+    boolean repaired = fixes && unrepaired == 0 && left.failure == null;
+    if (records) {
+      source.update(tx -> record(tx, found, left, repaired));
+    }
+    return new AuditReport(
+        problems.isEmpty() ? AuditReport.Status.OK : AuditReport.Status.INCOMPLETE,
+        found.stored,
+        found.ghosts,
+        removed,
+        null,
+        new AuditReport.Faults(found.missing, found.outdated, found.pending, repaired),
+        sample,
+        List.copyOf(problems));
+  }
+
+  /** A claim would create a store that is missing. */
+  private boolean claimIfItExists() {
+    if (to.sink().ownership().filter(store -> store.ledgerId().isEmpty()).isPresent()) {
+      return false;
+    }
+    deliverer.holdingSink(() -> to.sink().claim(source.ledger().id()));
+    return true;
+  }
+
+  private Faults read(boolean exists) {
+    Faults faults = new Faults(source.ledger().now());
+    try (StoreComparison comparison = deliverer.comparison(source)) {
+      faults.settled = comparison.settled();
+      if (scheduled && order.fixer() != null) {
+        // A deletion that was about to go anyway is no ghost.
+        attempt(deliverer::deliverUrgent);
+      }
+      if (exists) {
+        faults.failure = failureOf(comparison::readStore);
+      }
+      comparison.forEach(
+          finding -> {
+            Faults.Kind kind = faults.count(finding, scheduled);
+            if (kind != null) {
+              note(finding, kind);
+            }
           });
     }
-    compare(settled);
-    queueRepairs();
-    var entry =
-        new AuditLog.Entry(began, ghostKeys.count(), missing, outdated, order.fixer() != null);
-    source.update(tx -> tx.audits().put(to.id(), entry));
+    return faults;
   }
 
-  private void note(Hash key, byte kind, long revision, String id) {
-    byte[] utf8 = Payloads.of(id);
-    Payloads.put(
-        seen.add(key, 1 + Long.BYTES + Payloads.size(utf8)).put(kind).putLong(revision), utf8);
-  }
-
-  private void compare(long settled) {
-    Iterator<LedgerRecord> records =
-        Paged.iterator(
-            Paged.<LedgerRecord, Hash>pages(
-                Hash.ZERO,
-                after -> source.read(tables -> tables.records().page(after, Paged.SIZE)),
-                LedgerRecord::key));
-    LedgerRecord record = records.hasNext() ? records.next() : null;
-    Cursor cursor = seen.read();
-    for (boolean more = cursor.next(); more || record != null; ) {
-      LedgerRecord mine =
-          record != null && (!more || record.key().compareTo(cursor.key()) <= 0) ? record : null;
-      Hash key = mine == null ? cursor.key() : mine.key();
-      Set<Sighting> sightings = new HashSet<>();
-      for (; more && cursor.key().equals(key); more = cursor.next()) {
-        ByteBuffer in = cursor.payload();
-        sightings.add(new Sighting(in.get(), in.getLong(), Payloads.text(in)));
+  private void note(StoreComparison.Finding finding, Faults.Kind kind) {
+    faultyKeys.add(finding.key(), 1).put((byte) (kind == Faults.Kind.GHOST ? 1 : 0));
+    LedgerRecord record = finding.record();
+    if (kind == Faults.Kind.GHOST) {
+      Witness witness = record == null ? null : record.witness();
+      order
+          .ghosts()
+          .accept(
+              new Ghost(
+                  finding.id(), finding.key(), witness == null ? Cause.SOURCE : witness.cause()));
+      if (sample.size() < AuditReport.SAMPLE) {
+        sample.add(finding.id());
       }
-      judge(key, mine, sightings, settled);
-      if (mine != null) {
-        record = records.hasNext() ? records.next() : null;
+      if (record != null && record.state() == State.ERASED && !isBeingErased(finding.key())) {
+        erasedGhosts.add(finding.key());
       }
     }
-  }
-
-  private void judge(
-      Hash key, @Nullable LedgerRecord record, Set<Sighting> sightings, long settled) {
-    boolean queued = sightings.removeIf(one -> one.kind() == QUEUED);
-    boolean deadLetter = sightings.removeIf(one -> one.kind() == DEAD_LETTER);
-    stored += sightings.isEmpty() ? 0 : 1;
-    if (queued || (record != null && record.lastEvent() > settled)) {
-      pending++;
-    } else if (record == null || !record.isLive()) {
-      sightings.stream().findAny().ifPresent(one -> ghost(key, record, one.id()));
-    } else if (sightings.stream()
-        .anyMatch(one -> deadLetter || one.revision() != record.revision())) {
-      outdated++;
-      // The old text goes first, since the edit may have been a redaction.
-      repair(key, true);
-    } else if (!deadLetter
-        && (sightings.isEmpty() || sightings.stream().anyMatch(one -> one.kind() == PARTIAL))) {
-      missing++;
-      repair(key, false);
-    }
-  }
-
-  private void ghost(Hash key, @Nullable LedgerRecord record, String id) {
-    Witness witness = record == null ? null : record.witness();
-    Ghost ghost =
-        new Ghost(
-            record == null ? id : record.id(),
-            key,
-            witness == null ? Cause.SOURCE : witness.cause());
-    order.ghosts().accept(ghost);
-    ghostKeys.add(key, 0);
-    if (sample.size() < AuditReport.SAMPLE) {
-      sample.add(ghost.id());
-    }
-    if (record != null && record.state() == State.ERASED) {
-      erasedGhosts.add(key);
-    }
-    repair(key, true);
-  }
-
-  private void repair(Hash key, boolean urgent) {
-    repairs.put(key, urgent);
+    // A parser that has changed makes every text differ, and must not empty the store.
+    repairs.put(
+        finding.key(),
+        kind == Faults.Kind.MISSING
+            ? Outbox.Repair.ADD
+            : finding.held() == StoreComparison.Held.OTHER_TEXT && !busy
+                ? Outbox.Repair.REPLACE
+                : Outbox.Repair.WITHDRAW);
     if (repairs.size() == Paged.SIZE) {
       queueRepairs();
     }
   }
 
+  private boolean isBeingErased(Hash key) {
+    return source.read(tables -> tables.erasures().naming(source.id(), key)).stream()
+        .anyMatch(request -> request.completedAt() == null);
+  }
+
   private void queueRepairs() {
-    if (order.fixer() != null && !repairs.isEmpty()) {
+    Operator fixer = order.fixer();
+    if (fixer != null && !repairs.isEmpty()) {
       source.update(tx -> tx.outbox().repair(tx, to.id(), repairs));
     }
     // A removal would leave their bytes, so they get a request and a receipt of their own.
-    Operator fixer = order.fixer();
     if (fixer != null && !erasedGhosts.isEmpty()) {
       ErasureGate.erase(
           source.ledger(),
@@ -186,31 +220,100 @@ final class ManagedAudit implements AutoCloseable {
     repairs.clear();
   }
 
-  /** A ghost counts as removed once the sink has acknowledged that. */
-  AuditReport report(List<Advice> problems) {
-    long removed = 0;
-    if (order.fixer() != null) {
-      Cursor cursor = ghostKeys.read();
-      for (List<Hash> keys :
-          Paged.<Hash, Hash>pages(
-              Hash.ZERO, after -> cursor.take(Paged.SIZE, (key, in) -> key), key -> key)) {
-        removed += keys.size() - source.read(tables -> tables.outbox().find(to.id(), keys)).size();
+  /** Delivers the repairs, and returns what a second reading still finds. */
+  private Faults repair(Faults found) {
+    attempt(
+        busy || found.outdated + found.missing == 0
+            ? deliverer::deliverUrgent
+            : () -> deliverer.deliverAll(false));
+    Faults left = new Faults(source.ledger().now());
+    try (StoreComparison comparison = deliverer.comparison(source)) {
+      left.settled = comparison.settled();
+      left.failure = failureOf(comparison::readStore);
+      Cursor faulty = faultyKeys.read();
+      AtomicBoolean more = new AtomicBoolean(faulty.next());
+      comparison.forEach(
+          finding -> {
+            // A ghost that the ledger never knew has no finding once it is gone.
+            for (;
+                more.get() && faulty.key().compareTo(finding.key()) < 0;
+                more.set(faulty.next())) {
+              removed++;
+            }
+            if (more.get() && faulty.key().equals(finding.key())) {
+              checkRepair(finding, faulty.payload().get() == 1, left);
+              more.set(faulty.next());
+            }
+          });
+      for (; more.get(); more.set(faulty.next())) {
+        removed++;
       }
     }
-    return new AuditReport(
-        problems.isEmpty() ? AuditReport.Status.OK : AuditReport.Status.INCOMPLETE,
-        stored,
-        ghostKeys.count(),
-        removed,
-        null,
-        new AuditReport.Faults(missing, outdated, pending, order.fixer() != null),
-        sample,
-        problems);
+    removed = left.failure == null ? removed : 0;
+    return left;
+  }
+
+  private void checkRepair(StoreComparison.Finding finding, boolean wasGhost, Faults left) {
+    boolean live = finding.record() != null && finding.record().isLive();
+    boolean awaited =
+        live
+            && !finding.moved()
+            && finding.held() != StoreComparison.Held.SAME
+            && finding.waits() != Outbox.Wait.DEAD_LETTER;
+    if (left.count(finding, false) != null || awaited) {
+      unrepaired++;
+    } else if (wasGhost) {
+      removed++;
+    }
+  }
+
+  private void record(Transaction tx, Faults found, Faults left, boolean repaired) {
+    AuditLog audits = tx.audits();
+    audits.put(
+        to.id(),
+        new AuditLog.Entry(found.began, found.ghosts, found.missing, found.outdated, repaired));
+    Advice unread = found.failure != null ? found.failure : left.failure;
+    if (unread != null || left.exposures() > 0) {
+      String failure =
+          problems.stream()
+              .findFirst()
+              .map(Advice::cause)
+              .orElse(
+                  "It has %d ghosts and %d outdated records."
+                      .formatted(left.ghosts, left.outdated));
+      audits.markFailed(to.id(), failure, found.unexplained && left.exposures() > 0);
+      return;
+    }
+    AuditAge age = AuditAge.read(mirror, tx, tx.catalog().sink(to.id()));
+    // A late audit that finds nothing shows no breach. One that finds something cannot say since
+    // when.
+    if (age.isLate(tx.now()) && (found.unexplained || age.standing().failure() != null)) {
+      tx.waits().add(tx.draw(), new Waits.Wait(age.since(), tx.now(), BreachCause.UNAUDITED));
+    }
+    audits.markClean(to.id(), Collections.min(List.of(found.began, tx.now())), found.settled);
+    if (order.fixer() == null && found.missing > 0) {
+      audits.markFailed(to.id(), "It lacks %d records.".formatted(found.missing), false);
+    }
+  }
+
+  private void attempt(Runnable delivery) {
+    Optional.ofNullable(failureOf(delivery)).ifPresent(problems::add);
+  }
+
+  private static @Nullable Advice failureOf(Runnable work) {
+    try {
+      work.run();
+      return null;
+    } catch (Problem outage) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw outage;
+      }
+      return Advice.of(outage);
+    }
   }
 
   @Override
   public void close() {
-    seen.close();
-    ghostKeys.close();
+    faultyKeys.close();
   }
 }

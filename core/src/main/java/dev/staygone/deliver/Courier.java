@@ -7,6 +7,7 @@ import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.ledger.Waits;
 import dev.staygone.spi.Hash;
@@ -18,15 +19,19 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to one sink while it holds that sink's lock, and acknowledges what the sink took. */
 final class Courier {
   private static final int URGENT_ROWS = 10_000;
+  private static final int MOST_SPLITS = 100;
   private static final Duration FIRST_RETRY = Duration.ofMinutes(5);
   private static final Duration LONGEST_RETRY = Duration.ofHours(24);
 
@@ -36,13 +41,18 @@ final class Courier {
   private final Map<String, Long> deadLetters = new HashMap<>();
   private long delivered;
   private long refused;
+  private final StoreCheck check;
   private boolean claimed;
+  private long lastBatch;
+  private int splitsLeft = MOST_SPLITS;
+  private @Nullable Problem refusal;
 
   /** The space is that of the vectors that it will send, if any. */
   Courier(Ledger ledger, Destination to, @Nullable String space) {
     this.ledger = ledger;
     this.to = to;
     this.space = space;
+    this.check = new StoreCheck(ledger, to);
   }
 
   long delivered() {
@@ -59,16 +69,18 @@ final class Courier {
   void sendUnmoved(SourceLedger source, List<Parcel> batch, long packedAt) {
     holdingSink(
         () -> {
+          claim();
           Current current =
               source.read(
                   tables ->
                       new Current(
-                          tables.catalog().sink(to.name()).orElseThrow(),
+                          tables.catalog().sink(to.id()),
                           tables.outbox().latestFence() == packedAt
                               ? batch
                               : unmoved(tables.outbox(), batch)));
           followSpace(current.sink());
-          send(source, current.unmoved());
+          // What the ledger has may be what the store has since deleted.
+          send(source, current.sink().ahead() ? List.of() : current.unmoved());
         });
   }
 
@@ -84,12 +96,35 @@ final class Courier {
         .toList();
   }
 
-  /** Sends every deletion and narrowing. */
+  /** Has old text go without waiting for the new, since an edit may be a redaction. */
+  void withdrawEdits() {
+    ledger
+        .sources()
+        .forEach(source -> withdrawEdits(source, tables -> Instant.ofEpochMilli(Long.MAX_VALUE)));
+  }
+
+  private void withdrawEdits(SourceLedger source, Function<Tables, Instant> upTo) {
+    if (source.read(
+        tables ->
+            tables
+                .outbox()
+                .oldestStale(to.id())
+                .filter(since -> !since.isAfter(upTo.apply(tables)))
+                .isPresent())) {
+      source.update(tx -> tx.outbox().withdrawStale(to.id(), upTo.apply(tx)));
+    }
+  }
+
+  /**
+   * Sends every deletion and narrowing, and withdraws the text of edits that have waited too long.
+   */
   void withdraw() {
     for (SourceLedger source : ledger.sources()) {
+      withdrawEdits(source, tables -> ledger.now().minus(Delivery.patience(tables)));
       Hash after = Hash.ZERO;
       while (!urgent(source, after, 1).isEmpty()) {
         try (Locks.Held unused = ledger.locks().acquire(to.lock())) {
+          claim();
           List<Parcel> batch = urgent(source, after, URGENT_ROWS);
           send(source, batch);
           after = batch.isEmpty() ? after : batch.get(batch.size() - 1).item().key();
@@ -111,13 +146,15 @@ final class Courier {
         });
   }
 
-  /** Call it holding the sink's lock. */
+  /**
+   * Call it holding the sink's lock. The claim must come before the batch is read, since it may
+   * move the fences.
+   */
   private void send(SourceLedger source, List<Parcel> batch) {
     if (batch.isEmpty()) {
       return;
     }
-    claim();
-    Set<Hash> failed = to.sink().apply(batch.stream().map(Parcel::change).toList());
+    Set<Hash> failed = apply(source, batch.stream().map(Parcel::change).toList());
     List<Outbox.Item> settled = new ArrayList<>(batch.size());
     List<Parcel> removals = new ArrayList<>();
     for (Parcel parcel : batch) {
@@ -136,6 +173,9 @@ final class Courier {
           tx.outbox().acknowledge(to.id(), settled);
           removals.stream().filter(Parcel::live).forEach(parcel -> requeue(tx, parcel));
           noteWait(tx, removals);
+          if (lastBatch > 0 && failed.size() < batch.size()) {
+            tx.stores().markLanded(to.id(), lastBatch);
+          }
         });
     refused += failed.size();
     delivered += settled.size();
@@ -143,6 +183,36 @@ final class Courier {
         source.name(),
         removals.stream().filter(parcel -> parcel.failure() != null).count(),
         Long::sum);
+  }
+
+  /**
+   * A row that the store will not give up must not keep the other deletions of its batch waiting.
+   */
+  private Set<Hash> apply(SourceLedger source, List<Sink.Change> changes) {
+    try {
+      return applyWhole(source, changes);
+    } catch (Problem problem) {
+      if (!(problem.getCause() instanceof Sink.Refusal)) {
+        throw problem;
+      }
+      refusal = problem;
+    }
+    if (changes.size() == 1 || splitsLeft-- <= 0) {
+      return changes.stream().map(Sink.Change::key).collect(Collectors.toSet());
+    }
+    int half = changes.size() / 2;
+    Set<Hash> failed = new HashSet<>(apply(source, changes.subList(0, half)));
+    failed.addAll(apply(source, changes.subList(half, changes.size())));
+    return failed;
+  }
+
+  private Set<Hash> applyWhole(SourceLedger source, List<Sink.Change> changes) {
+    Sink.Marks marks = to.sink().marks().orElse(null);
+    if (marks == null) {
+      return to.sink().apply(changes);
+    }
+    lastBatch = ledger.write(shared -> shared.stores().beginBatch(to.id(), source.id(), lastBatch));
+    return marks.apply(changes, lastBatch);
   }
 
   private void requeue(Transaction tx, Parcel parcel) {
@@ -179,21 +249,15 @@ final class Courier {
     holdingSink(
         () -> {
           claim();
-          followSpace(entry());
+          followSpace(check.entry());
         });
   }
 
-  /** A store that is new, or was lost and made anew, gets every live record. */
   private void claim() {
-    if (claimed) {
-      return;
+    if (!claimed) {
+      lastBatch = check.run();
+      claimed = true;
     }
-    String store = to.sink().claim(ledger.id());
-    if (!store.equals(entry().store())) {
-      backfill();
-      ledger.write(shared -> shared.catalog().markBackfilled(to.id(), store));
-    }
-    claimed = true;
   }
 
   /**
@@ -202,24 +266,18 @@ final class Courier {
    */
   private void followSpace(Catalog.SinkEntry entry) {
     if (!Objects.equals(space, entry.space())) {
-      backfill();
+      check.backfill();
       ledger.write(shared -> shared.catalog().markSpace(to.id(), space));
     }
   }
 
-  private Catalog.SinkEntry entry() {
-    return ledger.read(shared -> shared.catalog().sink(to.name())).orElseThrow();
-  }
-
-  private void backfill() {
-    ledger.sources().forEach(source -> source.update(tx -> tx.outbox().backfill(tx, to.id())));
-  }
-
   void checkRefusals() {
     if (refused > 0) {
-      throw Problem.failed(
-          "Sink '%s' did not take some changes, which stay in the outbox.".formatted(to.name()),
-          "Check the sink's own log, then run: staygone sync");
+      throw refusal != null
+          ? refusal
+          : Problem.failed(
+              "Sink '%s' did not take some changes, which stay in the outbox.".formatted(to.name()),
+              "Check the sink's own log, then run: staygone sync");
     }
   }
 

@@ -38,9 +38,11 @@ public final class Deliverer {
   private final Packer packer;
   private final @Nullable Embedding embedding;
   private final Courier courier;
+  private final @Nullable Embedder embedder;
   private final Workspace workspace;
   private final Map<Integer, Long> latestFences = new HashMap<>();
   private Slicer slicer;
+  private boolean recovered;
 
   /** The embedder is null unless this sink takes vectors. */
   Deliverer(
@@ -52,6 +54,7 @@ public final class Deliverer {
     this.ledger = ledger;
     this.to = to;
     this.packer = packer;
+    this.embedder = embedder;
     this.embedding = embedder == null ? null : new Embedding(embedder);
     this.courier = new Courier(ledger, to, embedder == null ? null : embedder.space().name());
     this.workspace = workspace;
@@ -80,12 +83,20 @@ public final class Deliverer {
       courier.checkStoreAndSpace();
     }
     courier.withdraw();
-    for (SourceLedger source : ledger.sources()) {
-      if (!source
-          .read(tables -> tables.backlog().due(to.id(), ledger.now(), Hash.ZERO, 1))
-          .isEmpty()) {
-        deliverContent(source);
+    do {
+      for (SourceLedger source : ledger.sources()) {
+        if (!source
+            .read(tables -> tables.backlog().due(to.id(), ledger.now(), Hash.ZERO, 1))
+            .isEmpty()) {
+          checkStore();
+          deliverContent(source);
+        }
       }
+    } while (recover());
+    if (embedding != null && embedding.problem().isPresent()) {
+      // The next round may be a long way off.
+      courier.withdrawEdits();
+      courier.withdraw();
     }
     courier.checkRefusals();
     checkEmbedding();
@@ -94,6 +105,26 @@ public final class Deliverer {
   /** Binds the store to the ledger, and queues everything for one that is new. */
   public void checkStore() {
     courier.checkStore();
+    recover();
+  }
+
+  private boolean recover() {
+    if (!Recovery.run(ledger, to, this::comparison)) {
+      return false;
+    }
+    recovered = true;
+    courier.withdraw();
+    return true;
+  }
+
+  /** Whether it withdrew records from the ledger, which the other sinks must then hear of. */
+  boolean hasRecovered() {
+    return recovered;
+  }
+
+  /** The caller closes it. */
+  public StoreComparison comparison(SourceLedger source) {
+    return new StoreComparison(source, to, packer, embedder, workspace);
   }
 
   long delivered() {

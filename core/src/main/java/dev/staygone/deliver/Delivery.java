@@ -3,6 +3,8 @@ package dev.staygone.deliver;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
+import dev.staygone.ledger.WindowLog;
+import dev.staygone.mirror.Window;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
@@ -10,6 +12,7 @@ import dev.staygone.spi.Problem;
 import dev.staygone.spi.Processor;
 import dev.staygone.spi.Sink;
 import dev.staygone.sync.Workspace;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +21,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -138,6 +142,7 @@ public final class Delivery {
   private Report round(Consumer<Deliverer> work) {
     Map<String, SinkReport> sinks = new ConcurrentSkipListMap<>();
     Map<String, Long> deadLetters = new ConcurrentHashMap<>();
+    AtomicBoolean recovered = new AtomicBoolean();
     workspace.sideBySide(
         destinations,
         to -> {
@@ -149,6 +154,7 @@ public final class Delivery {
             problem = Advice.of(outage);
           }
           sinks.put(to.name(), new SinkReport(deliverer.delivered(), problem));
+          recovered.compareAndSet(false, deliverer.hasRecovered());
           ledger
               .sources()
               .forEach(
@@ -157,7 +163,21 @@ public final class Delivery {
                           source.name(), deliverer.deadLetters(source.name()), Math::max));
         });
     markProofs();
-    return new Report(sinks, deadLetters);
+    Report report = new Report(sinks, deadLetters);
+    return recovered.get() ? round(work).counting(report) : report;
+  }
+
+  /**
+   * How long a sink may keep an edited record's old text while the new waits for a parser or a
+   * model.
+   */
+  public static Duration patience(Tables tables) {
+    return tables
+        .windows()
+        .latest()
+        .map(WindowLog.Entry::window)
+        .orElse(Window.DEFAULT.limit())
+        .dividedBy(20);
   }
 
   /** Notes which passes' deletions have reached every sink by now. */

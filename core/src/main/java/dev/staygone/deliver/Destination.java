@@ -1,23 +1,23 @@
 package dev.staygone.deliver;
 
-import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.spi.Sink;
+import java.util.List;
+import java.util.Map;
 
-/** A configured sink, and its ID in the outbox. */
+/** A configured sink, and the ID of its store in the outbox. */
 public record Destination(int id, String name, Sink sink) {
-  /** From here on, the gate queues every change for it. */
+  /**
+   * Finds the store of each of a config's sinks, by what the sink points at. From here on the gate
+   * queues every change for them. Any other store has left the config.
+   */
+  public static List<Destination> bind(Ledger ledger, Map<String, Sink> sinks) {
+    return StoreBinding.bind(ledger, sinks, true);
+  }
+
+  /** The same for one sink, beside whatever others there are. */
   public static Destination register(Ledger ledger, String name, Sink sink) {
-    Catalog.SinkEntry entry =
-        ledger
-            .read(shared -> shared.catalog().sink(name))
-            .map(
-                known ->
-                    known.retired()
-                        ? ledger.write(shared -> shared.catalog().reinstate(known))
-                        : known)
-            .orElseGet(() -> ledger.write(shared -> shared.catalog().addSink(name)));
-    return new Destination(entry.id(), name, sink);
+    return StoreBinding.bind(ledger, Map.of(name, sink), false).get(0);
   }
 
   /** The lock that whoever claims or writes to the sink must hold. */

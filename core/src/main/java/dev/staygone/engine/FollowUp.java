@@ -32,12 +32,25 @@ public interface FollowUp {
 
   void page();
 
+  /** Reads our own sinks back, since a verdict is about what they hold. */
+  interface Auditor {
+    /** Audits and repairs wherever that is due. */
+    void repairDue();
+
+    /** Audits, and repairs nothing, wherever a verdict would otherwise want for an audit. */
+    void readBackLate();
+  }
+
   /**
    * Does it all before it returns, as a command must. A page that fails is kept, and told to the
    * listener.
    */
   static FollowUp direct(
-      Delivery delivery, Watch watch, Paging paging, Consumer<Advice> pagerProblems) {
+      Delivery delivery,
+      Auditor auditor,
+      Watch watch,
+      Paging paging,
+      Consumer<Advice> pagerProblems) {
     return new FollowUp() {
 
       @Override
@@ -52,12 +65,15 @@ public interface FollowUp {
         // A page must not wait behind a long load.
         send();
         Delivery.Report report = delivery.everything();
-        page();
+        auditor.repairDue();
+        watch.check();
+        send();
         return report;
       }
 
       @Override
       public void page() {
+        auditor.readBackLate();
         watch.check();
         send();
       }

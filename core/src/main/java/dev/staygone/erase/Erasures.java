@@ -1,5 +1,6 @@
 package dev.staygone.erase;
 
+import dev.staygone.deliver.Departure;
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.Catalog;
@@ -11,6 +12,7 @@ import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Stores;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
@@ -149,7 +151,7 @@ public final class Erasures {
             to ->
                 sweep.erase(
                     new Registered(
-                        "sink " + to.name(), new SinkCopy(ledger, engine.delivery(), to))));
+                        Stores.copyName(to.name()), new SinkCopy(ledger, engine.delivery(), to))));
     setup.copies().forEach(sweep::erase);
     sweep.erase(new Registered("listings", new LedgerCopies.Listings(ledger, engine.workspace())));
     sweep.erase(new Registered("ledger", new LedgerCopies.Rows(ledger)));
@@ -171,7 +173,7 @@ public final class Erasures {
   }
 
   private static void declareAbsent(Sweep sweep, Catalog.SinkEntry sink) {
-    String copy = "sink " + sink.name();
+    String copy = Stores.copyName(sink.name());
     if (sink.retired()) {
       sweep.declare(
           copy, ErasureLog.CopyState.RETIRED, "A person retired it, and answers for its store.");
@@ -218,8 +220,11 @@ public final class Erasures {
                     tx ->
                         tx.decisions()
                             .add(tx, operator, Decisions.Action.RETIRE, "sink " + name, null)));
-    ledger.write(shared -> shared.catalog().retire(sink.id()));
-    return new Retired(name, resume().size());
+    Departure.end(ledger, sink);
+    ledger.write(shared -> shared.stores().retire(sink.id()));
+    int pending = resume().size();
+    engine.page();
+    return new Retired(name, pending);
   }
 
   public Receipt receipt(String request) {

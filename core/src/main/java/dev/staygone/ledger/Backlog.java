@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads outbox items together with their records, and most of those with their pictures. */
@@ -65,6 +66,21 @@ public final class Backlog {
         source.id(),
         after,
         limit);
+  }
+
+  /** The live ones among these records in key order, as if they were queued. */
+  public List<Entry> among(List<Hash> keys) {
+    return keys.isEmpty()
+        ? List.of()
+        : select(
+            """
+      select key, 0 as fence, 0 as attempts, 0 as due_at, null as failure, 0 as queued_at
+      from staygone_record where source = ? and state = 'live' and key in (?%s)"""
+                .formatted(",?".repeat(keys.size() - 1)),
+            "key",
+            Stream.of(List.of(source.id()), keys, List.of(keys.size()))
+                .flatMap(List::stream)
+                .toArray());
   }
 
   private List<Entry> select(String items, String order, Object... values) {

@@ -47,14 +47,41 @@ public final class Catalog {
   }
 
   /**
-   * A sink that the gate queues changes for.
+   * A store that the gate queues changes for, under the name of the sink that last pointed at it.
    *
    * @param store the identity of the store that has been backfilled, if any
    * @param space of the vectors that it was backfilled with, if any
    * @param retired whether a person has declared its store gone, so that nothing is queued for it
+   * @param guessed whether only its name says that it is at this location
+   * @param createdAt when a claim made the store, which was then empty
+   * @param sent the number of the last batch that was begun
+   * @param landed that of the last one that the store acknowledged
+   * @param ahead whether the store has changes that the ledger has lost, and has yet to be compared
    */
   public record SinkEntry(
-      int id, String name, @Nullable String store, @Nullable String space, boolean retired) {}
+      int id,
+      String name,
+      @Nullable String store,
+      @Nullable String space,
+      boolean retired,
+      @Nullable Hash location,
+      @Nullable String address,
+      boolean guessed,
+      @Nullable Instant leftAt,
+      @Nullable Instant createdAt,
+      long sent,
+      long landed,
+      boolean ahead) {
+    /** Whether it may hold records, and no person has taken it over. */
+    public boolean isTracked() {
+      return store != null && !retired;
+    }
+
+    /** Names it at the start of a sentence. */
+    public String subject() {
+      return "The store of sink '" + name + "'" + (address == null ? "" : " (" + address + ")");
+    }
+  }
 
   Optional<Identity> identity() {
     return sql.first(
@@ -141,14 +168,37 @@ public final class Catalog {
 
   public List<SinkEntry> sinks() {
     return sql.list(
-        "select id, name, store, space, retired from staygone_sink order by id",
+        "select id, name, store, space, retired, location, address, guessed, left_at, created_at, sent, landed, ahead from staygone_sink order by id",
         row ->
             new SinkEntry(
-                row.integer(), row.text(), row.textOrNull(), row.textOrNull(), row.flag()));
+                row.integer(),
+                row.text(),
+                row.textOrNull(),
+                row.textOrNull(),
+                row.flag(),
+                row.hashOrNull(),
+                row.textOrNull(),
+                row.flag(),
+                row.timeOrNull(),
+                row.timeOrNull(),
+                row.number(),
+                row.number(),
+                row.flag()));
   }
 
   public Optional<SinkEntry> sink(String name) {
     return sinks().stream().filter(sink -> sink.name().equals(name)).findFirst();
+  }
+
+  public SinkEntry sink(int id) {
+    return sinks().stream()
+        .filter(sink -> sink.id() == id)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Problem.failed(
+                    "The ledger no longer knows a sink that this process has.",
+                    "Start this process again."));
   }
 
   public SinkEntry addSink(String name) {
@@ -162,24 +212,6 @@ public final class Catalog {
     return sink(name).orElseThrow();
   }
 
-  /** Queues for it again. It has missed changes, so its audits are due. */
-  public SinkEntry reinstate(SinkEntry sink) {
-    sql.update("update staygone_sink set retired = 0 where id = ?", sink.id());
-    sql.update(
-        """
-        insert into staygone_audit (source, sink, at, ghosts, missing, outdated, repaired)
-        select id, ?, 0, 0, 0, 0, 0 from staygone_source where true on conflict do nothing""",
-        sink.id());
-    return sink(sink.name()).orElseThrow();
-  }
-
-  /** Forgets its store too, so that a sink which takes the name later is backfilled. */
-  public int retire(int sink) {
-    sql.update("delete from staygone_outbox where sink = ?", sink);
-    sql.update("delete from staygone_audit where sink = ?", sink);
-    return sql.update("update staygone_sink set retired = 1, store = null where id = ?", sink);
-  }
-
   /** What tells the key that signs this ledger's receipts from any other, once it has one. */
   public Optional<String> signingKeyCheck() {
     return sql.first(
@@ -189,10 +221,6 @@ public final class Catalog {
 
   public int keepSigningKeyCheck(String check) {
     return sql.update("update staygone_ledger set signing_key_check = ?", check);
-  }
-
-  public int markBackfilled(int sink, String store) {
-    return sql.update("update staygone_sink set store = ? where id = ?", store, sink);
   }
 
   public int markSpace(int sink, @Nullable String space) {

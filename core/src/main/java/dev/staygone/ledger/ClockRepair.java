@@ -45,7 +45,13 @@ final class ClockRepair {
     clamp("staygone_halt", BY_SOURCE, "raised_at");
     clamp("staygone_question", BY_SOURCE, "since");
     clamp("staygone_request", BY_SOURCE, "at");
-    clamp("staygone_outbox", BY_SOURCE, "queued_at");
+    clamp("staygone_outbox", BY_SOURCE, "queued_at", "stale_since");
+    clamp("staygone_audit", BY_SOURCE, "at", "clean_at");
+    clamp(
+        "staygone_sink",
+        "id in (select sink from staygone_audit where source = ?)",
+        "left_at",
+        "created_at");
     clamp(
         "staygone_outbox",
         BY_SOURCE + " and due_at < " + Outbox.DISCARDED.toEpochMilli(),
@@ -82,7 +88,7 @@ final class ClockRepair {
       tx.feed().endTrust(tx);
       tx.buckets().demandPass(tx);
     }
-    tx.catalog().sinks().forEach(sink -> tx.audits().put(sink.id(), AuditLog.Entry.DUE));
+    tx.catalog().sinks().forEach(sink -> tx.audits().demand(tx, sink.id()));
   }
 
   private void clamp(String table, String mine, String... columns) {

@@ -55,6 +55,7 @@ final class JournalReplay {
           tx.source.lastSlot());
     }
     tx.state().counter += counter + MARGIN;
+    Rollback.noteRecovery(tx);
     transitions.stopJournal();
     for (long from = first; from < file.size(); from += Paged.SIZE) {
       List<JournalEntry> page =
@@ -81,7 +82,7 @@ final class JournalReplay {
     tx.decisions()
         .add(tx, operator, Decisions.Action.REPLAY, (file.size() - first) + " entries", null);
     // The sinks are ahead of the ledger now, so each is due for an audit.
-    tx.catalog().sinks().forEach(sink -> tx.audits().put(sink.id(), AuditLog.Entry.DUE));
+    tx.catalog().sinks().forEach(sink -> tx.audits().demand(tx, sink.id()));
     return file.size() - first;
   }
 

@@ -171,6 +171,11 @@ public final class Ledger implements AutoCloseable {
     return source;
   }
 
+  /** All that the ledger keeps of what a sink points at. */
+  public Hash storeKey(String identity) {
+    return hasher("store").hash(identity.getBytes(UTF_8));
+  }
+
   Hash locationKey(Source.Identity identity) {
     return hasher("location").hash(identity.location().getBytes(UTF_8));
   }

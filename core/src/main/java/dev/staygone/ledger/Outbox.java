@@ -30,12 +30,13 @@ public final class Outbox {
   private static final String MINE = " where sink = ? and source = ? and ";
 
   private static final String INTO =
-      "staygone_outbox as o (sink, source, key, fence, urgent, queued_at)";
+      "staygone_outbox as o (sink, source, key, fence, urgent, queued_at, stale_since)";
   private static final String MOVE_ON =
       """
       on conflict (sink, source, key) do update set
         fence = excluded.fence, urgent = o.urgent | excluded.urgent,
         queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end,
+        stale_since = coalesce(o.stale_since, excluded.stale_since),
         attempts = 0, due_at = 0, failure = null""";
 
   private final Sql sql;
@@ -78,7 +79,8 @@ public final class Outbox {
                   change.getKey(),
                   change.getValue().fence(),
                   change.getValue().urgent(),
-                  now);
+                  now,
+                  change.getValue().urgent() || isNew.test(change.getKey()) ? null : now);
       boolean idle = known.isEmpty() || page(sink.id(), Hash.ZERO, 1).isEmpty();
       BulkInsert.run(sql, INTO, "", fresh, values);
       BulkInsert.run(sql, INTO, idle ? "" : MOVE_ON, known, values);
@@ -98,18 +100,92 @@ public final class Outbox {
         source.id());
   }
 
-  /** Queues keys that a sink has wrong, each with whether what it has must go first. */
-  public void repair(Transaction tx, int sink, Map<Hash, Boolean> keys) {
+  /** What must become of a record that a sink has wrong. */
+  public enum Repair {
+    /** The sink only lacks it. */
+    ADD,
+    /** What the sink has may stay until the right text comes. */
+    REPLACE,
+    /** What the sink has must go first. */
+    WITHDRAW
+  }
+
+  public void repair(Transaction tx, int sink, Map<Hash, Repair> keys) {
     long fence = tx.draw();
     sql.updateEach(
         """
-      insert into staygone_outbox as o (sink, source, key, fence, urgent, queued_at)
-      values (?, ?, ?, ?, ?, ?)
+      insert into staygone_outbox as o (sink, source, key, fence, urgent, queued_at, stale_since)
+      values (?, ?, ?, ?, ?, ?, nullif(?, 0))
       on conflict (sink, source, key) do update set fence = excluded.fence,
         urgent = o.urgent | excluded.urgent,
-        queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end""",
+        queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end,
+        stale_since = coalesce(o.stale_since, excluded.stale_since)""",
         keys.entrySet(),
-        key -> Sql.values(sink, source.id(), key.getKey(), fence, key.getValue(), tx.now()));
+        key ->
+            Sql.values(
+                sink,
+                source.id(),
+                key.getKey(),
+                fence,
+                key.getValue() == Repair.WITHDRAW,
+                tx.now(),
+                key.getValue() == Repair.REPLACE ? tx.now() : Instant.EPOCH));
+  }
+
+  /** Gives all that waits for a sink a fence past every other. */
+  void renumber(Transaction tx, int sink) {
+    sql.update(
+        "update staygone_outbox set fence = ? where sink = ? and source = ?",
+        tx.draw(),
+        sink,
+        source.id());
+  }
+
+  /** Since when the sink has had the oldest text that an edit has replaced. */
+  public Optional<Instant> oldestStale(int sink) {
+    return sql.first(
+        "select stale_since from staygone_outbox"
+            + sql.dialect().indexedBy("staygone_outbox_stale")
+            + MINE
+            + "stale_since is not null order by stale_since limit 1",
+        Row::time,
+        sink,
+        source.id());
+  }
+
+  /** Has the sink drop the text that was replaced up to this time, without waiting for the new. */
+  public void withdrawStale(int sink, Instant upTo) {
+    sql.update(
+        """
+      update staygone_outbox set urgent = 1, stale_since = null,
+        queued_at = case when urgent = 1 and queued_at < stale_since then queued_at else stale_since end"""
+            + MINE
+            + "stale_since is not null and stale_since <= ?",
+        sink,
+        source.id(),
+        upTo);
+  }
+
+  /** Why a key is in the outbox. */
+  public enum Wait {
+    URGENT,
+    EDIT,
+    DEAD_LETTER,
+    ADDITION
+  }
+
+  public List<Map.Entry<Hash, Wait>> waits(int sink, Hash after, int limit) {
+    return sql.list(
+        """
+      select key, case when urgent = 1 then 'urgent' when stale_since is not null then 'edit'
+        when failure is not null then 'dead_letter' else 'addition' end from staygone_outbox"""
+            + MINE
+            + "key > ? order by key limit ?",
+        row -> Map.entry(row.hash(), row.constant(Wait.class)),
+        sink,
+        source.id(),
+        after,
+        limit);
   }
 
   public List<Item> page(int sink, Hash after, int limit) {
@@ -228,7 +304,7 @@ public final class Outbox {
   public void requeue(
       Transaction tx, int sink, Item item, Instant dueAt, @Nullable String failure) {
     sql.update(
-        "update staygone_outbox set fence = ?, urgent = 0, attempts = ?, due_at = ?, failure = ?"
+        "update staygone_outbox set fence = ?, urgent = 0, stale_since = null, attempts = ?, due_at = ?, failure = ?"
             + MINE
             + "key = ? and fence = ?",
         tx.draw(),

@@ -12,6 +12,9 @@ public record Pause(Condition condition, Instant since) {
     GROWING_HOLDS(
         "the number of held changes grows with every run",
         "Decide them with 'staygone review list --source %1$s'"),
+    LOST_HISTORY(
+        "a sink has changes that the ledger and its journal have lost, as after the data folder is put back from a copy",
+        "Repeat every deletion and erasure that a person made since that copy, and have writers send their changes again once it is resumed"),
     GENERATION_MOVED_BACKWARDS(
         "a live record's generation or version moved backwards",
         "See 'staygone rejections %1$s', and check for a restored backup or a reset counter");

@@ -39,6 +39,7 @@ public final class RecordTraces {
           "staygone_source",
           "staygone_source_name",
           "staygone_source_location",
+          "staygone_sent",
           "staygone_window",
           "staygone_rotation",
           "staygone_sink",

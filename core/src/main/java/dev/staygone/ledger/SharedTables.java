@@ -12,6 +12,10 @@ public final class SharedTables {
     return new Catalog(sql);
   }
 
+  public Stores stores() {
+    return new Stores(sql);
+  }
+
   public Alerts alerts() {
     return new Alerts(sql);
   }

@@ -35,6 +35,14 @@ public final class StopConditions {
     }
   }
 
+  /** It takes the place of any other pause, whose advice would not do. */
+  void noteLostHistory() {
+    if (state.pause == null || state.pause.condition() != Pause.Condition.LOST_HISTORY) {
+      state.pause = null;
+      pause(Pause.Condition.LOST_HISTORY);
+    }
+  }
+
   /** Call it at the end of each batch, sync or reconciliation. */
   public void noteRun() {
     long open = tx.holds().count();

@@ -141,6 +141,10 @@ public sealed class Tables permits Transaction {
     return new Catalog(sql);
   }
 
+  public Stores stores() {
+    return new Stores(sql);
+  }
+
   public Alerts alerts() {
     return new Alerts(sql);
   }

@@ -4,7 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A store that we keep in step with the ledger.
@@ -33,6 +35,21 @@ public interface Sink extends AutoCloseable {
    * @throws Problem for an outage, after which any of the changes may or may not have been made
    */
   Set<Hash> apply(List<Change> changes);
+
+  /**
+   * Present when the settings say where the store is. Without it, the sink's name stands for that.
+   */
+  default Optional<Location> location() {
+    return Optional.empty();
+  }
+
+  /**
+   * Present when the store keeps the number of its latest batch, which shows a ledger that went
+   * back in time.
+   */
+  default Optional<Marks> marks() {
+    return Optional.empty();
+  }
 
   /** Whether it is on this machine's disk, where workers elsewhere cannot reach it. */
   default boolean isLocal() {
@@ -74,6 +91,14 @@ public interface Sink extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  /**
+   * As the cause of a {@link Problem} from {@link #apply}, says that the store is up and turned the
+   * batch down for some of its records. The engine then sends the others without them.
+   */
+  final class Refusal extends Exception {
+    private static final long serialVersionUID = 1;
+  }
 
   /** One record's state, to be copied to the store. */
   sealed interface Change {
@@ -118,6 +143,75 @@ public interface Sink extends AutoCloseable {
      * @throws Problem if any part could not be read
      */
     void scan(String source, Consumer<Stored> records);
+  }
+
+  /** An inventory that also reads what the records say, and who may read them. */
+  interface FullInventory extends Inventory {
+    /** Also reports every chunk of those records, in any order. */
+    void scan(String source, Consumer<Stored> records, Consumer<Chunk> chunks);
+
+    @Override
+    default void scan(String source, Consumer<Stored> records) {
+      scan(source, records, chunk -> {});
+    }
+  }
+
+  /**
+   * One chunk as a store has it. Title and readers are null where the store does not keep them with
+   * this chunk.
+   */
+  record Chunk(
+      Hash key, int position, String text, @Nullable String title, @Nullable Readers readers) {
+    /** A row that no delivery can have written, and that so matches no record. */
+    public static Chunk malformed(Hash key) {
+      return new Chunk(key, -1, "", null, null);
+    }
+  }
+
+  /** What a sink points at. Finding that out contacts nothing. */
+  interface Location {
+    static Location of(String address) {
+      return () -> address;
+    }
+
+    /** Says to a person where the store is. The ledger keeps it, so it must hold no secret. */
+    String address();
+
+    /** Equal for two sinks that point at one store. The ledger keeps only its keyed hash. */
+    default String identity() {
+      return address();
+    }
+
+    /**
+     * Asked when a claim gives the identity of a store that was last seen at another address.
+     * Answers whether that is this very store, and not the original of which this is a copy.
+     */
+    default boolean movedFrom(String address) {
+      return false;
+    }
+
+    /**
+     * Where the place follows the sink's name, brings along the store that a sink of another name
+     * had at this address. Returns whether it did.
+     */
+    default boolean takeOver(String address) {
+      return false;
+    }
+  }
+
+  /** The store's own record of how far deliveries have come. It is used after a {@link #claim}. */
+  interface Marks {
+    /** The highest batch number that the store has kept, or 0. */
+    long latest();
+
+    /** Does what {@link Sink#apply} does, and keeps the batch's number. */
+    Set<Hash> apply(List<Change> changes, long batch);
+
+    /**
+     * Reports the fence of every key, live or removed, in any order and in bounded memory. A key
+     * may repeat.
+     */
+    void fences(ObjLongConsumer<Hash> fences);
   }
 
   /**

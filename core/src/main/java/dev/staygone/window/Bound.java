@@ -14,8 +14,21 @@ import java.util.List;
  *
  * @param asOf the source is proven no later than this
  * @param advice names no record, so it can go into a page
+ * @param doubt how far it keeps the window from being met, whatever its age
  */
-public record Bound(Instant asOf, BreachCause cause, Advice advice) {
+public record Bound(Instant asOf, BreachCause cause, Advice advice, Doubt doubt) {
+  /** What is known beyond the time. */
+  public enum Doubt {
+    NONE,
+    /** A check that runs by itself has yet to settle it. */
+    UNPROVEN,
+    NEEDS_PERSON
+  }
+
+  Bound(Instant asOf, BreachCause cause, Advice advice) {
+    this(asOf, cause, advice, Doubt.NONE);
+  }
+
   /** All that a source has now. */
   static List<Bound> of(Mirror mirror, Tables tables, Delivery delivery) {
     String name = mirror.name();

@@ -75,7 +75,11 @@ public record Proof(
     }
     for (Bound bound : Bound.of(mirror, tables, delivery)) {
       parts.add(
-          new Part(bound.asOf(), !tables.state().steppedSince(bound.asOf()), now, bound.advice()));
+          new Part(
+              bound.asOf(),
+              bound.doubt() != Bound.Doubt.UNPROVEN && !tables.state().steppedSince(bound.asOf()),
+              bound.doubt() == Bound.Doubt.NEEDS_PERSON ? now.plus(mirror.window().limit()) : now,
+              bound.advice()));
     }
     if (!tables.hasCurrentSettings()) {
       parts.add(new Part(now, false, now, Advice.of(SettingsChange.mismatch(mirror.name()))));

@@ -1,6 +1,7 @@
 package dev.staygone.window;
 
 import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.Departure;
 import dev.staygone.deliver.Destination;
 import dev.staygone.ledger.AuditLog;
 import dev.staygone.ledger.Catalog;
@@ -8,6 +9,7 @@ import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
+import dev.staygone.spi.Advice;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,12 +67,19 @@ public record Status(
     }
 
     for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
-      if (!sinks.containsKey(sink.name()) && sink.store() != null) {
-        warnings.add(
-            "Sink '%1$s' has left the config. It gets no deletions, and keeps erasures pending. Once its store is destroyed, run: staygone sinks retire %1$s"
-                .formatted(sink.name()));
+      if (!sinks.containsKey(sink.name()) && sink.isTracked()) {
+        Advice left = Departure.advice(sink);
+        warnings.add(left.cause() + " " + left.nextStep());
       }
     }
+    delivery.destinations().stream()
+        .filter(to -> to.sink().inventory().isEmpty())
+        .forEach(
+            to ->
+                warnings.add(
+                    "Sink '"
+                        + to.name()
+                        + "' cannot be read back, so the window covers only what was delivered to it."));
     return new Status(
         ledger.now(),
         sources,

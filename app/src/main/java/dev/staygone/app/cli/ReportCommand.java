@@ -2,6 +2,7 @@ package dev.staygone.app.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.staygone.app.Installation;
 import dev.staygone.app.Times;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.window.WindowReport;
@@ -34,11 +35,13 @@ final class ReportCommand extends Action {
 
   @Override
   public Integer call() {
-    return withEngine(
-        engine -> {
-          show(engine.report(source, time("--from", from), time("--to", to)), ReportCommand::print);
-          return Exit.DONE;
-        });
+    try (Installation installation = open()) {
+      installation.auditSchedule(this::warn).readBackLate();
+      show(
+          installation.engine().report(source, time("--from", from), time("--to", to)),
+          ReportCommand::print);
+      return Exit.DONE;
+    }
   }
 
   private static void print(WindowReport report, Screen screen) {

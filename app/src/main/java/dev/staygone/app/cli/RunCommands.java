@@ -22,7 +22,7 @@ final class RunCommands {
     public Integer call() {
       try (Installation installation = openUnattended()) {
         RunReport report = installation.engine().sync(source);
-        installation.auditIfDue(source, this::warn);
+
         installation.resumeErasures(this::warn);
         installation.beatIfMet().ifPresent(this::warn);
         return finish(this, report);

@@ -9,7 +9,6 @@ import dev.staygone.testkit.wiki.FakeWiki;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.BeforeEach;
@@ -56,29 +55,21 @@ class ManagedAuditTest {
   }
 
   @Test
-  void theServiceRepairsItWhenDueAndSaysSo() {
+  void theServiceRepairsItAtOnceAndSaysSo() {
     QuietLog log = new QuietLog();
     Service service = home.open().service(log);
-    service.step();
-    assertThat(home.indexed("topic0001")).hasSize(1);
-    home.clock.advance(Duration.ofHours(24));
-
-    // A service that is stepped by hand delivers in the step after.
-    service.step();
     service.step();
 
     assertThat(log.warnings)
         .singleElement()
         .asString()
-        .contains("1 ghosts, 2 missing records and 1 old revisions");
+        .contains("1 ghosts, 2 missing records and 1 outdated ones", "They were repaired.");
     assertThat(home.json(0, "status").at("/sinks/index/audits/wiki/ghosts").asInt()).isEqualTo(1);
     assertRepaired();
   }
 
   @Test
   void soDoesASyncFromCron() {
-    home.clock.advance(Duration.ofHours(24));
-
     assertThat(home.text(0, "sync")).contains("had 1 ghosts");
     assertRepaired();
   }

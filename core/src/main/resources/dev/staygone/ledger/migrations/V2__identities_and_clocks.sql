@@ -93,3 +93,45 @@ insert into staygone_narrowing (source, key, generation, readers)
 
 -- The database's time at the last turn. An earlier time now shows that its clock has stepped back.
 alter table staygone_pace ${add_column} seen bigint not null default 0;
+-- A row is one store. "location" is the keyed hash of what its sink points at, and "address" says
+-- that in words. "guessed" marks an older row that was matched by its name alone.
+alter table staygone_sink ${add_column} location ${bytes};
+alter table staygone_sink ${add_column} address text;
+alter table staygone_sink ${add_column} guessed integer not null default 0;
+alter table staygone_sink ${add_column} left_at bigint;
+alter table staygone_sink ${add_column} created_at bigint;
+
+-- The last batch that was sent and that landed, and whether the store was found ahead of them.
+alter table staygone_sink ${add_column} sent bigint not null default 0;
+alter table staygone_sink ${add_column} landed bigint not null default 0;
+alter table staygone_sink ${add_column} ahead integer not null default 0;
+
+-- A source's counter at its last batch for a store, and at a recovery that the store has not seen.
+create table if not exists staygone_sent (
+  sink integer not null,
+  source integer not null,
+  counter bigint not null,
+  recovered bigint,
+  primary key (sink, source)
+);
+insert into staygone_sent (sink, source, counter)
+  select k.id, s.id, s.counter from staygone_sink k, staygone_source s where true
+  on conflict do nothing;
+
+-- "demanded" is the number at which an audit was called for ahead of its turn.
+alter table staygone_audit ${add_column} clean_at bigint;
+alter table staygone_audit ${add_column} demanded bigint not null default 0;
+alter table staygone_audit ${add_column} exposed integer not null default 0;
+alter table staygone_audit ${add_column} failure text;
+update staygone_audit set clean_at = at where at > 0 and ghosts + outdated = 0;
+update staygone_audit set demanded = 1 where at = 0 or ghosts + missing + outdated > 0;
+
+-- Since when the store may have had text that an edit replaced.
+alter table staygone_outbox ${add_column} stale_since bigint;
+create index if not exists staygone_outbox_stale
+  on staygone_outbox (sink, source, stale_since) where stale_since is not null;
+update staygone_outbox set stale_since = queued_at
+  where urgent = 0 and failure is null and exists (
+    select 1 from staygone_record r
+    where r.source = staygone_outbox.source and r.key = staygone_outbox.key
+      and r.revision = staygone_outbox.fence and r.live_since < r.revision);

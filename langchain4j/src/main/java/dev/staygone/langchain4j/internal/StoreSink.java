@@ -64,6 +64,11 @@ final class StoreSink implements Sink {
   }
 
   @Override
+  public Optional<Location> location() {
+    return Optional.of(new OptionsLocation(provider.name(), options));
+  }
+
+  @Override
   public Set<Hash> apply(List<Change> changes) {
     List<String> keys = changes.stream().map(change -> change.key().toString()).toList();
     List<Row> rows = new ArrayList<>();

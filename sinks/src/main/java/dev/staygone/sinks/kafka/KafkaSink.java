@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,12 @@ final class KafkaSink implements Sink {
   private @Nullable Admin admin;
   private @Nullable KafkaProducer<byte[], byte[]> producer;
   private @Nullable Claim claim;
+  private @Nullable Replay tail;
+
+  /** The highest batch number in the topic, while the topic has this many messages. */
+  private long batch;
+
+  private long length = -1;
 
   KafkaSink(Target target) {
     this.target = target;
@@ -48,6 +55,8 @@ final class KafkaSink implements Sink {
               || !claim.topic().equals(topic)
               || !claim.stamp().ledgerId().equals(ledgerId)) {
             dropProducer();
+            dropTail();
+            batch = 0;
             claim = new Claim(topic, stamp(topic, ledgerId));
           }
           return topic.id();
@@ -67,11 +76,110 @@ final class KafkaSink implements Sink {
 
   @Override
   public Optional<Inventory> inventory() {
-    return Optional.of((source, records) -> clients.guarded(() -> scan(source, records)));
+    FullInventory values =
+        (source, records, chunks) -> clients.guarded(() -> scan(source, records, chunks));
+    return Optional.of(values);
+  }
+
+  @Override
+  public Optional<Location> location() {
+    return Optional.of(new TopicLocation(target.address()));
+  }
+
+  /** A mirror of a topic has another ID. */
+  private record TopicLocation(String address) implements Location {
+    @Override
+    public boolean movedFrom(String former) {
+      return true;
+    }
+  }
+
+  @Override
+  public Optional<Marks> marks() {
+    return Optional.of(new HeaderMarks());
+  }
+
+  /** Each message has its batch's number and its fence in headers. */
+  private final class HeaderMarks implements Marks {
+    @Override
+    public long latest() {
+      return lastBatch();
+    }
+
+    @Override
+    public Set<Hash> apply(List<Change> changes, long number) {
+      return applyBatch(changes, number);
+    }
+
+    @Override
+    public void fences(ObjLongConsumer<Hash> fences) {
+      clients.guarded(
+          () -> {
+            int partitions = stillClaimed().topic().partitions();
+            try (Replay replay = new Replay(clients, target)) {
+              for (int partition = 0; partition < partitions; partition++) {
+                replay.read(
+                    partition,
+                    message -> {
+                      Messages.key(message.key())
+                          .ifPresent(
+                              key ->
+                                  fences.accept(
+                                      key, Messages.number(message.headers(), Messages.FENCE)));
+                      return true;
+                    });
+              }
+            }
+            return true;
+          });
+    }
+  }
+
+  /** Reads messages only where someone else has written since this sink last did. */
+  private synchronized long lastBatch() {
+    int partitions = requireNonNull(claim, "The sink was not claimed.").topic().partitions();
+    try {
+      return clients.guarded(
+          () -> {
+            Replay replay = tail == null ? new Replay(clients, target) : tail;
+            tail = replay;
+            long now = replay.length(partitions);
+            if (now != length) {
+              batch = 0;
+              replay.readLast(
+                  partitions,
+                  message ->
+                      batch = Math.max(batch, Messages.number(message.headers(), Messages.BATCH)));
+              length = now;
+            }
+            return batch;
+          });
+    } catch (Problem outage) {
+      dropTail();
+      throw outage;
+    }
+  }
+
+  private synchronized Set<Hash> applyBatch(List<Change> changes, long number) {
+    long before = length;
+    length = -1;
+    batch = number;
+    Set<Hash> failed = apply(changes);
+    length = before < 0 ? before : before + changes.size();
+    return failed;
+  }
+
+  private void dropTail() {
+    length = -1;
+    if (tail != null) {
+      tail.close();
+      tail = null;
+    }
   }
 
   @Override
   public synchronized void close() {
+    dropTail();
     dropProducer();
     if (admin != null) {
       admin.close(Duration.ZERO);
@@ -160,7 +268,8 @@ final class KafkaSink implements Sink {
     for (int i = 0; i < changes.size() && failure.get() == null; i++) {
       Future<?> unused =
           producer.send(
-              messages.of(changes.get(i)), (sent, error) -> failure.compareAndSet(null, error));
+              messages.of(changes.get(i), batch),
+              (sent, error) -> failure.compareAndSet(null, error));
     }
     producer.flush();
     if (failure.get() != null) {
@@ -169,15 +278,13 @@ final class KafkaSink implements Sink {
     return Set.of();
   }
 
-  private Topic scan(String source, Consumer<Stored> records)
+  private Topic scan(String source, Consumer<Stored> records, Consumer<Chunk> chunks)
       throws ExecutionException, InterruptedException {
     Topic topic = stillClaimed().topic();
     try (Replay replay = new Replay(clients, target)) {
       for (int partition = 0; partition < topic.partitions(); partition++) {
         Latest.values(
-            replay,
-            partition,
-            (key, value) -> Messages.stored(key, value, source).ifPresent(records));
+            replay, partition, (key, value) -> Messages.read(key, value, source, records, chunks));
       }
     }
     return topic;

@@ -7,18 +7,25 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a change as a message, and reads one back. */
 final class Messages {
   private static final ObjectMapper JSON = new ObjectMapper();
+  static final String FENCE = "staygone-fence";
+  static final String BATCH = "staygone-batch";
   private static final String OMITTED = "omitted_chunks";
   // Room for the key, the headers and Kafka's framing.
   private static final int OVERHEAD = 512;
@@ -43,11 +50,14 @@ final class Messages {
     }
   }
 
-  ProducerRecord<byte[], byte[]> of(Sink.Change change) {
+  ProducerRecord<byte[], byte[]> of(Sink.Change change, long batch) {
     byte[] key = change.key().toString().getBytes(UTF_8);
     byte[] value = change instanceof Sink.Put put ? value(put.revision()) : null;
     var message = new ProducerRecord<>(topic, stamp.partitionOf(key), key, value);
-    message.headers().add("staygone-fence", Long.toString(change.fence()).getBytes(UTF_8));
+    message.headers().add(FENCE, Long.toString(change.fence()).getBytes(UTF_8));
+    if (batch > 0) {
+      message.headers().add(BATCH, Long.toString(batch).getBytes(UTF_8));
+    }
     message.headers().add(stampHeader);
     return message;
   }
@@ -56,17 +66,38 @@ final class Messages {
     return key == null ? Optional.empty() : Hash.parse(new String(key, UTF_8));
   }
 
-  /** Is empty for a record of another source. */
-  static Optional<Sink.Stored> stored(Hash key, byte[] value, String source) {
+  /** The number in one of our headers, or 0. */
+  static long number(Headers headers, String name) {
+    Header header = headers.lastHeader(name);
+    String text = header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
+    return text.matches("\\d{1,18}") ? Long.parseLong(text) : 0;
+  }
+
+  /** Reports nothing for a record of another source. */
+  static void read(
+      Hash key,
+      byte[] value,
+      String source,
+      Consumer<Sink.Stored> records,
+      Consumer<Sink.Chunk> chunks) {
     JsonNode record = parse(value);
-    return source.equals(record.path("source").textValue())
-        ? Optional.of(
-            new Sink.Stored(
-                key,
-                record.path("id").asText(),
-                record.path("revision").asLong(),
-                !record.has(OMITTED)))
-        : Optional.empty();
+    if (!source.equals(record.path("source").textValue())) {
+      return;
+    }
+    records.accept(
+        new Sink.Stored(
+            key,
+            record.path("id").asText(),
+            record.path("revision").asLong(),
+            !record.has(OMITTED)));
+    List<String> names = new ArrayList<>();
+    record.path("readers").forEach(name -> names.add(name.asText()));
+    Readers readers = record.path("readers").isArray() ? new Readers(names) : Readers.EVERYONE;
+    int position = 0;
+    for (JsonNode text : record.path("chunks")) {
+      chunks.accept(
+          new Sink.Chunk(key, position++, text.asText(), record.path("title").asText(), readers));
+    }
   }
 
   /**

@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -27,8 +29,53 @@ final class Replay implements AutoCloseable {
     TopicPartition partition = new TopicPartition(target.topic(), number);
     List<TopicPartition> one = List.of(partition);
     consumer.assign(one);
-    long end = ends.computeIfAbsent(number, unused -> consumer.endOffsets(one).get(partition));
     consumer.seekToBeginning(one);
+    readUpTo(
+        partition,
+        ends.computeIfAbsent(number, unused -> consumer.endOffsets(one).get(partition)),
+        wantsMore);
+  }
+
+  /** Offers the message that is the last of each partition now. */
+  void readLast(int partitions, Consumer<ConsumerRecord<byte[], byte[]>> messages) {
+    List<TopicPartition> all =
+        IntStream.range(0, partitions)
+            .mapToObj(number -> new TopicPartition(target.topic(), number))
+            .toList();
+    Map<TopicPartition, Long> starts = consumer.beginningOffsets(all);
+    consumer
+        .endOffsets(all)
+        .forEach(
+            (partition, end) -> {
+              if (end > starts.getOrDefault(partition, 0L)) {
+                consumer.assign(List.of(partition));
+                consumer.seek(partition, end - 1);
+                readUpTo(
+                    partition,
+                    end,
+                    message -> {
+                      messages.accept(message);
+                      return false;
+                    });
+              }
+            });
+  }
+
+  /** How many messages the partitions have ever had. */
+  long length(int partitions) {
+    return consumer
+        .endOffsets(
+            IntStream.range(0, partitions)
+                .mapToObj(number -> new TopicPartition(target.topic(), number))
+                .toList())
+        .values()
+        .stream()
+        .mapToLong(Long::longValue)
+        .sum();
+  }
+
+  private void readUpTo(
+      TopicPartition partition, long end, Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
     long lastProgress = System.nanoTime();
     for (long at = consumer.position(partition); at < end; ) {
       for (ConsumerRecord<byte[], byte[]> message : consumer.poll(Duration.ofMillis(100))) {

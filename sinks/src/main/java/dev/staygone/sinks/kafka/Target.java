@@ -1,5 +1,7 @@
 package dev.staygone.sinks.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import java.time.Duration;
@@ -7,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -68,6 +71,14 @@ record Target(
       client.put(key, section.text(key).orElseThrow(() -> section.missing(key, "value")));
     }
     return client;
+  }
+
+  /** The brokers in any order are the same cluster. */
+  String address() {
+    return Stream.of(requireNonNull(client.get("bootstrap.servers")).split(",", -1))
+        .map(String::strip)
+        .sorted()
+        .collect(Collectors.joining(",", "", ", topic " + topic));
   }
 
   Problem failed(String what, String nextStep) {

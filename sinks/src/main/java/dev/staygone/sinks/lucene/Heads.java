@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ObjLongConsumer;
 import org.apache.lucene.index.CorruptIndexException;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.IndexReader;
@@ -40,6 +41,23 @@ final class Heads {
   Heads(IndexReader reader) throws IOException {
     for (LeafReaderContext segment : reader.leaves()) {
       cursors.add(new Cursor(segment, Terms.getTerms(segment.reader(), Rows.HEAD).iterator()));
+    }
+  }
+
+  /** Offers every record's fence. */
+  static void forEach(IndexReader reader, ObjLongConsumer<Hash> fences) throws IOException {
+    for (LeafReaderContext segment : reader.leaves()) {
+      Bits live = segment.reader().getLiveDocs();
+      TermsEnum keys = Terms.getTerms(segment.reader(), Rows.HEAD).iterator();
+      PostingsEnum rows = null;
+      for (BytesRef key = keys.next(); key != null; key = keys.next()) {
+        rows = keys.postings(rows, PostingsEnum.NONE);
+        for (int row = rows.nextDoc(); row != PostingsEnum.NO_MORE_DOCS; row = rows.nextDoc()) {
+          if (live == null || live.get(row)) {
+            fences.accept(Hash.of(BytesRef.deepCopyOf(key).bytes), new Head(segment, row).fence());
+          }
+        }
+      }
     }
   }
 

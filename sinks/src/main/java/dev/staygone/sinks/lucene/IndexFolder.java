@@ -47,6 +47,10 @@ class IndexFolder {
     return names().contains(MARKER);
   }
 
+  static boolean isIndex(Path folder) {
+    return Files.exists(folder.resolve(MARKER));
+  }
+
   void mark() throws IOException {
     if (!isMarked()) {
       Files.createDirectories(path);

@@ -5,15 +5,17 @@ import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.util.IOConsumer;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class LuceneSink implements Sink {
   private static final String LEDGER = "staygone.ledger";
   private static final String IDENTITY = "staygone.identity";
+  private static final String BATCH = "staygone.batch";
 
   /**
    * Lucene logs tuning advice about the JVM. Held here, or the level would be collected with it.
@@ -39,14 +42,16 @@ final class LuceneSink implements Sink {
 
   private final IndexFolder folder;
   private final Writer writer;
+  private final @Nullable Location location;
   private final @Nullable Vectors vectors;
   private volatile @Nullable String claimedFor;
 
   LuceneSink(IndexFolder folder) {
-    this(folder, null);
+    this(folder, null, null);
   }
 
-  LuceneSink(IndexFolder folder, Embedder.@Nullable Space space) {
+  LuceneSink(IndexFolder folder, Embedder.@Nullable Space space, @Nullable Location location) {
+    this.location = location;
     this.vectors = space == null ? null : new Vectors(space);
     this.folder = folder;
     this.writer = new Writer(folder);
@@ -80,6 +85,10 @@ final class LuceneSink implements Sink {
 
   @Override
   public Set<Hash> apply(List<Change> changes) {
+    return commit(index -> Writes.apply(index, changes, vectors));
+  }
+
+  private Set<Hash> commit(IOConsumer<IndexWriter> batch) {
     try {
       folder.refuseOthersFiles();
       // Only a claim may create the index: its new identity is what brings the other records back.
@@ -95,7 +104,7 @@ final class LuceneSink implements Sink {
           throw folder.ofAnotherLedger();
         }
       }
-      writer.commit(index -> Writes.apply(index, changes, vectors));
+      writer.commit(batch);
       return Set.of();
     } catch (IOException | RuntimeException e) {
       throw folder.explain(e);
@@ -109,7 +118,53 @@ final class LuceneSink implements Sink {
 
   @Override
   public Optional<Inventory> inventory() {
-    return Optional.of(this::scan);
+    FullInventory rows =
+        (source, records, chunks) -> read(reader -> new Scan(reader, records, chunks).run(source));
+    return Optional.of(rows);
+  }
+
+  @Override
+  public Optional<Location> location() {
+    return Optional.ofNullable(location);
+  }
+
+  @Override
+  public Optional<Marks> marks() {
+    return Optional.of(new CommitMarks());
+  }
+
+  /** A batch's number is one of its commit's labels. */
+  private final class CommitMarks implements Marks {
+    @Override
+    public long latest() {
+      try (Directory directory = folder.open()) {
+        return Long.parseLong(
+            SegmentInfos.readLatestCommit(directory).getUserData().getOrDefault(BATCH, "0"));
+      } catch (IOException | RuntimeException e) {
+        throw folder.explain(e);
+      }
+    }
+
+    @Override
+    public Set<Hash> apply(List<Change> changes, long batch) {
+      return commit(
+          index -> {
+            Writes.apply(index, changes, vectors);
+            Map<String, String> labels = new HashMap<>();
+            index
+                .getLiveCommitData()
+                .forEach(label -> labels.put(label.getKey(), label.getValue()));
+            labels.put(
+                BATCH,
+                Long.toString(Math.max(batch, Long.parseLong(labels.getOrDefault(BATCH, "0")))));
+            index.setLiveCommitData(labels.entrySet());
+          });
+    }
+
+    @Override
+    public void fences(ObjLongConsumer<Hash> fences) {
+      read(reader -> Heads.forEach(reader, fences));
+    }
   }
 
   @Override
@@ -141,14 +196,14 @@ final class LuceneSink implements Sink {
     }
   }
 
-  private void scan(String source, Consumer<Stored> records) {
+  private void read(IOConsumer<DirectoryReader> work) {
     try {
       if (!folder.isMarked()) {
         throw folder.vanished();
       }
       try (Directory directory = folder.open();
           DirectoryReader reader = DirectoryReader.open(directory)) {
-        new Scan(reader).run(source, records);
+        work.accept(reader);
       }
     } catch (IOException | RuntimeException e) {
       throw folder.explain(e);

@@ -1,5 +1,6 @@
 package dev.staygone.sinks.lucene;
 
+import dev.staygone.sinks.local.LocalPath;
 import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
@@ -22,6 +23,9 @@ public final class LuceneSinkType implements SinkType {
   @Override
   public Sink open(String sinkName, Settings settings, Host host) {
     Path path = settings.path("path").orElse(host.dataDir().resolve("sinks").resolve(sinkName));
-    return new LuceneSink(new IndexFolder(sinkName, path), host.space());
+    return new LuceneSink(
+        new IndexFolder(sinkName, path),
+        host.space(),
+        new FolderLocation(new LocalPath(host.dataDir(), path), !settings.has("path")));
   }
 }

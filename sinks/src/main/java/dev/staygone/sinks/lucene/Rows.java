@@ -1,9 +1,12 @@
 package dev.staygone.sinks.lucene;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Change;
 import dev.staygone.spi.Sink.Revision;
 import java.util.List;
+import java.util.Optional;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field.Store;
@@ -82,6 +85,26 @@ final class Rows {
 
   static BytesRef bytes(Hash key) {
     return new BytesRef(key.bytes());
+  }
+
+  /** Is empty for the head of a record that has no chunks. */
+  static Optional<Sink.Chunk> chunkOf(Hash key, Document row) {
+    if (row.get(TEXT) == null) {
+      return Optional.empty();
+    }
+    Readers readers =
+        row.getField(CHUNKS) == null
+            ? null
+            : row.getField(RESTRICTED) == null
+                ? Readers.EVERYONE
+                : Readers.only(row.getValues(READER));
+    return Optional.of(
+        new Sink.Chunk(
+            key,
+            row.getField(POSITION).numericValue().intValue(),
+            row.get(TEXT),
+            row.get(TITLE),
+            readers));
   }
 
   static long revisionOf(Document row) {

@@ -1,6 +1,7 @@
 package dev.staygone.sinks.lucene;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Stored;
 import java.io.IOException;
 import java.util.Optional;
@@ -23,17 +24,22 @@ final class Scan {
       Set.of(Rows.SOURCE, Rows.ID, Rows.REVISION, Rows.CHUNKS);
 
   private final IndexReader reader;
+  private final Consumer<Stored> records;
+  private final Consumer<Sink.Chunk> chunks;
   private final Heads heads;
   private final Tails tails;
   private @Nullable Stored last;
 
-  Scan(IndexReader reader) throws IOException {
+  Scan(IndexReader reader, Consumer<Stored> records, Consumer<Sink.Chunk> chunks)
+      throws IOException {
+    this.records = records;
+    this.chunks = chunks;
     this.reader = reader;
     this.heads = new Heads(reader);
     this.tails = new Tails(reader);
   }
 
-  void run(String source, Consumer<Stored> records) throws IOException {
+  void run(String source) throws IOException {
     for (LeafReaderContext segment : reader.leaves()) {
       Bits live = segment.reader().getLiveDocs();
       // The ordinary reader would unpack a whole block of rows for each one of them.
@@ -41,16 +47,18 @@ final class Scan {
       BinaryDocValues keys = DocValues.getBinary(segment.reader(), Rows.KEY);
       for (int row = keys.nextDoc(); row != BinaryDocValues.NO_MORE_DOCS; row = keys.nextDoc()) {
         if (live == null || live.get(row)) {
-          Document fields = stored.document(row, FIELDS);
+          Document fields = stored.document(row);
           if (source.equals(fields.get(Rows.SOURCE))) {
-            report(Hash.of(BytesRef.deepCopyOf(keys.binaryValue()).bytes), fields, records);
+            Hash key = Hash.of(BytesRef.deepCopyOf(keys.binaryValue()).bytes);
+            report(key, fields);
+            Rows.chunkOf(key, fields).ifPresent(chunks);
           }
         }
       }
     }
   }
 
-  private void report(Hash key, Document row, Consumer<Stored> records) throws IOException {
+  private void report(Hash key, Document row) throws IOException {
     long revision = Rows.revisionOf(row);
     boolean isHead = row.getField(Rows.CHUNKS) != null;
     if (!isHead && (follows(key, revision) || hasHead(key, revision))) {

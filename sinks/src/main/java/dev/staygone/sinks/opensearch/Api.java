@@ -76,6 +76,10 @@ final class Api {
     return type.matches("[a-z_]{1,80}") ? type : "";
   }
 
+  String address() {
+    return endpoint.address();
+  }
+
   String path(String rest) {
     return "/" + endpoint.index() + rest;
   }

@@ -46,6 +46,10 @@ final class Endpoint {
     return index;
   }
 
+  String address() {
+    return url + "/" + index;
+  }
+
   Duration timeout() {
     return timeout;
   }

@@ -40,6 +40,24 @@ final class OpenSearchSink implements Sink {
   }
 
   @Override
+  public Optional<Location> location() {
+    return Optional.of(new IndexLocation(api.address()));
+  }
+
+  /** A copy of an index has another UUID. */
+  private record IndexLocation(String address) implements Location {
+    @Override
+    public boolean movedFrom(String former) {
+      return true;
+    }
+  }
+
+  @Override
+  public Optional<Marks> marks() {
+    return Optional.of(new IndexMarks(api, this));
+  }
+
+  @Override
   public Optional<Copy> copy() {
     return Optional.of(new IndexErasure(api));
   }

@@ -2,11 +2,15 @@ package dev.staygone.sinks.opensearch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.spi.Embedder.Space;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +56,27 @@ final class Rows {
           .put("space_type", "cosinesimil");
     }
     return fields;
+  }
+
+  /** Is empty for the head of a record that has no chunks. */
+  static Optional<Sink.Chunk> chunkOf(Hash key, JsonNode row) {
+    if (!row.has("text")) {
+      return Optional.empty();
+    }
+    if (!row.path("public").isBoolean()
+        || !row.path("readers").isArray()
+        || !row.path("text").isTextual()) {
+      return Optional.of(Sink.Chunk.malformed(key));
+    }
+    List<String> readers = new ArrayList<>();
+    row.path("readers").forEach(reader -> readers.add(reader.asText()));
+    return Optional.of(
+        new Sink.Chunk(
+            key,
+            row.path(POSITION).asInt(),
+            row.path("text").asText(),
+            row.path("title").asText(),
+            row.path("public").asBoolean() ? Readers.EVERYONE : new Readers(readers)));
   }
 
   /** A record with no chunks still fills its head, so that an audit finds it. */

@@ -33,7 +33,35 @@ record Claim(Mirror mirror, Connection connection) {
     if (needsFences || columns.isEmpty()) {
       createOwner(ledgerId);
     }
+    if (mirror.database() instanceof PostgresServer) {
+      RowSecurity.enable(connection, mirror, columns.isEmpty());
+      tellFromOriginal(columns.isEmpty());
+    }
     return Sql.of("select store from %s", mirror.owner()).first(connection).orElseThrow();
+  }
+
+  /**
+   * A dump brings the identity along, and the original may still be there. Object IDs stay behind.
+   */
+  private void tellFromOriginal(boolean created) throws SQLException {
+    long home =
+        Long.parseLong(
+            Sql.of(
+                    "select (oid::bigint << 31) # to_regclass(%s)::oid::bigint from pg_database where datname = current_database()",
+                    mirror.chunks().text())
+                .first(connection)
+                .orElseThrow());
+    Optional<Long> noted = Note.HOME.read(connection, mirror);
+    if (noted.equals(Optional.of(home))) {
+      return;
+    }
+    if (noted.isPresent() && !created) {
+      Sql.of("update %s set store = %s", mirror.owner(), UUID.randomUUID().toString())
+          .run(connection);
+      Note.BATCH.remove(connection, mirror);
+    }
+    Note.HOME.remove(connection, mirror);
+    Note.HOME.raise(connection, mirror, home);
   }
 
   /** Returns the ledger that an existing table belongs to, and writes nothing. */

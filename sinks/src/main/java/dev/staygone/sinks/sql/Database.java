@@ -3,10 +3,13 @@ package dev.staygone.sinks.sql;
 import dev.staygone.spi.Copy;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What differs between SQLite and PostgreSQL. Its {@code toString} holds no password. */
 sealed interface Database extends AutoCloseable permits SqliteFile, PostgresServer {
@@ -58,6 +61,11 @@ sealed interface Database extends AutoCloseable permits SqliteFile, PostgresServ
   Copy.ReadBack compact(Mirror mirror);
 
   Sql table(String name);
+
+  Sink.Location locate(String table, Path dataDir);
+
+  /** Reads a list of readers, or nothing where the cell holds anything else. */
+  Optional<List<String>> principals(ResultSet row, int column) throws SQLException;
 
   /** By name, and empty if there is no such table. */
   Map<String, Column> columns(Connection connection, String table) throws SQLException;

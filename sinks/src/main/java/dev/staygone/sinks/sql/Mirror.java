@@ -3,6 +3,7 @@ package dev.staygone.sinks.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import java.sql.Connection;
@@ -92,6 +93,19 @@ record Mirror(String sinkName, Database database, String name, Embedder.@Nullabl
                 changes.get(changes.size() - 1).key().toString())
             .first(connection)
             .isEmpty();
+  }
+
+  /** A trigger, rule or row policy can spare a row with no error. */
+  void deleteChunks(Connection connection, Sql keys) throws SQLException {
+    Sql.of("delete from %s where record_key %s", chunks(), keys).run(connection);
+    if (Sql.of("select record_key from %s where record_key %s limit 1", chunks(), keys)
+        .first(connection)
+        .isPresent()) {
+      throw Problem.failed(
+          subject() + " kept a row that it was told to delete.",
+          "Look for a trigger, rule or row policy on the table, then run: staygone sync",
+          new Sink.Refusal());
+    }
   }
 
   /** The revision that this change writes, if it has no chunk for the inventory to find. */

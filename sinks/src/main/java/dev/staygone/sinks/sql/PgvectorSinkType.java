@@ -37,6 +37,7 @@ public final class PgvectorSinkType implements SinkType {
           "Choose a model with smaller vectors.");
     }
     return new TableSink(
-        Mirror.of(sinkName, settings, PostgresServer.of(sinkName, settings), space));
+        Mirror.of(sinkName, settings, PostgresServer.of(sinkName, settings), space),
+        host.dataDir());
   }
 }

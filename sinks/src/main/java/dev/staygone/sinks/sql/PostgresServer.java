@@ -6,14 +6,22 @@ import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** A PostgreSQL database. It is first contacted by the first transaction. */
 final class PostgresServer implements Database {
@@ -28,6 +36,9 @@ final class PostgresServer implements Database {
   /** A writer that has stalled must not keep its fences locked against the next deletion. */
   private static final String WRITE =
       "set transaction isolation level read committed; set local idle_in_transaction_session_timeout = '15s'";
+
+  /** The errors of a constraint or a trigger. */
+  private static final Pattern REFUSED = Pattern.compile("(23|P0)...");
 
   private final String sinkName;
   private final PostgresUrl url;
@@ -63,7 +74,35 @@ final class PostgresServer implements Database {
       connection.commit();
       return result;
     } catch (SQLException e) {
-      throw failure(e);
+      throw REFUSED.matcher(String.valueOf(e.getSQLState())).matches() ? refusal(e) : failure(e);
+    }
+  }
+
+  private Problem refusal(SQLException cause) {
+    return Problem.failed(
+        "The database of sink '%s' (%s) cannot be used: %s%s."
+            .formatted(sinkName, url, PostgresUrl.explain(cause), triggersWords(cause)),
+        "Check the table's constraints and triggers, and the server's log. Then run the command again.",
+        new Sink.Refusal());
+  }
+
+  /** A trigger's message could quote a row, so it is shown only where the trigger spells it out. */
+  private String triggersWords(SQLException refusal) {
+    ServerErrorMessage error =
+        refusal instanceof PSQLException server ? server.getServerErrorMessage() : null;
+    String said = error == null ? null : error.getMessage();
+    if (said == null) {
+      return "";
+    }
+    try (Connection connection = pool().getConnection()) {
+      return Sql.of(
+              "select 1 from pg_proc p join pg_trigger t on t.tgfoid = p.oid where strpos(prosrc, quote_literal(%s::text)) > 0 limit 1",
+              said)
+          .first(connection)
+          .map(found -> " (" + said + ")")
+          .orElse("");
+    } catch (SQLException e) {
+      return "";
     }
   }
 
@@ -106,6 +145,37 @@ final class PostgresServer implements Database {
   @Override
   public Sql table(String name) {
     return schema == null ? Sql.name(name) : Sql.of("%s.%s", Sql.name(schema), Sql.name(name));
+  }
+
+  @Override
+  public Sink.Location locate(String table, Path dataDir) {
+    // Each of these can decide which table a name means, and behind a pooler which server.
+    PGSimpleDataSource login = (PGSimpleDataSource) url.dataSource();
+    String within = schema != null ? schema : login.getCurrentSchema();
+    return new ServerLocation(
+        url + ", table " + (within == null ? "" : within + ".") + table,
+        login.getUser() + " " + login.getOptions());
+  }
+
+  private record ServerLocation(String address, String login) implements Sink.Location {
+    @Override
+    public String identity() {
+      return address + " " + login;
+    }
+
+    /** A claim gives a restored dump an identity of its own. */
+    @Override
+    public boolean movedFrom(String former) {
+      return former.startsWith("postgresql://");
+    }
+  }
+
+  @Override
+  public Optional<List<String>> principals(ResultSet row, int column) throws SQLException {
+    return row.getArray(column).getArray() instanceof String[] names
+            && !Arrays.asList(names).contains(null)
+        ? Optional.of(List.of(names))
+        : Optional.empty();
   }
 
   @Override

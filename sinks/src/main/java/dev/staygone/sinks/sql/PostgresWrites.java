@@ -27,11 +27,12 @@ final class PostgresWrites {
             ? changes
             : passFences(connection, mirror, changes);
     if (!large || !Mirror.isVacant(connection, mirror.chunks(), accepted)) {
-      Sql.of(
-              "delete from %s where record_key = any(%s::text[])",
-              mirror.chunks(),
-              accepted.stream().map(change -> change.key().toString()).toArray(String[]::new))
-          .run(connection);
+      mirror.deleteChunks(
+          connection,
+          Sql.of(
+              "= any(%s::text[])",
+              (Object)
+                  accepted.stream().map(change -> change.key().toString()).toArray(String[]::new)));
     }
     BinaryCopy.into(
         connection,

@@ -2,6 +2,10 @@ package dev.staygone.sinks.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.staygone.sinks.local.LocalPath;
 import dev.staygone.spi.Copy;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
@@ -11,13 +15,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -31,6 +40,9 @@ record SqliteFile(String sinkName, Path path) implements Database {
   static final String SCHEME = "jdbc:sqlite:";
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
   private static final Duration LONGEST_CHECKPOINT = Duration.ofSeconds(10);
+  private static final Pattern TRIGGERS_MESSAGE =
+      Pattern.compile("\\[SQLITE_CONSTRAINT_TRIGGER][^(]*\\((.+)\\)");
+  private static final JsonFactory JSON = new JsonFactory();
   private static final String OTHERS_TABLES =
       """
       select name from sqlite_master t
@@ -62,9 +74,14 @@ record SqliteFile(String sinkName, Path path) implements Database {
       control.execute("commit");
       return result;
     } catch (SQLException e) {
-      // A trigger's own message could quote a row.
-      boolean refused = e.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code;
-      throw failure(refused ? "a constraint or trigger refused the change" : e.getMessage(), e);
+      if (e.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code) {
+        throw Problem.failed(
+            "The database of sink '%s' (%s) cannot be used: a constraint or trigger refused the change%s."
+                .formatted(sinkName, path, triggersWords(e)),
+            "Check the table's constraints and triggers, then run the command again.",
+            new Sink.Refusal());
+      }
+      throw failure(e.getMessage(), e);
     } catch (IOException e) {
       throw failure("its folder cannot be made", e);
     }
@@ -96,6 +113,24 @@ record SqliteFile(String sinkName, Path path) implements Database {
                   + Copy.FREED_BLOCKS);
     } catch (SQLException | IOException e) {
       throw failure(e.getMessage(), e);
+    }
+  }
+
+  /** A trigger's message could quote a row, so it is shown only where the trigger spells it out. */
+  private String triggersWords(SQLException refusal) {
+    Matcher said = TRIGGERS_MESSAGE.matcher(String.valueOf(refusal.getMessage()));
+    if (!said.matches()) {
+      return "";
+    }
+    try (Connection connection = connect(Access.READ)) {
+      return Sql.of(
+              "select 1 from sqlite_master where type = 'trigger' and instr(sql, quote(%s)) > 0",
+              said.group(1))
+          .first(connection)
+          .map(found -> " (" + said.group(1) + ")")
+          .orElse("");
+    } catch (SQLException | IOException e) {
+      return "";
     }
   }
 
@@ -138,6 +173,51 @@ record SqliteFile(String sinkName, Path path) implements Database {
   @Override
   public Sql table(String name) {
     return Sql.name(name);
+  }
+
+  @Override
+  public Sink.Location locate(String table, Path dataDir) {
+    return new FileLocation(new LocalPath(dataDir, path), table);
+  }
+
+  private record FileLocation(LocalPath file, String table) implements Sink.Location {
+    @Override
+    public String address() {
+      return file.address() + suffix();
+    }
+
+    @Override
+    public String identity() {
+      return "sqlite " + file.identity() + suffix().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public boolean movedFrom(String address) {
+      return address.endsWith(suffix())
+          && file.replaces(address.substring(0, address.length() - suffix().length()));
+    }
+
+    private String suffix() {
+      return ", table " + table;
+    }
+  }
+
+  @Override
+  public Optional<List<String>> principals(ResultSet row, int column) throws SQLException {
+    try (JsonParser json = JSON.createParser(row.getString(column))) {
+      if (json.nextToken() != JsonToken.START_ARRAY) {
+        return Optional.empty();
+      }
+      List<String> names = new ArrayList<>();
+      while (json.nextToken() == JsonToken.VALUE_STRING) {
+        names.add(json.getText());
+      }
+      return json.currentToken() == JsonToken.END_ARRAY && json.nextToken() == null
+          ? Optional.of(names)
+          : Optional.empty();
+    } catch (IOException malformed) {
+      return Optional.empty();
+    }
   }
 
   @Override

@@ -25,10 +25,8 @@ final class SqliteWrites {
       throws SQLException {
     List<Sink.Change> accepted = passFences(connection, mirror, changes);
     if (!Mirror.isVacant(connection, mirror.chunks(), accepted)) {
-      Sql.of(
-              "delete from %s where record_key in (select key from json_each(%s))",
-              mirror.chunks(), fencesOf(accepted))
-          .run(connection);
+      mirror.deleteChunks(
+          connection, Sql.of("in (select key from json_each(%s))", fencesOf(accepted)));
     }
     List<@Nullable Object[]> rows = new ArrayList<>(accepted.size());
     try (PreparedStatement name =

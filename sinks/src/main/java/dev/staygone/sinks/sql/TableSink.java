@@ -4,19 +4,19 @@ import dev.staygone.sinks.sql.Database.Access;
 import dev.staygone.spi.Copy;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /** One row for each chunk. A batch is one transaction, which also compares the fences. */
-record TableSink(Mirror mirror) implements Sink {
+record TableSink(Mirror mirror, Path dataDir) implements Sink {
   @Override
   public String claim(String ledgerId) {
     return mirror
@@ -26,6 +26,11 @@ record TableSink(Mirror mirror) implements Sink {
 
   @Override
   public Set<Hash> apply(List<Change> changes) {
+    return write(changes, 0);
+  }
+
+  /** A batch without a number has 0. */
+  private Set<Hash> write(List<Change> changes, long batch) {
     Set<Hash> failed = new HashSet<>();
     List<Change> sound = new ArrayList<>();
     for (Change change : changes) {
@@ -44,6 +49,9 @@ record TableSink(Mirror mirror) implements Sink {
             Access.WRITE,
             connection -> {
               mirror.database().write(connection, mirror, sound);
+              if (batch > 0) {
+                Note.BATCH.raise(connection, mirror, batch);
+              }
               return failed;
             });
   }
@@ -77,7 +85,49 @@ record TableSink(Mirror mirror) implements Sink {
 
   @Override
   public Optional<Inventory> inventory() {
-    return Optional.of(this::scan);
+    return Optional.of(new TableInventory(mirror));
+  }
+
+  @Override
+  public Optional<Location> location() {
+    return Optional.of(mirror.database().locate(mirror.name(), dataDir));
+  }
+
+  @Override
+  public Optional<Marks> marks() {
+    return Optional.of(new TableMarks());
+  }
+
+  private final class TableMarks implements Marks {
+    @Override
+    public long latest() {
+      return mirror
+          .database()
+          .transaction(Access.READ, connection -> Note.BATCH.read(connection, mirror).orElse(0L));
+    }
+
+    @Override
+    public Set<Hash> apply(List<Change> changes, long batch) {
+      return write(changes, batch);
+    }
+
+    @Override
+    public void fences(ObjLongConsumer<Hash> fences) {
+      mirror
+          .database()
+          .transaction(
+              Access.READ,
+              connection -> {
+                Sql.of("select record_key, fence from %s", mirror.fences())
+                    .forEach(
+                        connection,
+                        row -> {
+                          long fence = row.getLong(2);
+                          Hash.parse(row.getString(1)).ifPresent(key -> fences.accept(key, fence));
+                        });
+                return true;
+              });
+    }
   }
 
   @Override
@@ -95,42 +145,6 @@ record TableSink(Mirror mirror) implements Sink {
                     .database()
                     .transaction(
                         Access.READ, connection -> new Claim(mirror, connection).inspect()));
-  }
-
-  private void scan(String source, Consumer<Stored> records) {
-    Embedder.Space space = mirror.space();
-    Sql usable = space == null ? Sql.of("true") : Sql.of("model = %s", space.model());
-    Sql query =
-        Sql.of(
-            """
-            select record_key, min(record_id), min(revision),
-              count(*) filter (where %s) = max(chunk_count) and min(revision) = max(revision)
-            from %s where source = %s group by record_key
-            union all
-            select record_key, record_id, revision, true from %s where source = %s""",
-            usable, mirror.chunks(), source, mirror.fences(), source);
-    mirror
-        .database()
-        .transaction(
-            Access.READ,
-            connection -> {
-              query.forEach(
-                  connection,
-                  row ->
-                      records.accept(
-                          new Stored(
-                              Hash.parse(row.getString(1)).orElseThrow(this::strayRow),
-                              row.getString(2),
-                              row.getLong(3),
-                              row.getBoolean(4))));
-              return true;
-            });
-  }
-
-  private Problem strayRow() {
-    return Problem.failed(
-        mirror.subject() + " has a row that Staygone did not write.",
-        "Delete the rows whose record_key is not 32 hexadecimal digits, then audit again.");
   }
 
   @Override

@@ -20,6 +20,7 @@ public final class TableSinkType implements SinkType {
 
   @Override
   public Sink open(String sinkName, Settings settings, Host host) {
-    return new TableSink(Mirror.of(sinkName, settings, Database.of(sinkName, settings), null));
+    return new TableSink(
+        Mirror.of(sinkName, settings, Database.of(sinkName, settings), null), host.dataDir());
   }
 }

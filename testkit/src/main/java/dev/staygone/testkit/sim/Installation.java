@@ -2,6 +2,7 @@ package dev.staygone.testkit.sim;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.audit.AuditSchedule;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
@@ -143,7 +144,12 @@ final class Installation implements AutoCloseable {
     Paging paging =
         new Paging(ledger, Map.of("pager", page -> scheduler.step("pages")), Duration.ofHours(1));
     FollowUp direct =
-        FollowUp.direct(delivery, new Watch(ledger, all, delivery), paging, advice -> {});
+        FollowUp.direct(
+            delivery,
+            new AuditSchedule(all, delivery, workspace, WINDOW.limit(), advice -> {}),
+            new Watch(ledger, all, delivery),
+            paging,
+            advice -> {});
     return new Engine(
         ledger,
         all,

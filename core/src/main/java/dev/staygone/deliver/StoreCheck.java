@@ -1,0 +1,117 @@
+package dev.staygone.deliver;
+
+import dev.staygone.ledger.Catalog;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Rollback;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Finds out which store a sink has before it, and whether that and the ledger share one past. */
+record StoreCheck(Ledger ledger, Destination to) {
+  /** Call it holding the sink's lock. Returns the number of the last batch that was begun. */
+  long run() {
+    Catalog.SinkEntry entry = entry();
+    if (entry.retired()) {
+      throw Problem.failed(
+          entry.subject() + " was retired while this process had it in its config.",
+          "Start this process again.");
+    }
+    boolean created =
+        entry.store() == null && to.sink().ownership().flatMap(Sink.Ownership::ledgerId).isEmpty();
+    String store = to.sink().claim(ledger.id());
+    if (!store.equals(entry.store())) {
+      adopt(entry, store, created);
+    } else if (entry.guessed()) {
+      ledger.write(shared -> shared.stores().confirm(to.id()));
+    }
+    return to.sink().marks().map(this::compare).orElse(0L);
+  }
+
+  /** A store that is new, or was lost and made anew, gets every live record. */
+  private void adopt(Catalog.SinkEntry entry, String store, boolean created) {
+    if (entry.guessed()) {
+      // The sink may have been pointed elsewhere in the same step as the upgrade.
+      ledger.write(shared -> shared.stores().splitOff(entry, ledger.now()));
+    }
+    Optional<Catalog.SinkEntry> former =
+        ledger.read(shared -> shared.catalog().sinks()).stream()
+            .filter(
+                other ->
+                    other.id() != to.id()
+                        && other.leftAt() != null
+                        && store.equals(other.store())
+                        && hasMovedHere(other))
+            .findFirst();
+    if (former.isPresent()) {
+      Departure.end(ledger, former.get());
+      ledger.write(shared -> shared.stores().merge(former.get(), to.id()));
+      return;
+    }
+    backfill();
+    if (!created) {
+      demandAudits();
+    }
+    ledger.write(
+        shared -> shared.stores().markStore(to.id(), store, created ? ledger.now() : null));
+  }
+
+  private boolean hasMovedHere(Catalog.SinkEntry other) {
+    String address = other.address();
+    return other.location() == null
+        || (address != null
+            && to.sink().location().filter(place -> place.movedFrom(address)).isPresent());
+  }
+
+  private long compare(Sink.Marks marks) {
+    long kept = marks.latest();
+    long begun = ledger.read(shared -> shared.stores().lastBatch(to.id()));
+    Catalog.SinkEntry entry = entry();
+    if (kept > begun) {
+      Rollback.begin(ledger, to.id(), kept, highestFence(marks));
+      return kept;
+    }
+    if (begun == 0) {
+      // An earlier release numbered no batches, so only the fences can tell.
+      long fence = highestFence(marks);
+      if (fence > 0
+          && ledger.sources().stream()
+              .allMatch(source -> source.read(tables -> tables.outbox().latestFence()) < fence)) {
+        Rollback.begin(ledger, to.id(), 1, fence);
+      } else {
+        ledger.write(shared -> shared.stores().markSent(to.id(), 1));
+      }
+      return 1;
+    }
+    if (kept < entry.landed()) {
+      // The store was put back from a backup, with whatever was deleted since.
+      demandAudits();
+      ledger.write(shared -> shared.stores().markLanded(to.id(), kept));
+    }
+    if (!entry.ahead() && Rollback.isExpected(ledger, to.id())) {
+      Rollback.end(ledger, to.id());
+    }
+    return begun;
+  }
+
+  private static long highestFence(Sink.Marks marks) {
+    AtomicLong highest = new AtomicLong();
+    marks.fences(
+        (key, fence) ->
+            highest.accumulateAndGet(fence < Rollback.HIGHEST_FENCE ? fence : 0, Math::max));
+    return highest.get();
+  }
+
+  Catalog.SinkEntry entry() {
+    return ledger.read(shared -> shared.catalog().sink(to.id()));
+  }
+
+  void backfill() {
+    ledger.sources().forEach(source -> source.update(tx -> tx.outbox().backfill(tx, to.id())));
+  }
+
+  private void demandAudits() {
+    ledger.sources().forEach(source -> source.update(tx -> tx.audits().demand(tx, to.id())));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.staygone.sinks.sql;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.List;
+
+/**
+ * Closes our PostgreSQL tables to roles that no one chose. Supabase grants its anonymous role every
+ * new table of {@code public}, and only row security keeps that role out. The owner is not
+ * affected.
+ */
+final class RowSecurity {
+  private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+  private RowSecurity() {}
+
+  /** The owner table's setting says that this was done, so a later choice for the others stands. */
+  static void enable(Connection connection, Mirror mirror, boolean created) throws SQLException {
+    if (!isOpen(connection, mirror.owner())) {
+      return;
+    }
+    Savepoint before = connection.setSavepoint();
+    try {
+      // A long read must not hold up deletions. The next claim tries again.
+      Sql.of("set local lock_timeout = '1s'").run(connection);
+      for (Sql table : List.of(mirror.chunks(), mirror.fences(), mirror.owner())) {
+        if (isOpen(connection, table)) {
+          close(connection, table, created);
+        }
+      }
+    } catch (SQLException e) {
+      if (!LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
+        throw e;
+      }
+      connection.rollback(before);
+    }
+  }
+
+  private static void close(Connection connection, Sql table, boolean created) throws SQLException {
+    Sql.of("alter table %s enable row level security", table).run(connection);
+    if (!created) {
+      // An application may be reading it under a role of its own.
+      Sql.of("drop policy if exists staygone_granted on %s", table).run(connection);
+      Sql.of(
+              "create policy staygone_granted on %s using (current_user not in ('anon', 'authenticated'))",
+              table)
+          .run(connection);
+    }
+  }
+
+  /** Only an owner can change that. */
+  private static boolean isOpen(Connection connection, Sql table) throws SQLException {
+    return Sql.of(
+            "select 1 from pg_class where oid = to_regclass(%s) and not relrowsecurity and pg_has_role(relowner, 'usage')",
+            table.text())
+        .first(connection)
+        .isPresent();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.staygone.sinks.sql;
+
+import dev.staygone.sinks.sql.Database.Access;
+import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Sink;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Reads one of our own tables back for an audit. */
+record TableInventory(Mirror mirror) implements Sink.FullInventory {
+  @Override
+  public void scan(String source, Consumer<Sink.Stored> records, Consumer<Sink.Chunk> chunks) {
+    AtomicBoolean strays = new AtomicBoolean();
+    mirror
+        .database()
+        .transaction(
+            Access.READ,
+            connection -> {
+              revisions(source)
+                  .forEach(
+                      connection,
+                      row -> {
+                        Optional<Hash> key = Hash.parse(row.getString(1));
+                        strays.compareAndSet(false, key.isEmpty());
+                        if (key.isPresent()) {
+                          records.accept(
+                              new Sink.Stored(
+                                  key.get(), row.getString(2), row.getLong(3), row.getBoolean(4)));
+                        }
+                      });
+              Sql.of(
+                      "select record_key, chunk, text, title, readers from %s where source = %s",
+                      mirror.chunks(), source)
+                  .forEach(
+                      connection,
+                      row -> {
+                        Optional<Hash> key = Hash.parse(row.getString(1));
+                        if (key.isPresent()) {
+                          chunks.accept(chunk(key.get(), row));
+                        }
+                      });
+              return true;
+            });
+    // Only now, so that such a row hides no other fault.
+    if (strays.get()) {
+      throw Problem.failed(
+          mirror.subject() + " has a row that Staygone did not write.",
+          "Delete the rows whose record_key is not 32 hexadecimal digits, then audit again.");
+    }
+  }
+
+  private Sql revisions(String source) {
+    Embedder.Space space = mirror.space();
+    Sql usable = space == null ? Sql.of("true") : Sql.of("model = %s", space.model());
+    return Sql.of(
+        """
+        select record_key, min(record_id), min(revision),
+          count(*) filter (where %s) = max(chunk_count) and min(revision) = max(revision)
+        from %s where source = %s group by record_key
+        union all select record_key, record_id, revision, true from %s where source = %s""",
+        usable, mirror.chunks(), source, mirror.fences(), source);
+  }
+
+  private Sink.Chunk chunk(Hash key, ResultSet row) throws SQLException {
+    Optional<Readers> readers =
+        row.getObject(5) == null
+            ? Optional.of(Readers.EVERYONE)
+            : mirror.database().principals(row, 5).map(Readers::new);
+    return readers.isEmpty()
+        ? Sink.Chunk.malformed(key)
+        : new Sink.Chunk(key, row.getInt(2), row.getString(3), row.getString(4), readers.get());
+  }
+}
