@@ -82,6 +82,7 @@ class SourceTypesTest {
           mediawiki  | nothing  | password: 'new', namespaces: [0, 4], rate_limit: '1/s'
           mediawiki  | location | api_url: 'https://wiki.test/de/api.php'
           mediawiki  | mapping  | readers: []
+          mediawiki  | mapping  | permissions: false
           mediawiki  | mapping  | readers: ['staff']
           gdrive     | nothing  | key_file: 'new.json', drives: 'd1', extensions: 'pdf'
           gdrive     | location | base_url: 'https://drive.test'

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.staygone.ledger.Database;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.LedgerTurns;
 import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Outcome;
 import dev.staygone.ledger.Policy;
@@ -15,6 +16,7 @@ import dev.staygone.ledger.SourceLedger;
 import dev.staygone.parallel.Ahead;
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Turns;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -22,6 +24,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -58,6 +61,25 @@ class PostgresDatabaseTest {
         assertThat(delete(other, "a")).isEqualTo(Outcome.DELETED);
         assertThat(delete(one, "a")).isEqualTo(Outcome.UNCHANGED);
       }
+    }
+  }
+
+  @Test
+  void sharedTurnsWaitForNoTimeThatTheClockHasSteppedBackFrom() {
+    try (TestPostgres server = TestPostgres.create();
+        Ledger ledger = open(server.url())) {
+      LedgerTurns turns = new LedgerTurns();
+      turns.keepIn(ledger);
+      Duration interval = Duration.ofMinutes(1);
+      turns.next("wiki", interval);
+      turns.hold("wiki", interval);
+      assertThat(turns.next("wiki", interval).given()).isFalse();
+
+      server.execute(
+          "update staygone_pace set (next_turn, held_until, seen) = (next_turn + 1e11, held_until + 1e11, seen + 1e11)");
+
+      assertThat(turns.next("wiki", interval)).isEqualTo(new Turns.Turn(Duration.ZERO, true));
+      assertThat(turns.next("wiki", interval).after()).isPositive();
     }
   }
 

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class PermissionsTest {
+  private static final Map<String, ?> WITH_READERS = Map.of("fetch", FakeWiki.fetchWithReaders());
+
   @RegisterExtension final Home home = new Home();
 
   private List<String> foundAs(String query, String principal) {
@@ -28,7 +30,7 @@ class PermissionsTest {
     FakeWiki wiki =
         home.syncedWiki(
             5,
-            Map.of(),
+            WITH_READERS,
             "sinks: {index: {type: lucene}, mirror: {type: table, url: \"jdbc:sqlite:mirror.db\", table: mirror}}");
     wiki.put("plan", "merger");
     wiki.set("plan", "readers", List.of("group:all", "group:board"));
@@ -52,7 +54,7 @@ class PermissionsTest {
 
   @Test
   void aNarrowingIsWithdrawnWithTheDeletionsAheadOfAnyContent() {
-    FakeWiki wiki = home.syncedWiki(5, Map.of());
+    FakeWiki wiki = home.syncedWiki(5, WITH_READERS);
     wiki.put("p0001", "page about topic0001");
     wiki.set("p0001", "readers", List.of("user:ann"));
     wiki.put("p0002", "edited");
@@ -85,8 +87,8 @@ class PermissionsTest {
   }
 
   @Test
-  void malformedReadersAdmitNoOne() {
-    FakeWiki wiki = home.syncedWiki(1, Map.of());
+  void missingAndMalformedReadersAdmitNoOne() {
+    FakeWiki wiki = home.syncedWiki(1, WITH_READERS);
     List<Object> values =
         Arrays.asList(
             null, List.of(), "group:all", List.of("group:all", 7), Map.of("group", "all"));
@@ -94,11 +96,13 @@ class PermissionsTest {
       wiki.put("bad" + i, "secret");
       wiki.set("bad" + i, "readers", values.get(i));
     }
+    wiki.put("missing", "secret");
     wiki.put("open", "secret");
+    wiki.set("open", "readers", List.of("group:all"));
 
     home.report(0, "sync");
 
-    assertThat(home.found("secret")).hasSize(6);
+    assertThat(home.found("secret")).hasSize(7);
     assertThat(foundAs("secret", "group:all")).containsExactly("open");
   }
 

@@ -108,7 +108,15 @@ final class ActionApi {
   /** Whether the wiki turns away those who are not signed in. */
   boolean isPrivate() throws Unexpected {
     Request request = post(Map.of("action", "query", "meta", "siteinfo"));
-    return errorOf(api.send(request)).equals("readapidenied");
+    Response response = api.send(request);
+    if (errorOf(response).equals("readapidenied")
+        || response.status() == 401
+        || response.deniesOneRecord()) {
+      return true;
+    }
+    // An outage must not pass for a public wiki.
+    read(response);
+    return false;
   }
 
   /**

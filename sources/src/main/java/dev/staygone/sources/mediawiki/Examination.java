@@ -3,6 +3,7 @@ package dev.staygone.sources.mediawiki;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.Shape;
 import dev.staygone.sources.web.Unexpected;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Finding;
 import dev.staygone.spi.Readers;
 import java.util.List;
@@ -10,6 +11,11 @@ import java.util.Map;
 
 /** What {@code doctor} says about a wiki. */
 final class Examination {
+  static final Advice PRIVATE =
+      new Advice(
+          "The wiki is private and the config names no readers, so no one may read its pages.",
+          "Set 'readers', as in readers: [\"group:staff\"]. To let everyone find them, set permissions: false");
+
   private Examination() {}
 
   static List<Finding> of(ActionApi api, Scope scope) {
@@ -70,12 +76,12 @@ final class Examination {
     if (!scope.readers().equals(Readers.EVERYONE)) {
       return Finding.ok("readers", "Every page has the configured readers.");
     }
-    return isPrivate
-        ? new Finding(
+    return isPrivate && scope.permissions()
+        ? new Finding("readers", Finding.Grade.WARNING, PRIVATE.cause(), PRIVATE.nextStep())
+        : Finding.ok(
             "readers",
-            Finding.Grade.WARNING,
-            "The wiki is private, and its pages are mirrored for everyone.",
-            "Set 'readers', as in readers: [\"group:staff\"]")
-        : Finding.ok("readers", "The wiki is public, and its pages are mirrored for everyone.");
+            "The wiki is "
+                + (isPrivate ? "private" : "public")
+                + ", and its pages are mirrored for everyone.");
   }
 }

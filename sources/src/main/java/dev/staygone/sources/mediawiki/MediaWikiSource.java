@@ -20,9 +20,16 @@ final class MediaWikiSource implements Source, Source.Parts {
   private final Scope scope;
   private final Fetcher fetcher;
 
+  /**
+   * Only for the versions in the feed's events, where a stale one costs a fetch or waits for a
+   * pass.
+   */
+  private volatile Scope lastSeen;
+
   MediaWikiSource(ActionApi api, Scope scope) {
     this.api = api;
     this.scope = scope;
+    this.lastSeen = scope;
     this.fetcher = api.fetcher();
   }
 
@@ -39,6 +46,10 @@ final class MediaWikiSource implements Source, Source.Parts {
   @Override
   public void list(String namespace, @Nullable String resumeAt, Listing listing) {
     try {
+      Scope current = current();
+      if (!current.equals(scope)) {
+        listing.warn(Examination.PRIVATE);
+      }
       api.list(
           Map.of(
               "generator",
@@ -59,7 +70,7 @@ final class MediaWikiSource implements Source, Source.Parts {
                 reply.has("query") ? Shape.items(reply, "/query/pages") : List.<JsonNode>of()) {
               if (!page.path("missing").booleanValue()) {
                 listing.add(
-                    Shape.text(page, "/pageid"), scope.version(Shape.text(page, "/lastrevid")));
+                    Shape.text(page, "/pageid"), current.version(Shape.text(page, "/lastrevid")));
               }
             }
             if (continuation != null) {
@@ -73,8 +84,21 @@ final class MediaWikiSource implements Source, Source.Parts {
 
   @Override
   public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    Scope current;
+    try {
+      current = current();
+    } catch (Unexpected e) {
+      ids.forEach(id -> answers.accept(id, new Answer.Unknown(e.reason())));
+      return;
+    }
     fetcher.fetch(
-        ids, Probe.GROUP, (group, giveUp) -> new Probe(api, scope, giveUp).ask(group), answers);
+        ids, Probe.GROUP, (group, giveUp) -> new Probe(api, current, giveUp).ask(group), answers);
+  }
+
+  private Scope current() throws Unexpected {
+    Scope current = scope.on(api);
+    lastSeen = current;
+    return current;
   }
 
   /** A restore can bring back old revisions alone, so a revision's number may fall. */
@@ -86,13 +110,14 @@ final class MediaWikiSource implements Source, Source.Parts {
   @Override
   public Identity identity() {
     List<String> principals = scope.readers().principals();
-    Identity wiki = new Identity(api.location());
+    Identity wiki =
+        new Identity(api.location()).with("permissions", scope.permissions() ? null : "false");
     return principals == null ? wiki : wiki.with("readers", "only").with("reader", principals);
   }
 
   @Override
   public Optional<Feed> feed() {
-    return Optional.of(new RecentChanges(api, scope));
+    return Optional.of(new RecentChanges(api, () -> lastSeen));
   }
 
   @Override

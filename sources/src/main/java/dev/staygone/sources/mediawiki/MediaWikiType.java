@@ -21,7 +21,14 @@ public final class MediaWikiType implements SourceType {
     Set<String> keys = new HashSet<>(Api.KEYS);
     keys.addAll(
         List.of(
-            "api_url", "username", "password", "namespaces", "readers", "max_lag", "user_agent"));
+            "api_url",
+            "username",
+            "password",
+            "namespaces",
+            "readers",
+            "permissions",
+            "max_lag",
+            "user_agent"));
     return keys;
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Edits from recent changes, and all else from the logs. A position is a time on the wiki's clock.
@@ -28,9 +29,9 @@ final class RecentChanges implements Feed {
       Set.of("delete", "delete_redir", "move", "move_redir", "merge");
 
   private final ActionApi api;
-  private final Scope scope;
+  private final Supplier<Scope> scope;
 
-  RecentChanges(ActionApi api, Scope scope) {
+  RecentChanges(ActionApi api, Supplier<Scope> scope) {
     this.api = api;
     this.scope = scope;
   }
@@ -145,8 +146,8 @@ final class RecentChanges implements Feed {
 
   private boolean isElsewhere(JsonNode entry) {
     return entry.has("ns")
-        && !scope.holds(entry.path("ns"))
-        && !scope.holds(entry.at("/params/target_ns"));
+        && !scope.get().holds(entry.path("ns"))
+        && !scope.get().holds(entry.at("/params/target_ns"));
   }
 
   private void readEdits(Instant from, Instant now, Reader reader) throws Unexpected {
@@ -163,7 +164,7 @@ final class RecentChanges implements Feed {
             "rctype",
             "edit|new",
             "rcnamespace",
-            String.join("|", scope.namespaces()),
+            String.join("|", scope.get().namespaces()),
             "rcprop",
             "ids",
             "rclimit",
@@ -175,7 +176,7 @@ final class RecentChanges implements Feed {
           Map<String, Source.Event> events = new LinkedHashMap<>();
           for (JsonNode entry : Shape.items(reply, "/query/recentchanges")) {
             String id = Shape.text(entry, "/pageid");
-            events.put(id, new Source.Event(id, scope.version(Shape.text(entry, "/revid"))));
+            events.put(id, new Source.Event(id, scope.get().version(Shape.text(entry, "/revid"))));
           }
           report(events, reader);
         });

@@ -3,13 +3,18 @@ package dev.staygone.sources.mediawiki;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Unexpected;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
 import java.util.List;
 import java.util.UUID;
 
-/** Which pages are mirrored, and for whom. MediaWiki itself has no readers for single pages. */
-record Scope(List<String> namespaces, Readers readers) {
+/**
+ * Which pages are mirrored, and for whom. MediaWiki itself has no readers for single pages.
+ *
+ * @param permissions whether a private wiki is kept from callers, where the config names no readers
+ */
+record Scope(List<String> namespaces, Readers readers, boolean permissions) {
   static Scope of(Settings settings) {
     List<String> namespaces =
         settings.has("namespaces") ? settings.texts("namespaces") : List.of("0");
@@ -24,7 +29,15 @@ record Scope(List<String> namespaces, Readers readers) {
         namespaces.stream().distinct().toList(),
         settings.keys().contains("readers")
             ? new Readers(settings.texts("readers"))
-            : Readers.EVERYONE);
+            : Readers.EVERYONE,
+        settings.flag("permissions").orElse(true));
+  }
+
+  /** The scope as the wiki is now. What it keeps from strangers is not for everyone. */
+  Scope on(ActionApi api) throws Unexpected {
+    return permissions && readers.equals(Readers.EVERYONE) && api.signsIn() && api.isPrivate()
+        ? new Scope(namespaces, Readers.NO_ONE, true)
+        : this;
   }
 
   boolean holds(JsonNode namespace) {

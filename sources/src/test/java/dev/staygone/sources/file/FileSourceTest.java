@@ -312,6 +312,21 @@ class FileSourceTest {
   }
 
   @Test
+  void eachAnswerFollowsTheTimeOfTheExportThatGivesIt() throws IOException {
+    Source source = open(Map.of("text", "body"));
+    write("id,body\na,redacted\n");
+    new SourceReader(source).list();
+    Instant older = Instant.parse("2024-05-01T00:00:00Z");
+    Files.setLastModifiedTime(write("id,body\na,secret\n"), FileTime.from(older));
+    List<Object> said = new ArrayList<>();
+
+    source.fetch(List.of("a"), said::add, (id, answer) -> said.add(id));
+    source.bulkRead().orElseThrow().readAll(said::add, (id, answer) -> said.add(id));
+
+    assertThat(said).containsExactly(older, "a", older, "a");
+  }
+
+  @Test
   void takesAFormatAndAnEncoding() throws IOException {
     Files.writeString(home.resolve("export"), "[key],body\nä,ö\n", StandardCharsets.ISO_8859_1);
 

@@ -204,6 +204,7 @@ class MediaWikiSourceTest {
 
   @Test
   void probesFiftyPagesAtOnceAndKeepsIdsExact() {
+    open(Map.of("readers", List.of("staff")));
     String id = wiki.edit("Page", "text");
     reader.present(id);
     List<String> misspelt =
@@ -347,6 +348,23 @@ class MediaWikiSourceTest {
           .isEqualTo(new Answer.Unknown("the API error 'readapidenied'"));
       assertThatThrownBy(anonymous::ids).hasMessageContaining("readapidenied");
     }
+  }
+
+  @Test
+  void aWikiThatTurnsPrivateIsForNoOneUntilTheConfigSaysOtherwise() {
+    String id = wiki.edit("Page", "text");
+    String before = reader.present(id).version();
+    assertThat(reader.list().warnings()).isEmpty();
+
+    wiki.makePrivate();
+
+    assertThat(reader.present(id).readers()).isEqualTo(Readers.NO_ONE);
+    assertThat(reader.list().versions().get(id))
+        .isNotEqualTo(before)
+        .isEqualTo(reader.present(id).version());
+    assertThat(reader.list().warnings()).containsOnly(Examination.PRIVATE);
+    open(Map.of("permissions", false));
+    assertThat(reader.present(id).readers()).isEqualTo(Readers.EVERYONE);
   }
 
   @Test
