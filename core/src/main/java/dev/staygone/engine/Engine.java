@@ -22,6 +22,7 @@ import dev.staygone.review.Item;
 import dev.staygone.review.RecordActions;
 import dev.staygone.review.ReviewKey;
 import dev.staygone.review.ReviewQueue;
+import dev.staygone.review.Shown;
 import dev.staygone.sync.Workspace;
 import dev.staygone.window.Paging;
 import dev.staygone.window.Passes;
@@ -197,8 +198,9 @@ public final class Engine {
   }
 
   public Detail detail(String key) {
-    Item item = new ReviewQueue(mirrors, delivery.destinations()).find(ReviewKey.parse(key));
-    return Detail.of(mirrors.named(item.source()), item);
+    Shown shown = Shown.parse(key);
+    Item item = new ReviewQueue(mirrors, delivery.destinations()).find(shown.key());
+    return shown.requireSame(Detail.of(mirrors.named(item.source()), item));
   }
 
   public Deciding.Report decide(boolean approve, List<String> keys, Operator operator) {

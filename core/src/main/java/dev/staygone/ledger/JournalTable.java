@@ -34,6 +34,7 @@ final class JournalTable implements JournalHome {
               "create table if not exists "
                   + TABLE
                   + " (line bigint, name text, body text not null, primary key (name, line))");
+          RowSecurity.lacking(sql, List.of(TABLE)).forEach(table -> RowSecurity.enable(sql, table));
           return sql.list("select name from " + TABLE + " where line = 0", Row::text);
         });
   }

@@ -1,17 +1,31 @@
 package dev.staygone.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.spi.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 
 /** Brings a ledger's schema up to date, and refuses one from the future. */
 final class Migrations {
-  /** The last file in {@code migrations}. */
-  static final int LATEST = 2;
+  /** Every file in {@code migrations}. */
+  private static final List<String> FILES =
+      List.of("V1__first_schema.sql", "V2__identities_and_clocks.sql");
+
+  static final int LATEST = FILES.size();
+
+  private static final Pattern TABLE = Pattern.compile("create table if not exists (\\w+)");
 
   static final String HISTORY = "staygone_schema";
 
@@ -24,6 +38,38 @@ final class Migrations {
     if (found < LATEST) {
       migrate(database);
     }
+    if (database.dialect() == Dialect.POSTGRESQL) {
+      secure(database);
+    }
+  }
+
+  /** One table at a time, since locking them all could deadlock with a process that is running. */
+  private static void secure(Database database) {
+    for (String table :
+        database.read(
+            Ledger.within(database, shared -> RowSecurity.lacking(shared.sql, tables())))) {
+      if (!database.write(
+          Ledger.within(database, shared -> RowSecurity.enable(shared.sql, table)))) {
+        return;
+      }
+    }
+  }
+
+  /** Named one by one, since a user's own table may begin with staygone_ too. */
+  private static List<String> tables() {
+    List<String> tables = new ArrayList<>(List.of(HISTORY));
+    for (String file : FILES) {
+      try (InputStream in =
+          requireNonNull(Migrations.class.getResourceAsStream("migrations/" + file))) {
+        TABLE
+            .matcher(new String(in.readAllBytes(), UTF_8))
+            .results()
+            .forEach(table -> tables.add(table.group(1)));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return tables;
   }
 
   static boolean isSetUp(Database database) {

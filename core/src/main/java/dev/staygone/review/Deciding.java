@@ -10,6 +10,8 @@ import dev.staygone.ledger.Judgement;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.Question;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.Tally;
 import dev.staygone.ledger.Transaction;
 import dev.staygone.ledger.Version;
@@ -46,6 +48,7 @@ public final class Deciding {
   private final Operator operator;
   private final boolean approve;
   private final List<Item> holds = new ArrayList<>();
+  private final Map<ReviewKey, Shown> shown = new LinkedHashMap<>();
   private final List<Decided> decided = new ArrayList<>();
   private final Tally tally = new Tally();
   private final List<Advice> problems = new ArrayList<>();
@@ -83,7 +86,18 @@ public final class Deciding {
   /** Changes nothing unless every key names an item that can take this decision. */
   public Report byKeys(List<String> keys) {
     ReviewQueue queue = new ReviewQueue(mirrors, destinations);
-    List<Item> items = keys.stream().distinct().map(ReviewKey::parse).map(queue::find).toList();
+    keys.stream()
+        .map(Shown::parse)
+        .forEach(
+            one ->
+                shown.merge(one.key(), one, (first, next) -> first.mark() == null ? next : first));
+    List<Item> items = shown.keySet().stream().map(queue::find).toList();
+    for (Item item : items) {
+      SourceLedger source = mirrors.named(item.source()).ledger();
+      if (source.read(tables -> isOutdated(item, source, tables))) {
+        throw requireNonNull(shown.get(item.key())).refusal();
+      }
+    }
     items.forEach(this::refuseDismissedPause);
     return decide(items.stream());
   }
@@ -124,6 +138,11 @@ public final class Deciding {
     return new Report(total, Counts.of(tally), decided, problems.stream().distinct().toList());
   }
 
+  private boolean isOutdated(Item item, SourceLedger source, Tables tables) {
+    Shown seen = shown.get(item.key());
+    return seen != null && seen.isOutdated(item, source, tables);
+  }
+
   private void refuseDismissedPause(Item item) {
     if (!approve && item.kind() == ReviewKey.Kind.PAUSE) {
       throw Problem.badInput(
@@ -152,13 +171,24 @@ public final class Deciding {
     List<Result> results =
         approve && mirror instanceof Mirror.Pulled pulled
             ? revive(pulled)
-            : mirror
-                .ledger()
-                .write(tx -> holds.stream().map(item -> decideHold(tx, item)).toList());
+            : mirror.ledger().write(tx -> decideHolds(tx, mirror.ledger()));
     for (int i = 0; i < holds.size(); i++) {
       note(holds.get(i), results.get(i));
     }
     holds.clear();
+  }
+
+  /**
+   * Compares in the transaction that decides, and before one of a record's holds changes it for the
+   * other.
+   */
+  private List<Result> decideHolds(Transaction tx, SourceLedger source) {
+    List<Item> outdated = holds.stream().filter(item -> isOutdated(item, source, tx)).toList();
+    outdated.forEach(
+        item -> problems.add(Advice.of(requireNonNull(shown.get(item.key())).refusal())));
+    return holds.stream()
+        .map(item -> outdated.contains(item) ? Result.UNANSWERED : decideHold(tx, item))
+        .toList();
   }
 
   private Result decideHold(Transaction tx, Item item) {

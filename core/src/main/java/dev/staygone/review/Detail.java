@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * An item with its evidence.
  *
+ * @param keyAsShown decides the item only while it stands as it does here
  * @param ifApproved exactly what approval does
  */
 public record Detail(
     Item item,
+    String keyAsShown,
     String ifApproved,
     String ifDismissed,
     @Nullable HaltEvidence halt,
@@ -96,7 +98,7 @@ public record Detail(
   }
 
   private static Detail plain(Item item, String ifApproved, String ifDismissed) {
-    return new Detail(item, ifApproved, ifDismissed, null, null, null);
+    return new Detail(item, item.key().toString(), ifApproved, ifDismissed, null, null, null);
   }
 
   private static Detail ofHalt(Item item, Halt halt, Tables tables) {
@@ -107,6 +109,7 @@ public record Detail(
             .toList();
     return new Detail(
         item,
+        item.key().toString(),
         findings.ifApproved(),
         "Nothing is deleted, and the window's clock keeps running.",
         new HaltEvidence(
@@ -149,6 +152,7 @@ public record Detail(
             .orElse(null);
     return new Detail(
         item,
+        Shown.now(item, mirror.ledger(), tables).toString(),
         mirror instanceof Mirror.Pulled
             ? "The source is asked again, and what it has now becomes live."
             : "The change is judged again, and carried out unless the gate now rejects it.",

@@ -15,6 +15,7 @@ public final class Problem extends RuntimeException {
   private enum Kind {
     BAD_INPUT,
     NOT_FOUND,
+    OUTDATED,
     FAILED
   }
 
@@ -37,6 +38,11 @@ public final class Problem extends RuntimeException {
   /** Bad input that names something which does not exist. */
   public static Problem notFound(String reason, String nextStep) {
     return new Problem(Kind.NOT_FOUND, reason, nextStep, null);
+  }
+
+  /** Bad input that rests on something which has changed since. */
+  public static Problem outdated(String reason, String nextStep) {
+    return new Problem(Kind.OUTDATED, reason, nextStep, null);
   }
 
   /** Something that we depend on failed, so running again may help. */
@@ -76,6 +82,10 @@ public final class Problem extends RuntimeException {
 
   public boolean isNotFound() {
     return kind == Kind.NOT_FOUND;
+  }
+
+  public boolean isOutdated() {
+    return kind == Kind.OUTDATED;
   }
 
   public String reason() {

@@ -29,9 +29,11 @@ final class Refusal extends RuntimeException {
     }
     Problem problem = Problem.of(failure);
     int status =
-        problem.isNotFound()
-            ? 404
-            : problem.isBadInput() ? 400 : failure instanceof Problem ? 503 : 500;
+        problem.isOutdated()
+            ? 409
+            : problem.isNotFound()
+                ? 404
+                : problem.isBadInput() ? 400 : failure instanceof Problem ? 503 : 500;
     return new Refusal(status, problem.reason(), problem.nextStep());
   }
 }

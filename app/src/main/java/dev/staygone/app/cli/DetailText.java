@@ -48,9 +48,9 @@ final class DetailText {
     if (detail.incoming() != null) {
       sideBySide(Comparison.of(detail), screen);
     }
-    screen.line("staygone review approve ", item.key());
+    screen.line("staygone review approve ", detail.keyAsShown());
     screen.line("  ", detail.ifApproved());
-    screen.line("staygone review dismiss ", item.key());
+    screen.line("staygone review dismiss ", detail.keyAsShown());
     screen.line("  ", detail.ifDismissed());
   }
 

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -61,6 +60,7 @@ final class ReviewDecisions {
     }
     List<Detail> details = keys.stream().map(engine::detail).toList();
     Item first = details.get(0).item();
+    List<String> asShown = details.stream().map(Detail::keyAsShown).toList();
     if (details.size() > 1
         && details.stream().anyMatch(one -> !Buttons.inBulk(one.item().kind()))) {
       throw Problem.badInput("A halt or a pause is decided on its own.", "Open it from the list.");
@@ -93,15 +93,15 @@ final class ReviewDecisions {
               default -> first.id() + " in " + first.source();
             };
     return new Decision(
-        String.join(" ", keys),
+        details.stream().map(one -> one.item().key().toString()).collect(Collectors.joining(" ")),
         verb + " " + what + "?",
         effects,
         halt != null && approve
             ? "Probe and delete up to " + Words.count(halt.candidates(), "record")
             : verb,
         approve && (halt != null || first.kind() == ReviewKey.Kind.UNKNOWN),
-        () -> keys.stream().map(key -> facts(engine.detail(key))).toList(),
-        operator -> outcome(engine.decide(approve, keys, operator)),
+        () -> asShown.stream().map(key -> facts(engine.detail(key))).toList(),
+        operator -> outcome(engine.decide(approve, asShown, operator)),
         halt != null ? Link.query("/halt", "source", first.source()) : "/review");
   }
 
@@ -113,7 +113,7 @@ final class ReviewDecisions {
     Detail.HaltEvidence halt = detail.halt();
     return halt != null
         ? List.of(detail.ifApproved(), halt.probed())
-        : List.of(detail.item().since(), Optional.ofNullable(detail.ledger()));
+        : List.of(detail.item().since());
   }
 
   private Decision onAll(boolean approve, Filter given) {

@@ -134,6 +134,13 @@ public final class ReviewScreens {
 
   /** For an item that was decided meanwhile. */
   static Reply gone(Problem problem) {
+    if (problem.isOutdated()) {
+      return Notice.view(
+          409,
+          "Nothing was done",
+          new Advice(problem.reason(), "Look at it again before you decide."),
+          new Link("/review", "See how it stands now"));
+    }
     if (!problem.isNotFound()) {
       throw problem;
     }

@@ -83,6 +83,36 @@ class ApiTest {
     api.json(400, "app", "/api/v1/filter", "{'hits':[null]}");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "'generation':2,'text':'newer'",
+        "'generation':2,'text':'first'",
+        "'generation':1,'text':'first','readers':['hr']"
+      })
+  void aKeyAsShownIsRefusedOnceTheRecordHasChanged(String change) {
+    api.json(
+        200,
+        "job",
+        BATCHES,
+        "{'records':[{'id':'a','generation':1,'text':'first'},{'id':'a','op':'delete'}]}");
+    String hold = home.waiting("hold").get(0);
+    String shown =
+        api.json(200, "admin", "/api/v1/review/" + hold, null).get("key_as_shown").asText();
+    assertThat(home.text(0, "review", "show", hold)).contains("staygone review approve " + shown);
+
+    api.json(200, "job", BATCHES, "{'records':[{'id':'a'," + change + "}]}");
+
+    api.json(409, "admin", "/api/v1/review/approve", "{'keys':['" + shown + "']}");
+    assertThat(home.text(2, "review", "approve", shown)).contains("has changed since it was shown");
+    assertThat(home.live("catalog")).containsExactly("a");
+    home.json(
+        0, "review", "approve", home.json(0, "review", "show", hold).get("key_as_shown").asText());
+    assertThat(home.live("catalog")).isEmpty();
+  }
+
   @Test
   void aLimitedTokenReachesOnlyItsSources() {
     api.json(200, "narrow", BATCHES, "{'records':[]}");

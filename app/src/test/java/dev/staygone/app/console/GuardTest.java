@@ -119,6 +119,28 @@ class GuardTest {
   }
 
   @Test
+  void aHoldWhoseRecordChangedAfterItsComparisonIsNotApproved() throws Exception {
+    home.push(0, "job", "{'id':'gifts','text':'Held gifts'}");
+    String address = "/review/" + home.waiting("hold").get(0).replace(":", "%3A");
+    String shown = Visitor.field("key", operator.get(address)).orElseThrow();
+    HttpResponse<String> question = operator.post("/review", "do", "approve", "key", shown);
+
+    home.push(0, "job", "{'id':'gifts','generation':2,'text':'Newer presents'}");
+
+    assertPage(operator.confirm(question), 409, "has changed since it was shown");
+    assertPage(
+        operator.post("/review", "do", "approve", "key", shown),
+        409,
+        "has changed since it was shown");
+    assertThat(home.found("presents")).containsExactly("gifts");
+
+    shown = Visitor.field("key", operator.get(address)).orElseThrow();
+    assertPage(
+        operator.confirm(operator.post("/review", "do", "approve", "key", shown)), 200, "applied");
+    assertThat(home.found("held")).containsExactly("gifts");
+  }
+
+  @Test
   void bulkDecisionsSpareWhatWasNotSeenAndListsArePaged() throws Exception {
     home.push(
         0,
