@@ -1,6 +1,7 @@
 package dev.staygone.engine;
 
 import dev.staygone.ledger.FeedLog;
+import dev.staygone.ledger.Tables;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Cycle;
 import dev.staygone.reconcile.SharedPass;
@@ -36,7 +37,8 @@ public final class PassSteps {
   public Next begin() {
     Run run = mirror.run(engine.workspace());
     Duration pause = Cycle.pause(mirror.pull().cadence());
-    if (run.started().isBefore(mirror.ledger().addedAt().plus(pause)) && awaitsFirstRead()) {
+    if (run.started().isBefore(mirror.ledger().read(Tables::state).addedAt().plus(pause))
+        && awaitsFirstRead()) {
       return waiting(Duration.ofSeconds(1));
     }
     SharedPass pass = new SharedPass(run);

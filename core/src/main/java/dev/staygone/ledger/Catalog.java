@@ -35,12 +35,7 @@ public final class Catalog {
 
   /** A source, with its present name and all that it has had, the first one first. */
   record Entry(
-      int id,
-      String name,
-      List<String> names,
-      boolean pulled,
-      Instant addedAt,
-      @Nullable String gateRules) {
+      int id, String name, List<String> names, boolean pulled, @Nullable String gateRules) {
     String keyName() {
       return names.get(0);
     }
@@ -111,14 +106,14 @@ public final class Catalog {
             "select source, name from staygone_source_name order by name",
             row -> Map.entry(row.integer(), row.text()));
     return sql.list(
-        "select id, coalesce(current_name, name), name, pulled, added_at, policy from staygone_source order by id",
+        "select id, coalesce(current_name, name), name, pulled, policy from staygone_source order by id",
         row -> {
           int id = row.integer();
           String name = row.text();
           Stream<String> others =
               later.stream().filter(one -> one.getKey() == id).map(Map.Entry::getValue);
           List<String> names = Stream.concat(Stream.of(row.text()), others).distinct().toList();
-          return new Entry(id, name, names, row.flag(), row.time(), row.textOrNull());
+          return new Entry(id, name, names, row.flag(), row.textOrNull());
         });
   }
 

@@ -1,6 +1,8 @@
 package dev.staygone.ledger;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * Mends one source after the wall clock has stepped back. No one knows which reading was right, so
@@ -34,7 +36,8 @@ final class ClockRepair {
       state.pause = new Pause(pause.condition(), before);
     }
     voidProofs();
-    clamp("staygone_source", "id = ?", "added_at", "left_at");
+    state.addedAt = Collections.min(List.of(state.addedAt, before));
+    clamp("staygone_source", "id = ?", "left_at");
     clamp("staygone_pass", BY_SLOT, "started", "ended", "delivered");
     clamp("staygone_wait", BY_SLOT, "since", "ended");
     clamp("staygone_window", BY_SLOT, "since");

@@ -152,7 +152,7 @@ public final class PassLog {
                 Ending.ROTATION,
                 source.slot(found))
             .map(Entry::proves)
-            .orElse(source.addedAt());
+            .orElseGet(() -> SourceState.read(sql, source).addedAt());
     sql.update(
         "update staygone_pass set proves = ? where slot between ? and ? and ending = ? and proves > ?",
         proven,

@@ -6,7 +6,6 @@ import dev.staygone.spi.Hash;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -92,10 +91,6 @@ public final class SourceLedger {
 
   public boolean isPulled() {
     return entry.pulled();
-  }
-
-  public Instant addedAt() {
-    return Collections.min(List.of(entry.addedAt(), ledger.now()));
   }
 
   public Policy policy() {

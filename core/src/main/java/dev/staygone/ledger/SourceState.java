@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SourceState {
   private static final String COLUMNS =
-      "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older";
+      "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older, added_at";
 
   long counter;
   long live;
@@ -29,6 +29,7 @@ public final class SourceState {
   long stepped;
   @Nullable Hash settings;
   @Nullable Instant olderExport;
+  Instant addedAt;
 
   private SourceState(Row row) throws SQLException {
     counter = row.number();
@@ -48,6 +49,7 @@ public final class SourceState {
     stepped = row.number();
     settings = row.hashOrNull();
     olderExport = row.timeOrNull();
+    addedAt = row.time();
   }
 
   static SourceState read(Sql sql, SourceLedger source) {
@@ -71,7 +73,7 @@ public final class SourceState {
 
   void save(Sql sql, int source) {
     sql.update(
-        "update staygone_source set (" + COLUMNS + ") = (?" + ", ?".repeat(15) + ") where id = ?",
+        "update staygone_source set (" + COLUMNS + ") = (?" + ", ?".repeat(16) + ") where id = ?",
         counter,
         live,
         latestPass,
@@ -88,11 +90,16 @@ public final class SourceState {
         stepped,
         settings,
         olderExport,
+        addedAt,
         source);
   }
 
   public long counter() {
     return counter;
+  }
+
+  public Instant addedAt() {
+    return addedAt;
   }
 
   public long live() {

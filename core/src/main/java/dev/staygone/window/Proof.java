@@ -66,12 +66,12 @@ public record Proof(
       boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), tables, now);
       run = restsOnFeed ? read.get().took() : expectedRun(tables);
       Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
-      parts.add(passes(mirror, tables, delivered, read, renewed));
+      parts.add(passes(tables, delivered, read, renewed));
       if (pulled.pull().probeEvery() != null) {
         parts.add(rotation(pulled, tables, delivered, renewed));
       }
     } else if (tables.isPulled() && tables.windows().leftAt().isPresent()) {
-      parts.add(passes(mirror, tables, delivered, tables.passLog().feedProof(delivered), now));
+      parts.add(passes(tables, delivered, tables.passLog().feedProof(delivered), now));
     }
     for (Bound bound : Bound.of(mirror, tables, delivery)) {
       parts.add(
@@ -111,23 +111,19 @@ public record Proof(
   }
 
   private static Part passes(
-      Mirror mirror,
-      Tables tables,
-      Instant delivered,
-      Optional<PassLog.Entry> feedRead,
-      Instant renewed) {
+      Tables tables, Instant delivered, Optional<PassLog.Entry> feedRead, Instant renewed) {
     Optional<PassLog.Entry> pass = tables.passLog().proof(false, delivered);
     Optional<PassLog.Entry> best =
         pass.flatMap(
             one ->
                 Stream.concat(Stream.of(one), feedRead.stream())
                     .max(Comparator.comparing(entry -> requireNonNull(entry.proves()))));
-    return part(best, mirror.ledger().addedAt(), tables, renewed, null);
+    return part(best, tables.state().addedAt(), tables, renewed, null);
   }
 
   private static Part rotation(
       Mirror.Pulled mirror, Tables tables, Instant delivered, Instant renewed) {
-    Instant began = tables.windows().rotatingSince().orElse(mirror.ledger().addedAt());
+    Instant began = tables.windows().rotatingSince().orElse(tables.state().addedAt());
     Optional<PassLog.Entry> proof = tables.passLog().proof(true, delivered);
     return part(proof, began, tables, renewed, Diagnosis.ofRotation(mirror, tables));
   }

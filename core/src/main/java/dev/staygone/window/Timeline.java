@@ -50,8 +50,8 @@ final class Timeline {
     this.to = to;
     readPeriods(mirror, tables.windows().all());
     if (tables.isPulled()) {
-      addProofs(mirror, tables, false);
-      addProofs(mirror, tables, true);
+      addProofs(tables, false);
+      addProofs(tables, true);
     }
     tables
         .waits()
@@ -86,13 +86,13 @@ final class Timeline {
     add(since, since, ended, false, limit -> Set.of(cause));
   }
 
-  private void addProofs(Mirror mirror, Tables tables, boolean rotation) {
+  private void addProofs(Tables tables, boolean rotation) {
     Instant added =
         periods.stream()
             .filter(period -> rotation && period.rotates())
             .map(Period::start)
             .findFirst()
-            .orElse(mirror.ledger().addedAt());
+            .orElse(tables.state().addedAt());
     PassLog.Entry proof =
         Stream.concat(
                 tables.passLog().proofAt(rotation, from).stream(),

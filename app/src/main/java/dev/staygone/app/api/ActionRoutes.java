@@ -46,7 +46,7 @@ final class ActionRoutes {
 
   record DropFeedRequest(@Nullable String why) {}
 
-  record RetireRequest(@Nullable String why) {}
+  record RetireSourceRequest(@Nullable String why) {}
 
   record DecideRequest(@Nullable List<String> keys, @Nullable Match all, @Nullable String why) {}
 
@@ -115,7 +115,7 @@ final class ActionRoutes {
         Route.post(
             "/sources/{source}/retire",
             "Delete all records of a source that has left the config",
-            RetireRequest.class,
+            RetireSourceRequest.class,
             Retirement.class,
             (call, body) -> engine.retireSource(call.source(), call.operator(body.why()))),
         Route.post(

@@ -29,6 +29,8 @@ class OpenApiTest {
 
   @BeforeEach
   void start() {
+    home.configure("sources: {former: {type: push}}");
+    home.json(0, "status");
     home.write("docs/a.md", "alpha");
     MemoryDrive drive = home.own(new MemoryDrive(SourceFixture.Capability.FEED));
     api =
@@ -93,6 +95,7 @@ class OpenApiTest {
     home.clock.advance(Duration.ofDays(2));
     String token = call(SOURCE + "/witnesses", "catalog", "", null).get("token").asText();
     call(SOURCE + "/witnesses/remove", "catalog", "", "{'token':'" + token + "'}");
+    call(SOURCE + "/retire", "former", "", "{}");
     call("/api/v1/filter", "", "", "{'hits':[{'source':'docs','id':'a.md'}]}");
     call(SOURCE + "/audit", "docs", "", "{'fix':true}");
     call("/api/v1/alerts/test", "", "", "{}");

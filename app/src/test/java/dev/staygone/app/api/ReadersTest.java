@@ -64,8 +64,10 @@ class ReadersTest {
 
     home.json(0, "delete", "catalog", "pay");
     assertThat(api.json(404, "app", pay, null)).isEqualTo(none);
-    home.clock.advance(Duration.ofHours(2));
-    home.json(0, "sync");
+    for (int run = 0; run < 2; run++) {
+      home.clock.advance(Duration.ofHours(2));
+      home.json(0, "sync");
+    }
     assertThat(api.json(200, "admin", pay + "&unrestricted=true", null).get("state").asText())
         .isEqualTo("purged");
     assertThat(ids("app", CATALOG + "/records?state=all", null)).containsExactly("menu");
