@@ -25,7 +25,7 @@ public record AuditAge(Instant since, boolean filled, AuditLog.Standing standing
     Instant began =
         Collections.max(
             List.of(
-                mirror.ledger().addedAt(), requireNonNullElse(store.createdAt(), Instant.EPOCH)));
+                tables.state().addedAt(), requireNonNullElse(store.createdAt(), Instant.EPOCH)));
     return new AuditAge(
         requireNonNullElse(standing.cleanAt(), began),
         store.store() != null,
