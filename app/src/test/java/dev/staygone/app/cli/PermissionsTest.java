@@ -56,6 +56,10 @@ class PermissionsTest {
   void aNarrowingIsWithdrawnWithTheDeletionsAheadOfAnyContent() {
     FakeWiki wiki = home.syncedWiki(5, WITH_READERS);
     wiki.put("p0001", "page about topic0001");
+    wiki.set("p0001", "readers", List.of("user:ann", "user:bob"));
+    home.report(0, "sync");
+    assertThat(foundAs("topic0001", "user:bob")).containsExactly("p0001");
+    wiki.put("p0001", "page about topic0001");
     wiki.set("p0001", "readers", List.of("user:ann"));
     wiki.put("p0002", "edited");
     Engine engine = home.open().engine();
