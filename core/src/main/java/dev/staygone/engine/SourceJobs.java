@@ -100,7 +100,12 @@ final class SourceJobs {
     Instant began = now();
     if (trash.isOver(began)) {
       SourceRun run = begin().readTrash();
-      Duration rest = Duration.between(began, now()).multipliedBy(DUTY);
+      // Bounded, since a clock that jumps ahead during the read makes it seem endless.
+      Duration rest =
+          Collections.min(
+              List.of(
+                  Duration.between(began, now()).multipliedBy(DUTY),
+                  ((Mirror.Pulled) mirror).pull().cadence()));
       trash.start(began, Collections.max(List.of(((Mirror.Pulled) mirror).syncEvery(), rest)));
       tell("trash", run);
     }

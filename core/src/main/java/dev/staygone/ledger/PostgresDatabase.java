@@ -34,6 +34,7 @@ public final class PostgresDatabase implements Database {
   private final Pool readers;
   private final Pool writers;
   private final AdvisoryLocks locks;
+  private volatile boolean hasOwnSessions;
 
   /** Checks the URL, and connects only when it is first used. */
   public PostgresDatabase(String url) {
@@ -62,10 +63,11 @@ public final class PostgresDatabase implements Database {
     try {
       Connection connection = server.getConnection();
       try (Sql sql = new Sql(connection, Dialect.POSTGRESQL)) {
+        requireOwnSessions(connection);
         sql.list(SESSION, Row::text);
         requireSuitable(sql);
         return connection;
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | SQLException e) {
         connection.close();
         throw e;
       }
@@ -74,6 +76,22 @@ public final class PostgresDatabase implements Database {
           "Could not connect to the ledger at " + url + ": " + Sql.explain(e) + ".",
           "Check that the server is up, and the user, password and database in the URL.",
           e);
+    }
+  }
+
+  private void requireOwnSessions(Connection connection) throws SQLException {
+    if (hasOwnSessions) {
+      return;
+    }
+    try (Connection other = server.getConnection()) {
+      hasOwnSessions = PoolerCheck.keepsLocksApart(connection, other);
+    }
+    if (!hasOwnSessions) {
+      throw Problem.badInput(
+          "The ledger at "
+              + url
+              + " is behind a pooler in transaction mode, where no lock keeps two jobs apart.",
+          "Connect directly, or through a pooler in session mode. On Supabase, that is port 5432.");
     }
   }
 

@@ -83,7 +83,26 @@ public final class SignIn {
   /** Lax, so that the link in a page opens signed in. Nothing changes on a GET. */
   private void setCookie(Context context, String name, String value, int seconds) {
     context.cookie(
-        new Cookie(name(name, context), value, "/", seconds, overTls, true, null, SameSite.LAX));
+        new Cookie(
+            name(name, context),
+            value,
+            "/",
+            seconds,
+            isOverTls(context),
+            true,
+            null,
+            SameSite.LAX));
+  }
+
+  /** Anyone can send these headers, but only to make their own cookie stricter. */
+  private boolean isOverTls(Context context) {
+    return overTls
+        || startsWith(context, "Origin", "https:")
+        || startsWith(context, "X-Forwarded-Proto", "https");
+  }
+
+  private static boolean startsWith(Context context, String header, String start) {
+    return requireNonNullElse(context.header(header), "").startsWith(start);
   }
 
   /** Browsers share cookies between a host's ports, where two installations may run. */

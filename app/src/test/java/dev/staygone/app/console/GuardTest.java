@@ -3,6 +3,9 @@ package dev.staygone.app.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -12,6 +15,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the console refuses, and why it says that it does. */
 @Timeout(180)
@@ -81,6 +86,26 @@ class GuardTest {
     assertPage(stranger.get("/"), 200, "<h1>Sign in");
     home.clock.advance(Sessions.LIFE);
     assertPage(operator.get("/"), 200, "<h1>Sign in");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "X-Forwarded-Proto, https, true",
+    "Origin, https://staygone.example, true",
+    "X-Forwarded-Proto, http, false"
+  })
+  void cookiesAreSecureBehindTlsWithNoSetting(String header, String value, boolean secure)
+      throws Exception {
+    HttpResponse<Void> form =
+        HttpClient.newHttpClient()
+            .send(
+                HttpRequest.newBuilder(URI.create(site.url + SignIn.PATH))
+                    .header(header, value)
+                    .build(),
+                HttpResponse.BodyHandlers.discarding());
+
+    assertThat(form.headers().firstValue("Set-Cookie").orElseThrow().contains("Secure"))
+        .isEqualTo(secure);
   }
 
   @Test
