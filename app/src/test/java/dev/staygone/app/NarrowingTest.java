@@ -78,6 +78,27 @@ class NarrowingTest {
   }
 
   @Test
+  void aRecordWithoutItsReadersIsPublicOnlyWhileNoRecordHasAny() {
+    FakeWiki wiki = home.own(FakeWiki.start());
+    wiki.put("old", "merger");
+    home.configure(
+        "sources: {wiki: " + wiki.sourceYaml(Map.of("fetch", FakeWiki.fetchWithReaders())) + "}");
+    assertThat(home.text(0, "sync")).contains("everyone may read them all");
+    assertThat(reads("all")).isTrue();
+
+    wiki.put("plan", "merger");
+    wiki.set("plan", "readers", List.of("board"));
+    home.json(0, "sync");
+    assertThat(reads("all")).isFalse();
+    assertThat(reads("board")).isTrue();
+
+    wiki.put("plan", "merger, with its readers left out");
+    wiki.put("new", "merger");
+    home.json(0, "reconcile");
+    assertThat(reads("board")).isFalse();
+  }
+
+  @Test
   void aRestoredPulledRecordIsFetchedAgain() throws IOException {
     FakeWiki wiki = home.syncedWiki(3, Map.of("fetch", FakeWiki.fetchWithReaders()));
     wiki.put("plan", "merger");

@@ -213,6 +213,16 @@ public final class SourceRun {
           if (run != null) {
             run.problems().stream().map(Advice::of).forEach(problems::add);
             problems.addAll(run.warnings());
+            if (pass != null
+                && run.source().traits().expectsReaders()
+                && tables.state().live() > 0
+                && !tables.state().namesReaders()) {
+              problems.add(
+                  new Advice(
+                      "No record of source '%s' has the field that the config names for its readers, so everyone may read them all."
+                          .formatted(name),
+                      "Check fetch.readers, or say who may read such records with fetch.missing_readers."));
+            }
           }
           long unknown = tables.questions().count(Questions.Why.UNKNOWN);
           tables

@@ -9,6 +9,7 @@ import dev.staygone.gate.Reason;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Verdict;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Readers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -35,10 +36,13 @@ public final class PulledGate {
    * @param recreation whether a record that it had removed returns without review
    * @param orderedVersions whether a version that falls is a fault
    * @param listed whether a listing has just named the records, so that they should exist
+   * @param expectsReaders whether a record that names no readers is public only while no record
+   *     names any
    */
-  public record Trust(boolean recreation, boolean orderedVersions, boolean listed) {
+  public record Trust(
+      boolean recreation, boolean orderedVersions, boolean listed, boolean expectsReaders) {
     public Trust(boolean recreation, boolean orderedVersions) {
-      this(recreation, orderedVersions, false);
+      this(recreation, orderedVersions, false, false);
     }
   }
 
@@ -83,6 +87,11 @@ public final class PulledGate {
 
   /** Judges and applies answers. Returns the questions whose answers were too old. */
   public List<Question> admit(List<Reply> replies, Trust trust) {
+    if (trust.expectsReaders()
+        && !tx.state().namesReaders
+        && replies.stream().anyMatch(PulledGate::isRestricted)) {
+      closePublicRecords();
+    }
     List<Hash> keys = replies.stream().map(reply -> reply.question().key()).toList();
     transitions.rows.load(keys);
     Map<Hash, Questions.Open> open = tx.questions().find(keys);
@@ -115,6 +124,29 @@ public final class PulledGate {
     }
     moves.save();
     return tooOld;
+  }
+
+  private static boolean isRestricted(Reply reply) {
+    return reply.said() instanceof Reply.Present present
+        && !present.picture().readers().equals(Readers.EVERYONE);
+  }
+
+  /**
+   * The source does restrict its records, so one that names no readers has lost them on the way.
+   */
+  private void closePublicRecords() {
+    tx.state().namesReaders = true;
+    transitions.flush();
+    for (List<LedgerRecord> page :
+        Paged.<LedgerRecord, Hash>pages(
+            Hash.ZERO,
+            after -> tx.records().inState(State.LIVE, after, Paged.SIZE),
+            LedgerRecord::key)) {
+      page.stream()
+          .filter(row -> row.readers.equals(Readers.EVERYONE))
+          .forEach(row -> transitions.narrow(row, Readers.NO_ONE, row.generation, actor));
+      transitions.flush();
+    }
   }
 
   public long countLive(List<Hash> keys) {

@@ -53,6 +53,7 @@ public final class SettingsChange {
     tx.buckets().forgetCheckpoints();
     // Positions mean nothing at another location, and the pass finds all that they would have.
     tx.state().cursor = null;
+    tx.state().namesReaders = false;
     tx.feed().forget(tx);
     tx.exports().forget(tx);
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SourceState {
   private static final String COLUMNS =
-      "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older, added_at";
+      "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older, added_at, names_readers";
 
   long counter;
   long live;
@@ -30,6 +30,7 @@ public final class SourceState {
   @Nullable Hash settings;
   @Nullable Instant olderExport;
   Instant addedAt;
+  boolean namesReaders;
 
   private SourceState(Row row) throws SQLException {
     counter = row.number();
@@ -50,6 +51,7 @@ public final class SourceState {
     settings = row.hashOrNull();
     olderExport = row.timeOrNull();
     addedAt = row.time();
+    namesReaders = row.flag();
   }
 
   static SourceState read(Sql sql, SourceLedger source) {
@@ -73,7 +75,7 @@ public final class SourceState {
 
   void save(Sql sql, int source) {
     sql.update(
-        "update staygone_source set (" + COLUMNS + ") = (?" + ", ?".repeat(16) + ") where id = ?",
+        "update staygone_source set (" + COLUMNS + ") = (?" + ", ?".repeat(17) + ") where id = ?",
         counter,
         live,
         latestPass,
@@ -91,6 +93,7 @@ public final class SourceState {
         settings,
         olderExport,
         addedAt,
+        namesReaders,
         source);
   }
 
@@ -100,6 +103,14 @@ public final class SourceState {
 
   public Instant addedAt() {
     return addedAt;
+  }
+
+  /**
+   * Whether a record has named its readers, in a source where all should. One that names none is
+   * then closed to all.
+   */
+  public boolean namesReaders() {
+    return namesReaders;
   }
 
   public long live() {

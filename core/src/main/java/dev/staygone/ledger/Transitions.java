@@ -72,7 +72,9 @@ final class Transitions {
             ? History.Kind.UPDATED
             : row.witness == null ? History.Kind.CREATED : History.Kind.RECREATED;
     Readers readers =
-        pulled ? picture.readers() : ceilings.limit(row.key, generation, picture.readers());
+        pulled
+            ? pulledReaders(picture.readers())
+            : ceilings.limit(row.key, generation, picture.readers());
     boolean narrows = row.isLive() && !row.readers.intersect(readers).equals(row.readers);
     makeLive(row, number, pulled ? number : generation);
     rows.replacePicture(row, number, picture.body());
@@ -86,6 +88,10 @@ final class Transitions {
     }
     voidHolds(row.key, hold -> !hold.deletion() && isOvertaken(hold, generation));
     return row;
+  }
+
+  private Readers pulledReaders(Readers given) {
+    return tx.state().namesReaders && given.equals(Readers.EVERYONE) ? Readers.NO_ONE : given;
   }
 
   private boolean isOvertaken(Holds.Hold hold, long applied) {

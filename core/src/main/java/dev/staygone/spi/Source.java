@@ -90,8 +90,14 @@ public interface Source extends AutoCloseable {
    *
    * @param batchSize the most IDs to pass to one {@link #fetch}
    * @param orderedVersions whether a version that is an integer only ever rises
+   * @param expectsReaders whether a record that names no readers is public only while no record
+   *     names any
    */
-  record Traits(int batchSize, boolean orderedVersions) {}
+  record Traits(int batchSize, boolean orderedVersions, boolean expectsReaders) {
+    public Traits(int batchSize, boolean orderedVersions) {
+      this(batchSize, orderedVersions, false);
+    }
+  }
 
   /**
    * What a source is, whatever the config calls it. The ledger keeps only keyed hashes of these. A

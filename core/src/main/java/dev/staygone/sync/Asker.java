@@ -64,7 +64,10 @@ public final class Asker {
     this.actor = actor;
     this.trust =
         new PulledGate.Trust(
-            run.pull().trustsRecreation(), run.source().traits().orderedVersions(), listed);
+            run.pull().trustsRecreation(),
+            run.source().traits().orderedVersions(),
+            listed,
+            run.source().traits().expectsReaders());
   }
 
   /** Drops the questions that the ledger can answer. See {@link PulledGate#sift}. */

@@ -135,3 +135,6 @@ update staygone_outbox set stale_since = queued_at
     select 1 from staygone_record r
     where r.source = staygone_outbox.source and r.key = staygone_outbox.key
       and r.revision = staygone_outbox.fence and r.live_since < r.revision);
+
+-- Whether a source whose records should name their readers has shown one that does.
+alter table staygone_source ${add_column} names_readers integer not null default 0;

@@ -36,7 +36,7 @@ final class HttpSource implements Source {
     this.fetcher = fetcher;
     this.probe = probe;
     this.changes = changes;
-    this.traits = new Traits(BATCH_SIZE, orderedVersions);
+    this.traits = new Traits(BATCH_SIZE, orderedVersions, probe.expectsReaders());
   }
 
   @Override

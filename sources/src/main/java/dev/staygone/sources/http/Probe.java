@@ -12,6 +12,7 @@ import dev.staygone.sources.web.Unexpected;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Content;
+import dev.staygone.spi.Names;
 import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
@@ -24,9 +25,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 
 /** The {@code fetch} section: where to ask about one record, and what the reply means. */
 final class Probe implements Fetcher.Question {
+  private static final Pattern LIKE_READERS =
+      Pattern.compile(
+          "(?i)reader|viewer|principal|permission|restrict|allowed|access|shared|visib|(?<![a-z])(acls?|groups|roles)(?![a-z])");
+
   private final Api api;
   private final Origin.Template url;
   private final List<Field> text;
@@ -35,7 +41,7 @@ final class Probe implements Fetcher.Question {
   private final Optional<Field> readers;
   private final Map<String, Field> fields = new LinkedHashMap<>();
   private final GoneWhen goneWhen;
-  private final boolean missingReadersArePublic;
+  private final Optional<MissingReaders> missingReaders;
 
   private enum MissingReaders {
     NO_ONE,
@@ -54,9 +60,7 @@ final class Probe implements Fetcher.Question {
     title = Field.optional(fetch, "title");
     version = Field.optional(fetch, "version");
     readers = Field.optional(fetch, "readers");
-    missingReadersArePublic =
-        fetch.choice("missing_readers", MissingReaders.class).orElse(MissingReaders.NO_ONE)
-            == MissingReaders.EVERYONE;
+    missingReaders = fetch.choice("missing_readers", MissingReaders.class);
     Settings named = fetch.sectionOrEmpty("fields");
     named.keys().forEach(name -> fields.put(name, Field.required(named, name, "/author/email")));
     goneWhen = GoneWhen.of(fetch, GoneWhen.NEVER);
@@ -79,12 +83,16 @@ final class Probe implements Fetcher.Question {
             .with("text", text.stream().map(Field::spelling).toList())
             .with("title", title.map(Field::spelling).orElse(null))
             .with("readers", readers.map(Field::spelling).orElse(null))
-            .with("missing_readers", missingReadersArePublic ? "everyone" : null)
+            .with("missing_readers", missingReaders.map(Names::of).orElse(null))
             .with("gone_when", goneWhen.spelling());
     for (Map.Entry<String, Field> field : new TreeMap<>(fields).entrySet()) {
       shaped = shaped.with("field", List.of(field.getKey(), field.getValue().spelling()));
     }
     return shaped;
+  }
+
+  boolean expectsReaders() {
+    return readers.isPresent() && missingReaders.isEmpty();
   }
 
   GoneWhen goneWhen() {
@@ -145,13 +153,9 @@ final class Probe implements Fetcher.Question {
     return parts.size() == 1 ? parts.get(0) : String.join("\n\n", parts);
   }
 
-  /**
-   * By default, a record that lacks the field admits no one: the pointer may be wrong, or the reply
-   * partial.
-   */
   private Readers readers(Field field, JsonNode record) {
     JsonNode value = field.in(record);
-    if (value.isMissingNode() && missingReadersArePublic) {
+    if (value.isMissingNode() && mayBePublic(record)) {
       // A null or a string on the way to the field is a malformed value, not an absent one.
       JsonPointer above = field.pointer().head();
       while (record.at(above).isMissingNode()) {
@@ -163,5 +167,20 @@ final class Probe implements Fetcher.Question {
       return Readers.NO_ONE;
     }
     return new Readers(value.valueStream().map(JsonNode::textValue).toList());
+  }
+
+  /** A field with such a name beside a missing one means that the pointer is wrong. */
+  private boolean mayBePublic(JsonNode record) {
+    return missingReaders
+        .map(MissingReaders.EVERYONE::equals)
+        .orElseGet(() -> !hasFieldLikeReaders(record));
+  }
+
+  private static boolean hasFieldLikeReaders(JsonNode node) {
+    return node.propertyStream()
+        .anyMatch(
+            field ->
+                LIKE_READERS.matcher(field.getKey()).find()
+                    || hasFieldLikeReaders(field.getValue()));
   }
 }

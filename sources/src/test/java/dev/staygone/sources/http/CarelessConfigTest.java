@@ -12,7 +12,7 @@ class CarelessConfigTest {
   @RegisterExtension final WikiSetup setup = new WikiSetup();
 
   @Test
-  void aRecordWithoutItsReadersIsPublicOnlyWhereTheConfigSaysSo() {
+  void aWrongPointerToTheReadersAdmitsNoOneUnlessTheConfigSaysSo() {
     setup.always("{'body': 'text', 'acl': {}}").set("fetch.readers", "/acl/read");
     assertThat(setup.reader().present("a").readers()).isEqualTo(Readers.NO_ONE);
 

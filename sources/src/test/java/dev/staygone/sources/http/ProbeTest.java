@@ -141,8 +141,8 @@ class ProbeTest {
       quoteCharacter = '"',
       textBlock =
           """
-      'other': 1                      |
-          'acl': {}                       |
+      'page': {'permissions': ['a']}  |
+      'acl': {}                       |
       'acl': {'readers': ['b', 'a']}  | a b
       'acl': {'readers': []}          |
       'acl': {'readers': null}        |
@@ -158,6 +158,15 @@ class ProbeTest {
 
     assertThat(setup.reader().present("a").readers())
         .isEqualTo(who == null ? Readers.NO_ONE : Readers.only("a", "b"));
+  }
+
+  @Test
+  void aRecordWithNoSignOfReadersIsLeftToTheLedgerUnlessTheConfigDecides() {
+    setup.set("fetch.readers", "/acl/readers").always("{'body': '', 'other': 1}");
+    assertThat(setup.reader().present("a").readers()).isEqualTo(Readers.EVERYONE);
+
+    setup.set("fetch.missing_readers", "no_one");
+    assertThat(setup.reader().present("a").readers()).isEqualTo(Readers.NO_ONE);
   }
 
   @Test
