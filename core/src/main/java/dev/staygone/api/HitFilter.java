@@ -1,19 +1,25 @@
 package dev.staygone.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.staygone.deliver.LiveHits;
 import dev.staygone.deliver.Viewer;
 import dev.staygone.ledger.Database;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +99,41 @@ public final class HitFilter implements AutoCloseable {
       @Nullable Collection<String> principals)
       throws SQLException {
     return keep(hits, id, principals == null ? Viewer.ANONYMOUS : Viewer.named(principals));
+  }
+
+  /**
+   * Returns the hits that are of their live record's present revision, whoever may read it. It is
+   * for a store that a Staygone sink fills, whose rows carry that number. A hit that has none only
+   * needs to be live.
+   *
+   * @throws SQLException as {@link #keepLive} does
+   */
+  public <T> List<T> keepCurrent(
+      List<T> hits,
+      Function<? super T, @Nullable String> id,
+      Function<? super T, @Nullable Long> revision)
+      throws SQLException {
+    try {
+      List<Hash> keys =
+          hits.stream()
+              .flatMap(hit -> Stream.ofNullable(id.apply(hit)))
+              .map(source::keyOf)
+              .toList();
+      Map<String, Long> current =
+          source.read(tables -> tables.records().find(keys)).values().stream()
+              .filter(LedgerRecord::isLive)
+              .collect(Collectors.toMap(LedgerRecord::id, LedgerRecord::revision));
+      return hits.stream()
+          .filter(
+              hit -> {
+                Long present = current.get(id.apply(hit));
+                return present != null
+                    && present.equals(requireNonNullElse(revision.apply(hit), present));
+              })
+          .toList();
+    } catch (Problem problem) {
+      throw SourceWriter.failure(problem);
+    }
   }
 
   private <T> List<T> keep(List<T> hits, Function<? super T, @Nullable String> id, Viewer viewer)

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -46,6 +47,7 @@ final class Courier {
   private long lastBatch;
   private int splitsLeft = MOST_SPLITS;
   private @Nullable Problem refusal;
+  private @Nullable Problem wrongSize;
 
   /** The space is that of the vectors that it will send, if any. */
   Courier(Ledger ledger, Destination to, @Nullable String space) {
@@ -80,7 +82,7 @@ final class Courier {
                               : unmoved(tables.outbox(), batch)));
           followSpace(current.sink());
           // What the ledger has may be what the store has since deleted.
-          send(source, current.sink().ahead() ? List.of() : current.unmoved());
+          send(source, current.sink().ahead() || wrongSize != null ? List.of() : current.unmoved());
         });
   }
 
@@ -255,7 +257,9 @@ final class Courier {
 
   private void claim() {
     if (!claimed) {
-      lastBatch = check.run();
+      StoreCheck.Result found = check.run();
+      lastBatch = found.lastBatch();
+      wrongSize = found.wrongSize();
       claimed = true;
     }
   }
@@ -269,6 +273,11 @@ final class Courier {
       check.backfill();
       ledger.write(shared -> shared.catalog().markSpace(to.id(), space));
     }
+  }
+
+  /** Why the store takes only removals, once a claim has found that. */
+  Optional<Problem> wrongSize() {
+    return Optional.ofNullable(wrongSize);
   }
 
   void checkRefusals() {

@@ -89,16 +89,24 @@ public final class Deliverer {
             .read(tables -> tables.backlog().due(to.id(), ledger.now(), Hash.ZERO, 1))
             .isEmpty()) {
           checkStore();
-          deliverContent(source);
+          if (courier.wrongSize().isEmpty()) {
+            deliverContent(source);
+          }
         }
       }
     } while (recover());
-    if (embedding != null && embedding.problem().isPresent()) {
+    if (courier.wrongSize().isPresent() || (embedding != null && embedding.problem().isPresent())) {
       // The next round may be a long way off.
       courier.withdrawEdits();
       courier.withdraw();
     }
     courier.checkRefusals();
+    courier
+        .wrongSize()
+        .ifPresent(
+            problem -> {
+              throw problem;
+            });
     checkEmbedding();
   }
 

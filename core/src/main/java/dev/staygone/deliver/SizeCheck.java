@@ -4,6 +4,7 @@ import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Locks;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,7 @@ final class SizeCheck {
               thread.setDaemon(true);
               return thread;
             });
+    List<Problem> wrongSizes = new ArrayList<>();
     try {
       for (Future<Object> check :
           threads.invokeAll(checks, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -40,9 +42,16 @@ final class SizeCheck {
           }
         } catch (ExecutionException e) {
           if (e.getCause() instanceof Problem problem && problem.isBadInput()) {
-            throw problem;
+            if (!(problem.getCause() instanceof Sink.WrongSize)) {
+              throw problem;
+            }
+            wrongSizes.add(problem);
           }
         }
+      }
+      // Beside a store that fits, the others are on their way out, and still need deletions.
+      if (wrongSizes.size() == destinations.size()) {
+        throw wrongSizes.get(0);
       }
     } catch (InterruptedException e) {
       throw Problem.interrupted();

@@ -7,26 +7,55 @@ import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out which store a sink has before it, and whether that and the ledger share one past. */
 record StoreCheck(Ledger ledger, Destination to) {
-  /** Call it holding the sink's lock. Returns the number of the last batch that was begun. */
-  long run() {
+  /**
+   * What a check found.
+   *
+   * @param lastBatch the number of the last one that was begun
+   * @param wrongSize why the store takes only removals, if that is so
+   */
+  record Result(long lastBatch, @Nullable Problem wrongSize) {}
+
+  /** Call it holding the sink's lock. */
+  Result run() {
     Catalog.SinkEntry entry = entry();
     if (entry.retired()) {
       throw Problem.failed(
           entry.subject() + " was retired while this process had it in its config.",
           "Start this process again.");
     }
-    boolean created =
-        entry.store() == null && to.sink().ownership().flatMap(Sink.Ownership::ledgerId).isEmpty();
-    String store = to.sink().claim(ledger.id());
+    boolean created = entry.store() == null && isUnowned();
+    String store;
+    Problem wrongSize = null;
+    try {
+      store = to.sink().claim(ledger.id());
+    } catch (Problem refusal) {
+      if (!(refusal.getCause() instanceof Sink.WrongSize size)) {
+        throw refusal;
+      }
+      store = size.store();
+      wrongSize = refusal;
+    }
     if (!store.equals(entry.store())) {
       adopt(entry, store, created);
     } else if (entry.guessed()) {
       ledger.write(shared -> shared.stores().confirm(to.id()));
     }
-    return to.sink().marks().map(this::compare).orElse(0L);
+    return new Result(to.sink().marks().map(this::compare).orElse(0L), wrongSize);
+  }
+
+  private boolean isUnowned() {
+    try {
+      return to.sink().ownership().flatMap(Sink.Ownership::ledgerId).isEmpty();
+    } catch (Problem refusal) {
+      if (refusal.getCause() instanceof Sink.WrongSize) {
+        return false;
+      }
+      throw refusal;
+    }
   }
 
   /** A store that is new, or was lost and made anew, gets every live record. */

@@ -22,6 +22,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class StoreComparison implements AutoCloseable {
   private final Workspace workspace;
   private final Spill seen;
   private final long settled;
+  private final boolean readsText;
 
   /** What a store has of a record. */
   public enum Held {
@@ -113,6 +115,12 @@ public final class StoreComparison implements AutoCloseable {
     this.workspace = workspace;
     this.settled = source.read(Tables::state).counter();
     this.seen = workspace.spill();
+    // A store that is yet to be filled for this model has the pieces of another.
+    this.readsText =
+        to.sink().inventory().orElse(null) instanceof Sink.FullInventory
+            && Objects.equals(
+                source.read(tables -> tables.catalog().sink(to.id())).space(),
+                embedder == null ? null : embedder.space().name());
   }
 
   /** Whatever changes after this number may reach the store while it is read. */
@@ -224,10 +232,9 @@ public final class StoreComparison implements AutoCloseable {
     for (Sighting one : batch) {
       one.moved = one.record != null && one.record.lastEvent() > settled;
       one.held = withoutText(one);
-      // A store that is being filled again has the pieces of another model.
-      boolean comparable =
-          readsText()
-              && (one.waits != Outbox.Wait.ADDITION || !to.sink().takesVectors() || one.flagged);
+      // A record that waits to be added again may be waiting because its pieces are another
+      // model's.
+      boolean comparable = readsText && (one.waits != Outbox.Wait.ADDITION || one.flagged);
       if (comparable && !one.moved && (one.held == Held.SAME || one.held == Held.PART)) {
         toRead.put(one.key, one);
       }
@@ -251,7 +258,7 @@ public final class StoreComparison implements AutoCloseable {
     if (record == null || !record.isLive()) {
       return Held.GHOST;
     }
-    if (!(one.flagged && readsText())
+    if (!(one.flagged && readsText)
         && one.stored.stream().anyMatch(stored -> stored.revision() != record.revision())) {
       return Held.OTHER_REVISION;
     }
@@ -264,10 +271,6 @@ public final class StoreComparison implements AutoCloseable {
       return Held.OTHER_TEXT;
     }
     return one.stored.stream().allMatch(Stored::whole) ? Held.SAME : Held.PART;
-  }
-
-  private boolean readsText() {
-    return to.sink().inventory().orElse(null) instanceof Sink.FullInventory;
   }
 
   /** Makes the chunks again as a delivery would, so nothing but the ledger needs to be believed. */

@@ -35,6 +35,10 @@ public final class Problem extends RuntimeException {
     return new Problem(Kind.BAD_INPUT, reason, nextStep, null);
   }
 
+  public static Problem badInput(String reason, String nextStep, Throwable origin) {
+    return new Problem(Kind.BAD_INPUT, reason, nextStep, origin);
+  }
+
   /** Bad input that names something which does not exist. */
   public static Problem notFound(String reason, String nextStep) {
     return new Problem(Kind.NOT_FOUND, reason, nextStep, null);

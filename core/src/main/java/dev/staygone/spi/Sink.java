@@ -100,6 +100,25 @@ public interface Sink extends AutoCloseable {
     private static final long serialVersionUID = 1;
   }
 
+  /**
+   * As the cause of a {@link Problem} from {@link #claim}, says that the store is this ledger's and
+   * has only the wrong size of vector. The engine then sends it nothing but removals.
+   */
+  final class WrongSize extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private final String store;
+
+    /** Takes the identity that the claim would have returned. */
+    public WrongSize(String store) {
+      this.store = store;
+    }
+
+    public String store() {
+      return store;
+    }
+  }
+
   /** One record's state, to be copied to the store. */
   sealed interface Change {
     /** The record's keyed hash, unique across sources. */

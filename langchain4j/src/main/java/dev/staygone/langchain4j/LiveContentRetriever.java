@@ -27,13 +27,16 @@ import org.jspecify.annotations.Nullable;
 public final class LiveContentRetriever implements ContentRetriever {
   private final ContentRetriever retriever;
   private final List<Check> checks;
-  private static final Function<Query, List<String>> NO_PRINCIPAL = query -> List.of();
 
   /** Null where readers are not checked. */
   private final @Nullable Function<Query, ? extends Collection<String>> principals;
 
-  /** One source's filter, and the ID of a segment that is from that source. */
-  private record Check(HitFilter filter, Function<TextSegment, @Nullable String> id) {}
+  /**
+   * One source's filter, and the ID of a segment that is from that source. Only a sink's segments
+   * have a revision.
+   */
+  private record Check(
+      HitFilter filter, Function<TextSegment, @Nullable String> id, boolean hasRevisions) {}
 
   private LiveContentRetriever(
       ContentRetriever retriever,
@@ -51,11 +54,13 @@ public final class LiveContentRetriever implements ContentRetriever {
    */
   public static LiveContentRetriever of(
       ContentRetriever retriever, HitFilter filter, Function<TextSegment, @Nullable String> id) {
-    return new LiveContentRetriever(retriever, List.of(new Check(filter, id)), NO_PRINCIPAL);
+    return new LiveContentRetriever(
+        retriever, List.of(new Check(filter, id, false)), query -> List.of());
   }
 
   /**
-   * Wraps the retriever of a store that a {@code langchain4j} sink fills.
+   * Wraps the retriever of a store that a {@code langchain4j} sink fills. It also drops a hit from
+   * an earlier revision.
    *
    * @param filters by the name of their source. The hits of any other source are dropped.
    */
@@ -63,8 +68,8 @@ public final class LiveContentRetriever implements ContentRetriever {
       ContentRetriever retriever, Map<String, HitFilter> filters) {
     List<Check> checks = new ArrayList<>();
     filters.forEach(
-        (source, filter) -> checks.add(new Check(filter, segment -> idIn(source, segment))));
-    return new LiveContentRetriever(retriever, checks, NO_PRINCIPAL);
+        (source, filter) -> checks.add(new Check(filter, segment -> idIn(source, segment), true)));
+    return new LiveContentRetriever(retriever, checks, query -> List.of());
   }
 
   private static @Nullable String idIn(String source, TextSegment segment) {
@@ -100,10 +105,16 @@ public final class LiveContentRetriever implements ContentRetriever {
     try {
       for (Check check : checks) {
         Function<Content, @Nullable String> id = hit -> check.id().apply(hit.textSegment());
+        List<Content> current =
+            check.hasRevisions()
+                ? check
+                    .filter()
+                    .keepCurrent(hits, id, hit -> hit.textSegment().metadata().getLong("revision"))
+                : hits;
         kept.addAll(
             principals == null
-                ? check.filter().keepLiveUnrestricted(hits, id)
-                : check.filter().keepReadable(hits, id, principals.apply(query)));
+                ? check.filter().keepLiveUnrestricted(current, id)
+                : check.filter().keepReadable(current, id, principals.apply(query)));
       }
     } catch (SQLException e) {
       throw new LangChain4jException(e.getMessage(), e);

@@ -13,6 +13,7 @@ import dev.staygone.api.HitFilter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,6 +68,24 @@ class LiveContentRetrieverTest {
   void deletedUnknownAndOtherSourcesHitsAreDropped() {
     assertThat(ids(LiveContentRetriever.ofSink(STORE, Map.of("wiki", wiki)).unrestricted()))
         .containsExactly("team", "open");
+  }
+
+  @Test
+  void aSinksHitFromAnotherRevisionIsDropped() {
+    ContentRetriever everyRevision =
+        query ->
+            LongStream.range(0, 20)
+                .mapToObj(
+                    revision ->
+                        TextSegment.from(
+                            "text",
+                            new Metadata(
+                                Map.of(
+                                    "source", "wiki", "record_id", "open", "revision", revision))))
+                .map(Content::from)
+                .toList();
+    assertThat(ids(LiveContentRetriever.ofSink(everyRevision, Map.of("wiki", wiki))))
+        .containsExactly("open");
   }
 
   @Test

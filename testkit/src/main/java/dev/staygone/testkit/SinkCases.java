@@ -58,7 +58,7 @@ abstract class SinkCases {
         .isEmpty();
   }
 
-  private Change embedded(Change change) {
+  Change embedded(Change change) {
     if (!(change instanceof Put put) || !sink.takesVectors()) {
       return change;
     }

@@ -37,6 +37,13 @@ public abstract class SinkContract {
   }
 
   @Nested
+  class Marking extends SinkMarkCases {
+    Marking() {
+      super(SinkContract.this::newStore);
+    }
+  }
+
+  @Nested
   class Inventory extends SinkInventoryCases {
     Inventory() {
       super(SinkContract.this::newStore);

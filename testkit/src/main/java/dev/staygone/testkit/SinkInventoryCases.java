@@ -3,11 +3,15 @@ package dev.staygone.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Change;
 import dev.staygone.spi.Sink.Put;
 import dev.staygone.spi.Sink.Revision;
 import dev.staygone.spi.Sink.Stored;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +35,28 @@ abstract class SinkInventoryCases extends SinkCases {
     assertThat(inventory("wiki")).containsOnly(whole("d", 5), whole("empty", 2));
     assertThat(inventory("Wiki")).containsOnly(new Stored(key("Wiki", "d"), "d", 9, true));
     assertThat(inventory("wik%")).isEmpty();
+  }
+
+  @Test
+  void aFullInventoryGivesEachChunkWithItsTitleAndReaders() {
+    assumeTrue(
+        sink.inventory().orElse(null) instanceof Sink.FullInventory, "the sink reads no text back");
+    List<Readers> kinds =
+        List.of(Readers.EVERYONE, Readers.NO_ONE, Readers.only("a \"b\", {c}", "NULL", "é"));
+    for (int i = 0; i < kinds.size(); i++) {
+      Hash key = key("wiki", "d");
+      apply(
+          new Put(
+              key,
+              i + 1,
+              new Revision("wiki", "d", i + 1, "Title", List.of("one", "två 😀"), kinds.get(i))),
+          put("empty", 1));
+      List<Sink.Chunk> chunks = new ArrayList<>();
+      ((Sink.FullInventory) sink.inventory().orElseThrow()).scan("wiki", stored -> {}, chunks::add);
+      chunks.sort(Comparator.comparingInt(Sink.Chunk::position));
+      assertThat(chunks).extracting(Sink.Chunk::text).containsExactly("one", "två 😀");
+      assertThat(chunks.get(0)).isEqualTo(new Sink.Chunk(key, 0, "one", "Title", kinds.get(i)));
+    }
   }
 
   @Test

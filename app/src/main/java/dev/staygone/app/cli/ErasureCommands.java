@@ -76,7 +76,7 @@ final class ErasureCommands {
   /** The commands about the registry's sinks. */
   @Command(
       name = "sinks",
-      description = "Retire a sink that has left the config.",
+      description = "Retire a store that has left the config.",
       subcommands = Retire.class)
   static final class Sinks {}
 

@@ -37,11 +37,19 @@ final class Shop {
     home.push(exit, "job", "{'id':'%s','generation':%d,'op':'delete'}".formatted(id, generation));
   }
 
-  /** The first column of what the last statement gives. */
   List<String> sql(String file, String... statements) {
+    try {
+      return run(
+          DriverManager.getConnection("jdbc:sqlite:" + home.folder.resolve(file)), statements);
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Returns the first column of what the last statement gives, and closes the connection. */
+  static List<String> run(Connection connection, String... statements) throws SQLException {
     List<String> values = new ArrayList<>();
-    try (Connection connection =
-            DriverManager.getConnection("jdbc:sqlite:" + home.folder.resolve(file));
+    try (connection;
         Statement statement = connection.createStatement()) {
       for (String sql : statements) {
         values.clear();
@@ -51,8 +59,6 @@ final class Shop {
           }
         }
       }
-    } catch (SQLException e) {
-      throw new AssertionError(e);
     }
     return values;
   }

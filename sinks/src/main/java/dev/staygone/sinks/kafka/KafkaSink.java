@@ -6,6 +6,7 @@ import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.jspecify.annotations.Nullable;
 
 /** A compacted topic. Kafka has no conditional write, so it keeps no fence. */
@@ -27,6 +29,7 @@ final class KafkaSink implements Sink {
 
   private final Target target;
   private final Clients clients;
+  private final Clock clock;
   private @Nullable Admin admin;
   private @Nullable KafkaProducer<byte[], byte[]> producer;
   private @Nullable Claim claim;
@@ -37,7 +40,8 @@ final class KafkaSink implements Sink {
 
   private long length = -1;
 
-  KafkaSink(Target target) {
+  KafkaSink(Target target, Clock clock) {
+    this.clock = clock;
     this.target = target;
     this.clients = new Clients(target);
   }
@@ -66,7 +70,7 @@ final class KafkaSink implements Sink {
   @Override
   public synchronized Set<Hash> apply(List<Change> changes) {
     try {
-      return clients.guarded(() -> send(changes));
+      return clients.guarded(() -> sendInTime(changes));
     } catch (Problem outage) {
       // What it still holds must not go out later, behind a newer change.
       dropProducer();
@@ -255,7 +259,30 @@ final class KafkaSink implements Sink {
     }
   }
 
-  private Set<Hash> send(List<Change> changes) throws ExecutionException, InterruptedException {
+  /**
+   * A broker refuses a message from too far in its future, and our clock must not stop deletions.
+   */
+  private Set<Hash> sendInTime(List<Change> changes)
+      throws ExecutionException, InterruptedException {
+    try {
+      return send(changes, clock.millis());
+    } catch (ExecutionException e) {
+      if (!(e.getCause() instanceof InvalidTimestampException)) {
+        throw e;
+      }
+    }
+    dropProducer();
+    AtomicLong accepted = new AtomicLong();
+    try (Replay replay = new Replay(clients, target)) {
+      replay.readLast(
+          stillClaimed().topic().partitions(),
+          message -> accepted.accumulateAndGet(message.timestamp(), Math::max));
+    }
+    return send(changes, accepted.get());
+  }
+
+  private Set<Hash> send(List<Change> changes, long time)
+      throws ExecutionException, InterruptedException {
     // A broker may create a missing topic for a producer, and without compaction.
     Claim current = stillClaimed();
     int messageBytes = current.topic().messageBytes();
@@ -268,7 +295,7 @@ final class KafkaSink implements Sink {
     for (int i = 0; i < changes.size() && failure.get() == null; i++) {
       Future<?> unused =
           producer.send(
-              messages.of(changes.get(i), batch),
+              messages.of(changes.get(i), batch, time),
               (sent, error) -> failure.compareAndSet(null, error));
     }
     producer.flush();

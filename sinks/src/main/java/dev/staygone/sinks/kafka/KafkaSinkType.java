@@ -20,6 +20,6 @@ public final class KafkaSinkType implements SinkType {
 
   @Override
   public Sink open(String sinkName, Settings settings, Host host) {
-    return new KafkaSink(Target.read(sinkName, settings));
+    return new KafkaSink(Target.read(sinkName, settings), host.clock());
   }
 }

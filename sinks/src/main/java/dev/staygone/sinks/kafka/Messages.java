@@ -50,10 +50,10 @@ final class Messages {
     }
   }
 
-  ProducerRecord<byte[], byte[]> of(Sink.Change change, long batch) {
+  ProducerRecord<byte[], byte[]> of(Sink.Change change, long batch, long time) {
     byte[] key = change.key().toString().getBytes(UTF_8);
     byte[] value = change instanceof Sink.Put put ? value(put.revision()) : null;
-    var message = new ProducerRecord<>(topic, stamp.partitionOf(key), key, value);
+    var message = new ProducerRecord<>(topic, stamp.partitionOf(key), time, key, value);
     message.headers().add(FENCE, Long.toString(change.fence()).getBytes(UTF_8));
     if (batch > 0) {
       message.headers().add(BATCH, Long.toString(batch).getBytes(UTF_8));

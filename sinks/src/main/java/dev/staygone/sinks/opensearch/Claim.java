@@ -3,6 +3,8 @@ package dev.staygone.sinks.opensearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.spi.Embedder.Space;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -50,18 +52,20 @@ final class Claim {
     if (!owner.equals(ledgerId)) {
       throw api.unfit("belongs to another ledger", START_AGAIN);
     }
-    int size = index.at("/mappings/properties").path(Rows.VECTOR).path("dimension").asInt();
-    if (space != null && size != space.dimensions()) {
-      throw api.unfit(
-          "holds %s, and the embeddings have %d dimensions"
-              .formatted(
-                  size == 0 ? "no vectors" : "vectors of " + size + " dimensions",
-                  space.dimensions()),
-          START_AGAIN);
-    }
     String uuid = index.at("/settings/index/uuid").asText();
     if (uuid.isEmpty()) {
       throw api.incomplete();
+    }
+    int size = index.at("/mappings/properties").path(Rows.VECTOR).path("dimension").asInt();
+    if (space != null && size != space.dimensions()) {
+      Problem unfit =
+          api.unfit(
+              "holds %s, and the embeddings have %d dimensions"
+                  .formatted(
+                      size == 0 ? "no vectors" : "vectors of " + size + " dimensions",
+                      space.dimensions()),
+              "Add a second sink with a new index, which the next sync fills while this one still gets deletions. Or delete this index.");
+      throw Problem.badInput(unfit.reason(), unfit.nextStep(), new Sink.WrongSize(uuid));
     }
     return uuid;
   }

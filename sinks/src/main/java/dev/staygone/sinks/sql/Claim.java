@@ -3,6 +3,7 @@ package dev.staygone.sinks.sql;
 import dev.staygone.spi.Embedder;
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -37,6 +38,10 @@ record Claim(Mirror mirror, Connection connection) {
       RowSecurity.enable(connection, mirror, columns.isEmpty());
       tellFromOriginal(columns.isEmpty());
     }
+    return identity();
+  }
+
+  private String identity() throws SQLException {
     return Sql.of("select store from %s", mirror.owner()).first(connection).orElseThrow();
   }
 
@@ -95,15 +100,16 @@ record Claim(Mirror mirror, Connection connection) {
     }
   }
 
-  private void requireSameVectors(Database.@Nullable Column embedding) {
+  private void requireSameVectors(Database.@Nullable Column embedding) throws SQLException {
     int stored = embedding == null || !embedding.type().equals("vector") ? 0 : embedding.size();
     int wanted = mirror.space() == null ? 0 : mirror.space().dimensions();
     if (stored != wanted) {
       throw Problem.badInput(
           "%s holds %s, and the config gives it %s."
               .formatted(mirror.subject(), vectors(stored), vectors(wanted)),
-          "Add a second sink with a new table, which the next sync fills. "
-              + "Then switch your application to it, and remove this sink and its table.");
+          "Add a second sink with a new table, which the next sync fills while this one still gets deletions. "
+              + "Then switch your application to it, and remove this sink and its table.",
+          new Sink.WrongSize(identity()));
     }
   }
 

@@ -34,6 +34,10 @@ final class PostgresWrites {
               (Object)
                   accepted.stream().map(change -> change.key().toString()).toArray(String[]::new)));
     }
+    if (accepted.stream().noneMatch(Sink.Put.class::isInstance)) {
+      // A table that lacks the vectors' columns still takes removals.
+      return;
+    }
     BinaryCopy.into(
         connection,
         Sql.of("%s (%s)", mirror.chunks(), mirror.columnList()),

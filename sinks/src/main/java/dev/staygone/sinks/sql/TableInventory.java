@@ -6,6 +6,7 @@ import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -22,7 +23,7 @@ record TableInventory(Mirror mirror) implements Sink.FullInventory {
         .transaction(
             Access.READ,
             connection -> {
-              revisions(source)
+              revisions(connection, source)
                   .forEach(
                       connection,
                       row -> {
@@ -55,9 +56,12 @@ record TableInventory(Mirror mirror) implements Sink.FullInventory {
     }
   }
 
-  private Sql revisions(String source) {
+  private Sql revisions(Connection connection, String source) throws SQLException {
     Embedder.Space space = mirror.space();
-    Sql usable = space == null ? Sql.of("true") : Sql.of("model = %s", space.model());
+    Sql usable =
+        space == null || !mirror.database().columns(connection, mirror.name()).containsKey("model")
+            ? Sql.of("true")
+            : Sql.of("model = %s", space.model());
     return Sql.of(
         """
         select record_key, min(record_id), min(revision),

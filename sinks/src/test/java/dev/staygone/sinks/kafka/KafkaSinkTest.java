@@ -18,6 +18,8 @@ import dev.staygone.testkit.TestServers;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -74,6 +76,17 @@ class KafkaSinkTest {
                 "8",
                 "{'source':'wiki','id':'d','revision':8,'title':'','readers':null,'chunks':[]}"),
             tuple(D.toString(), "9", null));
+  }
+
+  @Test
+  void aClockThatIsFarAheadStopsNoDeletion() {
+    Sink early = topic.open(Map.of(), Clock.offset(Clock.systemUTC(), Duration.ofDays(40)));
+    sinks.add(early);
+    early.claim("ledger");
+    apply(early, put(D, 1, "private"), put(OTHER, 2, "stays"));
+    apply(early, new Remove(D, 3));
+    assertThat(topic.chunks(D)).isEmpty();
+    assertThat(topic.chunks(OTHER)).containsExactly("stays");
   }
 
   @Test

@@ -62,6 +62,10 @@ final class TestTopic implements SinkFixture, SinkFixture.Damage {
   }
 
   Sink open(Map<String, ?> more) {
+    return open(more, Clock.systemUTC());
+  }
+
+  Sink open(Map<String, ?> more, Clock clock) {
     Map<String, Object> values =
         new HashMap<>(Map.of("bootstrap_servers", TestServers.kafka(), "topic", name));
     values.putAll(more);
@@ -69,7 +73,7 @@ final class TestTopic implements SinkFixture, SinkFixture.Damage {
         .open(
             "stream",
             Settings.of("sinks.stream", values, Path.of("")),
-            new Host(Path.of(""), Clock.systemUTC()));
+            new Host(Path.of(""), clock));
   }
 
   @Override
