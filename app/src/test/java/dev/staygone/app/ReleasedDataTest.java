@@ -1,9 +1,11 @@
 package dev.staygone.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.testkit.TestPostgres;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -11,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -105,15 +108,32 @@ class ReleasedDataTest {
   @Test
   void itsLedgerMovesToPostgres() throws IOException {
     TestPostgres server = home.own(TestPostgres.create());
-
     home.json(0, "ledger", "copy", server.url());
+    useLedgerOn(server);
 
+    assertTheLedgerIsWhole();
+  }
+
+  /** The dump is of the same ledger, after that release had moved it. */
+  @Test
+  void itsLedgerOnPostgresOpens() throws IOException {
+    TestPostgres server = home.own(TestPostgres.create());
+    try (InputStream dump =
+        new GZIPInputStream(
+            getClass().getResourceAsStream("/released/" + release + "-postgres.sql.gz"))) {
+      server.execute(new String(dump.readAllBytes(), UTF_8));
+    }
+    useLedgerOn(server);
+
+    assertTheLedgerIsWhole();
+  }
+
+  private void useLedgerOn(TestPostgres server) throws IOException {
     home.write(
         "staygone.yaml",
         Files.readString(home.folder.resolve("staygone.yaml"))
             + "ledger: \""
             + server.url()
             + "\"\n");
-    assertTheLedgerIsWhole();
   }
 }
