@@ -34,6 +34,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -160,7 +161,14 @@ final class DeletionBenchmark implements Measurement {
     judge(engine, Stream.of(new Push.Delete(id, 2L)));
     while (millis.size() < sinks.size()) {
       sleep(5);
-      Set<String> waiting = source(engine).read(engine.delivery()::waiting).keySet();
+      Set<String> waiting =
+          source(engine)
+              .read(
+                  tables ->
+                      engine.delivery().destinations().stream()
+                          .filter(to -> tables.outbox().oldestUrgent(to.id()).isPresent())
+                          .map(Destination::name)
+                          .collect(Collectors.toSet()));
       long elapsed = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
       if (elapsed > GIVE_UP.toMillis()) {
         throw new IllegalStateException("A deletion never reached " + waiting);

@@ -1,6 +1,8 @@
 package dev.staygone.deliver;
 
+import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.Tables;
 import dev.staygone.ledger.WindowLog;
@@ -189,21 +191,27 @@ public final class Delivery {
     }
   }
 
-  /** Every deletion from before this time has reached every sink. */
+  /** Every deletion from before this time has reached every store, in the config or not. */
   public Instant deliveredUpTo(Tables tables) {
-    return waiting(tables).values().stream().min(Comparator.naturalOrder()).orElse(NEVER);
+    return tables.catalog().sinks().stream()
+        .flatMap(store -> oldestOwed(tables, store))
+        .min(Comparator.naturalOrder())
+        .orElse(NEVER);
   }
 
-  /** For each sink that lacks a deletion of this source, when the oldest was queued. */
-  public Map<String, Instant> waiting(Tables tables) {
-    Map<String, Instant> waiting = new TreeMap<>();
-    destinations.forEach(
-        to ->
-            tables
-                .outbox()
-                .oldestUrgent(to.id())
-                .ifPresent(since -> waiting.put(to.name(), since)));
-    return waiting;
+  /**
+   * No one withdraws replaced text from a store that this process does not have, so that counts
+   * too.
+   */
+  private Stream<Instant> oldestOwed(Tables tables, Catalog.SinkEntry store) {
+    Outbox outbox = tables.outbox();
+    if (destinations.stream().anyMatch(to -> to.id() == store.id())) {
+      return outbox.oldestUrgent(store.id()).stream();
+    }
+    return store.isTracked()
+        ? Stream.concat(
+            outbox.oldestUrgent(store.id()).stream(), outbox.oldestStale(store.id()).stream())
+        : Stream.empty();
   }
 
   /** The sinks that take vectors have every dead letter of the others, give or take a delivery. */

@@ -13,6 +13,7 @@ public enum BreachCause {
   LOST_HISTORY("the ledger had lost changes, and waited for a person"),
   LATE_ROTATION("probing in rotation fell behind"),
   MISSED_BY_FEED("the trusted feed missed a deletion"),
+  CLOCK_STEP("the clock stepped back, and the time that it took back counts"),
   SLOW_PASS("a pass began in time and ended too late"),
   NO_PASS("no pass ran in time");
 

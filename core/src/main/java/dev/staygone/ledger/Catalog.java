@@ -122,11 +122,15 @@ public final class Catalog {
     return sources().stream().filter(source -> source.names().contains(name)).findFirst();
   }
 
-  void rename(int source, String name) {
-    sql.update(
+  int addName(int source, String name) {
+    return sql.update(
         "insert into staygone_source_name (name, source) values (?, ?) on conflict do nothing",
         name,
         source);
+  }
+
+  void rename(int source, String name) {
+    addName(source, name);
     sql.update("update staygone_source set current_name = ? where id = ?", name, source);
   }
 

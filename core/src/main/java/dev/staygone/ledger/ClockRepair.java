@@ -1,5 +1,6 @@
 package dev.staygone.ledger;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -28,6 +29,7 @@ final class ClockRepair {
 
   private void repair() {
     SourceState state = tx.state();
+    Duration takenBack = Duration.between(before, state.seenAt);
     state.seenAt = tx.now();
     state.steppedAt = tx.now();
     state.stepped = tx.draw();
@@ -39,7 +41,9 @@ final class ClockRepair {
     state.addedAt = Collections.min(List.of(state.addedAt, before));
     clamp("staygone_source", "id = ?", "left_at");
     clamp("staygone_pass", BY_SLOT, "started", "ended", "delivered");
-    clamp("staygone_wait", BY_SLOT, "since", "ended");
+    tx.waits().endBy(before);
+    tx.waits()
+        .add(tx.draw(), new Waits.Wait(before.minus(takenBack), before, BreachCause.CLOCK_STEP));
     clamp("staygone_window", BY_SLOT, "since");
     clamp("staygone_hold", BY_SLOT, "at", "since");
     clamp("staygone_spending", BY_SLOT, "at");

@@ -24,6 +24,7 @@ final class Journal {
   private final Ledger ledger;
   private final JournalHome home;
   private final String suffix;
+  private final JournalNames laterNames;
   private final Map<String, Cached> marks = new ConcurrentHashMap<>();
 
   /** How far a source's journal has come. */
@@ -57,8 +58,9 @@ final class Journal {
     this.ledger = ledger;
     this.home = home;
     // Keys mean nothing under another hash key, so each has files of its own.
-    this.suffix =
-        "." + ledger.hasher("journal").hash(new byte[0]).toString().substring(0, 8) + ".journal";
+    String ofKey = "." + ledger.hasher("journal").hash(new byte[0]).toString().substring(0, 8);
+    this.suffix = ofKey + ".journal";
+    this.laterNames = new JournalNames(ledger, home, ofKey + ".name");
   }
 
   /**
@@ -76,9 +78,16 @@ final class Journal {
             name ->
                 names.add(
                     URLDecoder.decode(name.substring(0, name.length() - suffix.length()), UTF_8)));
-    return names.stream()
-        .filter(name -> withFile(name, file -> recover(name, known.get(name), file)))
-        .toList();
+    List<String> behind =
+        names.stream()
+            .filter(name -> withFile(name, file -> recover(name, known.get(name), file)))
+            .toList();
+    laterNames.exchange();
+    return behind;
+  }
+
+  void copyNames() {
+    laterNames.exchange();
   }
 
   private boolean recover(String name, @Nullable SourceLedger known, JournalFile file) {

@@ -135,6 +135,10 @@ public final class Ledger implements AutoCloseable {
     replays = listener;
   }
 
+  void copyNamesToJournal() {
+    Optional.ofNullable(journal).ifPresent(Journal::copyNames);
+  }
+
   void copyToJournal(SourceLedger source) {
     Journal kept = journal;
     if (kept != null) {

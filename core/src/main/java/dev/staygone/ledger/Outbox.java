@@ -82,7 +82,9 @@ public final class Outbox {
                   now,
                   change.getValue().urgent() || isNew.test(change.getKey()) ? null : now);
       boolean idle = known.isEmpty() || page(sink.id(), Hash.ZERO, 1).isEmpty();
-      BulkInsert.run(sql, INTO, "", fresh, values);
+      // A record that is new to the ledger may wait to be removed as a ghost, as after a restore.
+      boolean ghosts = !fresh.isEmpty() && !urgent(sink.id(), Hash.ZERO, 1).isEmpty();
+      BulkInsert.run(sql, INTO, ghosts ? MOVE_ON : "", fresh, values);
       BulkInsert.run(sql, INTO, idle ? "" : MOVE_ON, known, values);
     }
   }

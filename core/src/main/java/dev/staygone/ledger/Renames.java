@@ -59,6 +59,7 @@ public final class Renames {
         (source, name) -> {
           if (!source.name().equals(name)) {
             source.update(tx -> rename(tx, name));
+            ledger.copyNamesToJournal();
           }
         });
   }

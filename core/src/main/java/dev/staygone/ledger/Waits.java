@@ -25,6 +25,17 @@ public final class Waits {
         wait.cause());
   }
 
+  /** Moves back those that end later than this. Each keeps its length. */
+  void endBy(Instant time) {
+    sql.update(
+        "update staygone_wait set since = since - ended + ?, ended = ? where slot between ? and ? and ended > ?",
+        time,
+        time,
+        source.slot(0),
+        source.lastSlot(),
+        time);
+  }
+
   /** The waits that were under way between these times. */
   public List<Wait> during(Instant from, Instant to) {
     return sql.list(

@@ -37,7 +37,8 @@ final class Diagnosis {
           .windows()
           .leftAt()
           .map(since -> Bound.departure(name))
-          .or(() -> Optional.ofNullable(proof.limit()));
+          .or(() -> Optional.ofNullable(proof.limit()))
+          .or(() -> Optional.of(Bound.departure(name)).filter(advice -> !met));
     }
     Optional<Advice> halt =
         tables.halts().all().stream()

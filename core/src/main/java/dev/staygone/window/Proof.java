@@ -70,7 +70,9 @@ public record Proof(
       if (pulled.pull().probeEvery() != null) {
         parts.add(rotation(pulled, tables, delivered, renewed));
       }
-    } else if (tables.isPulled() && tables.windows().leftAt().isPresent()) {
+    } else if (tables.isPulled()
+        && (tables.windows().leftAt().isPresent() || tables.state().live() > 0)) {
+      // A ledger that was restored under this process may not know that the source has left.
       parts.add(passes(tables, delivered, tables.passLog().feedProof(delivered), now));
     }
     for (Bound bound : Bound.of(mirror, tables, delivery)) {

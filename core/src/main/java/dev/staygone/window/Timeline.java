@@ -7,6 +7,7 @@ import dev.staygone.deliver.Delivery;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.Tables;
+import dev.staygone.ledger.Waits;
 import dev.staygone.ledger.WindowLog;
 import dev.staygone.mirror.Mirror;
 import java.time.Duration;
@@ -58,6 +59,33 @@ final class Timeline {
         .during(from, to)
         .forEach(wait -> addWait(wait.since(), wait.ended(), wait.cause()));
     Bound.of(mirror, tables, delivery).forEach(bound -> addWait(bound.asOf(), to, bound.cause()));
+    tables.waits().during(from, to).stream()
+        .filter(wait -> wait.cause() == BreachCause.CLOCK_STEP)
+        .forEach(step -> spans.replaceAll(span -> agedBy(step, span)));
+  }
+
+  /**
+   * What happened in the time that a step took back is lost, so all of it counts against what stood
+   * then.
+   */
+  private static Span agedBy(Waits.Wait step, Span span) {
+    if (span.since().isAfter(step.ended())
+        || span.end().isBefore(step.ended())
+        || span.since().equals(step.since())) {
+      return span;
+    }
+    Function<Duration, Set<BreachCause>> causes =
+        limit -> {
+          Set<BreachCause> all = EnumSet.of(BreachCause.CLOCK_STEP);
+          all.addAll(span.causes().apply(limit));
+          return all;
+        };
+    return new Span(
+        span.since().minus(Duration.between(step.since(), step.ended())),
+        span.start(),
+        span.end(),
+        span.limit(),
+        causes);
   }
 
   /** The first window that was recorded also stands for the time before it. */

@@ -1,7 +1,7 @@
 package dev.staygone.testkit.sim;
 
 /** What the oracles hold the engine to. */
-enum Check {
+public enum Check {
   /** A deleted record is live again, from an older picture or with no trusted path. */
   REVIVED,
   /** A record that should be live was deleted, or never arrived. */
@@ -12,6 +12,12 @@ enum Check {
   MISSED,
   /** The window clock vouches for a time before which a retrievable record was deleted. */
   FALSE_PROOF,
+  /** A source is called met, or an audit clean, and someone who read the stores would disagree. */
+  FALSE_VERDICT,
+  /** A promise is broken, and no page says so. */
+  UNPAGED,
+  /** A reader who had been taken off a record is back on it. */
+  WIDENED,
   /** An erasure is complete, and a copy still has the record's ID or content. */
   NOT_ERASED,
   /** A sound source was paused, or a stale write was not reported as one. */
@@ -25,12 +31,12 @@ enum Check {
   /** The engine threw something other than a {@code Problem}, or ran SQL that failed. */
   EXCEPTION;
 
-  Violation violated(String what) {
+  public Violation violated(String what) {
     return new Violation(this + ": " + what);
   }
 
   /** An error, so that the engine cannot take it for a failure to retry. */
-  static final class Violation extends AssertionError {
+  public static final class Violation extends AssertionError {
     private static final long serialVersionUID = 1L;
 
     private Violation(String message) {

@@ -16,6 +16,7 @@ import dev.staygone.mirror.Mirror;
 import dev.staygone.mirror.Mirrors;
 import dev.staygone.mirror.Window;
 import dev.staygone.spi.Content;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Processor;
 import dev.staygone.spi.Progress;
 import dev.staygone.sync.Workspace;
@@ -107,10 +108,14 @@ final class Installation implements AutoCloseable {
     boolean acted = job.commit();
     scheduler.aside(
         () -> {
-          if (acted && job.intent() instanceof Intent.Erase erase) {
+          if (job.intent() instanceof Intent.Erase erase) {
             SourceLedger source = new Mirrors(mirrors).named(erase.source()).ledger();
-            observed.erase(source.keyOf(erase.id()), erase.id());
-            erasures.requested(source, erase.id());
+            Hash key = source.keyOf(erase.id());
+            // A note of the time may commit before the request does.
+            if (!ledger.read(shared -> shared.erasures().naming(source.id(), key)).isEmpty()) {
+              observed.erase(key, erase.id());
+              erasures.requested(source, erase.id());
+            }
           }
           erasures.check();
           for (int i = 0; i < mirrors.size(); i++) {

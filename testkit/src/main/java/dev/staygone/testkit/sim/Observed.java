@@ -2,6 +2,7 @@ package dev.staygone.testkit.sim;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.gate.Cause;
 import dev.staygone.gate.State;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Paged;
@@ -11,12 +12,15 @@ import dev.staygone.spi.Hash;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
 /** Every state that the ledger has shown. No two sources of a run share an ID. */
 final class Observed {
   private final Scheduler scheduler;
+  private final Map<String, Long> revisions = new HashMap<>();
+  private final Map<String, Long> rewritten = new HashMap<>();
   private final Map<String, Past<Seen>> records = new TreeMap<>();
   private final Map<Hash, String> erased = new HashMap<>();
   private final Map<String, String> texts = new HashMap<>();
@@ -46,6 +50,13 @@ final class Observed {
     return erased.containsValue(id);
   }
 
+  /**
+   * When a write last replaced the record's picture with an equal one, as an approval can, or -1.
+   */
+  long rewrittenAt(String id) {
+    return rewritten.getOrDefault(id, -1L);
+  }
+
   List<String> ids() {
     return List.copyOf(records.keySet());
   }
@@ -62,6 +73,10 @@ final class Observed {
             : Check.LOST.violated("a record was erased that no one had named");
       }
       Past<Seen> past = of(id);
+      Long revision = revisions.put(id, row.revision());
+      if (seen.isLive() && seen.equals(past.now()) && !Objects.equals(revision, row.revision())) {
+        rewritten.put(id, scheduler.log("the ledger has " + id + " written anew"));
+      }
       if (!seen.equals(past.now())) {
         before.put(id, past.now());
         past.set(scheduler.log("the ledger has " + id + " " + seen), seen);
@@ -73,7 +88,9 @@ final class Observed {
   private Seen see(SourceLedger source, Tables tables, LedgerRecord row) {
     long generation = source.isPulled() ? 0 : row.generation();
     if (!row.isLive()) {
-      return new Seen(null, requireNonNull(row.witness()).cause(), generation);
+      Cause cause = requireNonNull(row.witness()).cause();
+      // Such a row only orders later answers, and stands for no deletion.
+      return cause == Cause.NEVER_LIVE ? Seen.NOTHING : new Seen(null, cause, generation);
     }
     String text =
         texts.computeIfAbsent(

@@ -50,6 +50,7 @@ final class PulledOracle {
     long operatorDeleted;
 
     boolean dismissed;
+    boolean wasLive;
     boolean inDoubt;
   }
 
@@ -160,7 +161,12 @@ final class PulledOracle {
     if (before != null) {
       account.reached = Math.max(account.reached, account.floor);
     }
-    if (now.isLive()) {
+    if (now.isLive() && now.text().isEmpty()) {
+      if (!source.truth.hasReverted()) {
+        throw Check.LOST.violated(id + " lost its text, though no version moved backwards");
+      }
+    } else if (now.isLive()) {
+      account.wasLive = true;
       Check failure = Check.MISSED;
       if (before != null) {
         failure = before.isDeleted() ? Check.REVIVED : Check.REGRESSED;
@@ -172,10 +178,8 @@ final class PulledOracle {
     } else if (account.operatorDeleted == 0) {
       if (before != null && before.isLive()) {
         advance(id, entry -> !entry.isPresent(), Check.LOST);
-      } else if (!account.inDoubt
-          && source.lastLie(id) < Math.max(account.reached, account.floor)
-          && !awaitsPerson(now)) {
-        advance(id, entry -> !entry.isPresent(), Check.MISSED);
+      } else if (!account.inDoubt && !awaitsPerson(account, now)) {
+        checkAbsent(id, account);
       }
     }
     if (now.isLive() && account.operatorDeleted != 0) {
@@ -183,8 +187,23 @@ final class PulledOracle {
     }
   }
 
-  private boolean awaitsPerson(Seen seen) {
-    return !trustsRecreation && seen.cause() == Cause.SOURCE;
+  /**
+   * A false "gone" about a record that is not live cannot be told from a true one, unless a listing
+   * has just named a record that never was live.
+   */
+  private void checkAbsent(String id, Account account) {
+    if (source.lastLie(id) < Math.max(account.reached, account.floor)) {
+      advance(id, entry -> !entry.isPresent(), Check.MISSED);
+    } else if (!account.wasLive
+        && account.floor > account.waived
+        && !source.truth.of(id).since(account.floor, entry -> !entry.isPresent())) {
+      throw Check.LOST.violated(
+          id + " was listed and could not be fetched, and the ledger has no doubt about it");
+    }
+  }
+
+  private boolean awaitsPerson(Account account, Seen seen) {
+    return account.wasLive && !trustsRecreation && seen.cause() == Cause.SOURCE;
   }
 
   private void checkPath(String id, Seen before, Intent intent) {
@@ -235,7 +254,7 @@ final class PulledOracle {
           boolean keptOut =
               account.operatorDeleted != 0
                   || ledger.isErased(id)
-                  || (account.dismissed && awaitsPerson(seen));
+                  || (account.dismissed && awaitsPerson(account, seen));
           boolean editDropped = account.waived != 0 && !source.shape.versionedListing();
           boolean matches =
               seen.isLive()

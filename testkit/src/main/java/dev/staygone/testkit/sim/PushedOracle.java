@@ -64,6 +64,14 @@ final class PushedOracle {
       return;
     }
     if (push instanceof Push.Write write) {
+      Page page = now.page();
+      if (page != null
+          && generation > barred(push.id())
+          && generation >= now.generation()
+          && !page.readers().intersect(write.picture().readers()).equals(page.readers())) {
+        throw Check.WIDENED.violated(
+            "a write at %d for %s left %s".formatted(generation, write.picture().readers(), now));
+      }
       if (paused) {
         return;
       }
@@ -127,12 +135,13 @@ final class PushedOracle {
   }
 
   /**
-   * A newer write that has to wait takes away the readers whom it does not name, and does no more.
+   * A write that has to wait, and may be the newest, takes away the readers whom it does not name,
+   * and does no more.
    */
   private static boolean isNarrowedBy(Push.Write write, Seen before, Seen now) {
     Page old = before.page();
     return old != null
-        && requireNonNullElse(write.generation(), -1L) > before.generation()
+        && requireNonNullElse(write.generation(), before.generation()) >= before.generation()
         && now.equals(
             new Seen(
                 new Page(old.text(), old.readers().intersect(write.picture().readers())),

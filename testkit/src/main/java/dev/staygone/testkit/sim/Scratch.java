@@ -8,13 +8,13 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A folder that goes when it is closed. */
-final class Scratch implements AutoCloseable {
+public final class Scratch implements AutoCloseable {
   /** Listings are forced to disk at each checkpoint, which costs nothing here. */
   private static final Path MEMORY = Path.of("/dev/shm");
 
   private final Path path;
 
-  Scratch() {
+  public Scratch() {
     try {
       path =
           Files.isWritable(MEMORY)
@@ -25,7 +25,7 @@ final class Scratch implements AutoCloseable {
     }
   }
 
-  Path path() {
+  public Path path() {
     return path;
   }
 

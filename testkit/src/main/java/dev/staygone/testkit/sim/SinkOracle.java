@@ -29,6 +29,10 @@ final class SinkOracle {
   }
 
   private void dropped(String id) {
+    if (ledger.rewrittenAt(id) > reached.getOrDefault(id, 0L)) {
+      // A revision that has been replaced is withdrawn if the new one is slow to come.
+      return;
+    }
     Page had = ledger.of(id).at(reached.getOrDefault(id, 0L)).page();
     advance(id, seen -> !Objects.equals(had, seen.page()), "lost " + had + ", which is still live");
   }

@@ -1,0 +1,204 @@
+package dev.staygone.testkit.sim.operations;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.audit.AuditOrder;
+import dev.staygone.audit.AuditReport;
+import dev.staygone.engine.Engine;
+import dev.staygone.erase.Erasures;
+import dev.staygone.erase.Receipt;
+import dev.staygone.ledger.Catalog;
+import dev.staygone.ledger.Halt;
+import dev.staygone.ledger.Operator;
+import dev.staygone.review.Filter;
+import dev.staygone.review.Item;
+import dev.staygone.review.ReviewKey;
+import dev.staygone.spi.Names;
+import dev.staygone.testkit.sim.Check;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
+/** What people ask of the product. */
+final class Commands {
+  private static final Operator OPERATOR = new Operator("ops", "ticket");
+
+  private final World world;
+
+  /** The record of each request whose receipt has not been seen complete. */
+  private final Map<String, String> erasing = new LinkedHashMap<>();
+
+  Commands(World world) {
+    this.world = world;
+  }
+
+  private boolean run(Consumer<Product> command) {
+    return world.product().attempt(() -> command.accept(world.product()));
+  }
+
+  void reconcile(Upstream source) {
+    world.deliver(
+        "reconcile " + source.name,
+        () ->
+            world.note(world.product().engine.reconcile(source.name, false).sources().toString()));
+  }
+
+  void delete(Upstream source, String id) {
+    world.happen(
+        "delete " + id,
+        () -> {
+          if (run(product -> product.engine.delete(source.name, id, null, OPERATOR))) {
+            source.barred.add(id);
+          }
+        });
+    world.look();
+  }
+
+  void restore(Upstream source, String id) {
+    world.deliver(
+        "restore " + id,
+        () -> {
+          if (run(product -> product.engine.restore(source.name, id, OPERATOR))) {
+            source.barred.remove(id);
+            world.revivals.release(source, id::equals);
+          }
+        });
+  }
+
+  void erase(Upstream source, String id) {
+    world.happen(
+        "erase " + id,
+        () -> {
+          Erasures erasures = world.product().erasures;
+          erasing.put(erasures.request(erasures.byIds(source.name, List.of(id)), OPERATOR), id);
+          source.barred.add(id);
+          source.erased.add(id);
+          erasures.resume();
+        });
+    checkReceipts();
+    world.look();
+  }
+
+  void checkReceipts() {
+    for (String request : List.copyOf(erasing.keySet())) {
+      if (world.product().erasures.receipt(request).status() == Receipt.Status.COMPLETE) {
+        world.verdicts.checkErased(requireNonNull(erasing.remove(request)));
+      }
+    }
+  }
+
+  void forgetErasures() {
+    erasing.clear();
+  }
+
+  void retire(Upstream source) {
+    world.deliver(
+        "retire " + source.name,
+        () -> {
+          if (run(product -> product.engine.retireSource(source.name, OPERATOR))) {
+            source.retired = true;
+            world.losses.disturb();
+          }
+        });
+  }
+
+  /** Destroys a store that has left the config, and says so. */
+  void retire(Store store) {
+    world.happen(
+        "retire " + store.location,
+        () -> {
+          Optional<String> name =
+              world.product().engine.ledger().read(shared -> shared.catalog().sinks()).stream()
+                  .filter(sink -> store.location.equals(sink.address()))
+                  .map(Catalog.SinkEntry::name)
+                  .findFirst();
+          if (name.isPresent() && run(product -> product.erasures.retire(name.get(), OPERATOR))) {
+            world.stores.remove(store);
+          }
+        });
+    world.look();
+  }
+
+  void audit(Upstream source, Store store, boolean fix) {
+    AtomicReference<AuditReport> report = new AtomicReference<>();
+    world.happen(
+        "audit " + source.name + " in " + store.name + (fix ? " --fix" : ""),
+        () ->
+            run(
+                product ->
+                    report.set(
+                        product.audits.audit(
+                            source.name,
+                            store.name,
+                            new AuditOrder(fix ? OPERATOR : null, null, ghost -> {})))));
+    AuditReport said = report.get();
+    world.note(String.valueOf(said));
+    if (said != null
+        && said.status() == AuditReport.Status.OK
+        && !said.needsPerson()
+        && requireNonNull(said.managed()).pending() == 0) {
+      world.verdicts.checkClean(store, source);
+    }
+  }
+
+  /**
+   * Approves what a careful person would: no older export, and nothing that an operator deleted.
+   */
+  void review(Upstream source) {
+    if (requireNonNull(world.product().engine.status().sources().get(source.name)).paused()) {
+      world.happen(
+          "resume " + source.name, () -> world.product().engine.resume(source.name, OPERATOR));
+      world.work();
+      if (!source.isPulled()) {
+        world.sources.sendAll(source);
+      }
+    }
+    List<Item> items =
+        world
+            .product()
+            .engine
+            .waiting(new Filter(source.name, null, null, null, null), null)
+            .toList();
+    List<String> keys =
+        items.stream()
+            .filter(item -> isToApprove(source, item))
+            .map(item -> item.key().toString())
+            .toList();
+    if (!keys.isEmpty()) {
+      world.losses.approve();
+      world.deliver(
+          "approve " + keys, () -> run(product -> product.engine.decide(true, keys, OPERATOR)));
+    }
+  }
+
+  private boolean isToApprove(Upstream source, Item item) {
+    if (item.kind() == ReviewKey.Kind.HALT) {
+      // An approval may waive the canaries, and the person then answers for the probe.
+      return !source.origin.blind && !item.reason().equals(Names.of(Halt.Trigger.OLDER_EXPORT));
+    }
+    String id = item.id();
+    if (item.kind() != ReviewKey.Kind.HOLD
+        || id == null
+        || !source.isPulled()
+        || source.barred.contains(id)) {
+      return false;
+    }
+    if (!source.toldGone.contains(id) && !world.machine.isForgotten(id)) {
+      throw Check.LOST.violated(
+          id + " is held as a record that came back, and it never was deleted");
+    }
+    return true;
+  }
+
+  void report() {
+    Engine engine = world.product().engine;
+    world.happen(
+        "report",
+        () ->
+            world.verdicts.checkReport(engine.report(null, Instant.EPOCH, engine.ledger().now())));
+  }
+}

@@ -1,0 +1,82 @@
+package dev.staygone.testkit.sim.operations;
+
+import dev.staygone.testkit.sim.Check;
+import dev.staygone.window.Status;
+import java.time.Duration;
+import java.util.List;
+
+/** The end of a run: every fault is mended, and the stores must come to match the sources. */
+final class Ending {
+  private final World world;
+
+  private Ending(World world) {
+    this.world = world;
+  }
+
+  static void play(World world) {
+    Ending ending = new Ending(world);
+    world.commands.report();
+    ending.mend();
+    ending.catchUp();
+    ending.check();
+  }
+
+  private void mend() {
+    world.stop();
+    world.onCall.unreachable = false;
+    for (Store store : world.stores) {
+      store.trouble = Store.Trouble.NONE;
+      if (store.name == null) {
+        world.config.name(store);
+      }
+    }
+    for (Upstream source : world.upstreams) {
+      world.sources.mend(source);
+      if (!source.configured) {
+        world.config.putBack(source);
+      }
+    }
+  }
+
+  private void catchUp() {
+    world.pass(Product.WINDOW.limit());
+    for (Upstream source : world.upstreams) {
+      source.origin.publish(world.clock.instant());
+      if (source.isPulled()) {
+        world.commands.reconcile(source);
+      } else {
+        world.sources.sendAll(source);
+      }
+    }
+    world.work();
+    for (Upstream source : world.upstreams) {
+      List<String> missing = world.losses.missing(source);
+      if (!missing.isEmpty() && source.isPulled()) {
+        world.verdicts.requirePage(source, "a sink lacks " + missing + ", which the source has");
+      }
+      // A halt that leaves no canary wants a second approval.
+      world.commands.review(source);
+      world.commands.review(source);
+    }
+    if (!world.product().engine.status().allMet()) {
+      world.upstreams.stream().filter(Upstream::isPulled).forEach(world.commands::reconcile);
+      world.pass(Duration.ofHours(1));
+      world.work();
+    }
+  }
+
+  private void check() {
+    world.verdicts.checkSettled();
+    world.commands.checkReceipts();
+    for (Upstream source : world.upstreams) {
+      List<String> missing = world.losses.missing(source);
+      if (!missing.isEmpty()) {
+        throw Check.LOST.violated("with every fault mended, a sink lacks " + missing);
+      }
+    }
+    Status status = world.product().engine.status();
+    if (status.needsPerson()) {
+      throw Check.STUCK.violated("with every fault mended, a person is still needed: " + status);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.staygone.testkit.sim.operations;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.spi.Names;
+import dev.staygone.spi.Units;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What happens to the machine that the product runs on: its disk and its clock. */
+final class MachineEvents {
+  private final World world;
+  private final Set<String> forgotten = new HashSet<>();
+  private @Nullable Backup backup;
+  private long restoredAt;
+
+  /** What becomes of the journal in a restore. */
+  enum Journal {
+    KEPT,
+    /** The whole data folder is put back. */
+    RESTORED,
+    LOST
+  }
+
+  private record Backup(
+      Disk.Image image, Set<String> barred, Set<String> erased, long steppedBack) {}
+
+  MachineEvents(World world) {
+    this.world = world;
+  }
+
+  boolean hasBackup() {
+    return backup != null;
+  }
+
+  long restoredAt() {
+    return restoredAt;
+  }
+
+  /**
+   * Whether an operator's word on a record was lost with the journal, so that either state is
+   * right.
+   */
+  boolean isForgotten(String id) {
+    return forgotten.contains(id);
+  }
+
+  void backUp() {
+    world.happen(
+        "a backup is taken",
+        () ->
+            backup =
+                new Backup(
+                    world.disk.backUp(),
+                    all(source -> source.barred),
+                    all(source -> source.erased),
+                    world.clock.steppedBack()));
+  }
+
+  private Set<String> all(Function<Upstream, Set<String>> ids) {
+    return world.upstreams.stream()
+        .flatMap(source -> ids.apply(source).stream())
+        .collect(Collectors.toSet());
+  }
+
+  void restore(Journal journal, boolean running) {
+    Backup from = requireNonNull(backup);
+    if (!running) {
+      world.stop();
+    }
+    world.losses.disturb();
+    world.revivals.disturb();
+    world.verdicts.forgetBreaches();
+    world.commands.forgetErasures();
+    // The ledger that saw the clock step back is gone, and with it all evidence of the step.
+    world.verdicts.excuse(world.clock.steppedBack() - from.steppedBack());
+    world.happen(
+        "the ledger is restored, %s, and the journal is %s"
+            .formatted(running ? "running" : "stopped", Names.of(journal)),
+        () -> {
+          restoredAt = world.clock.elapsed();
+          world.disk.restoreLedger(from.image());
+          world.upstreams.forEach(source -> source.told.clear());
+          if (journal != Journal.KEPT) {
+            dropJournal(from, journal);
+          }
+        });
+    world.look();
+  }
+
+  private void dropJournal(Backup from, Journal journal) {
+    if (journal == Journal.LOST) {
+      world.disk.loseJournal();
+    } else {
+      world.disk.restoreJournal(from.image());
+    }
+    world.revivals.forget();
+    for (Upstream source : world.upstreams) {
+      source.barred.stream().filter(id -> !from.barred().contains(id)).forEach(forgotten::add);
+      from.barred().stream()
+          .filter(id -> source.owns(id) && !source.barred.contains(id))
+          .forEach(forgotten::add);
+      source.barred.retainAll(from.barred());
+      source.erased.retainAll(from.erased());
+      source.retired = false;
+    }
+  }
+
+  void loseJournal() {
+    world.stop();
+    world.happen("the journal is lost", world.disk::loseJournal);
+    world.look();
+  }
+
+  /**
+   * The product works just before and after it, since a step that no process sees leaves no trace.
+   */
+  void stepClock(Duration by) {
+    world.work();
+    world.losses.renewAllowance();
+    world.happen(
+        "the clock steps " + (by.isNegative() ? "back " : "ahead ") + Units.format(by.abs()),
+        () -> world.clock.step(by));
+    world.look();
+    for (Upstream source : world.upstreams) {
+      if (source.kind == Kind.EXPORT && by.isNegative()) {
+        // An export's file time is all that there is to tell its age by.
+        source.origins.forEach(origin -> origin.exports.clear());
+        source.origins.forEach(origin -> origin.publish(world.clock.instant()));
+      }
+    }
+    world.work();
+  }
+}

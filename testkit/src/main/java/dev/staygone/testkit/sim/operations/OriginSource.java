@@ -1,0 +1,171 @@
+package dev.staygone.testkit.sim.operations;
+
+import dev.staygone.spi.Answer;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Source;
+import java.io.Reader;
+import java.security.Identity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** An origin as one config entry reads it. */
+final class OriginSource implements Source {
+  private static final List<String> PARTS = List.of("0", "1", "2");
+
+  private final Upstream upstream;
+  private final Origin origin;
+  private final boolean mapsReaders;
+
+  OriginSource(Upstream upstream) {
+    this.upstream = upstream;
+    this.origin = upstream.origin;
+    this.mapsReaders = upstream.mapsReaders;
+  }
+
+  @Override
+  public void list(@Nullable String resumeAt, Listing listing) {
+    list(id -> true, listing);
+  }
+
+  private void list(Predicate<String> within, Listing listing) {
+    requireUp();
+    if (origin.kind == Kind.EXPORT) {
+      listing.asOf(origin.export.time());
+    }
+    for (Doc doc : origin.shown().values()) {
+      String id = doc.id();
+      if (doc.presence() != Doc.Presence.GONE
+          && within.test(id)
+          && !origin.unlisted.contains(id)
+          && !origin.hidden.contains(id)) {
+        listing.add(id, String.valueOf(doc.version()));
+      }
+    }
+  }
+
+  private void requireUp() {
+    if (origin.down) {
+      throw Problem.failed("The source is down.", "Run again.");
+    }
+  }
+
+  @Override
+  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    if (origin.fetchesBeforeChange >= 0 && origin.fetchesBeforeChange-- == 0) {
+      origin.blind = !origin.blind;
+    }
+    ids.forEach(
+        id -> answers.accept(id, origin.down ? new Answer.Unknown("HTTP 503") : answer(id)));
+  }
+
+  @Override
+  public void fetch(List<String> ids, Consumer<Instant> asOf, BiConsumer<String, Answer> answers) {
+    if (origin.kind == Kind.EXPORT && !origin.down) {
+      asOf.accept(origin.export.time());
+    }
+    fetch(ids, answers);
+  }
+
+  private Answer answer(String id) {
+    Optional<Doc> found =
+        Optional.ofNullable(origin.shown().get(id))
+            .filter(doc -> !origin.blind && !origin.hidden.contains(id));
+    upstream.noteTold(id, found.filter(Doc::isPresent));
+    if (found.isEmpty() || found.get().presence() == Doc.Presence.GONE) {
+      return Answer.GONE;
+    }
+    Doc doc = found.get();
+    return doc.isPresent()
+        ? new Answer.Present(
+            Picture.ofText(Upstream.textOf(doc, origin, mapsReaders)),
+            mapsReaders ? doc.readers() : Readers.EVERYONE,
+            String.valueOf(doc.version()))
+        : Answer.TRASHED;
+  }
+
+  @Override
+  public Traits traits() {
+    return new Traits(50, false);
+  }
+
+  @Override
+  public Identity identity() {
+    return new Identity(origin.location).with("readers", mapsReaders ? "acl" : null);
+  }
+
+  @Override
+  public Optional<Parts> parts() {
+    return origin.kind == Kind.PARTITIONED ? Optional.of(new Partitions()) : Optional.empty();
+  }
+
+  @Override
+  public Optional<ChangeList> changeList() {
+    return origin.kind == Kind.CHANGE_LIST ? Optional.of(this::readEvents) : Optional.empty();
+  }
+
+  @Override
+  public Optional<Feed> feed() {
+    return origin.kind.hasFeed() ? Optional.of(new Events()) : Optional.empty();
+  }
+
+  private String readEvents(@Nullable String cursor, Consumer<List<Event>> pages) {
+    requireUp();
+    int end = origin.events.size();
+    pages.accept(
+        List.copyOf(
+            origin.events.subList(
+                cursor == null ? 0 : Math.min(end, Integer.parseInt(cursor)), end)));
+    return String.valueOf(end);
+  }
+
+  private final class Partitions implements Parts {
+    @Override
+    public List<String> names() {
+      requireUp();
+      return PARTS;
+    }
+
+    @Override
+    public void list(String part, @Nullable String resumeAt, Listing listing) {
+      OriginSource.this.list(
+          id -> PARTS.get(Math.floorMod(id.hashCode(), PARTS.size())).equals(part), listing);
+    }
+  }
+
+  private final class Events implements Feed {
+    @Override
+    public Optional<String> start() {
+      requireUp();
+      return Optional.of(String.valueOf(origin.events.size()));
+    }
+
+    @Override
+    public End read(String position, Reader reader) {
+      requireUp();
+      if (Integer.parseInt(position) < origin.oldestPosition) {
+        return End.EXPIRED;
+      }
+      reader.reached(readEvents(position, reader::events));
+      return End.DRAINED;
+    }
+
+    @Override
+    public Duration pace() {
+      return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public String misses() {
+      return "what it loses";
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.staygone.testkit.sim.operations;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.spi.Readers;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** What befalls the stores behind the product's back. */
+final class StoreEvents {
+  static final String FORGED = "text from another job";
+
+  private final World world;
+  private final Map<Store, List<Store.Row>> dumps = new HashMap<>();
+
+  StoreEvents(World world) {
+    this.world = world;
+  }
+
+  void trouble(Store store, Store.Trouble trouble) {
+    world.happen(store.location + " has trouble: " + trouble, () -> store.trouble = trouble);
+  }
+
+  /** Another job reads the table. */
+  void dump(Store store) {
+    world.happen(
+        "another job reads " + store.location,
+        () -> dumps.put(store, List.copyOf(store.rows.values())));
+  }
+
+  /** It inserts what it read, wherever the row has gone since. */
+  void reinsert(Store store) {
+    List<Store.Row> gone =
+        dumps.getOrDefault(store, List.of()).stream()
+            .filter(row -> !store.rows.containsKey(row.id()))
+            .toList();
+    write(
+        store,
+        "inserts " + gone.stream().map(Store.Row::id).toList(),
+        () -> gone.forEach(row -> store.put(row.changedTo(row.served(), world.clock.tick()))));
+  }
+
+  void overwrite(Store store, String id) {
+    change(store, id, served -> new Served(FORGED, served.readers()));
+  }
+
+  void clearReaders(Store store, String id) {
+    change(store, id, served -> new Served(served.text(), Readers.EVERYONE));
+  }
+
+  private void change(Store store, String id, UnaryOperator<Served> change) {
+    Store.Row row = requireNonNull(store.rows.get(id));
+    Served changed = change.apply(row.served());
+    write(
+        store,
+        "writes " + id + " as " + changed,
+        () -> store.put(row.changedTo(changed, world.clock.tick())));
+  }
+
+  private void write(Store store, String what, Runnable write) {
+    world.happen("in " + store.location + ", another job " + what, write);
+    store.troubledAt = world.clock.elapsed();
+    world.revivals.disturb();
+  }
+}

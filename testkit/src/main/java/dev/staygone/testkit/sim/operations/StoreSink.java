@@ -1,0 +1,162 @@
+package dev.staygone.testkit.sim.operations;
+
+import dev.staygone.spi.Copy;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+
+/** A store as the product reaches it. */
+final class StoreSink implements Sink {
+  private final Store store;
+  private final WallClock clock;
+
+  StoreSink(Store store, WallClock clock) {
+    this.store = store;
+    this.clock = clock;
+  }
+
+  private void requireUp() {
+    if (store.trouble == Store.Trouble.DOWN) {
+      throw Problem.failed("The store is down.", "Run again.");
+    }
+  }
+
+  @Override
+  public String claim(String ledgerId) {
+    requireUp();
+    return store.location;
+  }
+
+  @Override
+  public Set<Hash> apply(List<Change> changes) {
+    requireUp();
+    Set<Hash> failed = new HashSet<>();
+    for (Change change : changes) {
+      if (change instanceof Remove && store.trouble == Store.Trouble.REFUSES_DELETES) {
+        failed.add(change.key());
+      } else if (change.fence() >= store.fences.getOrDefault(change.key(), 0L)) {
+        write(change);
+      }
+    }
+    return failed;
+  }
+
+  private void write(Change change) {
+    if (store.fenced) {
+      store.fences.put(change.key(), change.fence());
+    }
+    if (change instanceof Put put) {
+      store.put(new Store.Row(put, clock.tick(), true));
+    } else if (store.trouble == Store.Trouble.IGNORES_DELETES) {
+      store
+          .find(change.key())
+          .filter(Store.Row::ours)
+          .ifPresent(row -> store.put(row.changedTo(row.served(), clock.tick())));
+    } else {
+      store.find(change.key()).ifPresent(row -> store.rows.remove(row.id()));
+    }
+  }
+
+  @Override
+  public Optional<Location> location() {
+    return Optional.of(Location.of(store.location));
+  }
+
+  @Override
+  public Optional<Marks> marks() {
+    return store.fenced ? Optional.of(new StoreMarks()) : Optional.empty();
+  }
+
+  private final class StoreMarks implements Marks {
+    @Override
+    public long latest() {
+      requireUp();
+      return store.mark;
+    }
+
+    @Override
+    public Set<Hash> apply(List<Change> changes, long batch) {
+      Set<Hash> failed = StoreSink.this.apply(changes);
+      store.mark = Math.max(store.mark, batch);
+      return failed;
+    }
+
+    @Override
+    public void fences(ObjLongConsumer<Hash> fences) {
+      requireUp();
+      store.fences.forEach(fences::accept);
+    }
+  }
+
+  @Override
+  public Optional<Inventory> inventory() {
+    return Optional.<Inventory>of((FullInventory) this::scan);
+  }
+
+  private void scan(String source, Consumer<Stored> records, Consumer<Chunk> chunks) {
+    requireUp();
+    for (Store.Row row : List.copyOf(store.rows.values())) {
+      Revision revision = row.put().revision();
+      if (revision.source().equals(source)) {
+        records.accept(new Stored(row.put().key(), row.id(), revision.number(), true));
+        for (int i = 0; i < revision.chunks().size(); i++) {
+          chunks.accept(
+              new Chunk(
+                  row.put().key(),
+                  i,
+                  revision.chunks().get(i),
+                  revision.title(),
+                  revision.readers()));
+        }
+      }
+    }
+  }
+
+  @Override
+  public Optional<Copy> copy() {
+    return Optional.of(
+        new Copy() {
+          @Override
+          public void erase(Set<Hash> keys) {
+            requireUp();
+            keys.stream().filter(key -> store.find(key).isEmpty()).forEach(store.bytes::remove);
+          }
+
+          @Override
+          public ReadBack verify(Set<Hash> keys) {
+            requireUp();
+            return new ReadBack(
+                keys.stream().allMatch(key -> store.find(key).isEmpty()),
+                "Its rows.",
+                "Its bytes.");
+          }
+        });
+  }
+
+  /** The query is a record's ID. */
+  @Override
+  public Optional<Index> index() {
+    return Optional.of(
+        (query, wantsMore) -> {
+          Store.Row row = store.rows.get(query);
+          if (row != null) {
+            Revision revision = row.put().revision();
+            boolean unused =
+                wantsMore.test(
+                    new Match(
+                        row.put().key(),
+                        revision.source(),
+                        revision.number(),
+                        "",
+                        row.served().text(),
+                        1));
+          }
+        });
+  }
+}

@@ -1,0 +1,209 @@
+package dev.staygone.testkit.sim.operations;
+
+import dev.staygone.testkit.sim.Dice;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Turns a theme into one event that fits the world as it is. */
+final class Troubles {
+  private static final List<Duration> STEPS =
+      Stream.of(2, 30, 2400).map(Duration::ofHours).toList();
+
+  private final World world;
+  private final Dice dice;
+
+  Troubles(World world, Dice dice) {
+    this.world = world;
+    this.dice = dice;
+  }
+
+  void cause(Theme theme) {
+    Upstream source = dice.pick(world.upstreams);
+    Store store = dice.pick(world.sinks());
+    switch (theme) {
+      case CUT_LISTINGS, FALSE_DELETIONS, BLIND_FETCHES -> mislead(theme, source);
+      case MASS_DELETIONS ->
+          some(source, source.cap.floor() + 2)
+              .forEach(id -> world.sources.delete(source, id, true));
+      case OUTAGES -> outage(source, store);
+      case OLD_EXPORTS -> putBackExport(source);
+      case OPERATOR_DELETIONS -> overrule(source);
+      case SOURCE_CONFIG -> reconfigure(source);
+      case SINK_CONFIG -> reconfigure(store);
+      case RESTORES -> restore(MachineEvents.Journal.KEPT);
+      case RESTORES_WITHOUT_JOURNAL ->
+          restore(dice.pick(List.of(MachineEvents.Journal.RESTORED, MachineEvents.Journal.LOST)));
+      case CLOCK_STEPS ->
+          world.machine.stepClock(dice.pick(STEPS).multipliedBy(dice.chance(0.6) ? -1 : 1));
+      case OUTSIDE_WRITES -> writeFromOutside(source, store);
+      case REFUSED_DELETES -> refuseDeletes(source, store);
+    }
+  }
+
+  /** Up to this many of the records that the source has and shows. */
+  private List<String> some(Upstream source, long count) {
+    List<String> left = new ArrayList<>(source.dueIds());
+    left.removeAll(source.origin.hidden);
+    List<String> chosen = new ArrayList<>();
+    while (chosen.size() < count && !left.isEmpty()) {
+      chosen.add(left.remove(dice.between(0, left.size() - 1)));
+    }
+    return chosen;
+  }
+
+  private void mislead(Theme theme, Upstream source) {
+    int cap = (int) source.cap.floor();
+    if (!source.isPulled() || !source.configured) {
+      return;
+    }
+    if (dice.chance(0.3)) {
+      world.sources.mend(source);
+    } else if (theme == Theme.CUT_LISTINGS) {
+      world.sources.cutListing(
+          source, some(source, dice.pick(List.of(1, cap + 1, cap + 1, Integer.MAX_VALUE))));
+    } else if (theme == Theme.FALSE_DELETIONS) {
+      // In waves, each of which may fit under the cap.
+      for (int waves = dice.between(1, 2); waves > 0; waves--) {
+        world.sources.hide(source, some(source, dice.pick(List.of(cap, cap, cap + 1))));
+        if (dice.chance(0.5)) {
+          world.commands.reconcile(source);
+        } else {
+          world.work();
+        }
+      }
+    } else if (dice.chance(0.4)) {
+      world.sources.goBlind(source, some(source, 1));
+    } else {
+      world.sources.mend(source);
+      world.sources.flicker(source, some(source, 1), dice.chance(0.5), dice.between(1, 3));
+    }
+  }
+
+  private void outage(Upstream source, Store store) {
+    switch (dice.between(0, 5)) {
+      case 0 -> world.sources.goDown(source);
+      case 1, 2 ->
+          world.storeEvents.trouble(
+              store, store.trouble == Store.Trouble.NONE ? Store.Trouble.DOWN : Store.Trouble.NONE);
+      case 3 ->
+          world.happen(
+              "the pager goes down or comes back",
+              () -> world.onCall.unreachable = !world.onCall.unreachable);
+      case 4 -> world.sources.expireFeed(source);
+      default -> world.sources.mend(source);
+    }
+  }
+
+  private void putBackExport(Upstream source) {
+    if (source.kind == Kind.EXPORT && source.configured && !source.origin.down) {
+      List<Origin.Export> earlier = List.copyOf(source.origin.exports);
+      world.sources.publish(source);
+      world.commands.reconcile(source);
+      world.sources.putBack(source, dice.pick(earlier));
+      world.work();
+    }
+  }
+
+  private void overrule(Upstream source) {
+    if (!source.configured) {
+      return;
+    }
+    List<String> deleted =
+        source.barred.stream().filter(id -> !source.erased.contains(id)).toList();
+    if (!deleted.isEmpty() && source.isPulled() && dice.chance(0.3)) {
+      world.commands.restore(source, dice.pick(deleted));
+    } else if (dice.chance(0.5)) {
+      some(source, 1).forEach(id -> world.commands.delete(source, id));
+    } else {
+      some(source, 1).forEach(id -> world.commands.erase(source, id));
+    }
+  }
+
+  private void reconfigure(Upstream source) {
+    if (!source.configured) {
+      if (source.isPulled() && !source.retired && dice.chance(0.3)) {
+        world.commands.retire(source);
+      } else if (dice.chance(0.5)) {
+        world.config.putBack(source);
+      }
+      return;
+    }
+    switch (source.isPulled() ? dice.between(0, 3) : 0) {
+      case 0 -> world.config.remove(source);
+      case 1 -> world.config.rename(source);
+      case 2 -> world.config.repoint(source);
+      default -> world.config.remap(source);
+    }
+  }
+
+  private void reconfigure(Store store) {
+    List<Store> departed = world.stores.stream().filter(one -> one.name == null).toList();
+    int roll = dice.between(0, 3);
+    if (!departed.isEmpty() && dice.chance(0.2)) {
+      world.commands.retire(dice.pick(departed));
+    } else if (roll == 0) {
+      world.config.name(dice.pick(world.stores));
+    } else if (roll == 1 && world.sinks().size() > 1) {
+      world.config.remove(store);
+    } else if (!departed.isEmpty() && (world.stores.size() > 2 || dice.chance(0.6))) {
+      world.config.repoint(store, dice.pick(departed));
+    } else if (world.stores.size() <= 2) {
+      world.config.repoint(store, world.config.newStore(dice.chance(0.7)));
+    }
+  }
+
+  private void restore(MachineEvents.Journal journal) {
+    if (dice.chance(0.25)) {
+      world.machine.backUp();
+      return;
+    }
+    if (journal == MachineEvents.Journal.LOST && dice.chance(0.3)) {
+      world.machine.loseJournal();
+      return;
+    }
+    if (dice.chance(0.4)) {
+      overrule(dice.pick(world.upstreams));
+    }
+    world.machine.restore(journal, dice.chance(0.5));
+    if (dice.chance(0.5)) {
+      world
+          .configured()
+          .forEach(source -> world.commands.audit(source, dice.pick(world.sinks()), true));
+    }
+    for (Upstream source : world.configured()) {
+      if (!source.isPulled() && (journal != MachineEvents.Journal.KEPT || dice.chance(0.5))) {
+        world.sources.sendAll(source);
+      }
+    }
+  }
+
+  private void writeFromOutside(Upstream source, Store store) {
+    List<String> ids = List.copyOf(store.rows.keySet());
+    int roll = dice.between(0, 3);
+    if (roll <= 1 || ids.isEmpty()) {
+      world.storeEvents.reinsert(store);
+    } else if (roll == 2) {
+      world.storeEvents.overwrite(store, dice.pick(ids));
+    } else {
+      world.storeEvents.clearReaders(store, dice.pick(ids));
+    }
+    audit(source, store);
+  }
+
+  private void refuseDeletes(Upstream source, Store store) {
+    world.storeEvents.trouble(
+        store,
+        dice.pick(
+            List.of(
+                Store.Trouble.NONE, Store.Trouble.REFUSES_DELETES, Store.Trouble.IGNORES_DELETES)));
+    audit(source, store);
+  }
+
+  private void audit(Upstream source, Store store) {
+    if (source.configured && dice.chance(0.3)) {
+      world.commands.audit(source, store, dice.chance(0.7));
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.staygone.testkit.sim.operations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.engine.Engine;
+import dev.staygone.ledger.BreachCause;
+import dev.staygone.window.Proof;
+import dev.staygone.window.WindowReport;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What seeds have found, as scripts. The oracles judge every step of these too. */
+class FindingsTest {
+  private final World world = new World(Mode.CRON, line -> {});
+
+  @AfterEach
+  void close() {
+    world.close();
+  }
+
+  private Upstream install(Kind kind) {
+    world.config.start(true);
+    Upstream wiki = world.sources.add("wiki", kind, true, 3, 12);
+    if (!wiki.isPulled()) {
+      world.sources.sendAll(wiki);
+    }
+    world.work();
+    return wiki;
+  }
+
+  private Proof.State window(Upstream source) {
+    return world.product().engine.status().sources().get(source.name).window();
+  }
+
+  private WindowReport.Source report(Upstream source) {
+    Engine engine = world.product().engine;
+    return engine.report(null, Instant.EPOCH, engine.ledger().now()).sources().get(source.name);
+  }
+
+  @Test
+  void aReportKeepsABreachInHoursThatTheClockTookBack() {
+    Upstream wiki = install(Kind.LISTED);
+    world.sources.delete(wiki, "wiki-1", true);
+    world.pass(Duration.ofHours(26));
+    world.machine.stepClock(Duration.ofHours(-30));
+
+    assertThat(report(wiki).met()).isFalse();
+    assertThat(report(wiki).breaches())
+        .anySatisfy(breach -> assertThat(breach.causes()).contains(BreachCause.CLOCK_STEP));
+  }
+
+  @Test
+  void anErasureFollowsItsSourceThroughARestoreFromBeforeItWasRepointedAndRenamed() {
+    Upstream wiki = install(Kind.LISTED);
+    world.machine.backUp();
+    world.commands.erase(wiki, "wiki-4");
+    world.config.repoint(wiki);
+    world.config.rename(wiki);
+    world.machine.restore(MachineEvents.Journal.KEPT, false);
+    world.work();
+
+    assertThat(world.product().engine.status().sources()).containsOnlyKeys(wiki.name);
+    assertThat(world.stores.get(0).rows).containsKey("wiki-5").doesNotContainKey("wiki-4");
+  }
+
+  @Test
+  void aStoreThatHasLeftAgesTheWindowFromBeforeTheDeletionsThatItLacks() {
+    Upstream wiki = install(Kind.LISTED);
+    world.sources.delete(wiki, "wiki-1", true);
+    world.pass(Duration.ofHours(13));
+    world.config.repoint(world.stores.get(0), world.config.newStore(true));
+    world.work();
+    world.pass(Duration.ofHours(13));
+    world.work();
+
+    assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
+  }
+
+  @Test
+  void aSourceThatHasLeftStaysInTheWindowOfALedgerThatIsRestoredUnderTheProcess() {
+    Upstream wiki = install(Kind.LISTED);
+    world.machine.backUp();
+    world.sources.delete(wiki, "wiki-1", true);
+    world.config.remove(wiki);
+    world.pass(Duration.ofHours(26));
+    world.machine.restore(MachineEvents.Journal.KEPT, true);
+
+    assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
+  }
+
+  @Test
+  void aRecordArrivesWhileItsGhostWaitsToBeRemoved() {
+    Upstream wiki = install(Kind.LISTED);
+    Store store = world.stores.get(0);
+    world.machine.backUp();
+    world.sources.create(wiki);
+    world.sources.delete(wiki, "wiki-1", true);
+    world.commands.reconcile(wiki);
+    world.storeEvents.trouble(store, Store.Trouble.REFUSES_DELETES);
+    world.machine.restore(MachineEvents.Journal.KEPT, false);
+    world.commands.reconcile(wiki);
+    world.storeEvents.trouble(store, Store.Trouble.NONE);
+    world.work();
+
+    assertThat(store.rows.keySet()).containsExactlyElementsOf(wiki.dueIds());
+  }
+
+  @Test
+  void aSmallStepBackIsNoBreach() {
+    Upstream wiki = install(Kind.LISTED);
+    world.pass(Duration.ofHours(13));
+    world.machine.stepClock(Duration.ofHours(-2));
+
+    assertThat(report(wiki).met()).isTrue();
+  }
+}
