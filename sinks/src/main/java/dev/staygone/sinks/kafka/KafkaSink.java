@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.jspecify.annotations.Nullable;
 
@@ -267,7 +268,9 @@ final class KafkaSink implements Sink {
     try {
       return send(changes, clock.millis());
     } catch (ExecutionException e) {
-      if (!(e.getCause() instanceof InvalidTimestampException)) {
+      // The second is what each message gets where a batch has several that are refused.
+      if (!(e.getCause() instanceof InvalidTimestampException
+          || e.getCause() instanceof InvalidRecordException)) {
         throw e;
       }
     }
