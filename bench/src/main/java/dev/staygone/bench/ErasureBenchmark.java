@@ -47,10 +47,9 @@ final class ErasureBenchmark implements Measurement {
       MirroredExport export, int records, int requests, double baseline, Consumer<String> lines) {
     ErasureDesk desk = export.installation.erasure();
     long before = export.live();
-    AtomicBoolean erasing = new AtomicBoolean(true);
-    CompletableFuture<LongSummaryStatistics> searches =
-        CompletableFuture.supplyAsync(
-            () -> searchWhile(erasing, export), work -> new Thread(work).start());
+    Repeater searching = new Repeater(() -> search(export));
+LongSummaryStatistics searches;
+double seconds;
     long start = System.nanoTime();
     try {
       for (int request = 0; request < requests; request++) {
@@ -63,10 +62,8 @@ final class ErasureBenchmark implements Measurement {
             new Operator("bench", null),
             request == requests - 1);
       }
-    } finally {
-      erasing.set(false);
-    }
-    double seconds = (System.nanoTime() - start) / 1e9;
+    seconds = (System.nanoTime() - start) / 1e9;
+} finally { searches = searching.stop(); }
     if (!desk.requests().pending().isEmpty()
         || export.live() != before - (long) records / requests * requests) {
       throw new IllegalStateException("the erasure did not complete");
@@ -79,22 +76,13 @@ final class ErasureBenchmark implements Measurement {
             requests,
             seconds,
             baseline == 0 ? 1 : seconds / baseline,
-            searches.join().getCount(),
-            searches.join().getMax()));
+            searches.getCount(), searches.getMax()));
     return seconds;
   }
 
-  private static LongSummaryStatistics searchWhile(AtomicBoolean erasing, MirroredExport export) {
-    LongSummaryStatistics millis = new LongSummaryStatistics();
-    do {
-      long start = System.nanoTime();
-      if (export.engine().search(MirroredExport.word(0), Viewer.UNRESTRICTED, 10).hits().size()
-          != 1) {
-        throw new IllegalStateException("a search missed a live record");
-      }
-      millis.accept(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
-    } while (erasing.get());
-    return millis;
-  }
+  private static void search(MirroredExport export) {
+if (export.engine().search(MirroredExport.word(0), Viewer.UNRESTRICTED, 10).hits().size() != 1) {
+throw new IllegalStateException("a search missed a live record");
+}
+}
 }

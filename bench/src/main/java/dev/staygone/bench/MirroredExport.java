@@ -16,7 +16,7 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.function.IntPredicate;
 
-/** An export of short pages in 25 folders, loaded into a SQLite ledger and a Lucene index. */
+/** An export of short pages in 25 folders, loaded into a SQLite ledger and a Lucene index unless the settings name others. */
 final class MirroredExport implements AutoCloseable {
   static final String SOURCE = "wiki";
   static final String SECRET = "benchmark-0123456789";
@@ -26,7 +26,7 @@ final class MirroredExport implements AutoCloseable {
   private final Path folder;
   private final int rows;
 
-  MirroredExport(Path folder, int rows) {
+  MirroredExport(Path folder, int rows, String... settings) {
     this.folder = folder;
     this.rows = rows;
     export(page -> true);
@@ -34,8 +34,7 @@ final class MirroredExport implements AutoCloseable {
       Path file =
           Files.writeString(
               folder.resolve("staygone.yaml"),
-              "sources: {%s: {type: file, path: all.csv, id: id, text: body}}\ntokens: {bench: {secret: %s, role: operator}}"
-                  .formatted(SOURCE, SECRET));
+              "sources: {%s: {type: file, path: all.csv, id: id, text: body}}\ntokens: {bench: {secret: %s, role: operator}}\n%s".formatted(SOURCE, SECRET, String.join("\n", settings)));
       Clock clock = Clock.systemUTC();
       installation =
           Installation.open(Config.read(file, Map.of(), clock), clock, Progress.NONE, advice -> {});

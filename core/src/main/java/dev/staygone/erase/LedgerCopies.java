@@ -28,13 +28,20 @@ final class LedgerCopies {
   }
 
   /** The request's own commit cleared the rows. What is left is the bytes beneath them. */
-  record Rows(Ledger ledger) implements Copy {
+  static final class Rows implements Copy {
     private static final String TABLES =
         "No table has the records' IDs or content: not as a record, a raw blob, parsed text, an embedding, a held write, a dead letter, a question, a listing's entry, a history or a rejection. Cache entries that other records use remain. Pages never name a record.";
 
+    private final Ledger ledger;
+    private ReadBack files = ReadBack.pending("The ledger has not been rewritten.");
+
+    Rows(Ledger ledger) {
+      this.ledger = ledger;
+    }
+
     @Override
     public void erase(Set<Hash> keys) {
-      ledger.storage().compact();
+      files = ledger.storage().rewrite();
     }
 
     @Override
@@ -43,23 +50,11 @@ final class LedgerCopies {
         if (pages(keys)
             .anyMatch(
                 page -> !source.read(tables -> new RecordTraces(tables).holding(page)).isEmpty())) {
-          return new ReadBack(
-              false, "A table still has a record's ID or content. Erase the record again.", "");
+          return ReadBack.pending(
+              "A table still has a record's ID or content. Erase the record again.");
         }
       }
-      if (!ledger.storage().isLocal()) {
-        return new ReadBack(true, TABLES + " The tables were vacuumed.", Copy.BENEATH_POSTGRESQL);
-      }
-      return ledger.storage().truncateLog()
-          ? new ReadBack(
-              true,
-              TABLES
-                  + " The file was then rewritten from its rows, and its write-ahead log was emptied.",
-              Copy.FREED_BLOCKS)
-          : new ReadBack(
-              false,
-              "A long read of the ledger, such as a backup, keeps its write-ahead log from being emptied.",
-              "");
+      return files.after(TABLES);
     }
   }
 
@@ -98,14 +93,12 @@ final class LedgerCopies {
     @Override
     public ReadBack verify(Set<Hash> keys) {
       return survivors.isEmpty()
-          ? new ReadBack(
-              true,
+          ? ReadBack.clean(
+              Check.BYTES,
               "No listing from before the request is left in the data folder.",
               "The memory and the nameless scratch files of jobs that were already running, which go when those jobs end.")
-          : new ReadBack(
-              false,
-              "A listing in the data folder could not be removed. Check its permissions.",
-              "");
+          : ReadBack.pending(
+              "A listing in the data folder could not be removed. Check its permissions.");
     }
   }
 }

@@ -30,7 +30,12 @@ record SinkCopy(Ledger ledger, Delivery delivery, Destination to, Optional<Copy>
         throw Problem.failed("It has not acknowledged every removal.", "Check the sink's own log.");
       }
     }
-    deliverer.holdingSink(() -> copy().erase(keys));
+    if (copy().erasesBesideDeliveries()) {
+      deliverer.holdingSink(() -> {});
+      copy().erase(keys);
+    } else {
+      deliverer.holdingSink(() -> copy().erase(keys));
+    }
   }
 
   @Override

@@ -49,7 +49,8 @@ final class Sweep {
             .flatMap(id -> requireNonNull(requests.get(id)).stream())
             .collect(Collectors.toSet());
     Copy.ReadBack found =
-        new Copy.ReadBack(true, "No record matched, so there was nothing to look for.", "");
+        Copy.ReadBack.clean(
+            Copy.Check.QUERY, "No record matched, so there was nothing to look for.", "");
     try {
       if (!keys.isEmpty()) {
         registered.copy().erase(keys);
@@ -59,20 +60,18 @@ final class Sweep {
       if (Thread.currentThread().isInterrupted()) {
         throw outage;
       }
-      found = new Copy.ReadBack(false, outage.reason() + " " + outage.nextStep(), "");
+      found = Copy.ReadBack.pending(outage.reason() + " " + outage.nextStep());
     }
-    note(
-        open,
-        registered.name(),
-        found.clean() ? ErasureLog.CopyState.CLEAN : ErasureLog.CopyState.PENDING,
-        found.verified(),
-        found.notVerified());
+    note(open, ErasureLog.Reading.of(registered.name(), found, ledger.now()));
   }
 
   /** For a copy that cannot be worked on. */
   void declare(String copy, ErasureLog.CopyState state, String why) {
-    boolean pending = state == ErasureLog.CopyState.PENDING;
-    note(openAt(copy), copy, state, pending ? why : "Nothing.", pending ? "" : why);
+    note(
+        openAt(copy),
+        state == ErasureLog.CopyState.PENDING
+            ? ErasureLog.Reading.of(copy, Copy.ReadBack.pending(why), ledger.now())
+            : ErasureLog.Reading.unchecked(copy, state, why, ledger.now(), null));
   }
 
   /** Call it once every copy has had its turn. */
@@ -98,13 +97,7 @@ final class Sweep {
         .toList();
   }
 
-  private void note(
-      List<String> ids,
-      String copy,
-      ErasureLog.CopyState state,
-      String verified,
-      String notVerified) {
-    var reading = new ErasureLog.Reading(copy, state, ledger.now(), verified, notVerified);
+  private void note(List<String> ids, ErasureLog.Reading reading) {
     if (!ids.isEmpty()) {
       ledger.write(
           shared -> ids.stream().mapToInt(id -> shared.erasures().note(id, reading)).sum());

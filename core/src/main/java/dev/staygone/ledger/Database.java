@@ -27,6 +27,11 @@ public interface Database extends AutoCloseable {
   /** Runs work in a transaction that sees one state of the database. */
   <T> T read(Function<Connection, T> work);
 
+  /** The same, where the ledger's tables may not be there yet. */
+  default <T> T inspect(Function<Connection, T> work) {
+    return read(work);
+  }
+
   /** Runs work in a transaction that is durable on return, and rolled back if the work throws. */
   <T> T write(Function<Connection, T> work);
 

@@ -1,5 +1,6 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -57,9 +58,47 @@ public final class ErasureLog {
     NOT_COVERED
   }
 
-  /** One copy's latest read-back. */
+  /**
+   * One copy's latest read-back.
+   *
+   * @param walPosition up to which PostgreSQL's archives and replicas may still hold the records
+   * @param expires when a copy that was not erased is due to be gone, if that is known
+   */
   public record Reading(
-      String copy, CopyState state, Instant at, String verified, String notVerified) {}
+      String copy,
+      CopyState state,
+      Copy.Check checked,
+      Instant at,
+      String verified,
+      String notVerified,
+      @Nullable String walPosition,
+      @Nullable Instant expires) {
+    public static Reading of(String copy, Copy.ReadBack found, Instant at) {
+      return new Reading(
+          copy,
+          found.clean() ? CopyState.CLEAN : CopyState.PENDING,
+          found.checked(),
+          at,
+          found.verified(),
+          found.notVerified(),
+          found.walPosition(),
+          null);
+    }
+
+    /** For a copy that was not read, and that no request waits for. */
+    public static Reading unchecked(
+        String copy, CopyState state, String why, Instant at, @Nullable Instant expires) {
+      return new Reading(
+          copy,
+          state,
+          state == CopyState.RETIRED ? Copy.Check.WORD : Copy.Check.NONE,
+          at,
+          "Nothing.",
+          why,
+          null,
+          expires);
+    }
+  }
 
   public Optional<Request> find(String id) {
     return sql.first(SELECT + "where id = ?", ErasureLog::read, id);
@@ -124,10 +163,17 @@ public final class ErasureLog {
   public List<Reading> readings(String request) {
     return sql
         .list(
-            "select copy, state, at, verified, not_verified from staygone_read_back where erasure = ?",
+            "select copy, state, checked, at, verified, not_verified, wal_position, expires from staygone_read_back where erasure = ?",
             row ->
                 new Reading(
-                    row.text(), row.constant(CopyState.class), row.time(), row.text(), row.text()),
+                    row.text(),
+                    row.constant(CopyState.class),
+                    row.constant(Copy.Check.class),
+                    row.time(),
+                    row.text(),
+                    row.text(),
+                    row.textOrNull(),
+                    row.timeOrNull()),
             request)
         .stream()
         .sorted(Comparator.comparing(Reading::copy))
@@ -138,13 +184,16 @@ public final class ErasureLog {
     sql.update(
         "delete from staygone_read_back where erasure = ? and copy = ?", request, reading.copy());
     return sql.update(
-        "insert into staygone_read_back (erasure, copy, state, at, verified, not_verified) values (?, ?, ?, ?, ?, ?)",
+        "insert into staygone_read_back (erasure, copy, state, checked, at, verified, not_verified, wal_position, expires) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         request,
         reading.copy(),
         reading.state(),
+        reading.checked(),
         reading.at(),
         reading.verified(),
-        reading.notVerified());
+        reading.notVerified(),
+        reading.walPosition(),
+        reading.expires());
   }
 
   public int complete(String request, Instant now) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.postgres.ErasedTable;
+import dev.staygone.spi.postgres.Sampling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -21,7 +23,7 @@ import org.flywaydb.core.api.FlywayException;
 final class Migrations {
   /** Every file in {@code migrations}. */
   private static final List<String> FILES =
-      List.of("V1__first_schema.sql", "V2__identities_and_clocks.sql");
+      List.of("V1__first_schema.sql", "V2__identities_and_clocks.sql", "V3__erasure_checks.sql");
 
   static final int LATEST = FILES.size();
 
@@ -33,7 +35,7 @@ final class Migrations {
 
   /** Call it while holding the set-up lock: Flyway cannot lock SQLite. */
   static void apply(Database database) {
-    long found = database.read(connection -> versionOf(connection, database.dialect()));
+    long found = database.inspect(connection -> versionOf(connection, database.dialect()));
     requireKnown(found);
     if (found < LATEST) {
       migrate(database);
@@ -73,7 +75,7 @@ final class Migrations {
   }
 
   static boolean isSetUp(Database database) {
-    return database.read(connection -> versionOf(connection, database.dialect())) > 0;
+    return database.inspect(connection -> versionOf(connection, database.dialect())) > 0;
   }
 
   static void requireKnown(long version) {
@@ -119,6 +121,13 @@ final class Migrations {
           .baselineVersion("0")
           .load()
           .migrate();
+      if (database.dialect() == Dialect.POSTGRESQL) {
+        try (Connection connection = database.dataSource().getConnection()) {
+          for (ErasedTable table : RecordTraces.erasedTables()) {
+            Sampling.switchOff(connection, table);
+          }
+        }
+      }
     } catch (FlywayException | SQLException e) {
       throw Sql.failure(e);
     }

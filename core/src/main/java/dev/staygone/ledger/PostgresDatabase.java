@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A ledger on a PostgreSQL server, in the connection's current schema. */
 public final class PostgresDatabase implements Database {
   private static final int CONNECTIONS = 8;
+  private static final String BEGIN_READ = "begin isolation level repeatable read read only";
 
   /**
    * The keepalives free a vanished machine's locks within a minute. Every query has an index. Any
@@ -113,10 +114,18 @@ public final class PostgresDatabase implements Database {
     return Dialect.POSTGRESQL;
   }
 
+  /** The lock comes before the snapshot, so that no erasure replaces a table between the two. */
   @Override
   public <T> T read(Function<Connection, T> work) {
     locks.requireNoneLost();
-    return readers.transaction("begin isolation level repeatable read read only", work);
+    return readers.transaction(
+        BEGIN_READ + "; lock table staygone_source in access share mode", work);
+  }
+
+  @Override
+  public <T> T inspect(Function<Connection, T> work) {
+    locks.requireNoneLost();
+    return readers.transaction(BEGIN_READ, work);
   }
 
   /** A writer waits for its source's row, and must then see what the last holder committed. */

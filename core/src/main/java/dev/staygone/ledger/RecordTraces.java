@@ -2,6 +2,7 @@ package dev.staygone.ledger;
 
 import dev.staygone.gate.State;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.postgres.ErasedTable;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -72,6 +73,28 @@ public final class RecordTraces {
     this.tables = tables;
     this.sql = tables.sql;
     this.source = tables.source.id();
+  }
+
+  static List<ErasedTable> erasedTables() {
+    List<String> harmless =
+        List.of(
+            "source",
+            "key",
+            "slot",
+            "state",
+            "bucket",
+            "parent",
+            "witness_at",
+            "at",
+            "kind",
+            "hash",
+            "why",
+            "sink",
+            "urgent",
+            "fence",
+            "due_at",
+            "deletion");
+    return ERASED.stream().sorted().map(table -> new ErasedTable(table, harmless)).toList();
   }
 
   /** Those of these records whose ID or content is in some table. */

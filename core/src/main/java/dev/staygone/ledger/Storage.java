@@ -1,6 +1,8 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.postgres.FileRewrite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +12,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.TreeSet;
 
 /** Work on the database as a whole, outside any transaction. */
 public final class Storage {
@@ -28,17 +29,30 @@ public final class Storage {
   }
 
   /**
-   * Gets rid of deleted rows. SQLite's secure_delete is not enough: a page that was split keeps
-   * stale copies of the rows that moved, so the file is rewritten. PostgreSQL's statistics hold
-   * samples of rows, so they are taken again.
+   * Gets rid of the bytes of deleted rows, and says how far that went. SQLite's secure_delete is
+   * not enough: a page that was split keeps stale copies of the rows that moved.
    */
-  public void compact() {
-    run(
-        statement ->
-            statement.execute(
-                isLocal()
-                    ? "vacuum"
-                    : "vacuum (analyze) " + String.join(", ", new TreeSet<>(RecordTraces.ERASED))));
+  public Copy.ReadBack rewrite() {
+    if (!isLocal()) {
+      try {
+        // Readers lock this table before they take their snapshots. A library's transaction with an
+        // older one fails on its rows.
+        return FileRewrite.run(
+            database.dataSource(),
+            RecordTraces.erasedTables(),
+            "lock table staygone_source; update staygone_source set counter = counter");
+      } catch (SQLException e) {
+        throw Sql.failure(e);
+      }
+    }
+    run(statement -> statement.execute("vacuum"));
+    return truncateLog()
+        ? Copy.ReadBack.clean(
+            Copy.Check.BYTES,
+            "The file was then rewritten from its rows, and its write-ahead log was emptied.",
+            Copy.FREED_BLOCKS)
+        : Copy.ReadBack.pending(
+            "A long read of the ledger, such as a backup, keeps its write-ahead log from being emptied.");
   }
 
   /** Empties SQLite's write-ahead log. Returns false if a reader still needs some of it. */

@@ -1,13 +1,18 @@
 package dev.staygone.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.staygone.spi.PostgresUrl;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -18,6 +23,7 @@ public final class TestPostgres implements AutoCloseable {
   private static final String VARIABLE = "STAYGONE_TEST_POSTGRES";
 
   private final String server;
+  private final List<String> roles = new ArrayList<>();
   private final String name = "staygone_test_" + UUID.randomUUID().toString().replace("-", "");
 
   private TestPostgres(String server) {
@@ -54,6 +60,48 @@ public final class TestPostgres implements AutoCloseable {
     run(url(), sql);
   }
 
+  /** A role that can log in, and has no rights. It is dropped on closing. */
+  public String newRole() {
+    String role = name + "_" + roles.size();
+    run(server, "create role %s login password '%1$s'".formatted(role));
+    roles.add(role);
+    return role;
+  }
+
+  public String urlAs(String role) {
+    return url().replaceFirst("//[^/]*@", "//" + role + ":" + role + "@");
+  }
+
+  /**
+   * The database's files whose bytes hold these, each by its table's or index's name where it still
+   * has one.
+   */
+  public List<String> filesHolding(byte[] bytes) {
+    execute("checkpoint");
+    try (Connection connection = connect();
+        PreparedStatement search =
+            connection.prepareStatement(
+"""
+select coalesce(pg_filenode_relation(0, substring(file from '^[0-9]+')::oid)::text, file)
+from pg_database d, pg_ls_dir('base/' || d.oid) file
+where datname = current_database() and position(? in pg_read_binary_file('base/' || d.oid || '/' || file, true)) > 0""")) {
+      search.setBytes(1, bytes);
+      List<String> files = new ArrayList<>();
+      try (ResultSet rows = search.executeQuery()) {
+        while (rows.next()) {
+          files.add(rows.getString(1));
+        }
+      }
+      return files;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public List<String> filesHolding(String text) {
+    return filesHolding(text.getBytes(UTF_8));
+  }
+
   private static void run(String url, String sql) {
     try (Connection connection = PostgresUrl.parse(url).dataSource().getConnection();
         Statement statement = connection.createStatement()) {
@@ -66,5 +114,6 @@ public final class TestPostgres implements AutoCloseable {
   @Override
   public void close() {
     run(server, "drop database " + name + " with (force)");
+    roles.forEach(role -> run(server, "drop role " + role));
   }
 }

@@ -172,11 +172,11 @@ public final class Snapshots implements Copy {
           List<Path> files = files();
           for (Path file : files) {
             if (holds(file, keys)) {
-              return new ReadBack(false, "A snapshot still has a record.", "");
+              return ReadBack.pending("A snapshot still has a record.");
             }
           }
-          return new ReadBack(
-              true,
+          return ReadBack.clean(
+              Check.BYTES,
               files.isEmpty()
                   ? "This data folder has no snapshot."
                   : "Every line of each snapshot in this data folder was read, and none is of the records.",

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import dev.staygone.ledger.RecordTraces;
-import dev.staygone.spi.Copy;
 import dev.staygone.testkit.FakeEmbeddings;
 import dev.staygone.testkit.TestPostgres;
 import dev.staygone.testkit.wiki.Call;
@@ -216,7 +215,7 @@ class EveryCopyTest {
     try (Connection ledger = server.connect()) {
       assertOnlyInErasedTables(ledger);
 
-      assertThat(eraseAll().findValuesAsText("not_verified")).contains(Copy.BENEATH_POSTGRESQL);
+      assertThat(eraseAll().findValuesAsText("checked")).containsOnly("bytes");
 
       assertThat(Traces.inTables(ledger, TEXT)).isEmpty();
       assertThat(Traces.inTables(ledger, ID)).isEmpty();

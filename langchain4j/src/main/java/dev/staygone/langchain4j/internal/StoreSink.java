@@ -123,12 +123,10 @@ final class StoreSink implements Sink {
                     found.compareAndSet(false, !store.search(search).matches().isEmpty());
                   }));
       return found.get()
-          ? new ReadBack(
-              false,
-              "A search of the store, filtered by the records' keys, still finds a segment.",
-              "")
-          : new ReadBack(
-              true,
+          ? ReadBack.pending(
+              "A search of the store, filtered by the records' keys, still finds a segment.")
+          : ReadBack.clean(
+              Check.QUERY,
               "The store acknowledged the removals, and a search filtered by the records' keys finds nothing.",
               "Whatever an approximate search overlooks, and the store's own files, logs and backups.");
     }

@@ -211,14 +211,12 @@ final class KafkaSink implements Sink {
     public ReadBack verify(Set<Hash> keys) {
       long readable = clients.guarded(() -> countValues(keys));
       return readable == 0
-          ? new ReadBack(
-              true,
+          ? ReadBack.clean(
+              Check.QUERY,
               "The topic was read from its start, and has no value under the records' keys.",
               "The brokers' files and other replicas, tiered storage, mirrors of the topic, and whatever consumers have kept.")
-          : new ReadBack(
-              false,
-              "Old values can still be read from the topic. They go when Kafka compacts it, which its max.compaction.lag.ms bounds.",
-              "");
+          : ReadBack.pending(
+              "Old values can still be read from the topic. They go when Kafka compacts it, which its max.compaction.lag.ms bounds.");
     }
   }
 

@@ -35,12 +35,12 @@ record Segments(IndexFolder folder) implements Copy {
       for (LeafReaderContext segment : reader.leaves()) {
         for (Hash key : keys) {
           if (holds(segment.reader(), key)) {
-            return new ReadBack(false, "A segment of the index still has a row of a record.", "");
+            return ReadBack.pending("A segment of the index still has a row of a record.");
           }
         }
       }
-      return new ReadBack(
-          true,
+      return ReadBack.clean(
+          Check.BYTES,
           "No segment has a row of the records, live or deleted, but their tombstones. The files of older segments are gone.",
           FREED_BLOCKS);
     } catch (IOException | RuntimeException e) {

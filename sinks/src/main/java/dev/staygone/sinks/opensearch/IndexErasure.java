@@ -46,11 +46,11 @@ final class IndexErasure implements Copy {
           .values()
           .stream()
           .anyMatch(count -> count.path("value").asLong(1) > 0)) {
-        return new ReadBack(false, "The index still has a document of a record.", "");
+        return ReadBack.pending("The index still has a document of a record.");
       }
     }
-    return new ReadBack(
-        true,
+    return ReadBack.clean(
+        Check.QUERY,
         "After a refresh, a search finds no document of the records but their fences. "
             + (merged
                 ? "The index was flushed, and asked to expunge its deleted documents."

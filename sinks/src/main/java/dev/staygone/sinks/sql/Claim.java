@@ -4,6 +4,8 @@ import dev.staygone.spi.Embedder;
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.postgres.ErasedTable;
+import dev.staygone.spi.postgres.Sampling;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -36,6 +38,11 @@ record Claim(Mirror mirror, Connection connection) {
     }
     if (mirror.database() instanceof PostgresServer) {
       RowSecurity.enable(connection, mirror, columns.isEmpty());
+      if (columns.isEmpty()) {
+        for (ErasedTable table : mirror.erasedTables()) {
+          Sampling.switchOff(connection, table);
+        }
+      }
       tellFromOriginal(columns.isEmpty());
     }
     return identity();
@@ -53,7 +60,8 @@ record Claim(Mirror mirror, Connection connection) {
         Long.parseLong(
             Sql.of(
                     "select (oid::bigint << 31) # to_regclass(%s)::oid::bigint from pg_database where datname = current_database()",
-                    mirror.chunks().text())
+                    // An erasure replaces the other two.
+                    mirror.owner().text())
                 .first(connection)
                 .orElseThrow());
     Optional<Long> noted = Note.HOME.read(connection, mirror);

@@ -6,6 +6,7 @@ import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.postgres.ErasedTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -67,6 +68,22 @@ record Mirror(String sinkName, Database database, String name, Embedder.@Nullabl
 
   Sql owner() {
     return database.table(ownerName());
+  }
+
+  List<ErasedTable> erasedTables() {
+    List<String> harmless =
+        List.of(
+            "record_key",
+            "chunk",
+            "chunk_count",
+            "source",
+            "revision",
+            "readers",
+            "model",
+            "fence");
+    return Stream.of(chunks(), fences())
+        .map(table -> new ErasedTable(table.text(), harmless))
+        .toList();
   }
 
   List<String> columns() {

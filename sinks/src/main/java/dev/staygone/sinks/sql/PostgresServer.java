@@ -6,11 +6,11 @@ import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.postgres.FileRewrite;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -108,16 +108,8 @@ final class PostgresServer implements Database {
 
   @Override
   public Copy.ReadBack compact(Mirror mirror) {
-    try (Connection connection = pool().getConnection();
-        Statement vacuum = connection.createStatement()) {
-      vacuum.execute(Sql.of("vacuum (analyze) %s, %s", mirror.chunks(), mirror.fences()).text());
-      // For a user who does not own the tables, it only warns.
-      return new Copy.ReadBack(
-          true,
-          vacuum.getWarnings() == null
-              ? "The tables were vacuumed."
-              : "The server declined a vacuum.",
-          Copy.BENEATH_POSTGRESQL);
+    try {
+      return FileRewrite.run(url.dataSource(), mirror.erasedTables(), "");
     } catch (SQLException e) {
       throw failure(e);
     }

@@ -98,16 +98,16 @@ record SqliteFile(String sinkName, Path path) implements Database {
       }
       control.execute("pragma busy_timeout = " + LONGEST_CHECKPOINT.toMillis());
       if (!Sql.of("pragma wal_checkpoint(truncate)").first(connection).equals(Optional.of("0"))) {
-        return new Copy.ReadBack(
-            false, "A long read of its file keeps the write-ahead log from being emptied.", "");
+        return Copy.ReadBack.pending(
+            "A long read of its file keeps the write-ahead log from being emptied.");
       }
       return ours
-          ? new Copy.ReadBack(
-              true,
+          ? Copy.ReadBack.clean(
+              Copy.Check.BYTES,
               "The file was rewritten from its rows, and its write-ahead log was emptied.",
               Copy.FREED_BLOCKS)
-          : new Copy.ReadBack(
-              true,
+          : Copy.ReadBack.clean(
+              Copy.Check.QUERY,
               "Their pages were overwritten, and the write-ahead log was emptied.",
               "Stale copies of rows inside other pages: the file also has other tables, so it was not rewritten. "
                   + Copy.FREED_BLOCKS);

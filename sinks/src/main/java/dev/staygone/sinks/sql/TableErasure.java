@@ -10,7 +10,7 @@ final class TableErasure implements Copy {
   private static final int PAGE = 500;
 
   private final Mirror mirror;
-  private ReadBack beneath = new ReadBack(false, "The table has not been compacted.", "");
+  private ReadBack beneath = ReadBack.pending("The table has not been compacted.");
 
   TableErasure(Mirror mirror) {
     this.mirror = mirror;
@@ -19,6 +19,11 @@ final class TableErasure implements Copy {
   @Override
   public void erase(Set<Hash> keys) {
     beneath = mirror.database().compact(mirror);
+  }
+
+  @Override
+  public boolean erasesBesideDeliveries() {
+    return mirror.database() instanceof PostgresServer;
   }
 
   @Override
@@ -34,14 +39,9 @@ final class TableErasure implements Copy {
               "select record_key from %s where %s union all select record_key from %s where record_id is not null and %s limit 1",
               mirror.chunks(), wanted, mirror.fences(), wanted);
       if (mirror.database().transaction(Database.Access.READ, rows::first).isPresent()) {
-        return new ReadBack(false, "The table still has a row of a record.", "");
+        return ReadBack.pending("The table still has a row of a record.");
       }
     }
-    return beneath.clean()
-        ? new ReadBack(
-            true,
-            "The table has no row of the records. " + beneath.verified(),
-            beneath.notVerified())
-        : beneath;
+    return beneath.after("The table has no row of the records.");
   }
 }

@@ -164,8 +164,9 @@ final class SimSink implements Sink {
           @Override
           public ReadBack verify(Set<Hash> keys) {
             call("reads " + name + " back");
-            return new ReadBack(
-                puts().stream().map(Put::key).noneMatch(keys::contains), "Its rows.", "Its bytes.");
+            return puts().stream().map(Put::key).noneMatch(keys::contains)
+                ? ReadBack.clean(Check.QUERY, "Its rows.", "Its bytes.")
+                : ReadBack.pending("A row.");
           }
         });
   }
