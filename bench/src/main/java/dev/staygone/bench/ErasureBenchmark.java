@@ -6,10 +6,6 @@ import dev.staygone.ledger.Operator;
 import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -48,8 +44,8 @@ final class ErasureBenchmark implements Measurement {
     ErasureDesk desk = export.installation.erasure();
     long before = export.live();
     Repeater searching = new Repeater(() -> search(export));
-LongSummaryStatistics searches;
-double seconds;
+    LongSummaryStatistics searches;
+    double seconds;
     long start = System.nanoTime();
     try {
       for (int request = 0; request < requests; request++) {
@@ -62,8 +58,10 @@ double seconds;
             new Operator("bench", null),
             request == requests - 1);
       }
-    seconds = (System.nanoTime() - start) / 1e9;
-} finally { searches = searching.stop(); }
+      seconds = (System.nanoTime() - start) / 1e9;
+    } finally {
+      searches = searching.stop();
+    }
     if (!desk.requests().pending().isEmpty()
         || export.live() != before - (long) records / requests * requests) {
       throw new IllegalStateException("the erasure did not complete");
@@ -76,13 +74,15 @@ double seconds;
             requests,
             seconds,
             baseline == 0 ? 1 : seconds / baseline,
-            searches.getCount(), searches.getMax()));
+            searches.getCount(),
+            searches.getMax()));
     return seconds;
   }
 
   private static void search(MirroredExport export) {
-if (export.engine().search(MirroredExport.word(0), Viewer.UNRESTRICTED, 10).hits().size() != 1) {
-throw new IllegalStateException("a search missed a live record");
-}
-}
+    if (export.engine().search(MirroredExport.word(0), Viewer.UNRESTRICTED, 10).hits().size()
+        != 1) {
+      throw new IllegalStateException("a search missed a live record");
+    }
+  }
 }

@@ -25,7 +25,7 @@ public final class Main implements Runnable {
           new DeletionBenchmark(),
           new DeliveryBenchmark(),
           new ErasureBenchmark(),
-new PostgresErasureBenchmark(),
+          new PostgresErasureBenchmark(),
           new ConsoleBenchmark(),
           new FeedLatencyBenchmark(),
           new FeedTransactionBenchmark(),

@@ -16,7 +16,10 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.function.IntPredicate;
 
-/** An export of short pages in 25 folders, loaded into a SQLite ledger and a Lucene index unless the settings name others. */
+/**
+ * An export of short pages in 25 folders, loaded into a SQLite ledger and a Lucene index unless the
+ * settings name others.
+ */
 final class MirroredExport implements AutoCloseable {
   static final String SOURCE = "wiki";
   static final String SECRET = "benchmark-0123456789";
@@ -34,7 +37,8 @@ final class MirroredExport implements AutoCloseable {
       Path file =
           Files.writeString(
               folder.resolve("staygone.yaml"),
-              "sources: {%s: {type: file, path: all.csv, id: id, text: body}}\ntokens: {bench: {secret: %s, role: operator}}\n%s".formatted(SOURCE, SECRET, String.join("\n", settings)));
+              "sources: {%s: {type: file, path: all.csv, id: id, text: body}}\ntokens: {bench: {secret: %s, role: operator}}\n%s"
+                  .formatted(SOURCE, SECRET, String.join("\n", settings)));
       Clock clock = Clock.systemUTC();
       installation =
           Installation.open(Config.read(file, Map.of(), clock), clock, Progress.NONE, advice -> {});

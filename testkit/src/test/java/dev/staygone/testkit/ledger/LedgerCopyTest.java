@@ -13,6 +13,7 @@ import dev.staygone.ledger.Transaction;
 import dev.staygone.spi.Progress;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -71,7 +72,7 @@ class LedgerCopyTest {
             new LedgerCopy.Table("staygone_rejection", 1))
         .hasSize(
             (int) target.number("select count(*) - 1 from pg_tables where schemaname = 'public'"));
-    try (Ledger moved = target.open(Clock.systemUTC())) {
+    try (Ledger moved = target.open(Clock.fixed(old.ledger.now(), ZoneOffset.UTC))) {
       SourceLedger source = moved.source(shop.source.name(), false, Policy.DEFAULT);
       assertThat(moved.id()).isEqualTo(old.ledger.id());
       assertThat(new View(old, source).holds()).isEqualTo(holds);
