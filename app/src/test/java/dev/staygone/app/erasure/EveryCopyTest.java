@@ -52,6 +52,7 @@ class EveryCopyTest {
 
   private static final Set<String> CONTENT_FREE =
       Set.of(
+          "ledger-outage",
           "hash.key",
           "signing.key",
           "journal",

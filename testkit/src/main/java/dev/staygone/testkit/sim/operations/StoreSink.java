@@ -131,10 +131,9 @@ final class StoreSink implements Sink {
           @Override
           public ReadBack verify(Set<Hash> keys) {
             requireUp();
-            return new ReadBack(
-                keys.stream().allMatch(key -> store.find(key).isEmpty()),
-                "Its rows.",
-                "Its bytes.");
+            return keys.stream().allMatch(key -> store.find(key).isEmpty())
+                ? ReadBack.clean(Check.QUERY, "Its rows.", "Its bytes.")
+                : ReadBack.pending("A row.");
           }
         });
   }
