@@ -234,7 +234,7 @@ final class Courier {
       return;
     }
     removals.stream()
-        .filter(parcel -> !parcel.live())
+        .filter(parcel -> parcel.failure() == null)
         .map(parcel -> parcel.item().queuedAt())
         .min(Comparator.naturalOrder())
         .ifPresent(

@@ -39,11 +39,14 @@ final class StoreBinding {
 
   static List<Destination> bind(Ledger ledger, Map<String, Sink> sinks, boolean wholeConfig) {
     StoreBinding binding = new StoreBinding(ledger, sinks, wholeConfig);
-    return binding.isInPlace()
-        ? binding.destinations()
-        : ledger
-            .locks()
-            .holding("stores", () -> new StoreBinding(ledger, sinks, wholeConfig).record());
+    List<Destination> bound =
+        binding.isInPlace()
+            ? binding.destinations()
+            : ledger
+                .locks()
+                .holding("stores", () -> new StoreBinding(ledger, sinks, wholeConfig).record());
+    ledger.copyStoresToJournal();
+    return bound;
   }
 
   private void match(BiPredicate<String, Catalog.SinkEntry> fits) {

@@ -224,6 +224,7 @@ public final class Erasures {
     ledger.write(shared -> shared.stores().retire(sink.id()));
     int pending = resume().size();
     engine.page();
+    ledger.copyStoresToJournal();
     return new Retired(name, pending);
   }
 

@@ -33,6 +33,17 @@ public final class Exports {
         source.id());
   }
 
+  Optional<Instant> lastRead() {
+    return last().map(Read::asOf);
+  }
+
+  /** Takes the journal's word that an export of this time was read, so that no older one is. */
+  void recall(Transaction tx, Instant time) {
+    if (!time.isAfter(tx.now()) && findOlder(time).isEmpty()) {
+      accept(tx, time, time);
+    }
+  }
+
   public Optional<Older> findOlder(Instant time) {
 
     return last().map(Read::asOf).filter(time::isBefore).map(lastRead -> new Older(time, lastRead));

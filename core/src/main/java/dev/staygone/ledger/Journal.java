@@ -7,6 +7,7 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +26,7 @@ final class Journal {
   private final JournalHome home;
   private final String suffix;
   private final JournalNames laterNames;
+  private final JournalStores stores;
   private final Map<String, Cached> marks = new ConcurrentHashMap<>();
 
   /** How far a source's journal has come. */
@@ -61,6 +63,7 @@ final class Journal {
     String ofKey = "." + ledger.hasher("journal").hash(new byte[0]).toString().substring(0, 8);
     this.suffix = ofKey + ".journal";
     this.laterNames = new JournalNames(ledger, home, ofKey + ".name");
+    this.stores = new JournalStores(ledger, home, "stores" + ofKey + ".list");
   }
 
   /**
@@ -86,6 +89,16 @@ final class Journal {
     return behind;
   }
 
+  void copyStores() {
+    if (stores.copy()) {
+      // A ledger that lacks the new store is then behind each source's journal.
+      for (SourceLedger source : ledger.sources()) {
+        source.update(Transaction::draw);
+        copy(source);
+      }
+    }
+  }
+
   void copyNames() {
     laterNames.exchange();
   }
@@ -102,7 +115,8 @@ final class Journal {
     if (catchUp(source, file)) {
       return false;
     }
-    JournalReplay.run(source, file, head.counter());
+    stores.replay();
+    JournalReplay.run(source, file, head);
     catchUp(source, file);
     return true;
   }
@@ -141,13 +155,21 @@ final class Journal {
     JournalFile.Head head = file.head();
     Mark mark = Mark.of(file);
     JournalEntry last = mark.last();
-    long counter =
-        source.readAsItIs(tables -> mark.isReachedBy(tables) ? tables.state().counter() : -1);
-    if (counter < 0) {
+    Optional<JournalFile.Head> reached =
+        source.readAsItIs(
+            tables ->
+                mark.isReachedBy(tables)
+                    ? Optional.of(
+                        new JournalFile.Head(
+                            source.isPulled(),
+                            tables.state().counter(),
+                            source.isPulled() ? tables.exports().lastRead().orElse(null) : null))
+                    : Optional.empty());
+    if (reached.isEmpty()) {
       return false;
     }
-    if (head == null || head.counter() != counter) {
-      file.setHead(new JournalFile.Head(source.isPulled(), counter));
+    if (!reached.get().equals(head)) {
+      file.setHead(reached.get());
     }
     for (List<JournalEntry> page :
         Paged.<JournalEntry, Long>pages(

@@ -25,8 +25,12 @@ final class JournalFile {
   private final JournalHome.Lines lines;
   private long size;
 
-  /** What the first line says. */
-  record Head(boolean pulled, long counter) {}
+  /**
+   * What the first line says.
+   *
+   * @param export the time of the last export that was read, if the source is one
+   */
+  record Head(boolean pulled, long counter, @Nullable Instant export) {}
 
   JournalFile(JournalHome.Lines lines) {
     this.lines = lines;
@@ -39,15 +43,25 @@ final class JournalFile {
     if (words.length == 0 && size == 0) {
       return null;
     }
-    if (words.length != 3 || !words[0].equals(FORMAT)) {
+    if (words.length < 3 || words.length > 4 || !words[0].equals(FORMAT)) {
       throw damaged(0);
     }
-    return new Head(words[1].equals("pulled"), Long.parseLong(words[2]));
+    return new Head(
+        words[1].equals("pulled"),
+        Long.parseLong(words[2]),
+        words.length == 4 ? Instant.ofEpochMilli(Long.parseLong(words[3])) : null);
   }
 
   void setHead(Head head) {
+    Instant export = head.export();
     lines.write(
-        0, List.of(line(FORMAT + (head.pulled() ? " pulled " : " pushed ") + head.counter())));
+        0,
+        List.of(
+            line(
+                FORMAT
+                    + (head.pulled() ? " pulled " : " pushed ")
+                    + head.counter()
+                    + (export == null ? "" : " " + export.toEpochMilli()))));
   }
 
   /** Leaves out lines at the end that a crash has torn. The ledger still has them. */

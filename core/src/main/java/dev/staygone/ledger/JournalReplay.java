@@ -9,6 +9,7 @@ import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +33,17 @@ final class JournalReplay {
     this.transitions = tx.transitions;
   }
 
-  static void run(SourceLedger source, JournalFile file, long counter) {
+  static void run(SourceLedger source, JournalFile file, JournalFile.Head head) {
     source
         .ledger()
         .write(
             shared ->
-                source.writeWithin(shared.sql, tx -> new JournalReplay(tx).replay(file, counter)));
+                source.writeWithin(shared.sql, tx -> new JournalReplay(tx).replay(file, head)));
   }
 
-  private long replay(JournalFile file, long counter) {
+  private long replay(JournalFile file, JournalFile.Head head) {
+    long counter = head.counter();
+    Optional.ofNullable(head.export()).ifPresent(time -> tx.exports().recall(tx, time));
     long first = file.size();
     while (first > 0 && !file.entry(first - 1).isIn(tx)) {
       first--;

@@ -135,6 +135,11 @@ public final class Ledger implements AutoCloseable {
     replays = listener;
   }
 
+  /** Call it after stores were added or retired. */
+  public void copyStoresToJournal() {
+    Optional.ofNullable(journal).ifPresent(Journal::copyStores);
+  }
+
   void copyNamesToJournal() {
     Optional.ofNullable(journal).ifPresent(Journal::copyNames);
   }

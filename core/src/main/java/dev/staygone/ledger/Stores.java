@@ -49,6 +49,29 @@ public final class Stores {
         sink.id());
   }
 
+  /**
+   * Adds a store that only the journal has, as one that may hold anything. Its identity matches no
+   * claim, so it is filled and audited when it is next reached.
+   */
+  int recall(int id, String name, Hash location, @Nullable String address) {
+    List<Catalog.SinkEntry> known = new Catalog(sql).sinks();
+    if (known.stream().anyMatch(sink -> sink.id() == id || location.equals(sink.location()))) {
+      return 0;
+    }
+    String free =
+        known.stream()
+            .filter(sink -> sink.name().equals(name))
+            .findFirst()
+            .map(this::formerName)
+            .orElse(name);
+    return sql.update(
+        "insert into staygone_sink (id, name, location, address, store) values (?, ?, ?, ?, '') on conflict do nothing",
+        id,
+        free,
+        location,
+        address);
+  }
+
   public int markLeft(int sink, Instant now) {
     return sql.update(
         "update staygone_sink set left_at = ? where id = ? and left_at is null", now, sink);

@@ -1,6 +1,5 @@
 package dev.staygone.window;
 
-import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Departure;
@@ -27,7 +26,19 @@ final class StoreBounds {
   static List<Bound> of(Mirror mirror, Tables tables, Delivery delivery) {
     Instant now = mirror.ledger().ledger().now();
     List<Bound> bounds = new ArrayList<>();
-    for (Catalog.SinkEntry store : tables.catalog().sinks()) {
+    List<Catalog.SinkEntry> stores = tables.catalog().sinks();
+    for (Destination to : delivery.destinations()) {
+      if (stores.stream().noneMatch(store -> store.id() == to.id())) {
+        var lost =
+            new Advice(
+                "The ledger was restored from before sink '"
+                    + to.name()
+                    + "' was added, which now gets no deletions.",
+                "Start this process again.");
+        bounds.add(new Bound(now, BreachCause.LOST_HISTORY, lost, Bound.Doubt.NEEDS_PERSON));
+      }
+    }
+    for (Catalog.SinkEntry store : stores) {
       Optional<Destination> sink =
           delivery.destinations().stream().filter(to -> to.id() == store.id()).findFirst();
       if (sink.isPresent()) {
@@ -46,7 +57,7 @@ final class StoreBounds {
                   Bound.Doubt.NEEDS_PERSON));
         }
       } else if (store.leftAt() != null) {
-        departed(tables, store, now).ifPresent(bounds::add);
+        departed(mirror, tables, store, now).ifPresent(bounds::add);
       } else if (store.isTracked()) {
         // A process with a newer config has it.
         undelivered(mirror, tables, store, now).ifPresent(bounds::add);
@@ -86,16 +97,17 @@ final class StoreBounds {
                         "Bring the sink back, then run: staygone sync " + mirror.name())));
   }
 
-  private static Optional<Bound> departed(Tables tables, Catalog.SinkEntry store, Instant now) {
-    AuditLog.Standing audits = tables.audits().standing(store.id());
+  private static Optional<Bound> departed(
+      Mirror mirror, Tables tables, Catalog.SinkEntry store, Instant now) {
+    AuditAge age = AuditAge.read(mirror, tables, store);
     return Departure.since(tables, store)
         .map(
             since ->
                 new Bound(
-                    Collections.min(List.of(since, now, requireNonNullElse(audits.cleanAt(), now))),
+                    Collections.min(List.of(since, now, age.since())),
                     BreachCause.STORE_LEFT,
                     Departure.advice(store),
-                    audits.exposed() ? Bound.Doubt.NEEDS_PERSON : Bound.Doubt.NONE));
+                    age.standing().exposed() ? Bound.Doubt.NEEDS_PERSON : Bound.Doubt.NONE));
   }
 
   /**

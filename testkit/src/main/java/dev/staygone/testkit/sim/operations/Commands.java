@@ -7,6 +7,7 @@ import dev.staygone.audit.AuditReport;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.Receipt;
+import dev.staygone.gate.Reason;
 import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Operator;
@@ -16,6 +17,7 @@ import dev.staygone.review.ReviewKey;
 import dev.staygone.spi.Names;
 import dev.staygone.testkit.sim.Check;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,8 @@ final class Commands {
   /** The record of each request whose receipt has not been seen complete. */
   private final Map<String, String> erasing = new LinkedHashMap<>();
 
+  private final List<Store> retired = new ArrayList<>();
+
   Commands(World world) {
     this.world = world;
   }
@@ -45,6 +49,7 @@ final class Commands {
         "reconcile " + source.name,
         () ->
             world.note(world.product().engine.reconcile(source.name, false).sources().toString()));
+    world.verdicts.checkPages();
   }
 
   void delete(Upstream source, String id) {
@@ -116,11 +121,18 @@ final class Commands {
                   .filter(sink -> store.location.equals(sink.address()))
                   .map(Catalog.SinkEntry::name)
                   .findFirst();
-          if (name.isPresent() && run(product -> product.erasures.retire(name.get(), OPERATOR))) {
-            world.stores.remove(store);
+          if (name.isPresent()
+              && run(product -> product.erasures.retire(name.get(), OPERATOR))
+              && world.stores.remove(store)) {
+            retired.add(store);
           }
         });
     world.look();
+  }
+
+  /** A restore brings back the ledger's note of a store, and not the store. */
+  void retireAgain() {
+    retired.forEach(this::retire);
   }
 
   void audit(Upstream source, Store store, boolean fix) {
@@ -153,9 +165,9 @@ final class Commands {
       world.happen(
           "resume " + source.name, () -> world.product().engine.resume(source.name, OPERATOR));
       world.work();
-      if (!source.isPulled()) {
-        world.sources.sendAll(source);
-      }
+    }
+    if (!source.isPulled()) {
+      world.sources.sendAll(source);
     }
     List<Item> items =
         world
@@ -181,11 +193,12 @@ final class Commands {
       return !source.origin.blind && !item.reason().equals(Names.of(Halt.Trigger.OLDER_EXPORT));
     }
     String id = item.id();
-    if (item.kind() != ReviewKey.Kind.HOLD
-        || id == null
-        || !source.isPulled()
-        || source.barred.contains(id)) {
+    if (item.kind() != ReviewKey.Kind.HOLD || id == null || source.barred.contains(id)) {
       return false;
+    }
+    if (!source.isPulled()) {
+      // The writer has just sent everything, so such a hold has what is due.
+      return item.reason().equals(Names.of(Reason.CONFLICT)) && source.due(id).isPresent();
     }
     if (!source.toldGone.contains(id) && !world.machine.isForgotten(id)) {
       throw Check.LOST.violated(

@@ -11,7 +11,12 @@ final class ConfigChanges {
 
   private void change(String what, Runnable edit) {
     world.stop();
-    world.happen(what, edit);
+    world.happen(
+        what,
+        () -> {
+          edit.run();
+          world.dropUnknownStores();
+        });
     world.look();
   }
 

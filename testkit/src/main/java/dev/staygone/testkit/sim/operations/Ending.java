@@ -1,5 +1,6 @@
 package dev.staygone.testkit.sim.operations;
 
+import dev.staygone.review.Filter;
 import dev.staygone.testkit.sim.Check;
 import dev.staygone.window.Status;
 import java.time.Duration;
@@ -36,6 +37,7 @@ final class Ending {
         world.config.putBack(source);
       }
     }
+    world.commands.retireAgain();
   }
 
   private void catchUp() {
@@ -62,6 +64,7 @@ final class Ending {
       world.upstreams.stream().filter(Upstream::isPulled).forEach(world.commands::reconcile);
       world.pass(Duration.ofHours(1));
       world.work();
+      world.upstreams.forEach(world.commands::review);
     }
   }
 
@@ -71,6 +74,11 @@ final class Ending {
     for (Upstream source : world.upstreams) {
       List<String> missing = world.losses.missing(source);
       if (!missing.isEmpty()) {
+        world
+            .product()
+            .engine
+            .waiting(Filter.ALL, null)
+            .forEach(item -> world.note(item.toString()));
         throw Check.LOST.violated("with every fault mended, a sink lacks " + missing);
       }
     }

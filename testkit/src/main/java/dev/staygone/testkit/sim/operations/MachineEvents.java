@@ -6,6 +6,7 @@ import dev.staygone.spi.Names;
 import dev.staygone.spi.Units;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -23,11 +24,19 @@ final class MachineEvents {
     KEPT,
     /** The whole data folder is put back. */
     RESTORED,
+    /** So is the first store, which lies in that folder. */
+    RESTORED_WITH_INDEX,
     LOST
   }
 
   private record Backup(
-      Disk.Image image, Set<String> barred, Set<String> erased, long steppedBack) {}
+      Disk.Image image,
+      List<Store> known,
+      Store index,
+      Store.Image indexImage,
+      Set<String> barred,
+      Set<String> erased,
+      long steppedBack) {}
 
   MachineEvents(World world) {
     this.world = world;
@@ -56,6 +65,9 @@ final class MachineEvents {
             backup =
                 new Backup(
                     world.disk.backUp(),
+                    world.stores.stream().filter(store -> store.known).toList(),
+                    world.stores.get(0),
+                    world.stores.get(0).backUp(),
                     all(source -> source.barred),
                     all(source -> source.erased),
                     world.clock.steppedBack()));
@@ -89,6 +101,9 @@ final class MachineEvents {
             dropJournal(from, journal);
           }
         });
+    if (journal == Journal.RESTORED_WITH_INDEX && world.stores.contains(from.index())) {
+      world.storeEvents.rollBack(from.index(), from.indexImage());
+    }
     world.look();
   }
 
@@ -99,6 +114,8 @@ final class MachineEvents {
       world.disk.restoreJournal(from.image());
     }
     world.revivals.forget();
+    world.stores.forEach(store -> store.known = from.known().contains(store));
+    world.dropUnknownStores();
     for (Upstream source : world.upstreams) {
       source.barred.stream().filter(id -> !from.barred().contains(id)).forEach(forgotten::add);
       from.barred().stream()
@@ -107,6 +124,9 @@ final class MachineEvents {
       source.barred.retainAll(from.barred());
       source.erased.retainAll(from.erased());
       source.retired = false;
+      // No one knows any more that a newer export was read.
+      source.origins.forEach(
+          origin -> origin.export = origin.exports.get(origin.exports.size() - 1));
     }
   }
 

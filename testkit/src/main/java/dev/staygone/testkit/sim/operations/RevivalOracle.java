@@ -118,6 +118,17 @@ final class RevivalOracle {
                     && !source.barred.contains(access.id()));
   }
 
+  void loseFences(Store store) {
+    withdrawn.values().forEach(from -> from.remove(store));
+  }
+
+  /** Whether the product knows that no store may have this row. */
+  boolean isWithdrawn(String id, Served served) {
+    return Person.among(served.readers()).stream()
+        .map(person -> new Access(id, person))
+        .anyMatch(access -> withdrawn.containsKey(access) && !forgotten.contains(access));
+  }
+
   void forget() {
     forgotten.addAll(withdrawn.keySet());
   }

@@ -30,6 +30,9 @@ final class Store {
 
   Trouble trouble = Trouble.NONE;
 
+  /** Whether the ledger or the journal has heard of it. */
+  boolean known;
+
   /** When it last had trouble, or was not in the config. */
   long troubledAt;
 
@@ -42,10 +45,19 @@ final class Store {
     IGNORES_DELETES
   }
 
-  /**
-   * @param ours whether the product wrote it and, for all that the product was told, it is there
-   */
-  record Row(Sink.Put put, long writtenAt, boolean ours) {
+  /** Who last had their way with a row. */
+  enum Author {
+    PRODUCT,
+    OUTSIDER,
+    /** The store itself, which acknowledged its removal. */
+    STORE
+  }
+
+  record Row(Sink.Put put, long writtenAt, Author author) {
+    boolean ours() {
+      return author == Author.PRODUCT;
+    }
+
     String id() {
       return put.revision().id();
     }
@@ -69,13 +81,28 @@ final class Store {
               old.title(),
               List.of(other.text()),
               other.readers());
-      return new Row(new Sink.Put(put.key(), put.fence(), changed), now, false);
+      return new Row(new Sink.Put(put.key(), put.fence(), changed), now, Author.OUTSIDER);
     }
   }
+
+  /** All that it held at one time. */
+  record Image(List<Row> rows, Map<Hash, Long> fences, long mark) {}
 
   Store(String location, boolean fenced) {
     this.location = location;
     this.fenced = fenced;
+  }
+
+  Image backUp() {
+    return new Image(List.copyOf(rows.values()), Map.copyOf(fences), mark);
+  }
+
+  void restore(Image image, long now) {
+    rows.clear();
+    image.rows().forEach(row -> put(row.changedTo(row.served(), now)));
+    fences.clear();
+    fences.putAll(image.fences());
+    mark = image.mark();
   }
 
   boolean serves(String id) {

@@ -6,14 +6,16 @@ import dev.staygone.spi.Readers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What befalls the stores behind the product's back. */
 final class StoreEvents {
   static final String FORGED = "text from another job";
 
   private final World world;
-  private final Map<Store, List<Store.Row>> dumps = new HashMap<>();
+  private final Map<Store, Store.Image> dumps = new HashMap<>();
 
   StoreEvents(World world) {
     this.world = world;
@@ -25,21 +27,30 @@ final class StoreEvents {
 
   /** Another job reads the table. */
   void dump(Store store) {
-    world.happen(
-        "another job reads " + store.location,
-        () -> dumps.put(store, List.copyOf(store.rows.values())));
+    world.happen("another job reads " + store.location, () -> dumps.put(store, store.backUp()));
   }
 
   /** It inserts what it read, wherever the row has gone since. */
   void reinsert(Store store) {
     List<Store.Row> gone =
-        dumps.getOrDefault(store, List.of()).stream()
+        Stream.ofNullable(dumps.get(store))
+            .flatMap(dump -> dump.rows().stream())
             .filter(row -> !store.rows.containsKey(row.id()))
             .toList();
     write(
         store,
         "inserts " + gone.stream().map(Store.Row::id).toList(),
         () -> gone.forEach(row -> store.put(row.changedTo(row.served(), world.clock.tick()))));
+  }
+
+  /** It puts the whole table back as it was then, with its fences. */
+  void rollBack(Store store) {
+    Optional.ofNullable(dumps.get(store)).ifPresent(dump -> rollBack(store, dump));
+  }
+
+  void rollBack(Store store, Store.Image image) {
+    world.revivals.loseFences(store);
+    write(store, "puts back an earlier copy", () -> store.restore(image, world.clock.tick()));
   }
 
   void overwrite(Store store, String id) {

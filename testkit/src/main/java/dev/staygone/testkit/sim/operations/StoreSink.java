@@ -52,12 +52,12 @@ final class StoreSink implements Sink {
       store.fences.put(change.key(), change.fence());
     }
     if (change instanceof Put put) {
-      store.put(new Store.Row(put, clock.tick(), true));
+      store.put(new Store.Row(put, clock.tick(), Store.Author.PRODUCT));
     } else if (store.trouble == Store.Trouble.IGNORES_DELETES) {
       store
           .find(change.key())
-          .filter(Store.Row::ours)
-          .ifPresent(row -> store.put(row.changedTo(row.served(), clock.tick())));
+          .ifPresent(
+              row -> store.put(new Store.Row(row.put(), row.writtenAt(), Store.Author.STORE)));
     } else {
       store.find(change.key()).ifPresent(row -> store.rows.remove(row.id()));
     }

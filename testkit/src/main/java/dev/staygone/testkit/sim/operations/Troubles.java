@@ -4,6 +4,7 @@ import dev.staygone.testkit.sim.Dice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Turns a theme into one event that fits the world as it is. */
@@ -34,7 +35,12 @@ final class Troubles {
       case SINK_CONFIG -> reconfigure(store);
       case RESTORES -> restore(MachineEvents.Journal.KEPT);
       case RESTORES_WITHOUT_JOURNAL ->
-          restore(dice.pick(List.of(MachineEvents.Journal.RESTORED, MachineEvents.Journal.LOST)));
+          restore(
+              dice.pick(
+                  List.of(
+                      MachineEvents.Journal.RESTORED,
+                      MachineEvents.Journal.RESTORED_WITH_INDEX,
+                      MachineEvents.Journal.LOST)));
       case CLOCK_STEPS ->
           world.machine.stepClock(dice.pick(STEPS).multipliedBy(dice.chance(0.6) ? -1 : 1));
       case OUTSIDE_WRITES -> writeFromOutside(source, store);
@@ -44,8 +50,17 @@ final class Troubles {
 
   /** Up to this many of the records that the source has and shows. */
   private List<String> some(Upstream source, long count) {
+    return some(source, count, id -> true);
+  }
+
+  /** The same among those that the stores must keep, so that a loss shows. */
+  private List<String> someHeld(Upstream source, long count) {
+    return some(source, count, id -> world.losses.isHeld(source, id));
+  }
+
+  private List<String> some(Upstream source, long count, Predicate<String> fit) {
     List<String> left = new ArrayList<>(source.dueIds());
-    left.removeAll(source.origin.hidden);
+    left.removeIf(fit.negate().or(source.origin.hidden::contains));
     List<String> chosen = new ArrayList<>();
     while (chosen.size() < count && !left.isEmpty()) {
       chosen.add(left.remove(dice.between(0, left.size() - 1)));
@@ -65,8 +80,8 @@ final class Troubles {
           source, some(source, dice.pick(List.of(1, cap + 1, cap + 1, Integer.MAX_VALUE))));
     } else if (theme == Theme.FALSE_DELETIONS) {
       // In waves, each of which may fit under the cap.
-      for (int waves = dice.between(1, 2); waves > 0; waves--) {
-        world.sources.hide(source, some(source, dice.pick(List.of(cap, cap, cap + 1))));
+      for (int waves = 2; waves > 0; waves--) {
+        world.sources.hide(source, someHeld(source, dice.pick(List.of(1, cap, cap, cap + 1))));
         if (dice.chance(0.5)) {
           world.commands.reconcile(source);
         } else {
@@ -76,8 +91,11 @@ final class Troubles {
     } else if (dice.chance(0.4)) {
       world.sources.goBlind(source, some(source, 1));
     } else {
-      world.sources.mend(source);
-      world.sources.flicker(source, some(source, 1), dice.chance(0.5), dice.between(1, 3));
+      boolean blindAtFirst = dice.chance(0.5);
+      for (int fetches = 1; fetches <= 2; fetches++) {
+        world.sources.mend(source);
+        world.sources.flicker(source, someHeld(source, 1), blindAtFirst, fetches);
+      }
     }
   }
 
@@ -144,7 +162,10 @@ final class Troubles {
     if (!departed.isEmpty() && dice.chance(0.2)) {
       world.commands.retire(dice.pick(departed));
     } else if (roll == 0) {
-      world.config.name(dice.pick(world.stores));
+      world.config.name(
+          world.stores.size() <= 2 && dice.chance(0.4)
+              ? world.config.newStore(dice.chance(0.7))
+              : dice.pick(world.stores));
     } else if (roll == 1 && world.sinks().size() > 1) {
       world.config.remove(store);
     } else if (!departed.isEmpty() && (world.stores.size() > 2 || dice.chance(0.6))) {
@@ -181,8 +202,10 @@ final class Troubles {
 
   private void writeFromOutside(Upstream source, Store store) {
     List<String> ids = List.copyOf(store.rows.keySet());
-    int roll = dice.between(0, 3);
-    if (roll <= 1 || ids.isEmpty()) {
+    int roll = dice.between(0, 4);
+    if (roll == 4) {
+      world.storeEvents.rollBack(store);
+    } else if (roll <= 1 || ids.isEmpty()) {
       world.storeEvents.reinsert(store);
     } else if (roll == 2) {
       world.storeEvents.overwrite(store, dice.pick(ids));

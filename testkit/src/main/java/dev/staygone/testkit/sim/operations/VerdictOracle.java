@@ -33,7 +33,11 @@ final class VerdictOracle {
   private final Map<Upstream, String> breaches = new HashMap<>();
 
   /** A row that its source no longer stands behind, in its text or in its readers. */
-  private record Wrong(Store store, String id, Served served, boolean ours) {
+  private record Wrong(Store store, String id, Served served, Store.Author author) {
+    boolean ours() {
+      return author == Store.Author.PRODUCT;
+    }
+
     @Override
     public String toString() {
       return store.location + " serves " + served;
@@ -49,7 +53,7 @@ final class VerdictOracle {
     for (Store store : world.stores) {
       for (Store.Row row : store.rows.values()) {
         if (!row.isEmpty() && isWrong(row)) {
-          Wrong wrong = new Wrong(store, row.id(), row.served(), row.ours());
+          Wrong wrong = new Wrong(store, row.id(), row.served(), row.author());
           still.put(wrong, wrongs.getOrDefault(wrong, world.clock.elapsed()));
         }
       }
@@ -66,7 +70,7 @@ final class VerdictOracle {
   private boolean isWrong(Store.Row row) {
     Upstream source = world.ownerOf(row.id());
     // Only its writer could tell of a pushed edit that a restore has lost.
-    boolean textCounts = source.isPulled() || !row.ours();
+    boolean textCounts = source.isPulled() || row.served().text().equals(StoreEvents.FORGED);
     return isExposed(row.id(), row.served())
         || (textCounts && !source.due(row.id()).orElseThrow().text().equals(row.served().text()));
   }
@@ -179,13 +183,17 @@ final class VerdictOracle {
     }
   }
 
-  /** For an audit that calls a store clean or repaired, which only outsiders have wronged. */
+  /**
+   * For an audit that calls a store clean or repaired. It need not see what the product has yet to
+   * hear of.
+   */
   void checkClean(Store store, Upstream source) {
     for (Wrong wrong : wrongs.keySet()) {
       if (wrong.store().equals(store)
           && source.owns(wrong.id())
           && !wrong.ours()
-          && wrong.served().text().equals(StoreEvents.FORGED)) {
+          && (wrong.served().text().equals(StoreEvents.FORGED)
+              || world.revivals.isWithdrawn(wrong.id(), wrong.served()))) {
         throw Check.FALSE_VERDICT.violated("the audit needs no person, and " + describe(wrong));
       }
     }

@@ -55,8 +55,16 @@ final class World implements AutoCloseable {
   Product product() {
     if (product == null) {
       product = new Product(this);
+      sinks().forEach(store -> store.known = true);
     }
     return product;
+  }
+
+  /**
+   * Excuses the stores of which the config, the ledger and the journal have all lost every trace.
+   */
+  void dropUnknownStores() {
+    stores.removeIf(store -> store.name == null && !store.known);
   }
 
   void stop() {
@@ -104,7 +112,7 @@ final class World implements AutoCloseable {
     revivals.atRest();
     losses.atRest();
     look();
-    verdicts.checkPages();
+
     if (mode == Mode.CRON) {
       stop();
     }
@@ -113,6 +121,7 @@ final class World implements AutoCloseable {
   /** Lets the product do what is due. */
   void work() {
     deliver("the product works", () -> product().work());
+    verdicts.checkPages();
   }
 
   /** Asks the product for its verdicts, and searches for what it must not show. */

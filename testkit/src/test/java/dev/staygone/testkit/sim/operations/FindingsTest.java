@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.BreachCause;
+import dev.staygone.spi.Readers;
 import dev.staygone.window.Proof;
 import dev.staygone.window.WindowReport;
 import java.time.Duration;
@@ -105,6 +106,65 @@ class FindingsTest {
     world.work();
 
     assertThat(store.rows.keySet()).containsExactlyElementsOf(wiki.dueIds());
+  }
+
+  @Test
+  void aStoreThatCameAndLeftSinceTheBackupStaysInTheWindow() {
+    Upstream wiki = install(Kind.LISTED);
+    world.machine.backUp();
+    Store later = world.config.newStore(true);
+    world.config.name(later);
+    world.work();
+    world.config.remove(later);
+    world.machine.restore(MachineEvents.Journal.KEPT, false);
+    world.sources.delete(wiki, "wiki-1", true);
+    world.pass(Duration.ofHours(26));
+    world.work();
+    assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
+
+    world.config.name(later);
+    world.work();
+    assertThat(window(wiki)).isEqualTo(Proof.State.MET);
+    assertThat(later.rows.keySet()).containsExactlyElementsOf(wiki.dueIds());
+  }
+
+  @Test
+  void aProcessWithASinkThatARestoredLedgerLacksSaysSo() {
+    Upstream wiki = install(Kind.LISTED);
+    world.machine.backUp();
+    world.config.name(world.config.newStore(true));
+    world.machine.restore(MachineEvents.Journal.LOST, true);
+
+    assertThat(window(wiki)).isEqualTo(Proof.State.AT_RISK);
+  }
+
+  @Test
+  void aRestoredLedgerTakesNoExportOlderThanTheLastOneRead() {
+    Upstream wiki = install(Kind.EXPORT);
+    Origin.Export first = wiki.origin.export;
+    world.machine.backUp();
+    world.sources.delete(wiki, "wiki-1", true);
+    world.sources.publish(wiki);
+    world.work();
+    world.sources.putBack(wiki, first);
+    world.machine.restore(MachineEvents.Journal.KEPT, false);
+    world.work();
+
+    assertThat(world.stores.get(0).rows).doesNotContainKey("wiki-1");
+    assertThat(world.product().engine.status().sources().get("wiki").halted()).isTrue();
+  }
+
+  @Test
+  void aReportKeepsAWritersNarrowingThatWaitedTooLong() {
+    Upstream shop = install(Kind.PUSHED);
+    world.storeEvents.trouble(world.stores.get(0), Store.Trouble.REFUSES_DELETES);
+    world.sources.share(shop, "wiki-1", Readers.NO_ONE);
+    world.pass(Duration.ofHours(26));
+    world.storeEvents.trouble(world.stores.get(0), Store.Trouble.NONE);
+    world.work();
+
+    assertThat(window(shop)).isEqualTo(Proof.State.MET);
+    assertThat(report(shop).met()).isFalse();
   }
 
   @Test

@@ -1,0 +1,141 @@
+package dev.staygone.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.spi.Hash;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Keeps the list of stores beside the journal. A ledger from before a store was added would
+ * otherwise not know that it has records, and leave it out of the window and of every erasure.
+ */
+final class JournalStores {
+  private static final int TEXT = JournalFile.WIDTH - 1;
+
+  /** An entry that a crash tore lacks its end, and so does not match. */
+  private static final Pattern ENTRY =
+      Pattern.compile("<(\\d+),(true|false),([0-9a-f]{32}),([^,<>]*),([^,<>]*)>");
+
+  private final Ledger ledger;
+  private final JournalHome home;
+  private final String file;
+
+  /** The address is empty where the sink gave none. */
+  private record Entry(int id, boolean retired, Hash location, String name, String address) {
+    String encoded() {
+      return "<"
+          + id
+          + ","
+          + retired
+          + ","
+          + location
+          + ","
+          + URLEncoder.encode(name, UTF_8)
+          + ","
+          + URLEncoder.encode(address, UTF_8)
+          + ">";
+    }
+  }
+
+  JournalStores(Ledger ledger, JournalHome home, String file) {
+    this.ledger = ledger;
+    this.home = home;
+    this.file = file;
+  }
+
+  /** Call it on a ledger that is not behind. Returns whether a store is new to the journal. */
+  boolean copy() {
+    return home.with(
+        file,
+        lines -> {
+          Map<Integer, Entry> kept = read(lines);
+          Map<Integer, Entry> wanted = new TreeMap<>();
+          // One that the ledger no longer has was merged into another.
+          kept.forEach(
+              (id, old) ->
+                  wanted.put(id, new Entry(id, true, old.location(), old.name(), old.address())));
+          for (Catalog.SinkEntry store : ledger.read(shared -> shared.catalog().sinks())) {
+            Hash location = store.location();
+            if (location != null) {
+              wanted.put(
+                  store.id(),
+                  new Entry(
+                      store.id(),
+                      store.retired(),
+                      location,
+                      store.name(),
+                      requireNonNullElse(store.address(), "")));
+            }
+          }
+          append(
+              lines,
+              wanted.values().stream()
+                  .filter(entry -> !entry.equals(kept.get(entry.id())))
+                  .map(Entry::encoded)
+                  .collect(Collectors.joining()));
+          return !kept.keySet().containsAll(wanted.keySet());
+        });
+  }
+
+  /**
+   * Gives a ledger that is behind the stores that it lacks, before deletions are replayed to them.
+   */
+  void replay() {
+    Collection<Entry> kept = home.peek(file, JournalStores::read).orElse(Map.of()).values();
+    kept.stream()
+        .filter(entry -> !entry.retired())
+        .forEach(
+            entry ->
+                ledger.write(
+                    shared ->
+                        shared
+                            .stores()
+                            .recall(
+                                entry.id(),
+                                entry.name(),
+                                entry.location(),
+                                entry.address().isEmpty() ? null : entry.address())));
+  }
+
+  /** The last entry for each store counts. */
+  private static Map<Integer, Entry> read(JournalHome.Lines lines) {
+    String text =
+        LongStream.range(0, lines.count())
+            .mapToObj(line -> lines.read(line).strip())
+            .collect(Collectors.joining());
+    Map<Integer, Entry> entries = new TreeMap<>();
+    for (Matcher found = ENTRY.matcher(text); found.find(); ) {
+      int id = Integer.parseInt(found.group(1));
+      entries.put(
+          id,
+          new Entry(
+              id,
+              Boolean.parseBoolean(found.group(2)),
+              Hash.parse(found.group(3)).orElseThrow(),
+              URLDecoder.decode(found.group(4), UTF_8),
+              URLDecoder.decode(found.group(5), UTF_8)));
+    }
+    return entries;
+  }
+
+  private static void append(JournalHome.Lines lines, String text) {
+    if (!text.isEmpty()) {
+      lines.write(
+          lines.count(),
+          IntStream.iterate(0, from -> from < text.length(), from -> from + TEXT)
+              .mapToObj(from -> (text.substring(from) + " ".repeat(TEXT)).substring(0, TEXT) + "\n")
+              .toList());
+      lines.makeDurable();
+    }
+  }
+}
