@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.testkit.wiki.FakeWiki;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -44,6 +45,35 @@ class HonestReportTest {
 
     assertThat(home.indexed("topic0003")).isEmpty();
     assertThat(report().findValue("causes").toString()).contains("missed_by_feed");
+  }
+
+  @Test
+  void underATrustedFeedTheRotationIsABackstopThatRunsAtOnceAfterAGap() {
+    FakeWiki wiki = home.own(FakeWiki.start(5));
+    wiki.set("p0001", "readers", List.of("staff"));
+    home.configure(
+        "sources: {wiki: "
+            + wiki.sourceYaml(
+                Map.of(
+                    "feed",
+                    FakeWiki.feedByToken(),
+                    "trust_feed",
+                    true,
+                    "fetch",
+                    FakeWiki.fetchWithReaders()))
+            + "}");
+    home.json(0, "sync");
+    for (int sync = 0; sync < 5; sync++) {
+      home.clock.advance(Duration.ofHours(6));
+      home.json(0, "sync");
+    }
+    assertThat(report().get("met").asBoolean()).isTrue();
+
+    wiki.set("p0001", "readers", List.of("board"));
+    wiki.expireTokens();
+    home.json(0, "sync");
+
+    assertThat(home.json(0, "search", "topic0001", "--as", "staff").get("hits")).isEmpty();
   }
 
   @Test

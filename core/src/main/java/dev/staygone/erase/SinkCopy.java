@@ -30,11 +30,12 @@ record SinkCopy(Ledger ledger, Delivery delivery, Destination to, Optional<Copy>
         throw Problem.failed("It has not acknowledged every removal.", "Check the sink's own log.");
       }
     }
+    Runnable erase = () -> copy().erase(keys);
     if (copy().erasesBesideDeliveries()) {
       deliverer.holdingSink(() -> {});
-      copy().erase(keys);
+      erase.run();
     } else {
-      deliverer.holdingSink(() -> copy().erase(keys));
+      deliverer.holdingSink(erase);
     }
   }
 

@@ -111,6 +111,9 @@ public final class FeedLog {
 
   /** The feed cannot tell what happened. A full pass is due, and what it finds is no miss. */
   public void leaveToPass(Transaction tx) {
+    if (read().trusted()) {
+      tx.slices().forget();
+    }
     set("gap = ?, trusted = 0", tx.draw());
     tx.unreported().clear();
     tx.buckets().demandPass(tx);
@@ -126,10 +129,11 @@ public final class FeedLog {
     endTrust(tx);
   }
 
-  /** If the feed was trusted, it no longer is, and a full pass is due. */
+  /** If the feed was trusted, it no longer is, and a full pass and a full rotation are due. */
   public void endTrust(Transaction tx) {
     if (read().trusted()) {
       set("trusted = 0, distrusted = ?", tx.draw());
+      tx.slices().forget();
       tx.buckets().demandPass(tx);
     }
   }

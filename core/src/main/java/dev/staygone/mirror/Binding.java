@@ -52,7 +52,7 @@ final class Binding {
 
   private static void notePresent(Mirror mirror) {
     Duration window = mirror.window().limit();
-    boolean rotates = mirror instanceof Mirror.Pulled pulled && pulled.pull().probeEvery() != null;
+    boolean rotates = mirror instanceof Mirror.Pulled pulled && pulled.provesByRotation();
     if (mirror
         .ledger()
         .read(

@@ -27,6 +27,12 @@ public sealed interface Mirror {
    */
   record Pulled(String type, SourceLedger ledger, Window window, Pull pull, Duration syncEvery)
       implements Mirror {
+    /** False also for a rotation that is only a backstop to a trusted feed. */
+    public boolean provesByRotation() {
+      Duration every = pull.probeEvery();
+      return every != null && window.fits(every, Duration.ZERO);
+    }
+
     public Run run(Workspace workspace) {
       return new Run(ledger, pull, workspace);
     }

@@ -24,6 +24,14 @@ public interface SourceType {
   }
 
   /**
+   * Whether the feed can name those changes too, so that under {@code trust_feed} the rotation is
+   * only a backstop.
+   */
+  default boolean feedCanReplaceRotation() {
+    return false;
+  }
+
+  /**
    * Checks the settings. Every command calls this, so it contacts nothing and loads little.
    *
    * @throws Problem for a wrong setting

@@ -67,7 +67,7 @@ public record Proof(
       run = restsOnFeed ? read.get().took() : expectedRun(tables);
       Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
       parts.add(passes(tables, delivered, read, renewed));
-      if (pulled.pull().probeEvery() != null) {
+      if (pulled.provesByRotation()) {
         parts.add(rotation(pulled, tables, delivered, renewed));
       }
     } else if (tables.isPulled()

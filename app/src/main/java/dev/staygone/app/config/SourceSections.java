@@ -9,6 +9,7 @@ import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
 import dev.staygone.spi.Units;
+import dev.staygone.sync.FeedTrust;
 import dev.staygone.sync.Pull;
 import java.time.Duration;
 import java.util.Collections;
@@ -90,12 +91,17 @@ final class SourceSections {
     boolean trustsFeed = entry.flag("trust_feed").orElse(false);
     Duration cadence = Sections.positive(reconcile, "every").orElse(window.limit().dividedBy(2));
     checkFit(reconcile, "every", cadence, window, trustsFeed ? Duration.ZERO : run);
-    Optional<Duration> probeEvery =
-        isOff(reconcile, "probe_every")
-            ? Optional.empty()
-            : Sections.positive(reconcile, "probe_every")
-                .or(() -> type.probesInRotation(entry) ? Optional.of(cadence) : Optional.empty());
-    probeEvery.ifPresent(every -> checkFit(reconcile, "probe_every", every, window, run));
+    Duration probeEvery = null;
+    if (!isOff(reconcile, "probe_every")
+        && (reconcile.has("probe_every") || type.probesInRotation(entry))) {
+      Optional<Duration> given = Sections.positive(reconcile, "probe_every");
+      if (given.isEmpty() && trustsFeed && type.feedCanReplaceRotation()) {
+        probeEvery = Collections.max(List.of(FeedTrust.BACKSTOP, cadence));
+      } else {
+        probeEvery = given.orElse(cadence);
+        checkFit(reconcile, "probe_every", probeEvery, window, run);
+      }
+    }
     var cap =
         new Pull.Cap(
             reconcile
@@ -125,7 +131,7 @@ final class SourceSections {
             trusted,
             type.reconcilesOnEverySync(),
             cadence,
-            probeEvery.orElse(null),
+            probeEvery,
             cap,
             feeding(entry, source, trustsFeed, window),
             entry.perSecond("rate_limit").orElse(null)),

@@ -64,6 +64,11 @@ public final class HttpSourceType implements SourceType {
         .anyMatch(key -> fetch.has(key) && !(listsVersions && covered.contains(key)));
   }
 
+  @Override
+  public boolean feedCanReplaceRotation() {
+    return true;
+  }
+
   private static Set<String> versionCovers(Settings settings) {
     Set<String> covered = Set.copyOf(settings.texts("version_covers"));
     if (!COVERABLE.containsAll(covered)) {
