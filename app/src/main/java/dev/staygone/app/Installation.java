@@ -81,6 +81,8 @@ public final class Installation implements AutoCloseable {
       Installation installation =
           new Installation(
               config, new Engine(ledger, mirrors, delivery, paging, workspace, followUp), key);
+      attempt(installation.erasure.requests().backups()::takeStock, warnings);
+      attempt(installation.erasure.requests()::fileReceipts, warnings);
       if (!replayed.isEmpty()) {
         installation.recover(replayed, warnings);
       }
@@ -88,6 +90,15 @@ public final class Installation implements AutoCloseable {
     } catch (RuntimeException e) {
       ledger.close();
       throw e;
+    }
+  }
+
+  /** For upkeep whose failure must not keep deletions from going on. */
+  private static void attempt(Runnable upkeep, Consumer<Advice> warnings) {
+    try {
+      upkeep.run();
+    } catch (Problem problem) {
+      warnings.accept(Advice.of(problem));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.staygone.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.app.erasure.Traces;
 import dev.staygone.testkit.TestPostgres;
 import java.io.IOException;
 import java.io.InputStream;
@@ -106,6 +107,28 @@ class ReleasedDataTest {
   }
 
   @Test
+  void itsBackupIsCleanedOnceRegisteredAndStillRestores() throws IOException {
+    Path receipt = home.folder.resolve(".staygone/receipts/20261226-104418-cd27d878.json");
+    String signed = Files.readString(receipt);
+    assertThat(Traces.inFiles(home.folder, "Steel spade")).contains("backup.db");
+
+    home.json(0, "backups", "register", "backup.db");
+    assertThat(Traces.inFiles(home.folder, "customer-41")).isEmpty();
+    home.json(0, "erase", "catalog", "spade");
+
+    assertThat(Traces.inFiles(home.folder, "Steel spade")).isEmpty();
+    assertThat(receipt).hasContent(signed);
+    Files.copy(
+        home.folder.resolve("backup.db"),
+        home.folder.resolve(".staygone/ledger.db"),
+        StandardCopyOption.REPLACE_EXISTING);
+    assertThat(home.live("catalog")).containsExactlyInAnyOrder("garden", "007");
+    home.json(0, "decisions", "catalog", "--verify");
+    assertThat(home.text(0, "audit", "catalog", "--sink", "mirror"))
+        .contains("0 ghosts among 2", "0 missing, 0 outdated");
+  }
+
+  @Test
   void itsLedgerMovesToPostgres() throws IOException {
     TestPostgres server = home.own(TestPostgres.create());
     home.json(0, "ledger", "copy", server.url());
@@ -126,6 +149,11 @@ class ReleasedDataTest {
     useLedgerOn(server);
 
     assertTheLedgerIsWhole();
+
+    assertThat(Traces.inFiles(home.folder.resolve(".staygone"), "Steel spade"))
+        .contains("ledger.db");
+    home.json(0, "erase", "catalog", "spade");
+    assertThat(Traces.inFiles(home.folder.resolve(".staygone"), "Steel spade")).isEmpty();
   }
 
   private void useLedgerOn(TestPostgres server) throws IOException {

@@ -31,6 +31,7 @@ public final class ErasureJob implements Runnable {
 
   @Override
   public void run() {
+    erasures.fileReceipts();
     Instant began = ledger.now();
     List<ErasureLog.Request> pending = erasures.pending();
     // A copy that was not clean, such as a topic, is read less and less often. A new request goes

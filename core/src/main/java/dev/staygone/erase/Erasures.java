@@ -18,6 +18,8 @@ import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Spelling;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -36,6 +38,7 @@ public final class Erasures {
   private final Engine engine;
   private final Ledger ledger;
   private final Setup setup;
+  private final Backups backups;
 
   /**
    * What an installation adds to the engine's own copies.
@@ -43,17 +46,20 @@ public final class Erasures {
    * @param subjectFields for each source that has one, the field that names a record's data subject
    * @param unmanaged the sinks that are someone else's
    * @param receipts hears of each request whose receipt has changed
+   * @param backupLifetime how long backups are kept, if the config declares that
    */
   public record Setup(
       Map<String, String> subjectFields,
       List<Registered> copies,
       Set<String> unmanaged,
-      Consumer<String> receipts) {}
+      Consumer<String> receipts,
+      @Nullable Duration backupLifetime) {}
 
   public Erasures(Engine engine, Setup setup) {
     this.engine = engine;
     this.ledger = engine.ledger();
     this.setup = setup;
+    this.backups = new Backups(ledger, engine.workspace().dataDir(), setup.backupLifetime());
   }
 
   public Selection byIds(String name, Collection<String> ids) {
@@ -128,6 +134,7 @@ public final class Erasures {
 
   /** Takes every pending request as far as it can go, and returns those that are still pending. */
   public List<ErasureLog.Request> resume() {
+    fileReceipts();
     if (pending().isEmpty()) {
       return List.of();
     }
@@ -153,6 +160,8 @@ public final class Erasures {
                     new Registered(
                         Stores.copyName(to.name()), new SinkCopy(ledger, engine.delivery(), to))));
     setup.copies().forEach(sweep::erase);
+    BackupSweep backupSweep = new BackupSweep(ledger, backups, sweep.requests());
+    backupSweep.cleanOurs();
     sweep.erase(new Registered("listings", new LedgerCopies.Listings(ledger, engine.workspace())));
     sweep.erase(new Registered("ledger", new LedgerCopies.Rows(ledger)));
     for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
@@ -168,8 +177,22 @@ public final class Erasures {
                     "unmanaged sink " + name,
                     ErasureLog.CopyState.NOT_COVERED,
                     "It is someone else's. An audit with --fix removes the records' rows."));
+    backupSweep.declareOthers();
     sweep.completeTheClean();
-    sweep.requests().forEach(setup.receipts());
+    sweep.requests().forEach(this::fileReceipt);
+  }
+
+  /**
+   * Writes the receipts that a crash or a full disk kept from being written as their requests
+   * completed.
+   */
+  public void fileReceipts() {
+    ledger.read(shared -> shared.erasures().unfiled()).forEach(this::fileReceipt);
+  }
+
+  private void fileReceipt(String request) {
+    setup.receipts().accept(request);
+    ledger.write(shared -> shared.erasures().markFiled(request));
   }
 
   private static void declareAbsent(Sweep sweep, Catalog.SinkEntry sink) {
@@ -226,6 +249,19 @@ public final class Erasures {
     engine.page();
     ledger.copyStoresToJournal();
     return new Retired(name, pending);
+  }
+
+  public Backups backups() {
+    return backups;
+  }
+
+  public Backups.Changed registerBackup(Path file) {
+    return new Backups.Changed(List.of(backups.register(file)), resume().size());
+  }
+
+  /** With no ID, it retires every backup that is missing. */
+  public Backups.Changed retireBackups(List<String> ids, Operator operator) {
+    return new Backups.Changed(backups.retire(ids, operator), resume().size());
   }
 
   public Receipt receipt(String request) {

@@ -180,9 +180,13 @@ public final class ErasureLog {
         .toList();
   }
 
+  public int forget(String request, String copy) {
+    return sql.update(
+        "delete from staygone_read_back where erasure = ? and copy = ?", request, copy);
+  }
+
   public int note(String request, Reading reading) {
-    sql.update(
-        "delete from staygone_read_back where erasure = ? and copy = ?", request, reading.copy());
+    forget(request, reading.copy());
     return sql.update(
         "insert into staygone_read_back (erasure, copy, state, checked, at, verified, not_verified, wal_position, expires) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         request,
@@ -201,6 +205,18 @@ public final class ErasureLog {
         "update staygone_erasure set completed_at = ? where id = ? and completed_at is null",
         now,
         request);
+  }
+
+  /** The complete requests whose receipts may not have been written. */
+  public List<String> unfiled() {
+    return sql.list(
+        "select id from staygone_erasure where filed = 0 and completed_at is not null order by id",
+        Row::text);
+  }
+
+  public int markFiled(String request) {
+    return sql.update(
+        "update staygone_erasure set filed = 1 where id = ? and completed_at is not null", request);
   }
 
   void add(Request request) {

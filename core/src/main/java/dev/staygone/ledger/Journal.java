@@ -27,6 +27,7 @@ final class Journal {
   private final String suffix;
   private final JournalNames laterNames;
   private final JournalStores stores;
+  private final BackupJournal backups;
   private final Map<String, Cached> marks = new ConcurrentHashMap<>();
 
   /** How far a source's journal has come. */
@@ -64,6 +65,7 @@ final class Journal {
     this.suffix = ofKey + ".journal";
     this.laterNames = new JournalNames(ledger, home, ofKey + ".name");
     this.stores = new JournalStores(ledger, home, "stores" + ofKey + ".list");
+    this.backups = new BackupJournal(home, "registry" + ofKey + ".backups");
   }
 
   /**
@@ -86,7 +88,12 @@ final class Journal {
             .filter(name -> withFile(name, file -> recover(name, known.get(name), file)))
             .toList();
     laterNames.exchange();
+    BackupErasure.openOwed(ledger, this::copy);
     return behind;
+  }
+
+  BackupJournal backups() {
+    return backups;
   }
 
   void copyStores() {

@@ -36,10 +36,31 @@ record JournalEntry(
   }
 
   static List<JournalEntry> after(Tables tables, long number, int limit) {
+    return after(tables, "", number, limit);
+  }
+
+  static List<JournalEntry> erasuresAfter(Tables tables, long number, int limit) {
+    return after(tables, "kind = 'erased' and ", number, limit);
+  }
+
+  static long lastNumber(Tables tables) {
+    return tables
+        .sql
+        .first(
+            "select slot from staygone_journal where slot between ? and ? order by slot desc limit 1",
+            row -> tables.source.numberIn(row.number()),
+            tables.source.slot(0),
+            tables.source.lastSlot())
+        .orElse(0L);
+  }
+
+  private static List<JournalEntry> after(Tables tables, String only, long number, int limit) {
     return tables.sql.list(
         "select "
             + COLUMNS
-            + " from staygone_journal where slot > ? and slot <= ? order by slot limit ?",
+            + " from staygone_journal where "
+            + only
+            + "slot > ? and slot <= ? order by slot limit ?",
         row ->
             new JournalEntry(
                 tables.source.numberIn(row.number()),

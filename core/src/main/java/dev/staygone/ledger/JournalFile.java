@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JournalFile {
   static final int WIDTH = 128;
-  private static final int TEXT = WIDTH - 10;
+  static final int TEXT = WIDTH - 10;
   private static final String FORMAT = "staygone-journal-1";
 
   private final JournalHome.Lines lines;
@@ -115,12 +115,17 @@ final class JournalFile {
 
   /** None where the line is missing or fails its check. */
   private String[] words(long line) {
-    String whole = lines.read(line);
-    String text = whole.substring(0, Math.min(TEXT, whole.length())).strip();
-    return line(text).equals(whole) ? text.split(" ", -1) : new String[0];
+    String text = textOf(lines.read(line));
+    return text.isEmpty() ? new String[0] : text.split(" ", -1);
   }
 
-  private static String line(String text) {
+  /** Empty for a line that fails its check. */
+  static String textOf(String whole) {
+    String text = whole.substring(0, Math.min(TEXT, whole.length())).strip();
+    return line(text).equals(whole) ? text : "";
+  }
+
+  static String line(String text) {
     CRC32 check = new CRC32();
     check.update(text.getBytes(UTF_8));
     return text

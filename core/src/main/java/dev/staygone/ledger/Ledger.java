@@ -28,10 +28,12 @@ public final class Ledger implements AutoCloseable {
   private final Clock clock;
   private final HashKey key;
   private final String id;
+  private final boolean copy;
   private volatile @Nullable Journal journal;
   private volatile Consumer<List<String>> replays = sources -> {};
 
-  private Ledger(Database database, Clock clock, HashKey key, String id) {
+  private Ledger(Database database, Clock clock, HashKey key, String id, boolean copy) {
+    this.copy = copy;
     this.database = database;
     this.clock = clock;
     this.key = key;
@@ -77,14 +79,30 @@ public final class Ledger implements AutoCloseable {
       if (!key.check().equals(known.get().keyCheck())) {
         throw HashKey.refusal(keyFile, "belongs to another ledger");
       }
-      return new Ledger(database, clock, key, known.get().id());
+      return new Ledger(database, clock, key, known.get().id(), false);
     }
     HashKey key = HashKey.readOrCreate(keyFile, random);
     var identity =
         new Catalog.Identity(
             HexFormat.of().toHexDigits(random.nextLong()), key.check(), null, null);
     database.write(within(database, shared -> shared.catalog().create(identity)));
-    return new Ledger(database, clock, key, identity.id());
+    return new Ledger(database, clock, key, identity.id(), false);
+  }
+
+  /** Opens a backup or a ledger that was left behind, and brings its schema up to date. */
+  Ledger openCopy(Path file) {
+    Database other = new SqliteDatabase(file);
+    try {
+      Migrations.apply(other);
+      return new Ledger(other, clock, key, id, true);
+    } catch (RuntimeException e) {
+      other.close();
+      throw e;
+    }
+  }
+
+  Hash keyCheck() {
+    return key.check();
   }
 
   /** Tells this ledger from any other, in sinks and pages. */
@@ -138,6 +156,10 @@ public final class Ledger implements AutoCloseable {
   /** Call it after stores were added or retired. */
   public void copyStoresToJournal() {
     Optional.ofNullable(journal).ifPresent(Journal::copyStores);
+  }
+
+  Optional<BackupJournal> backupJournal() {
+    return Optional.ofNullable(journal).map(Journal::backups);
   }
 
   void copyNamesToJournal() {
@@ -229,7 +251,7 @@ public final class Ledger implements AutoCloseable {
   /** A SQLite ledger can be moved while this process has it open. */
   private <T> Function<SharedTables, T> unlessMoved(Function<SharedTables, T> work) {
     return shared -> {
-      if (database.dialect() == Dialect.SQLITE) {
+      if (database.dialect() == Dialect.SQLITE && !copy) {
         shared.catalog().identity().orElseThrow().requireInUse();
       }
       return work.apply(shared);

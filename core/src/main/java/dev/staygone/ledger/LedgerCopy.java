@@ -5,8 +5,10 @@ import dev.staygone.spi.Progress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -28,8 +30,11 @@ public final class LedgerCopy {
   private final Database from;
   private final PostgresDatabase to;
   private final Progress progress;
+  private final Clock clock;
 
-  private LedgerCopy(Path file, Database from, PostgresDatabase to, Progress progress) {
+  private LedgerCopy(
+      Path file, Database from, PostgresDatabase to, Progress progress, Clock clock) {
+    this.clock = clock;
     this.file = file;
     this.from = from;
     this.to = to;
@@ -48,7 +53,7 @@ public final class LedgerCopy {
   public record Table(String name, long rows) {}
 
   /** The old ledger need not be open, and may be in use. */
-  public static Report run(Path sqliteFile, String postgresUrl, Progress progress) {
+  public static Report run(Path sqliteFile, String postgresUrl, Progress progress, Clock clock) {
     if (!Files.isRegularFile(sqliteFile)) {
       throw nothingToCopy(sqliteFile);
     }
@@ -56,7 +61,7 @@ public final class LedgerCopy {
         Database from = new SqliteDatabase(sqliteFile);
         Locks.Held unusedOld = from.locks().acquire(Ledger.SET_UP);
         Locks.Held unusedNew = to.locks().acquire(Ledger.SET_UP)) {
-      return new LedgerCopy(sqliteFile, from, to, progress).move();
+      return new LedgerCopy(sqliteFile, from, to, progress, clock).move();
     }
   }
 
@@ -86,13 +91,22 @@ public final class LedgerCopy {
     return new Report(
         to.toString(),
         tables,
-        "Set ledger in the config to the new URL, and keep the hash key. Then delete %s, which still holds content that no purge or erasure will reach."
+        "Set ledger in the config to the new URL, and keep the hash key. Erasures clean %s, and no purge does. Once you have deleted it, retire it: see staygone backups list"
             .formatted(file));
   }
 
   private List<Table> handOver(Connection old) {
     String copy = UUID.randomUUID().toString();
     try (Sql sql = new Sql(old, Dialect.SQLITE)) {
+      BackupRegistry.save(
+          sql,
+          Backup.first(
+              copy,
+              Backup.Kind.OLD_LEDGER,
+              LocalFiles.realPath(file),
+              copy,
+              clock.instant(),
+              Map.of()));
       List<String> names =
           sql.list(
               "select name from sqlite_schema where type = 'table' and name glob 'staygone_*' and name <> ? order by name",

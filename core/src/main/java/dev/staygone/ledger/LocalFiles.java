@@ -44,15 +44,31 @@ public final class LocalFiles {
 
   /** Gives a finished draft its name, durably and in one step. */
   public static void publish(Path draft, Path file) throws IOException {
-    try (FileChannel bytes = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+    flush(draft);
+    rename(draft, file);
+  }
+
+  static void flush(Path file) throws IOException {
+    try (FileChannel bytes = FileChannel.open(file, StandardOpenOption.WRITE)) {
       bytes.force(true);
     }
+  }
+
+  static void rename(Path draft, Path file) throws IOException {
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     if (isPosix(file)) {
       try (FileChannel entries =
           FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
         entries.force(true);
       }
+    }
+  }
+
+  public static Path realPath(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      throw failure(path, e);
     }
   }
 

@@ -60,6 +60,7 @@ public final class RecordTraces {
           "staygone_alert",
           "staygone_page",
           "staygone_journal",
+          "staygone_backup",
           "staygone_erasure",
           "staygone_erasure_source",
           "staygone_erased",

@@ -1,10 +1,7 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Copy;
-import dev.staygone.spi.Problem;
 import dev.staygone.spi.postgres.FileRewrite;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -67,41 +64,26 @@ public final class Storage {
         });
   }
 
-  /** Writes the ledger as it is at one moment, while others go on using it. */
-  public void backUpTo(Path file) {
-    if (!isLocal()) {
-      throw Problem.badInput(
-          "The ledger is on PostgreSQL, which has its own backups.",
-          "Use pg_dump, which is consistent while the service runs.");
-    }
-    if (Files.exists(file)) {
-      throw Problem.badInput(file + " already exists, and was left as it is.", "Name a new file.");
-    }
-    Path draft = file.resolveSibling(file.getFileName() + ".partial");
-    LocalFiles.writePrivately(draft, "");
-    try {
-      try {
-        run(
-            statement -> {
-              try (PreparedStatement copy =
-                  statement.getConnection().prepareStatement("vacuum into ?")) {
-                copy.setString(1, draft.toString());
-                return copy.execute();
-              }
-            });
-        // The copy forgets the mode that lets readers run beside a writer.
-        try (Connection copy = DriverManager.getConnection("jdbc:sqlite:" + draft.toUri());
-            Statement statement = copy.createStatement()) {
-          statement.execute("pragma journal_mode = wal");
-        }
-        LocalFiles.publish(draft, file);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+  /**
+   * Writes the rows as they are at one moment, and nothing that lies beneath them, into an empty
+   * file.
+   */
+  void copyInto(Path file, String mark) {
+    run(
+        statement -> {
+          try (PreparedStatement copy =
+              statement.getConnection().prepareStatement("vacuum into ?")) {
+            copy.setString(1, file.toString());
+            return copy.execute();
+          }
+        });
+    try (Connection copy = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
+        Sql sql = new Sql(copy, Dialect.SQLITE)) {
+      sql.update("update staygone_ledger set backup_mark = ?", mark);
+      // The copy forgets the mode that lets readers run beside a writer.
+      sql.first("pragma journal_mode = wal", Row::text);
     } catch (SQLException e) {
       throw Sql.failure(e);
-    } catch (IOException e) {
-      throw LocalFiles.failure(file, e);
     }
   }
 

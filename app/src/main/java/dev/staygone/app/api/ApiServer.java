@@ -125,6 +125,7 @@ public final class ApiServer implements AutoCloseable {
     routes.addAll(new ActionRoutes(engine, installation.audits().with(engine)).all());
     routes.addAll(
         new ErasureRoutes(installation.erasure().with(engine), new Snapshots(engine)).all());
+    routes.addAll(new BackupRoutes(installation.erasure().with(engine).requests()).all());
     javalin =
         Javalin.create(
             config -> {

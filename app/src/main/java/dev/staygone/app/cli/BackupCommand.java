@@ -2,6 +2,7 @@ package dev.staygone.app.cli;
 
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Config;
+import dev.staygone.erase.Backups;
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +17,7 @@ final class BackupCommand extends Action {
   @Parameters(paramLabel = "FILE", description = "A new file, outside the data folder.")
   private Path file;
 
-  record Backup(String path, List<String> keepApart) {}
+  record Written(String id, String path, List<String> keepApart) {}
 
   @Override
   public Integer call() {
@@ -25,12 +26,14 @@ final class BackupCommand extends Action {
       Config config = installation.config();
       if (target.startsWith(config.dataDir())) {
         throw Problem.badInput(
-            "A backup in the data folder would keep what is erased there.",
+            "A backup in the data folder would be lost with it.",
             "Name a file outside " + config.dataDir() + ".");
       }
-      installation.engine().ledger().storage().backUpTo(target);
+      Backups.Entry written =
+          installation.erasure().requests().backups().write(target.toAbsolutePath());
       show(
-          new Backup(
+          new Written(
+              written.id(),
               target.toString(),
               Stream.of(
                       config.hashKeyFile(),
@@ -39,7 +42,13 @@ final class BackupCommand extends Action {
                   .map(Path::toString)
                   .toList()),
           (backup, screen) -> {
-            screen.line("Wrote ", backup.path(), ". No erasure reaches it, so delete it in time.");
+            screen.line("Wrote ", backup.path(), " as backup ", backup.id(), ".");
+            screen.line(
+                written.expires() == null
+                    ? "Erasures clean it there. If it is moved or deleted, they wait until you register or retire it."
+                    : "Erasures clean it there. If it is moved, their receipts say that it is gone by "
+                        + Screen.text(written.expires())
+                        + ".");
             screen.line(
                 "A recovery also needs the keys and the present journal, which are not in it:");
             backup.keepApart().forEach(path -> screen.line("  ", path));

@@ -28,7 +28,7 @@ final class LedgerCommands {
             "Copy first, and change the config afterwards.");
       }
       show(
-          LedgerCopy.run(old.file(), url, surroundings().progress()),
+          LedgerCopy.run(old.file(), url, surroundings().progress(), surroundings().clock()),
           (report, screen) -> {
             screen.line(
                 "Copied and verified ",

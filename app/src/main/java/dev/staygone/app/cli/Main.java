@@ -52,6 +52,7 @@ public final class Main {
           SourceCommands.class,
           SnapshotCommands.class,
           BackupCommand.class,
+          BackupCommands.class,
           WitnessCommands.class,
           FeedCommands.class,
           LedgerCommands.class,

@@ -46,7 +46,11 @@ public record Config(
 
   /** What erasure and recovery need. The fields are by source. */
   public record Erasure(
-      Duration window, Map<String, String> subjectFields, Path signingKeyFile, Path journalDir) {}
+      Duration window,
+      Map<String, String> subjectFields,
+      Path signingKeyFile,
+      Path journalDir,
+      @Nullable Duration backupLifetime) {}
 
   /** How people and monitors are reached. */
   public record Alerting(
@@ -68,6 +72,7 @@ public record Config(
                 "deletion_window",
                 "response_time",
                 "erasure_window",
+                "backup_lifetime",
                 "sources",
                 "sinks",
                 "audit_every",
@@ -135,7 +140,8 @@ public record Config(
         Sections.positive(top, "erasure_window").orElse(Mirrors.ERASURE_WINDOW),
         fields,
         top.path("signing_key_file").orElse(dataDir.resolve("signing.key")),
-        top.path("journal_dir").orElse(dataDir.resolve("journal")));
+        top.path("journal_dir").orElse(dataDir.resolve("journal")),
+        Sections.positive(top, "backup_lifetime").orElse(null));
   }
 
   private static Alerting alerting(Settings top, Clock clock) {

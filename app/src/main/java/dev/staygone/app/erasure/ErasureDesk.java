@@ -1,6 +1,7 @@
 package dev.staygone.app.erasure;
 
 import dev.staygone.app.config.Config;
+import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.Receipt;
@@ -9,7 +10,9 @@ import dev.staygone.erase.Selection;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Operator;
+import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,7 +39,8 @@ public final class ErasureDesk {
                 config.erasure().subjectFields(),
                 List.of(new Registered("snapshots", new Snapshots(engine))),
                 config.foreignSinks().keySet(),
-                this::receipt));
+                this::file,
+                config.erasure().backupLifetime()));
   }
 
   /**
@@ -117,11 +121,27 @@ public final class ErasureDesk {
     return new Report(
         receipt.status(),
         request,
-        fileOf(receipt).toString(),
+        fileOf(request).toString(),
         receipt.sources().stream().mapToLong(Receipt.Source::records).sum(),
         receipt.sources().stream().mapToLong(Receipt.Source::held).sum(),
         receipt.copies(),
         warnings);
+  }
+
+  /** A complete receipt stays as it was signed, also where an earlier release wrote it. */
+  private void file(String request) {
+    try {
+      if (Json.MAPPER
+          .readTree(fileOf(request).toFile())
+          .at("/receipt/status")
+          .asText()
+          .equals(Names.of(Receipt.Status.COMPLETE))) {
+        return;
+      }
+    } catch (IOException absentOrDamaged) {
+      // It is written below.
+    }
+    receipt(request);
   }
 
   /** Signs what the ledger says now, and brings the receipt's file up to it. */
@@ -134,12 +154,12 @@ public final class ErasureDesk {
             "receipts",
             () -> {
               SignedReceipt signed = SignedReceipt.sign(erasures.receipt(request), key);
-              LocalFiles.writePrivately(fileOf(signed.receipt()), signed.text());
+              LocalFiles.writePrivately(fileOf(signed.receipt().request()), signed.text());
               return signed;
             });
   }
 
-  private Path fileOf(Receipt receipt) {
-    return config.dataDir().resolve("receipts").resolve(receipt.request() + ".json");
+  private Path fileOf(String request) {
+    return config.dataDir().resolve("receipts").resolve(request + ".json");
   }
 }

@@ -7,6 +7,9 @@ import dev.staygone.app.Home;
 import dev.staygone.app.MemoryDrive;
 import dev.staygone.spi.Names;
 import dev.staygone.testkit.SourceFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +75,7 @@ class OpenApiTest {
   }
 
   @Test
-  void everyAnswerMatchesItsSchema() {
+  void everyAnswerMatchesItsSchema() throws IOException {
     call(
         SOURCE + "/batches",
         "catalog",
@@ -120,6 +123,13 @@ class OpenApiTest {
     call("/api/v1/snapshots/{name}/drop", "eval", "", "{}");
     home.open().engine().ledger().write(shared -> shared.catalog().addSink("old"));
     call("/api/v1/sinks/{sink}/retire", "old", "", "{}");
+    String backup = home.json(0, "backup", "old.db").get("id").asText();
+    Path moved = Files.move(home.folder.resolve("old.db"), home.folder.resolve("moved.db"));
+    assertThat(call("/api/v1/backups/{backup}/retire", backup, "", "{}").findValuesAsText("status"))
+        .containsExactly("retired");
+    call("/api/v1/backups/register", "", "", "{'path':'" + moved + "'}");
+    assertThat(call("/api/v1/backups", "", "", null).findValuesAsText("status"))
+        .containsExactly("present");
     call(SOURCE + "/sync", "drive", "", "");
     call("/api/v1/doctor", "", "", null);
     call("/api/v1/status", "", "", null);

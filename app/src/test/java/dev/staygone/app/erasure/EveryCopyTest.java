@@ -216,7 +216,10 @@ class EveryCopyTest {
     try (Connection ledger = server.connect()) {
       assertOnlyInErasedTables(ledger);
 
-      assertThat(eraseAll().findValuesAsText("checked")).containsOnly("bytes");
+      assertThat(eraseAll().get("copies"))
+          .filteredOn(copy -> !copy.get("checked").asText().equals("bytes"))
+          .map(copy -> copy.get("copy").asText())
+          .containsExactly("backups by other tools");
 
       assertThat(Traces.inTables(ledger, TEXT)).isEmpty();
       assertThat(Traces.inTables(ledger, ID)).isEmpty();

@@ -112,7 +112,10 @@ class PostgresFilesTest {
     JsonNode copies = erase(0).get("copies");
 
     assertNoBytes();
-    assertThat(copies.findValuesAsText("checked")).containsOnly("bytes");
+    assertThat(copies)
+        .filteredOn(copy -> !copy.get("checked").asText().equals("bytes"))
+        .map(copy -> copy.get("copy").asText())
+        .containsExactly("backups by other tools");
     assertThat(copies.findValuesAsText("wal_position"))
         .hasSize(2)
         .allMatch(position -> position.matches("\\p{XDigit}+/\\p{XDigit}+"));

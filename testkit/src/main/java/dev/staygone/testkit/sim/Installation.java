@@ -140,7 +140,8 @@ final class Installation implements AutoCloseable {
   }
 
   Erasures erasures() {
-    return new Erasures(engine(), new Erasures.Setup(Map.of(), List.of(), Set.of(), request -> {}));
+    return new Erasures(
+        engine(), new Erasures.Setup(Map.of(), List.of(), Set.of(), request -> {}, null));
   }
 
   /** An engine as a command has it, which delivers and pages after each operation. */

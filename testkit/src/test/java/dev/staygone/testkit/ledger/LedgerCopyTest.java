@@ -50,7 +50,8 @@ class LedgerCopyTest {
   }
 
   private LedgerCopy.Report copyTo(TestLedger place) {
-    return LedgerCopy.run(folder.resolve("ledger.db"), place.url(), Progress.NONE);
+    return LedgerCopy.run(
+        folder.resolve("ledger.db"), place.url(), Progress.NONE, Clock.systemUTC());
   }
 
   private void failTheHandOver() {

@@ -88,7 +88,8 @@ final class Product implements AutoCloseable {
     engine = new Engine(ledger, mirrors, delivery, paging, workspace, followUp);
     audits = new Audits(engine, Map.of());
     erasures =
-        new Erasures(engine, new Erasures.Setup(Map.of(), List.of(), Set.of(), request -> {}));
+        new Erasures(
+            engine, new Erasures.Setup(Map.of(), List.of(), Set.of(), request -> {}, null));
     if (!replayed.isEmpty()) {
       engine.deliver();
       erasures.resume();

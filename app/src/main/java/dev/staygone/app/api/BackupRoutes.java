@@ -1,0 +1,51 @@
+package dev.staygone.app.api;
+
+import dev.staygone.app.config.Token;
+import dev.staygone.erase.Backups;
+import dev.staygone.erase.Erasures;
+import dev.staygone.spi.Problem;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The backups that erasures must reach. */
+final class BackupRoutes {
+  private final Erasures erasures;
+
+  BackupRoutes(Erasures erasures) {
+    this.erasures = erasures;
+  }
+
+  record RegisterBackupRequest(String path) {}
+
+  List<Route> all() {
+    return List.of(
+        Route.get(
+            "/backups",
+            Token.Role.OPERATOR,
+            "List the backups, and whether each is still there",
+            Backups.Listed.class,
+            call -> erasures.backups().list()),
+        Route.post(
+            "/backups/register",
+            "Name a backup that was moved or copied, by its path on the server",
+            RegisterBackupRequest.class,
+            Backups.Changed.class,
+            (call, body) -> erasures.registerBackup(pathOf(Call.given(body.path(), "path")))),
+        Route.post(
+            "/backups/{backup}/retire",
+            "Declare a backup destroyed",
+            ErasureRoutes.RetireRequest.class,
+            Backups.Changed.class,
+            (call, body) ->
+                erasures.retireBackups(List.of(call.path("backup")), call.operator(body.why()))));
+  }
+
+  private static Path pathOf(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw Problem.badInput("No file can have that path.", "Write it as in /backups/ledger.db");
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.app.Installation;
+import dev.staygone.erase.Backups;
+import dev.staygone.ledger.Backup;
+import dev.staygone.spi.Problem;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands about the backups that erasures must reach. */
+@Command(
+    name = "backups",
+    description = "List, register and retire the backups that erasures clean.",
+    subcommands = {
+      BackupCommands.ListBackups.class,
+      BackupCommands.Register.class,
+      BackupCommands.Retire.class
+    })
+final class BackupCommands {
+  @Command(
+      name = "list",
+      description = "List the backups, oldest first, and whether each is still there.")
+  static final class ListBackups extends Action {
+    @Override
+    public Integer call() {
+      try (Installation installation = open()) {
+        show(
+            installation.erasure().requests().backups().list(),
+            (list, screen) ->
+                screen.rows(list.backups().stream(), "No backups.", one -> print(one, screen)));
+        return Exit.DONE;
+      }
+    }
+  }
+
+  @Command(
+      name = "register",
+      description =
+          "Name a backup that was moved, copied or written by 0.1.0. What was erased is taken out of it.")
+  static final class Register extends Action {
+    @Parameters(paramLabel = "FILE", description = "Where it is now.")
+    private Path file;
+
+    @Override
+    public Integer call() {
+      try (Installation installation = open()) {
+        show(
+            installation
+                .erasure()
+                .requests()
+                .registerBackup(surroundings().folder().resolve(file).toAbsolutePath()),
+            BackupCommands::print);
+        return Exit.DONE;
+      }
+    }
+  }
+
+  @Command(
+      name = "retire",
+      description = "Declare that backups are destroyed, so that erasures stop waiting for them.")
+  static final class Retire extends Action {
+    @Parameters(paramLabel = "ID", description = "As 'backups list' gives it.")
+    private List<String> ids = List.of();
+
+    @Option(names = "--missing", description = "Retire every backup that is listed as missing.")
+    private boolean missing;
+
+    @Mixin private Decider decider;
+
+    @Override
+    public Integer call() {
+      if (ids.isEmpty() != missing) {
+        throw Problem.badInput(
+            "Give either the backups' IDs or --missing.", "See them with: staygone backups list");
+      }
+      try (Installation installation = open()) {
+        show(
+            installation.erasure().requests().retireBackups(ids, decider.operator()),
+            BackupCommands::print);
+        return Exit.DONE;
+      }
+    }
+  }
+
+  private static void print(Backups.Changed changed, Screen screen) {
+    screen.rows(changed.backups().stream(), "No backup is missing.", one -> print(one, screen));
+    screen.line("Erasure requests still pending: ", changed.stillPending(), ".");
+  }
+
+  private static void print(Backups.Entry one, Screen screen) {
+    screen.line(
+        one.id(),
+        "  ",
+        Screen.pad(one.status(), 10),
+        "  ",
+        one.path(),
+        one.kind() == Backup.Kind.OLD_LEDGER ? "  (old ledger)" : "",
+        one.expires() == null ? "" : "  kept until " + Screen.text(one.expires()));
+  }
+}

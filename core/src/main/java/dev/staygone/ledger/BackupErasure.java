@@ -1,0 +1,113 @@
+package dev.staygone.ledger;
+
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * Erases records in a copy of the ledger. The copy gets no entry in its journal or its decision
+ * log, and no delivery, so its place in both and among the sinks' batches stays what it was. It
+ * only owes a request for the records, which is opened if it is ever restored, with or without the
+ * journal.
+ */
+final class BackupErasure {
+  /** Stands for a request's ID until there is one. */
+  private static final String OWED = "owed";
+
+  private static final Operator OPERATOR = new Operator("journal", null);
+
+  private BackupErasure() {}
+
+  static void run(Ledger ledger, Ledger copy, String mark) {
+    copy.write(shared -> shared.sql.update("update staygone_ledger set backup_mark = ?", mark));
+    Map<String, SourceLedger> sources =
+        copy.sources().stream().collect(Collectors.toMap(SourceLedger::keyName, source -> source));
+    for (SourceLedger source : ledger.sources()) {
+      SourceLedger there = sources.get(source.keyName());
+      if (there == null) {
+        continue;
+      }
+      for (List<Hash> page :
+          Paged.<Hash, Hash>pages(
+              Hash.ZERO,
+              after ->
+                  source.read(tables -> tables.erasures().keys(source.id(), after, Paged.SIZE)),
+              key -> key)) {
+        copy.write(shared -> there.writeWithin(shared.sql, tx -> erase(tx, page)));
+        if (!there.readAsItIs(tables -> new RecordTraces(tables).holding(page)).isEmpty()) {
+          throw Problem.failed(
+              "A table of it still has a record's ID or content.",
+              "Destroy the file, and retire it.");
+        }
+      }
+    }
+  }
+
+  private static int erase(Transaction tx, List<Hash> page) {
+    Set<Hash> held = new RecordTraces(tx).holding(page);
+    Set<Hash> known = tx.records().find(page).keySet();
+    List<Hash> keys =
+        page.stream().filter(key -> held.contains(key) || !known.contains(key)).toList();
+    if (keys.isEmpty()) {
+      return 0;
+    }
+    int source = tx.source.id();
+    tx.transitions.stopJournal();
+    new RecordTraces(tx).remove(keys);
+    tx.transitions.rows.load(keys);
+    keys.forEach(key -> tx.transitions.erase(key, OPERATOR.actor()));
+    tx.transitions.flush();
+    tx.sql.updateEach(
+        "delete from staygone_outbox where sink in (select id from staygone_sink) and source = ? and key = ?",
+        keys,
+        key -> Sql.values(source, key));
+    BulkInsert.run(
+        tx.sql,
+        "staygone_erased (source, key, erasure, held)",
+        "on conflict do nothing",
+        keys,
+        key -> Sql.values(source, key, OWED, false));
+    return keys.size();
+  }
+
+  /** Opens the requests that a restored ledger owes, so that its sinks are read back too. */
+  static void openOwed(Ledger ledger, Consumer<SourceLedger> changed) {
+    List<Integer> owing =
+        ledger.read(
+            shared ->
+                shared.sql.list(
+                    "select distinct source from staygone_erased where erasure = ?",
+                    Row::integer,
+                    OWED));
+    if (owing.isEmpty()) {
+      return;
+    }
+    for (SourceLedger source : ledger.sources()) {
+      if (owing.contains(source.id())) {
+        ledger.write(shared -> source.writeWithin(shared.sql, BackupErasure::openOwed));
+        changed.accept(source);
+      }
+    }
+  }
+
+  private static int openOwed(Transaction tx) {
+    Set<Hash> keys =
+        Set.copyOf(
+            tx.sql.list(
+                "delete from staygone_erased where erasure = ? and source = ? returning key",
+                Row::hash,
+                OWED,
+                tx.source.id()));
+    if (!keys.isEmpty()) {
+      ErasureGate.erase(
+          tx,
+          ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, OPERATOR),
+          keys);
+    }
+    return keys.size();
+  }
+}
