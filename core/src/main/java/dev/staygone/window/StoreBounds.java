@@ -1,6 +1,5 @@
 package dev.staygone.window;
 
-
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Departure;
 import dev.staygone.deliver.Destination;
