@@ -6,12 +6,14 @@ import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SigningKey;
 import dev.staygone.audit.AuditSchedule;
 import dev.staygone.audit.Audits;
+import dev.staygone.audit.ForeignBinding;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.FollowUp;
 import dev.staygone.engine.Service;
+import dev.staygone.erase.Scrub;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.mirror.Mirror;
@@ -67,6 +69,7 @@ public final class Installation implements AutoCloseable {
           new Workspace(config.dataDir(), Workspace.WIDTH, progress, fleet != null);
       Mirrors mirrors = Mirrors.bind(ledger, config.sources(), config.erasure().window());
       List<Destination> destinations = Destination.bind(ledger, config.sinks());
+      ForeignBinding.bind(ledger, config.foreignSinks());
       Delivery delivery =
           new Delivery(ledger, destinations, new TextProcessor(), config.embedder(), workspace);
       Paging paging =
@@ -145,11 +148,15 @@ public final class Installation implements AutoCloseable {
     return erasure;
   }
 
-  /** Carries on with pending erasures, for an installation that is run by cron. */
+  /**
+   * Carries on with pending erasures and with the bytes of purged records, for an installation that
+   * is run by cron.
+   */
   public void resumeErasures(Consumer<Advice> warnings) {
     if (!erasure.requests().resume().isEmpty()) {
       Optional.ofNullable(engine.status().erasures().advice()).ifPresent(warnings);
     }
+    new Scrub(engine).runIfDue(warnings);
   }
 
   public Config config() {
@@ -186,7 +193,7 @@ public final class Installation implements AutoCloseable {
   }
 
   public Audits audits() {
-    return new Audits(engine, config.foreignSinks());
+    return new Audits(engine, config.foreignSinks(), erasure.requests()::resumeAfterFix);
   }
 
   public AuditSchedule auditSchedule(Consumer<Advice> findings) {

@@ -8,15 +8,20 @@ import dev.staygone.engine.Duty;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
 import dev.staygone.erase.ErasureJob;
+import dev.staygone.erase.Scrub;
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Timer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Gives an installation's unattended jobs to one service, or shares them out among workers. */
 public final class Services {
+  private static final Duration LOOK_FOR_PURGES_EVERY = Duration.ofSeconds(10);
+
   private final Installation installation;
   private final Config config;
   private final Engine engine;
@@ -109,6 +114,16 @@ public final class Services {
   }
 
   private void addErasure(Service service) {
+    Timer rest = new Timer();
+    service.addJob(
+        "the rewrite after a purge",
+        () -> {
+          if (rest.isOver(engine.ledger().now())) {
+            rest.start(engine.ledger().now(), LOOK_FOR_PURGES_EVERY);
+            new Scrub(engine)
+                .runIfDue(problem -> log.warn(problem.cause() + " " + problem.nextStep()));
+          }
+        });
     service.addJob(
         "erasure",
         new ErasureJob(

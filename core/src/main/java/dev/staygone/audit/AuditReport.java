@@ -2,6 +2,9 @@ package dev.staygone.audit;
 
 import dev.staygone.spi.Advice;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,9 @@ public record AuditReport(
     List<String> sample,
     List<Advice> problems) {
   static final int SAMPLE = 20;
+
+  private static final Pattern EXAMPLE =
+      Pattern.compile("(?s)(?<= has IDs like ').*?(?='\\.( The source has |$))");
 
   /** How an audit ended. */
   public enum Status {
@@ -59,6 +65,40 @@ public record AuditReport(
    *     left
    */
   public record Faults(long missing, long outdated, long pending, boolean repaired) {}
+
+  /** The same, with the key in place of each ID that has been erased, also since the audit. */
+  public AuditReport without(ErasedIds erased) {
+    return new AuditReport(
+        status,
+        stored,
+        ghosts,
+        removed,
+        foreign,
+        managed,
+        sample.stream().map(erased::shown).toList(),
+        problems.stream()
+            .map(
+                problem ->
+                    new Advice(
+                        EXAMPLE
+                            .matcher(problem.cause())
+                            .replaceAll(
+                                id -> Matcher.quoteReplacement(erased.shownWithPrefix(id.group()))),
+                        problem.nextStep()))
+            .toList());
+  }
+
+  AuditReport incomplete(Advice why) {
+    return new AuditReport(
+        status == Status.OK ? Status.INCOMPLETE : status,
+        stored,
+        ghosts,
+        removed,
+        foreign,
+        managed,
+        sample,
+        Stream.concat(problems.stream(), Stream.of(why)).toList());
+  }
 
   public boolean needsPerson() {
     return status == Status.HALTED

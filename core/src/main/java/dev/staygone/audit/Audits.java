@@ -1,14 +1,19 @@
 package dev.staygone.audit;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Engine;
+import dev.staygone.ledger.ForeignStores;
 import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Spelling;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,20 +22,31 @@ public final class Audits {
 
   private final Engine engine;
   private final Map<String, Foreign> foreign;
+  private final Function<String, Optional<Advice>> rewrite;
 
-  public Audits(Engine engine, Map<String, Foreign> foreign) {
+  /**
+   * The last finishes the erasures that wait for an unmanaged sink's files, and says why any still
+   * do.
+   */
+  public Audits(
+      Engine engine, Map<String, Foreign> foreign, Function<String, Optional<Advice>> rewrite) {
+    this.rewrite = rewrite;
     this.engine = engine;
     this.foreign = foreign;
   }
 
   /** The same, delivering its repairs as that engine does. */
   public Audits with(Engine other) {
-    return new Audits(other, foreign);
+    return new Audits(other, foreign, rewrite);
   }
 
   /** The sink may be left out where the config has only one. */
   public AuditReport audit(String source, @Nullable String sink, AuditOrder order) {
-    Mirror mirror = engine.mirrors().named(source);
+    // The erased records of a source that has left the config may still be in someone else's store.
+    Mirror mirror =
+        sink != null && foreign.containsKey(sink)
+            ? engine.mirrors().watched(source)
+            : engine.mirrors().named(source);
     List<Destination> ours = engine.delivery().destinations();
     List<String> names =
         Stream.concat(ours.stream().map(Destination::name), foreign.keySet().stream()).toList();
@@ -47,9 +63,26 @@ public final class Audits {
     }
     Foreign theirs = foreign.get(name);
     if (theirs != null) {
-      return new ForeignAudit(mirror, name, theirs, order).run(engine.workspace());
+      return audit(mirror, name, theirs, order).without(new ErasedIds(engine.ledger()));
     }
     return audit(mirror, ours.get(names.indexOf(name)), order);
+  }
+
+  private AuditReport audit(Mirror mirror, String name, Foreign theirs, AuditOrder order) {
+    if (!theirs.mayHold(mirror.ledger())) {
+      throw Problem.badInput(
+          "Sink '%s' does not hold the records of source '%s'.".formatted(name, mirror.name()),
+          "If it does, add the source to sinks." + name + ".sources.");
+    }
+    AuditReport report =
+        new ForeignAudit(mirror, name, theirs, storeOf(name), order).run(engine.workspace());
+    return order.fixer() != null && storeOf(name).owesRewrite()
+        ? rewrite.apply(name).map(report::incomplete).orElse(report)
+        : report;
+  }
+
+  private ForeignStores.Entry storeOf(String name) {
+    return requireNonNull(ForeignBinding.find(engine.ledger(), foreign).configured().get(name));
   }
 
   private AuditReport audit(Mirror mirror, Destination to, AuditOrder order) {

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.gate.Cause;
 import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.ErasureGate;
+import dev.staygone.ledger.ErasureLog;
+import dev.staygone.ledger.ForeignStores;
+import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Question;
-import dev.staygone.ledger.Version;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.reconcile.Canaries;
 import dev.staygone.spi.Advice;
@@ -21,9 +24,11 @@ import dev.staygone.sync.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the ghosts in someone else's store. It ingests nothing, and needs no earlier sync. */
@@ -35,6 +40,9 @@ final class ForeignAudit {
   private final String name;
   private final Foreign sink;
   private final AuditOrder order;
+  private final ForeignStores.Entry store;
+  private final ErasedIds erasedIds;
+  private final Ledger ledger;
   private final List<String> sample = new ArrayList<>();
   private final List<Advice> problems = new ArrayList<>();
   private AuditReport.Status status = AuditReport.Status.OK;
@@ -45,7 +53,18 @@ final class ForeignAudit {
   private long denied;
   private long excluded;
 
-  ForeignAudit(Mirror mirror, String name, Foreign sink, AuditOrder order) {
+  /** A ghost with the ID that its rows have. */
+  private record Found(Question stored, Cause cause) {
+    Hash key() {
+      return stored.key();
+    }
+  }
+
+  ForeignAudit(
+      Mirror mirror, String name, Foreign sink, ForeignStores.Entry store, AuditOrder order) {
+    this.store = store;
+    this.ledger = mirror.ledger().ledger();
+    this.erasedIds = new ErasedIds(ledger);
     this.mirror = mirror;
     this.name = name;
     this.sink = sink;
@@ -57,9 +76,16 @@ final class ForeignAudit {
       Pull.Cap rule =
           mirror instanceof Mirror.Pulled pulled ? pulled.pull().cap() : Pull.Cap.DEFAULT;
       try {
-        overlap.find(sink, name);
+        readStore(overlap);
+        huntErased(overlap);
+        overlap.compare();
         problems.addAll(overlap.warnings);
-        if (overlap.matched == 0 && overlap.stored + overlap.skippedRows > 0) {
+        // An erased record's ID shows the mapping to be right only where there is no listing to
+        // doubt.
+        boolean mapped =
+            overlap.matched > 0
+                || (overlap.erased.count() > 0 && !(mirror instanceof Mirror.Pulled));
+        if (!mapped && overlap.stored + overlap.skippedRows > 0) {
           end(AuditReport.Status.HALTED, mismatch(overlap));
         } else {
           hunt(overlap, rule.of(overlap.stored), workspace);
@@ -81,22 +107,73 @@ final class ForeignAudit {
               unknown + denied + overlap.unseen + overlap.unlisted,
               overlap.skippedRows);
       return new AuditReport(
-          status, overlap.stored, ghosts, removed, probing, null, sample, problems);
+          status,
+          overlap.stored + overlap.erased.count(),
+          ghosts,
+          removed,
+          probing,
+          null,
+          sample,
+          problems);
     }
+  }
+
+  private void readStore(Overlap overlap) {
+    boolean answered = false;
+    try {
+      overlap.readStore(sink, name);
+      answered = true;
+    } finally {
+      boolean result = answered;
+      if (!store.answered()) {
+        ledger.write(shared -> shared.foreignStores().markRead(store, result));
+      }
+    }
+  }
+
+  /** A person has decided on these already, so no source, cap or approval has a say. */
+  private void huntErased(Overlap overlap) {
+    Operator fixer = order.fixer();
+    for (List<Question> block : overlap.erased.pages(BLOCK)) {
+      List<Found> found = block.stream().map(one -> new Found(one, Cause.ERASURE)).toList();
+      found.forEach(this::count);
+      if (fixer != null) {
+        Set<Hash> returned =
+            block.stream()
+                .map(Question::key)
+                .filter(key -> !isBeingErased(key))
+                .collect(Collectors.toSet());
+        if (!returned.isEmpty()) {
+          // They were written again after their receipt, and so get another.
+          ErasureGate.erase(
+              ledger,
+              List.of(new ErasureGate.Target(mirror.ledger(), returned)),
+              ErasureLog.Basis.AUDIT,
+              fixer);
+        }
+        remove(found, fixer);
+      }
+    }
+  }
+
+  private boolean isBeingErased(Hash key) {
+    return ledger.read(shared -> shared.erasures().naming(mirror.ledger().id(), key)).stream()
+        .anyMatch(request -> request.completedAt() == null);
   }
 
   private Advice mismatch(Overlap overlap) {
     if (mirror instanceof Mirror.Pulled && overlap.listedExample == null && overlap.stored > 0) {
       return new Advice(
-          "Source '%s' lists nothing, so it cannot be believed. Nothing was removed."
-              .formatted(mirror.name()),
+          "Source '%s' lists nothing, so it cannot be believed. %s"
+              .formatted(mirror.name(), spared()),
           "Check its settings and its access.");
     }
     return new Advice(
-        "The ID mapping looks wrong: no ID in sink '%s' matches one of source '%s'. Nothing was removed.%s%s"
+        "The ID mapping looks wrong: no ID in sink '%s' matches one of source '%s'. %s%s%s"
             .formatted(
                 name,
                 mirror.name(),
+                spared(),
                 overlap.storedExample == null
                     ? " Its rows have no value in that field."
                     : " The sink has IDs like '" + overlap.storedExample + "'.",
@@ -106,9 +183,13 @@ final class ForeignAudit {
         "Point the sink at the field that holds the source's ID, and set id_prefix if the IDs have something before it.");
   }
 
+  private String spared() {
+    return removed == 0 ? "Nothing was removed." : "Only erased records were removed.";
+  }
+
   private void hunt(Overlap overlap, long cap, Workspace workspace) {
     long candidates = overlap.candidates.count();
-    if (overlap.stored == 0) {
+    if (overlap.stored + overlap.erased.count() == 0) {
       problems.add(
           new Advice(
               "Sink '" + name + "' has no rows to audit.",
@@ -126,15 +207,15 @@ final class ForeignAudit {
     List<Question> fewGhosts = new ArrayList<>();
     try (Progress.Task task = workspace.progress().start(mirror.name() + ": probing", candidates)) {
       for (List<Question> block : overlap.candidates.pages(BLOCK)) {
-        List<Ghost> found = probe(overlap, block, this::countSpared);
+        List<Found> found = probe(overlap, block, this::countSpared);
         if (!believed(found, canaries)) {
           return;
         }
         found.forEach(this::count);
         if (fixer != null && allowed) {
-          remove(found, fixer);
-        } else if (fixer != null && ghosts <= cap) {
-          found.forEach(one -> fewGhosts.add(new Question(one.key(), one.id(), Version.NONE)));
+          remove(approved(found), fixer);
+        } else if (fixer != null && ghosts - overlap.erased.count() <= cap) {
+          found.forEach(one -> fewGhosts.add(one.stored()));
         }
         task.advance(block.size());
       }
@@ -144,7 +225,7 @@ final class ForeignAudit {
     if (fixer != null && !allowed && suspicious <= cap) {
       allowed = true;
       for (int from = 0; from < fewGhosts.size(); from += BLOCK) {
-        List<Ghost> still =
+        List<Found> still =
             probe(
                 overlap,
                 fewGhosts.subList(from, Math.min(fewGhosts.size(), from + BLOCK)),
@@ -155,25 +236,26 @@ final class ForeignAudit {
         remove(still, fixer);
       }
     }
-    if (overlap.exportTime != null && ghosts > removed) {
+    if (overlap.exportTime != null && ghosts > Math.max(removed, overlap.erased.count())) {
       problems.add(
           new Advice(
               "The export is from %s. A record that was made since then looks like a ghost."
                   .formatted(overlap.exportTime),
               "Before you remove anything, make an export that is newer than the store's last write."));
     }
-    if (ghosts * 2 > overlap.stored) {
+    long probed = ghosts - overlap.erased.count();
+    if (probed * 2 > overlap.stored) {
       problems.add(
           new Advice(
               "Most of the sink's IDs are not in the source.",
               "If the store holds other sources' rows too, set its filter before you remove anything."));
     }
-    if (fixer != null && !allowed && ghosts > 0) {
+    if (fixer != null && !allowed && probed > 0) {
       end(
           AuditReport.Status.HALTED,
           new Advice(
-              "%d of the sink's %d IDs are candidates, and the cap is %d. Nothing was removed."
-                  .formatted(suspicious, overlap.stored, cap),
+              "%d of the sink's %d IDs are candidates, and the cap is %d. %s"
+                  .formatted(suspicious, overlap.stored, cap, spared()),
               "Write them out with --export ghosts.csv and check them. Then run: staygone audit %s --sink %s --fix --approve ghosts.csv"
                   .formatted(mirror.name(), name)));
     }
@@ -211,16 +293,16 @@ final class ForeignAudit {
   }
 
   /** Returns the block's ghosts, in key order, and passes on each answer that makes none. */
-  private List<Ghost> probe(Overlap overlap, List<Question> block, Consumer<Answer> others) {
+  private List<Found> probe(Overlap overlap, List<Question> block, Consumer<Answer> others) {
     Map<Hash, LedgerRecord> known =
         mirror
             .ledger()
             .read(tables -> tables.records().find(block.stream().map(Question::key).toList()));
-    Map<Hash, Ghost> found = new TreeMap<>();
+    Map<Hash, Found> found = new TreeMap<>();
     block.forEach(
         one ->
             Overlap.settledCause(mirror, known.get(one.key()))
-                .ifPresent(cause -> found.put(one.key(), new Ghost(one.id(), one.key(), cause))));
+                .ifPresent(cause -> found.put(one.key(), new Found(one, cause))));
     if (mirror instanceof Mirror.Pulled pulled) {
       Asker.look(
           pulled.pull().source(),
@@ -228,7 +310,7 @@ final class ForeignAudit {
           overlap::readsExport,
           (one, answer) -> {
             if (answer instanceof Answer.Gone gone && gone.why() != Answer.Why.EXCLUDED) {
-              found.put(one.key(), new Ghost(one.id(), one.key(), Cause.SOURCE));
+              found.put(one.key(), new Found(one, Cause.SOURCE));
             } else {
               others.accept(answer);
             }
@@ -237,7 +319,7 @@ final class ForeignAudit {
     return List.copyOf(found.values());
   }
 
-  private boolean believed(List<Ghost> found, @Nullable Canaries canaries) {
+  private boolean believed(List<Found> found, @Nullable Canaries canaries) {
     return canaries == null || found.isEmpty() || believed(canaries.after());
   }
 
@@ -272,7 +354,8 @@ final class ForeignAudit {
     }
   }
 
-  private void count(Ghost ghost) {
+  private void count(Found found) {
+    Ghost ghost = new Ghost(erasedIds.shown(found.stored().id()), found.key(), found.cause());
     ghosts++;
     order.ghosts().accept(ghost);
     if (sample.size() < AuditReport.SAMPLE) {
@@ -280,9 +363,15 @@ final class ForeignAudit {
     }
   }
 
-  private void remove(List<Ghost> found, Operator fixer) {
+  private List<Found> approved(List<Found> found) {
     Predicate<Hash> approved = requireNonNullElse(order.approved(), key -> true);
-    List<Ghost> chosen = found.stream().filter(ghost -> approved.test(ghost.key())).toList();
+    return found.stream().filter(ghost -> approved.test(ghost.key())).toList();
+  }
+
+  private void remove(List<Found> chosen, Operator fixer) {
+    if (chosen.stream().anyMatch(ghost -> ghost.cause() == Cause.ERASURE)) {
+      ledger.write(shared -> shared.foreignStores().markOwesRewrite(store, true));
+    }
     if (!chosen.isEmpty()) {
       // Logged first, so that no crash leaves a removal that no one answers for.
       mirror
@@ -298,7 +387,8 @@ final class ForeignAudit {
                                   Decisions.Action.REMOVE_GHOST,
                                   "sink " + name,
                                   ghost.key())));
-      sink.store().remove(chosen.stream().map(ghost -> sink.idPrefix() + ghost.id()).toList());
+      sink.store()
+          .remove(chosen.stream().map(ghost -> sink.idPrefix() + ghost.stored().id()).toList());
       removed += chosen.size();
     }
   }

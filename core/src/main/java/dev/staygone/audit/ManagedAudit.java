@@ -173,16 +173,19 @@ final class ManagedAudit implements AutoCloseable {
     LedgerRecord record = finding.record();
     if (kind == Faults.Kind.GHOST) {
       Witness witness = record == null ? null : record.witness();
-      order
-          .ghosts()
-          .accept(
-              new Ghost(
-                  finding.id(), finding.key(), witness == null ? Cause.SOURCE : witness.cause()));
+      Ghost ghost =
+          new Ghost(finding.id(), finding.key(), witness == null ? Cause.SOURCE : witness.cause());
+      order.ghosts().accept(ghost);
       if (sample.size() < AuditReport.SAMPLE) {
-        sample.add(finding.id());
+        sample.add(ghost.id());
       }
-      if (record != null && record.state() == State.ERASED && !isBeingErased(finding.key())) {
-        erasedGhosts.add(finding.key());
+      if (record != null && record.state() == State.ERASED && order.fixer() != null) {
+        if (isBeingErased(finding.key())) {
+          // The request may have read this store back before the record returned.
+          source.update(tx -> tx.stores().reopenReadings(to.id()));
+        } else {
+          erasedGhosts.add(finding.key());
+        }
       }
     }
     // A parser that has changed makes every text differ, and must not empty the store.

@@ -2,6 +2,7 @@ package dev.staygone.audit;
 
 import dev.staygone.gate.Cause;
 import dev.staygone.gate.Witness;
+import dev.staygone.ledger.ErasedKeys;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.Question;
@@ -9,7 +10,6 @@ import dev.staygone.ledger.Version;
 import dev.staygone.mirror.Mirror;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
@@ -34,6 +34,7 @@ final class Overlap implements AutoCloseable {
   private static final int CANARIES = 64;
 
   final QuestionSpill candidates;
+  final QuestionSpill erased;
   final List<Question> canaries = new ArrayList<>();
   long stored;
   long matched;
@@ -48,18 +49,44 @@ final class Overlap implements AutoCloseable {
   private final List<String> unreadable = new ArrayList<>();
   private final Mirror mirror;
   private final Workspace workspace;
+  private final Spill held;
 
   Overlap(Mirror mirror, Workspace workspace) {
     this.mirror = mirror;
     this.workspace = workspace;
     this.candidates = new QuestionSpill(workspace);
+    this.erased = new QuestionSpill(workspace);
+    this.held = workspace.spill();
   }
 
-  /** Reads the store first, so that a record created meanwhile is no candidate. */
-  void find(Foreign sink, String name) {
-    try (Spill held = workspace.spill();
-        Spill listed = workspace.spill()) {
-      scan(sink, name, held);
+  /** Sets the erased records apart, which need no word from the source. */
+  void readStore(Foreign sink, String name) {
+    ErasedKeys barred = new ErasedKeys(mirror.ledger());
+    try (Progress.Task task = workspace.progress().start(name + ": reading", -1);
+        Spill found = workspace.spill()) {
+      sink.store()
+          .scan(
+              raw -> {
+                storedExample = storedExample == null ? raw : storedExample;
+                sink.idOf(raw)
+                    .ifPresentOrElse(
+                        id -> {
+                          Hash key = mirror.ledger().keyOf(id);
+                          Payloads.add(barred.contains(key) ? found : held, key, Payloads.of(id));
+                        },
+                        () -> skippedRows++);
+                task.advance(1);
+              });
+      Cursor rows = found.read();
+      for (List<Question> page = distinct(rows); !page.isEmpty(); page = distinct(rows)) {
+        page.forEach(erased::add);
+      }
+    }
+  }
+
+  /** Comes after {@link #readStore}, so that a record created meanwhile is no candidate. */
+  void compare() {
+    try (Spill listed = workspace.spill()) {
       if (mirror instanceof Mirror.Pulled pulled && held.count() > 0) {
         list(pulled.pull().source(), listed);
       }
@@ -73,26 +100,6 @@ final class Overlap implements AutoCloseable {
                 .read(tables -> tables.records().find(page.stream().map(Question::key).toList()));
         page.forEach(one -> sort(one, known.get(one.key()), inSource.test(one.key())));
       }
-    }
-  }
-
-  private void scan(Foreign sink, String name, Spill held) {
-    try (Progress.Task task = workspace.progress().start(name + ": reading", -1)) {
-      sink.store()
-          .scan(
-              raw -> {
-                storedExample = storedExample == null ? raw : storedExample;
-                String id =
-                    raw != null && raw.startsWith(sink.idPrefix())
-                        ? raw.substring(sink.idPrefix().length())
-                        : "";
-                if (Ids.flaw(id) == null) {
-                  Payloads.add(held, mirror.ledger().keyOf(id), Payloads.of(id));
-                } else {
-                  skippedRows++;
-                }
-                task.advance(1);
-              });
     }
   }
 
@@ -193,6 +200,9 @@ final class Overlap implements AutoCloseable {
 
   @Override
   public void close() {
-    candidates.close();
+    try (held;
+        erased) {
+      candidates.close();
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.staygone.deliver;
 
+import dev.staygone.gate.State;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Ledger;
@@ -45,6 +46,10 @@ final class Courier {
   private final StoreCheck check;
   private boolean claimed;
   private long lastBatch;
+
+  /** The source's latest fence when the batch in hand was last compared with the ledger. */
+  private long unmovedAt;
+
   private int splitsLeft = MOST_SPLITS;
   private @Nullable Problem refusal;
   private @Nullable Problem wrongSize;
@@ -65,7 +70,7 @@ final class Courier {
     return deadLetters.getOrDefault(source, 0L);
   }
 
-  private record Current(Catalog.SinkEntry sink, List<Parcel> unmoved) {}
+  private record Current(Catalog.SinkEntry sink, long latestFence, List<Parcel> unmoved) {}
 
   /** Packing takes time, in which a record may have been deleted. */
   void sendUnmoved(SourceLedger source, List<Parcel> batch, long packedAt) {
@@ -74,12 +79,14 @@ final class Courier {
           claim();
           Current current =
               source.read(
-                  tables ->
-                      new Current(
-                          tables.catalog().sink(to.id()),
-                          tables.outbox().latestFence() == packedAt
-                              ? batch
-                              : unmoved(tables.outbox(), batch)));
+                  tables -> {
+                    long fence = tables.outbox().latestFence();
+                    return new Current(
+                        tables.catalog().sink(to.id()),
+                        fence,
+                        fence == packedAt ? batch : unmoved(tables.outbox(), batch));
+                  });
+          unmovedAt = current.latestFence();
           followSpace(current.sink());
           // What the ledger has may be what the store has since deleted.
           send(source, current.sink().ahead() || wrongSize != null ? List.of() : current.unmoved());
@@ -211,10 +218,38 @@ final class Courier {
   private Set<Hash> applyWhole(SourceLedger source, List<Sink.Change> changes) {
     Sink.Marks marks = to.sink().marks().orElse(null);
     if (marks == null) {
-      return to.sink().apply(changes);
+      return to.sink().apply(withoutErased(source, changes));
     }
     lastBatch = ledger.write(shared -> shared.stores().beginBatch(to.id(), source.id(), lastBatch));
-    return marks.apply(changes, lastBatch);
+    return marks.apply(withoutErased(source, changes), lastBatch);
+  }
+
+  /**
+   * The last look before a batch leaves. A request may have committed while it waited for the
+   * ledger's lock, or between the parts of a batch that was split.
+   */
+  private List<Sink.Change> withoutErased(SourceLedger source, List<Sink.Change> changes) {
+    List<Hash> written =
+        changes.stream().filter(Sink.Put.class::isInstance).map(Sink.Change::key).toList();
+    if (written.isEmpty()) {
+      return changes;
+    }
+    Set<Hash> erased =
+        source.read(
+            tables ->
+                tables.outbox().latestFence() == unmovedAt
+                    ? Set.<Hash>of()
+                    : tables.records().find(written).values().stream()
+                        .filter(record -> record.state() == State.ERASED)
+                        .map(LedgerRecord::key)
+                        .collect(Collectors.toSet()));
+    return changes.stream()
+        .<Sink.Change>map(
+            change ->
+                erased.contains(change.key())
+                    ? new Sink.Remove(change.key(), change.fence())
+                    : change)
+        .toList();
   }
 
   private void requeue(Transaction tx, Parcel parcel) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,27 +47,47 @@ final class EmbeddingCalls {
     }
   }
 
-  Answers embed(List<String> texts) {
+  /** Ends a call that would send a text which is no longer wanted. */
+  private static final class Unwanted extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  /**
+   * Takes what picks, from some texts, those that may still go out. It is asked before each send.
+   */
+  Answers embed(List<String> texts, UnaryOperator<List<String>> wanted) {
     Answers answers = new Answers(new HashMap<>(), new HashMap<>());
     try {
-      embedInto(answers, texts);
+      embedInto(answers, texts, wanted);
     } catch (Problem outage) {
       fail(outage);
     }
     return answers;
   }
 
-  private void embedInto(Answers answers, List<String> texts) {
+  private void embedInto(Answers answers, List<String> texts, UnaryOperator<List<String>> wanted) {
+    if (texts.isEmpty()) {
+      return;
+    }
     try {
-      List<float[]> vectors = embedder.embed(texts);
+      List<float[]> vectors =
+          embedder.embed(
+              texts,
+              () -> {
+                if (wanted.apply(texts).size() < texts.size()) {
+                  throw new Unwanted();
+                }
+              });
       for (int i = 0; i < texts.size(); i++) {
         answers.vectors().put(texts.get(i), vectors.get(i));
       }
+    } catch (Unwanted stale) {
+      embedInto(answers, wanted.apply(texts), wanted);
     } catch (Embedder.Refusal refusal) {
       requireWorking();
       if (texts.size() > 1) {
-        embedInto(answers, texts.subList(0, texts.size() / 2));
-        embedInto(answers, texts.subList(texts.size() / 2, texts.size()));
+        embedInto(answers, texts.subList(0, texts.size() / 2), wanted);
+        embedInto(answers, texts.subList(texts.size() / 2, texts.size()), wanted);
       } else if (refusal.blamesInput()) {
         answers.refusals().put(texts.get(0), refusal.asOutage().reason());
       } else {

@@ -44,7 +44,7 @@ final class StoreBinding {
             ? binding.destinations()
             : ledger
                 .locks()
-                .holding("stores", () -> new StoreBinding(ledger, sinks, wholeConfig).record());
+                .holding(Stores.LOCK, () -> new StoreBinding(ledger, sinks, wholeConfig).record());
     ledger.copyStoresToJournal();
     return bound;
   }

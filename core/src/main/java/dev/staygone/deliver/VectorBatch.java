@@ -47,11 +47,15 @@ final class VectorBatch {
 
   void embed(List<Hash> hashes, EmbeddingCalls calls) {
     Map<String, Hash> asked = new LinkedHashMap<>();
-    stillWanted(hashes).forEach(hash -> asked.put(requireNonNull(texts.get(hash)), hash));
-    if (asked.isEmpty()) {
-      return;
-    }
-    EmbeddingCalls.Answers answers = calls.embed(List.copyOf(asked.keySet()));
+    hashes.forEach(hash -> asked.put(requireNonNull(texts.get(hash)), hash));
+    EmbeddingCalls.Answers answers =
+        calls.embed(
+            List.copyOf(asked.keySet()),
+            some ->
+                stillWanted(some.stream().map(text -> requireNonNull(asked.get(text))).toList())
+                    .stream()
+                    .map(hash -> requireNonNull(texts.get(hash)))
+                    .toList());
     List<Cache.Entry> entries = new ArrayList<>();
     asked.forEach(
         (text, hash) -> {

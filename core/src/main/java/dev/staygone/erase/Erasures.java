@@ -1,10 +1,7 @@
 package dev.staygone.erase;
 
-import dev.staygone.deliver.Departure;
-import dev.staygone.deliver.Destination;
+import dev.staygone.audit.Foreign;
 import dev.staygone.engine.Engine;
-import dev.staygone.ledger.Catalog;
-import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.ErasureGate;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
@@ -12,12 +9,11 @@ import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Stores;
 import dev.staygone.mirror.Mirror;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Spelling;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +21,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** Takes erasure requests, and sees them through to their receipts. */
 public final class Erasures {
   public static final int MAX_RECORDS = 100_000;
+
+  /** Held by whoever rewrites the copies' files. */
+  static final String LOCK = "erasure";
 
   private final Engine engine;
   private final Ledger ledger;
@@ -51,7 +50,7 @@ public final class Erasures {
   public record Setup(
       Map<String, String> subjectFields,
       List<Registered> copies,
-      Set<String> unmanaged,
+      Map<String, Foreign> unmanaged,
       Consumer<String> receipts,
       @Nullable Duration backupLifetime) {}
 
@@ -134,13 +133,31 @@ public final class Erasures {
 
   /** Takes every pending request as far as it can go, and returns those that are still pending. */
   public List<ErasureLog.Request> resume() {
+    return resume(null);
+  }
+
+  /**
+   * The same once a fix has removed erased records from an unmanaged sink, whose files may then be
+   * rewritten. Returns why they were not, if that is so.
+   */
+  public Optional<Advice> resumeAfterFix(String sink) {
+    resume(sink);
+    return stores().unwritten(sink);
+  }
+
+  private StoreCopies stores() {
+    return new StoreCopies(engine, setup.unmanaged());
+  }
+
+  private List<ErasureLog.Request> resume(@Nullable String fixed) {
     fileReceipts();
     if (pending().isEmpty()) {
       return List.of();
     }
-    try (Locks.Held unused = ledger.locks().acquire("erasure")) {
+    try (Locks.Held unused = ledger.locks().acquire(LOCK)) {
       for (List<ErasureLog.Request> left = pending(); !left.isEmpty(); ) {
         Sweep sweep = new Sweep(ledger, left);
+        stores().erase(sweep, fixed);
         sweep(sweep);
         left = left.subList(sweep.requests().size(), left.size());
       }
@@ -150,33 +167,12 @@ public final class Erasures {
   }
 
   private void sweep(Sweep sweep) {
-    List<Destination> sinks = engine.delivery().destinations();
-    engine
-        .workspace()
-        .sideBySide(
-            sinks,
-            to ->
-                sweep.erase(
-                    new Registered(
-                        Stores.copyName(to.name()), new SinkCopy(ledger, engine.delivery(), to))));
+
     setup.copies().forEach(sweep::erase);
     BackupSweep backupSweep = new BackupSweep(ledger, backups, sweep.requests());
     backupSweep.cleanOurs();
     sweep.erase(new Registered("listings", new LedgerCopies.Listings(ledger, engine.workspace())));
     sweep.erase(new Registered("ledger", new LedgerCopies.Rows(ledger)));
-    for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
-      if (sinks.stream().noneMatch(to -> to.id() == sink.id())) {
-        declareAbsent(sweep, sink);
-      }
-    }
-    setup
-        .unmanaged()
-        .forEach(
-            name ->
-                sweep.declare(
-                    "unmanaged sink " + name,
-                    ErasureLog.CopyState.NOT_COVERED,
-                    "It is someone else's. An audit with --fix removes the records' rows."));
     backupSweep.declareOthers();
     sweep.completeTheClean();
     sweep.requests().forEach(this::fileReceipt);
@@ -195,56 +191,12 @@ public final class Erasures {
     ledger.write(shared -> shared.erasures().markFiled(request));
   }
 
-  private static void declareAbsent(Sweep sweep, Catalog.SinkEntry sink) {
-    String copy = Stores.copyName(sink.name());
-    if (sink.retired()) {
-      sweep.declare(
-          copy, ErasureLog.CopyState.RETIRED, "A person retired it, and answers for its store.");
-    } else if (sink.store() == null) {
-      sweep.declare(
-          copy,
-          ErasureLog.CopyState.RETIRED,
-          "It left the config before anything was delivered to it.");
-    } else {
-      sweep.declare(
-          copy,
-          ErasureLog.CopyState.PENDING,
-          "It has left the config. Put it back or, once its store is destroyed, run: staygone sinks retire "
-              + sink.name());
-    }
-  }
-
   /** What a retirement did. */
   public record Retired(String sink, long stillPending) {}
 
   /** Takes a sink that has left the config out of the registry, on a person's word. */
   public Retired retire(String name, Operator operator) {
-    if (engine.delivery().destinations().stream().anyMatch(to -> to.name().equals(name))) {
-      throw Problem.badInput(
-          "Sink '" + name + "' is still in the config.",
-          "Remove it there, and destroy its store, first.");
-    }
-    List<Catalog.SinkEntry> known = ledger.read(shared -> shared.catalog().sinks());
-    Catalog.SinkEntry sink =
-        known.stream()
-            .filter(one -> one.name().equals(name))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    Problem.notFound(
-                        "The ledger knows no sink '" + name + "'.",
-                        Spelling.advice(
-                            name, known.stream().map(Catalog.SinkEntry::name).toList())));
-    ledger
-        .sources()
-        .forEach(
-            source ->
-                source.update(
-                    tx ->
-                        tx.decisions()
-                            .add(tx, operator, Decisions.Action.RETIRE, "sink " + name, null)));
-    Departure.end(ledger, sink);
-    ledger.write(shared -> shared.stores().retire(sink.id()));
+    stores().retire(name, operator);
     int pending = resume().size();
     engine.page();
     ledger.copyStoresToJournal();

@@ -16,6 +16,10 @@ import java.util.stream.Collectors;
 
 /** Takes every pending request through every copy. The requests share each copy's compaction. */
 final class Sweep {
+  static final Copy.ReadBack NO_RECORDS =
+      Copy.ReadBack.clean(
+          Copy.Check.QUERY, "No record matched, so there was nothing to look for.", "");
+
   private static final int MOST_KEYS = 200_000;
 
   private final Ledger ledger;
@@ -41,16 +45,15 @@ final class Sweep {
     return requests.keySet();
   }
 
+  List<Hash> keysOf(String request) {
+    return requireNonNull(requests.get(request));
+  }
+
   /** Skips the requests for which the copy is already clean. */
   void erase(Registered registered) {
     List<String> open = openAt(registered.name());
-    Set<Hash> keys =
-        open.stream()
-            .flatMap(id -> requireNonNull(requests.get(id)).stream())
-            .collect(Collectors.toSet());
-    Copy.ReadBack found =
-        Copy.ReadBack.clean(
-            Copy.Check.QUERY, "No record matched, so there was nothing to look for.", "");
+    Set<Hash> keys = open.stream().flatMap(id -> keysOf(id).stream()).collect(Collectors.toSet());
+    Copy.ReadBack found = NO_RECORDS;
     try {
       if (!keys.isEmpty()) {
         registered.copy().erase(keys);

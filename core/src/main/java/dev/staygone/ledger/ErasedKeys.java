@@ -19,6 +19,10 @@ public final class ErasedKeys {
             .toArray();
   }
 
+  public boolean isEmpty() {
+    return sorted.length == 0;
+  }
+
   /**
    * Half of a secret 128-bit hash decides. A live record that it took for erased would be probed
    * and kept.

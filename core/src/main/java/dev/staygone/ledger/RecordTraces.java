@@ -44,6 +44,7 @@ public final class RecordTraces {
           "staygone_window",
           "staygone_rotation",
           "staygone_sink",
+          "staygone_foreign",
           "staygone_pass",
           "staygone_listing",
           "staygone_pace",

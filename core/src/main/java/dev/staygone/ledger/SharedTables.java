@@ -16,6 +16,10 @@ public final class SharedTables {
     return new Stores(sql);
   }
 
+  public ForeignStores foreignStores() {
+    return new ForeignStores(sql);
+  }
+
   public Alerts alerts() {
     return new Alerts(sql);
   }

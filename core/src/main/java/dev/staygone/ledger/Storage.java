@@ -1,6 +1,7 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Copy;
+import dev.staygone.spi.SqliteVacuum;
 import dev.staygone.spi.postgres.FileRewrite;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -42,7 +43,11 @@ public final class Storage {
         throw Sql.failure(e);
       }
     }
-    run(statement -> statement.execute("vacuum"));
+    run(
+        statement -> {
+          SqliteVacuum.run(statement);
+          return true;
+        });
     return truncateLog()
         ? Copy.ReadBack.clean(
             Copy.Check.BYTES,

@@ -1,5 +1,6 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import java.time.Instant;
@@ -18,6 +19,9 @@ public final class Stores {
     this.sql = sql;
   }
 
+  /** The lock that keeps each store's name as it is. */
+  public static final String LOCK = "stores";
+
   /** What erasures call a store. */
   public static String copyName(String sink) {
     return "sink " + sink;
@@ -25,17 +29,30 @@ public final class Stores {
 
   /** Pending erasures follow. Complete ones keep the name that their receipts have. */
   public Catalog.SinkEntry rename(Catalog.SinkEntry sink, String name) {
-    forgetReadings(name);
-    sql.update(
-        "update staygone_read_back set copy = ? where copy = ? and " + PENDING,
-        copyName(name),
-        copyName(sink.name()));
+    moveReadings(copyName(sink.name()), copyName(name));
     sql.update("update staygone_sink set name = ? where id = ?", name, sink.id());
     return new Catalog(sql).sink(sink.id());
   }
 
-  private void forgetReadings(String sink) {
-    sql.update("delete from staygone_read_back where copy = ? and " + PENDING, copyName(sink));
+  void moveReadings(String copy, String to) {
+    forgetReadings(to);
+    sql.update("update staygone_read_back set copy = ? where copy = ? and " + PENDING, to, copy);
+  }
+
+  private void forgetReadings(String copy) {
+    sql.update("delete from staygone_read_back where copy = ? and " + PENDING, copy);
+  }
+
+  /** Has pending erasures go through a store again, since a record has come back to it. */
+  public int reopenReadings(int sink) {
+    return sql.update(
+        "update staygone_read_back set state = ?, checked = ?, verified = ?, not_verified = '', wal_position = null where copy = ? and state = ? and "
+            + PENDING,
+        ErasureLog.CopyState.PENDING,
+        Copy.Check.NONE,
+        "An audit found an erased record back in it.",
+        copyName(new Catalog(sql).sink(sink).name()),
+        ErasureLog.CopyState.CLEAN);
   }
 
   /** Notes that a sink of the config points at it. One that was retired is filled again. */
@@ -149,7 +166,7 @@ public final class Stores {
         where id = ?""",
         former.id(),
         sink);
-    forgetReadings(former.name());
+    forgetReadings(copyName(former.name()));
     return sql.update("delete from staygone_sink where id = ?", former.id());
   }
 

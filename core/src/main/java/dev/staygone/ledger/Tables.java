@@ -133,6 +133,10 @@ public sealed class Tables permits Transaction {
     return new AuditLog(sql, source);
   }
 
+  public Scrubs scrubs() {
+    return new Scrubs(sql, source);
+  }
+
   public Decisions decisions() {
     return new Decisions(sql, source);
   }

@@ -84,6 +84,9 @@ public final class Transaction extends Tables {
     List<LedgerRecord> due =
         records().deletedBefore(PurgeClock.read(this).minus(source.policy().purgeAfter()), limit);
     due.forEach(transitions::purge);
+    if (!due.isEmpty()) {
+      scrubs().notePurge();
+    }
     containers().forget(due.stream().map(LedgerRecord::key).toList());
     return due.size();
   }

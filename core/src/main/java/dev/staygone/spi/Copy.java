@@ -24,6 +24,17 @@ public interface Copy {
   }
 
   /**
+   * Gets rid of the bytes of purged records, where the store is a local file. It gets no delivery
+   * meanwhile.
+   *
+   * @return false if a reader keeps some of them for now
+   * @throws Problem for an outage
+   */
+  default boolean scrub() {
+    return true;
+  }
+
+  /**
    * Reads the store back.
    *
    * @throws Problem for an outage

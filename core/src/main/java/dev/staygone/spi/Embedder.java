@@ -22,6 +22,15 @@ public interface Embedder extends AutoCloseable {
   List<float[]> embed(List<String> texts);
 
   /**
+   * The same, running the check just before each time that the texts leave this process, so also
+   * after a wait and before a retry. What the check throws ends the call, with nothing more sent.
+   */
+  default List<float[]> embed(List<String> texts, Runnable check) {
+    check.run();
+    return embed(texts);
+  }
+
+  /**
    * Embeds one text for a caller that is waiting, so with no retry and a short time limit.
    *
    * @throws Problem for any failure

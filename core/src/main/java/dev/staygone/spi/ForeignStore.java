@@ -1,6 +1,7 @@
 package dev.staygone.spi;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,32 @@ public interface ForeignStore extends AutoCloseable {
    * @throws Problem unless none of them can be read afterwards
    */
   void remove(List<String> ids);
+
+  /**
+   * Gets rid of the bytes of removed rows, as far as that is safe in someone else's store. Only a
+   * fix that removed an erased record calls it.
+   *
+   * @return what a receipt may say about the bytes beneath the rows
+   * @throws Problem for an outage
+   */
+  default Copy.ReadBack compact() {
+    return notRewritten("");
+  }
+
+  /** What {@link #compact} returns if it leaves the files alone. */
+  static Copy.ReadBack notRewritten(String advice) {
+    return Copy.ReadBack.clean(
+        Copy.Check.QUERY,
+        "A fix removed their rows.",
+        ("The bytes of those rows in its files, which were not rewritten. " + advice).strip());
+  }
+
+  /**
+   * Present when the settings say where the store is. Without it, the sink's name stands for that.
+   */
+  default Optional<Sink.Location> location() {
+    return Optional.empty();
+  }
 
   @Override
   default void close() {}

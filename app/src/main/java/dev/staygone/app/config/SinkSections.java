@@ -11,6 +11,7 @@ import dev.staygone.spi.SinkType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The entries of {@code sinks}: ours, and those that we only audit. */
 public record SinkSections(Map<String, Sink> managed, Map<String, Foreign> foreign) {
@@ -40,7 +41,11 @@ public record SinkSections(Map<String, Sink> managed, Map<String, Foreign> forei
         Sections.installed(ForeignStoreType.class, ForeignStoreType::name);
     ForeignStoreType type =
         requireNonNull(types.get(Sections.type(entry, types.keySet(), "table")));
-    entry.allowOnly(Sections.union(type.keys(), List.of("type", "managed", "id_prefix")));
-    return new Foreign(type.open(name, entry, host), entry.text("id_prefix").orElse(""));
+    entry.allowOnly(
+        Sections.union(type.keys(), List.of("type", "managed", "id_prefix", "sources")));
+    return new Foreign(
+        type.open(name, entry, host),
+        entry.text("id_prefix").orElse(""),
+        Set.copyOf(entry.texts("sources")));
   }
 }

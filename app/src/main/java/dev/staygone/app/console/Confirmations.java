@@ -129,7 +129,9 @@ public final class Confirmations implements AutoCloseable {
       return new Reply.Redirect(ticket.back);
     }
     return new Reply.View(
-        "outcome", "", new Answer(ticket.outcome.isDone() ? ticket.outcome.join() : null));
+        "outcome",
+        "",
+        new Answer(ticket.outcome.isDone() ? ticket.outcome.join().current() : null));
   }
 
   /** Every step of a decision is safe to repeat, and an item that was not finished still waits. */

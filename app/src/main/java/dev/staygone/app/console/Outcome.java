@@ -2,10 +2,27 @@ package dev.staygone.app.console;
 
 import dev.staygone.spi.Advice;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What came of a decision, in the engine's own figures.
  *
  * @param next where to go on
+ * @param anew words it again for each showing, where it names records that may since have been
+ *     erased
  */
-public record Outcome(String headline, List<String> lines, List<Advice> problems, Link next) {}
+public record Outcome(
+    String headline,
+    List<String> lines,
+    List<Advice> problems,
+    Link next,
+    @Nullable Supplier<Outcome> anew) {
+  Outcome(String headline, List<String> lines, List<Advice> problems, Link next) {
+    this(headline, lines, problems, next, null);
+  }
+
+  Outcome current() {
+    return anew == null ? this : anew.get();
+  }
+}

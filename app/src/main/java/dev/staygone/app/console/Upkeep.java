@@ -4,6 +4,7 @@ import dev.staygone.app.config.Token;
 import dev.staygone.audit.AuditOrder;
 import dev.staygone.audit.AuditReport;
 import dev.staygone.audit.Audits;
+import dev.staygone.audit.ErasedIds;
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.AuditLog;
 import dev.staygone.review.Filter;
@@ -72,7 +73,7 @@ public final class Upkeep {
     boolean fix = visit.required("do").equals("fix");
     String repair =
         unmanaged.contains(sink)
-            ? "Rows of records that the source confirms gone are removed from that store, which is not ours. Past the cap, nothing is removed."
+            ? "Rows of records that the source confirms gone are removed from that store, which is not ours. Past the cap, none of them is. An erased record's rows are always removed, and the store's files may then be rewritten."
             : "Ghosts are removed, and missing records and old revisions are delivered again.";
     String verb = fix ? "Audit and fix" : "Audit";
     return new Decision(
@@ -91,7 +92,7 @@ public final class Upkeep {
         "/upkeep");
   }
 
-  private static Outcome outcome(AuditReport report) {
+  private Outcome outcome(AuditReport report) {
     List<String> lines =
         new ArrayList<>(
             List.of(
@@ -113,6 +114,7 @@ public final class Upkeep {
                 : ", and the audit is " + Words.of(report.status())),
         lines,
         report.problems(),
-        new Link("/upkeep", "Back to the audits"));
+        new Link("/upkeep", "Back to the audits"),
+        () -> outcome(report.without(new ErasedIds(engine.ledger()))));
   }
 }

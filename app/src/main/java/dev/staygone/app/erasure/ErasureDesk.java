@@ -38,7 +38,7 @@ public final class ErasureDesk {
             new Erasures.Setup(
                 config.erasure().subjectFields(),
                 List.of(new Registered("snapshots", new Snapshots(engine))),
-                config.foreignSinks().keySet(),
+                config.foreignSinks(),
                 this::file,
                 config.erasure().backupLifetime()));
   }

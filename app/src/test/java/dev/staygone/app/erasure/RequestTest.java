@@ -195,16 +195,6 @@ class RequestTest {
   }
 
   @Test
-  void someoneElsesSinkIsNamedAsNotCovered() {
-    load(
-        CATALOG,
-        "sinks: {theirs: {type: table, url: \"jdbc:sqlite:rag.db\", table: t, id_column: doc, managed: false}}");
-
-    assertThat(home.text(0, "erase", "catalog", "7"))
-        .containsPattern("unmanaged sink theirs +not_covered");
-  }
-
-  @Test
   void aSnapshotKeepsWhatWasDeletedAndCanBeDropped() throws IOException {
     load(CATALOG);
     Path file = Path.of(home.json(0, "snapshot", "create", "eval").get("path").asText());

@@ -1,6 +1,10 @@
 package dev.staygone.app.stores;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -61,6 +65,35 @@ final class Shop {
       }
     }
     return values;
+  }
+
+  /** Erases one record, and returns the answer's line for a copy. */
+  JsonNode erase(int exit, String id, String copy) {
+    return reading(home.json(exit, "erase", "catalog", id), copy);
+  }
+
+  /** The same from the record's first receipt, as it stands. */
+  JsonNode receipt(String id, String copy) {
+    return reading(Home.parse(home.run("receipt", "find", "catalog", id, "--json").out()), copy);
+  }
+
+  private static JsonNode reading(JsonNode answer, String copy) {
+    return answer
+        .findValue("copies")
+        .valueStream()
+        .filter(one -> one.path("copy").asText().equals(copy))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError(answer));
+  }
+
+  /** As in "clean bytes". */
+  static String verdict(JsonNode reading) {
+    return reading.get("state").asText() + " " + reading.get("checked").asText();
+  }
+
+  boolean fileHolds(String file, String text) throws IOException {
+    return new String(Files.readAllBytes(home.folder.resolve(file)), StandardCharsets.ISO_8859_1)
+        .contains(text);
   }
 
   List<String> texts(String file) {

@@ -59,11 +59,12 @@ final class Endpoint {
   record Reply(int status, byte[] body, Duration retryAfter) {}
 
   /** The time limit covers the whole exchange, so a body that trickles in cannot outlast it. */
-  Reply post(byte[] json, Duration timeout, long mostBytes) throws InterruptedException {
+  Reply post(byte[] json, Duration timeout, long mostBytes, Runnable check)
+      throws InterruptedException {
+    check.run();
+    CheckedBody sent = new CheckedBody(json, check);
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(url)
-            .header("Content-Type", "application/json")
-            .POST(HttpRequest.BodyPublishers.ofByteArray(json));
+        HttpRequest.newBuilder(url).header("Content-Type", "application/json").POST(sent);
     if (key != null) {
       request.header("Authorization", "Bearer " + key);
     }
@@ -84,6 +85,7 @@ final class Endpoint {
     } catch (TimeoutException e) {
       throw outage("did not answer within " + Units.format(timeout));
     } catch (ExecutionException e) {
+      sent.throwIfWithheld();
       throw outage(
           "could not be reached ("
               + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()

@@ -86,6 +86,11 @@ final class OpenAiEmbedder implements Embedder {
 
   @Override
   public List<float[]> embed(List<String> texts) {
+    return embed(texts, () -> {});
+  }
+
+  @Override
+  public List<float[]> embed(List<String> texts, Runnable check) {
     RetryPolicy<Endpoint.Reply> retries =
         RetryPolicy.<Endpoint.Reply>builder()
             .handle(Problem.class)
@@ -97,7 +102,7 @@ final class OpenAiEmbedder implements Embedder {
             .build();
     try {
       return read(
-          Failsafe.with(retries).get(() -> post(texts, timeout, LONGEST_HOLD, ANY_WAIT)),
+          Failsafe.with(retries).get(() -> post(texts, timeout, LONGEST_HOLD, ANY_WAIT, check)),
           texts.size());
     } catch (FailsafeException e) {
       throw Problem.interrupted();
@@ -108,14 +113,18 @@ final class OpenAiEmbedder implements Embedder {
   public float[] embedNow(String text) {
     try {
       Duration limit = Collections.min(List.of(timeout, HURRIED));
-      return read(post(List.of(text), limit, Duration.ZERO, HURRIED), 1).get(0);
+      return read(post(List.of(text), limit, Duration.ZERO, HURRIED, () -> {}), 1).get(0);
     } catch (Refusal refusal) {
       throw refusal.asOutage();
     }
   }
 
   private Endpoint.Reply post(
-      List<String> texts, Duration limit, Duration longestHold, Duration longestWait) {
+      List<String> texts,
+      Duration limit,
+      Duration longestHold,
+      Duration longestWait,
+      Runnable check) {
     try {
       if (!turns.await(longestHold, longestWait)) {
         throw endpoint.outage("may not be called yet, by its Retry-After or by rate_limit");
@@ -123,7 +132,7 @@ final class OpenAiEmbedder implements Embedder {
       // Room for a number on a line of its own, and for vectors much larger than we expect.
       long mostBytes = (8L << 20) + 48L * space.dimensions() * texts.size();
       Endpoint.Reply reply =
-          endpoint.post(OpenAiJson.request(space, sendDimensions, texts), limit, mostBytes);
+          endpoint.post(OpenAiJson.request(space, sendDimensions, texts), limit, mostBytes, check);
       if (reply.status() != 200) {
         turns.hold(reply.retryAfter());
       }

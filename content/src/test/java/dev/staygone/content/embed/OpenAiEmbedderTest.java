@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,27 @@ class OpenAiEmbedderTest {
     assertThat(problem.isBadInput()).isTrue();
     assertThat(problem.reason()).contains("of 8 dimensions", "is 4");
     assertThat(open("dimensions", "4", "send_dimensions", "true").embedNow("a")).hasSize(4);
+  }
+
+  /** The second check is the one that is made once the connection stands. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aCheckThatObjectsKeepsTheTextsIn(int objectsAt) {
+    AtomicInteger checks = new AtomicInteger();
+    RuntimeException objection = new IllegalStateException();
+
+    assertThatThrownBy(
+            () ->
+                open()
+                    .embed(
+                        List.of("a"),
+                        () -> {
+                          if (checks.incrementAndGet() == objectsAt) {
+                            throw objection;
+                          }
+                        }))
+        .isSameAs(objection);
+    assertThat(service.requests).isEmpty();
   }
 
   @Test

@@ -16,3 +16,23 @@ create table if not exists staygone_backup (
   entry text not null
 );
 alter table staygone_ledger ${add_column} backup_mark text;
+
+-- The stores of sinks with managed: false, under the name of the sink that last pointed at each.
+create table if not exists staygone_foreign (
+  id integer primary key,
+  name text not null,
+  location ${bytes} not null,
+  address text,
+  answered integer not null default 0,
+  failed integer not null default 0,
+  owes_rewrite integer not null default 0,
+  retired integer not null default 0
+);
+
+-- How many purges there were, how many of them have left the local files, and the last try at that.
+alter table staygone_source ${add_column} purges bigint not null default 0;
+alter table staygone_source ${add_column} scrubbed bigint not null default 0;
+alter table staygone_source ${add_column} scrubbed_at bigint not null default 0;
+alter table staygone_source ${add_column} scrub_millis bigint not null default 0;
+update staygone_source set purges = 1
+  where purges = 0 and exists (select 1 from staygone_record r where r.source = staygone_source.id and r.state = 'purged');

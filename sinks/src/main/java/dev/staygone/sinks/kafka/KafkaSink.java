@@ -214,7 +214,7 @@ final class KafkaSink implements Sink {
           ? ReadBack.clean(
               Check.QUERY,
               "The topic was read from its start, and has no value under the records' keys.",
-              "The brokers' files and other replicas, tiered storage, mirrors of the topic, and whatever consumers have kept.")
+              "The brokers' files, which no client can read: a broker keeps a compacted segment for file.delete.delay.ms, and each replica compacts by itself. Tiered storage, mirrors of the topic, and whatever consumers have kept.")
           : ReadBack.pending(
               "Old values can still be read from the topic. They go when Kafka compacts it, which its max.compaction.lag.ms bounds.");
     }

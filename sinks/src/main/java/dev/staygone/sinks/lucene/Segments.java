@@ -29,6 +29,12 @@ record Segments(IndexFolder folder) implements Copy {
   }
 
   @Override
+  public boolean scrub() {
+    erase(Set.of());
+    return true;
+  }
+
+  @Override
   public ReadBack verify(Set<Hash> keys) {
     try (Directory directory = folder.open();
         DirectoryReader reader = DirectoryReader.open(directory)) {

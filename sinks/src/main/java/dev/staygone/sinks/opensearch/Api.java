@@ -80,6 +80,10 @@ final class Api {
     return endpoint.address();
   }
 
+  Duration timeout() {
+    return endpoint.timeout();
+  }
+
   String path(String rest) {
     return "/" + endpoint.index() + rest;
   }

@@ -2,11 +2,14 @@ package dev.staygone.sinks.opensearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.Sink;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -20,8 +23,10 @@ final class ForeignIndex implements ForeignStore {
   private final Api api;
   private final IdFields id;
   private final Map<Field, String> filter;
+  private final boolean rewrites;
 
-  ForeignIndex(Api api, IdFields id, Map<Field, String> filter) {
+  ForeignIndex(Api api, IdFields id, Map<Field, String> filter, boolean rewrites) {
+    this.rewrites = rewrites;
     this.api = api;
     this.id = id;
     this.filter = filter;
@@ -61,6 +66,18 @@ final class ForeignIndex implements ForeignStore {
                 "Check that the index takes deletions and that nothing writes them again.");
           }
         });
+  }
+
+  @Override
+  public Copy.ReadBack compact() {
+    return rewrites
+        ? Expunge.run(api).after("A fix removed their documents.")
+        : ForeignStore.notRewritten("A fix does that where the sink has rewrite: true.");
+  }
+
+  @Override
+  public Optional<Sink.Location> location() {
+    return Optional.of(Sink.Location.of(api.address()));
   }
 
   private List<Object> filterQueries() {

@@ -36,7 +36,7 @@ public final class ForeignIndexType implements ForeignStoreType {
   @Override
   public Set<String> keys() {
     Set<String> keys = new HashSet<>(Endpoint.KEYS);
-    keys.addAll(List.of("layout", "id_field", "filter"));
+    keys.addAll(List.of("layout", "id_field", "filter", "rewrite"));
     return keys;
   }
 
@@ -59,7 +59,8 @@ public final class ForeignIndexType implements ForeignStoreType {
     }
     List<Field> parts =
         Stream.of(idField.split("/", -1)).map(name -> field(settings, "id_field", name)).toList();
-    return new ForeignIndex(api, new IdFields(parts), filter);
+    return new ForeignIndex(
+        api, new IdFields(parts), filter, settings.flag("rewrite").orElse(true));
   }
 
   private static Field field(Settings settings, String key, String name) {

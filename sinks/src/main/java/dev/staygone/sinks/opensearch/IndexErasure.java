@@ -12,7 +12,7 @@ final class IndexErasure implements Copy {
   private static final int PAGE = 5000;
 
   private final Api api;
-  private boolean merged;
+  private ReadBack beneath = ReadBack.pending("The index has not been merged.");
 
   IndexErasure(Api api) {
     this.api = api;
@@ -20,18 +20,11 @@ final class IndexErasure implements Copy {
 
   @Override
   public void erase(Set<Hash> keys) {
-    api.refresh();
-    // The flush lets the translog go, and the merge the old documents.
-    merged = isAllowed("/_flush") && isAllowed("/_forcemerge?only_expunge_deletes=true");
+    beneath = Expunge.run(api);
   }
 
-  /** A hosted cluster may never permit these, which must not keep a request pending for good. */
-  private boolean isAllowed(String action) {
-    Api.Reply reply = api.send("POST", api.path(action), new byte[0]);
-    if (reply.status() == 403) {
-      return false;
-    }
-    api.complete(api.accepted(reply));
+  @Override
+  public boolean erasesBesideDeliveries() {
     return true;
   }
 
@@ -49,12 +42,7 @@ final class IndexErasure implements Copy {
         return ReadBack.pending("The index still has a document of a record.");
       }
     }
-    return ReadBack.clean(
-        Check.QUERY,
-        "After a refresh, a search finds no document of the records but their fences. "
-            + (merged
-                ? "The index was flushed, and asked to expunge its deleted documents."
-                : "The cluster did not permit a flush and a merge."),
-        "The bytes in the cluster's segments, where it retains overwritten documents for its replicas' recovery, and its snapshots.");
+    return beneath.after(
+        "After a refresh, a search finds no document of the records but their fences.");
   }
 }

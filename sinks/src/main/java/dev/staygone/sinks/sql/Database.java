@@ -60,6 +60,9 @@ sealed interface Database extends AutoCloseable permits SqliteFile, PostgresServ
    */
   Copy.ReadBack compact(Mirror mirror);
 
+  /** The same for someone else's table, of which nothing is known. */
+  Copy.ReadBack compact(String table);
+
   Sql table(String name);
 
   Sink.Location locate(String table, Path dataDir);

@@ -20,7 +20,6 @@ public final class ForeignPgvectorType implements ForeignStoreType {
 
   @Override
   public ForeignStore open(String sinkName, Settings settings, Host host) {
-    return new ForeignTable(
-        sinkName, PostgresServer.of(sinkName, settings), Selection.of(settings));
+    return ForeignTable.of(sinkName, PostgresServer.of(sinkName, settings), settings, host);
   }
 }

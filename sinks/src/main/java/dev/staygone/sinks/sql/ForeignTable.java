@@ -2,19 +2,38 @@ package dev.staygone.sinks.sql;
 
 import dev.staygone.sinks.sql.Database.Access;
 import dev.staygone.sinks.sql.Database.Column;
+import dev.staygone.spi.Copy;
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.Host;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Someone else's table. Reading and removal take a row's ID from one expression, so they agree. */
-record ForeignTable(String sinkName, Database database, Selection selection)
+record ForeignTable(
+    String sinkName, Database database, Selection selection, boolean rewrites, Path dataDir)
     implements ForeignStore {
+  /**
+   * A rewrite on PostgreSQL replaces the table or locks its readers out, so its owner must choose
+   * it.
+   */
+  static ForeignTable of(String sinkName, Database database, Settings settings, Host host) {
+    return new ForeignTable(
+        sinkName,
+        database,
+        Selection.of(settings),
+        settings.flag("rewrite").orElse(database instanceof SqliteFile),
+        host.dataDir());
+  }
 
   /** The selection as SQL, where {@code from} ends in a condition. */
   private record Rows(Sql id, Sql from) {}
@@ -51,6 +70,18 @@ record ForeignTable(String sinkName, Database database, Selection selection)
           subject() + " still holds rows that it was told to delete.",
           "Look for a trigger, rule or row security policy on it, then audit again.");
     }
+  }
+
+  @Override
+  public Copy.ReadBack compact() {
+    return rewrites
+        ? database.compact(selection.table()).after("A fix removed their rows.")
+        : ForeignStore.notRewritten("A fix does that where the sink has rewrite: true.");
+  }
+
+  @Override
+  public Optional<Sink.Location> location() {
+    return Optional.of(database.locate(selection.table(), dataDir));
   }
 
   private Rows rows(Connection connection) throws SQLException {

@@ -20,6 +20,6 @@ public final class ForeignTableType implements ForeignStoreType {
 
   @Override
   public ForeignStore open(String sinkName, Settings settings, Host host) {
-    return new ForeignTable(sinkName, Database.of(sinkName, settings), Selection.of(settings));
+    return ForeignTable.of(sinkName, Database.of(sinkName, settings), settings, host);
   }
 }

@@ -2,10 +2,12 @@ package dev.staygone.sinks.sql;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.staygone.spi.Copy;
+import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.postgres.ErasedTable;
 import dev.staygone.spi.postgres.FileRewrite;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -108,8 +110,24 @@ final class PostgresServer implements Database {
 
   @Override
   public Copy.ReadBack compact(Mirror mirror) {
+    return rewrite(mirror.erasedTables());
+  }
+
+  @Override
+  public Copy.ReadBack compact(String table) {
+    String name = table(table).text();
+    Sql hasOwnFiles =
+        Sql.of(
+            "select 1 from pg_class where oid = to_regclass(%s) and (relkind = 'p' or relkind = 'r' and not exists (select from pg_inherits where inhparent = pg_class.oid))",
+            name);
+    return transaction(Access.READ, hasOwnFiles::first).isPresent()
+        ? rewrite(List.of(new ErasedTable(name, List.of())))
+        : ForeignStore.notRewritten("It is a view, or its rows are in other tables.");
+  }
+
+  private Copy.ReadBack rewrite(List<ErasedTable> tables) {
     try {
-      return FileRewrite.run(url.dataSource(), mirror.erasedTables(), "");
+      return FileRewrite.run(url.dataSource(), tables, "");
     } catch (SQLException e) {
       throw failure(e);
     }

@@ -32,7 +32,8 @@ record Selection(
           "id_column",
           "id_field",
           "metadata_column",
-          "filter");
+          "filter",
+          "rewrite");
 
   private static final String FIELD = "metadata.";
 

@@ -11,6 +11,7 @@ import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SqliteLibrary;
+import dev.staygone.spi.SqliteVacuum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +44,8 @@ record SqliteFile(String sinkName, Path path) implements Database {
   private static final Pattern TRIGGERS_MESSAGE =
       Pattern.compile("\\[SQLITE_CONSTRAINT_TRIGGER][^(]*\\((.+)\\)");
   private static final JsonFactory JSON = new JsonFactory();
+  private static final String FULL_TEXT_INDEXES =
+      "select name from sqlite_master where type = 'table' and rootpage = 0 and lower(sql) glob '*using*fts[345]*' and lower(sql) not glob '*fts5vocab*' and lower(sql) not glob '*fts4aux*' and lower(sql) not glob '*fts3tokenize*'";
   private static final String OTHERS_TABLES =
       """
       select name from sqlite_master t
@@ -89,31 +92,87 @@ record SqliteFile(String sinkName, Path path) implements Database {
 
   @Override
   public Copy.ReadBack compact(Mirror mirror) {
+    return compact(mirror.name());
+  }
+
+  @Override
+  public Copy.ReadBack compact(String table) {
     try (Connection connection = connect(Access.WRITE);
         Statement control = connection.createStatement()) {
-      // A vacuum may renumber the rows of someone else's table.
-      boolean ours = Sql.of(OTHERS_TABLES).first(connection).isEmpty();
-      if (ours) {
-        control.execute("vacuum");
-      }
-      control.execute("pragma busy_timeout = " + LONGEST_CHECKPOINT.toMillis());
-      if (!Sql.of("pragma wal_checkpoint(truncate)").first(connection).equals(Optional.of("0"))) {
+      boolean rewritten = rewrite(control, table);
+      if (!emptyLog(control)) {
         return Copy.ReadBack.pending(
             "A long read of its file keeps the write-ahead log from being emptied.");
       }
-      return ours
+      String beyond =
+          (isShared(connection, table) ? "What the rows of the file's other tables hold. " : "")
+              + Copy.FREED_BLOCKS;
+      return rewritten
           ? Copy.ReadBack.clean(
               Copy.Check.BYTES,
-              "The file was rewritten from its rows, and its write-ahead log was emptied.",
-              Copy.FREED_BLOCKS)
+              "The file was rewritten from its rows, and any write-ahead log was emptied.",
+              beyond)
           : Copy.ReadBack.clean(
               Copy.Check.QUERY,
-              "Their pages were overwritten, and the write-ahead log was emptied.",
-              "Stale copies of rows inside other pages: the file also has other tables, so it was not rewritten. "
-                  + Copy.FREED_BLOCKS);
+              "Their pages were overwritten, and any write-ahead log was emptied.",
+              "Stale copies of rows inside other pages: the file needs an extension of its owner's to be rewritten. "
+                  + beyond);
     } catch (SQLException | IOException e) {
       throw failure(e.getMessage(), e);
     }
+  }
+
+  /** A rewrite would lock an application out of its own tables, which only an erasure justifies. */
+  boolean scrub() {
+    try (Connection connection = connect(Access.WRITE);
+        Statement control = connection.createStatement()) {
+      if (!isShared(connection, "")) {
+        SqliteVacuum.run(control);
+      }
+      return emptyLog(control);
+    } catch (SQLException | IOException e) {
+      throw failure(e.getMessage(), e);
+    }
+  }
+
+  private static boolean isShared(Connection connection, String table) throws SQLException {
+    return Sql.of(OTHERS_TABLES + " and name <> %s collate nocase", table)
+        .first(connection)
+        .isPresent();
+  }
+
+  /** Returns false if the schema names a collation, function or tokenizer that we lack. */
+  private static boolean rewrite(Statement control, String table) throws SQLException {
+    Connection connection = control.getConnection();
+    try {
+      // A full-text index keeps a deleted row's words until it is merged.
+      List<String> indexes = new ArrayList<>();
+      Sql.of(FULL_TEXT_INDEXES).forEach(connection, row -> indexes.add(row.getString(1)));
+      for (String index : indexes) {
+        Sql.of("insert into %s (%s) values ('optimize')", Sql.name(index), Sql.name(index))
+            .run(connection);
+      }
+      // The planner's samples are whole index entries.
+      if (Sql.of("select 1 from sqlite_master where name = 'sqlite_stat4'")
+          .first(connection)
+          .isPresent()) {
+        Sql.of("delete from sqlite_stat4 where tbl = %s collate nocase", table).run(connection);
+      }
+      SqliteVacuum.run(control);
+      return true;
+    } catch (SQLException e) {
+      if (e.getErrorCode() != SQLiteErrorCode.SQLITE_ERROR.code) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private static boolean emptyLog(Statement control) throws SQLException {
+    control.execute("pragma busy_timeout = " + LONGEST_CHECKPOINT.toMillis());
+    return Sql.of("pragma wal_checkpoint(truncate)")
+        .first(control.getConnection())
+        .equals(Optional.of("0"));
   }
 
   /** A trigger's message could quote a row, so it is shown only where the trigger spells it out. */

@@ -22,6 +22,11 @@ final class TableErasure implements Copy {
   }
 
   @Override
+  public boolean scrub() {
+    return !(mirror.database() instanceof SqliteFile file) || file.scrub();
+  }
+
+  @Override
   public boolean erasesBesideDeliveries() {
     return mirror.database() instanceof PostgresServer;
   }

@@ -26,7 +26,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -141,7 +140,7 @@ final class Installation implements AutoCloseable {
 
   Erasures erasures() {
     return new Erasures(
-        engine(), new Erasures.Setup(Map.of(), List.of(), Set.of(), request -> {}, null));
+        engine(), new Erasures.Setup(Map.of(), List.of(), Map.of(), request -> {}, null));
   }
 
   /** An engine as a command has it, which delivers and pages after each operation. */

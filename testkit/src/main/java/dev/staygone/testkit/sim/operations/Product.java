@@ -86,10 +86,11 @@ final class Product implements AutoCloseable {
         FollowUp.direct(
             delivery, schedule, new Watch(ledger, mirrors, delivery), paging, advice -> {});
     engine = new Engine(ledger, mirrors, delivery, paging, workspace, followUp);
-    audits = new Audits(engine, Map.of());
+
     erasures =
         new Erasures(
-            engine, new Erasures.Setup(Map.of(), List.of(), Set.of(), request -> {}, null));
+            engine, new Erasures.Setup(Map.of(), List.of(), Map.of(), request -> {}, null));
+    audits = new Audits(engine, Map.of(), erasures::resumeAfterFix);
     if (!replayed.isEmpty()) {
       engine.deliver();
       erasures.resume();

@@ -1,0 +1,94 @@
+package dev.staygone.erase;
+
+import dev.staygone.audit.Foreign;
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Copy;
+import dev.staygone.spi.Hash;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One reading of someone else's store, in which some records are looked for by hashing its IDs. */
+final class ForeignScan {
+  private final List<SourceLedger> sources;
+  private final Map<Hash, SourceLedger> held = new HashMap<>();
+  private final List<String> unmatched = new ArrayList<>();
+  private long rows;
+  private long skipped;
+  private boolean mapped;
+
+  /** Takes the sources that the store may hold, and of which some record is looked for. */
+  ForeignScan(Foreign sink, List<SourceLedger> sources, Set<Hash> keys) {
+    this.sources = sources;
+    sink.store()
+        .scan(
+            raw -> {
+              rows++;
+              sink.idOf(raw).ifPresentOrElse(id -> look(id, keys), () -> skipped++);
+            });
+    checkMapping();
+  }
+
+  private void look(String id, Set<Hash> keys) {
+    for (SourceLedger source : sources) {
+      Hash key = source.keyOf(id);
+      if (keys.contains(key)) {
+        held.put(key, source);
+      }
+    }
+    if (!mapped && unmatched.add(id) && unmatched.size() == Paged.SIZE) {
+      checkMapping();
+    }
+  }
+
+  private void checkMapping() {
+    for (SourceLedger source : sources) {
+      mapped =
+          mapped
+              || !source
+                  .read(
+                      tables ->
+                          tables.records().find(unmatched.stream().map(source::keyOf).toList()))
+                  .isEmpty();
+    }
+    unmatched.clear();
+  }
+
+  /** How many of these records it holds, by the name of their source. */
+  Map<String, Long> holds(List<Hash> keys) {
+    return keys.stream()
+        .flatMap(key -> Stream.ofNullable(held.get(key)))
+        .collect(Collectors.groupingBy(SourceLedger::name, TreeMap::new, Collectors.counting()));
+  }
+
+  /** For records that it does not hold, and whose rows no fix has removed. */
+  Copy.ReadBack nothingFound() {
+    return mapped || rows == 0
+        ? around(
+            Copy.ReadBack.clean(
+                Copy.Check.QUERY, "", "The bytes in its files of rows that its owner has deleted."))
+        : Copy.ReadBack.clean(
+            Copy.Check.NONE,
+            "Its IDs were read, and none is that of a record.",
+            "Whether it holds the records under other IDs: the ledger knows none of its IDs, so its ID field or id_prefix may be wrong.");
+  }
+
+  /** Adds what this reading did and did not cover to what is known of the files. */
+  Copy.ReadBack around(Copy.ReadBack files) {
+    return new Copy.ReadBack(
+        true,
+        files.checked(),
+        ("Its IDs were read, and none is that of a record. " + files.verified()).strip(),
+        files.notVerified()
+            + " Rows outside the sink's filter"
+            + (skipped == 0 ? "" : ", " + skipped + " rows with no usable ID")
+            + ", and whatever its owner writes later.",
+        files.walPosition());
+  }
+}

@@ -1,0 +1,156 @@
+package dev.staygone.erase;
+
+import dev.staygone.audit.Foreign;
+import dev.staygone.audit.ForeignBinding;
+import dev.staygone.deliver.Departure;
+import dev.staygone.deliver.Destination;
+import dev.staygone.engine.Engine;
+import dev.staygone.ledger.Catalog;
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.ErasureLog;
+import dev.staygone.ledger.ForeignStores;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Locks;
+import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.Stores;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Spelling;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every store that a sink points at or once did, ours or someone else's, as a copy. */
+record StoreCopies(Engine engine, Map<String, Foreign> unmanaged) {
+  /** Takes the name of the unmanaged sink, if any, whose files a fix allows to be rewritten. */
+  void erase(Sweep sweep, @Nullable String fixed) {
+    Ledger ledger = engine.ledger();
+    ForeignBinding.find(ledger, unmanaged);
+    // A reading goes by its store's name, which a process with another config could give to
+    // another.
+    try (Locks.Held unused = ledger.locks().acquire(Stores.LOCK)) {
+      List<Destination> sinks = engine.delivery().destinations();
+      engine
+          .workspace()
+          .sideBySide(
+              sinks,
+              to ->
+                  known().stream()
+                      .filter(store -> store.id() == to.id() && !store.retired())
+                      .forEach(
+                          store ->
+                              sweep.erase(
+                                  new Registered(
+                                      Stores.copyName(store.name()),
+                                      new SinkCopy(ledger, engine.delivery(), to)))));
+      for (Catalog.SinkEntry store : known()) {
+        if (store.retired() || sinks.stream().noneMatch(to -> to.id() == store.id())) {
+          declareAbsent(sweep, store);
+        }
+      }
+      new ForeignCopies(ledger, unmanaged, sweep).readBack(fixed);
+    }
+  }
+
+  private List<Catalog.SinkEntry> known() {
+    return engine.ledger().read(shared -> shared.catalog().sinks());
+  }
+
+  private static void declareAbsent(Sweep sweep, Catalog.SinkEntry store) {
+    String copy = Stores.copyName(store.name());
+    if (store.retired()) {
+      declareRetired(sweep, copy);
+    } else if (store.store() == null) {
+      sweep.declare(
+          copy,
+          ErasureLog.CopyState.NOT_COVERED,
+          "It left the config before anything was delivered to it.");
+    } else {
+      declareDeparted(sweep, copy, store.name());
+    }
+  }
+
+  static void declareRetired(Sweep sweep, String copy) {
+    sweep.declare(
+        copy, ErasureLog.CopyState.RETIRED, "A person retired it, and answers for its store.");
+  }
+
+  static void declareDeparted(Sweep sweep, String copy, String name) {
+    sweep.declare(
+        copy,
+        ErasureLog.CopyState.PENDING,
+        "It has left the config. Put it back or, once its store is destroyed, run: staygone sinks retire "
+            + name);
+  }
+
+  /** Takes each store of this name that has left the config out of the registry. */
+  void retire(String name, Operator operator) {
+    Ledger ledger = engine.ledger();
+    List<Catalog.SinkEntry> ours =
+        known().stream()
+            .filter(
+                store ->
+                    engine.delivery().destinations().stream()
+                        .noneMatch(to -> to.id() == store.id()))
+            .toList();
+    List<ForeignStores.Entry> theirs = new ForeignBinding(ledger, unmanaged).departed();
+    List<String> names =
+        Stream.concat(
+                ours.stream().map(Catalog.SinkEntry::name),
+                theirs.stream().map(ForeignStores.Entry::name))
+            .toList();
+    if (!names.contains(name)) {
+      throw unmanaged.containsKey(name)
+              || known().stream().anyMatch(store -> store.name().equals(name))
+          ? Problem.badInput(
+              "Sink '" + name + "' is still in the config.",
+              "Remove it there, and destroy its store, first.")
+          : Problem.notFound(
+              "The ledger knows no sink '" + name + "'.", Spelling.advice(name, names));
+    }
+    ledger
+        .sources()
+        .forEach(
+            source ->
+                source.update(
+                    tx ->
+                        tx.decisions()
+                            .add(tx, operator, Decisions.Action.RETIRE, "sink " + name, null)));
+    ours.stream()
+        .filter(store -> store.name().equals(name))
+        .forEach(
+            store -> {
+              Departure.end(ledger, store);
+              ledger.write(shared -> shared.stores().retire(store.id()));
+            });
+    theirs.stream()
+        .filter(store -> store.name().equals(name))
+        .forEach(store -> ledger.write(shared -> shared.foreignStores().retire(store)));
+  }
+
+  /** Why a request still waits for an unmanaged sink's files, if one does. */
+  Optional<Advice> unwritten(String name) {
+    return Optional.ofNullable(
+            new ForeignBinding(engine.ledger(), unmanaged).configured().get(name))
+        .filter(ForeignStores.Entry::owesRewrite)
+        .flatMap(
+            store ->
+                engine
+                    .ledger()
+                    .read(
+                        shared ->
+                            shared.erasures().pending().stream()
+                                .flatMap(
+                                    request -> shared.erasures().readings(request.id()).stream())
+                                .filter(
+                                    one ->
+                                        one.copy().equals(store.copyName())
+                                            && one.state() == ErasureLog.CopyState.PENDING)
+                                .findFirst()))
+        .map(
+            reading ->
+                new Advice("An erasure still waits for sink '" + name + "'.", reading.verified()));
+  }
+}
