@@ -6,6 +6,7 @@ import dev.staygone.testkit.wiki.Call;
 import dev.staygone.testkit.wiki.FakeWiki;
 import dev.staygone.testkit.wiki.Reply;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -85,6 +86,22 @@ class DoubtfulAnswerTest {
         .isEmpty();
     assertThat(home.json(0, "search", "topic0001", "--as", "board").findValuesAsText("id"))
         .hasSize(1);
+  }
+
+  @Test
+  void aPassMovesTheProofAndADefaultRotationHoldsItBackOnceItIsLate() {
+    FakeWiki wiki = home.syncedWiki(5, Map.of("fetch", FakeWiki.fetchWithReaders()));
+    Instant loaded = home.clock.instant();
+    home.json(0, "reconcile");
+    assertThat(Instant.parse(home.report(0, "status").get("proven_as_of").asText()))
+        .isAfter(loaded);
+
+    wiki.fault(call -> call.kind() == Call.Kind.FETCH ? Reply.status(400) : null);
+    home.clock.advance(Duration.ofHours(25));
+    home.run("reconcile");
+
+    assertThat(Instant.parse(home.report(3, "status").get("proven_as_of").asText()))
+        .isBefore(loaded);
   }
 
   @Test

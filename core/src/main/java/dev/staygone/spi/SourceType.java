@@ -24,10 +24,11 @@ public interface SourceType {
   }
 
   /**
-   * Whether the feed can name those changes too, so that under {@code trust_feed} the rotation is
-   * only a backstop.
+   * Whether that rotation is a precaution, since the listing or the feed may well show those
+   * changes. It then holds the proof back only once it is late, and under {@code trust_feed} it is
+   * a weekly backstop.
    */
-  default boolean feedCanReplaceRotation() {
+  default boolean rotatesAsPrecaution() {
     return false;
   }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param everySync whether each {@code sync} reconciles, due or not
  * @param cadence how often each bucket is reconciled
  * @param probeEvery how often each live record is probed in rotation, if at all
+ * @param probesAsPrecaution whether other paths may see all that the rotation does
  * @param feeding null where the source has no feed, or the config turns it off
  * @param rate its limit in requests a second, if it has one
  */
@@ -26,6 +27,7 @@ public record Pull(
     boolean everySync,
     Duration cadence,
     @Nullable Duration probeEvery,
+    boolean probesAsPrecaution,
     Cap cap,
     @Nullable Feeding feeding,
     @Nullable Double rate) {
@@ -44,6 +46,7 @@ public record Pull(
         everySync,
         cadence,
         probeEvery,
+        false,
         cap,
         source.feed().map(feed -> new Feeding(feed, feed.pace(), false)).orElse(null),
         null);

@@ -51,7 +51,11 @@ public record Proof(
    * @param proven false where it has proven nothing yet, or nothing since the clock stepped back
    * @param renewed when it could be renewed at the soonest
    */
-  private record Part(Instant since, boolean proven, Instant renewed, @Nullable Advice limit) {}
+  private record Part(Instant since, boolean proven, Instant renewed, @Nullable Advice limit) {
+    boolean isLate(Window window) {
+      return renewed.plus(window.responseTime()).isAfter(since.plus(window.limit()));
+    }
+  }
 
   public static Proof read(Mirror mirror, Tables tables, Delivery delivery) {
     Instant now = mirror.ledger().ledger().now();
@@ -68,7 +72,13 @@ public record Proof(
       Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
       parts.add(passes(tables, delivered, read, renewed));
       if (pulled.provesByRotation()) {
-        parts.add(rotation(pulled, tables, delivered, renewed));
+        Part rotation = rotation(pulled, tables, delivered, renewed);
+        // One that is on time leaves whatever it has yet to find within the window.
+        if (!pulled.pull().probesAsPrecaution()
+            || !rotation.proven()
+            || rotation.isLate(mirror.window())) {
+          parts.add(rotation);
+        }
       }
     } else if (tables.isPulled()
         && (tables.windows().leftAt().isPresent() || tables.state().live() > 0)) {
@@ -91,9 +101,7 @@ public record Proof(
   }
 
   private static Proof of(List<Part> parts, Window window, Duration run, Instant now) {
-    Predicate<Part> late =
-        part ->
-            part.renewed().plus(window.responseTime()).isAfter(part.since().plus(window.limit()));
+    Predicate<Part> late = part -> part.isLate(window);
     List<Part> oldestFirst = parts.stream().sorted(Comparator.comparing(Part::since)).toList();
     Instant since = oldestFirst.get(0).since();
     Optional<Part> worst =

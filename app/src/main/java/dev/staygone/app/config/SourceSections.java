@@ -92,13 +92,13 @@ final class SourceSections {
     Duration cadence = Sections.positive(reconcile, "every").orElse(window.limit().dividedBy(2));
     checkFit(reconcile, "every", cadence, window, trustsFeed ? Duration.ZERO : run);
     Duration probeEvery = null;
+    boolean precaution = !reconcile.has("probe_every") && type.rotatesAsPrecaution();
     if (!isOff(reconcile, "probe_every")
         && (reconcile.has("probe_every") || type.probesInRotation(entry))) {
-      Optional<Duration> given = Sections.positive(reconcile, "probe_every");
-      if (given.isEmpty() && trustsFeed && type.feedCanReplaceRotation()) {
+      if (precaution && trustsFeed) {
         probeEvery = Collections.max(List.of(FeedTrust.BACKSTOP, cadence));
       } else {
-        probeEvery = given.orElse(cadence);
+        probeEvery = Sections.positive(reconcile, "probe_every").orElse(cadence);
         checkFit(reconcile, "probe_every", probeEvery, window, run);
       }
     }
@@ -132,6 +132,7 @@ final class SourceSections {
             type.reconcilesOnEverySync(),
             cadence,
             probeEvery,
+            precaution,
             cap,
             feeding(entry, source, trustsFeed, window),
             entry.perSecond("rate_limit").orElse(null)),

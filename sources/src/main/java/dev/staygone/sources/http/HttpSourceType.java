@@ -65,7 +65,7 @@ public final class HttpSourceType implements SourceType {
   }
 
   @Override
-  public boolean feedCanReplaceRotation() {
+  public boolean rotatesAsPrecaution() {
     return true;
   }
 

@@ -116,6 +116,7 @@ final class Product implements AutoCloseable {
             upstream.kind == Kind.EXPORT,
             CADENCE,
             upstream.kind == Kind.ROTATED ? CADENCE : null,
+            false,
             upstream.cap,
             source
                 .feed()
