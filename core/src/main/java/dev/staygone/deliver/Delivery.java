@@ -191,7 +191,10 @@ public final class Delivery {
     }
   }
 
-  /** Every deletion from before this time has reached every store, in the config or not. */
+  /**
+   * What was deleted, narrowed or replaced before this time has left every store, in the config or
+   * not.
+   */
   public Instant deliveredUpTo(Tables tables) {
     return tables.catalog().sinks().stream()
         .flatMap(store -> oldestOwed(tables, store))
@@ -199,16 +202,9 @@ public final class Delivery {
         .orElse(NEVER);
   }
 
-  /**
-   * No one withdraws replaced text from a store that this process does not have, so that counts
-   * too.
-   */
   private Stream<Instant> oldestOwed(Tables tables, Catalog.SinkEntry store) {
     Outbox outbox = tables.outbox();
-    if (destinations.stream().anyMatch(to -> to.id() == store.id())) {
-      return outbox.oldestUrgent(store.id()).stream();
-    }
-    return store.isTracked()
+    return store.isTracked() || destinations.stream().anyMatch(to -> to.id() == store.id())
         ? Stream.concat(
             outbox.oldestUrgent(store.id()).stream(), outbox.oldestStale(store.id()).stream())
         : Stream.empty();

@@ -1,5 +1,7 @@
 package dev.staygone.window;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Departure;
 import dev.staygone.deliver.Destination;
@@ -58,8 +60,11 @@ final class StoreBounds {
       } else if (store.leftAt() != null) {
         departed(mirror, tables, store, now).ifPresent(bounds::add);
       } else if (store.isTracked()) {
-        // A process with a newer config has it.
+        // A process with a newer config has it, or a restored ledger has forgotten that it left.
         undelivered(mirror, tables, store, now).ifPresent(bounds::add);
+        if (tables.audits().standing(store.id()).demanded()) {
+          unaudited(mirror, tables, store, now).ifPresent(bounds::add);
+        }
       }
     }
     tables
@@ -99,11 +104,14 @@ final class StoreBounds {
   private static Optional<Bound> departed(
       Mirror mirror, Tables tables, Catalog.SinkEntry store, Instant now) {
     AuditAge age = AuditAge.read(mirror, tables, store);
+    // One that was due for an audit may hold anything since its last.
+    Instant clean =
+        age.standing().demanded() ? age.since() : requireNonNullElse(age.standing().cleanAt(), now);
     return Departure.since(tables, store)
         .map(
             since ->
                 new Bound(
-                    Collections.min(List.of(since, now, age.since())),
+                    Collections.min(List.of(since, now, clean)),
                     BreachCause.STORE_LEFT,
                     Departure.advice(store),
                     age.standing().exposed() ? Bound.Doubt.NEEDS_PERSON : Bound.Doubt.NONE));

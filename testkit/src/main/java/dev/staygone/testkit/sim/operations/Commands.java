@@ -11,6 +11,7 @@ import dev.staygone.gate.Reason;
 import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Operator;
+import dev.staygone.mirror.Mirror;
 import dev.staygone.review.Filter;
 import dev.staygone.review.Item;
 import dev.staygone.review.ReviewKey;
@@ -130,8 +131,17 @@ final class Commands {
     world.look();
   }
 
-  /** A restore brings back the ledger's note of a store, and not the store. */
+  /**
+   * Retires what a restore has brought back: the note of a store that is destroyed, and a source's
+   * earlier name where nothing links it to the present one. Call it with every source in the
+   * config.
+   */
   void retireAgain() {
+    for (Mirror stray : world.product().engine.mirrors().departed()) {
+      world.happen(
+          "retire " + stray.name(),
+          () -> run(product -> product.engine.retireSource(stray.name(), OPERATOR)));
+    }
     retired.forEach(this::retire);
   }
 

@@ -60,7 +60,10 @@ final class Ending {
       world.commands.review(source);
       world.commands.review(source);
     }
-    if (!world.product().engine.status().allMet()) {
+    // What a pause kept out comes with the next sync.
+    boolean incomplete =
+        world.upstreams.stream().anyMatch(source -> !world.losses.missing(source).isEmpty());
+    if (incomplete || !world.product().engine.status().allMet()) {
       world.upstreams.stream().filter(Upstream::isPulled).forEach(world.commands::reconcile);
       world.pass(Duration.ofHours(1));
       world.work();

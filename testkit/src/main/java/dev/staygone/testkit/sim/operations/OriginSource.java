@@ -80,6 +80,10 @@ final class OriginSource implements Source {
         Optional.ofNullable(origin.shown().get(id))
             .filter(doc -> !origin.blind && !origin.hidden.contains(id));
     upstream.noteTold(id, found.filter(Doc::isPresent));
+    if (origin.blind || origin.hidden.contains(id)) {
+      // What a false answer takes away may rightly come back.
+      upstream.told.remove(id);
+    }
     if (found.isEmpty() || found.get().presence() == Doc.Presence.GONE) {
       return Answer.GONE;
     }

@@ -168,6 +168,35 @@ class FindingsTest {
   }
 
   @Test
+  void aPassProvesNothingWhileAStoreHasTheTextThatAnEditReplaced() {
+    Upstream wiki = install(Kind.LISTED);
+    Store first = world.stores.get(0);
+    world.sources.edit(wiki, "wiki-1");
+    world.config.repoint(first, world.config.newStore(true));
+    world.pass(Duration.ofHours(26));
+    world.work();
+    world.config.name(first);
+    assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
+
+    world.work();
+    assertThat(window(wiki)).isEqualTo(Proof.State.MET);
+  }
+
+  @Test
+  void aStoreThatHasLeftStaysInTheWindowOfALedgerThatIsRestoredUnderTheProcess() {
+    Upstream shop = install(Kind.PUSHED);
+    world.machine.backUp();
+    world.config.repoint(world.stores.get(0), world.config.newStore(true));
+    world.sources.delete(shop, "wiki-1", true);
+    world.pass(Duration.ofHours(26));
+    world.look();
+    world.machine.restore(MachineEvents.Journal.KEPT, true);
+    world.work();
+
+    assertThat(window(shop)).isEqualTo(Proof.State.BREACHED);
+  }
+
+  @Test
   void aSmallStepBackIsNoBreach() {
     Upstream wiki = install(Kind.LISTED);
     world.pass(Duration.ofHours(13));
