@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
  */
 final class BackupSweep {
   private static final String REGISTRY = "backups";
+  private static final String UNKNOWN = "old ledger in the data folder";
   private static final String MOVED = "backups moved away";
   private static final String RETIRED = "backups retired";
   private static final String OTHERS = "backups by other tools";
@@ -66,14 +67,18 @@ final class BackupSweep {
 
   void cleanOurs() {
     try (Locks.Held unused = ledger.locks().acquire(Backups.LOCK)) {
-      List<Backup> all = backups.forErasure();
+      try {
+        backups.searchDataFolder();
+      } catch (Problem problem) {
+        note(requests, UNKNOWN, pending(problem));
+      }
+      BackupRegistry registry = new BackupRegistry(ledger);
+      List<Backup> all = registry.all();
       Map<String, Map<String, Long>> numbers =
           all.isEmpty()
               ? Map.of()
-              : new BackupRegistry(ledger)
-                  .erasureNumbers(
-                      requests.stream()
-                          .collect(Collectors.toMap(one -> one.id, one -> one.records)));
+              : registry.erasureNumbers(
+                  requests.stream().collect(Collectors.toMap(one -> one.id, one -> one.records)));
       for (Backup backup : all) {
         visit(
             backup,

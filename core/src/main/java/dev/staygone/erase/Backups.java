@@ -12,6 +12,8 @@ import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Operator;
 import dev.staygone.spi.Copy;
 import dev.staygone.spi.Problem;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,7 @@ public final class Backups {
 
   private final Ledger ledger;
   private final BackupRegistry registry;
+  private final Path dataDir;
   private final Path defaultLedger;
   private final @Nullable Duration lifetime;
 
@@ -42,6 +46,7 @@ public final class Backups {
   public Backups(Ledger ledger, Path dataDir, @Nullable Duration lifetime) {
     this.ledger = ledger;
     this.registry = new BackupRegistry(ledger);
+    this.dataDir = dataDir;
     this.defaultLedger = dataDir.resolve("ledger.db");
     this.lifetime = lifetime;
   }
@@ -251,17 +256,17 @@ public final class Backups {
   public void takeStock() {
     registry.unmarkLedger();
     if (registry.all().stream().noneMatch(backup -> backup.kind() == Backup.Kind.OLD_LEDGER)) {
-      enterLeftBehind();
+      enterLeftBehind(defaultLedger);
     }
   }
 
-  private void enterLeftBehind() {
-    LedgerFile file = new LedgerFile(ledger, defaultLedger);
+  private void enterLeftBehind(Path candidate) {
+    LedgerFile file = new LedgerFile(ledger, candidate);
     if (!file.isInUse()) {
       file.identity()
           .ifPresent(
               found -> {
-                Path path = LocalFiles.realPath(defaultLedger);
+                Path path = LocalFiles.realPath(candidate);
                 if (registry.all().stream()
                     .noneMatch(
                         backup ->
@@ -272,14 +277,26 @@ public final class Backups {
     }
   }
 
-  /** All that an erasure must account for. Call it holding the lock. */
-  List<Backup> forErasure() {
+  /**
+   * Enters each ledger that lies unused in the data folder, such as one that was set aside for a
+   * restore.
+   */
+  void searchDataFolder() {
     if (Files.notExists(defaultLedger)) {
       // The log of a ledger that was deleted by hand still has its last pages.
       LocalFiles.remove(LedgerFile.beside(defaultLedger, "-wal"));
     }
-    enterLeftBehind();
-    return registry.all();
+    // Only by name, since closing a file drops the locks that this process has on it.
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(LocalFiles.folder(dataDir), "ledger*")) {
+      for (Path file : files) {
+        if (Stream.of("-wal", "-shm", "-journal").noneMatch(file.toString()::endsWith)) {
+          enterLeftBehind(file);
+        }
+      }
+    } catch (IOException e) {
+      throw LocalFiles.failure(dataDir, e);
+    }
   }
 
   /** Removes what an interrupted writing or cleaning has left. Call it holding the lock. */

@@ -70,8 +70,14 @@ public final class BackupRegistry {
       // Only what the journal has is numbered for good.
       source.completeJournal();
     }
-    String mark = UUID.randomUUID().toString();
-    return Backup.first(mark, Backup.Kind.BACKUP, path, mark, ledger.now(), journaled);
+    Instant now = ledger.now();
+    return Backup.first(
+        now + " " + all().size(),
+        Backup.Kind.BACKUP,
+        path,
+        UUID.randomUUID().toString(),
+        now,
+        journaled);
   }
 
   /** An entry, not yet saved, for a file of which nothing else is known. */

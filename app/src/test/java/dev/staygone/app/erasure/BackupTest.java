@@ -461,6 +461,24 @@ class BackupTest {
     assertThat(Traces.inFiles(home.folder, "otherword")).containsExactly("batch.jsonl");
   }
 
+  @Test
+  void aLedgerThatWasSetAsideForARestoreIsCleanedOrWaitedFor() throws IOException {
+    fill();
+    backUp("old.db");
+    Files.move(file(".staygone/ledger.db"), file(".staygone/ledger.db.bad"));
+    byte[] whole = Files.readAllBytes(file(".staygone/ledger.db.bad"));
+    Files.write(file(".staygone/ledger.torn"), Arrays.copyOf(whole, whole.length - 20_000));
+    restore("old.db");
+
+    assertThat(reading(erase(1), "old ledger in the data folder").get("verified").asText())
+        .contains("ledger.torn");
+    assertThat(holders()).contains(".staygone/ledger.torn").doesNotContain("old.db");
+
+    Files.delete(file(".staygone/ledger.torn"));
+    home.json(0, "erasures", "resume");
+    assertThat(holders()).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aReceiptThatCouldNotBeWrittenIsWrittenByTheNextRun(boolean service) throws IOException {

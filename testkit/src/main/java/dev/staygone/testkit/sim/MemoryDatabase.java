@@ -166,6 +166,24 @@ public final class MemoryDatabase implements AutoCloseable {
     }
   }
 
+  /**
+   * Each connection is to a copy of the database as it is then, which is enough to write a backup
+   * from.
+   */
+  public DataSource copies() {
+    SQLiteDataSource copies =
+        new SQLiteDataSource() {
+          @Override
+          public Connection getConnection() throws SQLException {
+            Connection copy = super.getConnection();
+            copy.unwrap(SQLiteConnection.class).deserialize("main", backUp());
+            return copy;
+          }
+        };
+    copies.setUrl("jdbc:sqlite::memory:");
+    return copies;
+  }
+
   public DataSource dataSource() {
     return memory;
   }

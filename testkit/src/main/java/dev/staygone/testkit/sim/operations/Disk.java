@@ -55,8 +55,8 @@ final class Disk implements AutoCloseable {
     return new Image(memory.backUp(), copy);
   }
 
-  void restoreLedger(Image image) {
-    memory.restore(image.ledger());
+  void restoreLedger(byte[] image) {
+    memory.restore(image);
   }
 
   void restoreJournal(Image image) {
@@ -112,7 +112,7 @@ final class Disk implements AutoCloseable {
 
     @Override
     public DataSource dataSource() {
-      return memory.dataSource();
+      return memory.copies();
     }
 
     @Override

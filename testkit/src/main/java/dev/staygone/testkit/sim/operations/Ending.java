@@ -38,6 +38,7 @@ final class Ending {
       }
     }
     world.commands.retireAgain();
+    world.backups.registerAll();
   }
 
   private void catchUp() {

@@ -19,6 +19,9 @@ final class MachineEvents {
   private @Nullable Backup backup;
   private long restoredAt;
 
+  /** The product's own file of that backup, which erasures have cleaned since. */
+  private @Nullable Integer file;
+
   /** What becomes of the journal in a restore. */
   enum Journal {
     KEPT,
@@ -58,7 +61,14 @@ final class MachineEvents {
     return forgotten.contains(id);
   }
 
+  void backUpByCommand() {
+    int written = world.backups.write();
+    backUp();
+    file = written;
+  }
+
   void backUp() {
+    file = null;
     world.happen(
         "a backup is taken",
         () ->
@@ -95,7 +105,10 @@ final class MachineEvents {
             .formatted(running ? "running" : "stopped", Names.of(journal)),
         () -> {
           restoredAt = world.clock.elapsed();
-          world.disk.restoreLedger(from.image());
+          // Without the journal, the other oracles expect later erasures to be forgotten.
+          file = journal == Journal.KEPT ? file : null;
+          world.disk.restoreLedger(
+              file == null ? from.image().ledger() : world.backups.image(file));
           world.upstreams.forEach(source -> source.told.clear());
           if (journal != Journal.KEPT) {
             dropJournal(from, journal);
@@ -105,6 +118,9 @@ final class MachineEvents {
       world.storeEvents.rollBack(from.index(), from.indexImage());
     }
     world.look();
+    if (journal != Journal.KEPT) {
+      world.backups.registerAll();
+    }
   }
 
   private void dropJournal(Backup from, Journal journal) {

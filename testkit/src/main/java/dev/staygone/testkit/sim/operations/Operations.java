@@ -6,6 +6,7 @@ import dev.staygone.testkit.sim.Dice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -19,13 +20,21 @@ public final class Operations {
       List.of(
           Readers.EVERYONE, Person.readers(Person.ANN), Person.readers(Person.BOB), Readers.NO_ONE);
 
+  private static final Set<Theme> ERASING =
+      Set.of(Theme.OPERATOR_DELETIONS, Theme.RESTORES, Theme.RESTORES_WITHOUT_JOURNAL);
+
   private final World world;
   private final Dice dice;
   private final Troubles troubles;
+
+  /** Apart from the others, so that backups' files change no other choice of a seed. */
+  private final Dice shelf;
+
   private final List<Theme> themes;
 
-  private Operations(World world, Dice dice) {
+  private Operations(World world, Dice dice, Dice shelf) {
     this.world = world;
+    this.shelf = shelf;
     this.dice = dice;
     this.troubles = new Troubles(world, dice);
     List<Theme> all = List.of(Theme.values());
@@ -42,7 +51,7 @@ public final class Operations {
     Dice dice = new Dice(seed);
     List<String> lines = new ArrayList<>();
     try (World world = new World(dice.pick(List.of(Mode.values())), lines::add)) {
-      new Operations(world, dice).play();
+      new Operations(world, dice, new Dice(~seed)).play();
     } catch (Check.Violation | RuntimeException e) {
       throw new AssertionError(
           "Seed %d failed. %s\nReplay it with -Dseeds=%1$d -Dtrace. Its last events:\n%s"
@@ -67,6 +76,7 @@ public final class Operations {
       if (dice.chance(0.7)) {
         troubles.cause(dice.pick(themes));
       }
+      handleBackups();
       goOn();
     }
     Ending.play(world);
@@ -91,8 +101,25 @@ public final class Operations {
       }
     }
     world.work();
-    world.machine.backUp();
+    if (themes.stream().anyMatch(ERASING::contains) && shelf.chance(0.5)) {
+      world.machine.backUpByCommand();
+    } else {
+      world.machine.backUp();
+    }
     world.stores.forEach(world.storeEvents::dump);
+  }
+
+  private void handleBackups() {
+    if (world.backups.count() == 0) {
+      return;
+    }
+    switch (shelf.between(0, 11)) {
+      case 0 -> world.backups.write();
+      case 1 -> world.machine.backUpByCommand();
+      case 2 -> world.backups.move(shelf.between(0, world.backups.count() - 1));
+      case 3 -> world.backups.registerAll();
+      default -> {}
+    }
   }
 
   private void addSource(String name, Kind kind) {

@@ -91,6 +91,7 @@ final class Product implements AutoCloseable {
         new Erasures(
             engine, new Erasures.Setup(Map.of(), List.of(), Map.of(), request -> {}, null));
     audits = new Audits(engine, Map.of(), erasures::resumeAfterFix);
+    erasures.backups().takeStock();
     if (!replayed.isEmpty()) {
       engine.deliver();
       erasures.resume();

@@ -175,6 +175,7 @@ final class VerdictOracle {
 
   /** For an erasure whose receipt says that it is complete. */
   void checkErased(String id) {
+    world.backups.checkErased(id);
     for (Store store : world.stores) {
       if (store.bytes.containsValue(id)) {
         throw Check.NOT_ERASED.violated(

@@ -29,6 +29,7 @@ final class World implements AutoCloseable {
   final StoreEvents storeEvents = new StoreEvents(this);
   final ConfigChanges config = new ConfigChanges(this);
   final MachineEvents machine = new MachineEvents(this);
+  final BackupFiles backups = new BackupFiles(this);
   final Commands commands = new Commands(this);
 
   private final Consumer<String> trace;
