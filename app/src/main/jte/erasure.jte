@@ -2,6 +2,7 @@
 @import dev.staygone.app.console.Frame
 @import dev.staygone.app.console.Tone
 @import dev.staygone.app.console.Words
+@import dev.staygone.app.erasure.ReportPage
 @import dev.staygone.erase.Receipt
 @import dev.staygone.ledger.ErasureLog
 @param Frame frame
@@ -10,9 +11,18 @@
 !{boolean done = receipt.completedAt() != null;}
 @template.part.layout(frame = frame, title = "Erasure", body = @`
   <h1>Erasure ${receipt.request()} @template.part.badge(done ? Tone.GOOD : Tone.WARN, Words.of(receipt.status()))</h1>
+  @if(receipt.countHeld() == 0)
+    <div class="callout warn"><p>${Receipt.nothingHeld(receipt.basis())}</p></div>
+  @endif
+  @for(Receipt.Shortfall one : receipt.exceptions())
+    <div class="callout warn"><p><strong>Exception:</strong> ${Words.withTimes(one.inWords())}</p></div>
+  @endfor
   <section class="card">
     <dl class="facts">
       <dt>Requested</dt><dd>${Words.time(receipt.requestedAt())}, by ${receipt.requestedBy()}${receipt.reference() == null ? "" : ": " + receipt.reference()}</dd>
+      @if(receipt.deadline() != null)
+        <dt>Deadline</dt><dd>${Words.time(receipt.deadline())}</dd>
+      @endif
       @if(done)
         <dt>Completed</dt><dd>${Words.time(receipt.completedAt())}</dd>
       @else
@@ -24,6 +34,7 @@
     </dl>
     <div class="buttons">
       <a id="receipt" class="button ${done ? "primary" : ""}" href="/erasures/${receipt.request()}/receipt">Download the ${done ? "" : "pending "}receipt</a>
+      <a id="report" class="button" href="/erasures/${receipt.request()}/report">Open the printable report</a>
       @if(!done)
         <form method="post" action="/erasures/${receipt.request()}/resume">@template.part.csrf(frame)<button>Try again…</button></form>
       @endif
@@ -36,7 +47,7 @@
     @endif
     @for(ErasureLog.Reading copy : receipt.copies())
       <li>
-        <strong>${copy.copy()}</strong> @template.part.badge(Tone.of(copy.state()), Words.of(copy.state()))
+        <strong>${copy.copy()}</strong> @template.part.badge(Tone.of(copy.state()), ReportPage.label(copy))
         <p>${copy.verified()}</p>
         @if(!copy.notVerified().isEmpty())
           <p class="quiet">Not verified: ${copy.notVerified()}</p>

@@ -14,6 +14,15 @@
       @endfor
     </ul>
   @endif
+  <form class="card" method="post" action="/mentions">
+    <h2>Find a person first</h2>
+    @template.part.csrf(frame)
+    <div class="fields">
+      <label class="wide">Name, address or number <input name="text" required autocomplete="off" spellcheck="false"></label>
+      <button>Find mentions</button>
+    </div>
+    <p class="quiet">Every record is read, in any state. Letter case and spacing do not matter, and the text is not stored.</p>
+  </form>
   <div class="columns">
     <form class="card" method="post" action="/erasures">
       <h2>New request by IDs</h2>

@@ -116,6 +116,10 @@ public final class Delivery {
     }
   }
 
+  public Processor processor() {
+    return processor;
+  }
+
   public Optional<Embedder> embedder() {
     return Optional.ofNullable(embedder);
   }

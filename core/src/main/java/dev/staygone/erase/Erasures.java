@@ -2,7 +2,6 @@ package dev.staygone.erase;
 
 import dev.staygone.audit.Foreign;
 import dev.staygone.engine.Engine;
-import dev.staygone.ledger.ErasureGate;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Locks;
@@ -16,9 +15,9 @@ import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,13 +41,11 @@ public final class Erasures {
   /**
    * What an installation adds to the engine's own copies.
    *
-   * @param subjectFields for each source that has one, the field that names a record's data subject
    * @param unmanaged the sinks that are someone else's
    * @param receipts hears of each request whose receipt has changed
    * @param backupLifetime how long backups are kept, if the config declares that
    */
   public record Setup(
-      Map<String, String> subjectFields,
       List<Registered> copies,
       Map<String, Foreign> unmanaged,
       Consumer<String> receipts,
@@ -61,56 +58,55 @@ public final class Erasures {
     this.backups = new Backups(ledger, engine.workspace().dataDir(), setup.backupLifetime());
   }
 
-  public Selection byIds(String name, Collection<String> ids) {
-    SourceLedger source = source(name);
-    checkSize(ids.size());
-    if (ids.isEmpty()) {
+  public Selection byIds(String source, Collection<String> ids) {
+    source(source);
+    return byNames(ids.stream().map(id -> new RecordName(source, id, null)).toList());
+  }
+
+  /** Takes records of any number of sources. */
+  public Selection byNames(List<RecordName> records) {
+    checkSize(records.size());
+    if (records.isEmpty()) {
       throw Problem.badInput("No ID was given.", "Name the records, or a subject.");
     }
-    Map<Hash, String> records = new TreeMap<>();
-    for (String id : ids) {
-      String flaw = Ids.flaw(id);
-      if (flaw != null) {
-        throw Problem.badInput(
-            "No record can have one of those IDs: " + flaw + ".",
-            "Correct it. Nothing was erased.");
-      }
-      records.put(source.keyOf(id), id);
+    Map<String, SourceLedger> byName = new HashMap<>();
+    Map<SourceLedger, Map<Hash, String>> named =
+        new TreeMap<>(Comparator.comparingInt(SourceLedger::id));
+    for (RecordName record : records) {
+      SourceLedger source = byName.computeIfAbsent(record.source(), this::source);
+      String id = idOf(source, record);
+      named.computeIfAbsent(source, first -> new TreeMap<>()).put(source.keyOf(id), id);
     }
-    return new Selection(ErasureLog.Basis.IDS, null, Map.of(source, records), List.of());
+    return IdSearch.select(named);
+  }
+
+  private static String idOf(SourceLedger source, RecordName record) {
+    Hash key = record.key();
+    String id =
+        key == null || key.equals(source.keyOf(record.id()))
+            ? record.id()
+            : source.read(
+                tables -> {
+                  if (!tables.erasures().naming(source.id(), key).isEmpty()) {
+                    // Its ID is gone, so the one that is given cannot be corrected, and may be
+                    // another record's.
+                    throw Problem.badInput(
+                        "A row has the key of a record that was erased, beside another ID.",
+                        "Remove the rows that an earlier request erased, or search again.");
+                  }
+                  return IdSearch.idOf(tables, key).orElse(record.id());
+                });
+    String flaw = Ids.flaw(id);
+    if (flaw != null) {
+      throw Problem.badInput(
+          "No record can have one of those IDs: " + flaw + ".", "Correct it. Nothing was erased.");
+    }
+    return id;
   }
 
   /** Looks in the named source, or in every one that has a subject field. */
   public Selection bySubject(@Nullable String name, String subject) {
-    if (subject.isBlank()) {
-      throw Problem.badInput(
-          "The subject is empty, and would match every record that has none.",
-          "Give the value of the subject's field, such as an e-mail address.");
-    }
-    Map<SourceLedger, Map<Hash, String>> records = new LinkedHashMap<>();
-    List<String> warnings = new ArrayList<>();
-    for (Mirror mirror : engine.mirrors().oneOrAll(name)) {
-      String field = setup.subjectFields().get(mirror.name());
-      if (field == null) {
-        warnings.add(
-            "Source '%s' has no subject_field, so it was not searched.".formatted(mirror.name()));
-        continue;
-      }
-      Subjects subjects = new Subjects(subject, field);
-      records.put(mirror.ledger(), subjects.in(mirror.ledger()));
-      if (!subjects.sawField()) {
-        warnings.add(
-            "No record of source '%s' has the field '%s'. Check its subject_field."
-                .formatted(mirror.name(), field));
-      }
-    }
-    if (records.isEmpty()) {
-      throw Problem.badInput(
-          "No source here says which field names a data subject.",
-          "Set it on each source that has one, as in subject_field: email");
-    }
-    checkSize(records.values().stream().mapToInt(Map::size).sum());
-    return new Selection(ErasureLog.Basis.SUBJECT, subject, records, warnings);
+    return SubjectSearch.select(engine, name == null ? null : source(name), subject);
   }
 
   static void checkSize(int records) {
@@ -123,12 +119,7 @@ public final class Erasures {
 
   /** Commits a request and returns its ID. The records are unretrievable from here on. */
   public String request(Selection selection, Operator operator) {
-    selection.refuseInWords(operator);
-    List<ErasureGate.Target> targets =
-        selection.records().entrySet().stream()
-            .map(one -> new ErasureGate.Target(one.getKey(), one.getValue().keySet()))
-            .toList();
-    return ErasureGate.erase(ledger, targets, selection.basis(), operator).id();
+    return selection.commit(ledger, engine.mirrors().erasureWindow(), operator);
   }
 
   /** Takes every pending request as far as it can go, and returns those that are still pending. */
@@ -155,6 +146,10 @@ public final class Erasures {
       return List.of();
     }
     try (Locks.Held unused = ledger.locks().acquire(LOCK)) {
+      if (pending().stream().anyMatch(request -> request.deadline() == null)) {
+        ledger.write(
+            shared -> shared.erasures().setMissingDeadlines(engine.mirrors().erasureWindow()));
+      }
       for (List<ErasureLog.Request> left = pending(); !left.isEmpty(); ) {
         Sweep sweep = new Sweep(ledger, left);
         stores().erase(sweep, fixed);

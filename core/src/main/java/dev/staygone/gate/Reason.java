@@ -10,6 +10,7 @@ public enum Reason {
   BEHIND_LIVE("it is older than the live record"),
   CONFLICT("it has the live record's generation and other content"),
   STALE_REFERENCE("its parent was deleted, and has not been read since"),
+  ERASED_SUBJECT("it names a data subject who was erased, so its content was not kept"),
   DISMISSED("a person has dismissed this same change");
 
   private final String explanation;

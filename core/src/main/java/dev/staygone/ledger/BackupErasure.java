@@ -31,6 +31,7 @@ final class BackupErasure {
       if (there == null) {
         continue;
       }
+      ErasedSubjects.copy(source, there);
       for (List<Hash> page :
           Paged.<Hash, Hash>pages(
               Hash.ZERO,
@@ -105,7 +106,7 @@ final class BackupErasure {
     if (!keys.isEmpty()) {
       ErasureGate.erase(
           tx,
-          ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, OPERATOR),
+          ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, OPERATOR, null),
           keys);
     }
     return keys.size();

@@ -3,6 +3,7 @@ package dev.staygone.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.State;
+import dev.staygone.spi.Content;
 import dev.staygone.spi.Hash;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -58,6 +60,13 @@ public final class Cache {
             source)
         .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** A document's chunks, if it has been parsed. */
+  public Optional<List<String>> textOf(Content.Document document) {
+    return find(List.of(tables.source.cacheKeys().text(document))).values().stream()
+        .findFirst()
+        .map(PictureCodec::decodeTexts);
   }
 
   /** Returns the entries that each of these records uses, if it uses any. */

@@ -140,11 +140,23 @@ public final class Catalog {
         "select source from staygone_source_location where location = ?", Row::integer, location);
   }
 
-  void addLocation(Entry source, Hash location) {
-    sql.update(
-        "insert into staygone_source_location (location, source) values (?, ?) on conflict do nothing",
+  /** Those of them that took their IDs from this setting there. */
+  List<Integer> sourcesAt(Hash location, Hash naming) {
+    return sql.list(
+        "select source from staygone_source_location where location = ? and naming = ?",
+        Row::integer,
         location,
-        source.id());
+        naming);
+  }
+
+  void addLocation(Entry source, Hash location, Hash naming) {
+    sql.update(
+        """
+    insert into staygone_source_location (location, source, naming) values (?, ?, ?)
+    on conflict (location, source) do update set naming = excluded.naming""",
+        location,
+        source.id(),
+        naming);
   }
 
   Entry addSource(String name, boolean pulled, Instant now) {

@@ -1,13 +1,29 @@
 package dev.staygone.ledger;
 
+import dev.staygone.gate.Cause;
 import dev.staygone.spi.Hash;
 import java.util.Arrays;
+import java.util.List;
 
 /** A source's erased records at one moment, at eight bytes each, to keep them out of listings. */
 public final class ErasedKeys {
+  private final SourceLedger source;
   private final long[] sorted;
+  private final List<ErasedKeys> twins;
 
   public ErasedKeys(SourceLedger source) {
+    this(
+        source,
+        source.read(Tables::twins).all().stream()
+            .filter(Twins.Twin::sameIds)
+            .map(twin -> new ErasedKeys(twin.source(), List.of()))
+            .filter(keys -> keys.sorted.length > 0)
+            .toList());
+  }
+
+  private ErasedKeys(SourceLedger source, List<ErasedKeys> twins) {
+    this.source = source;
+    this.twins = twins;
     sorted =
         Paged.<Hash, Hash>items(
                 Hash.ZERO,
@@ -21,6 +37,25 @@ public final class ErasedKeys {
 
   public boolean isEmpty() {
     return sorted.length == 0;
+  }
+
+  /**
+   * Also true for a record that is new to this source, and that one of its {@link Twins} has
+   * erased.
+   */
+  public boolean contains(Hash key, String id) {
+    if (contains(key)) {
+      return true;
+    }
+    for (ErasedKeys twin : twins) {
+      if (twin.contains(twin.source.keyOf(id))) {
+        return source
+            .read(tables -> tables.records().find(key))
+            .filter(row -> !row.isDeletedFor(Cause.NEVER_LIVE))
+            .isEmpty();
+      }
+    }
+    return false;
   }
 
   /**

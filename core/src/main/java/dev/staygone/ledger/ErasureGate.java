@@ -1,14 +1,18 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Commits an erasure request: from then on its records are unretrievable, and barred for good. */
 public final class ErasureGate {
@@ -17,12 +21,39 @@ public final class ErasureGate {
 
   private ErasureGate() {}
 
-  /** Some records of one source. */
-  public record Target(SourceLedger source, Set<Hash> keys) {}
+  /**
+   * Some records of one source.
+   *
+   * @param latecomers finds, under the source's lock, those that came after these were chosen
+   */
+  public record Target(
+      SourceLedger source, Set<Hash> keys, Function<Tables, Set<Hash>> latecomers) {
+    public Target(SourceLedger source, Set<Hash> keys) {
+      this(source, keys, tables -> Set.of());
+    }
+  }
+
+  /**
+   * A data subject, by keyed hash, and whether new records are held in every source or only in the
+   * targets.
+   */
+  public record Subject(Hash key, boolean everywhere) {}
+
+  /** What is kept with a request. The window may be left to the first sweep. */
+  public record Terms(
+      ErasureLog.Basis basis,
+      @Nullable Subject subject,
+      List<ErasureLog.Unsearched> unsearched,
+      @Nullable Duration window) {}
+
+  public static ErasureLog.Request erase(
+      Ledger ledger, List<Target> targets, ErasureLog.Basis basis, Operator operator) {
+    return erase(ledger, targets, new Terms(basis, null, List.of(), null), operator);
+  }
 
   /** One transaction covers every source, so that no crash leaves half a request. */
   public static ErasureLog.Request erase(
-      Ledger ledger, List<Target> targets, ErasureLog.Basis basis, Operator operator) {
+      Ledger ledger, List<Target> targets, Terms terms, Operator operator) {
     // In one order, so that two requests cannot each hold a lock that the other wants.
     List<Target> ordered =
         targets.stream().sorted(Comparator.comparingInt(target -> target.source().id())).toList();
@@ -31,12 +62,15 @@ public final class ErasureGate {
         ledger.write(
             shared -> {
               ordered.forEach(target -> SourceState.lock(shared.sql, target.source()));
-              ErasureLog.Request opened = open(ledger, shared.sql, basis, operator);
+              ErasureLog.Request opened =
+                  open(ledger, shared.sql, terms.basis(), operator, terms.window());
+              terms.unsearched().forEach(one -> shared.erasures().add(opened, one));
               ordered.forEach(
                   target ->
                       target
                           .source()
-                          .writeWithin(shared.sql, tx -> erase(tx, opened, target.keys())));
+                          .writeWithin(
+                              shared.sql, tx -> erase(tx, opened, target, terms.subject())));
               return opened;
             });
     ordered.forEach(target -> ledger.copyToJournal(target.source()));
@@ -44,7 +78,11 @@ public final class ErasureGate {
   }
 
   static ErasureLog.Request open(
-      Ledger ledger, Sql sql, ErasureLog.Basis basis, Operator operator) {
+      Ledger ledger,
+      Sql sql,
+      ErasureLog.Basis basis,
+      Operator operator,
+      @Nullable Duration window) {
     Instant now = ledger.now();
     Hash unique =
         ledger
@@ -57,9 +95,20 @@ public final class ErasureGate {
             operator.name(),
             operator.reason(),
             basis,
-            null);
+            null,
+            window == null ? null : now.plus(window));
     new ErasureLog(sql).add(request);
     return request;
+  }
+
+  private static Hash erase(
+      Transaction tx, ErasureLog.Request request, Target target, @Nullable Subject subject) {
+    Set<Hash> keys = new HashSet<>(target.keys());
+    keys.addAll(target.latecomers().apply(tx));
+    if (subject != null) {
+      tx.transitions.subjects.add(subject.key(), subject.everywhere());
+    }
+    return erase(tx, request, keys);
   }
 
   /** Returns the link of the request's entry in the decision log. */

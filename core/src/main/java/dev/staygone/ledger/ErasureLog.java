@@ -3,7 +3,9 @@ package dev.staygone.ledger;
 import dev.staygone.spi.Copy;
 import dev.staygone.spi.Hash;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Erasure requests, and each copy's read-back. It holds no ID. */
 public final class ErasureLog {
   private static final String SELECT =
-      "select id, requested_at, operator, reference, basis, completed_at from staygone_erasure ";
+      "select id, requested_at, operator, reference, basis, completed_at, requested_at + window_millis from staygone_erasure ";
 
   private final Sql sql;
 
@@ -32,14 +34,37 @@ public final class ErasureLog {
     AUDIT
   }
 
-  /** One request. */
+  /** One request. One from before deadlines were kept has none. */
   public record Request(
       String id,
       Instant requestedAt,
       String requestedBy,
       @Nullable String reference,
       Basis basis,
-      @Nullable Instant completedAt) {}
+      @Nullable Instant completedAt,
+      @Nullable Instant deadline) {}
+
+  /** Why a source was not searched, or not whole. */
+  public enum Omission {
+    NO_SUBJECT_FIELD,
+    LEFT_THE_CONFIG,
+    NOT_NAMED,
+    /** No record has the field, so its name is probably wrong. */
+    FIELD_NOT_FOUND,
+    /** Its location or mapping has changed, and records have not been fetched since. */
+    NOT_FETCHED,
+    /** Records lost their fields before their subjects were kept. */
+    PURGED_UNREAD,
+    /** It points where a source of the request does, and takes its IDs from another field. */
+    OTHER_IDS,
+    /** It points there too, and has other content under the same IDs. */
+    OTHER_CONTENT,
+    /** The request is from before the cause was kept. */
+    NOT_RECORDED
+  }
+
+  /** A source that a request left out. It has a count where only that many of its records were. */
+  public record Unsearched(int source, Omission why, @Nullable Long records) {}
 
   /**
    * One record of a request.
@@ -147,6 +172,29 @@ public final class ErasureLog {
     return links;
   }
 
+  public List<Unsearched> unsearched(String request) {
+    return sql.list(
+        "select source, why, records from staygone_unsearched where erasure = ? order by source, why",
+        row -> new Unsearched(row.integer(), row.constant(Omission.class), row.numberOrNull()),
+        request);
+  }
+
+  /** Gives a deadline to the pending requests that were opened with no config at hand. */
+  public int setMissingDeadlines(Duration window) {
+    return sql.update(
+        "update staygone_erasure set window_millis = ? where completed_at is null and window_millis is null",
+        window.toMillis());
+  }
+
+  /** Those of these keys that a request has named. */
+  List<Hash> among(int source, Collection<Hash> keys) {
+    return sql.listIn(
+        "select key from staygone_erased where source = ? and key" + Sql.IN_LIST,
+        Row::hash,
+        keys,
+        source);
+  }
+
   List<Hash> linksOf(int source) {
     return sql.list("select link from staygone_erasure_source where source = ?", Row::hash, source);
   }
@@ -220,13 +268,26 @@ public final class ErasureLog {
   }
 
   void add(Request request) {
+    Instant deadline = request.deadline();
     sql.update(
-        "insert into staygone_erasure (id, requested_at, operator, reference, basis) values (?, ?, ?, ?, ?)",
+        "insert into staygone_erasure (id, requested_at, operator, reference, basis, window_millis) values (?, ?, ?, ?, ?, ?)",
         request.id(),
         request.requestedAt(),
         request.requestedBy(),
         request.reference(),
-        request.basis());
+        request.basis(),
+        deadline == null
+            ? null
+            : (Object) Duration.between(request.requestedAt(), deadline).toMillis());
+  }
+
+  void add(Request request, Unsearched one) {
+    sql.update(
+        "insert into staygone_unsearched (erasure, source, why, records) values (?, ?, ?, ?) on conflict do nothing",
+        request.id(),
+        one.source(),
+        one.why(),
+        one.records());
   }
 
   void addSource(Request request, int source, Hash link, List<Erased> records) {
@@ -250,6 +311,7 @@ public final class ErasureLog {
         row.text(),
         row.textOrNull(),
         row.constant(Basis.class),
+        row.timeOrNull(),
         row.timeOrNull());
   }
 }

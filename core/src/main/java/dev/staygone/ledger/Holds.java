@@ -122,6 +122,9 @@ public final class Holds {
               hold.number(),
               new Waits.Wait(hold.since(), source.ledger().now(), BreachCause.HELD_DELETION));
     }
+    if (hold.reason() == Reason.ERASED_SUBJECT) {
+      new Tables(sql, source).subjectKeys().forgetHeld(hold.key());
+    }
     sql.update("delete from staygone_hold where slot = ?", source.slot(hold.number()));
   }
 

@@ -16,7 +16,9 @@ record JournalEntry(
     RESTORED,
     RECREATED,
     NARROWED,
-    ERASED
+    ERASED,
+    /** Its key is a data subject's. Its generation is 1 if the erasure holds for every source. */
+    SUBJECT_ERASED
   }
 
   static void add(Tables tables, List<JournalEntry> entries) {

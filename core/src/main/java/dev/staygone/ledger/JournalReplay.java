@@ -73,7 +73,7 @@ final class JournalReplay {
     if (!erased.isEmpty()) {
       ErasureGate.erase(
           tx,
-          ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, operator),
+          ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, operator, null),
           erased);
     }
     if (tx.isPulled()) {
@@ -108,6 +108,7 @@ final class JournalReplay {
         transitions.children.orphanOnly(entry.key(), ACTOR);
       }
       case NARROWED -> narrow(entry, row);
+      case SUBJECT_ERASED -> transitions.subjects.replay(entry);
       case RESTORED, RECREATED -> {
         if (row != null && !row.isLive()) {
           revive(entry, row);

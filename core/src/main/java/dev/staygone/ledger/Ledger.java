@@ -192,10 +192,13 @@ public final class Ledger implements AutoCloseable {
     if (source.read(
         tables ->
             tables.state().settings == null
-                || !tables.catalog().sourcesAt(location).contains(entry.id()))) {
+                || !tables
+                    .catalog()
+                    .sourcesAt(location, namingKey(identity))
+                    .contains(entry.id()))) {
       source.update(
           tx -> {
-            tx.catalog().addLocation(entry, location);
+            tx.catalog().addLocation(entry, location, namingKey(identity));
             tx.state().settings = requireNonNullElse(tx.state().settings, settings);
           });
     }
@@ -205,6 +208,10 @@ public final class Ledger implements AutoCloseable {
   /** All that the ledger keeps of what a sink points at. */
   public Hash storeKey(String identity) {
     return hasher("store").hash(identity.getBytes(UTF_8));
+  }
+
+  Hash namingKey(Source.Identity identity) {
+    return hasher("naming").hash(identity.naming().getBytes(UTF_8));
   }
 
   Hash locationKey(Source.Identity identity) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.gate.Cause;
 import dev.staygone.gate.Change;
 import dev.staygone.gate.Gate;
+import dev.staygone.gate.Reason;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Verdict;
 import dev.staygone.spi.Hash;
@@ -101,6 +102,17 @@ public final class OperatorGate {
       return Optional.of(Outcome.REJECTED);
     }
     log(action, subject, question.key());
+    if (action == Decisions.Action.APPROVE) {
+      tx.subjectKeys().allowHeld(question.key());
+    }
+    if (!transitions.subjects.namedBy(write).isEmpty()) {
+      // The person has not seen this. It is held anew, so that they can.
+      tx.holds().of(question.key()).forEach(tx.holds()::remove);
+      transitions.refresh(row);
+      transitions.withdraw(row, operator.actor());
+      return Optional.of(
+          transitions.hold(write, Reason.ERASED_SUBJECT) ? Outcome.HELD : Outcome.REJECTED);
+    }
     boolean same = row.digest.equals(present.picture().digest());
     Outcome outcome = same && row.isLive() ? Outcome.UNCHANGED : Outcome.APPLIED;
     if (outcome == Outcome.UNCHANGED) {
@@ -126,12 +138,27 @@ public final class OperatorGate {
             hold.actor() + ", approved by " + operator.name());
     tx.holds().remove(hold);
     log(Decisions.Action.APPROVE, subject, hold.key());
-    Verdict verdict = judge(incoming);
+    Verdict verdict = transitions.subjects.overrule(judge(incoming), incoming);
+    if (ErasedSubjects.holds(verdict)) {
+      return transitions.hold(incoming, Reason.ERASED_SUBJECT)
+          ? Judgement.of(incoming, Outcome.HELD)
+          : transitions.reject(incoming, Reason.DISMISSED);
+    }
     if (verdict instanceof Verdict.Apply apply) {
       // The person has seen this write's readers.
       transitions.ceilings.liftUpTo(hold.key(), apply.generation());
     }
     return transitions.carryOut(incoming, verdict, Cause.WRITER);
+  }
+
+  /**
+   * Approves a pushed write that names an erased subject. Its content was not kept, so its writer
+   * must send it again.
+   */
+  public void allow(Holds.Hold hold, String subject) {
+    tx.subjectKeys().allowHeld(hold.key());
+    tx.holds().remove(hold);
+    log(Decisions.Action.APPROVE, subject, hold.key());
   }
 
   public void dismiss(Holds.Hold hold, String subject) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class Pictures {
   /** Below this, the rows that share a document would cost more than they could save. */
   private static final int SMALLEST_BLOB = 4 << 10;
+
+  private static final int PAGE_BYTES = 8 << 20;
 
   private final Sql sql;
   private final SourceLedger source;
@@ -63,6 +66,42 @@ public final class Pictures {
                     ? row.picture()
                     : withBytes(row.picture(), requireNonNull(blobs.get(row.blob())))));
     return pictures;
+  }
+
+  /** Offers each record's picture without a large document's bytes, a few megabytes at a time. */
+  void forEachBare(List<LedgerRecord> rows, BiConsumer<LedgerRecord, Picture> pictures) {
+    Map<Long, Long> sizes = select("length(body)", Row::number, revisionsOf(rows));
+    for (List<LedgerRecord> rest = rows; !rest.isEmpty(); ) {
+      List<LedgerRecord> part = firstThatFit(rest, sizes);
+      Map<Long, Picture> bare =
+          select("body", row -> PictureCodec.decode(row.bytes()), revisionsOf(part));
+      part.forEach(row -> pictures.accept(row, bare.getOrDefault(row.revision, Picture.EMPTY)));
+      rest = rest.subList(part.size(), rest.size());
+    }
+  }
+
+  /** A record with its picture, which is empty where it has none. */
+  public record Pictured(LedgerRecord record, Picture picture) {}
+
+  /** The first of these records, as many as fit in a few megabytes and at least one. */
+  public List<Pictured> loadFirst(List<LedgerRecord> rows) {
+    List<LedgerRecord> part = firstThatFit(rows, sizes(revisionsOf(rows)));
+    Map<Long, Picture> pictures = load(revisionsOf(part));
+    return part.stream()
+        .map(row -> new Pictured(row, pictures.getOrDefault(row.revision, Picture.EMPTY)))
+        .toList();
+  }
+
+  private static List<LedgerRecord> firstThatFit(List<LedgerRecord> rows, Map<Long, Long> sizes) {
+    int count = 0;
+    for (long bytes = 0; count < rows.size() && bytes < PAGE_BYTES; count++) {
+      bytes += sizes.getOrDefault(rows.get(count).revision, 0L);
+    }
+    return rows.subList(0, count);
+  }
+
+  private static List<Long> revisionsOf(List<LedgerRecord> rows) {
+    return rows.stream().map(LedgerRecord::revision).toList();
   }
 
   /** What a revision holds, whatever its name, title and readers. It is null for no content. */

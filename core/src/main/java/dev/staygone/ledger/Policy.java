@@ -9,11 +9,20 @@ import org.jspecify.annotations.Nullable;
  * @param purgeAfter how long a deleted record's picture is kept for a restore
  * @param maxStaleness the oldest read that a writer may still present, if one is declared
  * @param cascade whether a deleted parent's children are deleted rather than orphaned
+ * @param subjectField the field that names a record's data subject, if there is one
  */
 public record Policy(
-    Duration purgeAfter, @Nullable Duration maxStaleness, boolean cascade, Stop stop) {
+    Duration purgeAfter,
+    @Nullable Duration maxStaleness,
+    boolean cascade,
+    Stop stop,
+    @Nullable String subjectField) {
   public static final Policy DEFAULT =
       new Policy(Duration.ofDays(30), null, false, new Stop(3, Duration.ofHours(24), 3, 0));
+
+  public Policy(Duration purgeAfter, @Nullable Duration maxStaleness, boolean cascade, Stop stop) {
+    this(purgeAfter, maxStaleness, cascade, stop, null);
+  }
 
   /**
    * The thresholds of the stop conditions.

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a pulled source's answers through the gate, within one transaction. */
@@ -64,7 +65,26 @@ public final class PulledGate {
    */
   public List<Question> sift(List<Question> questions, boolean listed) {
     transitions.rows.load(questions.stream().map(Question::key).toList());
-    return questions.stream().filter(question -> isWorthAsking(question, listed)).toList();
+    Set<Hash> barred = erasedByATwin(questions);
+    return questions.stream()
+        .filter(question -> !barred.contains(question.key()) && isWorthAsking(question, listed))
+        .toList();
+  }
+
+  /**
+   * Among the records that are new to this source. One that it has mirrored is erased in its own
+   * right.
+   */
+  private Set<Hash> erasedByATwin(List<Question> questions) {
+    List<Question> fresh =
+        questions.stream()
+            .filter(
+                question -> {
+                  LedgerRecord row = transitions.rows.get(question.key());
+                  return row == null || row.isDeletedFor(Cause.NEVER_LIVE);
+                })
+            .toList();
+    return fresh.isEmpty() ? Set.of() : tx.twins().erasedAmong(tx, fresh);
   }
 
   private boolean isWorthAsking(Question question, boolean listed) {
@@ -97,12 +117,21 @@ public final class PulledGate {
     Map<Hash, Questions.Open> open = tx.questions().find(keys);
     boolean paused = tx.state().pause != null;
     Containers.Moves moves = tx.containers().movesIn(replies);
+    Set<Hash> barred = erasedByATwin(replies.stream().map(Reply::question).toList());
+    transitions.subjects.load(
+        replies.stream()
+            .map(Reply::said)
+            .filter(Reply.Present.class::isInstance)
+            .map(said -> ((Reply.Present) said).picture()));
     List<Question> tooOld = new ArrayList<>();
     for (Reply reply : replies) {
       Question question = reply.question();
       Questions.Open queued = open.get(question.key());
       Fate fate;
-      if (reply.said() instanceof Reply.Present present) {
+      if (barred.contains(question.key())) {
+        tally.add(Outcome.REJECTED);
+        fate = Fate.SETTLED;
+      } else if (reply.said() instanceof Reply.Present present) {
         boolean skipped = queued != null && queued.skipped();
         fate =
             moves.overtook(reply, present)
@@ -240,7 +269,9 @@ public final class PulledGate {
             && row.isLive()
             && present.version().isBelow(row.version);
     // A person who resumes the source accepts the versions that it had during the pause.
-    Verdict verdict = judge(write.asChange(markerFor(row, trust), null), row, fell && !skipped);
+    Verdict verdict =
+        transitions.subjects.overrule(
+            judge(write.asChange(markerFor(row, trust), null), row, fell && !skipped), write);
     if (verdict instanceof Verdict.AskAgain) {
       return Fate.TOO_OLD;
     }
@@ -257,11 +288,16 @@ public final class PulledGate {
       tally.add(Outcome.REJECTED);
       return Fate.SETTLED;
     }
+    if (row == null && ErasedSubjects.holds(verdict)) {
+      // The row turns away older answers, and a later "gone" voids the hold through it.
+      transitions.noteNeverLive(question);
+    }
     if (row != null) {
       transitions.refresh(row);
       place(row, question);
-      if (fell && !row.digest.equals(present.picture().digest())) {
-        // It may have been deleted and made anew under its ID.
+      if (ErasedSubjects.holds(verdict)
+          || (fell && !row.digest.equals(present.picture().digest()))) {
+        // The change may be a redaction, or the record deleted and made anew under its ID.
         transitions.withdraw(row, actor);
       }
       transitions.narrow(row, present.picture().readers(), row.generation, actor);

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Takes a writer's changes through the gate, within one transaction. */
 public final class PushedGate {
@@ -46,12 +47,17 @@ public final class PushedGate {
     }
     transitions.rows.load(keys);
     transitions.ceilings.load(keys);
+    transitions.subjects.load(
+        changes.stream().flatMap(change -> Stream.ofNullable(change.picture())));
     Replays replays = new Replays(tx, changes);
     List<Judgement> judgements = new ArrayList<>(pushes.size());
     for (int i = 0; i < pushes.size(); i++) {
       Incoming incoming = changes.get(i);
-      Verdict verdict = judge(pushes.get(i), incoming, trusted);
-      if (verdict instanceof Verdict.Hold || (paused && verdict instanceof Verdict.Apply)) {
+      Verdict verdict =
+          transitions.subjects.overrule(judge(pushes.get(i), incoming, trusted), incoming);
+      if (ErasedSubjects.holds(verdict)) {
+        close(incoming);
+      } else if (verdict instanceof Verdict.Hold || (paused && verdict instanceof Verdict.Apply)) {
         narrow(incoming);
       }
       judgements.add(
@@ -88,6 +94,19 @@ public final class PushedGate {
     transitions.ceilings.lower(write.key(), generation, picture.readers());
     if (row != null) {
       transitions.narrow(row, picture.readers(), generation, actor);
+    }
+  }
+
+  /**
+   * The same for a write of which nothing may be kept. Once it is approved, it names its own
+   * readers.
+   */
+  private void close(Incoming write) {
+    LedgerRecord row = transitions.rows.get(write.key());
+    if (row != null && !requireNonNull(write.picture()).readers().equals(Readers.EVERYONE)) {
+      long generation = requireNonNullElse(write.generation(), row.generation);
+      transitions.ceilings.lower(write.key(), generation - 1, Readers.NO_ONE);
+      transitions.narrow(row, Readers.NO_ONE, generation, actor);
     }
   }
 

@@ -65,6 +65,9 @@ public final class RecordTraces {
           "staygone_erasure",
           "staygone_erasure_source",
           "staygone_erased",
+          "staygone_subject",
+          "staygone_erased_subject",
+          "staygone_unsearched",
           "staygone_read_back");
 
   private final Tables tables;
@@ -129,6 +132,7 @@ public final class RecordTraces {
     tables.history().remove(tables.records().find(keys).values());
     tables.cache().release(keys);
     tables.containers().forget(keys);
+    tables.subjectKeys().remove(keys);
     tables.sharedListing().remove(keys);
     for (String table : List.of("staygone_dismissed", "staygone_rejection")) {
       sql.updateEach("delete from " + table + " where key = ?", keys, key -> Sql.values(key));

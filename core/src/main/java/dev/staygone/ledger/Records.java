@@ -48,6 +48,11 @@ public final class Records {
     return pageWhere("", after, limit);
   }
 
+  /** Those whose picture came after this number was drawn. */
+  public List<LedgerRecord> revisedAfter(long number, Hash after, int limit) {
+    return pageWhere("revision > " + number + " and ", after, limit);
+  }
+
   /** Live records that are not under suspicion, and so can be canaries. */
   public List<LedgerRecord> unsuspected(Hash after, int limit) {
     return pageWhere(
@@ -70,6 +75,10 @@ public final class Records {
   /** In any state, but for those that never were live and never were deleted. */
   public List<LedgerRecord> known(Hash after, int limit) {
     return pageWhere(ONCE_MIRRORED, after, limit);
+  }
+
+  public long count() {
+    return sql.number("select count(*) from staygone_record where source = ?", source.id());
   }
 
   /** Whether a person has deleted or erased a record, which no source can undo. */

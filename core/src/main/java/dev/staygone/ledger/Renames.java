@@ -144,6 +144,7 @@ public final class Renames {
                 source,
                 "Source '%s' points at what '%s' did, and cannot take its place"
                     .formatted(name, source.name())));
+    refuseOtherIds(name, there);
     if (named.isEmpty()) {
       known.stream()
           .filter(source -> source.isPulled() && namesOf(source).findAny().isEmpty())
@@ -159,6 +160,23 @@ public final class Renames {
                           .formatted(name, source.name())));
     }
     return named;
+  }
+
+  /** Erased records are known by their IDs alone. */
+  private void refuseOtherIds(String name, List<Integer> there) {
+    Hash naming = ledger.namingKey(requireNonNull(pulled.get(name)));
+    List<Integer> alike =
+        ledger.read(shared -> shared.catalog().sourcesAt(locationOf(name), naming));
+    for (SourceLedger source : known) {
+      if (there.contains(source.id())
+          && !alike.contains(source.id())
+          && !source.read(tables -> tables.erasures().keys(source.id(), Hash.ZERO, 1)).isEmpty()) {
+        throw Problem.badInput(
+            "Source '%s' points at what '%s' does, and takes its IDs from another field. Records that were erased from '%2$s' would come back."
+                .formatted(name, source.name()),
+            "Give both the same id.");
+      }
+    }
   }
 
   private void requireOneName(SourceLedger source) {

@@ -8,6 +8,7 @@ import dev.staygone.spi.Readers;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -209,6 +210,13 @@ public final class SourceLedger {
     SourceState state = read(Tables::state);
     if (ledger.now().isAfter(state.seenAt.plus(state.clockTolerance))) {
       update(tx -> {});
+    }
+  }
+
+  /** Keeps the config's subject field in the ledger, for work that has no config. */
+  public void noteSubjectField() {
+    if (!Objects.equals(read(Tables::state).subjectField, policy.subjectField())) {
+      update(tx -> tx.state().subjectField = policy.subjectField());
     }
   }
 

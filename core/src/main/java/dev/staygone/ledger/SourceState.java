@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SourceState {
   private static final String COLUMNS =
-      "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older, added_at, names_readers";
+      "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older, added_at, names_readers, subject_field";
 
   long counter;
   long live;
@@ -31,6 +31,7 @@ public final class SourceState {
   @Nullable Instant olderExport;
   Instant addedAt;
   boolean namesReaders;
+  @Nullable String subjectField;
 
   private SourceState(Row row) throws SQLException {
     counter = row.number();
@@ -52,6 +53,7 @@ public final class SourceState {
     olderExport = row.timeOrNull();
     addedAt = row.time();
     namesReaders = row.flag();
+    subjectField = row.textOrNull();
   }
 
   static SourceState read(Sql sql, SourceLedger source) {
@@ -75,7 +77,7 @@ public final class SourceState {
 
   void save(Sql sql, int source) {
     sql.update(
-        "update staygone_source set (" + COLUMNS + ") = (?" + ", ?".repeat(17) + ") where id = ?",
+        "update staygone_source set (" + COLUMNS + ") = (?" + ", ?".repeat(18) + ") where id = ?",
         counter,
         live,
         latestPass,
@@ -94,6 +96,7 @@ public final class SourceState {
         olderExport,
         addedAt,
         namesReaders,
+        subjectField,
         source);
   }
 

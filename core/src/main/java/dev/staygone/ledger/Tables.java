@@ -2,6 +2,7 @@ package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One source's tables, within one transaction. Only a {@link Transaction} may write to them. */
@@ -99,6 +100,21 @@ public sealed class Tables permits Transaction {
 
   public Unreported unreported() {
     return new Unreported(sql, source);
+  }
+
+  /** This process's or, where it has no config for the source, the last that a config gave. */
+  public Optional<SubjectField> subjectField() {
+    return Optional.ofNullable(source.policy().subjectField())
+        .or(() -> Optional.ofNullable(state().subjectField))
+        .map(SubjectField::new);
+  }
+
+  public SubjectKeys subjectKeys() {
+    return new SubjectKeys(this);
+  }
+
+  public Twins twins() {
+    return new Twins(this);
   }
 
   public Containers containers() {

@@ -83,6 +83,9 @@ public final class Transaction extends Tables {
     transitions.flush();
     List<LedgerRecord> due =
         records().deletedBefore(PurgeClock.read(this).minus(source.policy().purgeAfter()), limit);
+    if (!due.isEmpty()) {
+      subjectKeys().keep(due);
+    }
     due.forEach(transitions::purge);
     if (!due.isEmpty()) {
       scrubs().notePurge();

@@ -27,6 +27,7 @@ final class Transitions {
   final WorkingSet rows;
   final Children children;
   final ReaderCeilings ceilings;
+  final ErasedSubjects subjects;
   private final List<Rejections.Keyed> rejections = new ArrayList<>();
   private final List<JournalEntry> journal = new ArrayList<>();
   private boolean journals = true;
@@ -38,6 +39,7 @@ final class Transitions {
     this.rows = new WorkingSet(tx);
     this.children = new Children(tx, this, rows);
     this.ceilings = new ReaderCeilings(tx);
+    this.subjects = new ErasedSubjects(tx);
   }
 
   /** Carries out any verdict but a hold or a repeated question. */
@@ -230,6 +232,10 @@ final class Transitions {
     if (!row.isLive() || (row.revision == 0 && row.readers.equals(Readers.NO_ONE))) {
       return;
     }
+    if (tx.subjectField().isPresent()) {
+      rows.flush();
+      tx.subjectKeys().keep(List.of(row));
+    }
     long number = tx.draw();
     row.readers = Readers.NO_ONE;
     row.digest = Hash.ZERO;
@@ -313,7 +319,13 @@ final class Transitions {
                 generation,
                 digest,
                 incoming.parent()),
-            picture);
+            // To keep the content would undo the erasure. Even its readers may name the subject.
+            reason == Reason.ERASED_SUBJECT
+                ? new Sealed(new byte[0], Readers.NO_ONE, digest)
+                : picture);
+    if (reason == Reason.ERASED_SUBJECT) {
+      tx.subjectKeys().noteHeld(incoming.key(), subjects.namedBy(incoming));
+    }
     rows.noteHeld(incoming.key());
     if (row != null) {
       rows.addEvent(

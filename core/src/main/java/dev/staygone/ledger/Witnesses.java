@@ -49,6 +49,7 @@ final class Witnesses {
               rows.stream().map(LedgerRecord::revision).filter(revision -> revision != 0).toList());
       tables.cache().release(page);
       tables.history().remove(rows);
+      tables.subjectKeys().remove(page);
       tables.sql.updateEach(
           "delete from staygone_dismissed where key = ?", page, key -> Sql.values(key));
       tables.sql.updateEach(

@@ -66,6 +66,7 @@ final class Binding {
                 tx.windows().add(tx, window, rotates);
               });
     }
+    mirror.ledger().noteSubjectField();
     Duration purgeAfter = mirror.ledger().policy().purgeAfter();
     if (!mirror
         .ledger()

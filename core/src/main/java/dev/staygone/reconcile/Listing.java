@@ -207,7 +207,7 @@ final class Listing implements AutoCloseable {
       run.checkId(id);
       byte[] utf8 = id.getBytes(UTF_8);
       Hash key = run.ledger().keyOf(utf8);
-      endsOnErased = erased.contains(key);
+      endsOnErased = erased.contains(key, id);
       if (endsOnErased) {
         return;
       }

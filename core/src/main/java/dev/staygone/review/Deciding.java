@@ -3,6 +3,7 @@ package dev.staygone.review;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.deliver.Destination;
+import dev.staygone.gate.Reason;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Halt;
 import dev.staygone.ledger.Holds;
@@ -200,6 +201,10 @@ public final class Deciding {
     if (!approve) {
       tx.operatorGate(operator).dismiss(hold.get(), item.key().toString());
       return Result.DISMISSED;
+    }
+    if (hold.get().reason() == Reason.ERASED_SUBJECT) {
+      tx.operatorGate(operator).allow(hold.get(), item.key().toString());
+      return Result.ALLOWED;
     }
     return count(tx.operatorGate(operator).approve(hold.get(), item.key().toString()));
   }

@@ -1,5 +1,6 @@
 package dev.staygone.review;
 
+import dev.staygone.gate.Reason;
 import dev.staygone.gate.State;
 import dev.staygone.gate.Witness;
 import dev.staygone.ledger.Halt;
@@ -134,7 +135,9 @@ public record Detail(
             hold.generation(),
             hold.actor(),
             null,
-            picture == null ? null : PictureView.of(picture.picture(), picture.readers()));
+            picture == null || hold.reason() == Reason.ERASED_SUBJECT
+                ? null
+                : PictureView.of(picture.picture(), picture.readers()));
     Side ledger =
         tables
             .records()
@@ -155,7 +158,9 @@ public record Detail(
         Shown.now(item, mirror.ledger(), tables).toString(),
         mirror instanceof Mirror.Pulled
             ? "The source is asked again, and what it has now becomes live."
-            : "The change is judged again, and carried out unless the gate now rejects it.",
+            : hold.reason() == Reason.ERASED_SUBJECT
+                ? "This record may name the erased subject from now on. Its writer must send it again."
+                : "The change is judged again, and carried out unless the gate now rejects it.",
         "The change is dropped, and the same one is not held again.",
         null,
         incoming,

@@ -13,6 +13,10 @@ public enum Result {
   GONE,
   /** The source gave no usable answer, so the item still waits. */
   UNANSWERED,
+  /** It names a data subject who was erased, and waits for a decision on that. */
+  HELD,
+  /** Its content was not kept. It will be taken when its writer sends it again. */
+  ALLOWED,
   DISMISSED,
   RESUMED,
   RETRIED,

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,6 +131,19 @@ public interface Source extends AutoCloseable {
         longer.append(setting).append('=').append(value.length()).append(':').append(value);
       }
       return new Identity(location, longer.toString());
+    }
+
+    /**
+     * The part of the mapping that says where IDs come from. A source adds that first, as {@code
+     * id}.
+     */
+    public String naming() {
+      Matcher part = Pattern.compile("id=(\\d{1,9}):").matcher(mapping);
+      int end = 0;
+      while (part.region(end, mapping.length()).lookingAt()) {
+        end = Math.min(mapping.length(), part.end() + Integer.parseInt(part.group(1)));
+      }
+      return mapping.substring(0, end);
     }
   }
 

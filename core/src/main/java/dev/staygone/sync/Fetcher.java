@@ -64,7 +64,7 @@ public final class Fetcher {
           asker::admitExport,
           (id, answer) -> {
             Hash key = ledger.keyOf(id);
-            if (erased.contains(key)) {
+            if (erased.contains(key, id)) {
               return;
             }
             if (answer instanceof Answer.Present record) {

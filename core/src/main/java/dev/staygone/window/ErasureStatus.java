@@ -6,6 +6,7 @@ import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.spi.Advice;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,14 +39,21 @@ public record ErasureStatus(
                   .filter(one -> one.state() == ErasureLog.CopyState.PENDING)
                   .map(ErasureLog.Reading::copy)
                   .collect(joining(", "));
+          // A window that is widened later moves no deadline.
+          Instant deadline = oldest.deadline();
+          Duration limit =
+              deadline == null
+                  ? window
+                  : Collections.min(
+                      List.of(window, Duration.between(oldest.requestedAt(), deadline)));
           Proof.State state =
-              age.compareTo(window) > 0
+              age.compareTo(limit) > 0
                   ? Proof.State.BREACHED
-                  : age.compareTo(window.dividedBy(2)) > 0 ? Proof.State.AT_RISK : Proof.State.MET;
+                  : age.compareTo(limit.dividedBy(2)) > 0 ? Proof.State.AT_RISK : Proof.State.MET;
           return new ErasureStatus(
               pending.size(),
               age,
-              window,
+              limit,
               state,
               new Advice(
                   "Request "

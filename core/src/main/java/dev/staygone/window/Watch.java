@@ -87,7 +87,7 @@ public final class Watch {
       wanted.put(
           new Alerts.Topic(Alerts.Kind.RETURNED, name, ""),
           new Advice(
-              "Source '%s' has %d records again that were deleted. They are held, and no one finds them."
+              "Source '%s' has %d records again that were deleted, or whose subject was erased. They are held, and no one finds them."
                   .formatted(name, tables.holds().count()),
               "Approve or dismiss them: staygone review list --source " + name));
     }

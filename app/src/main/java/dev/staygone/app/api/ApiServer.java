@@ -6,6 +6,8 @@ import dev.staygone.app.Checkups;
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.console.Console;
+import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.erasure.MentionSearches;
 import dev.staygone.app.erasure.Snapshots;
 import dev.staygone.app.json.Failure;
 import dev.staygone.app.json.Json;
@@ -48,6 +50,7 @@ public final class ApiServer implements AutoCloseable {
   private final Javalin javalin;
   private final Console console;
   private final Uploads uploads;
+  private final MentionSearches searches;
   private final Timer failureLines = new Timer();
   private @Nullable Advice lastFailure;
 
@@ -123,9 +126,10 @@ public final class ApiServer implements AutoCloseable {
             call -> Checkups.of(installation.config(), engine.ledger())));
     routes.add(new FilterRoute(engine).route());
     routes.addAll(new ActionRoutes(engine, installation.audits().with(engine)).all());
-    routes.addAll(
-        new ErasureRoutes(installation.erasure().with(engine), new Snapshots(engine)).all());
-    routes.addAll(new BackupRoutes(installation.erasure().with(engine).requests()).all());
+    ErasureDesk desk = installation.erasure().with(engine);
+    searches = new MentionSearches(engine, desk);
+    routes.addAll(new ErasureRoutes(desk, new Snapshots(engine), searches).all());
+    routes.addAll(new BackupRoutes(desk.requests()).all());
     javalin =
         Javalin.create(
             config -> {
@@ -285,6 +289,7 @@ public final class ApiServer implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     console.close();
+    searches.close();
     javalin.jettyServer().server().setStopTimeout(1000);
     try {
       javalin.stop();

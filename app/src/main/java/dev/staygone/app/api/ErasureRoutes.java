@@ -1,13 +1,20 @@
 package dev.staygone.app.api;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.erasure.MentionSearches;
 import dev.staygone.app.erasure.SignedReceipt;
 import dev.staygone.app.erasure.Snapshots;
 import dev.staygone.erase.Erasures;
+import dev.staygone.erase.RecordName;
 import dev.staygone.erase.Selection;
 import dev.staygone.ledger.ErasureLog;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Progress;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Erasure, its receipts and snapshots. An ID travels in a body, since proxies log URLs. */
@@ -16,19 +23,31 @@ final class ErasureRoutes {
 
   private final ErasureDesk desk;
   private final Snapshots snapshots;
+  private final MentionSearches searches;
 
-  ErasureRoutes(ErasureDesk desk, Snapshots snapshots) {
+  ErasureRoutes(ErasureDesk desk, Snapshots snapshots, MentionSearches searches) {
+    this.searches = searches;
     this.desk = desk;
     this.snapshots = snapshots;
   }
 
+  /** The other keys of a mention may stay, so that a search's records can be sent as they came. */
+  @JsonIgnoreProperties({"key", "state", "found_in", "part_of_word"})
+  record NamedRecord(String source, String id) {}
+
+  record MentionsRequest(String text, @Nullable Boolean background) {}
+
   record PreviewRequest(
-      @Nullable String source, @Nullable List<String> ids, @Nullable String subject) {}
+      @Nullable String source,
+      @Nullable List<String> ids,
+      @Nullable String subject,
+      @Nullable List<NamedRecord> records) {}
 
   record EraseRequest(
       @Nullable String source,
       @Nullable List<String> ids,
       @Nullable String subject,
+      @Nullable List<NamedRecord> records,
       @Nullable Boolean waitForCopies,
       @Nullable String why) {}
 
@@ -43,19 +62,32 @@ final class ErasureRoutes {
   List<Route> all() {
     return List.of(
         Route.post(
+            "/mentions",
+            "Find every record that holds a 'text', now or in the 'background'",
+            MentionsRequest.class,
+            MentionSearches.Answer.class,
+            this::mentions),
+        Route.get(
+            "/mentions/{search}",
+            OPERATOR,
+            "The progress of a search in the background, and then its findings",
+            MentionSearches.Answer.class,
+            call -> searches.read(call.caller(), call.path("search"), Duration.ZERO)),
+        Route.post(
             "/erasures/preview",
             "Show what a request would erase",
             PreviewRequest.class,
             Selection.Preview.class,
-            (call, body) -> select(body.source(), body.ids(), body.subject()).preview()),
+            (call, body) ->
+                select(body.source(), body.ids(), body.subject(), body.records()).preview()),
         Route.post(
             "/erasures",
-            "Erase the 'ids' of a 'source', or a 'subject', for good",
+            "Erase the 'ids' of a 'source', a 'subject', or 'records', for good",
             EraseRequest.class,
             ErasureDesk.Report.class,
             (call, body) ->
                 desk.erase(
-                    select(body.source(), body.ids(), body.subject()),
+                    select(body.source(), body.ids(), body.subject(), body.records()),
                     call.operator(body.why()),
                     Boolean.TRUE.equals(body.waitForCopies()))),
         Route.post(
@@ -94,6 +126,15 @@ final class ErasureRoutes {
             "A request's signed receipt",
             SignedReceipt.class,
             call -> desk.receipt(call.path("request"))),
+        new Route(
+            "GET",
+            Route.API + "/erasures/{request}/report",
+            OPERATOR,
+            "A request's report, as one printable page",
+            List.of(),
+            null,
+            Route.Html.class,
+            call -> new Route.Raw("text/html; charset=utf-8", desk.page(call.path("request")))),
         Route.get(
             "/receipt-key",
             Token.Role.READER,
@@ -126,8 +167,35 @@ final class ErasureRoutes {
             (call, body) -> snapshots.drop(call.path("name"))));
   }
 
+  private MentionSearches.Answer mentions(Call call, MentionsRequest body) {
+    String text = Call.given(body.text(), "text");
+    return Boolean.TRUE.equals(body.background())
+        ? searches.read(call.caller(), searches.begin(call.caller(), text), Duration.ZERO)
+        : MentionSearches.Answer.of(desk.mentions(text, Progress.NONE), null);
+  }
+
   private Selection select(
-      @Nullable String source, @Nullable List<String> ids, @Nullable String subject) {
+      @Nullable String source,
+      @Nullable List<String> ids,
+      @Nullable String subject,
+      @Nullable List<NamedRecord> records) {
+    if (records != null) {
+      if (source != null
+          || ids != null
+          || subject != null
+          || records.stream().anyMatch(Objects::isNull)) {
+        throw Problem.badInput(
+            "A request with 'records' takes no 'source', 'ids' or 'subject', and no null.",
+            "Give each record as {\"source\": ..., \"id\": ...}.");
+      }
+      return desk.select(
+          records.stream()
+              .map(
+                  one ->
+                      new RecordName(
+                          Call.given(one.source(), "source"), Call.given(one.id(), "id"), null))
+              .toList());
+    }
     return desk.select(
         source,
         ids == null ? List.of() : ids.stream().map(id -> Call.given(id, "ids")).toList(),

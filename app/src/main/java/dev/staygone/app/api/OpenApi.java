@@ -86,9 +86,10 @@ final class OpenApi {
   }
 
   private void content(ObjectNode parent, Class<?> type) {
+    boolean html = type == Route.Html.class;
     parent
         .putObject("content")
-        .putObject(type == String.class ? "text/plain" : "application/json")
-        .set("schema", schemas.of(type));
+        .putObject(html ? "text/html" : type == String.class ? "text/plain" : "application/json")
+        .set("schema", schemas.of(html ? String.class : type));
   }
 }

@@ -41,6 +41,9 @@ record Route(
     }
   }
 
+  /** As a route's answer, stands for a page of HTML. */
+  record Html() {}
+
   /** An answer that is already written. */
   record Raw(String contentType, String text) {
     static Raw json(String text) {

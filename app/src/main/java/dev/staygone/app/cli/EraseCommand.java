@@ -3,11 +3,18 @@ package dev.staygone.app.cli;
 import dev.staygone.app.Installation;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.erase.Erasures;
+import dev.staygone.erase.RecordName;
 import dev.staygone.erase.Selection;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.sources.rows.IdFile;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +29,8 @@ final class EraseCommand extends Action {
       index = "0",
       arity = "0..1",
       paramLabel = "SOURCE",
-      description = "Its name in the config. With --subject, the default is every source.")
+      description =
+          "Its name in the config. --subject needs none, nor does a file that names sources.")
   private @Nullable String source;
 
   @Parameters(
@@ -36,7 +44,7 @@ final class EraseCommand extends Action {
       names = "--file",
       paramLabel = "FILE",
       description =
-          "More IDs: CSV or JSON Lines with the field id, or a .txt file with one on each line.")
+          "More IDs: what 'mentions' printed, CSV or JSON Lines with the field id, or a .txt file with one on each line.")
   private @Nullable Path file;
 
   @Option(
@@ -57,13 +65,19 @@ final class EraseCommand extends Action {
 
   @Override
   public Integer call() {
-    List<String> all = new ArrayList<>(ids);
-    if (file != null) {
-      all.addAll(IdFile.read(surroundings().folder().resolve(file), Erasures.MAX_RECORDS));
-    }
+    List<IdFile.Entry> listed =
+        file == null
+            ? List.of()
+            : IdFile.read(surroundings().folder().resolve(file), Erasures.MAX_RECORDS);
     try (Installation installation = open()) {
       ErasureDesk desk = installation.erasure();
-      Selection selection = desk.select(source, all, subject);
+      Selection selection =
+          listed.isEmpty() || subject != null
+              ? desk.select(
+                  source,
+                  Stream.concat(ids.stream(), listed.stream().map(IdFile.Entry::id)).toList(),
+                  subject)
+              : desk.select(named(listed, installation.engine().ledger().sources()));
       if (dryRun) {
         show(selection.preview(), EraseCommand::print);
         return Exit.DONE;
@@ -74,11 +88,48 @@ final class EraseCommand extends Action {
     }
   }
 
+  /**
+   * Beside a SOURCE, a row of another source is left out, since its ID may be a stranger's here.
+   */
+  private List<RecordName> named(List<IdFile.Entry> listed, List<SourceLedger> sources) {
+    List<RecordName> records = new ArrayList<>();
+    String only = source;
+    if (only == null) {
+      for (IdFile.Entry row : listed) {
+        if (row.source() == null) {
+          throw Problem.badInput(
+              file + " has a row with no source.",
+              "Give each row the field source, or run: staygone erase SOURCE --file " + file);
+        }
+        records.add(new RecordName(row.source(), row.id(), row.key()));
+      }
+      return records;
+    }
+    Set<String> others =
+        sources.stream()
+            .map(SourceLedger::names)
+            .filter(names -> !names.contains(only))
+            .flatMap(List::stream)
+            .collect(Collectors.toSet());
+    ids.forEach(id -> records.add(new RecordName(only, id, null)));
+    listed.stream()
+        .filter(row -> row.source() == null || !others.contains(row.source()))
+        .forEach(row -> records.add(new RecordName(only, row.id(), row.key())));
+    int left = ids.size() + listed.size() - records.size();
+    if (left > 0) {
+      warn(
+          new Advice(
+              "Rows of " + file + " that name other sources, and are left out: " + left + ".",
+              "To erase them too, run: staygone erase --file " + file));
+    }
+    return records;
+  }
+
   private static void print(Selection.Preview preview, Screen screen) {
+    preview.warnings().forEach(screen::line);
     preview
         .matches()
         .forEach(one -> screen.line(one.source(), "  ", one.id(), ": ", one.standing()));
-    preview.warnings().forEach(warning -> screen.line("Warning: ", warning));
     screen.line(
         "A real run would erase ",
         preview.records(),

@@ -114,7 +114,21 @@ final class ErasureCommands {
   }
 
   static void print(ErasureDesk.Report report, Screen screen) {
-    screen.line("Request ", report.request(), " is ", report.status(), ".");
+    if (report.notice() != null) {
+      screen.line(report.notice());
+    }
+    report.nearMatches().forEach(match -> screen.line(match.inWords()));
+    report.exceptions().forEach(one -> screen.line("Exception: ", one.inWords()));
+    int exceptions = report.exceptions().size();
+    screen.line(
+        "Request ",
+        report.request(),
+        " is ",
+        report.status(),
+        exceptions == 0
+            ? ""
+            : ", with " + exceptions + (exceptions == 1 ? " exception" : " exceptions"),
+        ".");
     if (report.records() == 0) {
       screen.fact("records", "none matched, so nothing was held");
     } else if (report.held() == 0) {
@@ -123,21 +137,22 @@ final class ErasureCommands {
       screen.fact(
           "records", report.records(), " barred for good; ", report.held(), " of them were held");
     }
-    report
-        .copies()
-        .forEach(
-            copy ->
-                screen.fact(
-                    copy.copy(),
-                    copy.state(),
-                    copy.state() == ErasureLog.CopyState.CLEAN
-                        ? ""
-                        : ": "
-                            + (copy.state() == ErasureLog.CopyState.PENDING
-                                ? copy.verified()
-                                : copy.notVerified())));
+    for (ErasureLog.Reading copy : report.copies()) {
+      screen.fact(
+          copy.copy(),
+          copy.state(),
+          switch (copy.checked()) {
+            case BYTES -> ", by its bytes";
+            case QUERY -> ", by a query";
+            case WORD -> ", on a person's word";
+            case NONE -> "";
+          });
+    }
+    if (report.deadline() != null) {
+      screen.fact("deadline", report.deadline());
+    }
     screen.fact("receipt", report.receipt());
-    report.warnings().forEach(warning -> screen.line("Warning: ", warning));
+    screen.fact("report", "staygone receipt report ", report.request(), " --out report.html");
     if (report.status() == Receipt.Status.PENDING) {
       screen.line(
           "Search no longer finds the records. The service or the next sync carries on, and so does: staygone erasures resume");

@@ -44,13 +44,14 @@ final class GhostFile implements AutoCloseable {
     }
   }
 
+  /** Keeps a spreadsheet from running a value as a formula. */
+  static String asText(String value) {
+    return FORMULA.matcher(value).find() ? "'" + value : value;
+  }
+
   void add(Ghost ghost) {
     try {
-      open()
-          .writeRecord(
-              FORMULA.matcher(ghost.id()).find() ? "'" + ghost.id() : ghost.id(),
-              Names.of(ghost.cause()),
-              ghost.key().toString());
+      open().writeRecord(asText(ghost.id()), Names.of(ghost.cause()), ghost.key().toString());
     } catch (UncheckedIOException e) {
       throw LocalFiles.failure(file, requireNonNull(e.getCause()));
     }

@@ -45,6 +45,7 @@ public final class Main {
           LogCommands.ListDecisions.class,
           AuditCommand.class,
           DeadLetterCommands.class,
+          MentionsCommand.class,
           EraseCommand.class,
           ErasureCommands.class,
           ReceiptCommands.class,

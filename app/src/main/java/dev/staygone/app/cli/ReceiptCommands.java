@@ -4,6 +4,9 @@ import dev.staygone.app.Installation;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SignedReceipt;
 import dev.staygone.app.erasure.VerifyingKey;
+import dev.staygone.ledger.LocalFiles;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -13,8 +16,9 @@ import picocli.CommandLine.Parameters;
 /** The commands about erasure receipts. */
 @Command(
     name = "receipt",
-    description = "Verify a receipt, find a record's, or print the public key.",
+    description = "Verify a receipt, find a record's, print its report, or print the public key.",
     subcommands = {
+      ReceiptCommands.Report.class,
       ReceiptCommands.Verify.class,
       ReceiptCommands.Find.class,
       ReceiptCommands.Key.class
@@ -64,6 +68,49 @@ final class ReceiptCommands {
       try (Installation installation = open()) {
         ErasureDesk desk = installation.erasure();
         show(desk.report(desk.requests().requestOf(source, id)), ErasureCommands::print);
+        return Exit.DONE;
+      }
+    }
+  }
+
+  @Command(
+      name = "report",
+      description = "Print a request's report as one HTML page, to file or to hand on.")
+  static final class Report extends Action {
+    @Parameters(
+        paramLabel = "REQUEST",
+        description = "As 'erasures list' gives it, or the file of its receipt.")
+    private String request;
+
+    @Option(names = "--out", paramLabel = "FILE", description = "Write the page there instead.")
+    private @Nullable Path out;
+
+    /** It has the page, or the path that the page was written to. */
+    record Page(String request, @Nullable String html, @Nullable String path) {}
+
+    @Override
+    public Integer call() {
+      Path folder = surroundings().folder();
+      try (Installation installation = open()) {
+        ErasureDesk desk = installation.erasure();
+        String id =
+            request.matches("\\d{8}-\\d{6}-\\p{XDigit}{8}")
+                ? request
+                : SignedReceipt.verify(folder.resolve(request), desk.publicKey()).request();
+        String html = desk.page(id);
+        if (out == null) {
+          show(new Page(id, html, null), (page, screen) -> html.lines().forEach(screen::line));
+        } else {
+          Path file = folder.resolve(out);
+          try {
+            Files.writeString(file, html);
+          } catch (IOException e) {
+            throw LocalFiles.failure(file, e);
+          }
+          show(
+              new Page(id, null, file.toString()),
+              (page, screen) -> screen.line("The report is in ", file, "."));
+        }
         return Exit.DONE;
       }
     }

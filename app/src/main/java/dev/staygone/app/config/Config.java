@@ -22,7 +22,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +45,7 @@ public record Config(
 
   /** What erasure and recovery need. The fields are by source. */
   public record Erasure(
-      Duration window,
-      Map<String, String> subjectFields,
-      Path signingKeyFile,
-      Path journalDir,
-      @Nullable Duration backupLifetime) {}
+      Duration window, Path signingKeyFile, Path journalDir, @Nullable Duration backupLifetime) {}
 
   /** How people and monitors are reached. */
   public record Alerting(
@@ -128,17 +123,8 @@ public record Config(
   }
 
   private static Erasure erasure(Settings top, Path dataDir) {
-    Map<String, String> fields = new LinkedHashMap<>();
-    Sections.each(top.sectionOrEmpty("sources"), (name, entry) -> entry)
-        .forEach(
-            (name, entry) -> {
-              if (entry.has("subject_field")) {
-                fields.put(name, entry.required("subject_field", "email"));
-              }
-            });
     return new Erasure(
         Sections.positive(top, "erasure_window").orElse(Mirrors.ERASURE_WINDOW),
-        fields,
         top.path("signing_key_file").orElse(dataDir.resolve("signing.key")),
         top.path("journal_dir").orElse(dataDir.resolve("journal")),
         Sections.positive(top, "backup_lifetime").orElse(null));

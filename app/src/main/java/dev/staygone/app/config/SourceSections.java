@@ -220,6 +220,7 @@ final class SourceSections {
             stop.integer("max_rejections", 0, Integer.MAX_VALUE).orElse(usual.maxRejections()),
             Sections.positive(stop, "rejection_period").orElse(usual.rejectionPeriod()),
             stop.integer("hold_growth_runs", 1, Integer.MAX_VALUE).orElse(usual.holdGrowthRuns()),
-            stop.integer("max_backwards", 0, Integer.MAX_VALUE).orElse(usual.maxBackwards())));
+            stop.integer("max_backwards", 0, Integer.MAX_VALUE).orElse(usual.maxBackwards())),
+        entry.has("subject_field") ? entry.required("subject_field", "email") : null);
   }
 }

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
+import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.erasure.MentionSearches;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Advice;
@@ -47,6 +49,7 @@ public final class Console implements AutoCloseable {
   private final Confirmations confirmations = new Confirmations();
   private final List<Screen> screens = new ArrayList<>();
   private final SignIn door;
+  private final MentionSearches searches;
   private final Service.Log log;
   private @Nullable Link tour;
 
@@ -64,7 +67,11 @@ public final class Console implements AutoCloseable {
     screens.add(new ReviewDecisions(engine).screen());
     screens.addAll(new RecordScreens(engine).screens());
     screens.add(new SearchScreen(engine).screen());
-    screens.addAll(new ErasureScreens(engine, installation.erasure().with(engine)).screens());
+    ErasureDesk desk = installation.erasure().with(engine);
+    ErasureScreens erasures = new ErasureScreens(engine, desk);
+    searches = new MentionSearches(engine, desk);
+    screens.addAll(erasures.screens());
+    screens.addAll(new MentionScreens(searches, desk, erasures).screens());
     screens.addAll(
         new Upkeep(
                 engine,
@@ -183,6 +190,11 @@ public final class Console implements AutoCloseable {
           .status(view.status())
           .contentType("text/html; charset=utf-8")
           .result(html.toString().getBytes(UTF_8));
+    } else if (reply instanceof Reply.Document page) {
+      context
+          .header("Content-Security-Policy", page.policy() + "; frame-ancestors 'none'")
+          .contentType("text/html; charset=utf-8")
+          .result(page.html().getBytes(UTF_8));
     } else if (reply instanceof Reply.Download file) {
       context
           .header("Content-Disposition", "attachment; filename=\"" + file.fileName() + "\"")
@@ -228,5 +240,6 @@ public final class Console implements AutoCloseable {
   @Override
   public void close() {
     confirmations.close();
+    searches.close();
   }
 }

@@ -2,6 +2,7 @@ package dev.staygone.app.console;
 
 import dev.staygone.app.config.Token;
 import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.erasure.ReportPage;
 import dev.staygone.app.erasure.SignedReceipt;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Receipt;
@@ -12,6 +13,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A new erasure request with its preview, and each request's progress by copy. */
 public final class ErasureScreens {
@@ -60,7 +63,9 @@ public final class ErasureScreens {
               return new Reply.View(
                   "erasure",
                   "/erasures",
-                  new Progress(receipt, timed(receipt.request(), receipt.requestedAt())));
+                  new Progress(
+                      receipt,
+                      timed(receipt.request(), receipt.requestedAt(), receipt.deadline())));
             }),
         Screen.get(
             "/erasures/{request}/receipt",
@@ -70,6 +75,10 @@ public final class ErasureScreens {
               return new Reply.Download(
                   "receipt-" + signed.receipt().request() + ".json", signed.text());
             }),
+        Screen.get(
+            "/erasures/{request}/report",
+            role,
+            visit -> new Reply.Document(desk.page(visit.path("request")), ReportPage.POLICY)),
         Screen.post(
             "/erasures/{request}/resume",
             role,
@@ -86,15 +95,16 @@ public final class ErasureScreens {
             engine.mirrors().names(),
             desk.requests().pending().stream()
                 .limit(Slice.SIZE)
-                .map(one -> timed(one.id(), one.requestedAt()))
+                .map(one -> timed(one.id(), one.requestedAt(), one.deadline()))
                 .toList(),
             Slice.of(
                 desk.requests().list(visit.text("after").orElse("")),
                 last -> Link.query("/erasures", "after", last.id()))));
   }
 
-  private Timed timed(String request, Instant since) {
-    Duration window = engine.mirrors().erasureWindow();
+  private Timed timed(String request, Instant since, @Nullable Instant deadline) {
+    Duration window =
+        deadline == null ? engine.mirrors().erasureWindow() : Duration.between(since, deadline);
     return new Timed(request, Duration.between(engine.ledger().now(), since.plus(window)), window);
   }
 
@@ -108,7 +118,12 @@ public final class ErasureScreens {
                 () ->
                     visit.text("ids").orElse("").lines().filter(line -> !line.isBlank()).toList());
     String subject = visit.text("subject").orElse(null);
-    Selection selection = desk.select(source, ids, subject);
+    return ask(() -> desk.select(source, ids, subject));
+  }
+
+  /** The selection is made again on confirmation, and must be the same. */
+  Decision ask(Supplier<Selection> choice) {
+    Selection selection = choice.get();
     Selection.Preview preview = selection.preview();
     List<String> effects = new ArrayList<>(preview.warnings());
     preview.matches().stream()
@@ -124,6 +139,9 @@ public final class ErasureScreens {
         "Records held here: "
             + Words.number(preview.held())
             + ". They leave every copy, and all of the IDs are barred for good. This cannot be undone.");
+    if (selection.isBySubject()) {
+      effects.add("A new record of this subject will be held for review, without its content.");
+    }
     String verb = "Erase " + Words.count(preview.records(), "record");
     return new Decision(
         "erase " + Sessions.secret(),
@@ -131,7 +149,7 @@ public final class ErasureScreens {
         effects,
         verb + " for good",
         true,
-        () -> desk.select(source, ids, subject).preview(),
+        () -> choice.get().preview(),
         operator -> outcome(desk.erase(selection, operator, true)),
         "/erasures");
   }
@@ -152,11 +170,24 @@ public final class ErasureScreens {
   }
 
   private static Outcome outcome(ErasureDesk.Report report) {
+    // An outcome is kept for the session, so it leaves out the near matches that the preview
+    // showed.
+    List<String> lines = new ArrayList<>();
+    if (report.notice() != null) {
+      lines.add(report.notice());
+    }
+    report.exceptions().forEach(one -> lines.add("Exception: " + Words.withTimes(one.inWords())));
+    report.copies().stream()
+        .filter(ReportPage::wasRead)
+        .forEach(copy -> lines.add(copy.copy() + ": " + ReportPage.label(copy) + "."));
     return new Outcome(
-        "The erasure is " + Words.of(report.status()),
-        report.copies().stream()
-            .map(copy -> copy.copy() + ": " + Words.of(copy.state()) + ".")
-            .toList(),
+        (report.held() == 0 ? "Nothing was held. " : "")
+            + "The erasure is "
+            + Words.of(report.status())
+            + (report.exceptions().isEmpty()
+                ? ""
+                : ", with " + Words.count(report.exceptions().size(), "exception")),
+        lines,
         List.of(),
         new Link("/erasures/" + report.request(), "See the request and its receipt"));
   }

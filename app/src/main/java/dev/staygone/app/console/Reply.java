@@ -17,6 +17,9 @@ public sealed interface Reply {
   /** Sends the browser to a path of the console. */
   record Redirect(String path) implements Reply {}
 
+  /** A page that stands alone, with the content security policy that it needs. */
+  record Document(String html, String policy) implements Reply {}
+
   /** JSON to be saved as a file. */
   record Download(String fileName, String json) implements Reply {}
 }

@@ -190,6 +190,8 @@ final class ReviewDecisions {
               case UNANSWERED -> "It still waits";
               case GONE -> "The source no longer has it, so it stays deleted";
               case REJECTED -> "The gate now rejects it";
+              case HELD -> "It names a data subject who was erased, so it is held again";
+              case ALLOWED -> "It will be taken when its writer sends it again";
               case UNCHANGED -> "There was nothing left to change";
               case APPLIED, DELETED, DISMISSED, RETRIED -> "It was " + Words.of(only.result());
             };

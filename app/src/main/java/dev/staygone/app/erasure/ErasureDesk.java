@@ -4,7 +4,10 @@ import dev.staygone.app.config.Config;
 import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Erasures;
+import dev.staygone.erase.Mentions;
+import dev.staygone.erase.NearMatch;
 import dev.staygone.erase.Receipt;
+import dev.staygone.erase.RecordName;
 import dev.staygone.erase.Registered;
 import dev.staygone.erase.Selection;
 import dev.staygone.ledger.ErasureLog;
@@ -12,9 +15,12 @@ import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Operator;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +42,6 @@ public final class ErasureDesk {
         new Erasures(
             engine,
             new Erasures.Setup(
-                config.erasure().subjectFields(),
                 List.of(new Registered("snapshots", new Snapshots(engine))),
                 config.foreignSinks(),
                 this::file,
@@ -46,12 +51,18 @@ public final class ErasureDesk {
   /**
    * Where a request stands.
    *
+   * @param notice says that nothing was held, or nothing under some of the IDs
+   * @param nearMatches what may have been meant. Only the answer to the request itself has them.
    * @param receipt the path of its signed receipt
    * @param held how many of the records the ledger had anything of. The others are only barred.
    */
   public record Report(
+      @Nullable String notice,
+      List<NearMatch> nearMatches,
+      List<Receipt.Shortfall> exceptions,
       Receipt.Status status,
       String request,
+      @Nullable Instant deadline,
       String receipt,
       long records,
       long held,
@@ -92,6 +103,11 @@ public final class ErasureDesk {
     return erasures.byIds(source, ids);
   }
 
+  /** Takes records that each name their source. */
+  public Selection select(List<RecordName> records) {
+    return erasures.byNames(records);
+  }
+
   /**
    * Commits a request. Unless told to wait, it leaves the copies to the next run, which many
    * requests can share.
@@ -103,7 +119,9 @@ public final class ErasureDesk {
     } else {
       engine.page();
     }
-    return report(request, selection.warnings());
+    Receipt receipt = receipt(request).receipt();
+    return report(
+        receipt, selection.nothingHeld(receipt.countHeld()).orElse(null), selection.nearMatches());
   }
 
   public Resumed resume() {
@@ -113,19 +131,41 @@ public final class ErasureDesk {
   }
 
   public Report report(String request) {
-    return report(request, List.of());
+    Receipt receipt = receipt(request).receipt();
+    return report(
+        receipt, receipt.countHeld() == 0 ? Receipt.nothingHeld(receipt.basis()) : null, List.of());
   }
 
-  private Report report(String request, List<String> warnings) {
-    Receipt receipt = receipt(request).receipt();
+  private Report report(Receipt receipt, @Nullable String notice, List<NearMatch> nearMatches) {
     return new Report(
+        notice,
+        nearMatches,
+        receipt.exceptions(),
         receipt.status(),
-        request,
-        fileOf(request).toString(),
-        receipt.sources().stream().mapToLong(Receipt.Source::records).sum(),
-        receipt.sources().stream().mapToLong(Receipt.Source::held).sum(),
+        receipt.request(),
+        receipt.deadline(),
+        fileOf(receipt.request()).toString(),
+        receipt.countRecords(),
+        receipt.countHeld(),
         receipt.copies(),
-        warnings);
+        Stream.concat(
+                Stream.ofNullable(notice),
+                receipt.notSearched().stream().map(Receipt.NotSearched::detail))
+            .toList());
+  }
+
+  /** A request as one printable page of HTML. */
+  public String page(String request) {
+    return ReportPage.html(receipt(request), engine.ledger().now());
+  }
+
+  /** Every record that holds a text. */
+  public Mentions.Found mentions(String text, Progress progress) {
+    return new Mentions(
+            engine,
+            Map.of("snapshots", new Snapshots(engine)::forEachText),
+            config.foreignSinks().keySet())
+        .find(text, progress);
   }
 
   /** A complete receipt stays as it was signed, also where an earlier release wrote it. */

@@ -3,8 +3,10 @@ package dev.staygone.app.erasure;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
+import dev.staygone.erase.Mentions;
 import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Locks;
 import dev.staygone.mirror.Mirror;
@@ -22,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +114,35 @@ public final class Snapshots implements Copy {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Offers each line of each snapshot. It takes no lock, so that no erasure waits for it. */
+  void forEachText(Consumer<Mentions.Stored> records) {
+    try {
+      for (Path file : files()) {
+        if (file.toString().endsWith(SUFFIX)) {
+          try (BufferedReader in = Files.newBufferedReader(file)) {
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+              if (!line.isBlank()) {
+                records.accept(textOf(Json.MAPPER.readTree(line)));
+              }
+            }
+          }
+        }
+      }
+    } catch (JsonProcessingException e) {
+      throw notOurs();
+    } catch (IOException e) {
+      throw LocalFiles.failure(folder, e);
+    }
+  }
+
+  private static Mentions.Stored textOf(JsonNode line) {
+    return new Mentions.Stored(
+        line.path("source").asText(),
+        line.path("id").asText(),
+        line.path("title").asText(),
+        line.path("chunks").valueStream().map(JsonNode::asText).toList());
   }
 
   public Listed list() {

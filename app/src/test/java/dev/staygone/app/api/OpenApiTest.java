@@ -7,7 +7,6 @@ import dev.staygone.app.Home;
 import dev.staygone.app.MemoryDrive;
 import dev.staygone.spi.Names;
 import dev.staygone.testkit.SourceFixture;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,7 +74,7 @@ class OpenApiTest {
   }
 
   @Test
-  void everyAnswerMatchesItsSchema() throws IOException {
+  void everyAnswerMatchesItsSchema() throws Exception {
     call(
         SOURCE + "/batches",
         "catalog",
@@ -105,6 +104,17 @@ class OpenApiTest {
     call(SOURCE + "/decisions/verify", "catalog", "", null);
     call("/api/v1/snapshots", "", "", "{'name':'eval'}");
     call("/api/v1/erasures/preview", "", "", "{'source':'catalog','ids':['a','x']}");
+    JsonNode records = call("/api/v1/mentions", "", "", "{'text':'ALPHA'}").get("records");
+    assertThat(
+            call("/api/v1/erasures/preview", "", "", "{'records':" + records + "}")
+                .findValuesAsText("id"))
+        .containsExactly("a.md");
+    String search =
+        call("/api/v1/mentions", "", "", "{'text':'alpha','background':true}")
+            .get("search")
+            .asText();
+    Home.eventually(
+        () -> records.equals(call("/api/v1/mentions/{search}", search, "", null).get("records")));
     String request =
         call("/api/v1/erasures", "", "", "{'source':'catalog','ids':['a']}")
             .get("request")
@@ -118,6 +128,10 @@ class OpenApiTest {
                 .asText())
         .isEqualTo("complete");
     call("/api/v1/erasures/{request}/receipt", request, "", null);
+    called.add("/api/v1/erasures/{request}/report");
+    assertThat(api.send("admin", "/api/v1/erasures/" + request + "/report", null).body())
+        .startsWith("<!doctype html>")
+        .contains(request);
     Stream.of("erasures", "receipt-key", "snapshots")
         .forEach(path -> call("/api/v1/" + path, "", "", null));
     call("/api/v1/snapshots/{name}/drop", "eval", "", "{}");

@@ -225,4 +225,35 @@ class GuardTest {
     home.write("receipt.json", operator.get("/erasures/" + request + "/receipt").body());
     assertThat(home.text(0, "receipt", "verify", "receipt.json")).contains("is complete");
   }
+
+  @Test
+  void aPersonIsFoundAndErasedAndTheReportNamesNoOne() throws Exception {
+    home.push(
+        0,
+        "job",
+        "{'id':'<i>note','generation':1,'text':'Ask Ann Example'}",
+        "{'id':'other','generation':1,'text':'Joann Examples'}");
+    String address = operator.post("/mentions", "text", "ann example").uri().getPath();
+    Home.eventually(() -> operator.get(address).body().contains("The text is in 2 records"));
+    HttpResponse<String> found = operator.get(address);
+    assertThat(found.body())
+        .contains("&lt;i&gt;note", "only inside a longer word")
+        .doesNotContain("<i>note", "ann example");
+    assertThat(Home.parse(operator.get(address + "/download").body()).findValuesAsText("id"))
+        .containsExactly("<i>note", "other");
+
+    HttpResponse<String> question =
+        operator.post(
+            address + "/erase", "do", "ticked", "key", Visitor.field("key", found).orElseThrow());
+    assertPage(operator.confirm(question), 200, "The erasure is complete");
+    assertThat(operator.get(address).body())
+        .contains("The text is in 1 record")
+        .doesNotContain("&gt;note");
+    HttpResponse<String> report =
+        operator.get(
+            "/erasures/" + home.json(0, "erasures", "list").findValue("id").asText() + "/report");
+    assertThat(report.body()).contains("Erased: 1 record.").doesNotContain("&gt;note");
+    assertThat(report.headers().firstValue("Content-Security-Policy").orElseThrow())
+        .contains("default-src 'none'", "sha256-");
+  }
 }

@@ -36,3 +36,42 @@ alter table staygone_source ${add_column} scrubbed_at bigint not null default 0;
 alter table staygone_source ${add_column} scrub_millis bigint not null default 0;
 update staygone_source set purges = 1
   where purges = 0 and exists (select 1 from staygone_record r where r.source = staygone_source.id and r.state = 'purged');
+
+-- The config's, for the library's gate and for a source that has left the config.
+alter table staygone_source ${add_column} subject_field text;
+
+-- The keyed hashes of the data subjects of records whose fields the ledger does not have.
+create table if not exists staygone_subject (
+  source integer not null,
+  key ${bytes} not null,
+  kind text not null,
+  subject ${bytes} not null,
+  primary key (source, key, kind, subject)
+) ${clustered};
+
+-- Source 0 stands for every source, also those that are added later.
+create table if not exists staygone_erased_subject (
+  subject ${bytes} not null,
+  source integer not null,
+  primary key (subject, source)
+);
+
+-- The keyed hash of the setting from which a source takes its IDs at that location.
+alter table staygone_source_location ${add_column} naming ${bytes};
+
+-- The erasure window that a request was made under.
+alter table staygone_erasure ${add_column} window_millis bigint;
+
+-- The sources that a request did not search, or not whole. Earlier requests did not keep the cause.
+create table if not exists staygone_unsearched (
+  erasure text not null,
+  source integer not null,
+  why text not null,
+  records bigint,
+  primary key (erasure, source, why)
+);
+insert into staygone_unsearched (erasure, source, why)
+  select e.id, s.id, 'not_recorded' from staygone_erasure e, staygone_source s
+  where e.basis = 'subject' and e.window_millis is null and s.added_at <= e.requested_at
+    and not exists (select 1 from staygone_erasure_source n where n.erasure = e.id and n.source = s.id)
+  on conflict do nothing;

@@ -2,6 +2,7 @@ package dev.staygone.sources.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import java.io.IOException;
@@ -10,19 +11,31 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A list of IDs: a table with the field {@code id}, or a .txt file with one on each line. */
+/**
+ * A list of IDs: a table with the field {@code id}, a .txt file with one on each line, or what
+ * {@code mentions} printed.
+ */
 public final class IdFile {
+  public static final String MENTIONS_HEADER = "source,id,state,found_in,key";
+
   private static final String FIELD = "id";
+  private static final Pattern MENTIONS_JSON =
+      Pattern.compile("\\s*\\{\\s*\"records\"\\s*:\\s*\\[");
 
   private IdFile() {}
 
+  /** One ID, with the row's fields {@code source} and {@code key} where it has them. */
+  public record Entry(String id, @Nullable String source, @Nullable Hash key) {}
+
   /** Refuses a file with none, or with more than this many. */
-  public static List<String> read(Path file, int most) {
-    List<String> ids = new ArrayList<>();
-    Consumer<String> add =
+  public static List<Entry> read(Path file, int most) {
+    List<Entry> ids = new ArrayList<>();
+    Consumer<Entry> add =
         id -> {
           if (ids.size() == most) {
             throw Problem.badInput(
@@ -30,19 +43,40 @@ public final class IdFile {
           }
           ids.add(id);
         };
-    if (file.toString().toLowerCase(Locale.ROOT).endsWith(".txt")) {
-      readLines(TextFile.open(file, UTF_8), add);
+    TextFile text = TextFile.open(file, UTF_8);
+    if (MENTIONS_JSON.matcher(text.head()).lookingAt()) {
+      readRows(new JsonRows(text, List.of(FIELD)).within("records", Integer.MAX_VALUE, true), add);
+    } else if (file.toString().toLowerCase(Locale.ROOT).endsWith(".txt")
+        && !text.head().startsWith(MENTIONS_HEADER)) {
+      readLines(text, id -> add.accept(new Entry(id, null, null)));
     } else {
-      try (Rows rows = Rows.open(file, FIELD)) {
-        for (Row row = rows.next(); row != null; row = rows.next()) {
-          add.accept(row.id(FIELD));
-        }
-      }
+      text.close();
+      readRows(Rows.open(file, FIELD), add);
     }
     if (ids.isEmpty()) {
       throw Problem.badInput(file + " has no ID.", "Check that it is the right file.");
     }
     return ids;
+  }
+
+  private static void readRows(Rows rows, Consumer<Entry> entries) {
+    try (rows) {
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        entries.accept(
+            new Entry(
+                row.id(FIELD),
+                optional(row, "source").orElse(null),
+                optional(row, "key")
+                    .flatMap(key -> Hash.parse(key.toLowerCase(Locale.ROOT)))
+                    .orElse(null)));
+      }
+    }
+  }
+
+  private static Optional<String> optional(Row row, String name) {
+    return Optional.ofNullable(row.isUnique(name) ? row.text(name) : null)
+        .map(String::strip)
+        .filter(value -> !value.isEmpty());
   }
 
   /**

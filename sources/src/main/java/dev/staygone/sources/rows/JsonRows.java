@@ -77,6 +77,11 @@ final class JsonRows implements Rows {
 
   /** Reads the objects in the one array of {@code {"member": [...]}}, numbering them from 1. */
   Rows within(String member, int maxRows) {
+    return within(member, maxRows, false);
+  }
+
+  /** The same, where other members may follow that one. */
+  Rows within(String member, int maxRows, boolean others) {
     return new Rows() {
       @Override
       public @Nullable Row next() {
@@ -90,7 +95,13 @@ final class JsonRows implements Rows {
           line++;
           JsonToken token = parser.nextToken();
           if (token == JsonToken.END_ARRAY) {
-            if (parser.nextToken() != JsonToken.END_OBJECT || parser.nextToken() != null) {
+            for (token = parser.nextToken();
+                others && token == JsonToken.FIELD_NAME;
+                token = parser.nextToken()) {
+              parser.nextToken();
+              parser.skipChildren();
+            }
+            if (token != JsonToken.END_OBJECT || parser.nextToken() != null) {
               throw wrongShape();
             }
             return null;

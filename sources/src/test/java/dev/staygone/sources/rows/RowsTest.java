@@ -37,6 +37,7 @@ class RowsTest {
     Path list = home.resolve("ids.txt");
     String longest = "a".repeat(Ids.MAX_LENGTH);
     assertThat(IdFile.read(Files.writeString(list, "b\r" + longest + "\r\nc"), 9))
+        .extracting(IdFile.Entry::id)
         .containsExactly("b", longest, "c");
 
     // What follows is not valid UTF-8, so a reader that went on would complain of that.

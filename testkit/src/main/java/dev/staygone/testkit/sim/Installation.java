@@ -139,8 +139,7 @@ final class Installation implements AutoCloseable {
   }
 
   Erasures erasures() {
-    return new Erasures(
-        engine(), new Erasures.Setup(Map.of(), List.of(), Map.of(), request -> {}, null));
+    return new Erasures(engine(), new Erasures.Setup(List.of(), Map.of(), request -> {}, null));
   }
 
   /** An engine as a command has it, which delivers and pages after each operation. */

@@ -87,9 +87,7 @@ final class Product implements AutoCloseable {
             delivery, schedule, new Watch(ledger, mirrors, delivery), paging, advice -> {});
     engine = new Engine(ledger, mirrors, delivery, paging, workspace, followUp);
 
-    erasures =
-        new Erasures(
-            engine, new Erasures.Setup(Map.of(), List.of(), Map.of(), request -> {}, null));
+    erasures = new Erasures(engine, new Erasures.Setup(List.of(), Map.of(), request -> {}, null));
     audits = new Audits(engine, Map.of(), erasures::resumeAfterFix);
     erasures.backups().takeStock();
     if (!replayed.isEmpty()) {

@@ -1,0 +1,72 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.app.Installation;
+import dev.staygone.erase.Mentions;
+import dev.staygone.sources.rows.IdFile;
+import dev.staygone.spi.Names;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "mentions",
+    description =
+        "List every record that holds a name, an address or a number, as CSV for 'erase --file'.")
+final class MentionsCommand extends Action {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "TEXT",
+      description = "Its letter case and spacing do not matter. It is not stored or logged.")
+  private List<String> words;
+
+  @Override
+  public Integer call() {
+    String text = String.join(" ", words);
+    Mentions.check(text);
+    try (Installation installation = open()) {
+      Mentions.Found found = installation.erasure().mentions(text, surroundings().progress());
+      show(found, this::print);
+      return found.notSearched().stream().anyMatch(Mentions.Gap::failed) ? Exit.FAILED : Exit.DONE;
+    }
+  }
+
+  /** Only the table goes to standard output, so that it can be saved as it is. */
+  private void print(Mentions.Found found, Screen screen) {
+    screen.line(IdFile.MENTIONS_HEADER);
+    for (Mentions.Mention one : found.records()) {
+      screen.line(
+          Stream.of(
+                  one.source(),
+                  one.id(),
+                  one.state() == null ? "" : Names.of(one.state()),
+                  String.join(" + ", one.foundIn())
+                      + (one.partOfWord() ? " (only inside a longer word)" : ""),
+                  one.key().toString())
+              .map(MentionsCommand::cell)
+              .collect(Collectors.joining(",")));
+    }
+    surroundings().out().flush();
+    Screen notes = new Screen(surroundings().err());
+    found
+        .notSearched()
+        .forEach(gap -> notes.line("Not searched: ", gap.name(), ". ", gap.detail()));
+    notes.line(
+        "Records that hold the text: ",
+        found.records().size(),
+        ". Backups and the sources themselves were not searched.");
+    if (!found.records().isEmpty()) {
+      notes.line(
+          "Save the table as found.csv, remove the rows of other people, and run: staygone erase --file found.csv --dry-run");
+    }
+  }
+
+  private static String cell(String value) {
+    String text = GhostFile.asText(value);
+    return text.equals(text.strip())
+            && text.chars().noneMatch(c -> c == ',' || c == ';' || c == '"')
+        ? text
+        : '"' + text.replace("\"", "\"\"") + '"';
+  }
+}

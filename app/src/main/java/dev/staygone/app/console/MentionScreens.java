@@ -1,0 +1,105 @@
+package dev.staygone.app.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.app.config.Token;
+import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.erasure.MentionSearches;
+import dev.staygone.app.json.Json;
+import dev.staygone.erase.Mentions;
+import dev.staygone.erase.RecordName;
+import dev.staygone.spi.Problem;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A search for a person's name, its progress, and the choice of the records to erase. */
+public final class MentionScreens {
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  private final MentionSearches searches;
+  private final ErasureDesk desk;
+  private final ErasureScreens erasures;
+
+  MentionScreens(MentionSearches searches, ErasureDesk desk, ErasureScreens erasures) {
+    this.searches = searches;
+    this.desk = desk;
+    this.erasures = erasures;
+  }
+
+  /** The page. It has a stage while the search runs. */
+  public record Page(
+      String address,
+      MentionSearches.@Nullable Stage stage,
+      long count,
+      Slice<Mentions.Mention> records,
+      List<Mentions.Gap> notSearched) {}
+
+  List<Screen> screens() {
+    Token.Role role = Token.Role.OPERATOR;
+    return List.of(
+        Screen.post(
+            "/mentions",
+            role,
+            visit ->
+                new Reply.Redirect(
+                    "/mentions/" + searches.begin(owner(visit), visit.required("text")))),
+        Screen.get("/mentions/{search}", role, this::show),
+        Screen.get(
+            "/mentions/{search}/download",
+            role,
+            visit -> new Reply.Download("mentions.json", Json.text(found(visit)))),
+        Screen.post("/mentions/{search}/erase", role, this::erase));
+  }
+
+  private static String owner(Visit visit) {
+    return visit.session().token.name();
+  }
+
+  private Reply show(Visit visit) {
+    MentionSearches.Answer answer = searches.read(owner(visit), visit.path("search"), PATIENCE);
+    String address = "/mentions/" + answer.search();
+    List<Mentions.Mention> all = requireNonNullElse(answer.records(), List.of());
+    int from =
+        visit
+            .text("from")
+            .filter(digits -> digits.matches("\\d{1,6}"))
+            .map(Integer::parseInt)
+            .orElse(0);
+    return new Reply.View(
+        "mentions",
+        "/erasures",
+        new Page(
+            address,
+            answer.progress(),
+            all.size(),
+            Slice.of(
+                all.stream().skip(from),
+                last -> Link.query(address, "from", String.valueOf(from + Slice.SIZE))),
+            requireNonNullElse(answer.notSearched(), List.of())));
+  }
+
+  private Mentions.Found found(Visit visit) {
+    MentionSearches.Answer answer = searches.read(owner(visit), visit.path("search"), PATIENCE);
+    if (answer.records() == null || answer.notSearched() == null) {
+      throw Problem.badInput("That search is still running.", "Go back, and wait for its end.");
+    }
+    return new Mentions.Found(answer.records(), answer.notSearched());
+  }
+
+  private Reply erase(Visit visit) {
+    boolean all = visit.required("do").equals("all");
+    Set<String> ticked = Set.copyOf(visit.all("key"));
+    List<RecordName> records =
+        found(visit).records().stream()
+            .filter(one -> all || ticked.contains(one.key().toString()))
+            .map(one -> new RecordName(one.source(), one.id(), null))
+            .toList();
+    if (records.isEmpty()) {
+      throw Problem.badInput(
+          "No record was ticked.", "Go back, and tick those that are to be erased.");
+    }
+    return Confirmations.ask(visit, erasures.ask(() -> desk.select(records)));
+  }
+}

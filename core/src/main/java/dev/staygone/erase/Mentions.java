@@ -1,0 +1,199 @@
+package dev.staygone.erase;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.deliver.Destination;
+import dev.staygone.engine.Engine;
+import dev.staygone.gate.State;
+import dev.staygone.ledger.Catalog;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.Stores;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Progress;
+import dev.staygone.spi.Sink;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds every record that holds a text, in any state and any store that can be read. The text stays
+ * in memory.
+ */
+public final class Mentions {
+  private final Engine engine;
+  private final Map<String, Store> others;
+  private final Set<String> unmanaged;
+  private final int most;
+
+  /** A place with records' text, beside the ledger and the sinks. */
+  public interface Store {
+    /** Throws a {@link Problem} if any part could not be read. */
+    void scan(Consumer<Stored> records);
+  }
+
+  /** A record as such a place has it. */
+  public record Stored(String source, String id, String title, List<String> chunks) {}
+
+  /**
+   * One record. Its state is null where the ledger has no row for it, as for a held first write.
+   *
+   * @param partOfWord whether it only has the text inside a longer word, as "Joanna" has "Ann"
+   */
+  public record Mention(
+      String source,
+      String id,
+      Hash key,
+      @Nullable State state,
+      List<String> foundIn,
+      boolean partOfWord) {}
+
+  /**
+   * Something that was not searched, or not whole.
+   *
+   * @param failed whether it should have been, so that a search after a repair may find more
+   */
+  public record Gap(String name, String detail, boolean failed) {}
+
+  /** What a search found. */
+  public record Found(List<Mention> records, List<Gap> notSearched) {}
+
+  /** The last are the names of the sinks that are someone else's. */
+  public Mentions(Engine engine, Map<String, Store> others, Set<String> unmanaged) {
+    this(engine, others, unmanaged, Erasures.MAX_RECORDS);
+  }
+
+  public Mentions(Engine engine, Map<String, Store> others, Set<String> unmanaged, int most) {
+    this.engine = engine;
+    this.others = others;
+    this.unmanaged = unmanaged;
+    this.most = most;
+  }
+
+  /** Refuses a text that {@link #find} would. */
+  public static void check(String text) {
+    var unused = new Phrase(text);
+  }
+
+  public Found find(String text, Progress progress) {
+    Phrase phrase = new Phrase(text);
+    Hits hits = new Hits(most);
+    List<SourceLedger> sources = engine.ledger().sources();
+    for (SourceLedger source : sources) {
+      attempt(
+          "source " + source.name(),
+          hits,
+          () ->
+              new LedgerMentions(source, engine.delivery().processor(), phrase, hits)
+                  .search(progress));
+    }
+    for (Destination to : engine.delivery().destinations()) {
+      String name = Stores.copyName(to.name());
+      if (to.sink().inventory().orElse(null) instanceof Sink.FullInventory inventory) {
+        attempt(
+            name,
+            hits,
+            () -> {
+              engine.delivery().deliverer(to).checkStore();
+              try (Progress.Task task = progress.start(name, -1)) {
+                sources.forEach(source -> searchSink(name, inventory, source, phrase, hits, task));
+              }
+            });
+      } else {
+        hits.gap(
+            name,
+            "Its text cannot be read back. What was sent to it was searched in the ledger.",
+            false);
+      }
+    }
+    others.forEach(
+        (name, store) ->
+            attempt(
+                name,
+                hits,
+                () -> {
+                  try (Progress.Task task = progress.start(name, -1)) {
+                    store.scan(
+                        record -> {
+                          sources.stream()
+                              .filter(source -> source.names().contains(record.source()))
+                              .forEach(
+                                  source ->
+                                      hits.add(
+                                          source,
+                                          source.keyOf(record.id()),
+                                          record.id(),
+                                          name,
+                                          phrase
+                                              .in(record.title())
+                                              .or(phrase.in(record.chunks()))));
+                          task.advance(1);
+                        });
+                  }
+                }));
+    nameTheRest(hits);
+    return hits.found();
+  }
+
+  /**
+   * Chunks come in any order, so each is searched alone. The ledger has the whole of what is
+   * current.
+   */
+  private static void searchSink(
+      String name,
+      Sink.FullInventory inventory,
+      SourceLedger source,
+      Phrase phrase,
+      Hits hits,
+      Progress.Task task) {
+    for (String storedAs : source.names()) {
+      inventory.scan(
+          storedAs,
+          record -> {
+            hits.add(source, record.key(), record.id(), name, phrase.in(record.id()));
+            task.advance(1);
+          },
+          chunk ->
+              hits.add(
+                  source,
+                  chunk.key(),
+                  null,
+                  name,
+                  phrase.in(chunk.text()).or(phrase.in(requireNonNullElse(chunk.title(), "")))));
+      if (hits.lacksAnId()) {
+        inventory.scan(storedAs, record -> hits.name(record.key(), record.id()));
+      }
+    }
+  }
+
+  private void nameTheRest(Hits hits) {
+    for (Catalog.SinkEntry store : engine.ledger().read(shared -> shared.catalog().sinks())) {
+      if (store.isTracked()
+          && engine.delivery().destinations().stream().noneMatch(to -> to.id() == store.id())) {
+        hits.gap(
+            Stores.copyName(store.name()),
+            "Its store has left the config, and may have text that the ledger no longer has.",
+            false);
+      }
+    }
+    new TreeSet<>(unmanaged)
+        .forEach(
+            name ->
+                hits.gap(
+                    Stores.copyName(name), "It is someone else's, and gives only its IDs.", false));
+  }
+
+  private static void attempt(String name, Hits hits, Runnable search) {
+    try {
+      search.run();
+    } catch (Problem outage) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw outage;
+      }
+      hits.gap(name, outage.reason() + " " + outage.nextStep(), true);
+    }
+  }
+}

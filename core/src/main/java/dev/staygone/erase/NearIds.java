@@ -1,0 +1,89 @@
+package dev.staygone.erase;
+
+import dev.staygone.gate.State;
+import dev.staygone.ledger.Holds;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Hash;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds what IDs under which nothing is held may have meant. An ID that is one letter off is not
+ * offered, since that is usually someone else's record.
+ */
+final class NearIds {
+  private static final int LOOKED_UP = 100;
+
+  private final SourceLedger source;
+  private final List<String> missed;
+  private final Set<NearMatch> found = new LinkedHashSet<>();
+
+  private NearIds(SourceLedger source, List<String> missed) {
+    this.source = source;
+    this.missed = missed;
+  }
+
+  /** Leaves out the records that the request has anyway. */
+  static List<NearMatch> of(
+      SourceLedger source, List<String> missed, Predicate<NearMatch> isChosen) {
+    NearIds near = new NearIds(source, missed);
+    near.asKeys();
+    near.inOtherSpellings();
+    near.inOtherSources();
+    return near.found.stream().filter(isChosen.negate()).limit(NearMatch.MOST).toList();
+  }
+
+  private void asKeys() {
+    missed.stream()
+        .flatMap(id -> Hash.parse(id.strip().toLowerCase(Locale.ROOT)).stream())
+        .limit(LOOKED_UP)
+        .flatMap(key -> source.read(tables -> IdSearch.idOf(tables, key)).stream())
+        .forEach(id -> offer(source, id, "What you gave is its keyed hash."));
+  }
+
+  private void inOtherSpellings() {
+    Set<String> outlines = missed.stream().map(NearMatch::outline).collect(Collectors.toSet());
+    Stream.concat(
+            Paged.<LedgerRecord, Hash>items(
+                    Hash.ZERO,
+                    after -> source.read(tables -> tables.records().page(after, Paged.SIZE)),
+                    LedgerRecord::key)
+                .filter(row -> row.state() != State.ERASED)
+                .map(LedgerRecord::id),
+            Paged.<Holds.Hold, Long>items(
+                    0L,
+                    after -> source.read(tables -> tables.holds().page(after, Paged.SIZE)),
+                    Holds.Hold::number)
+                .map(Holds.Hold::id))
+        .filter(id -> outlines.contains(NearMatch.outline(id)))
+        .limit(LOOKED_UP)
+        .forEach(
+            id ->
+                offer(
+                    source,
+                    id,
+                    "It differs only in spaces, letter case, quotes or leading zeros."));
+  }
+
+  private void inOtherSources() {
+    for (SourceLedger other : source.ledger().sources()) {
+      if (other.id() != source.id()) {
+        missed.stream()
+            .limit(LOOKED_UP)
+            .flatMap(id -> other.read(tables -> IdSearch.idOf(tables, other.keyOf(id))).stream())
+            .forEach(id -> offer(other, id, "It has that ID, in another source."));
+      }
+    }
+  }
+
+  private void offer(SourceLedger in, String id, String difference) {
+    found.add(new NearMatch(in.name(), id, null, difference));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.staygone.erase;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that is held, and that may be what a request meant. It is offered, and never erased or
+ * stored. It has either an ID or a subject.
+ *
+ * @param difference how it differs from what was typed
+ */
+public record NearMatch(
+    String source, @Nullable String id, @Nullable String subject, String difference) {
+  static final int MOST = 10;
+
+  private static final Pattern PADDING = Pattern.compile("[ \"'“”<>]|[,;.]$|^MAILTO:");
+  private static final Pattern LEADING_ZEROS = Pattern.compile("^0+(?=\\d)");
+
+  /** Equal for two spellings that differ as copying, typing or a spreadsheet makes them differ. */
+  static String outline(String name) {
+    return LEADING_ZEROS
+        .matcher(PADDING.matcher(Folding.of(name).strip()).replaceAll(""))
+        .replaceFirst("");
+  }
+
+  /** Whether at most this many letters were dropped, added, changed or swapped. */
+  static boolean withinSlips(String one, String other, int slips) {
+    if (Math.abs(one.length() - other.length()) > slips) {
+      return false;
+    }
+    int same = 0;
+    while (same < Math.min(one.length(), other.length())
+        && one.charAt(same) == other.charAt(same)) {
+      same++;
+    }
+    String a = one.substring(same);
+    String b = other.substring(same);
+    if (a.isEmpty() || b.isEmpty()) {
+      return true;
+    }
+    boolean swapped =
+        a.length() > 1
+            && b.length() > 1
+            && a.charAt(0) == b.charAt(1)
+            && a.charAt(1) == b.charAt(0);
+    return slips > 0
+        && (withinSlips(a.substring(1), b, slips - 1)
+            || withinSlips(a, b.substring(1), slips - 1)
+            || withinSlips(a.substring(1), b.substring(1), slips - 1)
+            || (swapped && withinSlips(a.substring(2), b.substring(2), slips - 1)));
+  }
+
+  public String inWords() {
+    return "Did you mean %s “%s” in source %s? %s"
+        .formatted(
+            id == null ? "the subject" : "the ID", id == null ? subject : id, source, difference);
+  }
+}

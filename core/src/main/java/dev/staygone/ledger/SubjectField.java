@@ -1,0 +1,51 @@
+package dev.staygone.ledger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.spi.Picture;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The field that names a record's data subjects: one value, or a JSON list. */
+public record SubjectField(String name) {
+  private static final Pattern LIST_ITEM = Pattern.compile("\"([^\"]*)\"|([^\\[\\],\"]+)");
+
+  /** People type one address in several letter cases. Any other value may be an opaque ID. */
+  public static String canonical(String subject) {
+    String bare = subject.strip();
+    return bare.contains("@") ? bare.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT) : bare;
+  }
+
+  public boolean isIn(Picture picture) {
+    return values(picture).findAny().isPresent();
+  }
+
+  /** The subjects that a picture names, in their canonical spelling. */
+  public List<String> subjectsOf(Picture picture) {
+    return values(picture)
+        .flatMap(
+            value ->
+                value.startsWith("[")
+                    ? Stream.concat(Stream.of(value), items(value))
+                    : Stream.of(value))
+        .map(SubjectField::canonical)
+        .filter(subject -> !subject.isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  private Stream<String> values(Picture picture) {
+    return picture.fields().entrySet().stream()
+        .filter(field -> field.getKey().strip().equalsIgnoreCase(name.strip()))
+        .map(field -> field.getValue().strip());
+  }
+
+  private static Stream<String> items(String list) {
+    return LIST_ITEM
+        .matcher(list)
+        .results()
+        .map(item -> requireNonNullElse(item.group(1), item.group()));
+  }
+}

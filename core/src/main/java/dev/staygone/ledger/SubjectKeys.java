@@ -1,0 +1,157 @@
+package dev.staygone.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Picture;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The keyed hashes of the data subjects of records whose fields the ledger does not have. A record
+ * with a picture needs none, since its fields can be read.
+ */
+public final class SubjectKeys {
+  private final Tables tables;
+  private final Sql sql;
+  private final int source;
+  private final SipHash hasher;
+
+  SubjectKeys(Tables tables) {
+    this.tables = tables;
+    this.sql = tables.sql;
+    this.source = tables.source.id();
+    this.hasher = hasher(tables.source.ledger());
+  }
+
+  enum Kind {
+    /** A subject of a picture that was purged or withdrawn. */
+    DROPPED,
+    /** The name of the field that such a picture was read by. It may have named no one. */
+    FIELD,
+    /** An erased subject that a held write named. */
+    HELD,
+    /** An erased subject that a person has let return in this record. */
+    ALLOWED
+  }
+
+  private record Entry(Hash key, Kind kind, Hash subject) {}
+
+  /** One subject has one hash in every source. */
+  public static Hash keyOf(Ledger ledger, String subject) {
+    return hasher(ledger).hash(SubjectField.canonical(subject).getBytes(UTF_8));
+  }
+
+  private static SipHash hasher(Ledger ledger) {
+    return ledger.hasher("subject");
+  }
+
+  Set<Hash> in(Picture picture, SubjectField field) {
+    return field.subjectsOf(picture).stream()
+        .map(subject -> hasher.hash(subject.getBytes(UTF_8)))
+        .collect(Collectors.toSet());
+  }
+
+  private Hash keyOf(SubjectField field) {
+    return hasher.hash(("\0" + field.name().strip().toLowerCase(Locale.ROOT)).getBytes(UTF_8));
+  }
+
+  /** Call it before these records lose their pictures, which must have been written by then. */
+  void keep(List<LedgerRecord> rows) {
+    SubjectField field = tables.subjectField().orElse(null);
+    // One that was withdrawn has neither, and has had its turn.
+    List<LedgerRecord> losing =
+        rows.stream().filter(row -> row.revision != 0 || !row.digest.equals(Hash.ZERO)).toList();
+    sql.updateEach(
+        "delete from staygone_subject where source = ? and key = ? and kind in (?, ?)",
+        sql.exists("staygone_subject where source = ?", source) ? losing : List.of(),
+        row -> Sql.values(source, row.key, Kind.DROPPED, Kind.FIELD));
+    if (field == null) {
+      return;
+    }
+    List<Entry> entries = new ArrayList<>();
+    tables
+        .pictures()
+        .forEachBare(
+            losing,
+            (row, picture) -> {
+              entries.add(new Entry(row.key, Kind.FIELD, keyOf(field)));
+              in(picture, field)
+                  .forEach(subject -> entries.add(new Entry(row.key, Kind.DROPPED, subject)));
+            });
+    add(entries);
+  }
+
+  void noteHeld(Hash key, Set<Hash> subjects) {
+    add(subjects.stream().map(subject -> new Entry(key, Kind.HELD, subject)).toList());
+  }
+
+  void forgetHeld(Hash key) {
+    sql.update(
+        "delete from staygone_subject where source = ? and key = ? and kind = ?",
+        source,
+        key,
+        Kind.HELD);
+  }
+
+  /** Lets the record name the erased subjects that its held write named. */
+  void allowHeld(Hash key) {
+    add(of(key, Kind.HELD).stream().map(subject -> new Entry(key, Kind.ALLOWED, subject)).toList());
+  }
+
+  List<Hash> of(Hash key, Kind kind) {
+    return sql.list(
+        "select subject from staygone_subject where source = ? and key = ? and kind = ?",
+        Row::hash,
+        source,
+        key,
+        kind);
+  }
+
+  /** The keys of the records with no picture, and of the held writes, that named a subject. */
+  public List<Hash> naming(Hash subject, int limit) {
+    return sql.list(
+        """
+        select distinct key from staygone_subject s where source = ? and subject = ? and (kind = ? or (kind = ?
+          and exists (select 1 from staygone_record r where r.source = s.source and r.key = s.key and r.revision = 0)))
+        limit ?""",
+        Row::hash,
+        source,
+        subject,
+        Kind.HELD,
+        Kind.DROPPED,
+        limit);
+  }
+
+  /** How many records were purged before their subjects could be read from this field. */
+  public long countUnread(SubjectField field) {
+    return sql.number(
+        """
+        select count(*) from staygone_record r where source = ? and state = 'purged' and live_since <> 0 and not exists
+          (select 1 from staygone_subject s where s.source = r.source and s.key = r.key and kind = ? and subject = ?)""",
+        source,
+        Kind.FIELD,
+        keyOf(field));
+  }
+
+  void remove(List<Hash> keys) {
+    if (sql.exists("staygone_subject where source = ?", source)) {
+      sql.updateEach(
+          "delete from staygone_subject where source = ? and key = ?",
+          keys,
+          key -> Sql.values(source, key));
+    }
+  }
+
+  private void add(List<Entry> entries) {
+    BulkInsert.run(
+        sql,
+        "staygone_subject (source, key, kind, subject)",
+        "on conflict do nothing",
+        entries,
+        one -> Sql.values(source, one.key(), one.kind(), one.subject()));
+  }
+}
