@@ -242,10 +242,13 @@ class ForeignErasureTest {
     server.execute(
         "create table chunks (n serial primary key, doc text, body text); create index on chunks (doc); insert into chunks (doc, body) values ('%s', '%s'), ('kept', 'spade'); analyze"
             .formatted(WHO, SECRET));
-    shop.configure(
-        "theirs: {type: table, url: '%s', table: chunks, id_column: doc, managed: false%s}"
+    home.configure(
+        "ledger: '%s'".formatted(server.url()),
+        "data_dir: other",
+        "sources: {catalog: {type: push}}",
+        "sinks: {theirs: {type: table, url: '%s', table: chunks, id_column: doc, managed: false%s}}"
             .formatted(server.url(), rewrite ? ", rewrite: true" : ""));
-    home.json(0, "sinks", "retire", "theirs~1");
+    shop.put(WHO, 1, SECRET);
     shop.erase(1, WHO, THEIRS);
 
     fix(0);

@@ -79,6 +79,9 @@ final class Commands {
     world.happen(
         "erase " + id,
         () -> {
+          if (world.theirs.configured && !source.erased.contains(id)) {
+            world.theirs.index(id);
+          }
           Erasures erasures = world.product().erasures;
           erasing.put(erasures.request(erasures.byIds(source.name, List.of(id)), OPERATOR), id);
           source.barred.add(id);
@@ -87,6 +90,22 @@ final class Commands {
         });
     checkReceipts();
     world.look();
+  }
+
+  /** Has erased records taken out of someone else's store, as a pending request advises. */
+  private void fixTheirs(Upstream source) {
+    if (world.theirs.rows.stream().anyMatch(source::owns)) {
+      world.happen(
+          "audit " + source.name + " in " + TheirStore.NAME + " --fix",
+          () ->
+              run(
+                  product ->
+                      product.audits.audit(
+                          source.name,
+                          TheirStore.NAME,
+                          new AuditOrder(OPERATOR, null, ghost -> {}))));
+      checkReceipts();
+    }
   }
 
   void checkReceipts() {
@@ -171,6 +190,7 @@ final class Commands {
    * Approves what a careful person would: no older export, and nothing that an operator deleted.
    */
   void review(Upstream source) {
+    fixTheirs(source);
     if (requireNonNull(world.product().engine.status().sources().get(source.name)).paused()) {
       world.happen(
           "resume " + source.name, () -> world.product().engine.resume(source.name, OPERATOR));

@@ -51,6 +51,7 @@ public final class Operations {
     Dice dice = new Dice(seed);
     List<String> lines = new ArrayList<>();
     try (World world = new World(dice.pick(List.of(Mode.values())), lines::add)) {
+      world.theirs.configured = seed % 2 == 0;
       new Operations(world, dice, new Dice(~seed)).play();
     } catch (Check.Violation | RuntimeException e) {
       throw new AssertionError(

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.audit.AuditSchedule;
 import dev.staygone.audit.Audits;
+import dev.staygone.audit.Foreign;
+import dev.staygone.audit.ForeignBinding;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.Destination;
 import dev.staygone.engine.Duty;
@@ -87,8 +89,14 @@ final class Product implements AutoCloseable {
             delivery, schedule, new Watch(ledger, mirrors, delivery), paging, advice -> {});
     engine = new Engine(ledger, mirrors, delivery, paging, workspace, followUp);
 
-    erasures = new Erasures(engine, new Erasures.Setup(List.of(), Map.of(), request -> {}, null));
-    audits = new Audits(engine, Map.of(), erasures::resumeAfterFix);
+    Map<String, Foreign> foreign =
+        world.theirs.configured
+            ? Map.of(TheirStore.NAME, new Foreign(world.theirs, "", Set.of()))
+            : Map.of();
+    ForeignBinding.bind(ledger, foreign);
+    erasures =
+        new Erasures(engine, new Erasures.Setup(List.of(), foreign, request -> {}, null));
+    audits = new Audits(engine, foreign, erasures::resumeAfterFix);
     erasures.backups().takeStock();
     if (!replayed.isEmpty()) {
       engine.deliver();

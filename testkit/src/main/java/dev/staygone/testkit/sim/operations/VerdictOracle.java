@@ -176,6 +176,10 @@ final class VerdictOracle {
   /** For an erasure whose receipt says that it is complete. */
   void checkErased(String id) {
     world.backups.checkErased(id);
+    if (world.theirs.bytes.contains(id)) {
+      throw Check.NOT_ERASED.violated(
+          "the erasure of " + id + " is complete, and someone else's store has its bytes");
+    }
     for (Store store : world.stores) {
       if (store.bytes.containsValue(id)) {
         throw Check.NOT_ERASED.violated(

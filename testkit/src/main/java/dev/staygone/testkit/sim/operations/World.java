@@ -21,6 +21,7 @@ final class World implements AutoCloseable {
   /** Every store that was ever in the config, until it is destroyed. */
   final List<Store> stores = new ArrayList<>();
 
+  final TheirStore theirs = new TheirStore();
   final Mode mode;
   final VerdictOracle verdicts = new VerdictOracle(this);
   final RevivalOracle revivals = new RevivalOracle(this);
