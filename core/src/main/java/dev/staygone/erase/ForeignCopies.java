@@ -63,8 +63,8 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
                 ? Sweep.NO_RECORDS
                 : Copy.ReadBack.clean(
                     Copy.Check.WORD,
-                    "The config says that it holds only other sources' records.",
-                    "Its rows, which were not read.");
+                    "Nothing.",
+                    "It was not read, since the config says that it holds only other sources' records.");
         sweep.requests().forEach(id -> note(id, store, unread));
         return;
       }

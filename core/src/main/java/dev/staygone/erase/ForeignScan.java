@@ -76,7 +76,7 @@ final class ForeignScan {
         : Copy.ReadBack.clean(
             Copy.Check.NONE,
             "Its IDs were read, and none is that of a record.",
-            "Whether it holds the records under other IDs: the ledger knows none of its IDs, so its ID field or id_prefix may be wrong.");
+            "It may hold the records under other IDs. The ledger knows none of its IDs, so its ID field or id_prefix may be wrong.");
   }
 
   /** Adds what this reading did and did not cover to what is known of the files. */

@@ -94,8 +94,7 @@ final class Product implements AutoCloseable {
             ? Map.of(TheirStore.NAME, new Foreign(world.theirs, "", Set.of()))
             : Map.of();
     ForeignBinding.bind(ledger, foreign);
-    erasures =
-        new Erasures(engine, new Erasures.Setup(List.of(), foreign, request -> {}, null));
+    erasures = new Erasures(engine, new Erasures.Setup(List.of(), foreign, request -> {}, null));
     audits = new Audits(engine, foreign, erasures::resumeAfterFix);
     erasures.backups().takeStock();
     if (!replayed.isEmpty()) {
