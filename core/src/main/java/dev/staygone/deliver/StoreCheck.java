@@ -41,6 +41,7 @@ record StoreCheck(Ledger ledger, Destination to) {
     }
     if (!store.equals(entry.store())) {
       adopt(entry, store, created);
+      ledger.copyStoresToJournal();
     } else if (entry.guessed()) {
       ledger.write(shared -> shared.stores().confirm(to.id()));
     }

@@ -24,19 +24,25 @@ final class JournalStores {
 
   /** An entry that a crash tore lacks its end, and so does not match. */
   private static final Pattern ENTRY =
-      Pattern.compile("<(\\d+),(true|false),([0-9a-f]{32}),([^,<>]*),([^,<>]*)>");
+      Pattern.compile("<(\\d+),(EMPTY|FILLED|RETIRED),([0-9a-f]{32}),([^,<>]*),([^,<>]*)>");
 
   private final Ledger ledger;
   private final JournalHome home;
   private final String file;
 
+  private enum State {
+    EMPTY,
+    FILLED,
+    RETIRED
+  }
+
   /** The address is empty where the sink gave none. */
-  private record Entry(int id, boolean retired, Hash location, String name, String address) {
+  private record Entry(int id, State state, Hash location, String name, String address) {
     String encoded() {
       return "<"
           + id
           + ","
-          + retired
+          + state
           + ","
           + location
           + ","
@@ -53,7 +59,7 @@ final class JournalStores {
     this.file = file;
   }
 
-  /** Call it on a ledger that is not behind. Returns whether a store is new to the journal. */
+  /** Call it on a ledger that is not behind. Returns whether a store is new, or newly filled. */
   boolean copy() {
     return home.with(
         file,
@@ -63,7 +69,8 @@ final class JournalStores {
           // One that the ledger no longer has was merged into another.
           kept.forEach(
               (id, old) ->
-                  wanted.put(id, new Entry(id, true, old.location(), old.name(), old.address())));
+                  wanted.put(
+                      id, new Entry(id, State.RETIRED, old.location(), old.name(), old.address())));
           for (Catalog.SinkEntry store : ledger.read(shared -> shared.catalog().sinks())) {
             Hash location = store.location();
             if (location != null) {
@@ -71,7 +78,9 @@ final class JournalStores {
                   store.id(),
                   new Entry(
                       store.id(),
-                      store.retired(),
+                      store.retired()
+                          ? State.RETIRED
+                          : store.isTracked() ? State.FILLED : State.EMPTY,
                       location,
                       store.name(),
                       requireNonNullElse(store.address(), "")));
@@ -83,7 +92,13 @@ final class JournalStores {
                   .filter(entry -> !entry.equals(kept.get(entry.id())))
                   .map(Entry::encoded)
                   .collect(Collectors.joining()));
-          return !kept.keySet().containsAll(wanted.keySet());
+          return wanted.values().stream()
+              .anyMatch(
+                  entry -> {
+                    Entry old = kept.get(entry.id());
+                    return old == null
+                        || (entry.state() == State.FILLED && old.state() != State.FILLED);
+                  });
         });
   }
 
@@ -93,7 +108,7 @@ final class JournalStores {
   void replay() {
     Collection<Entry> kept = home.peek(file, JournalStores::read).orElse(Map.of()).values();
     kept.stream()
-        .filter(entry -> !entry.retired())
+        .filter(entry -> entry.state() != State.RETIRED)
         .forEach(
             entry ->
                 ledger.write(
@@ -104,7 +119,8 @@ final class JournalStores {
                                 entry.id(),
                                 entry.name(),
                                 entry.location(),
-                                entry.address().isEmpty() ? null : entry.address())));
+                                entry.address().isEmpty() ? null : entry.address(),
+                                entry.state() == State.FILLED)));
   }
 
   /** The last entry for each store counts. */
@@ -120,7 +136,7 @@ final class JournalStores {
           id,
           new Entry(
               id,
-              Boolean.parseBoolean(found.group(2)),
+              State.valueOf(found.group(2)),
               Hash.parse(found.group(3)).orElseThrow(),
               URLDecoder.decode(found.group(4), UTF_8),
               URLDecoder.decode(found.group(5), UTF_8)));

@@ -153,7 +153,7 @@ public final class Ledger implements AutoCloseable {
     replays = listener;
   }
 
-  /** Call it after stores were added or retired. */
+  /** Call it after a store was added, first claimed or retired. */
   public void copyStoresToJournal() {
     Optional.ofNullable(journal).ifPresent(Journal::copyStores);
   }

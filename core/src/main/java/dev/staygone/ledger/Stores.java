@@ -67,26 +67,31 @@ public final class Stores {
   }
 
   /**
-   * Adds a store that only the journal has, as one that may hold anything. Its identity matches no
-   * claim, so it is filled and audited when it is next reached.
+   * Adds what only the journal knows of a store. One that was filled gets an identity that matches
+   * no claim, so it is filled again and audited when it is next reached.
    */
-  int recall(int id, String name, Hash location, @Nullable String address) {
+  int recall(int id, String name, Hash location, @Nullable String address, boolean filled) {
     List<Catalog.SinkEntry> known = new Catalog(sql).sinks();
-    if (known.stream().anyMatch(sink -> sink.id() == id || location.equals(sink.location()))) {
-      return 0;
+    if (known.stream().noneMatch(sink -> location.equals(sink.location()))) {
+      String free =
+          known.stream()
+              .filter(sink -> sink.name().equals(name))
+              .findFirst()
+              .map(this::formerName)
+              .orElse(name);
+      sql.update(
+          "insert into staygone_sink (id, name, location, address) values (?, ?, ?, ?) on conflict do nothing",
+          id,
+          free,
+          location,
+          address);
     }
-    String free =
-        known.stream()
-            .filter(sink -> sink.name().equals(name))
-            .findFirst()
-            .map(this::formerName)
-            .orElse(name);
-    return sql.update(
-        "insert into staygone_sink (id, name, location, address, store) values (?, ?, ?, ?, '') on conflict do nothing",
-        id,
-        free,
-        location,
-        address);
+    return filled
+        ? sql.update(
+            "update staygone_sink set store = coalesce(store, ''), retired = 0 where id = ? and location = ?",
+            id,
+            location)
+        : 0;
   }
 
   public int markLeft(int sink, Instant now) {

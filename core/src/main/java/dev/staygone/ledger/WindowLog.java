@@ -60,6 +60,15 @@ public final class WindowLog {
     return Optional.ofNullable(since);
   }
 
+  /** Whether the last config that had the source needed probing in rotation. */
+  public boolean rotatedLast() {
+    return all().stream()
+        .filter(entry -> entry.window() != null)
+        .reduce((earlier, later) -> later)
+        .filter(Entry::rotates)
+        .isPresent();
+  }
+
   public void add(Transaction tx, @Nullable Duration window, boolean rotates) {
     sql.update(
         "insert into staygone_window (slot, since, millis, rotates) values (?, ?, ?, ?)",

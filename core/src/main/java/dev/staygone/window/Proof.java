@@ -80,10 +80,17 @@ public record Proof(
           parts.add(rotation);
         }
       }
-    } else if (tables.isPulled()
-        && (tables.windows().leftAt().isPresent() || tables.state().live() > 0)) {
-      // A ledger that was restored under this process may not know that the source has left.
+    } else if (tables.isPulled() && mayBeServed(tables, delivered, now)) {
       parts.add(passes(tables, delivered, tables.passLog().feedProof(delivered), now));
+      if (tables.windows().rotatedLast()) {
+        parts.add(
+            part(
+                tables.passLog().proof(true, delivered),
+                tables.state().addedAt(),
+                tables,
+                now,
+                null));
+      }
     }
     for (Bound bound : Bound.of(mirror, tables, delivery)) {
       parts.add(
@@ -98,6 +105,16 @@ public record Proof(
     }
     parts.add(new Part(now, true, now, null));
     return of(parts, mirror.window(), run, now);
+  }
+
+  /**
+   * Whether a store may have records of a source that is not in the config: also one that was
+   * retired, or whose leaving a restored ledger has forgotten.
+   */
+  private static boolean mayBeServed(Tables tables, Instant delivered, Instant now) {
+    return tables.windows().leftAt().isPresent()
+        || tables.state().live() > 0
+        || !delivered.isAfter(now);
   }
 
   private static Proof of(List<Part> parts, Window window, Duration run, Instant now) {

@@ -30,7 +30,7 @@ final class Store {
 
   Trouble trouble = Trouble.NONE;
 
-  /** Whether the ledger or the journal has heard of it. */
+  /** Whether the ledger or the journal has heard that it was claimed. */
   boolean known;
 
   /** When it last had trouble, or was not in the config. */

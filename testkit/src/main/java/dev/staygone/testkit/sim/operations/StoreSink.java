@@ -30,6 +30,7 @@ final class StoreSink implements Sink {
   @Override
   public String claim(String ledgerId) {
     requireUp();
+    store.known = true;
     return store.location;
   }
 

@@ -57,7 +57,6 @@ final class World implements AutoCloseable {
   Product product() {
     if (product == null) {
       product = new Product(this);
-      sinks().forEach(store -> store.known = true);
     }
     return product;
   }
@@ -66,7 +65,7 @@ final class World implements AutoCloseable {
    * Excuses the stores of which the config, the ledger and the journal have all lost every trace.
    */
   void dropUnknownStores() {
-    stores.removeIf(store -> store.name == null && !store.known);
+    stores.removeIf(store -> store.name == null && !store.known && !store.bytes.isEmpty());
   }
 
   void stop() {

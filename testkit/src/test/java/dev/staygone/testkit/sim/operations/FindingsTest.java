@@ -197,6 +197,50 @@ class FindingsTest {
   }
 
   @Test
+  void aSourceThatHasLeftIsProvenNoLaterThanItsRotation() {
+    Upstream wiki = install(Kind.ROTATED);
+    world.sources.delete(wiki, "wiki-1", true);
+    world.pass(Duration.ofHours(5));
+    world.commands.reconcile(wiki);
+    world.config.remove(wiki);
+    world.pass(Duration.ofHours(20));
+
+    assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
+  }
+
+  @Test
+  void aRetiredSourceStaysBreachedUntilItsRecordsHaveLeftTheStores() {
+    Upstream wiki = install(Kind.LISTED);
+    world.config.remove(wiki);
+    world.sources.delete(wiki, "wiki-1", true);
+    world.pass(Duration.ofHours(26));
+    world.storeEvents.trouble(world.stores.get(0), Store.Trouble.REFUSES_DELETES);
+    world.commands.retire(wiki);
+    assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
+
+    world.storeEvents.trouble(world.stores.get(0), Store.Trouble.NONE);
+    world.pass(Duration.ofHours(1));
+    world.work();
+    assertThat(world.product().engine.status().allMet()).isTrue();
+  }
+
+  @Test
+  void aStoreThatWasStillEmptyAtTheBackupStaysInTheWindow() {
+    Upstream wiki = install(Kind.LISTED);
+    Store later = world.config.newStore(false);
+    world.config.name(later);
+    world.machine.backUp();
+    world.work();
+    world.config.remove(later);
+    world.machine.restore(MachineEvents.Journal.KEPT, false);
+    world.sources.delete(wiki, "wiki-1", true);
+    world.pass(Duration.ofHours(26));
+    world.work();
+
+    assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
+  }
+
+  @Test
   void aSmallStepBackIsNoBreach() {
     Upstream wiki = install(Kind.LISTED);
     world.pass(Duration.ofHours(13));
