@@ -15,6 +15,7 @@ import dev.staygone.testkit.wiki.FakeWiki;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
@@ -37,11 +38,16 @@ class FieldFaultsTest {
                     Sink.class.getClassLoader(),
                     new Class<?>[] {Sink.class},
                     (proxy, method, args) ->
-                        method.getName().equals("apply")
-                            ? apply.apply(
-                                real,
-                                ((List<?>) args[0]).stream().map(Sink.Change.class::cast).toList())
-                            : method.invoke(real, args)));
+                        switch (method.getName()) {
+                          case "apply" ->
+                              apply.apply(
+                                  real,
+                                  ((List<?>) args[0])
+                                      .stream().map(Sink.Change.class::cast).toList());
+                          // Numbered batches would go round the function.
+                          case "marks" -> Optional.empty();
+                          default -> method.invoke(real, args);
+                        }));
     return home.own(Installation.open(config, home.clock, Progress.NONE, problem -> {})).engine();
   }
 
