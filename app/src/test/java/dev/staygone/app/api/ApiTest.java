@@ -325,6 +325,8 @@ class ApiTest {
     api.json(
         200, "job", BATCHES, "{'records':[{'id':'a','generation':1},{'id':'a','op':'delete'}]}");
     home.clock.advance(Duration.ofHours(25));
+    // It reads the index back, whose last audit would otherwise age every source.
+    home.json(3, "status");
 
     String metrics = api.send("app", "/metrics", null).body();
 
