@@ -19,7 +19,7 @@
       <p class="quiet">This page shows the records when the search has ended.</p>
     </section>
   @else
-    <h1>The text is in ${Words.count(page.count(), "record")}</h1>
+    <h1 id="found">The text is in ${Words.count(page.count(), "record")}</h1>
     @for(Mentions.Gap gap : page.notSearched())
       <div class="callout warn"><p><strong>Not searched: ${gap.name()}.</strong> ${gap.detail()}</p></div>
     @endfor

@@ -105,16 +105,23 @@ final class EraseCommand extends Action {
       }
       return records;
     }
-    Set<String> others =
+    Set<String> known =
+        sources.stream().flatMap(one -> one.names().stream()).collect(Collectors.toSet());
+    Set<String> own =
         sources.stream()
             .map(SourceLedger::names)
-            .filter(names -> !names.contains(only))
+            .filter(names -> names.contains(only))
             .flatMap(List::stream)
             .collect(Collectors.toSet());
     ids.forEach(id -> records.add(new RecordName(only, id, null)));
-    listed.stream()
-        .filter(row -> row.source() == null || !others.contains(row.source()))
-        .forEach(row -> records.add(new RecordName(only, row.id(), row.key())));
+    for (IdFile.Entry row : listed) {
+      // In a file that is not from 'mentions', a column of that name may mean something else.
+      boolean namesASource =
+          row.source() != null && (row.key() != null || known.contains(row.source()));
+      if (!namesASource || own.contains(row.source())) {
+        records.add(new RecordName(only, row.id(), row.key()));
+      }
+    }
     int left = ids.size() + listed.size() - records.size();
     if (left > 0) {
       warn(

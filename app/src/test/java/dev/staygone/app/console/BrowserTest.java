@@ -105,6 +105,12 @@ class BrowserTest {
     assertThat(browser.text()).contains("sink index", "Download the receipt");
     browser.check("erasure");
 
+    browser.press("Erasures");
+    browser.find("[name=text]").sendKeys("GARDEN furniture");
+    browser.press("Find mentions");
+    assertThat(browser.find("#found").getText()).isEqualTo("The text is in 1 record");
+    browser.check("mentions");
+
     browser.press("Dead letters");
     assertThat(browser.text()).contains("broken.pdf");
     browser.check("upkeep");

@@ -123,7 +123,9 @@ class MentionsTest {
 
   @Test
   void aNamedSourceTakesOnlyItsOwnRows() {
-    home.write("found.csv", home.run("mentions", "Ann Example").out());
+    home.write(
+        "found.csv",
+        home.run("mentions", "Ann Example").out().replace("catalog,007,", "Catalog,menu.md,"));
 
     assertThat(home.text(0, "erase", "docs", "--file", "found.csv")).contains("left out: 2");
     assertThat(home.live("docs")).containsExactly("menu.md");

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import dev.staygone.erase.Selection;
 import dev.staygone.ledger.Operator;
+import dev.staygone.testkit.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -181,6 +182,20 @@ class SubjectTest {
     home.configure(CATALOG, "sinks: {}");
 
     assertThat(reasonOf(COPY)).isEqualTo("erased_subject");
+  }
+
+  @Test
+  void onPostgresAPurgedRecordIsFoundAndANewOneHeld() throws IOException {
+    load(CATALOG, "sinks: {}", "ledger: \"" + home.own(TestPostgres.create()).url() + "\"");
+    purgeBoth();
+
+    JsonNode report = home.json(0, "erase", "--subject", ANN);
+    assertThat(report.get("held").asInt()).isEqualTo(1);
+    assertThat(receiptOf(report).has("deadline")).isTrue();
+    assertThat(reasonOf(COPY)).isEqualTo("erased_subject");
+    home.json(0, "review", "approve", home.waiting("hold").get(0));
+    assertThat(home.push(0, "job", COPY).get("applied").asInt()).isEqualTo(1);
+    assertThat(home.json(0, "mentions", "migraine").findValuesAsText("id")).containsExactly("copy");
   }
 
   @Test

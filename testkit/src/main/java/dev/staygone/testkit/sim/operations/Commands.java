@@ -7,6 +7,7 @@ import dev.staygone.audit.AuditReport;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.Receipt;
+import dev.staygone.erase.Selection;
 import dev.staygone.gate.Reason;
 import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Halt;
@@ -32,8 +33,8 @@ final class Commands {
 
   private final World world;
 
-  /** The record of each request whose receipt has not been seen complete. */
-  private final Map<String, String> erasing = new LinkedHashMap<>();
+  /** The records of each request whose receipt has not been seen complete. */
+  private final Map<String, List<String>> erasing = new LinkedHashMap<>();
 
   private final List<Store> retired = new ArrayList<>();
 
@@ -75,17 +76,30 @@ final class Commands {
         });
   }
 
+  /**
+   * Half of the records stand for their subjects. All of a subject's records must then stay out,
+   * whether the product has seen them or not.
+   */
   void erase(Upstream source, String id) {
+    boolean bySubject = Upstream.numberOf(id) % 2 == 1;
+    String subject = Upstream.subjectOf(id);
     world.happen(
-        "erase " + id,
+        "erase " + (bySubject ? subject + " in " + source.name : id),
         () -> {
           if (world.theirs.configured && !source.erased.contains(id)) {
             world.theirs.index(id);
           }
           Erasures erasures = world.product().erasures;
-          erasing.put(erasures.request(erasures.byIds(source.name, List.of(id)), OPERATOR), id);
-          source.barred.add(id);
-          source.erased.add(id);
+          Selection selection =
+              bySubject
+                  ? erasures.bySubject(source.name, subject)
+                  : erasures.byIds(source.name, List.of(id));
+          List<String> chosen =
+              selection.preview().matches().stream().map(Selection.Entry::id).toList();
+          erasing.put(erasures.request(selection, OPERATOR), chosen);
+          List<String> out = bySubject ? source.idsOf(subject) : List.of(id);
+          source.barred.addAll(out);
+          source.erased.addAll(out);
           erasures.resume();
         });
     checkReceipts();
@@ -111,7 +125,7 @@ final class Commands {
   void checkReceipts() {
     for (String request : List.copyOf(erasing.keySet())) {
       if (world.product().erasures.receipt(request).status() == Receipt.Status.COMPLETE) {
-        world.verdicts.checkErased(requireNonNull(erasing.remove(request)));
+        requireNonNull(erasing.remove(request)).forEach(world.verdicts::checkErased);
       }
     }
   }

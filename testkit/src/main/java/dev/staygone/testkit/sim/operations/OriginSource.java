@@ -2,7 +2,6 @@ package dev.staygone.testkit.sim.operations;
 
 import dev.staygone.spi.Answer;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Picture;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Source;
@@ -90,7 +89,7 @@ final class OriginSource implements Source {
     Doc doc = found.get();
     return doc.isPresent()
         ? new Answer.Present(
-            Picture.ofText(Upstream.textOf(doc, origin, mapsReaders)),
+            Upstream.pictureOf(id, Upstream.textOf(doc, origin, mapsReaders)),
             mapsReaders ? doc.readers() : Readers.EVERYONE,
             String.valueOf(doc.version()))
         : Answer.TRASHED;

@@ -110,7 +110,8 @@ final class Product implements AutoCloseable {
             Duration.ofDays(3),
             null,
             false,
-            new Policy.Stop(1000, Duration.ofHours(24), 1000, 1000));
+            new Policy.Stop(1000, Duration.ofHours(24), 1000, 1000),
+            Upstream.SUBJECT_FIELD);
     if (!upstream.isPulled()) {
       return new SourceConfig.Pushed(policy, WINDOW, Set.of(WRITER));
     }

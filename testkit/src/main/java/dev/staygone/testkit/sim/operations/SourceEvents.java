@@ -2,7 +2,6 @@ package dev.staygone.testkit.sim.operations;
 
 import dev.staygone.ledger.Push;
 import dev.staygone.push.Batch;
-import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Source;
 import java.util.ArrayList;
@@ -120,7 +119,7 @@ final class SourceEvents {
                 new Push.Write(
                     doc.id(),
                     generation,
-                    batch.seal(Picture.ofText(served.text()), served.readers()),
+                    batch.seal(Upstream.pictureOf(doc.id(), served.text()), served.readers()),
                     recreate,
                     null))
         .orElse(new Push.Delete(doc.id(), generation));

@@ -1,5 +1,7 @@
 package dev.staygone.testkit.sim.operations;
 
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
 import dev.staygone.sync.Pull;
 import java.time.Instant;
@@ -10,9 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** One source through all the names, locations and mappings that its config entry has had. */
 final class Upstream {
+  static final String SUBJECT_FIELD = "owner";
+
   /** Each of its records' IDs begins with this, and so does each of its names. */
   final String prefix;
 
@@ -56,6 +61,27 @@ final class Upstream {
 
   String id(int number) {
     return prefix + "-" + number;
+  }
+
+  static int numberOf(String id) {
+    return Integer.parseInt(id.substring(id.lastIndexOf('-') + 1));
+  }
+
+  /** Each tenth record is the same person's, also among those that are made later. */
+  static String subjectOf(String id) {
+    return "person " + numberOf(id) % 10;
+  }
+
+  static Picture pictureOf(String id, String text) {
+    return new Picture("", new Content.Text(text), Map.of(SUBJECT_FIELD, subjectOf(id)));
+  }
+
+  /** Every ID that a run can give to a subject's records. */
+  List<String> idsOf(String subject) {
+    return IntStream.range(0, 400)
+        .mapToObj(this::id)
+        .filter(id -> subjectOf(id).equals(subject))
+        .toList();
   }
 
   /** Whether this is one of its names or IDs. */
