@@ -89,6 +89,10 @@ class ReceiptTest {
         object.set(name, value);
         forge(whole, value, forgeries);
       }
+    } else if (part instanceof ArrayNode array && array.isEmpty()) {
+      array.add("extra");
+      forgeries.add(whole.toString());
+      array.removeAll();
     } else if (part instanceof ArrayNode array) {
       JsonNode first = array.remove(0);
       forgeries.add(whole.toString());
