@@ -117,6 +117,11 @@ class ReleasedDataTest {
     home.json(0, "erase", "catalog", "spade");
 
     assertThat(Traces.inFiles(home.folder, "Steel spade")).isEmpty();
+    assertThat(
+            home.json(0, "erasures", "show", "20261226-104418-cd27d878")
+                .get("exceptions")
+                .findValuesAsText("name"))
+        .contains("backups and earlier stores");
     assertThat(receipt).hasContent(signed);
     Files.copy(
         home.folder.resolve("backup.db"),

@@ -1,7 +1,6 @@
 package dev.staygone.app.erasure;
 
 import dev.staygone.app.config.Config;
-import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.Mentions;
@@ -16,7 +15,6 @@ import dev.staygone.ledger.Operator;
 import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Progress;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -44,7 +42,7 @@ public final class ErasureDesk {
             new Erasures.Setup(
                 List.of(new Registered("snapshots", new Snapshots(engine))),
                 config.foreignSinks(),
-                this::file,
+                this::receipt,
                 config.erasure().backupLifetime()));
   }
 
@@ -169,19 +167,14 @@ public final class ErasureDesk {
   }
 
   /** A complete receipt stays as it was signed, also where an earlier release wrote it. */
-  private void file(String request) {
+  private boolean isFiled(String request) {
     try {
-      if (Json.MAPPER
-          .readTree(fileOf(request).toFile())
-          .at("/receipt/status")
-          .asText()
-          .equals(Names.of(Receipt.Status.COMPLETE))) {
-        return;
-      }
-    } catch (IOException absentOrDamaged) {
-      // It is written below.
+      SignedReceipt.Verified filed = SignedReceipt.verify(fileOf(request), key.publicHalf());
+      return filed.request().equals(request)
+          && filed.status().equals(Names.of(Receipt.Status.COMPLETE));
+    } catch (Problem absentOrDamaged) {
+      return false;
     }
-    receipt(request);
   }
 
   /** Signs what the ledger says now, and brings the receipt's file up to it. */
@@ -194,7 +187,9 @@ public final class ErasureDesk {
             "receipts",
             () -> {
               SignedReceipt signed = SignedReceipt.sign(erasures.receipt(request), key);
-              LocalFiles.writePrivately(fileOf(signed.receipt().request()), signed.text());
+              if (signed.receipt().status() != Receipt.Status.COMPLETE || !isFiled(request)) {
+                LocalFiles.writePrivately(fileOf(signed.receipt().request()), signed.text());
+              }
               return signed;
             });
   }

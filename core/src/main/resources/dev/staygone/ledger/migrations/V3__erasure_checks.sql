@@ -75,3 +75,10 @@ insert into staygone_unsearched (erasure, source, why)
   where e.basis = 'subject' and e.window_millis is null and s.added_at <= e.requested_at
     and not exists (select 1 from staygone_erasure_source n where n.erasure = e.id and n.source = s.id)
   on conflict do nothing;
+
+-- Requests that are complete by now reached fewer copies, and their reports must say so.
+insert into staygone_read_back (erasure, copy, state, checked, at, verified, not_verified)
+  select id, 'backups and earlier stores', 'not_covered', 'none', completed_at, 'Nothing.',
+    'This request ended before erasures reached backups, the stores that a sink pointed at earlier, or the files of PostgreSQL and OpenSearch. To reach them, erase the records again.'
+  from staygone_erasure where completed_at is not null and window_millis is null
+  on conflict do nothing;
