@@ -149,13 +149,21 @@ public final class Catalog {
         naming);
   }
 
-  void addLocation(Entry source, Hash location, Hash naming) {
-    sql.update(
+  /** Where a source has pointed, each with the setting that it took its IDs from there. */
+  List<Map.Entry<Hash, Hash>> locationsOf(int source) {
+    return sql.list(
+        "select location, naming from staygone_source_location where source = ? and naming is not null",
+        row -> Map.entry(row.hash(), row.hash()),
+        source);
+  }
+
+  int addLocation(int source, Hash location, Hash naming) {
+    return sql.update(
         """
     insert into staygone_source_location (location, source, naming) values (?, ?, ?)
     on conflict (location, source) do update set naming = excluded.naming""",
         location,
-        source.id(),
+        source,
         naming);
   }
 

@@ -2,14 +2,20 @@ package dev.staygone.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.spi.Hash;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
- * Keeps each source's later names beside its journal. A ledger from before a rename would otherwise
- * take the renamed source for a new one, and its deletions and erasures for someone else's.
+ * Keeps each source's later names, and the keyed hashes of its locations, beside its journal. A
+ * ledger from before a rename or a move would otherwise take the source for a new one, and its
+ * deletions and erasures for someone else's.
  */
 final class JournalNames {
   private final Ledger ledger;
@@ -44,7 +50,31 @@ final class JournalNames {
           .map(name -> prefix + URLEncoder.encode(name, UTF_8) + suffix)
           .filter(file -> !kept.contains(file))
           .forEach(this::create);
+      exchangeLocations(source, kept);
     }
+  }
+
+  private void exchangeLocations(SourceLedger source, Set<String> kept) {
+    String prefix = URLEncoder.encode(source.keyName(), UTF_8) + "@";
+    List<Map.Entry<Hash, Hash>> known =
+        ledger.read(shared -> shared.catalog().locationsOf(source.id()));
+    Pattern form =
+        Pattern.compile(
+            Pattern.quote(prefix) + "([0-9a-f]{32})-([0-9a-f]{32})" + Pattern.quote(suffix));
+    for (String file : new TreeSet<>(kept)) {
+      Matcher parts = form.matcher(file);
+      if (parts.matches()) {
+        Hash location = Hash.parse(parts.group(1)).orElseThrow();
+        Hash naming = Hash.parse(parts.group(2)).orElseThrow();
+        if (known.stream().noneMatch(one -> one.getKey().equals(location))) {
+          ledger.write(shared -> shared.catalog().addLocation(source.id(), location, naming));
+        }
+      }
+    }
+    known.stream()
+        .map(one -> prefix + one.getKey() + "-" + one.getValue() + suffix)
+        .filter(file -> !kept.contains(file))
+        .forEach(this::create);
   }
 
   /** Its name says everything, but a table keeps only journals that have a line. */

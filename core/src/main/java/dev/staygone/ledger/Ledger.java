@@ -198,9 +198,10 @@ public final class Ledger implements AutoCloseable {
                     .contains(entry.id()))) {
       source.update(
           tx -> {
-            tx.catalog().addLocation(entry, location, namingKey(identity));
+            tx.catalog().addLocation(entry.id(), location, namingKey(identity));
             tx.state().settings = requireNonNullElse(tx.state().settings, settings);
           });
+      copyNamesToJournal();
     }
     return source;
   }

@@ -241,6 +241,17 @@ class FindingsTest {
   }
 
   @Test
+  void aSourceIsKnownAtALocationThatARestoreUnderTheProcessTookFromTheLedger() {
+    Upstream wiki = install(Kind.LISTED);
+    world.machine.backUp();
+    world.config.repoint(wiki);
+    world.machine.restore(MachineEvents.Journal.KEPT, true);
+    world.config.rename(wiki);
+
+    assertThat(world.product().engine.status().sources()).containsOnlyKeys(wiki.name);
+  }
+
+  @Test
   void aSmallStepBackIsNoBreach() {
     Upstream wiki = install(Kind.LISTED);
     world.pass(Duration.ofHours(13));
