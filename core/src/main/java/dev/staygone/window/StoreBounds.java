@@ -36,7 +36,12 @@ final class StoreBounds {
                     + to.name()
                     + "' was added, which now gets no deletions.",
                 "Start this process again.");
-        bounds.add(new Bound(now, BreachCause.LOST_HISTORY, lost, Bound.Doubt.NEEDS_PERSON));
+        bounds.add(
+            new Bound(
+                Collections.min(List.of(tables.state().addedAt(), now)),
+                BreachCause.LOST_HISTORY,
+                lost,
+                Bound.Doubt.NEEDS_PERSON));
       }
     }
     for (Catalog.SinkEntry store : stores) {

@@ -3,6 +3,7 @@ package dev.staygone.testkit.sim.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.engine.Engine;
+import dev.staygone.engine.FollowUp;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.spi.Readers;
 import dev.staygone.window.Proof;
@@ -133,9 +134,16 @@ class FindingsTest {
     Upstream wiki = install(Kind.LISTED);
     world.machine.backUp();
     world.config.name(world.config.newStore(true));
+    world.product().engine.deliver();
     world.machine.restore(MachineEvents.Journal.LOST, true);
-
     assertThat(window(wiki)).isEqualTo(Proof.State.AT_RISK);
+
+    world.sources.delete(wiki, "wiki-1", true);
+    world.pass(Duration.ofHours(26));
+    Engine stale = world.product().engine;
+    stale.with(FollowUp.NONE).reconcile(wiki.name, false);
+    stale.delivery().urgent();
+    assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
   }
 
   @Test
@@ -249,6 +257,19 @@ class FindingsTest {
     world.config.rename(wiki);
 
     assertThat(world.product().engine.status().sources()).containsOnlyKeys(wiki.name);
+  }
+
+  @Test
+  void anErasureWaitsForAStoreThatARestoredLedgerKnowsByItsSuccessorsName() {
+    Upstream wiki = install(Kind.LISTED);
+    Store first = world.stores.get(0);
+    world.machine.backUp();
+    world.config.repoint(first, world.config.newStore(false));
+    world.machine.restore(MachineEvents.Journal.KEPT, true);
+    world.commands.erase(wiki, "wiki-1");
+
+    assertThat(first.rows).containsKey("wiki-1");
+    assertThat(world.product().erasures.pending()).hasSize(1);
   }
 
   @Test
