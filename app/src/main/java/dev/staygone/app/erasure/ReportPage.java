@@ -108,7 +108,7 @@ public record ReportPage(Receipt receipt, String keyFingerprint, Instant madeAt)
   public String asked() {
     String records = count(receipt.countRecords(), "record");
     return switch (receipt.basis()) {
-      case IDS -> "Erase " + records + ", named by ID, and keep them out for good.";
+      case IDS -> "Erase " + records + ", named by ID, for good.";
       case SUBJECT -> "Erase every record of one data subject, and hold new ones back for review.";
       case JOURNAL -> "Erase " + records + " again, which came back with a restored backup.";
       case AUDIT -> "Erase " + records + " again, which an audit found back in a store.";
