@@ -2,6 +2,7 @@ package dev.staygone.testkit.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -11,15 +12,22 @@ class ErasureCrashTest {
 
   @Test
   void anErasureSurvivesACrashAtEachStep() {
-    int step = 1;
-    while (!endsDespiteACrashAt(step)) {
-      step++;
+    List<Outcome> outcomes = new ArrayList<>();
+    while (!outcomes.contains(Outcome.ENDED)) {
+      outcomes.add(crashAt(outcomes.size() + 1));
     }
 
-    assertThat(step).as("the steps of an erasure").isGreaterThan(20);
+    assertThat(outcomes).isSorted().startsWith(Outcome.NOT_COMMITTED);
+    assertThat(outcomes).filteredOn(Outcome.COMMITTED::equals).hasSizeGreaterThan(20);
   }
 
-  private static boolean endsDespiteACrashAt(int step) {
+  private enum Outcome {
+    NOT_COMMITTED,
+    COMMITTED,
+    ENDED
+  }
+
+  private static Outcome crashAt(int step) {
     try (Script script = new Script(true, false, List.of(ERASED, "neighbour"))) {
       script.sync();
       AtomicBoolean ended = new AtomicBoolean();
@@ -30,14 +38,14 @@ class ErasureCrashTest {
             script.operators.erase(job, Script.SOURCE, ERASED);
             ended.set(true);
           });
+      boolean committed = script.site.observed.isErased(ERASED);
       script.site.settleErasures();
       script.run(job -> script.site.command().reconcile(Script.SOURCE, false));
 
-      // A look at the clock, and the start of the request, come before its commit.
-      List<String> left = step <= 2 ? List.of("neighbour", ERASED) : List.of("neighbour");
+      List<String> left = committed ? List.of("neighbour") : List.of("neighbour", ERASED);
       assertThat(script.site.observed.live()).containsOnlyKeys(left);
       script.site.sinks.forEach(one -> assertThat(one.sink.pages()).containsOnlyKeys(left));
-      return ended.get();
+      return ended.get() ? Outcome.ENDED : committed ? Outcome.COMMITTED : Outcome.NOT_COMMITTED;
     }
   }
 }
