@@ -12,6 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 
 /** Takes every pending request through every copy. The requests share each copy's compaction. */
@@ -24,6 +26,9 @@ final class Sweep {
 
   private final Ledger ledger;
   private final Map<String, List<Hash>> requests = new LinkedHashMap<>();
+
+  /** For each request, the sinks that an earlier sweep found clean. */
+  private final Map<String, Map<String, SinkCopy>> cleanEarlier = new ConcurrentHashMap<>();
 
   /** Takes the oldest requests, up to a number of records that fits in memory. */
   Sweep(Ledger ledger, List<ErasureLog.Request> pending) {
@@ -52,6 +57,15 @@ final class Sweep {
   /** Skips the requests for which the copy is already clean. */
   void erase(Registered registered) {
     List<String> open = openAt(registered.name());
+    if (registered.copy() instanceof SinkCopy sink) {
+      requests.keySet().stream()
+          .filter(id -> !open.contains(id) && !keysOf(id).isEmpty())
+          .forEach(
+              id ->
+                  cleanEarlier
+                      .computeIfAbsent(id, first -> new ConcurrentSkipListMap<>())
+                      .put(registered.name(), sink));
+    }
     Set<Hash> keys = open.stream().flatMap(id -> keysOf(id).stream()).collect(Collectors.toSet());
     Copy.ReadBack found = NO_RECORDS;
     try {
@@ -80,12 +94,35 @@ final class Sweep {
   /** Call it once every copy has had its turn. */
   void completeTheClean() {
     for (String id : requests.keySet()) {
+      if (ledger.read(shared -> shared.erasures().readings(id)).stream()
+          .noneMatch(one -> one.state() == ErasureLog.CopyState.PENDING)) {
+        cleanEarlier.getOrDefault(id, Map.of()).forEach((name, sink) -> readAgain(id, name, sink));
+      }
       ledger.write(
           shared ->
               shared.erasures().readings(id).stream()
                       .anyMatch(one -> one.state() == ErasureLog.CopyState.PENDING)
                   ? 0
                   : shared.erasures().complete(id, ledger.now()));
+    }
+  }
+
+  /** Another job may have put the records back while the request waited for some other copy. */
+  private void readAgain(String request, String name, SinkCopy sink) {
+    Copy.ReadBack found;
+    try {
+      sink.delivery().deliverer(sink.to()).checkStore();
+      found = sink.verify(Set.copyOf(keysOf(request)));
+    } catch (Problem outage) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw outage;
+      }
+      // The earlier reading stands, or two sinks that are never up together would hold it for good.
+      return;
+    }
+    ErasureLog.Reading reading = ErasureLog.Reading.of(name, found, ledger.now());
+    if (reading.state() == ErasureLog.CopyState.PENDING) {
+      note(List.of(request), reading);
     }
   }
 

@@ -273,6 +273,26 @@ class FindingsTest {
   }
 
   @Test
+  void anErasureReadsACleanStoreAgainBeforeItCompletes() {
+    Upstream wiki = install(Kind.LISTED);
+    Store first = world.stores.get(0);
+    Store second = world.config.newStore(true);
+    world.config.name(second);
+    world.work();
+    world.storeEvents.dump(first);
+    world.storeEvents.trouble(second, Store.Trouble.DOWN);
+    world.commands.erase(wiki, "wiki-1");
+    world.storeEvents.reinsert(first);
+    world.storeEvents.trouble(second, Store.Trouble.NONE);
+    assertThat(world.product().erasures.resume()).hasSize(1);
+
+    world.pass(Duration.ofHours(13));
+    world.work();
+    assertThat(world.product().erasures.pending()).isEmpty();
+    assertThat(first.bytes).doesNotContainValue("wiki-1");
+  }
+
+  @Test
   void aSmallStepBackIsNoBreach() {
     Upstream wiki = install(Kind.LISTED);
     world.pass(Duration.ofHours(13));
