@@ -29,7 +29,7 @@ final class PostgresErasureBenchmark implements Measurement {
 
   @Override
   public String name() {
-    return "erasure-postgresql";
+    return "rewrite";
   }
 
   @Override

@@ -17,16 +17,11 @@ class SimulatorTest {
     play(Seeds.RACES);
   }
 
-  @Test
-  void operations() {
-    play(Seeds.OPERATIONS);
-  }
-
   /**
    * {@code -Dseeds=FIRST..LAST} or {@code -Dseeds=N} chooses others than CI's, and {@code -Dtrace}
    * prints each step.
    */
-  private static void play(Seeds kind) {
+  static void play(Seeds kind) {
     String seeds = System.getProperty("seeds", "1.." + kind.inCi);
     assertThat(seeds).as("-Dseeds, as in 7 or 1..5000").matches("\\d{1,18}(\\.\\.\\d{1,18})?");
     String[] ends = seeds.split("\\.\\.", -1);
