@@ -111,8 +111,14 @@ final class Sweep {
   private void readAgain(String request, String name, SinkCopy sink) {
     Copy.ReadBack found;
     try {
+      Set<Hash> keys = Set.copyOf(keysOf(request));
       sink.delivery().deliverer(sink.to()).checkStore();
-      found = sink.verify(Set.copyOf(keysOf(request)));
+      found = sink.verify(keys);
+      if (!found.clean()) {
+        // Some stores vouch only for a rewrite that has just been made.
+        sink.erase(keys);
+        found = sink.verify(keys);
+      }
     } catch (Problem outage) {
       if (Thread.currentThread().isInterrupted()) {
         throw outage;
