@@ -3,6 +3,7 @@ package dev.staygone.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.staygone.gate.State;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Names;
 import java.time.Instant;
@@ -91,12 +92,18 @@ public final class Decisions {
         action,
         subject,
         key,
-        operator.reason(),
+        // An erasure has cleared that record's reasons, and would never find the ledger clean with
+        // a new one.
+        key != null && isErased(tx, key) ? null : operator.reason(),
         entry.reasonDigest(),
         link);
     sql.update(
         "update staygone_source set last_decision = ? where id = ?", seal(link), source.id());
     return link;
+  }
+
+  private static boolean isErased(Tables tables, Hash key) {
+    return tables.records().find(key).filter(record -> record.state() == State.ERASED).isPresent();
   }
 
   /** Oldest first. */

@@ -56,6 +56,17 @@ class ForeignErasureTest {
   }
 
   @Test
+  void theReasonForAFixDoesNotKeepTheLedgerFromBeingClean() {
+    home.json(0, "erase", "catalog", WHO, "--no-wait");
+
+    home.json(0, "audit", "catalog", "--sink", "theirs", "--fix", "--why", "ticket 8841");
+    home.json(0, "erasures", "resume");
+
+    assertThat(pending()).isEmpty();
+    home.json(0, "decisions", "catalog", "--verify");
+  }
+
+  @Test
   void theRequestWaitsUntilAFixHasRemovedTheRowsAndTheirBytes() throws IOException {
     shop.sql(
         "rag.db",
