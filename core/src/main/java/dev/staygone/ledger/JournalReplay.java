@@ -144,6 +144,8 @@ final class JournalReplay {
       // The one cause under which a record returns without review.
       row.witness = new Witness(witness.generation(), witness.at(), Cause.ACCESS_LOST, false);
       transitions.rows.put(row);
+      // What the backup holds for review has been decided since.
+      transitions.rows.holdsOf(row.key).forEach(tx.holds()::remove);
     }
   }
 }

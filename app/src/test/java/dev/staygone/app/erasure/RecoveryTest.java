@@ -9,6 +9,7 @@ import dev.staygone.app.QuietLog;
 import dev.staygone.deliver.LiveHits;
 import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Service;
+import dev.staygone.testkit.wiki.FakeWiki;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -134,6 +136,23 @@ class RecoveryTest {
     restore();
 
     assertThat(home.live("catalog")).isEmpty();
+  }
+
+  @Test
+  void aHoldThatWasApprovedSinceTheBackupDoesNotComeBack() throws IOException {
+    FakeWiki wiki = home.syncedWiki(5, Map.of());
+    wiki.remove("p0001");
+    home.json(0, "reconcile");
+    wiki.put("p0001", "again");
+    home.json(0, "reconcile");
+    backUp();
+    home.json(0, "review", "approve", home.waiting("hold").get(0));
+
+    restore();
+
+    assertThat(home.waiting("hold")).isEmpty();
+    home.json(0, "sync");
+    assertThat(home.found("again")).containsExactly("p0001");
   }
 
   @Test
