@@ -2,6 +2,7 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.ledger.Rollback;
 import dev.staygone.testkit.wiki.FakeWiki;
 import dev.staygone.testkit.wiki.Reply;
 import java.io.IOException;
@@ -72,6 +73,18 @@ class SourceIdentityTest {
                 .findValuesAsText("reason"))
         .containsExactly("erased");
     assertThat(home.indexed("note")).hasSize(1);
+    home.json(0, "status");
+  }
+
+  @Test
+  void retiringASourceEndsAPauseForLostHistory() {
+    loadNotes();
+    home.open().engine().mirrors().named("docs").ledger().update(Rollback::pause);
+    home.configure("sources: {catalog: {type: push}}");
+    home.json(3, "status");
+
+    home.json(0, "sources", "retire", "docs");
+
     home.json(0, "status");
   }
 

@@ -38,7 +38,14 @@ public record Retirement(String source, long deleted, List<Advice> problems) {
                         }),
                 LedgerRecord::key)
             .count();
-    source.update(tx -> close(tx, source.name()));
+    source.update(
+        tx -> {
+          // No one could lift it later, and it would hold the window back for good.
+          if (tx.state().pause().isPresent()) {
+            tx.stopConditions().resume(operator);
+          }
+          close(tx, source.name());
+        });
     return new Retirement(source.name(), deleted, List.of());
   }
 
