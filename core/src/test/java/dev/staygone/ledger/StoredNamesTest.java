@@ -1,0 +1,94 @@
+package dev.staygone.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.staygone.gate.Cause;
+import dev.staygone.gate.Reason;
+import dev.staygone.gate.State;
+import dev.staygone.spi.Content;
+import dev.staygone.spi.Copy;
+import dev.staygone.spi.Names;
+import dev.staygone.spi.Picture;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Ledgers and journals hold these constants' names, and lock files and advisory locks are named
+ * after some. A name may be added to the reference file, and none may change or go.
+ */
+class StoredNamesTest {
+  @Test
+  void everyStoredConstantKeepsItsName() throws IOException {
+    Map<String, Enum<?>[]> stored = new TreeMap<>();
+    stored.put("alert kind", Alerts.Kind.values());
+    stored.put("backup kind", Backup.Kind.values());
+    stored.put("backup state", Backup.State.values());
+    stored.put("breach cause", BreachCause.values());
+    stored.put("cache kind", Cache.Kind.values());
+    stored.put("decision action", Decisions.Action.values());
+    stored.put("deletion cause", Cause.values());
+    stored.put("erasure basis", ErasureLog.Basis.values());
+    stored.put("erasure check", Copy.Check.values());
+    stored.put("erasure copy state", ErasureLog.CopyState.values());
+    stored.put("erasure omission", ErasureLog.Omission.values());
+    stored.put("halt probe", Halt.Probed.values());
+    stored.put("halt trigger", Halt.Trigger.values());
+    stored.put("history kind", History.Kind.values());
+    stored.put("journal entry kind", JournalEntry.Kind.values());
+    stored.put("outbox wait", Outbox.Wait.values());
+    stored.put("pass ending", PassLog.Ending.values());
+    stored.put("pause condition", Pause.Condition.values());
+    stored.put("pending fetch reason", Questions.Why.values());
+    stored.put("record state", State.values());
+    stored.put("rejection or hold reason", Reason.values());
+    stored.put("source lock", SourceLock.values());
+    stored.put("subject key kind", SubjectKeys.Kind.values());
+    assertThat(
+            stored.entrySet().stream()
+                .map(entry -> entry.getKey() + ": " + names(entry.getValue())))
+        .containsExactlyElementsOf(
+            Files.readAllLines(Path.of("src/test/resources/reference/stored-names.txt")));
+  }
+
+  private static String names(Enum<?>[] constants) {
+    return Stream.of(constants).map(Names::of).collect(Collectors.joining(" "));
+  }
+
+  /** Records, sinks' fences and cache entries are found by these hashes alone. */
+  @Test
+  void everyKeyedHashStaysTheSame(@TempDir Path folder) throws IOException {
+    try (Ledger ledger =
+        Ledger.open(
+            new SqliteDatabase(folder.resolve("ledger.db")),
+            folder.resolve("hash.key"),
+            Clock.systemUTC(),
+            new Random(1))) {
+      Source.Identity identity = new Source.Identity("/docs").with("id", "path");
+      SourceLedger source = ledger.source("docs", Policy.DEFAULT, identity);
+      Picture content = new Picture("Title", new Content.Text("text"), Map.of("field", "value"));
+      assertThat(
+              List.of(
+                  "record key: " + source.keyOf("a.md"),
+                  "public content: " + source.seal(content, Readers.EVERYONE).digest(),
+                  "settings: " + source.settings(),
+                  "location: " + ledger.locationKey(identity),
+                  "naming: " + ledger.namingKey(identity),
+                  "store: " + ledger.storeKey("lucene:/index"),
+                  "decision: " + source.decisionHasher().hash(new byte[0])))
+          .containsExactlyElementsOf(
+              Files.readAllLines(Path.of("src/test/resources/reference/keyed-hashes.txt")));
+    }
+  }
+}
