@@ -10,8 +10,12 @@
   <description>A sync engine that makes deleted records go away and stay away.</description>
 
   <modules>
-    <module>core</module>
+    <module>spi</module>
+    <module>connector-kit</module>
     <module>testkit</module>
+    <module>fixtures</module>
+    <module>core</module>
+    <module>simulator</module>
     <module>sources</module>
     <module>sinks</module>
     <module>content</module>
@@ -85,6 +89,26 @@
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>url-connection-client</artifactId>
         <version>${aws.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.55.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -171,6 +195,9 @@
             <!-- Only the public API. -->
             <sourceFileIncludes>
               <sourceFileInclude>dev/staygone/api/*.java</sourceFileInclude>
+              <sourceFileInclude>dev/staygone/spi/*.java</sourceFileInclude>
+              <sourceFileInclude>dev/staygone/kit/*.java</sourceFileInclude>
+              <sourceFileInclude>dev/staygone/testkit/*.java</sourceFileInclude>
               <sourceFileInclude>dev/staygone/langchain4j/*.java</sourceFileInclude>
             </sourceFileIncludes>
             <doclint>all,-missing</doclint>

@@ -81,7 +81,7 @@
     </dependency>
     <dependency>
       <groupId>dev.staygone</groupId>
-      <artifactId>staygone-testkit</artifactId>
+      <artifactId>staygone-fixtures</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>dev.staygone</groupId>
-      <artifactId>staygone-testkit</artifactId>
+      <artifactId>staygone-fixtures</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -18,8 +18,25 @@
   <dependencies>
     <dependency>
       <groupId>dev.staygone</groupId>
-      <artifactId>staygone-core</artifactId>
+      <artifactId>staygone-connector-kit</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <!-- The compiler warns unless it can read the driver's annotations. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.lucene</groupId>
@@ -42,7 +59,13 @@
     </dependency>
     <dependency>
       <groupId>dev.staygone</groupId>
-      <artifactId>staygone-testkit</artifactId>
+      <artifactId>staygone-fixtures</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.staygone</groupId>
+      <artifactId>staygone-core</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

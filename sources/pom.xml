@@ -13,8 +13,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.staygone</groupId>
-      <artifactId>staygone-core</artifactId>
+      <artifactId>staygone-connector-kit</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <!-- The compiler warns unless it can read the driver's annotations. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -49,7 +58,7 @@
     </dependency>
     <dependency>
       <groupId>dev.staygone</groupId>
-      <artifactId>staygone-testkit</artifactId>
+      <artifactId>staygone-fixtures</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

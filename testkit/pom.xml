@@ -8,12 +8,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>staygone-testkit</artifactId>
-  <description>Contract suites that every source, sink and ledger passes.</description>
+  <description>The contract suites that every source, sink and foreign store must pass.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.staygone</groupId>
-      <artifactId>staygone-core</artifactId>
+      <artifactId>staygone-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -26,17 +26,26 @@
       <artifactId>assertj-core</artifactId>
       <scope>compile</scope>
     </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>url-connection-client</artifactId>
-    </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>sources-and-javadoc</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

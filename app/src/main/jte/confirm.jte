@@ -1,6 +1,6 @@
 @import dev.staygone.app.console.Confirmations
-@import dev.staygone.app.console.Frame
-@param Frame frame
+@import dev.staygone.app.console.PageLayout
+@param PageLayout frame
 @param Confirmations.Question page
 @template.part.layout(frame = frame, title = "Confirm", body = @`
   <form class="card narrow" method="post" action="/decisions">

@@ -1,6 +1,6 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.demo.Tour
-@param Frame frame
+@param PageLayout frame
 @param Tour.Page page
 @template.part.layout(frame = frame, title = "Demo", body = @`
   <h1>Four ways in which an index goes wrong</h1>

@@ -1,35 +1,35 @@
 @import dev.staygone.app.console.ErasureScreens
-@import dev.staygone.app.console.Frame
-@import dev.staygone.app.console.Tone
-@import dev.staygone.app.console.Words
+@import dev.staygone.app.console.PageLayout
+@import dev.staygone.app.console.StatusStyle
+@import dev.staygone.app.console.DisplayFormat
 @import dev.staygone.app.erasure.ReportPage
 @import dev.staygone.erase.Receipt
 @import dev.staygone.ledger.ErasureLog
-@param Frame frame
+@param PageLayout frame
 @param ErasureScreens.Progress page
 !{Receipt receipt = page.receipt();}
 !{boolean done = receipt.completedAt() != null;}
 @template.part.layout(frame = frame, title = "Erasure", body = @`
-  <h1>Erasure ${receipt.request()} @template.part.badge(done ? Tone.GOOD : Tone.WARN, Words.of(receipt.status()))</h1>
+  <h1>Erasure ${receipt.request()} @template.part.badge(done ? StatusStyle.GOOD : StatusStyle.WARN, DisplayFormat.of(receipt.status()))</h1>
   @if(receipt.countHeld() == 0)
     <div class="callout warn"><p>${Receipt.nothingHeld(receipt.basis())}</p></div>
   @endif
   @for(Receipt.Shortfall one : receipt.exceptions())
-    <div class="callout warn"><p><strong>Exception:</strong> ${Words.withTimes(one.inWords())}</p></div>
+    <div class="callout warn"><p><strong>Exception:</strong> ${DisplayFormat.withTimes(one.inWords())}</p></div>
   @endfor
   <section class="card">
     <dl class="facts">
-      <dt>Requested</dt><dd>${Words.time(receipt.requestedAt())}, by ${receipt.requestedBy()}${receipt.reference() == null ? "" : ": " + receipt.reference()}</dd>
+      <dt>Requested</dt><dd>${DisplayFormat.time(receipt.requestedAt())}, by ${receipt.requestedBy()}${receipt.reference() == null ? "" : ": " + receipt.reference()}</dd>
       @if(receipt.deadline() != null)
-        <dt>Deadline</dt><dd>${Words.time(receipt.deadline())}</dd>
+        <dt>Deadline</dt><dd>${DisplayFormat.time(receipt.deadline())}</dd>
       @endif
       @if(done)
-        <dt>Completed</dt><dd>${Words.time(receipt.completedAt())}</dd>
+        <dt>Completed</dt><dd>${DisplayFormat.time(receipt.completedAt())}</dd>
       @else
         <dt>Time</dt><dd>@template.part.badge(page.time().tone(), page.time().inWords())</dd>
       @endif
       @for(Receipt.Source source : receipt.sources())
-        <dt>${source.source()}</dt><dd>${Words.count(source.records(), "record")} barred, ${Words.number(source.held())} held here before</dd>
+        <dt>${source.source()}</dt><dd>${DisplayFormat.count(source.records(), "record")} barred, ${DisplayFormat.number(source.held())} held here before</dd>
       @endfor
     </dl>
     <div class="buttons">
@@ -47,7 +47,7 @@
     @endif
     @for(ErasureLog.Reading copy : receipt.copies())
       <li>
-        <strong>${copy.copy()}</strong> @template.part.badge(Tone.of(copy.state()), ReportPage.label(copy))
+        <strong>${copy.copy()}</strong> @template.part.badge(StatusStyle.of(copy.state()), ReportPage.label(copy))
         <p>${copy.verified()}</p>
         @if(!copy.notVerified().isEmpty())
           <p class="quiet">Not verified: ${copy.notVerified()}</p>

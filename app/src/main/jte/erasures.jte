@@ -1,8 +1,8 @@
 @import dev.staygone.app.console.ErasureScreens
-@import dev.staygone.app.console.Frame
-@import dev.staygone.app.console.Tone
+@import dev.staygone.app.console.PageLayout
+@import dev.staygone.app.console.StatusStyle
 @import dev.staygone.ledger.ErasureLog
-@param Frame frame
+@param PageLayout frame
 @param ErasureScreens.Requests page
 @template.part.layout(frame = frame, title = "Erasures", body = @`
   <h1>Erasures</h1>
@@ -48,7 +48,7 @@
       @for(ErasureLog.Request one : page.all().items())
         <li class="split">
           <div><a href="/erasures/${one.id()}">${one.id()}</a><p class="quiet">By ${one.requestedBy()}${one.reference() == null ? "" : ": " + one.reference()}</p></div>
-          @template.part.badge(tone = one.completedAt() == null ? Tone.WARN : Tone.GOOD, text = one.completedAt() == null ? "pending" : "complete")
+          @template.part.badge(tone = one.completedAt() == null ? StatusStyle.WARN : StatusStyle.GOOD, text = one.completedAt() == null ? "pending" : "complete")
         </li>
       @endfor
     </ul>

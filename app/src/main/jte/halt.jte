@@ -1,19 +1,19 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.ReviewScreens
-@import dev.staygone.app.console.Tone
-@import dev.staygone.app.console.Words
-@import dev.staygone.review.Detail
+@import dev.staygone.app.console.StatusStyle
+@import dev.staygone.app.console.DisplayFormat
+@import dev.staygone.review.ReviewDetail
 @import dev.staygone.review.HaltGroups
-@param Frame frame
+@param PageLayout frame
 @param ReviewScreens.HaltPage page
-!{Detail.HaltEvidence halt = page.evidence();}
+!{ReviewDetail.HaltEvidence halt = page.evidence();}
 !{HaltGroups groups = halt.groups();}
 @template.part.layout(frame = frame, title = "Halt of " + page.detail().item().source(), body = @`
-  <h1>${page.detail().item().source()}: ${Words.count(halt.candidates(), "deletion")} halted</h1>
+  <h1>${page.detail().item().source()}: ${DisplayFormat.count(halt.candidates(), "deletion")} halted</h1>
   <p class="lead">Nothing was deleted, because ${halt.cause()}.</p>
   <p>
-    @template.part.badge(Tone.of(page.source().window()), "window " + Words.of(page.source().window()))
-    <span class="quiet">${Words.span(page.source().age())} of ${Words.span(page.source().deletionWindow())} used. Halted since ${Words.time(page.detail().item().since())}.</span>
+    @template.part.badge(StatusStyle.of(page.source().window()), "window " + DisplayFormat.of(page.source().window()))
+    <span class="quiet">${DisplayFormat.span(page.source().age())} of ${DisplayFormat.span(page.source().deletionWindow())} used. Halted since ${DisplayFormat.time(page.detail().item().since())}.</span>
   </p>
   <div class="columns">
     <section class="card">
@@ -26,12 +26,12 @@
       <p><strong>${halt.reading()}</strong></p>
       <p class="quiet">Repair a broken listing, and the next pass clears the halt. Approve only if someone meant to remove these records.</p>
       <details>
-        <summary>See ${Words.count(halt.sample().size(), "candidate")}</summary>
+        <summary>See ${DisplayFormat.count(halt.sample().size(), "candidate")}</summary>
         <table>
           <thead><tr><th>ID</th><th>Probe</th></tr></thead>
           <tbody>
-          @for(Detail.Candidate one : halt.sample())
-            <tr><td>${one.id()}</td><td class="whole">${one.probed() == null ? "not probed" : Words.of(one.probed())}</td></tr>
+          @for(ReviewDetail.Candidate one : halt.sample())
+            <tr><td>${one.id()}</td><td class="whole">${one.probed() == null ? "not probed" : DisplayFormat.of(one.probed())}</td></tr>
           @endfor
           </tbody>
         </table>
@@ -40,12 +40,12 @@
     <section class="card">
       <h2>Where the candidates are</h2>
       <table>
-        <thead><tr><th class="title">${groups.by() == HaltGroups.By.NOTHING ? "source" : Words.of(groups.by())}</th><th class="figure">Candidates</th><th>Of its records</th></tr></thead>
+        <thead><tr><th class="title">${groups.by() == HaltGroups.By.NOTHING ? "source" : DisplayFormat.of(groups.by())}</th><th class="figure">Candidates</th><th>Of its records</th></tr></thead>
         <tbody>
         @for(HaltGroups.Group group : groups.largest())
           <tr>
             <td>${group.name()}</td>
-            <td class="figure">${Words.number(group.candidates())}</td>
+            <td class="figure">${DisplayFormat.number(group.candidates())}</td>
             <td class="whole">
               @if(group.percent() == null)
                 <span class="quiet">too few sampled</span>

@@ -1,18 +1,18 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.ReviewScreens
-@import dev.staygone.app.console.Tone
-@import dev.staygone.app.console.Words
-@import dev.staygone.review.Comparison
-@import dev.staygone.review.Item
+@import dev.staygone.app.console.StatusStyle
+@import dev.staygone.app.console.DisplayFormat
+@import dev.staygone.review.FieldComparison
+@import dev.staygone.review.ReviewItem
 @import dev.staygone.review.ReviewKey
-@param Frame frame
+@param PageLayout frame
 @param ReviewScreens.ItemPage page
-!{Item item = page.detail().item();}
+!{ReviewItem item = page.detail().item();}
 @template.part.layout(frame = frame, title = "Review", body = @`
-  <h1>${item.id() == null ? item.source() : item.id()} @template.part.badge(Tone.WARN, Words.of(item.kind()))</h1>
+  <h1>${item.id() == null ? item.source() : item.id()} @template.part.badge(StatusStyle.WARN, DisplayFormat.of(item.kind()))</h1>
   <p class="lead">${item.summary()}</p>
   <p class="quiet">
-    Source ${item.source()}, since ${Words.time(item.since())}.
+    Source ${item.source()}, since ${DisplayFormat.time(item.since())}.
     @if(page.record() != null)
       <a href="${page.record()}">See the record's timeline</a>
     @endif
@@ -22,7 +22,7 @@
       <table class="sides">
         <thead><tr><th>Field</th><th>Incoming</th><th>In the ledger</th></tr></thead>
         <tbody>
-        @for(Comparison row : page.rows())
+        @for(FieldComparison row : page.rows())
           <tr class="${row.differs() ? "differs" : null}">
             <th scope="row">${row.name()}@if(row.differs()) <small>≠ differs</small>@endif</th>
             <td>${row.incoming()}</td>

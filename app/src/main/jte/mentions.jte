@@ -1,9 +1,9 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.Link
 @import dev.staygone.app.console.MentionScreens
-@import dev.staygone.app.console.Words
+@import dev.staygone.app.console.DisplayFormat
 @import dev.staygone.erase.Mentions
-@param Frame frame
+@param PageLayout frame
 @param MentionScreens.Page page
 @template.part.layout(frame = frame, title = "Mentions", waits = page.stage() != null, body = @`
   @if(page.stage() != null)
@@ -11,15 +11,15 @@
       <h1>Searching ${page.stage().name()}</h1>
       @if(page.stage().total() == null)
         <progress aria-label="Searching"></progress>
-        <p>${Words.count(page.stage().done(), "record")} read.</p>
+        <p>${DisplayFormat.count(page.stage().done(), "record")} read.</p>
       @else
-        <progress aria-label="Searching" value="${Words.percent(page.stage().done(), page.stage().total())}" max="100"></progress>
-        <p>${Words.number(page.stage().done())} of ${Words.count(page.stage().total(), "record")} read.</p>
+        <progress aria-label="Searching" value="${DisplayFormat.percent(page.stage().done(), page.stage().total())}" max="100"></progress>
+        <p>${DisplayFormat.number(page.stage().done())} of ${DisplayFormat.count(page.stage().total(), "record")} read.</p>
       @endif
       <p class="quiet">This page shows the records when the search has ended.</p>
     </section>
   @else
-    <h1 id="found">The text is in ${Words.count(page.count(), "record")}</h1>
+    <h1 id="found">The text is in ${DisplayFormat.count(page.count(), "record")}</h1>
     @for(Mentions.Gap gap : page.notSearched())
       <div class="callout warn"><p><strong>Not searched: ${gap.name()}.</strong> ${gap.detail()}</p></div>
     @endfor
@@ -38,7 +38,7 @@
                   <a href="${Link.record(one.source(), one.key())}">${one.id()}</a>
                 @endif
                 <p class="quiet">
-                  Source ${one.source()}${one.state() == null ? "" : ", " + Words.of(one.state())}.
+                  Source ${one.source()}${one.state() == null ? "" : ", " + DisplayFormat.of(one.state())}.
                   Found in: ${String.join(", ", one.foundIn())}${one.partOfWord() ? ", only inside a longer word" : ""}.
                 </p>
               </div>
@@ -48,7 +48,7 @@
         @template.part.more(page.records().next())
         <div class="buttons">
           <button class="primary" name="do" value="ticked">Erase the ticked…</button>
-          <button name="do" value="all">Erase all ${Words.number(page.count())}…</button>
+          <button name="do" value="all">Erase all ${DisplayFormat.number(page.count())}…</button>
           <a href="${page.address()}/download">Download the list</a>
         </div>
       </form>

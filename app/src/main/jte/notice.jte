@@ -1,6 +1,6 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.Notice
-@param Frame frame
+@param PageLayout frame
 @param Notice page
 @template.part.layout(frame = frame, title = page.title(), body = @`
   <section class="card narrow">

@@ -1,7 +1,7 @@
 @import dev.staygone.app.console.Confirmations
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.spi.Advice
-@param Frame frame
+@param PageLayout frame
 @param Confirmations.Answer page
 @template.part.layout(frame = frame, title = page.outcome() == null ? "Working" : page.outcome().headline(), waits = page.outcome() == null, body = @`
   <section class="card narrow">

@@ -1,14 +1,14 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.Overview
-@import dev.staygone.app.console.Tone
-@import dev.staygone.app.console.Words
+@import dev.staygone.app.console.StatusStyle
+@import dev.staygone.app.console.DisplayFormat
 @import java.time.Duration
-@param Frame frame
+@param PageLayout frame
 @param Overview.Page page
 @template.part.layout(frame = frame, title = "Overview", body = @`
-  <h1>Overview <span class="quiet">${Words.time(page.status().at())}</span></h1>
+  <h1>Overview <span class="quiet">${DisplayFormat.time(page.status().at())}</span></h1>
   @if(page.needs().isEmpty())
-    <p class="callout good">@template.part.badge(Tone.GOOD, "all met") Every window is met, and nothing waits for a person.</p>
+    <p class="callout good">@template.part.badge(StatusStyle.GOOD, "all met") Every window is met, and nothing waits for a person.</p>
   @else
     <h2>Needs a person</h2>
     <ul class="rows card">
@@ -21,7 +21,7 @@
             @endif
           </div>
           @if(need.link() != null && frame.operator())
-            <a class="button ${need.tone() == Tone.BAD ? "primary" : ""}" href="${need.link().path()}">${need.link().text()}</a>
+            <a class="button ${need.tone() == StatusStyle.BAD ? "primary" : ""}" href="${need.link().path()}">${need.link().text()}</a>
           @endif
         </li>
       @endfor
@@ -44,9 +44,9 @@
           <strong>${sink.getKey()}</strong>
           <span>
             @if(sink.getValue().oldestDeletion() != null)
-              @template.part.badge(Tone.WARN, "deletions waiting for " + Words.span(Duration.between(sink.getValue().oldestDeletion(), page.status().at())))
+              @template.part.badge(StatusStyle.WARN, "deletions waiting for " + DisplayFormat.span(Duration.between(sink.getValue().oldestDeletion(), page.status().at())))
             @endif
-            @template.part.badge(tone = sink.getValue().backlog() == 0 ? Tone.GOOD : Tone.PLAIN, text = "backlog of " + Words.number(sink.getValue().backlog()))
+            @template.part.badge(tone = sink.getValue().backlog() == 0 ? StatusStyle.GOOD : StatusStyle.PLAIN, text = "backlog of " + DisplayFormat.number(sink.getValue().backlog()))
           </span>
         </li>
       @endfor

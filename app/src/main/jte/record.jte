@@ -1,18 +1,18 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.Link
 @import dev.staygone.app.console.RecordScreens
-@import dev.staygone.app.console.Tone
-@import dev.staygone.app.console.Words
-@import dev.staygone.gate.State
-@import dev.staygone.review.Inspection
-@import dev.staygone.review.Item
-@import dev.staygone.review.Whereabouts
-@param Frame frame
+@import dev.staygone.app.console.StatusStyle
+@import dev.staygone.app.console.DisplayFormat
+@import dev.staygone.gate.LifecycleState
+@import dev.staygone.review.RecordInspector
+@import dev.staygone.review.ReviewItem
+@import dev.staygone.review.RecordExplanation
+@param PageLayout frame
 @param RecordScreens.Page page
-!{Inspection.Story story = page.story();}
-!{boolean live = story.state() == State.LIVE;}
+!{RecordInspector.RecordDetail story = page.story();}
+!{boolean live = story.state() == LifecycleState.LIVE;}
 @template.part.layout(frame = frame, title = "Record", body = @`
-  <h1>${story.id()} @template.part.badge(live ? Tone.GOOD : Tone.PLAIN, Words.of(story.state()))</h1>
+  <h1>${story.id()} @template.part.badge(live ? StatusStyle.GOOD : StatusStyle.PLAIN, DisplayFormat.of(story.state()))</h1>
   <p class="quiet">
     Source ${page.source()}, generation ${story.generation()}.
     @if(live)
@@ -22,14 +22,14 @@
   <section class="card">
     <h2>${live ? "Why is this still here?" : "Why is this gone?"}</h2>
     @for(String sentence : story.whereabouts().why())
-      <p>${Words.withTimes(sentence)}</p>
+      <p>${DisplayFormat.withTimes(sentence)}</p>
     @endfor
     @if(frame.operator())
-      @for(Item item : story.waiting())
+      @for(ReviewItem item : story.waiting())
         <p><a href="${Link.item(item.key())}">${item.summary()}</a></p>
       @endfor
       <div class="buttons">
-        @if(story.state() == State.ERASED)
+        @if(story.state() == LifecycleState.ERASED)
           <a href="/erasures">See the erasure requests</a>
         @else
           <form method="post" action="${Link.record(page.source(), story.key())}/${live ? "delete" : "restore"}">
@@ -52,10 +52,10 @@
       <h2>Timeline, newest first</h2>
       <ol class="timeline">
         @for(int i = story.history().size() - 1; i >= 0; i--)
-          !{Inspection.Step step = story.history().get(i);}
+          !{RecordInspector.Step step = story.history().get(i);}
           <li>
-            <strong>${Words.of(step.event())}</strong> by ${step.by()}${step.reason() == null || step.by().startsWith(step.reason()) ? "" : " (" + Words.spaced(step.reason()) + ")"}
-            <p class="quiet">${Words.time(step.at())}${step.generation() == null ? "" : ", generation " + step.generation()}</p>
+            <strong>${DisplayFormat.of(step.event())}</strong> by ${step.by()}${step.reason() == null || step.by().startsWith(step.reason()) ? "" : " (" + DisplayFormat.spaced(step.reason()) + ")"}
+            <p class="quiet">${DisplayFormat.time(step.at())}${step.generation() == null ? "" : ", generation " + step.generation()}</p>
           </li>
         @endfor
       </ol>
@@ -63,8 +63,8 @@
     <section class="card">
       <h2>Copies</h2>
       <ul class="rows">
-        @for(Whereabouts.Place copy : story.whereabouts().copies())
-          <li><strong>${copy.copy()}</strong> @template.part.badge(copy.settled() ? Tone.GOOD : Tone.WARN, copy.settled() ? "in step" : "behind")<p>${Words.withTimes(copy.detail())}</p></li>
+        @for(RecordExplanation.Place copy : story.whereabouts().copies())
+          <li><strong>${copy.copy()}</strong> @template.part.badge(copy.settled() ? StatusStyle.GOOD : StatusStyle.WARN, copy.settled() ? "in step" : "behind")<p>${DisplayFormat.withTimes(copy.detail())}</p></li>
         @endfor
       </ul>
     </section>

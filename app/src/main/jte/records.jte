@@ -1,11 +1,11 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.Link
 @import dev.staygone.app.console.RecordScreens
-@import dev.staygone.app.console.Tone
-@import dev.staygone.app.console.Words
-@import dev.staygone.gate.State
-@import dev.staygone.review.Inspection
-@param Frame frame
+@import dev.staygone.app.console.StatusStyle
+@import dev.staygone.app.console.DisplayFormat
+@import dev.staygone.gate.LifecycleState
+@import dev.staygone.review.RecordInspector
+@param PageLayout frame
 @param RecordScreens.Browse page
 @template.part.layout(frame = frame, title = "Records", body = @`
   <h1>Records</h1>
@@ -25,8 +25,8 @@
       <p>This source has no records yet. They come with its first sync, or with a writer's first batch.</p>
     @endif
     <ul class="rows">
-      @for(Inspection.Summary one : page.records().items())
-        <li class="split tight"><a href="${Link.record(page.source(), one.key())}">${one.id()}</a> @template.part.badge(tone = one.state() == State.LIVE ? Tone.GOOD : Tone.PLAIN, text = Words.of(one.state()))</li>
+      @for(RecordInspector.Summary one : page.records().items())
+        <li class="split tight"><a href="${Link.record(page.source(), one.key())}">${one.id()}</a> @template.part.badge(tone = one.state() == LifecycleState.LIVE ? StatusStyle.GOOD : StatusStyle.PLAIN, text = DisplayFormat.of(one.state()))</li>
       @endfor
     </ul>
     @template.part.more(page.records().next())

@@ -1,17 +1,17 @@
 @import dev.staygone.app.console.Buttons
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.ReviewScreens
-@import dev.staygone.app.console.Words
-@import dev.staygone.review.Filter
+@import dev.staygone.app.console.DisplayFormat
+@import dev.staygone.review.ReviewFilter
 @import dev.staygone.review.ReviewKey
-@import dev.staygone.spi.Names
-@param Frame frame
+@import dev.staygone.spi.internal.EnumNames
+@param PageLayout frame
 @param ReviewScreens.Queue page
-!{Filter filter = page.filter();}
+!{ReviewFilter filter = page.filter();}
 !{ReviewKey.Kind bulk = filter.kind() == null ? ReviewKey.Kind.HOLD : filter.kind();}
 @template.part.layout(frame = frame, title = "Review", body = @`
   <h1>Review</h1>
-  <details class="card" open="${!filter.equals(Filter.ALL)}">
+  <details class="card" open="${!filter.equals(ReviewFilter.ALL)}">
     <summary>Filter</summary>
     <form class="fields" action="/review">
       <label>Source <select name="source"><option value="">any</option>@template.part.options(page.sources(), filter.source())</select></label>
@@ -19,7 +19,7 @@
         <select name="kind">
           <option value="">any</option>
           @for(ReviewKey.Kind kind : ReviewKey.Kind.values())
-            <option value="${Names.of(kind)}" selected="${kind == filter.kind()}">${Words.of(kind)}</option>
+            <option value="${EnumNames.of(kind)}" selected="${kind == filter.kind()}">${DisplayFormat.of(kind)}</option>
           @endfor
         </select>
       </label>
@@ -31,7 +31,7 @@
   </details>
   @if(page.items().items().isEmpty())
     <p class="card">
-      @if(filter.equals(Filter.ALL))
+      @if(filter.equals(ReviewFilter.ALL))
         Nothing waits for a person. Halts, pauses and held changes appear here. <a href="/">Check the windows</a>
       @else
         Nothing that waits matches this filter. <a href="/review">Show everything</a>
@@ -41,7 +41,7 @@
     <form class="card" method="post" action="/review">
       @template.part.csrf(frame)
       <input type="hidden" name="source" value="${filter.source()}">
-      <input type="hidden" name="kind" value="${Names.of(bulk)}">
+      <input type="hidden" name="kind" value="${EnumNames.of(bulk)}">
       <input type="hidden" name="reason" value="${filter.reason()}">
       <input type="hidden" name="writer" value="${filter.writer()}">
       <input type="hidden" name="prefix" value="${filter.idPrefix()}">
@@ -54,7 +54,7 @@
           <button name="do" value="dismiss">Dismiss…</button>
         </div>
         <div class="buttons">
-          <span class="quiet">Every ${Words.of(bulk)} that matches</span>
+          <span class="quiet">Every ${DisplayFormat.of(bulk)} that matches</span>
           <button name="do" value="approve-all">${Buttons.verb(bulk, true)} all…</button>
           <button name="do" value="dismiss-all">${Buttons.verb(bulk, false)} all…</button>
         </div>

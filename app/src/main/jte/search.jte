@@ -1,8 +1,8 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.SearchScreen
-@import dev.staygone.app.console.Words
+@import dev.staygone.app.console.DisplayFormat
 @import dev.staygone.spi.Advice
-@param Frame frame
+@param PageLayout frame
 @param SearchScreen.Page page
 @template.part.layout(frame = frame, title = "Search", body = @`
   <h1>Search</h1>
@@ -23,8 +23,8 @@
       <ol class="rows">
         @for(SearchScreen.Found found : page.hits())
           <li>
-            <a href="${found.address()}"><strong>${found.hit().title().isEmpty() ? found.hit().id() : Words.excerpt(found.hit().title(), 200)}</strong></a>
-            <p>${Words.excerpt(found.hit().text(), 300)}</p>
+            <a href="${found.address()}"><strong>${found.hit().title().isEmpty() ? found.hit().id() : DisplayFormat.excerpt(found.hit().title(), 200)}</strong></a>
+            <p>${DisplayFormat.excerpt(found.hit().text(), 300)}</p>
             <p class="quiet">${found.hit().source()} · ${found.hit().id()}</p>
           </li>
         @endfor

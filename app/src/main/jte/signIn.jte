@@ -1,6 +1,6 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.SignIn
-@param Frame frame
+@param PageLayout frame
 @param SignIn.Form page
 @template.part.layout(frame = frame, title = "Sign in", body = @`
   <form class="card narrow" method="post" action="/sign-in">

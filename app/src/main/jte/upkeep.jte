@@ -1,10 +1,10 @@
-@import dev.staygone.app.console.Frame
-@import dev.staygone.app.console.Tone
-@import dev.staygone.app.console.Upkeep
-@import dev.staygone.app.console.Words
-@import dev.staygone.ledger.AuditLog
-@param Frame frame
-@param Upkeep.Page page
+@import dev.staygone.app.console.PageLayout
+@import dev.staygone.app.console.StatusStyle
+@import dev.staygone.app.console.MaintenanceScreen
+@import dev.staygone.app.console.DisplayFormat
+@import dev.staygone.audit.tables.AuditLog
+@param PageLayout frame
+@param MaintenanceScreen.Page page
 @template.part.layout(frame = frame, title = "Dead letters and audits", body = @`
   <h1>Dead letters and audits</h1>
   <h2>Dead letters</h2>
@@ -28,7 +28,7 @@
     @if(page.audits().isEmpty())
       <li>There is no sink to audit. Add one under <code>sinks</code>.</li>
     @endif
-    @for(Upkeep.Pair pair : page.audits())
+    @for(MaintenanceScreen.Pair pair : page.audits())
       !{AuditLog.Entry audit = pair.latest();}
       <li class="split">
         <div>
@@ -37,8 +37,8 @@
             <p class="quiet">${pair.managed() ? "Not audited yet. The service does so on a schedule." : "Someone else's store. Audit it to find its ghosts."}</p>
           @else
             !{boolean clean = audit.ghosts() + audit.missing() + audit.outdated() == 0;}
-            @template.part.badge(clean || audit.repaired() ? Tone.GOOD : Tone.WARN, clean ? "clean" : audit.repaired() ? "repaired" : "faults")
-            <p class="quiet">${Words.count(audit.ghosts(), "ghost")}, ${Words.number(audit.missing())} missing, ${Words.number(audit.outdated())} outdated, at ${Words.time(audit.at())}</p>
+            @template.part.badge(clean || audit.repaired() ? StatusStyle.GOOD : StatusStyle.WARN, clean ? "clean" : audit.repaired() ? "repaired" : "faults")
+            <p class="quiet">${DisplayFormat.count(audit.ghosts(), "ghost")}, ${DisplayFormat.number(audit.missing())} missing, ${DisplayFormat.number(audit.outdated())} outdated, at ${DisplayFormat.time(audit.at())}</p>
           @endif
         </div>
         <form class="buttons" method="post" action="/audits">

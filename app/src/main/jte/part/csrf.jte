@@ -1,3 +1,3 @@
-@import dev.staygone.app.console.Frame
-@param Frame frame
+@import dev.staygone.app.console.PageLayout
+@param PageLayout frame
 <input type="hidden" name="csrf" value="${frame.csrf()}">

@@ -1,9 +1,9 @@
 @import dev.staygone.app.console.Buttons
-@import dev.staygone.app.console.Frame
-@import dev.staygone.review.Detail
+@import dev.staygone.app.console.PageLayout
+@import dev.staygone.review.ReviewDetail
 @import dev.staygone.review.ReviewKey
-@param Frame frame
-@param Detail detail
+@param PageLayout frame
+@param ReviewDetail detail
 !{ReviewKey.Kind kind = detail.item().kind();}
 <form class="choices" method="post" action="/review">
   @template.part.csrf(frame)

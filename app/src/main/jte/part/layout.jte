@@ -1,7 +1,7 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.console.Link
 @import gg.jte.Content
-@param Frame frame
+@param PageLayout frame
 @param String title
 @param Content body
 @param boolean waits = false

@@ -1,50 +1,50 @@
 @import dev.staygone.app.console.Link
 @import dev.staygone.app.console.Overview
-@import dev.staygone.app.console.Tone
-@import dev.staygone.app.console.Words
+@import dev.staygone.app.console.StatusStyle
+@import dev.staygone.app.console.DisplayFormat
 @import dev.staygone.window.DeletionPath
 @import dev.staygone.window.SourceStatus
 @param Overview.Card card
 !{SourceStatus source = card.source();}
-!{Tone tone = Tone.of(source.window());}
+!{StatusStyle tone = StatusStyle.of(source.window());}
 <section class="card">
   <header>
     <h3>${card.name()} <span class="quiet">${source.type()}</span></h3>
-    @template.part.badge(tone, "window " + Words.of(source.window()))
+    @template.part.badge(tone, "window " + DisplayFormat.of(source.window()))
     @if(source.halted())
-      @template.part.badge(Tone.BAD, "halted")
+      @template.part.badge(StatusStyle.BAD, "halted")
     @endif
     @if(source.paused())
-      @template.part.badge(Tone.WARN, "paused")
+      @template.part.badge(StatusStyle.WARN, "paused")
     @endif
   </header>
   <div class="columns">
     <div>
       <div class="clock">
-        <svg viewBox="0 0 120 120" role="img" aria-label="The proof is ${Words.span(source.age())} old, and the window is ${Words.span(source.deletionWindow())}.">
+        <svg viewBox="0 0 120 120" role="img" aria-label="The proof is ${DisplayFormat.span(source.age())} old, and the window is ${DisplayFormat.span(source.deletionWindow())}.">
           <circle class="track" cx="60" cy="60" r="52"></circle>
-          <circle class="${tone.css()}" cx="60" cy="60" r="52" pathLength="100" transform="rotate(-90 60 60)" stroke-dasharray="${Math.max(1, Words.percent(source.age().toMillis(), source.deletionWindow().toMillis()))} 100"></circle>
-          <text x="60" y="60" class="age">${Words.span(source.age())}</text>
-          <text x="60" y="78">of ${Words.span(source.deletionWindow())}</text>
+          <circle class="${tone.css()}" cx="60" cy="60" r="52" pathLength="100" transform="rotate(-90 60 60)" stroke-dasharray="${Math.max(1, DisplayFormat.percent(source.age().toMillis(), source.deletionWindow().toMillis()))} 100"></circle>
+          <text x="60" y="60" class="age">${DisplayFormat.span(source.age())}</text>
+          <text x="60" y="78">of ${DisplayFormat.span(source.deletionWindow())}</text>
         </svg>
         <dl class="stack">
-          <dt>Proven as of</dt><dd>${source.provenAsOf() == null ? "never" : Words.time(source.provenAsOf())}</dd>
+          <dt>Proven as of</dt><dd>${source.provenAsOf() == null ? "never" : DisplayFormat.time(source.provenAsOf())}</dd>
           @if(source.schedule() != null)
-            <dt>Next pass</dt><dd>${Words.time(source.schedule().nextPass())}</dd>
+            <dt>Next pass</dt><dd>${DisplayFormat.time(source.schedule().nextPass())}</dd>
           @endif
           @if(source.feed() != null)
-            <dt>Feed</dt><dd>${source.feed().trusted() ? "the window rests on it" : Words.of(source.feed().state())}; it has missed ${Words.count(source.feed().missed(), "deletion")}</dd>
+            <dt>Feed</dt><dd>${source.feed().trusted() ? "the window rests on it" : DisplayFormat.of(source.feed().state())}; it has missed ${DisplayFormat.count(source.feed().missed(), "deletion")}</dd>
           @endif
-          <dt>Records</dt><dd><a href="${Link.query("/records", "source", card.name())}">${Words.number(source.live())} live</a></dd>
+          <dt>Records</dt><dd><a href="${Link.query("/records", "source", card.name())}">${DisplayFormat.number(source.live())} live</a></dd>
         </dl>
       </div>
       <h4>How deletions are found</h4>
       <ul class="paths">
         @for(DeletionPath path : source.deletionPaths())
           @if(path.enabled())
-            <li><strong>${Words.of(path.path())}</strong> <span class="quiet">misses ${path.misses()}</span></li>
+            <li><strong>${DisplayFormat.of(path.path())}</strong> <span class="quiet">misses ${path.misses()}</span></li>
           @else
-            <li class="quiet">${Words.of(path.path())} is off</li>
+            <li class="quiet">${DisplayFormat.of(path.path())} is off</li>
           @endif
         @endfor
       </ul>
@@ -61,7 +61,7 @@
           @endfor
         </ul>
         @if(card.moreTiles() > 0)
-          <p class="quiet">And ${Words.number(card.moreTiles())} that are fresher.</p>
+          <p class="quiet">And ${DisplayFormat.number(card.moreTiles())} that are fresher.</p>
         @endif
         <h4>Candidates against the cap</h4>
         @template.part.plot(card.plot())

@@ -1,11 +1,11 @@
-@import dev.staygone.app.console.Frame
+@import dev.staygone.app.console.PageLayout
 @import dev.staygone.app.demo.Tour
-@import dev.staygone.spi.Names
-@param Frame frame
+@import dev.staygone.spi.internal.EnumNames
+@param PageLayout frame
 @param Tour.Page tour
 @param Tour.Step step
 @param String label
-<form class="step" id="${Names.of(step)}" method="post" action="/demo/${Names.of(step)}">
+<form class="step" id="${EnumNames.of(step)}" method="post" action="/demo/${EnumNames.of(step)}">
   @template.part.csrf(frame)
   <button>${label}</button>
   @if(!tour.of(step).isEmpty())

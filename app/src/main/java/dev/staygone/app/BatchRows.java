@@ -2,15 +2,15 @@ package dev.staygone.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.ledger.Push;
+import dev.staygone.ledger.PushedChange;
 import dev.staygone.push.Batch;
 import dev.staygone.sources.rows.ReadersField;
 import dev.staygone.sources.rows.Row;
 import dev.staygone.sources.rows.Rows;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Picture;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,17 +55,19 @@ public final class BatchRows {
       String id = row.id("id");
       Long generation = generation(row, "generation");
       boolean recreate = recreate(row);
-      Push.Parent parent = parent(row);
+      PushedChange.Parent parent = parent(row);
       if (isDeletion(row)) {
-        batch.add(new Push.Delete(id, generation));
+        batch.add(new PushedChange.Delete(id, generation));
       } else {
-        var picture =
-            new Picture(text(row, "title"), new Content.Text(text(row, "text")), row.others(KNOWN));
+        var content =
+            new RecordContent(
+                text(row, "title"), new Body.Text(text(row, "text")), row.others(KNOWN));
         Readers readers =
             row.kind("readers") == Row.Kind.ABSENT
                 ? Readers.EVERYONE
                 : ReadersField.read(row, "readers", rows.format());
-        batch.add(new Push.Write(id, generation, batch.seal(picture, readers), recreate, parent));
+        batch.add(
+            new PushedChange.Write(id, generation, batch.seal(content, readers), recreate, parent));
       }
     }
   }
@@ -109,10 +111,10 @@ public final class BatchRows {
     };
   }
 
-  private static Push.@Nullable Parent parent(Row row) {
+  private static PushedChange.@Nullable Parent parent(Row row) {
     Long generation = generation(row, "parent_generation");
     if (!requireNonNullElse(row.text("parent"), "").isEmpty()) {
-      return new Push.Parent(row.id("parent"), generation);
+      return new PushedChange.Parent(row.id("parent"), generation);
     }
     if (generation != null) {
       throw row.problem(

@@ -1,7 +1,8 @@
 package dev.staygone.app;
 
+import dev.staygone.alert.AlertSender;
 import dev.staygone.app.config.Config;
-import dev.staygone.app.config.Fleet;
+import dev.staygone.app.config.WorkerConfig;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SigningKey;
 import dev.staygone.audit.AuditSchedule;
@@ -9,27 +10,27 @@ import dev.staygone.audit.Audits;
 import dev.staygone.audit.ForeignBinding;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.RegisteredSink;
+import dev.staygone.engine.DeliveryMode;
 import dev.staygone.engine.Engine;
-import dev.staygone.engine.FollowUp;
 import dev.staygone.engine.Service;
-import dev.staygone.erase.Scrub;
+import dev.staygone.erase.PurgeScrub;
+import dev.staygone.features.Ledgers;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.LocalFiles;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Mirrors;
-import dev.staygone.mirror.SourceConfig;
-import dev.staygone.mirror.Window;
+import dev.staygone.processing.Embedder;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.SourceConfig;
+import dev.staygone.registry.SourceRegistry;
+import dev.staygone.registry.Window;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Sink;
-import dev.staygone.sync.Workspace;
-import dev.staygone.window.LedgerAlarm;
-import dev.staygone.window.Load;
-import dev.staygone.window.Paging;
-import dev.staygone.window.Watch;
+import dev.staygone.storage.LocalFiles;
+import dev.staygone.window.LedgerOutageAlert;
+import dev.staygone.window.SourceLoad;
+import dev.staygone.window.WindowMonitor;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.HashMap;
@@ -56,34 +57,36 @@ public final class Installation implements AutoCloseable {
       Config config, Clock clock, Progress progress, Consumer<Advice> warnings) {
     LocalFiles.folder(config.dataDir());
     Ledger ledger =
-        Ledger.open(config.ledger().open(), config.hashKeyFile(), clock, new SecureRandom());
+        Ledgers.open(config.ledger().open(), config.hashKeyFile(), clock, new SecureRandom());
     try {
       SigningKey key = SigningKey.open(ledger, config.erasure().signingKeyFile());
-      List<String> replayed = ledger.keepJournal(config.openJournal());
+      List<String> replayed = ledger.useJournal(config.openJournal());
       ledger.onReplay(sources -> warnings.accept(replayed(sources)));
-      Fleet fleet = config.fleet();
-      if (fleet != null) {
-        fleet.turns().keepIn(ledger);
+      WorkerConfig workerConfig = config.fleet();
+      if (workerConfig != null) {
+        workerConfig.turns().keepIn(ledger);
       }
       Workspace workspace =
-          new Workspace(config.dataDir(), Workspace.WIDTH, progress, fleet != null);
-      Mirrors mirrors = Mirrors.bind(ledger, config.sources(), config.erasure().window());
-      List<Destination> destinations = Destination.bind(ledger, config.sinks());
+          new Workspace(
+              config.dataDir(), Workspace.DEFAULT_THREADS, progress, workerConfig != null);
+      SourceRegistry registry =
+          SourceRegistry.bind(ledger, config.sources(), config.erasure().window());
+      List<RegisteredSink> destinations = RegisteredSink.bind(ledger, config.sinks());
       ForeignBinding.bind(ledger, config.foreignSinks());
       Delivery delivery =
           new Delivery(ledger, destinations, new TextProcessor(), config.embedder(), workspace);
-      Paging paging =
-          new Paging(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
-      FollowUp followUp =
-          FollowUp.direct(
+      AlertSender sender =
+          new AlertSender(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
+      DeliveryMode mode =
+          DeliveryMode.direct(
               delivery,
-              new AuditSchedule(mirrors, delivery, workspace, config.auditEvery(), warnings),
-              new Watch(ledger, mirrors, delivery),
-              paging,
+              new AuditSchedule(registry, delivery, workspace, config.auditEvery(), warnings),
+              new WindowMonitor(ledger, registry, delivery),
+              sender,
               warnings);
       Installation installation =
           new Installation(
-              config, new Engine(ledger, mirrors, delivery, paging, workspace, followUp), key);
+              config, new Engine(ledger, registry, delivery, sender, workspace, mode), key);
       attempt(installation.erasure.requests().backups()::takeStock, warnings);
       attempt(installation.erasure.requests()::fileReceipts, warnings);
       if (!replayed.isEmpty()) {
@@ -111,7 +114,7 @@ public final class Installation implements AutoCloseable {
     Map<String, Window> windows = new HashMap<>();
     config.sources().forEach((name, source) -> windows.put(name, source.window()));
     var alarm =
-        new LedgerAlarm(
+        new LedgerOutageAlert(
             config.alerting().pagers(), config.alerting().repeatEvery(), windows, config.dataDir());
     try {
       Installation installation = open(config, clock, progress, warnings);
@@ -156,7 +159,7 @@ public final class Installation implements AutoCloseable {
     if (!erasure.requests().resume().isEmpty()) {
       Optional.ofNullable(engine.status().erasures().advice()).ifPresent(warnings);
     }
-    new Scrub(engine).runIfDue(warnings);
+    new PurgeScrub(engine).runIfDue(warnings);
   }
 
   public Config config() {
@@ -183,9 +186,9 @@ public final class Installation implements AutoCloseable {
   }
 
   /** A pulled source's load as its passes measured it. */
-  public Load measuredLoad(String source) {
-    if (engine.mirrors().named(source) instanceof Mirror.Pulled pulled) {
-      return Load.measured(pulled);
+  public SourceLoad measuredLoad(String source) {
+    if (engine.sources().named(source) instanceof RegisteredSource.Pulled pulled) {
+      return SourceLoad.measured(pulled);
     }
     throw Problem.badInput(
         "Source '" + source + "' is pushed, so it has no passes to price.",
@@ -198,7 +201,7 @@ public final class Installation implements AutoCloseable {
 
   public AuditSchedule auditSchedule(Consumer<Advice> findings) {
     return new AuditSchedule(
-        engine.mirrors(), engine.delivery(), engine.workspace(), config.auditEvery(), findings);
+        engine.sources(), engine.delivery(), engine.workspace(), config.auditEvery(), findings);
   }
 
   /** A service for this installation, not yet started. */

@@ -3,16 +3,16 @@ package dev.staygone.app;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.erasure.Snapshots;
 import dev.staygone.audit.AuditSchedule;
-import dev.staygone.deliver.Destination;
-import dev.staygone.engine.Duty;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
+import dev.staygone.engine.JobGroup;
 import dev.staygone.engine.Service;
 import dev.staygone.erase.ErasureJob;
-import dev.staygone.erase.Scrub;
-import dev.staygone.ledger.LocalFiles;
+import dev.staygone.erase.PurgeScrub;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Timer;
+import dev.staygone.spi.internal.Cooldown;
+import dev.staygone.storage.LocalFiles;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,26 +42,29 @@ public final class Services {
       return keepingWatch();
     }
     Service service = new Service(engine, config.alerting().heartbeat(), log);
-    engine.delivery().destinations().forEach(to -> addAudit(service, to));
+    engine.delivery().sinks().forEach(to -> addAudit(service, to));
     addErasure(service);
     addAuditAfterLostLocks(service);
     return service;
   }
 
   /** What workers share out among themselves, beside the passes. */
-  public List<Duty> duties() {
-    List<Duty> duties = new ArrayList<>();
-    engine.mirrors().withDeparted().forEach(mirror -> duties.add(Duty.reading(mirror)));
-    for (Destination to : engine.delivery().destinations()) {
+  public List<JobGroup> duties() {
+    List<JobGroup> duties = new ArrayList<>();
+    engine
+        .sources()
+        .withDeparted()
+        .forEach(registeredSource -> duties.add(JobGroup.reading(registeredSource)));
+    for (RegisteredSink to : engine.delivery().sinks()) {
       duties.add(
-          new Duty(
+          new JobGroup(
               "sink " + to.name(),
               service -> {
                 service.deliverTo(to);
                 addAudit(service, to);
               }));
     }
-    duties.add(new Duty("erasure", this::addErasure));
+    duties.add(new JobGroup("erasure", this::addErasure));
     return duties;
   }
 
@@ -99,11 +102,11 @@ public final class Services {
           "See them with 'staygone snapshot list', and remove each with: staygone snapshot drop NAME");
     }
     for (SourceLedger source : engine.ledger().sources()) {
-      LocalFiles.remove(engine.workspace().listingFile(source));
+      LocalFiles.remove(engine.workspace().listingFile(source.id()));
     }
   }
 
-  private void addAudit(Service service, Destination to) {
+  private void addAudit(Service service, RegisteredSink to) {
     AuditSchedule audits = audits();
     service.addJob("audit of " + to.name(), () -> audits.repairDue(to));
   }
@@ -114,13 +117,13 @@ public final class Services {
   }
 
   private void addErasure(Service service) {
-    Timer rest = new Timer();
+    Cooldown rest = new Cooldown();
     service.addJob(
         "the rewrite after a purge",
         () -> {
           if (rest.isOver(engine.ledger().now())) {
             rest.start(engine.ledger().now(), LOOK_FOR_PURGES_EVERY);
-            new Scrub(engine)
+            new PurgeScrub(engine)
                 .runIfDue(problem -> log.warn(problem.cause() + " " + problem.nextStep()));
           }
         });

@@ -1,13 +1,21 @@
 package dev.staygone.app;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.WriteTransaction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,22 +24,42 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Holds the layout that docs/architecture.md describes. */
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.contains("dev/staygone/testkit"))
+          .withImportOption(location -> !location.contains("dev/staygone/fixtures"))
           .importPackages("dev.staygone");
-  private static final String[] CONNECTORS = {
-    "dev.staygone.sources..", "dev.staygone.sinks..", "dev.staygone.content.."
-  };
+
   private static final String[] OUTSIDE_CORE = {
+    "dev.staygone.kit..",
     "dev.staygone.sources..",
     "dev.staygone.sinks..",
     "dev.staygone.content..",
     "dev.staygone.temporal..",
     "dev.staygone.app.."
   };
+
+  @Test
+  void theConnectorInterfaceNeedsOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAPackage("dev.staygone.spi..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("", "java..", "org.jspecify..", "dev.staygone.spi..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void connectorsSeeOnlyTheInterfaceAndTheKit() {
+    useOnly("kit..", "spi..");
+    useOnly("sources..", "spi..", "kit..");
+    useOnly("sinks..", "spi..", "kit..");
+    useOnly("content..", "spi..", "kit..", "processing");
+  }
 
   @Test
   void coreUsesNoWebCommandLineOrConnectorLibrary() {
@@ -56,28 +84,15 @@ class ArchitectureTest {
         .resideOutsideOfPackages(OUTSIDE_CORE)
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(OUTSIDE_CORE)
-        .orShould()
-        .dependOnClassesThat()
-        .resideInAPackage("java.net.http..")
+        .resideInAnyPackage(
+            "java.net.http..",
+            "dev.staygone.kit.http..",
+            "dev.staygone.sources..",
+            "dev.staygone.sinks..",
+            "dev.staygone.content..",
+            "dev.staygone.temporal..",
+            "dev.staygone.app..")
         .check(PRODUCT);
-  }
-
-  @Test
-  void connectorsSeeOnlyTheInterfacesAndThemselves() {
-    for (String connector : CONNECTORS) {
-      noClasses()
-          .that()
-          .resideInAPackage(connector)
-          .should()
-          .dependOnClassesThat(
-              com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage(
-                      "dev.staygone..")
-                  .and(
-                      com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages(
-                          "dev.staygone.spi..", connector)))
-          .check(PRODUCT);
-    }
   }
 
   @Test
@@ -99,8 +114,47 @@ class ArchitectureTest {
   }
 
   @Test
+  void storageKnowsNoRuleAndTheLedgerKnowsNoFeature() {
+    useOnly("storage..", "spi..", "kit..", "work");
+    useOnly("ledger", "spi..", "kit.internal..", "storage..", "gate");
+  }
+
+  @Test
+  void aFeaturesTablesUseOnlyTheLedgerAndOtherTables() {
+    useOnly("*.tables", "spi..", "storage..", "gate", "ledger");
+  }
+
+  @Test
+  void onlyTheCommitPathWritesTheLedger() {
+    assertThat(callersOf(WriteTransaction.class, "<init>")).containsOnly("Commit");
+    assertThat(callersOf(Ledger.class, "inTransaction")).containsOnly("Commit");
+  }
+
+  @Test
+  void onlyTransitionsAndItsPartsChangeARecord() {
+    assertThat(PRODUCT.get(LedgerRecord.class).getFieldAccessesToSelf())
+        .filteredOn(access -> access.getAccessType() == JavaFieldAccess.AccessType.SET)
+        .extracting(access -> topLevelName(access.getOriginOwner()))
+        .containsOnly("Transitions", "ChildRecords", "WorkingSet", "Records", "LedgerRecord");
+  }
+
+  /** Features share some tables, so tables count as a layer of their own. */
+  @Test
   void packagesFormNoCycle() {
-    slices().matching("dev.staygone.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    slices()
+        .matching("dev.staygone.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(
+            PRODUCT.that(
+                resideOutsideOfPackages("dev.staygone.app..", "dev.staygone.spi..", "gg.jte..")));
+    slices()
+        .matching("dev.staygone.(*)..")
+        .should()
+        .beFreeOfCycles()
+        .check(
+            PRODUCT.that(
+                describe("are no tables", type -> !type.getPackageName().endsWith(".tables"))));
   }
 
   @Test
@@ -116,16 +170,46 @@ class ArchitectureTest {
   }
 
   @Test
-  void everyPackageButThePublicApiSaysThatItIsInternal() throws IOException {
-    for (String module : List.of("core", "sources", "sinks", "content", "temporal", "app")) {
+  void everyPackageButThePublicOnesSaysThatItIsInternal() throws IOException {
+    for (String module :
+        List.of("spi", "connector-kit", "core", "sources", "sinks", "content", "temporal", "app")) {
       try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java"))) {
         for (Path folder :
             files.filter(Files::isRegularFile).map(Path::getParent).distinct().toList()) {
+          boolean isPublic =
+              Stream.of("api", "spi", "kit", "kit/http")
+                  .anyMatch(name -> folder.endsWith("staygone/" + name));
           assertThat(Files.readString(folder.resolve("package-info.java")).contains("Internal"))
               .as("%s", folder)
-              .isEqualTo(!folder.endsWith("staygone/api"));
+              .isEqualTo(!isPublic);
         }
       }
     }
+  }
+
+  /** Of our own packages, the first may use only itself and the others that are named. */
+  private static void useOnly(String user, String... used) {
+    String[] allowed =
+        Stream.concat(Stream.of(user), Stream.of(used))
+            .map(name -> "dev.staygone." + name)
+            .toArray(String[]::new);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.staygone." + user)
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("dev.staygone..").and(resideOutsideOfPackages(allowed)))
+        .check(PRODUCT);
+  }
+
+  private static List<String> callersOf(Class<?> type, String method) {
+    return PRODUCT.get(type).getCodeUnitAccessesToSelf().stream()
+        .filter(call -> call.getName().equals(method))
+        .map(call -> topLevelName(call.getOriginOwner()))
+        .toList();
+  }
+
+  private static String topLevelName(JavaClass type) {
+    return type.getName().replaceAll(".*\\.|\\$.*", "");
   }
 }

@@ -2,10 +2,10 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.confluence.ConfluenceFixture;
+import dev.staygone.fixtures.confluence.FakeConfluence;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.confluence.ConfluenceFixture;
-import dev.staygone.testkit.confluence.FakeConfluence;
-import dev.staygone.testkit.wiki.Reply;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Nested;

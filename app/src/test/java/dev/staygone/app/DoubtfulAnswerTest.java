@@ -2,9 +2,9 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.staygone.app;
 
-import static dev.staygone.testkit.drives.FakeService.DRIVE;
+import static dev.staygone.fixtures.drives.FakeService.DRIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.fixtures.drives.DriveFixture;
+import dev.staygone.fixtures.drives.FakeService;
+import dev.staygone.fixtures.drives.Tree;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.drives.DriveFixture;
-import dev.staygone.testkit.drives.FakeService;
-import dev.staygone.testkit.drives.Tree;
-import dev.staygone.testkit.wiki.Reply;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

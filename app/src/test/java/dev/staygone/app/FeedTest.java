@@ -7,7 +7,7 @@ import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
 import dev.staygone.engine.Service;
 import dev.staygone.feed.FeedRead;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.testkit.SourceFixture;
@@ -150,8 +150,8 @@ class FeedTest {
     drive.expireFeed();
     // Its only step is the read, as if the process had been killed right after.
     Engine engine = home.open().engine();
-    Mirror.Pulled mirror = (Mirror.Pulled) engine.mirrors().named("drive");
-    new FeedRead(mirror.run(engine.workspace()), mirror.pull().feeding(), () -> {})
+    RegisteredSource.Pulled mirror = (RegisteredSource.Pulled) engine.sources().named("drive");
+    new FeedRead(mirror.run(engine.workspace()), mirror.pull().feedSettings(), () -> {})
         .read(Duration.ZERO);
     assertThat(drive.calls).containsExactly("read", "start");
 
@@ -241,13 +241,13 @@ class FeedTest {
     drive.putIn("a", "late", "F");
     home.configure("sources: {drive: " + drive.yaml() + "}");
     Engine engine = home.open().engine();
-    Mirror.Pulled mirror = (Mirror.Pulled) engine.mirrors().named("drive");
+    RegisteredSource.Pulled mirror = (RegisteredSource.Pulled) engine.sources().named("drive");
     AtomicBoolean once = new AtomicBoolean();
     drive.beforeAnswers =
         () -> {
           if (drive.fetched.contains("a") && !once.getAndSet(true)) {
             drive.trashFolder("F");
-            new FeedRead(mirror.run(engine.workspace()), mirror.pull().feeding(), () -> {})
+            new FeedRead(mirror.run(engine.workspace()), mirror.pull().feedSettings(), () -> {})
                 .read(Duration.ZERO);
           }
         };

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.engine.Service;
-import dev.staygone.ledger.PassLog;
+import dev.staygone.reconcile.tables.PassLog;
 import dev.staygone.testkit.SourceFixture;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -256,10 +256,10 @@ class FeedTrustTest {
     List<PassLog.Entry> log =
         installation
             .engine()
-            .mirrors()
+            .sources()
             .named("drive")
             .ledger()
-            .read(tables -> tables.passLog().latest(100));
+            .read(transaction -> PassLog.in(transaction).latest(100));
     assertThat(log).hasSizeBetween(3, 8);
   }
 

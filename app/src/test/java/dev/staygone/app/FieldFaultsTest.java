@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.config.Config;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Sink;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.work.Progress;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ class FieldFaultsTest {
   void anItemThatFailsInsideAnAcceptedBatchStaysQueuedAndIsRetried() {
     FakeWiki wiki = home.syncedWiki(20, Map.of());
     wiki.remove("p0001", "p0002", "p0003");
-    Hash stuck = home.open().engine().mirrors().named("wiki").ledger().keyOf("p0002");
+    Hash stuck = home.open().engine().sources().named("wiki").ledger().keyOf("p0002");
     Engine engine =
         engineWith(
             (sink, changes) -> {

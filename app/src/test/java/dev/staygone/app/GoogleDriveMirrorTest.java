@@ -2,7 +2,7 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.testkit.drives.FakeGoogleDrive;
+import dev.staygone.fixtures.drives.FakeGoogleDrive;
 import org.junit.jupiter.api.Test;
 
 class GoogleDriveMirrorTest extends DriveMirrorCases<FakeGoogleDrive> {

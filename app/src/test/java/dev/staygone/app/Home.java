@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.staygone.app.cli.Main;
-import dev.staygone.app.cli.Surroundings;
+import dev.staygone.app.cli.ProcessContext;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.json.Json;
-import dev.staygone.spi.Progress;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.spi.Sink;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.work.Progress;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -124,7 +124,7 @@ public final class Home implements BeforeEachCallback, AfterEachCallback {
     StringWriter err = new StringWriter();
     int exit =
         Main.run(
-            new Surroundings(
+            new ProcessContext(
                 folder,
                 environment,
                 clock,
@@ -199,7 +199,7 @@ public final class Home implements BeforeEachCallback, AfterEachCallback {
     List<String> keys = new ArrayList<>();
     try (Sink sink =
         Config.read(folder.resolve("staygone.yaml"), environment, clock).sinks().get("index")) {
-      sink.index().orElseThrow().search(query, match -> keys.add(match.key().toString()));
+      sink.keywordIndex().orElseThrow().search(query, match -> keys.add(match.key().toString()));
     }
     return keys;
   }

@@ -3,7 +3,7 @@ package dev.staygone.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.staygone.app;
 
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

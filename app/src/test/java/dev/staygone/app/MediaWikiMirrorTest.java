@@ -2,10 +2,10 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.wiki.MediaWikiFixture;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.fixtures.wiki.TestMediaWiki;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.wiki.MediaWikiFixture;
-import dev.staygone.testkit.wiki.Reply;
-import dev.staygone.testkit.wiki.TestMediaWiki;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

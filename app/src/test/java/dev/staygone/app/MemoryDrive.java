@@ -1,11 +1,11 @@
 package dev.staygone.app;
 
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Host;
-import dev.staygone.spi.Picture;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -169,27 +169,27 @@ public final class MemoryDrive implements SourceFixture {
     }
 
     @Override
-    public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+    public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
       fetched.addAll(ids);
-      Map<String, Answer> found = new LinkedHashMap<>();
+      Map<String, FetchAnswer> found = new LinkedHashMap<>();
       ids.forEach(id -> found.put(id, answer(files.get(id))));
       beforeAnswers.run();
       found.forEach(answers);
     }
 
-    private Answer answer(@Nullable File file) {
+    private FetchAnswer answer(@Nullable File file) {
       if (!reachable) {
-        return new Answer.Unknown("no connection");
+        return new FetchAnswer.Unknown("no connection");
       }
       if (file == null || !isLive(file) || probesFindNothing) {
-        return Answer.GONE;
+        return FetchAnswer.GONE;
       }
       Readers readers =
           file.folders().stream()
               .map(folder -> folderReaders.getOrDefault(folder, Readers.EVERYONE))
               .reduce(Readers.EVERYONE, Readers::intersect);
-      return new Answer.Present(
-          Picture.ofText(file.text()), readers, file.version(), file.folders());
+      return new FetchAnswer.Present(
+          RecordContent.ofText(file.text()), readers, file.version(), file.folders());
     }
 
     @Override
@@ -294,7 +294,7 @@ public final class MemoryDrive implements SourceFixture {
     }
 
     @Override
-    public Source open(Settings settings, Host host) {
+    public Source open(Settings settings, ConnectorContext context) {
       return DRIVES.get(settings.required("drive", "a name")).source;
     }
   }

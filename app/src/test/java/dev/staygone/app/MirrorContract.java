@@ -153,7 +153,9 @@ public abstract class MirrorContract {
                 held.put(stored.id(), new ArrayList<>());
               });
       for (String word : words) {
-        sink.index().orElseThrow().search(word, match -> held.get(ids.get(match.key())).add(word));
+        sink.keywordIndex()
+            .orElseThrow()
+            .search(word, match -> held.get(ids.get(match.key())).add(word));
       }
     }
     Map<String, List<String>> expected = new TreeMap<>();

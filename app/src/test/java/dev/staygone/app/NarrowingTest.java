@@ -2,7 +2,7 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;

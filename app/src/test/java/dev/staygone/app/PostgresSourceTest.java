@@ -1,7 +1,7 @@
 package dev.staygone.app;
 
+import dev.staygone.fixtures.stores.TestTable;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.stores.TestTable;
 import java.util.Map;
 
 class PostgresSourceTest extends MirrorContract {

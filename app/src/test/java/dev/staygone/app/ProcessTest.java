@@ -3,7 +3,7 @@ package dev.staygone.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -184,7 +184,7 @@ class ProcessTest {
         "deletion_window: 20s",
         "sources: {wiki: " + wiki.sourceYaml(Map.of("reconcile", Map.of("every", "1s"))) + "}");
     wiki.beforeReply(
-        call -> Thread.sleep(call.kind() == dev.staygone.testkit.wiki.Call.Kind.LIST ? 400 : 0));
+        call -> Thread.sleep(call.kind() == dev.staygone.fixtures.wiki.Call.Kind.LIST ? 400 : 0));
     Process first = home.start(QUICK_START, "serve", "--port", "0");
     Home.eventually(() -> wiki.calls().stream().anyMatch(call -> call.lists(20)));
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.erasure.Traces;
-import dev.staygone.testkit.TestPostgres;
+import dev.staygone.fixtures.TestPostgres;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.staygone.app;
 
+import dev.staygone.fixtures.stores.TestBucket;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.stores.TestBucket;
 import java.io.IOException;
 import java.util.Map;
 

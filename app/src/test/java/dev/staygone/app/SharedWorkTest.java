@@ -5,18 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
+import dev.staygone.fixtures.FakeEmbeddings;
+import dev.staygone.processing.ContentProcessor;
+import dev.staygone.processing.Embedder;
 import dev.staygone.sinks.lucene.LuceneSinkType;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Processor;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
-import dev.staygone.testkit.FakeEmbeddings;
+import dev.staygone.spi.VectorSpace;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,11 +29,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class SharedWorkTest {
   @RegisterExtension final Home home = new Home();
   private final AtomicInteger parses = new AtomicInteger();
-  private final Processor parser =
-      content -> {
+  private final ContentProcessor parser =
+      body -> {
         parses.incrementAndGet();
-        return new Processor.Chunks(
-            List.of(new String(((Content.Document) content).bytes(), UTF_8)));
+        return new ContentProcessor.Chunks(
+            List.of(new String(((Body.Document) body).bytes(), UTF_8)));
       };
 
   @Test
@@ -81,10 +82,11 @@ class SharedWorkTest {
     Engine engine = loaded(home.own(new FakeEmbeddings(8)).yaml("m", 8, 8));
     Embedder embedder = engine.delivery().embedder().orElseThrow();
     Problem wrongSize = Problem.badInput("It holds 4 dimensions, not 8.", "");
-    Destination down =
-        Destination.register(
+    RegisteredSink down =
+        RegisteredSink.register(
             engine.ledger(), "down", new Refusing(Problem.failed("It is down.", "")));
-    Destination wrong = Destination.register(engine.ledger(), "wrong", new Refusing(wrongSize));
+    RegisteredSink wrong =
+        RegisteredSink.register(engine.ledger(), "wrong", new Refusing(wrongSize));
 
     assertThatThrownBy(delivery(engine, embedder, down, wrong)::checkVectorSizes)
         .isSameAs(wrongSize);
@@ -116,17 +118,17 @@ class SharedWorkTest {
     return home.open().engine();
   }
 
-  private Destination sink(Engine engine, String name, Embedder.Space space) {
+  private RegisteredSink sink(Engine engine, String name, VectorSpace space) {
     Sink sink =
         new LuceneSinkType()
             .open(
                 name,
                 Settings.of("", Map.of(), home.folder),
-                new Host(home.folder, home.clock, space));
-    return Destination.register(engine.ledger(), name, sink);
+                new ConnectorContext(home.folder, home.clock, space));
+    return RegisteredSink.register(engine.ledger(), name, sink);
   }
 
-  private Delivery delivery(Engine engine, Embedder embedder, Destination... sinks) {
+  private Delivery delivery(Engine engine, Embedder embedder, RegisteredSink... sinks) {
     return new Delivery(engine.ledger(), List.of(sinks), parser, embedder, engine.workspace());
   }
 }

@@ -2,9 +2,9 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.ledger.Rollback;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.ledger.RollbackRecovery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -79,7 +79,7 @@ class SourceIdentityTest {
   @Test
   void retiringASourceEndsAPauseForLostHistory() {
     loadNotes();
-    home.open().engine().mirrors().named("docs").ledger().update(Rollback::pause);
+    home.open().engine().sources().named("docs").ledger().update(RollbackRecovery::pause);
     home.configure("sources: {catalog: {type: push}}");
     home.json(3, "status");
 

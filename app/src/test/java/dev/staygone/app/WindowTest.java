@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.engine.Service;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.window.Proof;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.staygone.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.bench.Comparison.Round;
-import dev.staygone.spi.Progress;
-import dev.staygone.sync.Workspace;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -108,7 +108,7 @@ final class ApiBenchmark implements Measurement {
           } while (!done.test(client));
         };
     Workspace threads = new Workspace(folder, CLIENTS, Progress.NONE);
-    return new Stretch(Round.time(() -> threads.sideBySide(clients, loop)), pushes, searches);
+    return new Stretch(Round.time(() -> threads.inParallel(clients, loop)), pushes, searches);
   }
 
   private static void checkLedger(ServeProcess service, List<ApiClient> clients) {

@@ -3,12 +3,12 @@ package dev.staygone.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.Installation;
-import dev.staygone.audit.AuditOrder;
+import dev.staygone.audit.AuditOptions;
 import dev.staygone.audit.AuditReport;
 import dev.staygone.bench.Comparison.Round;
-import dev.staygone.ledger.LocalFiles;
-import dev.staygone.spi.Names;
-import dev.staygone.testkit.ledger.TestLedger;
+import dev.staygone.fixtures.TestLedger;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -76,8 +76,8 @@ final class AuditBenchmark implements Benchmark {
               "ours",
               report -> requireNonNull(report.managed()).missing() == faults);
       return List.of(
-          new Comparison(Names.of(store) + ", someone else's table", rows + faults, theirs),
-          new Comparison(Names.of(store) + ", our own table", rows - faults, ours));
+          new Comparison(EnumNames.of(store) + ", someone else's table", rows + faults, theirs),
+          new Comparison(EnumNames.of(store) + ", our own table", rows - faults, ours));
     }
   }
 
@@ -90,7 +90,9 @@ final class AuditBenchmark implements Benchmark {
     Runnable audit =
         () -> {
           AuditReport report =
-              installation.audits().audit("export", table, new AuditOrder(null, null, ghost -> {}));
+              installation
+                  .audits()
+                  .audit("export", table, new AuditOptions(null, null, ghost -> {}));
           if (!isRight.test(report)) {
             throw new IllegalStateException("The audit found something else: " + report);
           }

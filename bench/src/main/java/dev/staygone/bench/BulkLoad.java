@@ -2,7 +2,7 @@ package dev.staygone.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.staygone.testkit.ledger.TestLedger;
+import dev.staygone.fixtures.TestLedger;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.sql.Connection;

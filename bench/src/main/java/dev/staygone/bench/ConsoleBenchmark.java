@@ -7,8 +7,8 @@ import dev.staygone.app.console.Link;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.Operator;
-import dev.staygone.review.Filter;
-import dev.staygone.review.Item;
+import dev.staygone.review.ReviewFilter;
+import dev.staygone.review.ReviewItem;
 import java.net.CookieManager;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -99,9 +99,9 @@ final class ConsoleBenchmark implements Measurement {
               .request();
       export.export(page -> page % MirroredExport.FOLDERS != 0);
       engine.reconcile(null, false);
-      Item halt =
+      ReviewItem halt =
           engine
-              .waiting(Filter.ALL, null)
+              .waiting(ReviewFilter.ALL, null)
               .findFirst()
               .orElseThrow(() -> new IllegalStateException("too few rows for a halt"));
       screens.put("overview", "/");

@@ -7,19 +7,19 @@ import static java.util.stream.Collectors.toMap;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.app.Installation;
-import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
-import dev.staygone.ledger.LocalFiles;
-import dev.staygone.ledger.Push;
+import dev.staygone.fixtures.FakeEmbeddings;
+import dev.staygone.ledger.PushedChange;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.push.Batch;
-import dev.staygone.push.Batches;
-import dev.staygone.spi.Names;
-import dev.staygone.spi.Picture;
+import dev.staygone.push.BatchAdmission;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
-import dev.staygone.testkit.FakeEmbeddings;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.LocalFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,10 +89,10 @@ final class DeletionBenchmark implements Measurement {
     ObjectNode sinks = JSON.createObjectNode();
     try {
       for (SinkStore store : SinkStore.available(setup)) {
-        Target target = store.create(LocalFiles.folder(folder.resolve(Names.of(store))));
+        Target target = store.create(LocalFiles.folder(folder.resolve(EnumNames.of(store))));
         targets.add(target);
         ObjectNode settings = JSON.valueToTree(target.settings(Target.Place.OURS));
-        sinks.set(Names.of(store), settings.put("type", target.type().name()));
+        sinks.set(EnumNames.of(store), settings.put("type", target.type().name()));
       }
       try (Installation installation =
           Setup.install(
@@ -111,13 +111,13 @@ final class DeletionBenchmark implements Measurement {
     requireFound(engine, 2 * count);
     Map<String, List<Long>> idle = underService(engine, 0, count);
     write(engine, "waiting", setup.rows());
-    List<Destination> sinks = engine.delivery().destinations();
+    List<RegisteredSink> sinks = engine.delivery().sinks();
     Map<String, Long> first =
-        sinks.stream().collect(toMap(Destination::name, to -> backlog(engine, to)));
+        sinks.stream().collect(toMap(RegisteredSink::name, to -> backlog(engine, to)));
     Map<String, List<Long>> busy = underService(engine, count, count);
     requireFound(engine, 0);
     List<String> rows = new ArrayList<>();
-    for (Destination to : sinks) {
+    for (RegisteredSink to : sinks) {
       List<Long> without = requireNonNull(idle.get(to.name()));
       List<Long> with = requireNonNull(busy.get(to.name()));
       rows.add(
@@ -140,7 +140,7 @@ final class DeletionBenchmark implements Measurement {
   /** Returns each sink's milliseconds, in order of size. The service is not told of a deletion. */
   private Map<String, List<Long>> underService(Engine engine, int from, int count) {
     Map<String, List<Long>> millis = new HashMap<>();
-    engine.delivery().destinations().forEach(to -> millis.put(to.name(), new ArrayList<>()));
+    engine.delivery().sinks().forEach(to -> millis.put(to.name(), new ArrayList<>()));
     try (Service service = new Service(engine, null, new Warnings())) {
       service.start();
       for (int i = 0; i < count; i++) {
@@ -156,18 +156,18 @@ final class DeletionBenchmark implements Measurement {
 
   private static Map<String, Long> timeDeletion(Engine engine, String id) {
     Map<String, Long> millis = new HashMap<>();
-    List<Destination> sinks = engine.delivery().destinations();
+    List<RegisteredSink> sinks = engine.delivery().sinks();
     long start = System.nanoTime();
-    judge(engine, Stream.of(new Push.Delete(id, 2L)));
+    judge(engine, Stream.of(new PushedChange.Delete(id, 2L)));
     while (millis.size() < sinks.size()) {
       sleep(5);
       Set<String> waiting =
           source(engine)
               .read(
-                  tables ->
-                      engine.delivery().destinations().stream()
-                          .filter(to -> tables.outbox().oldestUrgent(to.id()).isPresent())
-                          .map(Destination::name)
+                  transaction ->
+                      engine.delivery().sinks().stream()
+                          .filter(to -> transaction.outbox().oldestUrgent(to.id()).isPresent())
+                          .map(RegisteredSink::name)
                           .collect(Collectors.toSet()));
       long elapsed = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
       if (elapsed > GIVE_UP.toMillis()) {
@@ -188,10 +188,10 @@ final class DeletionBenchmark implements Measurement {
           IntStream.range(from, Math.min(rows, from + BATCH))
               .mapToObj(
                   i ->
-                      new Push.Write(
+                      new PushedChange.Write(
                           word + i,
                           1L,
-                          source.seal(Picture.ofText(text(word)), Readers.EVERYONE),
+                          source.encode(RecordContent.ofText(text(word)), Readers.EVERYONE),
                           false,
                           null)));
     }
@@ -204,16 +204,17 @@ final class DeletionBenchmark implements Measurement {
         .collect(joining(" ", word + " ", "."));
   }
 
-  private static void judge(Engine engine, Stream<Push> pushes) {
+  private static void judge(Engine engine, Stream<PushedChange> pushes) {
     try (Batch batch = engine.newBatch("catalog")) {
       pushes.forEach(batch::add);
-      Batches.judge(engine.mirrors().pushed("catalog"), "bench", batch, engine.workspace()).close();
+      BatchAdmission.judge(engine.sources().pushed("catalog"), "bench", batch, engine.workspace())
+          .close();
     }
   }
 
   /** Asks the stores themselves, since a search would hide what the ledger has deleted. */
   private static void requireFound(Engine engine, int expected) {
-    for (Destination to : engine.delivery().destinations()) {
+    for (RegisteredSink to : engine.delivery().sinks()) {
       Set<String> found = new HashSet<>();
       to.sink().inventory().orElseThrow().scan("catalog", stored -> found.add(stored.id()));
       found.removeIf(id -> !id.startsWith(DOOMED));
@@ -224,12 +225,12 @@ final class DeletionBenchmark implements Measurement {
     }
   }
 
-  private static long backlog(Engine engine, Destination to) {
-    return source(engine).read(tables -> tables.outbox().backlog(to.id()));
+  private static long backlog(Engine engine, RegisteredSink to) {
+    return source(engine).read(transaction -> transaction.outbox().backlog(to.id()));
   }
 
   private static SourceLedger source(Engine engine) {
-    return engine.mirrors().named("catalog").ledger();
+    return engine.sources().named("catalog").ledger();
   }
 
   private static void sleep(long millis) {

@@ -7,27 +7,28 @@ import dev.staygone.bench.Target.Item;
 import dev.staygone.bench.Target.Place;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.RegisteredSink;
+import dev.staygone.features.Ledgers;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.LocalFiles;
-import dev.staygone.ledger.Policy;
-import dev.staygone.ledger.Push;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Window;
+import dev.staygone.ledger.PushedChange;
+import dev.staygone.ledger.SourcePolicy;
+import dev.staygone.processing.ContentProcessor;
+import dev.staygone.processing.Embedder;
 import dev.staygone.push.Batch;
-import dev.staygone.push.Batches;
-import dev.staygone.spi.Embedder;
+import dev.staygone.push.BatchAdmission;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.Window;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Host;
-import dev.staygone.spi.Names;
-import dev.staygone.spi.Picture;
-import dev.staygone.spi.Processor;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
-import dev.staygone.sync.Workspace;
-import dev.staygone.testkit.ledger.TestLedger;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.LocalFiles;
+import dev.staygone.storage.sql.SqliteDatabase;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -82,7 +83,8 @@ final class DeliveryBenchmark implements Benchmark {
         for (String method : rounds.get(0).keySet()) {
           results.accept(
               new Comparison(
-                  "%s, %s records, against %s".formatted(Names.of(store), Names.of(size), method),
+                  "%s, %s records, against %s"
+                      .formatted(EnumNames.of(store), EnumNames.of(size), method),
                   items.size(),
                   rounds.stream().map(round -> requireNonNull(round.get(method))).toList()));
         }
@@ -92,15 +94,20 @@ final class DeliveryBenchmark implements Benchmark {
 
   /** Returns the times against each way to load the store. */
   private static Map<String, Round> round(SinkStore store, Path folder, List<Item> items) {
-    Workspace workspace = new Workspace(folder, Workspace.WIDTH, Progress.NONE);
+    Workspace workspace = new Workspace(folder, Workspace.DEFAULT_THREADS, Progress.NONE);
     Embedder embedder = store == SinkStore.PGVECTOR ? new RandomEmbedder() : null;
-    try (Ledger ledger = TestLedger.sqlite(folder).open(Clock.systemUTC());
+    try (Ledger ledger =
+            Ledgers.open(
+                new SqliteDatabase(folder.resolve("ledger.db")),
+                folder.resolve("hash.key"),
+                Clock.systemUTC(),
+                new Random(1));
         Target target = store.create(LocalFiles.folder(folder.resolve("store")));
         Sink sink = open(target, Place.OURS, embedder, folder)) {
       try (Sink creator = open(target, Place.PLAIN, embedder, folder)) {
         creator.claim(ledger.id());
       }
-      List<Destination> to = List.of(Destination.register(ledger, "sink", sink));
+      List<RegisteredSink> to = List.of(RegisteredSink.register(ledger, "sink", sink));
       Delivery delivery = new Delivery(ledger, to, new TextProcessor(), embedder, workspace);
       // Creates the store, so that what follows is no backfill.
       delivery.everything();
@@ -120,8 +127,9 @@ final class DeliveryBenchmark implements Benchmark {
   }
 
   private static Sink open(Target target, Place place, @Nullable Embedder embedder, Path folder) {
-    Host host = new Host(folder, Clock.systemUTC(), embedder == null ? null : embedder.space());
-    return target.type().open("sink", Settings.of("sink", target.settings(place), folder), host);
+    ConnectorContext context =
+        new ConnectorContext(folder, Clock.systemUTC(), embedder == null ? null : embedder.space());
+    return target.type().open("sink", Settings.of("sink", target.settings(place), folder), context);
   }
 
   private static int wholeRecordsIn(Sink sink) {
@@ -140,22 +148,24 @@ final class DeliveryBenchmark implements Benchmark {
 
   private static void queue(Ledger ledger, Workspace workspace, List<Item> items) {
     var mirror =
-        new Mirror.Pushed(
-            ledger.source(SOURCE, false, Policy.DEFAULT), Window.of(Duration.ofDays(1)), Set.of());
+        new RegisteredSource.Pushed(
+            ledger.source(SOURCE, false, SourcePolicy.DEFAULT),
+            Window.of(Duration.ofDays(1)),
+            Set.of());
     for (int from = 0; from < items.size(); from += BATCH) {
       try (Batch batch = new Batch(mirror.ledger(), workspace)) {
         for (Item item : items.subList(from, Math.min(items.size(), from + BATCH))) {
-          var sealed = batch.seal(Picture.ofText(item.text()), Readers.EVERYONE);
-          batch.add(new Push.Write(item.id(), 1L, sealed, false, null));
+          var content = batch.seal(RecordContent.ofText(item.text()), Readers.EVERYONE);
+          batch.add(new PushedChange.Write(item.id(), 1L, content, false, null));
         }
-        Batches.judge(mirror, "bench", batch, workspace).close();
+        BatchAdmission.judge(mirror, "bench", batch, workspace).close();
       }
     }
   }
 
   private static List<Item> items(int rows, Size size) {
     Random random = new Random(1);
-    Processor processor = new TextProcessor();
+    ContentProcessor processor = new TextProcessor();
     List<Item> items = new ArrayList<>();
     for (int i = 0; i < Math.max(1, rows / (size.characters / Size.SHORT.characters)); i++) {
       StringBuilder words = new StringBuilder();
@@ -163,7 +173,7 @@ final class DeliveryBenchmark implements Benchmark {
         words.append(Integer.toString(50_000 + random.nextInt(20_000), 36)).append(' ');
       }
       String text = words.toString();
-      var chunks = (Processor.Chunks) processor.process(Picture.ofText(text).content());
+      var chunks = (ContentProcessor.Chunks) processor.process(RecordContent.ofText(text).body());
       items.add(new Item("sku-" + i, text, chunks.chunks()));
     }
     return items;

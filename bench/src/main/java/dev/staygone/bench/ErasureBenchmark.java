@@ -1,8 +1,8 @@
 package dev.staygone.bench;
 
 import dev.staygone.app.erasure.ErasureDesk;
-import dev.staygone.deliver.Viewer;
 import dev.staygone.ledger.Operator;
+import dev.staygone.search.Viewer;
 import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;

@@ -2,8 +2,8 @@ package dev.staygone.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.deliver.LiveHits;
-import dev.staygone.deliver.Viewer;
+import dev.staygone.search.LiveHits;
+import dev.staygone.search.Viewer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -2,13 +2,14 @@ package dev.staygone.bench;
 
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Config;
+import dev.staygone.fixtures.stores.TestTable;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
+import dev.staygone.reconcile.tables.Buckets;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
-import dev.staygone.testkit.stores.TestTable;
+import dev.staygone.work.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -63,7 +64,7 @@ final class FollowedTable implements AutoCloseable {
             table.slots().size() == 2
                 && live() == rows
                 && isDelivered()
-                && ledger().read(tables -> tables.buckets().all()).stream()
+                && ledger().read(transaction -> Buckets.in(transaction).all()).stream()
                     .anyMatch(bucket -> bucket.complete() != null));
   }
 
@@ -88,16 +89,16 @@ final class FollowedTable implements AutoCloseable {
   }
 
   SourceLedger ledger() {
-    return observer.engine().mirrors().named("orders").ledger();
+    return observer.engine().sources().named("orders").ledger();
   }
 
   long live() {
-    return ledger().read(Tables::state).live();
+    return ledger().read(ReadTransaction::state).live();
   }
 
   boolean isDelivered() {
-    int sink = observer.engine().delivery().destinations().get(0).id();
-    return ledger().read(tables -> tables.outbox().page(sink, Hash.ZERO, 1)).isEmpty();
+    int sink = observer.engine().delivery().sinks().get(0).id();
+    return ledger().read(transaction -> transaction.outbox().page(sink, Hash.ZERO, 1)).isEmpty();
   }
 
   Duration pace() {

@@ -3,21 +3,22 @@ package dev.staygone.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.bench.Comparison.Round;
-import dev.staygone.ledger.Database;
+import dev.staygone.features.Ledgers;
+import dev.staygone.fixtures.TestLedger;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.Policy;
-import dev.staygone.ledger.Push;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Window;
+import dev.staygone.ledger.PushedChange;
+import dev.staygone.ledger.SourcePolicy;
 import dev.staygone.push.Batch;
-import dev.staygone.push.Batches;
+import dev.staygone.push.BatchAdmission;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.Window;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
-import dev.staygone.spi.Picture;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Readers;
-import dev.staygone.sync.Workspace;
-import dev.staygone.testkit.ledger.TestLedger;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.sql.Database;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -71,7 +72,7 @@ final class GateBenchmark implements Benchmark {
         for (String phase : PHASES) {
           results.accept(
               new Comparison(
-                  "%s, %s IDs, %s".formatted(Names.of(store), Names.of(order), phase),
+                  "%s, %s IDs, %s".formatted(EnumNames.of(store), EnumNames.of(order), phase),
                   setup.rows(),
                   rounds.stream().map(round -> round.get(PHASES.indexOf(phase))).toList()));
         }
@@ -82,18 +83,18 @@ final class GateBenchmark implements Benchmark {
   /** Writes every row once for each phase. */
   private static List<Round> round(Setup.Store store, Path folder, IdOrder order, int rows) {
     try (TestLedger place = store.create(folder)) {
-      Database database = place.database();
+      Database database = Database.at(place.url());
       try (Ledger ledger =
-          Ledger.open(database, place.keyFile(), Clock.systemUTC(), new Random(1))) {
+          Ledgers.open(database, place.keyFile(), Clock.systemUTC(), new Random(1))) {
         place.execute(
             "create table plain (id text primary key, generation bigint not null, body text not null)");
         int sink = ledger.write(shared -> shared.catalog().addSink("index")).id();
         var mirror =
-            new Mirror.Pushed(
-                ledger.source("catalog", false, Policy.DEFAULT),
+            new RegisteredSource.Pushed(
+                ledger.source("catalog", false, SourcePolicy.DEFAULT),
                 Window.of(Duration.ofDays(1)),
                 Set.of());
-        Workspace workspace = new Workspace(folder, Workspace.WIDTH, Progress.NONE);
+        Workspace workspace = new Workspace(folder, Workspace.DEFAULT_THREADS, Progress.NONE);
         List<Round> phases = new ArrayList<>();
         for (int generation = 1; generation <= PHASES.size(); generation++) {
           Round round = Round.NONE;
@@ -145,18 +146,19 @@ final class GateBenchmark implements Benchmark {
     return items;
   }
 
-  private static void throughTheGate(Mirror.Pushed mirror, Workspace workspace, List<Item> items) {
+  private static void throughTheGate(
+      RegisteredSource.Pushed mirror, Workspace workspace, List<Item> items) {
     try (Batch batch = new Batch(mirror.ledger(), workspace)) {
       for (Item item : items) {
         batch.add(
-            new Push.Write(
+            new PushedChange.Write(
                 item.id(),
                 item.generation(),
-                batch.seal(Picture.ofText(item.text()), Readers.EVERYONE),
+                batch.seal(RecordContent.ofText(item.text()), Readers.EVERYONE),
                 false,
                 null));
       }
-      Batches.judge(mirror, "bench", batch, workspace).close();
+      BatchAdmission.judge(mirror, "bench", batch, workspace).close();
     }
   }
 

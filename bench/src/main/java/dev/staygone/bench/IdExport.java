@@ -1,6 +1,6 @@
 package dev.staygone.bench;
 
-import dev.staygone.ledger.LocalFiles;
+import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

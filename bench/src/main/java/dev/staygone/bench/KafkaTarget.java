@@ -2,12 +2,10 @@ package dev.staygone.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.review.Item;
+import dev.staygone.fixtures.TestServers;
 import dev.staygone.sinks.kafka.KafkaSinkType;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.SinkType;
-import dev.staygone.testkit.TestServers;
-import dev.staygone.window.Load;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -71,7 +69,7 @@ final class KafkaTarget implements Target {
   }
 
   private String topic(Place place) {
-    return prefix + Names.of(place);
+    return prefix + EnumNames.of(place);
   }
 
   @Override

@@ -1,10 +1,8 @@
 package dev.staygone.bench;
 
-import dev.staygone.review.Item;
 import dev.staygone.sinks.lucene.LuceneSinkType;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.SinkType;
-import dev.staygone.window.Load;
+import dev.staygone.spi.internal.EnumNames;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -56,7 +54,7 @@ record LuceneTarget(Path folder) implements Target {
   }
 
   private Path path(Place place) {
-    return folder.resolve(Names.of(place));
+    return folder.resolve(EnumNames.of(place));
   }
 
   /** The folder goes with the round. */

@@ -6,7 +6,7 @@ import dev.staygone.app.Installation;
 import dev.staygone.app.config.Config;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
-import dev.staygone.spi.Progress;
+import dev.staygone.work.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

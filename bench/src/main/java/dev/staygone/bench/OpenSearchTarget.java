@@ -2,12 +2,10 @@ package dev.staygone.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.staygone.review.Item;
+import dev.staygone.fixtures.TestServers;
 import dev.staygone.sinks.opensearch.OpenSearchSinkType;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.SinkType;
-import dev.staygone.testkit.TestServers;
-import dev.staygone.window.Load;
+import dev.staygone.spi.internal.EnumNames;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -34,7 +32,7 @@ final class OpenSearchTarget implements Target {
 
   @Override
   public Map<String, ?> settings(Place place) {
-    return Map.of("url", url, "index", prefix + Names.of(place), "timeout", "5m");
+    return Map.of("url", url, "index", prefix + EnumNames.of(place), "timeout", "5m");
   }
 
   @Override
@@ -81,7 +79,7 @@ final class OpenSearchTarget implements Target {
 
   private JsonNode call(String method, Place place, String rest, String body) {
     HttpRequest request =
-        HttpRequest.newBuilder(URI.create(url + "/" + prefix + Names.of(place) + rest))
+        HttpRequest.newBuilder(URI.create(url + "/" + prefix + EnumNames.of(place) + rest))
             .header("Content-Type", "application/json")
             .method(method, HttpRequest.BodyPublishers.ofString(body))
             .build();

@@ -1,15 +1,15 @@
 package dev.staygone.bench;
 
 import dev.staygone.app.erasure.ErasureDesk;
-import dev.staygone.deliver.LiveHits;
-import dev.staygone.deliver.Viewer;
 import dev.staygone.erase.Receipt;
+import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.kit.PostgresUrl;
+import dev.staygone.kit.internal.postgres.ErasedTable;
+import dev.staygone.kit.internal.postgres.FileRewrite;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.spi.PostgresUrl;
-import dev.staygone.spi.postgres.ErasedTable;
-import dev.staygone.spi.postgres.FileRewrite;
-import dev.staygone.testkit.TestPostgres;
+import dev.staygone.search.LiveHits;
+import dev.staygone.search.Viewer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -53,7 +53,7 @@ final class PostgresErasureBenchmark implements Measurement {
                 "ledger: \"" + server.url() + "\"",
                 "sinks: {rows: {type: table, url: \"" + server.url() + "\", table: chunks}}");
         Connection reader = server.connect()) {
-      SourceLedger source = export.engine().mirrors().named(MirroredExport.SOURCE).ledger();
+      SourceLedger source = export.engine().sources().named(MirroredExport.SOURCE).ledger();
       Operator operator = new Operator("bench", null);
       int erased = Math.min(MOST, rows / 4);
       AtomicInteger nextPage = new AtomicInteger(erased);

@@ -1,15 +1,16 @@
 package dev.staygone.bench;
 
-import dev.staygone.spi.Embedder;
+import dev.staygone.processing.Embedder;
+import dev.staygone.spi.VectorSpace;
 import java.util.List;
 import java.util.SplittableRandom;
 
 /** Stands in for a model, whose time would hide everything else. */
 final class RandomEmbedder implements Embedder {
-  private static final Space SPACE = new Space("random", 384);
+  private static final VectorSpace SPACE = new VectorSpace("random", 384);
 
   @Override
-  public Space space() {
+  public VectorSpace space() {
     return SPACE;
   }
 

@@ -1,9 +1,9 @@
 package dev.staygone.bench;
 
 import dev.staygone.app.json.Json;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.Loopback;
-import dev.staygone.testkit.wiki.Reply;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.Loopback;
+import dev.staygone.fixtures.wiki.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -2,8 +2,8 @@ package dev.staygone.bench;
 
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Config;
-import dev.staygone.spi.Progress;
-import dev.staygone.testkit.ledger.TestLedger;
+import dev.staygone.fixtures.TestLedger;
+import dev.staygone.work.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

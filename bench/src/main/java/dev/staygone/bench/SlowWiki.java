@@ -6,23 +6,23 @@ import static java.util.stream.Collectors.groupingBy;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Installation;
-import dev.staygone.app.cli.Surroundings;
+import dev.staygone.app.cli.ProcessContext;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
-import dev.staygone.ledger.Question;
-import dev.staygone.ledger.Reply;
-import dev.staygone.ledger.Transaction;
-import dev.staygone.ledger.Version;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Picture;
-import dev.staygone.spi.Progress;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.FetchResult;
+import dev.staygone.ledger.SourceVersion;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
-import dev.staygone.sync.Asker;
-import dev.staygone.sync.Run;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.sync.PullRun;
+import dev.staygone.sync.RecordFetcher;
+import dev.staygone.work.Progress;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -105,15 +105,17 @@ final class SlowWiki implements AutoCloseable {
     Config config = Config.read(folder.resolve("staygone.yaml"), Map.of(), clock);
     try (Installation installation = Installation.open(config, clock, Progress.NONE, none -> {})) {
       Engine engine = installation.engine();
-      Run run = ((Mirror.Pulled) engine.mirrors().named("wiki")).run(engine.workspace());
-      Asker asker = new Asker(run, "bench");
-      long number = run.ledger().write(Transaction::draw);
+      PullRun run =
+          ((RegisteredSource.Pulled) engine.sources().named("wiki")).run(engine.workspace());
+      RecordFetcher fetcher = new RecordFetcher(run, "bench");
+      long number = run.ledger().write(WriteTransaction::nextSequence);
       for (String id : wiki.ids()) {
-        Question question = new Question(run.ledger().keyOf(id), id, Version.NONE);
-        Answer answer = new Answer.Present(Picture.ofText("page " + id), Readers.EVERYONE, "1");
-        asker.admit(Reply.of(run.ledger(), question, number, answer));
+        FetchRequest request = new FetchRequest(run.ledger().keyOf(id), id, SourceVersion.NONE);
+        FetchAnswer answer =
+            new FetchAnswer.Present(RecordContent.ofText("page " + id), Readers.EVERYONE, "1");
+        fetcher.admit(FetchResult.of(run.ledger(), request, number, answer));
       }
-      asker.finish();
+      fetcher.finish();
     }
   }
 
@@ -130,15 +132,15 @@ final class SlowWiki implements AutoCloseable {
   JsonNode command(String name) {
     StringWriter out = new StringWriter();
     PrintWriter printer = new PrintWriter(out);
-    Surroundings surroundings =
-        new Surroundings(
+    ProcessContext context =
+        new ProcessContext(
             folder,
             Map.of(),
             Clock.systemUTC(),
             printer,
             new PrintWriter(new StringWriter()),
             Progress.NONE);
-    if (dev.staygone.app.cli.Main.run(surroundings, name, "wiki", "--json") != 0) {
+    if (dev.staygone.app.cli.Main.run(context, name, "wiki", "--json") != 0) {
       throw new IllegalStateException(name + " failed: " + out);
     }
     try {

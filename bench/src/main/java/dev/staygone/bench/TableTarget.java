@@ -1,10 +1,8 @@
 package dev.staygone.bench;
 
-import dev.staygone.review.Item;
-import dev.staygone.spi.Names;
+import dev.staygone.fixtures.TestLedger;
 import dev.staygone.spi.SinkType;
-import dev.staygone.testkit.ledger.TestLedger;
-import dev.staygone.window.Load;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,19 +11,19 @@ import java.util.Map;
 record TableTarget(SinkType type, Setup.Store kind, TestLedger database) implements Target {
   @Override
   public Map<String, ?> settings(Place place) {
-    return Map.of("url", database.url(), "table", Names.of(place));
+    return Map.of("url", database.url(), "table", EnumNames.of(place));
   }
 
   @Override
   public List<Load> load(List<Item> items) {
-    String table = Names.of(Place.PLAIN);
-    BulkLoad rows = BulkLoad.ofRowsIn(database, Names.of(Place.OURS));
+    String table = EnumNames.of(Place.PLAIN);
+    BulkLoad rows = BulkLoad.ofRowsIn(database, EnumNames.of(Place.OURS));
     List<Load> loads = new ArrayList<>();
     for (BulkLoad.Method method : BulkLoad.Method.of(kind)) {
       if (!loads.isEmpty()) {
         database.execute("truncate " + table);
       }
-      loads.add(new Load(Names.of(method), rows.nanosInto(table, method)));
+      loads.add(new Load(EnumNames.of(method), rows.nanosInto(table, method)));
       Target.requireCount(database.number("select count(*) from " + table), Target.chunksIn(items));
     }
     return loads;

@@ -1,13 +1,14 @@
 package dev.staygone.bench;
 
 import dev.staygone.app.Installation;
-import dev.staygone.ledger.LocalFiles;
-import dev.staygone.ledger.PassLog;
+import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.fixtures.TestServers;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
-import dev.staygone.testkit.TestPostgres;
-import dev.staygone.testkit.TestServers;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -71,7 +72,7 @@ final class WorkersBenchmark implements Measurement {
         desk.engine().sync(null);
         wiki.largestPage(PAGE);
         wiki.beforeReply(call -> Thread.sleep(LATENCY.toMillis()));
-        SourceLedger source = desk.engine().mirrors().named("wiki").ledger();
+        SourceLedger source = desk.engine().sources().named("wiki").ledger();
         join(workers, folder, config);
         double one = medianSeconds(setup, source, wiki);
         join(workers, folder, config);
@@ -109,17 +110,17 @@ final class WorkersBenchmark implements Measurement {
   private static Duration pass(SourceLedger source, FakeWiki wiki) {
     wiki.remove(wiki.ids().get(0));
     Instant asked = source.ledger().now();
-    source.update(tx -> tx.buckets().demandPass(tx));
+    source.update(tx -> Buckets.in(tx).demandPass());
     Supplier<Optional<PassLog.Entry>> done =
         () ->
-            source.read(tables -> tables.passLog().since(asked)).stream()
+            source.read(transaction -> PassLog.in(transaction).since(asked)).stream()
                 .filter(pass -> pass.figures().whole())
                 .findFirst();
     await(() -> done.get().isPresent());
     PassLog.Entry pass = done.get().orElseThrow();
     IdExport.require(
         pass.ending() == PassLog.Ending.COMPLETE
-            && source.read(Tables::state).live() == wiki.ids().size(),
+            && source.read(ReadTransaction::state).live() == wiki.ids().size(),
         pass);
     return pass.took();
   }

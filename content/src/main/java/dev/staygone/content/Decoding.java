@@ -39,7 +39,7 @@ final class Decoding {
     try {
       Charset charset = charset(bytes, declaration);
       if (Census.of(open(bytes, charset)).isBinary()) {
-        throw new Refusal(Flaw.UNSUPPORTED);
+        throw new UnreadableDocument(UnreadableReason.UNSUPPORTED);
       }
       return open(bytes, charset);
     } catch (IOException e) {

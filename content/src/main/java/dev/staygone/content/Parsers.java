@@ -17,42 +17,42 @@ import org.xml.sax.SAXException;
 final class Parsers {
   private Parsers() {}
 
-  /** Returns all of a document's text, or throws a {@link Refusal}. */
-  static String text(Format format, byte[] bytes) {
+  /** Returns all of a document's text, or throws a {@link UnreadableDocument}. */
+  static String text(DocumentFormat format, byte[] bytes) {
     TextCollector text = new TextCollector(format);
     ParseContext context = new ParseContext();
     context.set(EmbeddedDocumentExtractor.class, new NoAttachments());
     try {
       switch (format) {
-        case HTML -> Html.parse(bytes, text, context);
-        case PDF -> Pdf.parse(bytes, text, context);
-        case WORD -> Word.parseZip(bytes, text, context);
-        case OLD_WORD -> Word.parseCompoundFile(bytes, text, context);
-        case RTF -> Word.parseRtf(bytes, text, context);
+        case HTML -> HtmlText.parse(bytes, text, context);
+        case PDF -> PdfText.parse(bytes, text, context);
+        case WORD -> WordText.parseZip(bytes, text, context);
+        case OLD_WORD -> WordText.parseCompoundFile(bytes, text, context);
+        case RTF -> WordText.parseRtf(bytes, text, context);
         case TEXT -> throw new AssertionError("Plain text needs no parser.");
       }
       return text.all();
     } catch (IOException | SAXException | TikaException | RuntimeException e) {
-      throw new Refusal(flaw(e));
+      throw new UnreadableDocument(flaw(e));
     }
   }
 
-  private static Flaw flaw(Exception failure) {
+  private static UnreadableReason flaw(Exception failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof Refusal refusal) {
-        return refusal.flaw();
+      if (cause instanceof UnreadableDocument document) {
+        return document.flaw();
       }
       if (cause instanceof EncryptedDocumentException
           || cause instanceof org.apache.poi.EncryptedDocumentException
           || cause instanceof org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException) {
-        return Flaw.ENCRYPTED;
+        return UnreadableReason.ENCRYPTED;
       }
       // The JDK's code for jdk.xml.maxElementDepth, the same in every language.
       if (String.valueOf(cause.getMessage()).contains("JAXP00010006")) {
-        return Flaw.TOO_DEEP;
+        return UnreadableReason.TOO_DEEP;
       }
     }
-    return Flaw.CORRUPT;
+    return UnreadableReason.CORRUPT;
   }
 
   private static final class NoAttachments implements EmbeddedDocumentExtractor {

@@ -40,8 +40,8 @@ final class TextCollector extends DefaultHandler {
   private int preformatted;
   private int hidden;
 
-  TextCollector(Format format) {
-    html = format == Format.HTML;
+  TextCollector(DocumentFormat format) {
+    html = format == DocumentFormat.HTML;
   }
 
   String all() {
@@ -50,8 +50,8 @@ final class TextCollector extends DefaultHandler {
 
   @Override
   public void startElement(String uri, String name, String qualified, Attributes attributes) {
-    if (++depth > Limits.DEPTH) {
-      throw new Refusal(Flaw.TOO_DEEP);
+    if (++depth > DocumentLimits.DEPTH) {
+      throw new UnreadableDocument(UnreadableReason.TOO_DEEP);
     }
     cross(name, 1);
   }
@@ -74,8 +74,8 @@ final class TextCollector extends DefaultHandler {
       } else {
         text.append(gap.text).append(c);
         gap = Gap.NONE;
-        if (text.length() > Limits.TEXT) {
-          throw new Refusal(Flaw.TOO_MUCH_TEXT);
+        if (text.length() > DocumentLimits.TEXT) {
+          throw new UnreadableDocument(UnreadableReason.TOO_MUCH_TEXT);
         }
       }
     }

@@ -1,22 +1,22 @@
 package dev.staygone.content;
 
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Processor;
+import dev.staygone.processing.ContentProcessor;
+import dev.staygone.spi.Body;
 import java.util.List;
 
 /**
  * Parses and chunks text, Markdown, HTML, PDF and Word. It is safe to share between threads, and
  * needs no closing.
  */
-public final class TextProcessor implements Processor {
-  private final Workers workers;
+public final class TextProcessor implements ContentProcessor {
+  private final ParserPool pool;
 
   public TextProcessor() {
-    this(new Workers(Worker.Launch.STANDARD));
+    this(new ParserPool(ParserProcess.Launch.STANDARD));
   }
 
-  TextProcessor(Workers workers) {
-    this.workers = workers;
+  TextProcessor(ParserPool pool) {
+    this.pool = pool;
   }
 
   /**
@@ -25,40 +25,40 @@ public final class TextProcessor implements Processor {
    * @throws Problem if no parser can be started, which is an outage and no fault of the body
    */
   @Override
-  public Result process(Content content) {
+  public Result process(Body body) {
     try {
-      if (content instanceof Content.Text text) {
+      if (body instanceof Body.Text text) {
         return new Chunks(Chunker.chunk(text.text()));
       }
-      if (content instanceof Content.Document document) {
+      if (body instanceof Body.Document document) {
         return new Chunks(read(document));
       }
-      return new Unprocessable(((Content.Unusable) content).reason());
-    } catch (Refusal refusal) {
-      return new Unprocessable(refusal.flaw().reason());
+      return new Unprocessable(((Body.Unusable) body).reason());
+    } catch (UnreadableDocument unreadableDocument) {
+      return new Unprocessable(unreadableDocument.flaw().reason());
     } catch (OutOfMemoryError e) {
       // What filled the heap was this body's chunks, and they are garbage by now.
-      return new Unprocessable(Flaw.HEAP_TOO_SMALL.reason());
+      return new Unprocessable(UnreadableReason.HEAP_TOO_SMALL.reason());
     }
   }
 
   @Override
-  public boolean isCostly(Content.Document document) {
+  public boolean isCostly(Body.Document document) {
     try {
-      return Format.of(document.name(), document.bytes()) != Format.TEXT;
-    } catch (Refusal refusal) {
+      return DocumentFormat.of(document.name(), document.bytes()) != DocumentFormat.TEXT;
+    } catch (UnreadableDocument unreadableDocument) {
       return false;
     }
   }
 
-  private List<String> read(Content.Document document) {
+  private List<String> read(Body.Document document) {
     byte[] bytes = document.bytes();
-    if (bytes.length > Content.MAX_BYTES) {
-      throw new Refusal(Flaw.TOO_LARGE);
+    if (bytes.length > Body.MAX_BYTES) {
+      throw new UnreadableDocument(UnreadableReason.TOO_LARGE);
     }
-    Format format = Format.of(document.name(), bytes);
-    return format == Format.TEXT
+    DocumentFormat format = DocumentFormat.of(document.name(), bytes);
+    return format == DocumentFormat.TEXT
         ? Chunker.chunk(Decoding.reader(bytes))
-        : workers.parse(format, bytes);
+        : pool.parse(format, bytes);
   }
 }

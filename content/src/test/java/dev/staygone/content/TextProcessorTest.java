@@ -12,10 +12,10 @@ import static dev.staygone.content.Documents.zip;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Processor;
-import dev.staygone.spi.Processor.Chunks;
-import dev.staygone.spi.Processor.Unprocessable;
+import dev.staygone.processing.ContentProcessor;
+import dev.staygone.processing.ContentProcessor.Chunks;
+import dev.staygone.processing.ContentProcessor.Unprocessable;
+import dev.staygone.spi.Body;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
@@ -36,18 +36,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class TextProcessorTest {
-  private static final Processor PROCESSOR = new TextProcessor();
+  private static final ContentProcessor PROCESSOR = new TextProcessor();
 
   @Test
   void textIsNeverParsed() {
-    assertThat(PROCESSOR.process(new Content.Text("<html>a  &amp;\0b</html>\n")))
+    assertThat(PROCESSOR.process(new Body.Text("<html>a  &amp;\0b</html>\n")))
         .isEqualTo(new Chunks(List.of("<html>a  &amp;\0b</html>")));
-    assertThat(PROCESSOR.process(Content.NONE)).isEqualTo(new Chunks(List.of()));
+    assertThat(PROCESSOR.process(Body.NONE)).isEqualTo(new Chunks(List.of()));
   }
 
   @Test
   void unusableKeepsItsReason() {
-    assertThat(PROCESSOR.process(new Content.Unusable("It is too large.")))
+    assertThat(PROCESSOR.process(new Body.Unusable("It is too large.")))
         .isEqualTo(new Unprocessable("It is too large."));
   }
 
@@ -221,22 +221,24 @@ class TextProcessorTest {
             "first",
             "second");
 
-    assertRefused("a.pdf", Arrays.copyOf(pdf, pdf.length - 40), Flaw.CORRUPT);
-    assertRefused("a.pdf", garbledPage, Flaw.CORRUPT);
-    assertRefused("a.pdf", "%PDF-1.7 private %%EOF".getBytes(UTF_8), Flaw.CORRUPT);
-    assertRefused("a.pdf", "<html>Please log in".getBytes(UTF_8), Flaw.CORRUPT);
-    assertRefused("a.docx", Arrays.copyOf(docx, docx.length / 2), Flaw.CORRUPT);
+    assertRefused("a.pdf", Arrays.copyOf(pdf, pdf.length - 40), UnreadableReason.CORRUPT);
+    assertRefused("a.pdf", garbledPage, UnreadableReason.CORRUPT);
+    assertRefused("a.pdf", "%PDF-1.7 private %%EOF".getBytes(UTF_8), UnreadableReason.CORRUPT);
+    assertRefused("a.pdf", "<html>Please log in".getBytes(UTF_8), UnreadableReason.CORRUPT);
+    assertRefused("a.docx", Arrays.copyOf(docx, docx.length / 2), UnreadableReason.CORRUPT);
     assertRefused(
-        "a.docx", docxWithBody("<w:p><w:r><w:t>first</w:t></w:r></w:p><w:p>"), Flaw.CORRUPT);
-    assertRefused("a.doc", Arrays.copyOf(doc("private"), 700), Flaw.CORRUPT);
-    assertRefused("a.rtf", "{\\rtf1\\ansi cut sho".getBytes(UTF_8), Flaw.CORRUPT);
+        "a.docx",
+        docxWithBody("<w:p><w:r><w:t>first</w:t></w:r></w:p><w:p>"),
+        UnreadableReason.CORRUPT);
+    assertRefused("a.doc", Arrays.copyOf(doc("private"), 700), UnreadableReason.CORRUPT);
+    assertRefused("a.rtf", "{\\rtf1\\ansi cut sho".getBytes(UTF_8), UnreadableReason.CORRUPT);
     assertThat(chunks("a.docx", docx)).containsExactly("private");
   }
 
   @Test
   void refusesEncryption() throws Exception {
-    assertRefused("a.pdf", pdfWithPassword("password", "private"), Flaw.ENCRYPTED);
-    assertRefused("a.docx", encrypted(docxWithBody("")), Flaw.ENCRYPTED);
+    assertRefused("a.pdf", pdfWithPassword("password", "private"), UnreadableReason.ENCRYPTED);
+    assertRefused("a.docx", encrypted(docxWithBody("")), UnreadableReason.ENCRYPTED);
   }
 
   @Test
@@ -245,12 +247,13 @@ class TextProcessorTest {
     for (int i = 0; i < 50; i++) {
       byte[] noise = new byte[200 + random.nextInt(5000)];
       random.nextBytes(noise);
-      assertRefused(i == 0 ? "a.html" : "a.txt", noise, Flaw.UNSUPPORTED);
+      assertRefused(i == 0 ? "a.html" : "a.txt", noise, UnreadableReason.UNSUPPORTED);
     }
-    assertRefused("a.txt", new byte[4096], Flaw.UNSUPPORTED);
-    assertRefused("a.zip", zip(zip -> zip.putNextEntry(new ZipEntry("a.txt"))), Flaw.UNSUPPORTED);
+    assertRefused("a.txt", new byte[4096], UnreadableReason.UNSUPPORTED);
+    assertRefused(
+        "a.zip", zip(zip -> zip.putNextEntry(new ZipEntry("a.txt"))), UnreadableReason.UNSUPPORTED);
     try (XSSFWorkbook workbook = new XSSFWorkbook()) {
-      assertRefused("a.xlsx", written(workbook::write), Flaw.UNSUPPORTED);
+      assertRefused("a.xlsx", written(workbook::write), UnreadableReason.UNSUPPORTED);
     }
   }
 
@@ -261,22 +264,25 @@ class TextProcessorTest {
         docxWithParts(
             zip -> {
               zip.putNextEntry(new ZipEntry("word/document.xml"));
-              for (int i = 0; i <= Limits.UNPACKED_MB; i++) {
+              for (int i = 0; i <= DocumentLimits.UNPACKED_MB; i++) {
                 zip.write(megabyte);
               }
             });
     byte[] crowd =
         docxWithParts(
             zip -> {
-              for (int i = 0; i < Limits.PARTS; i++) {
+              for (int i = 0; i < DocumentLimits.PARTS; i++) {
                 zip.putNextEntry(new ZipEntry(i + ".xml"));
               }
             });
 
-    assertRefused("a.txt", new byte[Content.MAX_BYTES + 1], Flaw.TOO_LARGE);
-    assertRefused("a.docx", bomb, Flaw.UNPACKS_TOO_LARGE);
-    assertRefused("a.docx", crowd, Flaw.TOO_MANY_PARTS);
-    assertRefused("a.html", "x".repeat(Limits.TEXT + 1).getBytes(UTF_8), Flaw.TOO_MUCH_TEXT);
+    assertRefused("a.txt", new byte[Body.MAX_BYTES + 1], UnreadableReason.TOO_LARGE);
+    assertRefused("a.docx", bomb, UnreadableReason.UNPACKS_TOO_LARGE);
+    assertRefused("a.docx", crowd, UnreadableReason.TOO_MANY_PARTS);
+    assertRefused(
+        "a.html",
+        "x".repeat(DocumentLimits.TEXT + 1).getBytes(UTF_8),
+        UnreadableReason.TOO_MUCH_TEXT);
   }
 
   @Test
@@ -286,12 +292,13 @@ class TextProcessorTest {
 
     assertThat(chunks("a.html", ("<div>".repeat(450) + "deep").getBytes(UTF_8)))
         .containsExactly("deep");
-    assertRefused("a.html", ("<div>".repeat(50_000) + "deep").getBytes(UTF_8), Flaw.TOO_DEEP);
-    assertRefused("a.docx", docxWithBody(tables), Flaw.TOO_DEEP);
+    assertRefused(
+        "a.html", ("<div>".repeat(50_000) + "deep").getBytes(UTF_8), UnreadableReason.TOO_DEEP);
+    assertRefused("a.docx", docxWithBody(tables), UnreadableReason.TOO_DEEP);
   }
 
   private static List<String> chunks(String name, byte[] bytes) {
-    Processor.Result result = PROCESSOR.process(new Content.Document(name, bytes));
+    ContentProcessor.Result result = PROCESSOR.process(new Body.Document(name, bytes));
     assertThat(result).isInstanceOf(Chunks.class);
     return ((Chunks) result).chunks();
   }
@@ -300,8 +307,8 @@ class TextProcessorTest {
     return String.join(" ", chunks(name, bytes));
   }
 
-  private static void assertRefused(String name, byte[] bytes, Flaw flaw) {
-    assertThat(PROCESSOR.process(new Content.Document(name, bytes)))
-        .isEqualTo(new Unprocessable(flaw.reason()));
+  private static void assertRefused(String name, byte[] bytes, UnreadableReason reason) {
+    assertThat(PROCESSOR.process(new Body.Document(name, bytes)))
+        .isEqualTo(new Unprocessable(reason.reason()));
   }
 }

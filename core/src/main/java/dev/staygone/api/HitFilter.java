@@ -2,14 +2,15 @@ package dev.staygone.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.deliver.LiveHits;
-import dev.staygone.deliver.Viewer;
-import dev.staygone.ledger.Database;
+import dev.staygone.features.Ledgers;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.search.LiveHits;
+import dev.staygone.search.Viewer;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.sql.Database;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -52,7 +53,7 @@ public final class HitFilter implements AutoCloseable {
    */
   public static HitFilter open(String url, Path hashKeyFile, String source) throws SQLException {
     try {
-      Ledger ledger = Ledger.openExisting(Database.at(url), hashKeyFile, Clock.systemUTC());
+      Ledger ledger = Ledgers.openExisting(Database.at(url), hashKeyFile, Clock.systemUTC());
       Optional<SourceLedger> found =
           ledger.sources().stream().filter(known -> known.names().contains(source)).findFirst();
       if (found.isEmpty()) {
@@ -120,7 +121,7 @@ public final class HitFilter implements AutoCloseable {
               .map(source::keyOf)
               .toList();
       Map<String, Long> current =
-          source.read(tables -> tables.records().find(keys)).values().stream()
+          source.read(transaction -> transaction.records().find(keys)).values().stream()
               .filter(LedgerRecord::isLive)
               .collect(Collectors.toMap(LedgerRecord::id, LedgerRecord::revision));
       return hits.stream()

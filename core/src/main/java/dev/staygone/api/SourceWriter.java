@@ -1,9 +1,10 @@
 package dev.staygone.api;
 
-import dev.staygone.ledger.Database;
+import dev.staygone.features.Ledgers;
 import dev.staygone.ledger.EmbeddedGate;
-import dev.staygone.ledger.Push;
+import dev.staygone.ledger.PushedChange;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.sql.Database;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -55,7 +56,9 @@ public final class SourceWriter {
       throws SQLException {
     try {
       return new SourceWriter(
-          EmbeddedGate.open(Database.at(url), hashKeyFile, source), writer, false);
+          EmbeddedGate.open(Database.at(url), Ledgers.FEATURES, hashKeyFile, source),
+          writer,
+          false);
     } catch (Problem problem) {
       throw failure(problem);
     }
@@ -90,10 +93,10 @@ public final class SourceWriter {
    * @throws IllegalArgumentException as {@link Write#of} does
    */
   public Verdict delete(Connection connection, String id, long generation) throws SQLException {
-    return submit(connection, new Push.Delete(Write.checked(id), generation));
+    return submit(connection, new PushedChange.Delete(Write.checked(id), generation));
   }
 
-  private Verdict submit(Connection connection, Push push) throws SQLException {
+  private Verdict submit(Connection connection, PushedChange push) throws SQLException {
     if (connection.getAutoCommit()) {
       throw new IllegalStateException(
           "A verdict that commits before your own write races with deletions. Call setAutoCommit(false) first.");

@@ -1,8 +1,8 @@
 package dev.staygone.api;
 
 import dev.staygone.gate.Reason;
-import dev.staygone.ledger.Judgement;
-import dev.staygone.spi.Names;
+import dev.staygone.ledger.ChangeResult;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,9 +11,9 @@ public final class Verdict {
   private final Outcome outcome;
   private final @Nullable Reason reason;
 
-  Verdict(Judgement judgement) {
-    outcome = Outcome.valueOf(judgement.outcome().name());
-    reason = judgement.reason();
+  Verdict(ChangeResult result) {
+    outcome = Outcome.valueOf(result.outcome().name());
+    reason = result.reason();
   }
 
   /** What can become of a change. */
@@ -47,12 +47,12 @@ public final class Verdict {
 
   /** Returns why it was rejected or held, as a code such as {@code older_than_witness}. */
   public Optional<String> reason() {
-    return Optional.ofNullable(reason).map(Names::of);
+    return Optional.ofNullable(reason).map(EnumNames::of);
   }
 
   /** Returns the verdict in words. They hold no ID and no content, so they may be logged. */
   @Override
   public String toString() {
-    return Names.of(outcome) + (reason == null ? "" : ": " + reason.explanation());
+    return EnumNames.of(outcome) + (reason == null ? "" : ": " + reason.explanation());
   }
 }

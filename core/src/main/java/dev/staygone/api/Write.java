@@ -3,10 +3,10 @@ package dev.staygone.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.ledger.EmbeddedGate;
-import dev.staygone.ledger.Push;
-import dev.staygone.spi.Content;
+import dev.staygone.ledger.PushedChange;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Ids;
-import dev.staygone.spi.Picture;
+import dev.staygone.spi.RecordContent;
 import org.jspecify.annotations.Nullable;
 
 /** A record as a writer saw it, to be created or replaced. It is immutable. */
@@ -15,10 +15,14 @@ public final class Write {
   private final long generation;
   private final String text;
   private final boolean recreate;
-  private final Push.@Nullable Parent parent;
+  private final PushedChange.@Nullable Parent parent;
 
   private Write(
-      String id, long generation, String text, boolean recreate, Push.@Nullable Parent parent) {
+      String id,
+      long generation,
+      String text,
+      boolean recreate,
+      PushedChange.@Nullable Parent parent) {
     this.id = id;
     this.generation = generation;
     this.text = text;
@@ -36,8 +40,8 @@ public final class Write {
    *     NUL or half a surrogate pair, or if the text is over 32 MiB
    */
   public static Write of(String id, long generation, String text) {
-    if (text.length() > Content.MAX_BYTES || text.getBytes(UTF_8).length > Content.MAX_BYTES) {
-      throw new IllegalArgumentException("The text is over " + (Content.MAX_BYTES >> 20) + " MiB.");
+    if (text.length() > Body.MAX_BYTES || text.getBytes(UTF_8).length > Body.MAX_BYTES) {
+      throw new IllegalArgumentException("The text is over " + (Body.MAX_BYTES >> 20) + " MiB.");
     }
     return new Write(checked(id), generation, text, false, null);
   }
@@ -58,11 +62,12 @@ public final class Write {
    */
   public Write withParent(String id, long generation) {
     return new Write(
-        this.id, this.generation, text, recreate, new Push.Parent(checked(id), generation));
+        this.id, this.generation, text, recreate, new PushedChange.Parent(checked(id), generation));
   }
 
-  Push asPush(EmbeddedGate gate) {
-    return new Push.Write(id, generation, gate.seal(Picture.ofText(text)), recreate, parent);
+  PushedChange asPush(EmbeddedGate gate) {
+    return new PushedChange.Write(
+        id, generation, gate.encode(RecordContent.ofText(text)), recreate, parent);
   }
 
   static String checked(String id) {

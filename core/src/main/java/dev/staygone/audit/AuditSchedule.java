@@ -2,19 +2,20 @@ package dev.staygone.audit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.audit.tables.AuditLog;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
-import dev.staygone.engine.FollowUp;
+import dev.staygone.deliver.RegisteredSink;
+import dev.staygone.engine.DeliveryMode;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Operator;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Mirrors;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.SourceRegistry;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Timer;
-import dev.staygone.sync.Workspace;
+import dev.staygone.spi.internal.Cooldown;
+import dev.staygone.storage.lock.Locks;
 import dev.staygone.window.AuditAge;
+import dev.staygone.workspace.Workspace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -28,19 +29,19 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of our own sinks are due for an audit, and runs those on the caller's thread. */
-public final class AuditSchedule implements FollowUp.Auditor {
+public final class AuditSchedule implements DeliveryMode.Auditor {
   private static final Operator SCHEDULE = new Operator("audit_every", null);
   private static final Duration SHORTEST_REST = Duration.ofMinutes(1);
   private static final int REST_FACTOR = 10;
 
-  private final Mirrors mirrors;
+  private final SourceRegistry registry;
   private final Delivery delivery;
   private final Workspace workspace;
   private final Duration every;
   private final Consumer<Advice> findings;
 
   /** For each source and sink, the rest after an audit that did not leave the sink clean. */
-  private final Map<List<Integer>, Timer> rests = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, Cooldown> rests = new ConcurrentHashMap<>();
 
   /**
    * Audits more often than {@code every} where a source's window needs that.
@@ -48,12 +49,12 @@ public final class AuditSchedule implements FollowUp.Auditor {
    * @param findings hears of faults and failures, in words that name no record
    */
   public AuditSchedule(
-      Mirrors mirrors,
+      SourceRegistry registry,
       Delivery delivery,
       Workspace workspace,
       Duration every,
       Consumer<Advice> findings) {
-    this.mirrors = mirrors;
+    this.registry = registry;
     this.delivery = delivery;
     this.workspace = workspace;
     this.every = every;
@@ -62,10 +63,10 @@ public final class AuditSchedule implements FollowUp.Auditor {
 
   @Override
   public void repairDue() {
-    workspace.sideBySide(delivery.destinations(), this::repairDue);
+    workspace.inParallel(delivery.sinks(), this::repairDue);
   }
 
-  public void repairDue(Destination to) {
+  public void repairDue(RegisteredSink to) {
     run(
         to,
         SCHEDULE,
@@ -77,8 +78,8 @@ public final class AuditSchedule implements FollowUp.Auditor {
 
   @Override
   public void readBackLate() {
-    workspace.sideBySide(
-        delivery.destinations(),
+    workspace.inParallel(
+        delivery.sinks(),
         to -> run(to, null, (age, now) -> age.standing().demanded() || age.isLate(now)));
   }
 
@@ -86,15 +87,16 @@ public final class AuditSchedule implements FollowUp.Auditor {
     return Collections.min(List.of(every, age.longestCadence()));
   }
 
-  private void run(Destination to, @Nullable Operator fixer, BiPredicate<AuditAge, Instant> isDue) {
+  private void run(
+      RegisteredSink to, @Nullable Operator fixer, BiPredicate<AuditAge, Instant> isDue) {
     if (to.sink().inventory().isEmpty()) {
       return;
     }
-    for (Mirror mirror : mirrors.withDeparted()) {
-      Ledger ledger = mirror.ledger().ledger();
-      Timer rest =
-          rests.computeIfAbsent(List.of(mirror.ledger().id(), to.id()), pair -> new Timer());
-      BooleanSupplier due = () -> isDue.test(age(mirror, to), ledger.now());
+    for (RegisteredSource source : registry.withDeparted()) {
+      Ledger ledger = source.ledger().ledger();
+      Cooldown rest =
+          rests.computeIfAbsent(List.of(source.ledger().id(), to.id()), pair -> new Cooldown());
+      BooleanSupplier due = () -> isDue.test(age(source, to), ledger.now());
       if ((fixer != null && !rest.isOver(ledger.now())) || !due.getAsBoolean()) {
         continue;
       }
@@ -104,36 +106,38 @@ public final class AuditSchedule implements FollowUp.Auditor {
         return;
       }
       try (Locks.Held unused = turn.get()) {
-        if (due.getAsBoolean() && !audit(mirror, to, fixer, rest)) {
+        if (due.getAsBoolean() && !audit(source, to, fixer, rest)) {
           return;
         }
       }
     }
   }
 
-  private static AuditAge age(Mirror mirror, Destination to) {
-    return mirror
+  private static AuditAge age(RegisteredSource source, RegisteredSink to) {
+    return source
         .ledger()
-        .read(tables -> AuditAge.read(mirror, tables, tables.catalog().sink(to.id())));
+        .read(
+            transaction -> AuditAge.read(source, transaction, transaction.catalog().sink(to.id())));
   }
 
   /** Returns whether the sink could be reached. */
-  private boolean audit(Mirror mirror, Destination to, @Nullable Operator fixer, Timer rest) {
-    Ledger ledger = mirror.ledger().ledger();
+  private boolean audit(
+      RegisteredSource source, RegisteredSink to, @Nullable Operator fixer, Cooldown rest) {
+    Ledger ledger = source.ledger().ledger();
     Instant began = ledger.now();
     boolean reached = true;
     try {
-      AuditReport report = ManagedAudit.scheduled(mirror, to, delivery, workspace, fixer);
-      tell(mirror, to, report);
+      AuditReport report = ManagedAudit.scheduled(source, to, delivery, workspace, fixer);
+      tell(source, to, report);
     } catch (Problem outage) {
       if (Thread.currentThread().isInterrupted()) {
         throw outage;
       }
-      mirror.ledger().update(tx -> tx.audits().markFailed(to.id(), outage.reason(), false));
+      source.ledger().update(tx -> AuditLog.in(tx).markFailed(to.id(), outage.reason(), false));
       findings.accept(Advice.of(outage));
       reached = false;
     }
-    AuditAge age = age(mirror, to);
+    AuditAge age = age(source, to);
     if (fixer != null && age.standing().failure() != null) {
       Duration took = Duration.between(began, ledger.now()).abs();
       rest.start(
@@ -146,7 +150,7 @@ public final class AuditSchedule implements FollowUp.Auditor {
     return reached;
   }
 
-  private void tell(Mirror mirror, Destination to, AuditReport report) {
+  private void tell(RegisteredSource source, RegisteredSink to, AuditReport report) {
     AuditReport.Faults others = requireNonNull(report.managed());
     if (report.ghosts() + others.missing() + others.outdated() > 0) {
       findings.accept(
@@ -157,7 +161,7 @@ public final class AuditSchedule implements FollowUp.Auditor {
                       report.ghosts(),
                       others.missing(),
                       others.outdated(),
-                      mirror.name(),
+                      source.name(),
                       others.repaired() ? "They were repaired." : "They are not all repaired."),
               "Find out what else writes to that store."));
     }
@@ -166,10 +170,8 @@ public final class AuditSchedule implements FollowUp.Auditor {
 
   /** Makes every audit due. */
   public void demandAll() {
-    for (Mirror mirror : mirrors.withDeparted()) {
-      mirror
-          .ledger()
-          .update(tx -> delivery.destinations().forEach(to -> tx.audits().demand(tx, to.id())));
+    for (RegisteredSource source : registry.withDeparted()) {
+      source.ledger().update(tx -> delivery.sinks().forEach(to -> AuditLog.in(tx).demand(to.id())));
     }
   }
 }

@@ -3,13 +3,13 @@ package dev.staygone.audit;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.deliver.Destination;
+import dev.staygone.audit.tables.ForeignStores;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
-import dev.staygone.ledger.ForeignStores;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Spelling;
+import dev.staygone.spi.internal.SpellingAdvice;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Audits {
 
   private final Engine engine;
-  private final Map<String, Foreign> foreign;
+  private final Map<String, ForeignSink> foreign;
   private final Function<String, Optional<Advice>> rewrite;
 
   /**
@@ -29,7 +29,7 @@ public final class Audits {
    * do.
    */
   public Audits(
-      Engine engine, Map<String, Foreign> foreign, Function<String, Optional<Advice>> rewrite) {
+      Engine engine, Map<String, ForeignSink> foreign, Function<String, Optional<Advice>> rewrite) {
     this.rewrite = rewrite;
     this.engine = engine;
     this.foreign = foreign;
@@ -41,41 +41,44 @@ public final class Audits {
   }
 
   /** The sink may be left out where the config has only one. */
-  public AuditReport audit(String source, @Nullable String sink, AuditOrder order) {
+  public AuditReport audit(String source, @Nullable String sink, AuditOptions order) {
     // The erased records of a source that has left the config may still be in someone else's store.
-    Mirror mirror =
+    RegisteredSource registeredSource =
         sink != null && foreign.containsKey(sink)
-            ? engine.mirrors().watched(source)
-            : engine.mirrors().named(source);
-    List<Destination> ours = engine.delivery().destinations();
+            ? engine.sources().watched(source)
+            : engine.sources().named(source);
+    List<RegisteredSink> ours = engine.delivery().sinks();
     List<String> names =
-        Stream.concat(ours.stream().map(Destination::name), foreign.keySet().stream()).toList();
+        Stream.concat(ours.stream().map(RegisteredSink::name), foreign.keySet().stream()).toList();
     String name = sink == null && names.size() == 1 ? names.get(0) : sink;
     if (name == null || !names.contains(name)) {
       throw Problem.notFound(
           name == null ? "An audit needs a sink's name." : "The config has no sink '" + name + "'.",
-          Spelling.advice(requireNonNullElse(name, ""), names));
+          SpellingAdvice.advice(requireNonNullElse(name, ""), names));
     }
     if (order.approved() != null && (order.fixer() == null || !foreign.containsKey(name))) {
       throw Problem.badInput(
           "An approval goes with a fix of a sink that has managed: false.",
           "Add --fix, or leave the approval out.");
     }
-    Foreign theirs = foreign.get(name);
+    ForeignSink theirs = foreign.get(name);
     if (theirs != null) {
-      return audit(mirror, name, theirs, order).without(new ErasedIds(engine.ledger()));
+      return audit(registeredSource, name, theirs, order).without(new ErasedIds(engine.ledger()));
     }
-    return audit(mirror, ours.get(names.indexOf(name)), order);
+    return audit(registeredSource, ours.get(names.indexOf(name)), order);
   }
 
-  private AuditReport audit(Mirror mirror, String name, Foreign theirs, AuditOrder order) {
-    if (!theirs.mayHold(mirror.ledger())) {
+  private AuditReport audit(
+      RegisteredSource registeredSource, String name, ForeignSink theirs, AuditOptions order) {
+    if (!theirs.mayHold(registeredSource.ledger())) {
       throw Problem.badInput(
-          "Sink '%s' does not hold the records of source '%s'.".formatted(name, mirror.name()),
+          "Sink '%s' does not hold the records of source '%s'."
+              .formatted(name, registeredSource.name()),
           "If it does, add the source to sinks." + name + ".sources.");
     }
     AuditReport report =
-        new ForeignAudit(mirror, name, theirs, storeOf(name), order).run(engine.workspace());
+        new ForeignAudit(registeredSource, name, theirs, storeOf(name), order)
+            .run(engine.workspace());
     return order.fixer() != null && storeOf(name).owesRewrite()
         ? rewrite.apply(name).map(report::incomplete).orElse(report)
         : report;
@@ -85,14 +88,15 @@ public final class Audits {
     return requireNonNull(ForeignBinding.find(engine.ledger(), foreign).configured().get(name));
   }
 
-  private AuditReport audit(Mirror mirror, Destination to, AuditOrder order) {
+  private AuditReport audit(
+      RegisteredSource registeredSource, RegisteredSink to, AuditOptions order) {
     if (to.sink().inventory().isEmpty()) {
       throw Problem.badInput(
           "Sink '" + to.name() + "' cannot be read back.",
           "Audit its store through a second sink with managed: false.");
     }
     AuditReport report =
-        ManagedAudit.ordered(mirror, to, engine.delivery(), engine.workspace(), order);
+        ManagedAudit.ordered(registeredSource, to, engine.delivery(), engine.workspace(), order);
     if (order.fixer() != null) {
       engine.page();
     }

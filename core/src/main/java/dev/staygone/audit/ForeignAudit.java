@@ -2,25 +2,25 @@ package dev.staygone.audit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.gate.Cause;
+import dev.staygone.audit.tables.ForeignStores;
+import dev.staygone.deletion.Canaries;
+import dev.staygone.gate.DeletionCause;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.ErasureGate;
 import dev.staygone.ledger.ErasureLog;
-import dev.staygone.ledger.ForeignStores;
+import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Operator;
-import dev.staygone.ledger.Question;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.reconcile.Canaries;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
-import dev.staygone.sync.Asker;
-import dev.staygone.sync.Pull;
-import dev.staygone.sync.Workspace;
+import dev.staygone.sync.PullSettings;
+import dev.staygone.sync.RecordFetcher;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +36,10 @@ final class ForeignAudit {
   /** Each is removed right after its probe, so that little can be recreated in between. */
   private static final int BLOCK = 500;
 
-  private final Mirror mirror;
+  private final RegisteredSource source;
   private final String name;
-  private final Foreign sink;
-  private final AuditOrder order;
+  private final ForeignSink sink;
+  private final AuditOptions order;
   private final ForeignStores.Entry store;
   private final ErasedIds erasedIds;
   private final Ledger ledger;
@@ -54,27 +54,33 @@ final class ForeignAudit {
   private long excluded;
 
   /** A ghost with the ID that its rows have. */
-  private record Found(Question stored, Cause cause) {
+  private record Found(FetchRequest stored, DeletionCause cause) {
     Hash key() {
       return stored.key();
     }
   }
 
   ForeignAudit(
-      Mirror mirror, String name, Foreign sink, ForeignStores.Entry store, AuditOrder order) {
+      RegisteredSource source,
+      String name,
+      ForeignSink sink,
+      ForeignStores.Entry store,
+      AuditOptions order) {
     this.store = store;
-    this.ledger = mirror.ledger().ledger();
+    this.ledger = source.ledger().ledger();
     this.erasedIds = new ErasedIds(ledger);
-    this.mirror = mirror;
+    this.source = source;
     this.name = name;
     this.sink = sink;
     this.order = order;
   }
 
   AuditReport run(Workspace workspace) {
-    try (Overlap overlap = new Overlap(mirror, workspace)) {
-      Pull.Cap rule =
-          mirror instanceof Mirror.Pulled pulled ? pulled.pull().cap() : Pull.Cap.DEFAULT;
+    try (IdOverlap overlap = new IdOverlap(source, workspace)) {
+      PullSettings.Cap rule =
+          source instanceof RegisteredSource.Pulled pulled
+              ? pulled.pull().cap()
+              : PullSettings.Cap.DEFAULT;
       try {
         readStore(overlap);
         huntErased(overlap);
@@ -84,7 +90,7 @@ final class ForeignAudit {
         // doubt.
         boolean mapped =
             overlap.matched > 0
-                || (overlap.erased.count() > 0 && !(mirror instanceof Mirror.Pulled));
+                || (overlap.erased.count() > 0 && !(source instanceof RegisteredSource.Pulled));
         if (!mapped && overlap.stored + overlap.skippedRows > 0) {
           end(AuditReport.Status.HALTED, mismatch(overlap));
         } else {
@@ -118,7 +124,7 @@ final class ForeignAudit {
     }
   }
 
-  private void readStore(Overlap overlap) {
+  private void readStore(IdOverlap overlap) {
     boolean answered = false;
     try {
       overlap.readStore(sink, name);
@@ -126,28 +132,28 @@ final class ForeignAudit {
     } finally {
       boolean result = answered;
       if (!store.answered()) {
-        ledger.write(shared -> shared.foreignStores().markRead(store, result));
+        ledger.write(shared -> ForeignStores.in(shared).markRead(store, result));
       }
     }
   }
 
   /** A person has decided on these already, so no source, cap or approval has a say. */
-  private void huntErased(Overlap overlap) {
+  private void huntErased(IdOverlap overlap) {
     Operator fixer = order.fixer();
-    for (List<Question> block : overlap.erased.pages(BLOCK)) {
-      List<Found> found = block.stream().map(one -> new Found(one, Cause.ERASURE)).toList();
+    for (List<FetchRequest> block : overlap.erased.pages(BLOCK)) {
+      List<Found> found = block.stream().map(one -> new Found(one, DeletionCause.ERASURE)).toList();
       found.forEach(this::count);
       if (fixer != null) {
         Set<Hash> returned =
             block.stream()
-                .map(Question::key)
+                .map(FetchRequest::key)
                 .filter(key -> !isBeingErased(key))
                 .collect(Collectors.toSet());
         if (!returned.isEmpty()) {
           // They were written again after their receipt, and so get another.
           ErasureGate.erase(
               ledger,
-              List.of(new ErasureGate.Target(mirror.ledger(), returned)),
+              List.of(new ErasureGate.Target(source.ledger(), returned)),
               ErasureLog.Basis.AUDIT,
               fixer);
         }
@@ -157,22 +163,24 @@ final class ForeignAudit {
   }
 
   private boolean isBeingErased(Hash key) {
-    return ledger.read(shared -> shared.erasures().naming(mirror.ledger().id(), key)).stream()
+    return ledger.read(shared -> shared.erasures().naming(source.ledger().id(), key)).stream()
         .anyMatch(request -> request.completedAt() == null);
   }
 
-  private Advice mismatch(Overlap overlap) {
-    if (mirror instanceof Mirror.Pulled && overlap.listedExample == null && overlap.stored > 0) {
+  private Advice mismatch(IdOverlap overlap) {
+    if (source instanceof RegisteredSource.Pulled
+        && overlap.listedExample == null
+        && overlap.stored > 0) {
       return new Advice(
           "Source '%s' lists nothing, so it cannot be believed. %s"
-              .formatted(mirror.name(), spared()),
+              .formatted(source.name(), spared()),
           "Check its settings and its access.");
     }
     return new Advice(
         "The ID mapping looks wrong: no ID in sink '%s' matches one of source '%s'. %s%s%s"
             .formatted(
                 name,
-                mirror.name(),
+                source.name(),
                 spared(),
                 overlap.storedExample == null
                     ? " Its rows have no value in that field."
@@ -187,7 +195,7 @@ final class ForeignAudit {
     return removed == 0 ? "Nothing was removed." : "Only erased records were removed.";
   }
 
-  private void hunt(Overlap overlap, long cap, Workspace workspace) {
+  private void hunt(IdOverlap overlap, long cap, Workspace workspace) {
     long candidates = overlap.candidates.count();
     if (overlap.stored + overlap.erased.count() == 0) {
       problems.add(
@@ -196,7 +204,7 @@ final class ForeignAudit {
               "If it should, check its settings and its filter."));
     }
     Canaries canaries =
-        mirror instanceof Mirror.Pulled pulled
+        source instanceof RegisteredSource.Pulled pulled
             ? Canaries.among(pulled.run(workspace), overlap.canaries)
             : null;
     if (candidates == 0 || (canaries != null && !believed(canaries.before()))) {
@@ -204,9 +212,9 @@ final class ForeignAudit {
     }
     Operator fixer = order.fixer();
     boolean allowed = order.approved() != null || candidates <= cap;
-    List<Question> fewGhosts = new ArrayList<>();
-    try (Progress.Task task = workspace.progress().start(mirror.name() + ": probing", candidates)) {
-      for (List<Question> block : overlap.candidates.pages(BLOCK)) {
+    List<FetchRequest> fewGhosts = new ArrayList<>();
+    try (Progress.Task task = workspace.progress().start(source.name() + ": probing", candidates)) {
+      for (List<FetchRequest> block : overlap.candidates.pages(BLOCK)) {
         List<Found> found = probe(overlap, block, this::countSpared);
         if (!believed(found, canaries)) {
           return;
@@ -257,22 +265,22 @@ final class ForeignAudit {
               "%d of the sink's %d IDs are candidates, and the cap is %d. %s"
                   .formatted(suspicious, overlap.stored, cap, spared()),
               "Write them out with --export ghosts.csv and check them. Then run: staygone audit %s --sink %s --fix --approve ghosts.csv"
-                  .formatted(mirror.name(), name)));
+                  .formatted(source.name(), name)));
     }
   }
 
   /** An audit vouches for the store, so each row that it could not judge leaves it incomplete. */
-  private void noteWhatWasNotJudged(Overlap overlap) {
+  private void noteWhatWasNotJudged(IdOverlap overlap) {
     if (unknown + overlap.unlisted > 0) {
       incomplete(
           "Source '%s' gave no usable answer about %d IDs, which were left alone."
-              .formatted(mirror.name(), unknown + overlap.unlisted),
+              .formatted(source.name(), unknown + overlap.unlisted),
           "Check the source, then audit again.");
     }
     if (denied > 0) {
       incomplete(
           "Source '%s' may not read %d records, so they are not proven gone and were left alone."
-              .formatted(mirror.name(), denied),
+              .formatted(source.name(), denied),
           "Give its account access to them, then audit again.");
     }
     if (overlap.skippedRows > 0) {
@@ -293,24 +301,28 @@ final class ForeignAudit {
   }
 
   /** Returns the block's ghosts, in key order, and passes on each answer that makes none. */
-  private List<Found> probe(Overlap overlap, List<Question> block, Consumer<Answer> others) {
+  private List<Found> probe(
+      IdOverlap overlap, List<FetchRequest> block, Consumer<FetchAnswer> others) {
     Map<Hash, LedgerRecord> known =
-        mirror
+        source
             .ledger()
-            .read(tables -> tables.records().find(block.stream().map(Question::key).toList()));
+            .read(
+                transaction ->
+                    transaction.records().find(block.stream().map(FetchRequest::key).toList()));
     Map<Hash, Found> found = new TreeMap<>();
     block.forEach(
         one ->
-            Overlap.settledCause(mirror, known.get(one.key()))
+            IdOverlap.settledCause(source, known.get(one.key()))
                 .ifPresent(cause -> found.put(one.key(), new Found(one, cause))));
-    if (mirror instanceof Mirror.Pulled pulled) {
-      Asker.look(
+    if (source instanceof RegisteredSource.Pulled pulled) {
+      RecordFetcher.probe(
           pulled.pull().source(),
           block.stream().filter(one -> !found.containsKey(one.key())).toList(),
           overlap::readsExport,
           (one, answer) -> {
-            if (answer instanceof Answer.Gone gone && gone.why() != Answer.Why.EXCLUDED) {
-              found.put(one.key(), new Found(one, Cause.SOURCE));
+            if (answer instanceof FetchAnswer.Gone gone
+                && gone.evidence() != FetchAnswer.Evidence.EXCLUDED) {
+              found.put(one.key(), new Found(one, DeletionCause.SOURCE));
             } else {
               others.accept(answer);
             }
@@ -329,25 +341,25 @@ final class ForeignAudit {
           AuditReport.Status.INCOMPLETE,
           new Advice(
               "Source '%s' gives no usable answer about records that it lists."
-                  .formatted(mirror.name()),
+                  .formatted(source.name()),
               "Check the source, then audit again."));
     } else if (belief != Canaries.Belief.BELIEVED) {
       end(
           AuditReport.Status.HALTED,
           new Advice(
               "Source '%s' does not find records that it has just listed, so its probes cannot be believed."
-                  .formatted(mirror.name()),
+                  .formatted(source.name()),
               "Check its credentials and its fetch settings."));
     }
     return belief == Canaries.Belief.BELIEVED;
   }
 
-  private void countSpared(Answer answer) {
-    if (answer instanceof Answer.Present) {
+  private void countSpared(FetchAnswer answer) {
+    if (answer instanceof FetchAnswer.Present) {
       present++;
-    } else if (answer instanceof Answer.Gone) {
+    } else if (answer instanceof FetchAnswer.Gone) {
       excluded++;
-    } else if (answer instanceof Answer.Denied) {
+    } else if (answer instanceof FetchAnswer.Denied) {
       denied++;
     } else {
       unknown++;
@@ -369,12 +381,12 @@ final class ForeignAudit {
   }
 
   private void remove(List<Found> chosen, Operator fixer) {
-    if (chosen.stream().anyMatch(ghost -> ghost.cause() == Cause.ERASURE)) {
-      ledger.write(shared -> shared.foreignStores().markOwesRewrite(store, true));
+    if (chosen.stream().anyMatch(ghost -> ghost.cause() == DeletionCause.ERASURE)) {
+      ledger.write(shared -> ForeignStores.in(shared).markOwesRewrite(store, true));
     }
     if (!chosen.isEmpty()) {
       // Logged first, so that no crash leaves a removal that no one answers for.
-      mirror
+      source
           .ledger()
           .update(
               tx ->
@@ -382,7 +394,6 @@ final class ForeignAudit {
                       ghost ->
                           tx.decisions()
                               .add(
-                                  tx,
                                   fixer,
                                   Decisions.Action.REMOVE_GHOST,
                                   "sink " + name,

@@ -2,10 +2,10 @@ package dev.staygone.audit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.deliver.StoreMatch;
-import dev.staygone.ledger.ForeignStores;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.Stores;
+import dev.staygone.ledger.StoreRegistry;
 import java.util.List;
 import java.util.Map;
 
@@ -14,10 +14,10 @@ import java.util.Map;
  */
 public final class ForeignBinding {
   private final Ledger ledger;
-  private final Map<String, Foreign> sinks;
+  private final Map<String, ForeignSink> sinks;
   private final StoreMatch<ForeignStores.Entry> match;
 
-  public ForeignBinding(Ledger ledger, Map<String, Foreign> sinks) {
+  public ForeignBinding(Ledger ledger, Map<String, ForeignSink> sinks) {
     this.ledger = ledger;
     this.sinks = sinks;
     this.match =
@@ -25,24 +25,26 @@ public final class ForeignBinding {
             ledger,
             sinks.keySet(),
             name -> requireNonNull(sinks.get(name)).store().location(),
-            ledger.read(shared -> shared.foreignStores().all()));
+            ledger.read(shared -> ForeignStores.in(shared).all()));
     match.pair((name, store) -> isAt(name, store) && store.name().equals(name));
     match.pair((name, store) -> isAt(name, store) && !store.retired());
     match.pair(this::isAt);
   }
 
   /** Registers each of a config's stores. Any other has left the config. */
-  public static ForeignBinding bind(Ledger ledger, Map<String, Foreign> sinks) {
+  public static ForeignBinding bind(Ledger ledger, Map<String, ForeignSink> sinks) {
     ForeignBinding binding = new ForeignBinding(ledger, sinks);
     return binding.isInPlace()
         ? binding
-        : ledger.locks().holding(Stores.LOCK, () -> new ForeignBinding(ledger, sinks).record());
+        : ledger
+            .locks()
+            .holding(StoreRegistry.LOCK, () -> new ForeignBinding(ledger, sinks).record());
   }
 
   /**
    * Registers them only if some store is unknown, and so undoes nothing that a newer config did.
    */
-  public static ForeignBinding find(Ledger ledger, Map<String, Foreign> sinks) {
+  public static ForeignBinding find(Ledger ledger, Map<String, ForeignSink> sinks) {
     ForeignBinding binding = new ForeignBinding(ledger, sinks);
     return binding.match.matched().size() == sinks.size() ? binding : bind(ledger, sinks);
   }
@@ -80,7 +82,7 @@ public final class ForeignBinding {
     match.others().removeAll(mistakes);
     ledger.write(
         shared -> {
-          ForeignStores stores = shared.foreignStores();
+          ForeignStores.Writer stores = ForeignStores.in(shared);
           mistakes.forEach(stores::forget);
           match.others().stream()
               .filter(store -> sinks.containsKey(store.name()))

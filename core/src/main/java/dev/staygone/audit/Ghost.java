@@ -1,6 +1,6 @@
 package dev.staygone.audit;
 
-import dev.staygone.gate.Cause;
+import dev.staygone.gate.DeletionCause;
 import dev.staygone.spi.Hash;
 
 /**
@@ -9,8 +9,8 @@ import dev.staygone.spi.Hash;
  * @param id as it may be shown, which for an erased record is its key
  * @param cause why it is gone
  */
-public record Ghost(String id, Hash key, Cause cause) {
+public record Ghost(String id, Hash key, DeletionCause cause) {
   public Ghost {
-    id = cause == Cause.ERASURE ? key.toString() : id;
+    id = cause == DeletionCause.ERASURE ? key.toString() : id;
   }
 }

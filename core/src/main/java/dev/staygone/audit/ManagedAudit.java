@@ -1,31 +1,31 @@
 package dev.staygone.audit;
 
+import dev.staygone.audit.tables.AuditLog;
 import dev.staygone.deliver.Deliverer;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.deliver.StoreComparison;
-import dev.staygone.gate.Cause;
-import dev.staygone.gate.State;
+import dev.staygone.gate.DeletionCause;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.gate.Witness;
-import dev.staygone.ledger.AuditLog;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.ErasureGate;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Outbox;
-import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.ProofDelays;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Transaction;
-import dev.staygone.ledger.Waits;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spill.Cursor;
 import dev.staygone.spill.Spill;
-import dev.staygone.sync.Workspace;
+import dev.staygone.storage.Pagination;
 import dev.staygone.window.AuditAge;
+import dev.staygone.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -44,11 +44,11 @@ import org.jspecify.annotations.Nullable;
  * and count only once a second reading finds them made.
  */
 final class ManagedAudit implements AutoCloseable {
-  private final Mirror mirror;
+  private final RegisteredSource registeredSource;
   private final SourceLedger source;
-  private final Destination to;
+  private final RegisteredSink to;
   private final Deliverer deliverer;
-  private final AuditOrder order;
+  private final AuditOptions order;
   private final boolean scheduled;
 
   private final Spill faultyKeys;
@@ -64,14 +64,14 @@ final class ManagedAudit implements AutoCloseable {
   private long unrepaired;
 
   private ManagedAudit(
-      Mirror mirror,
-      Destination to,
+      RegisteredSource registeredSource,
+      RegisteredSink to,
       Delivery delivery,
       Workspace workspace,
-      AuditOrder order,
+      AuditOptions order,
       boolean scheduled) {
-    this.mirror = mirror;
-    this.source = mirror.ledger();
+    this.registeredSource = registeredSource;
+    this.source = registeredSource.ledger();
     this.to = to;
     this.deliverer = delivery.deliverer(to).inShortWrites();
     this.order = order;
@@ -81,22 +81,32 @@ final class ManagedAudit implements AutoCloseable {
 
   /** With no fixer it changes nothing, in the store or in the ledger. */
   static AuditReport ordered(
-      Mirror mirror, Destination to, Delivery delivery, Workspace workspace, AuditOrder order) {
-    try (ManagedAudit audit = new ManagedAudit(mirror, to, delivery, workspace, order, false)) {
+      RegisteredSource registeredSource,
+      RegisteredSink to,
+      Delivery delivery,
+      Workspace workspace,
+      AuditOptions order) {
+    try (ManagedAudit audit =
+        new ManagedAudit(registeredSource, to, delivery, workspace, order, false)) {
       return audit.run();
     }
   }
 
   /** With no fixer it only records what it found. */
   static AuditReport scheduled(
-      Mirror mirror,
-      Destination to,
+      RegisteredSource registeredSource,
+      RegisteredSink to,
       Delivery delivery,
       Workspace workspace,
       @Nullable Operator fixer) {
     try (ManagedAudit audit =
         new ManagedAudit(
-            mirror, to, delivery, workspace, new AuditOrder(fixer, null, ghost -> {}), true)) {
+            registeredSource,
+            to,
+            delivery,
+            workspace,
+            new AuditOptions(fixer, null, ghost -> {}),
+            true)) {
       return audit.run();
     }
   }
@@ -108,12 +118,12 @@ final class ManagedAudit implements AutoCloseable {
     if (records) {
       deliverer.checkStore();
     }
-    busy = source.read(tables -> tables.outbox().backlog(to.id())) > Paged.SIZE;
-    Faults found = read(exists);
+    busy = source.read(transaction -> transaction.outbox().backlog(to.id())) > Pagination.SIZE;
+    FaultCounts found = read(exists);
     queueRepairs();
-    Faults left = fixes && found.any() ? repair(found) : found;
+    FaultCounts left = fixes && found.any() ? repair(found) : found;
     Stream.of(found, left)
-        .flatMap(faults -> Stream.ofNullable(faults.failure))
+        .flatMap(counts -> Stream.ofNullable(counts.failure))
         .forEach(problems::add);
     if (fixes && unrepaired > 0 && problems.isEmpty() && (left.exposures() > 0 || !busy)) {
       problems.add(
@@ -146,40 +156,43 @@ final class ManagedAudit implements AutoCloseable {
     return true;
   }
 
-  private Faults read(boolean exists) {
-    Faults faults = new Faults(source.ledger().now());
+  private FaultCounts read(boolean exists) {
+    FaultCounts counts = new FaultCounts(source.ledger().now());
     try (StoreComparison comparison = deliverer.comparison(source)) {
-      faults.settled = comparison.settled();
+      counts.settled = comparison.settled();
       if (scheduled && order.fixer() != null) {
         // A deletion that was about to go anyway is no ghost.
         attempt(deliverer::deliverUrgent);
       }
       if (exists) {
-        faults.failure = failureOf(comparison::readStore);
+        counts.failure = failureOf(comparison::readStore);
       }
       comparison.forEach(
           finding -> {
-            Faults.Kind kind = faults.count(finding, scheduled);
+            FaultCounts.Kind kind = counts.count(finding, scheduled);
             if (kind != null) {
               note(finding, kind);
             }
           });
     }
-    return faults;
+    return counts;
   }
 
-  private void note(StoreComparison.Finding finding, Faults.Kind kind) {
-    faultyKeys.add(finding.key(), 1).put((byte) (kind == Faults.Kind.GHOST ? 1 : 0));
+  private void note(StoreComparison.Finding finding, FaultCounts.Kind kind) {
+    faultyKeys.add(finding.key(), 1).put((byte) (kind == FaultCounts.Kind.GHOST ? 1 : 0));
     LedgerRecord record = finding.record();
-    if (kind == Faults.Kind.GHOST) {
+    if (kind == FaultCounts.Kind.GHOST) {
       Witness witness = record == null ? null : record.witness();
       Ghost ghost =
-          new Ghost(finding.id(), finding.key(), witness == null ? Cause.SOURCE : witness.cause());
+          new Ghost(
+              finding.id(),
+              finding.key(),
+              witness == null ? DeletionCause.SOURCE : witness.cause());
       order.ghosts().accept(ghost);
       if (sample.size() < AuditReport.SAMPLE) {
         sample.add(ghost.id());
       }
-      if (record != null && record.state() == State.ERASED && order.fixer() != null) {
+      if (record != null && record.state() == LifecycleState.ERASED && order.fixer() != null) {
         if (isBeingErased(finding.key())) {
           // The request may have read this store back before the record returned.
           source.update(tx -> tx.stores().reopenReadings(to.id()));
@@ -191,25 +204,25 @@ final class ManagedAudit implements AutoCloseable {
     // A parser that has changed makes every text differ, and must not empty the store.
     repairs.put(
         finding.key(),
-        kind == Faults.Kind.MISSING
+        kind == FaultCounts.Kind.MISSING
             ? Outbox.Repair.ADD
             : finding.held() == StoreComparison.Held.OTHER_TEXT && !busy
                 ? Outbox.Repair.REPLACE
                 : Outbox.Repair.WITHDRAW);
-    if (repairs.size() == Paged.SIZE) {
+    if (repairs.size() == Pagination.SIZE) {
       queueRepairs();
     }
   }
 
   private boolean isBeingErased(Hash key) {
-    return source.read(tables -> tables.erasures().naming(source.id(), key)).stream()
+    return source.read(transaction -> transaction.erasures().naming(source.id(), key)).stream()
         .anyMatch(request -> request.completedAt() == null);
   }
 
   private void queueRepairs() {
     Operator fixer = order.fixer();
     if (fixer != null && !repairs.isEmpty()) {
-      source.update(tx -> tx.outbox().repair(tx, to.id(), repairs));
+      source.update(tx -> tx.outbox().repair(to.id(), repairs));
     }
     // A removal would leave their bytes, so they get a request and a receipt of their own.
     if (fixer != null && !erasedGhosts.isEmpty()) {
@@ -224,12 +237,12 @@ final class ManagedAudit implements AutoCloseable {
   }
 
   /** Delivers the repairs, and returns what a second reading still finds. */
-  private Faults repair(Faults found) {
+  private FaultCounts repair(FaultCounts found) {
     attempt(
         busy || found.outdated + found.missing == 0
             ? deliverer::deliverUrgent
             : () -> deliverer.deliverAll(false));
-    Faults left = new Faults(source.ledger().now());
+    FaultCounts left = new FaultCounts(source.ledger().now());
     try (StoreComparison comparison = deliverer.comparison(source)) {
       left.settled = comparison.settled();
       left.failure = failureOf(comparison::readStore);
@@ -256,7 +269,7 @@ final class ManagedAudit implements AutoCloseable {
     return left;
   }
 
-  private void checkRepair(StoreComparison.Finding finding, boolean wasGhost, Faults left) {
+  private void checkRepair(StoreComparison.Finding finding, boolean wasGhost, FaultCounts left) {
     boolean live = finding.record() != null && finding.record().isLive();
     boolean awaited =
         live
@@ -270,8 +283,8 @@ final class ManagedAudit implements AutoCloseable {
     }
   }
 
-  private void record(Transaction tx, Faults found, Faults left, boolean repaired) {
-    AuditLog audits = tx.audits();
+  private void record(WriteTransaction tx, FaultCounts found, FaultCounts left, boolean repaired) {
+    AuditLog.Writer audits = AuditLog.in(tx);
     audits.put(
         to.id(),
         new AuditLog.Entry(found.began, found.ghosts, found.missing, found.outdated, repaired));
@@ -287,11 +300,14 @@ final class ManagedAudit implements AutoCloseable {
       audits.markFailed(to.id(), failure, found.unexplained && left.exposures() > 0);
       return;
     }
-    AuditAge age = AuditAge.read(mirror, tx, tx.catalog().sink(to.id()));
+    AuditAge age = AuditAge.read(registeredSource, tx, tx.catalog().sink(to.id()));
     // A late audit that finds nothing shows no breach. One that finds something cannot say since
     // when.
     if (age.isLate(tx.now()) && (found.unexplained || age.standing().failure() != null)) {
-      tx.waits().add(tx.draw(), new Waits.Wait(age.since(), tx.now(), BreachCause.UNAUDITED));
+      tx.proofDelays()
+          .add(
+              tx.nextSequence(),
+              new ProofDelays.Delay(age.since(), tx.now(), BreachCause.UNAUDITED));
     }
     audits.markClean(to.id(), Collections.min(List.of(found.began, tx.now())), found.settled);
     if (order.fixer() == null && found.missing > 0) {

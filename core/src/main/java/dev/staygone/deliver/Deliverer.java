@@ -3,15 +3,15 @@ package dev.staygone.deliver;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.parallel.Ahead;
-import dev.staygone.spi.Embedder;
+import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
-import dev.staygone.sync.Workspace;
+import dev.staygone.storage.lock.Locks;
+import dev.staygone.work.BackgroundTask;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -34,43 +34,43 @@ public final class Deliverer {
   private static final int BATCHES_AHEAD = 4;
 
   private final Ledger ledger;
-  private final Destination to;
-  private final Packer packer;
-  private final @Nullable Embedding embedding;
-  private final Courier courier;
+  private final RegisteredSink to;
+  private final BatchBuilder builder;
+  private final @Nullable EmbeddingStage embedding;
+  private final SinkWriter writer;
   private final @Nullable Embedder embedder;
   private final Workspace workspace;
   private final Map<Integer, Long> latestFences = new HashMap<>();
-  private Slicer slicer;
+  private BatchSizer sizer;
   private boolean recovered;
 
   /** The embedder is null unless this sink takes vectors. */
   Deliverer(
       Ledger ledger,
-      Destination to,
-      Packer packer,
+      RegisteredSink to,
+      BatchBuilder builder,
       @Nullable Embedder embedder,
       Workspace workspace) {
     this.ledger = ledger;
     this.to = to;
-    this.packer = packer;
+    this.builder = builder;
     this.embedder = embedder;
-    this.embedding = embedder == null ? null : new Embedding(embedder);
-    this.courier = new Courier(ledger, to, embedder == null ? null : embedder.space().name());
+    this.embedding = embedder == null ? null : new EmbeddingStage(embedder);
+    this.writer = new SinkWriter(ledger, to, embedder == null ? null : embedder.space().name());
     this.workspace = workspace;
-    this.slicer = embedder == null ? Slicer.none() : Slicer.forVectors();
+    this.sizer = embedder == null ? BatchSizer.none() : BatchSizer.forVectors();
   }
 
   /** Gives up some speed, so that no deletion waits long behind a backlog. A service does that. */
   public Deliverer inShortWrites() {
-    slicer = embedding == null ? Slicer.forText() : slicer;
+    sizer = embedding == null ? BatchSizer.forText() : sizer;
     return this;
   }
 
   /** Delivers deletions and narrowings, which need no parser. */
   public void deliverUrgent() {
-    courier.withdraw();
-    courier.checkRefusals();
+    writer.withdraw();
+    writer.checkRefusals();
   }
 
   /**
@@ -80,28 +80,29 @@ public final class Deliverer {
    */
   public void deliverAll(boolean checkStore) {
     if (checkStore) {
-      courier.checkStoreAndSpace();
+      writer.checkStoreAndSpace();
     }
-    courier.withdraw();
+    writer.withdraw();
     do {
       for (SourceLedger source : ledger.sources()) {
         if (!source
-            .read(tables -> tables.backlog().due(to.id(), ledger.now(), Hash.ZERO, 1))
+            .read(
+                transaction -> transaction.outboxReader().due(to.id(), ledger.now(), Hash.ZERO, 1))
             .isEmpty()) {
           checkStore();
-          if (courier.wrongSize().isEmpty()) {
+          if (writer.wrongSize().isEmpty()) {
             deliverContent(source);
           }
         }
       }
     } while (recover());
-    if (courier.wrongSize().isPresent() || (embedding != null && embedding.problem().isPresent())) {
+    if (writer.wrongSize().isPresent() || (embedding != null && embedding.problem().isPresent())) {
       // The next round may be a long way off.
-      courier.withdrawEdits();
-      courier.withdraw();
+      writer.withdrawEdits();
+      writer.withdraw();
     }
-    courier.checkRefusals();
-    courier
+    writer.checkRefusals();
+    writer
         .wrongSize()
         .ifPresent(
             problem -> {
@@ -112,16 +113,16 @@ public final class Deliverer {
 
   /** Binds the store to the ledger, and queues everything for one that is new. */
   public void checkStore() {
-    courier.checkStore();
+    writer.checkStore();
     recover();
   }
 
   private boolean recover() {
-    if (!Recovery.run(ledger, to, this::comparison)) {
+    if (!StoreRollbackCheck.run(ledger, to, this::comparison)) {
       return false;
     }
     recovered = true;
-    courier.withdraw();
+    writer.withdraw();
     return true;
   }
 
@@ -132,20 +133,20 @@ public final class Deliverer {
 
   /** The caller closes it. */
   public StoreComparison comparison(SourceLedger source) {
-    return new StoreComparison(source, to, packer, embedder, workspace);
+    return new StoreComparison(source, to, builder, embedder, workspace);
   }
 
   long delivered() {
-    return courier.delivered();
+    return writer.delivered();
   }
 
   /** How many of a source's records this deliverer could not process. */
   long deadLetters(String source) {
-    return courier.deadLetters(source);
+    return writer.deadLetters(source);
   }
 
   private void deliverContent(SourceLedger source) {
-    long backlog = source.read(tables -> tables.outbox().backlog(to.id()));
+    long backlog = source.read(transaction -> transaction.outbox().backlog(to.id()));
     try (Progress.Task task =
         workspace.progress().start(source.name() + ": delivering to " + to.name(), backlog)) {
       if (embedding == null) {
@@ -157,24 +158,27 @@ public final class Deliverer {
   }
 
   private void deliverText(SourceLedger source, Progress.Task task) {
-    Function<Hash, Packed> packAfter = after -> packer.pack(source, dueAfter(after), ROWS, BYTES);
+    Function<Hash, PreparedBatch> packAfter =
+        after -> builder.pack(source, dueAfter(after), ROWS, BYTES);
     try (Locks.Held unused = turnToPack()) {
-      for (Packed batch = packAfter.apply(Hash.ZERO); !batch.items().isEmpty(); ) {
+      for (PreparedBatch batch = packAfter.apply(Hash.ZERO); !batch.items().isEmpty(); ) {
         Hash last = batch.lastKey();
         // The next is packed while this one is sent, unless both might not fit in memory.
-        try (Ahead<Packed> next =
-            batch.characters() > 2L * BYTES ? null : workspace.ahead(() -> packAfter.apply(last))) {
+        try (BackgroundTask<PreparedBatch> next =
+            batch.characters() > 2L * BYTES
+                ? null
+                : workspace.inBackground(() -> packAfter.apply(last))) {
           sendInSlices(source, batch);
           task.advance(batch.items().size());
-          courier.withdraw();
+          writer.withdraw();
           batch = next == null ? packAfter.apply(last) : next.get();
         }
       }
     }
   }
 
-  private void deliverVectors(SourceLedger source, Embedding model, Progress.Task task) {
-    for (Hash after = Hash.ZERO; ; courier.withdraw()) {
+  private void deliverVectors(SourceLedger source, EmbeddingStage model, Progress.Task task) {
+    for (Hash after = Hash.ZERO; ; writer.withdraw()) {
       ledger.sources().forEach(any -> deliverNewest(any, model));
       List<Outbox.Item> items = embedAndSend(source, model, dueAfter(after));
       if (items.isEmpty()) {
@@ -185,14 +189,14 @@ public final class Deliverer {
     }
   }
 
-  private Packer.Choice dueAfter(Hash key) {
-    return (last, backlog, limit) ->
-        backlog.due(to.id(), ledger.now(), last == null ? key : last.key(), limit);
+  private BatchBuilder.Choice dueAfter(Hash key) {
+    return (last, reader, limit) ->
+        reader.due(to.id(), ledger.now(), last == null ? key : last.key(), limit);
   }
 
   /** Search hides an edited record until it is delivered, and a backlog can take hours to embed. */
-  private void deliverNewest(SourceLedger source, Embedding model) {
-    long latest = source.read(tables -> tables.outbox().latestFence());
+  private void deliverNewest(SourceLedger source, EmbeddingStage model) {
+    long latest = source.read(transaction -> transaction.outbox().latestFence());
     long seen = requireNonNullElse(latestFences.put(source.id(), latest), latest);
     long before = latest + 1;
     for (int batch = 0; batch < BATCHES_AHEAD && before > seen + 1; batch++) {
@@ -201,8 +205,8 @@ public final class Deliverer {
           embedAndSend(
               source,
               model,
-              (last, backlog, limit) ->
-                  backlog.newest(
+              (last, reader, limit) ->
+                  reader.newest(
                       to.id(), ledger.now(), seen, last == null ? upTo : last.fence(), limit));
       before = items.isEmpty() ? seen : items.get(items.size() - 1).fence();
     }
@@ -210,11 +214,11 @@ public final class Deliverer {
 
   /** Returns those of the chosen items that were dealt with. */
   private List<Outbox.Item> embedAndSend(
-      SourceLedger source, Embedding model, Packer.Choice choice) {
+      SourceLedger source, EmbeddingStage model, BatchBuilder.Choice choice) {
     try (Locks.Held unused = turnToPack()) {
-      Packed batch =
+      PreparedBatch batch =
           model.addVectors(
-              source, packer.pack(source, choice, model.piecesInBatch(), BYTES_TO_EMBED));
+              source, builder.pack(source, choice, model.piecesInBatch(), BYTES_TO_EMBED));
       sendInSlices(source, batch);
       return batch.items();
     }
@@ -225,15 +229,15 @@ public final class Deliverer {
     return ledger.locks().acquire("pack-" + to.id());
   }
 
-  private void sendInSlices(SourceLedger source, Packed batch) {
-    for (List<Parcel> left = batch.parcels(); !left.isEmpty(); ) {
-      List<Parcel> some = left.subList(0, Math.min(left.size(), slicer.size()));
+  private void sendInSlices(SourceLedger source, PreparedBatch batch) {
+    for (List<PreparedChange> left = batch.parcels(); !left.isEmpty(); ) {
+      List<PreparedChange> some = left.subList(0, Math.min(left.size(), sizer.size()));
       left = left.subList(some.size(), left.size());
       Instant began = ledger.now();
-      courier.sendUnmoved(source, some, batch.latestFence());
-      slicer.took(some.size(), Duration.between(began, ledger.now()));
+      writer.sendUnmoved(source, some, batch.latestFence());
+      sizer.took(some.size(), Duration.between(began, ledger.now()));
       if (!left.isEmpty()) {
-        courier.withdraw();
+        writer.withdraw();
       }
     }
   }
@@ -251,6 +255,6 @@ public final class Deliverer {
 
   /** Runs some work with no delivery in flight. */
   public void holdingSink(Runnable work) {
-    courier.holdingSink(work);
+    writer.holdingSink(work);
   }
 }

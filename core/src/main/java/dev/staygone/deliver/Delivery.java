@@ -1,19 +1,20 @@
 package dev.staygone.deliver;
 
-import dev.staygone.ledger.Catalog;
+import dev.staygone.ledger.ConfigHistory;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Outbox;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceCatalog;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
-import dev.staygone.ledger.WindowLog;
-import dev.staygone.mirror.Window;
+import dev.staygone.processing.ContentProcessor;
+import dev.staygone.processing.Embedder;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.registry.Window;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Processor;
 import dev.staygone.spi.Sink;
-import dev.staygone.sync.Workspace;
+import dev.staygone.workspace.Workspace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -34,25 +35,28 @@ public final class Delivery {
   private static final Instant NEVER = Instant.ofEpochMilli(Long.MAX_VALUE);
 
   private final Ledger ledger;
-  private final List<Destination> destinations;
-  private final Processor processor;
+  private final List<RegisteredSink> sinks;
+  private final ContentProcessor processor;
   private final @Nullable Embedder embedder;
   private final Workspace workspace;
 
   public Delivery(
-      Ledger ledger, List<Destination> destinations, Processor processor, Workspace workspace) {
+      Ledger ledger,
+      List<RegisteredSink> destinations,
+      ContentProcessor processor,
+      Workspace workspace) {
     this(ledger, destinations, processor, null, workspace);
   }
 
   public Delivery(
       Ledger ledger,
-      List<Destination> destinations,
-      Processor processor,
+      List<RegisteredSink> destinations,
+      ContentProcessor processor,
       @Nullable Embedder embedder,
       Workspace workspace) {
     this.ledger = ledger;
     this.embedder = embedder;
-    this.destinations = destinations;
+    this.sinks = destinations;
     this.processor = processor;
     this.workspace = workspace;
   }
@@ -84,31 +88,32 @@ public final class Delivery {
     }
   }
 
-  public List<Destination> destinations() {
-    return destinations;
+  public List<RegisteredSink> sinks() {
+    return sinks;
   }
 
-  public Deliverer deliverer(Destination to) {
-    Packer packer = new Packer(processor, workspace, !takingVectors().isEmpty());
-    return new Deliverer(ledger, to, packer, to.sink().takesVectors() ? embedder : null, workspace);
+  public Deliverer deliverer(RegisteredSink to) {
+    BatchBuilder builder = new BatchBuilder(processor, workspace, !takingVectors().isEmpty());
+    return new Deliverer(
+        ledger, to, builder, to.sink().takesVectors() ? embedder : null, workspace);
   }
 
   /** Offers each live record as a sink without vectors would get it. Dead letters are left out. */
   public void forEachRevision(SourceLedger source, BiConsumer<Hash, Sink.Revision> revisions) {
-    Packer packer = new Packer(processor, workspace, !takingVectors().isEmpty());
+    BatchBuilder builder = new BatchBuilder(processor, workspace, !takingVectors().isEmpty());
     for (Hash after = Hash.ZERO; ; ) {
       Hash from = after;
-      Packed batch =
-          packer.pack(
+      PreparedBatch batch =
+          builder.pack(
               source,
-              (last, backlog, limit) -> backlog.everything(last == null ? from : last.key(), limit),
+              (last, reader, limit) -> reader.everything(last == null ? from : last.key(), limit),
               Deliverer.ROWS,
               Deliverer.BYTES);
       if (batch.items().isEmpty()) {
         return;
       }
-      for (Parcel parcel : batch.parcels()) {
-        if (parcel.change() instanceof Sink.Put put) {
+      for (PreparedChange change : batch.parcels()) {
+        if (change.change() instanceof Sink.Put put) {
           revisions.accept(put.key(), put.revision());
         }
       }
@@ -116,7 +121,7 @@ public final class Delivery {
     }
   }
 
-  public Processor processor() {
+  public ContentProcessor processor() {
     return processor;
   }
 
@@ -127,14 +132,12 @@ public final class Delivery {
   /** Refuses, as bad input, a model or a store whose vectors are not of the configured size. */
   public void checkVectorSizes() {
     if (embedder != null && !takingVectors().isEmpty()) {
-      SizeCheck.run(ledger, embedder, takingVectors());
+      VectorSizeCheck.run(ledger, embedder, takingVectors());
     }
   }
 
-  private List<Destination> takingVectors() {
-    return destinations.stream()
-        .filter(to -> embedder != null && to.sink().takesVectors())
-        .toList();
+  private List<RegisteredSink> takingVectors() {
+    return sinks.stream().filter(to -> embedder != null && to.sink().takesVectors()).toList();
   }
 
   public Report everything() {
@@ -149,8 +152,8 @@ public final class Delivery {
     Map<String, SinkReport> sinks = new ConcurrentSkipListMap<>();
     Map<String, Long> deadLetters = new ConcurrentHashMap<>();
     AtomicBoolean recovered = new AtomicBoolean();
-    workspace.sideBySide(
-        destinations,
+    workspace.inParallel(
+        this.sinks,
         to -> {
           Deliverer deliverer = deliverer(to);
           Advice problem = null;
@@ -177,11 +180,11 @@ public final class Delivery {
    * How long a sink may keep an edited record's old text while the new waits for a parser or a
    * model.
    */
-  public static Duration patience(Tables tables) {
-    return tables
-        .windows()
+  public static Duration patience(ReadTransaction transaction) {
+    return transaction
+        .configHistory()
         .latest()
-        .map(WindowLog.Entry::window)
+        .map(ConfigHistory.Entry::window)
         .orElse(Window.DEFAULT.limit())
         .dividedBy(20);
   }
@@ -189,8 +192,9 @@ public final class Delivery {
   /** Notes which passes' deletions have reached every sink by now. */
   public void markProofs() {
     for (SourceLedger source : ledger.sources()) {
-      if (source.read(tables -> tables.passLog().awaitsMark(deliveredUpTo(tables)))) {
-        source.update(tx -> tx.passLog().markDelivered(tx, deliveredUpTo(tx)));
+      if (source.read(
+          transaction -> PassLog.in(transaction).awaitsMark(deliveredUpTo(transaction)))) {
+        source.update(tx -> PassLog.in(tx).markDelivered(deliveredUpTo(tx)));
       }
     }
   }
@@ -199,25 +203,25 @@ public final class Delivery {
    * What was deleted, narrowed or replaced before this time has left every store, in the config or
    * not.
    */
-  public Instant deliveredUpTo(Tables tables) {
-    return tables.catalog().sinks().stream()
-        .flatMap(store -> oldestOwed(tables, store))
+  public Instant deliveredUpTo(ReadTransaction transaction) {
+    return transaction.catalog().sinks().stream()
+        .flatMap(store -> oldestOwed(transaction, store))
         .min(Comparator.naturalOrder())
         .orElse(NEVER);
   }
 
-  private Stream<Instant> oldestOwed(Tables tables, Catalog.SinkEntry store) {
-    Outbox outbox = tables.outbox();
-    return store.isTracked() || destinations.stream().anyMatch(to -> to.id() == store.id())
+  private Stream<Instant> oldestOwed(ReadTransaction transaction, SourceCatalog.SinkEntry store) {
+    Outbox outbox = transaction.outbox();
+    return store.isTracked() || sinks.stream().anyMatch(to -> to.id() == store.id())
         ? Stream.concat(
             outbox.oldestUrgent(store.id()).stream(), outbox.oldestStale(store.id()).stream())
         : Stream.empty();
   }
 
   /** The sinks that take vectors have every dead letter of the others, give or take a delivery. */
-  public long deadLetters(Tables tables) {
-    return destinations.stream()
-        .mapToLong(to -> tables.outbox().countDeadLetters(to.id()))
+  public long deadLetters(ReadTransaction transaction) {
+    return sinks.stream()
+        .mapToLong(to -> transaction.outbox().countDeadLetters(to.id()))
         .max()
         .orElse(0);
   }

@@ -1,6 +1,6 @@
 package dev.staygone.deliver;
 
-import dev.staygone.spi.Embedder;
+import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Problem;
 import java.util.HashMap;
 import java.util.List;

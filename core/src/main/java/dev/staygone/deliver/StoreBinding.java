@@ -2,10 +2,11 @@ package dev.staygone.deliver;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.ledger.Catalog;
+import dev.staygone.audit.tables.AuditLog;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceCatalog;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Stores;
+import dev.staygone.ledger.StoreRegistry;
 import dev.staygone.spi.Sink;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ final class StoreBinding {
   private final Ledger ledger;
   private final Map<String, Sink> sinks;
   private final boolean wholeConfig;
-  private final StoreMatch<Catalog.SinkEntry> match;
+  private final StoreMatch<SourceCatalog.SinkEntry> match;
 
   private StoreBinding(Ledger ledger, Map<String, Sink> sinks, boolean wholeConfig) {
     this.ledger = ledger;
@@ -35,14 +36,16 @@ final class StoreBinding {
     match.pair((name, store) -> store.location() == null && store.name().equals(name));
   }
 
-  static List<Destination> bind(Ledger ledger, Map<String, Sink> sinks, boolean wholeConfig) {
+  static List<RegisteredSink> bind(Ledger ledger, Map<String, Sink> sinks, boolean wholeConfig) {
     StoreBinding binding = new StoreBinding(ledger, sinks, wholeConfig);
-    List<Destination> bound =
+    List<RegisteredSink> bound =
         binding.isInPlace()
             ? binding.destinations()
             : ledger
                 .locks()
-                .holding(Stores.LOCK, () -> new StoreBinding(ledger, sinks, wholeConfig).record());
+                .holding(
+                    StoreRegistry.LOCK,
+                    () -> new StoreBinding(ledger, sinks, wholeConfig).record());
     ledger.copyStoresToJournal();
     return bound;
   }
@@ -54,7 +57,7 @@ final class StoreBinding {
             .allMatch(
                 pair -> {
                   String name = pair.getKey();
-                  Catalog.SinkEntry store = pair.getValue();
+                  SourceCatalog.SinkEntry store = pair.getValue();
                   return isAt(name, store)
                       && store.name().equals(name)
                       && Objects.equals(store.address(), match.addressOf(name))
@@ -63,13 +66,13 @@ final class StoreBinding {
                 });
   }
 
-  private List<Catalog.SinkEntry> leaving() {
+  private List<SourceCatalog.SinkEntry> leaving() {
     return match.others().stream()
         .filter(store -> wholeConfig && !store.retired() && store.leftAt() == null)
         .toList();
   }
 
-  private List<Destination> record() {
+  private List<RegisteredSink> record() {
     match.pair(
         (name, store) ->
             wholeConfig
@@ -79,21 +82,21 @@ final class StoreBinding {
                     .locationOf(name)
                     .filter(place -> place.takeOver(requireNonNull(store.address())))
                     .isPresent());
-    for (Catalog.SinkEntry store : match.matched().values()) {
+    for (SourceCatalog.SinkEntry store : match.matched().values()) {
       if (store.retired()) {
         // It has missed deletions.
-        ledger.sources().forEach(source -> source.update(tx -> tx.audits().demand(tx, store.id())));
+        ledger.sources().forEach(source -> source.update(tx -> AuditLog.in(tx).demand(store.id())));
       }
-      Departure.end(ledger, store);
+      DetachedStore.end(ledger, store);
     }
     ledger.sources().forEach(SourceLedger::noteTime);
     return ledger.write(
         shared -> {
-          Stores stores = shared.stores();
-          leaving().forEach(store -> stores.markLeft(store.id(), ledger.now()));
+          StoreRegistry.Writer registry = shared.stores();
+          leaving().forEach(store -> registry.markLeft(store.id(), ledger.now()));
           match.others().stream()
               .filter(store -> sinks.containsKey(store.name()))
-              .forEach(store -> stores.rename(store, stores.formerName(store)));
+              .forEach(store -> registry.rename(store, registry.formerName(store)));
           // In two steps, since two sinks may have swapped their names.
           match
               .matched()
@@ -101,13 +104,14 @@ final class StoreBinding {
                   (name, store) ->
                       store.name().equals(name)
                           ? store
-                          : stores.rename(store, stores.formerName(store)));
+                          : registry.rename(store, registry.formerName(store)));
           match
               .matched()
               .replaceAll(
-                  (name, store) -> store.name().equals(name) ? store : stores.rename(store, name));
+                  (name, store) ->
+                      store.name().equals(name) ? store : registry.rename(store, name));
           for (String name : sinks.keySet()) {
-            stores.place(
+            registry.place(
                 match.matched().computeIfAbsent(name, shared.catalog()::addSink),
                 match.keyOf(name),
                 match.addressOf(name));
@@ -116,18 +120,18 @@ final class StoreBinding {
         });
   }
 
-  private List<Destination> destinations() {
+  private List<RegisteredSink> destinations() {
     return sinks.entrySet().stream()
         .map(
             sink ->
-                new Destination(
+                new RegisteredSink(
                     requireNonNull(match.matched().get(sink.getKey())).id(),
                     sink.getKey(),
                     sink.getValue()))
         .toList();
   }
 
-  private boolean isAt(String name, Catalog.SinkEntry store) {
+  private boolean isAt(String name, SourceCatalog.SinkEntry store) {
     return match.keyOf(name).equals(store.location());
   }
 }

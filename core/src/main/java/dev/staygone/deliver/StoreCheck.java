@@ -1,8 +1,9 @@
 package dev.staygone.deliver;
 
-import dev.staygone.ledger.Catalog;
+import dev.staygone.audit.tables.AuditLog;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.Rollback;
+import dev.staygone.ledger.RollbackRecovery;
+import dev.staygone.ledger.SourceCatalog;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import java.util.Optional;
@@ -10,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out which store a sink has before it, and whether that and the ledger share one past. */
-record StoreCheck(Ledger ledger, Destination to) {
+record StoreCheck(Ledger ledger, RegisteredSink to) {
   /**
    * What a check found.
    *
@@ -21,7 +22,7 @@ record StoreCheck(Ledger ledger, Destination to) {
 
   /** Call it holding the sink's lock. */
   Result run() {
-    Catalog.SinkEntry entry = entry();
+    SourceCatalog.SinkEntry entry = entry();
     if (entry.retired()) {
       throw Problem.failed(
           entry.subject() + " was retired while this process had it in its config.",
@@ -45,7 +46,7 @@ record StoreCheck(Ledger ledger, Destination to) {
     } else if (entry.guessed()) {
       ledger.write(shared -> shared.stores().confirm(to.id()));
     }
-    return new Result(to.sink().marks().map(this::compare).orElse(0L), wrongSize);
+    return new Result(to.sink().batchMarks().map(this::compare).orElse(0L), wrongSize);
   }
 
   private boolean isUnowned() {
@@ -60,12 +61,12 @@ record StoreCheck(Ledger ledger, Destination to) {
   }
 
   /** A store that is new, or was lost and made anew, gets every live record. */
-  private void adopt(Catalog.SinkEntry entry, String store, boolean created) {
+  private void adopt(SourceCatalog.SinkEntry entry, String store, boolean created) {
     if (entry.guessed()) {
       // The sink may have been pointed elsewhere in the same step as the upgrade.
       ledger.write(shared -> shared.stores().splitOff(entry, ledger.now()));
     }
-    Optional<Catalog.SinkEntry> former =
+    Optional<SourceCatalog.SinkEntry> former =
         ledger.read(shared -> shared.catalog().sinks()).stream()
             .filter(
                 other ->
@@ -75,7 +76,7 @@ record StoreCheck(Ledger ledger, Destination to) {
                         && hasMovedHere(other))
             .findFirst();
     if (former.isPresent()) {
-      Departure.end(ledger, former.get());
+      DetachedStore.end(ledger, former.get());
       ledger.write(shared -> shared.stores().merge(former.get(), to.id()));
       return;
     }
@@ -87,19 +88,19 @@ record StoreCheck(Ledger ledger, Destination to) {
         shared -> shared.stores().markStore(to.id(), store, created ? ledger.now() : null));
   }
 
-  private boolean hasMovedHere(Catalog.SinkEntry other) {
+  private boolean hasMovedHere(SourceCatalog.SinkEntry other) {
     String address = other.address();
     return other.location() == null
         || (address != null
             && to.sink().location().filter(place -> place.movedFrom(address)).isPresent());
   }
 
-  private long compare(Sink.Marks marks) {
+  private long compare(Sink.BatchMarks marks) {
     long kept = marks.latest();
     long begun = ledger.read(shared -> shared.stores().lastBatch(to.id()));
-    Catalog.SinkEntry entry = entry();
+    SourceCatalog.SinkEntry entry = entry();
     if (kept > begun) {
-      Rollback.begin(ledger, to.id(), kept, highestFence(marks));
+      RollbackRecovery.begin(ledger, to.id(), kept, highestFence(marks));
       return kept;
     }
     if (begun == 0) {
@@ -107,8 +108,10 @@ record StoreCheck(Ledger ledger, Destination to) {
       long fence = highestFence(marks);
       if (fence > 0
           && ledger.sources().stream()
-              .allMatch(source -> source.read(tables -> tables.outbox().latestFence()) < fence)) {
-        Rollback.begin(ledger, to.id(), 1, fence);
+              .allMatch(
+                  source ->
+                      source.read(transaction -> transaction.outbox().latestFence()) < fence)) {
+        RollbackRecovery.begin(ledger, to.id(), 1, fence);
       } else {
         ledger.write(shared -> shared.stores().markSent(to.id(), 1));
       }
@@ -119,29 +122,30 @@ record StoreCheck(Ledger ledger, Destination to) {
       demandAudits();
       ledger.write(shared -> shared.stores().markLanded(to.id(), kept));
     }
-    if (!entry.ahead() && Rollback.isExpected(ledger, to.id())) {
-      Rollback.end(ledger, to.id());
+    if (!entry.ahead() && RollbackRecovery.isExpected(ledger, to.id())) {
+      RollbackRecovery.end(ledger, to.id());
     }
     return begun;
   }
 
-  private static long highestFence(Sink.Marks marks) {
+  private static long highestFence(Sink.BatchMarks marks) {
     AtomicLong highest = new AtomicLong();
     marks.fences(
         (key, fence) ->
-            highest.accumulateAndGet(fence < Rollback.HIGHEST_FENCE ? fence : 0, Math::max));
+            highest.accumulateAndGet(
+                fence < RollbackRecovery.HIGHEST_FENCE ? fence : 0, Math::max));
     return highest.get();
   }
 
-  Catalog.SinkEntry entry() {
+  SourceCatalog.SinkEntry entry() {
     return ledger.read(shared -> shared.catalog().sink(to.id()));
   }
 
   void backfill() {
-    ledger.sources().forEach(source -> source.update(tx -> tx.outbox().backfill(tx, to.id())));
+    ledger.sources().forEach(source -> source.update(tx -> tx.outbox().backfill(to.id())));
   }
 
   private void demandAudits() {
-    ledger.sources().forEach(source -> source.update(tx -> tx.audits().demand(tx, to.id())));
+    ledger.sources().forEach(source -> source.update(tx -> AuditLog.in(tx).demand(to.id())));
   }
 }

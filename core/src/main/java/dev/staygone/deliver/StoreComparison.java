@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Outbox;
-import dev.staygone.ledger.Paged;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
-import dev.staygone.spi.Embedder;
+import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Sink;
 import dev.staygone.spill.Cursor;
 import dev.staygone.spill.Payloads;
 import dev.staygone.spill.Spill;
-import dev.staygone.sync.Workspace;
+import dev.staygone.storage.Pagination;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,8 +42,8 @@ public final class StoreComparison implements AutoCloseable {
   private static final List<Outbox.Wait> WAYS_TO_WAIT = List.of(Outbox.Wait.values());
 
   private final SourceLedger source;
-  private final Destination to;
-  private final Packer packer;
+  private final RegisteredSink to;
+  private final BatchBuilder builder;
   private final @Nullable Embedder embedder;
   private final Workspace workspace;
   private final Spill seen;
@@ -104,22 +104,22 @@ public final class StoreComparison implements AutoCloseable {
   /** The embedder is null unless this sink takes vectors. */
   StoreComparison(
       SourceLedger source,
-      Destination to,
-      Packer packer,
+      RegisteredSink to,
+      BatchBuilder builder,
       @Nullable Embedder embedder,
       Workspace workspace) {
     this.source = source;
     this.to = to;
-    this.packer = packer;
+    this.builder = builder;
     this.embedder = embedder;
     this.workspace = workspace;
-    this.settled = source.read(Tables::state).counter();
+    this.settled = source.read(ReadTransaction::state).counter();
     this.seen = workspace.spill();
     // A store that is yet to be filled for this model has the pieces of another.
     this.readsText =
         to.sink().inventory().orElse(null) instanceof Sink.FullInventory
             && Objects.equals(
-                source.read(tables -> tables.catalog().sink(to.id())).space(),
+                source.read(transaction -> transaction.catalog().sink(to.id())).space(),
                 embedder == null ? null : embedder.space().name());
   }
 
@@ -130,9 +130,11 @@ public final class StoreComparison implements AutoCloseable {
 
   /** What was read before a failure can still be compared. */
   public void readStore() {
-    Paged.<Map.Entry<Hash, Outbox.Wait>, Hash>items(
+    Pagination.<Map.Entry<Hash, Outbox.Wait>, Hash>items(
             Hash.ZERO,
-            after -> source.read(tables -> tables.outbox().waits(to.id(), after, Paged.SIZE)),
+            after ->
+                source.read(
+                    transaction -> transaction.outbox().waits(to.id(), after, Pagination.SIZE)),
             Map.Entry::getKey)
         .forEachOrdered(
             item ->
@@ -170,9 +172,9 @@ public final class StoreComparison implements AutoCloseable {
     seen.add(one.key(), 1 + Integer.BYTES + 3 * Long.BYTES)
         .put(CHUNK)
         .putInt(one.position())
-        .putLong(Digest.of(one.text()))
-        .putLong(Digest.of(one.title()))
-        .putLong(Digest.of(one.readers()));
+        .putLong(ChunkDigest.of(one.text()))
+        .putLong(ChunkDigest.of(one.title()))
+        .putLong(ChunkDigest.of(one.readers()));
   }
 
   /**
@@ -186,10 +188,11 @@ public final class StoreComparison implements AutoCloseable {
   /** Offers the findings in key order. */
   public void forEach(Consumer<Finding> findings) {
     Iterator<LedgerRecord> records =
-        Paged.iterator(
-            Paged.<LedgerRecord, Hash>pages(
+        Pagination.iterator(
+            Pagination.<LedgerRecord, Hash>pages(
                 Hash.ZERO,
-                after -> source.read(tables -> tables.records().page(after, Paged.SIZE)),
+                after ->
+                    source.read(transaction -> transaction.records().page(after, Pagination.SIZE)),
                 LedgerRecord::key));
     LedgerRecord record = records.hasNext() ? records.next() : null;
     Cursor cursor = seen.read();
@@ -262,12 +265,13 @@ public final class StoreComparison implements AutoCloseable {
         && one.stored.stream().anyMatch(stored -> stored.revision() != record.revision())) {
       return Held.OTHER_REVISION;
     }
-    long readers = Digest.of(record.readers());
+    long readers = ChunkDigest.of(record.readers());
     if (one.chunks.stream()
         .anyMatch(chunk -> chunk.position() < 0 || differ(chunk.readers(), readers))) {
       return Held.OTHER_READERS;
     }
-    if (one.stored.stream().anyMatch(stored -> Digest.of(stored.id()) != Digest.of(record.id()))) {
+    if (one.stored.stream()
+        .anyMatch(stored -> ChunkDigest.of(stored.id()) != ChunkDigest.of(record.id()))) {
       return Held.OTHER_TEXT;
     }
     return one.stored.stream().allMatch(Stored::whole) ? Held.SAME : Held.PART;
@@ -276,24 +280,24 @@ public final class StoreComparison implements AutoCloseable {
   /** Makes the chunks again as a delivery would, so nothing but the ledger needs to be believed. */
   private void compareTexts(NavigableMap<Hash, Sighting> left) {
     while (!left.isEmpty()) {
-      Packed packed =
-          packer.pack(
+      PreparedBatch preparedBatch =
+          builder.pack(
               source,
-              (last, backlog, limit) ->
-                  backlog.among(
+              (last, reader, limit) ->
+                  reader.among(
                       (last == null ? left : left.tailMap(last.key(), false))
                           .keySet().stream().limit(limit).toList()),
               MOST_RECORDS,
               Deliverer.BYTES);
-      if (packed.items().isEmpty()) {
+      if (preparedBatch.items().isEmpty()) {
         return;
       }
-      for (Parcel parcel : packed.parcels()) {
-        if (parcel.change() instanceof Sink.Put put) {
+      for (PreparedChange change : preparedBatch.parcels()) {
+        if (change.change() instanceof Sink.Put put) {
           compareText(requireNonNull(left.get(put.key())), put.revision());
         }
       }
-      left.headMap(packed.lastKey(), true).clear();
+      left.headMap(preparedBatch.lastKey(), true).clear();
     }
   }
 
@@ -307,11 +311,11 @@ public final class StoreComparison implements AutoCloseable {
         model == null
             ? revision.chunks()
             : revision.chunks().stream().flatMap(chunk -> model.fit(chunk).stream()).toList();
-    long title = Digest.of(revision.title());
+    long title = ChunkDigest.of(revision.title());
     BitSet positions = new BitSet();
     for (Chunk chunk : one.chunks) {
       if (chunk.position() >= pieces.size()
-          || chunk.text() != Digest.of(pieces.get(chunk.position()))
+          || chunk.text() != ChunkDigest.of(pieces.get(chunk.position()))
           || differ(chunk.title(), title)) {
         one.held = Held.OTHER_TEXT;
         return;
@@ -322,7 +326,7 @@ public final class StoreComparison implements AutoCloseable {
   }
 
   private static boolean differ(long stored, long wanted) {
-    return stored != Digest.UNKNOWN && stored != wanted;
+    return stored != ChunkDigest.UNKNOWN && stored != wanted;
   }
 
   @Override

@@ -19,19 +19,19 @@ import java.util.stream.Collectors;
 /** Finds or makes the vectors of a few records, and saves each call's answer before the next. */
 final class VectorBatch {
   private final SourceLedger source;
-  private final List<Draft> drafts;
+  private final List<UnembeddedChange> drafts;
   private final Map<Hash, String> texts = new LinkedHashMap<>();
   private final Map<Hash, Set<Cache.User>> users = new HashMap<>();
   private final Map<Hash, byte[]> vectors = new HashMap<>();
   private final Map<Cache.User, String> refusals = new HashMap<>();
 
-  VectorBatch(SourceLedger source, List<Draft> drafts) {
+  VectorBatch(SourceLedger source, List<UnembeddedChange> drafts) {
     this.source = source;
     this.drafts = drafts;
-    for (Draft draft : drafts) {
-      for (int i = 0; i < draft.pieces().size(); i++) {
-        texts.put(draft.hashes().get(i), draft.pieces().get(i));
-        users.computeIfAbsent(draft.hashes().get(i), hash -> new HashSet<>()).add(draft.user());
+    for (UnembeddedChange change : drafts) {
+      for (int i = 0; i < change.pieces().size(); i++) {
+        texts.put(change.hashes().get(i), change.pieces().get(i));
+        users.computeIfAbsent(change.hashes().get(i), hash -> new HashSet<>()).add(change.user());
       }
     }
   }
@@ -40,7 +40,7 @@ final class VectorBatch {
   List<Hash> lookUp() {
     List<Hash> missing = new ArrayList<>(texts.keySet());
     missing.removeIf(vectors::containsKey);
-    vectors.putAll(source.read(tables -> tables.cache().find(missing)));
+    vectors.putAll(source.read(transaction -> transaction.cache().find(missing)));
     missing.removeIf(vectors::containsKey);
     return missing;
   }
@@ -79,7 +79,7 @@ final class VectorBatch {
     List<Hash> keys =
         hashes.stream().flatMap(hash -> usersOf(hash).stream()).map(Cache.User::key).toList();
     Set<Cache.User> live =
-        source.read(tables -> tables.records().find(keys)).values().stream()
+        source.read(transaction -> transaction.records().find(keys)).values().stream()
             .filter(LedgerRecord::isLive)
             .map(record -> new Cache.User(record.key(), record.revision()))
             .filter(user -> !refusals.containsKey(user))
@@ -90,45 +90,45 @@ final class VectorBatch {
   /**
    * Returns the records that are done with, and releases the vectors of their earlier revisions.
    */
-  List<Parcel> finish() {
-    List<Parcel> parcels = new ArrayList<>();
-    List<Draft> done = new ArrayList<>();
-    for (Draft draft : drafts) {
-      String refusal = refusals.get(draft.user());
+  List<PreparedChange> finish() {
+    List<PreparedChange> parcels = new ArrayList<>();
+    List<UnembeddedChange> done = new ArrayList<>();
+    for (UnembeddedChange change : drafts) {
+      String refusal = refusals.get(change.user());
       if (refusal != null) {
-        parcels.add(Parcel.removal(draft.item(), true, refusal));
-        done.add(draft);
-      } else if (vectors.keySet().containsAll(draft.hashes())) {
+        parcels.add(PreparedChange.removal(change.item(), true, refusal));
+        done.add(change);
+      } else if (vectors.keySet().containsAll(change.hashes())) {
         parcels.add(
-            draft.parcel(
-                draft.hashes().stream()
+            change.parcel(
+                change.hashes().stream()
                     .map(hash -> decode(requireNonNull(vectors.get(hash))))
                     .toList()));
-        done.add(draft);
+        done.add(change);
       }
     }
     settleUses(done);
     return parcels;
   }
 
-  private void settleUses(List<Draft> done) {
-    List<Hash> keys = done.stream().map(draft -> draft.item().key()).toList();
+  private void settleUses(List<UnembeddedChange> done) {
+    List<Hash> keys = done.stream().map(change -> change.item().key()).toList();
     Map<Hash, Set<Hash>> used =
-        source.read(tables -> tables.cache().usedBy(Cache.Kind.VECTOR, keys));
+        source.read(transaction -> transaction.cache().usedBy(Cache.Kind.VECTOR, keys));
     List<Cache.Entry> borrowed = new ArrayList<>();
     Map<Cache.User, Set<Hash>> changed = new HashMap<>();
-    for (Draft draft : done) {
-      Set<Hash> has = used.getOrDefault(draft.item().key(), Set.of());
+    for (UnembeddedChange change : done) {
+      Set<Hash> has = used.getOrDefault(change.item().key(), Set.of());
       Set<Hash> wants =
-          draft.hashes().stream().filter(vectors::containsKey).collect(Collectors.toSet());
+          change.hashes().stream().filter(vectors::containsKey).collect(Collectors.toSet());
       if (!has.equals(wants)) {
-        changed.put(draft.user(), wants);
+        changed.put(change.user(), wants);
         wants.stream()
             .filter(hash -> !has.contains(hash))
             .forEach(
                 hash ->
                     borrowed.add(
-                        new Cache.Entry(draft.user(), hash, requireNonNull(vectors.get(hash)))));
+                        new Cache.Entry(change.user(), hash, requireNonNull(vectors.get(hash)))));
       }
     }
     if (!changed.isEmpty()) {

@@ -1,6 +1,6 @@
 package dev.staygone.doctor;
 
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.DoctorFinding;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -12,25 +12,25 @@ import java.util.stream.Stream;
  * @param status the worst grade among the findings
  */
 public record Checkup(
-    Finding.Grade status,
-    List<Finding> installation,
-    Map<String, List<Finding>> sources,
-    Map<String, List<Finding>> sinks,
-    Map<String, List<Finding>> pagers) {
+    DoctorFinding.Grade status,
+    List<DoctorFinding> installation,
+    Map<String, List<DoctorFinding>> sources,
+    Map<String, List<DoctorFinding>> sinks,
+    Map<String, List<DoctorFinding>> pagers) {
   static Checkup of(
-      List<Finding> installation,
-      Map<String, List<Finding>> sources,
-      Map<String, List<Finding>> sinks,
-      Map<String, List<Finding>> pagers) {
-    Stream<Finding> parts =
+      List<DoctorFinding> installation,
+      Map<String, List<DoctorFinding>> sources,
+      Map<String, List<DoctorFinding>> sinks,
+      Map<String, List<DoctorFinding>> pagers) {
+    Stream<DoctorFinding> parts =
         Stream.of(sources, sinks, pagers)
             .flatMap(kind -> kind.values().stream())
             .flatMap(List::stream);
-    Finding.Grade worst =
+    DoctorFinding.Grade worst =
         Stream.concat(installation.stream(), parts)
-            .map(Finding::grade)
+            .map(DoctorFinding::grade)
             .max(Comparator.naturalOrder())
-            .orElse(Finding.Grade.OK);
+            .orElse(DoctorFinding.Grade.OK);
     return new Checkup(worst, installation, sources, sinks, pagers);
   }
 }

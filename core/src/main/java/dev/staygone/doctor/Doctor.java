@@ -1,13 +1,13 @@
 package dev.staygone.doctor;
 
+import dev.staygone.alert.Pager;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.ForeignStore;
-import dev.staygone.spi.Pager;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
-import dev.staygone.sync.Pull;
+import dev.staygone.sync.PullSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,9 +21,9 @@ public final class Doctor {
 
   private final @Nullable Ledger ledger;
   private final @Nullable Problem ledgerFailure;
-  private final Map<String, List<Finding>> sources = new LinkedHashMap<>();
-  private final Map<String, List<Finding>> sinks = new LinkedHashMap<>();
-  private final Map<String, List<Finding>> pagers = new LinkedHashMap<>();
+  private final Map<String, List<DoctorFinding>> sources = new LinkedHashMap<>();
+  private final Map<String, List<DoctorFinding>> sinks = new LinkedHashMap<>();
+  private final Map<String, List<DoctorFinding>> pagers = new LinkedHashMap<>();
 
   /** Both are null where there is no ledger yet. */
   public Doctor(@Nullable Ledger ledger, @Nullable Problem ledgerFailure) {
@@ -31,7 +31,7 @@ public final class Doctor {
     this.ledgerFailure = ledgerFailure;
   }
 
-  public void pulled(String name, Pull pull) {
+  public void pulled(String name, PullSettings pull) {
     SourceLedger known =
         ledger == null
             ? null
@@ -46,81 +46,82 @@ public final class Doctor {
     sources.put(
         name,
         List.of(
-            Finding.ok(
+            DoctorFinding.ok(
                 "writers",
                 "It is pushed, so it has nothing to ask, and sees only the deletions that writers send.")));
   }
 
   public void sink(String name, Sink sink) {
-    Checks checks = new Checks();
-    checks.check(
+    CheckRunner runner = new CheckRunner();
+    runner.check(
         STORE,
         () ->
             sink.ownership()
                 .map(this::examine)
                 .orElse(
-                    new Finding(
+                    new DoctorFinding(
                         STORE,
-                        Finding.Grade.WARNING,
+                        DoctorFinding.Grade.WARNING,
                         "This kind of sink cannot be checked without a write.",
                         "Run: staygone sync")));
-    sinks.put(name, checks.findings());
+    sinks.put(name, runner.findings());
   }
 
-  private Finding examine(Sink.Ownership ownership) {
+  private DoctorFinding examine(Sink.Ownership ownership) {
     Optional<String> owner = ownership.ledgerId();
     if (owner.isEmpty()) {
-      return Finding.ok(STORE, "It is missing or empty, and the next sync fills it.");
+      return DoctorFinding.ok(STORE, "It is missing or empty, and the next sync fills it.");
     }
     if (ledgerFailure != null) {
-      return Finding.ok(STORE, "It can be read. Whose it is cannot be told without the ledger.");
+      return DoctorFinding.ok(
+          STORE, "It can be read. Whose it is cannot be told without the ledger.");
     }
     return ledger != null && ledger.id().equals(owner.get())
-        ? Finding.ok(STORE, "It can be read, and belongs to this ledger.")
-        : new Finding(
+        ? DoctorFinding.ok(STORE, "It can be read, and belongs to this ledger.")
+        : new DoctorFinding(
             STORE,
-            Finding.Grade.FAILED,
+            DoctorFinding.Grade.FAILED,
             "It belongs to another ledger.",
             "Check data_dir and ledger in the config, or give the sink a new store.");
   }
 
   public void foreign(String name, ForeignStore store) {
-    Checks checks = new Checks();
-    checks.attempt(
+    CheckRunner runner = new CheckRunner();
+    runner.attempt(
         STORE,
         () -> {
-          Checks.untilEnough(
+          CheckRunner.untilEnough(
               () ->
                   store.scan(
                       id -> {
-                        throw new Checks.Enough();
+                        throw new CheckRunner.Enough();
                       }));
           return "It can be read for an audit.";
         });
-    sinks.put(name, checks.findings());
+    sinks.put(name, runner.findings());
   }
 
   public void pager(String name, Pager pager) {
-    Checks checks = new Checks();
-    checks.checkAll("connection", pager::examine);
-    pagers.put(name, checks.findings());
+    CheckRunner runner = new CheckRunner();
+    runner.checkAll("connection", pager::diagnose);
+    pagers.put(name, runner.findings());
   }
 
   public Checkup report() {
-    List<Finding> installation = new ArrayList<>();
+    List<DoctorFinding> installation = new ArrayList<>();
     installation.add(
         ledgerFailure != null
-            ? Finding.failed("ledger", ledgerFailure)
-            : Finding.ok(
+            ? DoctorFinding.failed("ledger", ledgerFailure)
+            : DoctorFinding.ok(
                 "ledger",
                 ledger == null
                     ? "There is none yet, and the first sync creates it."
                     : "It opens with this hash key."));
     if (pagers.isEmpty()) {
       installation.add(
-          new Finding(
+          new DoctorFinding(
               "pagers",
-              Finding.Grade.WARNING,
+              DoctorFinding.Grade.WARNING,
               "None is set, so no one hears of a halt or a breach.",
               "Add one under alerts."));
     }

@@ -1,33 +1,33 @@
 package dev.staygone.engine;
 
+import dev.staygone.alert.AlertSender;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Search;
-import dev.staygone.deliver.Viewer;
 import dev.staygone.feed.FeedDrop;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.WitnessRemoval;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Mirrors;
-import dev.staygone.mirror.Retirement;
 import dev.staygone.push.Batch;
+import dev.staygone.push.BatchAdmission;
 import dev.staygone.push.BatchReport;
-import dev.staygone.push.Batches;
-import dev.staygone.push.Judged;
-import dev.staygone.review.Deciding;
-import dev.staygone.review.Detail;
-import dev.staygone.review.Filter;
-import dev.staygone.review.Inspection;
-import dev.staygone.review.Item;
+import dev.staygone.push.BatchResults;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.Retirement;
+import dev.staygone.registry.SourceRegistry;
+import dev.staygone.review.PinnedReviewKey;
 import dev.staygone.review.RecordActions;
+import dev.staygone.review.RecordInspector;
+import dev.staygone.review.ReviewDecision;
+import dev.staygone.review.ReviewDetail;
+import dev.staygone.review.ReviewFilter;
+import dev.staygone.review.ReviewItem;
 import dev.staygone.review.ReviewKey;
 import dev.staygone.review.ReviewQueue;
-import dev.staygone.review.Shown;
-import dev.staygone.sync.Workspace;
-import dev.staygone.window.Paging;
-import dev.staygone.window.Passes;
+import dev.staygone.search.Search;
+import dev.staygone.search.Viewer;
+import dev.staygone.window.PassHistory;
 import dev.staygone.window.Status;
 import dev.staygone.window.WindowReport;
+import dev.staygone.workspace.Workspace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -47,46 +47,46 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engine {
   private final Ledger ledger;
-  private final Mirrors mirrors;
+  private final SourceRegistry registry;
   private final Delivery delivery;
-  private final Paging paging;
+  private final AlertSender sender;
   private final Workspace workspace;
-  private final FollowUp followUp;
+  private final DeliveryMode mode;
 
   public Engine(
       Ledger ledger,
-      Mirrors mirrors,
+      SourceRegistry registry,
       Delivery delivery,
-      Paging paging,
+      AlertSender sender,
       Workspace workspace,
-      FollowUp followUp) {
+      DeliveryMode mode) {
     this.ledger = ledger;
-    this.mirrors = mirrors;
+    this.registry = registry;
     this.delivery = delivery;
-    this.paging = paging;
+    this.sender = sender;
     this.workspace = workspace;
-    this.followUp = followUp;
+    this.mode = mode;
   }
 
   /** The same installation, with another way to deliver and page after each operation. */
-  public Engine with(FollowUp other) {
-    return new Engine(ledger, mirrors, delivery, paging, workspace, other);
+  public Engine with(DeliveryMode other) {
+    return new Engine(ledger, registry, delivery, sender, workspace, other);
   }
 
   public Ledger ledger() {
     return ledger;
   }
 
-  public Mirrors mirrors() {
-    return mirrors;
+  public SourceRegistry sources() {
+    return registry;
   }
 
   public Delivery delivery() {
     return delivery;
   }
 
-  public Paging paging() {
-    return paging;
+  public AlertSender alertSender() {
+    return sender;
   }
 
   public Workspace workspace() {
@@ -99,23 +99,23 @@ public final class Engine {
     if (source == null) {
       purgeDeparted();
     }
-    return run(source, SourceRun::beginSync, SourceRun::conclude, followUp::afterChanges);
+    return run(source, SourceRun::beginSync, SourceRun::conclude, mode::afterChanges);
   }
 
   /** The deleted records of a source that has left the config are purged like any others. */
   void purgeDeparted() {
-    mirrors.departed().forEach(mirror -> new SourceRun(mirror, workspace, () -> {}).finish());
+    registry.departed().forEach(mirror -> new SourceRun(mirror, workspace, () -> {}).finish());
   }
 
   /** Only reads changes, as a pipeline without reconciliation would. */
   public RunReport poll(String source) {
-    return run(source, SourceRun::readChanges, SourceRun::finish, followUp::afterChanges);
+    return run(source, SourceRun::readChanges, SourceRun::finish, mode::afterChanges);
   }
 
   public RunReport reconcile(@Nullable String source, boolean dryRun) {
     return dryRun
         ? run(source, SourceRun::dryRun, UnaryOperator.identity(), () -> Delivery.Report.NOTHING)
-        : run(source, SourceRun::beginReconciliation, SourceRun::conclude, followUp::afterChanges);
+        : run(source, SourceRun::beginReconciliation, SourceRun::conclude, mode::afterChanges);
   }
 
   private RunReport run(
@@ -125,9 +125,11 @@ public final class Engine {
       Supplier<Delivery.Report> deliver) {
     Map<String, SourceRun> runs = new LinkedHashMap<>();
     Queue<Delivery.Report> early = new ConcurrentLinkedQueue<>();
-    Runnable afterDeletions = () -> early.add(followUp.afterDeletions());
-    for (Mirror mirror : mirrors.oneOrAll(source)) {
-      runs.put(mirror.name(), first.apply(new SourceRun(mirror, workspace, afterDeletions)));
+    Runnable afterDeletions = () -> early.add(mode.afterDeletions());
+    for (RegisteredSource registeredSource : registry.oneOrAll(source)) {
+      runs.put(
+          registeredSource.name(),
+          first.apply(new SourceRun(registeredSource, workspace, afterDeletions)));
     }
     if (runs.values().stream().anyMatch(SourceRun::isRotationDue)) {
       // New content need not wait for it.
@@ -142,7 +144,7 @@ public final class Engine {
 
   /** An empty batch for a pushed source, which the caller fills and closes. */
   public Batch newBatch(String source) {
-    return new Batch(mirrors.pushed(source).ledger(), workspace);
+    return new Batch(registry.pushed(source).ledger(), workspace);
   }
 
   public <T> T apply(
@@ -156,70 +158,72 @@ public final class Engine {
   /** Judges a batch and shows its report, whose records can be read only then. */
   public <T> T apply(Batch batch, String writer, Function<BatchReport, T> show) {
     String source = batch.source().name();
-    try (Judged judged = Batches.judge(mirrors.pushed(source), writer, batch, workspace)) {
+    try (BatchResults results =
+        BatchAdmission.judge(registry.pushed(source), writer, batch, workspace)) {
 
-      return show.apply(judged.report(source, followUp.afterChanges().problems()));
+      return show.apply(results.report(source, mode.afterChanges().problems()));
     }
   }
 
   public Search.Result search(String query, Viewer viewer, int limit) {
-    return new Search(mirrors, delivery).search(query, viewer, limit);
+    return new Search(registry, delivery).search(query, viewer, limit);
   }
 
-  public Inspection inspect(String source) {
+  public RecordInspector inspect(String source) {
     return inspect(source, Viewer.UNRESTRICTED);
   }
 
-  public Inspection inspect(String source, Viewer viewer) {
-    return new Inspection(mirrors.watched(source).ledger(), viewer);
+  public RecordInspector inspect(String source, Viewer viewer) {
+    return new RecordInspector(registry.watched(source).ledger(), viewer);
   }
 
-  public Inspection.Story show(String source, String id) {
+  public RecordInspector.RecordDetail show(String source, String id) {
     return show(source, id, Viewer.UNRESTRICTED);
   }
 
-  public Inspection.Story show(String source, String id, Viewer viewer) {
-    return inspect(source, viewer).show(id, delivery.destinations());
+  public RecordInspector.RecordDetail show(String source, String id, Viewer viewer) {
+    return inspect(source, viewer).show(id, delivery.sinks());
   }
 
   public RecordActions.Report delete(
       String source, String id, @Nullable Long generation, Operator operator) {
-    return RecordActions.delete(mirrors.named(source), id, generation, operator)
-        .with(followUp.afterDeletions().problems());
+    return RecordActions.delete(registry.named(source), id, generation, operator)
+        .with(mode.afterDeletions().problems());
   }
 
   public RecordActions.Report restore(String source, String id, Operator operator) {
-    return RecordActions.restore(mirrors.named(source), id, operator, workspace)
-        .with(followUp.afterChanges().problems());
+    return RecordActions.restore(registry.named(source), id, operator, workspace)
+        .with(mode.afterChanges().problems());
   }
 
-  public Stream<Item> waiting(Filter filter, @Nullable ReviewKey after) {
-    return new ReviewQueue(mirrors, delivery.destinations()).items(filter, after);
+  public Stream<ReviewItem> waiting(ReviewFilter filter, @Nullable ReviewKey after) {
+    return new ReviewQueue(registry, delivery.sinks()).items(filter, after);
   }
 
-  public Detail detail(String key) {
-    Shown shown = Shown.parse(key);
-    Item item = new ReviewQueue(mirrors, delivery.destinations()).find(shown.key());
-    return shown.requireSame(Detail.of(mirrors.named(item.source()), item));
+  public ReviewDetail detail(String key) {
+    PinnedReviewKey pinnedReviewKey = PinnedReviewKey.parse(key);
+    ReviewItem item = new ReviewQueue(registry, delivery.sinks()).find(pinnedReviewKey.key());
+    return pinnedReviewKey.requireSame(ReviewDetail.of(registry.named(item.source()), item));
   }
 
-  public Deciding.Report decide(boolean approve, List<String> keys, Operator operator) {
-    return deciding(approve, operator).byKeys(keys).with(followUp.afterChanges().problems());
+  public ReviewDecision.Report decide(boolean approve, List<String> keys, Operator operator) {
+    return deciding(approve, operator).byKeys(keys).with(mode.afterChanges().problems());
   }
 
-  public Deciding.Report decide(boolean approve, Filter filter, Operator operator) {
+  public ReviewDecision.Report decide(boolean approve, ReviewFilter filter, Operator operator) {
     return decide(approve, filter, ledger.now(), operator);
   }
 
   /** Decides only what was already waiting when the person looked. */
-  public Deciding.Report decide(boolean approve, Filter filter, Instant seenAt, Operator operator) {
+  public ReviewDecision.Report decide(
+      boolean approve, ReviewFilter filter, Instant seenAt, Operator operator) {
     return deciding(approve, operator)
         .byFilter(filter, seenAt)
-        .with(followUp.afterChanges().problems());
+        .with(mode.afterChanges().problems());
   }
 
-  private Deciding deciding(boolean approve, Operator operator) {
-    return new Deciding(mirrors, delivery.destinations(), workspace, operator, approve);
+  private ReviewDecision deciding(boolean approve, Operator operator) {
+    return new ReviewDecision(registry, delivery.sinks(), workspace, operator, approve);
   }
 
   /** Whether there was a pause to lift. */
@@ -230,46 +234,45 @@ public final class Engine {
    */
   public Resumed resume(String source, Operator operator) {
     boolean wasPaused =
-        mirrors.named(source).ledger().write(tx -> tx.stopConditions().resume(operator));
-    followUp.afterDeletions();
+        registry.named(source).ledger().write(tx -> tx.stopConditions().resume(operator));
+    mode.afterDeletions();
     return new Resumed(source, wasPaused);
   }
 
   /** Deletes every record of a source that has left the config, and takes it out of the window. */
   public Retirement retireSource(String source, Operator operator) {
-    return Retirement.of(mirrors.departed(source), operator)
-        .with(followUp.afterChanges().problems());
+    return Retirement.of(registry.departed(source), operator).with(mode.afterChanges().problems());
   }
 
   public FeedDrop dropFeed(String source, Operator operator) {
-    return FeedDrop.of(mirrors.named(source), operator);
+    return FeedDrop.of(registry.named(source), operator);
   }
 
   public WitnessRemoval.Preview previewWitnesses(String source, @Nullable Duration olderThan) {
-    return WitnessRemoval.preview(mirrors.named(source).ledger(), olderThan);
+    return WitnessRemoval.preview(registry.named(source).ledger(), olderThan);
   }
 
   public WitnessRemoval.Report removeWitnesses(String source, String token, Operator operator) {
-    return WitnessRemoval.approve(mirrors.named(source).ledger(), token, operator);
+    return WitnessRemoval.approve(registry.named(source).ledger(), token, operator);
   }
 
   /** Delivers what is queued, as every operation does at its end. */
   public Delivery.Report deliver() {
-    return followUp.afterChanges();
+    return mode.afterChanges();
   }
 
   public Status status() {
-    return Status.read(ledger, mirrors, delivery, paging);
+    return Status.read(ledger, registry, delivery, sender);
   }
 
-  public Passes passes(String source) {
-    return Passes.read(mirrors.watched(source));
+  public PassHistory passes(String source) {
+    return PassHistory.read(registry.watched(source));
   }
 
   public WindowReport report(@Nullable String source, Instant from, Instant to) {
     return WindowReport.read(
         ledger,
-        source == null ? mirrors.withDeparted() : List.of(mirrors.watched(source)),
+        source == null ? registry.withDeparted() : List.of(registry.watched(source)),
         delivery,
         from,
         to);
@@ -277,6 +280,6 @@ public final class Engine {
 
   /** Pages for whatever the window clock shows now. */
   public void page() {
-    followUp.page();
+    mode.page();
   }
 }

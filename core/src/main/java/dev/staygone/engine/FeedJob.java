@@ -3,13 +3,14 @@ package dev.staygone.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.feed.FeedRead;
-import dev.staygone.ledger.Tally;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.reconcile.Cycle;
-import dev.staygone.spi.Timer;
+import dev.staygone.feed.tables.FeedLog;
+import dev.staygone.ledger.OutcomeCounts;
+import dev.staygone.reconcile.BucketSchedule;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.spi.internal.Cooldown;
 import dev.staygone.sync.Counts;
-import dev.staygone.sync.Pull;
-import dev.staygone.sync.Run;
+import dev.staygone.sync.PullRun;
+import dev.staygone.sync.PullSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -27,50 +28,53 @@ final class FeedJob {
   private static final Duration LONGEST_LEAD = Duration.ofMinutes(1);
 
   private final Engine engine;
-  private final Mirror.Pulled mirror;
+  private final RegisteredSource.Pulled mirror;
   private final Runnable deliver;
   private final Service.Log log;
-  private final Timer reads = new Timer();
-  private final Timer lines = new Timer();
-  private final Timer hurries = new Timer();
-  private Tally untold = new Tally();
+  private final Cooldown reads = new Cooldown();
+  private final Cooldown lines = new Cooldown();
+  private final Cooldown hurries = new Cooldown();
+  private OutcomeCounts untold = new OutcomeCounts();
   private FeedRead.@Nullable End last;
   private volatile boolean hasRead;
   private volatile @Nullable Instant readingSince;
 
-  FeedJob(Engine engine, Mirror.Pulled mirror, Runnable deliver, Service.Log log) {
+  FeedJob(Engine engine, RegisteredSource.Pulled mirror, Runnable deliver, Service.Log log) {
     this.engine = engine;
     this.mirror = mirror;
     this.deliver = deliver;
     this.log = log;
-    this.readingSince = mirror.pull().feeding() == null ? null : now();
+    this.readingSince = mirror.pull().feedSettings() == null ? null : now();
   }
 
   /** A failure is left to the lane, which logs it once and rests. */
   void read() {
-    Pull.Feeding feeding = requireNonNull(mirror.pull().feeding());
+    PullSettings.FeedSettings settings = requireNonNull(mirror.pull().feedSettings());
     Instant began = now();
     if (!reads.isOver(began)) {
       return;
     }
     readingSince = began;
-    Run run = mirror.run(engine.workspace());
+    PullRun run = mirror.run(engine.workspace());
     try {
       FeedRead.End end =
-          new FeedRead(run, feeding, this::hurry)
-              .read(Collections.min(List.of(NOTE_EVERY, Cycle.pause(mirror.pull().cadence()))));
+          new FeedRead(run, settings, this::hurry)
+              .read(
+                  Collections.min(
+                      List.of(NOTE_EVERY, BucketSchedule.pause(mirror.pull().cadence()))));
       // One that expires at once, again and again, must not keep the source listing without rest.
       boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
       reads.start(
           began,
           useless
-              ? Collections.max(List.of(feeding.every(), Cycle.pause(mirror.pull().cadence())))
-              : feeding.every());
+              ? Collections.max(
+                  List.of(settings.every(), BucketSchedule.pause(mirror.pull().cadence())))
+              : settings.every());
       tell(end);
     } finally {
       hasRead = true;
       readingSince = null;
-      tell(run.tally());
+      tell(run.counts());
     }
     if (!run.problems().isEmpty()) {
       throw run.problems().get(0);
@@ -91,10 +95,13 @@ final class FeedJob {
    */
   boolean goesFirst() {
     Instant since = readingSince;
-    Duration lead = Collections.min(List.of(LONGEST_LEAD, Cycle.pause(mirror.pull().cadence())));
+    Duration lead =
+        Collections.min(List.of(LONGEST_LEAD, BucketSchedule.pause(mirror.pull().cadence())));
     return since != null
-        && !Timer.hasPassed(since, lead, now())
-        && (!hasRead || mirror.ledger().read(tables -> tables.feed().read()).position() == null);
+        && !Cooldown.hasPassed(since, lead, now())
+        && (!hasRead
+            || mirror.ledger().read(transaction -> FeedLog.in(transaction).read()).position()
+                == null);
   }
 
   private void tell(FeedRead.End end) {
@@ -109,13 +116,13 @@ final class FeedJob {
     last = end;
   }
 
-  private void tell(Tally round) {
+  private void tell(OutcomeCounts round) {
     untold.add(round);
     Counts counts = Counts.of(untold);
     if (counts.applied() + counts.deleted() + counts.held() + counts.rejected() > 0
         && lines.isOver(now())) {
       log.info("%s: feed: %s".formatted(mirror.name(), counts.inWords()));
-      untold = new Tally();
+      untold = new OutcomeCounts();
       lines.start(now(), LOG_EVERY);
     }
   }

@@ -1,13 +1,13 @@
 package dev.staygone.engine;
 
-import dev.staygone.ledger.FeedLog;
-import dev.staygone.ledger.Tables;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.reconcile.Cycle;
+import dev.staygone.feed.tables.FeedLog;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.reconcile.BucketSchedule;
 import dev.staygone.reconcile.SharedPass;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
-import dev.staygone.sync.Pull;
-import dev.staygone.sync.Run;
+import dev.staygone.sync.PullRun;
+import dev.staygone.sync.PullSettings;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -22,10 +22,10 @@ public final class PassSteps {
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(250);
 
   private final Engine engine;
-  private final Mirror.Pulled mirror;
+  private final RegisteredSource.Pulled mirror;
   private final RunLog log;
 
-  public PassSteps(Engine engine, Mirror.Pulled mirror, Service.Log log) {
+  public PassSteps(Engine engine, RegisteredSource.Pulled mirror, Service.Log log) {
     this.engine = engine;
     this.mirror = mirror;
     this.log = new RunLog(engine, mirror, log);
@@ -35,9 +35,9 @@ public final class PassSteps {
   public record Next(SharedPass.@Nullable Begun pass, long waitMillis) {}
 
   public Next begin() {
-    Run run = mirror.run(engine.workspace());
-    Duration pause = Cycle.pause(mirror.pull().cadence());
-    if (run.started().isBefore(mirror.ledger().read(Tables::state).addedAt().plus(pause))
+    PullRun run = mirror.run(engine.workspace());
+    Duration pause = BucketSchedule.pause(mirror.pull().cadence());
+    if (run.started().isBefore(mirror.ledger().read(ReadTransaction::state).addedAt().plus(pause))
         && awaitsFirstRead()) {
       return waiting(Duration.ofSeconds(1));
     }
@@ -46,7 +46,8 @@ public final class PassSteps {
     boolean asked = run.attempt(() -> begun.set(pass.begin().orElse(null)));
     tell("begin", run);
     Duration untilDue =
-        Duration.between(engine.ledger().now(), pass.cycle().nextDue(Cycle.Retry.AFTER_A_WHILE));
+        Duration.between(
+            engine.ledger().now(), pass.cycle().nextDue(BucketSchedule.Retry.AFTER_A_WHILE));
     if (!asked) {
       return waiting(pause);
     }
@@ -62,19 +63,20 @@ public final class PassSteps {
    * A pass would be repeated if it began before the feed, and would fetch what the first sync does.
    */
   private boolean awaitsFirstRead() {
-    Pull pull = mirror.pull();
+    PullSettings pull = mirror.pull();
     return mirror
         .ledger()
         .read(
-            tables -> {
-              FeedLog.Entry feed = tables.feed().read();
-              return (pull.feeding() != null && feed.position() == null && !feed.refused())
-                  || (pull.source().changeList().isPresent() && tables.state().cursor() == null);
+            transaction -> {
+              FeedLog.Entry feed = FeedLog.in(transaction).read();
+              return (pull.feedSettings() != null && feed.position() == null && !feed.refused())
+                  || (pull.source().changeList().isPresent()
+                      && transaction.state().cursor() == null);
             });
   }
 
   public SharedPass.Listed list(SharedPass.Begun pass, int bucket) {
-    Run run = mirror.run(engine.workspace());
+    PullRun run = mirror.run(engine.workspace());
     SharedPass.Listed listed = new SharedPass(run).list(pass, bucket);
     tell("bucket " + bucket, run);
     return listed;
@@ -87,7 +89,7 @@ public final class PassSteps {
             .pass(run -> new SharedPass(run).finish(pass, listed)));
   }
 
-  private void tell(String job, Run run) {
+  private void tell(String job, PullRun run) {
     log.tell(job, run.problems().stream().map(Advice::of).toList());
   }
 

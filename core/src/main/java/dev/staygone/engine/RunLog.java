@@ -1,9 +1,9 @@
 package dev.staygone.engine;
 
 import dev.staygone.deliver.Delivery;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.sync.Counts;
 import java.util.List;
 import java.util.Map;
@@ -12,13 +12,13 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Logs what a source's runs changed, and each problem once for as long as it lasts. */
 final class RunLog {
   private final Engine engine;
-  private final Mirror mirror;
+  private final RegisteredSource source;
   private final Service.Log log;
   private final Map<String, List<Advice>> told = new ConcurrentHashMap<>();
 
-  RunLog(Engine engine, Mirror mirror, Service.Log log) {
+  RunLog(Engine engine, RegisteredSource source, Service.Log log) {
     this.engine = engine;
-    this.mirror = mirror;
+    this.source = source;
     this.log = log;
   }
 
@@ -32,7 +32,7 @@ final class RunLog {
     if (changed) {
       log.info(
           "%s: %s %s: %s"
-              .formatted(mirror.name(), job, Names.of(report.status()), counts.inWords()));
+              .formatted(source.name(), job, EnumNames.of(report.status()), counts.inWords()));
     }
     tell(job, report.problems());
     return changed;

@@ -1,11 +1,11 @@
 package dev.staygone.engine;
 
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Window;
-import dev.staygone.spi.Timer;
-import dev.staygone.sync.Pull;
+import dev.staygone.deliver.RegisteredSink;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.Window;
+import dev.staygone.spi.internal.Cooldown;
+import dev.staygone.sync.PullSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,10 +39,10 @@ public final class Service implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
   private final Engine engine;
-  private final List<Lane> lanes = new ArrayList<>();
-  private final List<Lane> urgent = new ArrayList<>();
-  private final List<Lane> content = new ArrayList<>();
-  private final List<Lane> pages = new ArrayList<>();
+  private final List<PollingJob> lanes = new ArrayList<>();
+  private final List<PollingJob> urgent = new ArrayList<>();
+  private final List<PollingJob> content = new ArrayList<>();
+  private final List<PollingJob> pages = new ArrayList<>();
   private final Log log;
 
   private final Duration longestRest;
@@ -59,29 +59,30 @@ public final class Service implements AutoCloseable {
 
   /** With no lanes yet. */
   public Service(Engine direct, Log log) {
-    this.engine = direct.with(new InLanes());
+    this.engine = direct.with(new InJobs());
     this.log = log;
     this.longestRest =
         Collections.min(
             List.of(
-                LONGEST_REST, Window.shortest(engine.mirrors().windows().values()).dividedBy(4)));
+                LONGEST_REST, Window.shortest(engine.sources().windows().values()).dividedBy(4)));
   }
 
   /** With the lanes of every source, sink and pager. */
   public Service(Engine direct, @Nullable Heartbeat heartbeat, Log log) {
     this(direct, log);
-    engine.mirrors().withDeparted().forEach(mirror -> follow(mirror, true));
-    engine.delivery().destinations().forEach(this::deliverTo);
+    engine.sources().withDeparted().forEach(source -> follow(source, true));
+    engine.delivery().sinks().forEach(this::deliverTo);
     watch(heartbeat);
   }
 
   /** Adds the window clock, its pages and the heartbeat. */
   public void watch(@Nullable Heartbeat heartbeat) {
-    WindowJobs jobs = new WindowJobs(engine, () -> lanes.forEach(Lane::retry));
-    Lane readings = new Lane("the window clock", POLL, LONGEST_REST_OF_CLOCK, jobs::read, log);
+    WindowJobs jobs = new WindowJobs(engine, () -> lanes.forEach(PollingJob::retry));
+    PollingJob readings =
+        new PollingJob("the window clock", POLL, LONGEST_REST_OF_CLOCK, jobs::read, log);
     lanes.add(readings);
-    Map<String, Lane> pagers = new LinkedHashMap<>();
-    for (String pager : engine.paging().pagers()) {
+    Map<String, PollingJob> pagers = new LinkedHashMap<>();
+    for (String pager : engine.alertSender().pagers()) {
       pagers.put(pager, add("pager " + pager, () -> jobs.page(pager)));
       add("the ledger's alarm to " + pager, () -> jobs.soundAlarm(pager));
     }
@@ -92,28 +93,28 @@ public final class Service implements AutoCloseable {
     }
   }
 
-  void follow(Mirror mirror, boolean withPasses) {
-    SourceJobs jobs = new SourceJobs(engine, mirror, this::hurry, log);
-    add("sync of " + mirror.name(), jobs::readChanges);
-    if (mirror instanceof Mirror.Pulled pulled) {
+  void follow(RegisteredSource source, boolean withPasses) {
+    SourceJobs jobs = new SourceJobs(engine, source, this::hurry, log);
+    add("sync of " + source.name(), jobs::readChanges);
+    if (source instanceof RegisteredSource.Pulled pulled) {
       FeedJob feed = new FeedJob(engine, pulled, this::hurry, log);
-      Pull.Feeding feeding = pulled.pull().feeding();
-      if (feeding != null) {
+      PullSettings.FeedSettings settings = pulled.pull().feedSettings();
+      if (settings != null) {
         lanes.add(
-            new Lane(
-                    "feed of " + mirror.name(),
-                    Collections.min(List.of(POLL, feeding.every())),
+            new PollingJob(
+                    "feed of " + source.name(),
+                    Collections.min(List.of(POLL, settings.every())),
                     longestRest,
                     feed::read,
                     log)
                 .keepingPace());
       }
       if (pulled.pull().source().trash().isPresent()) {
-        add("trash of " + mirror.name(), jobs::readTrash);
+        add("trash of " + source.name(), jobs::readTrash);
       }
       if (withPasses) {
         add(
-            "reconciliation of " + mirror.name(),
+            "reconciliation of " + source.name(),
             () -> {
               if (!feed.goesFirst()) {
                 jobs.reconcile();
@@ -121,15 +122,15 @@ public final class Service implements AutoCloseable {
             });
       }
       if (pulled.pull().probeEvery() != null) {
-        add("rotation of " + mirror.name(), jobs::rotate);
+        add("rotation of " + source.name(), jobs::rotate);
       }
     }
   }
 
-  public void deliverTo(Destination to) {
+  public void deliverTo(RegisteredSink to) {
     urgent.add(
         add("deletion from " + to.name(), () -> engine.delivery().deliverer(to).deliverUrgent()));
-    Timer checks = new Timer();
+    Cooldown checks = new Cooldown();
     content.add(
         add(
             "delivery to " + to.name(),
@@ -150,13 +151,13 @@ public final class Service implements AutoCloseable {
 
   /** Whether it could stop now and lose next to nothing. */
   public boolean isAtRest() {
-    return lanes.stream().noneMatch(lane -> lane.isBusyFor(LONGEST_WAIT));
+    return lanes.stream().noneMatch(job -> job.isBusyFor(LONGEST_WAIT));
   }
 
-  private Lane add(String name, Runnable step) {
-    Lane lane = new Lane(name, POLL, longestRest, step, log);
-    lanes.add(lane);
-    return lane;
+  private PollingJob add(String name, Runnable step) {
+    PollingJob job = new PollingJob(name, POLL, longestRest, step, log);
+    lanes.add(job);
+    return job;
   }
 
   /** The operations, with their deliveries and pages left to this service's lanes. */
@@ -165,7 +166,7 @@ public final class Service implements AutoCloseable {
   }
 
   public void start() {
-    lanes.forEach(Lane::start);
+    lanes.forEach(PollingJob::start);
   }
 
   /**
@@ -173,7 +174,7 @@ public final class Service implements AutoCloseable {
    * the clock.
    */
   public void step() {
-    lanes.forEach(Lane::step);
+    lanes.forEach(PollingJob::step);
   }
 
   /**
@@ -181,28 +182,29 @@ public final class Service implements AutoCloseable {
    * deletions out.
    */
   private void hurry() {
-    Stream.of(urgent, pages).flatMap(List::stream).forEach(Lane::nudge);
+    Stream.of(urgent, pages).flatMap(List::stream).forEach(PollingJob::nudge);
   }
 
-  private static CompletableFuture<Void> wake(List<Lane> some) {
-    return CompletableFuture.allOf(some.stream().map(Lane::wake).toArray(CompletableFuture[]::new));
+  private static CompletableFuture<Void> wake(List<PollingJob> some) {
+    return CompletableFuture.allOf(
+        some.stream().map(PollingJob::wake).toArray(CompletableFuture[]::new));
   }
 
   /** Stops between two steps. A listing keeps its checkpoint, and the outbox its keys. */
   @Override
   public void close() {
-    lanes.forEach(Lane::stop);
+    lanes.forEach(PollingJob::stop);
     long end = System.nanoTime() + LONGEST_STOP.toNanos();
     try {
-      for (Lane lane : lanes) {
-        lane.join(Duration.ofNanos(end - System.nanoTime()));
+      for (PollingJob job : lanes) {
+        job.join(Duration.ofNanos(end - System.nanoTime()));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private final class InLanes implements FollowUp {
+  private final class InJobs implements DeliveryMode {
     @Override
     public Delivery.Report afterDeletions() {
       return await(urgent);
@@ -218,7 +220,7 @@ public final class Service implements AutoCloseable {
       hurry();
     }
 
-    private Delivery.Report await(List<Lane> some) {
+    private Delivery.Report await(List<PollingJob> some) {
       wake(some).completeOnTimeout(null, LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS).join();
       return Delivery.Report.NOTHING;
     }

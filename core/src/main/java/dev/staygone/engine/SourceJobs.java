@@ -2,11 +2,11 @@ package dev.staygone.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SettingsChange;
-import dev.staygone.ledger.Tables;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.reconcile.Cycle;
-import dev.staygone.spi.Timer;
+import dev.staygone.reconcile.BucketSchedule;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.spi.internal.Cooldown;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -25,37 +25,37 @@ final class SourceJobs {
   private static final Duration PURGE_EVERY = Duration.ofMinutes(1);
 
   private final Engine engine;
-  private final Mirror mirror;
+  private final RegisteredSource source;
   private final Runnable deliver;
   private final RunLog log;
-  private final Timer changes = new Timer();
-  private final Timer passes = new Timer();
-  private final Timer rotation = new Timer();
-  private final Timer trash = new Timer();
+  private final Cooldown changes = new Cooldown();
+  private final Cooldown passes = new Cooldown();
+  private final Cooldown rotation = new Cooldown();
+  private final Cooldown trash = new Cooldown();
   private volatile boolean followsSettings;
   private Duration lastPassTook = Duration.ZERO;
-  private Cycle.Retry retry = Cycle.Retry.AT_ONCE;
+  private BucketSchedule.Retry retry = BucketSchedule.Retry.AT_ONCE;
   private volatile boolean hasReadChanges;
 
-  SourceJobs(Engine engine, Mirror mirror, Runnable deliver, Service.Log log) {
+  SourceJobs(Engine engine, RegisteredSource source, Runnable deliver, Service.Log log) {
     this.engine = engine;
-    this.mirror = mirror;
+    this.source = source;
     this.deliver = deliver;
-    this.log = new RunLog(engine, mirror, log);
+    this.log = new RunLog(engine, source, log);
   }
 
   void readChanges() {
     if (!followsSettings) {
       // Only at its start, so that a service with an older config does not undo a newer one.
-      SettingsChange.follow(mirror.ledger());
+      SettingsChange.follow(source.ledger());
       followsSettings = true;
     }
     if (changes.isOver(now())) {
       changes.start(
           now(),
-          mirror instanceof Mirror.Pulled pulled
+          source instanceof RegisteredSource.Pulled pulled
               ? pulled.syncEvery()
-              : Collections.min(List.of(PURGE_EVERY, mirror.window().responseTime())));
+              : Collections.min(List.of(PURGE_EVERY, source.window().responseTime())));
       try {
         tell("sync", begin().readChanges().finish());
       } finally {
@@ -65,12 +65,12 @@ final class SourceJobs {
   }
 
   void reconcile() {
-    Mirror.Pulled pulled = (Mirror.Pulled) mirror;
+    RegisteredSource.Pulled pulled = (RegisteredSource.Pulled) source;
     Instant began = now();
     // The first read of changes fetches everything, which a pass beside it would fetch again.
     if (!followsSettings
         || !passes.isOver(began)
-        || (!hasReadChanges && mirror.ledger().read(Tables::state).cursor() == null)) {
+        || (!hasReadChanges && source.ledger().read(ReadTransaction::state).cursor() == null)) {
       return;
     }
     Duration cadence = pulled.pull().cadence();
@@ -84,14 +84,14 @@ final class SourceJobs {
       run.hurried(cadence);
     }
     run.reconcileWhatIsDue(retry);
-    retry = Cycle.Retry.AFTER_A_WHILE;
+    retry = BucketSchedule.Retry.AFTER_A_WHILE;
     if (run.didPass()) {
       lastPassTook = Duration.between(began, now());
     } else if (run.succeeded()) {
       return;
     } else {
       // It failed before any bucket could record the attempt.
-      passes.start(now(), Cycle.pause(cadence));
+      passes.start(now(), BucketSchedule.pause(cadence));
     }
     tell("pass", run);
   }
@@ -105,8 +105,9 @@ final class SourceJobs {
           Collections.min(
               List.of(
                   Duration.between(began, now()).multipliedBy(DUTY),
-                  ((Mirror.Pulled) mirror).pull().cadence()));
-      trash.start(began, Collections.max(List.of(((Mirror.Pulled) mirror).syncEvery(), rest)));
+                  ((RegisteredSource.Pulled) source).pull().cadence()));
+      trash.start(
+          began, Collections.max(List.of(((RegisteredSource.Pulled) source).syncEvery(), rest)));
       tell("trash", run);
     }
   }
@@ -116,14 +117,16 @@ final class SourceJobs {
       SourceRun run = begin().rotate();
       if (!run.succeeded()) {
         rotation.start(
-            now(), Cycle.pause(requireNonNull(((Mirror.Pulled) mirror).pull().probeEvery())));
+            now(),
+            BucketSchedule.pause(
+                requireNonNull(((RegisteredSource.Pulled) source).pull().probeEvery())));
       }
       tell("rotation", run);
     }
   }
 
   private SourceRun begin() {
-    return new SourceRun(mirror, engine.workspace(), deliver);
+    return new SourceRun(source, engine.workspace(), deliver);
   }
 
   private void tell(String job, SourceRun run) {

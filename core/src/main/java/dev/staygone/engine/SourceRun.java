@@ -2,32 +2,36 @@ package dev.staygone.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.deletion.HaltAlerts;
+import dev.staygone.deletion.UnconfirmedDeletions;
+import dev.staygone.deletion.tables.Halt;
+import dev.staygone.deletion.tables.Halts;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.feed.FeedRead;
 import dev.staygone.feed.TrashRead;
-import dev.staygone.ledger.Halt;
+import dev.staygone.feed.tables.UnreportedDeletions;
+import dev.staygone.ledger.OutcomeCounts;
 import dev.staygone.ledger.Pause;
-import dev.staygone.ledger.Questions;
+import dev.staygone.ledger.PendingFetches;
 import dev.staygone.ledger.SettingsChange;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tally;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.reconcile.Cycle;
+import dev.staygone.push.IdempotencyKeys;
+import dev.staygone.reconcile.BucketSchedule;
 import dev.staygone.reconcile.DryRun;
-import dev.staygone.reconcile.Halting;
 import dev.staygone.reconcile.PassReport;
+import dev.staygone.reconcile.ProbeRotation;
 import dev.staygone.reconcile.Reconciler;
-import dev.staygone.reconcile.Rotation;
-import dev.staygone.reconcile.Suspects;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
-import dev.staygone.sync.Asker;
-import dev.staygone.sync.Changes;
+import dev.staygone.sync.ChangeListReader;
 import dev.staygone.sync.Counts;
 import dev.staygone.sync.FeedTrust;
-import dev.staygone.sync.Pull;
-import dev.staygone.sync.Run;
-import dev.staygone.sync.Workspace;
+import dev.staygone.sync.PullRun;
+import dev.staygone.sync.PullSettings;
+import dev.staygone.sync.RecordFetcher;
+import dev.staygone.workspace.Workspace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +48,7 @@ public final class SourceRun {
   private static final int PURGE_ROWS = 5000;
 
   private final SourceLedger ledger;
-  private final @Nullable Run run;
+  private final @Nullable PullRun run;
   private final Runnable afterDeletions;
   private @Nullable PassReport pass;
   private boolean failed;
@@ -52,9 +56,9 @@ public final class SourceRun {
   private long purged;
 
   /** The callback lets deletions and pages go out ahead of a long fetch. */
-  public SourceRun(Mirror mirror, Workspace workspace, Runnable afterDeletions) {
-    this.ledger = mirror.ledger();
-    this.run = mirror instanceof Mirror.Pulled pulled ? pulled.run(workspace) : null;
+  public SourceRun(RegisteredSource source, Workspace workspace, Runnable afterDeletions) {
+    this.ledger = source.ledger();
+    this.run = source instanceof RegisteredSource.Pulled pulled ? pulled.run(workspace) : null;
     this.afterDeletions = afterDeletions;
   }
 
@@ -72,7 +76,7 @@ public final class SourceRun {
     prepare().readFeed().readChanges().readTrash();
     return run != null && run.pull().everySync()
         ? reconcileEverything()
-        : reconcileWhatIsDue(Cycle.Retry.AT_ONCE);
+        : reconcileWhatIsDue(BucketSchedule.Retry.AT_ONCE);
   }
 
   SourceRun beginReconciliation() {
@@ -85,12 +89,12 @@ public final class SourceRun {
   }
 
   boolean isRotationDue() {
-    return run != null && new Rotation(run).isDue();
+    return run != null && new ProbeRotation(run).isDue();
   }
 
   private SourceRun prepare() {
     attempt(run -> SettingsChange.follow(ledger));
-    attempt(run -> new Rotation(run).prepare());
+    attempt(run -> new ProbeRotation(run).prepare());
     return this;
   }
 
@@ -105,9 +109,9 @@ public final class SourceRun {
   }
 
   private SourceRun readFeed() {
-    Pull.Feeding feeding = run == null ? null : run.pull().feeding();
-    if (feeding != null) {
-      failed |= !attempt(run -> new FeedRead(run, feeding, afterDeletions).read(Duration.ZERO));
+    PullSettings.FeedSettings settings = run == null ? null : run.pull().feedSettings();
+    if (settings != null) {
+      failed |= !attempt(run -> new FeedRead(run, settings, afterDeletions).read(Duration.ZERO));
     }
     return this;
   }
@@ -116,12 +120,12 @@ public final class SourceRun {
   private SourceRun hearFeedOut() {
     // A pass may also have earned the feed its trust, which only a read can give it.
     if ((run != null && pass != null && FeedTrust.isAllowed(run.pull()))
-        || ledger.read(tables -> tables.unreported().any())) {
+        || ledger.read(transaction -> UnreportedDeletions.in(transaction).any())) {
       readFeed();
-      if (ledger.read(tables -> tables.buckets().all()).stream()
+      if (ledger.read(transaction -> Buckets.in(transaction).all()).stream()
           .anyMatch(bucket -> bucket.owed() != 0)) {
         PassReport first = pass;
-        reconcileWhatIsDue(Cycle.Retry.AT_ONCE);
+        reconcileWhatIsDue(BucketSchedule.Retry.AT_ONCE);
         pass = first == null ? pass : first;
       }
     }
@@ -142,18 +146,18 @@ public final class SourceRun {
     if (run != null) {
       run.source()
           .changeList()
-          .ifPresent(changes -> failed |= !attempt(run -> Changes.read(run, changes)));
-      attempt(run -> new Suspects(run).confirm());
+          .ifPresent(changes -> failed |= !attempt(run -> ChangeListReader.read(run, changes)));
+      attempt(run -> new UnconfirmedDeletions(run).confirm());
     }
     return this;
   }
 
-  SourceRun reconcileWhatIsDue(Cycle.Retry retry) {
+  SourceRun reconcileWhatIsDue(BucketSchedule.Retry retry) {
     return pass(run -> new Reconciler(run, afterDeletions).whatIsDue(retry));
   }
 
   SourceRun rotate() {
-    attempt(run -> incomplete |= !new Rotation(run).probeWhatIsDue(afterDeletions));
+    attempt(run -> incomplete |= !new ProbeRotation(run).probeWhatIsDue(afterDeletions));
     return this;
   }
 
@@ -161,31 +165,31 @@ public final class SourceRun {
   SourceRun finish() {
     attempt(
         run -> {
-          Asker asker = new Asker(run, "retry");
-          asker.askQueued(Questions.Why.UNKNOWN, run.firstNumber());
-          asker.askSkipped();
-          new Suspects(run).confirm();
+          RecordFetcher fetcher = new RecordFetcher(run, "retry");
+          fetcher.fetchPending(PendingFetches.Cause.UNKNOWN, run.firstNumber());
+          fetcher.fetchSkipped();
+          new UnconfirmedDeletions(run).confirm();
           ledger.update(tx -> tx.stopConditions().noteRun());
         });
     for (int count = PURGE_ROWS; count == PURGE_ROWS; purged += count) {
       count =
           ledger.write(
               tx -> {
-                tx.requests().expire(tx.now());
+                IdempotencyKeys.in(tx).expire(tx.now());
                 return tx.purge(PURGE_ROWS);
               });
     }
     return this;
   }
 
-  SourceRun pass(Function<Run, Optional<PassReport>> reconciliation) {
+  SourceRun pass(Function<PullRun, Optional<PassReport>> reconciliation) {
     attempt(run -> pass = reconciliation.apply(run).orElse(null));
     incomplete |= pass != null && !pass.complete();
     return this;
   }
 
-  private boolean attempt(Consumer<Run> step) {
-    Run pulled = run;
+  private boolean attempt(Consumer<PullRun> step) {
+    PullRun pulled = run;
     return pulled == null || pulled.attempt(() -> step.accept(pulled));
   }
 
@@ -201,22 +205,22 @@ public final class SourceRun {
   RunReport.Source report(Delivery delivery, Delivery.Report delivered) {
     String name = ledger.name();
     return ledger.read(
-        tables -> {
+        transaction -> {
           List<Advice> problems = new ArrayList<>();
-          List<Halt> halts = tables.halts().all();
+          List<Halt> halts = Halts.in(transaction).all();
           halts.forEach(
               halt ->
                   problems.add(
-                      new Advice(halt.findings().summary(name), Halting.nextStep(name, halt))));
-          Optional<Pause> pause = tables.state().pause();
+                      new Advice(halt.findings().summary(name), HaltAlerts.nextStep(name, halt))));
+          Optional<Pause> pause = transaction.state().pause();
           pause.ifPresent(it -> problems.add(new Advice(it.summary(name), it.nextStep(name))));
           if (run != null) {
             run.problems().stream().map(Advice::of).forEach(problems::add);
             problems.addAll(run.warnings());
             if (pass != null
                 && run.source().traits().expectsReaders()
-                && tables.state().live() > 0
-                && !tables.state().namesReaders()) {
+                && transaction.state().live() > 0
+                && !transaction.state().namesReaders()) {
               problems.add(
                   new Advice(
                       "No record of source '%s' has the field that the config names for its readers, so everyone may read them all."
@@ -224,10 +228,10 @@ public final class SourceRun {
                       "Check fetch.readers, or say who may read such records with fetch.missing_readers."));
             }
           }
-          long unknown = tables.questions().count(Questions.Why.UNKNOWN);
-          tables
-              .questions()
-              .page(Questions.Why.UNKNOWN, Hash.ZERO, 1)
+          long unknown = transaction.pendingFetches().count(PendingFetches.Cause.UNKNOWN);
+          transaction
+              .pendingFetches()
+              .page(PendingFetches.Cause.UNKNOWN, Hash.ZERO, 1)
               .forEach(
                   first ->
                       problems.add(
@@ -251,9 +255,9 @@ public final class SourceRun {
           }
           return new RunReport.Source(
               status,
-              Counts.of(run == null ? new Tally() : run.tally()),
+              Counts.of(run == null ? new OutcomeCounts() : run.counts()),
               delivered.deadLetters().getOrDefault(name, 0L),
-              delivery.deadLetters(tables),
+              delivery.deadLetters(transaction),
               unknown,
               purged,
               pass,

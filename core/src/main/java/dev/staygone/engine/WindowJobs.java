@@ -1,14 +1,14 @@
 package dev.staygone.engine;
 
+import dev.staygone.alert.AlertSender;
 import dev.staygone.ledger.SourceLock;
-import dev.staygone.mirror.Window;
+import dev.staygone.registry.Window;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Timer;
-import dev.staygone.spi.Units;
-import dev.staygone.window.LedgerAlarm;
-import dev.staygone.window.Paging;
-import dev.staygone.window.Watch;
+import dev.staygone.spi.internal.Cooldown;
+import dev.staygone.spi.internal.Units;
+import dev.staygone.window.LedgerOutageAlert;
+import dev.staygone.window.WindowMonitor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,8 +23,8 @@ final class WindowJobs {
   private static final Duration LONGEST_STALL = Duration.ofMinutes(15);
 
   private final Engine engine;
-  private final Watch watch;
-  private final LedgerAlarm alarm;
+  private final WindowMonitor monitor;
+  private final LedgerOutageAlert alarm;
   private final Duration longestStall;
   private final Runnable afterOutage;
 
@@ -35,10 +35,15 @@ final class WindowJobs {
   private Instant lastBeat = Instant.EPOCH;
 
   WindowJobs(Engine engine, Runnable afterOutage) {
-    Map<String, Window> windows = engine.mirrors().windows();
+    Map<String, Window> windows = engine.sources().windows();
     this.engine = engine;
-    this.watch = new Watch(engine.ledger(), engine.mirrors(), engine.delivery());
-    this.alarm = engine.paging().alarm(windows, engine.workspace().dataDir());
+    this.monitor = new WindowMonitor(engine.ledger(), engine.sources(), engine.delivery());
+    this.alarm =
+        new LedgerOutageAlert(
+            engine.alertSender().pagersByName(),
+            engine.alertSender().repeatEvery(),
+            windows,
+            engine.workspace().dataDir());
     this.longestStall =
         Collections.min(List.of(LONGEST_STALL, Window.shortest(windows.values()).dividedBy(2)));
     this.afterOutage = afterOutage;
@@ -48,8 +53,8 @@ final class WindowJobs {
     Instant now = engine.ledger().now();
     try {
       engine.delivery().markProofs();
-      metAt = watch.check() ? now : null;
-      engine.paging().tidy();
+      metAt = monitor.check() ? now : null;
+      engine.alertSender().tidy();
     } catch (RuntimeException e) {
       metAt = null;
       if (!Thread.currentThread().isInterrupted()) {
@@ -63,11 +68,11 @@ final class WindowJobs {
   }
 
   /** Notices a reading or a page that neither ends nor fails, as behind a suspended process. */
-  void checkForStall(Lane readings, Map<String, Lane> pagers) {
+  void checkForStall(PollingJob readings, Map<String, PollingJob> pagers) {
     List<String> stalled =
         pagers.entrySet().stream()
             .filter(pager -> pager.getValue().isBusyFor(longestStall))
-            .map(pager -> Paging.lockOf(pager.getKey()))
+            .map(pager -> AlertSender.lockOf(pager.getKey()))
             .filter(lock -> engine.ledger().locks().otherHolder(lock).isPresent())
             .toList();
     pagesAreStalled = !stalled.isEmpty();
@@ -75,8 +80,8 @@ final class WindowJobs {
       return;
     }
     List<String> locks = new ArrayList<>(stalled);
-    locks.add(Watch.LOCK);
-    engine.mirrors().all().forEach(mirror -> locks.addAll(SourceLock.allOf(mirror.ledger())));
+    locks.add(WindowMonitor.LOCK);
+    engine.sources().all().forEach(source -> locks.addAll(SourceLock.allOf(source.ledger())));
     Advice waiting =
         new Advice(
             "It has waited for more than " + Units.format(longestStall) + ".",
@@ -89,7 +94,7 @@ final class WindowJobs {
 
   void page(String pager) {
     engine
-        .paging()
+        .alertSender()
         .send(pager)
         .ifPresent(
             problem -> {
@@ -104,7 +109,7 @@ final class WindowJobs {
   /** Each beat needs a reading of its own, so a stuck clock stops the heartbeat too. */
   void beat(Service.Heartbeat heartbeat) {
     Instant reading = metAt;
-    if (reading != null && Timer.hasPassed(lastBeat, heartbeat.every(), reading)) {
+    if (reading != null && Cooldown.hasPassed(lastBeat, heartbeat.every(), reading)) {
       heartbeat.send().run();
       lastBeat = reading;
     }

@@ -2,14 +2,14 @@ package dev.staygone.erase;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.ledger.Backup;
-import dev.staygone.ledger.BackupRegistry;
+import dev.staygone.backup.Backup;
+import dev.staygone.backup.BackupRegistry;
+import dev.staygone.backup.LedgerFileReader;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.LedgerFile;
-import dev.staygone.ledger.Locks;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.lock.Locks;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -105,7 +105,7 @@ final class BackupSweep {
       switch (backups.statusOf(backup)) {
         case PRESENT -> {
           // The file has the last word, since an earlier state of it may have been put back.
-          LedgerFile file = new LedgerFile(ledger, backup.path());
+          LedgerFileReader file = new LedgerFileReader(ledger, backup.path());
           requests.stream()
               .filter(one -> !exposed.contains(one) && !file.hasErased(one.records))
               .forEach(open::add);
@@ -122,14 +122,14 @@ final class BackupSweep {
                         note(
                             open,
                             name,
-                            Copy.ReadBack.pending(
+                            ErasableCopy.ReadBack.pending(
                                 "It is no longer where it was written. Give its new place to 'staygone backups register FILE' or, once it is destroyed, run: staygone backups retire "
                                     + backup.id())));
         case UNREADABLE ->
             note(
                 open,
                 name,
-                Copy.ReadBack.pending(
+                ErasableCopy.ReadBack.pending(
                     "Its file cannot be read. Check its permissions or, once it is destroyed, run: staygone backups retire "
                         + backup.id()));
         case RETIRED -> open.forEach(one -> one.retired++);
@@ -140,18 +140,18 @@ final class BackupSweep {
     }
   }
 
-  private static Copy.ReadBack pending(Problem problem) {
+  private static ErasableCopy.ReadBack pending(Problem problem) {
     if (Thread.currentThread().isInterrupted()) {
       throw problem;
     }
-    return Copy.ReadBack.pending(problem.reason() + " " + problem.nextStep());
+    return ErasableCopy.ReadBack.pending(problem.reason() + " " + problem.nextStep());
   }
 
-  private void note(List<Request> open, String copy, Copy.ReadBack found) {
+  private void note(List<Request> open, String copy, ErasableCopy.ReadBack found) {
     open.forEach(one -> one.readings.add(ErasureLog.Reading.of(copy, found, ledger.now())));
   }
 
-  private int save(Request request, ErasureLog log) {
+  private int save(Request request, ErasureLog.Writer log) {
     request.earlier.stream()
         .filter(
             one ->

@@ -2,16 +2,16 @@ package dev.staygone.erase;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.ledger.Backup;
-import dev.staygone.ledger.BackupFile;
-import dev.staygone.ledger.BackupRegistry;
+import dev.staygone.backup.Backup;
+import dev.staygone.backup.BackupFile;
+import dev.staygone.backup.BackupRegistry;
+import dev.staygone.backup.LedgerFileReader;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.LedgerFile;
-import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Operator;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -86,7 +86,7 @@ public final class Backups {
   public record Changed(List<Entry> backups, long stillPending) {}
 
   public Entry write(Path target) {
-    if (!ledger.storage().isLocal()) {
+    if (!ledger.files().isLocal()) {
       throw Problem.badInput(
           "The ledger is on PostgreSQL, which has its own backups.",
           "Use pg_dump, which is consistent while the service runs.");
@@ -156,7 +156,6 @@ public final class Backups {
                                 tx ->
                                     tx.decisions()
                                         .add(
-                                            tx,
                                             operator,
                                             Decisions.Action.RETIRE,
                                             copyName(backup),
@@ -195,7 +194,7 @@ public final class Backups {
         .holding(
             LOCK,
             () -> {
-              LedgerFile found = new LedgerFile(ledger, file);
+              LedgerFileReader found = new LedgerFileReader(ledger, file);
               if (!file.isAbsolute() || !Files.isRegularFile(file)) {
                 throw Problem.badInput(
                     "There is no file at " + file + ".",
@@ -204,7 +203,7 @@ public final class Backups {
               if (found.isInUse()) {
                 throw Problem.badInput(file + " is the ledger itself.", "Name a backup of it.");
               }
-              LedgerFile.Identity identity =
+              LedgerFileReader.Identity identity =
                   found
                       .identity()
                       .orElseThrow(
@@ -215,7 +214,7 @@ public final class Backups {
                                   "If it is compressed or encrypted, unpack it first."));
               Backup backup = enter(identity.kind(), LocalFiles.realPath(file), identity.mark());
               if (ledger.read(shared -> shared.erasures().count()) > 0) {
-                Copy.ReadBack cleaned = clean(backup);
+                ErasableCopy.ReadBack cleaned = clean(backup);
                 if (!cleaned.clean()) {
                   throw Problem.failed(
                       cleaned.verified(), "Let it end, and register the file again.");
@@ -261,7 +260,7 @@ public final class Backups {
   }
 
   private void enterLeftBehind(Path candidate) {
-    LedgerFile file = new LedgerFile(ledger, candidate);
+    LedgerFileReader file = new LedgerFileReader(ledger, candidate);
     if (!file.isInUse()) {
       file.identity()
           .ifPresent(
@@ -284,7 +283,7 @@ public final class Backups {
   void searchDataFolder() {
     if (Files.notExists(defaultLedger)) {
       // The log of a ledger that was deleted by hand still has its last pages.
-      LocalFiles.remove(LedgerFile.beside(defaultLedger, "-wal"));
+      LocalFiles.remove(LedgerFileReader.beside(defaultLedger, "-wal"));
     }
     // Only by name, since closing a file drops the locks that this process has on it.
     try (DirectoryStream<Path> files =
@@ -313,7 +312,7 @@ public final class Backups {
   }
 
   /** Call it holding the lock, for one that is present. */
-  Copy.ReadBack clean(Backup backup) {
+  ErasableCopy.ReadBack clean(Backup backup) {
     // Replacing a symbolic link would leave the file that it points at.
     Path real = LocalFiles.realPath(backup.path());
     return new BackupFile(
@@ -322,7 +321,7 @@ public final class Backups {
   }
 
   Status statusOf(Backup backup) {
-    LedgerFile file = new LedgerFile(ledger, backup.path());
+    LedgerFileReader file = new LedgerFileReader(ledger, backup.path());
     boolean retired = backup.state() == Backup.State.RETIRED;
     try {
       if (file.isInUse()) {

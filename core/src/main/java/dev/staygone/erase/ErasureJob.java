@@ -2,7 +2,7 @@ package dev.staygone.erase;
 
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.spi.Timer;
+import dev.staygone.spi.internal.Cooldown;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -37,7 +37,7 @@ public final class ErasureJob implements Runnable {
     // A copy that was not clean, such as a topic, is read less and less often. A new request goes
     // at once.
     boolean news = !stuck.containsAll(pending);
-    if (pending.isEmpty() || !Timer.hasPassed(ended, news ? rest : rest.plus(retry), began)) {
+    if (pending.isEmpty() || !Cooldown.hasPassed(ended, news ? rest : rest.plus(retry), began)) {
       return;
     }
     stuck = erasures.resume().stream().filter(pending::contains).toList();

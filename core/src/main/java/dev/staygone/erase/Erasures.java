@@ -1,18 +1,18 @@
 package dev.staygone.erase;
 
-import dev.staygone.audit.Foreign;
+import dev.staygone.audit.ForeignSink;
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Operator;
-import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.Pagination;
+import dev.staygone.storage.lock.Locks;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -46,8 +46,8 @@ public final class Erasures {
    * @param backupLifetime how long backups are kept, if the config declares that
    */
   public record Setup(
-      List<Registered> copies,
-      Map<String, Foreign> unmanaged,
+      List<RegisteredCopy> copies,
+      Map<String, ForeignSink> unmanaged,
       Consumer<String> receipts,
       @Nullable Duration backupLifetime) {}
 
@@ -58,13 +58,13 @@ public final class Erasures {
     this.backups = new Backups(ledger, engine.workspace().dataDir(), setup.backupLifetime());
   }
 
-  public Selection byIds(String source, Collection<String> ids) {
+  public ErasureSelection byIds(String source, Collection<String> ids) {
     source(source);
     return byNames(ids.stream().map(id -> new RecordName(source, id, null)).toList());
   }
 
   /** Takes records of any number of sources. */
-  public Selection byNames(List<RecordName> records) {
+  public ErasureSelection byNames(List<RecordName> records) {
     checkSize(records.size());
     if (records.isEmpty()) {
       throw Problem.badInput("No ID was given.", "Name the records, or a subject.");
@@ -86,15 +86,15 @@ public final class Erasures {
         key == null || key.equals(source.keyOf(record.id()))
             ? record.id()
             : source.read(
-                tables -> {
-                  if (!tables.erasures().naming(source.id(), key).isEmpty()) {
+                transaction -> {
+                  if (!transaction.erasures().naming(source.id(), key).isEmpty()) {
                     // Its ID is gone, so the one that is given cannot be corrected, and may be
                     // another record's.
                     throw Problem.badInput(
                         "A row has the key of a record that was erased, beside another ID.",
                         "Remove the rows that an earlier request erased, or search again.");
                   }
-                  return IdSearch.idOf(tables, key).orElse(record.id());
+                  return IdSearch.idOf(transaction, key).orElse(record.id());
                 });
     String flaw = Ids.flaw(id);
     if (flaw != null) {
@@ -105,7 +105,7 @@ public final class Erasures {
   }
 
   /** Looks in the named source, or in every one that has a subject field. */
-  public Selection bySubject(@Nullable String name, String subject) {
+  public ErasureSelection bySubject(@Nullable String name, String subject) {
     return SubjectSearch.select(engine, name == null ? null : source(name), subject);
   }
 
@@ -118,8 +118,8 @@ public final class Erasures {
   }
 
   /** Commits a request and returns its ID. The records are unretrievable from here on. */
-  public String request(Selection selection, Operator operator) {
-    return selection.commit(ledger, engine.mirrors().erasureWindow(), operator);
+  public String request(ErasureSelection selection, Operator operator) {
+    return selection.commit(ledger, engine.sources().erasureWindow(), operator);
   }
 
   /** Takes every pending request as far as it can go, and returns those that are still pending. */
@@ -148,10 +148,10 @@ public final class Erasures {
     try (Locks.Held unused = ledger.locks().acquire(LOCK)) {
       if (pending().stream().anyMatch(request -> request.deadline() == null)) {
         ledger.write(
-            shared -> shared.erasures().setMissingDeadlines(engine.mirrors().erasureWindow()));
+            shared -> shared.erasures().setMissingDeadlines(engine.sources().erasureWindow()));
       }
       for (List<ErasureLog.Request> left = pending(); !left.isEmpty(); ) {
-        Sweep sweep = new Sweep(ledger, left);
+        ErasureSweep sweep = new ErasureSweep(ledger, left);
         stores().erase(sweep, fixed);
         sweep(sweep);
         left = left.subList(sweep.requests().size(), left.size());
@@ -161,13 +161,14 @@ public final class Erasures {
     return pending();
   }
 
-  private void sweep(Sweep sweep) {
+  private void sweep(ErasureSweep sweep) {
 
     setup.copies().forEach(sweep::erase);
     BackupSweep backupSweep = new BackupSweep(ledger, backups, sweep.requests());
     backupSweep.cleanOurs();
-    sweep.erase(new Registered("listings", new LedgerCopies.Listings(ledger, engine.workspace())));
-    sweep.erase(new Registered("ledger", new LedgerCopies.Rows(ledger)));
+    sweep.erase(
+        new RegisteredCopy("listings", new LedgerCopies.Listings(ledger, engine.workspace())));
+    sweep.erase(new RegisteredCopy("ledger", new LedgerCopies.Rows(ledger)));
     backupSweep.declareOthers();
     sweep.completeTheClean();
     sweep.requests().forEach(this::fileReceipt);
@@ -230,9 +231,9 @@ public final class Erasures {
 
   /** Oldest first. */
   public Stream<ErasureLog.Request> list(String after) {
-    return Paged.<ErasureLog.Request, String>items(
+    return Pagination.<ErasureLog.Request, String>items(
         after,
-        from -> ledger.read(shared -> shared.erasures().page(from, Paged.SIZE)),
+        from -> ledger.read(shared -> shared.erasures().page(from, Pagination.SIZE)),
         ErasureLog.Request::id);
   }
 
@@ -243,14 +244,14 @@ public final class Erasures {
   /** A source that has left the config still has records to erase. */
   private SourceLedger source(String name) {
     return engine
-        .mirrors()
+        .sources()
         .storedAs(name)
-        .map(Mirror::ledger)
+        .map(RegisteredSource::ledger)
         .or(
             () ->
                 ledger.sources().stream()
                     .filter(source -> source.names().contains(name))
                     .findFirst())
-        .orElseGet(() -> engine.mirrors().named(name).ledger());
+        .orElseGet(() -> engine.sources().named(name).ledger());
   }
 }

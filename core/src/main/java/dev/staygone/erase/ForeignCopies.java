@@ -2,16 +2,16 @@ package dev.staygone.erase;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.audit.Foreign;
 import dev.staygone.audit.ForeignBinding;
+import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.ledger.ErasureLog;
-import dev.staygone.ledger.ForeignStores;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Spelling;
+import dev.staygone.spi.internal.SpellingAdvice;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Others' stores as copies. A sweep only reads them, and does so each time, since others write
  * there.
  */
-record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
+record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep sweep) {
   /**
    * Call it holding {@link Stores#LOCK}.
    *
@@ -50,7 +50,7 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
   }
 
   private void readBack(String name, ForeignStores.Entry store, boolean mayRewrite) {
-    Foreign sink = requireNonNull(sinks.get(name));
+    ForeignSink sink = requireNonNull(sinks.get(name));
     Set<Hash> keys =
         sweep.requests().stream()
             .flatMap(id -> sweep.keysOf(id).stream())
@@ -58,11 +58,11 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
     try {
       List<SourceLedger> sources = sourcesOf(name, sink, keys);
       if (sources.isEmpty()) {
-        Copy.ReadBack unread =
+        ErasableCopy.ReadBack unread =
             keys.isEmpty()
-                ? Sweep.NO_RECORDS
-                : Copy.ReadBack.clean(
-                    Copy.Check.WORD,
+                ? ErasureSweep.NO_RECORDS
+                : ErasableCopy.ReadBack.clean(
+                    ErasableCopy.Check.WORD,
                     "Nothing.",
                     "It was not read, since the config says that it holds only other sources' records.");
         sweep.requests().forEach(id -> note(id, store, unread));
@@ -70,15 +70,16 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
       }
       ForeignScan scan = scan(sink, store, sources, keys);
       // After the scan, so that the new files lack whatever that did not find.
-      Copy.ReadBack files =
+      ErasableCopy.ReadBack files =
           !store.owesRewrite()
               ? null
               : mayRewrite
                   ? sink.store().compact()
-                  : Copy.ReadBack.pending("A fix removed rows, and has yet to rewrite the files.");
+                  : ErasableCopy.ReadBack.pending(
+                      "A fix removed rows, and has yet to rewrite the files.");
       sweep.requests().forEach(id -> judge(id, name, store, scan, files, sources.get(0)));
       if (files != null && files.clean()) {
-        ledger.write(shared -> shared.foreignStores().markOwesRewrite(store, false));
+        ledger.write(shared -> ForeignStores.in(shared).markOwesRewrite(store, false));
       }
     } catch (Problem outage) {
       if (Thread.currentThread().isInterrupted()) {
@@ -89,27 +90,29 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
           .forEach(
               id ->
                   note(
-                      id, store, Copy.ReadBack.pending(outage.reason() + " " + outage.nextStep())));
+                      id,
+                      store,
+                      ErasableCopy.ReadBack.pending(outage.reason() + " " + outage.nextStep())));
     }
   }
 
   private ForeignScan scan(
-      Foreign sink, ForeignStores.Entry store, List<SourceLedger> sources, Set<Hash> keys) {
+      ForeignSink sink, ForeignStores.Entry store, List<SourceLedger> sources, Set<Hash> keys) {
     ForeignScan scan = new ForeignScan(sink, sources, keys);
     if (!store.answered()) {
-      ledger.write(shared -> shared.foreignStores().markRead(store, true));
+      ledger.write(shared -> ForeignStores.in(shared).markRead(store, true));
     }
     return scan;
   }
 
-  private List<SourceLedger> sourcesOf(String name, Foreign sink, Set<Hash> keys) {
+  private List<SourceLedger> sourcesOf(String name, ForeignSink sink, Set<Hash> keys) {
     List<SourceLedger> all = ledger.sources();
     List<String> names = all.stream().flatMap(source -> source.names().stream()).toList();
     for (String listed : sink.sources()) {
       if (!names.contains(listed)) {
         throw Problem.badInput(
             "sinks.%s.sources names '%s', which is no source.".formatted(name, listed),
-            Spelling.advice(listed, names));
+            SpellingAdvice.advice(listed, names));
       }
     }
     return all.stream()
@@ -118,7 +121,10 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
             source ->
                 LedgerCopies.pages(keys)
                     .anyMatch(
-                        page -> !source.read(tables -> tables.records().find(page)).isEmpty()))
+                        page ->
+                            !source
+                                .read(transaction -> transaction.records().find(page))
+                                .isEmpty()))
         .toList();
   }
 
@@ -127,14 +133,14 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
       String name,
       ForeignStores.Entry store,
       ForeignScan scan,
-      Copy.@Nullable ReadBack files,
+      ErasableCopy.@Nullable ReadBack files,
       SourceLedger any) {
     Map<String, Long> held = scan.holds(sweep.keysOf(request));
     if (!held.isEmpty()) {
       note(
           request,
           store,
-          Copy.ReadBack.pending(
+          ErasableCopy.ReadBack.pending(
               "It holds %d of the records. Have its owner remove them, or run: %s"
                   .formatted(
                       held.values().stream().mapToLong(Long::longValue).sum(),
@@ -147,7 +153,7 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
           store,
           files.clean()
               ? scan.around(files)
-              : Copy.ReadBack.pending(
+              : ErasableCopy.ReadBack.pending(
                   files.verified() + " To finish, run: " + fix(any.name(), name)));
     } else if (!isRewritten(request, store)) {
       note(request, store, scan.nothingFound());
@@ -161,14 +167,15 @@ record ForeignCopies(Ledger ledger, Map<String, Foreign> sinks, Sweep sweep) {
             one ->
                 one.copy().equals(store.copyName())
                     && one.state() == ErasureLog.CopyState.CLEAN
-                    && (one.checked() == Copy.Check.BYTES || one.checked() == Copy.Check.QUERY));
+                    && (one.checked() == ErasableCopy.Check.BYTES
+                        || one.checked() == ErasableCopy.Check.QUERY));
   }
 
   private static String fix(String source, String sink) {
     return "staygone audit %s --sink %s --fix".formatted(source, sink);
   }
 
-  private void note(String request, ForeignStores.Entry store, Copy.ReadBack found) {
+  private void note(String request, ForeignStores.Entry store, ErasableCopy.ReadBack found) {
     ledger.write(
         shared ->
             shared

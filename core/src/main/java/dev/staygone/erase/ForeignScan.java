@@ -1,10 +1,10 @@
 package dev.staygone.erase;
 
-import dev.staygone.audit.Foreign;
-import dev.staygone.ledger.Paged;
+import dev.staygone.audit.ForeignSink;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.Pagination;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ final class ForeignScan {
   private boolean mapped;
 
   /** Takes the sources that the store may hold, and of which some record is looked for. */
-  ForeignScan(Foreign sink, List<SourceLedger> sources, Set<Hash> keys) {
+  ForeignScan(ForeignSink sink, List<SourceLedger> sources, Set<Hash> keys) {
     this.sources = sources;
     sink.store()
         .scan(
@@ -42,7 +42,7 @@ final class ForeignScan {
         held.put(key, source);
       }
     }
-    if (!mapped && unmatched.add(id) && unmatched.size() == Paged.SIZE) {
+    if (!mapped && unmatched.add(id) && unmatched.size() == Pagination.SIZE) {
       checkMapping();
     }
   }
@@ -53,8 +53,10 @@ final class ForeignScan {
           mapped
               || !source
                   .read(
-                      tables ->
-                          tables.records().find(unmatched.stream().map(source::keyOf).toList()))
+                      transaction ->
+                          transaction
+                              .records()
+                              .find(unmatched.stream().map(source::keyOf).toList()))
                   .isEmpty();
     }
     unmatched.clear();
@@ -68,20 +70,22 @@ final class ForeignScan {
   }
 
   /** For records that it does not hold, and whose rows no fix has removed. */
-  Copy.ReadBack nothingFound() {
+  ErasableCopy.ReadBack nothingFound() {
     return mapped || rows == 0
         ? around(
-            Copy.ReadBack.clean(
-                Copy.Check.QUERY, "", "The bytes in its files of rows that its owner has deleted."))
-        : Copy.ReadBack.clean(
-            Copy.Check.NONE,
+            ErasableCopy.ReadBack.clean(
+                ErasableCopy.Check.QUERY,
+                "",
+                "The bytes in its files of rows that its owner has deleted."))
+        : ErasableCopy.ReadBack.clean(
+            ErasableCopy.Check.NONE,
             "Its IDs were read, and none is that of a record.",
             "It may hold the records under other IDs. The ledger knows none of its IDs, so its ID field or id_prefix may be wrong.");
   }
 
   /** Adds what this reading did and did not cover to what is known of the files. */
-  Copy.ReadBack around(Copy.ReadBack files) {
-    return new Copy.ReadBack(
+  ErasableCopy.ReadBack around(ErasableCopy.ReadBack files) {
+    return new ErasableCopy.ReadBack(
         true,
         files.checked(),
         ("Its IDs were read, and none is that of a record. " + files.verified()).strip(),

@@ -2,15 +2,15 @@ package dev.staygone.erase;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.State;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Holds;
 import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.RecordTraces;
+import dev.staygone.ledger.SameLocationSources;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
-import dev.staygone.ledger.Twins;
-import dev.staygone.spi.Content;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,22 +27,25 @@ import java.util.stream.Collectors;
 
 /** Chooses records by their IDs, and the same records in the other sources at their location. */
 final class IdSearch {
-  private final Map<Integer, Selection.Part> parts = new LinkedHashMap<>();
-  private final List<Selection.Gap> gaps = new ArrayList<>();
+  private final Map<Integer, ErasureSelection.Part> parts = new LinkedHashMap<>();
+  private final List<ErasureSelection.Gap> gaps = new ArrayList<>();
   private final List<NearMatch> near = new ArrayList<>();
   private long missed;
 
   private IdSearch() {}
 
   /** Takes each source with its IDs by key. */
-  static Selection select(Map<SourceLedger, Map<Hash, String>> named) {
+  static ErasureSelection select(Map<SourceLedger, Map<Hash, String>> named) {
     IdSearch search = new IdSearch();
     named.forEach((source, ids) -> search.part(source).ids().putAll(ids));
     named.forEach(
         (source, ids) ->
-            source.read(Tables::twins).all().forEach(twin -> search.follow(source, ids, twin)));
+            source
+                .read(ReadTransaction::sameLocationSources)
+                .all()
+                .forEach(twin -> search.follow(source, ids, twin)));
     named.forEach(search::noteMissed);
-    return new Selection(
+    return new ErasureSelection(
         null,
         List.copyOf(search.parts.values()),
         search.gaps.stream().distinct().toList(),
@@ -51,31 +54,32 @@ final class IdSearch {
   }
 
   /** The ID under which the ledger has a record or a held change with this key. */
-  static Optional<String> idOf(Tables tables, Hash key) {
-    return tables
+  static Optional<String> idOf(ReadTransaction transaction, Hash key) {
+    return transaction
         .records()
         .find(key)
-        .filter(row -> row.state() != State.ERASED)
+        .filter(row -> row.state() != LifecycleState.ERASED)
         .map(LedgerRecord::id)
-        .or(() -> tables.holds().of(key).stream().map(Holds.Hold::id).findFirst());
+        .or(() -> transaction.holds().of(key).stream().map(Holds.Hold::id).findFirst());
   }
 
-  private Selection.Part part(SourceLedger source) {
+  private ErasureSelection.Part part(SourceLedger source) {
     return parts.computeIfAbsent(
-        source.id(), id -> new Selection.Part(source, new TreeMap<>(), tables -> Set.of()));
+        source.id(),
+        id -> new ErasureSelection.Part(source, new TreeMap<>(), transaction -> Set.of()));
   }
 
   /**
    * Two accounts of one service can share a location and their IDs, and an erasure cannot be
    * undone. So a twin's record with other content is left, and the receipt names its source.
    */
-  private void follow(SourceLedger source, Map<Hash, String> ids, Twins.Twin twin) {
+  private void follow(SourceLedger source, Map<Hash, String> ids, SameLocationSources.Other twin) {
     SourceLedger other = twin.source();
     if (!twin.sameIds()) {
-      gaps.add(new Selection.Gap(other, ErasureLog.Omission.OTHER_IDS, null));
+      gaps.add(new ErasureSelection.Gap(other, ErasureLog.Omission.OTHER_IDS, null));
       return;
     }
-    Selection.Part part = part(other);
+    ErasureSelection.Part part = part(other);
     Map<Hash, String> theirs = new HashMap<>();
     ids.values().forEach(id -> theirs.put(other.keyOf(id), id));
     Set<Hash> absent = new HashSet<>(theirs.keySet());
@@ -83,7 +87,7 @@ final class IdSearch {
     for (Hash key : held(other, theirs.keySet())) {
       absent.remove(key);
       String id = requireNonNull(theirs.get(key));
-      Optional<Content> content = contentOf(other, key);
+      Optional<Body> content = contentOf(other, key);
       if (content.isEmpty()
           || contentOf(source, source.keyOf(id))
               .filter(ours -> isSame(ours, content.get()))
@@ -94,32 +98,32 @@ final class IdSearch {
       }
     }
     if (different > 0) {
-      gaps.add(new Selection.Gap(other, ErasureLog.Omission.OTHER_CONTENT, different));
+      gaps.add(new ErasureSelection.Gap(other, ErasureLog.Omission.OTHER_CONTENT, different));
     }
     parts.put(
         other.id(),
-        new Selection.Part(
+        new ErasureSelection.Part(
             other,
             part.ids(),
-            tables -> {
-              Set<Hash> late = new HashSet<>(part.latecomers().apply(tables));
-              late.addAll(new RecordTraces(tables).holding(absent));
+            transaction -> {
+              Set<Hash> late = new HashSet<>(part.latecomers().apply(transaction));
+              late.addAll(new RecordTraces(transaction).holding(absent));
               return late;
             }));
   }
 
-  private static Optional<Content> contentOf(SourceLedger source, Hash key) {
+  private static Optional<Body> contentOf(SourceLedger source, Hash key) {
     return source.read(
-        tables ->
-            tables
+        transaction ->
+            transaction
                 .records()
                 .find(key)
                 .filter(row -> row.revision() != 0)
-                .map(row -> tables.pictures().of(row).content()));
+                .map(row -> transaction.contents().of(row).body()));
   }
 
-  private static boolean isSame(Content one, Content other) {
-    if (one instanceof Content.Document a && other instanceof Content.Document b) {
+  private static boolean isSame(Body one, Body other) {
+    if (one instanceof Body.Document a && other instanceof Body.Document b) {
       return Arrays.equals(a.bytes(), b.bytes());
     }
     return one.equals(other);
@@ -133,7 +137,7 @@ final class IdSearch {
         .forEach(
             page ->
                 source
-                    .read(tables -> tables.records().find(page))
+                    .read(transaction -> transaction.records().find(page))
                     .keySet()
                     .forEach(unknown::remove));
     missed += unknown.size();
@@ -156,7 +160,9 @@ final class IdSearch {
 
   private static Set<Hash> held(SourceLedger source, Set<Hash> keys) {
     return LedgerCopies.pages(keys)
-        .flatMap(page -> source.read(tables -> new RecordTraces(tables).holding(page)).stream())
+        .flatMap(
+            page ->
+                source.read(transaction -> new RecordTraces(transaction).holding(page)).stream())
         .collect(Collectors.toSet());
   }
 }

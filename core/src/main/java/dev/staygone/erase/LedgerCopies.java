@@ -1,12 +1,13 @@
 package dev.staygone.erase;
 
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.RecordTraces;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.spi.Copy;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
-import dev.staygone.sync.Workspace;
+import dev.staygone.storage.Pagination;
+import dev.staygone.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,12 +24,12 @@ final class LedgerCopies {
   /** Some keys in order, a page at a time. */
   static Stream<List<Hash>> pages(Set<Hash> keys) {
     List<Hash> all = keys.stream().sorted().toList();
-    return IntStream.iterate(0, from -> from < all.size(), from -> from + Paged.SIZE)
-        .mapToObj(from -> all.subList(from, Math.min(all.size(), from + Paged.SIZE)));
+    return IntStream.iterate(0, from -> from < all.size(), from -> from + Pagination.SIZE)
+        .mapToObj(from -> all.subList(from, Math.min(all.size(), from + Pagination.SIZE)));
   }
 
   /** The request's own commit cleared the rows. What is left is the bytes beneath them. */
-  static final class Rows implements Copy {
+  static final class Rows implements ErasableCopy {
     private static final String TABLES =
         "No table has the records' IDs or content: not as a record, a raw blob, parsed text, an embedding, a held write, a dead letter, a question, a listing's entry, a history or a rejection. Cache entries that other records use remain. Pages never name a record.";
 
@@ -41,7 +42,7 @@ final class LedgerCopies {
 
     @Override
     public void erase(Set<Hash> keys) {
-      files = ledger.storage().rewrite();
+      files = ledger.files().rewrite();
     }
 
     @Override
@@ -49,7 +50,10 @@ final class LedgerCopies {
       for (SourceLedger source : ledger.sources()) {
         if (pages(keys)
             .anyMatch(
-                page -> !source.read(tables -> new RecordTraces(tables).holding(page)).isEmpty())) {
+                page ->
+                    !source
+                        .read(transaction -> new RecordTraces(transaction).holding(page))
+                        .isEmpty())) {
           return ReadBack.pending(
               "A table still has a record's ID or content. Erase the record again.");
         }
@@ -62,7 +66,7 @@ final class LedgerCopies {
    * A listing that began before the request may have the IDs. One that begins later leaves them
    * out.
    */
-  static final class Listings implements Copy {
+  static final class Listings implements ErasableCopy {
     private final Ledger ledger;
     private final Workspace workspace;
     private final List<Path> survivors = new ArrayList<>();
@@ -78,14 +82,16 @@ final class LedgerCopies {
       for (SourceLedger source : ledger.sources()) {
         if (source.isPulled()
             && pages(keys)
-                .anyMatch(page -> !source.read(tables -> tables.records().find(page)).isEmpty())) {
-          Path file = workspace.listingFile(source);
+                .anyMatch(
+                    page ->
+                        !source.read(transaction -> transaction.records().find(page)).isEmpty())) {
+          Path file = workspace.listingFile(source.id());
           try {
             Files.deleteIfExists(file);
           } catch (IOException e) {
             survivors.add(file);
           }
-          source.update(tx -> tx.buckets().forgetCheckpoints());
+          source.update(tx -> Buckets.in(tx).forgetCheckpoints());
         }
       }
     }

@@ -1,19 +1,19 @@
 package dev.staygone.erase;
 
-import dev.staygone.gate.State;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.ledger.Contents;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Holds;
 import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.Paged;
-import dev.staygone.ledger.Pictures;
-import dev.staygone.ledger.Questions;
+import dev.staygone.ledger.PendingFetches;
 import dev.staygone.ledger.Rejections;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.spi.Content;
+import dev.staygone.processing.ContentProcessor;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Picture;
-import dev.staygone.spi.Processor;
-import dev.staygone.spi.Progress;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.storage.Pagination;
+import dev.staygone.work.Progress;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -23,13 +23,13 @@ import java.util.stream.IntStream;
 /** Looks for a text in all that the ledger has of one source. It writes nothing. */
 final class LedgerMentions {
   private final SourceLedger source;
-  private final Processor processor;
+  private final ContentProcessor processor;
   private final Phrase phrase;
-  private final Hits hits;
+  private final MentionHits hits;
   private long unreadable;
   private long unkept;
 
-  LedgerMentions(SourceLedger source, Processor processor, Phrase phrase, Hits hits) {
+  LedgerMentions(SourceLedger source, ContentProcessor processor, Phrase phrase, MentionHits hits) {
     this.source = source;
     this.processor = processor;
     this.phrase = phrase;
@@ -41,17 +41,19 @@ final class LedgerMentions {
     searchHolds();
     try (Progress.Task task =
         progress.start(
-            "source " + source.name(), source.read(tables -> tables.records().count()))) {
-      Paged.<Pictures.Pictured, Hash>items(
+            "source " + source.name(), source.read(transaction -> transaction.records().count()))) {
+      Pagination.<Contents.WithContent, Hash>items(
               Hash.ZERO,
               after ->
                   source.read(
-                      tables ->
-                          tables.pictures().loadFirst(tables.records().page(after, Paged.SIZE))),
+                      transaction ->
+                          transaction
+                              .contents()
+                              .loadFirst(transaction.records().page(after, Pagination.SIZE))),
               one -> one.record().key())
           .forEach(
               one -> {
-                searchRecord(one.record(), one.picture());
+                searchRecord(one.record(), one.content());
                 task.advance(1);
               });
     }
@@ -74,10 +76,10 @@ final class LedgerMentions {
     }
   }
 
-  private void searchRecord(LedgerRecord row, Picture picture) {
-    if (row.state() != State.ERASED) {
+  private void searchRecord(LedgerRecord row, RecordContent content) {
+    if (row.state() != LifecycleState.ERASED) {
       searchId(row.key(), row.id());
-      searchPicture(picture, (place, fit) -> hits.add(source, row.key(), row.id(), place, fit));
+      searchPicture(content, (place, fit) -> hits.add(source, row.key(), row.id(), place, fit));
     }
   }
 
@@ -89,25 +91,25 @@ final class LedgerMentions {
   }
 
   private void searchHolds() {
-    Paged.<Holds.Hold, Long>items(
+    Pagination.<Holds.Hold, Long>items(
             0L,
-            after -> source.read(tables -> tables.holds().page(after, Paged.SIZE)),
+            after -> source.read(transaction -> transaction.holds().page(after, Pagination.SIZE)),
             Holds.Hold::number)
         .forEach(
             hold -> {
               searchId(hold.key(), hold.id());
               source
                   .read(
-                      tables ->
-                          tables
+                      transaction ->
+                          transaction
                               .holds()
                               .find(hold.number())
                               .filter(kept -> !kept.deletion())
-                              .map(tables.holds()::pictureOf))
+                              .map(transaction.holds()::contentOf))
                   .ifPresent(
                       held ->
                           searchPicture(
-                              held.picture(),
+                              held.decode(),
                               (place, fit) ->
                                   hits.add(source, hold.key(), hold.id(), "held write", fit)));
             });
@@ -115,23 +117,28 @@ final class LedgerMentions {
 
   /** An ID can be in these with no record of its own. */
   private void searchLogs() {
-    for (Questions.Why why : Questions.Why.values()) {
-      Paged.<Questions.Open, Hash>items(
+    for (PendingFetches.Cause cause : PendingFetches.Cause.values()) {
+      Pagination.<PendingFetches.Entry, Hash>items(
               Hash.ZERO,
-              after -> source.read(tables -> tables.questions().page(why, after, Paged.SIZE)),
-              open -> open.question().key())
-          .forEach(open -> searchId(open.question().key(), open.question().id()));
+              after ->
+                  source.read(
+                      transaction ->
+                          transaction.pendingFetches().page(cause, after, Pagination.SIZE)),
+              entry -> entry.request().key())
+          .forEach(entry -> searchId(entry.request().key(), entry.request().id()));
     }
-    Paged.<Rejections.Rejection, Long>items(
+    Pagination.<Rejections.Rejection, Long>items(
             0L,
             after ->
                 source.read(
-                    tables -> tables.rejections().page(null, Instant.EPOCH, after, Paged.SIZE)),
+                    transaction ->
+                        transaction.rejections().page(null, Instant.EPOCH, after, Pagination.SIZE)),
             Rejections.Rejection::number)
         .forEach(rejection -> searchId(source.keyOf(rejection.id()), rejection.id()));
-    Paged.<Decisions.Decision, Long>items(
+    Pagination.<Decisions.Decision, Long>items(
             0L,
-            after -> source.read(tables -> tables.decisions().page(after, Paged.SIZE)),
+            after ->
+                source.read(transaction -> transaction.decisions().page(after, Pagination.SIZE)),
             Decisions.Decision::number)
         .forEach(
             decision -> {
@@ -142,24 +149,24 @@ final class LedgerMentions {
             });
   }
 
-  private void searchPicture(Picture picture, BiConsumer<String, Phrase.Fit> found) {
-    found.accept("title", phrase.in(picture.title()));
-    picture.fields().values().forEach(value -> found.accept("fields", phrase.in(value)));
-    if (picture.content() instanceof Content.Text text) {
+  private void searchPicture(RecordContent content, BiConsumer<String, Phrase.Fit> found) {
+    found.accept("title", phrase.in(content.title()));
+    content.fields().values().forEach(value -> found.accept("fields", phrase.in(value)));
+    if (content.body() instanceof Body.Text text) {
       found.accept("text", phrase.in(text.text()));
-    } else if (picture.content() instanceof Content.Document document) {
+    } else if (content.body() instanceof Body.Document document) {
       searchDocument(document, found);
     } else {
       unkept++;
     }
   }
 
-  private void searchDocument(Content.Document document, BiConsumer<String, Phrase.Fit> found) {
+  private void searchDocument(Body.Document document, BiConsumer<String, Phrase.Fit> found) {
     found.accept("file name", phrase.in(document.name()));
     boolean costly = processor.isCostly(document);
     Optional<List<String>> chunks =
         (costly
-                ? source.read(tables -> tables.cache().textOf(document))
+                ? source.read(transaction -> transaction.cache().textOf(document))
                 : Optional.<List<String>>empty())
             .or(() -> parse(document))
             .filter(text -> !costly || !text.isEmpty());
@@ -174,8 +181,8 @@ final class LedgerMentions {
     }
   }
 
-  private Optional<List<String>> parse(Content.Document document) {
-    return processor.process(document) instanceof Processor.Chunks text
+  private Optional<List<String>> parse(Body.Document document) {
+    return processor.process(document) instanceof ContentProcessor.Chunks text
         ? Optional.of(text.chunks())
         : Optional.empty();
   }

@@ -2,16 +2,16 @@ package dev.staygone.erase;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
-import dev.staygone.gate.State;
-import dev.staygone.ledger.Catalog;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.ledger.SourceCatalog;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Stores;
+import dev.staygone.ledger.StoreRegistry;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Sink;
+import dev.staygone.work.Progress;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,7 +47,7 @@ public final class Mentions {
       String source,
       String id,
       Hash key,
-      @Nullable State state,
+      @Nullable LifecycleState state,
       List<String> foundIn,
       boolean partOfWord) {}
 
@@ -80,7 +80,7 @@ public final class Mentions {
 
   public Found find(String text, Progress progress) {
     Phrase phrase = new Phrase(text);
-    Hits hits = new Hits(most);
+    MentionHits hits = new MentionHits(most);
     List<SourceLedger> sources = engine.ledger().sources();
     for (SourceLedger source : sources) {
       attempt(
@@ -90,8 +90,8 @@ public final class Mentions {
               new LedgerMentions(source, engine.delivery().processor(), phrase, hits)
                   .search(progress));
     }
-    for (Destination to : engine.delivery().destinations()) {
-      String name = Stores.copyName(to.name());
+    for (RegisteredSink to : engine.delivery().sinks()) {
+      String name = StoreRegistry.copyName(to.name());
       if (to.sink().inventory().orElse(null) instanceof Sink.FullInventory inventory) {
         attempt(
             name,
@@ -147,7 +147,7 @@ public final class Mentions {
       Sink.FullInventory inventory,
       SourceLedger source,
       Phrase phrase,
-      Hits hits,
+      MentionHits hits,
       Progress.Task task) {
     for (String storedAs : source.names()) {
       inventory.scan(
@@ -169,12 +169,12 @@ public final class Mentions {
     }
   }
 
-  private void nameTheRest(Hits hits) {
-    for (Catalog.SinkEntry store : engine.ledger().read(shared -> shared.catalog().sinks())) {
+  private void nameTheRest(MentionHits hits) {
+    for (SourceCatalog.SinkEntry store : engine.ledger().read(shared -> shared.catalog().sinks())) {
       if (store.isTracked()
-          && engine.delivery().destinations().stream().noneMatch(to -> to.id() == store.id())) {
+          && engine.delivery().sinks().stream().noneMatch(to -> to.id() == store.id())) {
         hits.gap(
-            Stores.copyName(store.name()),
+            StoreRegistry.copyName(store.name()),
             "Its store has left the config, and may have text that the ledger no longer has.",
             false);
       }
@@ -183,10 +183,12 @@ public final class Mentions {
         .forEach(
             name ->
                 hits.gap(
-                    Stores.copyName(name), "It is someone else's, and gives only its IDs.", false));
+                    StoreRegistry.copyName(name),
+                    "It is someone else's, and gives only its IDs.",
+                    false));
   }
 
-  private static void attempt(String name, Hits hits, Runnable search) {
+  private static void attempt(String name, MentionHits hits, Runnable search) {
     try {
       search.run();
     } catch (Problem outage) {

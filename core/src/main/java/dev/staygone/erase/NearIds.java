@@ -1,11 +1,11 @@
 package dev.staygone.erase;
 
-import dev.staygone.gate.State;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.ledger.Holds;
 import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.Paged;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.Pagination;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -44,22 +44,26 @@ final class NearIds {
     missed.stream()
         .flatMap(id -> Hash.parse(id.strip().toLowerCase(Locale.ROOT)).stream())
         .limit(LOOKED_UP)
-        .flatMap(key -> source.read(tables -> IdSearch.idOf(tables, key)).stream())
+        .flatMap(key -> source.read(transaction -> IdSearch.idOf(transaction, key)).stream())
         .forEach(id -> offer(source, id, "What you gave is its keyed hash."));
   }
 
   private void inOtherSpellings() {
     Set<String> outlines = missed.stream().map(NearMatch::outline).collect(Collectors.toSet());
     Stream.concat(
-            Paged.<LedgerRecord, Hash>items(
+            Pagination.<LedgerRecord, Hash>items(
                     Hash.ZERO,
-                    after -> source.read(tables -> tables.records().page(after, Paged.SIZE)),
+                    after ->
+                        source.read(
+                            transaction -> transaction.records().page(after, Pagination.SIZE)),
                     LedgerRecord::key)
-                .filter(row -> row.state() != State.ERASED)
+                .filter(row -> row.state() != LifecycleState.ERASED)
                 .map(LedgerRecord::id),
-            Paged.<Holds.Hold, Long>items(
+            Pagination.<Holds.Hold, Long>items(
                     0L,
-                    after -> source.read(tables -> tables.holds().page(after, Paged.SIZE)),
+                    after ->
+                        source.read(
+                            transaction -> transaction.holds().page(after, Pagination.SIZE)),
                     Holds.Hold::number)
                 .map(Holds.Hold::id))
         .filter(id -> outlines.contains(NearMatch.outline(id)))
@@ -77,7 +81,9 @@ final class NearIds {
       if (other.id() != source.id()) {
         missed.stream()
             .limit(LOOKED_UP)
-            .flatMap(id -> other.read(tables -> IdSearch.idOf(tables, other.keyOf(id))).stream())
+            .flatMap(
+                id ->
+                    other.read(transaction -> IdSearch.idOf(transaction, other.keyOf(id))).stream())
             .forEach(id -> offer(other, id, "It has that ID, in another source."));
       }
     }

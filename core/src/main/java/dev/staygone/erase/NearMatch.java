@@ -19,7 +19,7 @@ public record NearMatch(
   /** Equal for two spellings that differ as copying, typing or a spreadsheet makes them differ. */
   static String outline(String name) {
     return LEADING_ZEROS
-        .matcher(PADDING.matcher(Folding.of(name).strip()).replaceAll(""))
+        .matcher(PADDING.matcher(CaseFolding.of(name).strip()).replaceAll(""))
         .replaceFirst("");
   }
 

@@ -81,7 +81,7 @@ final class Phrase {
     boolean spaced = true;
 
     void add(String text) {
-      String folded = Folding.of(text);
+      String folded = CaseFolding.of(text);
       for (int at = 0; at < folded.length(); at++) {
         char c = folded.charAt(at);
         if (c != ' ') {

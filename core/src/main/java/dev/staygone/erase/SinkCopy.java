@@ -2,20 +2,20 @@ package dev.staygone.erase;
 
 import dev.staygone.deliver.Deliverer;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import java.util.Optional;
 import java.util.Set;
 
 /** One of our sinks as a copy. It is erased with no delivery in flight. */
-record SinkCopy(Ledger ledger, Delivery delivery, Destination to, Optional<Copy> store)
-    implements Copy {
-  SinkCopy(Ledger ledger, Delivery delivery, Destination to) {
-    this(ledger, delivery, to, to.sink().copy());
+record SinkCopy(Ledger ledger, Delivery delivery, RegisteredSink to, Optional<ErasableCopy> store)
+    implements ErasableCopy {
+  SinkCopy(Ledger ledger, Delivery delivery, RegisteredSink to) {
+    this(ledger, delivery, to, to.sink().erasableCopy());
   }
 
   @Override
@@ -26,7 +26,10 @@ record SinkCopy(Ledger ledger, Delivery delivery, Destination to, Optional<Copy>
     for (SourceLedger source : ledger.sources()) {
       if (LedgerCopies.pages(keys)
           .anyMatch(
-              page -> !source.read(tables -> tables.outbox().find(to.id(), page)).isEmpty())) {
+              page ->
+                  !source
+                      .read(transaction -> transaction.outbox().find(to.id(), page))
+                      .isEmpty())) {
         throw Problem.failed("It has not acknowledged every removal.", "Check the sink's own log.");
       }
     }
@@ -44,7 +47,7 @@ record SinkCopy(Ledger ledger, Delivery delivery, Destination to, Optional<Copy>
     return copy().verify(keys);
   }
 
-  private Copy copy() {
+  private ErasableCopy copy() {
     return store.orElseThrow(
         () ->
             Problem.failed(

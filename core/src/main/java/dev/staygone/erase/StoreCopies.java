@@ -1,21 +1,21 @@
 package dev.staygone.erase;
 
-import dev.staygone.audit.Foreign;
 import dev.staygone.audit.ForeignBinding;
-import dev.staygone.deliver.Departure;
-import dev.staygone.deliver.Destination;
+import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.tables.ForeignStores;
+import dev.staygone.deliver.DetachedStore;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
-import dev.staygone.ledger.Catalog;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.ErasureLog;
-import dev.staygone.ledger.ForeignStores;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.Locks;
 import dev.staygone.ledger.Operator;
-import dev.staygone.ledger.Stores;
+import dev.staygone.ledger.SourceCatalog;
+import dev.staygone.ledger.StoreRegistry;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Spelling;
+import dev.staygone.spi.internal.SpellingAdvice;
+import dev.staygone.storage.lock.Locks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,18 +23,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every store that a sink points at or once did, ours or someone else's, as a copy. */
-record StoreCopies(Engine engine, Map<String, Foreign> unmanaged) {
+record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
   /** Takes the name of the unmanaged sink, if any, whose files a fix allows to be rewritten. */
-  void erase(Sweep sweep, @Nullable String fixed) {
+  void erase(ErasureSweep sweep, @Nullable String fixed) {
     Ledger ledger = engine.ledger();
     ForeignBinding.find(ledger, unmanaged);
     // A reading goes by its store's name, which a process with another config could give to
     // another.
-    try (Locks.Held unused = ledger.locks().acquire(Stores.LOCK)) {
-      List<Destination> sinks = engine.delivery().destinations();
+    try (Locks.Held unused = ledger.locks().acquire(StoreRegistry.LOCK)) {
+      List<RegisteredSink> sinks = engine.delivery().sinks();
       engine
           .workspace()
-          .sideBySide(
+          .inParallel(
               sinks,
               to ->
                   known().stream()
@@ -42,10 +42,10 @@ record StoreCopies(Engine engine, Map<String, Foreign> unmanaged) {
                       .forEach(
                           store ->
                               sweep.erase(
-                                  new Registered(
-                                      Stores.copyName(store.name()),
+                                  new RegisteredCopy(
+                                      StoreRegistry.copyName(store.name()),
                                       new SinkCopy(ledger, engine.delivery(), to)))));
-      for (Catalog.SinkEntry store : known()) {
+      for (SourceCatalog.SinkEntry store : known()) {
         if (store.retired() || sinks.stream().noneMatch(to -> to.id() == store.id())) {
           declareAbsent(sweep, store);
         }
@@ -54,12 +54,12 @@ record StoreCopies(Engine engine, Map<String, Foreign> unmanaged) {
     }
   }
 
-  private List<Catalog.SinkEntry> known() {
+  private List<SourceCatalog.SinkEntry> known() {
     return engine.ledger().read(shared -> shared.catalog().sinks());
   }
 
-  private static void declareAbsent(Sweep sweep, Catalog.SinkEntry store) {
-    String copy = Stores.copyName(store.name());
+  private static void declareAbsent(ErasureSweep sweep, SourceCatalog.SinkEntry store) {
+    String copy = StoreRegistry.copyName(store.name());
     if (store.retired()) {
       declareRetired(sweep, copy);
     } else if (store.store() == null) {
@@ -72,12 +72,12 @@ record StoreCopies(Engine engine, Map<String, Foreign> unmanaged) {
     }
   }
 
-  static void declareRetired(Sweep sweep, String copy) {
+  static void declareRetired(ErasureSweep sweep, String copy) {
     sweep.declare(
         copy, ErasureLog.CopyState.RETIRED, "A person retired it, and answers for its store.");
   }
 
-  static void declareDeparted(Sweep sweep, String copy, String name) {
+  static void declareDeparted(ErasureSweep sweep, String copy, String name) {
     sweep.declare(
         copy,
         ErasureLog.CopyState.PENDING,
@@ -88,17 +88,15 @@ record StoreCopies(Engine engine, Map<String, Foreign> unmanaged) {
   /** Takes each store of this name that has left the config out of the registry. */
   void retire(String name, Operator operator) {
     Ledger ledger = engine.ledger();
-    List<Catalog.SinkEntry> ours =
+    List<SourceCatalog.SinkEntry> ours =
         known().stream()
             .filter(
-                store ->
-                    engine.delivery().destinations().stream()
-                        .noneMatch(to -> to.id() == store.id()))
+                store -> engine.delivery().sinks().stream().noneMatch(to -> to.id() == store.id()))
             .toList();
     List<ForeignStores.Entry> theirs = new ForeignBinding(ledger, unmanaged).departed();
     List<String> names =
         Stream.concat(
-                ours.stream().map(Catalog.SinkEntry::name),
+                ours.stream().map(SourceCatalog.SinkEntry::name),
                 theirs.stream().map(ForeignStores.Entry::name))
             .toList();
     if (!names.contains(name)) {
@@ -108,7 +106,7 @@ record StoreCopies(Engine engine, Map<String, Foreign> unmanaged) {
               "Sink '" + name + "' is still in the config.",
               "Remove it there, and destroy its store, first.")
           : Problem.notFound(
-              "The ledger knows no sink '" + name + "'.", Spelling.advice(name, names));
+              "The ledger knows no sink '" + name + "'.", SpellingAdvice.advice(name, names));
     }
     ledger
         .sources()
@@ -117,17 +115,17 @@ record StoreCopies(Engine engine, Map<String, Foreign> unmanaged) {
                 source.update(
                     tx ->
                         tx.decisions()
-                            .add(tx, operator, Decisions.Action.RETIRE, "sink " + name, null)));
+                            .add(operator, Decisions.Action.RETIRE, "sink " + name, null)));
     ours.stream()
         .filter(store -> store.name().equals(name))
         .forEach(
             store -> {
-              Departure.end(ledger, store);
+              DetachedStore.end(ledger, store);
               ledger.write(shared -> shared.stores().retire(store.id()));
             });
     theirs.stream()
         .filter(store -> store.name().equals(name))
-        .forEach(store -> ledger.write(shared -> shared.foreignStores().retire(store)));
+        .forEach(store -> ledger.write(shared -> ForeignStores.in(shared).retire(store)));
   }
 
   /** Why a request still waits for an unmanaged sink's files, if one does. */

@@ -1,18 +1,18 @@
 package dev.staygone.erase;
 
 import dev.staygone.gate.Reason;
+import dev.staygone.ledger.Contents;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Holds;
 import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.Paged;
-import dev.staygone.ledger.Pictures;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceVersion;
 import dev.staygone.ledger.SubjectField;
 import dev.staygone.ledger.SubjectKeys;
-import dev.staygone.ledger.Tables;
-import dev.staygone.ledger.Version;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Picture;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.storage.Pagination;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +28,14 @@ final class SubjectScan {
   private final String subject;
   private final Consumer<String> others;
   private final Map<Hash, String> found = new TreeMap<>();
-  private final List<Selection.Gap> gaps = new ArrayList<>();
+  private final List<ErasureSelection.Gap> gaps = new ArrayList<>();
   private boolean sawPicture;
   private boolean sawField;
   private long outdated;
 
   /** Lets a scan run in transactions of its own, or within one that is open. */
   private interface Reading {
-    <T> T read(Function<Tables, T> work);
+    <T> T read(Function<ReadTransaction, T> work);
   }
 
   /** The listener hears every other subject that a record names. */
@@ -47,38 +47,38 @@ final class SubjectScan {
   }
 
   /** Reads every kept picture and held write, and the hashes of those that were not kept. */
-  Selection.Part run() {
-    long begun = source.read(Tables::state).counter();
+  ErasureSelection.Part run() {
+    long begun = source.read(ReadTransaction::state).counter();
     scan(source::read, 0);
-    boolean current = source.read(Tables::hasCurrentSettings);
+    boolean current = source.read(ReadTransaction::hasCurrentSettings);
     if (!current || outdated > 0) {
       gaps.add(
-          new Selection.Gap(
+          new ErasureSelection.Gap(
               source,
               ErasureLog.Omission.NOT_FETCHED,
-              current ? outdated : source.read(Tables::state).live()));
+              current ? outdated : source.read(ReadTransaction::state).live()));
     } else if (sawPicture && !sawField) {
-      gaps.add(new Selection.Gap(source, ErasureLog.Omission.FIELD_NOT_FOUND, null));
+      gaps.add(new ErasureSelection.Gap(source, ErasureLog.Omission.FIELD_NOT_FOUND, null));
     }
-    long unread = source.read(tables -> tables.subjectKeys().countUnread(field));
+    long unread = source.read(transaction -> transaction.subjectKeys().countUnread(field));
     if (unread > 0) {
-      gaps.add(new Selection.Gap(source, ErasureLog.Omission.PURGED_UNREAD, unread));
+      gaps.add(new ErasureSelection.Gap(source, ErasureLog.Omission.PURGED_UNREAD, unread));
     }
-    return new Selection.Part(source, found, tables -> cameAfter(begun, tables));
+    return new ErasureSelection.Part(source, found, transaction -> cameAfter(begun, transaction));
   }
 
-  List<Selection.Gap> gaps() {
+  List<ErasureSelection.Gap> gaps() {
     return gaps;
   }
 
-  private Set<Hash> cameAfter(long number, Tables tables) {
+  private Set<Hash> cameAfter(long number, ReadTransaction transaction) {
     SubjectScan late = new SubjectScan(source, field, subject, other -> {});
-    if (tables.state().counter() > number) {
+    if (transaction.state().counter() > number) {
       late.scan(
           new Reading() {
             @Override
-            public <T> T read(Function<Tables, T> work) {
-              return work.apply(tables);
+            public <T> T read(Function<ReadTransaction, T> work) {
+              return work.apply(transaction);
             }
           },
           number);
@@ -87,52 +87,58 @@ final class SubjectScan {
   }
 
   private void scan(Reading ledger, long after) {
-    for (List<Pictures.Pictured> page :
-        Paged.<Pictures.Pictured, Hash>pages(
+    for (List<Contents.WithContent> page :
+        Pagination.<Contents.WithContent, Hash>pages(
             Hash.ZERO,
             from ->
                 ledger.read(
-                    tables ->
-                        tables
-                            .pictures()
-                            .loadFirst(tables.records().revisedAfter(after, from, Paged.SIZE))),
+                    transaction ->
+                        transaction
+                            .contents()
+                            .loadFirst(
+                                transaction.records().revisedAfter(after, from, Pagination.SIZE))),
             one -> one.record().key())) {
-      for (Pictures.Pictured one : page) {
+      for (Contents.WithContent one : page) {
         LedgerRecord row = one.record();
-        if (names(one.picture())) {
+        if (names(one.content())) {
           add(row.key(), row.id());
-        } else if (row.isLive() && row.version().equals(Version.OUTDATED)) {
+        } else if (row.isLive() && row.version().equals(SourceVersion.OUTDATED)) {
           outdated++;
         }
       }
     }
-    Paged.<Holds.Hold, Long>pages(
-            after, from -> ledger.read(tables -> scanHolds(tables, from)), Holds.Hold::number)
+    Pagination.<Holds.Hold, Long>pages(
+            after,
+            from -> ledger.read(transaction -> scanHolds(transaction, from)),
+            Holds.Hold::number)
         .forEach(page -> {});
     // Last, so that a picture which is purged meanwhile is found one way or the other.
     Hash key = SubjectKeys.keyOf(source.ledger(), subject);
     for (Hash record :
-        ledger.read(tables -> tables.subjectKeys().naming(key, Erasures.MAX_RECORDS + 1))) {
-      ledger.read(tables -> IdSearch.idOf(tables, record)).ifPresent(id -> add(record, id));
+        ledger.read(
+            transaction -> transaction.subjectKeys().naming(key, Erasures.MAX_RECORDS + 1))) {
+      ledger
+          .read(transaction -> IdSearch.idOf(transaction, record))
+          .ifPresent(id -> add(record, id));
     }
   }
 
-  private List<Holds.Hold> scanHolds(Tables tables, long after) {
-    List<Holds.Hold> holds = tables.holds().page(after, Paged.SIZE);
+  private List<Holds.Hold> scanHolds(ReadTransaction transaction, long after) {
+    List<Holds.Hold> holds = transaction.holds().page(after, Pagination.SIZE);
     for (Holds.Hold hold : holds) {
       if (!hold.deletion()
           && hold.reason() != Reason.ERASED_SUBJECT
-          && names(tables.holds().pictureOf(hold).picture())) {
+          && names(transaction.holds().contentOf(hold).decode())) {
         add(hold.key(), hold.id());
       }
     }
     return holds;
   }
 
-  private boolean names(Picture picture) {
+  private boolean names(RecordContent content) {
     sawPicture = true;
-    sawField |= field.isIn(picture);
-    List<String> subjects = field.subjectsOf(picture);
+    sawField |= field.isIn(content);
+    List<String> subjects = field.subjectsOf(content);
     if (subjects.contains(subject)) {
       return true;
     }

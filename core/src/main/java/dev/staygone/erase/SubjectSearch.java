@@ -3,11 +3,11 @@ package dev.staygone.erase;
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.ErasureGate;
 import dev.staygone.ledger.ErasureLog;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SubjectField;
 import dev.staygone.ledger.SubjectKeys;
-import dev.staygone.ledger.Tables;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Problem;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class SubjectSearch {
   private final String subject;
   private final String outline;
-  private final List<Selection.Part> parts = new ArrayList<>();
-  private final List<Selection.Gap> gaps = new ArrayList<>();
+  private final List<ErasureSelection.Part> parts = new ArrayList<>();
+  private final List<ErasureSelection.Gap> gaps = new ArrayList<>();
   private final Set<NearMatch> respelt = new LinkedHashSet<>();
   private final Set<NearMatch> oneSlip = new LinkedHashSet<>();
   private final Set<NearMatch> twoSlips = new LinkedHashSet<>();
@@ -33,7 +33,7 @@ final class SubjectSearch {
   }
 
   /** Looks in the one source or, where that is null, in all that the ledger knows. */
-  static Selection select(Engine engine, @Nullable SourceLedger only, String subject) {
+  static ErasureSelection select(Engine engine, @Nullable SourceLedger only, String subject) {
     if (subject.isBlank()) {
       throw Problem.badInput(
           "The subject is empty, and would match every record that has none.",
@@ -41,9 +41,10 @@ final class SubjectSearch {
     }
     SubjectSearch search = new SubjectSearch(subject);
     for (SourceLedger known : engine.ledger().sources()) {
-      Optional<SourceLedger> configured = engine.mirrors().find(known.name()).map(Mirror::ledger);
+      Optional<SourceLedger> configured =
+          engine.sources().find(known.name()).map(RegisteredSource::ledger);
       SourceLedger source = configured.orElse(known);
-      Optional<SubjectField> field = source.read(Tables::subjectField);
+      Optional<SubjectField> field = source.read(ReadTransaction::subjectField);
       if (only != null && only.id() != source.id()) {
         search.skip(source, ErasureLog.Omission.NOT_NAMED);
       } else if (field.isPresent()) {
@@ -61,7 +62,7 @@ final class SubjectSearch {
   }
 
   private void skip(SourceLedger source, ErasureLog.Omission why) {
-    gaps.add(new Selection.Gap(source, why, null));
+    gaps.add(new ErasureSelection.Gap(source, why, null));
   }
 
   private void scan(SourceLedger source, SubjectField field) {
@@ -92,7 +93,7 @@ final class SubjectSearch {
     }
   }
 
-  private Selection selection(ErasureGate.Subject key) {
+  private ErasureSelection selection(ErasureGate.Subject key) {
     if (parts.isEmpty()) {
       throw Problem.badInput(
           "No source here says which field names a data subject.",
@@ -101,8 +102,8 @@ final class SubjectSearch {
     int records = parts.stream().mapToInt(part -> part.ids().size()).sum();
     Erasures.checkSize(records);
     Set<NearMatch> mistyped = records > 0 ? Set.of() : oneSlip.isEmpty() ? twoSlips : oneSlip;
-    return new Selection(
-        new Selection.Subject(subject, key),
+    return new ErasureSelection(
+        new ErasureSelection.Subject(subject, key),
         parts,
         gaps,
         0,

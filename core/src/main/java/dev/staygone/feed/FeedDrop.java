@@ -1,9 +1,10 @@
 package dev.staygone.feed;
 
+import dev.staygone.feed.tables.FeedLog;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Problem;
 
 /**
@@ -14,13 +15,14 @@ import dev.staygone.spi.Problem;
  */
 public record FeedDrop(String source, boolean removed, boolean restarts) {
   /** It works on a feed that the config has turned off, which is how one is retired. */
-  public static FeedDrop of(Mirror mirror, Operator operator) {
-    if (!(mirror instanceof Mirror.Pulled pulled) || pulled.pull().source().feed().isEmpty()) {
+  public static FeedDrop of(RegisteredSource registeredSource, Operator operator) {
+    if (!(registeredSource instanceof RegisteredSource.Pulled pulled)
+        || pulled.pull().source().feed().isEmpty()) {
       throw Problem.badInput(
-          "Source '" + mirror.name() + "' has no feed.",
+          "Source '" + registeredSource.name() + "' has no feed.",
           "To see each source's deletion paths, run: staygone status");
     }
-    SourceLedger ledger = mirror.ledger();
+    SourceLedger ledger = registeredSource.ledger();
     return ledger
         .ledger()
         .locks()
@@ -31,10 +33,11 @@ public record FeedDrop(String source, boolean removed, boolean restarts) {
               boolean removed = pulled.pull().source().feed().orElseThrow().drop();
               ledger.update(
                   tx -> {
-                    tx.feed().forget(tx);
-                    tx.decisions().add(tx, operator, Decisions.Action.DROP_FEED, "feed", null);
+                    FeedLog.in(tx).forget();
+                    tx.decisions().add(operator, Decisions.Action.DROP_FEED, "feed", null);
                   });
-              return new FeedDrop(mirror.name(), removed, pulled.pull().feeding() != null);
+              return new FeedDrop(
+                  registeredSource.name(), removed, pulled.pull().feedSettings() != null);
             });
   }
 }

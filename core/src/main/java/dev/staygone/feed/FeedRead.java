@@ -1,22 +1,24 @@
 package dev.staygone.feed;
 
-import dev.staygone.ledger.FeedLog;
-import dev.staygone.ledger.Paged;
-import dev.staygone.ledger.Question;
+import dev.staygone.feed.tables.FeedLog;
+import dev.staygone.feed.tables.UnreportedDeletions;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourceLock;
-import dev.staygone.ledger.Tables;
-import dev.staygone.ledger.Transaction;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.reconcile.tables.PassLog;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Progress;
 import dev.staygone.spi.Source;
-import dev.staygone.spi.Timer;
-import dev.staygone.sync.Asker;
-import dev.staygone.sync.Changes;
+import dev.staygone.spi.internal.Cooldown;
+import dev.staygone.storage.Pagination;
+import dev.staygone.sync.ChangeListReader;
 import dev.staygone.sync.FeedTrust;
-import dev.staygone.sync.Pull;
-import dev.staygone.sync.Run;
+import dev.staygone.sync.PullRun;
+import dev.staygone.sync.PullSettings;
+import dev.staygone.sync.RecordFetcher;
+import dev.staygone.work.Progress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,10 +29,10 @@ public final class FeedRead {
   /** How many of its proofs are kept for each cadence, which is the grain of a report. */
   private static final int PROOFS_KEPT = 24;
 
-  private final Run run;
+  private final PullRun run;
   private final SourceLedger ledger;
-  private final Pull.Feeding feeding;
-  private final Signals signals;
+  private final PullSettings.FeedSettings settings;
+  private final ReportedDeletions deletions;
 
   /** How a read ended. */
   public enum End {
@@ -44,11 +46,11 @@ public final class FeedRead {
   }
 
   /** The callback lets deletions and pages go out while the read goes on. */
-  public FeedRead(Run run, Pull.Feeding feeding, Runnable afterDeletions) {
+  public FeedRead(PullRun run, PullSettings.FeedSettings settings, Runnable afterDeletions) {
     this.run = run;
     this.ledger = run.ledger();
-    this.feeding = feeding;
-    this.signals = new Signals(run, Asker.FEED, afterDeletions);
+    this.settings = settings;
+    this.deletions = new ReportedDeletions(run, RecordFetcher.FEED, afterDeletions);
   }
 
   public static String lockName(SourceLedger ledger) {
@@ -67,7 +69,7 @@ public final class FeedRead {
         .holding(
             lockName(ledger),
             () -> {
-              FeedLog.Entry before = ledger.read(tables -> tables.feed().read());
+              FeedLog.Entry before = ledger.read(transaction -> FeedLog.in(transaction).read());
               return before.position() == null
                   ? start()
                   : readFrom(before.position(), before, noteEvery);
@@ -75,47 +77,48 @@ public final class FeedRead {
   }
 
   private End start() {
-    Optional<String> position = feeding.feed().start();
+    Optional<String> position = settings.feed().start();
     ledger.update(
-        tx -> position.ifPresentOrElse(first -> tx.feed().start(tx, first), tx.feed()::refuse));
+        tx ->
+            position.ifPresentOrElse(first -> FeedLog.in(tx).start(first), FeedLog.in(tx)::refuse));
     return position.isPresent() ? End.STARTED : End.REFUSED;
   }
 
   private End readFrom(String position, FeedLog.Entry before, Duration noteEvery) {
     Instant began = ledger.ledger().now();
-    long counter = ledger.read(Tables::state).counter();
+    long counter = ledger.read(ReadTransaction::state).counter();
     Feed.End end;
     try (Progress.Task progress = run.progress("feed", -1)) {
-      end = feeding.feed().read(position, new Receiver(position, progress));
+      end = settings.feed().read(position, new Receiver(position, progress));
     }
     if (end != Feed.End.DRAINED) {
       boolean rolledBack = end == Feed.End.ROLLED_BACK;
       // First, so that the pass is owed even if the source gives no new position.
-      ledger.update(tx -> tx.feed().expire(tx, rolledBack));
+      ledger.update(tx -> FeedLog.in(tx).expire(rolledBack));
       start();
     }
-    signals.finish();
+    deletions.finish();
     if (end != Feed.End.DRAINED) {
       return End.EXPIRED;
     }
     Instant noted = before.drainedAt();
     if (noted == null
-        || Timer.hasPassed(noted, noteEvery, began)
-        || ledger.read(tables -> tables.unreported().any())) {
+        || Cooldown.hasPassed(noted, noteEvery, began)
+        || ledger.read(transaction -> UnreportedDeletions.in(transaction).any())) {
       ledger.update(tx -> noteDrained(tx, began, counter));
     }
     return End.DRAINED;
   }
 
-  private void noteDrained(Transaction tx, Instant began, long counter) {
+  private void noteDrained(WriteTransaction tx, Instant began, long counter) {
     if (tx.state().steppedSince(counter + 1)) {
       return;
     }
-    tx.unreported().settle(counter).ifPresent(missed -> tx.feed().miss(tx, missed));
+    UnreportedDeletions.in(tx).settle(counter).ifPresent(missed -> FeedLog.in(tx).miss(missed));
     boolean trusted = FeedTrust.isEarned(run.pull(), tx, tx.now());
-    tx.feed().drained(began, trusted);
-    if (trusted && tx.questions().bucketsInDoubt().isEmpty()) {
-      tx.passLog().addFeedProof(tx, began, run.pull().cadence().dividedBy(PROOFS_KEPT));
+    FeedLog.in(tx).drained(began, trusted);
+    if (trusted && tx.pendingFetches().bucketsInDoubt().isEmpty()) {
+      PassLog.in(tx).addFeedProof(began, run.pull().cadence().dividedBy(PROOFS_KEPT));
     }
   }
 
@@ -130,35 +133,37 @@ public final class FeedRead {
 
     @Override
     public void events(List<Source.Event> page) {
-      signals.ask(Changes.questions(run, page), false);
+      deletions.ask(ChangeListReader.questions(run, page), false);
       progress.advance(page.size());
     }
 
     @Override
     public void container(String id) {
       Hash container = ledger.keyOf(id);
-      ledger.update(tx -> tx.containers().touch(tx, container));
-      for (List<Question> page :
-          Paged.<Question, Hash>pages(
+      ledger.update(tx -> tx.folders().touch(container));
+      for (List<FetchRequest> page :
+          Pagination.<FetchRequest, Hash>pages(
               Hash.ZERO,
               after ->
-                  ledger.read(tables -> tables.containers().members(container, after, Paged.SIZE)),
-              Question::key)) {
+                  ledger.read(
+                      transaction ->
+                          transaction.folders().members(container, after, Pagination.SIZE)),
+              FetchRequest::key)) {
         // It is no sign that a record changed, so one that an operator deleted is left alone.
-        signals.ask(page, true);
+        deletions.ask(page, true);
         progress.advance(page.size());
       }
     }
 
     @Override
     public void anything() {
-      ledger.update(tx -> tx.feed().leaveToPass(tx));
+      ledger.update(tx -> FeedLog.in(tx).leaveToPass());
     }
 
     @Override
     public void reached(String position) {
       if (!position.equals(committed)) {
-        ledger.update(tx -> tx.feed().move(position));
+        ledger.update(tx -> FeedLog.in(tx).move(position));
         committed = position;
       }
     }

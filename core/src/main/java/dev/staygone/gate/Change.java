@@ -21,5 +21,5 @@ public sealed interface Change {
   }
 
   /** A write's parent as the ledger has it, and the generation at which the writer read it. */
-  record Reference(Standing parent, @Nullable Long generationRead) {}
+  record Reference(RecordState parent, @Nullable Long generationRead) {}
 }

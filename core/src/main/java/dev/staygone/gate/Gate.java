@@ -12,8 +12,8 @@ public final class Gate {
   private Gate() {}
 
   /** Judges a writer's change. The first rule that matches wins. */
-  public static Verdict judge(Change change, Standing standing) {
-    if (standing instanceof Standing.Erased) {
+  public static Verdict judge(Change change, RecordState state) {
+    if (state instanceof RecordState.Erased) {
       return new Verdict.Reject(Reason.ERASED);
     }
     Long generation = change.generation();
@@ -21,8 +21,8 @@ public final class Gate {
       return new Verdict.Hold(Reason.NO_GENERATION);
     }
     return change instanceof Change.Write write
-        ? judgeWrite(write, generation, standing)
-        : judgeDelete(generation, standing);
+        ? judgeWrite(write, generation, state)
+        : judgeDelete(generation, state);
   }
 
   /**
@@ -32,34 +32,34 @@ public final class Gate {
    * @param versionFell whether the source's ordered version is lower than the live record's
    */
   public static Verdict judgeAnswer(
-      Change answer, Standing standing, long latestPass, boolean versionFell) {
-    if (standing instanceof Standing.Erased) {
+      Change answer, RecordState state, long latestPass, boolean versionFell) {
+    if (state instanceof RecordState.Erased) {
       return new Verdict.Reject(Reason.ERASED);
     }
     long number = requireNonNull(answer.generation());
     // It removes nothing, and its witness is what stops an older read that is still on its way.
     boolean goneAndNotLive =
-        answer instanceof Change.Delete && !(standing instanceof Standing.Live);
+        answer instanceof Change.Delete && !(state instanceof RecordState.Live);
     // An answer from before the pass could add a record that the pass was too early to miss.
-    if (!goneAndNotLive && (number <= generationOf(standing) || number <= latestPass)) {
-      return new Verdict.AskAgain();
+    if (!goneAndNotLive && (number <= generationOf(state) || number <= latestPass)) {
+      return new Verdict.FetchAgain();
     }
     if (answer instanceof Change.Write write) {
       if (versionFell) {
         return new Verdict.Reject(Reason.BEHIND_LIVE);
       }
-      if (isNothingNew(write, standing)) {
+      if (isNothingNew(write, state)) {
         return new Verdict.Unchanged();
       }
     }
-    return judge(answer, standing);
+    return judge(answer, state);
   }
 
   /** Judges a change that a person vouches for. That answers every hold, and no rejection. */
-  public static Verdict judgeApproved(Change change, Standing standing) {
+  public static Verdict judgeApproved(Change change, RecordState state) {
     Long presented = change.generation();
-    long generation = presented == null ? generationOf(standing) : presented;
-    Verdict verdict = judge(change, standing);
+    long generation = presented == null ? generationOf(state) : presented;
+    Verdict verdict = judge(change, state);
     if (!(verdict instanceof Verdict.Hold)) {
       return verdict;
     }
@@ -68,16 +68,16 @@ public final class Gate {
         : new Verdict.Delete(generation);
   }
 
-  private static Verdict judgeWrite(Change.Write write, long generation, Standing standing) {
-    Witness lastDeletion = lastDeletionOf(standing);
+  private static Verdict judgeWrite(Change.Write write, long generation, RecordState state) {
+    Witness lastDeletion = lastDeletionOf(state);
     if (lastDeletion != null && lastDeletion.covers(generation)) {
       return new Verdict.Reject(Reason.OLDER_THAN_WITNESS);
     }
-    if (standing instanceof Standing.Deleted && write.marker() != Change.Marker.TRUSTED) {
+    if (state instanceof RecordState.Deleted && write.marker() != Change.Marker.TRUSTED) {
       return new Verdict.Hold(
           write.marker() == Change.Marker.NONE ? Reason.UNCLEAR_INTENT : Reason.UNTRUSTED_MARKER);
     }
-    if (standing instanceof Standing.Live live) {
+    if (state instanceof RecordState.Live live) {
       if (generation < live.generation()) {
         return new Verdict.Reject(Reason.BEHIND_LIVE);
       }
@@ -93,19 +93,19 @@ public final class Gate {
         : new Verdict.Apply(generation);
   }
 
-  private static Verdict judgeDelete(long generation, Standing standing) {
-    if (standing instanceof Standing.Live live && generation < live.generation()) {
+  private static Verdict judgeDelete(long generation, RecordState state) {
+    if (state instanceof RecordState.Live live && generation < live.generation()) {
       return new Verdict.Reject(Reason.BEHIND_LIVE);
     }
     return new Verdict.Delete(
-        standing instanceof Standing.Deleted deleted
+        state instanceof RecordState.Deleted deleted
             ? Math.max(generation, deleted.witness().generation())
             : generation);
   }
 
   private static boolean isStale(Change.Reference reference) {
-    if (!(reference.parent() instanceof Standing.Live live)) {
-      return !(reference.parent() instanceof Standing.Nothing);
+    if (!(reference.parent() instanceof RecordState.Live live)) {
+      return !(reference.parent() instanceof RecordState.Nothing);
     }
     Witness deletion = live.lastDeletion();
     Long read = reference.generationRead();
@@ -113,24 +113,25 @@ public final class Gate {
   }
 
   /** The source still has what we have, or what an operator has already chosen to delete. */
-  private static boolean isNothingNew(Change.Write write, Standing standing) {
-    if (standing instanceof Standing.Deleted deleted) {
-      return deleted.witness().cause() == Cause.OPERATOR && deleted.digest().equals(write.digest());
+  private static boolean isNothingNew(Change.Write write, RecordState state) {
+    if (state instanceof RecordState.Deleted deleted) {
+      return deleted.witness().cause() == DeletionCause.OPERATOR
+          && deleted.digest().equals(write.digest());
     }
-    return standing instanceof Standing.Live live && live.digest().equals(write.digest());
+    return state instanceof RecordState.Live live && live.digest().equals(write.digest());
   }
 
-  private static long generationOf(Standing standing) {
-    if (standing instanceof Standing.Deleted deleted) {
+  private static long generationOf(RecordState state) {
+    if (state instanceof RecordState.Deleted deleted) {
       return deleted.witness().generation();
     }
-    return standing instanceof Standing.Live live ? live.generation() : 0;
+    return state instanceof RecordState.Live live ? live.generation() : 0;
   }
 
-  private static @Nullable Witness lastDeletionOf(Standing standing) {
-    if (standing instanceof Standing.Deleted deleted) {
+  private static @Nullable Witness lastDeletionOf(RecordState state) {
+    if (state instanceof RecordState.Deleted deleted) {
       return deleted.witness();
     }
-    return standing instanceof Standing.Live live ? live.lastDeletion() : null;
+    return state instanceof RecordState.Live live ? live.lastDeletion() : null;
   }
 }

@@ -15,5 +15,5 @@ public sealed interface Verdict {
   record Hold(Reason reason) implements Verdict {}
 
   /** A source's answer is too old to be believed. */
-  record AskAgain() implements Verdict {}
+  record FetchAgain() implements Verdict {}
 }

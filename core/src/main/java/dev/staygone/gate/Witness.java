@@ -7,7 +7,7 @@ import java.time.Instant;
  *
  * @param undone whether an operator made the record live at this very generation
  */
-public record Witness(long generation, Instant at, Cause cause, boolean undone) {
+public record Witness(long generation, Instant at, DeletionCause cause, boolean undone) {
   /** Whether something read at this generation may predate the deletion. A tie loses. */
   public boolean covers(long read) {
     return undone ? read < generation : read <= generation;

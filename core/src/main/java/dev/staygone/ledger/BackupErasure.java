@@ -2,10 +2,13 @@ package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.Pagination;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -14,7 +17,7 @@ import java.util.stream.Collectors;
  * only owes a request for the records, which is opened if it is ever restored, with or without the
  * journal.
  */
-final class BackupErasure {
+public final class BackupErasure {
   /** Stands for a request's ID until there is one. */
   private static final String OWED = "owed";
 
@@ -22,8 +25,8 @@ final class BackupErasure {
 
   private BackupErasure() {}
 
-  static void run(Ledger ledger, Ledger copy, String mark) {
-    copy.write(shared -> shared.sql.update("update staygone_ledger set backup_mark = ?", mark));
+  public static void run(Ledger ledger, Ledger copy, String mark) {
+    copy.write(shared -> shared.sql().update("update staygone_ledger set backup_mark = ?", mark));
     Map<String, SourceLedger> sources =
         copy.sources().stream().collect(Collectors.toMap(SourceLedger::keyName, source -> source));
     for (SourceLedger source : ledger.sources()) {
@@ -33,13 +36,12 @@ final class BackupErasure {
       }
       ErasedSubjects.copy(source, there);
       for (List<Hash> page :
-          Paged.<Hash, Hash>pages(
+          Pagination.<Hash, Hash>pages(
               Hash.ZERO,
-              after ->
-                  source.read(tables -> tables.erasures().keys(source.id(), after, Paged.SIZE)),
+              after -> source.read(tx -> tx.erasures().keys(source.id(), after, Pagination.SIZE)),
               key -> key)) {
-        copy.write(shared -> there.writeWithin(shared.sql, tx -> erase(tx, page)));
-        if (!there.readAsItIs(tables -> new RecordTraces(tables).holding(page)).isEmpty()) {
+        Commit.run(copy, commit -> erase(commit.lock(there), page));
+        if (!there.readUnchecked(tx -> new RecordTraces(tx).holding(page)).isEmpty()) {
           throw Problem.failed(
               "A table of it still has a record's ID or content.",
               "Destroy the file, and retire it.");
@@ -48,7 +50,7 @@ final class BackupErasure {
     }
   }
 
-  private static int erase(Transaction tx, List<Hash> page) {
+  private static int erase(WriteTransaction tx, List<Hash> page) {
     Set<Hash> held = new RecordTraces(tx).holding(page);
     Set<Hash> known = tx.records().find(page).keySet();
     List<Hash> keys =
@@ -56,57 +58,61 @@ final class BackupErasure {
     if (keys.isEmpty()) {
       return 0;
     }
-    int source = tx.source.id();
-    tx.transitions.stopJournal();
-    new RecordTraces(tx).remove(keys);
+    int source = tx.source().id();
+    tx.transitions.journal.disable();
+    new RecordTraces.Writer(tx).remove(keys);
     tx.transitions.rows.load(keys);
     keys.forEach(key -> tx.transitions.erase(key, OPERATOR.actor()));
     tx.transitions.flush();
-    tx.sql.updateEach(
-        "delete from staygone_outbox where sink in (select id from staygone_sink) and source = ? and key = ?",
-        keys,
-        key -> Sql.values(source, key));
+    tx.sql()
+        .updateEach(
+            "delete from staygone_outbox where sink in (select id from staygone_sink) and source = ? and key = ?",
+            keys,
+            key -> SqlReader.values(source, key));
     BulkInsert.run(
-        tx.sql,
+        tx.sql(),
         "staygone_erased (source, key, erasure, held)",
         "on conflict do nothing",
         keys,
-        key -> Sql.values(source, key, OWED, false));
+        key -> SqlReader.values(source, key, OWED, false));
     return keys.size();
   }
 
-  /** Opens the requests that a restored ledger owes, so that its sinks are read back too. */
-  static void openOwed(Ledger ledger, Consumer<SourceLedger> changed) {
+  /**
+   * Opens the requests that a restored ledger owes, so that its sinks are read back too. It returns
+   * the sources that had one.
+   */
+  static List<SourceLedger> openOwed(Ledger ledger) {
     List<Integer> owing =
         ledger.read(
             shared ->
-                shared.sql.list(
-                    "select distinct source from staygone_erased where erasure = ?",
-                    Row::integer,
-                    OWED));
-    if (owing.isEmpty()) {
-      return;
-    }
-    for (SourceLedger source : ledger.sources()) {
-      if (owing.contains(source.id())) {
-        ledger.write(shared -> source.writeWithin(shared.sql, BackupErasure::openOwed));
-        changed.accept(source);
-      }
-    }
+                shared
+                    .sql()
+                    .list(
+                        "select distinct source from staygone_erased where erasure = ?",
+                        ResultRow::integer,
+                        OWED));
+    List<SourceLedger> sources =
+        owing.isEmpty()
+            ? List.of()
+            : ledger.sources().stream().filter(source -> owing.contains(source.id())).toList();
+    sources.forEach(source -> Commit.run(ledger, commit -> openOwed(commit.lock(source))));
+    return sources;
   }
 
-  private static int openOwed(Transaction tx) {
+  private static int openOwed(WriteTransaction tx) {
     Set<Hash> keys =
         Set.copyOf(
-            tx.sql.list(
-                "delete from staygone_erased where erasure = ? and source = ? returning key",
-                Row::hash,
-                OWED,
-                tx.source.id()));
+            tx.sql()
+                .list(
+                    "delete from staygone_erased where erasure = ? and source = ? returning key",
+                    ResultRow::hash,
+                    OWED,
+                    tx.source().id()));
     if (!keys.isEmpty()) {
       ErasureGate.erase(
           tx,
-          ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, OPERATOR, null),
+          ErasureGate.open(tx.source().ledger(), tx, ErasureLog.Basis.JOURNAL, OPERATOR, null),
           keys);
     }
     return keys.size();

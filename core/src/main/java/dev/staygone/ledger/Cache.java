@@ -2,9 +2,11 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.State;
-import dev.staygone.spi.Content;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -21,17 +23,17 @@ import java.util.stream.Collectors;
  * Documents' bytes, their parsed text and chunks' vectors, each stored once under a keyed hash of
  * what it was made from. An entry goes in the same transaction as its last use.
  */
-public final class Cache {
+public sealed class Cache {
   private static final String USES = "staygone_cache_use where source = ? and kind = ?";
 
-  private final Tables tables;
-  private final Sql sql;
-  private final int source;
+  private final ReadTransaction tx;
+  private final SqlReader sql;
+  final int source;
 
-  Cache(Tables tables) {
-    this.tables = tables;
-    this.sql = tables.sql;
-    this.source = tables.source.id();
+  Cache(ReadTransaction tx) {
+    this.tx = tx;
+    this.sql = tx.sql();
+    this.source = tx.source().id();
   }
 
   /** What an entry holds. */
@@ -54,7 +56,7 @@ public final class Cache {
   public Map<Hash, byte[]> find(Collection<Hash> hashes) {
     return sql
         .listIn(
-            "select hash, body from staygone_cache where source = ? and hash" + Sql.IN_LIST,
+            "select hash, body from staygone_cache where source = ? and hash" + SqlReader.IN_LIST,
             row -> Map.entry(row.hash(), row.bytes()),
             hashes,
             source)
@@ -63,10 +65,10 @@ public final class Cache {
   }
 
   /** A document's chunks, if it has been parsed. */
-  public Optional<List<String>> textOf(Content.Document document) {
-    return find(List.of(tables.source.cacheKeys().text(document))).values().stream()
+  public Optional<List<String>> textOf(Body.Document document) {
+    return find(List.of(tx.source().cacheKeys().text(document))).values().stream()
         .findFirst()
-        .map(PictureCodec::decodeTexts);
+        .map(ContentCodec::decodeTexts);
   }
 
   /** Returns the entries that each of these records uses, if it uses any. */
@@ -76,7 +78,7 @@ public final class Cache {
     }
     return sql
         .listIn(
-            "select key, hash from " + USES + " and key" + Sql.IN_LIST,
+            "select key, hash from " + USES + " and key" + SqlReader.IN_LIST,
             row -> new Use(row.hash(), row.hash()),
             keys,
             source,
@@ -86,71 +88,82 @@ public final class Cache {
             Collectors.groupingBy(Use::key, Collectors.mapping(Use::hash, Collectors.toSet())));
   }
 
-  /**
-   * Stores entries, except for a user that was edited, purged or erased while they were being made:
-   * nothing would ever release those.
-   */
-  public void put(Kind kind, List<Entry> entries) {
-    Set<User> current = current(entries.stream().map(Entry::user).toList());
-    add(kind, entries.stream().filter(entry -> current.contains(entry.user())).toList());
-  }
-
-  /** Releases all else of this kind that each user has, if that is still its record's revision. */
-  public void keepOnly(Kind kind, Map<User, Set<Hash>> wanted) {
-    Map<Hash, Set<Hash>> kept = new HashMap<>();
-    current(wanted.keySet())
-        .forEach(user -> kept.put(user.key(), requireNonNull(wanted.get(user))));
-    release(kind, kept.keySet(), key -> requireNonNull(kept.get(key)));
-  }
-
-  /**
-   * Releases everything that these records use, of every revision and model. Their pictures must go
-   * in the same transaction, since a large document's bytes are kept only here.
-   */
-  public void release(Collection<Hash> keys) {
-    for (Kind kind : Kind.values()) {
-      release(kind, keys, key -> Set.of());
-    }
-  }
-
-  void release(Kind kind, Collection<Hash> keys, Function<Hash, Set<Hash>> kept) {
-    List<Use> ended = new ArrayList<>();
-    usedBy(kind, keys)
-        .forEach(
-            (key, hashes) -> {
-              hashes.removeAll(kept.apply(key));
-              hashes.forEach(hash -> ended.add(new Use(key, hash)));
-            });
-    sql.updateEach(
-        "delete from " + USES + " and key = ? and hash = ?",
-        ended,
-        use -> Sql.values(source, kind, use.key(), use.hash()));
-    sql.updateEach(
-        """
-        delete from staygone_cache where source = ? and hash = ?
-        and not exists (select 1 from staygone_cache_use where hash = ?)""",
-        ended.stream().map(Use::hash).distinct().toList(),
-        hash -> Sql.values(source, hash, hash));
-  }
-
-  void add(Kind kind, List<Entry> entries) {
-    Map<Hash, byte[]> bodies = new LinkedHashMap<>();
-    entries.forEach(entry -> bodies.put(entry.hash(), entry.body()));
-    sql.updateEach(
-        "insert into staygone_cache (source, hash, body) values (?, ?, ?) on conflict do nothing",
-        bodies.entrySet(),
-        body -> Sql.values(source, body.getKey(), body.getValue()));
-    sql.updateEach(
-        "insert into staygone_cache_use (source, kind, key, hash) values (?, ?, ?, ?) on conflict do nothing",
-        entries,
-        entry -> Sql.values(source, kind, entry.user().key(), entry.hash()));
-  }
-
-  private Set<User> current(Collection<User> users) {
-    return tables.records().find(users.stream().map(User::key).toList()).values().stream()
-        .filter(row -> row.state == State.LIVE || row.state == State.DELETED)
+  Set<User> current(Collection<User> users) {
+    return tx.records().find(users.stream().map(User::key).toList()).values().stream()
+        .filter(row -> row.state == LifecycleState.LIVE || row.state == LifecycleState.DELETED)
         .map(row -> new User(row.key, row.revision))
         .filter(new HashSet<>(users)::contains)
         .collect(Collectors.toSet());
+  }
+
+  public static final class Writer extends Cache {
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.sql = tx.sql();
+    }
+
+    /**
+     * Stores entries, except for a user that was edited, purged or erased while they were being
+     * made: nothing would ever release those.
+     */
+    public void put(Kind kind, List<Entry> entries) {
+      Set<User> current = current(entries.stream().map(Entry::user).toList());
+      add(kind, entries.stream().filter(entry -> current.contains(entry.user())).toList());
+    }
+
+    /**
+     * Releases all else of this kind that each user has, if that is still its record's revision.
+     */
+    public void keepOnly(Kind kind, Map<User, Set<Hash>> wanted) {
+      Map<Hash, Set<Hash>> kept = new HashMap<>();
+      current(wanted.keySet())
+          .forEach(user -> kept.put(user.key(), requireNonNull(wanted.get(user))));
+      release(kind, kept.keySet(), key -> requireNonNull(kept.get(key)));
+    }
+
+    /**
+     * Releases everything that these records use, of every revision and model. Their pictures must
+     * go in the same transaction, since a large document's bytes are kept only here.
+     */
+    public void release(Collection<Hash> keys) {
+      for (Kind kind : Kind.values()) {
+        release(kind, keys, key -> Set.of());
+      }
+    }
+
+    void release(Kind kind, Collection<Hash> keys, Function<Hash, Set<Hash>> kept) {
+      List<Use> ended = new ArrayList<>();
+      usedBy(kind, keys)
+          .forEach(
+              (key, hashes) -> {
+                hashes.removeAll(kept.apply(key));
+                hashes.forEach(hash -> ended.add(new Use(key, hash)));
+              });
+      sql.updateEach(
+          "delete from " + USES + " and key = ? and hash = ?",
+          ended,
+          use -> SqlReader.values(source, kind, use.key(), use.hash()));
+      sql.updateEach(
+          """
+          delete from staygone_cache where source = ? and hash = ?
+          and not exists (select 1 from staygone_cache_use where hash = ?)""",
+          ended.stream().map(Use::hash).distinct().toList(),
+          hash -> SqlReader.values(source, hash, hash));
+    }
+
+    void add(Kind kind, List<Entry> entries) {
+      Map<Hash, byte[]> bodies = new LinkedHashMap<>();
+      entries.forEach(entry -> bodies.put(entry.hash(), entry.body()));
+      sql.updateEach(
+          "insert into staygone_cache (source, hash, body) values (?, ?, ?) on conflict do nothing",
+          bodies.entrySet(),
+          body -> SqlReader.values(source, body.getKey(), body.getValue()));
+      sql.updateEach(
+          "insert into staygone_cache_use (source, kind, key, hash) values (?, ?, ?, ?) on conflict do nothing",
+          entries,
+          entry -> SqlReader.values(source, kind, entry.user().key(), entry.hash()));
+    }
   }
 }

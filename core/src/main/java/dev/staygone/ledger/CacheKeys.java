@@ -2,9 +2,10 @@ package dev.staygone.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Embedder;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.VectorSpace;
+import dev.staygone.storage.SipHash;
 
 /**
  * Names one source's cache entries. The hashes are keyed, so that none confirms a guess at content,
@@ -21,18 +22,18 @@ public final class CacheKeys {
     vectors = ledger.hasher("vector/" + source);
   }
 
-  Hash blob(Content.Document document) {
+  Hash blob(Body.Document document) {
     return blobs.hash(document.bytes());
   }
 
   /** The same bytes can be read another way under another extension. */
-  public Hash text(Content.Document document) {
+  public Hash text(Body.Document document) {
     String name = document.name();
     String extension = name.substring(name.lastIndexOf('.') + 1);
     return texts.hash((blob(document) + extension).getBytes(UTF_8));
   }
 
-  public Hash vector(Embedder.Space space, String text) {
+  public Hash vector(VectorSpace space, String text) {
     return vectors.hash((space.name() + "\0" + text).getBytes(UTF_8));
   }
 }

@@ -6,59 +6,81 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Mends one source after the wall clock has stepped back. No one knows which reading was right, so
- * nothing from before the step proves anything, and all that waits for a time is due at once.
+ * Repairs one source after the wall clock has stepped back. Either reading may have been the right
+ * one, so nothing from before the step counts as proof, and everything that waits for a time is due
+ * at once.
  */
-final class ClockRepair {
-  private static final String BY_SOURCE = "source = ?";
-  private static final String BY_SLOT = "slot >> 48 = ?";
+public final class ClockRepair {
+  /** Selects the source's rows in a table with a {@code source} column. */
+  public static final String BY_SOURCE = "source = ?";
 
-  private final Transaction tx;
+  /** Selects them in a table with a {@code slot} column. */
+  public static final String BY_SLOT = "slot >> 48 = ?";
 
-  /** Just before the step, so that whatever was clamped counts as older than it. */
-  private final Instant before;
+  private final WriteTransaction tx;
+  private final Instant limit;
 
-  private ClockRepair(Transaction tx) {
+  private ClockRepair(WriteTransaction tx) {
     this.tx = tx;
-    this.before = tx.now().minusMillis(1);
+    this.limit = tx.now().minusMillis(1);
   }
 
-  static void run(Transaction tx) {
-    new ClockRepair(tx).repair();
+  /** Stores the present, after a repair if a later time was stored before. */
+  static void followClock(WriteTransaction tx) {
+    SourceState state = tx.state();
+    if (state.isAheadOf(tx.now())) {
+      new ClockRepair(tx).repair();
+    }
+    state.seenAt = Collections.max(List.of(state.seenAt, tx.now()));
+  }
+
+  /** Just before the step, so that every clamped time counts as older than the step. */
+  public Instant limit() {
+    return limit;
+  }
+
+  /**
+   * Moves times that are later than the limit back to it, in the rows that the condition selects.
+   */
+  public void clamp(String table, String ofSource, String... columns) {
+    for (String column : columns) {
+      tx.sql()
+          .update(
+              "update %s set %s = ? where %2$s > ? and %s".formatted(table, column, ofSource),
+              limit,
+              limit,
+              tx.source().id());
+    }
   }
 
   private void repair() {
     SourceState state = tx.state();
-    Duration takenBack = Duration.between(before, state.seenAt);
+    Duration takenBack = Duration.between(limit, state.seenAt);
     state.seenAt = tx.now();
     state.steppedAt = tx.now();
-    state.stepped = tx.draw();
+    state.stepped = tx.nextSequence();
+    state.addedAt = Collections.min(List.of(state.addedAt, limit));
     Pause pause = state.pause;
-    if (pause != null && pause.since().isAfter(before)) {
-      state.pause = new Pause(pause.condition(), before);
+    if (pause != null && pause.since().isAfter(limit)) {
+      state.pause = new Pause(pause.condition(), limit);
     }
-    voidProofs();
-    state.addedAt = Collections.min(List.of(state.addedAt, before));
+    tx.sql()
+        .update(
+            "update staygone_source set export_time = null where id = ? and export_time > ? and export_seen > ?",
+            tx.source().id(),
+            limit,
+            limit);
+    tx.tellFeatures(feature -> feature.onClockStep(tx, this));
+    tx.proofDelays().endBy(limit);
+    tx.proofDelays()
+        .add(
+            tx.nextSequence(),
+            new ProofDelays.Delay(limit.minus(takenBack), limit, BreachCause.CLOCK_STEP));
     clamp("staygone_source", "id = ?", "left_at");
-    clamp("staygone_pass", BY_SLOT, "started", "ended", "delivered");
-    tx.waits().endBy(before);
-    tx.waits()
-        .add(tx.draw(), new Waits.Wait(before.minus(takenBack), before, BreachCause.CLOCK_STEP));
     clamp("staygone_window", BY_SLOT, "since");
     clamp("staygone_hold", BY_SLOT, "at", "since");
-    clamp("staygone_spending", BY_SLOT, "at");
-    clamp("staygone_bucket", BY_SOURCE, "open_started");
-    clamp("staygone_feed", BY_SOURCE, "drained_at", "missed_at");
-    clamp("staygone_halt", BY_SOURCE, "raised_at");
     clamp("staygone_question", BY_SOURCE, "since");
-    clamp("staygone_request", BY_SOURCE, "at");
     clamp("staygone_outbox", BY_SOURCE, "queued_at", "stale_since");
-    clamp("staygone_audit", BY_SOURCE, "at", "clean_at");
-    clamp(
-        "staygone_sink",
-        "id in (select sink from staygone_audit where source = ?)",
-        "left_at",
-        "created_at");
     clamp(
         "staygone_outbox",
         BY_SOURCE + " and due_at < " + Outbox.DISCARDED.toEpochMilli(),
@@ -68,43 +90,5 @@ final class ClockRepair {
         "staygone_erasure",
         "completed_at is null and id in (select erasure from staygone_erasure_source where source = ?)",
         "requested_at");
-  }
-
-  private void voidProofs() {
-    int source = tx.source.id();
-    tx.sql.update(
-        "delete from staygone_pass where " + BY_SLOT + " and ended > ? and ending in (?, ?)",
-        source,
-        before,
-        PassLog.Ending.FEED,
-        PassLog.Ending.ROTATION);
-    tx.sql.update(
-        "update staygone_pass set proves = null, delivered = null where "
-            + BY_SLOT
-            + " and ended > ?",
-        source,
-        before);
-    tx.sql.update("update staygone_bucket set pass_number = null where " + BY_SOURCE, source);
-    tx.sql.update(
-        "update staygone_source set export_time = null where id = ? and export_time > ? and export_seen > ?",
-        source,
-        before,
-        before);
-    tx.slices().forget();
-    if (tx.isPulled()) {
-      tx.feed().endTrust(tx);
-      tx.buckets().demandPass(tx);
-    }
-    tx.catalog().sinks().forEach(sink -> tx.audits().demand(tx, sink.id()));
-  }
-
-  private void clamp(String table, String mine, String... columns) {
-    for (String column : columns) {
-      tx.sql.update(
-          "update %s set %s = ? where %2$s > ? and %s".formatted(table, column, mine),
-          before,
-          before,
-          tx.source.id());
-    }
   }
 }

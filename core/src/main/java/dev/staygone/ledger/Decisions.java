@@ -3,9 +3,13 @@ package dev.staygone.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.staygone.gate.State;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.Pagination;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -17,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * Who decided what, when and why. It names records by key, since it outlives their erasure. Each
  * entry's link is a keyed hash of it and of the link before, so none can change or go unnoticed.
  */
-public final class Decisions {
-  private final Sql sql;
-  private final SourceLedger source;
+public sealed class Decisions {
+  private final SqlReader sql;
+  final SourceLedger source;
 
-  Decisions(Sql sql, SourceLedger source) {
-    this.sql = sql;
-    this.source = source;
+  Decisions(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
   }
 
   /** What a person can do. */
@@ -62,48 +66,11 @@ public final class Decisions {
 
   private record Stored(Decision decision, Hash reasonDigest) {}
 
-  public void add(
-      Transaction tx, Operator operator, Action action, String subject, @Nullable Hash key) {
-    append(tx, operator, action, subject, key);
-  }
-
-  Hash append(
-      Transaction tx, Operator operator, Action action, String subject, @Nullable Hash key) {
-    var entry =
-        new Stored(
-            new Decision(
-                tx.draw(),
-                tx.now(),
-                operator.name(),
-                action,
-                subject,
-                key,
-                operator.reason(),
-                Hash.ZERO),
-            digest(operator.reason()));
-    Hash link = link(head(), entry);
-    sql.update(
-        """
-        insert into staygone_decision (slot, at, operator, action, subject, key, reason, reason_digest, link)
-        values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        source.slot(entry.decision().number()),
-        tx.now(),
-        operator.name(),
-        action,
-        subject,
-        key,
-        // An erasure has cleared that record's reasons, and would never find the ledger clean with
-        // a new one.
-        key != null && isErased(tx, key) ? null : operator.reason(),
-        entry.reasonDigest(),
-        link);
-    sql.update(
-        "update staygone_source set last_decision = ? where id = ?", seal(link), source.id());
-    return link;
-  }
-
-  private static boolean isErased(Tables tables, Hash key) {
-    return tables.records().find(key).filter(record -> record.state() == State.ERASED).isPresent();
+  private static boolean isErased(ReadTransaction tx, Hash key) {
+    return tx.records()
+        .find(key)
+        .filter(record -> record.state() == LifecycleState.ERASED)
+        .isPresent();
   }
 
   /** Oldest first. */
@@ -117,8 +84,8 @@ public final class Decisions {
     long entries = 0;
     Set<Hash> erasures = new HashSet<>(new ErasureLog(sql).linksOf(source.id()));
     for (List<Stored> page :
-        Paged.<Stored, Long>pages(
-            0L, after -> stored(after, Paged.SIZE), one -> one.decision().number())) {
+        Pagination.<Stored, Long>pages(
+            0L, after -> stored(after, Pagination.SIZE), one -> one.decision().number())) {
       for (Stored entry : page) {
         Decision decision = entry.decision();
         if (!link(previous, entry).equals(decision.link()) || !hasItsReason(entry)) {
@@ -135,7 +102,7 @@ public final class Decisions {
     Hash sealed =
         sql.first(
                 "select last_decision from staygone_source where id = ? and last_decision is not null",
-                Row::hash,
+                ResultRow::hash,
                 source.id())
             .orElse(seal(Hash.ZERO));
     return new Check(
@@ -156,16 +123,16 @@ public final class Decisions {
             && !new ErasureLog(sql).naming(source.id(), key).isEmpty());
   }
 
-  private Hash head() {
+  Hash head() {
     return sql.first(
             "select link from staygone_decision where slot between ? and ? order by slot desc limit 1",
-            Row::hash,
+            ResultRow::hash,
             source.slot(0),
             source.lastSlot())
         .orElse(Hash.ZERO);
   }
 
-  private Hash link(Hash previous, Stored entry) {
+  Hash link(Hash previous, Stored entry) {
     Decision one = entry.decision();
     return hash(
         Stream.of(
@@ -173,7 +140,7 @@ public final class Decisions {
                 one.number(),
                 one.at().toEpochMilli(),
                 one.by(),
-                Names.of(one.action()),
+                EnumNames.of(one.action()),
                 one.subject(),
                 one.recordKey(),
                 entry.reasonDigest())
@@ -183,11 +150,11 @@ public final class Decisions {
   }
 
   /** Unlike a link, it cannot be copied from an earlier entry. */
-  private Hash seal(Hash link) {
+  Hash seal(Hash link) {
     return hash("head " + link);
   }
 
-  private Hash digest(@Nullable String reason) {
+  Hash digest(@Nullable String reason) {
     return reason == null ? Hash.ZERO : hash("reason " + reason);
   }
 
@@ -215,5 +182,55 @@ public final class Decisions {
         source.slot(afterNumber),
         source.lastSlot(),
         limit);
+  }
+
+  public static final class Writer extends Decisions {
+    private final WriteTransaction tx;
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.tx = tx;
+      this.sql = tx.sql();
+    }
+
+    public void add(Operator operator, Action action, String subject, @Nullable Hash key) {
+      append(operator, action, subject, key);
+    }
+
+    Hash append(Operator operator, Action action, String subject, @Nullable Hash key) {
+      var entry =
+          new Stored(
+              new Decision(
+                  tx.nextSequence(),
+                  tx.now(),
+                  operator.name(),
+                  action,
+                  subject,
+                  key,
+                  operator.reason(),
+                  Hash.ZERO),
+              digest(operator.reason()));
+      Hash link = link(head(), entry);
+      sql.update(
+          """
+          insert into staygone_decision (slot, at, operator, action, subject, key, reason, reason_digest, link)
+          values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+          source.slot(entry.decision().number()),
+          tx.now(),
+          operator.name(),
+          action,
+          subject,
+          key,
+          // An erasure has cleared that record's reasons, and would never find the ledger clean
+          // with
+          // a new one.
+          key != null && isErased(tx, key) ? null : operator.reason(),
+          entry.reasonDigest(),
+          link);
+      sql.update(
+          "update staygone_source set last_decision = ? where id = ?", seal(link), source.id());
+      return link;
+    }
   }
 }

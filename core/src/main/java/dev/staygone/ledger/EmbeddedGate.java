@@ -1,8 +1,12 @@
 package dev.staygone.ledger;
 
-import dev.staygone.spi.Picture;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.storage.sql.Database;
+import dev.staygone.storage.sql.Dialect;
+import dev.staygone.storage.sql.Migrations;
+import dev.staygone.storage.sql.SqlWriter;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.Connection;
@@ -25,37 +29,38 @@ public final class EmbeddedGate {
   }
 
   /** Sets the ledger and the source up if need be, and closes the database. */
-  public static EmbeddedGate open(Database database, Path keyFile, String source) {
-    try (Ledger ledger = Ledger.open(database, keyFile, Clock.systemUTC(), new SecureRandom())) {
+  public static EmbeddedGate open(
+      Database database, List<FeatureTables> features, Path keyFile, String source) {
+    try (Ledger ledger =
+        Ledger.open(database, features, keyFile, Clock.systemUTC(), new SecureRandom())) {
       return new EmbeddedGate(
-          new SourceLedger(ledger, ledger.entry(source, false), Policy.DEFAULT),
+          new SourceLedger(ledger, ledger.entry(source, false), SourcePolicy.DEFAULT),
           database.dialect());
     }
   }
 
-  public Sealed seal(Picture picture) {
-    return source.seal(picture, Readers.EVERYONE);
+  public EncodedContent encode(RecordContent content) {
+    return source.encode(content, Readers.EVERYONE);
   }
 
   /** Judges a batch of one. A failure leaves none of it, even if the caller goes on to commit. */
-  public Judgement admit(Connection connection, Push push, String writer, boolean trusted)
+  public ChangeResult admit(
+      Connection connection, PushedChange push, String writer, boolean trusted)
       throws SQLException {
     Savepoint before = connection.setSavepoint();
-    try (Sql sql = new Sql(connection, dialect)) {
-      Judgement judgement =
-          source
-              .with(lockAndReadPolicy(sql))
-              .writeWithin(
-                  sql,
-                  tx -> {
-                    List<Judgement> judged =
-                        tx.pushedGate(writer)
-                            .admit(List.of(push), trusted, tx.state().pause != null);
-                    tx.stopConditions().noteRun();
-                    return judged.get(0);
-                  });
+    try (SqlWriter sql = new SqlWriter(connection, dialect)) {
+      ChangeResult result =
+          Commit.inCallersTransaction(
+              sql,
+              commit -> {
+                WriteTransaction tx = commit.lock(source.with(lockAndReadPolicy(sql)));
+                List<ChangeResult> judged =
+                    tx.pushedGate(writer).admit(List.of(push), trusted, tx.state().pause != null);
+                tx.stopConditions().noteRun();
+                return judged.get(0);
+              });
       connection.releaseSavepoint(before);
-      return judgement;
+      return result;
     } catch (RuntimeException e) {
       try {
         connection.rollback(before);
@@ -67,18 +72,18 @@ public final class EmbeddedGate {
   }
 
   /** It writes before it reads, because SQLite waits for its lock only in that order. */
-  private Policy lockAndReadPolicy(Sql sql) {
+  private SourcePolicy lockAndReadPolicy(SqlWriter sql) {
     if (dialect == Dialect.SQLITE) {
       // As on the ledger's own connections: no freed page may keep what must be erased later.
       sql.number("pragma secure_delete = on");
     }
-    Optional<Policy> policy =
+    Optional<SourcePolicy> policy =
         sql.first(
             "update staygone_source set counter = counter where id = ? returning policy",
-            row -> Policy.ofGateRules(row.textOrNull()),
+            row -> SourcePolicy.ofGateRules(row.textOrNull()),
             source.id());
     Migrations.requireKnown(Migrations.version(sql));
-    Catalog.Identity identity = new Catalog(sql).identity().orElseThrow();
+    SourceCatalog.Identity identity = new SourceCatalog(sql).identity().orElseThrow();
     identity.requireInUse();
     if (policy.isEmpty() || !identity.id().equals(source.ledger().id())) {
       throw Problem.badInput(

@@ -1,7 +1,8 @@
 package dev.staygone.ledger;
 
-import dev.staygone.gate.Cause;
+import dev.staygone.gate.DeletionCause;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.Pagination;
 import java.util.Arrays;
 import java.util.List;
 
@@ -14,9 +15,9 @@ public final class ErasedKeys {
   public ErasedKeys(SourceLedger source) {
     this(
         source,
-        source.read(Tables::twins).all().stream()
-            .filter(Twins.Twin::sameIds)
-            .map(twin -> new ErasedKeys(twin.source(), List.of()))
+        source.read(ReadTransaction::sameLocationSources).all().stream()
+            .filter(SameLocationSources.Other::sameIds)
+            .map(other -> new ErasedKeys(other.source(), List.of()))
             .filter(keys -> keys.sorted.length > 0)
             .toList());
   }
@@ -25,10 +26,9 @@ public final class ErasedKeys {
     this.source = source;
     this.twins = twins;
     sorted =
-        Paged.<Hash, Hash>items(
+        Pagination.<Hash, Hash>items(
                 Hash.ZERO,
-                after ->
-                    source.read(tables -> tables.erasures().keys(source.id(), after, Paged.SIZE)),
+                after -> source.read(tx -> tx.erasures().keys(source.id(), after, Pagination.SIZE)),
                 key -> key)
             .mapToLong(Hash::high)
             .sorted()
@@ -40,8 +40,8 @@ public final class ErasedKeys {
   }
 
   /**
-   * Also true for a record that is new to this source, and that one of its {@link Twins} has
-   * erased.
+   * Also true for a record that is new to this source, and that one of its {@link
+   * SameLocationSources} has erased.
    */
   public boolean contains(Hash key, String id) {
     if (contains(key)) {
@@ -50,8 +50,8 @@ public final class ErasedKeys {
     for (ErasedKeys twin : twins) {
       if (twin.contains(twin.source.keyOf(id))) {
         return source
-            .read(tables -> tables.records().find(key))
-            .filter(row -> !row.isDeletedFor(Cause.NEVER_LIVE))
+            .read(tx -> tx.records().find(key))
+            .filter(row -> !row.isDeletedFor(DeletionCause.NEVER_LIVE))
             .isEmpty();
       }
     }

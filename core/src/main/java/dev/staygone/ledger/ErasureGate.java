@@ -1,12 +1,12 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.Pagination;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -27,9 +27,9 @@ public final class ErasureGate {
    * @param latecomers finds, under the source's lock, those that came after these were chosen
    */
   public record Target(
-      SourceLedger source, Set<Hash> keys, Function<Tables, Set<Hash>> latecomers) {
+      SourceLedger source, Set<Hash> keys, Function<ReadTransaction, Set<Hash>> latecomers) {
     public Target(SourceLedger source, Set<Hash> keys) {
-      this(source, keys, tables -> Set.of());
+      this(source, keys, tx -> Set.of());
     }
   }
 
@@ -54,32 +54,22 @@ public final class ErasureGate {
   /** One transaction covers every source, so that no crash leaves half a request. */
   public static ErasureLog.Request erase(
       Ledger ledger, List<Target> targets, Terms terms, Operator operator) {
-    // In one order, so that two requests cannot each hold a lock that the other wants.
-    List<Target> ordered =
-        targets.stream().sorted(Comparator.comparingInt(target -> target.source().id())).toList();
-    ordered.forEach(target -> target.source().noteTime());
-    ErasureLog.Request request =
-        ledger.write(
-            shared -> {
-              ordered.forEach(target -> SourceState.lock(shared.sql, target.source()));
-              ErasureLog.Request opened =
-                  open(ledger, shared.sql, terms.basis(), operator, terms.window());
-              terms.unsearched().forEach(one -> shared.erasures().add(opened, one));
-              ordered.forEach(
-                  target ->
-                      target
-                          .source()
-                          .writeWithin(
-                              shared.sql, tx -> erase(tx, opened, target, terms.subject())));
-              return opened;
-            });
-    ordered.forEach(target -> ledger.copyToJournal(target.source()));
-    return request;
+    return Commit.toSources(
+        ledger,
+        targets.stream().map(Target::source).toList(),
+        commit -> {
+          ErasureLog.Request request =
+              open(ledger, commit, terms.basis(), operator, terms.window());
+          terms.unsearched().forEach(one -> commit.erasures().add(request, one));
+          targets.forEach(
+              target -> erase(commit.lock(target.source()), request, target, terms.subject()));
+          return request;
+        });
   }
 
   static ErasureLog.Request open(
       Ledger ledger,
-      Sql sql,
+      SharedWrite tx,
       ErasureLog.Basis basis,
       Operator operator,
       @Nullable Duration window) {
@@ -87,7 +77,7 @@ public final class ErasureGate {
     Hash unique =
         ledger
             .hasher("erasure")
-            .hash(new Hash(now.toEpochMilli(), new Catalog(sql).draw()).bytes());
+            .hash(new Hash(now.toEpochMilli(), tx.catalog().nextSequence()).bytes());
     var request =
         new ErasureLog.Request(
             STAMP.format(now) + "-" + unique.toString().substring(0, 8),
@@ -97,44 +87,42 @@ public final class ErasureGate {
             basis,
             null,
             window == null ? null : now.plus(window));
-    new ErasureLog(sql).add(request);
+    tx.erasures().add(request);
     return request;
   }
 
-  private static Hash erase(
-      Transaction tx, ErasureLog.Request request, Target target, @Nullable Subject subject) {
+  private static void erase(
+      WriteTransaction tx, ErasureLog.Request request, Target target, @Nullable Subject subject) {
     Set<Hash> keys = new HashSet<>(target.keys());
     keys.addAll(target.latecomers().apply(tx));
     if (subject != null) {
       tx.transitions.subjects.add(subject.key(), subject.everywhere());
     }
-    return erase(tx, request, keys);
+    erase(tx, request, keys);
+    tx.transitions.journal.noteChange();
   }
 
-  /** Returns the link of the request's entry in the decision log. */
-  static Hash erase(Transaction tx, ErasureLog.Request request, Set<Hash> keys) {
+  static void erase(WriteTransaction tx, ErasureLog.Request request, Set<Hash> keys) {
     Operator operator = new Operator(request.requestedBy(), request.reference());
     List<Hash> all = keys.stream().sorted().toList();
     List<ErasureLog.Erased> erased = new ArrayList<>();
-    for (int from = 0; from < all.size(); from += Paged.SIZE) {
-      List<Hash> page = all.subList(from, Math.min(all.size(), from + Paged.SIZE));
+    for (int from = 0; from < all.size(); from += Pagination.SIZE) {
+      List<Hash> page = all.subList(from, Math.min(all.size(), from + Pagination.SIZE));
       tx.transitions.flush();
       Set<Hash> held = new RecordTraces(tx).holding(page);
       page.forEach(
-          key -> erased.add(new ErasureLog.Erased(tx.source.id(), key, held.contains(key))));
-      new RecordTraces(tx).remove(page);
+          key -> erased.add(new ErasureLog.Erased(tx.source().id(), key, held.contains(key))));
+      new RecordTraces.Writer(tx).remove(page);
       tx.transitions.rows.load(page);
       page.forEach(key -> tx.transitions.erase(key, operator.actor()));
     }
     Hash link =
         tx.decisions()
             .append(
-                tx,
                 operator,
                 Decisions.Action.ERASE,
                 "request " + request.id() + ", " + all.size() + " records",
                 null);
-    tx.erasures().addSource(request, tx.source.id(), link, erased);
-    return link;
+    tx.erasures().addSource(request, tx.source().id(), link, erased);
   }
 }

@@ -1,7 +1,11 @@
 package dev.staygone.ledger;
 
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,13 +18,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Erasure requests, and each copy's read-back. It holds no ID. */
-public final class ErasureLog {
+public sealed class ErasureLog {
   private static final String SELECT =
       "select id, requested_at, operator, reference, basis, completed_at, requested_at + window_millis from staygone_erasure ";
 
-  private final Sql sql;
+  private final SqlReader sql;
 
-  ErasureLog(Sql sql) {
+  public ErasureLog(SqlReader sql) {
     this.sql = sql;
   }
 
@@ -92,13 +96,13 @@ public final class ErasureLog {
   public record Reading(
       String copy,
       CopyState state,
-      Copy.Check checked,
+      ErasableCopy.Check checked,
       Instant at,
       String verified,
       String notVerified,
       @Nullable String walPosition,
       @Nullable Instant expires) {
-    public static Reading of(String copy, Copy.ReadBack found, Instant at) {
+    public static Reading of(String copy, ErasableCopy.ReadBack found, Instant at) {
       return new Reading(
           copy,
           found.clean() ? CopyState.CLEAN : CopyState.PENDING,
@@ -116,7 +120,7 @@ public final class ErasureLog {
       return new Reading(
           copy,
           state,
-          state == CopyState.RETIRED ? Copy.Check.WORD : Copy.Check.NONE,
+          state == CopyState.RETIRED ? ErasableCopy.Check.WORD : ErasableCopy.Check.NONE,
           at,
           "Nothing.",
           why,
@@ -179,30 +183,24 @@ public final class ErasureLog {
         request);
   }
 
-  /** Gives a deadline to the pending requests that were opened with no config at hand. */
-  public int setMissingDeadlines(Duration window) {
-    return sql.update(
-        "update staygone_erasure set window_millis = ? where completed_at is null and window_millis is null",
-        window.toMillis());
-  }
-
   /** Those of these keys that a request has named. */
   List<Hash> among(int source, Collection<Hash> keys) {
     return sql.listIn(
-        "select key from staygone_erased where source = ? and key" + Sql.IN_LIST,
-        Row::hash,
+        "select key from staygone_erased where source = ? and key" + SqlReader.IN_LIST,
+        ResultRow::hash,
         keys,
         source);
   }
 
   List<Hash> linksOf(int source) {
-    return sql.list("select link from staygone_erasure_source where source = ?", Row::hash, source);
+    return sql.list(
+        "select link from staygone_erasure_source where source = ?", ResultRow::hash, source);
   }
 
   List<Hash> keys(int source, Hash after, int limit) {
     return sql.list(
         "select distinct key from staygone_erased where source = ? and key > ? order by key limit ?",
-        Row::hash,
+        ResultRow::hash,
         source,
         after,
         limit);
@@ -216,7 +214,7 @@ public final class ErasureLog {
                 new Reading(
                     row.text(),
                     row.constant(CopyState.class),
-                    row.constant(Copy.Check.class),
+                    row.constant(ErasableCopy.Check.class),
                     row.time(),
                     row.text(),
                     row.text(),
@@ -228,83 +226,14 @@ public final class ErasureLog {
         .toList();
   }
 
-  public int forget(String request, String copy) {
-    return sql.update(
-        "delete from staygone_read_back where erasure = ? and copy = ?", request, copy);
-  }
-
-  public int note(String request, Reading reading) {
-    forget(request, reading.copy());
-    return sql.update(
-        "insert into staygone_read_back (erasure, copy, state, checked, at, verified, not_verified, wal_position, expires) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        request,
-        reading.copy(),
-        reading.state(),
-        reading.checked(),
-        reading.at(),
-        reading.verified(),
-        reading.notVerified(),
-        reading.walPosition(),
-        reading.expires());
-  }
-
-  public int complete(String request, Instant now) {
-    return sql.update(
-        "update staygone_erasure set completed_at = ? where id = ? and completed_at is null",
-        now,
-        request);
-  }
-
   /** The complete requests whose receipts may not have been written. */
   public List<String> unfiled() {
     return sql.list(
         "select id from staygone_erasure where filed = 0 and completed_at is not null order by id",
-        Row::text);
+        ResultRow::text);
   }
 
-  public int markFiled(String request) {
-    return sql.update(
-        "update staygone_erasure set filed = 1 where id = ? and completed_at is not null", request);
-  }
-
-  void add(Request request) {
-    Instant deadline = request.deadline();
-    sql.update(
-        "insert into staygone_erasure (id, requested_at, operator, reference, basis, window_millis) values (?, ?, ?, ?, ?, ?)",
-        request.id(),
-        request.requestedAt(),
-        request.requestedBy(),
-        request.reference(),
-        request.basis(),
-        deadline == null
-            ? null
-            : (Object) Duration.between(request.requestedAt(), deadline).toMillis());
-  }
-
-  void add(Request request, Unsearched one) {
-    sql.update(
-        "insert into staygone_unsearched (erasure, source, why, records) values (?, ?, ?, ?) on conflict do nothing",
-        request.id(),
-        one.source(),
-        one.why(),
-        one.records());
-  }
-
-  void addSource(Request request, int source, Hash link, List<Erased> records) {
-    sql.update(
-        "insert into staygone_erasure_source (erasure, source, link) values (?, ?, ?)",
-        request.id(),
-        source,
-        link);
-    BulkInsert.run(
-        sql,
-        "staygone_erased (source, key, erasure, held)",
-        "",
-        records,
-        one -> Sql.values(source, one.key(), request.id(), one.held()));
-  }
-
-  private static Request read(Row row) throws SQLException {
+  private static Request read(ResultRow row) throws SQLException {
     return new Request(
         row.text(),
         row.time(),
@@ -313,5 +242,91 @@ public final class ErasureLog {
         row.constant(Basis.class),
         row.timeOrNull(),
         row.timeOrNull());
+  }
+
+  public static final class Writer extends ErasureLog {
+    private final SqlWriter sql;
+
+    public Writer(SqlWriter sql) {
+      super(sql);
+      this.sql = sql;
+    }
+
+    /** Gives a deadline to the pending requests that were opened with no config at hand. */
+    public int setMissingDeadlines(Duration window) {
+      return sql.update(
+          "update staygone_erasure set window_millis = ? where completed_at is null and window_millis is null",
+          window.toMillis());
+    }
+
+    public int forget(String request, String copy) {
+      return sql.update(
+          "delete from staygone_read_back where erasure = ? and copy = ?", request, copy);
+    }
+
+    public int note(String request, Reading reading) {
+      forget(request, reading.copy());
+      return sql.update(
+          "insert into staygone_read_back (erasure, copy, state, checked, at, verified, not_verified, wal_position, expires) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          request,
+          reading.copy(),
+          reading.state(),
+          reading.checked(),
+          reading.at(),
+          reading.verified(),
+          reading.notVerified(),
+          reading.walPosition(),
+          reading.expires());
+    }
+
+    public int complete(String request, Instant now) {
+      return sql.update(
+          "update staygone_erasure set completed_at = ? where id = ? and completed_at is null",
+          now,
+          request);
+    }
+
+    public int markFiled(String request) {
+      return sql.update(
+          "update staygone_erasure set filed = 1 where id = ? and completed_at is not null",
+          request);
+    }
+
+    void add(Request request) {
+      Instant deadline = request.deadline();
+      sql.update(
+          "insert into staygone_erasure (id, requested_at, operator, reference, basis, window_millis) values (?, ?, ?, ?, ?, ?)",
+          request.id(),
+          request.requestedAt(),
+          request.requestedBy(),
+          request.reference(),
+          request.basis(),
+          deadline == null
+              ? null
+              : (Object) Duration.between(request.requestedAt(), deadline).toMillis());
+    }
+
+    void add(Request request, Unsearched one) {
+      sql.update(
+          "insert into staygone_unsearched (erasure, source, why, records) values (?, ?, ?, ?) on conflict do nothing",
+          request.id(),
+          one.source(),
+          one.why(),
+          one.records());
+    }
+
+    void addSource(Request request, int source, Hash link, List<Erased> records) {
+      sql.update(
+          "insert into staygone_erasure_source (erasure, source, link) values (?, ?, ?)",
+          request.id(),
+          source,
+          link);
+      BulkInsert.run(
+          sql,
+          "staygone_erased (source, key, erasure, held)",
+          "",
+          records,
+          one -> SqlReader.values(source, one.key(), request.id(), one.held()));
+    }
   }
 }

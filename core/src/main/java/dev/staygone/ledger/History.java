@@ -1,6 +1,9 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -9,13 +12,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What happened to each record. It holds no content and no ID. */
-public final class History {
-  private final Sql sql;
-  private final SourceLedger source;
+public sealed class History {
+  private final SqlReader sql;
+  final SourceLedger source;
 
-  History(Sql sql, SourceLedger source) {
-    this.sql = sql;
-    this.source = source;
+  History(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
   }
 
   /** What can happen to a record. */
@@ -60,19 +63,6 @@ public final class History {
     return List.copyOf(events);
   }
 
-  void remove(Collection<LedgerRecord> records) {
-    List<Long> slots = records.stream().map(record -> source.slot(record.lastEvent)).toList();
-    while (!slots.isEmpty()) {
-      List<Long> earlier =
-          sql.listIn(
-              "select previous from staygone_event where previous <> 0 and slot" + Sql.IN_LIST,
-              row -> source.slot(row.number()),
-              slots);
-      sql.deleteSlots("staygone_event", slots);
-      slots = earlier;
-    }
-  }
-
   Link link(long number) {
     return sql.first(
             "select previous, kind, at, generation, actor, reason, digest from staygone_event where slot = ?",
@@ -91,21 +81,44 @@ public final class History {
         .orElseThrow();
   }
 
-  void add(List<Link> links) {
-    BulkInsert.run(
-        sql,
-        "staygone_event (slot, previous, kind, at, generation, actor, reason, digest)",
-        "",
-        links,
-        link ->
-            Sql.values(
-                source.slot(link.number()),
-                link.previous(),
-                link.event().kind(),
-                link.event().at(),
-                link.event().generation(),
-                link.event().actor(),
-                link.event().reason(),
-                link.event().digest()));
+  public static final class Writer extends History {
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.sql = tx.sql();
+    }
+
+    void remove(Collection<LedgerRecord> records) {
+      List<Long> slots = records.stream().map(record -> source.slot(record.lastEvent)).toList();
+      while (!slots.isEmpty()) {
+        List<Long> earlier =
+            sql.listIn(
+                "select previous from staygone_event where previous <> 0 and slot"
+                    + SqlReader.IN_LIST,
+                row -> source.slot(row.number()),
+                slots);
+        sql.deleteSlots("staygone_event", slots);
+        slots = earlier;
+      }
+    }
+
+    void add(List<Link> links) {
+      BulkInsert.run(
+          sql,
+          "staygone_event (slot, previous, kind, at, generation, actor, reason, digest)",
+          "",
+          links,
+          link ->
+              SqlReader.values(
+                  source.slot(link.number()),
+                  link.previous(),
+                  link.event().kind(),
+                  link.event().at(),
+                  link.event().generation(),
+                  link.event().actor(),
+                  link.event().reason(),
+                  link.event().digest()));
+    }
   }
 }

@@ -2,6 +2,9 @@ package dev.staygone.ledger;
 
 import dev.staygone.gate.Reason;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
@@ -10,17 +13,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Changes that wait for a person: for each record, its newest write and its newest deletion. */
-public final class Holds {
+public sealed class Holds {
   private static final String COLUMNS =
       "slot, key, deletion, id, at, since, actor, reason, generation, digest, parent";
   private static final String SELECT = "select " + COLUMNS + " from staygone_hold where ";
 
-  private final Sql sql;
-  private final SourceLedger source;
+  private final SqlReader sql;
+  final SourceLedger source;
 
-  Holds(Sql sql, SourceLedger source) {
-    this.sql = sql;
-    this.source = source;
+  Holds(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
   }
 
   /**
@@ -70,14 +73,15 @@ public final class Holds {
   public Optional<Instant> oldestDeletion() {
     return sql.first(
         "select since from staygone_hold where slot between ? and ? and deletion = 1 order by since limit 1",
-        Row::time,
+        ResultRow::time,
         source.slot(0),
         source.lastSlot());
   }
 
   /** Those of these keys that have a hold. */
   List<Hash> among(Collection<Hash> keys) {
-    return sql.listIn("select key from staygone_hold where key" + Sql.IN_LIST, Row::hash, keys);
+    return sql.listIn(
+        "select key from staygone_hold where key" + SqlReader.IN_LIST, ResultRow::hash, keys);
   }
 
   boolean any() {
@@ -85,62 +89,21 @@ public final class Holds {
   }
 
   /** The picture that a held write brought. */
-  public Sealed pictureOf(Hold hold) {
+  public EncodedContent contentOf(Hold hold) {
     return sql.first(
             "select body, readers from staygone_hold where slot = ?",
             row ->
-                new Sealed(
-                    row.bytes(), PictureCodec.decodeReaders(row.bytesOrNull()), hold.digest()),
+                new EncodedContent(
+                    row.bytes(), ContentCodec.decodeReaders(row.bytesOrNull()), hold.digest()),
             source.slot(hold.number()))
         .orElseThrow();
-  }
-
-  void add(Hold hold, @Nullable Sealed picture) {
-    sql.update(
-        "insert into staygone_hold ("
-            + COLUMNS
-            + ", readers, body) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        source.slot(hold.number()),
-        hold.key(),
-        hold.deletion(),
-        hold.id(),
-        hold.at(),
-        hold.since(),
-        hold.actor(),
-        hold.reason(),
-        hold.generation(),
-        hold.digest(),
-        hold.parent(),
-        picture == null ? null : PictureCodec.encode(picture.readers()),
-        picture == null ? null : picture.body());
-  }
-
-  void remove(Hold hold) {
-    if (hold.deletion()) {
-      new Waits(sql, source)
-          .add(
-              hold.number(),
-              new Waits.Wait(hold.since(), source.ledger().now(), BreachCause.HELD_DELETION));
-    }
-    if (hold.reason() == Reason.ERASED_SUBJECT) {
-      new Tables(sql, source).subjectKeys().forgetHeld(hold.key());
-    }
-    sql.update("delete from staygone_hold where slot = ?", source.slot(hold.number()));
-  }
-
-  void dismiss(Hold hold) {
-    remove(hold);
-    sql.update(
-        "insert into staygone_dismissed (key, digest) values (?, ?) on conflict do nothing",
-        hold.key(),
-        hold.digest());
   }
 
   boolean wasDismissed(Hash key, Hash digest) {
     return sql.exists("staygone_dismissed where key = ? and digest = ?", key, digest);
   }
 
-  private Hold read(Row row) throws SQLException {
+  private Hold read(ResultRow row) throws SQLException {
     return new Hold(
         source.numberIn(row.number()),
         row.hash(),
@@ -153,5 +116,58 @@ public final class Holds {
         row.numberOrNull(),
         row.hash(),
         row.hashOrNull());
+  }
+
+  public static final class Writer extends Holds {
+    private final WriteTransaction tx;
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.tx = tx;
+      this.sql = tx.sql();
+    }
+
+    void add(Hold hold, @Nullable EncodedContent picture) {
+      sql.update(
+          "insert into staygone_hold ("
+              + COLUMNS
+              + ", readers, body) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          source.slot(hold.number()),
+          hold.key(),
+          hold.deletion(),
+          hold.id(),
+          hold.at(),
+          hold.since(),
+          hold.actor(),
+          hold.reason(),
+          hold.generation(),
+          hold.digest(),
+          hold.parent(),
+          picture == null ? null : ContentCodec.encode(picture.readers()),
+          picture == null ? null : picture.bytes());
+    }
+
+    void remove(Hold hold) {
+      if (hold.deletion()) {
+        tx.proofDelays()
+            .add(
+                hold.number(),
+                new ProofDelays.Delay(
+                    hold.since(), source.ledger().now(), BreachCause.HELD_DELETION));
+      }
+      if (hold.reason() == Reason.ERASED_SUBJECT) {
+        tx.subjectKeys().forgetHeld(hold.key());
+      }
+      sql.update("delete from staygone_hold where slot = ?", source.slot(hold.number()));
+    }
+
+    void dismiss(Hold hold) {
+      remove(hold);
+      sql.update(
+          "insert into staygone_dismissed (key, digest) values (?, ?) on conflict do nothing",
+          hold.key(),
+          hold.digest());
+    }
   }
 }

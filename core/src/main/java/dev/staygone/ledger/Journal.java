@@ -3,6 +3,8 @@ package dev.staygone.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.Pagination;
+import dev.staygone.storage.journal.JournalStorage;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
@@ -23,11 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
   private final Ledger ledger;
-  private final JournalHome home;
+  private final JournalStorage storage;
   private final String suffix;
   private final JournalNames laterNames;
   private final JournalStores stores;
-  private final BackupJournal backups;
+
   private final Map<String, Cached> marks = new ConcurrentHashMap<>();
 
   /** How far a source's journal has come. */
@@ -35,17 +37,17 @@ final class Journal {
     static final Mark NONE = new Mark(0, null);
 
     /** The counter alone could have been drawn past the mark again, by the library. */
-    boolean isReachedBy(Tables tables) {
-      return tables.state().counter() >= counter && (last == null || last.isIn(tables));
+    boolean isReachedBy(ReadTransaction tx) {
+      return tx.state().counter() >= counter && (last == null || last.isIn(tx));
     }
 
-    boolean lacksEntriesOf(Tables tables) {
-      return !JournalEntry.after(tables, last == null ? 0 : last.number(), 1).isEmpty();
+    boolean lacksEntriesOf(ReadTransaction tx) {
+      return !JournalEntry.after(tx, last == null ? 0 : last.number(), 1).isEmpty();
     }
 
-    void require(Tables tables) {
-      if (!isReachedBy(tables)) {
-        throw new LedgerBehind(tables.source);
+    void require(ReadTransaction tx) {
+      if (!isReachedBy(tx)) {
+        throw new LedgerBehindJournal(tx.source());
       }
     }
 
@@ -57,15 +59,12 @@ final class Journal {
 
   private record Cached(Mark mark, long nanos) {}
 
-  Journal(Ledger ledger, JournalHome home) {
+  Journal(Ledger ledger, JournalStorage home) {
     this.ledger = ledger;
-    this.home = home;
-    // Keys mean nothing under another hash key, so each has files of its own.
-    String ofKey = "." + ledger.hasher("journal").hash(new byte[0]).toString().substring(0, 8);
-    this.suffix = ofKey + ".journal";
-    this.laterNames = new JournalNames(ledger, home, ofKey + ".name");
-    this.stores = new JournalStores(ledger, home, "stores" + ofKey + ".list");
-    this.backups = new BackupJournal(home, "registry" + ofKey + ".backups");
+    this.storage = home;
+    this.suffix = ledger.journalName("", "journal");
+    this.laterNames = new JournalNames(ledger, home, ledger.journalName("", "name"));
+    this.stores = new JournalStores(ledger, home, ledger.journalName("stores", "list"));
   }
 
   /**
@@ -77,7 +76,7 @@ final class Journal {
         ledger.sources().stream()
             .collect(Collectors.toMap(SourceLedger::keyName, source -> source));
     Set<String> names = new TreeSet<>(known.keySet());
-    home.names().stream()
+    storage.names().stream()
         .filter(name -> name.endsWith(suffix))
         .forEach(
             name ->
@@ -88,19 +87,19 @@ final class Journal {
             .filter(name -> withFile(name, file -> recover(name, known.get(name), file)))
             .toList();
     laterNames.exchange();
-    BackupErasure.openOwed(ledger, this::copy);
+    BackupErasure.openOwed(ledger).forEach(this::copy);
     return behind;
   }
 
-  BackupJournal backups() {
-    return backups;
+  JournalStorage storage() {
+    return storage;
   }
 
   void copyStores() {
     if (stores.copy()) {
       // A ledger that lacks the new store is then behind each source's journal.
       for (SourceLedger source : ledger.sources()) {
-        source.update(Transaction::draw);
+        source.update(WriteTransaction::nextSequence);
         copy(source);
       }
     }
@@ -118,7 +117,7 @@ final class Journal {
     SourceLedger source =
         known != null
             ? known
-            : new SourceLedger(ledger, ledger.entry(name, head.pulled()), Policy.DEFAULT);
+            : new SourceLedger(ledger, ledger.entry(name, head.pulled()), SourcePolicy.DEFAULT);
     if (catchUp(source, file)) {
       return false;
     }
@@ -131,16 +130,16 @@ final class Journal {
   /** Waits for no writer of the journal, since every read of the ledger comes here first. */
   Mark mark(SourceLedger source) {
     Cached cached = marks.get(source.keyName());
-    if (cached != null && System.nanoTime() - cached.nanos() < home.peekEvery().toNanos()) {
+    if (cached != null && System.nanoTime() - cached.nanos() < storage.peekEvery().toNanos()) {
       return cached.mark();
     }
-    Function<JournalHome.Lines, Mark> read = lines -> Mark.of(new JournalFile(lines));
+    Function<JournalStorage.Lines, Mark> read = lines -> Mark.of(new JournalFile(lines));
     String name = fileName(source.keyName());
     Mark mark;
     try {
-      mark = home.peek(name, read).orElse(Mark.NONE);
+      mark = storage.peek(name, read).orElse(Mark.NONE);
     } catch (Problem halfWritten) {
-      mark = home.with(name, read);
+      mark = storage.with(name, read);
     }
     marks.put(source.keyName(), new Cached(mark, System.nanoTime()));
     return mark;
@@ -163,14 +162,14 @@ final class Journal {
     Mark mark = Mark.of(file);
     JournalEntry last = mark.last();
     Optional<JournalFile.Head> reached =
-        source.readAsItIs(
-            tables ->
-                mark.isReachedBy(tables)
+        source.readUnchecked(
+            tx ->
+                mark.isReachedBy(tx)
                     ? Optional.of(
                         new JournalFile.Head(
                             source.isPulled(),
-                            tables.state().counter(),
-                            source.isPulled() ? tables.exports().lastRead().orElse(null) : null))
+                            tx.state().counter(),
+                            source.isPulled() ? tx.exportTimes().lastRead().orElse(null) : null))
                     : Optional.empty());
     if (reached.isEmpty()) {
       return false;
@@ -179,9 +178,9 @@ final class Journal {
       file.setHead(reached.get());
     }
     for (List<JournalEntry> page :
-        Paged.<JournalEntry, Long>pages(
+        Pagination.<JournalEntry, Long>pages(
             last == null ? 0 : last.number(),
-            after -> source.readAsItIs(tables -> JournalEntry.after(tables, after, 20_000)),
+            after -> source.readUnchecked(tx -> JournalEntry.after(tx, after, 20_000)),
             JournalEntry::number)) {
       file.append(page);
     }
@@ -189,7 +188,7 @@ final class Journal {
   }
 
   private boolean withFile(String source, Predicate<JournalFile> work) {
-    return home.with(fileName(source), lines -> work.test(new JournalFile(lines)));
+    return storage.with(fileName(source), lines -> work.test(new JournalFile(lines)));
   }
 
   private String fileName(String source) {
@@ -197,6 +196,6 @@ final class Journal {
   }
 
   void close() {
-    home.close();
+    storage.close();
   }
 }

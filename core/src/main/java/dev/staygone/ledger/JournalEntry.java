@@ -1,14 +1,16 @@
 package dev.staygone.ledger;
 
-import dev.staygone.gate.Cause;
+import dev.staygone.gate.DeletionCause;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.SqlReader;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a ledger from a backup must not forget. It holds no ID and no content. */
-record JournalEntry(
-    long number, Kind kind, Hash key, long generation, @Nullable Cause cause, Instant at) {
+public record JournalEntry(
+    long number, Kind kind, Hash key, long generation, @Nullable DeletionCause cause, Instant at) {
   private static final String COLUMNS = "slot, kind, key, generation, cause, at";
 
   enum Kind {
@@ -21,15 +23,15 @@ record JournalEntry(
     SUBJECT_ERASED
   }
 
-  static void add(Tables tables, List<JournalEntry> entries) {
+  static void add(WriteTransaction tx, List<JournalEntry> entries) {
     BulkInsert.run(
-        tables.sql,
+        tx.sql(),
         "staygone_journal (" + COLUMNS + ")",
         "on conflict do nothing",
         entries,
         one ->
-            Sql.values(
-                tables.source.slot(one.number),
+            SqlReader.values(
+                tx.source().slot(one.number),
                 one.kind,
                 one.key,
                 one.generation,
@@ -37,57 +39,58 @@ record JournalEntry(
                 one.at));
   }
 
-  static List<JournalEntry> after(Tables tables, long number, int limit) {
-    return after(tables, "", number, limit);
+  static List<JournalEntry> after(ReadTransaction tx, long number, int limit) {
+    return after(tx, "", number, limit);
   }
 
-  static List<JournalEntry> erasuresAfter(Tables tables, long number, int limit) {
-    return after(tables, "kind = 'erased' and ", number, limit);
+  public static List<JournalEntry> erasuresAfter(ReadTransaction tx, long number, int limit) {
+    return after(tx, "kind = 'erased' and ", number, limit);
   }
 
-  static long lastNumber(Tables tables) {
-    return tables
-        .sql
+  public static long lastNumber(ReadTransaction tx) {
+    return tx.sql()
         .first(
             "select slot from staygone_journal where slot between ? and ? order by slot desc limit 1",
-            row -> tables.source.numberIn(row.number()),
-            tables.source.slot(0),
-            tables.source.lastSlot())
+            row -> tx.source().numberIn(row.number()),
+            tx.source().slot(0),
+            tx.source().lastSlot())
         .orElse(0L);
   }
 
-  private static List<JournalEntry> after(Tables tables, String only, long number, int limit) {
-    return tables.sql.list(
-        "select "
-            + COLUMNS
-            + " from staygone_journal where "
-            + only
-            + "slot > ? and slot <= ? order by slot limit ?",
-        row ->
-            new JournalEntry(
-                tables.source.numberIn(row.number()),
-                row.constant(Kind.class),
-                row.hash(),
-                row.number(),
-                row.constantOrNull(Cause.class),
-                row.time()),
-        tables.source.slot(number),
-        tables.source.lastSlot(),
-        limit);
+  private static List<JournalEntry> after(ReadTransaction tx, String only, long number, int limit) {
+    return tx.sql()
+        .list(
+            "select "
+                + COLUMNS
+                + " from staygone_journal where "
+                + only
+                + "slot > ? and slot <= ? order by slot limit ?",
+            row ->
+                new JournalEntry(
+                    tx.source().numberIn(row.number()),
+                    row.constant(Kind.class),
+                    row.hash(),
+                    row.number(),
+                    row.constantOrNull(DeletionCause.class),
+                    row.time()),
+            tx.source().slot(number),
+            tx.source().lastSlot(),
+            limit);
   }
 
   /** How many deletions were committed from one time up to another. */
-  static long deletions(Tables tables, Instant from, Instant to) {
-    return tables.sql.number(
-        "select count(*) from staygone_journal where slot between ? and ? and kind = ? and at >= ? and at <= ?",
-        tables.source.slot(0),
-        tables.source.lastSlot(),
-        Kind.DELETED,
-        from,
-        to);
+  static long deletions(ReadTransaction tx, Instant from, Instant to) {
+    return tx.sql()
+        .number(
+            "select count(*) from staygone_journal where slot between ? and ? and kind = ? and at >= ? and at <= ?",
+            tx.source().slot(0),
+            tx.source().lastSlot(),
+            Kind.DELETED,
+            from,
+            to);
   }
 
-  boolean isIn(Tables tables) {
-    return after(tables, number - 1, 1).contains(this);
+  boolean isIn(ReadTransaction tx) {
+    return after(tx, number - 1, 1).contains(this);
   }
 }

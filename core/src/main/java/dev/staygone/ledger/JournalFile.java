@@ -1,28 +1,24 @@
 package dev.staygone.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.staygone.gate.Cause;
+import dev.staygone.gate.DeletionCause;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.journal.JournalLine;
+import dev.staygone.storage.journal.JournalStorage;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One source's journal: lines of one width, each ending in its CRC-32. The first is rewritten in
  * place, and has the highest number that the source has drawn. The others are its entries in order.
  */
-final class JournalFile {
-  static final int WIDTH = 128;
-  static final int TEXT = WIDTH - 10;
+public final class JournalFile {
   private static final String FORMAT = "staygone-journal-1";
 
-  private final JournalHome.Lines lines;
+  private final JournalStorage.Lines lines;
   private long size;
 
   /**
@@ -32,7 +28,7 @@ final class JournalFile {
    */
   record Head(boolean pulled, long counter, @Nullable Instant export) {}
 
-  JournalFile(JournalHome.Lines lines) {
+  public JournalFile(JournalStorage.Lines lines) {
     this.lines = lines;
     size = Math.max(0, lines.count() - 1);
   }
@@ -57,7 +53,7 @@ final class JournalFile {
     lines.write(
         0,
         List.of(
-            line(
+            JournalLine.of(
                 FORMAT
                     + (head.pulled() ? " pulled " : " pushed ")
                     + head.counter()
@@ -83,28 +79,28 @@ final class JournalFile {
     }
     return new JournalEntry(
         Long.parseLong(words[0]),
-        Names.parse(JournalEntry.Kind.class, words[1]).orElseThrow(),
+        EnumNames.parse(JournalEntry.Kind.class, words[1]).orElseThrow(),
         Hash.parse(words[2]).orElseThrow(),
         Long.parseLong(words[3]),
-        Names.parse(Cause.class, words[4]).orElse(null),
+        EnumNames.parse(DeletionCause.class, words[4]).orElse(null),
         Instant.ofEpochMilli(Long.parseLong(words[5])));
   }
 
   void append(List<JournalEntry> entries) {
     List<String> added = new ArrayList<>();
     for (JournalEntry one : entries) {
-      Cause cause = one.cause();
+      DeletionCause cause = one.cause();
       added.add(
-          line(
+          JournalLine.of(
               one.number()
                   + " "
-                  + Names.of(one.kind())
+                  + EnumNames.of(one.kind())
                   + " "
                   + one.key()
                   + " "
                   + one.generation()
                   + " "
-                  + (cause == null ? "-" : Names.of(cause))
+                  + (cause == null ? "-" : EnumNames.of(cause))
                   + " "
                   + one.at().toEpochMilli()));
     }
@@ -115,23 +111,8 @@ final class JournalFile {
 
   /** None where the line is missing or fails its check. */
   private String[] words(long line) {
-    String text = textOf(lines.read(line));
+    String text = JournalLine.textOf(lines.read(line));
     return text.isEmpty() ? new String[0] : text.split(" ", -1);
-  }
-
-  /** Empty for a line that fails its check. */
-  static String textOf(String whole) {
-    String text = whole.substring(0, Math.min(TEXT, whole.length())).strip();
-    return line(text).equals(whole) ? text : "";
-  }
-
-  static String line(String text) {
-    CRC32 check = new CRC32();
-    check.update(text.getBytes(UTF_8));
-    return text
-        + " ".repeat(TEXT + 1 - text.length())
-        + HexFormat.of().toHexDigits((int) check.getValue())
-        + "\n";
   }
 
   private Problem damaged(long line) {

@@ -3,6 +3,8 @@ package dev.staygone.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.journal.JournalLine;
+import dev.staygone.storage.journal.JournalStorage;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
@@ -19,10 +21,10 @@ import java.util.regex.Pattern;
  */
 final class JournalNames {
   private final Ledger ledger;
-  private final JournalHome home;
+  private final JournalStorage home;
   private final String suffix;
 
-  JournalNames(Ledger ledger, JournalHome home, String suffix) {
+  JournalNames(Ledger ledger, JournalStorage home, String suffix) {
     this.ledger = ledger;
     this.home = home;
     this.suffix = suffix;
@@ -82,7 +84,7 @@ final class JournalNames {
     home.with(
         file,
         lines -> {
-          lines.write(0, List.of(" ".repeat(JournalFile.WIDTH - 1) + "\n"));
+          lines.write(0, List.of(" ".repeat(JournalLine.WIDTH - 1) + "\n"));
           lines.makeDurable();
           return file;
         });

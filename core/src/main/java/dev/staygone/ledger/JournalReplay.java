@@ -2,11 +2,10 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.Cause;
-import dev.staygone.gate.State;
-import dev.staygone.gate.Witness;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
+import dev.staygone.storage.Pagination;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,26 +23,23 @@ final class JournalReplay {
 
   private static final String ACTOR = "journal";
 
-  private final Transaction tx;
+  private final WriteTransaction tx;
   private final Transitions transitions;
   private final Set<Hash> erased = new HashSet<>();
 
-  private JournalReplay(Transaction tx) {
+  private JournalReplay(WriteTransaction tx) {
     this.tx = tx;
     this.transitions = tx.transitions;
   }
 
   static void run(SourceLedger source, JournalFile file, JournalFile.Head head) {
-    source
-        .ledger()
-        .write(
-            shared ->
-                source.writeWithin(shared.sql, tx -> new JournalReplay(tx).replay(file, head)));
+    Commit.run(
+        source.ledger(), commit -> new JournalReplay(commit.lock(source)).replay(file, head));
   }
 
   private long replay(JournalFile file, JournalFile.Head head) {
     long counter = head.counter();
-    Optional.ofNullable(head.export()).ifPresent(time -> tx.exports().recall(tx, time));
+    Optional.ofNullable(head.export()).ifPresent(time -> tx.exportTimes().recall(time));
     long first = file.size();
     while (first > 0 && !file.entry(first - 1).isIn(tx)) {
       first--;
@@ -51,18 +47,19 @@ final class JournalReplay {
     if (first < file.size()) {
       // An application that used the library meanwhile may have given these numbers to other
       // entries.
-      tx.sql.update(
-          "update staygone_journal set slot = slot + ? where slot >= ? and slot <= ?",
-          MARGIN + counter,
-          tx.source.slot(file.entry(first).number()),
-          tx.source.lastSlot());
+      tx.sql()
+          .update(
+              "update staygone_journal set slot = slot + ? where slot >= ? and slot <= ?",
+              MARGIN + counter,
+              tx.source().slot(file.entry(first).number()),
+              tx.source().lastSlot());
     }
     tx.state().counter += counter + MARGIN;
-    Rollback.noteRecovery(tx);
-    transitions.stopJournal();
-    for (long from = first; from < file.size(); from += Paged.SIZE) {
+    RollbackRecovery.noteRecovery(tx);
+    transitions.journal.disable();
+    for (long from = first; from < file.size(); from += Pagination.SIZE) {
       List<JournalEntry> page =
-          LongStream.range(from, Math.min(file.size(), from + Paged.SIZE))
+          LongStream.range(from, Math.min(file.size(), from + Pagination.SIZE))
               .mapToObj(file::entry)
               .toList();
       transitions.rows.load(page.stream().map(JournalEntry::key).toList());
@@ -73,25 +70,19 @@ final class JournalReplay {
     if (!erased.isEmpty()) {
       ErasureGate.erase(
           tx,
-          ErasureGate.open(tx.source.ledger(), tx.sql, ErasureLog.Basis.JOURNAL, operator, null),
+          ErasureGate.open(tx.source().ledger(), tx, ErasureLog.Basis.JOURNAL, operator, null),
           erased);
     }
-    if (tx.isPulled()) {
-      // Answers that are on their way were numbered by the ledger that was lost.
-      tx.state().latestPass = tx.draw();
-      tx.feed().endTrust(tx);
-      tx.buckets().demandPass(tx);
-    }
-    tx.decisions()
-        .add(tx, operator, Decisions.Action.REPLAY, (file.size() - first) + " entries", null);
-    // The sinks are ahead of the ledger now, so each is due for an audit.
-    tx.catalog().sinks().forEach(sink -> tx.audits().demand(tx, sink.id()));
+    RollbackRecovery.voidProofs(
+        tx, tx.catalog().sinks().stream().map(SourceCatalog.SinkEntry::id).toList());
+    tx.decisions().add(operator, Decisions.Action.REPLAY, (file.size() - first) + " entries", null);
+
     return file.size() - first;
   }
 
   private void apply(JournalEntry entry) {
     LedgerRecord row = transitions.rows.get(entry.key());
-    if (row != null && row.state == State.ERASED) {
+    if (row != null && row.state == LifecycleState.ERASED) {
       return;
     }
     switch (entry.kind()) {
@@ -102,7 +93,7 @@ final class JournalReplay {
         }
         // Children that went with a parent have entries of their own, so none is cascaded here.
         transitions.deleteOne(
-            Incoming.deletion(entry.key(), entry.key().toString(), entry.generation(), ACTOR),
+            IncomingChange.deletion(entry.key(), entry.key().toString(), entry.generation(), ACTOR),
             row == null ? entry.generation() : Math.max(entry.generation(), row.generation),
             requireNonNull(entry.cause()));
         transitions.children.orphanOnly(entry.key(), ACTOR);
@@ -135,17 +126,13 @@ final class JournalReplay {
    * is asked.
    */
   private void revive(JournalEntry entry, LedgerRecord row) {
-    Witness witness = requireNonNull(row.witness);
+
     if (entry.kind() == JournalEntry.Kind.RESTORED
-        && row.state == State.DELETED
+        && row.state == LifecycleState.DELETED
         && row.liveSince != 0) {
       transitions.restore(row, ACTOR);
-    } else if (tx.source.isPulled()) {
-      // The one cause under which a record returns without review.
-      row.witness = new Witness(witness.generation(), witness.at(), Cause.ACCESS_LOST, false);
-      transitions.rows.put(row);
-      // What the backup holds for review has been decided since.
-      transitions.rows.holdsOf(row.key).forEach(tx.holds()::remove);
+    } else if (tx.source().isPulled()) {
+      transitions.allowReturn(row);
     }
   }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.journal.JournalLine;
+import dev.staygone.storage.journal.JournalStorage;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Collection;
@@ -20,14 +22,14 @@ import java.util.stream.LongStream;
  * otherwise not know that it has records, and leave it out of the window and of every erasure.
  */
 final class JournalStores {
-  private static final int TEXT = JournalFile.WIDTH - 1;
+  private static final int TEXT = JournalLine.WIDTH - 1;
 
   /** An entry that a crash tore lacks its end, and so does not match. */
   private static final Pattern ENTRY =
       Pattern.compile("<(\\d+),(EMPTY|FILLED|RETIRED),([0-9a-f]{32}),([^,<>]*),([^,<>]*)>");
 
   private final Ledger ledger;
-  private final JournalHome home;
+  private final JournalStorage home;
   private final String file;
 
   private enum State {
@@ -53,7 +55,7 @@ final class JournalStores {
     }
   }
 
-  JournalStores(Ledger ledger, JournalHome home, String file) {
+  JournalStores(Ledger ledger, JournalStorage home, String file) {
     this.ledger = ledger;
     this.home = home;
     this.file = file;
@@ -71,7 +73,7 @@ final class JournalStores {
               (id, old) ->
                   wanted.put(
                       id, new Entry(id, State.RETIRED, old.location(), old.name(), old.address())));
-          for (Catalog.SinkEntry store : ledger.read(shared -> shared.catalog().sinks())) {
+          for (SourceCatalog.SinkEntry store : ledger.read(shared -> shared.catalog().sinks())) {
             Hash location = store.location();
             if (location != null) {
               wanted.put(
@@ -124,7 +126,7 @@ final class JournalStores {
   }
 
   /** The last entry for each store counts. */
-  private static Map<Integer, Entry> read(JournalHome.Lines lines) {
+  private static Map<Integer, Entry> read(JournalStorage.Lines lines) {
     String text =
         LongStream.range(0, lines.count())
             .mapToObj(line -> lines.read(line).strip())
@@ -144,7 +146,7 @@ final class JournalStores {
     return entries;
   }
 
-  private static void append(JournalHome.Lines lines, String text) {
+  private static void append(JournalStorage.Lines lines, String text) {
     if (!text.isEmpty()) {
       lines.write(
           lines.count(),

@@ -6,9 +6,18 @@ import static java.util.Objects.requireNonNullElse;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
+import dev.staygone.storage.HashKey;
+import dev.staygone.storage.SipHash;
+import dev.staygone.storage.journal.JournalStorage;
+import dev.staygone.storage.lock.Locks;
+import dev.staygone.storage.sql.Database;
+import dev.staygone.storage.sql.DatabaseFiles;
+import dev.staygone.storage.sql.Dialect;
+import dev.staygone.storage.sql.Migrations;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
+import dev.staygone.storage.sql.SqliteDatabase;
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.sql.Connection;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -16,15 +25,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** The one record of what is live and what is deleted. */
 public final class Ledger implements AutoCloseable {
   /** The lock under which a ledger is migrated, created or copied. */
-  static final String SET_UP = "setup";
+  public static final String SET_UP = "setup";
 
   private final Database database;
+  private final List<FeatureTables> features;
   private final Clock clock;
   private final HashKey key;
   private final String id;
@@ -32,9 +43,16 @@ public final class Ledger implements AutoCloseable {
   private volatile @Nullable Journal journal;
   private volatile Consumer<List<String>> replays = sources -> {};
 
-  private Ledger(Database database, Clock clock, HashKey key, String id, boolean copy) {
+  private Ledger(
+      Database database,
+      List<FeatureTables> features,
+      Clock clock,
+      HashKey key,
+      String id,
+      boolean copy) {
     this.copy = copy;
     this.database = database;
+    this.features = features;
     this.clock = clock;
     this.key = key;
     this.id = id;
@@ -45,63 +63,60 @@ public final class Ledger implements AutoCloseable {
    *
    * @param random must be secure outside tests, since the hash key comes from it
    */
-  public static Ledger open(Database database, Path keyFile, Clock clock, RandomGenerator random) {
+  public static Ledger open(
+      Database database,
+      List<FeatureTables> features,
+      Path keyFile,
+      Clock clock,
+      RandomGenerator random) {
     try {
-      return database.locks().holding(SET_UP, () -> setUp(database, keyFile, clock, random));
+      return database
+          .locks()
+          .holding(SET_UP, () -> setUp(database, features, keyFile, clock, random));
     } catch (RuntimeException e) {
       database.close();
       throw e;
     }
-  }
-
-  /** The same, for a reader that must never create one by a wrong URL. */
-  public static Ledger openExisting(Database database, Path keyFile, Clock clock) {
-    try {
-      if (!Migrations.isSetUp(database)) {
-        throw Problem.notFound(
-            "That database holds no ledger.", "Check the URL, and run: staygone sync");
-      }
-    } catch (RuntimeException e) {
-      database.close();
-      throw e;
-    }
-    return open(database, keyFile, clock, new SecureRandom());
   }
 
   private static Ledger setUp(
-      Database database, Path keyFile, Clock clock, RandomGenerator random) {
-    Migrations.apply(database);
-    Optional<Catalog.Identity> known =
-        database.read(within(database, shared -> shared.catalog().identity()));
+      Database database,
+      List<FeatureTables> features,
+      Path keyFile,
+      Clock clock,
+      RandomGenerator random) {
+    Migrations.apply(database, RecordTraces.erasedTables(features));
+    Optional<SourceCatalog.Identity> known =
+        database.query(sql -> new SourceCatalog(sql).identity());
     if (known.isPresent()) {
       known.get().requireInUse();
       HashKey key = HashKey.read(keyFile);
       if (!key.check().equals(known.get().keyCheck())) {
         throw HashKey.refusal(keyFile, "belongs to another ledger");
       }
-      return new Ledger(database, clock, key, known.get().id(), false);
+      return new Ledger(database, features, clock, key, known.get().id(), false);
     }
     HashKey key = HashKey.readOrCreate(keyFile, random);
     var identity =
-        new Catalog.Identity(
+        new SourceCatalog.Identity(
             HexFormat.of().toHexDigits(random.nextLong()), key.check(), null, null);
-    database.write(within(database, shared -> shared.catalog().create(identity)));
-    return new Ledger(database, clock, key, identity.id(), false);
+    database.update(sql -> new SourceCatalog.Writer(sql).create(identity));
+    return new Ledger(database, features, clock, key, identity.id(), false);
   }
 
   /** Opens a backup or a ledger that was left behind, and brings its schema up to date. */
-  Ledger openCopy(Path file) {
+  public Ledger openCopy(Path file) {
     Database other = new SqliteDatabase(file);
     try {
-      Migrations.apply(other);
-      return new Ledger(other, clock, key, id, true);
+      Migrations.apply(other, RecordTraces.erasedTables(features));
+      return new Ledger(other, features, clock, key, id, true);
     } catch (RuntimeException e) {
       other.close();
       throw e;
     }
   }
 
-  Hash keyCheck() {
+  public Hash keyCheck() {
     return key.check();
   }
 
@@ -121,7 +136,7 @@ public final class Ledger implements AutoCloseable {
    *
    * @return the sources that were behind, whose sinks are now due for an audit
    */
-  public List<String> keepJournal(JournalHome home) {
+  public List<String> useJournal(JournalStorage home) {
     Journal kept = new Journal(this, home);
     try {
       List<String> behind = kept.recover();
@@ -138,12 +153,23 @@ public final class Ledger implements AutoCloseable {
     return kept == null ? Journal.Mark.NONE : kept.mark(source);
   }
 
-  /** For a ledger that went back in time under this process. */
-  void replayJournal() {
-    Optional.ofNullable(journal)
-        .map(Journal::recover)
-        .filter(behind -> !behind.isEmpty())
-        .ifPresent(replays);
+  /**
+   * Runs a transaction. If it finds the ledger behind its journal, replays that and runs it again.
+   */
+  <T> T replayingIfBehind(Supplier<T> transaction) {
+    try {
+      return transaction.get();
+    } catch (LedgerBehindJournal behind) {
+      Optional.ofNullable(journal)
+          .map(Journal::recover)
+          .filter(sources -> !sources.isEmpty())
+          .ifPresent(replays);
+    }
+    try {
+      return transaction.get();
+    } catch (LedgerBehindJournal behind) {
+      throw behind.asProblem();
+    }
   }
 
   /**
@@ -158,8 +184,24 @@ public final class Ledger implements AutoCloseable {
     Optional.ofNullable(journal).ifPresent(Journal::copyStores);
   }
 
-  Optional<BackupJournal> backupJournal() {
-    return Optional.ofNullable(journal).map(Journal::backups);
+  /** Empty where this process keeps no journal. */
+  public Optional<JournalStorage> journalStorage() {
+    return Optional.ofNullable(journal).map(Journal::storage);
+  }
+
+  /**
+   * Record keys mean nothing under another hash key, so each hash key has its own journal files.
+   */
+  public String journalName(String base, String extension) {
+    return base
+        + "."
+        + hasher("journal").hash(new byte[0]).toString().substring(0, 8)
+        + "."
+        + extension;
+  }
+
+  List<FeatureTables> features() {
+    return features;
   }
 
   void copyNamesToJournal() {
@@ -173,8 +215,8 @@ public final class Ledger implements AutoCloseable {
     }
   }
 
-  public Storage storage() {
-    return new Storage(database);
+  public DatabaseFiles files() {
+    return new DatabaseFiles(database, RecordTraces.erasedTables(features));
   }
 
   public Locks locks() {
@@ -184,18 +226,15 @@ public final class Ledger implements AutoCloseable {
   /**
    * Returns a pulled source's part of the ledger, for a process that fetches with these settings.
    */
-  public SourceLedger source(String name, Policy policy, Source.Identity identity) {
-    Catalog.Entry entry = entry(name, true);
+  public SourceLedger source(String name, SourcePolicy policy, Source.Identity identity) {
+    SourceCatalog.Entry entry = entry(name, true);
     Hash location = locationKey(identity);
     Hash settings = hasher("settings").hash((location + identity.mapping()).getBytes(UTF_8));
     SourceLedger source = new SourceLedger(this, entry, policy, settings);
     if (source.read(
-        tables ->
-            tables.state().settings == null
-                || !tables
-                    .catalog()
-                    .sourcesAt(location, namingKey(identity))
-                    .contains(entry.id()))) {
+        tx ->
+            tx.state().settings == null
+                || !tx.catalog().sourcesAt(location, namingKey(identity)).contains(entry.id()))) {
       source.update(
           tx -> {
             tx.catalog().addLocation(entry.id(), location, namingKey(identity));
@@ -220,16 +259,16 @@ public final class Ledger implements AutoCloseable {
   }
 
   /** Returns a source's part of the ledger, and makes one for a source that is new. */
-  public SourceLedger source(String name, boolean pulled, Policy policy) {
-    Catalog.Entry entry = entry(name, pulled);
+  public SourceLedger source(String name, boolean pulled, SourcePolicy policy) {
+    SourceCatalog.Entry entry = entry(name, pulled);
     if (!pulled && !policy.gateRules().equals(entry.gateRules())) {
       write(shared -> shared.catalog().keepGateRules(entry, policy));
     }
     return new SourceLedger(this, entry, policy);
   }
 
-  Catalog.Entry entry(String name, boolean pulled) {
-    Catalog.Entry entry =
+  SourceCatalog.Entry entry(String name, boolean pulled) {
+    SourceCatalog.Entry entry =
         read(shared -> shared.catalog().source(name))
             .orElseGet(() -> write(shared -> shared.catalog().addSource(name, pulled, now())));
     if (entry.pulled() != pulled) {
@@ -244,42 +283,40 @@ public final class Ledger implements AutoCloseable {
   /** Every source that was ever used, for work that needs no policy, such as delivery. */
   public List<SourceLedger> sources() {
     return read(shared -> shared.catalog().sources()).stream()
-        .map(entry -> new SourceLedger(this, entry, Policy.DEFAULT))
+        .map(entry -> new SourceLedger(this, entry, SourcePolicy.DEFAULT))
         .toList();
   }
 
-  public <T> T read(Function<SharedTables, T> work) {
-    return database.read(within(database, unlessMoved(work)));
+  public <T> T read(Function<SharedRead, T> work) {
+    return database.query(
+        sql -> {
+          requireNotMoved(sql);
+          return work.apply(() -> sql);
+        });
   }
 
-  public <T> T write(Function<SharedTables, T> work) {
-    return database.write(within(database, unlessMoved(work)));
+  public <T> T write(Function<SharedWrite, T> work) {
+    return Commit.run(this, work);
   }
 
-  /** A SQLite ledger can be moved while this process has it open. */
-  private <T> Function<SharedTables, T> unlessMoved(Function<SharedTables, T> work) {
-    return shared -> {
-      if (database.dialect() == Dialect.SQLITE && !copy) {
-        shared.catalog().identity().orElseThrow().requireInUse();
-      }
-      return work.apply(shared);
-    };
+  /** Only {@link Commit} calls this. */
+  <T> T inTransaction(Function<SqlWriter, T> work) {
+    return database.update(
+        sql -> {
+          requireNotMoved(sql);
+          return work.apply(sql);
+        });
+  }
+
+  /** A SQLite ledger can be moved to PostgreSQL while this process has it open. */
+  private void requireNotMoved(SqlReader sql) {
+    if (database.dialect() == Dialect.SQLITE && !copy) {
+      new SourceCatalog(sql).identity().orElseThrow().requireInUse();
+    }
   }
 
   SipHash hasher(String purpose) {
     return key.hasher(purpose);
-  }
-
-  static <T> Function<Connection, T> within(Database database, Function<SharedTables, T> work) {
-    return connection -> {
-      // Every job passes here between its short steps, so this is where it can be stopped.
-      if (Thread.currentThread().isInterrupted()) {
-        throw Problem.interrupted();
-      }
-      try (Sql sql = new Sql(connection, database.dialect())) {
-        return work.apply(new SharedTables(sql));
-      }
-    };
   }
 
   @Override

@@ -2,25 +2,30 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.Cause;
-import dev.staygone.gate.Standing;
-import dev.staygone.gate.State;
+import dev.staygone.gate.DeletionCause;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.gate.RecordState;
 import dev.staygone.gate.Witness;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** One row of the record table. Only {@link Transitions} changes one. */
 public final class LedgerRecord {
+  /** The bucket of a record that has not been placed in one, as in a source with only one. */
+  public static final int NO_BUCKET = 0;
+
   static final String COLUMNS =
       """
       key, state, bucket, version, id, generation, live_since, revision, digest, readers, parent, orphan, \
       last_event, missed_in, witness_generation, witness_at, witness_cause, witness_undone""";
 
   final Hash key;
-  State state = State.DELETED;
-  Version version = Version.NONE;
+  LifecycleState state = LifecycleState.DELETED;
+  SourceVersion version = SourceVersion.NONE;
 
   /** Null once erased, and for a witness that came from the journal. */
   @Nullable String id;
@@ -45,31 +50,31 @@ public final class LedgerRecord {
     this.id = id;
   }
 
-  LedgerRecord(Row row) throws SQLException {
+  LedgerRecord(ResultRow row) throws SQLException {
     stored = true;
     key = row.hash();
-    state = row.constant(State.class);
+    state = row.constant(LifecycleState.class);
     bucket = row.integer();
-    version = Version.of(row.bytes());
+    version = SourceVersion.of(row.bytes());
     id = row.textOrNull();
     generation = row.number();
     liveSince = row.number();
     revision = row.number();
     digest = row.hash();
-    readers = PictureCodec.decodeReaders(row.bytesOrNull());
+    readers = ContentCodec.decodeReaders(row.bytesOrNull());
     parent = row.hashOrNull();
     orphan = row.flag();
     lastEvent = row.number();
     missedIn = row.number();
     Long deletedAt = row.numberOrNull();
     if (deletedAt != null) {
-      witness = new Witness(deletedAt, row.time(), row.constant(Cause.class), row.flag());
+      witness = new Witness(deletedAt, row.time(), row.constant(DeletionCause.class), row.flag());
     }
   }
 
   /** The source, then the values of {@link #COLUMNS}. */
   @Nullable Object[] values(int source) {
-    return Sql.values(
+    return SqlReader.values(
         source,
         key,
         state,
@@ -80,7 +85,7 @@ public final class LedgerRecord {
         liveSince,
         revision,
         digest,
-        PictureCodec.encode(readers),
+        ContentCodec.encode(readers),
         parent,
         orphan,
         lastEvent,
@@ -91,18 +96,18 @@ public final class LedgerRecord {
         witness != null && witness.undone());
   }
 
-  static Standing standingOf(@Nullable LedgerRecord row) {
+  static RecordState stateOf(@Nullable LedgerRecord row) {
     if (row == null) {
-      return new Standing.Nothing();
+      return new RecordState.Nothing();
     }
     return switch (row.state) {
-      case LIVE -> new Standing.Live(row.generation, row.digest, row.witness);
-      case DELETED, PURGED -> new Standing.Deleted(requireNonNull(row.witness), row.digest);
-      case ERASED -> new Standing.Erased();
+      case LIVE -> new RecordState.Live(row.generation, row.digest, row.witness);
+      case DELETED, PURGED -> new RecordState.Deleted(requireNonNull(row.witness), row.digest);
+      case ERASED -> new RecordState.Erased();
     };
   }
 
-  boolean isDeletedFor(Cause cause) {
+  boolean isDeletedFor(DeletionCause cause) {
     return !isLive() && witness != null && witness.cause() == cause;
   }
 
@@ -115,12 +120,12 @@ public final class LedgerRecord {
     return id == null ? key.toString() : id;
   }
 
-  public State state() {
+  public LifecycleState state() {
     return state;
   }
 
   public boolean isLive() {
-    return state == State.LIVE;
+    return state == LifecycleState.LIVE;
   }
 
   public long generation() {
@@ -142,7 +147,7 @@ public final class LedgerRecord {
     return lastEvent;
   }
 
-  public Version version() {
+  public SourceVersion version() {
     return version;
   }
 

@@ -1,6 +1,7 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.ResultRow;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -24,7 +25,7 @@ public final class LiveBlock {
   private int versionAt;
   private int versionEnd = -1;
 
-  LiveBlock(Row row) throws SQLException {
+  LiveBlock(ResultRow row) throws SQLException {
     keys = ByteBuffer.wrap(row.bytes());
     buckets = row.bytes();
     versions = row.bytes();

@@ -2,45 +2,45 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.Cause;
 import dev.staygone.gate.Change;
+import dev.staygone.gate.DeletionCause;
 import dev.staygone.gate.Gate;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.gate.Reason;
-import dev.staygone.gate.State;
 import dev.staygone.gate.Verdict;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a person's decisions through the gate, and logs them. A pause does not stop these. */
 public final class OperatorGate {
-  private final Transaction tx;
+  private final WriteTransaction tx;
   private final Transitions transitions;
   private final Operator operator;
 
-  OperatorGate(Transaction tx, Operator operator) {
+  OperatorGate(WriteTransaction tx, Operator operator) {
     this.tx = tx;
     this.transitions = tx.transitions;
     this.operator = operator;
   }
 
   /** Deletes a record. With no generation it takes the record's own, and never invents one. */
-  public Judgement delete(String id, @Nullable Long generation) {
-    Hash key = tx.source.keyOf(id);
+  public ChangeResult delete(String id, @Nullable Long generation) {
+    Hash key = tx.source().keyOf(id);
     LedgerRecord row = transitions.rows.get(key);
-    if (row == null && generation == null && !tx.source.isPulled()) {
+    if (row == null && generation == null && !tx.source().isPulled()) {
       throw Problem.badInput(
           "Source '%s' has no record with that ID, so there is no generation to delete it at."
-              .formatted(tx.source.name()),
+              .formatted(tx.source().name()),
           "Check the ID, or give --generation to bar writes up to that generation.");
     }
-    Incoming deletion = Incoming.deletion(key, id, generation, operator.actor());
+    IncomingChange deletion = IncomingChange.deletion(key, id, generation, operator.actor());
     log(Decisions.Action.DELETE, "record", key);
-    tx.questions().remove(key);
-    return transitions.carryOut(deletion, judge(deletion), Cause.OPERATOR);
+    tx.pendingFetches().remove(key);
+    return transitions.applyVerdict(deletion, judge(deletion), DeletionCause.OPERATOR);
   }
 
   /** Deletes records of a source that has left the config. A pulled source's return if it does. */
@@ -48,9 +48,9 @@ public final class OperatorGate {
     transitions.rows.load(live.stream().map(LedgerRecord::key).toList());
     for (LedgerRecord row : live) {
       transitions.deleteOne(
-          Incoming.deletion(row.key, row.id(), row.generation, operator.actor()),
+          IncomingChange.deletion(row.key, row.id(), row.generation, operator.actor()),
           row.generation,
-          tx.isPulled() ? Cause.ACCESS_LOST : Cause.OPERATOR);
+          tx.isPulled() ? DeletionCause.ACCESS_LOST : DeletionCause.OPERATOR);
     }
   }
 
@@ -60,10 +60,10 @@ public final class OperatorGate {
     if (row.isLive()) {
       return Outcome.UNCHANGED;
     }
-    if (row.state != State.DELETED || row.liveSince == 0) {
+    if (row.state != LifecycleState.DELETED || row.liveSince == 0) {
       throw Problem.badInput(
           "No picture of that record is kept: it was "
-              + (row.liveSince == 0 ? "never live." : Names.of(row.state) + "."),
+              + (row.liveSince == 0 ? "never live." : EnumNames.of(row.state) + "."),
           "Have a writer in recreate_writers send it with recreate: true and a higher generation.");
     }
     log(Decisions.Action.RESTORE, "record", key);
@@ -76,79 +76,83 @@ public final class OperatorGate {
    *
    * @return nothing if the answer is too old
    */
-  public Optional<Outcome> restoreFrom(Reply reply, Decisions.Action action, String subject) {
+  public Optional<Outcome> restoreFrom(
+      FetchResult result, Decisions.Action action, String subject) {
     tx.requireReadable();
-    Question question = reply.question();
-    Reply.Present present = (Reply.Present) reply.said();
-    LedgerRecord row = requireNonNull(transitions.rows.get(question.key()));
-    Incoming write =
-        new Incoming(
-            question.key(),
-            question.id(),
-            reply.number(),
-            present.picture(),
+    FetchRequest request = result.request();
+    FetchResult.Present present = (FetchResult.Present) result;
+    LedgerRecord row = requireNonNull(transitions.rows.get(request.key()));
+    IncomingChange write =
+        new IncomingChange(
+            request.key(),
+            request.id(),
+            result.sequence(),
+            present.content(),
             null,
             operator.actor());
     Verdict verdict =
         Gate.judgeAnswer(
             write.asChange(Change.Marker.TRUSTED, null),
-            LedgerRecord.standingOf(row),
+            LedgerRecord.stateOf(row),
             tx.state().latestPass,
             false);
-    if (verdict instanceof Verdict.AskAgain) {
+    if (verdict instanceof Verdict.FetchAgain) {
       return Optional.empty();
     }
     if (verdict instanceof Verdict.Reject) {
       return Optional.of(Outcome.REJECTED);
     }
-    log(action, subject, question.key());
+    log(action, subject, request.key());
     if (action == Decisions.Action.APPROVE) {
-      tx.subjectKeys().allowHeld(question.key());
+      tx.subjectKeys().allowHeld(request.key());
     }
     if (!transitions.subjects.namedBy(write).isEmpty()) {
       // The person has not seen this. It is held anew, so that they can.
-      tx.holds().of(question.key()).forEach(tx.holds()::remove);
+      tx.holds().of(request.key()).forEach(tx.holds()::remove);
       transitions.refresh(row);
       transitions.withdraw(row, operator.actor());
       return Optional.of(
-          transitions.hold(write, Reason.ERASED_SUBJECT) ? Outcome.HELD : Outcome.REJECTED);
+          transitions.refusals.hold(write, Reason.ERASED_SUBJECT)
+              ? Outcome.HELD
+              : Outcome.REJECTED);
     }
-    boolean same = row.digest.equals(present.picture().digest());
+    boolean same = row.digest.equals(present.content().digest());
     Outcome outcome = same && row.isLive() ? Outcome.UNCHANGED : Outcome.APPLIED;
     if (outcome == Outcome.UNCHANGED) {
       transitions.refresh(row);
-    } else if (same && row.state == State.DELETED) {
+    } else if (same && row.state == LifecycleState.DELETED) {
       transitions.restore(row, operator.actor());
     } else {
-      transitions.apply(write, reply.number());
+      transitions.apply(write, result.sequence());
     }
-    row.version = present.version().isKnown() || !same ? present.version() : row.version;
+    transitions.setVersion(
+        row, present.version().isKnown() || !same ? present.version() : row.version);
     return Optional.of(outcome);
   }
 
   /** Judges a pushed source's held change again, now with a person behind it. */
-  public Judgement approve(Holds.Hold hold, String subject) {
-    Incoming incoming =
-        new Incoming(
+  public ChangeResult approve(Holds.Hold hold, String subject) {
+    IncomingChange incoming =
+        new IncomingChange(
             hold.key(),
             hold.id(),
             hold.generation(),
-            hold.deletion() ? null : tx.holds().pictureOf(hold),
+            hold.deletion() ? null : tx.holds().contentOf(hold),
             hold.parent(),
             hold.actor() + ", approved by " + operator.name());
     tx.holds().remove(hold);
     log(Decisions.Action.APPROVE, subject, hold.key());
     Verdict verdict = transitions.subjects.overrule(judge(incoming), incoming);
     if (ErasedSubjects.holds(verdict)) {
-      return transitions.hold(incoming, Reason.ERASED_SUBJECT)
-          ? Judgement.of(incoming, Outcome.HELD)
-          : transitions.reject(incoming, Reason.DISMISSED);
+      return transitions.refusals.hold(incoming, Reason.ERASED_SUBJECT)
+          ? ChangeResult.of(incoming, Outcome.HELD)
+          : transitions.refusals.reject(incoming, Reason.DISMISSED);
     }
     if (verdict instanceof Verdict.Apply apply) {
       // The person has seen this write's readers.
       transitions.ceilings.liftUpTo(hold.key(), apply.generation());
     }
-    return transitions.carryOut(incoming, verdict, Cause.WRITER);
+    return transitions.applyVerdict(incoming, verdict, DeletionCause.WRITER);
   }
 
   /**
@@ -166,13 +170,13 @@ public final class OperatorGate {
     log(Decisions.Action.DISMISS, subject, hold.key());
   }
 
-  private Verdict judge(Incoming incoming) {
+  private Verdict judge(IncomingChange incoming) {
     return Gate.judgeApproved(
         incoming.asChange(Change.Marker.TRUSTED, null),
-        LedgerRecord.standingOf(transitions.rows.get(incoming.key())));
+        LedgerRecord.stateOf(transitions.rows.get(incoming.key())));
   }
 
   private void log(Decisions.Action action, String subject, Hash key) {
-    tx.decisions().add(tx, operator, action, subject, key);
+    tx.decisions().add(operator, action, subject, key);
   }
 }

@@ -1,6 +1,10 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -19,16 +23,14 @@ import org.jspecify.annotations.Nullable;
  * The keys whose state each sink has yet to acknowledge. A row's fence moves with its record, so
  * every change to a row names the fence that the deliverer saw, and misses if the record has moved.
  */
-public final class Outbox {
+public sealed class Outbox {
   /** When a dead letter that a person discarded is due. */
   public static final Instant DISCARDED = Instant.ofEpochMilli(Long.MAX_VALUE);
 
   private static final int SHORTEST_RUN = 100;
-
   private static final String DEAD = "failure is not null and due_at < " + Long.MAX_VALUE;
   private static final String COLUMNS = "select key, fence, attempts, due_at, failure, queued_at";
   private static final String MINE = " where sink = ? and source = ? and ";
-
   private static final String INTO =
       "staygone_outbox as o (sink, source, key, fence, urgent, queued_at, stale_since)";
   private static final String MOVE_ON =
@@ -39,12 +41,12 @@ public final class Outbox {
         stale_since = coalesce(o.stale_since, excluded.stale_since),
         attempts = 0, due_at = 0, failure = null""";
 
-  private final Sql sql;
-  private final SourceLedger source;
+  private final SqlReader sql;
+  final SourceLedger source;
 
-  Outbox(Sql sql, SourceLedger source) {
-    this.sql = sql;
-    this.source = source;
+  Outbox(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
   }
 
   /** One key for one sink. With a failure, it is a dead letter. */
@@ -59,49 +61,6 @@ public final class Outbox {
   /** An urgent change takes something away, so what the sink has must go before anything else. */
   record Change(long fence, boolean urgent) {}
 
-  /** An insert is much faster where it cannot conflict: for a new record, or an empty outbox. */
-  void enqueue(Map<Hash, Change> changes, Predicate<Hash> isNew, Instant now) {
-    if (changes.isEmpty()) {
-      return;
-    }
-    List<Map.Entry<Hash, Change>> fresh = new ArrayList<>();
-    List<Map.Entry<Hash, Change>> known = new ArrayList<>();
-    changes.entrySet().forEach(change -> (isNew.test(change.getKey()) ? fresh : known).add(change));
-    for (Catalog.SinkEntry sink : new Catalog(sql).sinks()) {
-      if (sink.retired()) {
-        continue;
-      }
-      Function<Map.Entry<Hash, Change>, @Nullable Object[]> values =
-          change ->
-              Sql.values(
-                  sink.id(),
-                  source.id(),
-                  change.getKey(),
-                  change.getValue().fence(),
-                  change.getValue().urgent(),
-                  now,
-                  change.getValue().urgent() || isNew.test(change.getKey()) ? null : now);
-      boolean idle = known.isEmpty() || page(sink.id(), Hash.ZERO, 1).isEmpty();
-      // A record that is new to the ledger may wait to be removed as a ghost, as after a restore.
-      boolean ghosts = !fresh.isEmpty() && !urgent(sink.id(), Hash.ZERO, 1).isEmpty();
-      BulkInsert.run(sql, INTO, ghosts ? MOVE_ON : "", fresh, values);
-      BulkInsert.run(sql, INTO, idle ? "" : MOVE_ON, known, values);
-    }
-  }
-
-  /** Queues every live record, for a store that is new. */
-  public void backfill(Transaction tx, int sink) {
-    sql.update(
-        """
-        insert into staygone_outbox (sink, source, key, fence, urgent, queued_at)
-        select ?, source, key, ?, 0, ? from staygone_record where source = ? and state = 'live'
-        on conflict do nothing""",
-        sink,
-        tx.draw(),
-        tx.now(),
-        source.id());
-  }
-
   /** What must become of a record that a sink has wrong. */
   public enum Repair {
     /** The sink only lacks it. */
@@ -112,37 +71,6 @@ public final class Outbox {
     WITHDRAW
   }
 
-  public void repair(Transaction tx, int sink, Map<Hash, Repair> keys) {
-    long fence = tx.draw();
-    sql.updateEach(
-        """
-      insert into staygone_outbox as o (sink, source, key, fence, urgent, queued_at, stale_since)
-      values (?, ?, ?, ?, ?, ?, nullif(?, 0))
-      on conflict (sink, source, key) do update set fence = excluded.fence,
-        urgent = o.urgent | excluded.urgent,
-        queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end,
-        stale_since = coalesce(o.stale_since, excluded.stale_since)""",
-        keys.entrySet(),
-        key ->
-            Sql.values(
-                sink,
-                source.id(),
-                key.getKey(),
-                fence,
-                key.getValue() == Repair.WITHDRAW,
-                tx.now(),
-                key.getValue() == Repair.REPLACE ? tx.now() : Instant.EPOCH));
-  }
-
-  /** Gives all that waits for a sink a fence past every other. */
-  void renumber(Transaction tx, int sink) {
-    sql.update(
-        "update staygone_outbox set fence = ? where sink = ? and source = ?",
-        tx.draw(),
-        sink,
-        source.id());
-  }
-
   /** Since when the sink has had the oldest text that an edit has replaced. */
   public Optional<Instant> oldestStale(int sink) {
     return sql.first(
@@ -150,22 +78,9 @@ public final class Outbox {
             + sql.dialect().indexedBy("staygone_outbox_stale")
             + MINE
             + "stale_since is not null order by stale_since limit 1",
-        Row::time,
+        ResultRow::time,
         sink,
         source.id());
-  }
-
-  /** Has the sink drop the text that was replaced up to this time, without waiting for the new. */
-  public void withdrawStale(int sink, Instant upTo) {
-    sql.update(
-        """
-      update staygone_outbox set urgent = 1, stale_since = null,
-        queued_at = case when urgent = 1 and queued_at < stale_since then queued_at else stale_since end"""
-            + MINE
-            + "stale_since is not null and stale_since <= ?",
-        sink,
-        source.id(),
-        upTo);
   }
 
   /** Why a key is in the outbox. */
@@ -215,7 +130,7 @@ public final class Outbox {
             + sql.dialect().indexedBy("staygone_outbox_urgent")
             + MINE
             + "urgent = 1 order by queued_at limit 1",
-        Row::time,
+        ResultRow::time,
         sink,
         source.id());
   }
@@ -239,20 +154,10 @@ public final class Outbox {
     return sql.number("select count(*) from staygone_outbox" + MINE + DEAD, sink, source.id());
   }
 
-  /** Makes a dead letter due at another time. */
-  public void reschedule(int sink, Hash key, Instant dueAt) {
-    sql.update(
-        "update staygone_outbox set due_at = ?" + MINE + "key = ? and failure is not null",
-        dueAt,
-        sink,
-        source.id(),
-        key);
-  }
-
   public Map<Hash, Item> find(int sink, Collection<Hash> keys) {
     return sql
         .listIn(
-            COLUMNS + " from staygone_outbox" + MINE + "key" + Sql.IN_LIST,
+            COLUMNS + " from staygone_outbox" + MINE + "key" + SqlReader.IN_LIST,
             Outbox::read,
             keys,
             sink,
@@ -261,27 +166,8 @@ public final class Outbox {
         .collect(Collectors.toMap(Item::key, item -> item));
   }
 
-  /**
-   * The items must have been read together. One that has moved since is then past all their fences.
-   */
-  public void acknowledge(int sink, List<Item> items) {
-    List<Hash> keys = new ArrayList<>(items.size());
-    long latest = 0;
-    for (Item item : items) {
-      keys.add(item.key());
-      latest = Math.max(latest, item.fence());
-    }
-    String delete = "delete from staygone_outbox" + MINE + "fence <= ? and key";
-    if (isRun(sink, keys)) {
-      Hash last = keys.get(keys.size() - 1);
-      sql.update(delete + " between ? and ?", sink, source.id(), latest, keys.get(0), last);
-    } else {
-      sql.updateIn(delete + Sql.IN_LIST, keys, sink, source.id(), latest);
-    }
-  }
-
   /** Whether these are many keys with no other between them. Those go much faster as a range. */
-  private boolean isRun(int sink, List<Hash> keys) {
+  boolean isRun(int sink, List<Hash> keys) {
     if (keys.size() < SHORTEST_RUN) {
       return false;
     }
@@ -291,7 +177,7 @@ public final class Outbox {
         sql.list(
             "select %s from (select key from staygone_outbox%skey >= ? order by key limit ?) run"
                 .formatted(sql.dialect().packedKeys(), MINE),
-            Row::bytes,
+            ResultRow::bytes,
             sink,
             source.id(),
             keys.get(0),
@@ -299,32 +185,163 @@ public final class Outbox {
     return Arrays.equals(found.get(0), wanted.array());
   }
 
-  /**
-   * Keeps a key whose old chunks were withdrawn, for its new ones. It gets a later fence, so that a
-   * stalled copy of the withdrawal cannot remove them.
-   */
-  public void requeue(
-      Transaction tx, int sink, Item item, Instant dueAt, @Nullable String failure) {
-    sql.update(
-        "update staygone_outbox set fence = ?, urgent = 0, stale_since = null, attempts = ?, due_at = ?, failure = ?"
-            + MINE
-            + "key = ? and fence = ?",
-        tx.draw(),
-        failure == null ? 0 : item.attempts() + 1,
-        dueAt,
-        failure,
-        sink,
-        source.id(),
-        item.key(),
-        item.fence());
-  }
-
   private List<Item> select(String condition, Object... values) {
     return sql.list(COLUMNS + " from staygone_outbox" + MINE + condition, Outbox::read, values);
   }
 
-  static Item read(Row row) throws SQLException {
+  static Item read(ResultRow row) throws SQLException {
     return new Item(
         row.hash(), row.number(), row.integer(), row.time(), row.textOrNull(), row.time());
+  }
+
+  public static final class Writer extends Outbox {
+    private final WriteTransaction tx;
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.tx = tx;
+      this.sql = tx.sql();
+    }
+
+    /** An insert is much faster where it cannot conflict: for a new record, or an empty outbox. */
+    void enqueue(Map<Hash, Change> changes, Predicate<Hash> isNew, Instant now) {
+      if (changes.isEmpty()) {
+        return;
+      }
+      List<Map.Entry<Hash, Change>> fresh = new ArrayList<>();
+      List<Map.Entry<Hash, Change>> known = new ArrayList<>();
+      changes
+          .entrySet()
+          .forEach(change -> (isNew.test(change.getKey()) ? fresh : known).add(change));
+      for (SourceCatalog.SinkEntry sink : new SourceCatalog(sql).sinks()) {
+        if (sink.retired()) {
+          continue;
+        }
+        Function<Map.Entry<Hash, Change>, @Nullable Object[]> values =
+            change ->
+                SqlReader.values(
+                    sink.id(),
+                    source.id(),
+                    change.getKey(),
+                    change.getValue().fence(),
+                    change.getValue().urgent(),
+                    now,
+                    change.getValue().urgent() || isNew.test(change.getKey()) ? null : now);
+        boolean idle = known.isEmpty() || page(sink.id(), Hash.ZERO, 1).isEmpty();
+        // A record that is new to the ledger may wait to be removed as a ghost, as after a restore.
+        boolean ghosts = !fresh.isEmpty() && !urgent(sink.id(), Hash.ZERO, 1).isEmpty();
+        BulkInsert.run(sql, INTO, ghosts ? MOVE_ON : "", fresh, values);
+        BulkInsert.run(sql, INTO, idle ? "" : MOVE_ON, known, values);
+      }
+    }
+
+    /** Queues every live record, for a store that is new. */
+    public void backfill(int sink) {
+      sql.update(
+          """
+          insert into staygone_outbox (sink, source, key, fence, urgent, queued_at)
+          select ?, source, key, ?, 0, ? from staygone_record where source = ? and state = 'live'
+          on conflict do nothing""",
+          sink,
+          tx.nextSequence(),
+          tx.now(),
+          source.id());
+    }
+
+    public void repair(int sink, Map<Hash, Repair> keys) {
+      long fence = tx.nextSequence();
+      sql.updateEach(
+          """
+        insert into staygone_outbox as o (sink, source, key, fence, urgent, queued_at, stale_since)
+        values (?, ?, ?, ?, ?, ?, nullif(?, 0))
+        on conflict (sink, source, key) do update set fence = excluded.fence,
+          urgent = o.urgent | excluded.urgent,
+          queued_at = case when o.urgent = 1 then o.queued_at else excluded.queued_at end,
+          stale_since = coalesce(o.stale_since, excluded.stale_since)""",
+          keys.entrySet(),
+          key ->
+              SqlReader.values(
+                  sink,
+                  source.id(),
+                  key.getKey(),
+                  fence,
+                  key.getValue() == Repair.WITHDRAW,
+                  tx.now(),
+                  key.getValue() == Repair.REPLACE ? tx.now() : Instant.EPOCH));
+    }
+
+    /** Gives all that waits for a sink a fence past every other. */
+    void renumber(int sink) {
+      sql.update(
+          "update staygone_outbox set fence = ? where sink = ? and source = ?",
+          tx.nextSequence(),
+          sink,
+          source.id());
+    }
+
+    /**
+     * Has the sink drop the text that was replaced up to this time, without waiting for the new.
+     */
+    public void withdrawStale(int sink, Instant upTo) {
+      sql.update(
+          """
+        update staygone_outbox set urgent = 1, stale_since = null,
+          queued_at = case when urgent = 1 and queued_at < stale_since then queued_at else stale_since end"""
+              + MINE
+              + "stale_since is not null and stale_since <= ?",
+          sink,
+          source.id(),
+          upTo);
+    }
+
+    /** Makes a dead letter due at another time. */
+    public void reschedule(int sink, Hash key, Instant dueAt) {
+      sql.update(
+          "update staygone_outbox set due_at = ?" + MINE + "key = ? and failure is not null",
+          dueAt,
+          sink,
+          source.id(),
+          key);
+    }
+
+    /**
+     * The items must have been read together. One that has moved since is then past all their
+     * fences.
+     */
+    public void acknowledge(int sink, List<Item> items) {
+      List<Hash> keys = new ArrayList<>(items.size());
+      long latest = 0;
+      for (Item item : items) {
+        keys.add(item.key());
+        latest = Math.max(latest, item.fence());
+      }
+      String delete = "delete from staygone_outbox" + MINE + "fence <= ? and key";
+      if (isRun(sink, keys)) {
+        Hash last = keys.get(keys.size() - 1);
+        sql.update(delete + " between ? and ?", sink, source.id(), latest, keys.get(0), last);
+      } else {
+        sql.updateIn(delete + SqlReader.IN_LIST, keys, sink, source.id(), latest);
+      }
+    }
+
+    /**
+     * Keeps a key whose old chunks were withdrawn, for its new ones. It gets a later fence, so that
+     * a stalled copy of the withdrawal cannot remove them.
+     */
+    public void requeue(int sink, Item item, Instant dueAt, @Nullable String failure) {
+      sql.update(
+          "update staygone_outbox set fence = ?, urgent = 0, stale_since = null, attempts = ?, due_at = ?, failure = ?"
+              + MINE
+              + "key = ? and fence = ?",
+          tx.nextSequence(),
+          failure == null ? 0 : item.attempts() + 1,
+          dueAt,
+          failure,
+          sink,
+          source.id(),
+          item.key(),
+          item.fence());
+    }
   }
 }

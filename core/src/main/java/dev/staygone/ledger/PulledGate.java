@@ -2,14 +2,15 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.Cause;
 import dev.staygone.gate.Change;
+import dev.staygone.gate.DeletionCause;
 import dev.staygone.gate.Gate;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.gate.Reason;
-import dev.staygone.gate.State;
 import dev.staygone.gate.Verdict;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
+import dev.staygone.storage.Pagination;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -19,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a pulled source's answers through the gate, within one transaction. */
 public final class PulledGate {
-  private final Transaction tx;
+  private final WriteTransaction tx;
   private final Transitions transitions;
   private final String actor;
-  private final Tally tally = new Tally();
+  private final OutcomeCounts counts = new OutcomeCounts();
   private long unfetchable;
 
-  PulledGate(Transaction tx, String actor) {
+  PulledGate(WriteTransaction tx, String actor) {
     this.tx = tx;
     this.transitions = tx.transitions;
     this.actor = actor;
@@ -53,8 +54,8 @@ public final class PulledGate {
   }
 
   /** What has become of the questions and answers so far. */
-  public Tally tally() {
-    return tally;
+  public OutcomeCounts counts() {
+    return counts;
   }
 
   /**
@@ -63,11 +64,11 @@ public final class PulledGate {
    * @param listed whether they come from a listing. An event is a sign of change even with no
    *     version, and a listing's entry is not.
    */
-  public List<Question> sift(List<Question> questions, boolean listed) {
-    transitions.rows.load(questions.stream().map(Question::key).toList());
-    Set<Hash> barred = erasedByATwin(questions);
+  public List<FetchRequest> skipUnchanged(List<FetchRequest> questions, boolean listed) {
+    transitions.rows.load(questions.stream().map(FetchRequest::key).toList());
+    Set<Hash> barred = erasedAtSameLocation(questions);
     return questions.stream()
-        .filter(question -> !barred.contains(question.key()) && isWorthAsking(question, listed))
+        .filter(request -> !barred.contains(request.key()) && needsFetch(request, listed))
         .toList();
   }
 
@@ -75,89 +76,91 @@ public final class PulledGate {
    * Among the records that are new to this source. One that it has mirrored is erased in its own
    * right.
    */
-  private Set<Hash> erasedByATwin(List<Question> questions) {
-    List<Question> fresh =
+  private Set<Hash> erasedAtSameLocation(List<FetchRequest> questions) {
+    List<FetchRequest> fresh =
         questions.stream()
             .filter(
-                question -> {
-                  LedgerRecord row = transitions.rows.get(question.key());
-                  return row == null || row.isDeletedFor(Cause.NEVER_LIVE);
+                request -> {
+                  LedgerRecord row = transitions.rows.get(request.key());
+                  return row == null || row.isDeletedFor(DeletionCause.NEVER_LIVE);
                 })
             .toList();
-    return fresh.isEmpty() ? Set.of() : tx.twins().erasedAmong(tx, fresh);
+    return fresh.isEmpty() ? Set.of() : tx.sameLocationSources().erasedAmong(tx, fresh);
   }
 
-  private boolean isWorthAsking(Question question, boolean listed) {
-    LedgerRecord row = transitions.rows.get(question.key());
+  private boolean needsFetch(FetchRequest request, boolean listed) {
+    LedgerRecord row = transitions.rows.get(request.key());
     if (row == null) {
       return true;
     }
-    boolean sameVersion = question.named().isKnown() && question.named().equals(row.version);
+    boolean sameVersion =
+        request.listedVersion().isKnown() && request.listedVersion().equals(row.version);
     if (row.isLive() && sameVersion) {
       // The event may be a replay, or the source may have gone back to this version. Either way,
       // an answer that is on its way must be asked again.
       transitions.refresh(row);
-      place(row, question);
-      tally.add(Outcome.UNCHANGED);
+      transitions.place(row, request);
+      counts.add(Outcome.UNCHANGED);
       return false;
     }
-    boolean unchanged = sameVersion || (listed && !question.named().isKnown());
-    return row.state != State.ERASED && !(unchanged && passOverOperatorDeletion(row));
+    boolean unchanged = sameVersion || (listed && !request.listedVersion().isKnown());
+    return row.state != LifecycleState.ERASED && !(unchanged && skipOperatorDeletion(row));
   }
 
   /** Judges and applies answers. Returns the questions whose answers were too old. */
-  public List<Question> admit(List<Reply> replies, Trust trust) {
+  public List<FetchRequest> admit(List<FetchResult> replies, Trust trust) {
     if (trust.expectsReaders()
         && !tx.state().namesReaders
         && replies.stream().anyMatch(PulledGate::isRestricted)) {
       closePublicRecords();
     }
-    List<Hash> keys = replies.stream().map(reply -> reply.question().key()).toList();
+    List<Hash> keys = replies.stream().map(result -> result.request().key()).toList();
     transitions.rows.load(keys);
-    Map<Hash, Questions.Open> open = tx.questions().find(keys);
+    Map<Hash, PendingFetches.Entry> open = tx.pendingFetches().find(keys);
     boolean paused = tx.state().pause != null;
-    Containers.Moves moves = tx.containers().movesIn(replies);
-    Set<Hash> barred = erasedByATwin(replies.stream().map(Reply::question).toList());
+    FolderMembership.Writer.Moves moves = tx.folders().movesIn(replies);
+    Set<Hash> barred = erasedAtSameLocation(replies.stream().map(FetchResult::request).toList());
     transitions.subjects.load(
         replies.stream()
-            .map(Reply::said)
-            .filter(Reply.Present.class::isInstance)
-            .map(said -> ((Reply.Present) said).picture()));
-    List<Question> tooOld = new ArrayList<>();
-    for (Reply reply : replies) {
-      Question question = reply.question();
-      Questions.Open queued = open.get(question.key());
-      Fate fate;
-      if (barred.contains(question.key())) {
-        tally.add(Outcome.REJECTED);
-        fate = Fate.SETTLED;
-      } else if (reply.said() instanceof Reply.Present present) {
+            .filter(FetchResult.Present.class::isInstance)
+            .map(said -> ((FetchResult.Present) said).content()));
+    List<FetchRequest> tooOld = new ArrayList<>();
+    for (FetchResult result : replies) {
+      FetchRequest request = result.request();
+      PendingFetches.Entry queued = open.get(request.key());
+      RequestState state;
+      if (barred.contains(request.key())) {
+        counts.add(Outcome.REJECTED);
+        state = RequestState.SETTLED;
+      } else if (result instanceof FetchResult.Present present) {
         boolean skipped = queued != null && queued.skipped();
-        fate =
-            moves.overtook(reply, present)
-                ? Fate.TOO_OLD
-                : admitPresent(reply, present, trust, skipped, paused);
-        if (fate != Fate.TOO_OLD) {
-          moves.place(transitions.rows.get(question.key()), present);
+        state =
+            moves.overtook(result, present)
+                ? RequestState.TOO_OLD
+                : admitPresent(result, present, trust, skipped, paused);
+        if (state != RequestState.TOO_OLD) {
+          moves.place(transitions.rows.get(request.key()), present);
         }
-      } else if (reply.said() instanceof Reply.Absent absent) {
-        fate = admitAbsent(reply, absent, trust.listed(), queued);
+      } else if (result instanceof FetchResult.Absent absent) {
+        state = admitAbsent(result, absent, trust.listed(), queued);
       } else {
-        fate = admitUnknown(question, (Reply.Unknown) reply.said());
+        state = admitUnknown(request, (FetchResult.Unknown) result);
       }
-      if (fate == Fate.TOO_OLD) {
-        tooOld.add(question);
-      } else if (fate == Fate.SETTLED && queued != null && queued.number() < reply.number()) {
-        tx.questions().remove(question.key());
+      if (state == RequestState.TOO_OLD) {
+        tooOld.add(request);
+      } else if (state == RequestState.SETTLED
+          && queued != null
+          && queued.sequence() < result.sequence()) {
+        tx.pendingFetches().remove(request.key());
       }
     }
     moves.save();
     return tooOld;
   }
 
-  private static boolean isRestricted(Reply reply) {
-    return reply.said() instanceof Reply.Present present
-        && !present.picture().readers().equals(Readers.EVERYONE);
+  private static boolean isRestricted(FetchResult result) {
+    return result instanceof FetchResult.Present present
+        && !present.content().readers().equals(Readers.EVERYONE);
   }
 
   /**
@@ -167,9 +170,9 @@ public final class PulledGate {
     tx.state().namesReaders = true;
     transitions.flush();
     for (List<LedgerRecord> page :
-        Paged.<LedgerRecord, Hash>pages(
+        Pagination.<LedgerRecord, Hash>pages(
             Hash.ZERO,
-            after -> tx.records().inState(State.LIVE, after, Paged.SIZE),
+            after -> tx.records().inState(LifecycleState.LIVE, after, Pagination.SIZE),
             LedgerRecord::key)) {
       page.stream()
           .filter(row -> row.readers.equals(Readers.EVERYONE))
@@ -187,82 +190,86 @@ public final class PulledGate {
   }
 
   /** Notes that a pass did not list these records, and found them present. */
-  public void noteMissed(Collection<Hash> keys, Pass pass) {
+  public void noteMissed(Collection<Hash> keys, long pass) {
     transitions.rows.load(keys);
     for (Hash key : keys) {
-      LedgerRecord row = requireNonNull(transitions.rows.get(key));
-      row.missedIn = pass.number();
-      transitions.rows.put(row);
+      transitions.noteMissed(requireNonNull(transitions.rows.get(key)), pass);
     }
   }
 
-  private static void place(LedgerRecord row, Question question) {
-    if (question.bucket() != Bucket.WHOLE) {
-      row.bucket = question.bucket();
-    }
-  }
-
-  private enum Fate {
+  private enum RequestState {
     SETTLED,
     QUEUED,
     TOO_OLD
   }
 
-  private Fate admitUnknown(Question question, Reply.Unknown unknown) {
-    LedgerRecord row = transitions.rows.get(question.key());
+  private RequestState admitUnknown(FetchRequest request, FetchResult.Unknown unknown) {
+    LedgerRecord row = transitions.rows.get(request.key());
     // No answer could bring it back, so one broken record need not hold up every pass.
-    boolean moot = row != null && (row.state == State.ERASED || passOverOperatorDeletion(row));
-    return moot ? Fate.SETTLED : queue(question, Questions.Why.UNKNOWN, unknown.reason());
+    boolean moot = row != null && (row.state == LifecycleState.ERASED || skipOperatorDeletion(row));
+    return moot
+        ? RequestState.SETTLED
+        : queue(request, PendingFetches.Cause.UNKNOWN, unknown.reason());
   }
 
   /**
    * Returns whether an operator deleted the record, so that a question about it may be dropped. Its
    * witness then gets a fresh number, since a restore may be on its way with an older answer.
    */
-  private boolean passOverOperatorDeletion(LedgerRecord row) {
-    boolean deleted = row.isDeletedFor(Cause.OPERATOR);
+  private boolean skipOperatorDeletion(LedgerRecord row) {
+    boolean deleted = row.isDeletedFor(DeletionCause.OPERATOR);
     if (deleted) {
       transitions.refresh(row);
     }
     return deleted;
   }
 
-  private Fate admitAbsent(
-      Reply reply, Reply.Absent absent, boolean listed, Questions.@Nullable Open queued) {
-    Question question = reply.question();
-    LedgerRecord row = transitions.rows.get(question.key());
+  private RequestState admitAbsent(
+      FetchResult result,
+      FetchResult.Absent absent,
+      boolean listed,
+      PendingFetches.@Nullable Entry queued) {
+    FetchRequest request = result.request();
+    LedgerRecord row = transitions.rows.get(request.key());
     if (row != null && row.isLive() && !absent.confirmed()) {
-      return queue(question, Questions.Why.SUSPECT, "");
+      return queue(request, PendingFetches.Cause.SUSPECT, "");
     }
-    if (row == null || row.isDeletedFor(Cause.NEVER_LIVE)) {
-      transitions.noteNeverLive(question);
-      tally.add(Outcome.UNCHANGED);
-      unfetchable += listed && (absent.notFound() || absent.cause() == Cause.ACCESS_LOST) ? 1 : 0;
+    if (row == null || row.isDeletedFor(DeletionCause.NEVER_LIVE)) {
+      transitions.noteNeverLive(request);
+      counts.add(Outcome.UNCHANGED);
+      unfetchable +=
+          listed && (absent.notFound() || absent.cause() == DeletionCause.ACCESS_LOST) ? 1 : 0;
       if (!absent.notFound()) {
-        return Fate.SETTLED;
+        return RequestState.SETTLED;
       }
       // The listing and the fetch disagree, as with a wrong URL or a lagging replica. Only a
       // listing can end that.
       return listed
-          ? queue(question, Questions.Why.UNKNOWN, Questions.UNFETCHABLE)
-          : queued != null && queued.detail().equals(Questions.UNFETCHABLE)
-              ? Fate.QUEUED
-              : Fate.SETTLED;
+          ? queue(request, PendingFetches.Cause.UNKNOWN, PendingFetches.UNFETCHABLE)
+          : queued != null && queued.detail().equals(PendingFetches.UNFETCHABLE)
+              ? RequestState.QUEUED
+              : RequestState.SETTLED;
     }
-    Verdict verdict = judge(new Change.Delete(reply.number()), row, false);
+    Verdict verdict = judge(new Change.Delete(result.sequence()), row, false);
     if (verdict instanceof Verdict.Delete delete) {
-      Incoming deletion = Incoming.deletion(question.key(), question.id(), reply.number(), actor);
-      tally.add(transitions.delete(deletion, delete.generation(), absent.cause()));
+      IncomingChange deletion =
+          IncomingChange.deletion(request.key(), request.id(), result.sequence(), actor);
+      counts.add(transitions.delete(deletion, delete.generation(), absent.cause()));
     }
-    return verdict instanceof Verdict.AskAgain ? Fate.TOO_OLD : Fate.SETTLED;
+    return verdict instanceof Verdict.FetchAgain ? RequestState.TOO_OLD : RequestState.SETTLED;
   }
 
-  private Fate admitPresent(
-      Reply reply, Reply.Present present, Trust trust, boolean skipped, boolean paused) {
-    Question question = reply.question();
-    LedgerRecord row = transitions.rows.get(question.key());
-    Incoming write =
-        new Incoming(question.key(), question.id(), reply.number(), present.picture(), null, actor);
+  private RequestState admitPresent(
+      FetchResult result,
+      FetchResult.Present present,
+      Trust trust,
+      boolean skipped,
+      boolean paused) {
+    FetchRequest request = result.request();
+    LedgerRecord row = transitions.rows.get(request.key());
+    IncomingChange write =
+        new IncomingChange(
+            request.key(), request.id(), result.sequence(), present.content(), null, actor);
     boolean fell =
         trust.orderedVersions()
             && row != null
@@ -272,69 +279,72 @@ public final class PulledGate {
     Verdict verdict =
         transitions.subjects.overrule(
             judge(write.asChange(markerFor(row, trust), null), row, fell && !skipped), write);
-    if (verdict instanceof Verdict.AskAgain) {
-      return Fate.TOO_OLD;
+    if (verdict instanceof Verdict.FetchAgain) {
+      return RequestState.TOO_OLD;
     }
     // The answer is no older than the listing, so at worst the listed version costs another fetch.
-    Version version = present.version().isKnown() ? present.version() : question.named();
+    SourceVersion version =
+        present.version().isKnown() ? present.version() : request.listedVersion();
     if (verdict instanceof Verdict.Apply apply && !paused) {
       LedgerRecord applied = transitions.apply(write, apply.generation());
-      applied.version = version;
-      place(applied, question);
-      tally.add(Outcome.APPLIED);
-      return Fate.SETTLED;
+      transitions.setVersion(applied, version);
+      transitions.place(applied, request);
+      counts.add(Outcome.APPLIED);
+      return RequestState.SETTLED;
     }
-    if (row != null && row.state == State.ERASED) {
-      tally.add(Outcome.REJECTED);
-      return Fate.SETTLED;
+    if (row != null && row.state == LifecycleState.ERASED) {
+      counts.add(Outcome.REJECTED);
+      return RequestState.SETTLED;
     }
     if (row == null && ErasedSubjects.holds(verdict)) {
       // The row turns away older answers, and a later "gone" voids the hold through it.
-      transitions.noteNeverLive(question);
+      transitions.noteNeverLive(request);
     }
     if (row != null) {
       transitions.refresh(row);
-      place(row, question);
+      transitions.place(row, request);
       if (ErasedSubjects.holds(verdict)
-          || (fell && !row.digest.equals(present.picture().digest()))) {
+          || (fell && !row.digest.equals(present.content().digest()))) {
         // The change may be a redaction, or the record deleted and made anew under its ID.
         transitions.withdraw(row, actor);
       }
-      transitions.narrow(row, present.picture().readers(), row.generation, actor);
+      transitions.narrow(row, present.content().readers(), row.generation, actor);
       if (verdict instanceof Verdict.Unchanged) {
-        row.version = version.isKnown() ? version : row.version;
-        tally.add(Outcome.UNCHANGED);
-        return Fate.SETTLED;
+        transitions.setVersion(row, version.isKnown() ? version : row.version);
+        counts.add(Outcome.UNCHANGED);
+        return RequestState.SETTLED;
       }
     }
     if (paused) {
-      tally.add(Outcome.REFUSED);
-      return queue(question, Questions.Why.PAUSED, "");
+      counts.add(Outcome.REFUSED);
+      return queue(request, PendingFetches.Cause.PAUSED, "");
     }
     if (verdict instanceof Verdict.Hold hold) {
-      tally.add(transitions.hold(write, hold.reason()) ? Outcome.HELD : Outcome.UNCHANGED);
-      return Fate.SETTLED;
+      counts.add(
+          transitions.refusals.hold(write, hold.reason()) ? Outcome.HELD : Outcome.UNCHANGED);
+      return RequestState.SETTLED;
     }
-    return rejectFallenVersion(question, present.version(), requireNonNull(row).version);
+    return rejectFallenVersion(request, present.version(), requireNonNull(row).version);
   }
 
-  private Fate rejectFallenVersion(Question question, Version fallen, Version live) {
-    transitions.log(
-        question.key(),
+  private RequestState rejectFallenVersion(
+      FetchRequest request, SourceVersion fallen, SourceVersion live) {
+    transitions.refusals.log(
+        request.key(),
         new Rejections.Rejection(
-            tx.draw(),
-            question.id(),
+            tx.nextSequence(),
+            request.id(),
             tx.now(),
             actor,
             Reason.BEHIND_LIVE,
             fallen.asLong(),
             null,
             live.asLong()));
-    tally.add(Outcome.REJECTED);
+    counts.add(Outcome.REJECTED);
     tx.stopConditions().noteBackwards();
     return tx.state().pause == null
-        ? queue(question, Questions.Why.UNKNOWN, "its version moved backwards")
-        : queue(question, Questions.Why.PAUSED, "");
+        ? queue(request, PendingFetches.Cause.UNKNOWN, "its version moved backwards")
+        : queue(request, PendingFetches.Cause.PAUSED, "");
   }
 
   /**
@@ -344,21 +354,21 @@ public final class PulledGate {
   private static Change.Marker markerFor(@Nullable LedgerRecord row, Trust trust) {
     boolean trusted =
         row != null
-            && (row.isDeletedFor(Cause.NEVER_LIVE)
-                || row.isDeletedFor(Cause.ACCESS_LOST)
-                || (trust.recreation() && row.isDeletedFor(Cause.SOURCE)));
+            && (row.isDeletedFor(DeletionCause.NEVER_LIVE)
+                || row.isDeletedFor(DeletionCause.ACCESS_LOST)
+                || (trust.recreation() && row.isDeletedFor(DeletionCause.SOURCE)));
     return trusted ? Change.Marker.TRUSTED : Change.Marker.NONE;
   }
 
   private Verdict judge(Change answer, @Nullable LedgerRecord row, boolean versionFell) {
-    return Gate.judgeAnswer(
-        answer, LedgerRecord.standingOf(row), tx.state().latestPass, versionFell);
+    return Gate.judgeAnswer(answer, LedgerRecord.stateOf(row), tx.state().latestPass, versionFell);
   }
 
-  private Fate queue(Question question, Questions.Why why, String detail) {
-    LedgerRecord row = transitions.rows.get(question.key());
-    int bucket = row != null && question.bucket() == Bucket.WHOLE ? row.bucket : question.bucket();
-    tx.questions().queue(tx, question, bucket, why, detail);
-    return Fate.QUEUED;
+  private RequestState queue(FetchRequest request, PendingFetches.Cause cause, String detail) {
+    LedgerRecord row = transitions.rows.get(request.key());
+    int bucket =
+        row != null && request.bucket() == LedgerRecord.NO_BUCKET ? row.bucket : request.bucket();
+    tx.pendingFetches().queue(request, bucket, cause, detail);
+    return RequestState.QUEUED;
   }
 }

@@ -1,6 +1,6 @@
 package dev.staygone.ledger;
 
-import dev.staygone.spi.Timer;
+import dev.staygone.spi.internal.Cooldown;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -20,28 +20,29 @@ final class PurgeClock {
 
   private record Seen(Instant last, Instant gapFrom, Instant gapTo) {}
 
-  static Instant read(Transaction tx) {
+  static Instant read(WriteTransaction tx) {
     Instant now = tx.now();
     Duration gap =
         Collections.max(
-            List.of(SHORTEST_GAP, tx.source.policy().purgeAfter().dividedBy(GAPS_IN_RETENTION)));
+            List.of(SHORTEST_GAP, tx.source().policy().purgeAfter().dividedBy(GAPS_IN_RETENTION)));
     Seen before =
-        tx.sql
+        tx.sql()
             .first(
                 "select coalesce(purged_at, added_at), gap_from, gap_to from staygone_source where id = ?",
                 row -> new Seen(row.time(), row.time(), row.time()),
-                tx.source.id())
+                tx.source().id())
             .orElseThrow();
     Seen seen =
         now.isAfter(before.last().plus(gap))
             ? new Seen(now, before.last(), now)
             : new Seen(now, before.gapFrom(), before.gapTo());
-    tx.sql.update(
-        "update staygone_source set purged_at = ?, gap_from = ?, gap_to = ? where id = ?",
-        seen.last(),
-        seen.gapFrom(),
-        seen.gapTo(),
-        tx.source.id());
-    return Timer.hasPassed(seen.gapTo(), gap, now) ? now : seen.gapFrom();
+    tx.sql()
+        .update(
+            "update staygone_source set purged_at = ?, gap_from = ?, gap_to = ? where id = ?",
+            seen.last(),
+            seen.gapFrom(),
+            seen.gapTo(),
+            tx.source().id());
+    return Cooldown.hasPassed(seen.gapTo(), gap, now) ? now : seen.gapFrom();
   }
 }

@@ -3,11 +3,11 @@ package dev.staygone.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.gate.Cause;
 import dev.staygone.gate.Change;
+import dev.staygone.gate.DeletionCause;
 import dev.staygone.gate.Gate;
 import dev.staygone.gate.Reason;
-import dev.staygone.gate.Standing;
+import dev.staygone.gate.RecordState;
 import dev.staygone.gate.Verdict;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 
 /** Takes a writer's changes through the gate, within one transaction. */
 public final class PushedGate {
-  private final Transaction tx;
+  private final WriteTransaction tx;
   private final Transitions transitions;
   private final String actor;
   private final Set<Hash> stale = new LinkedHashSet<>();
 
-  PushedGate(Transaction tx, String actor) {
+  PushedGate(WriteTransaction tx, String actor) {
     this.tx = tx;
     this.transitions = tx.transitions;
     this.actor = actor;
@@ -36,10 +36,10 @@ public final class PushedGate {
    * @param trusted whether this writer may recreate records
    * @param paused whether the source was paused when the whole batch began
    */
-  public List<Judgement> admit(List<Push> pushes, boolean trusted, boolean paused) {
-    List<Incoming> changes = pushes.stream().map(this::incoming).toList();
+  public List<ChangeResult> admit(List<PushedChange> pushes, boolean trusted, boolean paused) {
+    List<IncomingChange> changes = pushes.stream().map(this::incoming).toList();
     List<Hash> keys = new ArrayList<>();
-    for (Incoming change : changes) {
+    for (IncomingChange change : changes) {
       keys.add(change.key());
       if (change.parent() != null) {
         keys.add(change.parent());
@@ -48,11 +48,11 @@ public final class PushedGate {
     transitions.rows.load(keys);
     transitions.ceilings.load(keys);
     transitions.subjects.load(
-        changes.stream().flatMap(change -> Stream.ofNullable(change.picture())));
-    Replays replays = new Replays(tx, changes);
-    List<Judgement> judgements = new ArrayList<>(pushes.size());
+        changes.stream().flatMap(change -> Stream.ofNullable(change.content())));
+    ReplayDetector detector = new ReplayDetector(tx, changes);
+    List<ChangeResult> judgements = new ArrayList<>(pushes.size());
     for (int i = 0; i < pushes.size(); i++) {
-      Incoming incoming = changes.get(i);
+      IncomingChange incoming = changes.get(i);
       Verdict verdict =
           transitions.subjects.overrule(judge(pushes.get(i), incoming, trusted), incoming);
       if (ErasedSubjects.holds(verdict)) {
@@ -61,9 +61,9 @@ public final class PushedGate {
         narrow(incoming);
       }
       judgements.add(
-          paused && incoming.picture() != null
-              ? Judgement.of(incoming, Outcome.REFUSED)
-              : carryOut(incoming, verdict, replays));
+          paused && incoming.content() != null
+              ? ChangeResult.of(incoming, Outcome.REFUSED)
+              : applyVerdict(incoming, verdict, detector));
     }
     tx.stopConditions().noteStaleWrites(stale);
     stale.clear();
@@ -84,8 +84,8 @@ public final class PushedGate {
    * A write that has to wait still takes away, at once, the readers whom it no longer names. One
    * with no generation may be the newest.
    */
-  private void narrow(Incoming write) {
-    Sealed picture = write.picture();
+  private void narrow(IncomingChange write) {
+    EncodedContent picture = write.content();
     if (picture == null || picture.readers().equals(Readers.EVERYONE)) {
       return;
     }
@@ -101,60 +101,62 @@ public final class PushedGate {
    * The same for a write of which nothing may be kept. Once it is approved, it names its own
    * readers.
    */
-  private void close(Incoming write) {
+  private void close(IncomingChange write) {
     LedgerRecord row = transitions.rows.get(write.key());
-    if (row != null && !requireNonNull(write.picture()).readers().equals(Readers.EVERYONE)) {
+    if (row != null && !requireNonNull(write.content()).readers().equals(Readers.EVERYONE)) {
       long generation = requireNonNullElse(write.generation(), row.generation);
       transitions.ceilings.lower(write.key(), generation - 1, Readers.NO_ONE);
       transitions.narrow(row, Readers.NO_ONE, generation, actor);
     }
   }
 
-  private Incoming incoming(Push push) {
-    Hash key = tx.source.keyOf(push.id());
-    if (!(push instanceof Push.Write write)) {
-      return Incoming.deletion(key, push.id(), push.generation(), actor);
+  private IncomingChange incoming(PushedChange push) {
+    Hash key = tx.source().keyOf(push.id());
+    if (!(push instanceof PushedChange.Write write)) {
+      return IncomingChange.deletion(key, push.id(), push.generation(), actor);
     }
-    Hash parent = write.parent() == null ? null : tx.source.keyOf(write.parent().id());
-    Sealed picture = parent == null ? write.picture() : tx.source.under(parent, write.picture());
-    return new Incoming(key, push.id(), push.generation(), picture, parent, actor);
+    Hash parent = write.parent() == null ? null : tx.source().keyOf(write.parent().id());
+    EncodedContent picture =
+        parent == null ? write.content() : tx.source().withParent(parent, write.content());
+    return new IncomingChange(key, push.id(), push.generation(), picture, parent, actor);
   }
 
-  private Verdict judge(Push push, Incoming incoming, boolean trusted) {
+  private Verdict judge(PushedChange push, IncomingChange incoming, boolean trusted) {
     Change.Marker marker = Change.Marker.NONE;
     Change.Reference reference = null;
-    if (push instanceof Push.Write write) {
+    if (push instanceof PushedChange.Write write) {
       if (write.recreate()) {
         marker = trusted ? Change.Marker.TRUSTED : Change.Marker.UNTRUSTED;
       }
       if (write.parent() != null) {
         reference =
             new Change.Reference(
-                standingOf(requireNonNull(incoming.parent())), write.parent().generation());
+                stateOf(requireNonNull(incoming.parent())), write.parent().generation());
       }
     }
-    return Gate.judge(incoming.asChange(marker, reference), standingOf(incoming.key()));
+    return Gate.judge(incoming.asChange(marker, reference), stateOf(incoming.key()));
   }
 
-  private Standing standingOf(Hash key) {
-    return LedgerRecord.standingOf(transitions.rows.get(key));
+  private RecordState stateOf(Hash key) {
+    return LedgerRecord.stateOf(transitions.rows.get(key));
   }
 
-  private Judgement carryOut(Incoming incoming, Verdict verdict, Replays replays) {
+  private ChangeResult applyVerdict(
+      IncomingChange incoming, Verdict verdict, ReplayDetector detector) {
     if (verdict instanceof Verdict.Hold hold) {
-      return transitions.hold(incoming, hold.reason())
-          ? Judgement.against(
+      return transitions.refusals.hold(incoming, hold.reason())
+          ? ChangeResult.against(
               transitions.rows.get(incoming.key()), incoming, Outcome.HELD, hold.reason())
-          : transitions.reject(incoming, Reason.DISMISSED);
+          : transitions.refusals.reject(incoming, Reason.DISMISSED);
     }
-    Judgement judgement = transitions.carryOut(incoming, verdict, Cause.WRITER);
-    if (judgement.reason() == Reason.OLDER_THAN_WITNESS) {
+    ChangeResult result = transitions.applyVerdict(incoming, verdict, DeletionCause.WRITER);
+    if (result.reason() == Reason.OLDER_THAN_WITNESS) {
       stale.add(incoming.key());
-    } else if (judgement.reason() == Reason.BEHIND_LIVE
+    } else if (result.reason() == Reason.BEHIND_LIVE
         && tx.state().pause == null
-        && !replays.isReplay(incoming)) {
+        && !detector.isReplay(incoming)) {
       tx.stopConditions().noteBackwards();
     }
-    return judgement;
+    return result;
   }
 }

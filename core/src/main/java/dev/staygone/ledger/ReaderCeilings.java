@@ -2,6 +2,7 @@ package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
+import dev.staygone.storage.sql.SqlReader;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -17,33 +18,33 @@ import org.jspecify.annotations.Nullable;
 final class ReaderCeilings {
   private static final String MINE = "staygone_narrowing where source = ?";
 
-  private final Transaction tx;
+  private final WriteTransaction tx;
   private final Map<Hash, Optional<Ceiling>> known = new HashMap<>();
   private @Nullable Boolean any;
 
   private record Ceiling(long generation, Readers readers) {}
 
-  ReaderCeilings(Transaction tx) {
+  ReaderCeilings(WriteTransaction tx) {
     this.tx = tx;
   }
 
   /** Reads many at once. */
   void load(Collection<Hash> keys) {
     if (any == null) {
-      any = tx.sql.exists(MINE, tx.source.id());
+      any = tx.sql().exists(MINE, tx.source().id());
     }
     if (any) {
       List<Hash> missing = keys.stream().filter(key -> !known.containsKey(key)).toList();
       missing.forEach(key -> known.put(key, Optional.empty()));
-      tx.sql
+      tx.sql()
           .listIn(
-              "select key, generation, readers from " + MINE + " and key" + Sql.IN_LIST,
+              "select key, generation, readers from " + MINE + " and key" + SqlReader.IN_LIST,
               row ->
                   Map.entry(
                       row.hash(),
-                      new Ceiling(row.number(), PictureCodec.decodeReaders(row.bytes()))),
+                      new Ceiling(row.number(), ContentCodec.decodeReaders(row.bytes()))),
               missing,
-              tx.source.id())
+              tx.source().id())
           .forEach(found -> known.put(found.getKey(), Optional.of(found.getValue())));
     }
   }
@@ -61,14 +62,15 @@ final class ReaderCeilings {
       return;
     }
     known.put(key, Optional.of(new Ceiling(generation, most)));
-    tx.sql.update(
-        """
+    tx.sql()
+        .update(
+            """
         insert into staygone_narrowing (source, key, generation, readers) values (?, ?, ?, ?)
         on conflict (source, key) do update set generation = excluded.generation, readers = excluded.readers""",
-        tx.source.id(),
-        key,
-        generation,
-        PictureCodec.encode(most));
+            tx.source().id(),
+            key,
+            generation,
+            ContentCodec.encode(most));
   }
 
   /** Returns who may read a write that is being applied. */
@@ -83,7 +85,7 @@ final class ReaderCeilings {
   void liftUpTo(Hash key, long generation) {
     if (find(key).filter(ceiling -> ceiling.generation() <= generation).isPresent()) {
       known.put(key, Optional.empty());
-      tx.sql.update("delete from " + MINE + " and key = ?", tx.source.id(), key);
+      tx.sql().update("delete from " + MINE + " and key = ?", tx.source().id(), key);
     }
   }
 }

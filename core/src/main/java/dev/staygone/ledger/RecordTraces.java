@@ -1,20 +1,20 @@
 package dev.staygone.ledger;
 
-import dev.staygone.gate.State;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.kit.internal.postgres.ErasedTable;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.postgres.ErasedTable;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/**
- * Every table in which a record's ID or content can be. A test fails for a table that is in neither
- * list here.
- */
-public final class RecordTraces {
-  /** The tables that an erasure clears. */
-  public static final Set<String> ERASED =
+/** Finds and removes records' IDs and content in every table, the features' tables included. */
+public sealed class RecordTraces {
+  private static final Set<String> ERASED =
       Set.of(
           "staygone_record",
           "staygone_picture",
@@ -23,17 +23,13 @@ public final class RecordTraces {
           "staygone_dismissed",
           "staygone_rejection",
           "staygone_question",
-          "staygone_request",
           "staygone_cache",
           "staygone_cache_use",
           "staygone_decision",
-          "staygone_bucket",
-          "staygone_listed",
           "staygone_narrowing",
           "staygone_outbox");
 
-  /** The tables that hold only keys, counts, times, and names from the config. */
-  public static final Set<String> CONTENT_FREE =
+  private static final Set<String> CONTENT_FREE =
       Set.of(
           "staygone_schema",
           "staygone_ledger",
@@ -42,26 +38,11 @@ public final class RecordTraces {
           "staygone_source_location",
           "staygone_sent",
           "staygone_window",
-          "staygone_rotation",
           "staygone_sink",
-          "staygone_foreign",
-          "staygone_pass",
-          "staygone_listing",
-          "staygone_pace",
-          "staygone_slice",
-          "staygone_feed",
-          "staygone_unreported",
           "staygone_member",
           "staygone_container",
           "staygone_wait",
-          "staygone_spending",
-          "staygone_halt",
-          "staygone_candidate",
-          "staygone_audit",
-          "staygone_alert",
-          "staygone_page",
           "staygone_journal",
-          "staygone_backup",
           "staygone_erasure",
           "staygone_erasure_source",
           "staygone_erased",
@@ -70,17 +51,26 @@ public final class RecordTraces {
           "staygone_unsearched",
           "staygone_read_back");
 
-  private final Tables tables;
-  private final Sql sql;
-  private final int source;
+  private final ReadTransaction tx;
+  private final SqlReader sql;
+  final int source;
 
-  public RecordTraces(Tables tables) {
-    this.tables = tables;
-    this.sql = tables.sql;
-    this.source = tables.source.id();
+  public RecordTraces(ReadTransaction tx) {
+    this.tx = tx;
+    this.sql = tx.sql();
+    this.source = tx.source().id();
   }
 
-  static List<ErasedTable> erasedTables() {
+  /** The tables that hold only keys, counts, times, and names from the config. */
+  public static List<String> contentFreeTables(List<FeatureTables> features) {
+    return Stream.concat(
+            CONTENT_FREE.stream(),
+            features.stream().flatMap(feature -> feature.contentFreeTables().stream()))
+        .toList();
+  }
+
+  /** The tables that an erasure clears. */
+  public static List<ErasedTable> erasedTables(List<FeatureTables> features) {
     List<String> harmless =
         List.of(
             "source",
@@ -99,14 +89,18 @@ public final class RecordTraces {
             "fence",
             "due_at",
             "deletion");
-    return ERASED.stream().sorted().map(table -> new ErasedTable(table, harmless)).toList();
+    return Stream.concat(
+            ERASED.stream(), features.stream().flatMap(feature -> feature.erasedTables().stream()))
+        .sorted()
+        .map(table -> new ErasedTable(table, harmless))
+        .toList();
   }
 
   /** Those of these records whose ID or content is in some table. */
   public Set<Hash> holding(Collection<Hash> keys) {
     Set<Hash> found = new HashSet<>();
-    tables.records().find(keys).values().stream()
-        .filter(row -> row.state != State.ERASED || row.id != null || row.revision != 0)
+    tx.records().find(keys).values().stream()
+        .filter(row -> row.state != LifecycleState.ERASED || row.id != null || row.revision != 0)
         .forEach(row -> found.add(row.key));
     for (String rows :
         List.of(
@@ -114,41 +108,53 @@ public final class RecordTraces {
             "staygone_dismissed where",
             "staygone_rejection where",
             "staygone_decision where reason is not null and")) {
-      found.addAll(sql.listIn("select key from " + rows + " key" + Sql.IN_LIST, Row::hash, keys));
+      found.addAll(
+          sql.listIn(
+              "select key from " + rows + " key" + SqlReader.IN_LIST, ResultRow::hash, keys));
     }
-    found.addAll(tables.questions().find(keys).keySet());
-    found.addAll(tables.sharedListing().among(keys));
+    found.addAll(tx.pendingFetches().find(keys).keySet());
+    tx.source().ledger().features().forEach(feature -> found.addAll(feature.holding(tx, keys)));
     for (Cache.Kind kind : Cache.Kind.values()) {
-      found.addAll(tables.cache().usedBy(kind, keys).keySet());
+      found.addAll(tx.cache().usedBy(kind, keys).keySet());
     }
     return found;
   }
 
-  /**
-   * Clears all but each record's own row, picture and outbox rows, which {@link Transitions#erase}
-   * rewrites.
-   */
-  void remove(List<Hash> keys) {
-    tables.history().remove(tables.records().find(keys).values());
-    tables.cache().release(keys);
-    tables.containers().forget(keys);
-    tables.subjectKeys().remove(keys);
-    tables.sharedListing().remove(keys);
-    for (String table : List.of("staygone_dismissed", "staygone_rejection")) {
-      sql.updateEach("delete from " + table + " where key = ?", keys, key -> Sql.values(key));
+  public static final class Writer extends RecordTraces {
+    private final WriteTransaction tx;
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.tx = tx;
+      this.sql = tx.sql();
     }
-    for (String table : List.of("staygone_question", "staygone_narrowing")) {
+
+    /**
+     * Clears all but each record's own row, picture and outbox rows, which {@link
+     * Transitions#erase} rewrites.
+     */
+    void remove(List<Hash> keys) {
+      tx.history().remove(tx.records().find(keys).values());
+      tx.cache().release(keys);
+      tx.folders().forget(keys);
+      tx.subjectKeys().remove(keys);
+
+      for (String table : List.of("staygone_dismissed", "staygone_rejection")) {
+        sql.updateEach(
+            "delete from " + table + " where key = ?", keys, key -> SqlReader.values(key));
+      }
+      for (String table : List.of("staygone_question", "staygone_narrowing")) {
+        sql.updateEach(
+            "delete from " + table + " where source = ? and key = ?",
+            keys,
+            key -> SqlReader.values(source, key));
+      }
       sql.updateEach(
-          "delete from " + table + " where source = ? and key = ?",
+          "update staygone_decision set reason = null where key = ? and reason is not null",
           keys,
-          key -> Sql.values(source, key));
+          key -> SqlReader.values(key));
+      tx.tellFeatures(feature -> feature.erase(tx, keys));
     }
-    sql.updateEach(
-        "update staygone_decision set reason = null where key = ? and reason is not null",
-        keys,
-        key -> Sql.values(key));
-    // Any kept answer to a batch, and any listing's position, may spell an ID.
-    sql.update("delete from staygone_request where source = ?", source);
-    tables.buckets().forgetCheckpoints();
   }
 }

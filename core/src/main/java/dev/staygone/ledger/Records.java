@@ -1,9 +1,13 @@
 package dev.staygone.ledger;
 
-import dev.staygone.gate.Cause;
-import dev.staygone.gate.State;
+import dev.staygone.gate.DeletionCause;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,22 +17,21 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Reads the record table. Lists come a page at a time, in key order, after a given key. */
-public final class Records {
+public sealed class Records {
   private static final String SELECT =
       "select " + LedgerRecord.COLUMNS + " from staygone_record r where source = ? and ";
-
   private static final String ONCE_MIRRORED = "coalesce(witness_cause, '') <> 'never_live' and ";
   private static final String INTO = "staygone_record (source, " + LedgerRecord.COLUMNS + ")";
   private static final String OVERWRITE =
       "on conflict (source, key) do update set "
           + LedgerRecord.COLUMNS.replaceFirst("key, ", "").replaceAll("\\w+", "$0 = excluded.$0");
 
-  private final Sql sql;
-  private final SourceLedger source;
+  private final SqlReader sql;
+  final SourceLedger source;
 
-  Records(Sql sql, SourceLedger source) {
-    this.sql = sql;
-    this.source = source;
+  Records(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
   }
 
   public Optional<LedgerRecord> find(Hash key) {
@@ -38,7 +41,7 @@ public final class Records {
   public Map<Hash, LedgerRecord> find(Collection<Hash> keys) {
     Map<Hash, LedgerRecord> found = new HashMap<>();
     for (LedgerRecord row :
-        sql.listIn(SELECT + "key" + Sql.IN_LIST, LedgerRecord::new, keys, source.id())) {
+        sql.listIn(SELECT + "key" + SqlReader.IN_LIST, LedgerRecord::new, keys, source.id())) {
       found.put(row.key, row);
     }
     return found;
@@ -68,8 +71,8 @@ public final class Records {
         limit);
   }
 
-  public List<LedgerRecord> inState(State state, Hash after, int limit) {
-    return pageWhere("state = '" + Names.of(state) + "' and " + ONCE_MIRRORED, after, limit);
+  public List<LedgerRecord> inState(LifecycleState state, Hash after, int limit) {
+    return pageWhere("state = '" + EnumNames.of(state) + "' and " + ONCE_MIRRORED, after, limit);
   }
 
   /** In any state, but for those that never were live and never were deleted. */
@@ -86,8 +89,8 @@ public final class Records {
     return sql.exists(
         "staygone_record where source = ? and state <> 'live' and witness_cause in (?, ?)",
         source.id(),
-        Cause.OPERATOR,
-        Cause.ERASURE);
+        DeletionCause.OPERATOR,
+        DeletionCause.ERASURE);
   }
 
   boolean anyWitness() {
@@ -149,7 +152,7 @@ public final class Records {
         "select key from staygone_record"
             + sql.dialect().indexedBy("staygone_record_children")
             + " where source = ? and parent = ? and key > ? order by key limit ?",
-        Row::hash,
+        ResultRow::hash,
         source.id(),
         parent,
         after,
@@ -166,11 +169,20 @@ public final class Records {
         limit);
   }
 
-  void save(Collection<LedgerRecord> rows) {
-    List<LedgerRecord> fresh = rows.stream().filter(row -> !row.stored).toList();
-    List<LedgerRecord> known = rows.stream().filter(row -> row.stored).toList();
-    BulkInsert.run(sql, INTO, "", fresh, row -> row.values(source.id()));
-    BulkInsert.overwrite(sql, INTO, OVERWRITE, known, row -> row.values(source.id()));
-    fresh.forEach(row -> row.stored = true);
+  public static final class Writer extends Records {
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.sql = tx.sql();
+    }
+
+    void save(Collection<LedgerRecord> rows) {
+      List<LedgerRecord> fresh = rows.stream().filter(row -> !row.stored).toList();
+      List<LedgerRecord> known = rows.stream().filter(row -> row.stored).toList();
+      BulkInsert.run(sql, INTO, "", fresh, row -> row.values(source.id()));
+      BulkInsert.overwrite(sql, INTO, OVERWRITE, known, row -> row.values(source.id()));
+      fresh.forEach(row -> row.stored = true);
+    }
   }
 }

@@ -2,6 +2,10 @@ package dev.staygone.ledger;
 
 import dev.staygone.gate.Reason;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,16 +13,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The log of rejected changes. It names plain IDs, so it lives where they can be erased. */
-public final class Rejections {
+public sealed class Rejections {
   private static final String COLUMNS =
       "slot, id, at, actor, reason, generation, witness_generation, live_generation";
 
-  private final Sql sql;
+  private final SqlReader sql;
   private final SourceLedger source;
 
-  Rejections(Sql sql, SourceLedger source) {
-    this.sql = sql;
-    this.source = source;
+  Rejections(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
   }
 
   /** One rejection, with the generation that was presented and those that the ledger had. */
@@ -35,13 +39,9 @@ public final class Rejections {
   /** A rejection on its way to the log. */
   record Keyed(Hash key, Rejection rejection) {}
 
-  void add(List<Keyed> rejections) {
-    BulkInsert.run(sql, "staygone_rejection (key, " + COLUMNS + ")", "", rejections, this::values);
-  }
-
-  private @Nullable Object[] values(Keyed keyed) {
+  @Nullable Object[] values(Keyed keyed) {
     Rejection rejection = keyed.rejection();
-    return Sql.values(
+    return SqlReader.values(
         keyed.key(),
         source.slot(rejection.number()),
         rejection.id(),
@@ -60,9 +60,9 @@ public final class Rejections {
             "select count(*) from staygone_rejection"
                 + sql.dialect().indexedBy("staygone_rejection_by_record")
                 + " where slot > ? and at > ? and reason = ? and key"
-                + Sql.IN_LIST
+                + SqlReader.IN_LIST
                 + " group by key, witness_generation",
-            Row::number,
+            ResultRow::number,
             keys,
             source.slot(afterNumber),
             since,
@@ -92,5 +92,19 @@ public final class Rejections {
                 row.numberOrNull(),
                 row.numberOrNull()),
         values.toArray());
+  }
+
+  public static final class Writer extends Rejections {
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.sql = tx.sql();
+    }
+
+    void add(List<Keyed> rejections) {
+      BulkInsert.run(
+          sql, "staygone_rejection (key, " + COLUMNS + ")", "", rejections, this::values);
+    }
   }
 }

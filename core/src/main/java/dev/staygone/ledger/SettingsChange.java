@@ -1,8 +1,10 @@
 package dev.staygone.ledger;
 
-import dev.staygone.gate.State;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.Pagination;
+import dev.staygone.storage.lock.Locks;
 import java.util.List;
 
 /**
@@ -24,37 +26,36 @@ public final class SettingsChange {
 
   /** Does nothing where the settings are the same. It is safe to repeat after a crash. */
   public static void follow(SourceLedger source) {
-    if (source.read(Tables::hasCurrentSettings)) {
+    if (source.read(ReadTransaction::hasCurrentSettings)) {
       return;
     }
     try (Locks.Held unused = source.ledger().locks().acquire(SourceLock.SETTINGS.of(source))) {
-      if (source.read(Tables::hasCurrentSettings)) {
+      if (source.read(ReadTransaction::hasCurrentSettings)) {
         return;
       }
       // These match no one's, so every process hides the records and refuses answers meanwhile.
       source.update(tx -> tx.state().settings = Hash.ZERO);
-      Paged.<LedgerRecord, Hash>pages(
+      Pagination.<LedgerRecord, Hash>pages(
               Hash.ZERO, after -> source.write(tx -> outdate(tx, after)), LedgerRecord::key)
           .forEach(page -> {});
       source.update(SettingsChange::finish);
     }
   }
 
-  private static List<LedgerRecord> outdate(Transaction tx, Hash after) {
-    List<LedgerRecord> page = tx.records().inState(State.LIVE, after, Paged.SIZE);
+  private static List<LedgerRecord> outdate(WriteTransaction tx, Hash after) {
+    List<LedgerRecord> page = tx.records().inState(LifecycleState.LIVE, after, Pagination.SIZE);
     page.forEach(row -> tx.transitions.outdate(row, ACTOR));
     return page;
   }
 
-  private static void finish(Transaction tx) {
-    tx.state().settings = tx.source.settings();
+  private static void finish(WriteTransaction tx) {
+    tx.state().settings = tx.source().settings();
     tx.beginPass();
-    tx.buckets().demandPass(tx);
-    tx.buckets().forgetCheckpoints();
+
     // Positions mean nothing at another location, and the pass finds all that they would have.
     tx.state().cursor = null;
     tx.state().namesReaders = false;
-    tx.feed().forget(tx);
-    tx.exports().forget(tx);
+    tx.tellFeatures(feature -> feature.onSettingsChange(tx));
+    tx.exportTimes().forget();
   }
 }

@@ -3,14 +3,13 @@ package dev.staygone.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.storage.SipHash;
 import java.nio.ByteBuffer;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -21,20 +20,21 @@ public final class SourceLedger {
   private static final int SLOT_BITS = 48;
 
   private final Ledger ledger;
-  private final Catalog.Entry entry;
-  private final Policy policy;
+  private final SourceCatalog.Entry entry;
+  private final SourcePolicy policy;
   private final @Nullable Hash settings;
   private final SipHash ids;
   private final SipHash contents;
   private final CacheKeys cacheKeys;
   private final SipHash decisions;
 
-  SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy) {
+  SourceLedger(Ledger ledger, SourceCatalog.Entry entry, SourcePolicy policy) {
     this(ledger, entry, policy, null);
   }
 
   /** The settings are null for a pushed source, and for work that has no config. */
-  SourceLedger(Ledger ledger, Catalog.Entry entry, Policy policy, @Nullable Hash settings) {
+  SourceLedger(
+      Ledger ledger, SourceCatalog.Entry entry, SourcePolicy policy, @Nullable Hash settings) {
     this.settings = settings;
     this.ledger = ledger;
     this.entry = entry;
@@ -45,15 +45,16 @@ public final class SourceLedger {
     this.decisions = ledger.hasher("decision/" + entry.keyName());
   }
 
-  SourceLedger with(Policy other) {
+  SourceLedger with(SourcePolicy other) {
     return new SourceLedger(ledger, entry, other, settings);
   }
 
   /** For a source that has left the config, and so has no policy but the one that it last had. */
   public SourceLedger asLastConfigured() {
     return with(
-        new Policy(
-            read(tables -> tables.windows().purgeAfter()).orElse(policy.purgeAfter()),
+        new SourcePolicy(
+            read(readTransaction -> readTransaction.configHistory().purgeAfter())
+                .orElse(policy.purgeAfter()),
             null,
             policy.cascade(),
             policy.stop()));
@@ -77,7 +78,7 @@ public final class SourceLedger {
   }
 
   /** Its first name, which its keys and its journal keep for good. */
-  String keyName() {
+  public String keyName() {
     return entry.keyName();
   }
 
@@ -94,7 +95,7 @@ public final class SourceLedger {
     return entry.pulled();
   }
 
-  public Policy policy() {
+  public SourcePolicy policy() {
     return policy;
   }
 
@@ -111,22 +112,23 @@ public final class SourceLedger {
   }
 
   /** Encodes and hashes a picture, which is work to do before a transaction begins. */
-  public Sealed seal(Picture picture, Readers readers) {
-    return seal(PictureCodec.encode(picture), readers);
+  public EncodedContent encode(RecordContent content, Readers readers) {
+    return encode(ContentCodec.encode(content), readers);
   }
 
-  public Sealed seal(byte[] body, Readers readers) {
+  public EncodedContent encode(byte[] body, Readers readers) {
     Hash digest = contents.hash(body);
-    byte[] who = PictureCodec.encode(readers);
+    byte[] who = ContentCodec.encode(readers);
     if (who != null) {
       digest = extend(digest, who);
     }
-    return new Sealed(body, readers, digest);
+    return new EncodedContent(body, readers, digest);
   }
 
   /** A write that names another parent has other content. */
-  Sealed under(Hash parent, Sealed picture) {
-    return new Sealed(picture.body(), picture.readers(), extend(picture.digest(), parent.bytes()));
+  EncodedContent withParent(Hash parent, EncodedContent picture) {
+    return new EncodedContent(
+        picture.bytes(), picture.readers(), extend(picture.digest(), parent.bytes()));
   }
 
   private Hash extend(Hash digest, byte[] more) {
@@ -137,77 +139,38 @@ public final class SourceLedger {
   /**
    * Runs work on a ledger that has not gone back in time, and holds no time that is still to come.
    */
-  public <T> T read(Function<Tables, T> work) {
-    return notBehind(
-        mark -> {
+  public <T> T read(Function<ReadTransaction, T> work) {
+    return ledger.replayingIfBehind(
+        () -> {
+          Journal.Mark mark = ledger.journalMark(this);
           Optional<Supplier<T>> done =
-              readAsItIs(
-                  tables -> {
-                    mark.require(tables);
-                    if (tables.state().isAheadOf(ledger.now())) {
+              readUnchecked(
+                  readTransaction -> {
+                    mark.require(readTransaction);
+                    if (readTransaction.state().isAheadOf(ledger.now())) {
                       return Optional.empty();
                     }
-                    T result = work.apply(tables);
+                    T result = work.apply(readTransaction);
                     return Optional.of(() -> result);
                   });
           return done.isPresent() ? done.get().get() : write(work::apply);
         });
   }
 
-  <T> T readAsItIs(Function<Tables, T> work) {
-    return ledger.read(shared -> work.apply(new Tables(shared.sql, this)));
+  <T> T readUnchecked(Function<ReadTransaction, T> work) {
+    return ledger.read(shared -> work.apply(new ReadTransaction(shared.sql(), this)));
   }
 
-  /** The same under the source's lock, which also covers IDs that have no row yet. */
-  public <T> T write(Function<Transaction, T> work) {
-    AtomicBoolean moved = new AtomicBoolean();
-    T result =
-        notBehind(
-            mark ->
-                ledger.write(
-                    shared ->
-                        writeWithin(
-                            shared.sql,
-                            tx -> {
-                              mark.require(tx);
-                              followClock(tx);
-                              T done = work.apply(tx);
-                              moved.set(tx.transitions.moved());
-                              return done;
-                            })));
-    if (moved.get()) {
-      ledger.copyToJournal(this);
-    }
-    return result;
-  }
-
-  /** The mark is read before the transaction begins, so a sound ledger is never behind it. */
-  private <T> T notBehind(Function<Journal.Mark, T> transaction) {
-    try {
-      return transaction.apply(ledger.journalMark(this));
-    } catch (LedgerBehind behind) {
-      ledger.replayJournal();
-    }
-    try {
-      return transaction.apply(ledger.journalMark(this));
-    } catch (LedgerBehind behind) {
-      throw behind.asProblem();
-    }
-  }
-
-  private static void followClock(Transaction tx) {
-    SourceState state = tx.state();
-    if (state.isAheadOf(tx.now())) {
-      ClockRepair.run(tx);
-    }
-    state.seenAt = Collections.max(List.of(state.seenAt, tx.now()));
+  /** Runs work under the source's lock, and commits it. */
+  public <T> T write(Function<WriteTransaction, T> work) {
+    return Commit.toSources(ledger, List.of(this), commit -> work.apply(commit.lock(this)));
   }
 
   /**
    * Stores the present now and then, since a step back shows only against a time that was stored.
    */
   public void noteTime() {
-    SourceState state = read(Tables::state);
+    SourceState state = read(ReadTransaction::state);
     if (ledger.now().isAfter(state.seenAt.plus(state.clockTolerance))) {
       update(tx -> {});
     }
@@ -215,7 +178,7 @@ public final class SourceLedger {
 
   /** Keeps the config's subject field in the ledger, for work that has no config. */
   public void noteSubjectField() {
-    if (!Objects.equals(read(Tables::state).subjectField, policy.subjectField())) {
+    if (!Objects.equals(read(ReadTransaction::state).subjectField, policy.subjectField())) {
       update(tx -> tx.state().subjectField = policy.subjectField());
     }
   }
@@ -227,7 +190,7 @@ public final class SourceLedger {
     }
   }
 
-  public void update(Consumer<Transaction> work) {
+  public void update(Consumer<WriteTransaction> work) {
     write(
         transaction -> {
           work.accept(transaction);
@@ -235,26 +198,19 @@ public final class SourceLedger {
         });
   }
 
-  <T> T writeWithin(Sql sql, Function<Transaction, T> work) {
-    Transaction transaction = new Transaction(sql, this);
-    T result = work.apply(transaction);
-    transaction.finish();
-    return result;
-  }
-
   SipHash decisionHasher() {
     return decisions;
   }
 
-  long slot(long number) {
+  public long slot(long number) {
     return ((long) id() << SLOT_BITS) + number;
   }
 
-  long lastSlot() {
+  public long lastSlot() {
     return slot((1L << SLOT_BITS) - 1);
   }
 
-  long numberIn(long slot) {
+  public long numberIn(long slot) {
     return slot - slot(0);
   }
 }

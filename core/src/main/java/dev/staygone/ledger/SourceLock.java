@@ -1,6 +1,6 @@
 package dev.staygone.ledger;
 
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,7 +14,7 @@ public enum SourceLock {
 
   /** The lock's name. */
   public String of(SourceLedger source) {
-    return Names.of(this) + "-" + source.id();
+    return EnumNames.of(this) + "-" + source.id();
   }
 
   public static List<String> allOf(SourceLedger source) {

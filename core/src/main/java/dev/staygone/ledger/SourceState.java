@@ -1,6 +1,9 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,7 +36,7 @@ public final class SourceState {
   boolean namesReaders;
   @Nullable String subjectField;
 
-  private SourceState(Row row) throws SQLException {
+  private SourceState(ResultRow row) throws SQLException {
     counter = row.number();
     live = row.number();
     latestPass = row.number();
@@ -56,26 +59,26 @@ public final class SourceState {
     subjectField = row.textOrNull();
   }
 
-  static SourceState read(Sql sql, SourceLedger source) {
+  public static SourceState read(SqlReader sql, SourceLedger source) {
     return sql.first(
             "select " + COLUMNS + " from staygone_source where id = ? and name = ?",
             SourceState::new,
             source.id(),
             source.keyName())
-        .orElseThrow(() -> new LedgerBehind(source));
+        .orElseThrow(() -> new LedgerBehindJournal(source));
   }
 
-  static SourceState lock(Sql sql, SourceLedger source) {
+  static SourceState lock(SqlWriter sql, SourceLedger source) {
     return sql.first(
             "update staygone_source set counter = counter where id = ? and name = ? returning "
                 + COLUMNS,
             SourceState::new,
             source.id(),
             source.keyName())
-        .orElseThrow(() -> new LedgerBehind(source));
+        .orElseThrow(() -> new LedgerBehindJournal(source));
   }
 
-  void save(Sql sql, int source) {
+  void save(SqlWriter sql, int source) {
     sql.update(
         "update staygone_source set (" + COLUMNS + ") = (?" + ", ?".repeat(18) + ") where id = ?",
         counter,

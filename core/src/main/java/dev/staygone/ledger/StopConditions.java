@@ -6,14 +6,14 @@ import java.util.Collection;
 
 /** Pauses a source whose writers look broken, and pages. */
 public final class StopConditions {
-  private final Transaction tx;
+  private final WriteTransaction tx;
   private final SourceState state;
-  private final Policy.Stop limits;
+  private final SourcePolicy.Stop limits;
 
-  StopConditions(Transaction tx) {
+  StopConditions(WriteTransaction tx) {
     this.tx = tx;
     this.state = tx.state();
-    this.limits = tx.source.policy().stop();
+    this.limits = tx.source().policy().stop();
   }
 
   /** Call it with the records whose witnesses have just rejected a write. */
@@ -57,12 +57,12 @@ public final class StopConditions {
   public boolean resume(Operator operator) {
     boolean paused = state.pause != null;
     state.pause = null;
-    state.resumed = tx.draw();
+    state.resumed = tx.nextSequence();
     state.openHolds = tx.holds().count();
     state.holdGrowth = 0;
     state.backwards = 0;
-    tx.alerts().resolve(topic(), tx.now());
-    tx.decisions().add(tx, operator, Decisions.Action.RESUME, "pause", null);
+    tx.tellFeatures(feature -> feature.onResume(tx));
+    tx.decisions().add(operator, Decisions.Action.RESUME, "pause", null);
     return paused;
   }
 
@@ -70,12 +70,7 @@ public final class StopConditions {
     if (state.pause == null) {
       Pause pause = new Pause(condition, tx.now());
       state.pause = pause;
-      String name = tx.source.name();
-      tx.alerts().raise(topic(), pause.summary(name), pause.nextStep(name), tx.now());
+      tx.tellFeatures(feature -> feature.onPause(tx, pause));
     }
-  }
-
-  private Alerts.Topic topic() {
-    return new Alerts.Topic(Alerts.Kind.PAUSE, tx.source.name(), "");
   }
 }

@@ -2,7 +2,7 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.spi.Picture;
+import dev.staygone.spi.RecordContent;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -18,13 +18,13 @@ public record SubjectField(String name) {
     return bare.contains("@") ? bare.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT) : bare;
   }
 
-  public boolean isIn(Picture picture) {
-    return values(picture).findAny().isPresent();
+  public boolean isIn(RecordContent content) {
+    return values(content).findAny().isPresent();
   }
 
   /** The subjects that a picture names, in their canonical spelling. */
-  public List<String> subjectsOf(Picture picture) {
-    return values(picture)
+  public List<String> subjectsOf(RecordContent content) {
+    return values(content)
         .flatMap(
             value ->
                 value.startsWith("[")
@@ -36,8 +36,8 @@ public record SubjectField(String name) {
         .toList();
   }
 
-  private Stream<String> values(Picture picture) {
-    return picture.fields().entrySet().stream()
+  private Stream<String> values(RecordContent content) {
+    return content.fields().entrySet().stream()
         .filter(field -> field.getKey().strip().equalsIgnoreCase(name.strip()))
         .map(field -> field.getValue().strip());
   }

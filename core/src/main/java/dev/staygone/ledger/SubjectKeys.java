@@ -3,7 +3,12 @@ package dev.staygone.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Picture;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.storage.SipHash;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,17 +19,17 @@ import java.util.stream.Collectors;
  * The keyed hashes of the data subjects of records whose fields the ledger does not have. A record
  * with a picture needs none, since its fields can be read.
  */
-public final class SubjectKeys {
-  private final Tables tables;
-  private final Sql sql;
-  private final int source;
+public sealed class SubjectKeys {
+  private final ReadTransaction tx;
+  private final SqlReader sql;
+  final int source;
   private final SipHash hasher;
 
-  SubjectKeys(Tables tables) {
-    this.tables = tables;
-    this.sql = tables.sql;
-    this.source = tables.source.id();
-    this.hasher = hasher(tables.source.ledger());
+  SubjectKeys(ReadTransaction tx) {
+    this.tx = tx;
+    this.sql = tx.sql();
+    this.source = tx.source().id();
+    this.hasher = hasher(tx.source().ledger());
   }
 
   enum Kind {
@@ -49,63 +54,20 @@ public final class SubjectKeys {
     return ledger.hasher("subject");
   }
 
-  Set<Hash> in(Picture picture, SubjectField field) {
-    return field.subjectsOf(picture).stream()
+  Set<Hash> in(RecordContent content, SubjectField field) {
+    return field.subjectsOf(content).stream()
         .map(subject -> hasher.hash(subject.getBytes(UTF_8)))
         .collect(Collectors.toSet());
   }
 
-  private Hash keyOf(SubjectField field) {
+  Hash keyOf(SubjectField field) {
     return hasher.hash(("\0" + field.name().strip().toLowerCase(Locale.ROOT)).getBytes(UTF_8));
-  }
-
-  /** Call it before these records lose their pictures, which must have been written by then. */
-  void keep(List<LedgerRecord> rows) {
-    SubjectField field = tables.subjectField().orElse(null);
-    // One that was withdrawn has neither, and has had its turn.
-    List<LedgerRecord> losing =
-        rows.stream().filter(row -> row.revision != 0 || !row.digest.equals(Hash.ZERO)).toList();
-    sql.updateEach(
-        "delete from staygone_subject where source = ? and key = ? and kind in (?, ?)",
-        sql.exists("staygone_subject where source = ?", source) ? losing : List.of(),
-        row -> Sql.values(source, row.key, Kind.DROPPED, Kind.FIELD));
-    if (field == null) {
-      return;
-    }
-    List<Entry> entries = new ArrayList<>();
-    tables
-        .pictures()
-        .forEachBare(
-            losing,
-            (row, picture) -> {
-              entries.add(new Entry(row.key, Kind.FIELD, keyOf(field)));
-              in(picture, field)
-                  .forEach(subject -> entries.add(new Entry(row.key, Kind.DROPPED, subject)));
-            });
-    add(entries);
-  }
-
-  void noteHeld(Hash key, Set<Hash> subjects) {
-    add(subjects.stream().map(subject -> new Entry(key, Kind.HELD, subject)).toList());
-  }
-
-  void forgetHeld(Hash key) {
-    sql.update(
-        "delete from staygone_subject where source = ? and key = ? and kind = ?",
-        source,
-        key,
-        Kind.HELD);
-  }
-
-  /** Lets the record name the erased subjects that its held write named. */
-  void allowHeld(Hash key) {
-    add(of(key, Kind.HELD).stream().map(subject -> new Entry(key, Kind.ALLOWED, subject)).toList());
   }
 
   List<Hash> of(Hash key, Kind kind) {
     return sql.list(
         "select subject from staygone_subject where source = ? and key = ? and kind = ?",
-        Row::hash,
+        ResultRow::hash,
         source,
         key,
         kind);
@@ -118,7 +80,7 @@ public final class SubjectKeys {
         select distinct key from staygone_subject s where source = ? and subject = ? and (kind = ? or (kind = ?
           and exists (select 1 from staygone_record r where r.source = s.source and r.key = s.key and r.revision = 0)))
         limit ?""",
-        Row::hash,
+        ResultRow::hash,
         source,
         subject,
         Kind.HELD,
@@ -137,21 +99,77 @@ public final class SubjectKeys {
         keyOf(field));
   }
 
-  void remove(List<Hash> keys) {
-    if (sql.exists("staygone_subject where source = ?", source)) {
-      sql.updateEach(
-          "delete from staygone_subject where source = ? and key = ?",
-          keys,
-          key -> Sql.values(source, key));
-    }
-  }
+  public static final class Writer extends SubjectKeys {
+    private final WriteTransaction tx;
+    private final SqlWriter sql;
 
-  private void add(List<Entry> entries) {
-    BulkInsert.run(
-        sql,
-        "staygone_subject (source, key, kind, subject)",
-        "on conflict do nothing",
-        entries,
-        one -> Sql.values(source, one.key(), one.kind(), one.subject()));
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.tx = tx;
+      this.sql = tx.sql();
+    }
+
+    /** Call it before these records lose their pictures, which must have been written by then. */
+    void keep(List<LedgerRecord> rows) {
+      SubjectField field = tx.subjectField().orElse(null);
+      // One that was withdrawn has neither, and has had its turn.
+      List<LedgerRecord> losing =
+          rows.stream().filter(row -> row.revision != 0 || !row.digest.equals(Hash.ZERO)).toList();
+      sql.updateEach(
+          "delete from staygone_subject where source = ? and key = ? and kind in (?, ?)",
+          sql.exists("staygone_subject where source = ?", source) ? losing : List.of(),
+          row -> SqlReader.values(source, row.key, Kind.DROPPED, Kind.FIELD));
+      if (field == null) {
+        return;
+      }
+      List<Entry> entries = new ArrayList<>();
+      tx.contents()
+          .forEachWithoutBlob(
+              losing,
+              (row, content) -> {
+                entries.add(new Entry(row.key, Kind.FIELD, keyOf(field)));
+                in(content, field)
+                    .forEach(subject -> entries.add(new Entry(row.key, Kind.DROPPED, subject)));
+              });
+      add(entries);
+    }
+
+    void noteHeld(Hash key, Set<Hash> subjects) {
+      add(subjects.stream().map(subject -> new Entry(key, Kind.HELD, subject)).toList());
+    }
+
+    void forgetHeld(Hash key) {
+      sql.update(
+          "delete from staygone_subject where source = ? and key = ? and kind = ?",
+          source,
+          key,
+          Kind.HELD);
+    }
+
+    /** Lets the record name the erased subjects that its held write named. */
+    void allowHeld(Hash key) {
+      add(
+          of(key, Kind.HELD).stream()
+              .map(subject -> new Entry(key, Kind.ALLOWED, subject))
+              .toList());
+    }
+
+    void remove(List<Hash> keys) {
+      if (sql.exists("staygone_subject where source = ?", source)) {
+        sql.updateEach(
+            "delete from staygone_subject where source = ? and key = ?",
+            keys,
+            key -> SqlReader.values(source, key));
+      }
+    }
+
+    private void add(List<Entry> entries) {
+      BulkInsert.run(
+          sql,
+          "staygone_subject (source, key, kind, subject)",
+          "on conflict do nothing",
+          entries,
+          one -> SqlReader.values(source, one.key(), one.kind(), one.subject()));
+    }
   }
 }

@@ -2,18 +2,14 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.Cause;
-import dev.staygone.gate.Reason;
-import dev.staygone.gate.State;
+import dev.staygone.gate.DeletionCause;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.gate.Verdict;
 import dev.staygone.gate.Witness;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Readers;
-import java.time.Instant;
-import java.util.ArrayList;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,53 +18,54 @@ import org.jspecify.annotations.Nullable;
  * the record, and none decides anything: the callers ask the gate first.
  */
 final class Transitions {
-  private final Transaction tx;
+  private final WriteTransaction tx;
   private final boolean pulled;
   final WorkingSet rows;
-  final Children children;
+  final ChildRecords children;
   final ReaderCeilings ceilings;
   final ErasedSubjects subjects;
-  private final List<Rejections.Keyed> rejections = new ArrayList<>();
-  private final List<JournalEntry> journal = new ArrayList<>();
-  private boolean journals = true;
-  private boolean moved;
+  final PendingJournal journal;
+  final Refusals refusals;
 
-  Transitions(Transaction tx) {
+  Transitions(WriteTransaction tx) {
     this.tx = tx;
-    this.pulled = tx.source.isPulled();
+    this.pulled = tx.source().isPulled();
     this.rows = new WorkingSet(tx);
-    this.children = new Children(tx, this, rows);
+    this.children = new ChildRecords(tx, this, rows);
     this.ceilings = new ReaderCeilings(tx);
     this.subjects = new ErasedSubjects(tx);
+    this.journal = new PendingJournal(tx);
+    this.refusals = new Refusals(tx, rows, subjects);
   }
 
   /** Carries out any verdict but a hold or a repeated question. */
-  Judgement carryOut(Incoming incoming, Verdict verdict, Cause causeOfDeletion) {
+  ChangeResult applyVerdict(
+      IncomingChange incoming, Verdict verdict, DeletionCause causeOfDeletion) {
     if (verdict instanceof Verdict.Apply apply) {
       apply(incoming, apply.generation());
-      return Judgement.of(incoming, Outcome.APPLIED);
+      return ChangeResult.of(incoming, Outcome.APPLIED);
     }
     if (verdict instanceof Verdict.Delete delete) {
-      return Judgement.of(incoming, delete(incoming, delete.generation(), causeOfDeletion));
+      return ChangeResult.of(incoming, delete(incoming, delete.generation(), causeOfDeletion));
     }
     if (verdict instanceof Verdict.Reject reject) {
-      return reject(incoming, reject.reason());
+      return refusals.reject(incoming, reject.reason());
     }
     if (verdict instanceof Verdict.Unchanged) {
-      return Judgement.of(incoming, Outcome.UNCHANGED);
+      return ChangeResult.of(incoming, Outcome.UNCHANGED);
     }
     throw new IllegalArgumentException("not a verdict to carry out: " + verdict);
   }
 
   /** Makes a write the live record. A pulled record's generation is the fresh number instead. */
-  LedgerRecord apply(Incoming write, long generation) {
-    Sealed picture = requireNonNull(write.picture());
+  LedgerRecord apply(IncomingChange write, long generation) {
+    EncodedContent picture = requireNonNull(write.content());
     LedgerRecord row = rowFor(write);
     row.id = write.id();
-    if (row.isDeletedFor(Cause.NEVER_LIVE)) {
+    if (row.isDeletedFor(DeletionCause.NEVER_LIVE)) {
       row.witness = null;
     }
-    long number = tx.draw();
+    long number = tx.nextSequence();
     History.Kind kind =
         row.isLive()
             ? History.Kind.UPDATED
@@ -79,14 +76,14 @@ final class Transitions {
             : ceilings.limit(row.key, generation, picture.readers());
     boolean narrows = row.isLive() && !row.readers.intersect(readers).equals(row.readers);
     makeLive(row, number, pulled ? number : generation);
-    rows.replacePicture(row, number, picture.body());
+    rows.replaceContent(row, number, picture.bytes());
     row.digest = picture.digest();
     row.readers = readers;
     children.attach(row, write.parent());
     rows.deliver(row.key, number, narrows);
     record(row, number, kind, write.actor(), null);
     if (narrows) {
-      journal(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
+      journal.add(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
     }
     voidHolds(row.key, hold -> !hold.deletion() && isOvertaken(hold, generation));
     return row;
@@ -103,7 +100,7 @@ final class Transitions {
 
   /** Makes the kept picture live again, at the witness's generation if the source is pushed. */
   void restore(LedgerRecord row, String actor) {
-    long number = tx.draw();
+    long number = tx.nextSequence();
     makeLive(row, number, pulled ? number : row.generation);
     rows.deliver(row.key, number, false);
     record(row, number, History.Kind.RESTORED, actor, null);
@@ -114,9 +111,9 @@ final class Transitions {
     Witness witness = row.witness;
     if (!row.isLive()) {
       tx.state().live++;
-      row.state = State.LIVE;
+      row.state = LifecycleState.LIVE;
       row.liveSince = number;
-      row.bucket = Bucket.WHOLE;
+      row.bucket = LedgerRecord.NO_BUCKET;
       row.missedIn = 0;
       if (witness != null && witness.generation() == generation) {
         row.witness = new Witness(generation, witness.at(), witness.cause(), true);
@@ -126,7 +123,7 @@ final class Transitions {
   }
 
   /** Gives an ID a witness, or strengthens the one it has. */
-  Outcome delete(Incoming deletion, long generation, Cause cause) {
+  Outcome delete(IncomingChange deletion, long generation, DeletionCause cause) {
     Outcome outcome = deleteOne(deletion, generation, cause);
     if (outcome == Outcome.DELETED && !pulled) {
       children.loseParent(deletion.key(), deletion.actor());
@@ -134,20 +131,20 @@ final class Transitions {
     return outcome;
   }
 
-  Outcome deleteOne(Incoming deletion, long generation, Cause cause) {
+  Outcome deleteOne(IncomingChange deletion, long generation, DeletionCause cause) {
     LedgerRecord row = rowFor(deletion);
-    Witness old = row.isLive() || row.isDeletedFor(Cause.NEVER_LIVE) ? null : row.witness;
-    Cause strongest = old == null ? cause : old.cause().strongest(cause);
+    Witness old = row.isLive() || row.isDeletedFor(DeletionCause.NEVER_LIVE) ? null : row.witness;
+    DeletionCause strongest = old == null ? cause : old.cause().strongest(cause);
     boolean later = old == null || (!pulled && generation > old.generation());
     boolean news = old == null || later || strongest != old.cause();
     if (!news && !pulled) {
       return Outcome.UNCHANGED;
     }
-    long number = tx.draw();
+    long number = tx.nextSequence();
     boolean wasLive = row.isLive();
     if (wasLive) {
       tx.state().live--;
-      row.state = State.DELETED;
+      row.state = LifecycleState.DELETED;
       rows.deliver(row.key, number, true);
     }
     row.generation = pulled ? number : generation;
@@ -167,19 +164,19 @@ final class Transitions {
   }
 
   /** Notes "gone" about a pulled record that never was live. It only turns away older answers. */
-  void noteNeverLive(Question question) {
-    LedgerRecord known = rows.get(question.key());
-    LedgerRecord row = known != null ? known : new LedgerRecord(question.key(), question.id());
-    row.state = State.PURGED;
-    row.generation = tx.draw();
-    row.witness = new Witness(row.generation, tx.now(), Cause.NEVER_LIVE, false);
+  void noteNeverLive(FetchRequest request) {
+    LedgerRecord known = rows.get(request.key());
+    LedgerRecord row = known != null ? known : new LedgerRecord(request.key(), request.id());
+    row.state = LifecycleState.PURGED;
+    row.generation = tx.nextSequence();
+    row.witness = new Witness(row.generation, tx.now(), DeletionCause.NEVER_LIVE, false);
     rows.put(row);
     voidHolds(row.key, hold -> true);
   }
 
   /** Gives a pulled record or its witness a fresh number, which turns away every older answer. */
   void refresh(LedgerRecord row) {
-    row.generation = tx.draw();
+    row.generation = tx.nextSequence();
     Witness witness = row.witness;
     if (!row.isLive() && witness != null) {
       row.witness = new Witness(row.generation, witness.at(), witness.cause(), false);
@@ -193,16 +190,17 @@ final class Transitions {
    */
   void narrow(LedgerRecord row, Readers readers, long generation, String actor) {
     if (takeReaders(row, readers, actor)) {
-      journal(row.lastEvent, JournalEntry.Kind.NARROWED, row.key, generation, null);
+      journal.add(row.lastEvent, JournalEntry.Kind.NARROWED, row.key, generation, null);
     }
   }
 
   private boolean takeReaders(LedgerRecord row, Readers readers, String actor) {
     Readers left = row.readers.intersect(readers);
-    if (left.equals(row.readers) || !(row.isLive() || (!pulled && row.state == State.DELETED))) {
+    if (left.equals(row.readers)
+        || !(row.isLive() || (!pulled && row.state == LifecycleState.DELETED))) {
       return false;
     }
-    long number = tx.draw();
+    long number = tx.nextSequence();
     row.readers = left;
     if (pulled) {
       // No picture from the source equals this one now, so the next to come is applied.
@@ -219,7 +217,7 @@ final class Transitions {
   void outdate(LedgerRecord row, String actor) {
     takeReaders(row, Readers.NO_ONE, actor);
     row.digest = Hash.ZERO;
-    row.version = Version.OUTDATED;
+    row.version = SourceVersion.OUTDATED;
     rows.put(row);
   }
 
@@ -236,135 +234,82 @@ final class Transitions {
       rows.flush();
       tx.subjectKeys().keep(List.of(row));
     }
-    long number = tx.draw();
+    long number = tx.nextSequence();
     row.readers = Readers.NO_ONE;
     row.digest = Hash.ZERO;
-    rows.replacePicture(row, number, new byte[0]);
+    rows.replaceContent(row, number, new byte[0]);
     rows.deliver(row.key, number, true);
     record(row, number, History.Kind.WITHDRAWN, actor, null);
-    journal(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
+    journal.add(number, JournalEntry.Kind.NARROWED, row.key, row.generation, null);
+  }
+
+  /** Stores the source's own version of a pulled record. */
+  void setVersion(LedgerRecord row, SourceVersion version) {
+    row.version = version;
+    rows.put(row);
+  }
+
+  /** Moves a pulled record to the bucket in which it was listed, if the request names one. */
+  void place(LedgerRecord row, FetchRequest request) {
+    if (request.bucket() != LedgerRecord.NO_BUCKET) {
+      row.bucket = request.bucket();
+      rows.put(row);
+    }
+  }
+
+  /** Notes that this pass did not list a record that its source still has. */
+  void noteMissed(LedgerRecord row, long pass) {
+    row.missedIn = pass;
+    rows.put(row);
+  }
+
+  /**
+   * Lets a deleted pulled record return without review, as it did before the ledger was restored.
+   */
+  void allowReturn(LedgerRecord row) {
+    Witness witness = requireNonNull(row.witness);
+    row.witness = new Witness(witness.generation(), witness.at(), DeletionCause.ACCESS_LOST, false);
+    rows.put(row);
+    // The backup's holds on it have been decided since.
+    voidHolds(row.key, hold -> true);
   }
 
   void orphan(LedgerRecord row, String actor) {
     row.orphan = true;
-    record(row, tx.draw(), History.Kind.ORPHANED, actor, null);
+    record(row, tx.nextSequence(), History.Kind.ORPHANED, actor, null);
   }
 
   void purge(LedgerRecord row) {
-    row.state = State.PURGED;
+    row.state = LifecycleState.PURGED;
     row.readers = Readers.NO_ONE;
-    rows.replacePicture(row, 0, new byte[0]);
-    record(row, tx.draw(), History.Kind.PURGED, "purge_after", null);
+    rows.replaceContent(row, 0, new byte[0]);
+    record(row, tx.nextSequence(), History.Kind.PURGED, "purge_after", null);
   }
 
   /** Leaves a witness with no ID, once {@link RecordTraces} has cleared the other tables. */
   void erase(Hash key, String actor) {
     LedgerRecord known = rows.get(key);
     LedgerRecord row = known != null ? known : new LedgerRecord(key, null);
-    long number = tx.draw();
+    long number = tx.nextSequence();
     tx.state().live -= row.isLive() ? 1 : 0;
-    row.state = State.ERASED;
+    row.state = LifecycleState.ERASED;
     row.id = null;
-    row.version = Version.NONE;
+    row.version = SourceVersion.NONE;
     row.digest = Hash.ZERO;
     row.readers = Readers.NO_ONE;
     row.parent = null;
     row.orphan = false;
     row.lastEvent = 0;
     row.generation = pulled ? number : row.generation;
-    row.witness = new Witness(row.generation, tx.now(), Cause.ERASURE, false);
-    rows.replacePicture(row, 0, new byte[0]);
+    row.witness = new Witness(row.generation, tx.now(), DeletionCause.ERASURE, false);
+    rows.replaceContent(row, 0, new byte[0]);
     // Even one that was never live: each sink then has a fence against it.
     rows.deliver(key, number, true);
-    record(row, number, History.Kind.ERASED, actor, Cause.ERASURE);
+    record(row, number, History.Kind.ERASED, actor, DeletionCause.ERASURE);
     voidHolds(key, hold -> true);
     if (!pulled) {
       children.loseParent(key, actor);
     }
-  }
-
-  /** Holds a change, unless a person has dismissed the same one. Returns whether it is held. */
-  boolean hold(Incoming incoming, Reason reason) {
-    LedgerRecord row = rows.get(incoming.key());
-    Sealed picture = incoming.picture();
-    // A deletion has no content, so its dismissal lasts only while the record stays as it is.
-    Hash digest =
-        picture != null ? picture.digest() : new Hash(0, row == null ? 0 : row.generation);
-    if (tx.holds().wasDismissed(incoming.key(), digest)) {
-      return false;
-    }
-    Long generation = pulled ? null : incoming.generation();
-    Instant since = tx.now();
-    for (Holds.Hold earlier : rows.holdsOf(incoming.key())) {
-      if (earlier.deletion() == (picture == null)) {
-        if (isSameOrNewer(earlier, digest, generation)) {
-          return true;
-        }
-        since = earlier.since();
-        tx.holds().remove(earlier);
-      }
-    }
-    long number = tx.draw();
-    tx.holds()
-        .add(
-            new Holds.Hold(
-                number,
-                incoming.key(),
-                picture == null,
-                incoming.id(),
-                tx.now(),
-                since,
-                incoming.actor(),
-                reason,
-                generation,
-                digest,
-                incoming.parent()),
-            // To keep the content would undo the erasure. Even its readers may name the subject.
-            reason == Reason.ERASED_SUBJECT
-                ? new Sealed(new byte[0], Readers.NO_ONE, digest)
-                : picture);
-    if (reason == Reason.ERASED_SUBJECT) {
-      tx.subjectKeys().noteHeld(incoming.key(), subjects.namedBy(incoming));
-    }
-    rows.noteHeld(incoming.key());
-    if (row != null) {
-      rows.addEvent(
-          row,
-          number,
-          new History.Event(
-              History.Kind.HELD, tx.now(), generation, incoming.actor(), Names.of(reason), digest));
-    }
-    return true;
-  }
-
-  private static boolean isSameOrNewer(Holds.Hold earlier, Hash digest, @Nullable Long generation) {
-    Long held = earlier.generation();
-    return (held != null && generation != null && held > generation)
-        || (Objects.equals(held, generation) && earlier.digest().equals(digest));
-  }
-
-  /** Logs a rejection. An erased record's leaves no trace. */
-  Judgement reject(Incoming incoming, Reason reason) {
-    Judgement judgement =
-        Judgement.against(rows.get(incoming.key()), incoming, Outcome.REJECTED, reason);
-    if (reason != Reason.ERASED) {
-      log(
-          incoming.key(),
-          new Rejections.Rejection(
-              tx.draw(),
-              incoming.id(),
-              tx.now(),
-              incoming.actor(),
-              reason,
-              judgement.generation(),
-              judgement.witnessGeneration(),
-              judgement.liveGeneration()));
-    }
-    return judgement;
-  }
-
-  void log(Hash key, Rejections.Rejection rejection) {
-    rejections.add(new Rejections.Keyed(key, rejection));
   }
 
   private void voidHolds(Hash key, Predicate<Holds.Hold> which) {
@@ -375,13 +320,17 @@ final class Transitions {
     }
   }
 
-  private LedgerRecord rowFor(Incoming incoming) {
+  private LedgerRecord rowFor(IncomingChange incoming) {
     LedgerRecord row = rows.get(incoming.key());
     return row != null ? row : new LedgerRecord(incoming.key(), incoming.id());
   }
 
   private void record(
-      LedgerRecord row, long number, History.Kind kind, String actor, @Nullable Cause cause) {
+      LedgerRecord row,
+      long number,
+      History.Kind kind,
+      String actor,
+      @Nullable DeletionCause cause) {
     rows.addEvent(
         row,
         number,
@@ -390,9 +339,9 @@ final class Transitions {
             tx.now(),
             row.generation,
             actor,
-            cause == null ? null : Names.of(cause),
+            cause == null ? null : EnumNames.of(cause),
             row.isLive() && !pulled ? row.digest : null));
-    moved = true;
+    journal.noteChange();
     JournalEntry.Kind lasting =
         switch (kind) {
           case DELETED -> JournalEntry.Kind.DELETED;
@@ -402,33 +351,13 @@ final class Transitions {
           default -> null;
         };
     if (lasting != null) {
-      journal(number, lasting, row.key, row.generation, cause);
+      journal.add(number, lasting, row.key, row.generation, cause);
     }
-  }
-
-  void journal(
-      long number, JournalEntry.Kind kind, Hash key, long generation, @Nullable Cause cause) {
-    moved = true;
-    if (journals) {
-      journal.add(new JournalEntry(number, kind, key, generation, cause, tx.now()));
-    }
-  }
-
-  /** For a replay, whose entries are in the journal already. */
-  void stopJournal() {
-    journals = false;
-  }
-
-  /** Whether any record has changed, so that the journal has something to learn. */
-  boolean moved() {
-    return moved;
   }
 
   void flush() {
     rows.flush();
-    tx.rejections().add(rejections);
-    rejections.clear();
-    JournalEntry.add(tx, journal);
-    journal.clear();
+    refusals.flush();
+    journal.flush();
   }
 }

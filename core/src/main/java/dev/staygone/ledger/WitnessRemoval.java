@@ -2,12 +2,14 @@ package dev.staygone.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.gate.Cause;
-import dev.staygone.gate.State;
+import dev.staygone.gate.DeletionCause;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.gate.Witness;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Units;
+import dev.staygone.spi.internal.Units;
+import dev.staygone.storage.Pagination;
+import dev.staygone.storage.SipHash;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,7 +51,7 @@ public final class WitnessRemoval {
       Stream<Entry> witnesses) {}
 
   /** One witness of a preview. */
-  public record Entry(String id, long generation, Instant deletedAt, Cause cause) {}
+  public record Entry(String id, long generation, Instant deletedAt, DeletionCause cause) {}
 
   /** What an approval removed. */
   public record Report(String source, long removed, String approvedBy) {}
@@ -67,7 +69,7 @@ public final class WitnessRemoval {
         now.minus(olderThan == null ? maxStaleness(source) : olderThan)
             .truncatedTo(ChronoUnit.MILLIS);
     requireOldEnough(source, before, now);
-    Plan plan = source.read(tables -> plan(tables, before));
+    Plan plan = source.read(tx -> plan(tx, before));
     return new Preview(
         source.name(),
         before,
@@ -75,9 +77,9 @@ public final class WitnessRemoval {
         plan.restorable(),
         plan.more(),
         plan.keys().isEmpty() ? null : plan.token(),
-        Paged.items(
+        Pagination.items(
                 Hash.ZERO,
-                after -> source.read(tables -> new Witnesses(tables).removable(before, after)),
+                after -> source.read(tx -> new RemovableWitnesses(tx).removable(before, after)),
                 LedgerRecord::key)
             .limit(plan.keys().size())
             .map(WitnessRemoval::entry));
@@ -105,7 +107,7 @@ public final class WitnessRemoval {
                     .formatted(source.name()),
                 "Preview the removal again, and approve its new token.");
           }
-          new Witnesses(tx).remove(plan.keys());
+          new RemovableWitnesses.Writer(tx).remove(plan.keys());
           if (source.isPulled()) {
             // The witnesses' numbers were what turned away the answers that are still on their way.
             tx.beginPass();
@@ -113,21 +115,21 @@ public final class WitnessRemoval {
           String subject =
               "%d witnesses from before %s, preview %s"
                   .formatted(plan.keys().size(), before, token);
-          tx.decisions().add(tx, operator, Decisions.Action.REMOVE_WITNESSES, subject, null);
+          tx.decisions().add(operator, Decisions.Action.REMOVE_WITNESSES, subject, null);
           return new Report(source.name(), plan.keys().size(), operator.name());
         });
   }
 
-  private static Plan plan(Tables tables, Instant before) {
-    SipHash hasher = tables.source.ledger().hasher("witnesses/" + tables.source.keyName());
+  private static Plan plan(ReadTransaction tx, Instant before) {
+    SipHash hasher = tx.source().ledger().hasher("witnesses/" + tx.source().keyName());
     Hash digest = new Hash(0, before.toEpochMilli());
     List<Hash> keys = new ArrayList<>();
     long restorable = 0;
     boolean more = false;
     for (List<LedgerRecord> page :
-        Paged.pages(
+        Pagination.pages(
             Hash.ZERO,
-            after -> new Witnesses(tables).removable(before, after),
+            after -> new RemovableWitnesses(tx).removable(before, after),
             LedgerRecord::key)) {
       List<LedgerRecord> taken = page.subList(0, Math.min(page.size(), MOST - keys.size()));
       for (LedgerRecord row : taken) {
@@ -140,7 +142,7 @@ public final class WitnessRemoval {
                     .putLong(row.lastEvent)
                     .array());
         keys.add(row.key);
-        restorable += row.state == State.DELETED && row.liveSince != 0 ? 1 : 0;
+        restorable += row.state == LifecycleState.DELETED && row.liveSince != 0 ? 1 : 0;
       }
       if (taken.size() < page.size()) {
         more = true;

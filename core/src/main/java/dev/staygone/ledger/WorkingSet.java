@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class WorkingSet {
   private static final int MOST_ROWS = 50_000;
 
-  private final Transaction tx;
+  private final WriteTransaction tx;
   private final Map<Hash, Optional<LedgerRecord>> rows = new HashMap<>();
   private final Map<Hash, LedgerRecord> changed = new LinkedHashMap<>();
   private final List<History.Link> events = new ArrayList<>();
-  private final Map<Hash, Pictures.Replacement> newPictures = new LinkedHashMap<>();
-  private final List<Long> oldPictures = new ArrayList<>();
+  private final Map<Hash, Contents.Replacement> newContents = new LinkedHashMap<>();
+  private final List<Long> oldRevisions = new ArrayList<>();
   private final Map<Hash, Outbox.Change> deliveries = new LinkedHashMap<>();
 
   /** Whether each key may have a hold, so that one open hold does not cost every write a query. */
@@ -34,7 +34,7 @@ final class WorkingSet {
 
   private @Nullable Boolean anyHeld;
 
-  WorkingSet(Transaction tx) {
+  WorkingSet(WriteTransaction tx) {
     this.tx = tx;
   }
 
@@ -90,14 +90,14 @@ final class WorkingSet {
   }
 
   /** Gives a record a new picture. An empty one also releases all that it has in the cache. */
-  void replacePicture(LedgerRecord row, long number, byte[] body) {
-    Pictures.Replacement unsaved = newPictures.get(row.key);
+  void replaceContent(LedgerRecord row, long number, byte[] body) {
+    Contents.Replacement unsaved = newContents.get(row.key);
     boolean hadOne = unsaved == null ? row.revision != 0 : unsaved.hadOne();
     if (hadOne && unsaved == null) {
-      oldPictures.add(row.revision);
+      oldRevisions.add(row.revision);
     }
     row.revision = body.length == 0 ? 0 : number;
-    newPictures.put(row.key, new Pictures.Replacement(row.key, number, body, hadOne));
+    newContents.put(row.key, new Contents.Replacement(row.key, number, body, hadOne));
   }
 
   void deliver(Hash key, long fence, boolean urgent) {
@@ -114,13 +114,13 @@ final class WorkingSet {
     tx.outbox().enqueue(deliveries, key -> !requireNonNull(changed.get(key)).stored, tx.now());
     tx.records().save(changed.values());
     tx.history().add(events);
-    tx.pictures().remove(oldPictures);
-    tx.pictures().add(newPictures.values());
+    tx.contents().remove(oldRevisions);
+    tx.contents().add(newContents.values());
 
     changed.clear();
     events.clear();
-    oldPictures.clear();
-    newPictures.clear();
+    oldRevisions.clear();
+    newContents.clear();
     deliveries.clear();
   }
 }

@@ -1,17 +1,17 @@
 package dev.staygone.push;
 
-import dev.staygone.ledger.PictureCodec;
-import dev.staygone.ledger.Push;
-import dev.staygone.ledger.Sealed;
+import dev.staygone.ledger.ContentCodec;
+import dev.staygone.ledger.EncodedContent;
+import dev.staygone.ledger.PushedChange;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Picture;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import dev.staygone.spill.Cursor;
 import dev.staygone.spill.Payloads;
 import dev.staygone.spill.Spill;
-import dev.staygone.sync.Workspace;
+import dev.staygone.workspace.Workspace;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,17 +41,17 @@ public final class Batch implements AutoCloseable {
   }
 
   /** A change, and its place in the batch. */
-  record Placed(int place, Push push) {}
+  record Placed(int place, PushedChange push) {}
 
   public SourceLedger source() {
     return source;
   }
 
-  public Sealed seal(Picture picture, Readers readers) {
-    return source.seal(picture, readers);
+  public EncodedContent seal(RecordContent content, Readers readers) {
+    return source.encode(content, readers);
   }
 
-  public void add(Push push) {
+  public void add(PushedChange push) {
     if (changes.count() == MAX_ROWS) {
       throw Problem.badInput(
           "The batch has more than " + MAX_ROWS + " rows.",
@@ -61,12 +61,12 @@ public final class Batch implements AutoCloseable {
     parts.add(Payloads.of(push.id()));
     parts.add(Payloads.of(push.generation()));
     byte kind = DELETE;
-    if (push instanceof Push.Write write) {
-      Push.Parent parent = write.parent();
+    if (push instanceof PushedChange.Write write) {
+      PushedChange.Parent parent = write.parent();
       kind = write.recreate() ? RECREATE : WRITE;
-      parts.add(write.picture().body());
-      parts.add(PictureCodec.encode(write.picture().readers()));
-      parts.add(write.picture().digest().bytes());
+      parts.add(write.content().bytes());
+      parts.add(ContentCodec.encode(write.content().readers()));
+      parts.add(write.content().digest().bytes());
       parts.add(parent == null ? null : Payloads.of(parent.id()));
       parts.add(parent == null ? null : Payloads.of(parent.generation()));
       hasParents |= parent != null;
@@ -90,7 +90,8 @@ public final class Batch implements AutoCloseable {
    * one record's verdict depend on another's, it reads them in the order they came.
    */
   Cursor read() {
-    if (hasParents || (hasDeletions && source.read(tables -> tables.records().anyHasParent()))) {
+    if (hasParents
+        || (hasDeletions && source.read(transaction -> transaction.records().anyHasParent()))) {
       try (Spill byKey = changes) {
         changes = workspace.spill();
         for (Cursor cursor = byKey.read(); cursor.next(); ) {
@@ -110,23 +111,23 @@ public final class Batch implements AutoCloseable {
     String id = Payloads.text(in);
     Long generation = Payloads.numberOrNull(in);
     if (kind == DELETE) {
-      return new Placed(place, new Push.Delete(id, generation));
+      return new Placed(place, new PushedChange.Delete(id, generation));
     }
-    Sealed picture =
-        new Sealed(
+    EncodedContent picture =
+        new EncodedContent(
             Payloads.bytes(in),
-            PictureCodec.decodeReaders(Payloads.bytesOrNull(in)),
+            ContentCodec.decodeReaders(Payloads.bytesOrNull(in)),
             Hash.of(Payloads.bytes(in)));
     String parent = Payloads.textOrNull(in);
     Long parentGeneration = Payloads.numberOrNull(in);
     return new Placed(
         place,
-        new Push.Write(
+        new PushedChange.Write(
             id,
             generation,
             picture,
             kind == RECREATE,
-            parent == null ? null : new Push.Parent(parent, parentGeneration)));
+            parent == null ? null : new PushedChange.Parent(parent, parentGeneration)));
   }
 
   @Override

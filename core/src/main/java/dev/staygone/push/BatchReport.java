@@ -1,6 +1,6 @@
 package dev.staygone.push;
 
-import dev.staygone.ledger.Judgement;
+import dev.staygone.ledger.ChangeResult;
 import dev.staygone.spi.Advice;
 import dev.staygone.sync.Counts;
 import java.util.List;
@@ -25,7 +25,7 @@ public record BatchReport(
     long cascaded,
     @Nullable Advice pause,
     List<Advice> problems,
-    Stream<Judgement> records) {
+    Stream<ChangeResult> records) {
   /** The source's state after the batch. */
   public enum Status {
     OK,
@@ -33,7 +33,7 @@ public record BatchReport(
   }
 
   /** The same report, telling of each record as it is read. */
-  public BatchReport watching(Consumer<Judgement> watcher) {
+  public BatchReport watching(Consumer<ChangeResult> watcher) {
     return new BatchReport(
         status, total, counts, orphaned, cascaded, pause, problems, records.peek(watcher));
   }

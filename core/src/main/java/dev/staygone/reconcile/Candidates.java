@@ -1,14 +1,14 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.Bucket;
+import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.Paged;
-import dev.staygone.ledger.Pass;
-import dev.staygone.ledger.Question;
-import dev.staygone.ledger.Version;
+import dev.staygone.ledger.SourceVersion;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.reconcile.tables.Pass;
 import dev.staygone.spi.Hash;
-import dev.staygone.sync.QuestionSpill;
-import dev.staygone.sync.Run;
+import dev.staygone.storage.Pagination;
+import dev.staygone.sync.FetchRequestSpill;
+import dev.staygone.sync.PullRun;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,24 +17,24 @@ import java.util.function.Predicate;
 
 /** The records that were live before a listing began, and are not in it. They might be gone. */
 final class Candidates {
-  private final Run run;
+  private final PullRun run;
   private final Pass pass;
   private final Predicate<String> skipped;
   private final long horizon;
   private final int firstBucket;
   private final Map<Integer, Long> lastComplete = new HashMap<>();
   private final List<Hash> unlisted = new ArrayList<>();
-  private final QuestionSpill questions;
+  private final FetchRequestSpill questions;
   private long counted;
 
-  Candidates(Run run, Scope scope, Pass pass, Predicate<String> skipped) {
+  Candidates(PullRun run, PassScope scope, Pass pass, Predicate<String> skipped) {
     this.skipped = skipped;
     this.run = run;
     this.pass = pass;
     Pass oldest = scope.horizon(pass);
     this.horizon = oldest == null ? 0 : oldest.number();
     this.firstBucket = scope.chosen().get(0).id();
-    this.questions = new QuestionSpill(run.workspace());
+    this.questions = new FetchRequestSpill(run.workspace());
     for (Bucket bucket : scope.all()) {
       if (bucket.complete() != null) {
         lastComplete.put(bucket.id(), bucket.complete().number());
@@ -44,19 +44,19 @@ final class Candidates {
 
   void consider(Hash key) {
     unlisted.add(key);
-    if (unlisted.size() == Paged.SIZE) {
+    if (unlisted.size() == Pagination.SIZE) {
       finish();
     }
   }
 
   void finish() {
     for (LedgerRecord record :
-        run.ledger().read(tables -> tables.records().find(unlisted)).values()) {
+        run.ledger().read(transaction -> transaction.records().find(unlisted)).values()) {
       boolean placed = record.bucket() != Bucket.WHOLE;
       if (record.isLive() && record.liveSince() < (placed ? pass.number() : horizon)) {
         // One with no place gets one, so that it is probed once a cycle rather than in every pass.
         int bucket = placed ? record.bucket() : firstBucket;
-        questions.add(new Question(record.key(), record.id(), Version.NONE, bucket));
+        questions.add(new FetchRequest(record.key(), record.id(), SourceVersion.NONE, bucket));
         if (record.missedIn() < lastComplete.getOrDefault(bucket, Long.MAX_VALUE)
             && !skipped.test(record.id())) {
           counted++;
@@ -66,7 +66,7 @@ final class Candidates {
     unlisted.clear();
   }
 
-  QuestionSpill questions() {
+  FetchRequestSpill questions() {
     return questions;
   }
 

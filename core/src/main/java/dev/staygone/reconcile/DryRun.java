@@ -1,11 +1,14 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.Exports;
-import dev.staygone.ledger.Halt;
-import dev.staygone.ledger.Pass;
-import dev.staygone.ledger.Question;
-import dev.staygone.ledger.Tables;
-import dev.staygone.sync.Run;
+import dev.staygone.deletion.Canaries;
+import dev.staygone.deletion.DeletionCheck;
+import dev.staygone.deletion.ProbeSample;
+import dev.staygone.deletion.tables.Halt;
+import dev.staygone.ledger.ExportTimes;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.reconcile.tables.Pass;
+import dev.staygone.sync.PullRun;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,48 +18,51 @@ import java.util.Optional;
 public final class DryRun {
   private static final int SAMPLE = 20;
 
-  private final Run run;
+  private final PullRun run;
   private final List<String> sample = new ArrayList<>();
   private long present;
   private long gone;
   private long unknown;
 
-  private DryRun(Run run) {
+  private DryRun(PullRun run) {
     this.run = run;
   }
 
-  public static PassReport of(Run run) {
-    Scope scope = Scope.choose(run, null);
+  public static PassReport of(PullRun run) {
+    PassScope scope = PassScope.choose(run, null);
     Instant now = run.ledger().ledger().now();
-    Pass pass = new Pass(run.ledger().read(Tables::state).counter() + 1, now, now);
-    try (Listing listing = new Listing(run, pass, DiskShelf.temporary(run))) {
-      Scope listed = listing.list(scope);
+    Pass pass = new Pass(run.ledger().read(ReadTransaction::state).counter() + 1, now, now);
+    try (BucketLister lister = new BucketLister(run, pass, DiskListing.temporary(run))) {
+      PassScope listed = lister.list(scope);
       if (listed.chosen().isEmpty()) {
         return PassReport.UNLISTED;
       }
-      Optional<Exports.Older> older =
-          listing
+      Optional<ExportTimes.Older> older =
+          lister
               .exportTime()
-              .flatMap(time -> run.ledger().read(tables -> tables.exports().findOlder(time)));
+              .flatMap(
+                  time ->
+                      run.ledger().read(transaction -> transaction.exportTimes().findOlder(time)));
       if (older.isPresent()) {
         var preview =
             new PassReport.Preview(0, 0, Halt.Findings.of(older.get()).explanation(), List.of());
         return new PassReport(0, 0, 0, 0, 0, 0, false, preview);
       }
-      try (Plan plan = Plan.of(run, listed, pass, listing, listing.effort())) {
-        return new DryRun(run).preview(plan, Canaries.forPass(run, listed, listing.firstIds()));
+      try (PassPlan plan = PassPlan.of(run, listed, pass, lister, lister.effort())) {
+        return new DryRun(run).preview(plan, Canaries.forPass(run, listed.isWhole(), listed.ids(), lister.firstIds()));
       }
     }
   }
 
-  private PassReport preview(Plan plan, Canaries canaries) {
+  private PassReport preview(PassPlan plan, Canaries canaries) {
     Halt.Trigger trigger = plan.trigger();
     if (trigger == null && plan.candidates().count() > 0) {
       Canaries.Belief belief = canaries.before();
       trigger = belief.trigger();
       if (belief == Canaries.Belief.BELIEVED) {
-        plan.candidates().pages(Probes.BLOCK).forEach(this::probe);
-        long left = run.ledger().read(tables -> run.pull().allowanceLeft(tables, run.started()));
+        plan.candidates().pages(DeletionCheck.BLOCK).forEach(this::probe);
+        long left =
+            run.ledger().read(transaction -> run.pull().allowanceLeft(transaction, run.started()));
         trigger = gone > left ? Halt.Trigger.OVER_ALLOWANCE : null;
       } else if (trigger == null) {
         unknown = plan.candidates().count();
@@ -65,7 +71,7 @@ public final class DryRun {
     String halt =
         trigger == null
             ? null
-            : plan.findings(trigger, Evidence.sample(run.source(), plan.candidates()), canaries)
+            : plan.findings(trigger, ProbeSample.sample(run.source(), plan.candidates()), canaries)
                 .explanation();
     var preview =
         new PassReport.Preview(
@@ -74,15 +80,15 @@ public final class DryRun {
         present, unknown, halt == null && unknown == 0 && run.problems().isEmpty(), preview);
   }
 
-  private void probe(List<Question> block) {
-    Evidence evidence = Evidence.of(run.source(), block);
-    Halt.Sample counts = evidence.counts();
+  private void probe(List<FetchRequest> block) {
+    ProbeSample probeSample = ProbeSample.of(run.source(), block);
+    Halt.Sample counts = probeSample.counts();
     present += counts.present();
     gone += counts.gone();
     unknown += counts.unknown();
     block.stream()
-        .filter(question -> evidence.answers().get(question.key()) == Halt.Probed.GONE)
+        .filter(request -> probeSample.answers().get(request.key()) == Halt.Probed.GONE)
         .limit((long) SAMPLE - sample.size())
-        .forEach(question -> sample.add(question.id()));
+        .forEach(request -> sample.add(request.id()));
   }
 }

@@ -1,20 +1,24 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.Bucket;
+import dev.staygone.deletion.Canaries;
+import dev.staygone.deletion.DeletionCheck;
+import dev.staygone.deletion.HaltAlerts;
+import dev.staygone.deletion.tables.Halt;
+import dev.staygone.deletion.tables.Halts;
 import dev.staygone.ledger.Decisions;
-import dev.staygone.ledger.Exports;
-import dev.staygone.ledger.Halt;
-import dev.staygone.ledger.Halts;
+import dev.staygone.ledger.ExportTimes;
+import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.Operator;
-import dev.staygone.ledger.Paged;
-import dev.staygone.ledger.Pass;
-import dev.staygone.ledger.PassLog;
-import dev.staygone.ledger.Question;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Transaction;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.Pass;
+import dev.staygone.reconcile.tables.PassLog;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.sync.Run;
+import dev.staygone.storage.Pagination;
+import dev.staygone.sync.PullRun;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -26,30 +30,33 @@ public final class HaltDecisions {
    * Lifts the cap for exactly this halt's candidates, which are still probed. The halt stays if
    * some could not be settled, and the run's problems say why.
    */
-  public static void approve(Run run, Halt halt, Operator operator) {
+  public static void approve(PullRun run, Halt halt, Operator operator) {
     SourceLedger ledger = run.ledger();
-    String key = Halting.keyOf(ledger.name(), halt);
-    ledger.update(tx -> tx.decisions().add(tx, operator, Decisions.Action.APPROVE, key, null));
-    Exports.Older export = halt.findings().export();
+    String key = HaltAlerts.keyOf(ledger.name(), halt);
+    ledger.update(tx -> tx.decisions().add(operator, Decisions.Action.APPROVE, key, null));
+    ExportTimes.Older export = halt.findings().export();
     if (export != null) {
-      ledger.update(tx -> tx.exports().accept(tx, export.time(), tx.now()));
+      ledger.update(tx -> tx.exportTimes().accept(export.time(), tx.now()));
       new Reconciler(run, () -> {}).everything();
       return;
     }
     Canaries canaries = Canaries.fromLedger(run, halt.findings().waivesCanaries());
-    Probes probes = new Probes(run, "halt approved by " + operator.name(), canaries, halt.pass());
-    probes.exempt(approved -> true);
+    DeletionCheck check =
+        new DeletionCheck(run, "halt approved by " + operator.name(), canaries, halt.pass());
+    check.exempt(approved -> true);
     Canaries.Belief belief =
-        probes.settle(
-            Paged.pages(
+        check.settle(
+            Pagination.pages(
                 Hash.ZERO,
                 after ->
                     ledger
-                        .read(tables -> tables.halts().candidates(halt, after, Probes.BLOCK))
+                        .read(
+                            transaction ->
+                                Halts.in(transaction).candidates(halt, after, DeletionCheck.BLOCK))
                         .stream()
                         .map(Halts.Candidate::question)
                         .toList(),
-                Question::key),
+                FetchRequest::key),
             halt.findings().candidates());
     if (belief == Canaries.Belief.GONE) {
       run.note(
@@ -65,37 +72,39 @@ public final class HaltDecisions {
               "No record of source '%s' is left to be a canary, which the halt did not say."
                   .formatted(ledger.name()),
               "To waive that check, approve it again: staygone review approve " + key));
-    } else if (probes.unknown() > 0) {
+    } else if (check.unknown() > 0) {
       run.note(
           Problem.failed(
               "Source '%s' gave no answer about %d candidates, so the halt stands for those."
-                  .formatted(ledger.name(), probes.unknown()),
+                  .formatted(ledger.name(), check.unknown()),
               "Approve it again once the source answers: staygone review approve " + key));
     } else if (belief == Canaries.Belief.BELIEVED) {
       ledger.update(
           tx ->
-              tx.halts()
+              Halts.in(tx)
                   .find(halt.number())
-                  .ifPresent(current -> lift(tx, ledger.name(), current, probes.deleted())));
+                  .ifPresent(current -> lift(tx, ledger.name(), current, check.deleted())));
     }
   }
 
-  private static void offerWaiver(Transaction tx, String source, Halt halt) {
-    tx.halts().find(halt.number()).ifPresent(current -> tx.halts().put(current.waivingCanaries()));
-    Halting.page(tx, source);
+  private static void offerWaiver(WriteTransaction tx, String source, Halt halt) {
+    Halts.in(tx)
+        .find(halt.number())
+        .ifPresent(current -> Halts.in(tx).put(current.waivingCanaries()));
+    HaltAlerts.page(tx, source);
   }
 
-  private static void lift(Transaction tx, String source, Halt halt, long deleted) {
+  private static void lift(WriteTransaction tx, String source, Halt halt, long deleted) {
     Pass pass = halt.pass();
     if (pass != null) {
       Set<Integer> buckets =
-          tx.buckets().all().stream()
+          Buckets.in(tx).all().stream()
               .filter(bucket -> bucket.halt() == halt.number())
               .map(Bucket::id)
               .collect(Collectors.toSet());
       boolean complete =
           halt.restDone()
-              && Completion.record(tx, new Halting.Origin(pass, buckets, halt.proves()));
+              && PassCompletion.record(tx, new HaltAlerts.Origin(pass, buckets, halt.proves()));
       var figures =
           new PassLog.Figures(
               buckets.size(),
@@ -105,10 +114,10 @@ public final class HaltDecisions {
               halt.findings().cap(),
               deleted,
               PassLog.Effort.NONE);
-      tx.passLog().add(tx, pass, PassLog.Ending.APPROVED, figures, complete ? halt.proves() : null);
+      PassLog.in(tx).add(pass, PassLog.Ending.APPROVED, figures, complete ? halt.proves() : null);
     }
-    tx.halts().remove(halt);
-    Halting.page(tx, source);
+    Halts.in(tx).remove(halt);
+    HaltAlerts.page(tx, source);
   }
 
   /** Deletes nothing and proves nothing. The next pass halts again if the cause is still there. */
@@ -116,13 +125,12 @@ public final class HaltDecisions {
     ledger.update(
         tx -> {
           tx.decisions()
-              .add(
-                  tx, operator, Decisions.Action.DISMISS, Halting.keyOf(ledger.name(), halt), null);
+              .add(operator, Decisions.Action.DISMISS, HaltAlerts.keyOf(ledger.name(), halt), null);
           if (halt.pass() == null) {
-            tx.questions().postponeSuspects();
+            tx.pendingFetches().postponeSuspects();
           }
-          tx.halts().remove(halt);
-          Halting.page(tx, ledger.name());
+          Halts.in(tx).remove(halt);
+          HaltAlerts.page(tx, ledger.name());
         });
   }
 }

@@ -1,10 +1,10 @@
 package dev.staygone.reconcile;
 
 import dev.staygone.ledger.LiveBlock;
-import dev.staygone.ledger.Tables;
-import dev.staygone.parallel.Ahead;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.spi.Hash;
-import dev.staygone.sync.Run;
+import dev.staygone.sync.PullRun;
+import dev.staygone.work.BackgroundTask;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
@@ -15,19 +15,19 @@ final class LiveScan implements AutoCloseable {
   private static final int RECORDS_IN_RANGE = 20_000;
   private static final int RANGES_AHEAD = 2;
 
-  private final Run run;
+  private final PullRun run;
   private final Set<Integer> buckets;
   private final long ranges;
-  private final Deque<Ahead<LiveBlock>> coming = new ArrayDeque<>();
+  private final Deque<BackgroundTask<LiveBlock>> coming = new ArrayDeque<>();
   private long begun;
   private @Nullable LiveBlock block;
 
   /** With no buckets, it takes all. */
-  LiveScan(Run run, Set<Integer> buckets) {
+  LiveScan(PullRun run, Set<Integer> buckets) {
     this.run = run;
     this.buckets = buckets;
     // Keys are hashes, so ranges of one width are about equally full.
-    this.ranges = run.ledger().read(Tables::state).live() / RECORDS_IN_RANGE + 1;
+    this.ranges = run.ledger().read(ReadTransaction::state).live() / RECORDS_IN_RANGE + 1;
   }
 
   /** Returns the block, moved to the next record, or null at the end. */
@@ -45,16 +45,19 @@ final class LiveScan implements AutoCloseable {
     return block;
   }
 
-  private Ahead<LiveBlock> read(long range) {
+  private BackgroundTask<LiveBlock> read(long range) {
     long width = Long.divideUnsigned(-1, ranges);
     Hash first = new Hash(range * width, 0);
     Hash last = new Hash(range == ranges - 1 ? -1 : (range + 1) * width - 1, -1);
     return run.workspace()
-        .ahead(() -> run.ledger().read(tables -> tables.records().liveBlock(buckets, first, last)));
+        .inBackground(
+            () ->
+                run.ledger()
+                    .read(transaction -> transaction.records().liveBlock(buckets, first, last)));
   }
 
   @Override
   public void close() {
-    coming.forEach(Ahead::close);
+    coming.forEach(BackgroundTask::close);
   }
 }

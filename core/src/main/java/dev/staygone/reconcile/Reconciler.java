@@ -1,14 +1,15 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.Bucket;
-import dev.staygone.ledger.LocalFiles;
-import dev.staygone.ledger.Locks;
-import dev.staygone.ledger.Pass;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourceLock;
-import dev.staygone.ledger.Transaction;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.Pass;
 import dev.staygone.spill.Spill;
-import dev.staygone.sync.Run;
+import dev.staygone.storage.LocalFiles;
+import dev.staygone.storage.lock.Locks;
+import dev.staygone.sync.PullRun;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one reconciliation pass. A source has one at a time, across all processes. */
 public final class Reconciler {
-  private final Run run;
+  private final PullRun run;
   private final SourceLedger ledger;
   private final Runnable afterDeletions;
 
   /** The callback lets deletions and pages go out ahead of a long fetch. */
-  public Reconciler(Run run, Runnable afterDeletions) {
+  public Reconciler(PullRun run, Runnable afterDeletions) {
     this.run = run;
     this.ledger = run.ledger();
     this.afterDeletions = afterDeletions;
@@ -35,9 +36,9 @@ public final class Reconciler {
   }
 
   /** Reconciles the buckets that are due, unless another process is at it. */
-  public Optional<PassReport> whatIsDue(Cycle.Retry retry) {
-    List<Bucket> buckets = ledger.read(tables -> tables.buckets().all());
-    if (!new Cycle(buckets, run.cadence()).isDue(ledger.ledger().now(), retry)) {
+  public Optional<PassReport> whatIsDue(BucketSchedule.Retry retry) {
+    List<Bucket> buckets = ledger.read(transaction -> Buckets.in(transaction).all());
+    if (!new BucketSchedule(buckets, run.cadence()).isDue(ledger.ledger().now(), retry)) {
       return Optional.empty();
     }
     Locks locks = ledger.ledger().locks();
@@ -58,17 +59,18 @@ public final class Reconciler {
   }
 
   /** With no rule for retries, every bucket is due. */
-  private Optional<PassReport> pass(Cycle.@Nullable Retry retry) {
-    Scope due = Scope.choose(run, retry);
+  private Optional<PassReport> pass(BucketSchedule.@Nullable Retry retry) {
+    PassScope due = PassScope.choose(run, retry);
     if (due.chosen().isEmpty()) {
       return Optional.empty();
     }
-    Optional<Listing> resumed = retry == null ? Optional.empty() : Listing.resume(run, due);
-    Scope scope = resumed.map(listing -> due.only(listing.buckets())).orElse(due);
-    try (Listing listing = resumed.orElseGet(() -> begin(scope))) {
-      Scope listed = listing.list(scope);
+    Optional<BucketLister> resumed =
+        retry == null ? Optional.empty() : BucketLister.resume(run, due);
+    PassScope scope = resumed.map(lister -> due.only(lister.buckets())).orElse(due);
+    try (BucketLister lister = resumed.orElseGet(() -> begin(scope))) {
+      PassScope listed = lister.list(scope);
       return Optional.of(
-          Conclusion.of(run, afterDeletions, scope, listed, listing, listing.effort()));
+          PassEvaluation.of(run, afterDeletions, scope, listed, lister, lister.effort()));
     } finally {
       // Only a listing that was stopped from outside is worth resuming: a token may be what failed.
       if (!Thread.currentThread().isInterrupted()) {
@@ -77,32 +79,36 @@ public final class Reconciler {
     }
   }
 
-  private Listing begin(Scope scope) {
+  private BucketLister begin(PassScope scope) {
     // Workers may be listing for an earlier pass, whose place this one takes.
-    LedgerShelf.clear(ledger);
+    LedgerListing.clear(ledger);
     Pass pass = ledger.write(tx -> open(tx, scope));
-    return new Listing(
+    return new BucketLister(
         run,
         pass,
-        run.workspace().amongMany()
-            ? DiskShelf.temporary(run)
-            : new DiskShelf(
-                run, Spill.durable(run.workspace().listingFile(ledger)), !run.pull().everySync()));
+        run.workspace().sharedByWorkers()
+            ? DiskListing.temporary(run)
+            : new DiskListing(
+                run,
+                Spill.durable(run.workspace().listingFile(ledger.id())),
+                !run.pull().everySync()));
   }
 
-  static Pass open(Transaction tx, Scope scope) {
+  static Pass open(WriteTransaction tx, PassScope scope) {
     Pass begun = new Pass(tx.beginPass(), tx.now(), tx.now());
     Set<Integer> outdated =
-        tx.buckets().all().stream().map(Bucket::id).collect(Collectors.toCollection(HashSet::new));
+        Buckets.in(tx).all().stream()
+            .map(Bucket::id)
+            .collect(Collectors.toCollection(HashSet::new));
     scope.all().forEach(bucket -> outdated.remove(bucket.id()));
-    tx.buckets().retire(outdated);
-    tx.buckets().open(scope.chosen(), begun);
+    Buckets.in(tx).retire(outdated);
+    Buckets.in(tx).open(scope.chosen(), begun);
     return begun;
   }
 
   private void discardListing() {
-    if (LocalFiles.remove(run.workspace().listingFile(ledger))) {
-      ledger.update(tx -> tx.buckets().forgetCheckpoints());
+    if (LocalFiles.remove(run.workspace().listingFile(ledger.id()))) {
+      ledger.update(tx -> Buckets.in(tx).forgetCheckpoints());
     }
   }
 }

@@ -1,11 +1,13 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.ledger.Bucket;
-import dev.staygone.ledger.Locks;
-import dev.staygone.ledger.Pass;
-import dev.staygone.ledger.PassLog;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.sync.Run;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.Pass;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.reconcile.tables.SharedListing;
+import dev.staygone.storage.lock.Locks;
+import dev.staygone.sync.PullRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,15 +17,15 @@ import java.util.TreeSet;
 
 /**
  * A pass in three steps, so that several machines can list its buckets. The diff, the cap and the
- * probes stay in one step, the {@link Conclusion}. Each step is safe to repeat, and what passes
+ * probes stay in one step, the {@link PassEvaluation}. Each step is safe to repeat, and what passes
  * between them is only numbers.
  */
 public final class SharedPass {
-  private final Run run;
+  private final PullRun run;
   private final SourceLedger ledger;
   private final Reconciler reconciler;
 
-  public SharedPass(Run run) {
+  public SharedPass(PullRun run) {
     this.run = run;
     this.ledger = run.ledger();
     // Deletions go out as soon as they commit, through whichever worker has each sink.
@@ -51,41 +53,42 @@ public final class SharedPass {
       return Optional.empty();
     }
     try (Locks.Held unused = turn.get()) {
-      long number = ledger.read(tables -> tables.sharedListing().pass());
+      long number = ledger.read(transaction -> SharedListing.in(transaction).pass());
       Optional<Pass> current =
           opened(number, Set.of())
               .flatMap(SharedPass::passOf)
               .filter(pass -> pass.started().plus(run.cadence()).isAfter(run.started()));
       if (current.isPresent()) {
-        return opened(number, Scope.choose(run, null).vanished())
+        return opened(number, PassScope.choose(run, null).vanished())
             .map(scope -> begun(number, scope));
       }
-      LedgerShelf.clear(ledger);
-      if (!cycle().isDue(run.started(), Cycle.Retry.AFTER_A_WHILE)) {
+      LedgerListing.clear(ledger);
+      if (!cycle().isDue(run.started(), BucketSchedule.Retry.AFTER_A_WHILE)) {
         return Optional.empty();
       }
-      Scope due = Scope.choose(run, Cycle.Retry.AFTER_A_WHILE);
+      PassScope due = PassScope.choose(run, BucketSchedule.Retry.AFTER_A_WHILE);
       return due.chosen().isEmpty()
           ? Optional.empty()
           : Optional.of(
               ledger.write(
                   tx -> {
                     Pass pass = Reconciler.open(tx, due);
-                    tx.sharedListing().open(pass);
+                    SharedListing.in(tx).open(pass);
                     return begun(pass.number(), due);
                   }));
     }
   }
 
-  public Cycle cycle() {
-    return new Cycle(ledger.read(tables -> tables.buckets().all()), run.cadence());
+  public BucketSchedule cycle() {
+    return new BucketSchedule(
+        ledger.read(transaction -> Buckets.in(transaction).all()), run.cadence());
   }
 
   /** Lists one bucket from its checkpoint. If the source fails, the run's problems say why. */
   public Listed list(Begun begun, int bucket) {
     try (Locks.Held unused =
         ledger.ledger().locks().acquire("list-" + ledger.id() + "-" + bucket)) {
-      Scope scope =
+      PassScope scope =
           opened(begun.number(), begun.vanished())
               .map(all -> all.only(Set.of(bucket)))
               .orElse(null);
@@ -93,15 +96,16 @@ public final class SharedPass {
       if (scope == null || pass == null) {
         return Listed.NOTHING;
       }
-      try (Listing listing = new Listing(run, pass, new LedgerShelf(run, pass.number()))) {
-        scope.chosen().forEach(listing::takeUp);
-        Scope listed = listing.list(scope);
+      try (BucketLister lister =
+          new BucketLister(run, pass, new LedgerListing(run, pass.number()))) {
+        scope.chosen().forEach(lister::takeUp);
+        PassScope listed = lister.list(scope);
         // After a failure too: if that was the ledger's, this throws, and the step is repeated.
-        listing.checkpoint();
+        lister.checkpoint();
         return new Listed(
             listed.ids(),
-            listing.effort().pages(),
-            listing.exportTime().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE));
+            lister.effort().pages(),
+            lister.exportTime().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE));
       }
     }
   }
@@ -118,42 +122,42 @@ public final class SharedPass {
                     .flatMap(scope -> passOf(scope).map(pass -> finish(scope, pass, listed))));
   }
 
-  private PassReport finish(Scope scope, Pass pass, Listed listed) {
+  private PassReport finish(PassScope scope, Pass pass, Listed listed) {
 
     var effort =
         new PassLog.Effort(listed.pages(), Duration.between(pass.started(), run.started()));
-    try (Listing listing = new Listing(run, pass, new LedgerShelf(run, pass.number()))) {
+    try (BucketLister lister = new BucketLister(run, pass, new LedgerListing(run, pass.number()))) {
       if (listed.asOfMillis() != Long.MAX_VALUE) {
-        listing.showsExportOf(Instant.ofEpochMilli(listed.asOfMillis()));
+        lister.showsExportOf(Instant.ofEpochMilli(listed.asOfMillis()));
       }
-      return Conclusion.of(run, () -> {}, scope, scope.only(listed.buckets()), listing, effort);
+      return PassEvaluation.of(run, () -> {}, scope, scope.only(listed.buckets()), lister, effort);
     } finally {
       if (!Thread.currentThread().isInterrupted()) {
-        LedgerShelf.clear(ledger);
+        LedgerListing.clear(ledger);
       }
     }
   }
 
   /** The buckets that this pass has open, if the ledger's listing is still its own. */
-  private Optional<Scope> opened(long number, Set<Integer> vanished) {
+  private Optional<PassScope> opened(long number, Set<Integer> vanished) {
     return ledger.read(
-        tables -> {
-          List<Bucket> all = tables.buckets().all();
+        transaction -> {
+          List<Bucket> all = Buckets.in(transaction).all();
           List<Bucket> open =
               all.stream()
                   .filter(bucket -> bucket.open() != null && bucket.open().number() == number)
                   .toList();
-          return tables.sharedListing().pass() == number
-              ? Optional.of(new Scope(all, open, vanished))
+          return SharedListing.in(transaction).pass() == number
+              ? Optional.of(new PassScope(all, open, vanished))
               : Optional.empty();
         });
   }
 
-  private static Optional<Pass> passOf(Scope scope) {
+  private static Optional<Pass> passOf(PassScope scope) {
     return scope.chosen().stream().findFirst().map(Bucket::open);
   }
 
-  private static Begun begun(long number, Scope scope) {
+  private static Begun begun(long number, PassScope scope) {
     return new Begun(number, List.copyOf(scope.ids()), scope.vanished());
   }
 }

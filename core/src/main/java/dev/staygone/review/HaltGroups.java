@@ -1,9 +1,10 @@
 package dev.staygone.review;
 
-import dev.staygone.ledger.Bucket;
-import dev.staygone.ledger.Halt;
-import dev.staygone.ledger.Halts;
-import dev.staygone.ledger.Tables;
+import dev.staygone.deletion.tables.Halt;
+import dev.staygone.deletion.tables.Halts;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.reconcile.tables.Buckets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -44,11 +45,11 @@ public record HaltGroups(By by, boolean exact, List<Group> largest, int others) 
    */
   public record Group(String name, long candidates, @Nullable Integer percent) {}
 
-  static HaltGroups of(Halt halt, Tables tables) {
-    List<Halts.Placed> candidates = tables.halts().sampleOfCandidates(halt, CANDIDATES);
-    List<Halts.Placed> records = tables.halts().sampleOfSource(halt, RECORDS);
+  static HaltGroups of(Halt halt, ReadTransaction transaction) {
+    List<Halts.Placed> candidates = Halts.in(transaction).sampleOfCandidates(halt, CANDIDATES);
+    List<Halts.Placed> records = Halts.in(transaction).sampleOfSource(halt, RECORDS);
     Map<Integer, String> buckets =
-        tables.buckets().all().stream()
+        Buckets.in(transaction).all().stream()
             .filter(bucket -> bucket.id() != Bucket.WHOLE)
             .collect(Collectors.toMap(Bucket::id, Bucket::name));
     By by;

@@ -2,22 +2,22 @@ package dev.staygone.review;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.deliver.Viewer;
-import dev.staygone.gate.State;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.ledger.ChangeResult;
 import dev.staygone.ledger.Decisions;
-import dev.staygone.ledger.Judgement;
+import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Outcome;
-import dev.staygone.ledger.Question;
-import dev.staygone.ledger.Version;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.ledger.SourceVersion;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.search.Viewer;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
-import dev.staygone.sync.Run;
-import dev.staygone.sync.Workspace;
+import dev.staygone.sync.PullRun;
+import dev.staygone.workspace.Workspace;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +33,8 @@ public final class RecordActions {
    */
   public record Report(
       String id,
-      Result result,
-      State state,
+      DecisionResult result,
+      LifecycleState state,
       long generation,
       @Nullable String note,
       List<Advice> problems) {
@@ -44,72 +44,75 @@ public final class RecordActions {
   }
 
   public static Report delete(
-      Mirror mirror, String id, @Nullable Long generation, Operator operator) {
+      RegisteredSource source, String id, @Nullable Long generation, Operator operator) {
     String flaw = Ids.flaw(id);
     if (flaw != null) {
       throw Problem.badInput(
           "No record can have that ID: " + flaw + ".",
-          "See the IDs with: staygone list " + mirror.name());
+          "See the IDs with: staygone list " + source.name());
     }
-    if (generation != null && mirror instanceof Mirror.Pulled) {
+    if (generation != null && source instanceof RegisteredSource.Pulled) {
       throw Problem.badInput(
-          "Source '%s' is pulled, so the ledger numbers its generations.".formatted(mirror.name()),
+          "Source '%s' is pulled, so the ledger numbers its generations.".formatted(source.name()),
           "Leave the generation out.");
     }
-    Hash key = mirror.ledger().keyOf(id);
-    boolean known = mirror.ledger().read(tables -> tables.records().find(key)).isPresent();
-    Judgement judgement =
-        mirror.ledger().write(tx -> tx.operatorGate(operator).delete(id, generation));
+    Hash key = source.ledger().keyOf(id);
+    boolean known =
+        source.ledger().read(transaction -> transaction.records().find(key)).isPresent();
+    ChangeResult changeResult =
+        source.ledger().write(tx -> tx.operatorGate(operator).delete(id, generation));
     String note =
         known ? null : "The ledger had no record with this ID. Its witness now keeps one out.";
-    if (judgement.reason() != null) {
-      note = "It was not deleted: " + judgement.reason().explanation() + ".";
+    if (changeResult.reason() != null) {
+      note = "It was not deleted: " + changeResult.reason().explanation() + ".";
     }
-    return report(mirror, key, Result.of(judgement.outcome()), note);
+    return report(source, key, DecisionResult.of(changeResult.outcome()), note);
   }
 
   public static Report restore(
-      Mirror mirror, String idOrKey, Operator operator, Workspace workspace) {
-    LedgerRecord record = new Inspection(mirror.ledger(), Viewer.UNRESTRICTED).get(idOrKey);
+      RegisteredSource source, String idOrKey, Operator operator, Workspace workspace) {
+    LedgerRecord record = new RecordInspector(source.ledger(), Viewer.UNRESTRICTED).get(idOrKey);
     Hash key = record.key();
-    if (record.state() == State.ERASED) {
+    if (record.state() == LifecycleState.ERASED) {
       throw Problem.badInput(
           "That record was erased, and nothing can bring it back.",
           "If it is needed again, create it under a new ID.");
     }
-    if (record.isLive() || !(mirror instanceof Mirror.Pulled pulled)) {
+    if (record.isLive() || !(source instanceof RegisteredSource.Pulled pulled)) {
       Outcome outcome =
           record.isLive()
               ? Outcome.UNCHANGED
-              : mirror.ledger().write(tx -> tx.operatorGate(operator).restoreKept(key));
-      return report(mirror, key, Result.of(outcome), null);
+              : source.ledger().write(tx -> tx.operatorGate(operator).restoreKept(key));
+      return report(source, key, DecisionResult.of(outcome), null);
     }
     // A witness that came from the journal has no ID, so the source is asked about the one given.
-    String id = mirror.ledger().keyOf(idOrKey).equals(key) ? idOrKey : record.id();
-    Run run = pulled.run(workspace);
-    Result result =
+    String id = source.ledger().keyOf(idOrKey).equals(key) ? idOrKey : record.id();
+    PullRun run = pulled.run(workspace);
+    DecisionResult result =
         requireNonNull(
-            Revival.ask(
+            PulledRestore.ask(
                     run,
-                    Map.of(new Question(key, id, Version.NONE), "record"),
+                    Map.of(new FetchRequest(key, id, SourceVersion.NONE), "record"),
                     operator,
                     Decisions.Action.RESTORE,
-                    (tx, question) -> true)
+                    (tx, request) -> true)
                 .get(key));
-    if (result == Result.UNANSWERED) {
+    if (result == DecisionResult.UNANSWERED) {
       throw run.problems().get(0);
     }
-    if (result == Result.GONE) {
+    if (result == DecisionResult.GONE) {
       throw Problem.badInput(
           "Source '%s' says that this record is gone or may not be read, so it stays deleted."
-              .formatted(mirror.name()),
+              .formatted(source.name()),
           "Bring it back at the source first, then restore it here.");
     }
-    return report(mirror, key, result, null);
+    return report(source, key, result, null);
   }
 
-  private static Report report(Mirror mirror, Hash key, Result result, @Nullable String note) {
-    LedgerRecord record = mirror.ledger().read(tables -> tables.records().find(key)).orElseThrow();
+  private static Report report(
+      RegisteredSource source, Hash key, DecisionResult result, @Nullable String note) {
+    LedgerRecord record =
+        source.ledger().read(transaction -> transaction.records().find(key)).orElseThrow();
     return new Report(record.id(), result, record.state(), record.generation(), note, List.of());
   }
 }

@@ -1,8 +1,8 @@
 package dev.staygone.review;
 
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.regex.Pattern;
 
 /**
@@ -34,7 +34,7 @@ public record ReviewKey(Kind kind, String source, String place) {
     }
     String[] parts = text.split(":", -1);
     return new ReviewKey(
-        Names.parse(Kind.class, parts[0]).orElseThrow(),
+        EnumNames.parse(Kind.class, parts[0]).orElseThrow(),
         parts[1],
         parts.length > 2 ? parts[2] : "");
   }
@@ -49,6 +49,6 @@ public record ReviewKey(Kind kind, String source, String place) {
 
   @Override
   public String toString() {
-    return Names.of(kind) + ":" + source + (place.isEmpty() ? "" : ":" + place);
+    return EnumNames.of(kind) + ":" + source + (place.isEmpty() ? "" : ":" + place);
   }
 }

@@ -2,18 +2,19 @@ package dev.staygone.review;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.deliver.Destination;
+import dev.staygone.deletion.tables.Halts;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.ledger.Holds;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Outbox;
-import dev.staygone.ledger.Paged;
-import dev.staygone.ledger.Questions;
+import dev.staygone.ledger.PendingFetches;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Tables;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Mirrors;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.SourceRegistry;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.Pagination;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,57 +27,63 @@ public final class ReviewQueue {
   /** Fewer failures than this are retried without troubling anyone. */
   private static final int PERSISTENT = 3;
 
-  private final Mirrors mirrors;
-  private final List<Destination> destinations;
+  private final SourceRegistry registry;
+  private final List<RegisteredSink> destinations;
 
-  public ReviewQueue(Mirrors mirrors, List<Destination> destinations) {
-    this.mirrors = mirrors;
+  public ReviewQueue(SourceRegistry registry, List<RegisteredSink> destinations) {
+    this.registry = registry;
     this.destinations = destinations;
   }
 
   /** Reads lazily, from just after an item that need no longer exist. */
-  public Stream<Item> items(Filter filter, @Nullable ReviewKey after) {
-    List<Mirror> chosen = mirrors.oneOrAll(filter.source());
-    Stream<Item> items = Stream.empty();
+  public Stream<ReviewItem> items(ReviewFilter filter, @Nullable ReviewKey after) {
+    List<RegisteredSource> chosen = registry.oneOrAll(filter.source());
+    Stream<ReviewItem> items = Stream.empty();
     boolean reached = after == null;
     for (ReviewKey.Kind kind : ReviewKey.Kind.values()) {
-      for (Mirror mirror : mirrors.all()) {
+      for (RegisteredSource registeredSource : registry.all()) {
         boolean resumes =
-            after != null && after.kind() == kind && after.source().equals(mirror.name());
+            after != null && after.kind() == kind && after.source().equals(registeredSource.name());
         reached |= resumes;
         if (reached
-            && chosen.contains(mirror)
+            && chosen.contains(registeredSource)
             && (filter.kind() == null || filter.kind() == kind)) {
-          items = Stream.concat(items, items(mirror.ledger(), kind, resumes ? after : null));
+          items =
+              Stream.concat(items, items(registeredSource.ledger(), kind, resumes ? after : null));
         }
       }
     }
     return items.filter(filter::admits);
   }
 
-  public Item find(ReviewKey key) {
-    SourceLedger source = mirrors.named(key.source()).ledger();
+  public ReviewItem find(ReviewKey key) {
+    SourceLedger source = registry.named(key.source()).ledger();
     String name = source.name();
     return source
-        .<Optional<Item>>read(
-            tables ->
+        .<Optional<ReviewItem>>read(
+            transaction ->
                 switch (key.kind()) {
-                  case HALT -> tables.halts().find(key.number()).map(halt -> Item.of(name, halt));
-                  case PAUSE -> tables.state().pause().map(pause -> Item.of(name, pause));
-                  case HOLD -> tables.holds().find(key.number()).map(hold -> Item.of(name, hold));
+                  case HALT ->
+                      Halts.in(transaction)
+                          .find(key.number())
+                          .map(halt -> ReviewItem.of(name, halt));
+                  case PAUSE ->
+                      transaction.state().pause().map(pause -> ReviewItem.of(name, pause));
+                  case HOLD ->
+                      transaction.holds().find(key.number()).map(hold -> ReviewItem.of(name, hold));
                   case UNKNOWN ->
-                      tables.questions().find(List.of(key.recordKey())).values().stream()
-                          .filter(open -> open.why() == Questions.Why.UNKNOWN)
+                      transaction.pendingFetches().find(List.of(key.recordKey())).values().stream()
+                          .filter(entry -> entry.why() == PendingFetches.Cause.UNKNOWN)
                           .findFirst()
-                          .map(open -> Item.of(name, open));
+                          .map(entry -> ReviewItem.of(name, entry));
                   case DEAD_LETTER ->
                       asItems(
                               name,
-                              tables,
+                              transaction,
                               destinations.stream()
                                   .flatMap(
                                       to ->
-                                          tables
+                                          transaction
                                               .outbox()
                                               .find(to.id(), List.of(key.recordKey()))
                                               .values()
@@ -95,57 +102,64 @@ public final class ReviewQueue {
                     "See what waits now: staygone review list"));
   }
 
-  private Stream<Item> items(SourceLedger source, ReviewKey.Kind kind, @Nullable ReviewKey after) {
+  private Stream<ReviewItem> items(
+      SourceLedger source, ReviewKey.Kind kind, @Nullable ReviewKey after) {
     String name = source.name();
     return switch (kind) {
       case HALT ->
-          source.read(tables -> tables.halts().all()).stream()
+          source.read(transaction -> Halts.in(transaction).all()).stream()
               .filter(halt -> after == null || halt.number() > after.number())
-              .map(halt -> Item.of(name, halt));
+              .map(halt -> ReviewItem.of(name, halt));
       case PAUSE ->
-          source.read(Tables::state).pause().filter(pause -> after == null).stream()
-              .map(pause -> Item.of(name, pause));
+          source.read(ReadTransaction::state).pause().filter(pause -> after == null).stream()
+              .map(pause -> ReviewItem.of(name, pause));
       case HOLD ->
-          Paged.<Holds.Hold, Long>items(
+          Pagination.<Holds.Hold, Long>items(
                   after == null ? 0 : after.number(),
-                  from -> source.read(tables -> tables.holds().page(from, Paged.SIZE)),
+                  from ->
+                      source.read(transaction -> transaction.holds().page(from, Pagination.SIZE)),
                   Holds.Hold::number)
-              .map(hold -> Item.of(name, hold));
+              .map(hold -> ReviewItem.of(name, hold));
       case UNKNOWN ->
-          Paged.<Questions.Open, Hash>items(
+          Pagination.<PendingFetches.Entry, Hash>items(
                   after == null ? Hash.ZERO : after.recordKey(),
                   from ->
                       source.read(
-                          tables ->
-                              tables.questions().page(Questions.Why.UNKNOWN, from, Paged.SIZE)),
-                  open -> open.question().key())
-              .filter(open -> open.attempts() >= PERSISTENT)
-              .map(open -> Item.of(name, open));
+                          transaction ->
+                              transaction
+                                  .pendingFetches()
+                                  .page(PendingFetches.Cause.UNKNOWN, from, Pagination.SIZE)),
+                  entry -> entry.request().key())
+              .filter(entry -> entry.attempts() >= PERSISTENT)
+              .map(entry -> ReviewItem.of(name, entry));
       case DEAD_LETTER ->
-          Paged.<Item, Hash>items(
+          Pagination.<ReviewItem, Hash>items(
               after == null ? Hash.ZERO : after.recordKey(),
-              from -> source.read(tables -> asItems(name, tables, deadLetters(tables, from))),
+              from ->
+                  source.read(
+                      transaction -> asItems(name, transaction, deadLetters(transaction, from))),
               item -> item.key().recordKey());
     };
   }
 
   /** Each record once, however many sinks lack it. */
-  private List<Outbox.Item> deadLetters(Tables tables, Hash after) {
+  private List<Outbox.Item> deadLetters(ReadTransaction transaction, Hash after) {
     Map<Hash, Outbox.Item> letters = new TreeMap<>();
     destinations.forEach(
         to ->
-            tables
+            transaction
                 .outbox()
-                .deadLetters(to.id(), after, Paged.SIZE)
+                .deadLetters(to.id(), after, Pagination.SIZE)
                 .forEach(letter -> letters.putIfAbsent(letter.key(), letter)));
-    return letters.values().stream().limit(Paged.SIZE).toList();
+    return letters.values().stream().limit(Pagination.SIZE).toList();
   }
 
-  private static List<Item> asItems(String source, Tables tables, List<Outbox.Item> letters) {
+  private static List<ReviewItem> asItems(
+      String source, ReadTransaction transaction, List<Outbox.Item> letters) {
     Map<Hash, LedgerRecord> records =
-        tables.records().find(letters.stream().map(Outbox.Item::key).toList());
+        transaction.records().find(letters.stream().map(Outbox.Item::key).toList());
     return letters.stream()
-        .map(letter -> Item.of(source, requireNonNull(records.get(letter.key())), letter))
+        .map(letter -> ReviewItem.of(source, requireNonNull(records.get(letter.key())), letter))
         .toList();
   }
 }

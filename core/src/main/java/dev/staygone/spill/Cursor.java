@@ -1,7 +1,7 @@
 package dev.staygone.spill;
 
-import dev.staygone.ledger.LocalFiles;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.LocalFiles;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

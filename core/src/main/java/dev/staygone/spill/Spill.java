@@ -2,9 +2,9 @@ package dev.staygone.spill;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.ledger.LocalFiles;
-import dev.staygone.parallel.Ahead;
 import dev.staygone.spi.Hash;
+import dev.staygone.storage.LocalFiles;
+import dev.staygone.work.BackgroundTask;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -41,7 +41,7 @@ public final class Spill implements AutoCloseable {
   private Unsorted memory;
 
   /** The last run, while it is sorted and written. It gives its memory back for the next. */
-  private Ahead<Unsorted> writing;
+  private BackgroundTask<Unsorted> writing;
 
   private @Nullable FileChannel channel;
   private long length;
@@ -51,7 +51,7 @@ public final class Spill implements AutoCloseable {
     this.file = file;
     this.temporary = temporary;
     this.memory = new Unsorted(memoryBytes);
-    this.writing = Ahead.done(new Unsorted(memoryBytes));
+    this.writing = BackgroundTask.done(new Unsorted(memoryBytes));
   }
 
   /** Its file has no name once it is open, so a killed process leaves no IDs or content behind. */
@@ -98,7 +98,7 @@ public final class Spill implements AutoCloseable {
   /** Returns room for the payload, which the caller fills before its next call. */
   public ByteBuffer add(Hash key, int size) {
     if (!memory.hasRoomFor(size)) {
-      writeRun(Ahead::onItsOwnThread);
+      writeRun(BackgroundTask::onItsOwnThread);
     }
     count++;
     return memory.add(key, size);
@@ -138,16 +138,16 @@ public final class Spill implements AutoCloseable {
   }
 
   private void flush() {
-    writeRun(work -> Ahead.done(work.get()));
+    writeRun(work -> BackgroundTask.done(work.get()));
   }
 
   private void release() {
     writing.close();
     memory = new Unsorted(0);
-    writing = Ahead.done(new Unsorted(0));
+    writing = BackgroundTask.done(new Unsorted(0));
   }
 
-  private void writeRun(Function<Supplier<Unsorted>, Ahead<Unsorted>> start) {
+  private void writeRun(Function<Supplier<Unsorted>, BackgroundTask<Unsorted>> start) {
     Unsorted spare = writing.get();
     Unsorted full = memory;
     int size = full.size();

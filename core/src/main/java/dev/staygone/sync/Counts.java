@@ -1,7 +1,7 @@
 package dev.staygone.sync;
 
 import dev.staygone.ledger.Outcome;
-import dev.staygone.ledger.Tally;
+import dev.staygone.ledger.OutcomeCounts;
 
 /**
  * Every outcome's count, as each summary gives them.
@@ -10,14 +10,14 @@ import dev.staygone.ledger.Tally;
  */
 public record Counts(
     long applied, long unchanged, long rejected, long held, long deleted, long refused) {
-  public static Counts of(Tally tally) {
+  public static Counts of(OutcomeCounts counts) {
     return new Counts(
-        tally.of(Outcome.APPLIED),
-        tally.of(Outcome.UNCHANGED),
-        tally.of(Outcome.REJECTED),
-        tally.of(Outcome.HELD),
-        tally.of(Outcome.DELETED),
-        tally.of(Outcome.REFUSED));
+        counts.of(Outcome.APPLIED),
+        counts.of(Outcome.UNCHANGED),
+        counts.of(Outcome.REJECTED),
+        counts.of(Outcome.HELD),
+        counts.of(Outcome.DELETED),
+        counts.of(Outcome.REFUSED));
   }
 
   public String inWords() {

@@ -2,8 +2,10 @@ package dev.staygone.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.ledger.FeedLog;
-import dev.staygone.ledger.Tables;
+import dev.staygone.deletion.tables.Halts;
+import dev.staygone.feed.tables.FeedLog;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.reconcile.tables.Buckets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -15,41 +17,41 @@ public final class FeedTrust {
 
   private FeedTrust() {}
 
-  public static boolean isAllowed(Pull pull) {
-    return pull.feeding() != null && pull.feeding().trust();
+  public static boolean isAllowed(PullSettings pull) {
+    return pull.feedSettings() != null && pull.feedSettings().trust();
   }
 
   /**
    * Whether a feed that has just been drained deserves trust. After a gap or a halt it needs one
    * full pass. After a missed deletion it must also go a backstop's length without another.
    */
-  public static boolean isEarned(Pull pull, Tables tables, Instant now) {
+  public static boolean isEarned(PullSettings pull, ReadTransaction transaction, Instant now) {
     if (!isAllowed(pull)) {
       return false;
     }
-    FeedLog.Entry feed = tables.feed().read();
+    FeedLog.Entry feed = FeedLog.in(transaction).read();
     Instant missedAt = feed.missedAt();
     return feed.trusted()
-        || (tables.halts().all().isEmpty()
+        || (Halts.in(transaction).all().isEmpty()
             && (missedAt == null || now.isAfter(missedAt.plus(BACKSTOP)))
-            && tables.buckets().allPassedSince(Math.max(feed.gap(), feed.distrusted())));
+            && Buckets.in(transaction).allPassedSince(Math.max(feed.gap(), feed.distrusted())));
   }
 
   /** A feed that cannot be read gives way to passes while there is still time for one. */
-  public static boolean holds(Pull pull, Tables tables, Instant now) {
+  public static boolean holds(PullSettings pull, ReadTransaction transaction, Instant now) {
     if (!isAllowed(pull)) {
       return false;
     }
-    FeedLog.Entry feed = tables.feed().read();
+    FeedLog.Entry feed = FeedLog.in(transaction).read();
     Duration silence =
         Collections.max(
-            List.of(pull.cadence(), requireNonNull(pull.feeding()).every().multipliedBy(2)));
+            List.of(pull.cadence(), requireNonNull(pull.feedSettings()).every().multipliedBy(2)));
     return feed.trusted() && now.isBefore(requireNonNull(feed.drainedAt()).plus(silence));
   }
 
   /** How often each bucket is reconciled, as things stand. */
-  public static Duration cadence(Pull pull, Tables tables, Instant now) {
-    return holds(pull, tables, now)
+  public static Duration cadence(PullSettings pull, ReadTransaction transaction, Instant now) {
+    return holds(pull, transaction, now)
         ? Collections.max(List.of(BACKSTOP, pull.cadence()))
         : pull.cadence();
   }

@@ -2,12 +2,12 @@ package dev.staygone.window;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.ledger.AuditLog;
-import dev.staygone.ledger.Catalog;
-import dev.staygone.ledger.Tables;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Window;
-import dev.staygone.spi.Timer;
+import dev.staygone.audit.tables.AuditLog;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceCatalog;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.Window;
+import dev.staygone.spi.internal.Cooldown;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -19,18 +19,17 @@ import java.util.List;
  * @param since when the store was last known to be clean
  * @param filled false for a store that nothing was delivered to
  */
-public record AuditAge(Instant since, boolean filled, AuditLog.Standing standing, Window window) {
-  public static AuditAge read(Mirror mirror, Tables tables, Catalog.SinkEntry store) {
-    AuditLog.Standing standing = tables.audits().standing(store.id());
+public record AuditAge(Instant since, boolean filled, AuditLog.Proof standing, Window window) {
+  public static AuditAge read(
+      RegisteredSource source, ReadTransaction transaction, SourceCatalog.SinkEntry store) {
+    AuditLog.Proof proof = AuditLog.in(transaction).proof(store.id());
     Instant began =
         Collections.max(
             List.of(
-                tables.state().addedAt(), requireNonNullElse(store.createdAt(), Instant.EPOCH)));
+                transaction.state().addedAt(),
+                requireNonNullElse(store.createdAt(), Instant.EPOCH)));
     return new AuditAge(
-        requireNonNullElse(standing.cleanAt(), began),
-        store.store() != null,
-        standing,
-        mirror.window());
+        requireNonNullElse(proof.cleanAt(), began), store.store() != null, proof, source.window());
   }
 
   /**
@@ -41,7 +40,7 @@ public record AuditAge(Instant since, boolean filled, AuditLog.Standing standing
   }
 
   public boolean isOlderThan(Duration age, Instant now) {
-    return filled && Timer.hasPassed(since, age, now);
+    return filled && Cooldown.hasPassed(since, age, now);
   }
 
   /** Whether the window is at risk for want of an audit. */

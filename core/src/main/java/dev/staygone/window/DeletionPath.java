@@ -1,6 +1,6 @@
 package dev.staygone.window;
 
-import dev.staygone.mirror.Mirror;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Feed;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +19,11 @@ public record DeletionPath(Kind path, boolean enabled, String misses) {
     WRITERS
   }
 
-  static List<DeletionPath> of(Mirror mirror, @Nullable FeedStatus feed) {
-    if (mirror instanceof Mirror.Departed) {
+  static List<DeletionPath> of(RegisteredSource source, @Nullable FeedStatus feed) {
+    if (source instanceof RegisteredSource.Departed) {
       return List.of();
     }
-    if (!(mirror instanceof Mirror.Pulled pulled)) {
+    if (!(source instanceof RegisteredSource.Pulled pulled)) {
       return List.of(new DeletionPath(Kind.WRITERS, true, "any deletion that no writer sends"));
     }
     return List.of(

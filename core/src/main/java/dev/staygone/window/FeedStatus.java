@@ -1,11 +1,11 @@
 package dev.staygone.window;
 
-import dev.staygone.ledger.FeedLog;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.feed.tables.FeedLog;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Problem;
 import dev.staygone.sync.FeedTrust;
-import dev.staygone.sync.Pull;
+import dev.staygone.sync.PullSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalLong;
@@ -48,27 +48,28 @@ public record FeedStatus(
    * Returns null for a source that has no feed. It asks the source, so call it outside a
    * transaction.
    */
-  static @Nullable FeedStatus read(Mirror mirror) {
-    if (!(mirror instanceof Mirror.Pulled pulled) || pulled.pull().source().feed().isEmpty()) {
+  static @Nullable FeedStatus read(RegisteredSource source) {
+    if (!(source instanceof RegisteredSource.Pulled pulled)
+        || pulled.pull().source().feed().isEmpty()) {
       return null;
     }
-    Pull.Feeding feeding = pulled.pull().feeding();
+    PullSettings.FeedSettings settings = pulled.pull().feedSettings();
     Feed feed = pulled.pull().source().feed().orElseThrow();
     Long retained = retained(feed);
-    return mirror
+    return source
         .ledger()
         .read(
-            tables -> {
-              FeedLog.Entry entry = tables.feed().read();
+            transaction -> {
+              FeedLog.Entry entry = FeedLog.in(transaction).read();
               Phase phase =
                   entry.position() != null
                       ? Phase.STARTED
                       : entry.refused() ? Phase.REFUSED : Phase.NOT_STARTED;
               return new FeedStatus(
-                  feeding == null ? Phase.OFF : phase,
-                  feeding == null ? feed.pace() : feeding.every(),
+                  settings == null ? Phase.OFF : phase,
+                  settings == null ? feed.pace() : settings.every(),
                   entry.drainedAt(),
-                  FeedTrust.holds(pulled.pull(), tables, mirror.ledger().ledger().now()),
+                  FeedTrust.holds(pulled.pull(), transaction, source.ledger().ledger().now()),
                   entry.missed(),
                   entry.expiries(),
                   retained);

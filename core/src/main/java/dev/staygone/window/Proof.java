@@ -3,11 +3,12 @@ package dev.staygone.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.deliver.Delivery;
-import dev.staygone.ledger.PassLog;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SettingsChange;
-import dev.staygone.ledger.Tables;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Window;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.Window;
 import dev.staygone.spi.Advice;
 import dev.staygone.sync.FeedTrust;
 import java.time.Duration;
@@ -57,63 +58,67 @@ public record Proof(
     }
   }
 
-  public static Proof read(Mirror mirror, Tables tables, Delivery delivery) {
-    Instant now = mirror.ledger().ledger().now();
-    Instant delivered = delivery.deliveredUpTo(tables);
+  public static Proof read(
+      RegisteredSource source, ReadTransaction transaction, Delivery delivery) {
+    Instant now = source.ledger().ledger().now();
+    Instant delivered = delivery.deliveredUpTo(transaction);
     List<Part> parts = new ArrayList<>();
     Duration run = Duration.ZERO;
-    if (mirror instanceof Mirror.Pulled pulled) {
+    if (source instanceof RegisteredSource.Pulled pulled) {
       Optional<PassLog.Entry> read =
           FeedTrust.isAllowed(pulled.pull())
-              ? tables.passLog().feedProof(delivered)
+              ? PassLog.in(transaction).feedProof(delivered)
               : Optional.empty();
-      boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), tables, now);
-      run = restsOnFeed ? read.get().took() : expectedRun(tables);
-      Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(tables, now, run);
-      parts.add(passes(tables, delivered, read, renewed));
+      boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), transaction, now);
+      run = restsOnFeed ? read.get().took() : expectedRun(transaction);
+      Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(transaction, now, run);
+      parts.add(passes(transaction, delivered, read, renewed));
       if (pulled.provesByRotation()) {
-        Part rotation = rotation(pulled, tables, delivered, renewed);
+        Part rotation = rotation(pulled, transaction, delivered, renewed);
         // One that is on time leaves whatever it has yet to find within the window.
         if (!pulled.pull().probesAsPrecaution()
             || !rotation.proven()
-            || rotation.isLate(mirror.window())) {
+            || rotation.isLate(source.window())) {
           parts.add(rotation);
         }
       }
-    } else if (tables.isPulled() && mayBeServed(tables, delivered, now)) {
-      parts.add(passes(tables, delivered, tables.passLog().feedProof(delivered), now));
-      if (tables.windows().rotatedLast()) {
+    } else if (transaction.isPulled() && mayBeServed(transaction, delivered, now)) {
+      parts.add(passes(transaction, delivered, PassLog.in(transaction).feedProof(delivered), now));
+      if (transaction.configHistory().rotatedLast()) {
         parts.add(
             part(
-                tables.passLog().proof(true, delivered),
-                tables.state().addedAt(),
-                tables,
+                PassLog.in(transaction).proof(true, delivered),
+                transaction.state().addedAt(),
+                transaction,
                 now,
                 null));
       }
     }
-    for (Bound bound : Bound.of(mirror, tables, delivery)) {
+    for (ProofLimit proofLimit : ProofLimit.of(source, transaction, delivery)) {
       parts.add(
           new Part(
-              bound.asOf(),
-              bound.doubt() != Bound.Doubt.UNPROVEN && !tables.state().steppedSince(bound.asOf()),
-              bound.doubt() == Bound.Doubt.NEEDS_PERSON ? now.plus(mirror.window().limit()) : now,
-              bound.advice()));
+              proofLimit.asOf(),
+              proofLimit.doubt() != ProofLimit.Doubt.UNPROVEN
+                  && !transaction.state().steppedSince(proofLimit.asOf()),
+              proofLimit.doubt() == ProofLimit.Doubt.NEEDS_PERSON
+                  ? now.plus(source.window().limit())
+                  : now,
+              proofLimit.advice()));
     }
-    if (!tables.hasCurrentSettings()) {
-      parts.add(new Part(now, false, now, Advice.of(SettingsChange.mismatch(mirror.name()))));
+    if (!transaction.hasCurrentSettings()) {
+      parts.add(new Part(now, false, now, Advice.of(SettingsChange.mismatch(source.name()))));
     }
     parts.add(new Part(now, true, now, null));
-    return of(parts, mirror.window(), run, now);
+    return of(parts, source.window(), run, now);
   }
 
   /**
    * Whether a store may have records of a source that is not in the config: also one that was
    * retired, or whose leaving a restored ledger has forgotten.
    */
-  private static boolean mayBeServed(Tables tables, Instant delivered, Instant now) {
-    return tables.windows().leftAt().isPresent()
-        || tables.state().live() > 0
+  private static boolean mayBeServed(ReadTransaction transaction, Instant delivered, Instant now) {
+    return transaction.configHistory().leftAt().isPresent()
+        || transaction.state().live() > 0
         || !delivered.isAfter(now);
   }
 
@@ -138,58 +143,64 @@ public record Proof(
   }
 
   private static Part passes(
-      Tables tables, Instant delivered, Optional<PassLog.Entry> feedRead, Instant renewed) {
-    Optional<PassLog.Entry> pass = tables.passLog().proof(false, delivered);
+      ReadTransaction transaction,
+      Instant delivered,
+      Optional<PassLog.Entry> feedRead,
+      Instant renewed) {
+    Optional<PassLog.Entry> pass = PassLog.in(transaction).proof(false, delivered);
     Optional<PassLog.Entry> best =
         pass.flatMap(
             one ->
                 Stream.concat(Stream.of(one), feedRead.stream())
                     .max(Comparator.comparing(entry -> requireNonNull(entry.proves()))));
-    return part(best, tables.state().addedAt(), tables, renewed, null);
+    return part(best, transaction.state().addedAt(), transaction, renewed, null);
   }
 
   private static Part rotation(
-      Mirror.Pulled mirror, Tables tables, Instant delivered, Instant renewed) {
-    Instant began = tables.windows().rotatingSince().orElse(tables.state().addedAt());
-    Optional<PassLog.Entry> proof = tables.passLog().proof(true, delivered);
-    return part(proof, began, tables, renewed, Diagnosis.ofRotation(mirror, tables));
+      RegisteredSource.Pulled mirror,
+      ReadTransaction transaction,
+      Instant delivered,
+      Instant renewed) {
+    Instant began =
+        transaction.configHistory().rotatingSince().orElse(transaction.state().addedAt());
+    Optional<PassLog.Entry> proof = PassLog.in(transaction).proof(true, delivered);
+    return part(proof, began, transaction, renewed, ProofDiagnosis.ofRotation(mirror, transaction));
   }
 
   private static Part part(
       Optional<PassLog.Entry> proof,
       Instant began,
-      Tables tables,
+      ReadTransaction transaction,
       Instant renewed,
       @Nullable Advice limit) {
     return new Part(
         proof.map(PassLog.Entry::proves).orElse(began),
-        proof.filter(entry -> !tables.state().steppedSince(entry.ended())).isPresent(),
+        proof.filter(entry -> !transaction.state().steppedSince(entry.ended())).isPresent(),
         renewed,
         limit);
   }
 
   /** The first pass also loads every record, so only its listing says what the next will take. */
-  static Duration expectedRun(Tables tables) {
-    return tables
-        .passLog()
+  static Duration expectedRun(ReadTransaction transaction) {
+    return PassLog.in(transaction)
         .lastComplete()
         .map(
             last ->
-                tables.passLog().firstComplete().filter(last::equals).isPresent()
+                PassLog.in(transaction).firstComplete().filter(last::equals).isPresent()
                     ? last.figures().effort().time()
                     : last.took())
         .orElse(Duration.ZERO);
   }
 
   /** A pass that is under way and on time has only its rest to go. */
-  private static Instant nextFinish(Tables tables, Instant now, Duration run) {
+  private static Instant nextFinish(ReadTransaction transaction, Instant now, Duration run) {
     Instant lastEnded =
-        tables.passLog().latest(1).stream()
+        PassLog.in(transaction).latest(1).stream()
             .filter(PassLog.Entry::isPass)
             .map(PassLog.Entry::started)
             .findFirst()
             .orElse(Instant.EPOCH);
-    return tables.buckets().all().stream()
+    return Buckets.in(transaction).all().stream()
         .flatMap(bucket -> Stream.ofNullable(bucket.open()))
         .filter(pass -> pass.started().isAfter(lastEnded))
         .map(pass -> pass.started().plus(run))

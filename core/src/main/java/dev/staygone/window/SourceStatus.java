@@ -2,13 +2,15 @@ package dev.staygone.window;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.staygone.deletion.tables.Halts;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.ledger.Bucket;
-import dev.staygone.ledger.Questions;
-import dev.staygone.ledger.Tables;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.reconcile.Cycle;
-import dev.staygone.reconcile.Rotation;
+import dev.staygone.ledger.PendingFetches;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.reconcile.BucketSchedule;
+import dev.staygone.reconcile.ProbeRotation;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
 import dev.staygone.sync.FeedTrust;
 import java.time.Duration;
@@ -65,35 +67,38 @@ public record SourceStatus(
     return halted || paused || window != Proof.State.MET;
   }
 
-  static SourceStatus read(Mirror mirror, Delivery delivery) {
-    FeedStatus feed = FeedStatus.read(mirror);
-    return mirror.ledger().read(tables -> read(mirror, tables, delivery, feed));
+  static SourceStatus read(RegisteredSource source, Delivery delivery) {
+    FeedStatus feed = FeedStatus.read(source);
+    return source.ledger().read(transaction -> read(source, transaction, delivery, feed));
   }
 
   private static SourceStatus read(
-      Mirror mirror, Tables tables, Delivery delivery, @Nullable FeedStatus feed) {
-    Proof proof = Proof.read(mirror, tables, delivery);
+      RegisteredSource source,
+      ReadTransaction transaction,
+      Delivery delivery,
+      @Nullable FeedStatus feed) {
+    Proof proof = Proof.read(source, transaction, delivery);
     return new SourceStatus(
-        mirror.type(),
-        tables.state().live(),
+        source.type(),
+        transaction.state().live(),
         proof.provenAsOf(),
         proof.state(),
         proof.age(),
-        mirror.window().limit(),
-        !tables.halts().all().isEmpty(),
-        tables.state().pause().isPresent(),
-        tables.holds().count(),
-        tables.questions().count(Questions.Why.UNKNOWN),
-        delivery.deadLetters(tables),
-        mirror instanceof Mirror.Pulled pulled ? schedule(pulled, tables) : null,
+        source.window().limit(),
+        !Halts.in(transaction).all().isEmpty(),
+        transaction.state().pause().isPresent(),
+        transaction.holds().count(),
+        transaction.pendingFetches().count(PendingFetches.Cause.UNKNOWN),
+        delivery.deadLetters(transaction),
+        source instanceof RegisteredSource.Pulled pulled ? schedule(pulled, transaction) : null,
         feed,
-        DeletionPath.of(mirror, feed),
-        Diagnosis.of(mirror, tables, proof, delivery).orElse(null));
+        DeletionPath.of(source, feed),
+        ProofDiagnosis.of(source, transaction, proof, delivery).orElse(null));
   }
 
-  private static Schedule schedule(Mirror.Pulled mirror, Tables tables) {
+  private static Schedule schedule(RegisteredSource.Pulled mirror, ReadTransaction transaction) {
     Instant now = mirror.ledger().ledger().now();
-    List<Bucket> buckets = tables.buckets().all();
+    List<Bucket> buckets = Buckets.in(transaction).all();
     Stalest stalest =
         buckets.stream()
             .map(
@@ -104,15 +109,17 @@ public record SourceStatus(
                 Comparator.comparing(
                     bucket -> requireNonNullElse(bucket.provenAsOf(), Instant.MIN)))
             .orElse(null);
-    Duration cadence = FeedTrust.cadence(mirror.pull(), tables, now);
-    Instant due = new Cycle(buckets, cadence).nextDue(Cycle.Retry.AT_ONCE);
+    Duration cadence = FeedTrust.cadence(mirror.pull(), transaction, now);
+    Instant due = new BucketSchedule(buckets, cadence).nextDue(BucketSchedule.Retry.AT_ONCE);
     Duration rotationAge =
         mirror.pull().probeEvery() == null
             ? null
-            : Rotation.oldest(tables).map(oldest -> Duration.between(oldest, now)).orElse(null);
+            : ProbeRotation.oldest(transaction)
+                .map(oldest -> Duration.between(oldest, now))
+                .orElse(null);
     return new Schedule(
         cadence,
-        Proof.expectedRun(tables),
+        Proof.expectedRun(transaction),
         Collections.max(List.of(due, now)),
         buckets.size(),
         stalest,

@@ -1,14 +1,15 @@
 package dev.staygone.window;
 
+import dev.staygone.alert.AlertSender;
+import dev.staygone.audit.tables.AuditLog;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Departure;
-import dev.staygone.deliver.Destination;
-import dev.staygone.ledger.AuditLog;
-import dev.staygone.ledger.Catalog;
+import dev.staygone.deliver.DetachedStore;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceCatalog;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.Mirrors;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.SourceRegistry;
 import dev.staygone.spi.Advice;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,28 +52,29 @@ public record Status(
         && sources.values().stream().allMatch(source -> source.window() == Proof.State.MET);
   }
 
-  public static Status read(Ledger ledger, Mirrors mirrors, Delivery delivery, Paging paging) {
+  public static Status read(
+      Ledger ledger, SourceRegistry registry, Delivery delivery, AlertSender sender) {
     Map<String, SourceStatus> sources = new LinkedHashMap<>();
-    for (Mirror mirror : mirrors.withDeparted()) {
-      SourceStatus source = SourceStatus.read(mirror, delivery);
-      if (!(mirror instanceof Mirror.Departed) || source.advice() != null) {
-        sources.put(mirror.name(), source);
+    for (RegisteredSource registeredSource : registry.withDeparted()) {
+      SourceStatus source = SourceStatus.read(registeredSource, delivery);
+      if (!(registeredSource instanceof RegisteredSource.Departed) || source.advice() != null) {
+        sources.put(registeredSource.name(), source);
       }
     }
     Map<String, SinkStatus> sinks = new LinkedHashMap<>();
-    delivery.destinations().forEach(to -> sinks.put(to.name(), sink(ledger, to)));
+    delivery.sinks().forEach(to -> sinks.put(to.name(), sink(ledger, to)));
     List<String> warnings = new ArrayList<>();
-    if (paging.pagers().isEmpty()) {
+    if (sender.pagers().isEmpty()) {
       warnings.add("No pager is set, so no one hears of a halt or a breach. Add one under alerts.");
     }
 
-    for (Catalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
+    for (SourceCatalog.SinkEntry sink : ledger.read(shared -> shared.catalog().sinks())) {
       if (!sinks.containsKey(sink.name()) && sink.isTracked()) {
-        Advice left = Departure.advice(sink);
+        Advice left = DetachedStore.advice(sink);
         warnings.add(left.cause() + " " + left.nextStep());
       }
     }
-    delivery.destinations().stream()
+    delivery.sinks().stream()
         .filter(to -> to.sink().inventory().isEmpty())
         .forEach(
             to ->
@@ -84,27 +86,28 @@ public record Status(
         ledger.now(),
         sources,
         sinks,
-        ErasureStatus.read(ledger, mirrors.erasureWindow()),
-        paging.pagers(),
-        paging.unsent(),
+        ErasureStatus.read(ledger, registry.erasureWindow()),
+        sender.pagers(),
+        sender.unsent(),
         warnings);
   }
 
-  private static SinkStatus sink(Ledger ledger, Destination to) {
+  private static SinkStatus sink(Ledger ledger, RegisteredSink to) {
     List<SourceLedger> sources = ledger.sources();
     Map<String, AuditLog.Entry> audits = new LinkedHashMap<>();
     sources.forEach(
         source ->
             source
-                .read(tables -> tables.audits().latest(to.id()))
+                .read(transaction -> AuditLog.in(transaction).latest(to.id()))
                 .ifPresent(audit -> audits.put(source.name(), audit)));
     return new SinkStatus(
         sources.stream()
-            .mapToLong(source -> source.read(tables -> tables.outbox().backlog(to.id())))
+            .mapToLong(source -> source.read(transaction -> transaction.outbox().backlog(to.id())))
             .sum(),
         sources.stream()
             .flatMap(
-                source -> source.read(tables -> tables.outbox().oldestUrgent(to.id())).stream())
+                source ->
+                    source.read(transaction -> transaction.outbox().oldestUrgent(to.id())).stream())
             .min(Comparator.naturalOrder())
             .orElse(null),
         audits);

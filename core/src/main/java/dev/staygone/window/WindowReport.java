@@ -1,12 +1,12 @@
 package dev.staygone.window;
 
+import dev.staygone.alert.Alerts;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.ledger.Alerts;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.PassLog;
-import dev.staygone.ledger.Tables;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Problem;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +51,11 @@ public record WindowReport(
       Alerts.Kind kind, Instant raisedAt, @Nullable Instant resolvedAt, String summary) {}
 
   public static WindowReport read(
-      Ledger ledger, List<Mirror> mirrors, Delivery delivery, Instant from, Instant until) {
+      Ledger ledger,
+      List<RegisteredSource> mirrors,
+      Delivery delivery,
+      Instant from,
+      Instant until) {
     Instant now = ledger.now();
     Instant to = Collections.min(List.of(until, now));
     if (!from.isBefore(to)) {
@@ -60,17 +64,17 @@ public record WindowReport(
           "Give a start that is in the past, and before the end.");
     }
     Map<String, Source> sources = new LinkedHashMap<>();
-    for (Mirror mirror : mirrors) {
+    for (RegisteredSource source : mirrors) {
       sources.put(
-          mirror.name(),
-          mirror
+          source.name(),
+          source
               .ledger()
               .read(
-                  tables ->
+                  transaction ->
                       source(
-                          mirror,
-                          tables,
-                          new Timeline(mirror, tables, delivery, from, to),
+                          source,
+                          transaction,
+                          new ProofTimeline(source, transaction, delivery, from, to),
                           from,
                           to)));
     }
@@ -78,16 +82,20 @@ public record WindowReport(
   }
 
   private static Source source(
-      Mirror mirror, Tables tables, Timeline timeline, Instant from, Instant to) {
+      RegisteredSource source,
+      ReadTransaction transaction,
+      ProofTimeline timeline,
+      Instant from,
+      Instant to) {
     List<PassLog.Entry> passes =
-        tables.passLog().since(from).stream()
+        PassLog.in(transaction).since(from).stream()
             .filter(pass -> !pass.ended().isAfter(to) && pass.isPass())
             .toList();
     long complete =
         passes.stream().filter(pass -> pass.ending() == PassLog.Ending.COMPLETE).count();
     List<Breach> breaches = timeline.breaches();
     List<Incident> pages =
-        tables.alerts().about(mirror.name(), from).stream()
+        Alerts.in(transaction).about(source.name(), from).stream()
             .filter(alert -> !alert.raisedAt().isAfter(to))
             .map(
                 alert ->
@@ -98,7 +106,7 @@ public record WindowReport(
                         alert.summary()))
             .toList();
     return new Source(
-        mirror.window().limit(),
+        source.window().limit(),
         timeline.greatestAge(),
         breaches.isEmpty()
             && pages.stream()
@@ -106,7 +114,7 @@ public record WindowReport(
                     page -> page.kind() == Alerts.Kind.BREACH && !page.raisedAt().isBefore(from)),
         complete,
         passes.size() - complete,
-        tables.deletions(from, to),
+        transaction.deletions(from, to),
         breaches,
         pages);
   }

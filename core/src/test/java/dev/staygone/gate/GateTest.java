@@ -13,20 +13,21 @@ class GateTest {
   private static final Hash SAME = new Hash(1, 1);
   private static final Hash OTHER = new Hash(2, 2);
 
-  private static Witness witness(long generation, Cause cause, boolean undone) {
+  private static Witness witness(long generation, DeletionCause cause, boolean undone) {
     return new Witness(generation, Instant.EPOCH, cause, undone);
   }
 
   /** Every deletion here was at 9. */
-  private static Standing standing(String name) {
+  private static RecordState standing(String name) {
     return switch (name) {
-      case "nothing" -> new Standing.Nothing();
-      case "erased" -> new Standing.Erased();
-      case "live at 9" -> new Standing.Live(9, SAME, null);
-      case "deleted" -> new Standing.Deleted(witness(9, Cause.WRITER, false), SAME);
-      case "banned" -> new Standing.Deleted(witness(9, Cause.OPERATOR, false), SAME);
-      case "recreated at 12" -> new Standing.Live(12, SAME, witness(9, Cause.WRITER, false));
-      case "restored" -> new Standing.Live(9, SAME, witness(9, Cause.WRITER, true));
+      case "nothing" -> new RecordState.Nothing();
+      case "erased" -> new RecordState.Erased();
+      case "live at 9" -> new RecordState.Live(9, SAME, null);
+      case "deleted" -> new RecordState.Deleted(witness(9, DeletionCause.WRITER, false), SAME);
+      case "banned" -> new RecordState.Deleted(witness(9, DeletionCause.OPERATOR, false), SAME);
+      case "recreated at 12" ->
+          new RecordState.Live(12, SAME, witness(9, DeletionCause.WRITER, false));
+      case "restored" -> new RecordState.Live(9, SAME, witness(9, DeletionCause.WRITER, true));
       default -> throw new IllegalArgumentException(name);
     };
   }
@@ -105,19 +106,19 @@ class GateTest {
     var write =
         new Change.Write(1L, SAME, Marker.NONE, new Change.Reference(standing(parent), read));
 
-    assertThat(inWords(Gate.judge(write, new Standing.Nothing()))).isEqualTo(verdict);
+    assertThat(inWords(Gate.judge(write, new RecordState.Nothing()))).isEqualTo(verdict);
   }
 
   @ParameterizedTest
   @CsvSource(
       textBlock =
           """
-          write,    9, live at 9,  0, false, askagain
-          delete,   9, live at 9,  0, false, askagain
-          trusted,  9, deleted,    0, false, askagain
-          write,   10, nothing,   10, false, askagain
-          delete,  10, live at 9, 11, false, askagain
-          write,    8, live at 9,  0, true,  askagain
+          write,    9, live at 9,  0, false, fetchagain
+          delete,   9, live at 9,  0, false, fetchagain
+          trusted,  9, deleted,    0, false, fetchagain
+          write,   10, nothing,   10, false, fetchagain
+          delete,  10, live at 9, 11, false, fetchagain
+          write,    8, live at 9,  0, true,  fetchagain
           delete,   1, deleted,   11, false, delete 9
           delete,   1, nothing,   11, false, delete 1
           write,   10, live at 9,  0, true,  reject behind_live

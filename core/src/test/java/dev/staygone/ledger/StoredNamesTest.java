@@ -2,15 +2,21 @@ package dev.staygone.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.gate.Cause;
+import dev.staygone.alert.Alerts;
+import dev.staygone.backup.Backup;
+import dev.staygone.deletion.tables.Halt;
+import dev.staygone.features.Ledgers;
+import dev.staygone.gate.DeletionCause;
+import dev.staygone.gate.LifecycleState;
 import dev.staygone.gate.Reason;
-import dev.staygone.gate.State;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Copy;
-import dev.staygone.spi.Names;
-import dev.staygone.spi.Picture;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import dev.staygone.spi.Source;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.sql.SqliteDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,9 +44,9 @@ class StoredNamesTest {
     stored.put("breach cause", BreachCause.values());
     stored.put("cache kind", Cache.Kind.values());
     stored.put("decision action", Decisions.Action.values());
-    stored.put("deletion cause", Cause.values());
+    stored.put("deletion cause", DeletionCause.values());
     stored.put("erasure basis", ErasureLog.Basis.values());
-    stored.put("erasure check", Copy.Check.values());
+    stored.put("erasure check", ErasableCopy.Check.values());
     stored.put("erasure copy state", ErasureLog.CopyState.values());
     stored.put("erasure omission", ErasureLog.Omission.values());
     stored.put("halt probe", Halt.Probed.values());
@@ -50,8 +56,8 @@ class StoredNamesTest {
     stored.put("outbox wait", Outbox.Wait.values());
     stored.put("pass ending", PassLog.Ending.values());
     stored.put("pause condition", Pause.Condition.values());
-    stored.put("pending fetch reason", Questions.Why.values());
-    stored.put("record state", State.values());
+    stored.put("pending fetch reason", PendingFetches.Cause.values());
+    stored.put("record state", LifecycleState.values());
     stored.put("rejection or hold reason", Reason.values());
     stored.put("source lock", SourceLock.values());
     stored.put("subject key kind", SubjectKeys.Kind.values());
@@ -63,25 +69,26 @@ class StoredNamesTest {
   }
 
   private static String names(Enum<?>[] constants) {
-    return Stream.of(constants).map(Names::of).collect(Collectors.joining(" "));
+    return Stream.of(constants).map(EnumNames::of).collect(Collectors.joining(" "));
   }
 
   /** Records, sinks' fences and cache entries are found by these hashes alone. */
   @Test
   void everyKeyedHashStaysTheSame(@TempDir Path folder) throws IOException {
     try (Ledger ledger =
-        Ledger.open(
+        Ledgers.open(
             new SqliteDatabase(folder.resolve("ledger.db")),
             folder.resolve("hash.key"),
             Clock.systemUTC(),
             new Random(1))) {
       Source.Identity identity = new Source.Identity("/docs").with("id", "path");
-      SourceLedger source = ledger.source("docs", Policy.DEFAULT, identity);
-      Picture content = new Picture("Title", new Content.Text("text"), Map.of("field", "value"));
+      SourceLedger source = ledger.source("docs", SourcePolicy.DEFAULT, identity);
+      RecordContent content =
+          new RecordContent("Title", new Body.Text("text"), Map.of("field", "value"));
       assertThat(
               List.of(
                   "record key: " + source.keyOf("a.md"),
-                  "public content: " + source.seal(content, Readers.EVERYONE).digest(),
+                  "public content: " + source.encode(content, Readers.EVERYONE).digest(),
                   "settings: " + source.settings(),
                   "location: " + ledger.locationKey(identity),
                   "naming: " + ledger.namingKey(identity),

@@ -3,8 +3,8 @@ package dev.staygone.langchain4j;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.cli.Main;
-import dev.staygone.app.cli.Surroundings;
-import dev.staygone.spi.Progress;
+import dev.staygone.app.cli.ProcessContext;
+import dev.staygone.work.Progress;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -25,7 +25,7 @@ record Cli(Path folder, Map<String, String> environment) {
     PrintWriter out = new PrintWriter(text);
     int status =
         Main.run(
-            new Surroundings(folder, environment, Clock.systemUTC(), out, out, Progress.NONE),
+            new ProcessContext(folder, environment, Clock.systemUTC(), out, out, Progress.NONE),
             args);
     assertThat(status).as(text.toString()).isEqualTo(exit);
     return text.toString();

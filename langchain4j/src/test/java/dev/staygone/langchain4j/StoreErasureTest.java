@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.staygone.testkit.FakeEmbeddings;
-import dev.staygone.testkit.TestPostgres;
+import dev.staygone.fixtures.FakeEmbeddings;
+import dev.staygone.fixtures.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.staygone.langchain4j;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.langchain4j.internal.StoreSinkType;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.testkit.SinkContract;
 import dev.staygone.testkit.SinkFixture;
-import dev.staygone.testkit.TestPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class StoreSinkContractTest extends SinkContract {
           .open(
               "store",
               Settings.of("sinks.store", values, Path.of("")),
-              new Host(Path.of("unused"), Clock.systemUTC(), SPACE));
+              new ConnectorContext(Path.of("unused"), Clock.systemUTC(), SPACE));
     }
 
     @Override

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -160,8 +160,8 @@ class SourceTypesTest {
 
   private static Source.Identity identity(String type, String change, Path base)
       throws IOException {
-    Host host = new Host(base.resolve("data"), Clock.systemUTC());
-    try (Source source = type(type).open(settings(type, change, base), host)) {
+    ConnectorContext context = new ConnectorContext(base.resolve("data"), Clock.systemUTC());
+    try (Source source = type(type).open(settings(type, change, base), context)) {
       return source.identity();
     }
   }

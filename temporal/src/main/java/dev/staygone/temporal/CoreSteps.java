@@ -1,13 +1,13 @@
 package dev.staygone.temporal;
 
-import dev.staygone.engine.Duty;
 import dev.staygone.engine.Engine;
+import dev.staygone.engine.JobGroup;
 import dev.staygone.engine.PassSteps;
 import dev.staygone.engine.Service;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.parallel.Ahead;
 import dev.staygone.reconcile.SharedPass;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Problem;
+import dev.staygone.work.BackgroundTask;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionFailureException;
@@ -27,21 +27,21 @@ final class CoreSteps implements Steps {
   private static final Duration BEAT = Duration.ofMillis(500);
 
   private final Engine engine;
-  private final List<Duty> duties;
+  private final List<JobGroup> duties;
   private final Map<String, PassSteps> passes = new LinkedHashMap<>();
   private final Duration lease;
   private final Service.Log log;
   private final Map<String, String> failures = new ConcurrentHashMap<>();
   private volatile boolean stopping;
 
-  CoreSteps(Engine engine, List<Duty> duties, Duration lease, Service.Log log) {
+  CoreSteps(Engine engine, List<JobGroup> duties, Duration lease, Service.Log log) {
     this.lease = lease;
     this.engine = engine;
     this.duties = duties;
     this.log = log;
-    for (Mirror mirror : engine.mirrors().all()) {
-      if (mirror instanceof Mirror.Pulled pulled) {
-        passes.put(mirror.name(), new PassSteps(engine, pulled, log));
+    for (RegisteredSource registeredSource : engine.sources().all()) {
+      if (registeredSource instanceof RegisteredSource.Pulled pulled) {
+        passes.put(registeredSource.name(), new PassSteps(engine, pulled, log));
       }
     }
   }
@@ -58,18 +58,19 @@ final class CoreSteps implements Steps {
   @Override
   public boolean work(Assignment assigned) {
     String name = assigned.name();
-    Duty duty = duties.stream().filter(one -> one.name().equals(name)).findFirst().orElse(null);
-    if (duty == null || assigned.leaseMillis() != lease.toMillis()) {
+    JobGroup group =
+        duties.stream().filter(one -> one.name().equals(name)).findFirst().orElse(null);
+    if (group == null || assigned.leaseMillis() != lease.toMillis()) {
       return false;
     }
     return beating(
         name,
         () -> {
           try (Service service = new Service(engine, log)) {
-            duty.lanes().accept(service);
+            group.lanes().accept(service);
             service.start();
             log.info("Took on " + name + ".");
-            Thread.sleep(duty.shift().toMillis());
+            Thread.sleep(group.shift().toMillis());
             while (!service.isAtRest()) {
               Thread.sleep(BEAT.toMillis());
             }
@@ -121,7 +122,7 @@ final class CoreSteps implements Steps {
     // A poll that was already open can still bring a step.
     giveUpIfStopping();
     ActivityExecutionContext context = Activity.getExecutionContext();
-    try (Ahead<T> running = Ahead.onItsOwnThread(step)) {
+    try (BackgroundTask<T> running = BackgroundTask.onItsOwnThread(step)) {
       while (!running.await(BEAT)) {
         giveUpIfStopping();
         beat(context);
@@ -146,7 +147,7 @@ final class CoreSteps implements Steps {
   }
 
   /** A failure's own words could name a record, so they go to the log and not to Temporal. */
-  private <T> T resultOf(String job, Ahead<T> ended) {
+  private <T> T resultOf(String job, BackgroundTask<T> ended) {
     try {
       T result = ended.get();
       failures.remove(job);

@@ -1,10 +1,10 @@
 package dev.staygone.temporal;
 
-import dev.staygone.engine.Duty;
 import dev.staygone.engine.Engine;
+import dev.staygone.engine.JobGroup;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Timer;
+import dev.staygone.spi.internal.Cooldown;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
@@ -41,18 +41,18 @@ public final class Membership implements AutoCloseable {
 
   private final Cluster cluster;
   private final Engine engine;
-  private final List<Duty> duties;
+  private final List<JobGroup> duties;
   private final Service.Log log;
   private final CoreSteps steps;
   private final String queue;
   private final WorkflowServiceStubs server;
   private final WorkflowClient client;
   private final WorkerFactory workers;
-  private final Timer checks = new Timer();
-  private final Timer starts = new Timer();
+  private final Cooldown checks = new Cooldown();
+  private final Cooldown starts = new Cooldown();
 
   /** Contacts nothing yet. */
-  public Membership(Cluster cluster, Engine engine, List<Duty> duties, Service.Log log) {
+  public Membership(Cluster cluster, Engine engine, List<JobGroup> duties, Service.Log log) {
     this.cluster = cluster;
     this.engine = engine;
     this.duties = duties;
@@ -133,7 +133,7 @@ public final class Membership implements AutoCloseable {
   private void join() {
     boolean first = !workers.isStarted();
     workers.start();
-    duties.forEach(duty -> start(DutyWorkflow.class, duty.name(), duty.name()));
+    duties.forEach(group -> start(DutyWorkflow.class, group.name(), group.name()));
     steps
         .pulledSources()
         .forEach(source -> start(PassWorkflow.class, "passes of " + source, source));

@@ -1,9 +1,9 @@
 package dev.staygone.testkit;
 
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -51,7 +51,7 @@ public abstract class NumberedFixture implements SourceFixture {
     own.remove("type");
     return type.open(
         Settings.of("sources.wiki", own, Path.of("")).allowOnly(type.keys()),
-        new Host(Path.of("unused"), clock));
+        new ConnectorContext(Path.of("unused"), clock));
   }
 
   @Override
@@ -100,17 +100,17 @@ public abstract class NumberedFixture implements SourceFixture {
     /** Lists part by part, as the engine does. A token is the part's name and its own token. */
     @Override
     public void list(@Nullable String resumeAt, Listing listing) {
-      Parts parts = real.parts().orElseThrow();
-      List<String> all = parts.names();
+      Partitions partitions = real.partitions().orElseThrow();
+      List<String> all = partitions.names();
       List<String> from = resumeAt == null ? List.of() : List.of(resumeAt.split("\n", 2));
       for (String part : all.subList(from.isEmpty() ? 0 : all.indexOf(from.get(0)), all.size())) {
-        parts.list(
+        partitions.list(
             part, from.indexOf(part) == 0 ? from.get(1) : null, new NamedListing(part, listing));
       }
     }
 
     @Override
-    public void fetch(List<String> asked, BiConsumer<String, Answer> answers) {
+    public void fetch(List<String> asked, BiConsumer<String, FetchAnswer> answers) {
       Map<String, String> byId = new LinkedHashMap<>();
       asked.forEach(name -> byId.put(name.equals(absentId()) ? name : idOf(name), name));
       real.fetch(

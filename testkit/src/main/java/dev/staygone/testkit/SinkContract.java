@@ -30,13 +30,6 @@ public abstract class SinkContract {
   }
 
   @Nested
-  class Retrying extends SinkRetryCases {
-    Retrying() {
-      super(SinkContract.this::newStore);
-    }
-  }
-
-  @Nested
   class Marking extends SinkMarkCases {
     Marking() {
       super(SinkContract.this::newStore);

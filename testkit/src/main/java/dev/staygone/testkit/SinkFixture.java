@@ -1,8 +1,8 @@
 package dev.staygone.testkit;
 
-import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 public interface SinkFixture extends AutoCloseable {
   /** The space to give the host of a sink that takes vectors. */
-  Embedder.Space SPACE = new Embedder.Space("test-model", 4);
+  VectorSpace SPACE = new VectorSpace("test-model", 4);
 
   /** Opens another sink on the same store, as a new process would. The caller closes it. */
   Sink open();

@@ -28,8 +28,8 @@ abstract class SinkMarkCases extends SinkCases {
 
     try (Sink other = store.open()) {
       other.claim(LEDGER);
-      assertThat(other.marks().orElseThrow().latest()).isEqualTo(8);
-      other.marks().orElseThrow().apply(List.of(remove("e", 3)), 9);
+      assertThat(other.batchMarks().orElseThrow().latest()).isEqualTo(8);
+      other.batchMarks().orElseThrow().apply(List.of(remove("e", 3)), 9);
     }
     assertThat(marks().latest()).isEqualTo(9);
     assertThat(sink.claim(LEDGER)).isEqualTo(identity);
@@ -61,8 +61,8 @@ abstract class SinkMarkCases extends SinkCases {
     assertThat(marks().apply(Stream.of(changes).map(this::embedded).toList(), batch)).isEmpty();
   }
 
-  private Sink.Marks marks() {
-    assumeTrue(sink.marks().isPresent(), "the sink keeps no marks");
-    return sink.marks().orElseThrow();
+  private Sink.BatchMarks marks() {
+    assumeTrue(sink.batchMarks().isPresent(), "the sink keeps no marks");
+    return sink.batchMarks().orElseThrow();
   }
 }

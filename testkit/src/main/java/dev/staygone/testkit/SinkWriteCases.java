@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink.Put;
@@ -134,11 +134,11 @@ abstract class SinkWriteCases extends SinkCases {
 
   @Test
   void erasureReadsBackCleanOnlyOnceNothingIsLeft() {
-    assumeTrue(sink.copy().isPresent(), "the sink cannot be read back");
+    assumeTrue(sink.erasableCopy().isPresent(), "the sink cannot be read back");
     Set<Hash> keys = Set.of(key("wiki", "d"), key("wiki", "never"));
     apply(put("d", 1, "first", "draft"), put("neighbour", 2, "stays"));
     apply(put("d", 3, "second"));
-    Copy copy = sink.copy().orElseThrow();
+    ErasableCopy copy = sink.erasableCopy().orElseThrow();
     assertThat(copy.verify(keys).clean()).isFalse();
 
     apply(remove("d", 4), remove("never", 5));

@@ -3,7 +3,7 @@ package dev.staygone.testkit;
 import static dev.staygone.testkit.SourceReader.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -57,8 +57,9 @@ abstract class SourceCases {
     return fixture.capabilities().contains(capability);
   }
 
-  static void assertHolds(@Nullable Answer answer, String text) {
+  static void assertHolds(@Nullable FetchAnswer answer, String text) {
     assertThat(answer)
-        .isInstanceOfSatisfying(Answer.Present.class, it -> assertThat(text(it)).isEqualTo(text));
+        .isInstanceOfSatisfying(
+            FetchAnswer.Present.class, it -> assertThat(text(it)).isEqualTo(text));
   }
 }

@@ -7,7 +7,7 @@ import static dev.staygone.testkit.SourceFixture.Capability.LISTED_VERSIONS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.io.IOException;
@@ -62,13 +62,13 @@ abstract class SourceReadCases extends SourceCases {
     fixture.put("edited", "first");
     fixture.put("still", "same");
     Map<String, @Nullable String> before = reader.list().versions();
-    Answer.Present first = reader.present("edited");
+    FetchAnswer.Present first = reader.present("edited");
     assertThat(reader.list().versions()).isEqualTo(before);
 
     fixture.put("edited", "the second");
 
     Map<String, @Nullable String> after = reader.list().versions();
-    Answer.Present second = reader.present("edited");
+    FetchAnswer.Present second = reader.present("edited");
     assertHolds(second, "the second");
     assertThat(after.get("still")).isEqualTo(before.get("still"));
     if (first.version() != null) {
@@ -98,12 +98,12 @@ abstract class SourceReadCases extends SourceCases {
     }
 
     assertThat(reader.ids()).containsExactlyInAnyOrderElementsOf(ids);
-    Map<String, Answer> answers = reader.fetch(ids);
+    Map<String, FetchAnswer> answers = reader.fetch(ids);
     for (int i = 0; i < ids.size(); i++) {
       assertHolds(answers.get(ids.get(i)), "body " + i + " end");
     }
     assertThat(reader.fetch(List.of("CASE", "07", "a  b", "  lead", "grösse")).values())
-        .containsOnly(Answer.GONE);
+        .containsOnly(FetchAnswer.GONE);
   }
 
   @Test
@@ -114,9 +114,9 @@ abstract class SourceReadCases extends SourceCases {
 
     fixture.remove("handbook");
 
-    Map<String, Answer> answers = reader.fetch(List.of("handbook", "handbook-2", "never"));
-    assertThat(answers.get("handbook")).isIn(Answer.GONE, Answer.TRASHED);
-    assertThat(answers).containsEntry("never", Answer.GONE);
+    Map<String, FetchAnswer> answers = reader.fetch(List.of("handbook", "handbook-2", "never"));
+    assertThat(answers.get("handbook")).isIn(FetchAnswer.GONE, FetchAnswer.TRASHED);
+    assertThat(answers).containsEntry("never", FetchAnswer.GONE);
     assertHolds(answers.get("handbook-2"), "two");
     assertThat(reader.ids()).containsExactly("handbook-2");
   }
@@ -127,7 +127,7 @@ abstract class SourceReadCases extends SourceCases {
     fixture.put("other", "stays");
     fixture.remove("back");
     assertThat(reader.ids()).containsExactly("other");
-    assertThat(reader.fetch("back")).isIn(Answer.GONE, Answer.TRASHED);
+    assertThat(reader.fetch("back")).isIn(FetchAnswer.GONE, FetchAnswer.TRASHED);
 
     fixture.put("back", "afterwards");
 
@@ -147,7 +147,7 @@ abstract class SourceReadCases extends SourceCases {
             answer ->
                 assertThat(answer)
                     .isInstanceOfSatisfying(
-                        Answer.Unknown.class,
+                        FetchAnswer.Unknown.class,
                         it -> assertThat(it.reason()).isNotBlank().doesNotContain("private-id")));
     if (offers(CHANGE_LIST)) {
       assertThatThrownBy(() -> reader.changes(null, new ArrayList<>())).isInstanceOf(Problem.class);
@@ -172,16 +172,16 @@ abstract class SourceReadCases extends SourceCases {
             Problem.failed("The ledger is full.", "Free some space."),
             new UncheckedIOException(new IOException("full")),
             new IllegalArgumentException("stop"))) {
-      Thrower thrower = new Thrower(thrown);
-      thrower.passesThrough(() -> source.list(null, thrower));
-      thrower.passesThrough(() -> source.fetch(batch, (id, answer) -> thrower.fail()));
-      thrower.passesThrough(() -> source.fetch(List.of("never"), (id, answer) -> thrower.fail()));
+      FailingCallback callback = new FailingCallback(thrown);
+      callback.passesThrough(() -> source.list(null, callback));
+      callback.passesThrough(() -> source.fetch(batch, (id, answer) -> callback.fail()));
+      callback.passesThrough(() -> source.fetch(List.of("never"), (id, answer) -> callback.fail()));
       source
           .changeList()
-          .ifPresent(it -> thrower.passesThrough(() -> it.read(null, page -> thrower.fail())));
+          .ifPresent(it -> callback.passesThrough(() -> it.read(null, page -> callback.fail())));
       source
           .bulkRead()
-          .ifPresent(it -> thrower.passesThrough(() -> it.readAll((id, one) -> thrower.fail())));
+          .ifPresent(it -> callback.passesThrough(() -> it.readAll((id, one) -> callback.fail())));
     }
     assertThat(reader.ids()).containsExactlyInAnyOrderElementsOf(ids);
   }
@@ -260,6 +260,6 @@ abstract class SourceReadCases extends SourceCases {
   final void theIdThatDoctorProbesIsGone() throws Exception {
     fixture.put("other", "text");
 
-    assertThat(reader.fetch(source.absentId())).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch(source.absentId())).isEqualTo(FetchAnswer.GONE);
   }
 }

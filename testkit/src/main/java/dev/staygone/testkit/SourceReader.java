@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Feed;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.time.Instant;
@@ -44,9 +44,9 @@ public final class SourceReader {
   }
 
   /** Asks in batches of the source's size, and checks that each ID is answered exactly once. */
-  public Map<String, Answer> fetch(List<String> ids) {
+  public Map<String, FetchAnswer> fetch(List<String> ids) {
     Thread caller = Thread.currentThread();
-    Map<String, Answer> answers = new HashMap<>();
+    Map<String, FetchAnswer> answers = new HashMap<>();
     List<String> answered = new ArrayList<>();
     int size = source.traits().batchSize();
     assertThat(size).as("batch size").isPositive();
@@ -64,19 +64,19 @@ public final class SourceReader {
     return answers;
   }
 
-  public Answer fetch(String id) {
+  public FetchAnswer fetch(String id) {
     return Objects.requireNonNull(fetch(List.of(id)).get(id));
   }
 
-  public Answer.Present present(String id) {
-    Answer answer = fetch(id);
-    assertThat(answer).as("the answer about '%s'", id).isInstanceOf(Answer.Present.class);
-    return (Answer.Present) answer;
+  public FetchAnswer.Present present(String id) {
+    FetchAnswer answer = fetch(id);
+    assertThat(answer).as("the answer about '%s'", id).isInstanceOf(FetchAnswer.Present.class);
+    return (FetchAnswer.Present) answer;
   }
 
-  public Map<String, Answer.Present> readAll() {
+  public Map<String, FetchAnswer.Present> readAll() {
     Thread caller = Thread.currentThread();
-    Map<String, Answer.Present> records = new LinkedHashMap<>();
+    Map<String, FetchAnswer.Present> records = new LinkedHashMap<>();
     source
         .bulkRead()
         .orElseThrow()
@@ -124,13 +124,13 @@ public final class SourceReader {
   }
 
   /** The body of a record that is text, or a document in UTF-8. */
-  public static String text(Answer.Present record) {
-    Content content = record.picture().content();
-    if (content instanceof Content.Document document) {
+  public static String text(FetchAnswer.Present record) {
+    Body body = record.content().body();
+    if (body instanceof Body.Document document) {
       return new String(document.bytes(), UTF_8);
     }
-    assertThat(content).isInstanceOf(Content.Text.class);
-    return ((Content.Text) content).text();
+    assertThat(body).isInstanceOf(Body.Text.class);
+    return ((Body.Text) body).text();
   }
 
   private static void assertCalledOn(Thread caller) {

@@ -48,9 +48,9 @@ abstract class SourceSignalCases extends SourceCases {
       String start = startFeed();
       fixture.put("private-id", "text");
       RuntimeException thrown = Problem.failed("The ledger is full.", "Free some space.");
-      Thrower thrower = new Thrower(thrown);
+      FailingCallback callback = new FailingCallback(thrown);
 
-      thrower.passesThrough(() -> source.feed().orElseThrow().read(start, thrower));
+      callback.passesThrough(() -> source.feed().orElseThrow().read(start, callback));
 
       SourceReader.Fed again = reader.feed(start);
       assertThat(again.events()).map(Source.Event::id).contains("private-id");
@@ -101,8 +101,9 @@ abstract class SourceSignalCases extends SourceCases {
 
       assertThat(reader.trash()).containsExactlyInAnyOrderElementsOf(removed);
 
-      Thrower thrower = new Thrower(Problem.failed("The ledger is full.", "Free some space."));
-      thrower.passesThrough(() -> source.trash().orElseThrow().list(page -> thrower.fail()));
+      FailingCallback callback =
+          new FailingCallback(Problem.failed("The ledger is full.", "Free some space."));
+      callback.passesThrough(() -> source.trash().orElseThrow().list(page -> callback.fail()));
       fixture.reachable(false);
       assertThatThrownBy(reader::trash).isInstanceOf(Problem.class);
       fixture.reachable(true);

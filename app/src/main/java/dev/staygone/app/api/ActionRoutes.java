@@ -1,7 +1,7 @@
 package dev.staygone.app.api;
 
 import dev.staygone.app.json.Lists;
-import dev.staygone.audit.AuditOrder;
+import dev.staygone.audit.AuditOptions;
 import dev.staygone.audit.AuditReport;
 import dev.staygone.audit.Audits;
 import dev.staygone.engine.Engine;
@@ -10,14 +10,14 @@ import dev.staygone.feed.FeedDrop;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.WitnessRemoval;
-import dev.staygone.mirror.Retirement;
-import dev.staygone.review.Deciding;
-import dev.staygone.review.Filter;
+import dev.staygone.registry.Retirement;
 import dev.staygone.review.RecordActions;
+import dev.staygone.review.ReviewDecision;
+import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewKey;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -74,58 +74,63 @@ final class ActionRoutes {
             "Sync now, and answer when it has ended",
             SyncRequest.class,
             RunReport.class,
-            (call, body) -> engine.sync(call.source())),
+            (request, body) -> engine.sync(request.source())),
         Route.post(
             "/sources/{source}/reconcile",
             "Reconcile now, and answer when it has ended",
             ReconcileRequest.class,
             RunReport.class,
-            (call, body) -> engine.reconcile(call.source(), Boolean.TRUE.equals(body.dryRun()))),
+            (request, body) ->
+                engine.reconcile(request.source(), Boolean.TRUE.equals(body.dryRun()))),
         Route.post(
             "/sources/{source}/delete",
             "Delete a record",
             DeleteRequest.class,
             RecordActions.Report.class,
-            (call, body) ->
+            (request, body) ->
                 engine.delete(
-                    call.source(),
-                    Call.given(body.id(), "id"),
+                    request.source(),
+                    ApiRequest.given(body.id(), "id"),
                     body.generation(),
-                    call.operator(body.why()))),
+                    request.operator(body.why()))),
         Route.post(
             "/sources/{source}/restore",
             "Undo a deletion",
             RestoreRequest.class,
             RecordActions.Report.class,
-            (call, body) ->
+            (request, body) ->
                 engine.restore(
-                    call.source(), Call.given(body.id(), "id"), call.operator(body.why()))),
+                    request.source(),
+                    ApiRequest.given(body.id(), "id"),
+                    request.operator(body.why()))),
         Route.post(
             "/sources/{source}/resume",
             "Lift a pause",
             ResumeRequest.class,
             Engine.Resumed.class,
-            (call, body) -> engine.resume(call.source(), call.operator(body.why()))),
+            (request, body) -> engine.resume(request.source(), request.operator(body.why()))),
         Route.post(
             "/sources/{source}/feed/drop",
             "Remove what a feed keeps at its source",
             DropFeedRequest.class,
             FeedDrop.class,
-            (call, body) -> engine.dropFeed(call.source(), call.operator(body.why()))),
+            (request, body) -> engine.dropFeed(request.source(), request.operator(body.why()))),
         Route.post(
             "/sources/{source}/retire",
             "Delete all records of a source that has left the config",
             RetireSourceRequest.class,
             Retirement.class,
-            (call, body) -> engine.retireSource(call.source(), call.operator(body.why()))),
+            (request, body) -> engine.retireSource(request.source(), request.operator(body.why()))),
         Route.post(
             "/sources/{source}/witnesses/remove",
             "Remove the witnesses of a preview",
             RemoveWitnessesRequest.class,
             WitnessRemoval.Report.class,
-            (call, body) ->
+            (request, body) ->
                 engine.removeWitnesses(
-                    call.source(), Call.given(body.token(), "token"), call.operator(body.why()))),
+                    request.source(),
+                    ApiRequest.given(body.token(), "token"),
+                    request.operator(body.why()))),
         Route.post(
             "/sources/{source}/audit",
             "Audit a sink, and answer when that has ended",
@@ -136,45 +141,47 @@ final class ActionRoutes {
             "/review/approve",
             "Approve the items in 'keys', or those that match 'all'",
             DecideRequest.class,
-            Deciding.Report.class,
-            (call, body) -> decide(true, call, body)),
+            ReviewDecision.Report.class,
+            (request, body) -> decide(true, request, body)),
         Route.post(
             "/review/dismiss",
             "Dismiss the items in 'keys', or those that match 'all'",
             DecideRequest.class,
-            Deciding.Report.class,
-            (call, body) -> decide(false, call, body)),
+            ReviewDecision.Report.class,
+            (request, body) -> decide(false, request, body)),
         Route.post(
             "/alerts/test",
             "Send a trial page",
             TrialRequest.class,
             Lists.TrialList.class,
-            (call, body) -> new Lists.TrialList(engine.paging().trial(body.pager()))));
+            (request, body) -> new Lists.TrialList(engine.alertSender().trial(body.pager()))));
   }
 
-  private AuditReport audit(Call call, AuditRequest body) {
-    SourceLedger source = engine.mirrors().named(call.source()).ledger();
+  private AuditReport audit(ApiRequest request, AuditRequest body) {
+    SourceLedger source = engine.sources().named(request.source()).ledger();
     Set<Hash> approved =
         body.approvedIds() == null
             ? null
             : body.approvedIds().stream()
-                .map(id -> source.keyOf(Call.given(id, "approved_ids")))
+                .map(id -> source.keyOf(ApiRequest.given(id, "approved_ids")))
                 .collect(Collectors.toSet());
     return audits.audit(
-        call.source(),
+        request.source(),
         body.sink(),
-        new AuditOrder(
-            Boolean.TRUE.equals(body.fix()) ? call.operator(body.why()) : null,
+        new AuditOptions(
+            Boolean.TRUE.equals(body.fix()) ? request.operator(body.why()) : null,
             approved == null ? null : approved::contains,
             ghost -> {}));
   }
 
-  private Deciding.Report decide(boolean approve, Call call, DecideRequest body) {
-    Operator operator = call.operator(body.why());
+  private ReviewDecision.Report decide(boolean approve, ApiRequest request, DecideRequest body) {
+    Operator operator = request.operator(body.why());
     Match all = body.all();
     if (body.keys() != null && all == null) {
       return engine.decide(
-          approve, body.keys().stream().map(key -> Call.given(key, "keys")).toList(), operator);
+          approve,
+          body.keys().stream().map(key -> ApiRequest.given(key, "keys")).toList(),
+          operator);
     }
     if (body.keys() != null || all == null) {
       throw Problem.badInput(
@@ -184,7 +191,7 @@ final class ActionRoutes {
     ReviewKey.Kind kind =
         all.kind() == null
             ? null
-            : Names.parse(ReviewKey.Kind.class, all.kind())
+            : EnumNames.parse(ReviewKey.Kind.class, all.kind())
                 .orElseThrow(
                     () ->
                         Problem.badInput(
@@ -192,7 +199,7 @@ final class ActionRoutes {
                             "Give halt, pause, hold, unknown or dead_letter."));
     return engine.decide(
         approve,
-        new Filter(all.source(), kind, all.reason(), all.writer(), all.idPrefix()),
+        new ReviewFilter(all.source(), kind, all.reason(), all.writer(), all.idPrefix()),
         operator);
   }
 }

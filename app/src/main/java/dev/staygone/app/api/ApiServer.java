@@ -2,23 +2,23 @@ package dev.staygone.app.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.staygone.app.Checkups;
+import dev.staygone.app.DoctorChecks;
 import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.console.Console;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.MentionSearches;
 import dev.staygone.app.erasure.Snapshots;
-import dev.staygone.app.json.Failure;
+import dev.staygone.app.json.ErrorBody;
 import dev.staygone.app.json.Json;
 import dev.staygone.doctor.Checkup;
+import dev.staygone.engine.DeliveryMode;
 import dev.staygone.engine.Engine;
-import dev.staygone.engine.FollowUp;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Timer;
+import dev.staygone.spi.internal.Cooldown;
+import dev.staygone.spi.internal.EnumNames;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
@@ -51,15 +51,15 @@ public final class ApiServer implements AutoCloseable {
   private final Console console;
   private final Uploads uploads;
   private final MentionSearches searches;
-  private final Timer failureLines = new Timer();
+  private final Cooldown failureLines = new Cooldown();
   private @Nullable Advice lastFailure;
 
   /** Apart, so that a flood of batches delays neither a search nor an operator's deletion. */
-  private final Turnstile batches = new Turnstile(4, 60);
+  private final Bulkhead batches = new Bulkhead(4, 60);
 
-  private final Turnstile reads = new Turnstile(12, 100);
-  private final Turnstile actions = new Turnstile(16, 16);
-  private final Turnstile probes = new Turnstile(2, 16);
+  private final Bulkhead reads = new Bulkhead(12, 100);
+  private final Bulkhead actions = new Bulkhead(16, 16);
+  private final Bulkhead probes = new Bulkhead(2, 16);
 
   record Health(String status) {}
 
@@ -84,7 +84,7 @@ public final class ApiServer implements AutoCloseable {
             List.of(),
             null,
             Health.class,
-            call -> new Health("ok")));
+            request -> new Health("ok")));
     routes.add(
         new Route(
             "GET",
@@ -94,7 +94,7 @@ public final class ApiServer implements AutoCloseable {
             List.of(),
             null,
             Health.class,
-            call -> readiness()));
+            request -> readiness()));
     routes.add(
         new Route(
             "GET",
@@ -104,7 +104,7 @@ public final class ApiServer implements AutoCloseable {
             List.of(),
             null,
             String.class,
-            call -> Metrics.of(engine.status())));
+            request -> Metrics.of(engine.status())));
     routes.add(
         new Route(
             "GET",
@@ -114,8 +114,8 @@ public final class ApiServer implements AutoCloseable {
             List.of(),
             null,
             Object.class,
-            call -> Route.Raw.json(OpenApi.of(routes))));
-    routes.add(new BatchRoute(engine.with(FollowUp.NONE)).route());
+            request -> Route.Raw.json(OpenApi.of(routes))));
+    routes.add(new BatchRoute(engine.with(DeliveryMode.NONE)).route());
     routes.addAll(new ReadRoutes(engine).all());
     routes.add(
         Route.get(
@@ -123,7 +123,7 @@ public final class ApiServer implements AutoCloseable {
             Token.Role.OPERATOR,
             "Check each source, sink and pager, and change nothing",
             Checkup.class,
-            call -> Checkups.of(installation.config(), engine.ledger())));
+            request -> DoctorChecks.of(installation.config(), engine.ledger())));
     routes.add(new FilterRoute(engine).route());
     routes.addAll(new ActionRoutes(engine, installation.audits().with(engine)).all());
     ErasureDesk desk = installation.erasure().with(engine);
@@ -149,7 +149,7 @@ public final class ApiServer implements AutoCloseable {
                   HttpResponseException.class,
                   (unrouted, context) ->
                       refuse(
-                          new Refusal(
+                          new ApiError(
                               unrouted.getStatus(),
                               "No route has this method and path.",
                               "See the routes in " + OPENAPI + "."),
@@ -176,14 +176,16 @@ public final class ApiServer implements AutoCloseable {
       probes.pass(engine.ledger()::sources);
       return new Health("ok");
     } catch (Problem outage) {
-      throw new Refusal(503, "The ledger cannot be reached.", "See the service's log.");
+      throw new ApiError(503, "The ledger cannot be reached.", "See the service's log.");
     }
   }
 
   private void serve(Route route, Context context) {
     Token token = authorise(route, context);
     if (route.body() == null) {
-      send(answer(route, new Call(context, route, token, InputStream.nullInputStream())), context);
+      send(
+          answer(route, new ApiRequest(context, route, token, InputStream.nullInputStream())),
+          context);
     } else {
       context.future(
           () ->
@@ -191,13 +193,13 @@ public final class ApiServer implements AutoCloseable {
                   .receive(
                       context.req(),
                       route.maxBodyBytes(),
-                      body -> answer(route, new Call(context, route, token, body)))
+                      body -> answer(route, new ApiRequest(context, route, token, body)))
                   .thenAccept(answer -> send(answer, context)));
     }
   }
 
-  private Route.Raw answer(Route route, Call call) {
-    Object answer = inTurn(route, () -> route.handler().apply(call));
+  private Route.Raw answer(Route route, ApiRequest request) {
+    Object answer = inTurn(route, () -> route.handler().apply(request));
     return answer instanceof Route.Raw raw ? raw : Route.Raw.json(Json.text(answer));
   }
 
@@ -226,16 +228,16 @@ public final class ApiServer implements AutoCloseable {
             .flatMap(bearer -> Token.find(tokens, bearer.group(1)))
             .orElseThrow(
                 () ->
-                    new Refusal(
+                    new ApiError(
                         401,
                         "The request has no valid token.",
                         "Send 'Authorization: Bearer SECRET', with a secret from the config's tokens."));
     if (!token.hasRole(role)) {
-      throw new Refusal(
-          403, "This route needs the role " + Names.of(role) + ".", "Use a token that has it.");
+      throw new ApiError(
+          403, "This route needs the role " + EnumNames.of(role) + ".", "Use a token that has it.");
     }
     if (!route.path().equals(OPENAPI) && !token.covers(context.pathParamMap().get("source"))) {
-      throw new Refusal(
+      throw new ApiError(
           403,
           "This token is limited to named sources.",
           "Use it on their routes, or use another token.");
@@ -244,11 +246,11 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private void fail(Exception failure, Context context) {
-    Refusal refusal = Refusal.of(failure);
-    if (refusal.status >= 500 && !(failure instanceof Refusal)) {
-      logFailure(refusal.advice);
+    ApiError error = ApiError.of(failure);
+    if (error.status >= 500 && !(failure instanceof ApiError)) {
+      logFailure(error.advice);
     }
-    refuse(refusal, context);
+    refuse(error, context);
   }
 
   /** In an outage every request fails alike, and must not fill the disk with it. */
@@ -261,14 +263,14 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
-  private static void refuse(Refusal refusal, Context context) {
-    switch (refusal.status) {
+  private static void refuse(ApiError error, Context context) {
+    switch (error.status) {
       case 401 -> context.header("WWW-Authenticate", "Bearer");
       case 503 -> context.header("Retry-After", "2");
 
       default -> {}
     }
-    send(Route.Raw.json(Json.text(new Failure(refusal.advice))), context.status(refusal.status));
+    send(Route.Raw.json(Json.text(new ErrorBody(error.advice))), context.status(error.status));
   }
 
   private static void send(Route.Raw answer, Context context) {

@@ -25,20 +25,22 @@ final class BackupRoutes {
             Token.Role.OPERATOR,
             "List the backups, and whether each is still there",
             Backups.Listed.class,
-            call -> erasures.backups().list()),
+            request -> erasures.backups().list()),
         Route.post(
             "/backups/register",
             "Name a backup that was moved or copied, by its path on the server",
             RegisterBackupRequest.class,
             Backups.Changed.class,
-            (call, body) -> erasures.registerBackup(pathOf(Call.given(body.path(), "path")))),
+            (request, body) ->
+                erasures.registerBackup(pathOf(ApiRequest.given(body.path(), "path")))),
         Route.post(
             "/backups/{backup}/retire",
             "Declare a backup destroyed",
             ErasureRoutes.RetireRequest.class,
             Backups.Changed.class,
-            (call, body) ->
-                erasures.retireBackups(List.of(call.path("backup")), call.operator(body.why()))));
+            (request, body) ->
+                erasures.retireBackups(
+                    List.of(request.path("backup")), request.operator(body.why()))));
   }
 
   private static Path pathOf(String text) {

@@ -5,7 +5,7 @@ import dev.staygone.app.Sha256;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
-import dev.staygone.engine.Repeats;
+import dev.staygone.engine.IdempotentBatches;
 import dev.staygone.push.Batch;
 import dev.staygone.push.BatchReport;
 import dev.staygone.sources.rows.Rows;
@@ -52,30 +52,30 @@ final class BatchRoute {
         List.of(),
         BatchRequest.class,
         BatchReport.class,
-        call -> Route.Raw.json(apply(call)));
+        request -> Route.Raw.json(apply(request)));
   }
 
-  private String apply(Call call) {
-    String key = call.header(KEY_HEADER);
+  private String apply(ApiRequest request) {
+    String key = request.header(KEY_HEADER);
     if (key != null && (key.isBlank() || key.length() > LONGEST_KEY)) {
       throw Problem.badInput(
           "The Idempotency-Key is empty, or longer than " + LONGEST_KEY + " characters.",
           "Use a UUID.");
     }
     MessageDigest digest = Sha256.begin();
-    try (Batch batch = engine.newBatch(call.source())) {
+    try (Batch batch = engine.newBatch(request.source())) {
       try (Rows rows =
-          Rows.inBody(new DigestInputStream(call.stream(), digest), "records", MAX_ROWS, "id")) {
+          Rows.inBody(new DigestInputStream(request.stream(), digest), "records", MAX_ROWS, "id")) {
         BatchRows.read(rows, batch);
       }
       if (key == null) {
-        return engine.apply(batch, call.caller(), Json::text);
+        return engine.apply(batch, request.caller(), Json::text);
       }
-      return new Repeats(engine, batch)
-          .applyOnce(call.caller(), key, digest.digest(), Json::text)
+      return new IdempotentBatches(engine, batch)
+          .applyOnce(request.caller(), key, digest.digest(), Json::text)
           .orElseThrow(
               () ->
-                  new Refusal(
+                  new ApiError(
                       422,
                       "This Idempotency-Key came with another body before.",
                       "Use a new key for each batch."));

@@ -6,12 +6,12 @@ import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.MentionSearches;
 import dev.staygone.app.erasure.SignedReceipt;
 import dev.staygone.app.erasure.Snapshots;
+import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.RecordName;
-import dev.staygone.erase.Selection;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
+import dev.staygone.work.Progress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -72,60 +72,61 @@ final class ErasureRoutes {
             OPERATOR,
             "The progress of a search in the background, and then its findings",
             MentionSearches.Answer.class,
-            call -> searches.read(call.caller(), call.path("search"), Duration.ZERO)),
+            request -> searches.read(request.caller(), request.path("search"), Duration.ZERO)),
         Route.post(
             "/erasures/preview",
             "Show what a request would erase",
             PreviewRequest.class,
-            Selection.Preview.class,
-            (call, body) ->
+            ErasureSelection.Preview.class,
+            (request, body) ->
                 select(body.source(), body.ids(), body.subject(), body.records()).preview()),
         Route.post(
             "/erasures",
             "Erase the 'ids' of a 'source', a 'subject', or 'records', for good",
             EraseRequest.class,
             ErasureDesk.Report.class,
-            (call, body) ->
+            (request, body) ->
                 desk.erase(
                     select(body.source(), body.ids(), body.subject(), body.records()),
-                    call.operator(body.why()),
+                    request.operator(body.why()),
                     Boolean.TRUE.equals(body.waitForCopies()))),
         Route.post(
             "/erasures/resume",
             "Take every pending request as far as it can go",
             EmptyRequest.class,
             ErasureDesk.Resumed.class,
-            (call, body) -> desk.resume()),
+            (request, body) -> desk.resume()),
         Route.post(
             "/erasures/find",
             "Find the request that erased a record",
             FindRequest.class,
             ErasureDesk.Report.class,
-            (call, body) ->
+            (request, body) ->
                 desk.report(
                     desk.requests()
                         .requestOf(
-                            Call.given(body.source(), "source"), Call.given(body.id(), "id")))),
+                            ApiRequest.given(body.source(), "source"),
+                            ApiRequest.given(body.id(), "id")))),
         Route.get(
             "/erasures",
             OPERATOR,
             "List erasure requests, oldest first",
             ErasureDesk.Listed.class,
             this::list,
-            Page.LIMIT,
-            Page.AFTER),
+            ListPage.LIMIT,
+            ListPage.AFTER),
         Route.get(
             "/erasures/{request}",
             OPERATOR,
             "Where a request stands",
             ErasureDesk.Report.class,
-            call -> desk.report(call.path("request"))),
+            request -> desk.report(request.path("request"))),
         Route.get(
             "/erasures/{request}/receipt",
             OPERATOR,
             "A request's signed receipt",
             SignedReceipt.class,
-            call -> desk.receipt(call.path("request"))),
+            request -> desk.receipt(request.path("request"))),
         new Route(
             "GET",
             Route.API + "/erasures/{request}/report",
@@ -134,47 +135,50 @@ final class ErasureRoutes {
             List.of(),
             null,
             Route.Html.class,
-            call -> new Route.Raw("text/html; charset=utf-8", desk.page(call.path("request")))),
+            request ->
+                new Route.Raw("text/html; charset=utf-8", desk.page(request.path("request")))),
         Route.get(
             "/receipt-key",
             Token.Role.READER,
             "The public key that verifies receipts",
             ErasureDesk.Key.class,
-            call -> new ErasureDesk.Key(desk.publicKey().pem())),
+            request -> new ErasureDesk.Key(desk.publicKey().pem())),
         Route.post(
             "/sinks/{sink}/retire",
             "Declare the store of a sink that left the config destroyed",
             RetireRequest.class,
             Erasures.Retired.class,
-            (call, body) -> desk.requests().retire(call.path("sink"), call.operator(body.why()))),
+            (request, body) ->
+                desk.requests().retire(request.path("sink"), request.operator(body.why()))),
         Route.get(
             "/snapshots",
             OPERATOR,
             "List evaluation snapshots",
             Snapshots.Listed.class,
-            call -> snapshots.list()),
+            request -> snapshots.list()),
         Route.post(
             "/snapshots",
             "Create an evaluation snapshot",
             SnapshotRequest.class,
             Snapshots.Snapshot.class,
-            (call, body) -> snapshots.create(Call.given(body.name(), "name"), body.source())),
+            (request, body) ->
+                snapshots.create(ApiRequest.given(body.name(), "name"), body.source())),
         Route.post(
             "/snapshots/{name}/drop",
             "Remove an evaluation snapshot",
             EmptyRequest.class,
             Snapshots.Snapshot.class,
-            (call, body) -> snapshots.drop(call.path("name"))));
+            (request, body) -> snapshots.drop(request.path("name"))));
   }
 
-  private MentionSearches.Answer mentions(Call call, MentionsRequest body) {
-    String text = Call.given(body.text(), "text");
+  private MentionSearches.Answer mentions(ApiRequest request, MentionsRequest body) {
+    String text = ApiRequest.given(body.text(), "text");
     return Boolean.TRUE.equals(body.background())
-        ? searches.read(call.caller(), searches.begin(call.caller(), text), Duration.ZERO)
+        ? searches.read(request.caller(), searches.begin(request.caller(), text), Duration.ZERO)
         : MentionSearches.Answer.of(desk.mentions(text, Progress.NONE), null);
   }
 
-  private Selection select(
+  private ErasureSelection select(
       @Nullable String source,
       @Nullable List<String> ids,
       @Nullable String subject,
@@ -193,18 +197,23 @@ final class ErasureRoutes {
               .map(
                   one ->
                       new RecordName(
-                          Call.given(one.source(), "source"), Call.given(one.id(), "id"), null))
+                          ApiRequest.given(one.source(), "source"),
+                          ApiRequest.given(one.id(), "id"),
+                          null))
               .toList());
     }
     return desk.select(
         source,
-        ids == null ? List.of() : ids.stream().map(id -> Call.given(id, "ids")).toList(),
+        ids == null ? List.of() : ids.stream().map(id -> ApiRequest.given(id, "ids")).toList(),
         subject);
   }
 
-  private ErasureDesk.Listed list(Call call) {
+  private ErasureDesk.Listed list(ApiRequest request) {
     var page =
-        Page.of(call, desk.requests().list(call.text("after").orElse("")), ErasureLog.Request::id);
+        ListPage.of(
+            request,
+            desk.requests().list(request.text("after").orElse("")),
+            ErasureLog.Request::id);
     return new ErasureDesk.Listed(page.items(), page.next());
   }
 }

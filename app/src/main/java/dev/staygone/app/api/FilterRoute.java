@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.config.Token;
-import dev.staygone.deliver.LiveHits;
-import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Engine;
+import dev.staygone.search.LiveHits;
+import dev.staygone.search.Viewer;
 import dev.staygone.spi.Problem;
 import java.util.HashMap;
 import java.util.List;
@@ -34,18 +34,18 @@ final class FilterRoute {
         Route.API + "/filter",
         Token.Role.READER,
         "Keep the hits that are live and readable. Each has 'source' and 'id', and keeps its other keys",
-        List.of(Call.AS, Call.UNRESTRICTED),
+        List.of(ApiRequest.AS, ApiRequest.UNRESTRICTED),
         FilterRequest.class,
         Filtered.class,
-        call -> filter(call, call.body(FilterRequest.class)));
+        apiRequest -> filter(apiRequest, apiRequest.body(FilterRequest.class)));
   }
 
-  private Filtered filter(Call call, FilterRequest request) {
+  private Filtered filter(ApiRequest apiRequest, FilterRequest request) {
     Viewer viewer =
-        call.viewer(
+        apiRequest.viewer(
             request.as() == null
                 ? List.of()
-                : request.as().stream().map(name -> Call.given(name, "as")).toList(),
+                : request.as().stream().map(name -> ApiRequest.given(name, "as")).toList(),
             Boolean.TRUE.equals(request.unrestricted()));
     List<JsonNode> hits = request.hits();
     if (hits == null
@@ -69,9 +69,9 @@ final class FilterRoute {
                     source,
                     LiveHits.among(
                         engine
-                            .mirrors()
+                            .sources()
                             .storedAs(source)
-                            .orElseGet(() -> engine.mirrors().named(source))
+                            .orElseGet(() -> engine.sources().named(source))
                             .ledger(),
                         ids,
                         viewer)));

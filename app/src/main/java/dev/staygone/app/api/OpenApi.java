@@ -3,10 +3,10 @@ package dev.staygone.app.api;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.app.Version;
-import dev.staygone.app.json.Failure;
+import dev.staygone.app.json.ErrorBody;
 import dev.staygone.app.json.Json;
 import dev.staygone.app.json.Schemas;
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -45,7 +45,7 @@ final class OpenApi {
             .put("summary", route.summary());
     ArrayNode security = operation.putArray("security");
     if (route.role() != null) {
-      security.addObject().putArray("token").add(Names.of(route.role()));
+      security.addObject().putArray("token").add(EnumNames.of(route.role()));
     }
     ArrayNode params = operation.putArray("parameters");
     PLACEHOLDER
@@ -74,7 +74,7 @@ final class OpenApi {
         responses
             .putObject("default")
             .put("description", "Refused or failed. 503 comes with Retry-After."),
-        Failure.class);
+        ErrorBody.class);
   }
 
   private ObjectNode param(ArrayNode params, String name, String in) {

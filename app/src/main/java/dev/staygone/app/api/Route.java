@@ -21,7 +21,7 @@ record Route(
     List<Param> params,
     @Nullable Class<?> body,
     Class<?> answer,
-    Function<Call, Object> handler) {
+    Function<ApiRequest, Object> handler) {
   static final String API = "/api/v1";
 
   int maxBodyBytes() {
@@ -56,7 +56,7 @@ record Route(
       Token.Role role,
       String summary,
       Class<T> answer,
-      Function<Call, T> handler,
+      Function<ApiRequest, T> handler,
       Param... params) {
     return new Route(
         "GET", API + path, role, summary, List.of(params), null, answer, handler::apply);
@@ -64,7 +64,11 @@ record Route(
 
   /** An operator's action. */
   static <B, T> Route post(
-      String path, String summary, Class<B> body, Class<T> answer, BiFunction<Call, B, T> handler) {
+      String path,
+      String summary,
+      Class<B> body,
+      Class<T> answer,
+      BiFunction<ApiRequest, B, T> handler) {
     return new Route(
         "POST",
         API + path,
@@ -73,6 +77,6 @@ record Route(
         List.of(),
         body,
         answer,
-        call -> handler.apply(call, call.body(body)));
+        request -> handler.apply(request, request.body(body)));
   }
 }

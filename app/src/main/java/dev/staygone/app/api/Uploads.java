@@ -1,7 +1,7 @@
 package dev.staygone.app.api;
 
-import dev.staygone.ledger.LocalFiles;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.LocalFiles;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -53,8 +53,8 @@ final class Uploads {
     }
   }
 
-  private static Refusal tooLarge(int maxBytes) {
-    return new Refusal(
+  private static ApiError tooLarge(int maxBytes) {
+    return new ApiError(
         413,
         "The body is larger than " + (maxBytes >> 20) + " MiB.",
         "Send it in several requests.");
@@ -98,7 +98,7 @@ final class Uploads {
     private void moveToDisk() {
       written += latest.size();
       if (onDisk.addAndGet(latest.size()) > MOST_ON_DISK) {
-        throw Refusal.busy();
+        throw ApiError.busy();
       }
       try {
         if (file == null) {

@@ -1,8 +1,8 @@
 package dev.staygone.app.cli;
 
+import dev.staygone.alert.AlertSender;
 import dev.staygone.app.json.Lists;
 import dev.staygone.spi.Advice;
-import dev.staygone.window.Paging;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "alerts", description = "Try the pagers.", subcommands = AlertsCommands.Trial.class)
 final class AlertsCommands {
   @Command(name = "test", description = "Send a trial page, and then its resolution.")
-  static final class Trial extends Action {
+  static final class Trial extends BaseCommand {
     @Parameters(arity = "0..1", paramLabel = "PAGER", description = "Default: every pager.")
     private @Nullable String pager;
 
@@ -22,20 +22,20 @@ final class AlertsCommands {
     public Integer call() {
       return withEngine(
           engine -> {
-            Map<String, Paging.Trial> trials = engine.paging().trial(pager);
+            Map<String, AlertSender.Trial> trials = engine.alertSender().trial(pager);
             show(
                 new Lists.TrialList(trials),
-                (list, screen) ->
+                (list, terminal) ->
                     list.pagers()
                         .forEach(
                             (name, trial) ->
-                                screen.line(name, trial.sent() ? ": sent" : ": not sent")));
+                                terminal.line(name, trial.sent() ? ": sent" : ": not sent")));
             List<Advice> problems =
                 trials.values().stream()
                     .flatMap(trial -> Stream.ofNullable(trial.problem()))
                     .toList();
             problems.forEach(this::warn);
-            return Exit.of(problems);
+            return ExitStatus.of(problems);
           });
     }
   }

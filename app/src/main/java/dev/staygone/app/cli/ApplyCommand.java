@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
       "Judge a writer's batch, and deliver it.",
       "Fields: id, generation, op (upsert or delete), recreate, text, title, readers, parent and parent_generation. Only id is required, and other fields are kept as data."
     })
-final class ApplyCommand extends Action {
+final class ApplyCommand extends BaseCommand {
   private static final int LISTED = 50;
 
   @Parameters(index = "0", paramLabel = "SOURCE", description = "A source with type: push.")
@@ -43,17 +43,17 @@ final class ApplyCommand extends Action {
                   report.problems().forEach(this::warn);
                   if (report.pause() != null) {
                     warn(report.pause());
-                    return Exit.NEEDS_PERSON;
+                    return ExitStatus.NEEDS_PERSON;
                   }
-                  return Exit.of(report.problems());
+                  return ExitStatus.of(report.problems());
                 }));
   }
 
-  private void print(BatchReport report, Screen screen) {
-    screen.line(
+  private void print(BatchReport report, Terminal terminal) {
+    terminal.line(
         source, ": ", report.status(), ". ", report.total(), " rows: ", report.counts().inWords());
     if (report.orphaned() + report.cascaded() > 0) {
-      screen.line(
+      terminal.line(
           "  children: ",
           report.orphaned(),
           " orphaned, ",
@@ -65,24 +65,24 @@ final class ApplyCommand extends Action {
         .limit(LISTED)
         .forEachOrdered(
             one ->
-                screen.line(
+                terminal.line(
                     "  ",
-                    Screen.pad(one.outcome(), 9),
+                    Terminal.pad(one.outcome(), 9),
                     one.id(),
                     ": ",
                     one.reason(),
                     generations(one.generation(), one.witnessGeneration(), one.liveGeneration())));
     if (report.counts().rejected() + report.counts().held() > LISTED) {
-      screen.line("  ...and more. --json lists them all.");
+      terminal.line("  ...and more. --json lists them all.");
     }
     if (report.counts().held() > 0) {
-      screen.line("Decide the held: staygone review list --source ", source);
+      terminal.line("Decide the held: staygone review list --source ", source);
     }
   }
 
   static String generations(@Nullable Long presented, @Nullable Long witness, @Nullable Long live) {
     return " (generation "
-        + Screen.text(presented)
+        + Terminal.text(presented)
         + (witness == null ? "" : ", deleted at " + witness)
         + (live == null ? "" : ", live at " + live)
         + ")";

@@ -1,7 +1,7 @@
 package dev.staygone.app.cli;
 
 import dev.staygone.app.Installation;
-import dev.staygone.audit.AuditOrder;
+import dev.staygone.audit.AuditOptions;
 import dev.staygone.audit.AuditReport;
 import dev.staygone.spill.Spill;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "audit",
     description = "Find ghosts: records that a sink holds and the source does not.")
-final class AuditCommand extends Action {
+final class AuditCommand extends BaseCommand {
   @Parameters(paramLabel = "SOURCE", description = "Its name in the config.")
   private String source;
 
@@ -39,7 +39,7 @@ final class AuditCommand extends Action {
           "With --fix: remove only the ghosts in this export, past the cap. They are still probed.")
   private @Nullable Path approve;
 
-  @Mixin private Decider decider;
+  @Mixin private OperatorOptions options;
 
   @Override
   public Integer call() {
@@ -47,9 +47,9 @@ final class AuditCommand extends Action {
     show(report, this::print);
     report.problems().forEach(this::warn);
     if (report.needsPerson()) {
-      return Exit.NEEDS_PERSON;
+      return ExitStatus.NEEDS_PERSON;
     }
-    return report.status() == AuditReport.Status.OK ? Exit.DONE : Exit.FAILED;
+    return report.status() == AuditReport.Status.OK ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
   private AuditReport audit() {
@@ -58,8 +58,8 @@ final class AuditCommand extends Action {
         Spill keys = installation.engine().workspace().spill();
         GhostFile file = export == null ? null : new GhostFile(folder.resolve(export))) {
       var order =
-          new AuditOrder(
-              fix ? decider.operator() : null,
+          new AuditOptions(
+              fix ? options.operator() : null,
               approve == null ? null : GhostFile.readKeys(folder.resolve(approve), keys),
               file == null ? ghost -> {} : file::add);
       AuditReport report = installation.audits().audit(source, sink, order);
@@ -70,8 +70,8 @@ final class AuditCommand extends Action {
     }
   }
 
-  private void print(AuditReport report, Screen screen) {
-    screen.line(
+  private void print(AuditReport report, Terminal terminal) {
+    terminal.line(
         source,
         ": ",
         report.status(),
@@ -84,7 +84,7 @@ final class AuditCommand extends Action {
         " removed");
     AuditReport.Probing probing = report.foreign();
     if (probing != null) {
-      screen.line(
+      terminal.line(
           "  ",
           probing.matched(),
           " matched, ",
@@ -103,7 +103,7 @@ final class AuditCommand extends Action {
     }
     AuditReport.Faults faults = report.managed();
     if (faults != null) {
-      screen.line(
+      terminal.line(
           "  ",
           faults.missing(),
           " missing, ",
@@ -112,12 +112,12 @@ final class AuditCommand extends Action {
           faults.pending(),
           " on their way");
     }
-    report.sample().forEach(id -> screen.line("    ", id));
+    report.sample().forEach(id -> terminal.line("    ", id));
     if (report.ghosts() > report.sample().size() && export == null) {
-      screen.line("    ...and more. --export FILE lists them all.");
+      terminal.line("    ...and more. --export FILE lists them all.");
     }
     if (!fix && report.needsPerson() && report.status() != AuditReport.Status.HALTED) {
-      screen.line("Nothing was changed. To repair it, add --fix.");
+      terminal.line("Nothing was changed. To repair it, add --fix.");
     }
   }
 }

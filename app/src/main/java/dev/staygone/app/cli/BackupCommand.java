@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "backup",
     description = "Write a consistent copy of the SQLite ledger, also while the service runs.")
-final class BackupCommand extends Action {
+final class BackupCommand extends BaseCommand {
   @Parameters(paramLabel = "FILE", description = "A new file, outside the data folder.")
   private Path file;
 
@@ -41,19 +41,19 @@ final class BackupCommand extends Action {
                       config.erasure().journalDir())
                   .map(Path::toString)
                   .toList()),
-          (backup, screen) -> {
-            screen.line("Wrote ", backup.path(), " as backup ", backup.id(), ".");
-            screen.line(
+          (backup, terminal) -> {
+            terminal.line("Wrote ", backup.path(), " as backup ", backup.id(), ".");
+            terminal.line(
                 written.expires() == null
                     ? "Erasures clean it there. If it is moved or deleted, they wait until you register or retire it."
                     : "Erasures clean it there. If it is moved, their receipts say that it is gone by "
-                        + Screen.text(written.expires())
+                        + Terminal.text(written.expires())
                         + ".");
-            screen.line(
+            terminal.line(
                 "A recovery also needs the keys and the present journal, which are not in it:");
-            backup.keepApart().forEach(path -> screen.line("  ", path));
+            backup.keepApart().forEach(path -> terminal.line("  ", path));
           });
-      return Exit.DONE;
+      return ExitStatus.DONE;
     }
   }
 }

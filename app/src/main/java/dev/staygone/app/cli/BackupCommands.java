@@ -1,8 +1,8 @@
 package dev.staygone.app.cli;
 
 import dev.staygone.app.Installation;
+import dev.staygone.backup.Backup;
 import dev.staygone.erase.Backups;
-import dev.staygone.ledger.Backup;
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,15 +24,15 @@ final class BackupCommands {
   @Command(
       name = "list",
       description = "List the backups, oldest first, and whether each is still there.")
-  static final class ListBackups extends Action {
+  static final class ListBackups extends BaseCommand {
     @Override
     public Integer call() {
       try (Installation installation = open()) {
         show(
             installation.erasure().requests().backups().list(),
-            (list, screen) ->
-                screen.rows(list.backups().stream(), "No backups.", one -> print(one, screen)));
-        return Exit.DONE;
+            (list, terminal) ->
+                terminal.rows(list.backups().stream(), "No backups.", one -> print(one, terminal)));
+        return ExitStatus.DONE;
       }
     }
   }
@@ -41,7 +41,7 @@ final class BackupCommands {
       name = "register",
       description =
           "Name a backup that was moved, copied or written by 0.1.0. What was erased is taken out of it.")
-  static final class Register extends Action {
+  static final class Register extends BaseCommand {
     @Parameters(paramLabel = "FILE", description = "Where it is now.")
     private Path file;
 
@@ -54,7 +54,7 @@ final class BackupCommands {
                 .requests()
                 .registerBackup(surroundings().folder().resolve(file).toAbsolutePath()),
             BackupCommands::print);
-        return Exit.DONE;
+        return ExitStatus.DONE;
       }
     }
   }
@@ -62,14 +62,14 @@ final class BackupCommands {
   @Command(
       name = "retire",
       description = "Declare that backups are destroyed, so that erasures stop waiting for them.")
-  static final class Retire extends Action {
+  static final class Retire extends BaseCommand {
     @Parameters(paramLabel = "ID", description = "As 'backups list' gives it.")
     private List<String> ids = List.of();
 
     @Option(names = "--missing", description = "Retire every backup that is listed as missing.")
     private boolean missing;
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions options;
 
     @Override
     public Integer call() {
@@ -79,26 +79,26 @@ final class BackupCommands {
       }
       try (Installation installation = open()) {
         show(
-            installation.erasure().requests().retireBackups(ids, decider.operator()),
+            installation.erasure().requests().retireBackups(ids, options.operator()),
             BackupCommands::print);
-        return Exit.DONE;
+        return ExitStatus.DONE;
       }
     }
   }
 
-  private static void print(Backups.Changed changed, Screen screen) {
-    screen.rows(changed.backups().stream(), "No backup is missing.", one -> print(one, screen));
-    screen.line("Erasure requests still pending: ", changed.stillPending(), ".");
+  private static void print(Backups.Changed changed, Terminal terminal) {
+    terminal.rows(changed.backups().stream(), "No backup is missing.", one -> print(one, terminal));
+    terminal.line("Erasure requests still pending: ", changed.stillPending(), ".");
   }
 
-  private static void print(Backups.Entry one, Screen screen) {
-    screen.line(
+  private static void print(Backups.Entry one, Terminal terminal) {
+    terminal.line(
         one.id(),
         "  ",
-        Screen.pad(one.status(), 10),
+        Terminal.pad(one.status(), 10),
         "  ",
         one.path(),
         one.kind() == Backup.Kind.OLD_LEDGER ? "  (old ledger)" : "",
-        one.expires() == null ? "" : "  kept until " + Screen.text(one.expires()));
+        one.expires() == null ? "" : "  kept until " + Terminal.text(one.expires()));
   }
 }

@@ -4,7 +4,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
 @Command(name = "completion", description = "Print a completion script for bash and zsh.")
-final class CompletionCommand extends Action {
+final class CompletionCommand extends BaseCommand {
   record Completion(String script) {}
 
   @Override
@@ -12,7 +12,7 @@ final class CompletionCommand extends Action {
     String script = AutoComplete.bash("staygone", root().commandLine(null));
     show(
         new Completion(script),
-        (completion, screen) -> surroundings().out().print(completion.script()));
-    return Exit.DONE;
+        (completion, terminal) -> surroundings().out().print(completion.script()));
+    return ExitStatus.DONE;
   }
 }

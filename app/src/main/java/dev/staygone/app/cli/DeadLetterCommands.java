@@ -1,7 +1,7 @@
 package dev.staygone.app.cli;
 
 import dev.staygone.app.json.Lists;
-import dev.staygone.review.Filter;
+import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,12 +20,12 @@ import picocli.CommandLine.Parameters;
       DeadLetterCommands.Discard.class
     })
 final class DeadLetterCommands {
-  private static Filter letters(@Nullable String source) {
-    return new Filter(source, ReviewKey.Kind.DEAD_LETTER, null, null, null);
+  private static ReviewFilter letters(@Nullable String source) {
+    return new ReviewFilter(source, ReviewKey.Kind.DEAD_LETTER, null, null, null);
   }
 
   @Command(name = "list", description = "List them with their causes.")
-  static final class ListLetters extends Action {
+  static final class ListLetters extends BaseCommand {
     @Parameters(arity = "0..1", paramLabel = "SOURCE", description = "Default: every source.")
     private @Nullable String source;
 
@@ -35,18 +35,19 @@ final class DeadLetterCommands {
           engine -> {
             show(
                 new Lists.ItemList(engine.waiting(letters(source), null), null),
-                (list, screen) ->
-                    screen.rows(
+                (list, terminal) ->
+                    terminal.rows(
                         list.items(),
                         "No dead letters.",
-                        item -> screen.line(item.source(), "  ", item.id(), ": ", item.summary())));
-            return Exit.DONE;
+                        item ->
+                            terminal.line(item.source(), "  ", item.id(), ": ", item.summary())));
+            return ExitStatus.DONE;
           });
     }
   }
 
   /** Decides the named records' dead letters, or all of a source's. */
-  abstract static class Decide extends Action {
+  abstract static class Decide extends BaseCommand {
     @Parameters(index = "0", paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
@@ -57,7 +58,7 @@ final class DeadLetterCommands {
         description = "Default: all of the source's.")
     private List<String> ids = new ArrayList<>();
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions options;
 
     final int decide(boolean retry) {
       return withEngine(
@@ -65,7 +66,7 @@ final class DeadLetterCommands {
               ReviewCommands.finish(
                   this,
                   ids.isEmpty()
-                      ? engine.decide(retry, letters(source), decider.operator())
+                      ? engine.decide(retry, letters(source), options.operator())
                       : engine.decide(
                           retry,
                           ids.stream()
@@ -77,7 +78,7 @@ final class DeadLetterCommands {
                                               engine.inspect(source).get(id).key().toString())
                                           .toString())
                               .toList(),
-                          decider.operator())));
+                          options.operator())));
     }
   }
 

@@ -7,7 +7,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "demo",
     description = "Try Staygone on a small wiki of its own. It needs no config or network.")
-final class DemoCommand extends Action {
+final class DemoCommand extends BaseCommand {
   @Option(names = "--port", paramLabel = "N", description = "Default: any free one.")
   private int port;
 
@@ -19,14 +19,14 @@ final class DemoCommand extends Action {
       shutdown.listen();
       show(
           new ServeCommand.Listening(demo.link()),
-          (at, screen) -> {
-            screen.line("The demo is running. Open this link, which signs you in:");
-            screen.line("  ", at.url());
-            screen.line("Ctrl-C stops it, and removes its temporary folder.");
+          (at, terminal) -> {
+            terminal.line("The demo is running. Open this link, which signs you in:");
+            terminal.line("  ", at.url());
+            terminal.line("Ctrl-C stops it, and removes its temporary folder.");
           });
       shutdown.await();
     }
     shutdown.done();
-    return Exit.DONE;
+    return ExitStatus.DONE;
   }
 }

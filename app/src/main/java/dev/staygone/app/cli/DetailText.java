@@ -1,9 +1,9 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.review.Comparison;
-import dev.staygone.review.Detail;
+import dev.staygone.review.FieldComparison;
 import dev.staygone.review.HaltGroups;
-import dev.staygone.review.Item;
+import dev.staygone.review.ReviewDetail;
+import dev.staygone.review.ReviewItem;
 import java.util.List;
 
 /** A review item's evidence, as text. */
@@ -12,59 +12,59 @@ final class DetailText {
 
   private DetailText() {}
 
-  static void print(Detail detail, Screen screen) {
-    Item item = detail.item();
-    screen.line(item.key(), item.id() == null ? "" : "  " + item.id());
-    screen.line("  ", item.summary());
-    screen.fact("since", item.since());
+  static void print(ReviewDetail detail, Terminal terminal) {
+    ReviewItem item = detail.item();
+    terminal.line(item.key(), item.id() == null ? "" : "  " + item.id());
+    terminal.line("  ", item.summary());
+    terminal.fact("since", item.since());
     if (item.writer() != null) {
-      screen.fact("sent by", item.writer());
+      terminal.fact("sent by", item.writer());
     }
-    Detail.HaltEvidence halt = detail.halt();
+    ReviewDetail.HaltEvidence halt = detail.halt();
     if (halt != null) {
       if (halt.groups().by() != HaltGroups.By.NOTHING) {
-        screen.line(
+        terminal.line(
             "Candidates by ", halt.groups().by(), halt.groups().exact() ? "" : ", estimated");
         halt.groups()
             .largest()
             .forEach(
                 group ->
-                    screen.fact(
+                    terminal.fact(
                         group.name(),
                         group.candidates(),
                         group.percent() == null
                             ? ""
                             : ", " + group.percent() + "% of its records"));
       }
-      screen.line("Candidates (", halt.sample().size(), " of ", halt.candidates(), ")");
+      terminal.line("Candidates (", halt.sample().size(), " of ", halt.candidates(), ")");
       halt.sample()
           .forEach(
               one ->
-                  screen.line(
+                  terminal.line(
                       "  ",
-                      Screen.pad(one.probed() == null ? "not probed" : one.probed(), 11),
+                      Terminal.pad(one.probed() == null ? "not probed" : one.probed(), 11),
                       one.id()));
     }
     if (detail.incoming() != null) {
-      sideBySide(Comparison.of(detail), screen);
+      sideBySide(FieldComparison.of(detail), terminal);
     }
-    screen.line("staygone review approve ", detail.keyAsShown());
-    screen.line("  ", detail.ifApproved());
-    screen.line("staygone review dismiss ", detail.keyAsShown());
-    screen.line("  ", detail.ifDismissed());
+    terminal.line("staygone review approve ", detail.keyAsShown());
+    terminal.line("  ", detail.ifApproved());
+    terminal.line("staygone review dismiss ", detail.keyAsShown());
+    terminal.line("  ", detail.ifDismissed());
   }
 
-  private static void sideBySide(List<Comparison> rows, Screen screen) {
-    screen.line();
-    screen.fact("", Screen.pad("incoming", COLUMN), "  ledger");
+  private static void sideBySide(List<FieldComparison> rows, Terminal terminal) {
+    terminal.line();
+    terminal.fact("", Terminal.pad("incoming", COLUMN), "  ledger");
     rows.forEach(
         row ->
-            screen.fact(
+            terminal.fact(
                 (row.differs() ? "* " : "  ") + row.name(),
-                Screen.pad(Screen.excerpt(row.incoming(), COLUMN), COLUMN),
+                Terminal.pad(Terminal.excerpt(row.incoming(), COLUMN), COLUMN),
                 "  ",
-                Screen.excerpt(row.ledger(), COLUMN)));
-    screen.line("  * differs. --json gives longer values.");
-    screen.line();
+                Terminal.excerpt(row.ledger(), COLUMN)));
+    terminal.line("  * differs. --json gives longer values.");
+    terminal.line();
   }
 }

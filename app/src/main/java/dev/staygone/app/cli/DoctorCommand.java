@@ -1,33 +1,34 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Checkups;
+import dev.staygone.app.DoctorChecks;
 import dev.staygone.doctor.Checkup;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.DoctorFinding;
 import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(name = "doctor", description = "Check each source, sink and pager, and change nothing.")
-final class DoctorCommand extends Action {
+final class DoctorCommand extends BaseCommand {
   @Override
   public Integer call() {
-    Checkup checkup = Checkups.standalone(config(), surroundings().clock());
+    Checkup checkup = DoctorChecks.standalone(config(), surroundings().clock());
     show(checkup, DoctorCommand::print);
-    return checkup.status() == Finding.Grade.FAILED ? Exit.FAILED : Exit.DONE;
+    return checkup.status() == DoctorFinding.Grade.FAILED ? ExitStatus.FAILED : ExitStatus.DONE;
   }
 
-  private static void print(Checkup checkup, Screen screen) {
-    print("Installation", checkup.installation(), screen);
-    checkup.sources().forEach((name, findings) -> print("Source " + name, findings, screen));
-    checkup.sinks().forEach((name, findings) -> print("Sink " + name, findings, screen));
-    checkup.pagers().forEach((name, findings) -> print("Pager " + name, findings, screen));
+  private static void print(Checkup checkup, Terminal terminal) {
+    print("Installation", checkup.installation(), terminal);
+    checkup.sources().forEach((name, findings) -> print("Source " + name, findings, terminal));
+    checkup.sinks().forEach((name, findings) -> print("Sink " + name, findings, terminal));
+    checkup.pagers().forEach((name, findings) -> print("Pager " + name, findings, terminal));
   }
 
-  private static void print(String subject, List<Finding> findings, Screen screen) {
-    screen.line(subject);
-    for (Finding finding : findings) {
-      screen.line("  ", Screen.pad(finding.grade(), 8), finding.check(), ": ", finding.detail());
+  private static void print(String subject, List<DoctorFinding> findings, Terminal terminal) {
+    terminal.line(subject);
+    for (DoctorFinding finding : findings) {
+      terminal.line(
+          "  ", Terminal.pad(finding.grade(), 8), finding.check(), ": ", finding.detail());
       if (!finding.nextStep().isEmpty()) {
-        screen.line(" ".repeat(10), finding.nextStep());
+        terminal.line(" ".repeat(10), finding.nextStep());
       }
     }
   }

@@ -2,9 +2,9 @@ package dev.staygone.app.cli;
 
 import dev.staygone.app.Installation;
 import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.RecordName;
-import dev.staygone.erase.Selection;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.sources.rows.IdFile;
 import dev.staygone.spi.Advice;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "erase",
     description = "Erase records from every copy, for good, and write a signed receipt.")
-final class EraseCommand extends Action {
+final class EraseCommand extends BaseCommand {
   @Parameters(
       index = "0",
       arity = "0..1",
@@ -61,7 +61,7 @@ final class EraseCommand extends Action {
       description = "Commit the request, and leave the copies to the next sync or to the service.")
   private boolean noWait;
 
-  @Mixin private Decider decider;
+  @Mixin private OperatorOptions options;
 
   @Override
   public Integer call() {
@@ -71,7 +71,7 @@ final class EraseCommand extends Action {
             : IdFile.read(surroundings().folder().resolve(file), Erasures.MAX_RECORDS);
     try (Installation installation = open()) {
       ErasureDesk desk = installation.erasure();
-      Selection selection =
+      ErasureSelection selection =
           listed.isEmpty() || subject != null
               ? desk.select(
                   source,
@@ -80,11 +80,11 @@ final class EraseCommand extends Action {
               : desk.select(named(listed, installation.engine().ledger().sources()));
       if (dryRun) {
         show(selection.preview(), EraseCommand::print);
-        return Exit.DONE;
+        return ExitStatus.DONE;
       }
-      ErasureDesk.Report report = desk.erase(selection, decider.operator(), !noWait);
+      ErasureDesk.Report report = desk.erase(selection, options.operator(), !noWait);
       show(report, ErasureCommands::print);
-      return noWait ? Exit.DONE : ErasureCommands.exit(List.of(report));
+      return noWait ? ExitStatus.DONE : ErasureCommands.exit(List.of(report));
     }
   }
 
@@ -132,12 +132,12 @@ final class EraseCommand extends Action {
     return records;
   }
 
-  private static void print(Selection.Preview preview, Screen screen) {
-    preview.warnings().forEach(screen::line);
+  private static void print(ErasureSelection.Preview preview, Terminal terminal) {
+    preview.warnings().forEach(terminal::line);
     preview
         .matches()
-        .forEach(one -> screen.line(one.source(), "  ", one.id(), ": ", one.standing()));
-    screen.line(
+        .forEach(one -> terminal.line(one.source(), "  ", one.id(), ": ", one.standing()));
+    terminal.line(
         "A real run would erase ",
         preview.records(),
         " records, ",

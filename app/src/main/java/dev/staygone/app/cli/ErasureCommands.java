@@ -20,31 +20,31 @@ import picocli.CommandLine.Parameters;
     })
 final class ErasureCommands {
   @Command(name = "list", description = "List the requests, oldest first.")
-  static final class ListRequests extends Action {
+  static final class ListRequests extends BaseCommand {
     @Override
     public Integer call() {
       try (Installation installation = open()) {
         show(
             new ErasureDesk.Listed(installation.erasure().requests().list(""), null),
-            (list, screen) ->
-                screen.rows(
+            (list, terminal) ->
+                terminal.rows(
                     list.requests(),
                     "No erasure requests.",
                     one ->
-                        screen.line(
+                        terminal.line(
                             one.id(),
                             "  ",
                             one.completedAt() == null ? "pending " : "complete",
                             "  by ",
                             one.requestedBy(),
                             one.reference() == null ? "" : ": " + one.reference())));
-        return Exit.DONE;
+        return ExitStatus.DONE;
       }
     }
   }
 
   @Command(name = "show", description = "Show each copy's read-back, and where the receipt is.")
-  static final class Show extends Action {
+  static final class Show extends BaseCommand {
     @Parameters(paramLabel = "REQUEST", description = "As 'erasures list' gives it.")
     private String request;
 
@@ -52,22 +52,24 @@ final class ErasureCommands {
     public Integer call() {
       try (Installation installation = open()) {
         show(installation.erasure().report(request), ErasureCommands::print);
-        return Exit.DONE;
+        return ExitStatus.DONE;
       }
     }
   }
 
   @Command(name = "resume", description = "Take every pending request as far as it can go now.")
-  static final class Resume extends Action {
+  static final class Resume extends BaseCommand {
     @Override
     public Integer call() {
       try (Installation installation = open()) {
         ErasureDesk.Resumed resumed = installation.erasure().resume();
         show(
             resumed,
-            (all, screen) ->
-                screen.rows(
-                    all.requests().stream(), "No request is pending.", one -> print(one, screen)));
+            (all, terminal) ->
+                terminal.rows(
+                    all.requests().stream(),
+                    "No request is pending.",
+                    one -> print(one, terminal)));
         return exit(resumed.requests());
       }
     }
@@ -84,43 +86,43 @@ final class ErasureCommands {
       name = "retire",
       description =
           "Declare that a sink's store is destroyed, so that erasures stop waiting for it.")
-  static final class Retire extends Action {
+  static final class Retire extends BaseCommand {
     @Parameters(paramLabel = "SINK", description = "The name that it had in the config.")
     private String sink;
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions options;
 
     @Override
     public Integer call() {
       try (Installation installation = open()) {
         show(
-            installation.erasure().requests().retire(sink, decider.operator()),
-            (retired, screen) ->
-                screen.line(
+            installation.erasure().requests().retire(sink, options.operator()),
+            (retired, terminal) ->
+                terminal.line(
                     "Sink ",
                     retired.sink(),
                     " is retired. ",
                     retired.stillPending(),
                     " erasure requests are still pending."));
-        return Exit.DONE;
+        return ExitStatus.DONE;
       }
     }
   }
 
   static int exit(List<ErasureDesk.Report> reports) {
     return reports.stream().allMatch(report -> report.status() == Receipt.Status.COMPLETE)
-        ? Exit.DONE
-        : Exit.FAILED;
+        ? ExitStatus.DONE
+        : ExitStatus.FAILED;
   }
 
-  static void print(ErasureDesk.Report report, Screen screen) {
+  static void print(ErasureDesk.Report report, Terminal terminal) {
     if (report.notice() != null) {
-      screen.line(report.notice());
+      terminal.line(report.notice());
     }
-    report.nearMatches().forEach(match -> screen.line(match.inWords()));
-    report.exceptions().forEach(one -> screen.line("Exception: ", one.inWords()));
+    report.nearMatches().forEach(match -> terminal.line(match.inWords()));
+    report.exceptions().forEach(one -> terminal.line("Exception: ", one.inWords()));
     int exceptions = report.exceptions().size();
-    screen.line(
+    terminal.line(
         "Request ",
         report.request(),
         " is ",
@@ -130,15 +132,15 @@ final class ErasureCommands {
             : ", with " + exceptions + (exceptions == 1 ? " exception" : " exceptions"),
         ".");
     if (report.records() == 0) {
-      screen.fact("records", "none matched, so nothing was held");
+      terminal.fact("records", "none matched, so nothing was held");
     } else if (report.held() == 0) {
-      screen.fact("records", report.records(), " barred for good; nothing of them was held");
+      terminal.fact("records", report.records(), " barred for good; nothing of them was held");
     } else {
-      screen.fact(
+      terminal.fact(
           "records", report.records(), " barred for good; ", report.held(), " of them were held");
     }
     for (ErasureLog.Reading copy : report.copies()) {
-      screen.fact(
+      terminal.fact(
           copy.copy(),
           copy.state(),
           switch (copy.checked()) {
@@ -149,12 +151,12 @@ final class ErasureCommands {
           });
     }
     if (report.deadline() != null) {
-      screen.fact("deadline", report.deadline());
+      terminal.fact("deadline", report.deadline());
     }
-    screen.fact("receipt", report.receipt());
-    screen.fact("report", "staygone receipt report ", report.request(), " --out report.html");
+    terminal.fact("receipt", report.receipt());
+    terminal.fact("report", "staygone receipt report ", report.request(), " --out report.html");
     if (report.status() == Receipt.Status.PENDING) {
-      screen.line(
+      terminal.line(
           "Search no longer finds the records. The service or the next sync carries on, and so does: staygone erasures resume");
     }
   }

@@ -13,31 +13,31 @@ final class FeedCommands {
   @Command(
       name = "drop",
       description = "Remove a feed's replication slot or the like, and forget its position.")
-  static final class Drop extends Action {
+  static final class Drop extends BaseCommand {
     @Parameters(paramLabel = "SOURCE")
     private String source;
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions options;
 
     @Override
     public Integer call() {
       return withEngine(
           engine -> {
             show(
-                engine.dropFeed(source, decider.operator()),
-                (drop, screen) -> {
-                  screen.line(
+                engine.dropFeed(source, options.operator()),
+                (drop, terminal) -> {
+                  terminal.line(
                       drop.source(),
                       drop.removed()
                           ? ": removed what the feed kept at the source"
                           : ": the feed kept nothing at the source",
                       ", and forgot its position.");
                   if (drop.restarts()) {
-                    screen.line(
+                    terminal.line(
                         "The next sync starts it again and reconciles in full. To prevent that, first set feed_every: off");
                   }
                 });
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }

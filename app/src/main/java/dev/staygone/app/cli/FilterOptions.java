@@ -1,6 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.review.Filter;
+import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewKey;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -28,7 +28,7 @@ final class FilterOptions {
       description = "Only records whose ID begins so.")
   private @Nullable String idPrefix;
 
-  Filter filter() {
-    return new Filter(source, kind, reason, writer, idPrefix);
+  ReviewFilter filter() {
+    return new ReviewFilter(source, kind, reason, writer, idPrefix);
   }
 }

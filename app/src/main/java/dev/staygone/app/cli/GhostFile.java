@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.staygone.audit.Ghost;
-import dev.staygone.ledger.LocalFiles;
 import dev.staygone.sources.rows.Row;
 import dev.staygone.sources.rows.Rows;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.spill.SortedKeys;
 import dev.staygone.spill.Spill;
+import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ final class GhostFile implements AutoCloseable {
 
   void add(Ghost ghost) {
     try {
-      open().writeRecord(asText(ghost.id()), Names.of(ghost.cause()), ghost.key().toString());
+      open().writeRecord(asText(ghost.id()), EnumNames.of(ghost.cause()), ghost.key().toString());
     } catch (UncheckedIOException e) {
       throw LocalFiles.failure(file, requireNonNull(e.getCause()));
     }

@@ -3,8 +3,8 @@ package dev.staygone.app.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.json.Json;
-import dev.staygone.ledger.LocalFiles;
 import dev.staygone.spi.Problem;
+import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "init", description = "Write a first config, which mirrors one folder.")
-final class InitCommand extends Action {
+final class InitCommand extends BaseCommand {
   private static final String TEMPLATE =
       """
       # Relative paths start at this file. Every key is described in docs/configuration.md.
@@ -69,10 +69,10 @@ final class InitCommand extends Action {
     }
     show(
         new Created(file.toString(), mirrored.toString()),
-        (created, screen) -> {
-          screen.line("Wrote ", created.config(), ", which mirrors ", created.folder(), ".");
-          screen.line("Next: staygone sync");
+        (created, terminal) -> {
+          terminal.line("Wrote ", created.config(), ", which mirrors ", created.folder(), ".");
+          terminal.line("Next: staygone sync");
         });
-    return Exit.DONE;
+    return ExitStatus.DONE;
   }
 }

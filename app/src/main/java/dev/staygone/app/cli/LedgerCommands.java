@@ -1,7 +1,8 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.config.LedgerPlace;
-import dev.staygone.ledger.LedgerCopy;
+import dev.staygone.app.config.LedgerLocation;
+import dev.staygone.backup.LedgerMigration;
+import dev.staygone.features.Ledgers;
 import dev.staygone.spi.Problem;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -16,31 +17,32 @@ final class LedgerCommands {
       name = "copy",
       description =
           "Copy the SQLite ledger to an empty PostgreSQL database, verify the copy, and retire the old one.")
-  static final class Copy extends Action {
+  static final class Copy extends BaseCommand {
     @Parameters(paramLabel = "URL", description = "As in postgresql://user@host:5432/db")
     private String url;
 
     @Override
     public Integer call() {
-      if (!(config().ledger() instanceof LedgerPlace.Sqlite old)) {
+      if (!(config().ledger() instanceof LedgerLocation.Sqlite old)) {
         throw Problem.badInput(
             "The config's ledger is already on PostgreSQL.",
             "Copy first, and change the config afterwards.");
       }
       show(
-          LedgerCopy.run(old.file(), url, surroundings().progress(), surroundings().clock()),
-          (report, screen) -> {
-            screen.line(
+          LedgerMigration.run(
+              old.file(), url, Ledgers.FEATURES, surroundings().progress(), surroundings().clock()),
+          (report, terminal) -> {
+            terminal.line(
                 "Copied and verified ",
-                report.tables().stream().mapToLong(LedgerCopy.Table::rows).sum(),
+                report.tables().stream().mapToLong(LedgerMigration.Table::rows).sum(),
                 " rows in ",
                 report.tables().size(),
                 " tables to ",
                 report.to(),
                 ".");
-            screen.line(report.nextStep());
+            terminal.line(report.nextStep());
           });
-      return Exit.DONE;
+      return ExitStatus.DONE;
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Times;
+import dev.staygone.app.TypedTimes;
 import dev.staygone.app.json.Lists;
 import dev.staygone.ledger.Decisions;
 import java.time.Instant;
@@ -16,14 +16,17 @@ final class LogCommands {
   @Command(
       name = "rejections",
       description = "List rejected changes, each with its ID and both generations.")
-  static final class ListRejections extends Action {
+  static final class ListRejections extends BaseCommand {
     @Parameters(paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
     @Option(names = "--id", paramLabel = "ID", description = "Only this record's.")
     private @Nullable String id;
 
-    @Option(names = "--since", paramLabel = "TIME", description = "Only from " + Times.FORMS + ".")
+    @Option(
+        names = "--since",
+        paramLabel = "TIME",
+        description = "Only from " + TypedTimes.FORMS + ".")
     private @Nullable String since;
 
     @Override
@@ -33,12 +36,12 @@ final class LogCommands {
           engine -> {
             show(
                 new Lists.RejectionList(engine.inspect(source).rejections(id, from, 0), null),
-                (list, screen) ->
-                    screen.rows(
+                (list, terminal) ->
+                    terminal.rows(
                         list.rejections(),
                         "No rejections.",
                         one ->
-                            screen.line(
+                            terminal.line(
                                 one.at(),
                                 "  ",
                                 one.id(),
@@ -50,13 +53,13 @@ final class LogCommands {
                                     one.liveGeneration()),
                                 ", by ",
                                 one.by())));
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }
 
   @Command(name = "decisions", description = "List who decided what, when and why.")
-  static final class ListDecisions extends Action {
+  static final class ListDecisions extends BaseCommand {
     @Parameters(paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
@@ -73,8 +76,8 @@ final class LogCommands {
               Decisions.Check check = engine.inspect(source).checkDecisions();
               show(
                   check,
-                  (found, screen) ->
-                      screen.line(
+                  (found, terminal) ->
+                      terminal.line(
                           found.fault() == null
                               ? "The log is intact: "
                                   + found.entries()
@@ -82,16 +85,16 @@ final class LogCommands {
                                   + found.head()
                                   + "."
                               : "The log is broken. " + found.fault()));
-              return check.fault() == null ? Exit.DONE : Exit.FAILED;
+              return check.fault() == null ? ExitStatus.DONE : ExitStatus.FAILED;
             }
             show(
                 new Lists.DecisionList(engine.inspect(source).decisions(0), null),
-                (list, screen) ->
-                    screen.rows(
+                (list, terminal) ->
+                    terminal.rows(
                         list.decisions(),
                         "No decisions.",
                         one ->
-                            screen.line(
+                            terminal.line(
                                 one.at(),
                                 "  ",
                                 one.by(),
@@ -101,7 +104,7 @@ final class LogCommands {
                                 one.subject(),
                                 one.recordKey() == null ? "" : " " + one.recordKey(),
                                 one.reason() == null ? "" : ": " + one.reason())));
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }

@@ -1,7 +1,7 @@
 package dev.staygone.app.cli;
 
 import dev.staygone.app.Version;
-import dev.staygone.app.json.Failure;
+import dev.staygone.app.json.ErrorBody;
 import dev.staygone.app.json.Json;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
@@ -66,7 +66,7 @@ public final class Main {
           DemoCommand.class,
           CompletionCommand.class);
 
-  final Surroundings surroundings;
+  final ProcessContext surroundings;
 
   @Option(
       names = "--config",
@@ -105,21 +105,21 @@ public final class Main {
       description = "Show the version.")
   boolean version;
 
-  private Main(Surroundings surroundings) {
-    this.surroundings = surroundings;
+  private Main(ProcessContext context) {
+    this.surroundings = context;
   }
 
   public static void main(String[] args) {
-    System.exit(run(Surroundings.ofThisProcess(), args));
+    System.exit(run(ProcessContext.ofThisProcess(), args));
   }
 
   /** Runs one command, and returns its exit status. */
-  public static int run(Surroundings surroundings, String... args) {
-    Main main = new Main(surroundings);
+  public static int run(ProcessContext context, String... args) {
+    Main main = new Main(context);
     CommandLine line =
         main.commandLine(args.length == 0 ? null : args[0])
-            .setOut(surroundings.out())
-            .setErr(surroundings.err())
+            .setOut(context.out())
+            .setErr(context.err())
             // An ID may begin with @.
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -140,7 +140,7 @@ public final class Main {
                   e));
     }
     // This flushes. Output that was lost, as on a full disk, is no success.
-    return surroundings.out().checkError() ? Math.max(exit, Exit.FAILED) : exit;
+    return context.out().checkError() ? Math.max(exit, ExitStatus.FAILED) : exit;
   }
 
   /**
@@ -193,13 +193,13 @@ public final class Main {
 
   private int fail(Exception failure) {
     Problem problem = Problem.of(failure);
-    new Screen(surroundings.err()).advice("Error", Advice.of(problem));
+    new Terminal(surroundings.err()).advice("Error", Advice.of(problem));
     if (verbose) {
       failure.printStackTrace(surroundings.err());
     }
     if (json) {
-      surroundings.out().println(Json.text(new Failure(Advice.of(problem))));
+      surroundings.out().println(Json.text(new ErrorBody(Advice.of(problem))));
     }
-    return problem.isBadInput() ? Exit.BAD_INPUT : Exit.FAILED;
+    return problem.isBadInput() ? ExitStatus.BAD_INPUT : ExitStatus.FAILED;
   }
 }

@@ -3,7 +3,7 @@ package dev.staygone.app.cli;
 import dev.staygone.app.Installation;
 import dev.staygone.erase.Mentions;
 import dev.staygone.sources.rows.IdFile;
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
     name = "mentions",
     description =
         "List every record that holds a name, an address or a number, as CSV for 'erase --file'.")
-final class MentionsCommand extends Action {
+final class MentionsCommand extends BaseCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "TEXT",
@@ -28,19 +28,21 @@ final class MentionsCommand extends Action {
     try (Installation installation = open()) {
       Mentions.Found found = installation.erasure().mentions(text, surroundings().progress());
       show(found, this::print);
-      return found.notSearched().stream().anyMatch(Mentions.Gap::failed) ? Exit.FAILED : Exit.DONE;
+      return found.notSearched().stream().anyMatch(Mentions.Gap::failed)
+          ? ExitStatus.FAILED
+          : ExitStatus.DONE;
     }
   }
 
   /** Only the table goes to standard output, so that it can be saved as it is. */
-  private void print(Mentions.Found found, Screen screen) {
-    screen.line(IdFile.MENTIONS_HEADER);
+  private void print(Mentions.Found found, Terminal terminal) {
+    terminal.line(IdFile.MENTIONS_HEADER);
     for (Mentions.Mention one : found.records()) {
-      screen.line(
+      terminal.line(
           Stream.of(
                   one.source(),
                   one.id(),
-                  one.state() == null ? "" : Names.of(one.state()),
+                  one.state() == null ? "" : EnumNames.of(one.state()),
                   String.join(" + ", one.foundIn())
                       + (one.partOfWord() ? " (only inside a longer word)" : ""),
                   one.key().toString())
@@ -48,7 +50,7 @@ final class MentionsCommand extends Action {
               .collect(Collectors.joining(",")));
     }
     surroundings().out().flush();
-    Screen notes = new Screen(surroundings().err());
+    Terminal notes = new Terminal(surroundings().err());
     found
         .notSearched()
         .forEach(gap -> notes.line("Not searched: ", gap.name(), ". ", gap.detail()));

@@ -1,12 +1,12 @@
 package dev.staygone.app.cli;
 
 import dev.staygone.app.Installation;
-import dev.staygone.mirror.Window;
+import dev.staygone.registry.Window;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Units;
-import dev.staygone.sync.Pull;
-import dev.staygone.window.Load;
-import dev.staygone.window.Price;
+import dev.staygone.spi.internal.Units;
+import dev.staygone.sync.PullSettings;
+import dev.staygone.window.PassCostEstimate;
+import dev.staygone.window.SourceLoad;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "Price a reconciliation schedule.",
       "Give the figures, which needs no config, or a SOURCE whose passes measured them. Options overrule measurements."
     })
-final class PlanCommand extends Action {
+final class PlanCommand extends BaseCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "SOURCE",
@@ -85,10 +85,10 @@ final class PlanCommand extends Action {
 
   @Override
   public Integer call() {
-    Load start = start();
+    SourceLoad start = start();
     Window limit = duration("--window", window).map(Window::of).orElse(start.window());
-    Load load =
-        new Load(
+    SourceLoad load =
+        new SourceLoad(
             count("--records", records, 0).orElse(start.records()),
             count("--page-size", pageSize, 1).orElse(start.pageSize()),
             read("--rate", rate, Units::perSecond, "a rate, as in 10/s").orElse(start.rate()),
@@ -103,14 +103,14 @@ final class PlanCommand extends Action {
                 duration("--response-time", responseTime).orElse(limit.responseTime())),
             duration("--every", every)
                 .orElse(window == null ? start.cadence() : limit.limit().dividedBy(2)),
-            new Pull.Cap(
+            new PullSettings.Cap(
                 start.cap().floor(),
                 share("--max-delete-fraction", maxDeleteFraction).orElse(start.cap().fraction())));
-    show(Price.of(load), (price, screen) -> print(load, price, screen));
-    return Exit.DONE;
+    show(PassCostEstimate.of(load), (estimate, terminal) -> print(load, estimate, terminal));
+    return ExitStatus.DONE;
   }
 
-  private Load start() {
+  private SourceLoad start() {
     if (source != null) {
       try (Installation installation = open()) {
         return installation.measuredLoad(source);
@@ -120,7 +120,7 @@ final class PlanCommand extends Action {
       throw Problem.badInput(
           "There is nothing to price.", "Give --records N, or the name of a configured source.");
     }
-    return new Load(
+    return new SourceLoad(
         0,
         200,
         null,
@@ -130,37 +130,41 @@ final class PlanCommand extends Action {
         1,
         Window.DEFAULT,
         Window.DEFAULT.limit().dividedBy(2),
-        Pull.Cap.DEFAULT);
+        PullSettings.Cap.DEFAULT);
   }
 
-  private static void print(Load load, Price price, Screen screen) {
-    screen.line("One pass over ", price.records(), " records");
-    screen.fact(
+  private static void print(SourceLoad load, PassCostEstimate estimate, Terminal terminal) {
+    terminal.line("One pass over ", estimate.records(), " records");
+    terminal.fact(
         "requests",
-        price.totalRequests(),
+        estimate.totalRequests(),
         ": ",
-        price.listRequests(),
+        estimate.listRequests(),
         " list calls and ",
-        price.probeRequests(),
+        estimate.probeRequests(),
         " probes");
-    screen.fact(
+    terminal.fact(
         "listing",
         "at least ",
-        Math.round(price.listSecondsFloor()),
+        Math.round(estimate.listSecondsFloor()),
         " s under the rate limit, ",
-        Math.round(price.listSecondsSerial()),
+        Math.round(estimate.listSecondsSerial()),
         " s as one chain of pages");
-    if (price.trafficMultiplier() != null) {
-      screen.fact(
+    if (estimate.trafficMultiplier() != null) {
+      terminal.fact(
           "traffic",
-          String.format(Locale.ROOT, "%.1f", price.trafficMultiplier()),
+          String.format(Locale.ROOT, "%.1f", estimate.trafficMultiplier()),
           " times the incremental path's daily calls");
     }
-    screen.fact("longest cadence", load.window().arithmetic(price.run()));
-    screen.fact("cadence", price.cadence(), price.fits() ? " fits" : " does not fit");
-    screen.fact(
-        "cap", price.cap(), ", against ", price.deletionsPerCycle(), " ordinary deletions a cycle");
-    price.warnings().forEach(warning -> screen.line("Warning: ", warning));
+    terminal.fact("longest cadence", load.window().arithmetic(estimate.run()));
+    terminal.fact("cadence", estimate.cadence(), estimate.fits() ? " fits" : " does not fit");
+    terminal.fact(
+        "cap",
+        estimate.cap(),
+        ", against ",
+        estimate.deletionsPerCycle(),
+        " ordinary deletions a cycle");
+    estimate.warnings().forEach(warning -> terminal.line("Warning: ", warning));
   }
 
   private static Optional<Long> count(String option, @Nullable String text, long least) {

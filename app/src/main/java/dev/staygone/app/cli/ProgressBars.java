@@ -1,6 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.spi.Progress;
+import dev.staygone.work.Progress;
 import java.time.Duration;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;

@@ -4,7 +4,7 @@ import dev.staygone.app.Installation;
 import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SignedReceipt;
 import dev.staygone.app.erasure.VerifyingKey;
-import dev.staygone.ledger.LocalFiles;
+import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ final class ReceiptCommands {
   @Command(
       name = "verify",
       description = "Exit with 0 only if a receipt is intact and was signed by this installation.")
-  static final class Verify extends Action {
+  static final class Verify extends BaseCommand {
     @Parameters(paramLabel = "FILE", description = "The receipt.")
     private Path file;
 
@@ -44,19 +44,19 @@ final class ReceiptCommands {
           SignedReceipt.verify(
               folder.resolve(file),
               publicKey == null ? ownKey(this) : VerifyingKey.read(folder.resolve(publicKey))),
-          (receipt, screen) ->
-              screen.line(
+          (receipt, terminal) ->
+              terminal.line(
                   "The receipt is intact. It says that request ",
                   receipt.request(),
                   " is ",
                   receipt.status(),
                   "."));
-      return Exit.DONE;
+      return ExitStatus.DONE;
     }
   }
 
   @Command(name = "find", description = "Find the request that erased a record, and its receipt.")
-  static final class Find extends Action {
+  static final class Find extends BaseCommand {
     @Parameters(index = "0", paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
@@ -68,7 +68,7 @@ final class ReceiptCommands {
       try (Installation installation = open()) {
         ErasureDesk desk = installation.erasure();
         show(desk.report(desk.requests().requestOf(source, id)), ErasureCommands::print);
-        return Exit.DONE;
+        return ExitStatus.DONE;
       }
     }
   }
@@ -76,7 +76,7 @@ final class ReceiptCommands {
   @Command(
       name = "report",
       description = "Print a request's report as one HTML page, to file or to hand on.")
-  static final class Report extends Action {
+  static final class Report extends BaseCommand {
     @Parameters(
         paramLabel = "REQUEST",
         description = "As 'erasures list' gives it, or the file of its receipt.")
@@ -99,7 +99,7 @@ final class ReceiptCommands {
                 : SignedReceipt.verify(folder.resolve(request), desk.publicKey()).request();
         String html = desk.page(id);
         if (out == null) {
-          show(new Page(id, html, null), (page, screen) -> html.lines().forEach(screen::line));
+          show(new Page(id, html, null), (page, terminal) -> html.lines().forEach(terminal::line));
         } else {
           Path file = folder.resolve(out);
           try {
@@ -109,9 +109,9 @@ final class ReceiptCommands {
           }
           show(
               new Page(id, null, file.toString()),
-              (page, screen) -> screen.line("The report is in ", file, "."));
+              (page, terminal) -> terminal.line("The report is in ", file, "."));
         }
-        return Exit.DONE;
+        return ExitStatus.DONE;
       }
     }
   }
@@ -120,18 +120,18 @@ final class ReceiptCommands {
       name = "key",
       description =
           "Print the public key, with which anyone can verify this installation's receipts.")
-  static final class Key extends Action {
+  static final class Key extends BaseCommand {
     @Override
     public Integer call() {
       show(
           new ErasureDesk.Key(ownKey(this).pem()),
-          (key, screen) -> key.publicKey().lines().forEach(screen::line));
-      return Exit.DONE;
+          (key, terminal) -> key.publicKey().lines().forEach(terminal::line));
+      return ExitStatus.DONE;
     }
   }
 
-  private static VerifyingKey ownKey(Action action) {
-    try (Installation installation = action.open()) {
+  private static VerifyingKey ownKey(BaseCommand command) {
+    try (Installation installation = command.open()) {
       return installation.erasure().publicKey();
     }
   }

@@ -2,9 +2,9 @@ package dev.staygone.app.cli;
 
 import dev.staygone.app.json.Lists;
 import dev.staygone.gate.Witness;
-import dev.staygone.review.Inspection;
+import dev.staygone.review.DecisionResult;
 import dev.staygone.review.RecordActions;
-import dev.staygone.review.Result;
+import dev.staygone.review.RecordInspector;
 import dev.staygone.spi.Hash;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,7 +17,7 @@ final class RecordCommands {
   private RecordCommands() {}
 
   @Command(name = "list", description = "List a source's records.")
-  static final class ListRecords extends Action {
+  static final class ListRecords extends BaseCommand {
     @Parameters(paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
@@ -25,7 +25,7 @@ final class RecordCommands {
         names = "--state",
         paramLabel = "STATE",
         description = "live (the default), deleted, purged, erased, orphaned or all.")
-    private Inspection.Selection state = Inspection.Selection.LIVE;
+    private RecordInspector.Selection state = RecordInspector.Selection.LIVE;
 
     @Override
     public Integer call() {
@@ -33,23 +33,23 @@ final class RecordCommands {
           engine -> {
             show(
                 new Lists.RecordList(engine.inspect(source).list(state, Hash.ZERO), null),
-                (list, screen) ->
-                    screen.rows(
+                (list, terminal) ->
+                    terminal.rows(
                         list.records(),
                         "No records.",
                         record ->
-                            screen.line(
-                                Screen.pad(record.orphan() ? "orphaned" : record.state(), 9),
-                                Screen.pad(record.generation(), 9),
+                            terminal.line(
+                                Terminal.pad(record.orphan() ? "orphaned" : record.state(), 9),
+                                Terminal.pad(record.generation(), 9),
                                 " ",
                                 record.id())));
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }
 
   @Command(name = "show", description = "Show a record's state, and the history that led to it.")
-  static final class Show extends Action {
+  static final class Show extends BaseCommand {
     @Parameters(index = "0", paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
@@ -61,19 +61,19 @@ final class RecordCommands {
       return withEngine(
           engine -> {
             show(engine.show(source, id), Show::print);
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
 
-    private static void print(Inspection.Story story, Screen screen) {
-      screen.line(story.id());
-      screen.fact("state", story.state(), story.orphan() ? ", and its parent was deleted" : "");
-      screen.fact("generation", story.generation());
-      screen.fact("key", story.key());
-      screen.fact("readers", story.readers() == null ? "everyone" : story.readers());
-      Witness witness = story.witness();
+    private static void print(RecordInspector.RecordDetail detail, Terminal terminal) {
+      terminal.line(detail.id());
+      terminal.fact("state", detail.state(), detail.orphan() ? ", and its parent was deleted" : "");
+      terminal.fact("generation", detail.generation());
+      terminal.fact("key", detail.key());
+      terminal.fact("readers", detail.readers() == null ? "everyone" : detail.readers());
+      Witness witness = detail.witness();
       if (witness != null) {
-        screen.fact(
+        terminal.fact(
             "last deletion",
             witness.at(),
             ", generation ",
@@ -81,19 +81,19 @@ final class RecordCommands {
             ", cause ",
             witness.cause());
       }
-      story.waiting().forEach(item -> screen.fact("waits", item.key(), "  ", item.summary()));
-      story.whereabouts().why().forEach(sentence -> screen.fact("why", sentence));
-      story.whereabouts().copies().forEach(copy -> screen.fact(copy.copy(), copy.detail()));
-      screen.line("History");
-      story
+      detail.waiting().forEach(item -> terminal.fact("waits", item.key(), "  ", item.summary()));
+      detail.whereabouts().why().forEach(sentence -> terminal.fact("why", sentence));
+      detail.whereabouts().copies().forEach(copy -> terminal.fact(copy.copy(), copy.detail()));
+      terminal.line("History");
+      detail
           .history()
           .forEach(
               step ->
-                  screen.line(
+                  terminal.line(
                       "  ",
                       step.at(),
                       "  ",
-                      Screen.pad(step.event(), 10),
+                      Terminal.pad(step.event(), 10),
                       " generation ",
                       step.generation(),
                       ", by ",
@@ -105,7 +105,7 @@ final class RecordCommands {
   @Command(
       name = "delete",
       description = "Delete a record. No sync brings it back until you restore it.")
-  static final class Delete extends Action {
+  static final class Delete extends BaseCommand {
     @Parameters(index = "0", paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
@@ -118,40 +118,40 @@ final class RecordCommands {
         description = "For a pushed source. Default: the live generation.")
     private @Nullable Long generation;
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions options;
 
     @Override
     public Integer call() {
       return withEngine(
-          engine -> finish(this, engine.delete(source, id, generation, decider.operator())));
+          engine -> finish(this, engine.delete(source, id, generation, options.operator())));
     }
   }
 
   @Command(
       name = "restore",
       description = "Undo a deletion. A pulled source is asked for the record first.")
-  static final class Restore extends Action {
+  static final class Restore extends BaseCommand {
     @Parameters(index = "0", paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
     @Parameters(index = "1", paramLabel = "ID", description = "The record's ID, or its keyed hash.")
     private String id;
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions options;
 
     @Override
     public Integer call() {
-      return withEngine(engine -> finish(this, engine.restore(source, id, decider.operator())));
+      return withEngine(engine -> finish(this, engine.restore(source, id, options.operator())));
     }
   }
 
-  private static int finish(Action action, RecordActions.Report report) {
-    action.show(
+  private static int finish(BaseCommand command, RecordActions.Report report) {
+    command.show(
         report,
-        (done, screen) -> {
-          screen.line(
+        (done, terminal) -> {
+          terminal.line(
               done.id(),
-              done.result() == Result.UNCHANGED || done.result() == Result.REJECTED
+              done.result() == DecisionResult.UNCHANGED || done.result() == DecisionResult.REJECTED
                   ? " is still "
                   : " is now ",
               done.state(),
@@ -159,10 +159,10 @@ final class RecordCommands {
               done.generation(),
               ".");
           if (done.note() != null) {
-            screen.line(done.note());
+            terminal.line(done.note());
           }
         });
-    report.problems().forEach(action::warn);
-    return Exit.of(report.problems());
+    report.problems().forEach(command::warn);
+    return ExitStatus.of(report.problems());
   }
 }

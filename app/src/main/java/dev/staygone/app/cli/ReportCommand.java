@@ -3,7 +3,7 @@ package dev.staygone.app.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.staygone.app.Installation;
-import dev.staygone.app.Times;
+import dev.staygone.app.TypedTimes;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.window.WindowReport;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +17,14 @@ import picocli.CommandLine.Parameters;
       "Report the window that was really achieved, and every breach with its cause.",
       "It names no record, so it can be handed to an auditor."
     })
-final class ReportCommand extends Action {
+final class ReportCommand extends BaseCommand {
   @Parameters(arity = "0..1", paramLabel = "SOURCE", description = "Default: every source.")
   private @Nullable String source;
 
   @Option(
       names = {"--from", "--since"},
       paramLabel = "TIME",
-      description = "The start: " + Times.FORMS + ". Default: ${DEFAULT-VALUE}")
+      description = "The start: " + TypedTimes.FORMS + ". Default: ${DEFAULT-VALUE}")
   private String from = "30d";
 
   @Option(
@@ -40,27 +40,27 @@ final class ReportCommand extends Action {
       show(
           installation.engine().report(source, time("--from", from), time("--to", to)),
           ReportCommand::print);
-      return Exit.DONE;
+      return ExitStatus.DONE;
     }
   }
 
-  private static void print(WindowReport report, Screen screen) {
-    screen.line("Deletion window report");
-    screen.fact("period", report.from(), " to ", report.to());
-    screen.fact("generated", report.generatedAt(), ", from ledger ", report.ledger());
-    screen.fact(
+  private static void print(WindowReport report, Terminal terminal) {
+    terminal.line("Deletion window report");
+    terminal.fact("period", report.from(), " to ", report.to());
+    terminal.fact("generated", report.generatedAt(), ", from ledger ", report.ledger());
+    terminal.fact(
         "method",
         "The achieved window is the greatest age that a source's proof reached: anything");
-    screen.fact("", "deleted at the source longer ago than that had left every sink.");
+    terminal.fact("", "deleted at the source longer ago than that had left every sink.");
     report
         .sources()
         .forEach(
             (name, one) -> {
-              screen.line();
-              screen.line(name, ": ", one.met() ? "met" : "breached");
-              screen.fact("published window", one.deletionWindow());
-              screen.fact("achieved window", one.achievedWindow());
-              screen.fact(
+              terminal.line();
+              terminal.line(name, ": ", one.met() ? "met" : "breached");
+              terminal.fact("published window", one.deletionWindow());
+              terminal.fact("achieved window", one.achievedWindow());
+              terminal.fact(
                   "passes",
                   one.completePasses(),
                   " complete, ",
@@ -71,7 +71,7 @@ final class ReportCommand extends Action {
               one.breaches()
                   .forEach(
                       breach ->
-                          screen.fact(
+                          terminal.fact(
                               "breach",
                               breach.from(),
                               " to ",
@@ -86,14 +86,14 @@ final class ReportCommand extends Action {
               one.pages()
                   .forEach(
                       page ->
-                          screen.fact(
+                          terminal.fact(
                               "page",
                               page.kind(),
                               ", raised ",
                               page.raisedAt(),
                               page.resolvedAt() == null
                                   ? ", open"
-                                  : ", resolved " + Screen.text(page.resolvedAt())));
+                                  : ", resolved " + Terminal.text(page.resolvedAt())));
             });
   }
 }

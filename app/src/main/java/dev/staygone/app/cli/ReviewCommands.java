@@ -1,8 +1,8 @@
 package dev.staygone.app.cli;
 
 import dev.staygone.app.json.Lists;
-import dev.staygone.review.Deciding;
-import dev.staygone.review.Filter;
+import dev.staygone.review.ReviewDecision;
+import dev.staygone.review.ReviewFilter;
 import dev.staygone.spi.Problem;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ final class ReviewCommands {
   @Command(
       name = "list",
       description = "List halts, pauses, holds, unanswered probes and dead letters.")
-  static final class ListItems extends Action {
+  static final class ListItems extends BaseCommand {
     @Mixin private FilterOptions options;
 
     @Override
@@ -34,25 +34,25 @@ final class ReviewCommands {
           engine -> {
             show(
                 new Lists.ItemList(engine.waiting(options.filter(), null), null),
-                (list, screen) ->
-                    screen.rows(
+                (list, terminal) ->
+                    terminal.rows(
                         list.items(),
                         "Nothing waits for a person.",
                         item -> {
-                          screen.line(
+                          terminal.line(
                               item.key(),
                               "  ",
                               item.reason(),
                               item.id() == null ? "" : "  " + item.id());
-                          screen.line("    ", item.summary());
+                          terminal.line("    ", item.summary());
                         }));
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }
 
   @Command(name = "show", description = "Show an item's evidence, and what each decision would do.")
-  static final class Show extends Action {
+  static final class Show extends BaseCommand {
     @Parameters(paramLabel = "KEY", description = "From: staygone review list")
     private String key;
 
@@ -61,13 +61,13 @@ final class ReviewCommands {
       return withEngine(
           engine -> {
             show(engine.detail(key), DetailText::print);
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }
 
   /** Decides the items that are named, or all that match a filter. */
-  abstract static class Decide extends Action {
+  abstract static class Decide extends BaseCommand {
     @Parameters(arity = "0..*", paramLabel = "KEY", description = "From: staygone review list")
     private List<String> keys = new ArrayList<>();
 
@@ -78,20 +78,20 @@ final class ReviewCommands {
     private boolean all;
 
     @Mixin private FilterOptions options;
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions operatorOptions;
 
     final int decide(boolean approve) {
-      if (all != keys.isEmpty() || (!all && !options.filter().equals(Filter.ALL))) {
+      if (all != keys.isEmpty() || (!all && !options.filter().equals(ReviewFilter.ALL))) {
         throw Problem.badInput(
             "Give either keys, or --all with any filter.",
             "See what would match: staygone review list");
       }
       return withEngine(
           engine -> {
-            Deciding.Report report =
+            ReviewDecision.Report report =
                 all
-                    ? engine.decide(approve, options.filter(), decider.operator())
-                    : engine.decide(approve, keys, decider.operator());
+                    ? engine.decide(approve, options.filter(), operatorOptions.operator())
+                    : engine.decide(approve, keys, operatorOptions.operator());
             return finish(this, report);
           });
     }
@@ -114,41 +114,41 @@ final class ReviewCommands {
   }
 
   @Command(name = "resume", description = "Lift a source's pause, and reset the counts behind it.")
-  static final class Resume extends Action {
+  static final class Resume extends BaseCommand {
     @Parameters(paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions operatorOptions;
 
     @Override
     public Integer call() {
       return withEngine(
           engine -> {
             show(
-                engine.resume(source, decider.operator()),
-                (done, screen) ->
-                    screen.line(
+                engine.resume(source, operatorOptions.operator()),
+                (done, terminal) ->
+                    terminal.line(
                         source, done.wasPaused() ? " takes writes again." : " was not paused."));
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }
 
-  static int finish(Action action, Deciding.Report report) {
-    action.show(
+  static int finish(BaseCommand command, ReviewDecision.Report report) {
+    command.show(
         report,
-        (done, screen) -> {
+        (done, terminal) -> {
           done.items()
               .forEach(
                   item ->
-                      screen.line(
+                      terminal.line(
                           item.key(),
                           "  ",
                           item.result(),
                           item.id() == null ? "" : "  " + item.id()));
-          screen.line(done.decided(), " decided. Records: ", done.counts().inWords());
+          terminal.line(done.decided(), " decided. Records: ", done.counts().inWords());
         });
-    report.problems().forEach(action::warn);
-    return Exit.of(report.problems());
+    report.problems().forEach(command::warn);
+    return ExitStatus.of(report.problems());
   }
 }

@@ -14,7 +14,7 @@ final class RunCommands {
   private RunCommands() {}
 
   @Command(name = "sync", description = "Read changes, reconcile if due, and deliver.")
-  static final class Sync extends Action {
+  static final class Sync extends BaseCommand {
     @Parameters(arity = "0..1", paramLabel = "SOURCE", description = "Default: every source.")
     private @Nullable String source;
 
@@ -33,7 +33,7 @@ final class RunCommands {
   @Command(
       name = "reconcile",
       description = "List every ID now, delete what is proven gone, and deliver.")
-  static final class Reconcile extends Action {
+  static final class Reconcile extends BaseCommand {
     @Parameters(arity = "0..1", paramLabel = "SOURCE", description = "Default: every source.")
     private @Nullable String source;
 
@@ -46,25 +46,25 @@ final class RunCommands {
     }
   }
 
-  private static int finish(Action action, RunReport report) {
-    action.show(report, RunCommands::print);
-    report.sources().values().forEach(source -> source.problems().forEach(action::warn));
+  private static int finish(BaseCommand command, RunReport report) {
+    command.show(report, RunCommands::print);
+    report.sources().values().forEach(source -> source.problems().forEach(command::warn));
     report.sinks().values().stream()
         .flatMap(sink -> Stream.ofNullable(sink.problem()))
-        .forEach(action::warn);
+        .forEach(command::warn);
     return switch (report.worst()) {
-      case OK -> Exit.DONE;
-      case INCOMPLETE, FAILED -> Exit.FAILED;
-      case PAUSED, HALTED -> Exit.NEEDS_PERSON;
+      case OK -> ExitStatus.DONE;
+      case INCOMPLETE, FAILED -> ExitStatus.FAILED;
+      case PAUSED, HALTED -> ExitStatus.NEEDS_PERSON;
     };
   }
 
-  private static void print(RunReport report, Screen screen) {
+  private static void print(RunReport report, Terminal terminal) {
     report
         .sources()
         .forEach(
             (name, source) -> {
-              screen.line(
+              terminal.line(
                   name,
                   ": ",
                   source.status(),
@@ -75,7 +75,7 @@ final class RunCommands {
                   " failed");
               PassReport pass = source.reconcile();
               if (pass != null) {
-                screen.line(
+                terminal.line(
                     "  reconciled: ",
                     pass.listed(),
                     " listed, ",
@@ -89,19 +89,19 @@ final class RunCommands {
                     " unknown");
                 PassReport.Preview preview = pass.dryRun();
                 if (preview != null) {
-                  screen.line(
+                  terminal.line(
                       "  dry run: a real pass would delete ",
                       preview.wouldDelete(),
                       " and fetch ",
                       preview.wouldFetch());
                   if (preview.wouldHalt() != null) {
-                    screen.line("  it would halt: ", preview.wouldHalt());
+                    terminal.line("  it would halt: ", preview.wouldHalt());
                   }
-                  preview.sample().forEach(id -> screen.line("    ", id));
+                  preview.sample().forEach(id -> terminal.line("    ", id));
                 }
               }
               if (source.counts().held() + source.deadLetters() > 0) {
-                screen.line(
+                terminal.line(
                     "  ",
                     source.counts().held(),
                     " newly held, ",

@@ -2,8 +2,8 @@ package dev.staygone.app.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.staygone.deliver.Search;
-import dev.staygone.deliver.Viewer;
+import dev.staygone.search.Search;
+import dev.staygone.search.Viewer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "search",
     description = "Search live records by keyword and, with embeddings, by meaning.")
-final class SearchCommand extends Action {
+final class SearchCommand extends BaseCommand {
   private static final int EXCERPT = 160;
   private static final int LEAD = 40;
 
@@ -46,21 +46,22 @@ final class SearchCommand extends Action {
           found.warnings().forEach(this::warn);
           show(
               found,
-              (result, screen) ->
-                  screen.rows(
+              (result, terminal) ->
+                  terminal.rows(
                       result.hits().stream(),
                       "No hits.",
                       hit -> {
-                        screen.line(
+                        terminal.line(
                             hit.source(),
                             "  ",
                             hit.id(),
                             hit.title().isEmpty() || hit.id().endsWith(hit.title())
                                 ? ""
-                                : "  " + Screen.excerpt(hit.title(), EXCERPT));
-                        screen.line("    ", Screen.excerpt(fromFirstMatch(hit.text()), EXCERPT));
+                                : "  " + Terminal.excerpt(hit.title(), EXCERPT));
+                        terminal.line(
+                            "    ", Terminal.excerpt(fromFirstMatch(hit.text()), EXCERPT));
                       }));
-          return Exit.DONE;
+          return ExitStatus.DONE;
         });
   }
 

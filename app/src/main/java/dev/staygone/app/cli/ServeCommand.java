@@ -5,7 +5,7 @@ import dev.staygone.app.api.ApiServer;
 import dev.staygone.app.config.Config;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
+import dev.staygone.work.Progress;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
     name = "serve",
     description =
         "Run sync, reconciliation, delivery and pages unattended, and serve the API and the console.")
-final class ServeCommand extends Action {
+final class ServeCommand extends BaseCommand {
 
   @Option(names = "--port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}")
   private int port = 8080;
@@ -42,7 +42,7 @@ final class ServeCommand extends Action {
       service.start();
       show(
           new Listening("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + bound),
-          (at, screen) -> screen.line("Listening on ", at.url()));
+          (at, terminal) -> terminal.line("Listening on ", at.url()));
       installation.engine().status().warnings().forEach(log::warn);
       if (config.tokens().isEmpty()) {
         log.warn(
@@ -56,7 +56,7 @@ final class ServeCommand extends Action {
     }
     log.info("Stopped.");
     shutdown.done();
-    return Exit.DONE;
+    return ExitStatus.DONE;
   }
 
   static void checkPort(int port) {

@@ -28,7 +28,10 @@ final class Shutdown {
     asked.countDown();
     try {
       Runtime.getRuntime()
-          .halt(done.await(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS) ? Exit.DONE : Exit.FAILED);
+          .halt(
+              done.await(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
+                  ? ExitStatus.DONE
+                  : ExitStatus.FAILED);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

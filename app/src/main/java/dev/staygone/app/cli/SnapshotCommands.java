@@ -20,7 +20,7 @@ final class SnapshotCommands {
       name = "create",
       description =
           "Write the live records' chunks as JSON Lines. Only an erasure changes them afterwards.")
-  static final class Create extends Action {
+  static final class Create extends BaseCommand {
     @Parameters(paramLabel = "NAME", description = "As in eval-2027-01")
     private String name;
 
@@ -32,29 +32,29 @@ final class SnapshotCommands {
       return withEngine(
           engine -> {
             show(new Snapshots(engine).create(name, source), SnapshotCommands::print);
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }
 
   @Command(name = "list", description = "List them.")
-  static final class ListAll extends Action {
+  static final class ListAll extends BaseCommand {
     @Override
     public Integer call() {
       return withEngine(
           engine -> {
             show(
                 new Snapshots(engine).list(),
-                (list, screen) ->
-                    screen.rows(
-                        list.snapshots().stream(), "No snapshots.", one -> print(one, screen)));
-            return Exit.DONE;
+                (list, terminal) ->
+                    terminal.rows(
+                        list.snapshots().stream(), "No snapshots.", one -> print(one, terminal)));
+            return ExitStatus.DONE;
           });
     }
   }
 
   @Command(name = "drop", description = "Remove one.")
-  static final class Drop extends Action {
+  static final class Drop extends BaseCommand {
     @Parameters(paramLabel = "NAME", description = "As 'snapshot list' gives it.")
     private String name;
 
@@ -64,13 +64,13 @@ final class SnapshotCommands {
           engine -> {
             show(
                 new Snapshots(engine).drop(name),
-                (dropped, screen) -> screen.line("Dropped ", dropped.name(), "."));
-            return Exit.DONE;
+                (dropped, terminal) -> terminal.line("Dropped ", dropped.name(), "."));
+            return ExitStatus.DONE;
           });
     }
   }
 
-  private static void print(Snapshots.Snapshot snapshot, Screen screen) {
-    screen.line(snapshot.name(), ": ", snapshot.records(), " records in ", snapshot.path());
+  private static void print(Snapshots.Snapshot snapshot, Terminal terminal) {
+    terminal.line(snapshot.name(), ": ", snapshot.records(), " records in ", snapshot.path());
   }
 }

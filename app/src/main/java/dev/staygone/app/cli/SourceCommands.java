@@ -1,6 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.mirror.Retirement;
+import dev.staygone.registry.Retirement;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -15,28 +15,28 @@ final class SourceCommands {
       name = "retire",
       description =
           "Delete all records of a source that has left the config, and take it out of the window.")
-  static final class Retire extends Action {
+  static final class Retire extends BaseCommand {
     @Parameters(paramLabel = "SOURCE", description = "The name that it had in the config.")
     private String source;
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions options;
 
     @Override
     public Integer call() {
       return withEngine(
           engine -> {
-            Retirement retirement = engine.retireSource(source, decider.operator());
+            Retirement retirement = engine.retireSource(source, options.operator());
             show(
                 retirement,
-                (done, screen) ->
-                    screen.line(
+                (done, terminal) ->
+                    terminal.line(
                         "Source ",
                         done.source(),
                         " is retired, and ",
                         done.deleted(),
                         " records are deleted."));
             retirement.problems().forEach(this::warn);
-            return Exit.of(retirement.problems());
+            return ExitStatus.of(retirement.problems());
           });
     }
   }

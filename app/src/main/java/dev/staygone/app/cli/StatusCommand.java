@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "status",
     description = "Show each source against its deletion window, and what to do next.")
-final class StatusCommand extends Action {
+final class StatusCommand extends BaseCommand {
   @Override
   public Integer call() {
     return withEngine(
@@ -19,17 +19,17 @@ final class StatusCommand extends Action {
           engine.page();
           Status status = engine.status();
           show(status, StatusCommand::print);
-          return status.needsPerson() ? Exit.NEEDS_PERSON : Exit.DONE;
+          return status.needsPerson() ? ExitStatus.NEEDS_PERSON : ExitStatus.DONE;
         });
   }
 
-  private static void print(Status status, Screen screen) {
-    status.sources().forEach((name, source) -> print(name, source, screen));
+  private static void print(Status status, Terminal terminal) {
+    status.sources().forEach((name, source) -> print(name, source, terminal));
     status
         .sinks()
         .forEach(
             (name, sink) -> {
-              screen.line(
+              terminal.line(
                   "Sink ",
                   name,
                   ": ",
@@ -37,11 +37,11 @@ final class StatusCommand extends Action {
                   " to deliver",
                   sink.oldestDeletion() == null
                       ? ""
-                      : ", with deletions waiting since " + Screen.text(sink.oldestDeletion()));
+                      : ", with deletions waiting since " + Terminal.text(sink.oldestDeletion()));
               sink.audits()
                   .forEach(
                       (source, audit) ->
-                          screen.fact(
+                          terminal.fact(
                               "audit of " + source,
                               audit.at(),
                               ": ",
@@ -55,25 +55,25 @@ final class StatusCommand extends Action {
     ErasureStatus erasures = status.erasures();
     Advice waiting = erasures.advice();
     if (waiting != null) {
-      screen.line("Erasures: ", erasures.pending(), " pending, window ", erasures.window());
-      screen.fact(
+      terminal.line("Erasures: ", erasures.pending(), " pending, window ", erasures.window());
+      terminal.fact(
           "oldest",
           erasures.age().truncatedTo(ChronoUnit.SECONDS),
           " ago (window ",
           erasures.erasureWindow(),
           ")");
-      screen.fact("cause", waiting.cause());
-      screen.fact("next step", waiting.nextStep());
+      terminal.fact("cause", waiting.cause());
+      terminal.fact("next step", waiting.nextStep());
     }
     if (status.unsentPages() > 0) {
-      screen.line(
+      terminal.line(
           status.unsentPages(), " pages have not reached every pager. Try: staygone alerts test");
     }
-    status.warnings().forEach(screen::line);
+    status.warnings().forEach(terminal::line);
   }
 
-  private static void print(String name, SourceStatus source, Screen screen) {
-    screen.line(
+  private static void print(String name, SourceStatus source, Terminal terminal) {
+    terminal.line(
         name,
         " (",
         source.type(),
@@ -82,9 +82,9 @@ final class StatusCommand extends Action {
         source.halted() ? ", halted" : "",
         source.paused() ? ", paused" : "");
     if (source.provenAsOf() == null) {
-      screen.fact("proven as of", "never (window ", source.deletionWindow(), ")");
+      terminal.fact("proven as of", "never (window ", source.deletionWindow(), ")");
     } else {
-      screen.fact(
+      terminal.fact(
           "proven as of",
           source.provenAsOf(),
           " (",
@@ -93,7 +93,7 @@ final class StatusCommand extends Action {
           source.deletionWindow(),
           ")");
     }
-    screen.fact(
+    terminal.fact(
         "records",
         source.live(),
         " live, ",
@@ -105,7 +105,7 @@ final class StatusCommand extends Action {
         " dead letters");
     SourceStatus.Schedule schedule = source.schedule();
     if (schedule != null) {
-      screen.fact(
+      terminal.fact(
           "next pass",
           schedule.nextPass(),
           " (every ",
@@ -115,7 +115,7 @@ final class StatusCommand extends Action {
           ")");
       SourceStatus.Stalest stalest = schedule.stalestBucket();
       if (schedule.buckets() > 1 && stalest != null) {
-        screen.fact(
+        terminal.fact(
             "stalest bucket",
             stalest.name(),
             " of ",
@@ -124,30 +124,30 @@ final class StatusCommand extends Action {
             stalest.provenAsOf() == null ? "never" : stalest.provenAsOf());
       }
       if (schedule.rotationAge() != null) {
-        screen.fact("rotation's age", schedule.rotationAge());
+        terminal.fact("rotation's age", schedule.rotationAge());
       }
     }
     FeedStatus feed = source.feed();
     if (feed != null) {
-      print(feed, screen);
+      print(feed, terminal);
     }
     source
         .deletionPaths()
         .forEach(
             path ->
-                screen.fact(
-                    Screen.text(path.path()),
+                terminal.fact(
+                    Terminal.text(path.path()),
                     path.enabled() ? "on; misses " + path.misses() : "off"));
     Advice advice = source.advice();
     if (advice != null) {
-      screen.fact("cause", advice.cause());
-      screen.fact("next step", advice.nextStep());
+      terminal.fact("cause", advice.cause());
+      terminal.fact("next step", advice.nextStep());
     }
-    screen.line();
+    terminal.line();
   }
 
-  private static void print(FeedStatus feed, Screen screen) {
-    screen.fact(
+  private static void print(FeedStatus feed, Terminal terminal) {
+    terminal.fact(
         "feed's state",
         feed.state(),
         ", last drained ",
@@ -161,7 +161,7 @@ final class StatusCommand extends Action {
             ? ""
             : ", " + feed.retainedBytes() + " bytes retained at the source");
     if (feed.trusted()) {
-      screen.fact(
+      terminal.fact(
           "trust",
           "the window rests on the feed, read every ",
           feed.every(),

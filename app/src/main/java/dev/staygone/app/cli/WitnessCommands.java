@@ -2,7 +2,7 @@ package dev.staygone.app.cli;
 
 import dev.staygone.ledger.WitnessRemoval;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Units;
+import dev.staygone.spi.internal.Units;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,7 +21,7 @@ final class WitnessCommands {
   @Command(
       name = "preview",
       description = "Show which witnesses a removal would take. Changes nothing.")
-  static final class Preview extends Action {
+  static final class Preview extends BaseCommand {
     @Parameters(paramLabel = "SOURCE", description = "A source that declares max_staleness.")
     private String source;
 
@@ -45,12 +45,12 @@ final class WitnessCommands {
       return withEngine(
           engine -> {
             show(engine.previewWitnesses(source, age), Preview::print);
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
 
-    private static void print(WitnessRemoval.Preview preview, Screen screen) {
-      screen.line(
+    private static void print(WitnessRemoval.Preview preview, Terminal terminal) {
+      terminal.line(
           preview.count(),
           " witnesses are from before ",
           preview.deletedBefore(),
@@ -60,46 +60,46 @@ final class WitnessCommands {
           .limit(LISTED)
           .forEachOrdered(
               one ->
-                  screen.line(
+                  terminal.line(
                       "  ", one.deletedAt(), "  generation ", one.generation(), "  ", one.id()));
       if (preview.count() > LISTED) {
-        screen.line("  ...and more. --json lists them all.");
+        terminal.line("  ...and more. --json lists them all.");
       }
       if (preview.token() != null) {
-        screen.line(
+        terminal.line(
             "Without them, any write to those IDs is applied, and ",
             preview.restorable(),
             " records can no longer be restored.");
-        screen.line(
+        terminal.line(
             "To approve: staygone witnesses remove ", preview.source(), " ", preview.token());
       }
     }
   }
 
   @Command(name = "remove", description = "Remove exactly the witnesses of a preview.")
-  static final class Remove extends Action {
+  static final class Remove extends BaseCommand {
     @Parameters(index = "0", paramLabel = "SOURCE", description = "Its name in the config.")
     private String source;
 
     @Parameters(index = "1", paramLabel = "TOKEN", description = "From: staygone witnesses preview")
     private String token;
 
-    @Mixin private Decider decider;
+    @Mixin private OperatorOptions options;
 
     @Override
     public Integer call() {
       return withEngine(
           engine -> {
             show(
-                engine.removeWitnesses(source, token, decider.operator()),
-                (done, screen) ->
-                    screen.line(
+                engine.removeWitnesses(source, token, options.operator()),
+                (done, terminal) ->
+                    terminal.line(
                         "Removed ",
                         done.removed(),
                         " witnesses, approved by ",
                         done.approvedBy(),
                         "."));
-            return Exit.DONE;
+            return ExitStatus.DONE;
           });
     }
   }

@@ -5,11 +5,11 @@ import dev.failsafe.RetryPolicy;
 import dev.staygone.app.Installation;
 import dev.staygone.app.Services;
 import dev.staygone.app.config.Config;
-import dev.staygone.app.config.Fleet;
+import dev.staygone.app.config.WorkerConfig;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
 import dev.staygone.temporal.Membership;
+import dev.staygone.work.Progress;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "worker",
     description = "Join the workers that share an installation's jobs through Temporal.")
-final class WorkerCommand extends Action {
+final class WorkerCommand extends BaseCommand {
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(30);
 
   record Working(String ledger) {}
@@ -26,8 +26,8 @@ final class WorkerCommand extends Action {
   @Override
   public Integer call() throws InterruptedException {
     Config config = config();
-    Fleet fleet = config.fleet();
-    if (fleet == null) {
+    WorkerConfig workerConfig = config.fleet();
+    if (workerConfig == null) {
       throw Problem.badInput(
           "This config uses the embedded engine, which has no workers.",
           "Run 'staygone serve', or set engine: {type: temporal, address: HOST:7233, journal: URL}");
@@ -38,7 +38,7 @@ final class WorkerCommand extends Action {
         Service service = installation.service(log);
         Membership membership =
             new Membership(
-                fleet.cluster(),
+                workerConfig.cluster(),
                 installation.engine(),
                 new Services(installation, log).duties(),
                 log)) {
@@ -48,12 +48,12 @@ final class WorkerCommand extends Action {
       service.start();
       show(
           new Working(installation.engine().ledger().id()),
-          (working, screen) -> screen.line("Working for ledger ", working.ledger()));
+          (working, terminal) -> terminal.line("Working for ledger ", working.ledger()));
       shutdown.await();
     }
     log.info("Stopped.");
     shutdown.done();
-    return Exit.DONE;
+    return ExitStatus.DONE;
   }
 
   private Installation openWhenReachable(Config config, Service.Log log) {

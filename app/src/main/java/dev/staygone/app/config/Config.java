@@ -2,21 +2,21 @@ package dev.staygone.app.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.alert.Pager;
 import dev.staygone.app.pagers.HeartbeatPing;
-import dev.staygone.app.pagers.Links;
+import dev.staygone.app.pagers.LinkingPager;
 import dev.staygone.app.pagers.Pagers;
-import dev.staygone.audit.Foreign;
+import dev.staygone.audit.ForeignSink;
 import dev.staygone.content.embed.Embedders;
 import dev.staygone.engine.Service;
-import dev.staygone.ledger.JournalHome;
-import dev.staygone.mirror.Mirrors;
-import dev.staygone.mirror.SourceConfig;
-import dev.staygone.spi.Embedder;
-import dev.staygone.spi.Host;
-import dev.staygone.spi.Pager;
+import dev.staygone.processing.Embedder;
+import dev.staygone.registry.SourceConfig;
+import dev.staygone.registry.SourceRegistry;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.SharedRateLimit;
 import dev.staygone.spi.Sink;
-import dev.staygone.spi.Turns;
+import dev.staygone.storage.journal.JournalStorage;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 /** A whole config, checked. Reading one contacts nothing and changes nothing. */
 public record Config(
     Path dataDir,
-    LedgerPlace ledger,
-    @Nullable Fleet fleet,
+    LedgerLocation ledger,
+    @Nullable WorkerConfig fleet,
     Path hashKeyFile,
     Map<String, SourceConfig> sources,
     Map<String, Sink> sinks,
-    Map<String, Foreign> foreignSinks,
+    Map<String, ForeignSink> foreignSinks,
     Duration auditEvery,
     @Nullable Embedder embedder,
     Erasure erasure,
@@ -81,15 +81,15 @@ public record Config(
     Path dataDir = top.path("data_dir").orElse(base.resolve(".staygone").normalize());
     Embedder embedder =
         Embedders.open(top.sectionOrEmpty("embeddings"), dataDir, clock).orElse(null);
-    Fleet fleet = Fleet.read(top).orElse(null);
-    Host host =
-        new Host(
+    WorkerConfig config = WorkerConfig.read(top).orElse(null);
+    ConnectorContext context =
+        new ConnectorContext(
             dataDir,
             clock,
             embedder == null ? null : embedder.space(),
-            fleet == null ? Turns.UNSHARED : fleet.turns());
+            config == null ? SharedRateLimit.UNSHARED : config.turns());
 
-    SourceSections sourceSections = new SourceSections(top, host);
+    SourceSections sourceSections = new SourceSections(top, context);
     Map<String, SourceConfig> sources =
         Sections.each(top.sectionOrEmpty("sources"), (name, entry) -> sourceSections.read(entry));
     if (sources.isEmpty()) {
@@ -99,12 +99,12 @@ public record Config(
         SinkSections.read(
             top.section("sinks")
                 .orElse(Settings.of("sinks", Map.of("index", Map.of("type", "lucene")), base)),
-            host);
-    LedgerPlace ledger = LedgerPlace.read(top, dataDir, base);
+            context);
+    LedgerLocation ledger = LedgerLocation.read(top, dataDir, base);
     return new Config(
         dataDir,
-        fleet == null ? ledger : fleet.admit(top, ledger, sources, sinks.managed()),
-        fleet,
+        config == null ? ledger : config.admit(top, ledger, sources, sinks.managed()),
+        config,
         top.path("hash_key_file").orElse(dataDir.resolve("hash.key")),
         sources,
         sinks.managed(),
@@ -116,15 +116,15 @@ public record Config(
         Token.readAll(top.sectionOrEmpty("tokens"), sources.keySet()));
   }
 
-  public JournalHome openJournal() {
+  public JournalStorage openJournal() {
     return fleet == null
-        ? JournalHome.inFolder(erasure.journalDir())
-        : JournalHome.inPostgres(fleet.journalUrl(), fleet.cluster().lease());
+        ? JournalStorage.inFolder(erasure.journalDir())
+        : JournalStorage.inPostgres(fleet.journalUrl(), fleet.cluster().lease());
   }
 
   private static Erasure erasure(Settings top, Path dataDir) {
     return new Erasure(
-        Sections.positive(top, "erasure_window").orElse(Mirrors.ERASURE_WINDOW),
+        Sections.positive(top, "erasure_window").orElse(SourceRegistry.ERASURE_WINDOW),
         top.path("signing_key_file").orElse(dataDir.resolve("signing.key")),
         top.path("journal_dir").orElse(dataDir.resolve("journal")),
         Sections.positive(top, "backup_lifetime").orElse(null));
@@ -150,7 +150,7 @@ public record Config(
     return new Alerting(
         Sections.each(
             top.sectionOrEmpty("alerts"),
-            (name, entry) -> Links.added(Pagers.open(entry, clock), console)),
+            (name, entry) -> LinkingPager.added(Pagers.open(entry, clock), console)),
         Sections.positive(top, "repeat_pages_every").orElse(repeat),
         top.section("heartbeat")
             .map(entry -> entry.allowOnly("url", "headers", "every"))

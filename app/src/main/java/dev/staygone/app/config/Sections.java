@@ -1,7 +1,7 @@
 package dev.staygone.app.config;
 
 import dev.staygone.spi.Settings;
-import dev.staygone.spi.Spelling;
+import dev.staygone.spi.internal.SpellingAdvice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -48,7 +48,7 @@ final class Sections {
     }
     String type = entry.required("type", example).toLowerCase(Locale.ROOT);
     if (!known.contains(type)) {
-      throw entry.wrong("type", "names no known type", Spelling.advice(type, known));
+      throw entry.wrong("type", "names no known type", SpellingAdvice.advice(type, known));
     }
     return type;
   }

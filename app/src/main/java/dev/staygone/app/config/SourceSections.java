@@ -1,16 +1,16 @@
 package dev.staygone.app.config;
 
-import dev.staygone.ledger.Policy;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.mirror.SourceConfig;
-import dev.staygone.mirror.Window;
-import dev.staygone.spi.Host;
+import dev.staygone.ledger.SourcePolicy;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.SourceConfig;
+import dev.staygone.registry.Window;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
-import dev.staygone.spi.Units;
+import dev.staygone.spi.internal.Units;
 import dev.staygone.sync.FeedTrust;
-import dev.staygone.sync.Pull;
+import dev.staygone.sync.PullSettings;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -47,20 +47,20 @@ final class SourceSections {
   }
 
   private final Settings top;
-  private final Host host;
+  private final ConnectorContext context;
   private final Map<String, SourceType> types =
       Sections.installed(SourceType.class, SourceType::name);
 
-  SourceSections(Settings top, Host host) {
+  SourceSections(Settings top, ConnectorContext context) {
     this.top = top;
-    this.host = host;
+    this.context = context;
   }
 
   SourceConfig read(Settings entry) {
     String name =
         Sections.type(
             entry,
-            Set.copyOf(Sections.union(types.keySet(), List.of(Mirror.Pushed.TYPE))),
+            Set.copyOf(Sections.union(types.keySet(), List.of(RegisteredSource.Pushed.TYPE))),
             "folder");
     SourceType type = types.get(name);
     if (type == null) {
@@ -103,20 +103,20 @@ final class SourceSections {
       }
     }
     var cap =
-        new Pull.Cap(
+        new PullSettings.Cap(
             reconcile
                 .integer("max_delete_floor", 0, Integer.MAX_VALUE)
                 .map(Long::valueOf)
-                .orElse(Pull.Cap.DEFAULT.floor()),
-            reconcile.fraction("max_delete_fraction").orElse(Pull.Cap.DEFAULT.fraction()));
+                .orElse(PullSettings.Cap.DEFAULT.floor()),
+            reconcile.fraction("max_delete_fraction").orElse(PullSettings.Cap.DEFAULT.fraction()));
     boolean trusted =
         entry
             .choice("recreate", Recreate.class)
             .map(Recreate.TRUSTED::equals)
             .orElse(type.trustsRecreation());
-    Source source = type.open(entry, host);
+    Source source = type.open(entry, context);
     if (reconcile.integer("buckets", 1, Integer.MAX_VALUE).orElse(1) > 1
-        && source.parts().isEmpty()) {
+        && source.partitions().isEmpty()) {
       throw reconcile.wrong(
           "buckets",
           "is set, and this source can only be listed whole",
@@ -126,7 +126,7 @@ final class SourceSections {
         type.name(),
         policy(entry),
         window,
-        new Pull(
+        new PullSettings(
             source,
             trusted,
             type.reconcilesOnEverySync(),
@@ -140,7 +140,7 @@ final class SourceSections {
             .orElse(Collections.min(List.of(SYNC_EVERY, cadence.dividedBy(2)))));
   }
 
-  private static Pull.@Nullable Feeding feeding(
+  private static PullSettings.@Nullable FeedSettings feeding(
       Settings entry, Source source, boolean trust, Window window) {
     boolean off = isOff(entry, "feed_every");
     if (trust && (off || source.feed().isEmpty())) {
@@ -156,15 +156,15 @@ final class SourceSections {
     if (every.isPresent() && source.feed().isEmpty()) {
       throw entry.wrong("feed_every", "is set, and this source has no feed", "Remove it.");
     }
-    Pull.Feeding feeding =
+    PullSettings.FeedSettings settings =
         source
             .feed()
-            .map(feed -> new Pull.Feeding(feed, every.orElse(feed.pace()), trust))
+            .map(feed -> new PullSettings.FeedSettings(feed, every.orElse(feed.pace()), trust))
             .orElse(null);
-    if (feeding != null && trust) {
-      checkFit(entry, "feed_every", feeding.every(), window, Duration.ZERO);
+    if (settings != null && trust) {
+      checkFit(entry, "feed_every", settings.every(), window, Duration.ZERO);
     }
-    return feeding;
+    return settings;
   }
 
   private static boolean isOff(Settings section, String key) {
@@ -203,20 +203,20 @@ final class SourceSections {
     return Sections.positive(top, "deletion_window").orElse(Window.DEFAULT.limit());
   }
 
-  private static Policy policy(Settings entry) {
+  private static SourcePolicy policy(Settings entry) {
     Settings stop =
         entry
             .sectionOrEmpty("stop")
             .allowOnly("max_rejections", "rejection_period", "hold_growth_runs", "max_backwards");
-    Policy.Stop usual = Policy.DEFAULT.stop();
-    return new Policy(
-        entry.duration("purge_after").orElse(Policy.DEFAULT.purgeAfter()),
+    SourcePolicy.Stop usual = SourcePolicy.DEFAULT.stop();
+    return new SourcePolicy(
+        entry.duration("purge_after").orElse(SourcePolicy.DEFAULT.purgeAfter()),
         Sections.positive(entry, "max_staleness").orElse(null),
         entry
             .choice("on_parent_delete", OnParentDelete.class)
             .filter(OnParentDelete.CASCADE::equals)
             .isPresent(),
-        new Policy.Stop(
+        new SourcePolicy.Stop(
             stop.integer("max_rejections", 0, Integer.MAX_VALUE).orElse(usual.maxRejections()),
             Sections.positive(stop, "rejection_period").orElse(usual.rejectionPeriod()),
             stop.integer("hold_growth_runs", 1, Integer.MAX_VALUE).orElse(usual.holdGrowthRuns()),

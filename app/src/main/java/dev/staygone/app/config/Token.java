@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.app.Sha256;
 import dev.staygone.spi.Settings;
-import dev.staygone.spi.Spelling;
+import dev.staygone.spi.internal.SpellingAdvice;
 import java.security.MessageDigest;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -63,7 +63,7 @@ public final class Token {
     entry.allowOnly("secret", "role", "sources", "unrestricted");
     String secret = entry.required("secret", "\"${ADMIN_TOKEN}\"").strip();
     if (UNFILLED.matcher(secret).matches()) {
-      throw entry.wrong("secret", "is a reference that was not filled in", References.FORMS);
+      throw entry.wrong("secret", "is a reference that was not filled in", Substitutions.FORMS);
     }
     if (secret.length() < SHORTEST || !secret.matches("[!-~]+")) {
       throw entry.wrong(
@@ -84,7 +84,7 @@ public final class Token {
         throw entry.wrong(
             "sources",
             "names a source that the config does not have",
-            Spelling.advice(source, knownSources));
+            SpellingAdvice.advice(source, knownSources));
       }
     }
     return new Token(

@@ -36,13 +36,13 @@ final class YamlFile {
 
   private final Path file;
   private final Path base;
-  private final References references;
+  private final Substitutions substitutions;
   private int values;
 
   private YamlFile(Path file, Map<String, String> environment) {
     this.file = file;
     this.base = requireNonNull(file.toAbsolutePath().getParent());
-    this.references = new References(base, environment);
+    this.substitutions = new Substitutions(base, environment);
   }
 
   static Settings read(Path file, Map<String, String> environment) {
@@ -107,7 +107,7 @@ final class YamlFile {
       // Other tools read !env NAME or !secret NAME as a reference.
       throw wrong(
           "has a tag that is not known at line " + line(node),
-          References.FORMS + " Put quotes around text that begins with !.");
+          Substitutions.FORMS + " Put quotes around text that begins with !.");
     }
     if (node instanceof MappingNode mapping) {
       return section(mapping, key + ".", depth);
@@ -120,7 +120,7 @@ final class YamlFile {
     // After parsing, so that a reference's value can never add a key.
     return node.getTag().equals(Tag.NULL)
         ? null
-        : references.expand(((ScalarNode) node).getValue(), key);
+        : substitutions.expand(((ScalarNode) node).getValue(), key);
   }
 
   private static int line(Node node) {

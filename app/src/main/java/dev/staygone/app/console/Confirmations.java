@@ -36,33 +36,33 @@ public final class Confirmations implements AutoCloseable {
           });
 
   /** The page that asks. */
-  public record Question(Decision decision, String ticket) {}
+  public record Question(ConfirmableAction decision, String ticket) {}
 
   /** The page that tells. It has no outcome while the work goes on. */
-  public record Answer(@Nullable Outcome outcome) {}
+  public record Answer(@Nullable ActionResult outcome) {}
 
-  List<Screen> screens() {
+  List<ConsoleRoute> screens() {
     return List.of(
-        Screen.post("/decisions", Token.Role.OPERATOR, this::confirm),
-        Screen.get("/decisions/{ticket}", Token.Role.OPERATOR, this::outcome));
+        ConsoleRoute.post("/decisions", Token.Role.OPERATOR, this::confirm),
+        ConsoleRoute.get("/decisions/{ticket}", Token.Role.OPERATOR, this::outcome));
   }
 
-  static Reply ask(Visit visit, Decision decision) {
-    Ticket ticket = new Ticket(decision);
-    visit.session().keep(ticket);
-    return new Reply.View("confirm", "", new Question(decision, ticket.id));
+  static ConsoleResponse ask(ConsoleRequest request, ConfirmableAction action) {
+    OneTimeConfirmation confirmation = new OneTimeConfirmation(action);
+    request.session().keep(confirmation);
+    return new ConsoleResponse.View("confirm", "", new Question(action, confirmation.id));
   }
 
-  private Reply confirm(Visit visit) {
-    Ticket ticket = visit.session().ticket(visit.required("ticket"));
-    String why = visit.text("why").orElse(null);
+  private ConsoleResponse confirm(ConsoleRequest request) {
+    OneTimeConfirmation confirmation = request.session().ticket(request.required("ticket"));
+    String why = request.text("why").orElse(null);
     if (why != null && why.length() > LONGEST_REASON) {
       throw Problem.badInput(
           "The reason is longer than " + LONGEST_REASON + " characters.",
           "Go back, and shorten it.");
     }
-    String address = "/decisions/" + ticket.id;
-    Ticket.Offer offer = ticket.take().orElse(null);
+    String address = "/decisions/" + confirmation.id;
+    OneTimeConfirmation.Offer offer = confirmation.take().orElse(null);
     if (offer == null) {
       return Notice.view(
           409,
@@ -70,32 +70,33 @@ public final class Confirmations implements AutoCloseable {
           new Advice("This decision had already been sent.", "It is carried out only once."),
           new Link(address, "See what came of it"));
     }
-    Decision decision = offer.decision();
+    ConfirmableAction action = offer.decision();
     Optional<String> refusal =
         whyStale(offer)
             .or(
                 () ->
-                    running.add(decision.subject())
+                    running.add(action.subject())
                         ? Optional.empty()
                         : Optional.of("Another decision on this is still being carried out."));
     if (refusal.isPresent()) {
       Advice advice = new Advice(refusal.get(), "Look at it again before you decide.");
-      Link back = new Link(ticket.back, "See how it stands now");
-      ticket.outcome.complete(new Outcome("Nothing was done", List.of(), List.of(advice), back));
+      Link back = new Link(confirmation.back, "See how it stands now");
+      confirmation.outcome.complete(
+          new ActionResult("Nothing was done", List.of(), List.of(advice), back));
       return Notice.view(409, "Nothing was done", advice, back);
     }
-    Operator operator = new Operator(visit.session().token.name(), why);
-    threads.execute(() -> carryOut(decision, operator, ticket));
+    Operator operator = new Operator(request.session().token.name(), why);
+    threads.execute(() -> carryOut(action, operator, confirmation));
     var unused =
-        ticket
+        confirmation
             .outcome
             .thenApply(done -> true)
             .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
             .join();
-    return new Reply.Redirect(address);
+    return new ConsoleResponse.Redirect(address);
   }
 
-  private static Optional<String> whyStale(Ticket.Offer offer) {
+  private static Optional<String> whyStale(OneTimeConfirmation.Offer offer) {
     try {
       return offer.facts().equals(offer.decision().facts().get())
           ? Optional.empty()
@@ -105,33 +106,34 @@ public final class Confirmations implements AutoCloseable {
     }
   }
 
-  private void carryOut(Decision decision, Operator operator, Ticket ticket) {
-    Outcome outcome;
+  private void carryOut(
+      ConfirmableAction action, Operator operator, OneTimeConfirmation confirmation) {
+    ActionResult result;
     try {
-      outcome = decision.action().apply(operator);
+      result = action.action().apply(operator);
     } catch (RuntimeException | OutOfMemoryError failure) {
       Problem problem = Problem.of(failure);
-      outcome =
-          new Outcome(
+      result =
+          new ActionResult(
               problem.isBadInput() ? "Nothing was done" : "It did not finish",
               List.of(),
               List.of(Advice.of(problem)),
-              new Link(ticket.back, "Go back"));
+              new Link(confirmation.back, "Go back"));
     } finally {
-      running.remove(decision.subject());
+      running.remove(action.subject());
     }
-    ticket.outcome.complete(outcome);
+    confirmation.outcome.complete(result);
   }
 
-  private Reply outcome(Visit visit) {
-    Ticket ticket = visit.session().ticket(visit.path("ticket"));
-    if (!ticket.isTaken()) {
-      return new Reply.Redirect(ticket.back);
+  private ConsoleResponse outcome(ConsoleRequest request) {
+    OneTimeConfirmation confirmation = request.session().ticket(request.path("ticket"));
+    if (!confirmation.isTaken()) {
+      return new ConsoleResponse.Redirect(confirmation.back);
     }
-    return new Reply.View(
+    return new ConsoleResponse.View(
         "outcome",
         "",
-        new Answer(ticket.outcome.isDone() ? ticket.outcome.join().current() : null));
+        new Answer(confirmation.outcome.isDone() ? confirmation.outcome.join().current() : null));
   }
 
   /** Every step of a decision is safe to repeat, and an item that was not finished still waits. */

@@ -11,8 +11,8 @@ import dev.staygone.app.erasure.MentionSearches;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.internal.EnumNames;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -47,7 +47,7 @@ public final class Console implements AutoCloseable {
 
   private final TemplateEngine templates = TemplateEngine.createPrecompiled(ContentType.Html);
   private final Confirmations confirmations = new Confirmations();
-  private final List<Screen> screens = new ArrayList<>();
+  private final List<ConsoleRoute> screens = new ArrayList<>();
   private final SignIn door;
   private final MentionSearches searches;
   private final Service.Log log;
@@ -58,9 +58,9 @@ public final class Console implements AutoCloseable {
     URI address = installation.config().alerting().consoleUrl();
     door =
         new SignIn(
-            new Sessions(installation.config().tokens(), engine.ledger()::now),
+            new BrowserSessions(installation.config().tokens(), engine.ledger()::now),
             address != null && "https".equalsIgnoreCase(address.getScheme()));
-    screens.add(Screen.post("/sign-out", Token.Role.READER, door::signOut));
+    screens.add(ConsoleRoute.post("/sign-out", Token.Role.READER, door::signOut));
     screens.addAll(confirmations.screens());
     screens.add(new Overview(engine).screen());
     screens.addAll(new ReviewScreens(engine).screens());
@@ -73,7 +73,7 @@ public final class Console implements AutoCloseable {
     screens.addAll(erasures.screens());
     screens.addAll(new MentionScreens(searches, desk, erasures).screens());
     screens.addAll(
-        new Upkeep(
+        new MaintenanceScreen(
                 engine,
                 installation.audits().with(engine),
                 installation.config().foreignSinks().keySet())
@@ -84,7 +84,7 @@ public final class Console implements AutoCloseable {
    * Adds the demo's screens, and lets its link sign a visitor in. A real token must never be in a
    * URL.
    */
-  public Console withTour(Link start, List<Screen> more) {
+  public Console withTour(Link start, List<ConsoleRoute> more) {
     tour = start;
     screens.addAll(more);
     return this;
@@ -92,11 +92,11 @@ public final class Console implements AutoCloseable {
 
   public void addTo(RoutesConfig routes) {
     screens.forEach(
-        screen ->
+        route ->
             routes.addHttpHandler(
-                screen.posted() ? HandlerType.POST : HandlerType.GET,
-                screen.path(),
-                context -> answer(context, () -> visit(screen, context))));
+                route.posted() ? HandlerType.POST : HandlerType.GET,
+                route.path(),
+                context -> answer(context, () -> visit(route, context))));
     routes.get(SignIn.PATH, context -> answer(context, () -> door.form(context)));
     routes.post(SignIn.PATH, context -> answer(context, () -> door.submit(context)));
     Link start = tour;
@@ -124,26 +124,26 @@ public final class Console implements AutoCloseable {
                             .result(requireNonNull(Console.class.getResourceAsStream(name)))));
   }
 
-  private Reply visit(Screen screen, Context context) {
-    Session session = door.sessionOf(context).orElse(null);
+  private ConsoleResponse visit(ConsoleRoute route, Context context) {
+    BrowserSession session = door.sessionOf(context).orElse(null);
     if (session == null) {
       String query = context.queryString();
-      return new Reply.Redirect(
+      return new ConsoleResponse.Redirect(
           Link.query(
               SignIn.PATH,
               "next",
-              screen.posted() ? null : context.path() + (query == null ? "" : "?" + query)));
+              route.posted() ? null : context.path() + (query == null ? "" : "?" + query)));
     }
-    if (!session.token.hasRole(screen.role())) {
+    if (!session.token.hasRole(route.role())) {
       return Notice.view(
           403,
           "Not allowed",
           new Advice(
-              "This needs the role " + Names.of(screen.role()) + ", so nothing was done.",
+              "This needs the role " + EnumNames.of(route.role()) + ", so nothing was done.",
               "Sign out, and sign in with a token that has it."),
           Notice.HOME);
     }
-    if (screen.posted() && !Sessions.same(session.csrf, context.formParam("csrf"))) {
+    if (route.posted() && !BrowserSessions.same(session.csrf, context.formParam("csrf"))) {
       return Notice.view(
           403,
           "Nothing was done",
@@ -152,25 +152,25 @@ public final class Console implements AutoCloseable {
               "Open the screen again."),
           Notice.HOME);
     }
-    return screen.handler().apply(new Visit(context, session));
+    return route.handler().apply(new ConsoleRequest(context, session));
   }
 
-  private void answer(Context context, Supplier<Reply> work) {
+  private void answer(Context context, Supplier<ConsoleResponse> work) {
     // A cached page would outlive a deletion.
     context
         .header("Cache-Control", "no-store")
         .header("Content-Security-Policy", POLICY)
         .header("X-Content-Type-Options", "nosniff")
         .header("Referrer-Policy", "same-origin");
-    Reply reply;
+    ConsoleResponse response;
     try {
       if (context.method().equals(HandlerType.POST) && !context.isFormUrlencoded()) {
         throw Problem.badInput(
             "That was not one of the console's forms.", "Programs use the API under /api/v1.");
       }
-      reply = work.get();
+      response = work.get();
     } catch (HttpResponseException tooLarge) {
-      reply =
+      response =
           Notice.view(
               tooLarge.getStatus(),
               "Nothing was done",
@@ -178,9 +178,9 @@ public final class Console implements AutoCloseable {
                   "The form is larger than 1 MB.", "Send fewer IDs, or use the command line."),
               Notice.HOME);
     } catch (RuntimeException failure) {
-      reply = explain(failure);
+      response = explain(failure);
     }
-    if (reply instanceof Reply.View view) {
+    if (response instanceof ConsoleResponse.View view) {
       StringOutput html = new StringOutput();
       templates.render(
           view.template() + ".jte",
@@ -190,22 +190,22 @@ public final class Console implements AutoCloseable {
           .status(view.status())
           .contentType("text/html; charset=utf-8")
           .result(html.toString().getBytes(UTF_8));
-    } else if (reply instanceof Reply.Document page) {
+    } else if (response instanceof ConsoleResponse.Document page) {
       context
           .header("Content-Security-Policy", page.policy() + "; frame-ancestors 'none'")
           .contentType("text/html; charset=utf-8")
           .result(page.html().getBytes(UTF_8));
-    } else if (reply instanceof Reply.Download file) {
+    } else if (response instanceof ConsoleResponse.Download file) {
       context
           .header("Content-Disposition", "attachment; filename=\"" + file.fileName() + "\"")
           .contentType("application/json")
           .result(file.json().getBytes(UTF_8));
     } else {
-      context.status(303).header("Location", ((Reply.Redirect) reply).path());
+      context.status(303).header("Location", ((ConsoleResponse.Redirect) response).path());
     }
   }
 
-  private Reply explain(RuntimeException failure) {
+  private ConsoleResponse explain(RuntimeException failure) {
     Problem problem = Problem.of(failure);
     if (!problem.isBadInput()) {
       log.warn("A page of the console failed. " + problem.reason());
@@ -219,7 +219,7 @@ public final class Console implements AutoCloseable {
         Notice.HOME);
   }
 
-  private Frame frame(Context context, Reply.View view) {
+  private PageLayout frame(Context context, ConsoleResponse.View view) {
     return door.sessionOf(context)
         .map(
             session -> {
@@ -231,10 +231,10 @@ public final class Console implements AutoCloseable {
                           FOR_OPERATORS.stream().filter(link -> operator))
                       .flatMap(links -> links)
                       .toList();
-              return new Frame(
+              return new PageLayout(
                   session.token.name(), operator, session.csrf, navigation, view.section());
             })
-        .orElse(new Frame(null, false, "", List.of(), ""));
+        .orElse(new PageLayout(null, false, "", List.of(), ""));
   }
 
   @Override

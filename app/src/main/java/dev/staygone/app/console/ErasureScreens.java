@@ -5,8 +5,8 @@ import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.ReportPage;
 import dev.staygone.app.erasure.SignedReceipt;
 import dev.staygone.engine.Engine;
+import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Receipt;
-import dev.staygone.erase.Selection;
 import dev.staygone.ledger.ErasureLog;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,121 +30,132 @@ public final class ErasureScreens {
 
   /** The form, over the requests: the pending first. */
   public record Requests(
-      List<String> sources, List<Timed> pending, Slice<ErasureLog.Request> all) {}
+      List<String> sources, List<Timed> pending, PageOfRows<ErasureLog.Request> all) {}
 
   /** A request, and how much of its window is left. That is negative once it is overdue. */
   public record Timed(String request, Duration left, Duration window) {
-    public Tone tone() {
+    public StatusStyle tone() {
       return left.isNegative()
-          ? Tone.BAD
-          : left.compareTo(window.dividedBy(2)) < 0 ? Tone.WARN : Tone.PLAIN;
+          ? StatusStyle.BAD
+          : left.compareTo(window.dividedBy(2)) < 0 ? StatusStyle.WARN : StatusStyle.PLAIN;
     }
 
     public String inWords() {
       return left.isNegative()
-          ? Words.span(left.negated()) + " overdue"
-          : Words.span(left) + " left of " + Words.span(window);
+          ? DisplayFormat.span(left.negated()) + " overdue"
+          : DisplayFormat.span(left) + " left of " + DisplayFormat.span(window);
     }
   }
 
   /** One request. */
   public record Progress(Receipt receipt, Timed time) {}
 
-  List<Screen> screens() {
+  List<ConsoleRoute> screens() {
     Token.Role role = Token.Role.OPERATOR;
     return List.of(
-        Screen.get("/erasures", role, this::list),
-        Screen.post("/erasures", role, visit -> Confirmations.ask(visit, request(visit))),
-        Screen.get(
+        ConsoleRoute.get("/erasures", role, this::list),
+        ConsoleRoute.post(
+            "/erasures",
+            role,
+            consoleRequest -> Confirmations.ask(consoleRequest, request(consoleRequest))),
+        ConsoleRoute.get(
             "/erasures/{request}",
             role,
-            visit -> {
-              Receipt receipt = desk.requests().receipt(visit.path("request"));
-              return new Reply.View(
+            consoleRequest -> {
+              Receipt receipt = desk.requests().receipt(consoleRequest.path("request"));
+              return new ConsoleResponse.View(
                   "erasure",
                   "/erasures",
                   new Progress(
                       receipt,
                       timed(receipt.request(), receipt.requestedAt(), receipt.deadline())));
             }),
-        Screen.get(
+        ConsoleRoute.get(
             "/erasures/{request}/receipt",
             role,
-            visit -> {
-              SignedReceipt signed = desk.receipt(visit.path("request"));
-              return new Reply.Download(
+            consoleRequest -> {
+              SignedReceipt signed = desk.receipt(consoleRequest.path("request"));
+              return new ConsoleResponse.Download(
                   "receipt-" + signed.receipt().request() + ".json", signed.text());
             }),
-        Screen.get(
+        ConsoleRoute.get(
             "/erasures/{request}/report",
             role,
-            visit -> new Reply.Document(desk.page(visit.path("request")), ReportPage.POLICY)),
-        Screen.post(
+            consoleRequest ->
+                new ConsoleResponse.Document(
+                    desk.page(consoleRequest.path("request")), ReportPage.POLICY)),
+        ConsoleRoute.post(
             "/erasures/{request}/resume",
             role,
-            visit ->
+            consoleRequest ->
                 Confirmations.ask(
-                    visit, resume(desk.requests().receipt(visit.path("request")).request()))));
+                    consoleRequest,
+                    resume(desk.requests().receipt(consoleRequest.path("request")).request()))));
   }
 
-  private Reply list(Visit visit) {
-    return new Reply.View(
+  private ConsoleResponse list(ConsoleRequest consoleRequest) {
+    return new ConsoleResponse.View(
         "erasures",
         "/erasures",
         new Requests(
-            engine.mirrors().names(),
+            engine.sources().names(),
             desk.requests().pending().stream()
-                .limit(Slice.SIZE)
+                .limit(PageOfRows.SIZE)
                 .map(one -> timed(one.id(), one.requestedAt(), one.deadline()))
                 .toList(),
-            Slice.of(
-                desk.requests().list(visit.text("after").orElse("")),
+            PageOfRows.of(
+                desk.requests().list(consoleRequest.text("after").orElse("")),
                 last -> Link.query("/erasures", "after", last.id()))));
   }
 
   private Timed timed(String request, Instant since, @Nullable Instant deadline) {
     Duration window =
-        deadline == null ? engine.mirrors().erasureWindow() : Duration.between(since, deadline);
+        deadline == null ? engine.sources().erasureWindow() : Duration.between(since, deadline);
     return new Timed(request, Duration.between(engine.ledger().now(), since.plus(window)), window);
   }
 
-  private Decision request(Visit visit) {
-    String source = visit.text("source").orElse(null);
+  private ConfirmableAction request(ConsoleRequest consoleRequest) {
+    String source = consoleRequest.text("source").orElse(null);
     List<String> ids =
-        visit
+        consoleRequest
             .text("id")
             .map(List::of)
             .orElseGet(
                 () ->
-                    visit.text("ids").orElse("").lines().filter(line -> !line.isBlank()).toList());
-    String subject = visit.text("subject").orElse(null);
+                    consoleRequest
+                        .text("ids")
+                        .orElse("")
+                        .lines()
+                        .filter(line -> !line.isBlank())
+                        .toList());
+    String subject = consoleRequest.text("subject").orElse(null);
     return ask(() -> desk.select(source, ids, subject));
   }
 
   /** The selection is made again on confirmation, and must be the same. */
-  Decision ask(Supplier<Selection> choice) {
-    Selection selection = choice.get();
-    Selection.Preview preview = selection.preview();
+  ConfirmableAction ask(Supplier<ErasureSelection> choice) {
+    ErasureSelection selection = choice.get();
+    ErasureSelection.Preview preview = selection.preview();
     List<String> effects = new ArrayList<>(preview.warnings());
     preview.matches().stream()
-        .sorted(Comparator.comparing(Selection.Entry::held))
+        .sorted(Comparator.comparing(ErasureSelection.Entry::held))
         .limit(PREVIEWED)
         .forEach(
             one ->
                 effects.add("“%s” in %s: %s.".formatted(one.id(), one.source(), one.standing())));
     if (preview.records() > PREVIEWED) {
-      effects.add("And " + Words.number(preview.records() - PREVIEWED) + " more.");
+      effects.add("And " + DisplayFormat.number(preview.records() - PREVIEWED) + " more.");
     }
     effects.add(
         "Records held here: "
-            + Words.number(preview.held())
+            + DisplayFormat.number(preview.held())
             + ". They leave every copy, and all of the IDs are barred for good. This cannot be undone.");
     if (selection.isBySubject()) {
       effects.add("A new record of this subject will be held for review, without its content.");
     }
-    String verb = "Erase " + Words.count(preview.records(), "record");
-    return new Decision(
-        "erase " + Sessions.secret(),
+    String verb = "Erase " + DisplayFormat.count(preview.records(), "record");
+    return new ConfirmableAction(
+        "erase " + BrowserSessions.secret(),
         verb + "?",
         effects,
         verb + " for good",
@@ -154,14 +165,14 @@ public final class ErasureScreens {
         "/erasures");
   }
 
-  private Decision resume(String request) {
-    return new Decision(
+  private ConfirmableAction resume(String request) {
+    return new ConfirmableAction(
         "resume erasures",
         "Try the pending copies again?",
         List.of("Every pending request is taken as far as it can go now."),
         "Try again",
         false,
-        Decision.NO_FACTS,
+        ConfirmableAction.NO_FACTS,
         operator -> {
           desk.resume();
           return outcome(desk.report(request));
@@ -169,24 +180,26 @@ public final class ErasureScreens {
         "/erasures/" + request);
   }
 
-  private static Outcome outcome(ErasureDesk.Report report) {
+  private static ActionResult outcome(ErasureDesk.Report report) {
     // An outcome is kept for the session, so it leaves out the near matches that the preview
     // showed.
     List<String> lines = new ArrayList<>();
     if (report.notice() != null) {
       lines.add(report.notice());
     }
-    report.exceptions().forEach(one -> lines.add("Exception: " + Words.withTimes(one.inWords())));
+    report
+        .exceptions()
+        .forEach(one -> lines.add("Exception: " + DisplayFormat.withTimes(one.inWords())));
     report.copies().stream()
         .filter(ReportPage::wasRead)
         .forEach(copy -> lines.add(copy.copy() + ": " + ReportPage.label(copy) + "."));
-    return new Outcome(
+    return new ActionResult(
         (report.held() == 0 ? "Nothing was held. " : "")
             + "The erasure is "
-            + Words.of(report.status())
+            + DisplayFormat.of(report.status())
             + (report.exceptions().isEmpty()
                 ? ""
-                : ", with " + Words.count(report.exceptions().size(), "exception")),
+                : ", with " + DisplayFormat.count(report.exceptions().size(), "exception")),
         lines,
         List.of(),
         new Link("/erasures/" + report.request(), "See the request and its receipt"));

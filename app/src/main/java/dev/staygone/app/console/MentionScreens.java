@@ -33,66 +33,66 @@ public final class MentionScreens {
       String address,
       MentionSearches.@Nullable Stage stage,
       long count,
-      Slice<Mentions.Mention> records,
+      PageOfRows<Mentions.Mention> records,
       List<Mentions.Gap> notSearched) {}
 
-  List<Screen> screens() {
+  List<ConsoleRoute> screens() {
     Token.Role role = Token.Role.OPERATOR;
     return List.of(
-        Screen.post(
+        ConsoleRoute.post(
             "/mentions",
             role,
-            visit ->
-                new Reply.Redirect(
-                    "/mentions/" + searches.begin(owner(visit), visit.required("text")))),
-        Screen.get("/mentions/{search}", role, this::show),
-        Screen.get(
+            request ->
+                new ConsoleResponse.Redirect(
+                    "/mentions/" + searches.begin(owner(request), request.required("text")))),
+        ConsoleRoute.get("/mentions/{search}", role, this::show),
+        ConsoleRoute.get(
             "/mentions/{search}/download",
             role,
-            visit -> new Reply.Download("mentions.json", Json.text(found(visit)))),
-        Screen.post("/mentions/{search}/erase", role, this::erase));
+            request -> new ConsoleResponse.Download("mentions.json", Json.text(found(request)))),
+        ConsoleRoute.post("/mentions/{search}/erase", role, this::erase));
   }
 
-  private static String owner(Visit visit) {
-    return visit.session().token.name();
+  private static String owner(ConsoleRequest request) {
+    return request.session().token.name();
   }
 
-  private Reply show(Visit visit) {
-    MentionSearches.Answer answer = searches.read(owner(visit), visit.path("search"), PATIENCE);
+  private ConsoleResponse show(ConsoleRequest request) {
+    MentionSearches.Answer answer = searches.read(owner(request), request.path("search"), PATIENCE);
     String address = "/mentions/" + answer.search();
     List<Mentions.Mention> all = requireNonNullElse(answer.records(), List.of());
     int from =
-        visit
+        request
             .text("from")
             .filter(digits -> digits.matches("\\d{1,6}"))
             .map(Integer::parseInt)
             .orElse(0);
-    return new Reply.View(
+    return new ConsoleResponse.View(
         "mentions",
         "/erasures",
         new Page(
             address,
             answer.progress(),
             all.size(),
-            Slice.of(
+            PageOfRows.of(
                 all.stream().skip(from),
-                last -> Link.query(address, "from", String.valueOf(from + Slice.SIZE))),
+                last -> Link.query(address, "from", String.valueOf(from + PageOfRows.SIZE))),
             requireNonNullElse(answer.notSearched(), List.of())));
   }
 
-  private Mentions.Found found(Visit visit) {
-    MentionSearches.Answer answer = searches.read(owner(visit), visit.path("search"), PATIENCE);
+  private Mentions.Found found(ConsoleRequest request) {
+    MentionSearches.Answer answer = searches.read(owner(request), request.path("search"), PATIENCE);
     if (answer.records() == null || answer.notSearched() == null) {
       throw Problem.badInput("That search is still running.", "Go back, and wait for its end.");
     }
     return new Mentions.Found(answer.records(), answer.notSearched());
   }
 
-  private Reply erase(Visit visit) {
-    boolean all = visit.required("do").equals("all");
-    Set<String> ticked = Set.copyOf(visit.all("key"));
+  private ConsoleResponse erase(ConsoleRequest request) {
+    boolean all = request.required("do").equals("all");
+    Set<String> ticked = Set.copyOf(request.all("key"));
     List<RecordName> records =
-        found(visit).records().stream()
+        found(request).records().stream()
             .filter(one -> all || ticked.contains(one.key().toString()))
             .map(one -> new RecordName(one.source(), one.id(), null))
             .toList();
@@ -100,6 +100,6 @@ public final class MentionScreens {
       throw Problem.badInput(
           "No record was ticked.", "Go back, and tick those that are to be erased.");
     }
-    return Confirmations.ask(visit, erasures.ask(() -> desk.select(records)));
+    return Confirmations.ask(request, erasures.ask(() -> desk.select(records)));
   }
 }

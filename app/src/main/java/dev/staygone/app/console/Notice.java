@@ -6,7 +6,7 @@ import dev.staygone.spi.Advice;
 public record Notice(String title, Advice advice, Link next) {
   static final Link HOME = new Link("/", "Go to the overview");
 
-  static Reply view(int status, String title, Advice advice, Link next) {
-    return new Reply.View(status, "notice", "", new Notice(title, advice, next));
+  static ConsoleResponse view(int status, String title, Advice advice, Link next) {
+    return new ConsoleResponse.View(status, "notice", "", new Notice(title, advice, next));
   }
 }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.app.config.Token;
 import dev.staygone.engine.Engine;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
-import dev.staygone.window.Passes;
+import dev.staygone.window.PassHistory;
 import dev.staygone.window.Proof;
 import dev.staygone.window.SourceStatus;
 import dev.staygone.window.Status;
@@ -34,33 +34,37 @@ public final class Overview {
 
   /** Something that waits for a person. */
   public record Need(
-      Tone tone, String label, String text, @Nullable String nextStep, @Nullable Link link) {}
+      StatusStyle tone,
+      String label,
+      String text,
+      @Nullable String nextStep,
+      @Nullable Link link) {}
 
   /** One source. */
   public record Card(
       String name, SourceStatus source, List<Tile> tiles, int moreTiles, Plot plot) {}
 
   /** One bucket. */
-  public record Tile(String name, Tone tone, String age) {}
+  public record Tile(String name, StatusStyle tone, String age) {}
 
-  Screen screen() {
-    return Screen.get(
+  ConsoleRoute screen() {
+    return ConsoleRoute.get(
         "/",
         Token.Role.READER,
-        visit -> {
+        request -> {
           Status status = engine.status();
           List<Card> cards =
-              visit
+              request
                   .text("source")
-                  .map(name -> List.of(engine.mirrors().watched(name)))
-                  .orElseGet(engine.mirrors()::withDeparted)
+                  .map(name -> List.of(engine.sources().watched(name)))
+                  .orElseGet(engine.sources()::withDeparted)
                   .stream()
-                  .map(Mirror::name)
+                  .map(RegisteredSource::name)
                   .filter(status.sources()::containsKey)
                   .map(name -> card(name, requireNonNull(status.sources().get(name)), status.at()))
                   .sorted(Comparator.comparing(card -> !card.source().needsPerson()))
                   .toList();
-          return new Reply.View(
+          return new ConsoleResponse.View(
               "overview",
               "/",
               new Page(status, needs(status), cards, cards.size() < status.sources().size()));
@@ -82,20 +86,20 @@ public final class Overview {
               if (source.holds() > 0) {
                 routine.add(
                     new Need(
-                        Tone.WARN,
+                        StatusStyle.WARN,
                         "held",
                         "Source '%s' has %s."
-                            .formatted(name, Words.count(source.holds(), "held change")),
+                            .formatted(name, DisplayFormat.count(source.holds(), "held change")),
                         null,
                         review));
               }
               if (source.deadLetters() > 0) {
                 routine.add(
                     new Need(
-                        Tone.WARN,
+                        StatusStyle.WARN,
                         "dead letters",
                         "Source '%s' has %s that could not be processed."
-                            .formatted(name, Words.count(source.deadLetters(), "record")),
+                            .formatted(name, DisplayFormat.count(source.deadLetters(), "record")),
                         null,
                         new Link("/upkeep", "See why")));
               }
@@ -104,8 +108,8 @@ public final class Overview {
     if (erasure != null && status.erasures().window() != Proof.State.MET) {
       pressing.add(
           new Need(
-              Tone.of(status.erasures().window()),
-              "erasure " + Words.of(status.erasures().window()),
+              StatusStyle.of(status.erasures().window()),
+              "erasure " + DisplayFormat.of(status.erasures().window()),
               erasure.cause(),
               null,
               new Link("/erasures", "See the requests")));
@@ -113,20 +117,21 @@ public final class Overview {
     if (status.unsentPages() > 0) {
       routine.add(
           new Need(
-              Tone.WARN,
+              StatusStyle.WARN,
               "pages",
-              Words.count(status.unsentPages(), "alert") + " could not be sent to every pager.",
+              DisplayFormat.count(status.unsentPages(), "alert")
+                  + " could not be sent to every pager.",
               "Run: staygone alerts test",
               null));
     }
-    pressing.sort(Comparator.comparing(need -> need.tone() != Tone.BAD));
+    pressing.sort(Comparator.comparing(need -> need.tone() != StatusStyle.BAD));
     return Stream.concat(pressing.stream(), routine.stream()).toList();
   }
 
   private static Need pressing(String name, SourceStatus source, Advice advice) {
     if (source.halted()) {
       return new Need(
-          Tone.BAD,
+          StatusStyle.BAD,
           "halted",
           advice.cause(),
           null,
@@ -134,14 +139,14 @@ public final class Overview {
     }
     if (source.window() != Proof.State.MET) {
       return new Need(
-          Tone.of(source.window()),
-          Words.of(source.window()),
+          StatusStyle.of(source.window()),
+          DisplayFormat.of(source.window()),
           "Source '" + name + "': " + advice.cause(),
           advice.nextStep(),
           null);
     }
     return new Need(
-        Tone.WARN,
+        StatusStyle.WARN,
         source.paused() ? "paused" : "attention",
         advice.cause(),
         null,
@@ -149,13 +154,13 @@ public final class Overview {
   }
 
   private Card card(String name, SourceStatus source, Instant now) {
-    Passes passes = engine.passes(name);
-    List<Passes.Part> parts = passes.buckets();
+    PassHistory history = engine.passes(name);
+    List<PassHistory.Part> parts = history.buckets();
     if (parts.size() > MOST_TILES) {
       parts =
           parts.stream()
               .sorted(
-                  Comparator.comparing((Passes.Part part) -> !part.halted())
+                  Comparator.comparing((PassHistory.Part part) -> !part.halted())
                       .thenComparing(part -> requireNonNullElse(part.provenAsOf(), Instant.MIN)))
               .limit(MOST_TILES)
               .toList();
@@ -164,22 +169,27 @@ public final class Overview {
         name,
         source,
         parts.stream().map(part -> tile(part, source, now)).toList(),
-        passes.buckets().size() - parts.size(),
-        Plot.of(passes));
+        history.buckets().size() - parts.size(),
+        Plot.of(history));
   }
 
-  private static Tile tile(Passes.Part part, SourceStatus source, Instant now) {
+  private static Tile tile(PassHistory.Part part, SourceStatus source, Instant now) {
     String name = part.name().isEmpty() ? "whole source" : part.name();
     if (part.provenAsOf() == null) {
       return new Tile(
-          name, part.halted() ? Tone.BAD : Tone.WARN, part.halted() ? "halted" : "never");
+          name,
+          part.halted() ? StatusStyle.BAD : StatusStyle.WARN,
+          part.halted() ? "halted" : "never");
     }
     Duration age = Duration.between(part.provenAsOf(), now);
     SourceStatus.Schedule schedule = requireNonNull(source.schedule());
-    Tone tone = age.compareTo(schedule.cadence().plus(schedule.run())) > 0 ? Tone.WARN : Tone.GOOD;
+    StatusStyle style =
+        age.compareTo(schedule.cadence().plus(schedule.run())) > 0
+            ? StatusStyle.WARN
+            : StatusStyle.GOOD;
     return new Tile(
         name,
-        part.halted() || age.compareTo(source.deletionWindow()) > 0 ? Tone.BAD : tone,
-        Words.span(age) + (part.halted() ? ", halted" : ""));
+        part.halted() || age.compareTo(source.deletionWindow()) > 0 ? StatusStyle.BAD : style,
+        DisplayFormat.span(age) + (part.halted() ? ", halted" : ""));
   }
 }

@@ -1,20 +1,20 @@
 package dev.staygone.app.console;
 
-import dev.staygone.ledger.PassLog;
-import dev.staygone.window.Passes;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.window.PassHistory;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Each pass's candidates against its cap, in a box of 100 by 100. */
-public record Plot(List<Passes.Ended> passes, long top) {
+public record Plot(List<PassHistory.Ended> passes, long top) {
   private static final int FEWEST_SLOTS = 12;
 
   /** One pass. Heights are from the bottom. */
-  public record Bar(double left, double width, double height, double cap, Passes.Ended pass) {}
+  public record Bar(double left, double width, double height, double cap, PassHistory.Ended pass) {}
 
   /** An approval is left out, since it repeats its halted pass's candidates. */
-  static Plot of(Passes all) {
-    List<Passes.Ended> passes =
+  static Plot of(PassHistory all) {
+    List<PassHistory.Ended> passes =
         all.latest().stream().filter(pass -> pass.ending() != PassLog.Ending.APPROVED).toList();
     return new Plot(
         passes,
@@ -26,7 +26,7 @@ public record Plot(List<Passes.Ended> passes, long top) {
     return IntStream.range(0, passes.size())
         .mapToObj(
             i -> {
-              Passes.Ended pass = passes.get(i);
+              PassHistory.Ended pass = passes.get(i);
               return new Bar(
                   100 - (passes.size() - i) * width,
                   width,
@@ -43,12 +43,12 @@ public record Plot(List<Passes.Ended> passes, long top) {
 
   /** The same in a sentence, for whoever cannot see it. */
   public String summary() {
-    Passes.Ended last = passes.get(passes.size() - 1);
+    PassHistory.Ended last = passes.get(passes.size() - 1);
     long halted = passes.stream().filter(pass -> pass.ending() == PassLog.Ending.HALTED).count();
     return "The latest pass had %s against a cap of %s, and %s of those shown halted."
         .formatted(
-            Words.count(last.candidates(), "candidate"),
-            Words.number(last.cap()),
+            DisplayFormat.count(last.candidates(), "candidate"),
+            DisplayFormat.number(last.cap()),
             halted == 0 ? "none" : halted);
   }
 }

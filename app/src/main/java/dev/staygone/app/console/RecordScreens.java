@@ -1,12 +1,12 @@
 package dev.staygone.app.console;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.review.Inspection;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.review.RecordActions;
+import dev.staygone.review.RecordInspector;
+import dev.staygone.search.Viewer;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
 import java.util.List;
@@ -21,55 +21,59 @@ public final class RecordScreens {
   }
 
   /** A source's live records, under a form that finds any by its ID. */
-  public record Browse(List<String> sources, String source, Slice<Inspection.Summary> records) {}
+  public record Browse(
+      List<String> sources, String source, PageOfRows<RecordInspector.Summary> records) {}
 
   /** One record. */
-  public record Page(String source, Inspection.Story story) {}
+  public record Page(String source, RecordInspector.RecordDetail story) {}
 
-  List<Screen> screens() {
+  List<ConsoleRoute> screens() {
     String one = "/records/{source}/{key}";
     return List.of(
-        Screen.get("/records", Token.Role.READER, this::browse),
-        Screen.post("/records", Token.Role.READER, this::find),
-        Screen.get(
+        ConsoleRoute.get("/records", Token.Role.READER, this::browse),
+        ConsoleRoute.post("/records", Token.Role.READER, this::find),
+        ConsoleRoute.get(
             one,
             Token.Role.READER,
-            visit ->
-                new Reply.View(
+            request ->
+                new ConsoleResponse.View(
                     "record",
                     "/records",
                     new Page(
-                        visit.path("source"),
-                        engine.show(visit.path("source"), visit.path("key"), visit.viewer())))),
-        Screen.post(one + "/delete", Token.Role.OPERATOR, visit -> decide(visit, true)),
-        Screen.post(one + "/restore", Token.Role.OPERATOR, visit -> decide(visit, false)));
+                        request.path("source"),
+                        engine.show(
+                            request.path("source"), request.path("key"), request.viewer())))),
+        ConsoleRoute.post(one + "/delete", Token.Role.OPERATOR, request -> decide(request, true)),
+        ConsoleRoute.post(
+            one + "/restore", Token.Role.OPERATOR, request -> decide(request, false)));
   }
 
-  private Reply browse(Visit visit) {
-    String source = visit.text("source").orElse(engine.mirrors().names().get(0));
-    Stream<Inspection.Summary> records =
+  private ConsoleResponse browse(ConsoleRequest request) {
+    String source = request.text("source").orElse(engine.sources().names().get(0));
+    Stream<RecordInspector.Summary> records =
         engine
-            .inspect(source, visit.viewer())
+            .inspect(source, request.viewer())
             .list(
-                Inspection.Selection.ALL,
-                visit.text("after").flatMap(Hash::parse).orElse(Hash.ZERO));
-    return new Reply.View(
+                RecordInspector.Selection.ALL,
+                request.text("after").flatMap(Hash::parse).orElse(Hash.ZERO));
+    return new ConsoleResponse.View(
         "records",
         "/records",
         new Browse(
-            engine.mirrors().names(),
+            engine.sources().names(),
             source,
-            Slice.of(
+            PageOfRows.of(
                 records,
                 last -> Link.query("/records", "source", source, "after", last.key().toString()))));
   }
 
-  private Reply find(Visit visit) {
-    String source = visit.required("source");
+  private ConsoleResponse find(ConsoleRequest request) {
+    String source = request.required("source");
     return engine
-        .inspect(source, visit.viewer())
-        .find(visit.required("id"))
-        .<Reply>map(record -> new Reply.Redirect(Link.record(source, record.key())))
+        .inspect(source, request.viewer())
+        .find(request.required("id"))
+        .<ConsoleResponse>map(
+            record -> new ConsoleResponse.Redirect(Link.record(source, record.key())))
         .orElseGet(
             () ->
                 Notice.view(
@@ -79,37 +83,37 @@ public final class RecordScreens {
                         "Source '"
                             + source
                             + "' has no record with that ID"
-                            + (visit.viewer() instanceof Viewer.Named
+                            + (request.viewer() instanceof Viewer.Named
                                 ? " that you may read."
                                 : "."),
                         "IDs are compared exactly, with their spaces and letter case. A write that is held has no record yet."),
                     new Link(Link.query("/records", "source", source), "Look again")));
   }
 
-  private Reply decide(Visit visit, boolean delete) {
-    String source = visit.path("source");
-    Mirror mirror = engine.mirrors().named(source);
-    LedgerRecord record = engine.inspect(source).get(visit.path("key"));
+  private ConsoleResponse decide(ConsoleRequest request, boolean delete) {
+    String source = request.path("source");
+    RegisteredSource registeredSource = engine.sources().named(source);
+    LedgerRecord record = engine.inspect(source).get(request.path("key"));
     String address = Link.record(source, record.key());
     if (record.isLive() != delete
-        || !String.valueOf(record.revision()).equals(visit.required("revision"))) {
+        || !String.valueOf(record.revision()).equals(request.required("revision"))) {
       return Notice.view(
           409,
           "Nothing was done",
           new Advice(
               "The record has changed since that screen was shown. It is "
-                  + Words.of(record.state())
+                  + DisplayFormat.of(record.state())
                   + " now.",
               "Look at it again before you decide."),
           new Link(address, "See how it stands now"));
     }
-    boolean pulled = mirror instanceof Mirror.Pulled;
+    boolean pulled = registeredSource instanceof RegisteredSource.Pulled;
     List<String> effects =
         delete
             ? List.of(
                 "Search stops finding it at once, and it leaves every sink. The source is not changed.",
                 "No sync brings it back. You can restore it for "
-                    + Words.span(mirror.ledger().policy().purgeAfter())
+                    + DisplayFormat.span(registeredSource.ledger().policy().purgeAfter())
                     + ".")
             : List.of(
                 pulled
@@ -118,8 +122,8 @@ public final class RecordScreens {
                 "It returns to search and to every sink.");
     String verb = delete ? "Delete" : "Restore";
     return Confirmations.ask(
-        visit,
-        new Decision(
+        request,
+        new ConfirmableAction(
             address,
             verb + " " + record.id() + " in " + source + "?",
             effects,
@@ -132,8 +136,8 @@ public final class RecordScreens {
                       ? engine.delete(
                           source, record.id(), pulled ? null : record.generation(), operator)
                       : engine.restore(source, record.id(), operator);
-              return new Outcome(
-                  "The record is " + Words.of(report.state()),
+              return new ActionResult(
+                  "The record is " + DisplayFormat.of(report.state()),
                   Stream.ofNullable(report.note()).toList(),
                   report.problems(),
                   new Link(address, "See the record"));

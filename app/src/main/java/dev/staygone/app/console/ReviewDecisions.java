@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.app.config.Token;
 import dev.staygone.engine.Engine;
-import dev.staygone.ledger.Tally;
-import dev.staygone.review.Deciding;
-import dev.staygone.review.Detail;
-import dev.staygone.review.Filter;
-import dev.staygone.review.Item;
+import dev.staygone.ledger.OutcomeCounts;
+import dev.staygone.review.ReviewDecision;
+import dev.staygone.review.ReviewDetail;
+import dev.staygone.review.ReviewFilter;
+import dev.staygone.review.ReviewItem;
 import dev.staygone.review.ReviewKey;
 import dev.staygone.spi.Problem;
 import dev.staygone.sync.Counts;
@@ -30,19 +30,19 @@ final class ReviewDecisions {
     this.engine = engine;
   }
 
-  Screen screen() {
-    return Screen.post(
+  ConsoleRoute screen() {
+    return ConsoleRoute.post(
         "/review",
         Token.Role.OPERATOR,
-        visit -> {
+        request -> {
           try {
             return Confirmations.ask(
-                visit,
-                switch (visit.required("do")) {
-                  case "approve" -> onKeys(true, visit.all("key"));
-                  case "dismiss" -> onKeys(false, visit.all("key"));
-                  case "approve-all" -> onAll(true, ReviewScreens.filter(visit));
-                  case "dismiss-all" -> onAll(false, ReviewScreens.filter(visit));
+                request,
+                switch (request.required("do")) {
+                  case "approve" -> onKeys(true, request.all("key"));
+                  case "dismiss" -> onKeys(false, request.all("key"));
+                  case "approve-all" -> onAll(true, ReviewScreens.filter(request));
+                  case "dismiss-all" -> onAll(false, ReviewScreens.filter(request));
                   default ->
                       throw Problem.badInput(
                           "There is no such decision.", "Use the screen's buttons.");
@@ -53,14 +53,14 @@ final class ReviewDecisions {
         });
   }
 
-  private Decision onKeys(boolean approve, List<String> keys) {
-    if (keys.isEmpty() || keys.size() > Slice.SIZE) {
+  private ConfirmableAction onKeys(boolean approve, List<String> keys) {
+    if (keys.isEmpty() || keys.size() > PageOfRows.SIZE) {
       throw Problem.badInput(
           "No item is ticked, or more than a page has.", "Go back, and tick the items to decide.");
     }
-    List<Detail> details = keys.stream().map(engine::detail).toList();
-    Item first = details.get(0).item();
-    List<String> asShown = details.stream().map(Detail::keyAsShown).toList();
+    List<ReviewDetail> details = keys.stream().map(engine::detail).toList();
+    ReviewItem first = details.get(0).item();
+    List<String> asShown = details.stream().map(ReviewDetail::keyAsShown).toList();
     if (details.size() > 1
         && details.stream().anyMatch(one -> !Buttons.inBulk(one.item().kind()))) {
       throw Problem.badInput("A halt or a pause is decided on its own.", "Open it from the list.");
@@ -69,7 +69,7 @@ final class ReviewDecisions {
         details.stream().allMatch(one -> one.item().kind() == first.kind())
             ? Buttons.verb(first.kind(), approve)
             : approve ? "Approve" : "Dismiss";
-    Detail.HaltEvidence halt = details.get(0).halt();
+    ReviewDetail.HaltEvidence halt = details.get(0).halt();
     List<String> effects = new ArrayList<>();
     if (halt != null) {
       effects.add(halt.reading());
@@ -81,23 +81,24 @@ final class ReviewDecisions {
     if (halt != null && approve) {
       effects.add(
           "Any that still exist are kept. The deleted can be restored for "
-              + Words.span(engine.mirrors().named(first.source()).ledger().policy().purgeAfter())
+              + DisplayFormat.span(
+                  engine.sources().named(first.source()).ledger().policy().purgeAfter())
               + ", if the source has them again.");
     }
     String what =
         details.size() > 1
-            ? Words.count(details.size(), "item")
+            ? DisplayFormat.count(details.size(), "item")
             : switch (first.kind()) {
               case HALT -> "the halt of " + first.source();
               case PAUSE -> first.source();
               default -> first.id() + " in " + first.source();
             };
-    return new Decision(
+    return new ConfirmableAction(
         details.stream().map(one -> one.item().key().toString()).collect(Collectors.joining(" ")),
         verb + " " + what + "?",
         effects,
         halt != null && approve
-            ? "Probe and delete up to " + Words.count(halt.candidates(), "record")
+            ? "Probe and delete up to " + DisplayFormat.count(halt.candidates(), "record")
             : verb,
         approve && (halt != null || first.kind() == ReviewKey.Kind.UNKNOWN),
         () -> asShown.stream().map(key -> facts(engine.detail(key))).toList(),
@@ -109,24 +110,24 @@ final class ReviewDecisions {
    * A later pass over the same candidates may probe them again, and what matters is whether the
    * answers moved.
    */
-  private static List<?> facts(Detail detail) {
-    Detail.HaltEvidence halt = detail.halt();
+  private static List<?> facts(ReviewDetail detail) {
+    ReviewDetail.HaltEvidence halt = detail.halt();
     return halt != null
         ? List.of(detail.ifApproved(), halt.probed())
         : List.of(detail.item().since());
   }
 
-  private Decision onAll(boolean approve, Filter given) {
+  private ConfirmableAction onAll(boolean approve, ReviewFilter given) {
     ReviewKey.Kind kind = requireNonNullElse(given.kind(), ReviewKey.Kind.HOLD);
     if (!Buttons.inBulk(kind)) {
       throw Problem.badInput("A halt or a pause is decided on its own.", "Open it from the list.");
     }
-    Filter filter =
-        new Filter(given.source(), kind, given.reason(), given.writer(), given.idPrefix());
+    ReviewFilter filter =
+        new ReviewFilter(given.source(), kind, given.reason(), given.writer(), given.idPrefix());
     Instant seen = engine.ledger().now();
-    Supplier<Stream<Item>> matching =
+    Supplier<Stream<ReviewItem>> matching =
         () -> engine.waiting(filter, null).filter(item -> !item.since().isAfter(seen));
-    Map<String, Item> examples = new TreeMap<>();
+    Map<String, ReviewItem> examples = new TreeMap<>();
     AtomicLong count = new AtomicLong();
     matching
         .get()
@@ -141,7 +142,7 @@ final class ReviewDecisions {
     List<String> effects = new ArrayList<>();
     examples.forEach(
         (source, item) -> {
-          Detail detail = engine.detail(item.key().toString());
+          ReviewDetail detail = engine.detail(item.key().toString());
           effects.add(
               "For each in "
                   + source
@@ -149,8 +150,11 @@ final class ReviewDecisions {
                   + (approve ? detail.ifApproved() : detail.ifDismissed()));
         });
     effects.add("Whatever arrives from now on is left alone.");
-    String verb = Buttons.verb(kind, approve) + " " + Words.count(count.get(), Words.of(kind));
-    return new Decision(
+    String verb =
+        Buttons.verb(kind, approve)
+            + " "
+            + DisplayFormat.count(count.get(), DisplayFormat.of(kind));
+    return new ConfirmableAction(
         filter.toString(),
         verb + "?",
         effects,
@@ -161,29 +165,30 @@ final class ReviewDecisions {
         ReviewScreens.address(given, null));
   }
 
-  private static Outcome outcome(Deciding.Report report) {
+  private static ActionResult outcome(ReviewDecision.Report report) {
     List<String> lines = new ArrayList<>();
-    Deciding.Decided only = report.items().size() == 1 ? report.items().get(0) : null;
+    ReviewDecision.Decided only = report.items().size() == 1 ? report.items().get(0) : null;
     report.items().stream()
         .filter(item -> only == null)
         .collect(
-            Collectors.groupingBy(Deciding.Decided::result, TreeMap::new, Collectors.counting()))
+            Collectors.groupingBy(
+                ReviewDecision.Decided::result, TreeMap::new, Collectors.counting()))
         .forEach(
             (result, count) ->
                 lines.add(
-                    Words.count(count, "item")
+                    DisplayFormat.count(count, "item")
                         + (report.items().size() < report.decided()
-                            ? " of the first " + Words.number(report.items().size())
+                            ? " of the first " + DisplayFormat.number(report.items().size())
                             : "")
                         + ": "
-                        + Words.of(result)
+                        + DisplayFormat.of(result)
                         + "."));
-    if (!report.counts().equals(Counts.of(new Tally()))) {
+    if (!report.counts().equals(Counts.of(new OutcomeCounts()))) {
       lines.add("Records: " + report.counts().inWords() + ".");
     }
     String headline =
         only == null
-            ? Words.count(report.decided(), "item") + " decided"
+            ? DisplayFormat.count(report.decided(), "item") + " decided"
             : switch (only.result()) {
               case LIFTED -> "The halt is lifted";
               case RESUMED -> "The source is resumed";
@@ -193,8 +198,9 @@ final class ReviewDecisions {
               case HELD -> "It names a data subject who was erased, so it is held again";
               case ALLOWED -> "It will be taken when its writer sends it again";
               case UNCHANGED -> "There was nothing left to change";
-              case APPLIED, DELETED, DISMISSED, RETRIED -> "It was " + Words.of(only.result());
+              case APPLIED, DELETED, DISMISSED, RETRIED ->
+                  "It was " + DisplayFormat.of(only.result());
             };
-    return new Outcome(headline, lines, report.problems(), Notice.HOME);
+    return new ActionResult(headline, lines, report.problems(), Notice.HOME);
   }
 }

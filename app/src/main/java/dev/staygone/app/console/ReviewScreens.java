@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.config.Token;
 import dev.staygone.engine.Engine;
-import dev.staygone.review.Comparison;
-import dev.staygone.review.Detail;
-import dev.staygone.review.Filter;
-import dev.staygone.review.Item;
+import dev.staygone.review.FieldComparison;
+import dev.staygone.review.ReviewDetail;
+import dev.staygone.review.ReviewFilter;
+import dev.staygone.review.ReviewItem;
 import dev.staygone.review.ReviewKey;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.window.SourceStatus;
 import java.util.List;
 import java.util.Optional;
@@ -26,47 +26,48 @@ public final class ReviewScreens {
   }
 
   /** The list. */
-  public record Queue(List<String> sources, Filter filter, Slice<Item> items) {}
+  public record Queue(List<String> sources, ReviewFilter filter, PageOfRows<ReviewItem> items) {}
 
   /** A halt, with the source's earlier passes. */
   public record HaltPage(
-      Detail detail, Detail.HaltEvidence evidence, SourceStatus source, Plot plot) {}
+      ReviewDetail detail, ReviewDetail.HaltEvidence evidence, SourceStatus source, Plot plot) {}
 
   /** Any other item. */
-  public record ItemPage(Detail detail, List<Comparison> rows, @Nullable String record) {}
+  public record ItemPage(
+      ReviewDetail detail, List<FieldComparison> rows, @Nullable String record) {}
 
-  List<Screen> screens() {
+  List<ConsoleRoute> screens() {
     return List.of(
-        Screen.get("/review", Token.Role.OPERATOR, this::queue),
-        Screen.get("/review/{key}", Token.Role.OPERATOR, this::item),
-        Screen.get("/halt", Token.Role.OPERATOR, this::halt));
+        ConsoleRoute.get("/review", Token.Role.OPERATOR, this::queue),
+        ConsoleRoute.get("/review/{key}", Token.Role.OPERATOR, this::item),
+        ConsoleRoute.get("/halt", Token.Role.OPERATOR, this::halt));
   }
 
-  static Filter filter(Visit visit) {
-    return new Filter(
-        visit.text("source").orElse(null),
-        visit
+  static ReviewFilter filter(ConsoleRequest request) {
+    return new ReviewFilter(
+        request.text("source").orElse(null),
+        request
             .text("kind")
             .map(
                 kind ->
-                    Names.parse(ReviewKey.Kind.class, kind)
+                    EnumNames.parse(ReviewKey.Kind.class, kind)
                         .orElseThrow(
                             () ->
                                 Problem.badInput(
                                     "There is no such kind of item.", "Choose one from the list.")))
             .orElse(null),
-        visit.text("reason").map(reason -> reason.strip().replace(' ', '_')).orElse(null),
-        visit.text("writer").orElse(null),
-        visit.text("prefix").orElse(null));
+        request.text("reason").map(reason -> reason.strip().replace(' ', '_')).orElse(null),
+        request.text("writer").orElse(null),
+        request.text("prefix").orElse(null));
   }
 
-  static String address(Filter filter, @Nullable ReviewKey after) {
+  static String address(ReviewFilter filter, @Nullable ReviewKey after) {
     return Link.query(
         "/review",
         "source",
         filter.source(),
         "kind",
-        filter.kind() == null ? null : Names.of(filter.kind()),
+        filter.kind() == null ? null : EnumNames.of(filter.kind()),
         "reason",
         filter.reason(),
         "writer",
@@ -77,22 +78,23 @@ public final class ReviewScreens {
         after == null ? null : after.toString());
   }
 
-  private Reply queue(Visit visit) {
-    Filter filter = filter(visit);
-    Slice<Item> items =
-        Slice.of(
-            engine.waiting(filter, visit.text("after").map(ReviewKey::parse).orElse(null)),
+  private ConsoleResponse queue(ConsoleRequest request) {
+    ReviewFilter filter = filter(request);
+    PageOfRows<ReviewItem> items =
+        PageOfRows.of(
+            engine.waiting(filter, request.text("after").map(ReviewKey::parse).orElse(null)),
             last -> address(filter, last.key()));
-    return new Reply.View("review", "/review", new Queue(engine.mirrors().names(), filter, items));
+    return new ConsoleResponse.View(
+        "review", "/review", new Queue(engine.sources().names(), filter, items));
   }
 
   /** A page links here, since a halt's key changes with its candidates. */
-  private Reply halt(Visit visit) {
-    String source = visit.required("source");
+  private ConsoleResponse halt(ConsoleRequest request) {
+    String source = request.required("source");
     return engine
-        .waiting(new Filter(source, ReviewKey.Kind.HALT, null, null, null), null)
+        .waiting(new ReviewFilter(source, ReviewKey.Kind.HALT, null, null, null), null)
         .findFirst()
-        .<Reply>map(halt -> new Reply.Redirect(Link.item(halt.key())))
+        .<ConsoleResponse>map(halt -> new ConsoleResponse.Redirect(Link.item(halt.key())))
         .orElseGet(
             () ->
                 Notice.view(
@@ -106,16 +108,16 @@ public final class ReviewScreens {
                     new Link(Link.query("/", "source", source), "See the source")));
   }
 
-  private Reply item(Visit visit) {
-    Detail detail;
+  private ConsoleResponse item(ConsoleRequest request) {
+    ReviewDetail detail;
     try {
-      detail = engine.detail(visit.path("key"));
+      detail = engine.detail(request.path("key"));
     } catch (Problem problem) {
       return gone(problem);
     }
-    Item item = detail.item();
+    ReviewItem item = detail.item();
     if (detail.halt() != null) {
-      return new Reply.View(
+      return new ConsoleResponse.View(
           "halt",
           "/review",
           new HaltPage(
@@ -129,11 +131,12 @@ public final class ReviewScreens {
             .flatMap(engine.inspect(item.source())::find)
             .map(row -> Link.record(item.source(), row.key()))
             .orElse(null);
-    return new Reply.View("item", "/review", new ItemPage(detail, Comparison.of(detail), record));
+    return new ConsoleResponse.View(
+        "item", "/review", new ItemPage(detail, FieldComparison.of(detail), record));
   }
 
   /** For an item that was decided meanwhile. */
-  static Reply gone(Problem problem) {
+  static ConsoleResponse gone(Problem problem) {
     if (problem.isOutdated()) {
       return Notice.view(
           409,

@@ -1,8 +1,8 @@
 package dev.staygone.app.console;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.deliver.Search;
 import dev.staygone.engine.Engine;
+import dev.staygone.search.Search;
 import dev.staygone.spi.Advice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +27,16 @@ public final class SearchScreen {
   /** A hit, with its record's address. */
   public record Found(Search.Hit hit, String address) {}
 
-  Screen screen() {
-    return Screen.get(
+  ConsoleRoute screen() {
+    return ConsoleRoute.get(
         "/search",
         Token.Role.READER,
-        visit -> {
-          String query = visit.text("q").orElse("");
-          String as = visit.text("as").orElse("");
+        request -> {
+          String query = request.text("q").orElse("");
+          String as = request.text("as").orElse("");
 
           int from =
-              visit
+              request
                   .text("from")
                   .filter(digits -> digits.matches("\\d{1,3}"))
                   .map(Integer::parseInt)
@@ -45,7 +45,7 @@ public final class SearchScreen {
           Search.Result result =
               query.isBlank()
                   ? new Search.Result(List.of(), List.of())
-                  : engine.search(query, visit.viewer(), end + 1);
+                  : engine.search(query, request.viewer(), end + 1);
           List<Found> hits =
               result.hits().stream()
                   .skip(from)
@@ -58,7 +58,7 @@ public final class SearchScreen {
                                   Link.record(
                                       hit.source(),
                                       engine
-                                          .mirrors()
+                                          .sources()
                                           .named(hit.source())
                                           .ledger()
                                           .keyOf(hit.id())),
@@ -69,13 +69,13 @@ public final class SearchScreen {
               result.hits().size() > end && end < 1000
                   ? Link.query("/search", "q", query, "as", as, "from", String.valueOf(end))
                   : null;
-          return new Reply.View(
+          return new ConsoleResponse.View(
               "search",
               "/search",
               new Page(
                   query,
                   as,
-                  visit.session().token.mayBeUnrestricted(),
+                  request.session().token.mayBeUnrestricted(),
                   hits,
                   result.warnings(),
                   more));

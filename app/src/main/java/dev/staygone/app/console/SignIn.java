@@ -17,62 +17,63 @@ public final class SignIn {
   private static final String FORM = "staygone_sign_in";
   private static final Pattern OWN_PATH = Pattern.compile("/(?!/)[\\w%&*+./:=?@-]*");
 
-  private final Sessions sessions;
+  private final BrowserSessions sessions;
   private final boolean overTls;
 
   /** The form. Its CSRF token is matched against a cookie, since there is no session yet. */
   public record Form(String csrf, String next, @Nullable String refusal) {}
 
-  SignIn(Sessions sessions, boolean overTls) {
+  SignIn(BrowserSessions sessions, boolean overTls) {
     this.sessions = sessions;
     this.overTls = overTls;
   }
 
-  Optional<Session> sessionOf(Context context) {
+  Optional<BrowserSession> sessionOf(Context context) {
     return sessions.find(context.cookie(name(SESSION, context)));
   }
 
-  Reply form(Context context) {
+  ConsoleResponse form(Context context) {
     return form(context, 200, context.queryParam("next"), null);
   }
 
-  private Reply form(Context context, int status, @Nullable String next, @Nullable String refusal) {
+  private ConsoleResponse form(
+      Context context, int status, @Nullable String next, @Nullable String refusal) {
     String csrf =
         Optional.ofNullable(context.cookie(name(FORM, context)))
             .filter(kept -> kept.matches("[0-9a-f]{48}"))
-            .orElseGet(Sessions::secret);
+            .orElseGet(BrowserSessions::secret);
     setCookie(context, FORM, csrf, -1);
-    return new Reply.View(status, "signIn", "", new Form(csrf, ownPath(next), refusal));
+    return new ConsoleResponse.View(status, "signIn", "", new Form(csrf, ownPath(next), refusal));
   }
 
-  Reply submit(Context context) {
+  ConsoleResponse submit(Context context) {
     String next = context.formParam("next");
     String expected = context.cookie(name(FORM, context));
-    if (expected == null || !Sessions.same(expected, context.formParam("csrf"))) {
+    if (expected == null || !BrowserSessions.same(expected, context.formParam("csrf"))) {
       return form(context, 403, next, "That form was too old, or cookies are off. Try again.");
     }
     return admit(context, requireNonNullElse(context.formParam("token"), ""), next);
   }
 
-  Reply admit(Context context, String secret, @Nullable String next) {
-    Sessions.Attempt attempt = sessions.signIn(context.req().getRemoteAddr(), secret);
-    if (attempt instanceof Sessions.Attempt.Refused refused) {
+  ConsoleResponse admit(Context context, String secret, @Nullable String next) {
+    BrowserSessions.Attempt attempt = sessions.signIn(context.req().getRemoteAddr(), secret);
+    if (attempt instanceof BrowserSessions.Attempt.Refused refused) {
       if (refused.status() == 429) {
-        context.header("Retry-After", String.valueOf(Sessions.LOCK_OUT.toSeconds()));
+        context.header("Retry-After", String.valueOf(BrowserSessions.LOCK_OUT.toSeconds()));
       }
       return form(context, refused.status(), next, refused.why());
     }
     setCookie(
         context,
         SESSION,
-        ((Sessions.Attempt.Admitted) attempt).cookie(),
-        (int) Sessions.LIFE.toSeconds());
-    return new Reply.Redirect(ownPath(next));
+        ((BrowserSessions.Attempt.Admitted) attempt).cookie(),
+        (int) BrowserSessions.LIFE.toSeconds());
+    return new ConsoleResponse.Redirect(ownPath(next));
   }
 
-  Reply signOut(Visit visit) {
-    sessions.end(visit.session());
-    return new Reply.Redirect(PATH);
+  ConsoleResponse signOut(ConsoleRequest request) {
+    sessions.end(request.session());
+    return new ConsoleResponse.Redirect(PATH);
   }
 
   /** Otherwise a link to our sign-in page could end on someone else's site. */

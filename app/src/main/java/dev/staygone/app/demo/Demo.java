@@ -6,7 +6,7 @@ import dev.staygone.app.config.Config;
 import dev.staygone.app.console.Console;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
+import dev.staygone.work.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,11 +40,12 @@ public final class Demo implements AutoCloseable {
     try {
       Path folder = Files.createTempDirectory("staygone-demo-");
       owned.push(() -> PathUtils.deleteDirectory(folder));
-      Wiki wiki = own(new Wiki(clock));
+      DemoWiki wiki = own(new DemoWiki(clock));
       String secret = UUID.randomUUID().toString();
       Path file =
           Files.writeString(
-              folder.resolve("staygone.yaml"), CONFIG.formatted(wiki.port(), Wiki.SPACES, secret));
+              folder.resolve("staygone.yaml"),
+              CONFIG.formatted(wiki.port(), DemoWiki.SPACES, secret));
       Installation installation =
           own(
               Installation.open(

@@ -3,19 +3,19 @@ package dev.staygone.app.demo;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.config.Token;
+import dev.staygone.app.console.ConsoleResponse;
+import dev.staygone.app.console.ConsoleRoute;
 import dev.staygone.app.console.Link;
-import dev.staygone.app.console.Reply;
-import dev.staygone.app.console.Screen;
-import dev.staygone.deliver.Search;
-import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
-import dev.staygone.ledger.Push;
+import dev.staygone.ledger.PushedChange;
 import dev.staygone.reconcile.PassReport;
-import dev.staygone.spi.Names;
-import dev.staygone.spi.Picture;
+import dev.staygone.search.Search;
+import dev.staygone.search.Viewer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.spi.internal.EnumNames;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class Tour {
   private static final String PERSONAL = "handbook/sick-note-4711";
   private static final String WRITER = "nightly-job";
 
-  private final Wiki wiki;
+  private final DemoWiki wiki;
   private final Engine engine;
   private final Map<Step, List<String>> results = new EnumMap<>(Step.class);
 
@@ -57,7 +57,7 @@ public final class Tour {
     }
   }
 
-  Tour(Wiki wiki, Engine engine) {
+  Tour(DemoWiki wiki, Engine engine) {
     this.wiki = wiki;
     this.engine = engine;
     wiki.put(DOOMED, "Parking permits", "Parking is free for everyone.", null);
@@ -65,26 +65,26 @@ public final class Tour {
     push(
         List.of(
             write("garden", 11L, false), write("seasonal", 7L, false), write("gifts", 8L, false)));
-    push(List.of(new Push.Delete("seasonal", 9L), new Push.Delete("gifts", 9L)));
+    push(List.of(new PushedChange.Delete("seasonal", 9L), new PushedChange.Delete("gifts", 9L)));
     engine.sync(null);
   }
 
-  List<Screen> screens() {
+  List<ConsoleRoute> screens() {
     return List.of(
-        Screen.get(
+        ConsoleRoute.get(
             START.path(),
             Token.Role.OPERATOR,
-            visit -> new Reply.View("demo", START.path(), page())),
-        Screen.post(
+            request -> new ConsoleResponse.View("demo", START.path(), page())),
+        ConsoleRoute.post(
             START.path() + "/{step}",
             Token.Role.OPERATOR,
-            visit -> {
+            request -> {
               Step step =
-                  Names.parse(Step.class, visit.path("step"))
+                  EnumNames.parse(Step.class, request.path("step"))
                       .orElseThrow(
                           () -> Problem.notFound("The demo has no such step.", "Use its buttons."));
               take(step);
-              return new Reply.Redirect(START.path() + "#" + Names.of(step));
+              return new ConsoleResponse.Redirect(START.path() + "#" + EnumNames.of(step));
             }));
   }
 
@@ -131,7 +131,7 @@ public final class Tour {
     RunReport.Source run = requireNonNull(report.sources().get("wiki"));
     List<String> lines =
         new ArrayList<>(
-            List.of("Status " + Names.of(run.status()) + ": " + run.counts().inWords() + "."));
+            List.of("Status " + EnumNames.of(run.status()) + ": " + run.counts().inWords() + "."));
     PassReport pass = run.reconcile();
     if (pass != null) {
       lines.add(
@@ -151,20 +151,20 @@ public final class Tour {
         + ".";
   }
 
-  private Push write(String id, @Nullable Long generation, boolean recreate) {
-    return new Push.Write(
+  private PushedChange write(String id, @Nullable Long generation, boolean recreate) {
+    return new PushedChange.Write(
         id,
         generation,
         engine
-            .mirrors()
+            .sources()
             .named("shop")
             .ledger()
-            .seal(Picture.ofText("The " + id + " category."), Readers.EVERYONE),
+            .encode(RecordContent.ofText("The " + id + " category."), Readers.EVERYONE),
         recreate,
         null);
   }
 
-  private List<String> push(List<Push> changes) {
+  private List<String> push(List<PushedChange> changes) {
     return engine.apply(
         "shop",
         WRITER,
@@ -174,7 +174,7 @@ public final class Tour {
               new ArrayList<>(
                   List.of(
                       "Status "
-                          + Names.of(report.status())
+                          + EnumNames.of(report.status())
                           + ": "
                           + report.counts().inWords()
                           + "."));
@@ -185,7 +185,7 @@ public final class Tour {
                       lines.add(
                           one.id()
                               + " was "
-                              + Names.of(one.outcome())
+                              + EnumNames.of(one.outcome())
                               + (one.reason() == null ? "" : ": " + one.reason().explanation())
                               + "."));
           Optional.ofNullable(report.pause()).ifPresent(pause -> lines.add(pause.cause()));

@@ -2,19 +2,19 @@ package dev.staygone.app.erasure;
 
 import dev.staygone.app.config.Config;
 import dev.staygone.engine.Engine;
+import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.Mentions;
 import dev.staygone.erase.NearMatch;
 import dev.staygone.erase.Receipt;
 import dev.staygone.erase.RecordName;
-import dev.staygone.erase.Registered;
-import dev.staygone.erase.Selection;
+import dev.staygone.erase.RegisteredCopy;
 import dev.staygone.ledger.ErasureLog;
-import dev.staygone.ledger.LocalFiles;
 import dev.staygone.ledger.Operator;
-import dev.staygone.spi.Names;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.storage.LocalFiles;
+import dev.staygone.work.Progress;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class ErasureDesk {
         new Erasures(
             engine,
             new Erasures.Setup(
-                List.of(new Registered("snapshots", new Snapshots(engine))),
+                List.of(new RegisteredCopy("snapshots", new Snapshots(engine))),
                 config.foreignSinks(),
                 this::receipt,
                 config.erasure().backupLifetime()));
@@ -90,7 +90,8 @@ public final class ErasureDesk {
   }
 
   /** Takes either IDs with their source, or a subject with or without one. */
-  public Selection select(@Nullable String source, List<String> ids, @Nullable String subject) {
+  public ErasureSelection select(
+      @Nullable String source, List<String> ids, @Nullable String subject) {
     if (subject != null && ids.isEmpty()) {
       return erasures.bySubject(source, subject);
     }
@@ -102,7 +103,7 @@ public final class ErasureDesk {
   }
 
   /** Takes records that each name their source. */
-  public Selection select(List<RecordName> records) {
+  public ErasureSelection select(List<RecordName> records) {
     return erasures.byNames(records);
   }
 
@@ -110,7 +111,7 @@ public final class ErasureDesk {
    * Commits a request. Unless told to wait, it leaves the copies to the next run, which many
    * requests can share.
    */
-  public Report erase(Selection selection, Operator operator, boolean wait) {
+  public Report erase(ErasureSelection selection, Operator operator, boolean wait) {
     String request = erasures.request(selection, operator);
     if (wait) {
       erasures.resume();
@@ -171,7 +172,7 @@ public final class ErasureDesk {
     try {
       SignedReceipt.Verified filed = SignedReceipt.verify(fileOf(request), key.publicHalf());
       return filed.request().equals(request)
-          && filed.status().equals(Names.of(Receipt.Status.COMPLETE));
+          && filed.status().equals(EnumNames.of(Receipt.Status.COMPLETE));
     } catch (Problem absentOrDamaged) {
       return false;
     }

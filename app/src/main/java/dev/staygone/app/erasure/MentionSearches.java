@@ -6,7 +6,7 @@ import dev.staygone.engine.Engine;
 import dev.staygone.erase.Mentions;
 import dev.staygone.ledger.ErasedKeys;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Progress;
+import dev.staygone.work.Progress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

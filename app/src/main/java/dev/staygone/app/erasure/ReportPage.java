@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.staygone.app.Sha256;
 import dev.staygone.erase.Receipt;
 import dev.staygone.ledger.ErasureLog;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -167,7 +167,8 @@ public record ReportPage(Receipt receipt, String keyFingerprint, Instant madeAt)
   /** Whether it was read back clean. Any other copy is among the exceptions. */
   public static boolean wasRead(ErasureLog.Reading copy) {
     return copy.state() != ErasureLog.CopyState.PENDING
-        && (copy.checked() == Copy.Check.BYTES || copy.checked() == Copy.Check.QUERY);
+        && (copy.checked() == ErasableCopy.Check.BYTES
+            || copy.checked() == ErasableCopy.Check.QUERY);
   }
 
   private static byte[] sha256(byte[] bytes) {

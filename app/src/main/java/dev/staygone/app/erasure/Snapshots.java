@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Mentions;
-import dev.staygone.ledger.LocalFiles;
-import dev.staygone.ledger.Locks;
-import dev.staygone.mirror.Mirror;
-import dev.staygone.spi.Copy;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
+import dev.staygone.storage.LocalFiles;
+import dev.staygone.storage.lock.Locks;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Evaluation snapshots: the live records' chunks at one time, as JSON Lines that only an erasure
  * changes.
  */
-public final class Snapshots implements Copy {
+public final class Snapshots implements ErasableCopy {
   private static final String SUFFIX = ".jsonl";
   private static final String DRAFT = ".partial";
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
@@ -71,13 +71,13 @@ public final class Snapshots implements Copy {
 
   /** Takes the named source, or all. */
   public Snapshot create(String name, @Nullable String source) {
-    if (engine.workspace().amongMany()) {
+    if (engine.workspace().sharedByWorkers()) {
       throw Problem.badInput(
           "A snapshot is a file on this machine, which an erasure by a worker on another could not reach.",
           "Snapshots need the embedded engine.");
     }
     Path file = fileOf(name);
-    List<Mirror> mirrors = engine.mirrors().oneOrAll(source);
+    List<RegisteredSource> mirrors = engine.sources().oneOrAll(source);
     return locked(
         () -> {
           if (Files.exists(file)) {
@@ -89,11 +89,12 @@ public final class Snapshots implements Copy {
               file,
               out ->
                   mirrors.forEach(
-                      mirror ->
+                      registeredSource ->
                           engine
                               .delivery()
                               .forEachRevision(
-                                  mirror.ledger(), (key, one) -> writeLine(out, key, one))));
+                                  registeredSource.ledger(),
+                                  (key, one) -> writeLine(out, key, one))));
           return describe(file);
         });
   }

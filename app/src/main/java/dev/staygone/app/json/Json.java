@@ -17,7 +17,7 @@ import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.fasterxml.jackson.databind.util.NameTransformer;
-import dev.staygone.review.Item;
+import dev.staygone.review.ReviewItem;
 import dev.staygone.review.ReviewKey;
 import dev.staygone.spi.Hash;
 import dev.staygone.sync.Counts;
@@ -53,7 +53,7 @@ public final class Json {
           .disable(
               SerializationFeature.WRAP_EXCEPTIONS, SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
           .addMixIn(SourceStatus.class, KeptNulls.class)
-          .addMixIn(Item.class, KeptNulls.class)
+          .addMixIn(ReviewItem.class, KeptNulls.class)
           .addModule(module())
           .build();
 

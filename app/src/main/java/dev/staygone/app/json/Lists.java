@@ -1,10 +1,10 @@
 package dev.staygone.app.json;
 
+import dev.staygone.alert.AlertSender;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Rejections;
-import dev.staygone.review.Inspection;
-import dev.staygone.review.Item;
-import dev.staygone.window.Paging;
+import dev.staygone.review.RecordInspector;
+import dev.staygone.review.ReviewItem;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +14,10 @@ public final class Lists {
   private Lists() {}
 
   /** Of {@code list}. */
-  public record RecordList(Stream<Inspection.Summary> records, @Nullable String next) {}
+  public record RecordList(Stream<RecordInspector.Summary> records, @Nullable String next) {}
 
   /** Of {@code review list}. */
-  public record ItemList(Stream<Item> items, @Nullable String next) {}
+  public record ItemList(Stream<ReviewItem> items, @Nullable String next) {}
 
   /** Of {@code rejections}. */
   public record RejectionList(Stream<Rejections.Rejection> rejections, @Nullable String next) {}
@@ -26,5 +26,5 @@ public final class Lists {
   public record DecisionList(Stream<Decisions.Decision> decisions, @Nullable String next) {}
 
   /** Of {@code alerts test}. */
-  public record TrialList(Map<String, Paging.Trial> pagers) {}
+  public record TrialList(Map<String, AlertSender.Trial> pagers) {}
 }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.sync.Counts;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
@@ -41,7 +41,7 @@ public final class Schemas {
     if (raw.isEnum()) {
       ArrayNode values = schema.put("type", "string").putArray("enum");
       Stream.of(raw.getEnumConstants())
-          .forEach(constant -> values.add(Names.of((Enum<?>) constant)));
+          .forEach(constant -> values.add(EnumNames.of((Enum<?>) constant)));
       return schema;
     }
     if (raw == List.class || raw == Stream.class) {
@@ -66,7 +66,7 @@ public final class Schemas {
     Class<?> outer = record.getEnclosingClass();
     boolean qualified =
         outer != null && outer.getName().matches("dev\\.staygone\\.(?!app\\.(api|json)\\.).*");
-    String name = (qualified ? requireNonNull(outer).getSimpleName() : "") + record.getSimpleName();
+    String name = (qualified ? SchemaNames.of(requireNonNull(outer)) : "") + SchemaNames.of(record);
     if (!record.equals(defined.computeIfAbsent(name, unused -> record))) {
       throw new IllegalStateException("Two records would share the schema " + name);
     }

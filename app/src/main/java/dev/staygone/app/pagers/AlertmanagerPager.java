@@ -2,8 +2,8 @@ package dev.staygone.app.pagers;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.spi.Finding;
-import dev.staygone.spi.Pager;
+import dev.staygone.alert.Pager;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.time.Clock;
@@ -70,7 +70,7 @@ final class AlertmanagerPager implements Pager {
   }
 
   @Override
-  public List<Finding> examine() {
+  public List<DoctorFinding> diagnose() {
     return poster.examine();
   }
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.spi.Finding;
-import dev.staygone.spi.Pager;
+import dev.staygone.alert.Pager;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -71,7 +71,7 @@ final class PagerDutyPager implements Pager {
   }
 
   @Override
-  public List<Finding> examine() {
+  public List<DoctorFinding> diagnose() {
     return poster.examine();
   }
 

@@ -1,6 +1,6 @@
 package dev.staygone.app.pagers;
 
-import dev.staygone.spi.Pager;
+import dev.staygone.alert.Pager;
 import dev.staygone.spi.Settings;
 import java.time.Clock;
 

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
-import dev.staygone.spi.Units;
+import dev.staygone.spi.internal.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -125,15 +125,15 @@ final class Poster {
   }
 
   /** Connects and sends nothing, since some services take any request for an event. */
-  List<Finding> examine() {
+  List<DoctorFinding> examine() {
     URI url = template.uri();
     boolean secure = url.getScheme().equalsIgnoreCase("https");
     ProxySelector proxies = ProxySelector.getDefault();
     if (proxies != null && !proxies.select(url).contains(Proxy.NO_PROXY)) {
       return List.of(
-          new Finding(
+          new DoctorFinding(
               CONNECTION,
-              Finding.Grade.WARNING,
+              DoctorFinding.Grade.WARNING,
               "It is behind a proxy, so it was not tried.",
               TRY_IT));
     }
@@ -156,9 +156,9 @@ final class Poster {
           "Check its settings under 'alerts', and that the service is up.");
     }
     return List.of(
-        new Finding(
+        new DoctorFinding(
             CONNECTION,
-            Finding.Grade.OK,
+            DoctorFinding.Grade.OK,
             "It takes connections. Only a page can show that it takes the credentials.",
             TRY_IT));
   }

@@ -7,11 +7,11 @@ import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
 import dev.staygone.app.Relay;
 import dev.staygone.engine.Service;
-import dev.staygone.ledger.Locks;
-import dev.staygone.testkit.TestPostgres;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
-import dev.staygone.window.Watch;
+import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.storage.lock.Locks;
+import dev.staygone.window.WindowMonitor;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -107,7 +107,7 @@ class LedgerOutageTest {
   void aWindowClockThatWaitsForEverPages() throws Exception {
     home.configure("sources: {catalog: {type: push}}", "deletion_window: 4s");
     Installation installation = home.open();
-    try (Locks.Held unused = installation.engine().ledger().locks().acquire(Watch.LOCK)) {
+    try (Locks.Held unused = installation.engine().ledger().locks().acquire(WindowMonitor.LOCK)) {
       home.own(installation.service(new QuietLog())).start();
       Home.eventually(() -> home.paged().contains("ledger_down firing"));
     }

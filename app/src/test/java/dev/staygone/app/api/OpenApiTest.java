@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import dev.staygone.app.MemoryDrive;
-import dev.staygone.spi.Names;
+import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.testkit.SourceFixture;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -180,7 +180,7 @@ class OpenApiTest {
       check(value, document.at(schema.get("$ref").asText().substring(1)), place);
       return;
     }
-    String type = value.isIntegralNumber() ? "integer|number" : Names.of(value.getNodeType());
+    String type = value.isIntegralNumber() ? "integer|number" : EnumNames.of(value.getNodeType());
     assertThat(schema.path("type").toString()).as(place).containsPattern(type);
     if (schema.has("enum")) {
       assertThat(schema.get("enum")).as(place).contains(value);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.engine.FollowUp;
+import dev.staygone.engine.DeliveryMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -24,7 +24,7 @@ class SharedDeliveryTest {
   @RegisterExtension final Home home = new Home();
 
   /** Delivers nothing until every writer waits for it. */
-  private static final class OneRound implements FollowUp {
+  private static final class OneRound implements DeliveryMode {
     final Phaser writers = new Phaser(WRITERS);
 
     @Override

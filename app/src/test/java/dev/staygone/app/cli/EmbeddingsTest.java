@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.staygone.app.Home;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.engine.Engine;
+import dev.staygone.fixtures.FakeEmbeddings;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.testkit.FakeEmbeddings;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -254,7 +254,7 @@ class EmbeddingsTest {
     CompletableFuture<Delivery.Report> load =
         CompletableFuture.supplyAsync(engine.delivery()::everything);
     Home.eventually(() -> !service.requests.isEmpty());
-    SourceLedger source = engine.mirrors().named("catalog").ledger();
+    SourceLedger source = engine.sources().named("catalog").ledger();
     List<String> inOrder =
         IntStream.range(0, 600)
             .mapToObj(i -> "r" + i)

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.AtScale;
 import dev.staygone.app.Home;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

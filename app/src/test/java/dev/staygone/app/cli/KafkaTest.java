@@ -3,7 +3,7 @@ package dev.staygone.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
-import dev.staygone.testkit.TestServers;
+import dev.staygone.fixtures.TestServers;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;

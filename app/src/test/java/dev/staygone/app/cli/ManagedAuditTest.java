@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
 import dev.staygone.engine.Service;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

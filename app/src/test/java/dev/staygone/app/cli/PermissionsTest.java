@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.staygone.app.Home;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.SourceRun;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -63,7 +63,7 @@ class PermissionsTest {
     wiki.set("p0001", "readers", List.of("user:ann"));
     wiki.put("p0002", "edited");
     Engine engine = home.open().engine();
-    new SourceRun(engine.mirrors().named("wiki"), engine.workspace(), () -> {}).sync();
+    new SourceRun(engine.sources().named("wiki"), engine.workspace(), () -> {}).sync();
     assertThat(foundAs("topic0001", "user:bob")).isEmpty();
 
     engine.delivery().urgent();

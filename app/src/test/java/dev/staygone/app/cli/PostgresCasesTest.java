@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
-import dev.staygone.testkit.stores.TestTable;
+import dev.staygone.fixtures.stores.TestTable;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

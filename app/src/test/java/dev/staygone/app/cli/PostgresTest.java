@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
 import dev.staygone.app.MemoryDrive;
+import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.TestPostgres;
-import dev.staygone.testkit.wiki.FakeWiki;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

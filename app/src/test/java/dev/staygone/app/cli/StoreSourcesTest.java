@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.staygone.app.Home;
-import dev.staygone.testkit.stores.TestBucket;
+import dev.staygone.fixtures.stores.TestBucket;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.staygone.app.Home;
-import dev.staygone.mirror.SourceConfig;
+import dev.staygone.registry.SourceConfig;
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -62,11 +62,11 @@ class GuardTest {
     assertPage(stranger.post("/sign-in", "token", Site.OPERATOR, "csrf", "guess"), 403, "too old");
     assertPage(stranger.signIn(Site.LIMITED, "/"), 403, "limited to named sources");
 
-    for (int n = 0; n < Sessions.MOST_FAILURES; n++) {
+    for (int n = 0; n < BrowserSessions.MOST_FAILURES; n++) {
       assertPage(stranger.signIn("guess" + n, "/"), 401, "not the secret");
     }
     assertPage(stranger.signIn(Site.OPERATOR, "/"), 429, "too many");
-    home.clock.advance(Sessions.LOCK_OUT);
+    home.clock.advance(BrowserSessions.LOCK_OUT);
 
     HttpResponse<String> admitted =
         stranger.signIn(Site.READER, "//127.0.0.1:1/").previousResponse().orElseThrow();
@@ -84,7 +84,7 @@ class GuardTest {
 
     assertPage(stranger.post("/sign-out"), 200, "<h1>Sign in");
     assertPage(stranger.get("/"), 200, "<h1>Sign in");
-    home.clock.advance(Sessions.LIFE);
+    home.clock.advance(BrowserSessions.LIFE);
     assertPage(operator.get("/"), 200, "<h1>Sign in");
   }
 
@@ -172,7 +172,7 @@ class GuardTest {
         "job",
         IntStream.range(0, 60).mapToObj(n -> "{'id':'new" + n + "'}").toArray(String[]::new));
     HttpResponse<String> first = operator.get("/review?kind=hold&prefix=new");
-    assertThat(first.body().split("type=\"checkbox\"", -1)).hasSize(Slice.SIZE + 1);
+    assertThat(first.body().split("type=\"checkbox\"", -1)).hasSize(PageOfRows.SIZE + 1);
     String next =
         Pattern.compile("href=\"([^\"]*)\" rel=\"next\"")
             .matcher(first.body())

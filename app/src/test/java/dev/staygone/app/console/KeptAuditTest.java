@@ -39,7 +39,7 @@ class KeptAuditTest {
 
     home.json(1, "erase", "catalog", "patient-58213");
 
-    Hash key = home.open().engine().mirrors().named("catalog").ledger().keyOf("patient-58213");
+    Hash key = home.open().engine().sources().named("catalog").ledger().keyOf("patient-58213");
     assertThat(visitor.get(outcome.uri().getPath()).body())
         .contains("Ghost: " + key, "Ghost: gifts")
         .doesNotContain("patient-58213");

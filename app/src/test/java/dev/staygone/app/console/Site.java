@@ -4,7 +4,7 @@ import dev.staygone.app.Home;
 import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
 import dev.staygone.app.api.ApiServer;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

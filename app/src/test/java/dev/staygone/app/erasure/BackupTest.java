@@ -10,7 +10,7 @@ import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
 import dev.staygone.engine.Service;
 import dev.staygone.erase.Backups;
-import dev.staygone.testkit.TestPostgres;
+import dev.staygone.fixtures.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
+import dev.staygone.features.Ledgers;
+import dev.staygone.fixtures.FakeEmbeddings;
+import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.kit.internal.postgres.ErasedTable;
 import dev.staygone.ledger.RecordTraces;
-import dev.staygone.testkit.FakeEmbeddings;
-import dev.staygone.testkit.TestPostgres;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,6 +65,11 @@ class EveryCopyTest {
           "scratch");
 
   @RegisterExtension final Home home = new Home();
+
+  private static List<String> erasedTables() {
+    return RecordTraces.erasedTables(Ledgers.FEATURES).stream().map(ErasedTable::name).toList();
+  }
+
   private final StringBuilder logs = new StringBuilder();
   private final CompletableFuture<Boolean> listingMayEnd = new CompletableFuture<>();
   private CompletableFuture<Home.Output> pass;
@@ -145,7 +152,7 @@ class EveryCopyTest {
             "staygone_rejection",
             "staygone_question",
             "staygone_decision")
-        .isSubsetOf(RecordTraces.ERASED);
+        .isSubsetOf(erasedTables());
   }
 
   private static long cacheEntries(Connection ledger, String kind) throws SQLException {
@@ -251,7 +258,9 @@ class EveryCopyTest {
     try (Connection ledger = sqlite()) {
       assertThat(Traces.tables(ledger))
           .containsExactlyInAnyOrderElementsOf(
-              Stream.concat(RecordTraces.ERASED.stream(), RecordTraces.CONTENT_FREE.stream())
+              Stream.concat(
+                      erasedTables().stream(),
+                      RecordTraces.contentFreeTables(Ledgers.FEATURES).stream())
                   .toList());
     }
   }

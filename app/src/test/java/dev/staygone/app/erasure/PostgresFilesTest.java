@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
-import dev.staygone.spi.PostgresUrl;
-import dev.staygone.spi.postgres.ErasedTable;
-import dev.staygone.spi.postgres.FileRewrite;
-import dev.staygone.testkit.TestPostgres;
+import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.kit.PostgresUrl;
+import dev.staygone.kit.internal.postgres.ErasedTable;
+import dev.staygone.kit.internal.postgres.FileRewrite;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

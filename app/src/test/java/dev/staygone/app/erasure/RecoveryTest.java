@@ -6,10 +6,10 @@ import dev.staygone.api.SourceWriter;
 import dev.staygone.app.Home;
 import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
-import dev.staygone.deliver.LiveHits;
-import dev.staygone.deliver.Viewer;
 import dev.staygone.engine.Service;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.search.LiveHits;
+import dev.staygone.search.Viewer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,7 +102,7 @@ class RecoveryTest {
 
     assertThat(
             LiveHits.among(
-                service.engine().mirrors().named("catalog").ledger(),
+                service.engine().sources().named("catalog").ledger(),
                 List.of("kept", "deleted", "erased"),
                 Viewer.UNRESTRICTED))
         .containsExactly("kept");

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
 import dev.staygone.engine.Service;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.FetchResult;
 import dev.staygone.ledger.PulledGate;
-import dev.staygone.ledger.Question;
-import dev.staygone.ledger.Reply;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.Transaction;
-import dev.staygone.ledger.Version;
-import dev.staygone.spi.Picture;
+import dev.staygone.ledger.SourceVersion;
+import dev.staygone.ledger.WriteTransaction;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -52,21 +52,20 @@ class SameLocationTest {
   @Test
   void anAnswerThatWasOnItsWayIsTurnedAwayToo() {
     home.configure(BOTH);
-    SourceLedger second = home.open().engine().mirrors().named("second").ledger();
-    long number = second.write(Transaction::draw);
+    SourceLedger second = home.open().engine().sources().named("second").ledger();
+    long number = second.write(WriteTransaction::nextSequence);
     home.json(0, "erase", "first", "sicknote.md");
 
-    List<Reply> replies =
+    List<FetchResult> replies =
         Stream.of("sicknote.md", "menu.md")
-            .map(
+            .<FetchResult>map(
                 id ->
-                    new Reply(
-                        new Question(second.keyOf(id), id, Version.NONE),
+                    new FetchResult.Present(
+                        new FetchRequest(second.keyOf(id), id, SourceVersion.NONE),
                         number + 100,
-                        new Reply.Present(
-                            second.seal(Picture.ofText("text"), Readers.EVERYONE),
-                            Version.NONE,
-                            Set.of())))
+                        second.encode(RecordContent.ofText("text"), Readers.EVERYONE),
+                        SourceVersion.NONE,
+                        Set.of()))
             .toList();
     second.write(tx -> tx.pulledGate("feed").admit(replies, new PulledGate.Trust(true, false)));
     assertThat(home.live("second")).containsExactly("menu.md");

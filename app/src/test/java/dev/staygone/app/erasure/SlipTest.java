@@ -50,7 +50,7 @@ class SlipTest {
   @Test
   void aKeyedHashIsOfferedAsItsIdAndTheReceiptHasNoSuchOffer() throws IOException {
     String key =
-        home.open().engine().mirrors().named("catalog").ledger().keyOf("t-1004").toString();
+        home.open().engine().sources().named("catalog").ledger().keyOf("t-1004").toString();
 
     JsonNode report = home.json(0, "erase", "catalog", key, "p1042", "t-1005");
     assertThat(report.get("notice").asText()).isEqualTo("Nothing was held under 2 of the IDs.");

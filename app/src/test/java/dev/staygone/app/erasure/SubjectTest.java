@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
-import dev.staygone.erase.Selection;
+import dev.staygone.erase.ErasureSelection;
+import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.ledger.Operator;
-import dev.staygone.testkit.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -202,7 +202,7 @@ class SubjectTest {
   void aRecordThatComesBetweenTheSearchAndTheCommitIsErasedToo() {
     load(CATALOG);
     ErasureDesk desk = home.open().erasure();
-    Selection selection = desk.select(null, List.of(), ANN);
+    ErasureSelection selection = desk.select(null, List.of(), ANN);
     home.push(0, "job", COPY, "{'id':'undated','email':'ann@example.com'}");
 
     assertThat(desk.erase(selection, new Operator("dpo", null), true).held()).isEqualTo(3);

@@ -7,12 +7,13 @@ import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.PassSteps;
-import dev.staygone.mirror.Mirror;
+import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.reconcile.SharedPass;
-import dev.staygone.testkit.TestPostgres;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.registry.RegisteredSource;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -44,13 +45,15 @@ class SharedRulesTest {
             .map(
                 engine ->
                     new PassSteps(
-                        engine, (Mirror.Pulled) engine.mirrors().named("wiki"), new QuietLog()))
+                        engine,
+                        (RegisteredSource.Pulled) engine.sources().named("wiki"),
+                        new QuietLog()))
             .toList();
     machines.wiki.forgetCalls();
   }
 
   private SharedPass.Begun begin() {
-    engines.get(0).mirrors().named("wiki").ledger().update(tx -> tx.buckets().demandPass(tx));
+    engines.get(0).sources().named("wiki").ledger().update(tx -> Buckets.in(tx).demandPass());
     return steps.get(0).begin().pass();
   }
 
@@ -59,7 +62,7 @@ class SharedRulesTest {
     engines
         .get(0)
         .workspace()
-        .sideBySide(pass.buckets(), bucket -> parts.add(steps.get(bucket % 3).list(pass, bucket)));
+        .inParallel(pass.buckets(), bucket -> parts.add(steps.get(bucket % 3).list(pass, bucket)));
     return parts.stream().reduce(SharedPass.Listed.NOTHING, SharedPass.Listed::plus);
   }
 

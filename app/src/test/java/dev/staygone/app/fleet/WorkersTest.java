@@ -3,10 +3,10 @@ package dev.staygone.app.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
-import dev.staygone.testkit.Cable;
-import dev.staygone.testkit.TestServers;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
+import dev.staygone.fixtures.TcpProxy;
+import dev.staygone.fixtures.TestServers;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
 import io.temporal.client.WorkflowClient;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
@@ -204,8 +204,8 @@ class WorkersTest {
 
   @Test
   void aWorkerWaitsOutTheLedgerAndTemporalWhileTheClockAges() throws Exception {
-    Cable toLedger = home.own(new Cable(URI.create(machines.ledgerUrl)));
-    Cable toTemporal = home.own(new Cable(URI.create("tcp://" + machines.temporal)));
+    TcpProxy toLedger = home.own(new TcpProxy(URI.create(machines.ledgerUrl)));
+    TcpProxy toTemporal = home.own(new TcpProxy(URI.create("tcp://" + machines.temporal)));
     machines.ledgerUrl = machines.ledgerUrl.replaceFirst(":\\d+/", ":" + toLedger.port() + "/");
     machines.temporal = "127.0.0.1:" + toTemporal.port();
     machines.source.put("reconcile", Map.of("every", "4s"));

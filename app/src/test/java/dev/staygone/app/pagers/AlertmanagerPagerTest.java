@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.staygone.spi.Pager;
-import dev.staygone.spi.Pager.Page;
+import dev.staygone.alert.Pager;
+import dev.staygone.alert.Pager.Page;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.spi.Pager;
-import dev.staygone.spi.Pager.Page;
+import dev.staygone.alert.Pager;
+import dev.staygone.alert.Pager.Page;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpServer;
-import dev.staygone.spi.Pager;
+import dev.staygone.alert.Pager;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.staygone.app.pagers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Pager;
-import dev.staygone.spi.Pager.Page;
+import dev.staygone.alert.Pager;
+import dev.staygone.alert.Pager.Page;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

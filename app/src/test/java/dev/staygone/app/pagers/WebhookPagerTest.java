@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
-import dev.staygone.spi.Pager;
-import dev.staygone.spi.Pager.Page;
+import dev.staygone.alert.Pager;
+import dev.staygone.alert.Pager.Page;
 import dev.staygone.spi.Problem;
 import java.net.URI;
 import java.net.http.HttpRequest;

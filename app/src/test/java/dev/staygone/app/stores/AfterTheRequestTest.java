@@ -6,15 +6,15 @@ import dev.staygone.app.Home;
 import dev.staygone.app.Installation;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.deliver.Destination;
+import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Erasures;
+import dev.staygone.fixtures.FakeEmbeddings;
 import dev.staygone.gate.Change;
 import dev.staygone.ledger.Operator;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
-import dev.staygone.testkit.FakeEmbeddings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +83,7 @@ class AfterTheRequestTest {
                 .forEach(put -> sent.addAll(((Put) put).revision().chunks()));
             if (first) {
               request(other);
-              throw Problem.failed("A trigger refused it.", "Try again.", new Refusal());
+              throw Problem.failed("A trigger refused it.", "Try again.", new BatchRefused());
             }
             return Set.of();
           }
@@ -91,7 +91,7 @@ class AfterTheRequestTest {
 
     new Delivery(
             engine.ledger(),
-            List.of(Destination.register(engine.ledger(), "store", refusesOnce)),
+            List.of(RegisteredSink.register(engine.ledger(), "store", refusesOnce)),
             new TextProcessor(),
             engine.workspace())
         .everything();

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
 import dev.staygone.engine.Engine;
-import dev.staygone.ledger.Push;
+import dev.staygone.fixtures.FakeEmbeddings;
+import dev.staygone.ledger.PushedChange;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.spi.Picture;
 import dev.staygone.spi.Readers;
-import dev.staygone.testkit.FakeEmbeddings;
+import dev.staygone.spi.RecordContent;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -62,12 +62,12 @@ class EmbeddingOutageTest {
   }
 
   private void editWithoutDelivery(long generation) {
-    SourceLedger source = home.open().engine().mirrors().named("catalog").ledger();
-    Push edit =
-        new Push.Write(
+    SourceLedger source = home.open().engine().sources().named("catalog").ledger();
+    PushedChange edit =
+        new PushedChange.Write(
             "edited",
             generation,
-            source.seal(Picture.ofText("v" + generation), Readers.EVERYONE),
+            source.encode(RecordContent.ofText("v" + generation), Readers.EVERYONE),
             false,
             null);
     source.update(tx -> tx.pushedGate("job").admit(List.of(edit), false, false));

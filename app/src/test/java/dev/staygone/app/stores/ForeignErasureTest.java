@@ -3,8 +3,8 @@ package dev.staygone.app.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
+import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.ledger.ErasureLog;
-import dev.staygone.testkit.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.Connection;

@@ -6,7 +6,7 @@ import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
 import dev.staygone.app.erasure.Traces;
 import dev.staygone.engine.Service;
-import dev.staygone.testkit.FakeEmbeddings;
+import dev.staygone.fixtures.FakeEmbeddings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;

@@ -3,8 +3,8 @@ package dev.staygone.app.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
-import dev.staygone.testkit.FakeEmbeddings;
-import dev.staygone.testkit.TestPostgres;
+import dev.staygone.fixtures.FakeEmbeddings;
+import dev.staygone.fixtures.TestPostgres;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.staygone.app.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
-import dev.staygone.testkit.TestPostgres;
+import dev.staygone.fixtures.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

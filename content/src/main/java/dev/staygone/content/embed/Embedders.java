@@ -1,6 +1,6 @@
 package dev.staygone.content.embed;
 
-import dev.staygone.spi.Embedder;
+import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Settings;
 import java.nio.file.Path;
 import java.time.Clock;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
-import dev.staygone.spi.Units;
+import dev.staygone.spi.internal.Units;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -1,7 +1,8 @@
 package dev.staygone.content.embed;
 
-import dev.staygone.spi.Embedder;
+import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.VectorSpace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** MiniLM in this process. Its tokenizer and its weights are each loaded when first needed. */
 final class LocalEmbedder implements Embedder {
-  private static final Space SPACE = new Space("all-MiniLM-L6-v2-q", 384);
+  private static final VectorSpace SPACE = new VectorSpace("all-MiniLM-L6-v2-q", 384);
 
   /** Under a second of work, which is all that a crash can lose. */
   private static final int BATCH = 16;
@@ -26,7 +27,7 @@ final class LocalEmbedder implements Embedder {
   }
 
   @Override
-  public Space space() {
+  public VectorSpace space() {
     return SPACE;
   }
 

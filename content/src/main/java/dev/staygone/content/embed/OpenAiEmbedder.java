@@ -3,9 +3,10 @@ package dev.staygone.content.embed;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
-import dev.staygone.spi.Embedder;
+import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.VectorSpace;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
@@ -21,7 +22,7 @@ final class OpenAiEmbedder implements Embedder {
   private static final Duration ANY_WAIT = Duration.ofDays(365);
   private static final Duration HURRIED = Duration.ofSeconds(5);
 
-  private final Space space;
+  private final VectorSpace space;
   private final boolean sendDimensions;
   private final int batchSize;
   private final float minSimilarity;
@@ -43,7 +44,7 @@ final class OpenAiEmbedder implements Embedder {
         "min_similarity");
     endpoint = new Endpoint(settings, clock);
     space =
-        new Space(
+        new VectorSpace(
             settings.required("model", "text-embedding-3-small"),
             settings
                 .integer("dimensions", 1, MAX_DIMENSIONS)
@@ -64,7 +65,7 @@ final class OpenAiEmbedder implements Embedder {
   }
 
   @Override
-  public Space space() {
+  public VectorSpace space() {
     return space;
   }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.spi.Embedder;
+import dev.staygone.spi.VectorSpace;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +18,7 @@ final class OpenAiJson {
 
   private OpenAiJson() {}
 
-  static byte[] request(Embedder.Space space, boolean sendDimensions, List<String> texts) {
+  static byte[] request(VectorSpace space, boolean sendDimensions, List<String> texts) {
     ObjectNode request =
         JSON.createObjectNode().put("model", space.model()).put("encoding_format", "float");
     if (sendDimensions) {

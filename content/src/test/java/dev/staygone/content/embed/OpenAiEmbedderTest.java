@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.staygone.spi.Embedder;
+import dev.staygone.fixtures.FakeEmbeddings;
+import dev.staygone.fixtures.FakeEmbeddings.Answer;
+import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
-import dev.staygone.testkit.FakeEmbeddings;
-import dev.staygone.testkit.FakeEmbeddings.Answer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;

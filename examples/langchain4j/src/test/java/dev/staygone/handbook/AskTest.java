@@ -3,8 +3,7 @@ package dev.staygone.handbook;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.cli.Main;
-import dev.staygone.app.cli.Surroundings;
-import dev.staygone.spi.Progress;
+import dev.staygone.work.Progress;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;

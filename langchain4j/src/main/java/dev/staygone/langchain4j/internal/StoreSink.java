@@ -10,11 +10,11 @@ import dev.langchain4j.exception.UnsupportedFeatureException;
 import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
 import dev.langchain4j.store.embedding.EmbeddingStore;
 import dev.staygone.langchain4j.EmbeddingStoreProvider;
-import dev.staygone.spi.Copy;
-import dev.staygone.spi.Embedder;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,7 +40,7 @@ final class StoreSink implements Sink {
   private final String sinkName;
   private final EmbeddingStoreProvider provider;
   private final Map<String, String> options;
-  private final Embedder.Space space;
+  private final VectorSpace space;
   private @Nullable EmbeddingStore<TextSegment> store;
 
   private record Row(String id, Embedding vector, TextSegment segment) {}
@@ -49,7 +49,7 @@ final class StoreSink implements Sink {
       String sinkName,
       EmbeddingStoreProvider provider,
       Map<String, String> options,
-      Embedder.Space space) {
+      VectorSpace space) {
     this.sinkName = sinkName;
     this.provider = provider;
     this.options = options;
@@ -93,12 +93,12 @@ final class StoreSink implements Sink {
   }
 
   @Override
-  public Optional<Copy> copy() {
+  public Optional<ErasableCopy> erasableCopy() {
     return Optional.of(new Erasure());
   }
 
   /** A filtered search is all that the interface offers to read a store back. */
-  private final class Erasure implements Copy {
+  private final class Erasure implements ErasableCopy {
     @Override
     public void erase(Set<Hash> keys) {
       using(store -> inSlices(texts(keys), some -> store.removeAll(metadataKey(KEY).isIn(some))));

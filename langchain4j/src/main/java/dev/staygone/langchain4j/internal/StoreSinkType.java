@@ -1,12 +1,12 @@
 package dev.staygone.langchain4j.internal;
 
 import dev.staygone.langchain4j.EmbeddingStoreProvider;
-import dev.staygone.spi.Embedder;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
+import dev.staygone.spi.VectorSpace;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
@@ -27,9 +27,9 @@ public final class StoreSinkType implements SinkType {
   }
 
   @Override
-  public Sink open(String sinkName, Settings settings, Host host) {
+  public Sink open(String sinkName, Settings settings, ConnectorContext context) {
     EmbeddingStoreProvider provider = provider(settings);
-    Embedder.Space space = host.space();
+    VectorSpace space = context.space();
     if (space == null) {
       throw Problem.badInput(
           "Sink '" + sinkName + "' stores vectors, and the config has no embeddings.",

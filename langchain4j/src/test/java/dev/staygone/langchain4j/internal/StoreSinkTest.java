@@ -11,13 +11,13 @@ import dev.langchain4j.store.embedding.EmbeddingStore;
 import dev.langchain4j.store.embedding.filter.Filter;
 import dev.langchain4j.store.embedding.inmemory.InMemoryEmbeddingStore;
 import dev.staygone.langchain4j.EmbeddingStoreProvider;
-import dev.staygone.spi.Embedder;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class StoreSinkTest {
-  private static final Embedder.Space SPACE = new Embedder.Space("model", 1);
+  private static final VectorSpace SPACE = new VectorSpace("model", 1);
 
   private final List<String> added = new ArrayList<>();
   private RuntimeException removalFailure;
@@ -96,9 +96,9 @@ class StoreSinkTest {
   @Test
   void unknownProviderIsRefusedWithThoseThatExist() {
     Settings settings = Settings.of("sinks.store", Map.of("store", "qdrant"), Path.of(""));
-    Host host = new Host(Path.of("unused"), Clock.systemUTC(), SPACE);
+    ConnectorContext context = new ConnectorContext(Path.of("unused"), Clock.systemUTC(), SPACE);
 
-    assertThatThrownBy(() -> new StoreSinkType().open("store", settings, host))
+    assertThatThrownBy(() -> new StoreSinkType().open("store", settings, context))
         .hasMessageContaining("[pg]");
   }
 }

@@ -2,7 +2,7 @@ package dev.staygone.sinks.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
@@ -28,33 +28,33 @@ import org.jspecify.annotations.Nullable;
 final class KafkaSink implements Sink {
   private static final int MESSAGES_TO_JUDGE_BY = 100;
 
-  private final Target target;
-  private final Clients clients;
+  private final KafkaSettings settings;
+  private final KafkaClients clients;
   private final Clock clock;
   private @Nullable Admin admin;
   private @Nullable KafkaProducer<byte[], byte[]> producer;
   private @Nullable Claim claim;
-  private @Nullable Replay tail;
+  private @Nullable TopicReader tail;
 
   /** The highest batch number in the topic, while the topic has this many messages. */
   private long batch;
 
   private long length = -1;
 
-  KafkaSink(Target target, Clock clock) {
+  KafkaSink(KafkaSettings settings, Clock clock) {
     this.clock = clock;
-    this.target = target;
-    this.clients = new Clients(target);
+    this.settings = settings;
+    this.clients = new KafkaClients(settings);
   }
 
-  private record Claim(Topic topic, Stamp stamp) {}
+  private record Claim(Topic topic, TopicHeaders stamp) {}
 
   @Override
   public synchronized String claim(String ledgerId) {
     return clients.guarded(
         () -> {
-          Optional<Topic> found = Topic.find(admin(), target.topic());
-          Topic topic = found.isPresent() ? found.get() : Topic.create(admin(), target);
+          Optional<Topic> found = Topic.find(admin(), settings.topic());
+          Topic topic = found.isPresent() ? found.get() : Topic.create(admin(), settings);
           requireCompacted(topic);
           if (claim == null
               || !claim.topic().equals(topic)
@@ -88,7 +88,7 @@ final class KafkaSink implements Sink {
 
   @Override
   public Optional<Location> location() {
-    return Optional.of(new TopicLocation(target.address()));
+    return Optional.of(new TopicLocation(settings.address()));
   }
 
   /** A mirror of a topic has another ID. */
@@ -100,12 +100,12 @@ final class KafkaSink implements Sink {
   }
 
   @Override
-  public Optional<Marks> marks() {
+  public Optional<BatchMarks> batchMarks() {
     return Optional.of(new HeaderMarks());
   }
 
   /** Each message has its batch's number and its fence in headers. */
-  private final class HeaderMarks implements Marks {
+  private final class HeaderMarks implements BatchMarks {
     @Override
     public long latest() {
       return lastBatch();
@@ -121,9 +121,9 @@ final class KafkaSink implements Sink {
       clients.guarded(
           () -> {
             int partitions = stillClaimed().topic().partitions();
-            try (Replay replay = new Replay(clients, target)) {
+            try (TopicReader reader = new TopicReader(clients, settings)) {
               for (int partition = 0; partition < partitions; partition++) {
-                replay.read(
+                reader.read(
                     partition,
                     message -> {
                       Messages.key(message.key())
@@ -146,12 +146,12 @@ final class KafkaSink implements Sink {
     try {
       return clients.guarded(
           () -> {
-            Replay replay = tail == null ? new Replay(clients, target) : tail;
-            tail = replay;
-            long now = replay.length(partitions);
+            TopicReader reader = tail == null ? new TopicReader(clients, settings) : tail;
+            tail = reader;
+            long now = reader.length(partitions);
             if (now != length) {
               batch = 0;
-              replay.readLast(
+              reader.readLast(
                   partitions,
                   message ->
                       batch = Math.max(batch, Messages.number(message.headers(), Messages.BATCH)));
@@ -193,12 +193,12 @@ final class KafkaSink implements Sink {
   }
 
   @Override
-  public Optional<Copy> copy() {
+  public Optional<ErasableCopy> erasableCopy() {
     return Optional.of(new Erasure());
   }
 
   /** Only the broker's compaction makes an old value unreadable, so this can but wait for it. */
-  private final class Erasure implements Copy {
+  private final class Erasure implements ErasableCopy {
     /**
      * A segment is compacted once it is closed, and on an idle topic only a new message closes it.
      */
@@ -223,9 +223,9 @@ final class KafkaSink implements Sink {
   private long countValues(Set<Hash> keys) throws ExecutionException, InterruptedException {
     int partitions = stillClaimed().topic().partitions();
     AtomicLong values = new AtomicLong();
-    try (Replay replay = new Replay(clients, target)) {
+    try (TopicReader reader = new TopicReader(clients, settings)) {
       for (int partition = 0; partition < partitions; partition++) {
-        replay.read(
+        reader.read(
             partition,
             message -> {
               if (message.value() != null
@@ -245,14 +245,16 @@ final class KafkaSink implements Sink {
   }
 
   private synchronized Optional<String> owner() {
-    Optional<Topic> found = clients.guarded(() -> Topic.find(admin(), target.topic()));
+    Optional<Topic> found = clients.guarded(() -> Topic.find(admin(), settings.topic()));
     found.ifPresent(this::requireCompacted);
-    return found.flatMap(topic -> clients.guarded(() -> firstStamp(topic))).map(Stamp::ledgerId);
+    return found
+        .flatMap(topic -> clients.guarded(() -> firstStamp(topic)))
+        .map(TopicHeaders::ledgerId);
   }
 
   private void requireCompacted(Topic topic) {
     if (!topic.compacted()) {
-      throw target.unfit(
+      throw settings.unfit(
           "does not have cleanup.policy=compact, so it would keep deleted records or lose live ones",
           "Set that policy alone, or name a new topic.");
     }
@@ -274,8 +276,8 @@ final class KafkaSink implements Sink {
     }
     dropProducer();
     AtomicLong accepted = new AtomicLong();
-    try (Replay replay = new Replay(clients, target)) {
-      replay.readLast(
+    try (TopicReader reader = new TopicReader(clients, settings)) {
+      reader.readLast(
           stillClaimed().topic().partitions(),
           message -> accepted.accumulateAndGet(message.timestamp(), Math::max));
     }
@@ -290,7 +292,7 @@ final class KafkaSink implements Sink {
     if (producer == null) {
       producer = clients.producer(messageBytes);
     }
-    Messages messages = new Messages(target.topic(), current.stamp(), messageBytes);
+    Messages messages = new Messages(settings.topic(), current.stamp(), messageBytes);
     AtomicReference<Exception> failure = new AtomicReference<>();
     // Each further send could wait out the time-out again.
     for (int i = 0; i < changes.size() && failure.get() == null; i++) {
@@ -309,10 +311,10 @@ final class KafkaSink implements Sink {
   private Topic scan(String source, Consumer<Stored> records, Consumer<Chunk> chunks)
       throws ExecutionException, InterruptedException {
     Topic topic = stillClaimed().topic();
-    try (Replay replay = new Replay(clients, target)) {
+    try (TopicReader reader = new TopicReader(clients, settings)) {
       for (int partition = 0; partition < topic.partitions(); partition++) {
-        Latest.values(
-            replay, partition, (key, value) -> Messages.read(key, value, source, records, chunks));
+        LatestMessages.values(
+            reader, partition, (key, value) -> Messages.read(key, value, source, records, chunks));
       }
     }
     return topic;
@@ -320,21 +322,21 @@ final class KafkaSink implements Sink {
 
   private synchronized Claim stillClaimed() throws ExecutionException, InterruptedException {
     Claim made = requireNonNull(claim, "The sink was not claimed.");
-    if (Topic.find(admin(), target.topic()).filter(made.topic()::equals).isEmpty()) {
-      throw target.failed("found its topic removed or changed", "Run: staygone sync");
+    if (Topic.find(admin(), settings.topic()).filter(made.topic()::equals).isEmpty()) {
+      throw settings.failed("found its topic removed or changed", "Run: staygone sync");
     }
     return made;
   }
 
   /** Goes by the topic's first messages. An empty topic is anyone's. */
-  private Optional<Stamp> firstStamp(Topic topic) {
-    List<Optional<Stamp>> first = new ArrayList<>();
-    try (Replay replay = new Replay(clients, target)) {
+  private Optional<TopicHeaders> firstStamp(Topic topic) {
+    List<Optional<TopicHeaders>> first = new ArrayList<>();
+    try (TopicReader reader = new TopicReader(clients, settings)) {
       for (int partition = 0; partition < topic.partitions() && first.isEmpty(); partition++) {
-        replay.read(
+        reader.read(
             partition,
             message -> {
-              Optional<Stamp> stamp = Stamp.in(message.headers());
+              Optional<TopicHeaders> stamp = TopicHeaders.in(message.headers());
               first.add(stamp);
               return stamp.isEmpty() && first.size() < MESSAGES_TO_JUDGE_BY;
             });
@@ -348,20 +350,20 @@ final class KafkaSink implements Sink {
             .get(first.size() - 1)
             .orElseThrow(
                 () ->
-                    target.unfit(
+                    settings.unfit(
                         "holds messages that Staygone did not write", "Name a new topic.")));
   }
 
-  private Stamp stamp(Topic topic, String ledgerId) {
-    Stamp stamp = firstStamp(topic).orElse(new Stamp(ledgerId, topic.partitions()));
-    if (!stamp.ledgerId().equals(ledgerId)) {
-      throw target.unfit(
+  private TopicHeaders stamp(Topic topic, String ledgerId) {
+    TopicHeaders headers = firstStamp(topic).orElse(new TopicHeaders(ledgerId, topic.partitions()));
+    if (!headers.ledgerId().equals(ledgerId)) {
+      throw settings.unfit(
           "belongs to another ledger",
           "Name a new topic, or delete this one. The next sync fills it from the ledger.");
     }
-    return stamp.partitions() <= topic.partitions()
-        ? stamp
-        : new Stamp(ledgerId, topic.partitions());
+    return headers.partitions() <= topic.partitions()
+        ? headers
+        : new TopicHeaders(ledgerId, topic.partitions());
   }
 
   private Admin admin() {

@@ -1,6 +1,6 @@
 package dev.staygone.sinks.kafka;
 
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
@@ -19,7 +19,7 @@ public final class KafkaSinkType implements SinkType {
   }
 
   @Override
-  public Sink open(String sinkName, Settings settings, Host host) {
-    return new KafkaSink(Target.read(sinkName, settings), host.clock());
+  public Sink open(String sinkName, Settings settings, ConnectorContext context) {
+    return new KafkaSink(KafkaSettings.read(sinkName, settings), context.clock());
   }
 }

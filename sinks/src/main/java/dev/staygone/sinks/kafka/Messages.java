@@ -31,17 +31,17 @@ final class Messages {
   private static final int OVERHEAD = 512;
 
   private final String topic;
-  private final Stamp stamp;
+  private final TopicHeaders topicHeaders;
   private final Header stampHeader;
   private final int limit;
   private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
   private final JsonGenerator json;
 
   /** For one batch, on one thread. */
-  Messages(String topic, Stamp stamp, int messageBytes) {
+  Messages(String topic, TopicHeaders topicHeaders, int messageBytes) {
     this.topic = topic;
-    this.stamp = stamp;
-    this.stampHeader = stamp.header();
+    this.topicHeaders = topicHeaders;
+    this.stampHeader = topicHeaders.header();
     this.limit = messageBytes - OVERHEAD;
     try {
       this.json = JSON.createGenerator(buffer).setRootValueSeparator(null);
@@ -53,7 +53,7 @@ final class Messages {
   ProducerRecord<byte[], byte[]> of(Sink.Change change, long batch, long time) {
     byte[] key = change.key().toString().getBytes(UTF_8);
     byte[] value = change instanceof Sink.Put put ? value(put.revision()) : null;
-    var message = new ProducerRecord<>(topic, stamp.partitionOf(key), time, key, value);
+    var message = new ProducerRecord<>(topic, topicHeaders.partitionOf(key), time, key, value);
     message.headers().add(FENCE, Long.toString(change.fence()).getBytes(UTF_8));
     if (batch > 0) {
       message.headers().add(BATCH, Long.toString(batch).getBytes(UTF_8));

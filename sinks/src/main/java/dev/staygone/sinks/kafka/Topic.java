@@ -64,8 +64,9 @@ record Topic(String id, int partitions, boolean compacted, int messageBytes) {
     }
   }
 
-  static Topic create(Admin admin, Target target) throws ExecutionException, InterruptedException {
-    NewTopic topic = new NewTopic(target.topic(), target.partitions(), target.replicas());
+  static Topic create(Admin admin, KafkaSettings settings)
+      throws ExecutionException, InterruptedException {
+    NewTopic topic = new NewTopic(settings.topic(), settings.partitions(), settings.replicas());
     try {
       admin.createTopics(List.of(topic.configs(SETTINGS))).all().get();
     } catch (ExecutionException e) {
@@ -74,15 +75,15 @@ record Topic(String id, int partitions, boolean compacted, int messageBytes) {
       }
     }
     // The brokers hear of it a little after the controller.
-    long deadline = System.nanoTime() + target.timeout().toNanos();
+    long deadline = System.nanoTime() + settings.timeout().toNanos();
     while (System.nanoTime() - deadline < 0) {
-      Optional<Topic> created = find(admin, target.topic());
+      Optional<Topic> created = find(admin, settings.topic());
       if (created.isPresent()) {
         return created.get();
       }
       Thread.sleep(20);
     }
-    throw target.failed("does not yet see the topic that it created", "Run: staygone sync");
+    throw settings.failed("does not yet see the topic that it created", "Run: staygone sync");
   }
 
   private static String value(Config config, String name, String otherwise) {

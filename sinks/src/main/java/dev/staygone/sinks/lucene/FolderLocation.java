@@ -1,6 +1,6 @@
 package dev.staygone.sinks.lucene;
 
-import dev.staygone.sinks.local.LocalPath;
+import dev.staygone.sinks.local.StorePath;
 import dev.staygone.spi.Sink;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +14,7 @@ import java.util.Objects;
  *
  * @param byName whether the folder is the default one, which is named after the sink
  */
-record FolderLocation(LocalPath folder, boolean byName) implements Sink.Location {
+record FolderLocation(StorePath folder, boolean byName) implements Sink.Location {
   @Override
   public String address() {
     return folder.address();

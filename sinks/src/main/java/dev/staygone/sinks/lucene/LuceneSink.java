@@ -1,9 +1,9 @@
 package dev.staygone.sinks.lucene;
 
-import dev.staygone.spi.Copy;
-import dev.staygone.spi.Embedder;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +41,7 @@ final class LuceneSink implements Sink {
   }
 
   private final IndexFolder folder;
-  private final Writer writer;
+  private final IndexCommits commits;
   private final @Nullable Location location;
   private final @Nullable Vectors vectors;
   private volatile @Nullable String claimedFor;
@@ -50,11 +50,11 @@ final class LuceneSink implements Sink {
     this(folder, null, null);
   }
 
-  LuceneSink(IndexFolder folder, Embedder.@Nullable Space space, @Nullable Location location) {
+  LuceneSink(IndexFolder folder, @Nullable VectorSpace space, @Nullable Location location) {
     this.location = location;
     this.vectors = space == null ? null : new Vectors(space);
     this.folder = folder;
-    this.writer = new Writer(folder);
+    this.commits = new IndexCommits(folder);
   }
 
   @Override
@@ -64,7 +64,7 @@ final class LuceneSink implements Sink {
       folder.mark();
       try (Directory directory = folder.open()) {
         if (!DirectoryReader.indexExists(directory)) {
-          Writer.create(
+          IndexCommits.create(
               directory, Map.of(LEDGER, ledgerId, IDENTITY, UUID.randomUUID().toString()));
         }
         // A whole reader rather than the commit alone, so that a missing segment shows now.
@@ -85,7 +85,7 @@ final class LuceneSink implements Sink {
 
   @Override
   public Set<Hash> apply(List<Change> changes) {
-    return commit(index -> Writes.apply(index, changes, vectors));
+    return commit(index -> LuceneWrites.apply(index, changes, vectors));
   }
 
   private Set<Hash> commit(IOConsumer<IndexWriter> batch) {
@@ -104,7 +104,7 @@ final class LuceneSink implements Sink {
           throw folder.ofAnotherLedger();
         }
       }
-      writer.commit(batch);
+      commits.commit(batch);
       return Set.of();
     } catch (IOException | RuntimeException e) {
       throw folder.explain(e);
@@ -113,13 +113,14 @@ final class LuceneSink implements Sink {
 
   @Override
   public void close() {
-    writer.finish();
+    commits.finish();
   }
 
   @Override
   public Optional<Inventory> inventory() {
     FullInventory rows =
-        (source, records, chunks) -> read(reader -> new Scan(reader, records, chunks).run(source));
+        (source, records, chunks) ->
+            read(reader -> new LuceneInventory(reader, records, chunks).run(source));
     return Optional.of(rows);
   }
 
@@ -129,12 +130,12 @@ final class LuceneSink implements Sink {
   }
 
   @Override
-  public Optional<Marks> marks() {
+  public Optional<BatchMarks> batchMarks() {
     return Optional.of(new CommitMarks());
   }
 
   /** A batch's number is one of its commit's labels. */
-  private final class CommitMarks implements Marks {
+  private final class CommitMarks implements BatchMarks {
     @Override
     public long latest() {
       try (Directory directory = folder.open()) {
@@ -149,7 +150,7 @@ final class LuceneSink implements Sink {
     public Set<Hash> apply(List<Change> changes, long batch) {
       return commit(
           index -> {
-            Writes.apply(index, changes, vectors);
+            LuceneWrites.apply(index, changes, vectors);
             Map<String, String> labels = new HashMap<>();
             index
                 .getLiveCommitData()
@@ -163,13 +164,13 @@ final class LuceneSink implements Sink {
 
     @Override
     public void fences(ObjLongConsumer<Hash> fences) {
-      read(reader -> Heads.forEach(reader, fences));
+      read(reader -> HeadRows.forEach(reader, fences));
     }
   }
 
   @Override
-  public Optional<Copy> copy() {
-    return Optional.of(new Segments(folder));
+  public Optional<ErasableCopy> erasableCopy() {
+    return Optional.of(new SegmentErasure(folder));
   }
 
   @Override
@@ -211,7 +212,7 @@ final class LuceneSink implements Sink {
   }
 
   @Override
-  public Optional<Index> index() {
+  public Optional<KeywordIndex> keywordIndex() {
     return Optional.of((query, wantsMore) -> search(index -> index.run(query, wantsMore)));
   }
 
@@ -226,7 +227,7 @@ final class LuceneSink implements Sink {
   }
 
   @Override
-  public Optional<Neighbours> neighbours() {
+  public Optional<VectorIndex> vectorIndex() {
     return Optional.ofNullable(vectors)
         .map(
             space ->
@@ -234,7 +235,7 @@ final class LuceneSink implements Sink {
                     search(index -> index.near(space, query, floor, wantsMore)));
   }
 
-  private void search(IOConsumer<Search> work) {
+  private void search(IOConsumer<LuceneSearch> work) {
     try {
       if (!folder.isMarked()) {
         return;
@@ -242,7 +243,7 @@ final class LuceneSink implements Sink {
       try (Directory directory = folder.open()) {
         if (DirectoryReader.indexExists(directory)) {
           try (DirectoryReader reader = DirectoryReader.open(directory)) {
-            work.accept(new Search(reader));
+            work.accept(new LuceneSearch(reader));
           }
         }
       }

@@ -1,7 +1,7 @@
 package dev.staygone.sinks.lucene;
 
-import dev.staygone.sinks.local.LocalPath;
-import dev.staygone.spi.Host;
+import dev.staygone.sinks.local.StorePath;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
@@ -21,11 +21,11 @@ public final class LuceneSinkType implements SinkType {
   }
 
   @Override
-  public Sink open(String sinkName, Settings settings, Host host) {
-    Path path = settings.path("path").orElse(host.dataDir().resolve("sinks").resolve(sinkName));
+  public Sink open(String sinkName, Settings settings, ConnectorContext context) {
+    Path path = settings.path("path").orElse(context.dataDir().resolve("sinks").resolve(sinkName));
     return new LuceneSink(
         new IndexFolder(sinkName, path),
-        host.space(),
-        new FolderLocation(new LocalPath(host.dataDir(), path), !settings.has("path")));
+        context.space(),
+        new FolderLocation(new StorePath(context.dataDir(), path), !settings.has("path")));
   }
 }

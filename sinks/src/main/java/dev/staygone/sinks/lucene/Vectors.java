@@ -1,7 +1,7 @@
 package dev.staygone.sinks.lucene;
 
-import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.VectorSpace;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -25,7 +25,7 @@ final class Vectors {
   private final int dimensions;
 
   /** Each space has a field of its own, so two can share an index while the model is changed. */
-  Vectors(Embedder.Space space) {
+  Vectors(VectorSpace space) {
     this.field = "vector " + space.name();
     this.dimensions = space.dimensions();
   }

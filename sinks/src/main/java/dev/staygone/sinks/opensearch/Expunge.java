@@ -1,7 +1,7 @@
 package dev.staygone.sinks.opensearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Problem;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,9 +22,9 @@ final class Expunge {
   private static final Duration POLL = Duration.ofMillis(500);
   private static final String BEYOND =
       "The cluster's snapshots and remote store, running snapshots, and the disks of nodes that are away. "
-          + Copy.FREED_BLOCKS;
+          + ErasableCopy.FREED_BLOCKS;
 
-  private final Api api;
+  private final OpenSearchApi api;
   private final long deadline;
 
   /** The last operation of each shard when this began. */
@@ -34,20 +34,20 @@ final class Expunge {
   private static final class Stop extends Exception {
     private static final long serialVersionUID = 1;
 
-    final transient Copy.ReadBack found;
+    final transient ErasableCopy.ReadBack found;
 
-    Stop(Copy.ReadBack found) {
+    Stop(ErasableCopy.ReadBack found) {
       this.found = found;
     }
   }
 
-  private Expunge(Api api, Duration patience) {
+  private Expunge(OpenSearchApi api, Duration patience) {
     this.api = api;
     this.deadline = System.nanoTime() + patience.toNanos();
   }
 
   /** Waits for the cluster for three of the sink's timeouts, in all. */
-  static Copy.ReadBack run(Api api) {
+  static ErasableCopy.ReadBack run(OpenSearchApi api) {
     try {
       return new Expunge(api, api.timeout().multipliedBy(3)).run();
     } catch (Stop stop) {
@@ -55,7 +55,7 @@ final class Expunge {
     }
   }
 
-  private Copy.ReadBack run() throws Stop {
+  private ErasableCopy.ReadBack run() throws Stop {
     settle();
     shards()
         .forEach(
@@ -93,15 +93,15 @@ final class Expunge {
         this::holdsNoOldFile,
         true,
         "An open scroll or point in time, or a replica that lags, still keeps old segments or the translog. Let it end.");
-    return Copy.ReadBack.clean(
-        Copy.Check.BYTES,
+    return ErasableCopy.ReadBack.clean(
+        ErasableCopy.Check.BYTES,
         "On every copy of every shard, the segments that had deleted documents were written anew, and the translog was trimmed.",
         BEYOND);
   }
 
-  private static Copy.ReadBack unmerged(String why) {
-    return Copy.ReadBack.clean(
-        Copy.Check.QUERY, why, "The bytes of the old documents in its segments. " + BEYOND);
+  private static ErasableCopy.ReadBack unmerged(String why) {
+    return ErasableCopy.ReadBack.clean(
+        ErasableCopy.Check.QUERY, why, "The bytes of the old documents in its segments. " + BEYOND);
   }
 
   private long markOf(String shard) {
@@ -138,7 +138,7 @@ final class Expunge {
         return;
       }
       if (System.nanoTime() - deadline > 0) {
-        throw new Stop(Copy.ReadBack.pending("The documents are gone. " + whyNot));
+        throw new Stop(ErasableCopy.ReadBack.pending("The documents are gone. " + whyNot));
       }
       try {
         Thread.sleep(POLL.toMillis());
@@ -196,7 +196,7 @@ final class Expunge {
 
   /** A hosted cluster may never permit these, which must not keep a request pending for good. */
   private JsonNode call(String method, String action) throws Stop {
-    Api.Reply reply = api.send(method, api.path(action), new byte[0]);
+    OpenSearchApi.Reply reply = api.send(method, api.path(action), new byte[0]);
     if (reply.status() == 403) {
       throw new Stop(
           unmerged("The cluster did not permit a flush, a merge or a look at its segments."));

@@ -2,7 +2,7 @@ package dev.staygone.sinks.opensearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.Sink;
 import java.util.ArrayList;
@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
  * search. IDs and the filter are compared here, with each document's own values.
  */
 final class ForeignIndex implements ForeignStore {
-  private final Api api;
+  private final OpenSearchApi api;
   private final IdFields id;
-  private final Map<Field, String> filter;
+  private final Map<DocumentField, String> filter;
   private final boolean rewrites;
 
-  ForeignIndex(Api api, IdFields id, Map<Field, String> filter, boolean rewrites) {
+  ForeignIndex(
+      OpenSearchApi api, IdFields id, Map<DocumentField, String> filter, boolean rewrites) {
     this.rewrites = rewrites;
     this.api = api;
     this.id = id;
@@ -46,7 +47,7 @@ final class ForeignIndex implements ForeignStore {
     List<Object> queries = filterQueries();
     queries.add(id.candidates(api, ids));
     api.refresh();
-    Bulk bulk = new Bulk(api);
+    BulkRequests bulk = new BulkRequests(api);
     admitted(
         queries,
         hit -> {
@@ -69,7 +70,7 @@ final class ForeignIndex implements ForeignStore {
   }
 
   @Override
-  public Copy.ReadBack compact() {
+  public ErasableCopy.ReadBack compact() {
     return rewrites
         ? Expunge.run(api).after("A fix removed their documents.")
         : ForeignStore.notRewritten("A fix does that where the sink has rewrite: true.");
@@ -90,7 +91,7 @@ final class ForeignIndex implements ForeignStore {
     List<String> fields =
         Stream.concat(id.parts().stream(), filter.keySet().stream())
             .filter(field -> !field.isDocumentId())
-            .map(Field::path)
+            .map(DocumentField::path)
             .toList();
     Scroll.pages(
         api,
@@ -105,7 +106,7 @@ final class ForeignIndex implements ForeignStore {
   }
 
   private static JsonNode target(JsonNode hit) {
-    ObjectNode target = Bulk.unchanged(hit).put("_index", hit.path("_index").asText());
+    ObjectNode target = BulkRequests.unchanged(hit).put("_index", hit.path("_index").asText());
     return hit.has("_routing") ? target.put("routing", hit.path("_routing").asText()) : target;
   }
 }

@@ -1,8 +1,8 @@
 package dev.staygone.sinks.opensearch;
 
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.ForeignStoreType;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,14 +35,14 @@ public final class ForeignIndexType implements ForeignStoreType {
 
   @Override
   public Set<String> keys() {
-    Set<String> keys = new HashSet<>(Endpoint.KEYS);
+    Set<String> keys = new HashSet<>(OpenSearchEndpoint.KEYS);
     keys.addAll(List.of("layout", "id_field", "filter", "rewrite"));
     return keys;
   }
 
   @Override
-  public ForeignStore open(String sinkName, Settings settings, Host host) {
-    Api api = new Api(sinkName, new Endpoint(settings));
+  public ForeignStore open(String sinkName, Settings settings, ConnectorContext context) {
+    OpenSearchApi api = new OpenSearchApi(sinkName, new OpenSearchEndpoint(settings));
     Optional<String> usual = settings.choice("layout", Layout.class).map(layout -> layout.idField);
     String idField =
         settings
@@ -50,26 +50,26 @@ public final class ForeignIndexType implements ForeignStoreType {
             .or(() -> usual)
             .orElseThrow(() -> settings.missing("id_field", "metadata.source"));
     Settings section = settings.sectionOrEmpty("filter");
-    Map<Field, String> filter = new LinkedHashMap<>();
+    Map<DocumentField, String> filter = new LinkedHashMap<>();
     for (String name : section.keys()) {
       // Leaving out a condition that has no value would widen what --fix may remove.
       filter.put(
           field(section, name, name),
           section.text(name).orElseThrow(() -> section.missing(name, "wiki")));
     }
-    List<Field> parts =
+    List<DocumentField> parts =
         Stream.of(idField.split("/", -1)).map(name -> field(settings, "id_field", name)).toList();
     return new ForeignIndex(
         api, new IdFields(parts), filter, settings.flag("rewrite").orElse(true));
   }
 
-  private static Field field(Settings settings, String key, String name) {
+  private static DocumentField field(Settings settings, String key, String name) {
     if (name.isBlank() || name.contains("*") || name.contains(",") || name.endsWith(".keyword")) {
       throw settings.wrong(
           key,
           "must name one field of the documents",
           "Give its path in _source, such as metadata.source, without .keyword, * or a comma.");
     }
-    return new Field(name);
+    return new DocumentField(name);
   }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The fields whose values, joined by slashes, are a document's ID. There is usually one. */
-record IdFields(List<Field> parts) {
+record IdFields(List<DocumentField> parts) {
   // Under the default of index.max_terms_count.
   private static final int MOST_TERMS = 60_000;
 
@@ -17,9 +17,9 @@ record IdFields(List<Field> parts) {
     return values.contains(null) ? null : String.join("/", values);
   }
 
-  /** As {@link Field#candidates}. The last part begins after one of an ID's slashes. */
-  Object candidates(Api api, List<String> ids) {
-    Field last = parts.get(parts.size() - 1);
+  /** As {@link DocumentField#candidates}. The last part begins after one of an ID's slashes. */
+  Object candidates(OpenSearchApi api, List<String> ids) {
+    DocumentField last = parts.get(parts.size() - 1);
     if (parts.size() == 1) {
       return last.candidates(api, ids);
     }

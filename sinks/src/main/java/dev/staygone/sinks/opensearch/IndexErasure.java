@@ -1,20 +1,20 @@
 package dev.staygone.sinks.opensearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Our index as a copy, for one erasure. */
-final class IndexErasure implements Copy {
+final class IndexErasure implements ErasableCopy {
   private static final int PAGE = 5000;
 
-  private final Api api;
+  private final OpenSearchApi api;
   private ReadBack beneath = ReadBack.pending("The index has not been merged.");
 
-  IndexErasure(Api api) {
+  IndexErasure(OpenSearchApi api) {
     this.api = api;
   }
 
@@ -33,9 +33,11 @@ final class IndexErasure implements Copy {
     api.refresh();
     List<String> all = keys.stream().map(Hash::toString).toList();
     // A document with nothing but key and fence has no position.
-    JsonNode positions = Api.tree(Map.of("value_count", Map.of("field", Rows.POSITION)));
+    JsonNode positions =
+        OpenSearchApi.tree(Map.of("value_count", Map.of("field", IndexDocuments.POSITION)));
     for (int from = 0; from < all.size(); from += PAGE) {
-      if (ByKey.summarise(api, all.subList(from, Math.min(all.size(), from + PAGE)), positions)
+      if (KeyAggregation.summarise(
+              api, all.subList(from, Math.min(all.size(), from + PAGE)), positions)
           .values()
           .stream()
           .anyMatch(count -> count.path("value").asLong(1) > 0)) {

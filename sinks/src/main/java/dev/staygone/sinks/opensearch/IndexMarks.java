@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.ObjLongConsumer;
 
 /** Keeps the latest batch's number in a document of its own, which has no indexed field. */
-record IndexMarks(Api api, Sink sink) implements Sink.Marks {
+record IndexMarks(OpenSearchApi api, Sink sink) implements Sink.BatchMarks {
   private static final String ID = "staygone-batch";
   private static final String BATCH = "batch";
 
@@ -22,7 +22,7 @@ record IndexMarks(Api api, Sink sink) implements Sink.Marks {
     JsonNode mark = api.post("/_mget", Map.of("ids", List.of(ID))).path("docs").path(0);
     if (!mark.has("found")) {
       throw api.failed(
-          "could not read its index (" + Api.errorType(mark) + ")",
+          "could not read its index (" + OpenSearchApi.errorType(mark) + ")",
           "Check the cluster's health, then run: staygone sync");
     }
     return mark;
@@ -32,11 +32,14 @@ record IndexMarks(Api api, Sink sink) implements Sink.Marks {
   @Override
   public Set<Hash> apply(List<Sink.Change> changes, long batch) {
     Set<Hash> failed = sink.apply(changes);
-    Bulk bulk = new Bulk(api);
+    BulkRequests bulk = new BulkRequests(api);
     bulk.add(
         "index",
-        Api.object().put("_id", ID).put("version", batch).put("version_type", "external_gte"),
-        Api.object().put(BATCH, batch),
+        OpenSearchApi.object()
+            .put("_id", ID)
+            .put("version", batch)
+            .put("version_type", "external_gte"),
+        OpenSearchApi.object().put(BATCH, batch),
         () -> {
           if (latest() < batch) {
             throw api.incomplete();
@@ -51,13 +54,13 @@ record IndexMarks(Api api, Sink sink) implements Sink.Marks {
     api.refresh();
     Scroll.pages(
         api,
-        Map.of("exists", Map.of("field", Rows.KEY)),
-        List.of(Rows.KEY, Rows.FENCE),
+        Map.of("exists", Map.of("field", IndexDocuments.KEY)),
+        List.of(IndexDocuments.KEY, IndexDocuments.FENCE),
         hits -> {
           for (JsonNode hit : hits) {
             JsonNode row = hit.path("_source");
-            Hash.parse(row.path(Rows.KEY).asText())
-                .ifPresent(key -> fences.accept(key, row.path(Rows.FENCE).asLong()));
+            Hash.parse(row.path(IndexDocuments.KEY).asText())
+                .ifPresent(key -> fences.accept(key, row.path(IndexDocuments.FENCE).asLong()));
           }
         });
   }

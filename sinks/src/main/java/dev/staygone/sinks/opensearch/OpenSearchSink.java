@@ -1,9 +1,9 @@
 package dev.staygone.sinks.opensearch;
 
-import dev.staygone.spi.Copy;
-import dev.staygone.spi.Embedder.Space;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,22 +11,22 @@ import org.jspecify.annotations.Nullable;
 
 /** An index with one document for each chunk. */
 final class OpenSearchSink implements Sink {
-  private final Api api;
-  private final @Nullable Space space;
+  private final OpenSearchApi api;
+  private final @Nullable VectorSpace space;
 
-  OpenSearchSink(Api api, @Nullable Space space) {
+  OpenSearchSink(OpenSearchApi api, @Nullable VectorSpace space) {
     this.api = api;
     this.space = space;
   }
 
   @Override
   public String claim(String ledgerId) {
-    return Claim.of(api, ledgerId, space);
+    return IndexClaim.of(api, ledgerId, space);
   }
 
   @Override
   public Set<Hash> apply(List<Change> changes) {
-    return new Writes(api, space).apply(changes);
+    return new OpenSearchWrites(api, space).apply(changes);
   }
 
   @Override
@@ -36,7 +36,7 @@ final class OpenSearchSink implements Sink {
 
   @Override
   public Optional<Inventory> inventory() {
-    return Optional.of(new Holdings(api));
+    return Optional.of(new IndexInventory(api));
   }
 
   @Override
@@ -53,17 +53,17 @@ final class OpenSearchSink implements Sink {
   }
 
   @Override
-  public Optional<Marks> marks() {
+  public Optional<BatchMarks> batchMarks() {
     return Optional.of(new IndexMarks(api, this));
   }
 
   @Override
-  public Optional<Copy> copy() {
+  public Optional<ErasableCopy> erasableCopy() {
     return Optional.of(new IndexErasure(api));
   }
 
   @Override
   public Optional<Ownership> ownership() {
-    return Optional.of(() -> Claim.owner(api, space));
+    return Optional.of(() -> IndexClaim.owner(api, space));
   }
 }

@@ -1,6 +1,6 @@
 package dev.staygone.sinks.opensearch;
 
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
@@ -15,11 +15,12 @@ public final class OpenSearchSinkType implements SinkType {
 
   @Override
   public Set<String> keys() {
-    return Endpoint.KEYS;
+    return OpenSearchEndpoint.KEYS;
   }
 
   @Override
-  public Sink open(String sinkName, Settings settings, Host host) {
-    return new OpenSearchSink(new Api(sinkName, new Endpoint(settings)), host.space());
+  public Sink open(String sinkName, Settings settings, ConnectorContext context) {
+    return new OpenSearchSink(
+        new OpenSearchApi(sinkName, new OpenSearchEndpoint(settings)), context.space());
   }
 }

@@ -18,7 +18,8 @@ final class Scroll {
    *
    * @param fields the parts of {@code _source} to fetch
    */
-  static void pages(Api api, Object query, Collection<String> fields, Consumer<JsonNode> pages) {
+  static void pages(
+      OpenSearchApi api, Object query, Collection<String> fields, Consumer<JsonNode> pages) {
     JsonNode answer =
         api.post(
             "/_search?allow_partial_search_results=false&scroll=" + KEEP,
@@ -46,7 +47,7 @@ final class Scroll {
         if (left == 0) {
           return;
         }
-        byte[] next = Api.bytes(Map.of("scroll", KEEP, "scroll_id", id));
+        byte[] next = OpenSearchApi.bytes(Map.of("scroll", KEEP, "scroll_id", id));
         answer = api.accepted(api.send("POST", "/_search/scroll", next));
         id = answer.path("_scroll_id").asText(id);
       }
@@ -55,9 +56,9 @@ final class Scroll {
     }
   }
 
-  private static void release(Api api, String id) {
+  private static void release(OpenSearchApi api, String id) {
     try {
-      api.send("DELETE", "/_search/scroll", Api.bytes(Map.of("scroll_id", id)));
+      api.send("DELETE", "/_search/scroll", OpenSearchApi.bytes(Map.of("scroll_id", id)));
     } catch (Problem ignored) {
       // The snapshot expires by itself.
     }

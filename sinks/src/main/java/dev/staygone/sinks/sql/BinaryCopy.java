@@ -28,8 +28,9 @@ final class BinaryCopy {
     void addTo(BinaryCopy rows) throws SQLException;
   }
 
-  static void into(Connection connection, Sql tableAndColumns, Rows rows) throws SQLException {
-    String statement = Sql.of("copy %s from stdin (format binary)", tableAndColumns).text();
+  static void into(Connection connection, SqlFragment tableAndColumns, Rows rows)
+      throws SQLException {
+    String statement = SqlFragment.of("copy %s from stdin (format binary)", tableAndColumns).text();
     CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
     try {
       BinaryCopy out = new BinaryCopy(copy);

@@ -1,10 +1,10 @@
 package dev.staygone.sinks.sql;
 
-import dev.staygone.sinks.sql.Database.Access;
-import dev.staygone.sinks.sql.Database.Column;
-import dev.staygone.spi.Copy;
+import dev.staygone.sinks.sql.SinkDatabase.Access;
+import dev.staygone.sinks.sql.SinkDatabase.Column;
+import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.ForeignStore;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
@@ -20,23 +20,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Someone else's table. Reading and removal take a row's ID from one expression, so they agree. */
 record ForeignTable(
-    String sinkName, Database database, Selection selection, boolean rewrites, Path dataDir)
+    String sinkName, SinkDatabase database, ForeignRows selection, boolean rewrites, Path dataDir)
     implements ForeignStore {
   /**
    * A rewrite on PostgreSQL replaces the table or locks its readers out, so its owner must choose
    * it.
    */
-  static ForeignTable of(String sinkName, Database database, Settings settings, Host host) {
+  static ForeignTable of(
+      String sinkName, SinkDatabase database, Settings settings, ConnectorContext context) {
     return new ForeignTable(
         sinkName,
         database,
-        Selection.of(settings),
+        ForeignRows.of(settings),
         settings.flag("rewrite").orElse(database instanceof SqliteFile),
-        host.dataDir());
+        context.dataDir());
   }
 
   /** The selection as SQL, where {@code from} ends in a condition. */
-  private record Rows(Sql id, Sql from) {}
+  private record Rows(SqlFragment id, SqlFragment from) {}
 
   @Override
   public void scan(Consumer<@Nullable String> ids) {
@@ -44,7 +45,7 @@ record ForeignTable(
         Access.READ,
         connection -> {
           Rows rows = rows(connection);
-          Sql.of("select %s %s", rows.id(), rows.from())
+          SqlFragment.of("select %s %s", rows.id(), rows.from())
               .forEach(connection, row -> ids.accept(row.getString(1)));
           return true;
         });
@@ -60,10 +61,11 @@ record ForeignTable(
             Access.WRITE,
             connection -> {
               Rows rows = rows(connection);
-              Sql ghosts = Sql.of("%s and %s", rows.from(), database.isOneOf(rows.id(), ids));
-              Sql.of("delete %s", ghosts).run(connection);
+              SqlFragment ghosts =
+                  SqlFragment.of("%s and %s", rows.from(), database.isOneOf(rows.id(), ids));
+              SqlFragment.of("delete %s", ghosts).run(connection);
               // A trigger or a row security policy can spare a row with no error.
-              return Sql.of("select 1 %s limit 1", ghosts).first(connection).isPresent();
+              return SqlFragment.of("select 1 %s limit 1", ghosts).first(connection).isPresent();
             });
     if (remain) {
       throw Problem.failed(
@@ -73,7 +75,7 @@ record ForeignTable(
   }
 
   @Override
-  public Copy.ReadBack compact() {
+  public ErasableCopy.ReadBack compact() {
     return rewrites
         ? database.compact(selection.table()).after("A fix removed their rows.")
         : ForeignStore.notRewritten("A fix does that where the sink has rewrite: true.");
@@ -93,7 +95,7 @@ record ForeignTable(
           "Check sinks.%s.table. On PostgreSQL its letter case counts, and its schema goes under 'schema'."
               .formatted(sinkName));
     }
-    List<Sql> conditions = new ArrayList<>(List.of(Sql.of("true")));
+    List<SqlFragment> conditions = new ArrayList<>(List.of(SqlFragment.of("true")));
     selection
         .filter()
         .forEach(
@@ -102,13 +104,14 @@ record ForeignTable(
     if (selection.collection() != null) {
       conditions.add(inCollection(connection, selection.collection()));
     }
-    Sql id =
-        Sql.join(" || '/' || ", selection.id().stream().map(part -> text(part, columns)).toList());
+    SqlFragment id =
+        SqlFragment.join(
+            " || '/' || ", selection.id().stream().map(part -> text(part, columns)).toList());
     return new Rows(
-        selection.noId() == null ? id : Sql.of("nullif(%s, %s)", id, selection.noId()),
-        Sql.of(
+        selection.noId() == null ? id : SqlFragment.of("nullif(%s, %s)", id, selection.noId()),
+        SqlFragment.of(
             "from %s as t where %s",
-            database.table(selection.table()), Sql.join(" and ", conditions)));
+            database.table(selection.table()), SqlFragment.join(" and ", conditions)));
   }
 
   /** Some tables only describe a store. Their rows can be deleted, and the text is still served. */
@@ -125,7 +128,7 @@ record ForeignTable(
           "is in Chroma's own file",
           "Delete from Chroma through its client. This file cannot be audited as a table.");
     }
-    if (Sql.of(
+    if (SqlFragment.of(
             "select 1 from pragma_table_list where type = 'shadow' and name = %s collate nocase",
             selection.table())
         .first(connection)
@@ -141,23 +144,23 @@ record ForeignTable(
         nextStep);
   }
 
-  private Sql text(Selection.Place place, Map<String, Column> columns) {
+  private SqlFragment text(ForeignRows.Place place, Map<String, Column> columns) {
     Column column = columns.get(place.column());
     if (column == null) {
       throw Problem.badInput(
           subject() + " has no column '" + place.column() + "'.",
           "Its columns are: " + String.join(", ", columns.keySet()) + ".");
     }
-    Sql value = Sql.of("t.%s", Sql.name(column.name()));
+    SqlFragment value = SqlFragment.of("t.%s", SqlFragment.name(column.name()));
     return place.field() == null
-        ? Sql.of("cast(%s as text)", value)
+        ? SqlFragment.of("cast(%s as text)", value)
         : database.field(value, column, place.field());
   }
 
   /** A misspelt collection would otherwise pass for one with no ghosts. */
-  private Sql inCollection(Connection connection, String name) throws SQLException {
-    Sql collection =
-        Sql.of(
+  private SqlFragment inCollection(Connection connection, String name) throws SQLException {
+    SqlFragment collection =
+        SqlFragment.of(
             "select c.uuid from %s c where c.name = %s",
             database.table("langchain_pg_collection"), name);
     if (collection.first(connection).isEmpty()) {
@@ -165,7 +168,7 @@ record ForeignTable(
           subject() + " has no collection '" + name + "'.",
           "Set sinks.%s.collection to a name from langchain_pg_collection.".formatted(sinkName));
     }
-    return Sql.of("t.collection_id in (%s)", collection);
+    return SqlFragment.of("t.collection_id in (%s)", collection);
   }
 
   private String subject() {

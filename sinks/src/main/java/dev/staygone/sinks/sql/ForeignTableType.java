@@ -1,8 +1,8 @@
 package dev.staygone.sinks.sql;
 
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.ForeignStoreType;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import java.util.Set;
 
@@ -15,11 +15,11 @@ public final class ForeignTableType implements ForeignStoreType {
 
   @Override
   public Set<String> keys() {
-    return Selection.KEYS;
+    return ForeignRows.KEYS;
   }
 
   @Override
-  public ForeignStore open(String sinkName, Settings settings, Host host) {
-    return ForeignTable.of(sinkName, Database.of(sinkName, settings), settings, host);
+  public ForeignStore open(String sinkName, Settings settings, ConnectorContext context) {
+    return ForeignTable.of(sinkName, SinkDatabase.of(sinkName, settings), settings, context);
   }
 }

@@ -1,11 +1,11 @@
 package dev.staygone.sinks.sql;
 
-import dev.staygone.spi.Embedder;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
+import dev.staygone.spi.VectorSpace;
 import java.util.Set;
 
 /** The {@code pgvector} sink: a PostgreSQL table whose rows also hold a vector. */
@@ -23,8 +23,8 @@ public final class PgvectorSinkType implements SinkType {
   }
 
   @Override
-  public Sink open(String sinkName, Settings settings, Host host) {
-    Embedder.Space space = host.space();
+  public Sink open(String sinkName, Settings settings, ConnectorContext context) {
+    VectorSpace space = context.space();
     if (space == null) {
       throw Problem.badInput(
           "Sink '" + sinkName + "' stores vectors, and the config has no embeddings.",
@@ -37,7 +37,7 @@ public final class PgvectorSinkType implements SinkType {
           "Choose a model with smaller vectors.");
     }
     return new TableSink(
-        Mirror.of(sinkName, settings, PostgresServer.of(sinkName, settings), space),
-        host.dataDir());
+        SinkTables.of(sinkName, settings, PostgresServer.of(sinkName, settings), space),
+        context.dataDir());
   }
 }

@@ -1,14 +1,14 @@
 package dev.staygone.sinks.sql;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.staygone.spi.Copy;
+import dev.staygone.kit.PostgresUrl;
+import dev.staygone.kit.internal.postgres.ErasedTable;
+import dev.staygone.kit.internal.postgres.FileRewrite;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.ForeignStore;
-import dev.staygone.spi.PostgresUrl;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
-import dev.staygone.spi.postgres.ErasedTable;
-import dev.staygone.spi.postgres.FileRewrite;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -26,7 +26,7 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** A PostgreSQL database. It is first contacted by the first transaction. */
-final class PostgresServer implements Database {
+final class PostgresServer implements SinkDatabase {
   /** A deletion that was acknowledged must survive a power cut, whatever the server's default. */
   private static final String SESSION =
       """
@@ -56,7 +56,10 @@ final class PostgresServer implements Database {
   static PostgresServer of(String sinkName, Settings settings) {
     String url = settings.required("url", "postgresql://user:password@host:5432/database");
     String schema =
-        settings.text("schema").map(s -> Database.checkName(settings, "schema", s)).orElse(null);
+        settings
+            .text("schema")
+            .map(s -> SinkDatabase.checkName(settings, "schema", s))
+            .orElse(null);
     try {
       return new PostgresServer(sinkName, PostgresUrl.parse(url), schema);
     } catch (Problem malformed) {
@@ -71,7 +74,7 @@ final class PostgresServer implements Database {
     try (Connection connection = pool().getConnection()) {
       connection.setAutoCommit(false);
       // A writer waits for a fence's row, and must then see what its last holder committed.
-      Sql.of(access == Access.READ ? "set transaction read only" : WRITE).run(connection);
+      SqlFragment.of(access == Access.READ ? "set transaction read only" : WRITE).run(connection);
       T result = work.run(connection);
       connection.commit();
       return result;
@@ -85,7 +88,7 @@ final class PostgresServer implements Database {
         "The database of sink '%s' (%s) cannot be used: %s%s."
             .formatted(sinkName, url, PostgresUrl.explain(cause), triggersWords(cause)),
         "Check the table's constraints and triggers, and the server's log. Then run the command again.",
-        new Sink.Refusal());
+        new Sink.BatchRefused());
   }
 
   /** A trigger's message could quote a row, so it is shown only where the trigger spells it out. */
@@ -97,7 +100,7 @@ final class PostgresServer implements Database {
       return "";
     }
     try (Connection connection = pool().getConnection()) {
-      return Sql.of(
+      return SqlFragment.of(
               "select 1 from pg_proc p join pg_trigger t on t.tgfoid = p.oid where strpos(prosrc, quote_literal(%s::text)) > 0 limit 1",
               said)
           .first(connection)
@@ -109,15 +112,15 @@ final class PostgresServer implements Database {
   }
 
   @Override
-  public Copy.ReadBack compact(Mirror mirror) {
-    return rewrite(mirror.erasedTables());
+  public ErasableCopy.ReadBack compact(SinkTables sinkTables) {
+    return rewrite(sinkTables.erasedTables());
   }
 
   @Override
-  public Copy.ReadBack compact(String table) {
+  public ErasableCopy.ReadBack compact(String table) {
     String name = table(table).text();
-    Sql hasOwnFiles =
-        Sql.of(
+    SqlFragment hasOwnFiles =
+        SqlFragment.of(
             "select 1 from pg_class where oid = to_regclass(%s) and (relkind = 'p' or relkind = 'r' and not exists (select from pg_inherits where inhparent = pg_class.oid))",
             name);
     return transaction(Access.READ, hasOwnFiles::first).isPresent()
@@ -125,7 +128,7 @@ final class PostgresServer implements Database {
         : ForeignStore.notRewritten("It is a view, or its rows are in other tables.");
   }
 
-  private Copy.ReadBack rewrite(List<ErasedTable> tables) {
+  private ErasableCopy.ReadBack rewrite(List<ErasedTable> tables) {
     try {
       return FileRewrite.run(url.dataSource(), tables, "");
     } catch (SQLException e) {
@@ -153,8 +156,10 @@ final class PostgresServer implements Database {
   }
 
   @Override
-  public Sql table(String name) {
-    return schema == null ? Sql.name(name) : Sql.of("%s.%s", Sql.name(schema), Sql.name(name));
+  public SqlFragment table(String name) {
+    return schema == null
+        ? SqlFragment.name(name)
+        : SqlFragment.of("%s.%s", SqlFragment.name(schema), SqlFragment.name(name));
   }
 
   @Override
@@ -191,7 +196,7 @@ final class PostgresServer implements Database {
   @Override
   public Map<String, Column> columns(Connection connection, String table) throws SQLException {
     Map<String, Column> columns = new TreeMap<>();
-    Sql.of(
+    SqlFragment.of(
             """
             select attname, typname, atttypmod from pg_attribute join pg_type t on t.oid = atttypid
             where attrelid = to_regclass(%s) and attnum > 0 and not attisdropped""",
@@ -206,32 +211,34 @@ final class PostgresServer implements Database {
   }
 
   @Override
-  public Sql field(Sql value, Column column, String name) {
+  public SqlFragment field(SqlFragment value, Column column, String name) {
     boolean binary = column.type().equals("jsonb");
-    Sql json = binary ? value : Sql.of("cast(%s as json)", value);
-    return Sql.of(
+    SqlFragment json = binary ? value : SqlFragment.of("cast(%s as json)", value);
+    return SqlFragment.of(
         "case when %s(%s -> %s::text) not in ('object', 'array') then %s ->> %s::text end",
-        Sql.of(binary ? "jsonb_typeof" : "json_typeof"), json, name, json, name);
+        SqlFragment.of(binary ? "jsonb_typeof" : "json_typeof"), json, name, json, name);
   }
 
   /** The first test can use the column's index, and the second is exact. */
   @Override
-  public Sql isOneOf(Sql text, List<String> wanted) {
-    Sql array = Sql.of("%s::text[]", (Object) wanted.toArray(String[]::new));
-    return Sql.of("(%s) = any(%s) and (%s) collate \"C\" = any(%s)", text, array, text, array);
+  public SqlFragment isOneOf(SqlFragment text, List<String> wanted) {
+    SqlFragment array = SqlFragment.of("%s::text[]", (Object) wanted.toArray(String[]::new));
+    return SqlFragment.of(
+        "(%s) = any(%s) and (%s) collate \"C\" = any(%s)", text, array, text, array);
   }
 
   @Override
-  public Sql createKeyed(String table, Sql otherColumns, Sql otherKeyColumns) {
-    return Sql.of(
+  public SqlFragment createKeyed(
+      String table, SqlFragment otherColumns, SqlFragment otherKeyColumns) {
+    return SqlFragment.of(
         "create table %s (record_key text collate \"C\" not null, %s, primary key (record_key%s))",
         table(table), otherColumns, otherKeyColumns);
   }
 
   @Override
-  public void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
+  public void write(Connection connection, SinkTables sinkTables, List<Sink.Change> changes)
       throws SQLException {
-    PostgresWrites.write(connection, mirror, changes);
+    PostgresWrites.write(connection, sinkTables, changes);
   }
 
   @Override

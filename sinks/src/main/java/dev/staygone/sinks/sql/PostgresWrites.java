@@ -1,7 +1,7 @@
 package dev.staygone.sinks.sql;
 
-import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -17,19 +17,19 @@ final class PostgresWrites {
 
   private PostgresWrites() {}
 
-  static void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
+  static void write(Connection connection, SinkTables tables, List<Sink.Change> changes)
       throws SQLException {
     // With no statistics yet the planner would scan the table, and a load would be quadratic.
-    Sql.of("set local enable_seqscan = off").run(connection);
+    SqlFragment.of("set local enable_seqscan = off").run(connection);
     boolean large = changes.size() >= FEWEST_TO_COPY;
     List<Sink.Change> accepted =
-        large && copyFences(connection, mirror, changes)
+        large && copyFences(connection, tables, changes)
             ? changes
-            : passFences(connection, mirror, changes);
-    if (!large || !Mirror.isVacant(connection, mirror.chunks(), accepted)) {
-      mirror.deleteChunks(
+            : passFences(connection, tables, changes);
+    if (!large || !SinkTables.isVacant(connection, tables.chunks(), accepted)) {
+      tables.deleteChunks(
           connection,
-          Sql.of(
+          SqlFragment.of(
               "= any(%s::text[])",
               (Object)
                   accepted.stream().map(change -> change.key().toString()).toArray(String[]::new)));
@@ -40,28 +40,28 @@ final class PostgresWrites {
     }
     BinaryCopy.into(
         connection,
-        Sql.of("%s (%s)", mirror.chunks(), mirror.columnList()),
+        SqlFragment.of("%s (%s)", tables.chunks(), tables.columnList()),
         rows -> {
           for (Sink.Change change : accepted) {
             if (change instanceof Sink.Put put) {
-              addChunks(rows, mirror, put.key().toString(), put.revision());
+              addChunks(rows, tables, put.key().toString(), put.revision());
             }
           }
         });
   }
 
   /** Adds the fences at a third of the cost if none of the keys has one, and else does nothing. */
-  private static boolean copyFences(Connection connection, Mirror mirror, List<Sink.Change> changes)
-      throws SQLException {
-    if (changes.stream().anyMatch(change -> Mirror.emptyRevision(change).isPresent())
-        || !Mirror.isVacant(connection, mirror.fences(), changes)) {
+  private static boolean copyFences(
+      Connection connection, SinkTables tables, List<Sink.Change> changes) throws SQLException {
+    if (changes.stream().anyMatch(change -> SinkTables.emptyRevision(change).isPresent())
+        || !SinkTables.isVacant(connection, tables.fences(), changes)) {
       return false;
     }
     Savepoint before = connection.setSavepoint();
     try {
       BinaryCopy.into(
           connection,
-          Sql.of("%s (record_key, fence)", mirror.fences()),
+          SqlFragment.of("%s (record_key, fence)", tables.fences()),
           rows -> {
             for (Sink.Change change : changes) {
               rows.beginRow(2);
@@ -81,7 +81,7 @@ final class PostgresWrites {
   }
 
   private static List<Sink.Change> passFences(
-      Connection connection, Mirror mirror, List<Sink.Change> changes) throws SQLException {
+      Connection connection, SinkTables tables, List<Sink.Change> changes) throws SQLException {
     String[] keys = new String[changes.size()];
     long[] fences = new long[keys.length];
     String[] sources = new String[keys.length];
@@ -90,7 +90,7 @@ final class PostgresWrites {
     for (int i = 0; i < keys.length; i++) {
       keys[i] = changes.get(i).key().toString();
       fences[i] = changes.get(i).fence();
-      Sink.Revision empty = Mirror.emptyRevision(changes.get(i)).orElse(null);
+      Sink.Revision empty = SinkTables.emptyRevision(changes.get(i)).orElse(null);
       if (empty != null) {
         sources[i] = empty.source();
         ids[i] = empty.id();
@@ -98,7 +98,7 @@ final class PostgresWrites {
       }
     }
     Set<String> accepted = new HashSet<>();
-    Sql.of(
+    SqlFragment.of(
             """
             insert into %s as f
             select * from unnest(%s::text[], %s::bigint[], %s::text[], %s::text[], %s::bigint[])
@@ -106,19 +106,19 @@ final class PostgresWrites {
             set fence = excluded.fence, source = excluded.source,
               record_id = excluded.record_id, revision = excluded.revision
             where f.fence <= excluded.fence returning record_key""",
-            mirror.fences(), keys, fences, sources, ids, revisions)
+            tables.fences(), keys, fences, sources, ids, revisions)
         .forEach(connection, row -> accepted.add(row.getString(1)));
     return changes.stream().filter(change -> accepted.contains(change.key().toString())).toList();
   }
 
-  private static void addChunks(BinaryCopy rows, Mirror mirror, String key, Sink.Revision revision)
-      throws SQLException {
+  private static void addChunks(
+      BinaryCopy rows, SinkTables tables, String key, Sink.Revision revision) throws SQLException {
     List<String> principals = revision.readers().principals();
     // Altered, such a name could become someone else's.
     List<String> readers =
         principals == null ? null : principals.stream().filter(p -> p.indexOf(0) < 0).toList();
-    Embedder.Space space = mirror.space();
-    int columns = mirror.columns().size();
+    VectorSpace space = tables.space();
+    int columns = tables.columns().size();
     for (int i = 0; i < revision.chunks().size(); i++) {
       rows.beginRow(columns);
       rows.text(key);

@@ -16,15 +16,16 @@ final class RowSecurity {
   private RowSecurity() {}
 
   /** The owner table's setting says that this was done, so a later choice for the others stands. */
-  static void enable(Connection connection, Mirror mirror, boolean created) throws SQLException {
-    if (!isOpen(connection, mirror.owner())) {
+  static void enable(Connection connection, SinkTables tables, boolean created)
+      throws SQLException {
+    if (!isOpen(connection, tables.owner())) {
       return;
     }
     Savepoint before = connection.setSavepoint();
     try {
       // A long read must not hold up deletions. The next claim tries again.
-      Sql.of("set local lock_timeout = '1s'").run(connection);
-      for (Sql table : List.of(mirror.chunks(), mirror.fences(), mirror.owner())) {
+      SqlFragment.of("set local lock_timeout = '1s'").run(connection);
+      for (SqlFragment table : List.of(tables.chunks(), tables.fences(), tables.owner())) {
         if (isOpen(connection, table)) {
           close(connection, table, created);
         }
@@ -37,12 +38,13 @@ final class RowSecurity {
     }
   }
 
-  private static void close(Connection connection, Sql table, boolean created) throws SQLException {
-    Sql.of("alter table %s enable row level security", table).run(connection);
+  private static void close(Connection connection, SqlFragment table, boolean created)
+      throws SQLException {
+    SqlFragment.of("alter table %s enable row level security", table).run(connection);
     if (!created) {
       // An application may be reading it under a role of its own.
-      Sql.of("drop policy if exists staygone_granted on %s", table).run(connection);
-      Sql.of(
+      SqlFragment.of("drop policy if exists staygone_granted on %s", table).run(connection);
+      SqlFragment.of(
               "create policy staygone_granted on %s using (current_user not in ('anon', 'authenticated'))",
               table)
           .run(connection);
@@ -50,8 +52,8 @@ final class RowSecurity {
   }
 
   /** Only an owner can change that. */
-  private static boolean isOpen(Connection connection, Sql table) throws SQLException {
-    return Sql.of(
+  private static boolean isOpen(Connection connection, SqlFragment table) throws SQLException {
+    return SqlFragment.of(
             "select 1 from pg_class where oid = to_regclass(%s) and not relrowsecurity and pg_has_role(relowner, 'usage')",
             table.text())
         .first(connection)

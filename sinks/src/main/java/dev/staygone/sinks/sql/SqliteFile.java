@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.staygone.sinks.local.LocalPath;
-import dev.staygone.spi.Copy;
+import dev.staygone.kit.internal.sqlite.SqliteLibrary;
+import dev.staygone.kit.internal.sqlite.SqliteVacuum;
+import dev.staygone.sinks.local.StorePath;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
-import dev.staygone.spi.SqliteLibrary;
-import dev.staygone.spi.SqliteVacuum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ import org.sqlite.SQLiteOpenMode;
  * A SQLite file. Each transaction has its own connection: that notices a replaced file, and closing
  * the last one removes the write-ahead log, with the deleted text that it holds.
  */
-record SqliteFile(String sinkName, Path path) implements Database {
+record SqliteFile(String sinkName, Path path) implements SinkDatabase {
   static final String SCHEME = "jdbc:sqlite:";
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
   private static final Duration LONGEST_CHECKPOINT = Duration.ofSeconds(10);
@@ -82,7 +82,7 @@ record SqliteFile(String sinkName, Path path) implements Database {
             "The database of sink '%s' (%s) cannot be used: a constraint or trigger refused the change%s."
                 .formatted(sinkName, path, triggersWords(e)),
             "Check the table's constraints and triggers, then run the command again.",
-            new Sink.Refusal());
+            new Sink.BatchRefused());
       }
       throw failure(e.getMessage(), e);
     } catch (IOException e) {
@@ -91,29 +91,29 @@ record SqliteFile(String sinkName, Path path) implements Database {
   }
 
   @Override
-  public Copy.ReadBack compact(Mirror mirror) {
-    return compact(mirror.name());
+  public ErasableCopy.ReadBack compact(SinkTables tables) {
+    return compact(tables.name());
   }
 
   @Override
-  public Copy.ReadBack compact(String table) {
+  public ErasableCopy.ReadBack compact(String table) {
     try (Connection connection = connect(Access.WRITE);
         Statement control = connection.createStatement()) {
       boolean rewritten = rewrite(control, table);
       if (!emptyLog(control)) {
-        return Copy.ReadBack.pending(
+        return ErasableCopy.ReadBack.pending(
             "A long read of its file keeps the write-ahead log from being emptied.");
       }
       String beyond =
           (isShared(connection, table) ? "What the rows of the file's other tables hold. " : "")
-              + Copy.FREED_BLOCKS;
+              + ErasableCopy.FREED_BLOCKS;
       return rewritten
-          ? Copy.ReadBack.clean(
-              Copy.Check.BYTES,
+          ? ErasableCopy.ReadBack.clean(
+              ErasableCopy.Check.BYTES,
               "The file was rewritten from its rows, and any write-ahead log was emptied.",
               beyond)
-          : Copy.ReadBack.clean(
-              Copy.Check.QUERY,
+          : ErasableCopy.ReadBack.clean(
+              ErasableCopy.Check.QUERY,
               "Their pages were overwritten, and any write-ahead log was emptied.",
               "Stale copies of rows inside other pages: the file needs an extension of its owner's to be rewritten. "
                   + beyond);
@@ -136,7 +136,7 @@ record SqliteFile(String sinkName, Path path) implements Database {
   }
 
   private static boolean isShared(Connection connection, String table) throws SQLException {
-    return Sql.of(OTHERS_TABLES + " and name <> %s collate nocase", table)
+    return SqlFragment.of(OTHERS_TABLES + " and name <> %s collate nocase", table)
         .first(connection)
         .isPresent();
   }
@@ -147,16 +147,19 @@ record SqliteFile(String sinkName, Path path) implements Database {
     try {
       // A full-text index keeps a deleted row's words until it is merged.
       List<String> indexes = new ArrayList<>();
-      Sql.of(FULL_TEXT_INDEXES).forEach(connection, row -> indexes.add(row.getString(1)));
+      SqlFragment.of(FULL_TEXT_INDEXES).forEach(connection, row -> indexes.add(row.getString(1)));
       for (String index : indexes) {
-        Sql.of("insert into %s (%s) values ('optimize')", Sql.name(index), Sql.name(index))
+        SqlFragment.of(
+                "insert into %s (%s) values ('optimize')",
+                SqlFragment.name(index), SqlFragment.name(index))
             .run(connection);
       }
       // The planner's samples are whole index entries.
-      if (Sql.of("select 1 from sqlite_master where name = 'sqlite_stat4'")
+      if (SqlFragment.of("select 1 from sqlite_master where name = 'sqlite_stat4'")
           .first(connection)
           .isPresent()) {
-        Sql.of("delete from sqlite_stat4 where tbl = %s collate nocase", table).run(connection);
+        SqlFragment.of("delete from sqlite_stat4 where tbl = %s collate nocase", table)
+            .run(connection);
       }
       SqliteVacuum.run(control);
       return true;
@@ -170,7 +173,7 @@ record SqliteFile(String sinkName, Path path) implements Database {
 
   private static boolean emptyLog(Statement control) throws SQLException {
     control.execute("pragma busy_timeout = " + LONGEST_CHECKPOINT.toMillis());
-    return Sql.of("pragma wal_checkpoint(truncate)")
+    return SqlFragment.of("pragma wal_checkpoint(truncate)")
         .first(control.getConnection())
         .equals(Optional.of("0"));
   }
@@ -182,7 +185,7 @@ record SqliteFile(String sinkName, Path path) implements Database {
       return "";
     }
     try (Connection connection = connect(Access.READ)) {
-      return Sql.of(
+      return SqlFragment.of(
               "select 1 from sqlite_master where type = 'trigger' and instr(sql, quote(%s)) > 0",
               said.group(1))
           .first(connection)
@@ -230,16 +233,16 @@ record SqliteFile(String sinkName, Path path) implements Database {
   }
 
   @Override
-  public Sql table(String name) {
-    return Sql.name(name);
+  public SqlFragment table(String name) {
+    return SqlFragment.name(name);
   }
 
   @Override
   public Sink.Location locate(String table, Path dataDir) {
-    return new FileLocation(new LocalPath(dataDir, path), table);
+    return new FileLocation(new StorePath(dataDir, path), table);
   }
 
-  private record FileLocation(LocalPath file, String table) implements Sink.Location {
+  private record FileLocation(StorePath file, String table) implements Sink.Location {
     @Override
     public String address() {
       return file.address() + suffix();
@@ -282,7 +285,7 @@ record SqliteFile(String sinkName, Path path) implements Database {
   @Override
   public Map<String, Column> columns(Connection connection, String table) throws SQLException {
     Map<String, Column> columns = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    Sql.of("select name, type from pragma_table_xinfo(%s)", table)
+    SqlFragment.of("select name, type from pragma_table_xinfo(%s)", table)
         .forEach(
             connection,
             row ->
@@ -292,8 +295,8 @@ record SqliteFile(String sinkName, Path path) implements Database {
 
   /** A JSON path would make syntax of the name. */
   @Override
-  public Sql field(Sql value, Column column, String name) {
-    return Sql.of(
+  public SqlFragment field(SqlFragment value, Column column, String name) {
+    return SqlFragment.of(
         """
         (select iif(f.type in ('true', 'false'), f.type, cast(f.atom as text))
          from json_each(iif(json_valid(%s, 5), %s, null)) f where f.key = %s)""",
@@ -301,28 +304,30 @@ record SqliteFile(String sinkName, Path path) implements Database {
   }
 
   @Override
-  public Sql isOneOf(Sql text, List<String> wanted) {
-    return Sql.of(
+  public SqlFragment isOneOf(SqlFragment text, List<String> wanted) {
+    return SqlFragment.of(
         "(%s) collate binary in (%s)",
-        text, Sql.join(", ", wanted.stream().map(one -> Sql.of("%s", one)).toList()));
+        text,
+        SqlFragment.join(", ", wanted.stream().map(one -> SqlFragment.of("%s", one)).toList()));
   }
 
   @Override
-  public Sql createKeyed(String table, Sql otherColumns, Sql otherKeyColumns) {
-    return Sql.of(
+  public SqlFragment createKeyed(
+      String table, SqlFragment otherColumns, SqlFragment otherKeyColumns) {
+    return SqlFragment.of(
         "create table %s (record_key text not null, %s, primary key (record_key%s))",
         table(table), otherColumns, otherKeyColumns);
   }
 
   @Override
-  public Sql createNarrow(String table, Sql otherColumns) {
-    return Sql.of("%s without rowid", Database.super.createNarrow(table, otherColumns));
+  public SqlFragment createNarrow(String table, SqlFragment otherColumns) {
+    return SqlFragment.of("%s without rowid", SinkDatabase.super.createNarrow(table, otherColumns));
   }
 
   @Override
-  public void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
+  public void write(Connection connection, SinkTables tables, List<Sink.Change> changes)
       throws SQLException {
-    SqliteWrites.write(connection, mirror, changes);
+    SqliteWrites.write(connection, tables, changes);
   }
 
   @Override

@@ -21,21 +21,21 @@ final class SqliteWrites {
 
   private SqliteWrites() {}
 
-  static void write(Connection connection, Mirror mirror, List<Sink.Change> changes)
+  static void write(Connection connection, SinkTables tables, List<Sink.Change> changes)
       throws SQLException {
-    List<Sink.Change> accepted = passFences(connection, mirror, changes);
-    if (!Mirror.isVacant(connection, mirror.chunks(), accepted)) {
-      mirror.deleteChunks(
-          connection, Sql.of("in (select key from json_each(%s))", fencesOf(accepted)));
+    List<Sink.Change> accepted = passFences(connection, tables, changes);
+    if (!SinkTables.isVacant(connection, tables.chunks(), accepted)) {
+      tables.deleteChunks(
+          connection, SqlFragment.of("in (select key from json_each(%s))", fencesOf(accepted)));
     }
     List<@Nullable Object[]> rows = new ArrayList<>(accepted.size());
     try (PreparedStatement name =
-        Sql.of(
+        SqlFragment.of(
                 "update %s set source = ?, record_id = ?, revision = ? where record_key = ?",
-                mirror.fences())
+                tables.fences())
             .prepare(connection)) {
       for (Sink.Change change : accepted) {
-        Sink.Revision empty = Mirror.emptyRevision(change).orElse(null);
+        Sink.Revision empty = SinkTables.emptyRevision(change).orElse(null);
         if (empty != null) {
           name.setString(1, empty.source());
           name.setString(2, empty.id());
@@ -49,23 +49,24 @@ final class SqliteWrites {
       name.executeBatch();
     }
     int whole = rows.size() - rows.size() % GROUP;
-    insert(connection, mirror, rows.subList(0, whole), GROUP);
-    insert(connection, mirror, rows.subList(whole, rows.size()), rows.size() - whole);
+    insert(connection, tables, rows.subList(0, whole), GROUP);
+    insert(connection, tables, rows.subList(whole, rows.size()), rows.size() - whole);
   }
 
   private static void insert(
-      Connection connection, Mirror mirror, List<@Nullable Object[]> rows, int group)
+      Connection connection, SinkTables tables, List<@Nullable Object[]> rows, int group)
       throws SQLException {
     if (rows.isEmpty()) {
       return;
     }
     // Any failure ends the transaction, so SQLite need not keep what would undo one statement.
-    Sql statement =
-        Sql.of(
+    SqlFragment statement =
+        SqlFragment.of(
             "insert or fail into %s (%s) values %s",
-            mirror.chunks(),
-            mirror.columnList(),
-            Sql.join(", ", Collections.nCopies(group, Sql.of("(?, ?, ?, ?, ?, ?, ?, ?, ?)"))));
+            tables.chunks(),
+            tables.columnList(),
+            SqlFragment.join(
+                ", ", Collections.nCopies(group, SqlFragment.of("(?, ?, ?, ?, ?, ?, ?, ?, ?)"))));
     try (PreparedStatement insert = statement.prepare(connection)) {
       for (int from = 0; from < rows.size(); from += group) {
         int parameter = 0;
@@ -80,16 +81,16 @@ final class SqliteWrites {
   }
 
   private static List<Sink.Change> passFences(
-      Connection connection, Mirror mirror, List<Sink.Change> changes) throws SQLException {
+      Connection connection, SinkTables tables, List<Sink.Change> changes) throws SQLException {
     String fences = fencesOf(changes);
     int raised;
     try (PreparedStatement raise =
-        Sql.of(
+        SqlFragment.of(
                 """
       insert or fail into %s as f (record_key, fence) select key, value from json_each(%s) where true
       on conflict (record_key) do update set fence = excluded.fence, source = null, record_id = null, revision = null
       where f.fence <= excluded.fence""",
-                mirror.fences(), fences)
+                tables.fences(), fences)
             .prepare(connection)) {
       raised = raise.executeUpdate();
     }
@@ -97,9 +98,9 @@ final class SqliteWrites {
       return changes;
     }
     Set<String> stale = new HashSet<>();
-    Sql.of(
+    SqlFragment.of(
             "select j.key from json_each(%s) j cross join %s f where f.record_key = j.key and f.fence > j.value",
-            fences, mirror.fences())
+            fences, tables.fences())
         .forEach(connection, row -> stale.add(row.getString(1)));
     return changes.stream().filter(change -> !stale.contains(change.key().toString())).toList();
   }

@@ -1,11 +1,11 @@
 package dev.staygone.sinks.sql;
 
-import dev.staygone.sinks.sql.Database.Access;
-import dev.staygone.spi.Embedder;
+import dev.staygone.sinks.sql.SinkDatabase.Access;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Reads one of our own tables back for an audit. */
-record TableInventory(Mirror mirror) implements Sink.FullInventory {
+record TableInventory(SinkTables mirror) implements Sink.FullInventory {
   @Override
   public void scan(String source, Consumer<Sink.Stored> records, Consumer<Sink.Chunk> chunks) {
     AtomicBoolean strays = new AtomicBoolean();
@@ -35,7 +35,7 @@ record TableInventory(Mirror mirror) implements Sink.FullInventory {
                                   key.get(), row.getString(2), row.getLong(3), row.getBoolean(4)));
                         }
                       });
-              Sql.of(
+              SqlFragment.of(
                       "select record_key, chunk, text, title, readers from %s where source = %s",
                       mirror.chunks(), source)
                   .forEach(
@@ -56,13 +56,13 @@ record TableInventory(Mirror mirror) implements Sink.FullInventory {
     }
   }
 
-  private Sql revisions(Connection connection, String source) throws SQLException {
-    Embedder.Space space = mirror.space();
-    Sql usable =
+  private SqlFragment revisions(Connection connection, String source) throws SQLException {
+    VectorSpace space = mirror.space();
+    SqlFragment usable =
         space == null || !mirror.database().columns(connection, mirror.name()).containsKey("model")
-            ? Sql.of("true")
-            : Sql.of("model = %s", space.model());
-    return Sql.of(
+            ? SqlFragment.of("true")
+            : SqlFragment.of("model = %s", space.model());
+    return SqlFragment.of(
         """
         select record_key, min(record_id), min(revision),
           count(*) filter (where %s) = max(chunk_count) and min(revision) = max(revision)

@@ -1,10 +1,10 @@
 package dev.staygone.sinks.sql;
 
-import dev.staygone.sinks.sql.Database.Access;
-import dev.staygone.spi.Copy;
-import dev.staygone.spi.Embedder;
+import dev.staygone.sinks.sql.SinkDatabase.Access;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,12 +16,13 @@ import java.util.Set;
 import java.util.function.ObjLongConsumer;
 
 /** One row for each chunk. A batch is one transaction, which also compares the fences. */
-record TableSink(Mirror mirror, Path dataDir) implements Sink {
+record TableSink(SinkTables mirror, Path dataDir) implements Sink {
   @Override
   public String claim(String ledgerId) {
     return mirror
         .database()
-        .transaction(Access.CREATE, connection -> new Claim(mirror, connection).make(ledgerId));
+        .transaction(
+            Access.CREATE, connection -> new TableClaim(mirror, connection).make(ledgerId));
   }
 
   @Override
@@ -50,14 +51,14 @@ record TableSink(Mirror mirror, Path dataDir) implements Sink {
             connection -> {
               mirror.database().write(connection, mirror, sound);
               if (batch > 0) {
-                Note.BATCH.raise(connection, mirror, batch);
+                StoreMetadata.BATCH.raise(connection, mirror, batch);
               }
               return failed;
             });
   }
 
   private boolean hasSoundVectors(Revision revision) {
-    Embedder.Space space = mirror.space();
+    VectorSpace space = mirror.space();
     return space == null
         || (revision.vectors().size() == revision.chunks().size()
             && revision.vectors().stream()
@@ -94,16 +95,17 @@ record TableSink(Mirror mirror, Path dataDir) implements Sink {
   }
 
   @Override
-  public Optional<Marks> marks() {
+  public Optional<BatchMarks> batchMarks() {
     return Optional.of(new TableMarks());
   }
 
-  private final class TableMarks implements Marks {
+  private final class TableMarks implements BatchMarks {
     @Override
     public long latest() {
       return mirror
           .database()
-          .transaction(Access.READ, connection -> Note.BATCH.read(connection, mirror).orElse(0L));
+          .transaction(
+              Access.READ, connection -> StoreMetadata.BATCH.read(connection, mirror).orElse(0L));
     }
 
     @Override
@@ -118,7 +120,7 @@ record TableSink(Mirror mirror, Path dataDir) implements Sink {
           .transaction(
               Access.READ,
               connection -> {
-                Sql.of("select record_key, fence from %s", mirror.fences())
+                SqlFragment.of("select record_key, fence from %s", mirror.fences())
                     .forEach(
                         connection,
                         row -> {
@@ -131,7 +133,7 @@ record TableSink(Mirror mirror, Path dataDir) implements Sink {
   }
 
   @Override
-  public Optional<Copy> copy() {
+  public Optional<ErasableCopy> erasableCopy() {
     return Optional.of(new TableErasure(mirror));
   }
 
@@ -144,7 +146,7 @@ record TableSink(Mirror mirror, Path dataDir) implements Sink {
                 : mirror
                     .database()
                     .transaction(
-                        Access.READ, connection -> new Claim(mirror, connection).inspect()));
+                        Access.READ, connection -> new TableClaim(mirror, connection).inspect()));
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.staygone.sinks.sql;
 
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
@@ -19,8 +19,9 @@ public final class TableSinkType implements SinkType {
   }
 
   @Override
-  public Sink open(String sinkName, Settings settings, Host host) {
+  public Sink open(String sinkName, Settings settings, ConnectorContext context) {
     return new TableSink(
-        Mirror.of(sinkName, settings, Database.of(sinkName, settings), null), host.dataDir());
+        SinkTables.of(sinkName, settings, SinkDatabase.of(sinkName, settings), null),
+        context.dataDir());
   }
 }

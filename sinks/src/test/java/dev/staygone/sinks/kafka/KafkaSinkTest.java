@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.staygone.spi.Copy;
+import dev.staygone.fixtures.TestServers;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -14,7 +15,6 @@ import dev.staygone.spi.Sink.Put;
 import dev.staygone.spi.Sink.Remove;
 import dev.staygone.spi.Sink.Revision;
 import dev.staygone.spi.Sink.Stored;
-import dev.staygone.testkit.TestServers;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -95,7 +95,7 @@ class KafkaSinkTest {
     assertThat(topic.setting("max.compaction.lag.ms")).isEqualTo("3600000");
     apply(sink, put(D, 1, "private"), put(OTHER, 2, "stays"));
     apply(sink, new Remove(D, 3));
-    Copy copy = sink.copy().orElseThrow();
+    ErasableCopy copy = sink.erasableCopy().orElseThrow();
     copy.erase(Set.of(D));
     assertThat(topic.messages()).anyMatch(KafkaSinkTest::isPrivate);
     assertThat(copy.verify(Set.of(D)).clean()).isFalse();

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.staygone.fixtures.TestServers;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.testkit.SinkFixture;
-import dev.staygone.testkit.TestServers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ final class TestTopic implements SinkFixture, SinkFixture.Damage {
         .open(
             "stream",
             Settings.of("sinks.stream", values, Path.of("")),
-            new Host(Path.of(""), clock));
+            new ConnectorContext(Path.of(""), clock));
   }
 
   @Override

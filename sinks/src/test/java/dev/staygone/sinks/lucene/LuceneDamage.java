@@ -29,9 +29,9 @@ record LuceneDamage(LuceneStore store) implements SinkFixture.Damage {
   private Sink.Revision copy(Hash key) {
     Document row = store.rowsOf(key).get(0);
     return new Sink.Revision(
-        row.get(Rows.SOURCE),
-        row.get(Rows.ID),
-        Rows.revisionOf(row),
+        row.get(LuceneRows.SOURCE),
+        row.get(LuceneRows.ID),
+        LuceneRows.revisionOf(row),
         "",
         store.chunks(key),
         Readers.EVERYONE);
@@ -41,12 +41,13 @@ record LuceneDamage(LuceneStore store) implements SinkFixture.Damage {
     try (Directory directory = new NIOFSDirectory(store.path());
         IndexWriter writer = new IndexWriter(directory, new IndexWriterConfig());
         DirectoryReader before = DirectoryReader.open(writer)) {
-      var fence = new Sink.Remove(key, new Heads(before).find(key).orElseThrow().fence());
-      writer.deleteDocuments(Rows.termsOf(key));
-      writer.addDocument(without == 0 ? Rows.tombstone(fence) : Rows.head(fence, revision));
+      var fence = new Sink.Remove(key, new HeadRows(before).find(key).orElseThrow().fence());
+      writer.deleteDocuments(LuceneRows.termsOf(key));
+      writer.addDocument(
+          without == 0 ? LuceneRows.tombstone(fence) : LuceneRows.head(fence, revision));
       for (int position = 1; position < revision.chunks().size(); position++) {
         if (position != without) {
-          writer.addDocument(Rows.tail(key, revision, position));
+          writer.addDocument(LuceneRows.tail(key, revision, position));
         }
       }
     } catch (IOException e) {

@@ -7,7 +7,7 @@ import static dev.staygone.sinks.lucene.LuceneStore.search;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
@@ -59,7 +59,7 @@ class LuceneFolderTest {
         type.open(
             "main",
             Settings.of("sinks.main", Map.of(), folder),
-            new Host(folder, Clock.systemUTC()));
+            new ConnectorContext(folder, Clock.systemUTC()));
 
     assertThat(search(sink, "anything")).isEmpty();
     assertThat(folder).isEmptyDirectory();
@@ -147,7 +147,9 @@ class LuceneFolderTest {
     assertThat(store.rows())
         .map(
             row ->
-                row.get(Rows.ID) + row.get(Rows.RESTRICTED) + List.of(row.getValues(Rows.READER)))
+                row.get(LuceneRows.ID)
+                    + row.get(LuceneRows.RESTRICTED)
+                    + List.of(row.getValues(LuceneRows.READER)))
         .containsExactlyInAnyOrder("id0null[]", "id11[]", "id21[a, b]");
   }
 
@@ -177,7 +179,7 @@ class LuceneFolderTest {
     try (Directory directory = new NIOFSDirectory(store.path());
         IndexWriter writer =
             new IndexWriter(
-                directory, new IndexWriterConfig().setMergePolicy(Writer.mergePolicy()))) {
+                directory, new IndexWriterConfig().setMergePolicy(IndexCommits.mergePolicy()))) {
       writer.forceMergeDeletes();
     }
 

@@ -63,7 +63,8 @@ class LuceneInventoryTest {
     try (Directory directory = new NIOFSDirectory(store.path());
         IndexWriter writer = new IndexWriter(directory, new IndexWriterConfig())) {
       writer.deleteDocuments(
-          new Term(Rows.TAIL, Rows.bytes(key(1))), new Term(Rows.HEAD, Rows.bytes(key(2))));
+          new Term(LuceneRows.TAIL, LuceneRows.bytes(key(1))),
+          new Term(LuceneRows.HEAD, LuceneRows.bytes(key(2))));
     }
     assertThat(scan())
         .containsExactlyInAnyOrder(

@@ -5,7 +5,7 @@ import static dev.staygone.sinks.lucene.LuceneStore.put;
 import static dev.staygone.sinks.lucene.LuceneStore.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.spi.Copy;
+import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Remove;
@@ -83,7 +83,7 @@ class LuceneMergeTest {
   void anotherWriterAndItsErasureWaitForTheMerge() throws InterruptedException {
     Set<Hash> erased = Set.of(key(0));
     try (Sink other = store.claimed()) {
-      Copy copy = other.copy().orElseThrow();
+      ErasableCopy copy = other.erasableCopy().orElseThrow();
       Thread eraser =
           new Thread(
               () -> {

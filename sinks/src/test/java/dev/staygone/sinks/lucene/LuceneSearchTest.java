@@ -131,7 +131,9 @@ class LuceneSearchTest {
 
     List<Match> all = search(sink, "common");
     List<Match> three = new ArrayList<>();
-    sink.index().orElseThrow().search("common", match -> three.add(match) && three.size() < 3);
+    sink.keywordIndex()
+        .orElseThrow()
+        .search("common", match -> three.add(match) && three.size() < 3);
 
     assertThat(all).extracting(Match::key).hasSize(701).doesNotHaveDuplicates();
     assertThat(all).isSortedAccordingTo(Comparator.comparing(Match::score).reversed());
@@ -183,7 +185,7 @@ class LuceneSearchTest {
 
     assertThatThrownBy(
             () ->
-                sink.index()
+                sink.keywordIndex()
                     .orElseThrow()
                     .search(
                         "apple",

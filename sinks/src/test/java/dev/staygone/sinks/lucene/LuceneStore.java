@@ -1,7 +1,7 @@
 package dev.staygone.sinks.lucene;
 
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
@@ -51,7 +51,7 @@ record LuceneStore(Path path) implements SinkFixture {
 
   static List<Match> search(Sink sink, String query) {
     List<Match> matches = new ArrayList<>();
-    sink.index().orElseThrow().search(query, matches::add);
+    sink.keywordIndex().orElseThrow().search(query, matches::add);
     return matches;
   }
 
@@ -61,7 +61,7 @@ record LuceneStore(Path path) implements SinkFixture {
         .open(
             "index",
             Settings.of("sinks.index", Map.of("path", path.toString()), path),
-            new Host(path.resolveSibling("data"), Clock.systemUTC()));
+            new ConnectorContext(path.resolveSibling("data"), Clock.systemUTC()));
   }
 
   Sink claimed() {
@@ -82,16 +82,19 @@ record LuceneStore(Path path) implements SinkFixture {
 
   List<Document> rowsOf(Hash key) {
     BooleanQuery.Builder query = new BooleanQuery.Builder();
-    Stream.of(Rows.termsOf(key)).forEach(term -> query.add(new TermQuery(term), Occur.SHOULD));
+    Stream.of(LuceneRows.termsOf(key))
+        .forEach(term -> query.add(new TermQuery(term), Occur.SHOULD));
     return rows(query.build());
   }
 
   @Override
   public List<String> chunks(Hash key) {
     return rowsOf(key).stream()
-        .filter(row -> row.get(Rows.TEXT) != null)
-        .sorted(Comparator.comparing(row -> row.getField(Rows.POSITION).numericValue().intValue()))
-        .map(row -> row.get(Rows.TEXT))
+        .filter(row -> row.get(LuceneRows.TEXT) != null)
+        .sorted(
+            Comparator.comparing(
+                row -> row.getField(LuceneRows.POSITION).numericValue().intValue()))
+        .map(row -> row.get(LuceneRows.TEXT))
         .toList();
   }
 

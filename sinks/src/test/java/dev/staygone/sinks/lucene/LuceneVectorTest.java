@@ -4,8 +4,7 @@ import static dev.staygone.sinks.lucene.LuceneStore.key;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.staygone.spi.Embedder.Space;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
@@ -13,6 +12,7 @@ import dev.staygone.spi.Sink.Match;
 import dev.staygone.spi.Sink.Put;
 import dev.staygone.spi.Sink.Remove;
 import dev.staygone.spi.Sink.Revision;
+import dev.staygone.spi.VectorSpace;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ class LuceneVectorTest {
 
   @Test
   void eachRecordIsOfferedOnceWithItsNearestChunkAndNoneBelowTheFloor() {
-    Sink sink = open(new Space("m", 2));
+    Sink sink = open(new VectorSpace("m", 2));
     sink.apply(
         List.of(
             put(1, 1, new float[] {1, 1}, new float[] {5, 0}),
@@ -44,7 +44,7 @@ class LuceneVectorTest {
 
   @Test
   void cosinesOfLongVectorsSurviveStorageAndMerges() {
-    Sink sink = open(new Space("large", 3072));
+    Sink sink = open(new VectorSpace("large", 3072));
     Random random = new Random(1);
     float[] query = new float[3072];
     IntStream.range(0, query.length).forEach(i -> query[i] = (float) random.nextGaussian());
@@ -67,24 +67,24 @@ class LuceneVectorTest {
 
   @Test
   void vectorsOfAnotherModelAreNeverComparedAndTheirTextIsStillFound() {
-    open(new Space("old", 2))
+    open(new VectorSpace("old", 2))
         .apply(List.of(put(1, 1, new float[] {1, 0}), put(2, 2, new float[] {1, 0})));
-    assertThat(near(open(new Space("same size", 2)), new float[] {1, 0})).isEmpty();
+    assertThat(near(open(new VectorSpace("same size", 2)), new float[] {1, 0})).isEmpty();
 
-    Sink changed = open(new Space("new", 3));
+    Sink changed = open(new VectorSpace("new", 3));
     changed.apply(List.of(put(2, 3, new float[] {1, 0, 0})));
 
     assertThat(near(changed, new float[] {1, 0, 0})).extracting(Match::key).containsExactly(key(2));
     assertThat(LuceneStore.search(changed, "chunk")).hasSize(2);
   }
 
-  private Sink open(Space space) {
+  private Sink open(VectorSpace space) {
     Sink sink =
         new LuceneSinkType()
             .open(
                 "index",
                 Settings.of("", Map.of(), folder),
-                new Host(folder, Clock.systemUTC(), space));
+                new ConnectorContext(folder, Clock.systemUTC(), space));
     sink.claim(LuceneStore.LEDGER);
     return sink;
   }
@@ -100,7 +100,7 @@ class LuceneVectorTest {
 
   private static List<Match> near(Sink sink, float[] query) {
     List<Match> matches = new ArrayList<>();
-    sink.neighbours().orElseThrow().search(query, 0.3f, matches::add);
+    sink.vectorIndex().orElseThrow().search(query, 0.3f, matches::add);
     return matches;
   }
 }

@@ -1,9 +1,9 @@
 package dev.staygone.sinks.opensearch;
 
+import dev.staygone.fixtures.TestServers;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.testkit.ForeignFixture;
 import dev.staygone.testkit.ForeignStoreContract;
-import dev.staygone.testkit.TestServers;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;

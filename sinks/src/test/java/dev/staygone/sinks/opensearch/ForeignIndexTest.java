@@ -3,8 +3,8 @@ package dev.staygone.sinks.opensearch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.fixtures.TestServers;
 import dev.staygone.spi.ForeignStore;
-import dev.staygone.testkit.TestServers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

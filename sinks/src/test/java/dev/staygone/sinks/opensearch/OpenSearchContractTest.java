@@ -1,8 +1,8 @@
 package dev.staygone.sinks.opensearch;
 
+import dev.staygone.fixtures.TestServers;
 import dev.staygone.testkit.SinkContract;
 import dev.staygone.testkit.SinkFixture;
-import dev.staygone.testkit.TestServers;
 import org.junit.jupiter.api.BeforeAll;
 
 class OpenSearchContractTest extends SinkContract {

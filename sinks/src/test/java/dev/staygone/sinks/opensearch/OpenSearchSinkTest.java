@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.staygone.spi.Embedder.Space;
+import dev.staygone.fixtures.TestServers;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -12,7 +12,7 @@ import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Put;
 import dev.staygone.spi.Sink.Remove;
 import dev.staygone.spi.Sink.Revision;
-import dev.staygone.testkit.TestServers;
+import dev.staygone.spi.VectorSpace;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OpenSearchSinkTest {
   private static final Hash D = new Hash(1, 1);
   private static final Hash OTHER = new Hash(2, 2);
-  private static final Space PLANE = new Space("plane", 2);
+  private static final VectorSpace PLANE = new VectorSpace("plane", 2);
 
   @AutoClose private final TestIndex index = new TestIndex();
   private final IndexFixture store = new IndexFixture(index);
@@ -145,7 +145,7 @@ class OpenSearchSinkTest {
   void anotherVectorSizeIsRefusedWithBothSizes() {
     claimed(PLANE, Map.of());
 
-    assertThatThrownBy(() -> claimed(new Space("large", 384), Map.of()))
+    assertThatThrownBy(() -> claimed(new VectorSpace("large", 384), Map.of()))
         .isInstanceOfSatisfying(Problem.class, problem -> assertThat(problem.isBadInput()).isTrue())
         .hasMessageContainingAll("of 2 dimensions", "384");
   }
@@ -209,7 +209,7 @@ class OpenSearchSinkTest {
     }
   }
 
-  private Sink claimed(Space space, Map<String, ?> settings) {
+  private Sink claimed(VectorSpace space, Map<String, ?> settings) {
     Sink sink = index.sink(space, settings);
     sink.claim("ledger");
     return sink;

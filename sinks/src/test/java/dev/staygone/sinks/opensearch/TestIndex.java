@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.staygone.spi.Embedder;
+import dev.staygone.fixtures.TestServers;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ForeignStore;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
-import dev.staygone.testkit.TestServers;
+import dev.staygone.spi.VectorSpace;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -38,14 +38,15 @@ final class TestIndex implements AutoCloseable {
     return Settings.of("sinks.search", values, Path.of(""));
   }
 
-  Sink sink(Embedder.Space space, Map<String, ?> more) {
+  Sink sink(VectorSpace space, Map<String, ?> more) {
     return new OpenSearchSinkType()
-        .open("search", settings(more), new Host(Path.of(""), Clock.systemUTC(), space));
+        .open(
+            "search", settings(more), new ConnectorContext(Path.of(""), Clock.systemUTC(), space));
   }
 
   ForeignStore foreign(Map<String, ?> more) {
     return new ForeignIndexType()
-        .open("search", settings(more), new Host(Path.of(""), Clock.systemUTC()));
+        .open("search", settings(more), new ConnectorContext(Path.of(""), Clock.systemUTC()));
   }
 
   /** Sends JSON that is written with single quotes. */

@@ -1,13 +1,13 @@
 package dev.staygone.sinks.sql;
 
-import dev.staygone.spi.Embedder;
+import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.ForeignStoreType;
-import dev.staygone.spi.Host;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
-import dev.staygone.testkit.TestPostgres;
+import dev.staygone.spi.VectorSpace;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -40,11 +40,11 @@ record Db(String url, Path file, TestPostgres server) implements AutoCloseable {
     return Settings.of("sinks.store", values, file.getParent());
   }
 
-  static Host host(Embedder.Space space) {
-    return new Host(Path.of("unused"), Clock.systemUTC(), space);
+  static ConnectorContext host(VectorSpace space) {
+    return new ConnectorContext(Path.of("unused"), Clock.systemUTC(), space);
   }
 
-  Sink sink(String table, Embedder.Space space) {
+  Sink sink(String table, VectorSpace space) {
     SinkType type = space == null ? new TableSinkType() : new PgvectorSinkType();
     return type.open("store", settings("table", table), host(space));
   }

@@ -1,8 +1,8 @@
 package dev.staygone.sinks.sql;
 
-import dev.staygone.spi.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import dev.staygone.testkit.SinkFixture;
 import java.util.List;
 import java.util.Objects;
@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Our table, under a name that would break any SQL that did not quote it. */
-record MirrorStore(Db db, Embedder.Space space) implements SinkFixture, SinkFixture.Damage {
+record MirrorStore(Db db, VectorSpace space) implements SinkFixture, SinkFixture.Damage {
   private static final String NAME = "my \"mirror\"; ? %s --";
-  private static final String TABLE = Sql.name(NAME).text();
+  private static final String TABLE = SqlFragment.name(NAME).text();
 
   @Override
   public Sink open() {
@@ -53,7 +53,8 @@ record MirrorStore(Db db, Embedder.Space space) implements SinkFixture, SinkFixt
   @Override
   public List<String> values() {
     return Stream.of("", "_staygone_fences", "_staygone_owner")
-        .flatMap(suffix -> db.sql("select * from " + Sql.name(NAME + suffix).text()).stream())
+        .flatMap(
+            suffix -> db.sql("select * from " + SqlFragment.name(NAME + suffix).text()).stream())
         .filter(Objects::nonNull)
         .toList();
   }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.staygone.spi.Embedder.Space;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -14,6 +13,7 @@ import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Put;
 import dev.staygone.spi.Sink.Remove;
 import dev.staygone.spi.Sink.Revision;
+import dev.staygone.spi.VectorSpace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -178,8 +178,8 @@ class TableSinkTest {
         Connection deleter = db.connect()) {
       sink.claim("ledger");
       deleter.setAutoCommit(false);
-      Mirror mirror = ((TableSink) sink).mirror();
-      mirror.database().write(deleter, mirror, List.of(new Remove(KEY, 5)));
+      SinkTables tables = ((TableSink) sink).mirror();
+      tables.database().write(deleter, tables, List.of(new Remove(KEY, 5)));
 
       var stale = CompletableFuture.supplyAsync(() -> sink.apply(puts(count, 4, "stale")));
       String waiting =
@@ -211,8 +211,8 @@ class TableSinkTest {
   @Test
   void anotherVectorSizeIsRefusedWithBothSizes() {
     try (Db db = Db.postgres();
-        Sink small = db.sink("mirror", new Space("small", 3));
-        Sink large = db.sink("mirror", new Space("large", 5));
+        Sink small = db.sink("mirror", new VectorSpace("small", 3));
+        Sink large = db.sink("mirror", new VectorSpace("large", 5));
         Sink plain = db.sink("mirror", null)) {
       small.claim("ledger");
 
@@ -228,8 +228,8 @@ class TableSinkTest {
   @Test
   void anotherModelOfTheSameSizeIsDeliveredOverTheOldRows() {
     try (Db db = Db.postgres();
-        Sink first = db.sink("mirror", new Space("first", 2));
-        Sink second = db.sink("mirror", new Space("second", 2))) {
+        Sink first = db.sink("mirror", new VectorSpace("first", 2));
+        Sink second = db.sink("mirror", new VectorSpace("second", 2))) {
       String identity = first.claim("ledger");
       first.apply(List.of(put(1, "a", new float[] {1, 0})));
 
@@ -248,7 +248,7 @@ class TableSinkTest {
   @Test
   void badVectorFailsAlone() {
     try (Db db = Db.postgres();
-        Sink sink = db.sink("mirror", new Space("model", 2))) {
+        Sink sink = db.sink("mirror", new VectorSpace("model", 2))) {
       sink.claim("ledger");
       Put nan = put(new Hash(0, 1), 1, "a", Readers.EVERYONE, new float[] {Float.NaN, 0});
       Put tooShort = put(new Hash(0, 2), 1, "b", Readers.EVERYONE, new float[] {1});
@@ -268,7 +268,7 @@ class TableSinkTest {
                 .open(
                     "store",
                     db.settings("schema", "My RAG", "table", "mirror"),
-                    Db.host(new Space("model", dimensions)))) {
+                    Db.host(new VectorSpace("model", dimensions)))) {
       db.sql(
           "create schema \"My RAG\"; create schema extras; create extension vector schema extras");
       sink.claim("ledger");

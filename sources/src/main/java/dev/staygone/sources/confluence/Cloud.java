@@ -1,8 +1,8 @@
 package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.Shape;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.sources.web.Urls;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,31 +16,31 @@ final class Cloud implements Site {
   private static final String REMOVED = "&status=trashed&status=archived";
   private static final int DEEPEST = 1000;
 
-  private final Rest rest;
+  private final ConfluenceApi api;
 
   /** A page, a folder, or anything else that may hold pages. */
   private record Node(String type, String id) {}
 
-  Cloud(Rest rest) {
-    this.rest = rest;
+  Cloud(ConfluenceApi api) {
+    this.api = api;
   }
 
   @Override
-  public List<Space> currentSpaces(List<String> keys) throws Unexpected {
+  public List<Space> currentSpaces(List<String> keys) throws UnusableReply {
     String filter = keys.isEmpty() ? "" : "&keys=" + Urls.encode(String.join(",", keys));
     return spaces("&status=current" + filter).stream().filter(space -> !space.archived()).toList();
   }
 
   @Override
-  public Space spaceOf(JsonNode page, Memo memo) throws Unexpected {
-    String id = Shape.text(page, "/spaceId");
-    return memo.spaces.get(
+  public Space spaceOf(JsonNode page, FetchCache cache) throws UnusableReply {
+    String id = RequiredFields.text(page, "/spaceId");
+    return cache.spaces.get(
         id,
         () ->
             spaces("&ids=" + Urls.encode(id)).stream()
                 .filter(space -> space.id().equals(id))
                 .findFirst()
-                .orElseThrow(() -> Shape.lacks("space")));
+                .orElseThrow(() -> RequiredFields.lacks("space")));
   }
 
   @Override
@@ -49,7 +49,7 @@ final class Cloud implements Site {
   }
 
   @Override
-  public List<String> trash(List<String> keys) throws Unexpected {
+  public List<String> trash(List<String> keys) throws UnusableReply {
     if (keys.isEmpty()) {
       return List.of(PAGES + REMOVED);
     }
@@ -76,12 +76,12 @@ final class Cloud implements Site {
     String cql = "id in (" + String.join(",", ids) + ")";
     try {
       Set<String> others =
-          rest.all("/rest/api/content/search?limit=50&cql=" + Urls.encode(cql)).stream()
+          api.all("/rest/api/content/search?limit=50&cql=" + Urls.encode(cql)).stream()
               .filter(content -> !content.path("type").asText().equals("page"))
               .map(content -> content.path("id").asText())
               .collect(Collectors.toSet());
       return ids.stream().filter(others::contains).toList();
-    } catch (Unexpected e) {
+    } catch (UnusableReply e) {
       // None of them is a page, so a search that is down must not hold up their deletion.
       return ids;
     }
@@ -94,12 +94,14 @@ final class Cloud implements Site {
 
   /** A reply may hold only the nearest, and does not say so. Only an empty one marks the top. */
   @Override
-  public List<String> ancestors(JsonNode page, Memo memo) throws Unexpected {
+  public List<String> ancestors(JsonNode page, FetchCache cache) throws UnusableReply {
     List<String> above = new ArrayList<>();
-    Node highest = new Node("page", Shape.text(page, "/id"));
+    Node highest = new Node("page", RequiredFields.text(page, "/id"));
     // Siblings share their parent's lookup.
     if (page.hasNonNull("parentId") && page.hasNonNull("parentType")) {
-      highest = new Node(Shape.text(page, "/parentType"), Shape.text(page, "/parentId"));
+      highest =
+          new Node(
+              RequiredFields.text(page, "/parentType"), RequiredFields.text(page, "/parentId"));
       above.add(highest.id());
     }
     while (above.size() <= DEEPEST) {
@@ -107,41 +109,45 @@ final class Cloud implements Site {
           "/api/v2/%ss/%s/ancestors?limit=250"
               .formatted(Urls.encode(highest.type()), Urls.encode(highest.id()));
       List<JsonNode> next =
-          memo.ancestors.get(path, () -> Shape.items(rest.json(path), "/results"));
+          cache.ancestors.get(path, () -> RequiredFields.items(api.json(path), "/results"));
       if (next.isEmpty()) {
         return above;
       }
       for (JsonNode ancestor : next) {
-        above.add(Shape.text(ancestor, "/id"));
+        above.add(RequiredFields.text(ancestor, "/id"));
       }
-      highest = new Node(Shape.text(next.get(0), "/type"), Shape.text(next.get(0), "/id"));
+      highest =
+          new Node(
+              RequiredFields.text(next.get(0), "/type"), RequiredFields.text(next.get(0), "/id"));
     }
-    throw new Unexpected(
+    throw new UnusableReply(
         "a page with more than " + DEEPEST + " ancestors", "Move it higher in the tree.");
   }
 
   @Override
-  public List<String> viewers(Space space) throws Unexpected {
+  public List<String> viewers(Space space) throws UnusableReply {
     List<String> viewers = new ArrayList<>();
     for (JsonNode grant :
-        rest.all("/api/v2/spaces/" + Urls.encode(space.id()) + "/permissions?limit=250")) {
-      if (Shape.text(grant, "/operation/key").equals("read")
-          && Shape.text(grant, "/operation/targetType").equals("space")) {
+        api.all("/api/v2/spaces/" + Urls.encode(space.id()) + "/permissions?limit=250")) {
+      if (RequiredFields.text(grant, "/operation/key").equals("read")
+          && RequiredFields.text(grant, "/operation/targetType").equals("space")) {
         viewers.add(
-            Shape.text(grant, "/principal/type") + ":" + Shape.text(grant, "/principal/id"));
+            RequiredFields.text(grant, "/principal/type")
+                + ":"
+                + RequiredFields.text(grant, "/principal/id"));
       }
     }
     return viewers;
   }
 
   @Override
-  public String userId(JsonNode user) throws Unexpected {
-    return Shape.text(user, "/accountId");
+  public String userId(JsonNode user) throws UnusableReply {
+    return RequiredFields.text(user, "/accountId");
   }
 
   @Override
-  public String groupId(JsonNode group) throws Unexpected {
-    return Shape.text(group, "/id");
+  public String groupId(JsonNode group) throws UnusableReply {
+    return RequiredFields.text(group, "/id");
   }
 
   @Override
@@ -149,14 +155,14 @@ final class Cloud implements Site {
     return "/rest/api/group/" + Urls.encode(groupId) + "/membersByGroupId";
   }
 
-  private List<Space> spaces(String filter) throws Unexpected {
+  private List<Space> spaces(String filter) throws UnusableReply {
     List<Space> spaces = new ArrayList<>();
-    for (JsonNode space : rest.all(SPACES + filter)) {
+    for (JsonNode space : api.all(SPACES + filter)) {
       spaces.add(
           new Space(
-              Shape.text(space, "/id"),
-              Shape.text(space, "/key"),
-              Shape.text(space, "/status").equals("archived")));
+              RequiredFields.text(space, "/id"),
+              RequiredFields.text(space, "/key"),
+              RequiredFields.text(space, "/status").equals("archived")));
     }
     return spaces;
   }

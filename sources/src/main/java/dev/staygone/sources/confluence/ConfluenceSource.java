@@ -1,11 +1,11 @@
 package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.Fetcher;
-import dev.staygone.sources.web.Shape;
-import dev.staygone.sources.web.Unexpected;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Finding;
+import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.DoctorFinding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,26 +17,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * The current pages of the spaces that are not archived. Each space is a part, named by its key.
  */
-final class ConfluenceSource implements Source, Source.Parts {
-  private final Rest rest;
+final class ConfluenceSource implements Source, Source.Partitions {
+  private final ConfluenceApi api;
   private final Site site;
-  private final Scope scope;
-  private final Fetcher fetcher;
+  private final ConfluenceScope scope;
+  private final ConcurrentFetch fetcher;
 
-  ConfluenceSource(Rest rest, Site site, Scope scope) {
-    this.rest = rest;
+  ConfluenceSource(ConfluenceApi api, Site site, ConfluenceScope scope) {
+    this.api = api;
     this.site = site;
     this.scope = scope;
-    this.fetcher = rest.fetcher();
+    this.fetcher = api.fetcher();
   }
 
   @Override
   public List<String> names() {
     try {
       List<Site.Space> spaces = site.currentSpaces(scope.spaces());
-      rest.confirmAccount();
+      api.confirmAccount();
       return spaces.stream().map(Site.Space::key).distinct().toList();
-    } catch (Unexpected e) {
+    } catch (UnusableReply e) {
       throw e.failing("Confluence's spaces");
     }
   }
@@ -50,13 +50,14 @@ final class ConfluenceSource implements Source, Source.Parts {
   public void list(String key, @Nullable String resumeAt, Listing listing) {
     try {
       Site.Space space = visible(key);
-      rest.list(
+      api.list(
           site.listing(space),
           resumeAt,
           (results, next) -> {
             for (JsonNode page : results) {
-              if (Shape.text(page, "/status").equals("current")) {
-                listing.add(Shape.text(page, "/id"), Site.version(page, site.versionTime()));
+              if (RequiredFields.text(page, "/status").equals("current")) {
+                listing.add(
+                    RequiredFields.text(page, "/id"), Site.version(page, site.versionTime()));
               }
             }
             if (next != null) {
@@ -64,32 +65,32 @@ final class ConfluenceSource implements Source, Source.Parts {
             }
             return true;
           });
-      rest.confirmAccount();
-    } catch (Unexpected e) {
+      api.confirmAccount();
+    } catch (UnusableReply e) {
       throw e.failing("The pages of a space");
     }
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
-    Probe probe = new Probe(rest, site, scope);
-    fetcher.fetch(ids, Probe.GROUP, (group, giveUp) -> probe.ask(group), answers);
+  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+    ConfluenceFetch fetch = new ConfluenceFetch(api, site, scope);
+    fetcher.fetch(ids, ConfluenceFetch.GROUP, (group, giveUp) -> fetch.ask(group), answers);
   }
 
   /** The larger a fetch, the more pages share each lookup of a space, an ancestor or a group. */
   @Override
   public Traits traits() {
-    return new Traits(20 * Probe.GROUP, false);
+    return new Traits(20 * ConfluenceFetch.GROUP, false);
   }
 
   @Override
   public Identity identity() {
-    return new Identity(rest.location()).with("permissions", String.valueOf(scope.permissions()));
+    return new Identity(api.location()).with("permissions", String.valueOf(scope.permissions()));
   }
 
   @Override
   public Optional<ChangeList> changeList() {
-    return Optional.of(new CqlChanges(rest, site, scope));
+    return Optional.of(new CqlChanges(api, site, scope));
   }
 
   @Override
@@ -98,7 +99,7 @@ final class ConfluenceSource implements Source, Source.Parts {
   }
 
   @Override
-  public Optional<Parts> parts() {
+  public Optional<Partitions> partitions() {
     return Optional.of(this);
   }
 
@@ -108,8 +109,8 @@ final class ConfluenceSource implements Source, Source.Parts {
   }
 
   @Override
-  public List<Finding> examine() {
-    return new Examination(rest, site, scope).run();
+  public List<DoctorFinding> diagnose() {
+    return new ConfluenceCheckup(api, site, scope).run();
   }
 
   @Override
@@ -117,35 +118,35 @@ final class ConfluenceSource implements Source, Source.Parts {
     fetcher.close();
   }
 
-  private Site.Space visible(String key) throws Unexpected {
+  private Site.Space visible(String key) throws UnusableReply {
     for (Site.Space space : site.currentSpaces(List.of(key))) {
       if (space.key().equals(key)) {
         return space;
       }
     }
-    rest.confirmAccount();
-    throw new Unexpected(
+    api.confirmAccount();
+    throw new UnusableReply(
         "it was archived, deleted or closed to the account a moment ago", "Run it again.");
   }
 
   private void listTrash(Consumer<List<String>> pages) {
     try {
       for (String path : site.trash(scope.spaces())) {
-        rest.list(
+        api.list(
             path,
             null,
             (results, next) -> {
               List<String> ids = new ArrayList<>();
               for (JsonNode page : results) {
-                ids.add(Shape.text(page, "/id"));
+                ids.add(RequiredFields.text(page, "/id"));
               }
               pages.accept(ids);
               return true;
             });
       }
-      rest.confirmAccount();
-    } catch (Unexpected e) {
-      throw new Unexpected(
+      api.confirmAccount();
+    } catch (UnusableReply e) {
+      throw new UnusableReply(
               e.reason(), e.nextStep() + " If the account may not see the trash, set trash: false")
           .failing("Confluence's trash");
     }

@@ -2,7 +2,7 @@ package dev.staygone.sources.confluence;
 
 import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -43,11 +43,11 @@ public final class ConfluenceType implements SourceType {
 
   @Override
   public boolean probesInRotation(Settings settings) {
-    return Scope.of(settings).permissions();
+    return ConfluenceScope.of(settings).permissions();
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
+  public Source open(Settings settings, ConnectorContext context) {
     BaseUrl base = BaseUrl.required(settings, "base_url", "https://example.atlassian.net/wiki");
     boolean hosted = base.url().getHost().matches("(?i).+\\.atlassian\\.net|api\\.atlassian\\.com");
     Edition edition =
@@ -61,10 +61,10 @@ public final class ConfluenceType implements SourceType {
           "must end with /wiki on Cloud",
           "Write it as in base_url: https://example.atlassian.net/wiki");
     }
-    Rest rest = new Rest(settings, host, base);
+    ConfluenceApi api = new ConfluenceApi(settings, context, base);
     return new ConfluenceSource(
-        rest,
-        edition == Edition.CLOUD ? new Cloud(rest) : new DataCenter(rest),
-        Scope.of(settings));
+        api,
+        edition == Edition.CLOUD ? new Cloud(api) : new DataCenter(api),
+        ConfluenceScope.of(settings));
   }
 }

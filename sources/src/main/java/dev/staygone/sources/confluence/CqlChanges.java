@@ -1,8 +1,8 @@
 package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.Shape;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Source;
 import java.time.Duration;
@@ -37,12 +37,12 @@ final class CqlChanges implements Source.ChangeList {
   /** Search has version 1's shape in both editions. */
   private static final String TIME = "/version/when";
 
-  private final Rest rest;
+  private final ConfluenceApi api;
   private final Site site;
-  private final Scope scope;
+  private final ConfluenceScope scope;
 
-  CqlChanges(Rest rest, Site site, Scope scope) {
-    this.rest = rest;
+  CqlChanges(ConfluenceApi api, Site site, ConfluenceScope scope) {
+    this.api = api;
     this.site = site;
     this.scope = scope;
   }
@@ -50,16 +50,16 @@ final class CqlChanges implements Source.ChangeList {
   @Override
   public String read(@Nullable String cursor, Consumer<List<Source.Event>> pages) {
     try {
-      Instant now = rest.confirmAccount();
+      Instant now = api.confirmAccount();
       // CQL may refuse the key of a space that is gone.
       List<Site.Space> spaces =
           scope.spaces().isEmpty() ? List.of() : site.currentSpaces(scope.spaces());
       if (scope.spaces().isEmpty() || !spaces.isEmpty()) {
         search(spaces, since(cursor, now), pages);
       }
-      rest.confirmAccount();
+      api.confirmAccount();
       return now.toString();
-    } catch (Unexpected e) {
+    } catch (UnusableReply e) {
       throw e.failing("Confluence's changes");
     }
   }
@@ -82,7 +82,7 @@ final class CqlChanges implements Source.ChangeList {
 
   private void search(
       List<Site.Space> spaces, @Nullable Instant since, Consumer<List<Source.Event>> pages)
-      throws Unexpected {
+      throws UnusableReply {
     String cql =
         "type = page"
             + (spaces.isEmpty()
@@ -92,14 +92,15 @@ final class CqlChanges implements Source.ChangeList {
                     .collect(Collectors.joining(",", " and space in (", ")")))
             + (since == null ? "" : " and lastmodified >= " + quoted(WESTERNMOST.format(since)))
             + " order by lastmodified desc";
-    rest.list(
+    api.list(
         "/rest/api/content/search?limit=200&expand=version&cql=" + Urls.encode(cql),
         null,
         (results, next) -> {
           List<Source.Event> events = new ArrayList<>();
           for (JsonNode page : results) {
-            if (since == null || !Shape.time(page, TIME).isBefore(since)) {
-              events.add(new Source.Event(Shape.text(page, "/id"), Site.version(page, TIME)));
+            if (since == null || !RequiredFields.time(page, TIME).isBefore(since)) {
+              events.add(
+                  new Source.Event(RequiredFields.text(page, "/id"), Site.version(page, TIME)));
             }
           }
           if (!events.isEmpty()) {

@@ -1,9 +1,9 @@
 package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.RequiredFields;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Shape;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.sources.web.Urls;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,22 +12,22 @@ import java.util.List;
 final class DataCenter implements Site {
   private static final String EXPAND = "expand=version,space,ancestors";
 
-  private final Rest rest;
+  private final ConfluenceApi api;
 
-  DataCenter(Rest rest) {
-    this.rest = rest;
+  DataCenter(ConfluenceApi api) {
+    this.api = api;
   }
 
   @Override
-  public List<Space> currentSpaces(List<String> keys) throws Unexpected {
+  public List<Space> currentSpaces(List<String> keys) throws UnusableReply {
     return spaces(keys, false);
   }
 
   /** Older releases give a space's status only by filtering on it. */
   @Override
-  public Space spaceOf(JsonNode page, Memo memo) throws Unexpected {
-    String key = Shape.text(page, "/space/key");
-    return memo.spaces.get(
+  public Space spaceOf(JsonNode page, FetchCache cache) throws UnusableReply {
+    String key = RequiredFields.text(page, "/space/key");
+    return cache.spaces.get(
         key,
         () -> {
           for (boolean archived : List.of(false, true)) {
@@ -37,7 +37,7 @@ final class DataCenter implements Site {
               }
             }
           }
-          throw Shape.lacks("space");
+          throw RequiredFields.lacks("space");
         });
   }
 
@@ -49,7 +49,7 @@ final class DataCenter implements Site {
   }
 
   @Override
-  public List<String> trash(List<String> keys) throws Unexpected {
+  public List<String> trash(List<String> keys) throws UnusableReply {
     return currentSpaces(keys).stream()
         .map(
             space ->
@@ -83,32 +83,32 @@ final class DataCenter implements Site {
   }
 
   @Override
-  public List<String> ancestors(JsonNode page, Memo memo) throws Unexpected {
+  public List<String> ancestors(JsonNode page, FetchCache cache) throws UnusableReply {
     List<String> above = new ArrayList<>();
-    for (JsonNode ancestor : Shape.items(page, "/ancestors")) {
-      above.add(Shape.text(ancestor, "/id"));
+    for (JsonNode ancestor : RequiredFields.items(page, "/ancestors")) {
+      above.add(RequiredFields.text(ancestor, "/id"));
     }
     return above;
   }
 
   @Override
-  public List<String> viewers(Space space) throws Unexpected {
-    Response response = rest.get("/rest/api/space/" + Urls.encode(space.key()) + "/permissions");
+  public List<String> viewers(Space space) throws UnusableReply {
+    Response response = api.get("/rest/api/space/" + Urls.encode(space.key()) + "/permissions");
     // A caller who lacks the right is reported to get 500.
     if (List.of(403, 404, 500).contains(response.status())) {
-      throw new Unexpected(
+      throw new UnusableReply(
           response.refusal().reason(),
           "This needs Confluence 9.1 or later, and an account that administers the space. To let everyone find every page instead, set permissions: false");
     }
     List<String> viewers = new ArrayList<>();
-    for (JsonNode grant : Shape.items(Shape.tree(response), "")) {
-      if (Shape.text(grant, "/operation/operationKey").equals("read")
-          && Shape.text(grant, "/operation/targetType").equals("space")) {
-        String type = Shape.text(grant, "/subject/type");
+    for (JsonNode grant : RequiredFields.items(RequiredFields.tree(response), "")) {
+      if (RequiredFields.text(grant, "/operation/operationKey").equals("read")
+          && RequiredFields.text(grant, "/operation/targetType").equals("space")) {
+        String type = RequiredFields.text(grant, "/subject/type");
         viewers.add(
             switch (type) {
-              case "user" -> Audience.USER + userId(grant.path("subject"));
-              case "group" -> Audience.GROUP + groupId(grant.path("subject"));
+              case "user" -> PageReaders.USER + userId(grant.path("subject"));
+              case "group" -> PageReaders.GROUP + groupId(grant.path("subject"));
               default -> "role:" + type;
             });
       }
@@ -117,13 +117,13 @@ final class DataCenter implements Site {
   }
 
   @Override
-  public String userId(JsonNode user) throws Unexpected {
-    return Shape.text(user, "/userKey");
+  public String userId(JsonNode user) throws UnusableReply {
+    return RequiredFields.text(user, "/userKey");
   }
 
   @Override
-  public String groupId(JsonNode group) throws Unexpected {
-    return Shape.text(group, "/name");
+  public String groupId(JsonNode group) throws UnusableReply {
+    return RequiredFields.text(group, "/name");
   }
 
   @Override
@@ -131,14 +131,16 @@ final class DataCenter implements Site {
     return "/rest/api/group/" + Urls.encode(groupId) + "/member";
   }
 
-  private List<Space> spaces(List<String> keys, boolean archived) throws Unexpected {
+  private List<Space> spaces(List<String> keys, boolean archived) throws UnusableReply {
     List<Space> spaces = new ArrayList<>();
     for (JsonNode space :
-        rest.all(
+        api.all(
             "/rest/api/space?limit=250&status="
                 + (archived ? "archived" : "current")
-                + Rest.each("spaceKey", keys))) {
-      spaces.add(new Space(Shape.text(space, "/id"), Shape.text(space, "/key"), archived));
+                + ConfluenceApi.each("spaceKey", keys))) {
+      spaces.add(
+          new Space(
+              RequiredFields.text(space, "/id"), RequiredFields.text(space, "/key"), archived));
     }
     return spaces;
   }

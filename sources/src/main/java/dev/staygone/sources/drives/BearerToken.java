@@ -1,7 +1,7 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.Unexpected;
-import dev.staygone.spi.Timer;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.internal.Cooldown;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,20 +21,20 @@ public final class BearerToken {
 
   /** Signs in with the configured credentials. */
   public interface SignIn {
-    Grant signIn() throws Unexpected;
+    Grant signIn() throws UnusableReply;
   }
 
   private final SignIn signIn;
   private final Clock clock;
   private Map<String, String> headers = Map.of();
-  private final Timer life = new Timer();
+  private final Cooldown life = new Cooldown();
 
   public BearerToken(SignIn signIn, Clock clock) {
     this.signIn = signIn;
     this.clock = clock;
   }
 
-  public synchronized Map<String, String> headers() throws Unexpected {
+  public synchronized Map<String, String> headers() throws UnusableReply {
     Instant now = clock.instant();
     if (headers.isEmpty() || life.isOver(now)) {
       Grant grant = signIn.signIn();

@@ -1,10 +1,10 @@
 package dev.staygone.sources.drives;
 
 import dev.staygone.sources.web.Api;
-import dev.staygone.sources.web.Unexpected;
-import dev.staygone.spi.Answer;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.time.Clock;
 import java.time.Instant;
@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A source whose parts are drives, each with a listing and a change log. */
-public final class DriveSource implements Source, Source.Parts {
+public final class DriveSource implements Source, Source.Partitions {
   private static final Traits TRAITS = new Traits(200, false);
 
   private final Service service;
@@ -25,20 +25,25 @@ public final class DriveSource implements Source, Source.Parts {
 
   /** The pieces that a connector supplies. */
   public record Service(
-      Api api, Drives drives, Logs logs, Catalogue catalogue, Checkup checkup, Runnable onClose) {}
+      Api api,
+      Drives drives,
+      ChangeLogs logs,
+      FileMetadata catalogue,
+      ServiceCheckup checkup,
+      Runnable onClose) {}
 
   public DriveSource(Service service, Identity identity, Clock clock) {
     this.identity = identity;
     this.service = service;
     fetch = new FileFetch(service.api(), service.catalogue());
-    feed = new LogsFeed(service.drives(), service.logs(), clock);
+    feed = new ChangeLogFeed(service.drives(), service.logs(), clock);
   }
 
   @Override
   public List<String> names() {
     try {
       return service.drives().roll().all();
-    } catch (Unexpected e) {
+    } catch (UnusableReply e) {
       throw e.failing("The list of the source's drives");
     }
   }
@@ -47,7 +52,7 @@ public final class DriveSource implements Source, Source.Parts {
   public void list(String part, @Nullable String resumeAt, Listing listing) {
     try {
       service.drives().list(part, resumeAt, listing);
-    } catch (Unexpected e) {
+    } catch (UnusableReply e) {
       throw e.failing("The listing of '" + part + "'");
     }
   }
@@ -63,7 +68,7 @@ public final class DriveSource implements Source, Source.Parts {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
     fetch.fetch(ids, answers);
   }
 
@@ -78,7 +83,7 @@ public final class DriveSource implements Source, Source.Parts {
   }
 
   @Override
-  public Optional<Parts> parts() {
+  public Optional<Partitions> partitions() {
     return Optional.of(this);
   }
 
@@ -93,28 +98,28 @@ public final class DriveSource implements Source, Source.Parts {
   }
 
   @Override
-  public List<Finding> examine() {
-    List<Finding> findings = new ArrayList<>();
+  public List<DoctorFinding> diagnose() {
+    List<DoctorFinding> findings = new ArrayList<>();
     String check = "drives";
     try {
       List<String> parts = service.drives().roll().all();
       findings.add(
           parts.isEmpty()
-              ? new Finding(
+              ? new DoctorFinding(
                   check,
-                  Finding.Grade.WARNING,
+                  DoctorFinding.Grade.WARNING,
                   "The config covers no drive.",
                   "Check what it names.")
-              : Finding.ok(check, parts.size() + " to mirror"));
+              : DoctorFinding.ok(check, parts.size() + " to mirror"));
       check = "change logs";
       for (String part : parts) {
         service.logs().latest(part);
       }
-      findings.add(Finding.ok(check, parts.size() + " can be read"));
+      findings.add(DoctorFinding.ok(check, parts.size() + " can be read"));
       check = "readers";
       findings.addAll(service.checkup().examineReaders(parts));
-    } catch (Unexpected e) {
-      findings.add(Finding.failed(check, e.failing("The source's " + check)));
+    } catch (UnusableReply e) {
+      findings.add(DoctorFinding.failed(check, e.failing("The source's " + check)));
     }
     return findings;
   }

@@ -1,6 +1,6 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.Source;
 import java.util.Collection;
 import java.util.List;
@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** The parts of a source. Each has a listing and a change log of its own, and is a container. */
 public interface Drives {
   /** The parts that exist now, as far as they could be found. */
-  record Roll(Set<String> names, Optional<Unexpected> failure) {
-    public static Roll of(Collection<String> names) {
-      return new Roll(Set.copyOf(names), Optional.empty());
+  record DriveList(Set<String> names, Optional<UnusableReply> failure) {
+    public static DriveList of(Collection<String> names) {
+      return new DriveList(Set.copyOf(names), Optional.empty());
     }
 
     /** The names in order, unless any may be missing. */
-    public List<String> all() throws Unexpected {
+    public List<String> all() throws UnusableReply {
       if (failure.isPresent()) {
         throw failure.get();
       }
@@ -26,8 +26,8 @@ public interface Drives {
   }
 
   /** Asks the service which parts the config covers. */
-  Roll roll();
+  DriveList roll();
 
   /** Lists one part to its end marker. */
-  void list(String name, @Nullable String resumeAt, Source.Listing listing) throws Unexpected;
+  void list(String name, @Nullable String resumeAt, Source.Listing listing) throws UnusableReply;
 }

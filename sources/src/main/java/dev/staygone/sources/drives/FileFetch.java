@@ -3,12 +3,12 @@ package dev.staygone.sources.drives;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.sources.web.Api;
-import dev.staygone.sources.web.Fetcher;
-import dev.staygone.sources.web.Unexpected;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Picture;
+import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,26 +30,26 @@ final class FileFetch {
    */
   static final String TO_ASK_AGAIN = "staygone:ask-again";
 
-  private final Catalogue catalogue;
-  private final Fetcher lookups;
-  private final Fetcher downloads;
+  private final FileMetadata metadata;
+  private final ConcurrentFetch lookups;
+  private final ConcurrentFetch downloads;
 
-  FileFetch(Api api, Catalogue catalogue) {
-    this.catalogue = catalogue;
-    lookups = new Fetcher(api, new Random());
-    downloads = new Fetcher(api, new Random());
+  FileFetch(Api api, FileMetadata metadata) {
+    this.metadata = metadata;
+    lookups = new ConcurrentFetch(api, new Random());
+    downloads = new ConcurrentFetch(api, new Random());
   }
 
-  void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
-    Ancestry ancestry = new Ancestry(catalogue);
-    Map<String, Catalogue.Download> bodies = new ConcurrentHashMap<>();
-    Map<String, Answer.Present> waiting = new LinkedHashMap<>();
+  void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+    ParentFolders folders = new ParentFolders(metadata);
+    Map<String, FileMetadata.Download> bodies = new ConcurrentHashMap<>();
+    Map<String, FetchAnswer.Present> waiting = new LinkedHashMap<>();
     lookups.fetch(
         ids,
-        catalogue.batchSize(),
-        (group, giveUp) -> describe(group, ancestry, bodies, giveUp),
+        metadata.batchSize(),
+        (group, giveUp) -> describe(group, folders, bodies, giveUp),
         (id, answer) -> {
-          if (answer instanceof Answer.Present bodiless && bodies.containsKey(id)) {
+          if (answer instanceof FetchAnswer.Present bodiless && bodies.containsKey(id)) {
             waiting.put(id, bodiless);
           } else {
             answers.accept(id, answer);
@@ -59,9 +59,10 @@ final class FileFetch {
         List.copyOf(waiting.keySet()),
         1,
         (one, giveUp) -> {
-          Optional<Content> body = requireNonNull(bodies.get(one.get(0))).get(giveUp);
+          Optional<Body> body = requireNonNull(bodies.get(one.get(0))).get(giveUp);
           return id ->
-              body.map(it -> filled(requireNonNull(waiting.get(id)), it)).orElse(Answer.DENIED);
+              body.map(it -> filled(requireNonNull(waiting.get(id)), it))
+                  .orElse(FetchAnswer.DENIED);
         },
         answers);
   }
@@ -71,60 +72,57 @@ final class FileFetch {
     downloads.close();
   }
 
-  private Fetcher.Reply describe(
+  private ConcurrentFetch.Reply describe(
       List<String> group,
-      Ancestry ancestry,
-      Map<String, Catalogue.Download> bodies,
+      ParentFolders folders,
+      Map<String, FileMetadata.Download> bodies,
       BooleanSupplier giveUp)
-      throws Unexpected {
-    Map<String, Answer> answers = new HashMap<>();
-    Map<String, Catalogue.File> files = new LinkedHashMap<>();
-    catalogue
+      throws UnusableReply {
+    Map<String, FetchAnswer> answers = new HashMap<>();
+    Map<String, FileMetadata.File> files = new LinkedHashMap<>();
+    metadata
         .look(group, giveUp)
         .forEach(
-            (id, sighting) -> {
-              if (sighting instanceof Catalogue.File file) {
+            (id, lookup) -> {
+              if (lookup instanceof FileMetadata.File file) {
                 files.put(id, file);
               } else {
-                answers.put(id, ((Catalogue.Settled) sighting).answer());
+                answers.put(id, ((FileMetadata.Settled) lookup).answer());
               }
             });
     Map<String, Readers> readers =
-        Replies.attempt(() -> catalogue.readers(List.copyOf(files.keySet()), giveUp))
+        StrictJson.attempt(() -> metadata.readers(List.copyOf(files.keySet()), giveUp))
             .orElse(Map.of());
-    ancestry.learn(
-        files.values().stream().flatMap(file -> file.parent().stream()).toList(), giveUp);
+    folders.learn(files.values().stream().flatMap(file -> file.parent().stream()).toList(), giveUp);
     files.forEach(
         (id, file) -> {
           bodies.put(id, file.download());
-          answers.put(id, bodiless(file, readers.get(id), ancestry.from(file.parent())));
+          answers.put(id, bodiless(file, readers.get(id), folders.from(file.parent())));
         });
     return id -> requireNonNull(answers.get(id));
   }
 
-  private static Answer.Present bodiless(
-      Catalogue.File file, @Nullable Readers readers, Ancestry.Line line) {
+  private static FetchAnswer.Present bodiless(
+      FileMetadata.File file, @Nullable Readers readers, ParentFolders.Line line) {
     boolean whole = readers != null && line.whole();
     Set<String> containers = new LinkedHashSet<>(line.folders());
     containers.add(file.drive());
     if (!whole) {
       containers.add(TO_ASK_AGAIN);
     }
-    return new Answer.Present(
-        new Picture(
-            file.name(),
-            Content.NONE,
-            file.link().map(link -> Map.of("url", link)).orElse(Map.of())),
+    return new FetchAnswer.Present(
+        new RecordContent(
+            file.name(), Body.NONE, file.link().map(link -> Map.of("url", link)).orElse(Map.of())),
         readers == null ? Readers.NO_ONE : readers,
         // No listing gives such a version, so the next pass asks again too.
         whole ? file.version() : file.version() + ":incomplete",
         List.copyOf(containers));
   }
 
-  private static Answer filled(Answer.Present bodiless, Content body) {
-    Picture picture = bodiless.picture();
-    return new Answer.Present(
-        new Picture(picture.title(), body, picture.fields()),
+  private static FetchAnswer filled(FetchAnswer.Present bodiless, Body body) {
+    RecordContent content = bodiless.content();
+    return new FetchAnswer.Present(
+        new RecordContent(content.title(), body, content.fields()),
         bodiless.readers(),
         bodiless.version(),
         bodiless.containers());

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.sources.rows.DeletionMarks;
 import dev.staygone.sources.rows.FileStamp;
 import dev.staygone.sources.rows.Fingerprints;
-import dev.staygone.sources.rows.Format;
 import dev.staygone.sources.rows.RepeatedIds;
 import dev.staygone.sources.rows.Row;
+import dev.staygone.sources.rows.RowFormat;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,13 +23,13 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Lists the rows of one version of an export, and points out what a person should look at. */
-final class ExportListing implements Export.Visitor, AutoCloseable {
+final class ExportListing implements ExportFile.Visitor, AutoCloseable {
   /** No live row has this version, so a record that is listed with it is asked about. */
   private static final String MARKED = "marked as deleted";
 
   private static final int NAMED = 3;
 
-  private final Export export;
+  private final ExportFile export;
   private final FileStamp stamp;
   private final Source.Listing listing;
   private final RepeatedIds repeats;
@@ -41,7 +41,7 @@ final class ExportListing implements Export.Visitor, AutoCloseable {
   private List<String> columns = List.of();
   private boolean anyMarked;
 
-  ExportListing(Export export, FileStamp stamp, Path scratchDir, Source.Listing listing) {
+  ExportListing(ExportFile export, FileStamp stamp, Path scratchDir, Source.Listing listing) {
     this.export = export;
     this.stamp = stamp;
     this.listing = listing;
@@ -49,7 +49,7 @@ final class ExportListing implements Export.Visitor, AutoCloseable {
   }
 
   @Override
-  public void visit(String id, Row row, Format format) {
+  public void visit(String id, Row row, RowFormat format) {
     String version = version(row, format);
     if (version.equals(MARKED)) {
       anyMarked = true;
@@ -57,7 +57,7 @@ final class ExportListing implements Export.Visitor, AutoCloseable {
       listing.add(id, version);
     }
     // In a list of bare IDs, no two rows with one ID can differ.
-    if (row.size() > 1 || format != Format.CSV) {
+    if (row.size() > 1 || format != RowFormat.CSV) {
       repeats.add(id, version, row.line());
       lookForMarks(row);
     }
@@ -90,8 +90,8 @@ final class ExportListing implements Export.Visitor, AutoCloseable {
     repeats.close();
   }
 
-  private String version(Row row, Format format) {
-    return export.mapping().answer(row, format) instanceof Answer.Present record
+  private String version(Row row, RowFormat format) {
+    return export.mapping().answer(row, format) instanceof FetchAnswer.Present record
         ? requireNonNull(record.version())
         : MARKED;
   }

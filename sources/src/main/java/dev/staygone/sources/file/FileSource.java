@@ -1,7 +1,7 @@
 package dev.staygone.sources.file;
 
 import dev.staygone.sources.rows.FileStamp;
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.nio.file.Path;
@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class FileSource implements Source, Source.BulkRead {
   private static final Traits TRAITS = new Traits(50_000, false);
 
-  private final Export export;
+  private final ExportFile export;
   private final Identity identity;
   private final Path dataDir;
 
   /** From the latest whole scan. Guarded by this. */
   private @Nullable RowIndex index;
 
-  FileSource(Export export, Identity identity, Path dataDir) {
+  FileSource(ExportFile export, Identity identity, Path dataDir) {
     this.identity = identity;
     this.export = export;
     this.dataDir = dataDir;
@@ -41,19 +41,20 @@ final class FileSource implements Source, Source.BulkRead {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
     fetch(ids, time -> {}, answers);
   }
 
   @Override
-  public void fetch(List<String> ids, Consumer<Instant> asOf, BiConsumer<String, Answer> answers) {
+  public void fetch(
+      List<String> ids, Consumer<Instant> asOf, BiConsumer<String, FetchAnswer> answers) {
     FileStamp stamp;
     long[] rows;
     try {
       stamp = export.stamp();
       rows = lastRows(stamp, ids);
     } catch (Problem e) {
-      Answer unknown = new Answer.Unknown(e.reason());
+      FetchAnswer unknown = new FetchAnswer.Unknown(e.reason());
       ids.forEach(id -> answers.accept(id, unknown));
       return;
     }
@@ -63,10 +64,11 @@ final class FileSource implements Source, Source.BulkRead {
             .boxed()
             .sorted(Comparator.comparingLong(i -> rows[i]))
             .toList();
-    try (Lookup lookup = new Lookup(export, stamp)) {
+    try (ExportLookup lookup = new ExportLookup(export, stamp)) {
       for (int i : inFileOrder) {
         String id = ids.get(i);
-        answers.accept(id, rows[i] == RowIndex.ABSENT ? Answer.GONE : lookup.answer(id, rows[i]));
+        answers.accept(
+            id, rows[i] == RowIndex.ABSENT ? FetchAnswer.GONE : lookup.answer(id, rows[i]));
       }
     }
   }
@@ -77,18 +79,18 @@ final class FileSource implements Source, Source.BulkRead {
   }
 
   @Override
-  public void readAll(BiConsumer<String, Answer.Present> records) {
+  public void readAll(BiConsumer<String, FetchAnswer.Present> records) {
     readAll(
         time -> {},
         (id, answer) -> {
-          if (answer instanceof Answer.Present record) {
+          if (answer instanceof FetchAnswer.Present record) {
             records.accept(id, record);
           }
         });
   }
 
   @Override
-  public void readAll(Consumer<Instant> asOf, BiConsumer<String, Answer> answers) {
+  public void readAll(Consumer<Instant> asOf, BiConsumer<String, FetchAnswer> answers) {
     FileStamp stamp = export.stamp();
     asOf.accept(stamp.modified());
     export.scan(
@@ -129,7 +131,7 @@ final class FileSource implements Source, Source.BulkRead {
     }
   }
 
-  private RowIndex scan(FileStamp stamp, Export.Visitor visitor) {
+  private RowIndex scan(FileStamp stamp, ExportFile.Visitor visitor) {
     RowIndex built = new RowIndex(stamp, dataDir);
     try {
       export.scan(

@@ -2,10 +2,10 @@ package dev.staygone.sources.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.staygone.sources.paths.LocalPath;
-import dev.staygone.sources.rows.Format;
+import dev.staygone.sources.paths.PathSetting;
 import dev.staygone.sources.rows.GoneColumns;
-import dev.staygone.spi.Host;
+import dev.staygone.sources.rows.RowFormat;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -36,21 +36,21 @@ public final class FileType implements SourceType {
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
-    LocalPath place = LocalPath.read(settings, "export.csv");
-    Mapping mapping =
-        new Mapping(
+  public Source open(Settings settings, ConnectorContext context) {
+    PathSetting place = PathSetting.read(settings, "export.csv");
+    ExportMapping mapping =
+        new ExportMapping(
             settings.has("id") ? settings.required("id", "id") : "id",
             settings.texts("text"),
             settings.text("title").orElse(null),
             settings.text("readers").orElse(null),
             GoneColumns.of(settings));
-    Format format = settings.choice("format", Format.class).orElse(null);
+    RowFormat format = settings.choice("format", RowFormat.class).orElse(null);
     Charset encoding = encoding(settings);
     return new FileSource(
-        new Export(place.path(), format, encoding, mapping, host.clock()),
+        new ExportFile(place.path(), format, encoding, mapping, context.clock()),
         mapping.identity(place.location()).with("encoding", encoding.name()),
-        host.dataDir());
+        context.dataDir());
   }
 
   private static Charset encoding(Settings settings) {

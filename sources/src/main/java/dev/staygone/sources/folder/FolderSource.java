@@ -2,10 +2,10 @@ package dev.staygone.sources.folder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.staygone.sources.paths.LocalPath;
-import dev.staygone.sources.paths.Scope;
+import dev.staygone.sources.paths.PathScope;
+import dev.staygone.sources.paths.PathSetting;
 import dev.staygone.sources.rows.FileErrors;
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.io.IOException;
@@ -24,25 +24,25 @@ final class FolderSource implements Source {
   private final Path folder;
   private final Identity identity;
   private final Path dataDir;
-  private final Scope scope;
-  private final Documents documents;
+  private final PathScope scope;
+  private final FileReads reads;
 
-  FolderSource(LocalPath place, Path dataDir, Scope scope, Documents documents) {
+  FolderSource(PathSetting place, Path dataDir, PathScope scope, FileReads reads) {
     this.folder = place.path();
     this.identity = new Identity(place.location());
     this.dataDir = dataDir;
     this.scope = scope;
-    this.documents = documents;
+    this.reads = reads;
   }
 
   @Override
   public void list(@Nullable String resumeAt, Listing listing) {
-    Root root = root();
+    FolderRoot root = root();
     if (root.isOwnData(root.path())) {
       throw FolderType.insideDataDir(folder);
     }
     try {
-      Files.walkFileTree(root.path(), new Walk(root, scope, documents, listing));
+      Files.walkFileTree(root.path(), new FolderWalk(root, scope, reads, listing));
     } catch (IOException e) {
       throw cannotRead(e);
     }
@@ -51,7 +51,7 @@ final class FolderSource implements Source {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
     for (String id : ids) {
       answers.accept(id, answer(id));
     }
@@ -67,9 +67,9 @@ final class FolderSource implements Source {
     return TRAITS;
   }
 
-  private Root root() {
+  private FolderRoot root() {
     try {
-      return new Root(folder, dataDir);
+      return new FolderRoot(folder, dataDir);
     } catch (IOException e) {
       throw cannotRead(e);
     }
@@ -81,33 +81,35 @@ final class FolderSource implements Source {
         "Check the source's path, and that the folder is mounted and readable.");
   }
 
-  private Answer answer(String id) {
+  private FetchAnswer answer(String id) {
     try {
-      Root root = new Root(folder, dataDir);
+      FolderRoot root = new FolderRoot(folder, dataDir);
       Optional<Path> file =
           root.resolve(id)
               .filter(path -> !root.isOwnData(path) && scope.reaches(root.relative(path)));
-      Optional<Answer> answer = file.isPresent() ? read(root, file.get(), id) : Optional.empty();
+      Optional<FetchAnswer> answer =
+          file.isPresent() ? read(root, file.get(), id) : Optional.empty();
       return answer.orElseGet(() -> whyNotMirrored(root, id));
     } catch (IOException e) {
-      return new Answer.Unknown("the file or its folder cannot be read: " + FileErrors.describe(e));
+      return new FetchAnswer.Unknown(
+          "the file or its folder cannot be read: " + FileErrors.describe(e));
     } catch (Problem interrupted) {
-      return new Answer.Unknown("interrupted");
+      return new FetchAnswer.Unknown("interrupted");
     }
   }
 
-  private static Answer whyNotMirrored(Root root, String id) {
+  private static FetchAnswer whyNotMirrored(FolderRoot root, String id) {
     List<Path> readings = root.readings(id);
-    return !readings.isEmpty() && readings.stream().allMatch(Absence::isProven)
-        ? Answer.GONE
-        : Answer.EXCLUDED;
+    return !readings.isEmpty() && readings.stream().allMatch(MissingFiles::isProven)
+        ? FetchAnswer.GONE
+        : FetchAnswer.EXCLUDED;
   }
 
   /**
    * Goes down one name at a time, so that a link on the way is seen and not followed. It is empty
    * where no regular file has that path.
    */
-  private Optional<Answer> read(Root root, Path file, String id) throws IOException {
+  private Optional<FetchAnswer> read(FolderRoot root, Path file, String id) throws IOException {
     Path parent = root.path();
     try {
       for (int depth = parent.getNameCount(); depth < file.getNameCount() - 1; depth++) {
@@ -121,10 +123,10 @@ final class FolderSource implements Source {
       if (!Files.isSymbolicLink(file) && !file.toRealPath().toUri().equals(file.toUri())) {
         return Optional.empty();
       }
-      return documents.read(file, Scope.name(id));
+      return reads.read(file, PathScope.name(id));
     } catch (NoSuchFileException e) {
       // Absence is evidence only in a folder that can still be read.
-      Root.checkReadable(parent);
+      FolderRoot.checkReadable(parent);
       return Optional.empty();
     }
   }

@@ -1,9 +1,9 @@
 package dev.staygone.sources.folder;
 
-import dev.staygone.sources.paths.LocalPath;
 import dev.staygone.sources.paths.MaxFileSize;
-import dev.staygone.sources.paths.Scope;
-import dev.staygone.spi.Host;
+import dev.staygone.sources.paths.PathScope;
+import dev.staygone.sources.paths.PathSetting;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
@@ -35,17 +35,17 @@ public final class FolderType implements SourceType {
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
-    LocalPath place = LocalPath.read(settings, "./docs");
+  public Source open(Settings settings, ConnectorContext context) {
+    PathSetting place = PathSetting.read(settings, "./docs");
     Path folder = place.path();
-    if (folder.toAbsolutePath().startsWith(host.dataDir().toAbsolutePath())) {
+    if (folder.toAbsolutePath().startsWith(context.dataDir().toAbsolutePath())) {
       throw insideDataDir(folder);
     }
     return new FolderSource(
         place,
-        host.dataDir(),
-        new Scope(settings),
-        new Documents(MaxFileSize.read(settings), host.clock()));
+        context.dataDir(),
+        new PathScope(settings),
+        new FileReads(MaxFileSize.read(settings), context.clock()));
   }
 
   static Problem insideDataDir(Path folder) {

@@ -1,13 +1,13 @@
 package dev.staygone.sources.gdrive;
 
-import dev.staygone.sources.drives.Checkup;
+import dev.staygone.sources.drives.ServiceCheckup;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Unexpected;
-import dev.staygone.spi.Finding;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.DoctorFinding;
 import java.util.List;
 
 /** Tries the sharing of one file in each drive. */
-record DriveCheckup(Search search, Permissions permissions) implements Checkup {
+record DriveCheckup(GoogleListing search, GooglePermissions permissions) implements ServiceCheckup {
   private static final String CHECK = "readers";
 
   @Override
@@ -16,7 +16,7 @@ record DriveCheckup(Search search, Permissions permissions) implements Checkup {
   }
 
   @Override
-  public List<Finding> examineReaders(List<String> parts) throws Unexpected {
+  public List<DoctorFinding> examineReaders(List<String> parts) throws UnusableReply {
     int tried = 0;
     int hidden = 0;
     int unlisted = 0;
@@ -25,7 +25,7 @@ record DriveCheckup(Search search, Permissions permissions) implements Checkup {
         tried++;
         Response first = permissions.firstPage(file.id());
         permissions.read(file.id(), first, () -> false);
-        hidden += Permissions.areHidden(first) ? 1 : 0;
+        hidden += GooglePermissions.areHidden(first) ? 1 : 0;
         unlisted += file.showsSharing() ? 0 : 1;
       }
     }
@@ -45,10 +45,10 @@ record DriveCheckup(Search search, Permissions permissions) implements Checkup {
           "Drive's listing does not show who has access, so only the feed sees a folder's sharing change.",
           "Set reconcile.probe_every.");
     }
-    return List.of(Finding.ok(CHECK, "read for one file in each drive that has any"));
+    return List.of(DoctorFinding.ok(CHECK, "read for one file in each drive that has any"));
   }
 
-  private static List<Finding> warning(String detail, String nextStep) {
-    return List.of(new Finding(CHECK, Finding.Grade.WARNING, detail, nextStep));
+  private static List<DoctorFinding> warning(String detail, String nextStep) {
+    return List.of(new DoctorFinding(CHECK, DoctorFinding.Grade.WARNING, detail, nextStep));
   }
 }

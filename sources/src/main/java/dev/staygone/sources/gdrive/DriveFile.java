@@ -1,9 +1,9 @@
 package dev.staygone.sources.gdrive;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.drives.Digest;
-import dev.staygone.sources.drives.Replies;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.drives.VersionDigest;
+import dev.staygone.sources.web.UnusableReply;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -58,27 +58,27 @@ record DriveFile(
           "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
           "docx");
 
-  static DriveFile of(JsonNode file) throws Unexpected {
+  static DriveFile of(JsonNode file) throws UnusableReply {
     if (!file.path("trashed").isBoolean()) {
-      throw Replies.lacks("trashed");
+      throw StrictJson.lacks("trashed");
     }
     // Sharing a folder need not raise the version of what it holds, but it does change this list.
     JsonNode grantees = file.path("permissionIds");
     String sharing =
-        Digest.of(
+        VersionDigest.of(
             grantees.valueStream().map(JsonNode::asText).sorted().collect(Collectors.joining(",")));
     return new DriveFile(
-        Replies.id(file, "id"),
-        Replies.optionalText(file, "name").orElse(""),
-        Replies.text(file, "mimeType"),
+        StrictJson.id(file, "id"),
+        StrictJson.optionalText(file, "name").orElse(""),
+        StrictJson.text(file, "mimeType"),
         file.path("trashed").booleanValue(),
         file.at("/capabilities/canDownload").asBoolean(true),
-        Replies.text(file, "version") + ":" + sharing,
+        StrictJson.text(file, "version") + ":" + sharing,
         grantees.isArray(),
-        Replies.optionalText(file, "driveId"),
+        StrictJson.optionalText(file, "driveId"),
         parentOf(file),
-        Replies.count(file, "size"),
-        Replies.optionalText(file, "webViewLink"));
+        StrictJson.count(file, "size"),
+        StrictJson.optionalText(file, "webViewLink"));
   }
 
   static Optional<String> parentOf(JsonNode file) {

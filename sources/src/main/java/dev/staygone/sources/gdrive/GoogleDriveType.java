@@ -2,7 +2,7 @@ package dev.staygone.sources.gdrive;
 
 import dev.staygone.sources.drives.DriveSource;
 import dev.staygone.sources.web.Api;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -42,21 +42,21 @@ public final class GoogleDriveType implements SourceType {
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
-    Google google = new Google(settings, host);
-    Coverage coverage = new Coverage(settings, google);
-    Search search = new Search(google, coverage);
-    Permissions permissions = new Permissions(google, host.clock());
+  public Source open(Settings settings, ConnectorContext context) {
+    GoogleApi google = new GoogleApi(settings, context);
+    GoogleScope scope = new GoogleScope(settings, google);
+    GoogleListing listing = new GoogleListing(google, scope);
+    GooglePermissions permissions = new GooglePermissions(google, context.clock());
     return new DriveSource(
         new DriveSource.Service(
             google.api(),
-            search,
-            new ChangeLogs(google, coverage, search),
-            new Probe(google, coverage, permissions),
-            new DriveCheckup(search, permissions),
+            listing,
+            new GoogleChangeLogs(google, scope, listing),
+            new GoogleFetch(google, scope, permissions),
+            new DriveCheckup(listing, permissions),
             () -> {}),
         // A file has one ID, whoever reads it and in whichever drive it is.
         new Source.Identity(google.base().canonical()),
-        host.clock());
+        context.clock());
   }
 }

@@ -2,12 +2,12 @@ package dev.staygone.sources.gdrive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.staygone.sources.drives.Batches;
-import dev.staygone.sources.drives.Replies;
+import dev.staygone.sources.drives.BatchRequests;
+import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.BaseUrl;
 import dev.staygone.sources.web.Request;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.UnusableReply;
 import java.net.URI;
 import java.net.http.HttpHeaders;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Google's batch format: whole HTTP messages as the parts of a multipart body. */
-record Multipart(BaseUrl base) implements Batches.Envelope {
+record Multipart(BaseUrl base) implements BatchRequests.Envelope {
   static final int SIZE = 100;
 
   private static final String OURS = "staygone_batch";
@@ -51,14 +51,14 @@ record Multipart(BaseUrl base) implements Batches.Envelope {
   }
 
   @Override
-  public Map<Integer, Response> unwrap(Response response) throws Unexpected {
+  public Map<Integer, Response> unwrap(Response response) throws UnusableReply {
     if (response.status() != 200) {
-      throw Google.refusal(response);
+      throw GoogleApi.refusal(response);
     }
     Matcher boundary = BOUNDARY.matcher(response.headers().firstValue("Content-Type").orElse(""));
     Optional<byte[]> body = response.bytes();
     if (!boundary.find() || body.isEmpty()) {
-      throw Replies.malformed("something else in place of a batch reply");
+      throw StrictJson.malformed("something else in place of a batch reply");
     }
     Map<Integer, Response> members = new HashMap<>();
     for (String part :
@@ -74,7 +74,7 @@ record Multipart(BaseUrl base) implements Batches.Envelope {
                 Integer.parseInt(member.group(2)),
                 HttpHeaders.of(Map.of("Retry-After", wait), (name, value) -> true),
                 member.group(4).getBytes(UTF_8),
-                Google.WORDING));
+                GoogleApi.WORDING));
       }
     }
     return members;

@@ -6,7 +6,7 @@ import com.google.api.client.http.HttpResponseException;
 import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import dev.staygone.sources.drives.BearerToken;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.UnusableReply;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ record ServiceAccount(Path keyFile, Optional<String> subject) implements BearerT
   private static final String SCOPE = "https://www.googleapis.com/auth/drive.readonly";
 
   @Override
-  public BearerToken.Grant signIn() throws Unexpected {
+  public BearerToken.Grant signIn() throws UnusableReply {
     ServiceAccountCredentials.Builder credentials = key().toBuilder().setScopes(List.of(SCOPE));
     subject.ifPresent(credentials::setServiceAccountUser);
     AccessToken token;
@@ -38,30 +38,30 @@ record ServiceAccount(Path keyFile, Optional<String> subject) implements BearerT
   }
 
   /** Read at each sign-in, so that a key can be replaced under a running service. */
-  private ServiceAccountCredentials key() throws Unexpected {
+  private ServiceAccountCredentials key() throws UnusableReply {
     if (!Files.isRegularFile(keyFile) || !Files.isReadable(keyFile)) {
-      throw new Unexpected(
+      throw new UnusableReply(
           "key_file names no readable file",
           "Check the path under key_file, and the file's permissions.");
     }
     try (InputStream json = Files.newInputStream(keyFile)) {
       return ServiceAccountCredentials.fromStream(json);
     } catch (IOException | RuntimeException e) {
-      throw new Unexpected(
+      throw new UnusableReply(
           "key_file holds no service account's key",
           "Create a JSON key for the service account in the Google Cloud console, and name that file.");
     }
   }
 
-  private static Unexpected explain(@Nullable Throwable cause) {
+  private static UnusableReply explain(@Nullable Throwable cause) {
     if (cause instanceof HttpResponseException reply
         && List.of(400, 401, 403).contains(reply.getStatusCode())) {
-      return new Unexpected(
+      return new UnusableReply(
           "the sign-in was refused with HTTP " + reply.getStatusCode(),
           "Check that the key in key_file is still active, and that this machine's clock is right. With 'subject', domain-wide delegation must allow "
               + SCOPE);
     }
-    return new Unexpected(
+    return new UnusableReply(
         "no usable answer to the sign-in",
         "Check that the token_uri in key_file can be reached, and run it again.");
   }

@@ -1,8 +1,8 @@
 package dev.staygone.sources.http;
 
-import dev.staygone.sources.web.Fetcher;
-import dev.staygone.spi.Answer;
+import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.spi.Feed;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.util.List;
 import java.util.Optional;
@@ -14,9 +14,9 @@ final class HttpSource implements Source {
   /** Large, because the last few requests of each batch leave the rate limit partly unused. */
   private static final int BATCH_SIZE = 500;
 
-  private final IdList idList;
-  private final Fetcher fetcher;
-  private final Probe probe;
+  private final HttpListing httpListing;
+  private final ConcurrentFetch fetcher;
+  private final HttpFetch fetch;
   private final Optional<ChangeList> changes;
   private final Signals signals;
   private final Traits traits;
@@ -25,38 +25,38 @@ final class HttpSource implements Source {
   record Signals(Optional<Feed> feed, Optional<Trash> trash) {}
 
   HttpSource(
-      IdList idList,
-      Fetcher fetcher,
-      Probe probe,
+      HttpListing httpListing,
+      ConcurrentFetch fetcher,
+      HttpFetch fetch,
       Optional<ChangeList> changes,
       Signals signals,
       boolean orderedVersions) {
     this.signals = signals;
-    this.idList = idList;
+    this.httpListing = httpListing;
     this.fetcher = fetcher;
-    this.probe = probe;
+    this.fetch = fetch;
     this.changes = changes;
-    this.traits = new Traits(BATCH_SIZE, orderedVersions, probe.expectsReaders());
+    this.traits = new Traits(BATCH_SIZE, orderedVersions, fetch.expectsReaders());
   }
 
   @Override
   public void list(@Nullable String resumeAt, Listing listing) {
-    idList.readAll(resumeAt, listing);
+    httpListing.readAll(resumeAt, listing);
   }
 
   @Override
-  public Optional<Parts> parts() {
-    return idList.parts();
+  public Optional<Partitions> partitions() {
+    return httpListing.parts();
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
-    fetcher.fetch(ids, 1, probe, answers);
+  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+    fetcher.fetch(ids, 1, fetch, answers);
   }
 
   @Override
   public Identity identity() {
-    return probe.shape(idList.identity());
+    return fetch.shape(httpListing.identity());
   }
 
   @Override

@@ -1,9 +1,9 @@
 package dev.staygone.sources.http;
 
+import dev.staygone.sources.web.AdviceTerms;
 import dev.staygone.sources.web.Api;
-import dev.staygone.sources.web.Fetcher;
-import dev.staygone.sources.web.Wording;
-import dev.staygone.spi.Host;
+import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -12,8 +12,8 @@ import java.util.Set;
 
 /** The {@code http} source. */
 public final class HttpSourceType implements SourceType {
-  private static final Wording WORDING =
-      new Wording("base_url", "the url", "the credentials under 'headers'");
+  private static final AdviceTerms WORDING =
+      new AdviceTerms("base_url", "the url", "the credentials under 'headers'");
 
   /** The keys of {@code fetch} whose values a service may change with no new version. */
   private static final Set<String> COVERABLE = Set.of("readers", "gone_when");
@@ -82,10 +82,10 @@ public final class HttpSourceType implements SourceType {
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
+  public Source open(Settings settings, ConnectorContext context) {
     versionCovers(settings);
-    Origin origin = Origin.of(settings);
-    Api api = new Api(settings, host, origin.base(), () -> WORDING);
+    SourceUrls urls = SourceUrls.of(settings);
+    Api api = new Api(settings, context, urls.base(), () -> WORDING);
     Settings fetch =
         settings
             .section("fetch")
@@ -96,17 +96,20 @@ public final class HttpSourceType implements SourceType {
             .orElseThrow(
                 () ->
                     settings.missing("list", "{url: /pages, items: /items, id: /id, next: /next}"));
-    Probe probe = new Probe(fetch, origin, api);
+    HttpFetch httpFetch = new HttpFetch(fetch, urls, api);
     return new HttpSource(
-        new IdList(list, settings.sectionOrEmpty("reconcile"), origin, api, probe.goneWhen()),
-        new Fetcher(api, new Random()),
-        probe,
+        new HttpListing(
+            list, settings.sectionOrEmpty("reconcile"), urls, api, httpFetch.goneWhen()),
+        new ConcurrentFetch(api, new Random()),
+        httpFetch,
         settings
             .section("changes")
-            .map(changes -> new Changes(changes, origin, api, probe.goneWhen(), host.clock())),
+            .map(
+                changes ->
+                    new HttpChangeList(changes, urls, api, httpFetch.goneWhen(), context.clock())),
         new HttpSource.Signals(
-            settings.section("feed").map(feed -> new Events(feed, origin, api, host.clock())),
-            settings.section("trash").map(trash -> new TrashList(trash, origin, api))),
+            settings.section("feed").map(feed -> new HttpFeed(feed, urls, api, context.clock())),
+            settings.section("trash").map(trash -> new HttpTrash(trash, urls, api))),
         settings.flag("ordered_versions").orElse(true));
   }
 }

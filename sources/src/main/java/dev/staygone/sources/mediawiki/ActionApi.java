@@ -1,18 +1,18 @@
 package dev.staygone.sources.mediawiki;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.AdviceTerms;
 import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
-import dev.staygone.sources.web.Dialect;
-import dev.staygone.sources.web.Fetcher;
+import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.sources.web.LoopGuard;
 import dev.staygone.sources.web.Request;
+import dev.staygone.sources.web.RequiredFields;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Shape;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.ServiceRules;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.sources.web.Urls;
-import dev.staygone.sources.web.Wording;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.time.Duration;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Queries {@code api.php}, whose errors arrive with status 200. */
 final class ActionApi {
-  private static final Wording WORDING = new Wording("api_url", "username and password");
+  private static final AdviceTerms WORDING = new AdviceTerms("api_url", "username and password");
   private static final Pattern PASSING =
       Pattern.compile("maxlag|ratelimited|readonly|internal_api_error_\\w*");
 
@@ -35,15 +35,15 @@ final class ActionApi {
   private final Api api;
   private final String maxLag;
   private final String userAgent;
-  private final @Nullable Session session;
+  private final @Nullable BotLogin login;
 
   /** Takes one reply of several. */
   interface Pages {
     /** The continuation leads to the next reply, and is null after the last. */
-    void accept(JsonNode reply, @Nullable String continuation) throws Unexpected;
+    void accept(JsonNode reply, @Nullable String continuation) throws UnusableReply;
   }
 
-  ActionApi(Settings settings, Host host) {
+  ActionApi(Settings settings, ConnectorContext context) {
     base = BaseUrl.required(settings, "api_url", "https://wiki.example.com/w/api.php");
     maxLag = String.valueOf(settings.duration("max_lag").orElse(Duration.ofSeconds(5)).toSeconds());
     userAgent = settings.text("user_agent").orElse("Staygone");
@@ -53,11 +53,11 @@ final class ActionApi {
           "must be one line of ASCII",
           "Write it as in user_agent: Staygone (ops@example.com)");
     }
-    session =
+    login =
         settings.has("username") || settings.has("password")
-            ? new Session(settings, host.clock())
+            ? new BotLogin(settings, context.clock())
             : null;
-    api = new Api(settings, host, base, new Manners());
+    api = new Api(settings, context, base, new WikiErrors());
   }
 
   /** The code of the error that a response carries, or an empty text. */
@@ -66,13 +66,13 @@ final class ActionApi {
   }
 
   /** Reads a reply, and explains an error. The wiki's own words are left out: they quote titles. */
-  static JsonNode read(Response response) throws Unexpected {
-    JsonNode reply = Shape.tree(response);
+  static JsonNode read(Response response) throws UnusableReply {
+    JsonNode reply = RequiredFields.tree(response);
     if (!reply.has("error") && !reply.has("errors") && errorOf(response).isEmpty()) {
       return reply;
     }
     String code = reply.at("/error/code").asText();
-    throw new Unexpected(
+    throw new UnusableReply(
         code.matches("[\\w-]{1,60}") ? "the API error '" + code + "'" : "an API error",
         switch (code) {
           case "maxlag" -> "The wiki's replicas are behind. Run it again later, or raise max_lag.";
@@ -89,24 +89,24 @@ final class ActionApi {
     return base.canonical();
   }
 
-  Fetcher fetcher() {
-    return new Fetcher(api, new Random());
+  ConcurrentFetch fetcher() {
+    return new ConcurrentFetch(api, new Random());
   }
 
   boolean signsIn() {
-    return session != null;
+    return login != null;
   }
 
-  Response send(Map<String, String> query, BooleanSupplier giveUp) throws Unexpected {
+  Response send(Map<String, String> query, BooleanSupplier giveUp) throws UnusableReply {
     return api.send(request(query, ""), giveUp);
   }
 
-  JsonNode query(Map<String, String> query) throws Unexpected {
+  JsonNode query(Map<String, String> query) throws UnusableReply {
     return read(api.send(request(query, "")));
   }
 
   /** Whether the wiki turns away those who are not signed in. */
-  boolean isPrivate() throws Unexpected {
+  boolean isPrivate() throws UnusableReply {
     Request request = post(Map.of("action", "query", "meta", "siteinfo"));
     Response response = api.send(request);
     if (errorOf(response).equals("readapidenied")
@@ -126,7 +126,7 @@ final class ActionApi {
    * @param from an earlier reply's continuation, or null to begin
    */
   void list(Map<String, String> query, String items, @Nullable String from, Pages pages)
-      throws Unexpected {
+      throws UnusableReply {
     LoopGuard guard = new LoopGuard();
     for (String at = from == null ? "" : from; at != null; ) {
       JsonNode reply = read(api.send(request(query, at)));
@@ -138,13 +138,13 @@ final class ActionApi {
     }
   }
 
-  private static @Nullable String continuation(JsonNode reply) throws Unexpected {
+  private static @Nullable String continuation(JsonNode reply) throws UnusableReply {
     JsonNode more = reply.path("continue");
     if (more.isMissingNode() && reply.path("batchcomplete").booleanValue()) {
       return null;
     }
     if (more.properties().isEmpty()) {
-      throw Shape.lacks("/batchcomplete");
+      throw RequiredFields.lacks("/batchcomplete");
     }
     return more.properties().stream()
         .map(
@@ -158,7 +158,7 @@ final class ActionApi {
         new StringBuilder(
             base.url() + "?action=query&format=json&formatversion=2&maxlag=" + maxLag);
     // Without this, a lapsed session would quietly read as a stranger.
-    url.append(session == null ? "" : "&assert=user");
+    url.append(login == null ? "" : "&assert=user");
     new TreeMap<>(query)
         .forEach(
             (name, value) -> url.append('&').append(name).append('=').append(Urls.encode(value)));
@@ -171,17 +171,17 @@ final class ActionApi {
     return Request.form(base.url(), all).with("User-Agent", userAgent).anonymous();
   }
 
-  private final class Manners implements Dialect {
+  private final class WikiErrors implements ServiceRules {
     @Override
-    public Wording wording() {
+    public AdviceTerms wording() {
       return WORDING;
     }
 
     @Override
-    public Map<String, String> credentials() throws Unexpected {
-      return session == null
+    public Map<String, String> credentials() throws UnusableReply {
+      return login == null
           ? Map.of()
-          : session.headers(
+          : login.headers(
               (fields, cookies) ->
                   api.send(
                       cookies.isEmpty() ? post(fields) : post(fields).with("Cookie", cookies)));
@@ -196,10 +196,10 @@ final class ActionApi {
 
     @Override
     public boolean renew(Map<String, String> rejected) {
-      if (session != null) {
-        session.forget(rejected);
+      if (login != null) {
+        login.forget(rejected);
       }
-      return session != null;
+      return login != null;
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.staygone.sources.mediawiki;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.Fetcher;
-import dev.staygone.sources.web.Shape;
-import dev.staygone.sources.web.Unexpected;
-import dev.staygone.spi.Answer;
+import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.util.List;
 import java.util.Map;
@@ -15,22 +15,22 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A wiki's pages by their IDs, which a move keeps. Each namespace is a part. */
-final class MediaWikiSource implements Source, Source.Parts {
+final class MediaWikiSource implements Source, Source.Partitions {
   private final ActionApi api;
-  private final Scope scope;
-  private final Fetcher fetcher;
+  private final MediaWikiScope scope;
+  private final ConcurrentFetch fetch;
 
   /**
    * Only for the versions in the feed's events, where a stale one costs a fetch or waits for a
    * pass.
    */
-  private volatile Scope lastSeen;
+  private volatile MediaWikiScope lastSeen;
 
-  MediaWikiSource(ActionApi api, Scope scope) {
+  MediaWikiSource(ActionApi api, MediaWikiScope scope) {
     this.api = api;
     this.scope = scope;
     this.lastSeen = scope;
-    this.fetcher = api.fetcher();
+    this.fetch = api.fetcher();
   }
 
   @Override
@@ -46,9 +46,9 @@ final class MediaWikiSource implements Source, Source.Parts {
   @Override
   public void list(String namespace, @Nullable String resumeAt, Listing listing) {
     try {
-      Scope current = current();
+      MediaWikiScope current = current();
       if (!current.equals(scope)) {
-        listing.warn(Examination.PRIVATE);
+        listing.warn(MediaWikiCheckup.PRIVATE);
       }
       api.list(
           Map.of(
@@ -67,36 +67,42 @@ final class MediaWikiSource implements Source, Source.Parts {
           (reply, continuation) -> {
             // A generator that finds nothing leaves the list out.
             for (JsonNode page :
-                reply.has("query") ? Shape.items(reply, "/query/pages") : List.<JsonNode>of()) {
+                reply.has("query")
+                    ? RequiredFields.items(reply, "/query/pages")
+                    : List.<JsonNode>of()) {
               if (!page.path("missing").booleanValue()) {
                 listing.add(
-                    Shape.text(page, "/pageid"), current.version(Shape.text(page, "/lastrevid")));
+                    RequiredFields.text(page, "/pageid"),
+                    current.version(RequiredFields.text(page, "/lastrevid")));
               }
             }
             if (continuation != null) {
               listing.checkpoint(continuation);
             }
           });
-    } catch (Unexpected e) {
+    } catch (UnusableReply e) {
       throw e.failing("The pages of namespace " + namespace);
     }
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
-    Scope current;
+  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+    MediaWikiScope current;
     try {
       current = current();
-    } catch (Unexpected e) {
-      ids.forEach(id -> answers.accept(id, new Answer.Unknown(e.reason())));
+    } catch (UnusableReply e) {
+      ids.forEach(id -> answers.accept(id, new FetchAnswer.Unknown(e.reason())));
       return;
     }
-    fetcher.fetch(
-        ids, Probe.GROUP, (group, giveUp) -> new Probe(api, current, giveUp).ask(group), answers);
+    fetch.fetch(
+        ids,
+        MediaWikiFetch.GROUP,
+        (group, giveUp) -> new MediaWikiFetch(api, current, giveUp).ask(group),
+        answers);
   }
 
-  private Scope current() throws Unexpected {
-    Scope current = scope.on(api);
+  private MediaWikiScope current() throws UnusableReply {
+    MediaWikiScope current = scope.on(api);
     lastSeen = current;
     return current;
   }
@@ -104,7 +110,7 @@ final class MediaWikiSource implements Source, Source.Parts {
   /** A restore can bring back old revisions alone, so a revision's number may fall. */
   @Override
   public Traits traits() {
-    return new Traits(4 * Probe.GROUP, false);
+    return new Traits(4 * MediaWikiFetch.GROUP, false);
   }
 
   @Override
@@ -121,7 +127,7 @@ final class MediaWikiSource implements Source, Source.Parts {
   }
 
   @Override
-  public Optional<Parts> parts() {
+  public Optional<Partitions> partitions() {
     return Optional.of(this);
   }
 
@@ -131,12 +137,12 @@ final class MediaWikiSource implements Source, Source.Parts {
   }
 
   @Override
-  public List<Finding> examine() {
-    return Examination.of(api, scope);
+  public List<DoctorFinding> diagnose() {
+    return MediaWikiCheckup.of(api, scope);
   }
 
   @Override
   public void close() {
-    fetcher.close();
+    fetch.close();
   }
 }

@@ -1,7 +1,7 @@
 package dev.staygone.sources.mediawiki;
 
 import dev.staygone.sources.web.Api;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -43,7 +43,7 @@ public final class MediaWikiType implements SourceType {
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
-    return new MediaWikiSource(new ActionApi(settings, host), Scope.of(settings));
+  public Source open(Settings settings, ConnectorContext context) {
+    return new MediaWikiSource(new ActionApi(settings, context), MediaWikiScope.of(settings));
   }
 }

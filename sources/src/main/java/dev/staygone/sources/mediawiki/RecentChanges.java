@@ -1,8 +1,8 @@
 package dev.staygone.sources.mediawiki;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.Shape;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.io.Reader;
@@ -29,9 +29,9 @@ final class RecentChanges implements Feed {
       Set.of("delete", "delete_redir", "move", "move_redir", "merge");
 
   private final ActionApi api;
-  private final Supplier<Scope> scope;
+  private final Supplier<MediaWikiScope> scope;
 
-  RecentChanges(ActionApi api, Supplier<Scope> scope) {
+  RecentChanges(ActionApi api, Supplier<MediaWikiScope> scope) {
     this.api = api;
     this.scope = scope;
   }
@@ -40,7 +40,7 @@ final class RecentChanges implements Feed {
   public Optional<String> start() {
     try {
       return Optional.of(now().toString());
-    } catch (Unexpected e) {
+    } catch (UnusableReply e) {
       throw e.failing("The wiki's clock");
     }
   }
@@ -67,7 +67,7 @@ final class RecentChanges implements Feed {
       }
       reader.reached(now.toString());
       return End.DRAINED;
-    } catch (Unexpected e) {
+    } catch (UnusableReply e) {
       throw e.failing("The wiki's recent changes and logs");
     }
   }
@@ -82,17 +82,17 @@ final class RecentChanges implements Feed {
     return "suppressed deletions, unless the account may read their log, and deletions that write no log entry";
   }
 
-  private Instant now() throws Unexpected {
-    return Shape.time(api.query(Map.of("curtimestamp", "1")), "/curtimestamp");
+  private Instant now() throws UnusableReply {
+    return RequiredFields.time(api.query(Map.of("curtimestamp", "1")), "/curtimestamp");
   }
 
   /**
    * The API does not say how long changes are kept. The oldest go first, so while one from before a
    * time is left, none after it has gone.
    */
-  private boolean keeps(Instant from, Instant now) throws Unexpected {
+  private boolean keeps(Instant from, Instant now) throws UnusableReply {
     return from.isAfter(now.minus(SURELY_KEPT))
-        || !Shape.items(
+        || !RequiredFields.items(
                 api.query(
                     Map.of(
                         "list",
@@ -107,7 +107,7 @@ final class RecentChanges implements Feed {
             .isEmpty();
   }
 
-  private void readLogs(Instant last, Instant now, Reader reader) throws Unexpected {
+  private void readLogs(Instant last, Instant now, Reader reader) throws UnusableReply {
     api.list(
         Map.of(
             "list",
@@ -126,8 +126,8 @@ final class RecentChanges implements Feed {
         null,
         (reply, continuation) -> {
           Map<String, Source.Event> events = new LinkedHashMap<>();
-          for (JsonNode entry : Shape.items(reply, "/query/logevents")) {
-            if (!LOGS.contains(Shape.text(entry, "/type")) || isElsewhere(entry)) {
+          for (JsonNode entry : RequiredFields.items(reply, "/query/logevents")) {
+            if (!LOGS.contains(RequiredFields.text(entry, "/type")) || isElsewhere(entry)) {
               continue;
             }
             // Not pageid, which is whatever page has the title now.
@@ -135,7 +135,7 @@ final class RecentChanges implements Feed {
             if (!id.equals("0")) {
               events.put(id, new Source.Event(id, null));
             } else if (REMOVING.contains(entry.path("action").asText())
-                && !Shape.time(entry, "/timestamp").isBefore(last)) {
+                && !RequiredFields.time(entry, "/timestamp").isBefore(last)) {
               // Its page is hidden. Within the overlap, it would start a pass at every read.
               reader.anything();
             }
@@ -150,7 +150,7 @@ final class RecentChanges implements Feed {
         && !scope.get().holds(entry.at("/params/target_ns"));
   }
 
-  private void readEdits(Instant from, Instant now, Reader reader) throws Unexpected {
+  private void readEdits(Instant from, Instant now, Reader reader) throws UnusableReply {
     api.list(
         Map.of(
             "list",
@@ -174,9 +174,11 @@ final class RecentChanges implements Feed {
         (reply, continuation) -> {
           // A page's last edit stands for the others, so a replay needs no fetch.
           Map<String, Source.Event> events = new LinkedHashMap<>();
-          for (JsonNode entry : Shape.items(reply, "/query/recentchanges")) {
-            String id = Shape.text(entry, "/pageid");
-            events.put(id, new Source.Event(id, scope.get().version(Shape.text(entry, "/revid"))));
+          for (JsonNode entry : RequiredFields.items(reply, "/query/recentchanges")) {
+            String id = RequiredFields.text(entry, "/pageid");
+            events.put(
+                id,
+                new Source.Event(id, scope.get().version(RequiredFields.text(entry, "/revid"))));
           }
           report(events, reader);
         });

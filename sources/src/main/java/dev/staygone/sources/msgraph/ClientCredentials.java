@@ -2,12 +2,12 @@ package dev.staygone.sources.msgraph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.BearerToken;
-import dev.staygone.sources.drives.Replies;
+import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
 import dev.staygone.sources.web.Request;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.Settings;
 import java.time.Duration;
 import java.util.Locale;
@@ -48,22 +48,22 @@ final class ClientCredentials {
     return tenant;
   }
 
-  BearerToken.Grant signIn(Api api) throws Unexpected {
+  BearerToken.Grant signIn(Api api) throws UnusableReply {
     Response response;
     try {
       response = api.send(request);
       if (response.status() != 400 && response.status() != 401) {
-        JsonNode grant = Replies.object(response);
+        JsonNode grant = StrictJson.object(response);
         return new BearerToken.Grant(
-            Replies.text(grant, "access_token"),
+            StrictJson.text(grant, "access_token"),
             Duration.ofSeconds(
                 Math.min(
                     86_400,
-                    Replies.count(grant, "expires_in")
-                        .orElseThrow(() -> Replies.lacks("expires_in")))));
+                    StrictJson.count(grant, "expires_in")
+                        .orElseThrow(() -> StrictJson.lacks("expires_in")))));
       }
-    } catch (Unexpected e) {
-      throw new Unexpected(
+    } catch (UnusableReply e) {
+      throw new UnusableReply(
           "the sign-in failed: " + e.reason(), "Check login_url and tenant, and run it again.");
     }
     JsonNode error = response.jsonOrMissing();
@@ -71,13 +71,13 @@ final class ClientCredentials {
         .path("error_codes")
         .valueStream()
         .anyMatch(code -> code.asText().equals(SECRET_EXPIRED))) {
-      throw new Unexpected(
+      throw new UnusableReply(
           "the client secret has expired",
           "Create a new secret for the app registration, and put it under client_secret.");
     }
-    throw new Unexpected(
+    throw new UnusableReply(
         "the sign-in was refused with "
-            + Replies.status(response, Replies.code(error.path("error"))),
+            + StrictJson.status(response, StrictJson.code(error.path("error"))),
         "Check tenant, client_id and client_secret, which is the secret's value and not its ID.");
   }
 }

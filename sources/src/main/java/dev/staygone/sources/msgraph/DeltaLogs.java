@@ -1,9 +1,9 @@
 package dev.staygone.sources.msgraph;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.drives.Logs;
+import dev.staygone.sources.drives.ChangeLogs;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.net.URI;
@@ -12,29 +12,29 @@ import java.util.List;
 import java.util.Optional;
 
 /** Follows each part's delta link. */
-record DeltaLogs(Graph graph, Delta delta, boolean sharingChanges) implements Logs {
+record DeltaLogs(GraphApi graph, DeltaPage delta, boolean sharingChanges) implements ChangeLogs {
   @Override
-  public String latest(String name) throws Unexpected {
-    Part part = Part.named(name);
+  public String latest(String name) throws UnusableReply {
+    GraphPartition part = GraphPartition.named(name);
     return delta.page(part, delta.get(part, graph.base().at(part.latest()))).next().toString();
   }
 
   @Override
-  public Step read(String name, String place, Feed.Reader reader) throws Unexpected {
-    Part part = Part.named(name);
+  public Step read(String name, String place, Feed.Reader reader) throws UnusableReply {
+    GraphPartition part = GraphPartition.named(name);
     Optional<URI> link = delta.stored(place);
     if (link.isEmpty()) {
       return new Lost(Feed.End.EXPIRED);
     }
     Response response = delta.get(part, link.get());
-    if (Delta.isExpired(response)) {
+    if (DeltaPage.isExpired(response)) {
       // Graph asks a sync client to upload what the server lacks. We hold deletions instead.
       boolean behind =
-          Graph.codes(response).stream()
+          GraphApi.codes(response).stream()
               .anyMatch(code -> code.matches("(?i)resync(Changes)?UploadDifferences"));
       return new Lost(behind ? Feed.End.ROLLED_BACK : Feed.End.EXPIRED);
     }
-    Delta.Page page = delta.page(part, response);
+    DeltaPage.Page page = delta.page(part, response);
     List<Source.Event> events = new ArrayList<>();
     List<String> containers = new ArrayList<>();
     page.entries()

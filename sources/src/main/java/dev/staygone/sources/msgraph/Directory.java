@@ -1,9 +1,9 @@
 package dev.staygone.sources.msgraph;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.drives.Digest;
-import dev.staygone.sources.drives.Replies;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.drives.VersionDigest;
+import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.sources.web.Urls;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The collections of the directory whose objects can be mirrored, each as a few lines of text. */
-enum Directory implements Part {
+enum Directory implements GraphPartition {
   USERS("users", "displayName,userPrincipalName,mail,jobTitle,department,officeLocation"),
   GROUPS("groups", "displayName,mail,description");
 
@@ -63,16 +63,16 @@ enum Directory implements Part {
     return entry.has("@removed");
   }
 
-  String text(JsonNode object) throws Unexpected {
+  String text(JsonNode object) throws UnusableReply {
     List<String> lines = new ArrayList<>();
     for (String property : properties.split(",", -1)) {
-      Replies.optionalText(object, property).ifPresent(lines::add);
+      StrictJson.optionalText(object, property).ifPresent(lines::add);
     }
     return String.join("\n", lines);
   }
 
   /** These objects have no eTag. */
-  String version(JsonNode object) throws Unexpected {
-    return Digest.of(text(object));
+  String version(JsonNode object) throws UnusableReply {
+    return VersionDigest.of(text(object));
   }
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** A OneDrive, or a document library in SharePoint. */
-record Drive(String id) implements Part {
+record Drive(String id) implements GraphPartition {
   static final String PREFIX = "drives/";
 
   private static final String SELECT =

@@ -1,35 +1,36 @@
 package dev.staygone.sources.msgraph;
 
-import dev.staygone.sources.drives.Checkup;
+import dev.staygone.sources.drives.ServiceCheckup;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Unexpected;
-import dev.staygone.spi.Finding;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Readers;
 import java.util.List;
 import java.util.Map;
 
 /** Tries the sharing of each drive's root. */
-record GraphCheckup(Graph graph, Coverage coverage, Permissions permissions, boolean sharingChanges)
-    implements Checkup {
+record GraphCheckup(
+    GraphApi graph, GraphScope coverage, GraphPermissions permissions, boolean sharingChanges)
+    implements ServiceCheckup {
   private static final String NO_OBJECT = "00000000-0000-0000-0000-000000000001";
 
   /** One in a part that is mirrored, since any other would be answered without a request. */
   @Override
   public String absentId() {
-    Part part =
+    GraphPartition part =
         coverage.roll(() -> true).names().stream()
             .sorted()
             .findFirst()
-            .map(Part::named)
+            .map(GraphPartition::named)
             .orElse(Directory.USERS);
     return part.recordId(part instanceof Drive drive ? drive.absentItem() : NO_OBJECT);
   }
 
   @Override
-  public List<Finding> examineReaders(List<String> parts) throws Unexpected {
+  public List<DoctorFinding> examineReaders(List<String> parts) throws UnusableReply {
     List<Drive> drives =
         parts.stream()
-            .map(Part::named)
+            .map(GraphPartition::named)
             .filter(Drive.class::isInstance)
             .map(Drive.class::cast)
             .toList();
@@ -49,18 +50,18 @@ record GraphCheckup(Graph graph, Coverage coverage, Permissions permissions, boo
     }
     return List.of(
         closed == 0
-            ? Finding.ok("readers", "read at the root of each drive")
-            : new Finding(
+            ? DoctorFinding.ok("readers", "read at the root of each drive")
+            : new DoctorFinding(
                 "readers",
-                Finding.Grade.WARNING,
+                DoctorFinding.Grade.WARNING,
                 "The app sees no reader at the root of %d of %d drives, so their files may be found by no one with --as."
                     .formatted(closed, drives.size()),
                 "Check the app's permissions on those sites."),
         sharingChanges
-            ? Finding.ok("sharing changes", "the feed asks for them")
-            : new Finding(
+            ? DoctorFinding.ok("sharing changes", "the feed asks for them")
+            : new DoctorFinding(
                 "sharing changes",
-                Finding.Grade.WARNING,
+                DoctorFinding.Grade.WARNING,
                 "The feed does not ask for them, so lost access shows only when a file is probed in rotation.",
                 "Grant the app Sites.FullControl.All and set sharing_changes: true, or shorten reconcile.probe_every."));
   }

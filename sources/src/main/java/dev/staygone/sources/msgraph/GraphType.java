@@ -2,7 +2,7 @@ package dev.staygone.sources.msgraph;
 
 import dev.staygone.sources.drives.DriveSource;
 import dev.staygone.sources.web.Api;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -54,22 +54,22 @@ public final class GraphType implements SourceType {
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
-    Graph graph = new Graph(settings, host);
-    Coverage coverage = new Coverage(settings, graph);
+  public Source open(Settings settings, ConnectorContext context) {
+    GraphApi graph = new GraphApi(settings, context);
+    GraphScope scope = new GraphScope(settings, graph);
     boolean sharingChanges = settings.flag("sharing_changes").orElse(false);
-    Delta delta = new Delta(graph, sharingChanges);
-    Permissions permissions = new Permissions(graph, host.clock());
+    DeltaPage delta = new DeltaPage(graph, sharingChanges);
+    GraphPermissions permissions = new GraphPermissions(graph, context.clock());
     return new DriveSource(
         new DriveSource.Service(
             graph.api(),
-            new Enumeration(coverage, delta),
+            new GraphListing(scope, delta),
             new DeltaLogs(graph, delta, sharingChanges),
-            new Probe(graph, coverage, permissions),
-            new GraphCheckup(graph, coverage, permissions, sharingChanges),
+            new GraphFetch(graph, scope, permissions),
+            new GraphCheckup(graph, scope, permissions, sharingChanges),
             graph::close),
         // What it covers is only a filter, since an ID names its drive.
         new Source.Identity(graph.base().canonical() + " " + graph.tenant()),
-        host.clock());
+        context.clock());
   }
 }

@@ -6,19 +6,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.sources.drives.Batches;
-import dev.staygone.sources.drives.Replies;
+import dev.staygone.sources.drives.BatchRequests;
+import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.BaseUrl;
 import dev.staygone.sources.web.Request;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.UnusableReply;
 import java.net.http.HttpHeaders;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Graph's {@code $batch}, whose replies come in any order. */
-record JsonBatch(BaseUrl base) implements Batches.Envelope {
+record JsonBatch(BaseUrl base) implements BatchRequests.Envelope {
   static final int SIZE = 20;
 
   @Override
@@ -41,9 +41,9 @@ record JsonBatch(BaseUrl base) implements Batches.Envelope {
   }
 
   @Override
-  public Map<Integer, Response> unwrap(Response response) throws Unexpected {
+  public Map<Integer, Response> unwrap(Response response) throws UnusableReply {
     Map<Integer, Response> members = new HashMap<>();
-    for (JsonNode member : Replies.array(Graph.json(response), "responses")) {
+    for (JsonNode member : StrictJson.array(GraphApi.json(response), "responses")) {
       List<String> wait =
           member
               .path("headers")
@@ -57,15 +57,15 @@ record JsonBatch(BaseUrl base) implements Batches.Envelope {
               number(member, "status"),
               HttpHeaders.of(Map.of("Retry-After", wait), (name, value) -> true),
               member.path("body").toString().getBytes(UTF_8),
-              Graph.WORDING));
+              GraphApi.WORDING));
     }
     return members;
   }
 
-  private static int number(JsonNode member, String field) throws Unexpected {
-    return Replies.count(member, field)
+  private static int number(JsonNode member, String field) throws UnusableReply {
+    return StrictJson.count(member, field)
         .filter(number -> number < 1000)
-        .orElseThrow(() -> Replies.lacks(field))
+        .orElseThrow(() -> StrictJson.lacks(field))
         .intValue();
   }
 }

@@ -1,6 +1,6 @@
 package dev.staygone.sources.paths;
 
-import dev.staygone.spi.Content;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Settings;
 import java.util.Locale;
 import java.util.Optional;
@@ -18,7 +18,7 @@ public final class MaxFileSize {
   public static int read(Settings settings) {
     Optional<String> text = settings.text("max_file_size");
     if (text.isEmpty()) {
-      return Content.MAX_BYTES;
+      return Body.MAX_BYTES;
     }
     Matcher size = SIZE.matcher(text.get().strip().replace("_", "").toLowerCase(Locale.ROOT));
     if (size.matches()) {
@@ -26,13 +26,13 @@ public final class MaxFileSize {
       double bytes =
           Double.parseDouble(size.group(1))
               * Math.pow("i".equals(size.group(3)) ? 1024 : 1000, power);
-      if (bytes >= 1 && bytes <= Content.MAX_BYTES) {
+      if (bytes >= 1 && bytes <= Body.MAX_BYTES) {
         return (int) Math.round(bytes);
       }
     }
     throw settings.wrong(
         "max_file_size",
-        "must be a size from 1 byte to " + (Content.MAX_BYTES >> 20) + " MiB",
+        "must be a size from 1 byte to " + (Body.MAX_BYTES >> 20) + " MiB",
         "Write it as in max_file_size: 10MB");
   }
 }

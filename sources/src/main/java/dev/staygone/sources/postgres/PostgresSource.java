@@ -4,9 +4,9 @@ import dev.staygone.sources.rows.DeletionMarks;
 import dev.staygone.sources.rows.Fingerprints;
 import dev.staygone.sources.rows.RepeatedIds;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.nio.file.Path;
@@ -22,45 +22,47 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class PostgresSource implements Source {
-  private static final Traits TRAITS = new Traits(Lookup.BATCH, false);
+  private static final Traits TRAITS = new Traits(RowLookup.BATCH, false);
 
-  private final Server server;
-  private final Mapping mapping;
-  private final Naming naming;
+  private final SourceDatabase database;
+  private final ColumnMapping mapping;
+  private final ReplicationNames names;
   private final Replication feed;
   private final Path dataDir;
 
-  PostgresSource(Server server, Mapping mapping, Naming naming, Path dataDir) {
+  PostgresSource(
+      SourceDatabase database, ColumnMapping mapping, ReplicationNames names, Path dataDir) {
     this.dataDir = dataDir;
-    this.server = server;
+    this.database = database;
     this.mapping = mapping;
-    this.naming = naming;
-    this.feed = new Replication(server, mapping, naming);
+    this.names = names;
+    this.feed = new Replication(database, mapping, names);
   }
 
   @Override
   public void list(@Nullable String resumeAt, Listing listing) {
-    server.with(
-        session -> {
-          list(session, Table.describe(session, mapping), listing);
+    database.with(
+        connection -> {
+          list(connection, SourceTable.describe(connection, mapping), listing);
           return true;
         });
   }
 
-  private void list(Session session, Table table, Listing listing) throws SQLException {
+  private void list(SourceConnection connection, SourceTable table, Listing listing)
+      throws SQLException {
     table
         .marks()
         .unmapped()
         .forEach(column -> listing.warn(DeletionMarks.unmapped(column, DeletionMarks.ANY)));
-    Selection selection = new Selection(table);
-    boolean mayRepeat = !table.hasUniqueId(session);
+    RecordQuery query = new RecordQuery(table);
+    boolean mayRepeat = !table.hasUniqueId(connection);
     try (RepeatedIds repeats = new RepeatedIds(dataDir, new Fingerprints(table.oid()))) {
-      session.stream(
-          "select " + selection.keyAndVersion() + " from " + table.sql() + " t",
+      connection.stream(
+          "select " + query.keyAndVersion() + " from " + table.sql() + " t",
           row -> {
-            if (!selection.isMarked(row)) {
-              String id = selection.id(row);
-              String version = selection.version(row);
+            if (!query.isMarked(row)) {
+              String id = query.id(row);
+              String version = query.version(row);
               listing.add(id, version);
               if (mayRepeat) {
                 repeats.add(id, version, 0);
@@ -75,8 +77,8 @@ final class PostgresSource implements Source {
     }
   }
 
-  private static Advice repeated(Table table, long count) {
-    String key = table.id().stream().map(Table.Column::sql).collect(Collectors.joining(", "));
+  private static Advice repeated(SourceTable table, long count) {
+    String key = table.id().stream().map(SourceTable.Column::sql).collect(Collectors.joining(", "));
     return new Advice(
         "%s repeats an ID in rows that differ (%d in all). Such a record is not added or updated."
             .formatted(table.sql(), count),
@@ -85,12 +87,13 @@ final class PostgresSource implements Source {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
+  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
     Unanswered open = new Unanswered(ids, answers);
     try {
-      server.with(
-          session -> {
-            new Lookup(session, Table.describe(session, mapping), open::answer).answer(ids);
+      database.with(
+          connection -> {
+            new RowLookup(connection, SourceTable.describe(connection, mapping), open::answer)
+                .answer(ids);
             return true;
           });
     } catch (Problem problem) {
@@ -100,7 +103,7 @@ final class PostgresSource implements Source {
 
   @Override
   public Identity identity() {
-    return new Identity(server.location() + " " + mapping.qualifiedTable(server.usualSchema()))
+    return new Identity(database.location() + " " + mapping.qualifiedTable(database.usualSchema()))
         .with("id", mapping.id())
         .with("text", mapping.text())
         .with("title", mapping.title())
@@ -114,7 +117,7 @@ final class PostgresSource implements Source {
 
   @Override
   public Optional<ChangeList> changeList() {
-    return Optional.of(new Poll(server, mapping, feed::isWorking));
+    return Optional.of(new XminPoll(database, mapping, feed::isWorking));
   }
 
   @Override
@@ -129,32 +132,32 @@ final class PostgresSource implements Source {
   }
 
   @Override
-  public List<Finding> examine() {
+  public List<DoctorFinding> diagnose() {
     try {
-      return server.with(session -> Checkup.of(session, mapping, naming));
+      return database.with(connection -> PostgresCheckup.of(connection, mapping, names));
     } catch (Problem problem) {
-      return List.of(Finding.failed("table", problem));
+      return List.of(DoctorFinding.failed("table", problem));
     }
   }
 
   @Override
   public void close() {
     feed.close();
-    server.close();
+    database.close();
   }
 
   /** Sees to it that each ID is answered once, also if the database fails part-way. */
   private static final class Unanswered {
     private final Set<String> ids;
-    private final BiConsumer<String, Answer> answers;
+    private final BiConsumer<String, FetchAnswer> answers;
     private boolean inCallback;
 
-    Unanswered(List<String> ids, BiConsumer<String, Answer> answers) {
+    Unanswered(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
       this.ids = new HashSet<>(ids);
       this.answers = answers;
     }
 
-    void answer(String id, Answer answer) {
+    void answer(String id, FetchAnswer answer) {
       ids.remove(id);
       inCallback = true;
       answers.accept(id, answer);
@@ -165,7 +168,8 @@ final class PostgresSource implements Source {
       if (inCallback) {
         throw problem;
       }
-      Answer unknown = new Answer.Unknown(problem.reason().replaceFirst("^The (.*)\\.$", "the $1"));
+      FetchAnswer unknown =
+          new FetchAnswer.Unknown(problem.reason().replaceFirst("^The (.*)\\.$", "the $1"));
       ids.forEach(id -> answers.accept(id, unknown));
     }
   }

@@ -1,7 +1,7 @@
 package dev.staygone.sources.postgres;
 
-import dev.staygone.spi.Host;
-import dev.staygone.spi.PostgresUrl;
+import dev.staygone.kit.PostgresUrl;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
@@ -32,9 +32,12 @@ public final class PostgresType implements SourceType {
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
+  public Source open(Settings settings, ConnectorContext context) {
     return new PostgresSource(
-        new Server(url(settings)), Mapping.of(settings), Naming.of(settings), host.dataDir());
+        new SourceDatabase(url(settings)),
+        ColumnMapping.of(settings),
+        ReplicationNames.of(settings),
+        context.dataDir());
   }
 
   private static PostgresUrl url(Settings settings) {

@@ -9,18 +9,18 @@ import java.util.Optional;
  *
  * @param ours whether we create and drop it
  */
-record Publication(Session session, String name, boolean ours) {
+record Publication(SourceConnection session, String name, boolean ours) {
 
-  static Publication of(Session session, Naming naming, Slot slot) {
-    String theirs = naming.publication();
-    return new Publication(session, theirs == null ? slot.name() : theirs, theirs == null);
+  static Publication of(SourceConnection connection, ReplicationNames names, ReplicationSlot slot) {
+    String theirs = names.publication();
+    return new Publication(connection, theirs == null ? slot.name() : theirs, theirs == null);
   }
 
   /**
    * Returns a text that changes whenever the publication may have left a gap. It is empty unless
    * the publication sends every change of every row.
    */
-  Optional<String> stamp(Family family) throws SQLException {
+  Optional<String> stamp(TableHierarchy hierarchy) throws SQLException {
     // Row filters and column lists are read through JSON, since version 14 has neither.
     return session.first(
         """
@@ -40,27 +40,27 @@ record Publication(Session session, String name, boolean ours) {
             where prpubid = p.oid and prrelid = any(?::oid[])
               and coalesce(j ->> 'prqual', j ->> 'prattrs') is not null)""",
         row -> row.getString(1),
-        oids(family.members()),
+        oids(hierarchy.members()),
         name,
-        family.members().stream().anyMatch(Family.Member::partitioned),
-        family.table().oid(),
-        oids(family.leaves()),
-        oids(family.members()));
+        hierarchy.members().stream().anyMatch(TableHierarchy.Member::partitioned),
+        hierarchy.table().oid(),
+        oids(hierarchy.leaves()),
+        oids(hierarchy.members()));
   }
 
-  private static long[] oids(List<Family.Member> members) {
-    return members.stream().mapToLong(Family.Member::oid).toArray();
+  private static long[] oids(List<TableHierarchy.Member> members) {
+    return members.stream().mapToLong(TableHierarchy.Member::oid).toArray();
   }
 
   /** Why it is not there and cannot be made. */
-  Optional<Obstacle> obstacle(Family family) throws SQLException {
-    if (stamp(family).isPresent() || (ours && mayCreate(family))) {
+  Optional<FeedObstacle> obstacle(TableHierarchy hierarchy) throws SQLException {
+    if (stamp(hierarchy).isPresent() || (ours && mayCreate(hierarchy))) {
       return Optional.empty();
     }
-    String table = family.table().sql();
+    String table = hierarchy.table().sql();
     return Optional.of(
         ours
-            ? new Obstacle(
+            ? new FeedObstacle(
                 "publication",
                 "The user may not publish "
                     + table
@@ -68,7 +68,7 @@ record Publication(Session session, String name, boolean ours) {
                 "Have its owner run CREATE PUBLICATION staygone FOR TABLE "
                     + table
                     + ", and add publication: staygone to the source.")
-            : new Obstacle(
+            : new FeedObstacle(
                 "publication",
                 "The publication '"
                     + name
@@ -81,15 +81,15 @@ record Publication(Session session, String name, boolean ours) {
                     + table));
   }
 
-  private boolean mayCreate(Family family) throws SQLException {
-    return family.members().stream().allMatch(Family.Member::owned)
+  private boolean mayCreate(TableHierarchy hierarchy) throws SQLException {
+    return hierarchy.members().stream().allMatch(TableHierarchy.Member::owned)
         && session.text("select has_database_privilege(current_database(), 'create')").equals("t");
   }
 
-  void ensure(Family family) throws SQLException {
-    if (ours && stamp(family).isEmpty()) {
+  void ensure(TableHierarchy hierarchy) throws SQLException {
+    if (ours && stamp(hierarchy).isEmpty()) {
       drop();
-      session.execute("create publication " + quoted() + " for table " + family.table().sql());
+      session.execute("create publication " + quoted() + " for table " + hierarchy.table().sql());
     }
   }
 

@@ -13,22 +13,22 @@ import org.jspecify.annotations.Nullable;
 final class Replication implements Feed, AutoCloseable {
   private static final Duration PACE = Duration.ofMillis(100);
 
-  private final Server server;
-  private final Mapping mapping;
-  private final Naming naming;
+  private final SourceDatabase database;
+  private final ColumnMapping mapping;
+  private final ReplicationNames names;
   private volatile @Nullable Subscription subscription;
   private volatile boolean working;
 
-  Replication(Server server, Mapping mapping, Naming naming) {
-    this.server = server;
+  Replication(SourceDatabase database, ColumnMapping mapping, ReplicationNames names) {
+    this.database = database;
     this.mapping = mapping;
-    this.naming = naming;
+    this.names = names;
   }
 
-  static Optional<Obstacle> obstacle(Slot slot, Publication publication, Family family)
-      throws SQLException {
-    Optional<Obstacle> found = slot.obstacle().or(family::obstacle);
-    return found.isPresent() ? found : publication.obstacle(family);
+  static Optional<FeedObstacle> obstacle(
+      ReplicationSlot slot, Publication publication, TableHierarchy hierarchy) throws SQLException {
+    Optional<FeedObstacle> found = slot.obstacle().or(hierarchy::obstacle);
+    return found.isPresent() ? found : publication.obstacle(hierarchy);
   }
 
   /** Whether this process's last use of the feed went well. */
@@ -39,16 +39,17 @@ final class Replication implements Feed, AutoCloseable {
   @Override
   public Optional<String> start() {
     close();
-    Optional<Position> first = server.with(this::start);
+    Optional<WalPosition> first = database.with(this::start);
     working = first.isPresent();
-    return first.map(Position::text);
+    return first.map(WalPosition::text);
   }
 
-  private Optional<Position> start(Session session) throws SQLException {
-    Family family = Family.of(session, Table.describe(session, mapping));
-    Slot slot = Slot.of(session, naming);
-    Publication publication = Publication.of(session, naming, slot);
-    if (obstacle(slot, publication, family).isPresent()) {
+  private Optional<WalPosition> start(SourceConnection connection) throws SQLException {
+    TableHierarchy hierarchy =
+        TableHierarchy.of(connection, SourceTable.describe(connection, mapping));
+    ReplicationSlot slot = ReplicationSlot.of(connection, names);
+    Publication publication = Publication.of(connection, names, slot);
+    if (obstacle(slot, publication, hierarchy).isPresent()) {
       // Left in place, the publication could fail the table's DELETEs, and the slot fill the disk.
       publication.drop();
       if (slot.isAllowed()) {
@@ -63,23 +64,23 @@ final class Replication implements Feed, AutoCloseable {
     }
     slot.drop();
     // First, since a slot reads the catalog as it was at each change.
-    publication.ensure(family);
-    String origin = origin(slot, publication, family).orElse("none");
-    return Optional.of(new Position(slot.create(), origin, family.shape()));
+    publication.ensure(hierarchy);
+    String origin = origin(slot, publication, hierarchy).orElse("none");
+    return Optional.of(new WalPosition(slot.create(), origin, hierarchy.shape()));
   }
 
   /** It is empty where the table can no longer be streamed. */
-  private Optional<String> origin(Slot slot, Publication publication, Family family)
-      throws SQLException {
+  private Optional<String> origin(
+      ReplicationSlot slot, Publication publication, TableHierarchy hierarchy) throws SQLException {
     return publication
-        .stamp(family)
-        .filter(stamp -> family.obstacle().isEmpty())
+        .stamp(hierarchy)
+        .filter(stamp -> hierarchy.obstacle().isEmpty())
         .map(
             stamp ->
                 Fingerprint.of(
                     slot.name(),
-                    String.valueOf(family.table().oid()),
-                    family.table().idNames().toString(),
+                    String.valueOf(hierarchy.table().oid()),
+                    hierarchy.table().idNames().toString(),
                     stamp));
   }
 
@@ -87,8 +88,9 @@ final class Replication implements Feed, AutoCloseable {
   public End read(String position, Reader reader) {
     boolean drained = false;
     try {
-      Optional<Position> from = Position.parse(position);
-      drained = from.isPresent() && server.with(session -> drain(session, from.get(), reader));
+      Optional<WalPosition> from = WalPosition.parse(position);
+      drained =
+          from.isPresent() && database.with(connection -> drain(connection, from.get(), reader));
       return drained ? End.DRAINED : End.EXPIRED;
     } finally {
       working = drained;
@@ -99,9 +101,10 @@ final class Replication implements Feed, AutoCloseable {
   }
 
   /** Returns false if the position is lost. */
-  private boolean drain(Session session, Position from, Reader reader) throws SQLException {
-    Slot slot = Slot.of(session, naming);
-    Optional<Slot.State> state = slot.state().filter(it -> it.canResumeAt(from.lsn()));
+  private boolean drain(SourceConnection connection, WalPosition from, Reader reader)
+      throws SQLException {
+    ReplicationSlot slot = ReplicationSlot.of(connection, names);
+    Optional<ReplicationSlot.State> state = slot.state().filter(it -> it.canResumeAt(from.lsn()));
     if (state.isEmpty()) {
       return false;
     }
@@ -112,9 +115,10 @@ final class Replication implements Feed, AutoCloseable {
       current = null;
     }
     if (current == null || !current.hasRead(end)) {
-      Family family = Family.of(session, Table.describe(session, mapping));
-      Publication publication = Publication.of(session, naming, slot);
-      if (!origin(slot, publication, family).equals(Optional.of(from.origin()))) {
+      TableHierarchy hierarchy =
+          TableHierarchy.of(connection, SourceTable.describe(connection, mapping));
+      Publication publication = Publication.of(connection, names, slot);
+      if (!origin(slot, publication, hierarchy).equals(Optional.of(from.origin()))) {
         return false;
       }
       if (current == null) {
@@ -123,8 +127,8 @@ final class Replication implements Feed, AutoCloseable {
         }
         current =
             new Subscription(
-                slot.whenFree(unused -> WalStream.open(server, slot, publication, from)),
-                family.table(),
+                slot.whenFree(unused -> WalStream.open(database, slot, publication, from)),
+                hierarchy.table(),
                 from);
         subscription = current;
         // Until we held it, someone could have moved it on, and the server would skip in silence.
@@ -132,7 +136,7 @@ final class Replication implements Feed, AutoCloseable {
           return false;
         }
       }
-      current.drain(session, family, end, reader);
+      current.drain(connection, hierarchy, end, reader);
     }
     current.rest(reader);
     return true;
@@ -150,9 +154,9 @@ final class Replication implements Feed, AutoCloseable {
 
   @Override
   public OptionalLong retainedBytes() {
-    return server
-        .with(session -> Slot.of(session, naming).state())
-        .filter(Slot.State::ofThisDatabase)
+    return database
+        .with(connection -> ReplicationSlot.of(connection, names).state())
+        .filter(ReplicationSlot.State::ofThisDatabase)
         .map(state -> OptionalLong.of(state.retainedBytes()))
         .orElse(OptionalLong.empty());
   }
@@ -160,16 +164,16 @@ final class Replication implements Feed, AutoCloseable {
   @Override
   public boolean drop() {
     close();
-    return server.with(
-        session -> {
-          Slot slot = Slot.of(session, naming);
+    return database.with(
+        connection -> {
+          ReplicationSlot slot = ReplicationSlot.of(connection, names);
           if (slot.state().isPresent() && !slot.isAllowed()) {
             throw Problem.failed(
                 "The user may not replicate, and so may not drop the slot " + slot.name() + ".",
                 "Have an administrator run: " + slot.dropCommand());
           }
           boolean hadSlot = slot.drop();
-          return Publication.of(session, naming, slot).drop() || hadSlot;
+          return Publication.of(connection, names, slot).drop() || hadSlot;
         });
   }
 

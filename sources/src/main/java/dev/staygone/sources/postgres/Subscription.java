@@ -14,11 +14,11 @@ final class Subscription implements AutoCloseable {
 
   private final WalStream stream;
   private final PgOutput decoder;
-  private Position committed;
+  private WalPosition committed;
   private long readTo;
   private long nextCheckpoint = System.nanoTime();
 
-  Subscription(WalStream stream, Table table, Position from) {
+  Subscription(WalStream stream, SourceTable table, WalPosition from) {
     this.stream = stream;
     this.decoder = new PgOutput(table.idNames());
     this.committed = from;
@@ -26,7 +26,7 @@ final class Subscription implements AutoCloseable {
   }
 
   /** Returns whether it can go on from here. It cannot after another process has read the feed. */
-  boolean resumeAt(Position position) {
+  boolean resumeAt(WalPosition position) {
     return stream.resume() && committed.equals(position);
   }
 
@@ -35,13 +35,14 @@ final class Subscription implements AutoCloseable {
     return readTo >= end;
   }
 
-  void drain(Session session, Family family, long end, Feed.Reader reader) throws SQLException {
-    if (!family.shape().equals(committed.shape())) {
+  void drain(SourceConnection connection, TableHierarchy hierarchy, long end, Feed.Reader reader)
+      throws SQLException {
+    if (!hierarchy.shape().equals(committed.shape())) {
       reader.anything();
-      commit(new Position(committed.lsn(), committed.origin(), family.shape()), reader);
+      commit(new WalPosition(committed.lsn(), committed.origin(), hierarchy.shape()), reader);
     }
     readTo =
-        new Drain(session, family.oids(), reader, readTo)
+        new StreamRead(connection, hierarchy.oids(), reader, readTo)
             .until(end, stream, decoder, lsn -> checkpoint(lsn, reader));
   }
 
@@ -55,11 +56,11 @@ final class Subscription implements AutoCloseable {
 
   private void checkpoint(long lsn, Feed.Reader reader) throws SQLException {
     if (lsn > committed.lsn()) {
-      commit(new Position(lsn, committed.origin(), committed.shape()), reader);
+      commit(new WalPosition(lsn, committed.origin(), committed.shape()), reader);
     }
   }
 
-  private void commit(Position position, Feed.Reader reader) throws SQLException {
+  private void commit(WalPosition position, Feed.Reader reader) throws SQLException {
     reader.reached(position.text());
     committed = position;
     nextCheckpoint = System.nanoTime() + QUIET_CHECKPOINT.toNanos();

@@ -48,9 +48,10 @@ final class WalStream implements AutoCloseable {
   }
 
   /** The position is one that the ledger has committed. The new stream is in use. */
-  static WalStream open(Server server, Slot slot, Publication publication, Position from)
+  static WalStream open(
+      SourceDatabase database, ReplicationSlot slot, Publication publication, WalPosition from)
       throws SQLException {
-    Connection connection = server.replication();
+    Connection connection = database.replication();
     try {
       String command =
           "START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names '%s')"
@@ -65,7 +66,7 @@ final class WalStream implements AutoCloseable {
       keeper.start();
       return stream;
     } catch (SQLException | RuntimeException e) {
-      Server.discard(connection);
+      SourceDatabase.discard(connection);
       throw e;
     }
   }
@@ -151,7 +152,7 @@ final class WalStream implements AutoCloseable {
     closed = true;
     if (wire.tryLock()) {
       try {
-        Server.discard(connection);
+        SourceDatabase.discard(connection);
       } finally {
         wire.unlock();
       }
@@ -161,7 +162,7 @@ final class WalStream implements AutoCloseable {
       // Unlike closing, this ends another thread's wait for a message.
       connection.abort(Runnable::run);
     } catch (SQLException e) {
-      Server.discard(connection);
+      SourceDatabase.discard(connection);
     }
   }
 }

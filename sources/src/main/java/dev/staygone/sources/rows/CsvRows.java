@@ -82,8 +82,8 @@ final class CsvRows implements Rows {
   }
 
   @Override
-  public Format format() {
-    return Format.CSV;
+  public RowFormat format() {
+    return RowFormat.CSV;
   }
 
   @Override

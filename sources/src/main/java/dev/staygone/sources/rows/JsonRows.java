@@ -129,8 +129,8 @@ final class JsonRows implements Rows {
       }
 
       @Override
-      public Format format() {
-        return Format.JSONL;
+      public RowFormat format() {
+        return RowFormat.JSONL;
       }
 
       @Override
@@ -141,8 +141,8 @@ final class JsonRows implements Rows {
   }
 
   @Override
-  public Format format() {
-    return Format.JSONL;
+  public RowFormat format() {
+    return RowFormat.JSONL;
   }
 
   @Override

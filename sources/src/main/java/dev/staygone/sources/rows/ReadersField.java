@@ -18,9 +18,9 @@ public final class ReadersField {
 
   private ReadersField() {}
 
-  public static Readers read(Row row, String field, Format format) {
+  public static Readers read(Row row, String field, RowFormat format) {
     String text = requireNonNullElse(row.text(field), "").strip();
-    if (format == Format.JSONL) {
+    if (format == RowFormat.JSONL) {
       return row.kind(field) == Row.Kind.NESTED ? jsonArray(text) : Readers.NO_ONE;
     }
     if (text.startsWith("[") || text.startsWith("{")) {

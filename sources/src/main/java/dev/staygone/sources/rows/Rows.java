@@ -34,13 +34,13 @@ public interface Rows extends AutoCloseable {
    * @param format null to go by the file's extension or else its first character
    * @param encoding applies unless the file has a byte order mark
    */
-  static Rows open(Path file, List<String> required, @Nullable Format format, Charset encoding) {
+  static Rows open(Path file, List<String> required, @Nullable RowFormat format, Charset encoding) {
     if (required.isEmpty()) {
       throw new IllegalArgumentException("At least one field must be required.");
     }
     TextFile text = TextFile.open(file, encoding);
     try {
-      return switch (format != null ? format : Format.of(file, text.head())) {
+      return switch (format != null ? format : RowFormat.of(file, text.head())) {
         case CSV -> new CsvRows(text, required);
         case JSONL -> new JsonRows(text, required);
       };
@@ -58,7 +58,7 @@ public interface Rows extends AutoCloseable {
   /** Returns the next row that is not empty, or null at the end. */
   @Nullable Row next();
 
-  Format format();
+  RowFormat format();
 
   @Override
   void close();

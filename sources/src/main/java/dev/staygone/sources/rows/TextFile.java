@@ -45,7 +45,7 @@ final class TextFile {
     InputStream input = null;
     TextFile file;
     try {
-      input = SteadyInput.open(path);
+      input = UnchangedFileInput.open(path);
       BOMInputStream bytes =
           BOMInputStream.builder()
               .setInputStream(new BufferedInputStream(input, READ_BYTES))
@@ -60,7 +60,7 @@ final class TextFile {
       file = new TextFile(path, marked == null ? assumed : Charset.forName(marked), bytes);
     } catch (IOException e) {
       IOUtils.closeQuietly(input);
-      throw e instanceof SteadyInput.Changed
+      throw e instanceof UnchangedFileInput.Changed
           ? FileErrors.changed(path)
           : Problem.badInput(cannotRead(path, e), "Check the path, and that the file is readable.");
     }
@@ -120,7 +120,7 @@ final class TextFile {
     if (path == null) {
       return brokenOff();
     }
-    if (error instanceof SteadyInput.Changed) {
+    if (error instanceof UnchangedFileInput.Changed) {
       return FileErrors.changed(path);
     }
     if (error instanceof CharacterCodingException) {

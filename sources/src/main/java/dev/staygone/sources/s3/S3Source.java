@@ -1,49 +1,49 @@
 package dev.staygone.sources.s3;
 
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-final class S3Source implements Source, Source.Parts {
+final class S3Source implements Source, Source.Partitions {
   private static final Traits TRAITS = new Traits(256, false);
 
-  private final Access access;
-  private final Selection selection;
+  private final S3Access access;
+  private final S3Scope scope;
   private final int pageSize;
-  private @Nullable Client client;
+  private @Nullable S3Calls calls;
 
-  S3Source(Access access, Selection selection, int pageSize) {
+  S3Source(S3Access access, S3Scope scope, int pageSize) {
     this.access = access;
-    this.selection = selection;
+    this.scope = scope;
     this.pageSize = pageSize;
   }
 
   @Override
   public void list(@Nullable String resumeAt, Listing listing) {
-    list(Prefixes.ALL, resumeAt, listing);
+    list(S3Listing.ALL, resumeAt, listing);
   }
 
   @Override
   public void list(String part, @Nullable String resumeAt, Listing listing) {
-    new Prefixes(client(), selection, pageSize).list(part, resumeAt, listing);
+    new S3Listing(client(), scope, pageSize).list(part, resumeAt, listing);
   }
 
   @Override
   public List<String> names() {
-    return new Prefixes(client(), selection, pageSize).names();
+    return new S3Listing(client(), scope, pageSize).names();
   }
 
   @Override
-  public Optional<Parts> parts() {
+  public Optional<Partitions> partitions() {
     return Optional.of(this);
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, Answer> answers) {
-    new Downloads(client(), selection).fetch(ids, answers);
+  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+    new S3Fetch(client(), scope).fetch(ids, answers);
   }
 
   /** The prefix is only a filter, since an ID is a whole key. */
@@ -60,24 +60,24 @@ final class S3Source implements Source, Source.Parts {
   /** A document's name within the prefix, so that the service is really asked. */
   @Override
   public String absentId() {
-    return selection.prefix() + "staygone-doctor-absent.txt";
+    return scope.prefix() + "staygone-doctor-absent.txt";
   }
 
   /**
    * Made for the first request, since the SDK is thousands of classes and most commands send none.
    */
-  private synchronized Client client() {
-    if (client == null) {
-      client = new Client(access);
+  private synchronized S3Calls client() {
+    if (calls == null) {
+      calls = new S3Calls(access);
     }
-    return client;
+    return calls;
   }
 
   @Override
   public synchronized void close() {
-    if (client != null) {
-      client.close();
-      client = null;
+    if (calls != null) {
+      calls.close();
+      calls = null;
     }
   }
 }

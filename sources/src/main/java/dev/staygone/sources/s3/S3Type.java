@@ -1,6 +1,6 @@
 package dev.staygone.sources.s3;
 
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -42,10 +42,10 @@ public final class S3Type implements SourceType {
   }
 
   @Override
-  public Source open(Settings settings, Host host) {
+  public Source open(Settings settings, ConnectorContext context) {
     return new S3Source(
-        Access.of(settings),
-        Selection.of(settings),
+        S3Access.of(settings),
+        S3Scope.of(settings),
         settings.integer("page_size", 1, 1000).orElse(1000));
   }
 }

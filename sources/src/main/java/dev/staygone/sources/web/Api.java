@@ -3,11 +3,11 @@ package dev.staygone.sources.web;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
-import dev.staygone.spi.Turns;
-import dev.staygone.spi.Units;
+import dev.staygone.spi.SharedRateLimit;
+import dev.staygone.spi.internal.Units;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -61,13 +61,13 @@ public final class Api {
   private final Pacer pacer;
   private final Clock clock;
   private final BaseUrl base;
-  private final Dialect dialect;
+  private final ServiceRules rules;
 
   /** Reads {@link #KEYS}, and {@code headers} where the connector allows that key. */
-  public Api(Settings settings, Host host, BaseUrl base, Dialect dialect) {
+  public Api(Settings settings, ConnectorContext context, BaseUrl base, ServiceRules rules) {
     this.base = base;
-    this.dialect = dialect;
-    this.clock = host.clock();
+    this.rules = rules;
+    this.clock = context.clock();
     headers = headers(settings.sectionOrEmpty("headers"));
     timeout = settings.duration("timeout").orElse(Duration.ofSeconds(30));
     if (timeout.isZero()) {
@@ -86,7 +86,7 @@ public final class Api {
                 rate.map(perSecond -> (long) Math.ceil(MARGIN * 1e9 / perSecond)).orElse(0L)),
             retry.duration("max_wait").orElse(Duration.ofMinutes(2)),
             Pacer.SYSTEM,
-            rate.isPresent() ? host.turns() : Turns.UNSHARED,
+            rate.isPresent() ? context.rateLimit() : SharedRateLimit.UNSHARED,
             settings.key());
   }
 
@@ -98,21 +98,21 @@ public final class Api {
    * Returns the last attempt's response, whatever its status.
    *
    * @param giveUp asked after each failed attempt
-   * @throws Unexpected if no whole response arrived
+   * @throws UnusableReply if no whole response arrived
    */
-  public Response send(Request request, BooleanSupplier giveUp) throws Unexpected {
+  public Response send(Request request, BooleanSupplier giveUp) throws UnusableReply {
     if (request.signed() && !base.holds(request.url())) {
-      throw new Unexpected(
+      throw new UnusableReply(
           "a link to another host, port or scheme, which gets no credentials",
           "Set "
-              + dialect.wording().address()
+              + rules.wording().address()
               + " to the address that the service uses in its own links.");
     }
     RetryPolicy<Response> retries =
         RetryPolicy.<Response>builder()
             .handleIf(
                 (response, failure) ->
-                    (response == null ? failure instanceof IOException : dialect.mayPass(response))
+                    (response == null ? failure instanceof IOException : rules.mayPass(response))
                         && !pacer.heldTooLong()
                         && !giveUp.getAsBoolean())
             .withMaxAttempts(attempts)
@@ -129,11 +129,11 @@ public final class Api {
     }
   }
 
-  public Response send(Request request) throws Unexpected {
+  public Response send(Request request) throws UnusableReply {
     return send(request, () -> false);
   }
 
-  public Response get(URI url, BooleanSupplier giveUp) throws Unexpected {
+  public Response get(URI url, BooleanSupplier giveUp) throws UnusableReply {
     return send(Request.get(url), giveUp);
   }
 
@@ -146,34 +146,35 @@ public final class Api {
   public void obey(Response response) {
     response
         .retryAfter(clock)
-        .filter(wait -> dialect.mayPass(response))
+        .filter(wait -> rules.mayPass(response))
         .ifPresent(
             wait -> {
               pacer.hold(wait);
-              dialect.askedToWait(wait);
+              rules.askedToWait(wait);
             });
   }
 
-  private Response attempt(Request request) throws IOException, InterruptedException, Unexpected {
+  private Response attempt(Request request)
+      throws IOException, InterruptedException, UnusableReply {
     if (!request.signed()) {
       return inTurn(request, Map.of());
     }
-    Map<String, String> credentials = dialect.credentials();
+    Map<String, String> credentials = rules.credentials();
     Response response = inTurn(request, credentials);
-    return dialect.rejectsCredentials(response) && dialect.renew(credentials)
-        ? inTurn(request, dialect.credentials())
+    return rules.rejectsCredentials(response) && rules.renew(credentials)
+        ? inTurn(request, rules.credentials())
         : response;
   }
 
   private Response inTurn(Request request, Map<String, String> credentials)
-      throws IOException, InterruptedException, Unexpected {
+      throws IOException, InterruptedException, UnusableReply {
     // Loaded before the turn is taken, or the first request would leave late, beside the second.
     HttpClient client = Shared.CLIENT;
     HttpRequest built = build(request, credentials);
     inFlight.acquire();
     try {
       if (!pacer.awaitTurn()) {
-        throw new Unexpected(
+        throw new UnusableReply(
             "the source asked for a longer wait than retry.max_wait",
             "Run it again later, and set a rate_limit that the service accepts.");
       }
@@ -185,7 +186,7 @@ public final class Api {
     }
   }
 
-  private HttpRequest build(Request request, Map<String, String> credentials) throws Unexpected {
+  private HttpRequest build(Request request, Map<String, String> credentials) throws UnusableReply {
     try {
       HttpRequest.Builder builder = HttpRequest.newBuilder(request.url()).timeout(timeout);
       USUAL_HEADERS.forEach(builder::setHeader);
@@ -200,13 +201,9 @@ public final class Api {
       return builder.build();
     } catch (IllegalArgumentException e) {
       // Its message quotes the URL or the header.
-      throw new Unexpected(
+      throw new UnusableReply(
           "a URL or a credential that cannot be sent",
-          "Check "
-              + dialect.wording().credentials()
-              + ", and "
-              + dialect.wording().address()
-              + ".");
+          "Check " + rules.wording().credentials() + ", and " + rules.wording().address() + ".");
     }
   }
 
@@ -214,7 +211,7 @@ public final class Api {
       throws IOException, InterruptedException {
     CompletableFuture<Response> response = new CompletableFuture<>();
     CompletableFuture<?> exchange =
-        client.sendAsync(request, head -> new CappedBody(head, response, dialect.wording()));
+        client.sendAsync(request, head -> new CappedBody(head, response, rules.wording()));
     var unused =
         exchange.whenComplete(
             (done, failure) -> {
@@ -237,25 +234,25 @@ public final class Api {
   }
 
   /** The failure's own message is dropped, since it may quote the URL. */
-  private Unexpected explain(@Nullable Throwable failure) {
-    if (failure instanceof Unexpected known) {
+  private UnusableReply explain(@Nullable Throwable failure) {
+    if (failure instanceof UnusableReply known) {
       return known;
     }
     if (failure instanceof HttpTimeoutException) {
-      return new Unexpected(
+      return new UnusableReply(
           "no whole reply within " + Units.format(timeout),
           "Check that the service is up. If it is only slow, raise 'timeout'.");
     }
     if (failure instanceof SSLException) {
-      return new Unexpected(
+      return new UnusableReply(
           "a TLS certificate or protocol that was not accepted",
           "Check "
-              + dialect.wording().address()
+              + rules.wording().address()
               + ". For a private authority, add -Djavax.net.ssl.trustStore=FILE to JAVA_OPTS.");
     }
-    return new Unexpected(
+    return new UnusableReply(
         failure instanceof ConnectException ? "no connection to the source" : "a broken connection",
-        "Check " + dialect.wording().address() + ", and that the service is up.");
+        "Check " + rules.wording().address() + ", and that the service is up.");
   }
 
   /**

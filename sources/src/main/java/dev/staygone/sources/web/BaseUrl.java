@@ -34,15 +34,15 @@ public record BaseUrl(URI url) {
   }
 
   /** Resolves a link that the page at this URL gave, and refuses one that leads elsewhere. */
-  public URI follow(URI page, String link, String nextStep) throws Unexpected {
+  public URI follow(URI page, String link, String nextStep) throws UnusableReply {
     URI next;
     try {
       next = Urls.resolve(page, link);
     } catch (URISyntaxException e) {
-      throw new Unexpected("a link to the next page that is no URL", nextStep);
+      throw new UnusableReply("a link to the next page that is no URL", nextStep);
     }
     if (!holds(next)) {
-      throw new Unexpected(
+      throw new UnusableReply(
           "a link to a next page on another host, port or scheme, which is never followed",
           nextStep);
     }

@@ -2,7 +2,7 @@ package dev.staygone.sources.web;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.spi.Content;
+import dev.staygone.spi.Body;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,16 +20,16 @@ final class CappedBody implements HttpResponse.BodySubscriber<Response> {
   private final CompletableFuture<Response> response;
   private final List<ByteBuffer> parts = new ArrayList<>();
   private final int limit;
-  private final Wording wording;
+  private final AdviceTerms terms;
   private Flow.@Nullable Subscription subscription;
   private long size;
 
   CappedBody(
-      HttpResponse.ResponseInfo head, CompletableFuture<Response> response, Wording wording) {
-    this.wording = wording;
+      HttpResponse.ResponseInfo head, CompletableFuture<Response> response, AdviceTerms terms) {
+    this.terms = terms;
     this.head = head;
     this.response = response;
-    this.limit = head.statusCode() / 100 == 2 ? Content.MAX_BYTES : MAX_ERROR_BYTES;
+    this.limit = head.statusCode() / 100 == 2 ? Body.MAX_BYTES : MAX_ERROR_BYTES;
   }
 
   @Override
@@ -66,7 +66,7 @@ final class CappedBody implements HttpResponse.BodySubscriber<Response> {
       byte[] body = new byte[(int) size];
       parts.forEach(ByteBuffer.wrap(body)::put);
       parts.clear();
-      response.complete(new Response(head.statusCode(), head.headers(), body, wording));
+      response.complete(new Response(head.statusCode(), head.headers(), body, terms));
     }
   }
 
@@ -77,7 +77,7 @@ final class CappedBody implements HttpResponse.BodySubscriber<Response> {
 
   private void hangUp() {
     parts.clear();
-    response.complete(new Response(head.statusCode(), head.headers(), null, wording));
+    response.complete(new Response(head.statusCode(), head.headers(), null, terms));
     requireNonNull(subscription).cancel();
   }
 }

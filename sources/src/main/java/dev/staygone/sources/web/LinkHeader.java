@@ -18,12 +18,12 @@ public final class LinkHeader {
   private LinkHeader() {}
 
   /** Finds the link to the next page. A header that cannot be read is no end marker. */
-  public static Optional<String> next(List<String> headers) throws Unexpected {
+  public static Optional<String> next(List<String> headers) throws UnusableReply {
     for (String header : headers) {
       Matcher link = LINK.matcher(header);
       for (int at = 0; at < header.length(); at = link.end()) {
         if (!link.region(at, header.length()).lookingAt()) {
-          throw new Unexpected(
+          throw new UnusableReply(
               "a malformed Link header", "Page by 'next', 'cursor', 'offset' or 'page' instead.");
         }
         if (leadsOn(link.group(2))) {

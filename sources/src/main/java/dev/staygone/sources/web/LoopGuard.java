@@ -49,15 +49,15 @@ public final class LoopGuard {
   }
 
   /** Takes a page that is not the last, and the position that it leads to. */
-  public void check(List<?> items, String next) throws Unexpected {
+  public void check(List<?> items, String next) throws UnusableReply {
     emptyInARow = items.isEmpty() ? emptyInARow + 1 : 0;
     // A service that ignores the paging parameter repeats its items under ever new positions. One
     // repeat proves nothing, since an insertion can shift a whole page along.
     if (positions.of(next) > 0 || (!items.isEmpty() && contents.of(new HashSet<>(items)) > 2)) {
-      throw new Unexpected("pages that go round in a loop", ifLooping);
+      throw new UnusableReply("pages that go round in a loop", ifLooping);
     }
     if (++pages >= MAX_PAGES || emptyInARow >= MAX_EMPTY_PAGES) {
-      throw new Unexpected(
+      throw new UnusableReply(
           "no end after "
               + (pages >= MAX_PAGES
                   ? MAX_PAGES + " pages"

@@ -1,6 +1,6 @@
 package dev.staygone.sources.web;
 
-import dev.staygone.spi.Turns;
+import dev.staygone.spi.SharedRateLimit;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -41,11 +41,12 @@ final class Pacer {
   private final long interval;
   private final long patience;
   private final AtomicLong heldUntil = new AtomicLong();
-  private final Turns shared;
+  private final SharedRateLimit shared;
   private final String source;
   private long nextTurn;
 
-  Pacer(Duration interval, Duration patience, Ticker ticker, Turns shared, String source) {
+  Pacer(
+      Duration interval, Duration patience, Ticker ticker, SharedRateLimit shared, String source) {
     this.ticker = ticker;
     this.shared = shared;
     this.source = source;
@@ -63,13 +64,13 @@ final class Pacer {
         if (now() < heldUntil.get()) {
           given = false;
         } else if (!given) {
-          Turns.Turn turn = shared.next(source, Duration.ofNanos(interval));
-          given = turn.given();
+          SharedRateLimit.Permit permit = shared.next(source, Duration.ofNanos(interval));
+          given = permit.given();
           if (!given) {
-            holdHere(turn.after());
+            holdHere(permit.after());
             continue;
           }
-          nextTurn = Math.max(nextTurn, now() + turn.after().toNanos());
+          nextTurn = Math.max(nextTurn, now() + permit.after().toNanos());
         }
         long now = now();
         long wait = Math.max(nextTurn, heldUntil.get()) - now;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.staygone.spi.Content;
+import dev.staygone.spi.Body;
 import java.net.http.HttpHeaders;
 import java.time.Clock;
 import java.time.Duration;
@@ -33,11 +33,11 @@ public final class Response {
   private final int status;
   private final HttpHeaders headers;
   private final byte @Nullable [] body;
-  private final Wording wording;
+  private final AdviceTerms terms;
 
   /** The body is null if it was over the limit. */
-  public Response(int status, HttpHeaders headers, byte @Nullable [] body, Wording wording) {
-    this.wording = wording;
+  public Response(int status, HttpHeaders headers, byte @Nullable [] body, AdviceTerms terms) {
+    this.terms = terms;
     this.status = status;
     this.headers = headers;
     this.body = body;
@@ -67,28 +67,24 @@ public final class Response {
   }
 
   /** Reads a successful reply, and explains any other. */
-  public JsonNode json() throws Unexpected, Json.OverLimit {
+  public JsonNode json() throws UnusableReply, ReplyJson.OverLimit {
     if (status / 100 != 2) {
       throw refusal();
     }
     if (status != 200 && status != 203) {
-      throw new Unexpected(
+      throw new UnusableReply(
           "HTTP " + status + " in place of 200",
-          "Check that " + wording.endpoint() + " names a JSON API.");
+          "Check that " + terms.endpoint() + " names a JSON API.");
     }
     if (isHtml()) {
-      throw new Unexpected(
+      throw new UnusableReply(
           "an HTML page, perhaps a login page, in place of JSON",
-          "Check "
-              + wording.credentials()
-              + ", and that "
-              + wording.endpoint()
-              + " names a JSON API.");
+          "Check " + terms.credentials() + ", and that " + terms.endpoint() + " names a JSON API.");
     }
     if (body == null) {
-      throw new Json.OverLimit("a reply of more than " + (Content.MAX_BYTES >> 20) + " MiB");
+      throw new ReplyJson.OverLimit("a reply of more than " + (Body.MAX_BYTES >> 20) + " MiB");
     }
-    return Json.parse(body);
+    return ReplyJson.parse(body);
   }
 
   /** The body as it came, whatever the status. It is empty if it was over the limit. */
@@ -99,8 +95,8 @@ public final class Response {
   /** The body as JSON, whatever the status, or a missing node. It is for reading error codes. */
   public JsonNode jsonOrMissing() {
     try {
-      return body == null ? MissingNode.getInstance() : Json.parse(body);
-    } catch (Unexpected | Json.OverLimit e) {
+      return body == null ? MissingNode.getInstance() : ReplyJson.parse(body);
+    } catch (UnusableReply | ReplyJson.OverLimit e) {
       return MissingNode.getInstance();
     }
   }
@@ -121,30 +117,30 @@ public final class Response {
   }
 
   /** Explains a reply that is no success. */
-  public Unexpected refusal() {
+  public UnusableReply refusal() {
     String reason = "HTTP " + status;
     if (status / 100 == 3) {
-      return new Unexpected(
+      return new UnusableReply(
           reason + ", a redirect, which is never followed",
           "If it leads to a login page, check "
-              + wording.credentials()
+              + terms.credentials()
               + ". Otherwise put its target in the config.");
     }
     if (status == 429 || isOverQuota()) {
-      return new Unexpected(
+      return new UnusableReply(
           reason + ", over a rate limit or quota",
           "Run it again later, and set a rate_limit that the service accepts.");
     }
     if (status == 401 || status == 403) {
-      return new Unexpected(
+      return new UnusableReply(
           reason + ", refusing the account",
-          "Check " + wording.credentials() + ", and what the account may read.");
+          "Check " + terms.credentials() + ", and what the account may read.");
     }
-    return new Unexpected(
+    return new UnusableReply(
         reason,
         mayPass()
             ? "Check that the service is up, and run it again."
-            : "Check " + wording.addressAndEndpoint() + " against the service's manual.");
+            : "Check " + terms.addressAndEndpoint() + " against the service's manual.");
   }
 
   private boolean isOverQuota() {

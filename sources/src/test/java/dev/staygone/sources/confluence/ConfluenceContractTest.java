@@ -1,9 +1,9 @@
 package dev.staygone.sources.confluence;
 
+import dev.staygone.fixtures.confluence.ConfluenceFixture;
+import dev.staygone.fixtures.confluence.FakeConfluence;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.confluence.ConfluenceFixture;
-import dev.staygone.testkit.confluence.FakeConfluence;
 import org.junit.jupiter.api.Nested;
 
 class ConfluenceContractTest {

@@ -4,15 +4,15 @@ import static dev.staygone.testkit.SourceReader.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Finding;
+import dev.staygone.fixtures.confluence.FakeConfluence;
+import dev.staygone.fixtures.wiki.Loopback;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.DoctorFinding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.confluence.FakeConfluence;
-import dev.staygone.testkit.wiki.Loopback;
-import dev.staygone.testkit.wiki.Reply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,14 +27,14 @@ class ConfluencePagesTest extends OnBothEditions {
     for (String status : List.of("trashed", "archived", "deleted", "draft")) {
       site.status(ids.get(0), status);
 
-      Answer expected = status.equals("draft") ? Answer.EXCLUDED : Answer.TRASHED;
+      FetchAnswer expected = status.equals("draft") ? FetchAnswer.EXCLUDED : FetchAnswer.TRASHED;
       // An edition may answer 404 for a page in any of these states.
-      assertThat(reader.fetch(ids.get(0))).isIn(expected, Answer.GONE);
-      assertThat(reader.fetch(ids).get(ids.get(0))).isIn(expected, Answer.GONE);
+      assertThat(reader.fetch(ids.get(0))).isIn(expected, FetchAnswer.GONE);
+      assertThat(reader.fetch(ids).get(ids.get(0))).isIn(expected, FetchAnswer.GONE);
       assertThat(reader.ids()).containsExactly(ids.get(1));
     }
     site.status(ids.get(0), "frozen");
-    assertThat(reader.fetch(ids.get(0))).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader.fetch(ids.get(0))).isInstanceOf(FetchAnswer.Unknown.class);
     site.status(ids.get(0), "current");
     assertThat(text(reader.present(ids.get(0)))).isEqualTo("text");
   }
@@ -53,7 +53,7 @@ class ConfluencePagesTest extends OnBothEditions {
     open(Map.of("spaces", "MAIN"));
 
     assertThat(reader.trash()).hasSameElementsAs(ids.subList(0, edition.equals("cloud") ? 2 : 1));
-    assertThat(reader.fetch(ids.get(2))).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch(ids.get(2))).isEqualTo(FetchAnswer.GONE);
     open(Map.of("trash", false));
     assertThat(source.trash()).isEmpty();
   }
@@ -63,16 +63,16 @@ class ConfluencePagesTest extends OnBothEditions {
     IntStream.range(0, 10).forEach(n -> site.space("S" + n));
     String kept = site.create("MAIN", "text");
     String archived = site.create("S9", "text");
-    Source.Parts parts = source.parts().orElseThrow();
+    Source.Partitions partitions = source.partitions().orElseThrow();
     SourceReader.Listed listed = new SourceReader.Listed();
-    parts.list("S9", null, listed);
+    partitions.list("S9", null, listed);
     assertThat(listed.versions()).containsOnlyKeys(archived);
 
     site.archiveSpace("S9", true);
 
-    assertThat(parts.names()).hasSize(10).doesNotContain("S9");
-    assertThatThrownBy(() -> parts.list("S9", null, listed)).isInstanceOf(Problem.class);
-    assertThat(reader.fetch(archived)).isEqualTo(Answer.TRASHED);
+    assertThat(partitions.names()).hasSize(10).doesNotContain("S9");
+    assertThatThrownBy(() -> partitions.list("S9", null, listed)).isInstanceOf(Problem.class);
+    assertThat(reader.fetch(archived)).isEqualTo(FetchAnswer.TRASHED);
     assertThat(reader.ids()).containsExactly(kept);
     site.archiveSpace("S9", false);
     assertThat(text(reader.present(archived))).isEqualTo("text");
@@ -88,15 +88,17 @@ class ConfluencePagesTest extends OnBothEditions {
     site.moveUnder(ids.get(0), site.folder("HR"));
     site.moveUnder(ids.get(1), site.folder("ENG"));
 
-    assertThat(reader.fetch(ids.get(0))).isEqualTo(Answer.EXCLUDED);
+    assertThat(reader.fetch(ids.get(0))).isEqualTo(FetchAnswer.EXCLUDED);
     if ("cloud".equals(site.source().get("edition"))) {
-      assertThat(reader.fetch(site.folder("ENG"))).as("what is no page").isEqualTo(Answer.EXCLUDED);
+      assertThat(reader.fetch(site.folder("ENG")))
+          .as("what is no page")
+          .isEqualTo(FetchAnswer.EXCLUDED);
     }
-    assertThat(reader.present(ids.get(1)).picture().fields()).containsEntry("space", "ENG");
-    assertThat(grades().values()).containsOnly(Finding.Grade.OK);
+    assertThat(reader.present(ids.get(1)).content().fields()).containsEntry("space", "ENG");
+    assertThat(grades().values()).containsOnly(DoctorFinding.Grade.OK);
     site.hideSpace("ENG", true);
-    assertThat(reader.fetch(ids.get(1))).isEqualTo(Answer.GONE);
-    assertThat(grades()).containsEntry("spaces", Finding.Grade.FAILED);
+    assertThat(reader.fetch(ids.get(1))).isEqualTo(FetchAnswer.GONE);
+    assertThat(grades()).containsEntry("spaces", DoctorFinding.Grade.FAILED);
   }
 
   @Test
@@ -120,14 +122,14 @@ class ConfluencePagesTest extends OnBothEditions {
     open(Map.of("permissions", false));
     String id = ids.get(0);
 
-    assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(Answer.Present.class);
+    assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(FetchAnswer.Present.class);
     assertThat(
             reader
                 .fetch(
                     List.of(
                         "0" + id, id + " ", id + "," + id, id + ") or (type = page", "../" + id))
                 .values())
-        .containsOnly(Answer.EXCLUDED);
+        .containsOnly(FetchAnswer.EXCLUDED);
     assertThat(site.server().calls()).as("two pages of seven, and the space").hasSize(3);
   }
 
@@ -135,18 +137,18 @@ class ConfluencePagesTest extends OnBothEditions {
   void pageThatABatchLeavesOutOrSpoilsIsAskedAboutAlone() {
     site.indexLags(true);
     List<String> ids = create(3);
-    assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(Answer.Present.class);
+    assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(FetchAnswer.Present.class);
 
     for (Reply batch : List.of(Reply.of(200, "{\"results\": []}"), Reply.status(500))) {
       site.server().fault(call -> call.key().matches(".*/(pages|search)") ? batch : null);
-      assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(Answer.Present.class);
+      assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(FetchAnswer.Present.class);
     }
   }
 
   @Test
   void pageTooLargeToTakeInIsStillPresent() {
     List<String> ids = create(2);
-    Reply huge = Reply.of(200, " ".repeat(Content.MAX_BYTES + 1));
+    Reply huge = Reply.of(200, " ".repeat(Body.MAX_BYTES + 1));
     site.server()
         .fault(
             call ->
@@ -155,11 +157,11 @@ class ConfluencePagesTest extends OnBothEditions {
                     ? huge
                     : null);
 
-    Map<String, Answer> answers = reader.fetch(ids);
+    Map<String, FetchAnswer> answers = reader.fetch(ids);
 
-    assertThat(((Answer.Present) answers.get(ids.get(0))).picture().content())
-        .isInstanceOf(Content.Unusable.class);
-    assertThat(text((Answer.Present) answers.get(ids.get(1)))).isEqualTo("text");
+    assertThat(((FetchAnswer.Present) answers.get(ids.get(0))).content().body())
+        .isInstanceOf(Body.Unusable.class);
+    assertThat(text((FetchAnswer.Present) answers.get(ids.get(1)))).isEqualTo("text");
   }
 
   @Test
@@ -168,7 +170,7 @@ class ConfluencePagesTest extends OnBothEditions {
 
     site.tokenWorks(false);
 
-    assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(Answer.Unknown.class);
+    assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(FetchAnswer.Unknown.class);
     for (Runnable read :
         List.<Runnable>of(
             reader::ids, reader::trash, () -> reader.changes(null, new ArrayList<>()))) {
@@ -178,7 +180,7 @@ class ConfluencePagesTest extends OnBothEditions {
           .hasMessageContaining("anonymous")
           .hasMessageNotContaining(FakeConfluence.TOKEN);
     }
-    assertThat(grades()).containsExactly(Map.entry("sign-in", Finding.Grade.FAILED));
+    assertThat(grades()).containsExactly(Map.entry("sign-in", DoctorFinding.Grade.FAILED));
   }
 
   @Test
@@ -211,8 +213,8 @@ class ConfluencePagesTest extends OnBothEditions {
             Reply.redirect("/login.action"))) {
       site.server().fault(call -> call.key().matches(".*/(user/current|spaces?)") ? null : reply);
 
-      assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(Answer.Unknown.class);
-      assertThat(reader.fetch(ids.get(0))).isInstanceOf(Answer.Unknown.class);
+      assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(FetchAnswer.Unknown.class);
+      assertThat(reader.fetch(ids.get(0))).isInstanceOf(FetchAnswer.Unknown.class);
       assertThatThrownBy(reader::ids).isInstanceOf(Problem.class);
       assertThatThrownBy(reader::trash).isInstanceOf(Problem.class);
       assertThatThrownBy(() -> reader.changes(null, new ArrayList<>())).isInstanceOf(Problem.class);
@@ -224,9 +226,9 @@ class ConfluencePagesTest extends OnBothEditions {
     String id = site.create("MAIN", "text");
 
     fault("/" + id, Reply.status(403));
-    assertThat(reader.fetch(id)).isEqualTo(Answer.DENIED);
+    assertThat(reader.fetch(id)).isEqualTo(FetchAnswer.DENIED);
     fault("/", Reply.status(403));
-    assertThat(reader.fetch(id)).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader.fetch(id)).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test

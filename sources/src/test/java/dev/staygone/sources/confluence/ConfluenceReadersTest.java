@@ -2,10 +2,10 @@ package dev.staygone.sources.confluence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Finding;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.spi.DoctorFinding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
-import dev.staygone.testkit.wiki.Reply;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -92,7 +92,7 @@ class ConfluenceReadersTest extends OnBothEditions {
     ids.forEach(id -> site.moveUnder(id, folder));
 
     assertThat(reader.fetch(ids).values())
-        .map(answer -> ((Answer.Present) answer).readers())
+        .map(answer -> ((FetchAnswer.Present) answer).readers())
         .containsOnly(Readers.only("user:bob", "user:cy"));
 
     assertThat(calls("/restriction")).isEqualTo(61);
@@ -122,7 +122,7 @@ class ConfluenceReadersTest extends OnBothEditions {
                   "{\"restrictions\": {\"user\": {\"results\": [{}]}, \"group\": {\"results\": []}}}"))) {
         fault(lookup, reply);
 
-        Answer.Present answer = reader.present(page);
+        FetchAnswer.Present answer = reader.present(page);
 
         assertThat(answer.readers()).as("%s answers %s", lookup, reply).isEqualTo(Readers.NO_ONE);
         assertThat(answer.version()).isNotNull().isNotEqualTo(listed);
@@ -132,16 +132,16 @@ class ConfluenceReadersTest extends OnBothEditions {
 
   @Test
   void doctorSaysWhyPagesHaveNoReaders() {
-    assertThat(grades()).containsEntry("readers", Finding.Grade.OK);
+    assertThat(grades()).containsEntry("readers", DoctorFinding.Grade.OK);
     for (String lookup : List.of("/permissions", "/restriction", "/group/")) {
       fault(lookup, Reply.status(403));
-      assertThat(grades()).containsEntry("readers", Finding.Grade.FAILED);
+      assertThat(grades()).containsEntry("readers", DoctorFinding.Grade.FAILED);
     }
 
     open(Map.of("permissions", false));
 
     assertThat(readers()).isEqualTo(Readers.EVERYONE);
-    assertThat(grades()).containsEntry("readers", Finding.Grade.WARNING);
+    assertThat(grades()).containsEntry("readers", DoctorFinding.Grade.WARNING);
   }
 
   @Test

@@ -1,11 +1,11 @@
 package dev.staygone.sources.confluence;
 
-import dev.staygone.spi.Finding;
+import dev.staygone.fixtures.confluence.FakeConfluence;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.NumberedFixture;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.confluence.FakeConfluence;
-import dev.staygone.testkit.wiki.Reply;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,8 @@ abstract class OnBothEditions {
     return site.server().calls().stream().filter(call -> call.key().contains(path)).count();
   }
 
-  final Map<String, Finding.Grade> grades() {
-    return source.examine().stream().collect(Collectors.toMap(Finding::check, Finding::grade));
+  final Map<String, DoctorFinding.Grade> grades() {
+    return source.diagnose().stream()
+        .collect(Collectors.toMap(DoctorFinding::check, DoctorFinding::grade));
   }
 }

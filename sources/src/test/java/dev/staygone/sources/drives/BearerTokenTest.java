@@ -2,7 +2,7 @@ package dev.staygone.sources.drives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.sources.web.Unexpected;
+import dev.staygone.sources.web.UnusableReply;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BearerTokenTest {
   @ParameterizedTest
   @CsvSource({"30, 1", "60, 2", "-600, 2"})
-  void aTokenIsRenewedWhenItLapsesOrTheClockStepsBack(int minutes, int signIns) throws Unexpected {
+  void aTokenIsRenewedWhenItLapsesOrTheClockStepsBack(int minutes, int signIns)
+      throws UnusableReply {
     AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
     InstantSource time = now::get;
     Clock clock = time.withZone(ZoneOffset.UTC);

@@ -1,22 +1,22 @@
 package dev.staygone.sources.drives;
 
-import static dev.staygone.testkit.drives.FakeService.DRIVE;
+import static dev.staygone.fixtures.drives.FakeService.DRIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Answer;
+import dev.staygone.fixtures.drives.DriveFixture;
+import dev.staygone.fixtures.drives.Endpoint;
+import dev.staygone.fixtures.drives.FakeGraph;
+import dev.staygone.fixtures.drives.FakeService;
+import dev.staygone.fixtures.drives.Tree;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.drives.DriveFixture;
-import dev.staygone.testkit.drives.Endpoint;
-import dev.staygone.testkit.drives.FakeGraph;
-import dev.staygone.testkit.drives.FakeService;
-import dev.staygone.testkit.drives.Tree;
-import dev.staygone.testkit.wiki.Reply;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -127,7 +127,7 @@ public abstract class DriveCases<S extends FakeService> {
             json("{'permissions': [{}], 'value': [{}]}"),
             json("{'permissions': null, 'value': 'all'}"))) {
       server.fault(request -> request.path().endsWith("/permissions"), broken);
-      Answer.Present answer = present("x");
+      FetchAnswer.Present answer = present("x");
       assertThat(answer.readers()).isEqualTo(Readers.NO_ONE);
       assertThat(answer.version()).isNotNull().isNotEqualTo(listed);
       assertThat(answer.containers()).contains(FileFetch.TO_ASK_AGAIN);
@@ -153,7 +153,7 @@ public abstract class DriveCases<S extends FakeService> {
     List<String> ids = IntStream.range(0, 200).mapToObj(i -> id("never" + i)).toList();
     nameTheDrive();
 
-    assertThat(reader().fetch(ids).values()).containsOnly(Answer.GONE);
+    assertThat(reader().fetch(ids).values()).containsOnly(FetchAnswer.GONE);
 
     assertThat(server.asked())
         .filteredOn(request -> !request.batched())
@@ -168,13 +168,14 @@ public abstract class DriveCases<S extends FakeService> {
         request -> request.batched() && request.path().endsWith("/b"),
         Reply.status(429).header("Retry-After", "0.05"));
     assertThat(reader().fetch(List.of(id("a"), id("b"))).values())
-        .hasOnlyElementsOfType(Answer.Present.class);
+        .hasOnlyElementsOfType(FetchAnswer.Present.class);
 
     server.fault(
         request -> request.batched() && request.path().endsWith("/b"),
         Reply.status(429).header("Retry-After", "3000"));
     assertThat(reader().fetch(List.of(id("a"), id("b"))).get(id("b")))
-        .isEqualTo(new Answer.Unknown("the source asked for a longer wait than retry.max_wait"));
+        .isEqualTo(
+            new FetchAnswer.Unknown("the source asked for a longer wait than retry.max_wait"));
   }
 
   @Test
@@ -185,7 +186,7 @@ public abstract class DriveCases<S extends FakeService> {
     fake.revokeTokens();
 
     assertThat(reader().fetch(List.of(id("a"), id("b"))).values())
-        .hasOnlyElementsOfType(Answer.Present.class);
+        .hasOnlyElementsOfType(FetchAnswer.Present.class);
     assertThat(server.asked()).filteredOn(fake::isSignIn).hasSize(2);
   }
 
@@ -220,7 +221,7 @@ public abstract class DriveCases<S extends FakeService> {
                   fresh.fetch(id("private-id")),
                   fresh.fetch(List.of(id("private-id"), id("b"))).get(id("b"))))
           .as("%s", broken)
-          .hasOnlyElementsOfType(Answer.Unknown.class)
+          .hasOnlyElementsOfType(FetchAnswer.Unknown.class)
           .asString()
           .doesNotContain("private-id");
       assertFails(fresh::list, "could not be read");
@@ -235,13 +236,13 @@ public abstract class DriveCases<S extends FakeService> {
 
     tree.hide(DRIVE, true);
     assertThat(reader().fetch(id("x")))
-        .isInstanceOf(Answer.Unknown.class)
+        .isInstanceOf(FetchAnswer.Unknown.class)
         .asString()
         .contains("out of sight");
 
     tree.hide(DRIVE, false);
     tree.delete("x");
-    assertThat(reader().fetch(id("x"))).isEqualTo(Answer.GONE);
+    assertThat(reader().fetch(id("x"))).isEqualTo(FetchAnswer.GONE);
   }
 
   @Test
@@ -253,7 +254,7 @@ public abstract class DriveCases<S extends FakeService> {
     assertThat(feedOf(() -> {}).calledForPass()).isFalse();
     assertThat(feedOf(() -> tree.delete(DRIVE)).containers()).containsAnyElementsOf(containers);
     // Graph is not asked about a drive that no site in the config has.
-    assertThat(reader().fetch(id("x"))).isIn(Answer.GONE, Answer.EXCLUDED);
+    assertThat(reader().fetch(id("x"))).isIn(FetchAnswer.GONE, FetchAnswer.EXCLUDED);
   }
 
   @Test
@@ -317,7 +318,7 @@ public abstract class DriveCases<S extends FakeService> {
     fixture.put("x", "text");
     assertThat(feedOf(() -> tree.rename("x", "photo.JPG", "image/jpeg")).events()).hasSize(1);
     assertThat(reader().ids()).isEmpty();
-    assertThat(reader().fetch(id("x"))).isEqualTo(Answer.EXCLUDED);
+    assertThat(reader().fetch(id("x"))).isEqualTo(FetchAnswer.EXCLUDED);
 
     for (String extensions : List.of(".jpg", "*")) {
       fake.config().put("extensions", extensions);
@@ -329,12 +330,12 @@ public abstract class DriveCases<S extends FakeService> {
   final void doctorFindsAHealthySourceAndNamesWhatFails() {
     IntStream.range(0, 10).forEach(i -> fixture.put("r" + i, "text"));
     tree.share(DRIVE, "group:all");
-    assertThat(fixture.source().examine())
+    assertThat(fixture.source().diagnose())
         .hasSizeGreaterThan(2)
-        .allMatch(finding -> finding.grade() == Finding.Grade.OK);
+        .allMatch(finding -> finding.grade() == DoctorFinding.Grade.OK);
 
     server.forget();
-    assertThat(reader().fetch(fixture.source().absentId())).isEqualTo(Answer.GONE);
+    assertThat(reader().fetch(fixture.source().absentId())).isEqualTo(FetchAnswer.GONE);
     assertThat(server.asked())
         .as("the probe reaches the service")
         .anyMatch(
@@ -345,10 +346,10 @@ public abstract class DriveCases<S extends FakeService> {
                     .endsWith(request.segments().get(request.segments().size() - 1)));
 
     server.fault(request -> request.path().endsWith("/permissions"), Reply.status(500));
-    assertThat(fixture.source().examine())
+    assertThat(fixture.source().diagnose())
         .last()
-        .extracting(Finding::check, Finding::grade)
-        .containsExactly("readers", Finding.Grade.FAILED);
+        .extracting(DoctorFinding::check, DoctorFinding::grade)
+        .containsExactly("readers", DoctorFinding.Grade.FAILED);
   }
 
   @Test
@@ -366,7 +367,7 @@ public abstract class DriveCases<S extends FakeService> {
     return fake.idOf(item);
   }
 
-  protected final Answer.Present present(String item) {
+  protected final FetchAnswer.Present present(String item) {
     return reader().present(id(item));
   }
 

@@ -1,6 +1,6 @@
 package dev.staygone.sources.file;
 
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceContract;
@@ -26,7 +26,7 @@ class FileContractTest extends SourceContract {
             .open(
                 Settings.of(
                     "sources.export", Map.of("path", "all.csv", "id", "id", "text", "body"), home),
-                new Host(home.resolve(".staygone"), Clock.systemUTC()));
+                new ConnectorContext(home.resolve(".staygone"), Clock.systemUTC()));
     return new SourceFixture() {
       @Override
       public Source source() {

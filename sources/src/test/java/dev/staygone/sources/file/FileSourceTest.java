@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Host;
-import dev.staygone.spi.Picture;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -70,9 +70,9 @@ class FileSourceTest {
         reader(Map.of("id", "key", "title", "name", "text", List.of("intro", "body")));
 
     assertThat(reader.list().asOf()).isEqualTo(exported);
-    assertThat(reader.present("1").picture())
+    assertThat(reader.present("1").content())
         .isEqualTo(
-            new Picture("Mug", new Content.Text("Blue\n\nHolds tea"), Map.of("Price", "4,50")));
+            new RecordContent("Mug", new Body.Text("Blue\n\nHolds tea"), Map.of("Price", "4,50")));
     assertThat(reader.present("1").readers()).isEqualTo(Readers.EVERYONE);
   }
 
@@ -118,7 +118,7 @@ class FileSourceTest {
 
     assertThat(reader.list().versions()).containsExactly(entry("A", "-"), entry("a", "-"));
     assertThat(reader.present("a"))
-        .isEqualTo(new Answer.Present(Picture.EMPTY, Readers.EVERYONE, "-"));
+        .isEqualTo(new FetchAnswer.Present(RecordContent.EMPTY, Readers.EVERYONE, "-"));
   }
 
   @Test
@@ -126,7 +126,7 @@ class FileSourceTest {
     SourceReader reader = reader(Map.of("readers", "r"));
     write("id,r\n1,ann; bo\n2,\"[\"\"a,b\"\"]\"\n3,\n4,[ann\n5,\"[\"\"ann\"\"] x\"\n");
     assertThat(reader.readAll().values())
-        .map(Answer.Present::readers)
+        .map(FetchAnswer.Present::readers)
         .containsExactly(
             Readers.only("ann", "bo"),
             Readers.only("a,b"),
@@ -139,11 +139,11 @@ class FileSourceTest {
         {"id":1,"r":["ann"]} {"id":2,"r":[]} {"id":3,"r":null} {"id":4}
         {"id":5,"r":"ann"} {"id":6,"r":["ann",7]} {"id":7,"r":{"ann":true}}
         """);
-    Map<String, Answer.Present> records = reader.readAll();
+    Map<String, FetchAnswer.Present> records = reader.readAll();
     assertThat(records.remove("1").readers()).isEqualTo(Readers.only("ann"));
     assertThat(records.values())
         .hasSize(6)
-        .map(Answer.Present::readers)
+        .map(FetchAnswer.Present::readers)
         .containsOnly(Readers.NO_ONE);
   }
 
@@ -152,15 +152,15 @@ class FileSourceTest {
     write(MANY.replace("r50000,old", "r2,middle") + "r1,new\n");
     SourceReader reader = reader(Map.of("text", "body"));
 
-    Map<String, Answer> answers =
+    Map<String, FetchAnswer> answers =
         reader.fetch(List.of("r99999", "r1", "r50000", "r2", "r0", "r32768"));
 
-    assertThat(answers.remove("r50000")).isEqualTo(Answer.GONE);
+    assertThat(answers.remove("r50000")).isEqualTo(FetchAnswer.GONE);
     Map<String, String> versions = reader.list().versions();
     Map.of("r0", "old", "r1", "new", "r2", "middle", "r32768", "old", "r99999", "old")
         .forEach(
             (id, body) -> {
-              Answer.Present record = (Answer.Present) answers.get(id);
+              FetchAnswer.Present record = (FetchAnswer.Present) answers.get(id);
               assertThat(text(record)).isEqualTo(body);
               assertThat(record.version()).isEqualTo(versions.get(id));
             });
@@ -177,8 +177,8 @@ class FileSourceTest {
 
     Files.setLastModifiedTime(write("id\nb\n"), time);
 
-    assertThat(reader.fetch("b")).isInstanceOf(Answer.Present.class);
-    assertThat(reader.fetch("a")).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch("b")).isInstanceOf(FetchAnswer.Present.class);
+    assertThat(reader.fetch("a")).isEqualTo(FetchAnswer.GONE);
   }
 
   @ParameterizedTest
@@ -194,7 +194,7 @@ class FileSourceTest {
     assertThatThrownBy(reader::list).isInstanceOf(Problem.class);
     assertThatThrownBy(reader::readAll).isInstanceOf(Problem.class);
     assertThat(reader.fetch(List.of("a", "never")).values())
-        .hasOnlyElementsOfType(Answer.Unknown.class);
+        .hasOnlyElementsOfType(FetchAnswer.Unknown.class);
   }
 
   @Test
@@ -223,7 +223,7 @@ class FileSourceTest {
   @Test
   void aProbeOfAnExportThatIsCutMidwayIsUnknown() throws IOException {
     write(MANY);
-    Map<String, Answer> answers = new HashMap<>();
+    Map<String, FetchAnswer> answers = new HashMap<>();
 
     open(Map.of())
         .fetch(
@@ -233,8 +233,8 @@ class FileSourceTest {
               rewrite("id,body\n");
             });
 
-    assertThat(answers.get("r0")).isInstanceOf(Answer.Present.class);
-    assertThat(answers.get("r99999")).isInstanceOf(Answer.Unknown.class);
+    assertThat(answers.get("r0")).isInstanceOf(FetchAnswer.Present.class);
+    assertThat(answers.get("r99999")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test
@@ -279,7 +279,7 @@ class FileSourceTest {
     SourceReader reader = reader(Map.of("text", "body", "gone_when", Map.of("flag", mark)));
 
     assertThat(reader.ids().isEmpty()).isEqualTo(gone);
-    assertThat(reader.fetch("a").equals(Answer.TRASHED)).isEqualTo(gone);
+    assertThat(reader.fetch("a").equals(FetchAnswer.TRASHED)).isEqualTo(gone);
   }
 
   @Test
@@ -361,7 +361,7 @@ class FileSourceTest {
         new FileType()
             .open(
                 Settings.of("sources.export", all, home),
-                new Host(home.resolve("data"), Clock.systemUTC()));
+                new ConnectorContext(home.resolve("data"), Clock.systemUTC()));
     opened.add(source);
     return source;
   }

@@ -1,6 +1,6 @@
 package dev.staygone.sources.folder;
 
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceContract;
@@ -23,7 +23,7 @@ class FolderContractTest extends SourceContract {
         new FolderType()
             .open(
                 Settings.of("sources.docs", Map.of("path", "docs", "include", "*"), home),
-                new Host(home.resolve(".staygone"), Clock.systemUTC()));
+                new ConnectorContext(home.resolve(".staygone"), Clock.systemUTC()));
     return new SourceFixture() {
       @Override
       public Source source() {

@@ -4,9 +4,9 @@ import static dev.staygone.testkit.SourceReader.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
@@ -92,13 +92,13 @@ class FolderSourceTest {
         .fetch(TREE)
         .forEach(
             (id, answer) ->
-                assertThat(answer instanceof Answer.Present ? "present" : answer)
+                assertThat(answer instanceof FetchAnswer.Present ? "present" : answer)
                     .as(id)
-                    .isEqualTo(words(expected).contains(id) ? "present" : Answer.EXCLUDED));
+                    .isEqualTo(words(expected).contains(id) ? "present" : FetchAnswer.EXCLUDED));
     for (String id : TREE) {
       Files.delete(docs.resolve(id));
     }
-    assertThat(reader.fetch(TREE).values()).containsOnly(Answer.GONE);
+    assertThat(reader.fetch(TREE).values()).containsOnly(FetchAnswer.GONE);
   }
 
   @ParameterizedTest
@@ -129,7 +129,7 @@ class FolderSourceTest {
     for (List<String> include : List.of(List.<String>of(), List.of("**", ".*"))) {
       SourceReader reader = reader(Map.of("include", include));
       assertThat(reader.ids()).containsExactlyInAnyOrderElementsOf(kept);
-      assertThat(reader.fetch(bin + "/a.md")).isEqualTo(Answer.EXCLUDED);
+      assertThat(reader.fetch(bin + "/a.md")).isEqualTo(FetchAnswer.EXCLUDED);
     }
     assertThat(reader(Map.of("include", List.of(bin.split("/")))).ids()).contains(bin + "/a.md");
   }
@@ -172,10 +172,10 @@ class FolderSourceTest {
   @Test
   void anOversizedFileIsUnusableUntilTheLimitIsRaised() throws IOException {
     write("big.txt", "x".repeat(1024));
-    Answer.Present refused = reader(Map.of("max_file_size", "1 kB")).present("big.txt");
+    FetchAnswer.Present refused = reader(Map.of("max_file_size", "1 kB")).present("big.txt");
     SourceReader raised = reader(Map.of("max_file_size", "1KiB"));
 
-    assertThat(refused.picture().content()).isInstanceOf(Content.Unusable.class);
+    assertThat(refused.content().body()).isInstanceOf(Body.Unusable.class);
     assertThat(raised.list().versions().get("big.txt")).isNotEqualTo(refused.version());
     assertThat(text(raised.present("big.txt"))).hasSize(1024);
   }
@@ -211,7 +211,7 @@ class FolderSourceTest {
     SourceReader reader = reader(Map.of());
 
     assertThat(reader.fetch(ids))
-        .allSatisfy((id, answer) -> assertThat(answer).as(id).isEqualTo(Answer.EXCLUDED));
+        .allSatisfy((id, answer) -> assertThat(answer).as(id).isEqualTo(FetchAnswer.EXCLUDED));
     assertThat(
             reader
                 .fetch(
@@ -219,8 +219,8 @@ class FolderSourceTest {
                         "./%2E%2E/x.md",
                         "sub/b.md#page=2", "./sub/b.md", "sub\\b.md", "./%zz.md", "./a?b.md"))
                 .values())
-        .containsOnly(Answer.GONE);
-    assertThat(reader.fetch("SUB/a.md")).isInstanceOf(Answer.Gone.class);
+        .containsOnly(FetchAnswer.GONE);
+    assertThat(reader.fetch("SUB/a.md")).isInstanceOf(FetchAnswer.Gone.class);
   }
 
   @Test
@@ -247,9 +247,9 @@ class FolderSourceTest {
                         "pipe.md",
                         "unmounted/a.md"))
                 .values())
-        .containsOnly(Answer.EXCLUDED);
+        .containsOnly(FetchAnswer.EXCLUDED);
     assertThat(reader.fetch(List.of("alias/never.md", "dangling.md")).values())
-        .containsOnly(Answer.GONE);
+        .containsOnly(FetchAnswer.GONE);
     assertThatThrownBy(reader(Map.of("path", "docs/pipe.md"))::list)
         .hasMessageContaining("not a folder");
   }
@@ -300,12 +300,12 @@ class FolderSourceTest {
         };
     SourceReader reader = new SourceReader(open(Map.of(), editing.withZone(ZoneOffset.UTC)));
 
-    Answer.Present record = reader.present("a.md");
+    FetchAnswer.Present record = reader.present("a.md");
     assertThat(text(record)).isEqualTo("older");
     assertThat(record.version()).isEqualTo(reader.list().versions().get("a.md"));
 
     edits.set(100);
-    assertThat(reader.fetch("a.md")).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader.fetch("a.md")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   /** Lists, and acts once the first file is listed. */
@@ -362,6 +362,8 @@ class FolderSourceTest {
     Map<String, Object> all = new HashMap<>(settings);
     all.putIfAbsent("path", "docs");
     return new FolderType()
-        .open(Settings.of("sources.docs", all, home), new Host(docs.resolve("data"), clock));
+        .open(
+            Settings.of("sources.docs", all, home),
+            new ConnectorContext(docs.resolve("data"), clock));
   }
 }

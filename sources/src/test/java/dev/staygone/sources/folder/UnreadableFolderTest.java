@@ -3,7 +3,7 @@ package dev.staygone.sources.folder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.spi.Host;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.testkit.SourceReader;
 import java.nio.file.Files;
@@ -103,7 +103,7 @@ class UnreadableFolderTest {
           new FolderType()
               .open(
                   Settings.of("sources.docs", Map.of("path", path, "exclude", exclude), docs),
-                  new Host(docs.resolve(".staygone"), Clock.systemUTC())));
+                  new ConnectorContext(docs.resolve(".staygone"), Clock.systemUTC())));
     }
 
     private Child() {}

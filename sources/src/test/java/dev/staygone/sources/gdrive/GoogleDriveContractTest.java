@@ -1,9 +1,9 @@
 package dev.staygone.sources.gdrive;
 
+import dev.staygone.fixtures.drives.DriveFixture;
+import dev.staygone.fixtures.drives.FakeGoogleDrive;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.drives.DriveFixture;
-import dev.staygone.testkit.drives.FakeGoogleDrive;
 
 class GoogleDriveContractTest extends SourceContract {
   @Override

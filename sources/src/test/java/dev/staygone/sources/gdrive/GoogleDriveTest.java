@@ -1,21 +1,21 @@
 package dev.staygone.sources.gdrive;
 
-import static dev.staygone.testkit.drives.FakeGoogleDrive.MY_ROOT;
-import static dev.staygone.testkit.drives.FakeService.DRIVE;
+import static dev.staygone.fixtures.drives.FakeGoogleDrive.MY_ROOT;
+import static dev.staygone.fixtures.drives.FakeService.DRIVE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.drives.Asked;
+import dev.staygone.fixtures.drives.FakeGoogleDrive;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.sources.drives.DriveCases;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Finding;
-import dev.staygone.spi.Picture;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.DoctorFinding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.drives.Asked;
-import dev.staygone.testkit.drives.FakeGoogleDrive;
-import dev.staygone.testkit.wiki.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
     assertThat(fed.events()).map(Source.Event::id).containsExactlyInAnyOrder("mine", "shared");
 
     SourceReader.Listed own = new SourceReader.Listed();
-    fixture.source().parts().orElseThrow().list("my_drive", null, own);
+    fixture.source().partitions().orElseThrow().list("my_drive", null, own);
     assertThat(own.versions()).containsOnlyKeys("mine");
     assertThat(reader().ids()).containsExactlyInAnyOrder("mine", "shared");
   }
@@ -69,7 +69,7 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
 
     assertThat(feedOf(() -> tree.move("x", MY_ROOT)).events())
         .containsExactly(new Source.Event("x", null));
-    assertThat(reader().fetch("x")).isEqualTo(Answer.EXCLUDED);
+    assertThat(reader().fetch("x")).isEqualTo(FetchAnswer.EXCLUDED);
   }
 
   @Test
@@ -116,7 +116,7 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
         json("{'id': 'x', 'mimeType': 'text/plain', 'version': '1'}"));
 
     assertThat(reader().fetch("x"))
-        .isEqualTo(new Answer.Unknown("a reply with no usable 'trashed'"));
+        .isEqualTo(new FetchAnswer.Unknown("a reply with no usable 'trashed'"));
   }
 
   @ParameterizedTest
@@ -129,12 +129,12 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
     fixture.put("x", "the plan");
     tree.rename("x", "Plan", "application/vnd.google-apps." + kind);
 
-    Picture picture = present("x").picture();
+    RecordContent recordContent = present("x").content();
 
-    assertThat(picture.title()).isEqualTo("Plan");
-    assertThat(picture.content())
+    assertThat(recordContent.title()).isEqualTo("Plan");
+    assertThat(recordContent.body())
         .usingRecursiveComparison()
-        .isEqualTo(new Content.Document(name, "the plan".getBytes(UTF_8)));
+        .isEqualTo(new Body.Document(name, "the plan".getBytes(UTF_8)));
     assertThat(server.asked()).last().matches(request -> request.query("mimeType").equals(type));
   }
 
@@ -156,11 +156,11 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
     Predicate<Asked> export = request -> request.path().endsWith("/export");
 
     server.fault(export, fake.failure(403, "exportSizeLimitExceeded"));
-    assertThat(present("x").picture().content()).isInstanceOf(Content.Unusable.class);
+    assertThat(present("x").content().body()).isInstanceOf(Body.Unusable.class);
     assertThat(server.asked()).as("this limit does not pass").filteredOn(export).hasSize(1);
 
     server.fault(export, fake.failure(403, "cannotExportFile"));
-    assertThat(reader().fetch("x")).isEqualTo(Answer.DENIED);
+    assertThat(reader().fetch("x")).isEqualTo(FetchAnswer.DENIED);
 
     for (Reply broken :
         List.of(
@@ -168,7 +168,7 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
             fake.failure(404, "notFound"),
             Reply.html(200, "<html>Sign in"))) {
       server.fault(export, broken);
-      assertThat(reader().fetch("x")).isInstanceOf(Answer.Unknown.class);
+      assertThat(reader().fetch("x")).isInstanceOf(FetchAnswer.Unknown.class);
     }
   }
 
@@ -178,19 +178,19 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
     server.fault(
         request -> request.query("alt").equals("media"), fake.failure(200, "backendError"));
 
-    assertThat(reader().fetch("x")).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader().fetch("x")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test
   void aFileThatIsTooLargeOrClosedToDownloadIsNotDownloaded() {
     String file = "{'id': 'x', 'mimeType': 'text/plain', 'version': '1', 'trashed': false, ";
     server.fault(request -> request.path().endsWith("/x"), json(file + "'size': '40000000'}"));
-    assertThat(present("x").picture().content()).isInstanceOf(Content.Unusable.class);
+    assertThat(present("x").content().body()).isInstanceOf(Body.Unusable.class);
 
     server.fault(
         request -> request.path().endsWith("/x"),
         json(file + "'capabilities': {'canDownload': false}}"));
-    assertThat(reader().fetch("x")).isEqualTo(Answer.DENIED);
+    assertThat(reader().fetch("x")).isEqualTo(FetchAnswer.DENIED);
     assertThat(server.asked()).noneMatch(request -> request.query("alt").equals("media"));
   }
 
@@ -247,10 +247,10 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
 
     assertThat(present("x").readers()).isEqualTo(Readers.NO_ONE);
     assertThat(present("x").version()).isEqualTo(reader().list().versions().get("x"));
-    assertThat(fixture.source().examine())
+    assertThat(fixture.source().diagnose())
         .last()
-        .extracting(Finding::grade)
-        .isEqualTo(Finding.Grade.WARNING);
+        .extracting(DoctorFinding::grade)
+        .isEqualTo(DoctorFinding.Grade.WARNING);
   }
 
   @Test
@@ -268,7 +268,7 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
         Reply.of(400, "{\"error\": \"invalid_grant\", \"error_description\": \"private-id\"}"));
 
     assertFails(reader()::list, "sign-in was refused", "key_file");
-    assertThat(reader().fetch("x")).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader().fetch("x")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test

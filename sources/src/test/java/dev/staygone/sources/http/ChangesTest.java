@@ -4,10 +4,10 @@ import static dev.staygone.sources.http.WikiSetup.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.wiki.FakeWiki;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -160,8 +160,8 @@ class ChangesTest {
     return wiki.calls().stream().map(call -> call.query().get("updated_after")).toList();
   }
 
-  private static Times times(String format, String zone) {
-    return new Times(
+  private static TimeFormat times(String format, String zone) {
+    return new TimeFormat(
         Settings.of("changes", Map.of("time_format", format, "time_zone", zone), Path.of(".")));
   }
 }

@@ -3,11 +3,11 @@ package dev.staygone.sources.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;

@@ -1,10 +1,10 @@
 package dev.staygone.sources.http;
 
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.sources.web.Json;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.sources.web.LinkHeader;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.Unexpected;
-import dev.staygone.spi.Answer;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,7 +89,7 @@ class ListingTest {
     SourceReader reader = setup.paging("total").reader();
 
     assertThat(reader.ids()).doesNotContain("p0003");
-    assertThat(reader.fetch("p0003")).isInstanceOf(Answer.Present.class);
+    assertThat(reader.fetch("p0003")).isInstanceOf(FetchAnswer.Present.class);
     assertThat(reader.ids()).contains("p0003");
   }
 
@@ -130,7 +130,8 @@ class ListingTest {
         Arguments.of("next", json("{'items': []} {'items': []}"), "not valid JSON"),
         Arguments.of("next", json("{'items': []}").ending(Reply.Ending.HANG_UP), "connection"),
         Arguments.of("next", json("[".repeat(5000)), "nested more than 200"),
-        Arguments.of("next", json("[" + "0,".repeat(Json.MAX_TOKENS) + "0]"), "1000000 tokens"),
+        Arguments.of(
+            "next", json("[" + "0,".repeat(ReplyJson.MAX_TOKENS) + "0]"), "1000000 tokens"),
         Arguments.of("next", json("{'error': 'hush'}"), "no array where 'items'"),
         Arguments.of("next", json("{'items': null}"), "no array where 'items'"),
         Arguments.of("next", json("{'items': {}}"), "no array where 'items'"),
@@ -214,12 +215,12 @@ class ListingTest {
       </a>; title="x, <y>; rel=next", </b>; rel="last next" | /b
       </a>; rel="nextish", </b>; rel=prev              |
       """)
-  void readsLinkHeaders(String header, String next) throws Unexpected {
+  void readsLinkHeaders(String header, String next) throws UnusableReply {
     assertThat(LinkHeader.next(List.of("</first>; rel=first", header)))
         .isEqualTo(Optional.ofNullable(next));
   }
 
-  private static void walk(IntFunction<List<Integer>> items) throws Unexpected {
+  private static void walk(IntFunction<List<Integer>> items) throws UnusableReply {
     LoopGuard guard = new LoopGuard();
     for (int page = 0; page < 2000; page++) {
       guard.check(items.apply(page), "token" + page);

@@ -3,13 +3,13 @@ package dev.staygone.sources.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Answer;
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,29 +42,29 @@ class PartsTest {
   void twentyFourBucketsHoldEachRecordOnce(String style) {
     List<String> ids = setup.fill(100);
     wiki.largestPage(2);
-    Source.Parts parts = parts(setup.paging(style).set("list.url", BY_BUCKET));
+    Source.Partitions partitions = parts(setup.paging(style).set("list.url", BY_BUCKET));
 
-    assertThat(parts.names()).hasSize(24).startsWith("0/24").endsWith("23/24");
+    assertThat(partitions.names()).hasSize(24).startsWith("0/24").endsWith("23/24");
     assertThat(wiki.calls()).isEmpty();
-    assertThat(parts.names().stream().flatMap(part -> ids(parts, part).stream()))
+    assertThat(partitions.names().stream().flatMap(part -> ids(partitions, part).stream()))
         .containsExactlyInAnyOrderElementsOf(ids);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"list.buckets", "reconcile.buckets"})
   void theCountIsASetting(String key) {
-    Source.Parts parts =
+    Source.Partitions partitions =
         parts(setup.set("list.url", BY_BUCKET).set(key, 3).set("reconcile.every", "1h"));
 
-    ids(parts, "2/3");
+    ids(partitions, "2/3");
 
-    assertThat(parts.names()).containsExactly("0/3", "1/3", "2/3");
+    assertThat(partitions.names()).containsExactly("0/3", "1/3", "2/3");
     assertThat(wiki.calls().get(0).target()).hasToString("/pages?bucket=2&of=3");
   }
 
   @Test
   void aSourceThatCannotFilterIsListedWhole() {
-    assertThat(setup.set("reconcile.buckets", 24).open().parts()).isEmpty();
+    assertThat(setup.set("reconcile.buckets", 24).open().partitions()).isEmpty();
   }
 
   @Test
@@ -73,32 +73,33 @@ class PartsTest {
     setup.fill(3);
     wiki.move("p0000", odd);
     wiki.move("p0001", "007");
-    Source.Parts parts =
+    Source.Partitions partitions =
         parts(
             setup.set("list.url", BY_SPACE).set("list.partitions", List.of(odd, "7", "007", "7")));
 
-    assertThat(parts.names()).containsExactly(odd, "7", "007");
-    assertThatThrownBy(() -> ids(parts, "7"))
+    assertThat(partitions.names()).containsExactly(odd, "7", "007");
+    assertThatThrownBy(() -> ids(partitions, "7"))
         .isInstanceOf(Problem.class)
         .hasMessageContaining("404");
-    assertThat(ids(parts, odd)).containsExactly("p0000");
-    assertThat(ids(parts, "007")).containsExactly("p0001");
+    assertThat(ids(partitions, odd)).containsExactly("p0000");
+    assertThat(ids(partitions, "007")).containsExactly("p0001");
   }
 
   @Test
   void listedPartitionsComeAndGoAndAMovedRecordIsPresent() {
     setup.fill(5).forEach(id -> wiki.move(id, "s" + id));
     wiki.largestPage(2);
-    Source.Parts parts = parts(setup.set("list", FakeWiki.listBySpace()));
+    Source.Partitions partitions = parts(setup.set("list", FakeWiki.listBySpace()));
     assertThat(wiki.calls()).isEmpty();
-    assertThat(parts.names()).containsExactly("sp0000", "sp0001", "sp0002", "sp0003", "sp0004");
+    assertThat(partitions.names())
+        .containsExactly("sp0000", "sp0001", "sp0002", "sp0003", "sp0004");
 
     wiki.remove("p0000", "p0001");
     wiki.move("p0002", "new");
 
-    assertThat(parts.names()).containsExactly("new", "sp0003", "sp0004");
-    assertThat(ids(parts, "new")).containsExactly("p0002");
-    assertThat(setup.reader().fetch("p0002")).isInstanceOf(Answer.Present.class);
+    assertThat(partitions.names()).containsExactly("new", "sp0003", "sp0004");
+    assertThat(ids(partitions, "new")).containsExactly("p0002");
+    assertThat(setup.reader().fetch("p0002")).isInstanceOf(FetchAnswer.Present.class);
   }
 
   @Test
@@ -106,9 +107,10 @@ class PartsTest {
     setup.fill(5).forEach(id -> wiki.move(id, "s" + id));
     wiki.largestPage(2);
     wiki.fault(call -> call.key().equals("1") ? Reply.status(503) : null);
-    Source.Parts parts = parts(setup.set("list.url", BY_SPACE).set("list.partitions_from", SPACES));
+    Source.Partitions partitions =
+        parts(setup.set("list.url", BY_SPACE).set("list.partitions_from", SPACES));
 
-    assertThatThrownBy(parts::names)
+    assertThatThrownBy(partitions::names)
         .hasMessage("Page 2 of the source's 'partitions_from' could not be read: HTTP 503.");
   }
 
@@ -127,9 +129,10 @@ class PartsTest {
   void tooManyPartitionsAreRefused() {
     List<?> items = IntStream.rangeClosed(0, 10_000).mapToObj(n -> Map.of("id", n)).toList();
     wiki.fault(call -> Reply.json(Map.of("items", items)));
-    Source.Parts parts = parts(setup.set("list.url", BY_SPACE).set("list.partitions_from", SPACES));
+    Source.Partitions partitions =
+        parts(setup.set("list.url", BY_SPACE).set("list.partitions_from", SPACES));
 
-    assertThatThrownBy(parts::names).hasMessageContaining("more than 10000 partitions");
+    assertThatThrownBy(partitions::names).hasMessageContaining("more than 10000 partitions");
   }
 
   @Test
@@ -138,19 +141,19 @@ class PartsTest {
     // These two names have one hashCode.
     ids.forEach(id -> wiki.move(id, ids.indexOf(id) < 4 ? "Aa" : "BB"));
     wiki.largestPage(2);
-    Source.Parts parts =
+    Source.Partitions partitions =
         parts(setup.paging("total").set("list.url", BY_SPACE).set("list.partitions_from", SPACES));
-    String token = list(parts, "Aa", null).checkpoints().keySet().iterator().next();
+    String token = list(partitions, "Aa", null).checkpoints().keySet().iterator().next();
 
-    assertThat(list(parts, "Aa", token).versions()).containsOnlyKeys(ids.subList(2, 4));
-    assertThat(list(parts, "BB", token).versions()).containsOnlyKeys(ids.subList(4, 8));
+    assertThat(list(partitions, "Aa", token).versions()).containsOnlyKeys(ids.subList(2, 4));
+    assertThat(list(partitions, "BB", token).versions()).containsOnlyKeys(ids.subList(4, 8));
   }
 
   @Test
   void partsListedSideBySideOverlapAndShareTheRateLimit() throws Exception {
     List<String> ids = setup.fill(40);
     wiki.largestPage(5);
-    Source.Parts parts =
+    Source.Partitions partitions =
         parts(setup.set("list", FakeWiki.listByBucket(6)).set("rate_limit", "50/s"));
     // No reply leaves until every bucket's first request has arrived.
     CountDownLatch together = new CountDownLatch(6);
@@ -165,7 +168,9 @@ class PartsTest {
     List<String> listed = new ArrayList<>();
     try {
       for (Future<Set<String>> part :
-          parts.names().stream().map(name -> threads.submit(() -> ids(parts, name))).toList()) {
+          partitions.names().stream()
+              .map(name -> threads.submit(() -> ids(partitions, name)))
+              .toList()) {
         listed.addAll(part.get());
       }
     } finally {
@@ -205,17 +210,18 @@ class PartsTest {
     ConfigTest.assertRefused(setup.set("reconcile.buckets", 24), "list.buckets");
   }
 
-  private static Source.Parts parts(WikiSetup setup) {
-    return setup.open().parts().orElseThrow();
+  private static Source.Partitions parts(WikiSetup setup) {
+    return setup.open().partitions().orElseThrow();
   }
 
-  private static Set<String> ids(Source.Parts parts, String part) {
-    return list(parts, part, null).versions().keySet();
+  private static Set<String> ids(Source.Partitions partitions, String part) {
+    return list(partitions, part, null).versions().keySet();
   }
 
-  private static SourceReader.Listed list(Source.Parts parts, String part, String resumeAt) {
+  private static SourceReader.Listed list(
+      Source.Partitions partitions, String part, String resumeAt) {
     SourceReader.Listed listed = new SourceReader.Listed();
-    parts.list(part, resumeAt, listed);
+    partitions.list(part, resumeAt, listed);
     return listed;
   }
 }

@@ -4,13 +4,13 @@ import static dev.staygone.sources.http.WikiSetup.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Picture;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -33,19 +33,19 @@ class ProbeTest {
 
   static Stream<Arguments> verdicts() {
     return Stream.of(
-        Arguments.of(Reply.status(404), Answer.GONE),
-        Arguments.of(Reply.html(404, "<h1>Not found"), Answer.GONE),
-        Arguments.of(Reply.of(410, ""), Answer.GONE),
-        Arguments.of(json("{'status': 'trashed'}"), Answer.TRASHED),
-        Arguments.of(Reply.status(403), Answer.DENIED),
-        Arguments.of(Reply.of(403, ""), Answer.DENIED),
-        Arguments.of(Reply.of(403, "Your account may not read this page"), Answer.DENIED),
-        Arguments.of(Reply.status(403).header("X-RateLimit-Remaining", "41"), Answer.DENIED));
+        Arguments.of(Reply.status(404), FetchAnswer.GONE),
+        Arguments.of(Reply.html(404, "<h1>Not found"), FetchAnswer.GONE),
+        Arguments.of(Reply.of(410, ""), FetchAnswer.GONE),
+        Arguments.of(json("{'status': 'trashed'}"), FetchAnswer.TRASHED),
+        Arguments.of(Reply.status(403), FetchAnswer.DENIED),
+        Arguments.of(Reply.of(403, ""), FetchAnswer.DENIED),
+        Arguments.of(Reply.of(403, "Your account may not read this page"), FetchAnswer.DENIED),
+        Arguments.of(Reply.status(403).header("X-RateLimit-Remaining", "41"), FetchAnswer.DENIED));
   }
 
   @ParameterizedTest
   @MethodSource("verdicts")
-  void positiveEvidenceIsAVerdict(Reply reply, Answer expected) {
+  void positiveEvidenceIsAVerdict(Reply reply, FetchAnswer expected) {
     wiki.fault(call -> reply);
 
     assertThat(setup.reader().fetch("a")).isEqualTo(expected);
@@ -84,7 +84,7 @@ class ProbeTest {
 
     assertThat(setup.reader().fetch("hush"))
         .isInstanceOfSatisfying(
-            Answer.Unknown.class,
+            FetchAnswer.Unknown.class,
             it -> assertThat(it.reason()).isNotBlank().doesNotContain("hush"));
   }
 
@@ -93,7 +93,7 @@ class ProbeTest {
     wiki.fault(call -> json("{'body': 'slow'}").ending(Reply.Ending.STALL));
 
     assertThat(setup.set("timeout", "200ms").reader().fetch("a"))
-        .isEqualTo(new Answer.Unknown("no whole reply within 0.2s"));
+        .isEqualTo(new FetchAnswer.Unknown("no whole reply within 0.2s"));
   }
 
   @Test
@@ -101,14 +101,16 @@ class ProbeTest {
     wiki.put("a", "text");
     SourceReader reader = setup.reader();
     wiki.trash("a");
-    assertThat(reader.fetch("a")).isEqualTo(Answer.TRASHED);
+    assertThat(reader.fetch("a")).isEqualTo(FetchAnswer.TRASHED);
 
     wiki.untrash("a");
 
     assertThat(reader.fetch("a"))
         .isEqualTo(
-            new Answer.Present(
-                new Picture("A page", new Content.Text("text"), Map.of()), Readers.EVERYONE, "1"));
+            new FetchAnswer.Present(
+                new RecordContent("A page", new Body.Text("text"), Map.of()),
+                Readers.EVERYONE,
+                "1"));
   }
 
   @ParameterizedTest
@@ -132,7 +134,7 @@ class ProbeTest {
         Map.of("/status", List.of("trashed", "archived"), "/flags/bin", true, "/deleted_at", "*"));
 
     assertThat(setup.always("{'body': '', " + field + "}").reader().fetch("a"))
-        .isInstanceOf(gone ? Answer.Gone.class : Answer.Present.class);
+        .isInstanceOf(gone ? FetchAnswer.Gone.class : FetchAnswer.Present.class);
   }
 
   @ParameterizedTest
@@ -181,14 +183,14 @@ class ProbeTest {
 
   @Test
   void aRecordOverALimitIsPresentAndUnusable() {
-    Reply huge = Reply.of(200, "{\"body\": \"" + "x".repeat(Content.MAX_BYTES) + "\"}");
+    Reply huge = Reply.of(200, "{\"body\": \"" + "x".repeat(Body.MAX_BYTES) + "\"}");
     Reply deep = json("{'body': '', 'x': " + "[".repeat(300) + "]".repeat(300) + "}");
     wiki.fault(call -> call.fetches("huge") ? huge : deep);
     SourceReader reader = setup.set("fetch.readers", "/readers").reader();
 
-    assertThat(reader.present("huge").picture().content())
-        .isEqualTo(new Content.Unusable("The source sent a reply of more than 32 MiB."));
-    assertThat(reader.present("deep").picture().content()).isInstanceOf(Content.Unusable.class);
+    assertThat(reader.present("huge").content().body())
+        .isEqualTo(new Body.Unusable("The source sent a reply of more than 32 MiB."));
+    assertThat(reader.present("deep").content().body()).isInstanceOf(Body.Unusable.class);
     assertThat(reader.present("deep").readers()).isEqualTo(Readers.NO_ONE);
   }
 
@@ -210,8 +212,7 @@ class ProbeTest {
     try {
       setup.set("base_url", "http://127.0.0.1:" + server.getAddress().getPort());
 
-      assertThat(setup.reader().present("a").picture().content())
-          .isInstanceOf(Content.Unusable.class);
+      assertThat(setup.reader().present("a").content().body()).isInstanceOf(Body.Unusable.class);
     } finally {
       server.stop(0);
     }

@@ -4,14 +4,14 @@ import static dev.staygone.sources.http.WikiSetup.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.fixtures.wiki.Call;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.sources.web.AdviceTerms;
 import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.Wording;
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.wiki.Call;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.net.http.HttpHeaders;
 import java.time.Clock;
 import java.time.Duration;
@@ -51,7 +51,7 @@ class TrafficTest {
       }
       wiki.fault(call -> Reply.redirect(elsewhere + "/p0000"));
       assertThatThrownBy(reader::list).hasMessageContaining("redirect");
-      assertThat(reader.fetch("p0000")).isInstanceOf(Answer.Unknown.class);
+      assertThat(reader.fetch("p0000")).isInstanceOf(FetchAnswer.Unknown.class);
 
       assertThat(other.calls()).isEmpty();
       assertThat(wiki.calls())
@@ -73,11 +73,11 @@ class TrafficTest {
                 ? Reply.status(Integer.parseInt(call.key()))
                 : json("{'body': ''}"));
 
-    Map<String, Answer> answers =
+    Map<String, FetchAnswer> answers =
         setup.set("retry.attempts", 3).reader().fetch(List.of("429", "503", "401", "403", "404"));
 
-    assertThat(answers.get("429")).isInstanceOf(Answer.Present.class);
-    assertThat(answers.get("503")).isInstanceOf(Answer.Present.class);
+    assertThat(answers.get("429")).isInstanceOf(FetchAnswer.Present.class);
+    assertThat(answers.get("503")).isInstanceOf(FetchAnswer.Present.class);
     assertThat(wiki.calls())
         .map(Call::key)
         .containsExactlyInAnyOrder("429", "429", "503", "503", "401", "403", "404");
@@ -98,7 +98,7 @@ class TrafficTest {
         });
 
     assertThat(setup.set("concurrency", 4).set("rate_limit", "200/s").reader().fetch(ids).values())
-        .hasOnlyElementsOfType(Answer.Present.class);
+        .hasOnlyElementsOfType(FetchAnswer.Present.class);
     assertThat(most).hasValue(4);
   }
 
@@ -136,7 +136,7 @@ class TrafficTest {
     wiki.fault(call -> Reply.status(503).header("Retry-After", "9".repeat(30)));
     SourceReader reader = setup.set("retry.attempts", 5).reader();
 
-    assertThat(reader.fetch("a")).isEqualTo(new Answer.Unknown("HTTP 503"));
+    assertThat(reader.fetch("a")).isEqualTo(new FetchAnswer.Unknown("HTTP 503"));
     assertThatThrownBy(reader::list).hasMessageContaining("retry.max_wait");
     assertThat(wiki.calls()).hasSize(1);
   }
@@ -154,7 +154,7 @@ class TrafficTest {
             429,
             HttpHeaders.of(headers, (name, value) -> true),
             null,
-            new Wording("base_url", "the token"));
+            new AdviceTerms("base_url", "the token"));
 
     assertThat(response.retryAfter(Clock.systemUTC())).contains(Duration.ofSeconds(7));
   }
@@ -165,12 +165,12 @@ class TrafficTest {
     wiki.fault(call -> Reply.status(503));
     SourceReader reader = setup.set("retry.attempts", 2).reader();
 
-    assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(Answer.Unknown.class);
+    assertThat(reader.fetch(ids).values()).hasOnlyElementsOfType(FetchAnswer.Unknown.class);
     assertThat(wiki.calls()).hasSizeLessThan(80);
 
     wiki.fault(call -> null);
     assertThat(reader.fetch(ids.subList(0, 50)).values())
-        .hasOnlyElementsOfType(Answer.Present.class);
+        .hasOnlyElementsOfType(FetchAnswer.Present.class);
   }
 
   @Test
@@ -186,7 +186,9 @@ class TrafficTest {
             (id, answer) ->
                 assertThat(answer)
                     .isInstanceOf(
-                        broken.contains(id) ? Answer.Unknown.class : Answer.Present.class));
+                        broken.contains(id)
+                            ? FetchAnswer.Unknown.class
+                            : FetchAnswer.Present.class));
   }
 
   @ParameterizedTest

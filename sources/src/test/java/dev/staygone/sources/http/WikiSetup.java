@@ -1,11 +1,11 @@
 package dev.staygone.sources.http;
 
-import dev.staygone.spi.Host;
+import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.wiki.FakeWiki;
-import dev.staygone.testkit.wiki.Reply;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -79,7 +79,8 @@ final class WikiSetup implements AfterEachCallback {
   Source open() {
     Path here = Path.of(".");
     Source source =
-        new HttpSourceType().open(Settings.of("sources.wiki", config, here), new Host(here, clock));
+        new HttpSourceType()
+            .open(Settings.of("sources.wiki", config, here), new ConnectorContext(here, clock));
     opened.add(source);
     return source;
   }

@@ -1,9 +1,9 @@
 package dev.staygone.sources.mediawiki;
 
+import dev.staygone.fixtures.wiki.MediaWikiFixture;
+import dev.staygone.fixtures.wiki.TestMediaWiki;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.wiki.MediaWikiFixture;
-import dev.staygone.testkit.wiki.TestMediaWiki;
 
 class MediaWikiContractTest extends SourceContract {
   @Override

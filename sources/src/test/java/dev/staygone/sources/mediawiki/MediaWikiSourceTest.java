@@ -4,17 +4,17 @@ import static dev.staygone.testkit.SourceReader.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
+import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.fixtures.wiki.TestMediaWiki;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.NumberedFixture;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.wiki.Reply;
-import dev.staygone.testkit.wiki.TestMediaWiki;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -55,14 +55,14 @@ class MediaWikiSourceTest {
 
     assertThat(reader.feed(position).events())
         .containsExactly(new Source.Event(old, null), edit(fresh));
-    assertThat(reader.fetch(old)).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch(old)).isEqualTo(FetchAnswer.GONE);
     assertThat(text(reader.present(fresh))).isEqualTo("fresh");
   }
 
   @Test
   void restoreIsNamedThoughItBringsBackTheOldRevision() {
     String id = wiki.edit("Policy", "text");
-    Answer.Present before = reader.present(id);
+    FetchAnswer.Present before = reader.present(id);
     wiki.delete("Policy");
     String position = quietPosition();
 
@@ -90,8 +90,8 @@ class MediaWikiSourceTest {
         .map(Source.Event::id)
         .containsExactly(renamed, leaving, arriving);
     assertThat(reader.ids()).containsExactlyInAnyOrder(renamed, arriving);
-    assertThat(reader.present(renamed).picture().title()).isEqualTo("New name");
-    assertThat(reader.fetch(leaving)).isEqualTo(Answer.EXCLUDED);
+    assertThat(reader.present(renamed).content().title()).isEqualTo("New name");
+    assertThat(reader.fetch(leaving)).isEqualTo(FetchAnswer.EXCLUDED);
   }
 
   @Test
@@ -108,7 +108,7 @@ class MediaWikiSourceTest {
     assertThat(reader.feed(position).events())
         .map(Source.Event::id)
         .containsExactlyInAnyOrder(edited, merged);
-    assertThat(reader.fetch(List.of(edited, merged)).values()).containsOnly(Answer.EXCLUDED);
+    assertThat(reader.fetch(List.of(edited, merged)).values()).containsOnly(FetchAnswer.EXCLUDED);
     assertThat(reader.ids()).containsExactly(target);
   }
 
@@ -121,11 +121,11 @@ class MediaWikiSourceTest {
 
     assertThat(reader.feed(position).events()).isEmpty();
     assertThat(reader.ids()).isEmpty();
-    assertThat(reader.fetch(id)).isEqualTo(Answer.GONE);
-    assertThat(grades()).containsEntry("suppressed deletions", Finding.Grade.WARNING);
+    assertThat(reader.fetch(id)).isEqualTo(FetchAnswer.GONE);
+    assertThat(grades()).containsEntry("suppressed deletions", DoctorFinding.Grade.WARNING);
     open(TestMediaWiki.overseer());
     assertThat(reader.feed(position).events()).containsExactly(new Source.Event(id, null));
-    assertThat(grades()).containsEntry("suppressed deletions", Finding.Grade.OK);
+    assertThat(grades()).containsEntry("suppressed deletions", DoctorFinding.Grade.OK);
   }
 
   @Test
@@ -188,18 +188,18 @@ class MediaWikiSourceTest {
     String help = wiki.edit("Help:Topic", "two");
     String talk = wiki.edit("Talk:Article", "three");
     open(Map.of("namespaces", List.of(0, 12)));
-    Source.Parts parts = source.parts().orElseThrow();
+    Source.Partitions partitions = source.partitions().orElseThrow();
     SourceReader.Listed listed = new SourceReader.Listed();
 
-    parts.list("12", null, listed);
+    partitions.list("12", null, listed);
 
-    assertThat(parts.names()).containsExactly("0", "12");
+    assertThat(partitions.names()).containsExactly("0", "12");
     assertThat(listed.versions()).containsOnlyKeys(help);
     assertThat(reader.ids()).containsExactly(article, help);
-    assertThat(reader.fetch(talk)).isEqualTo(Answer.EXCLUDED);
+    assertThat(reader.fetch(talk)).isEqualTo(FetchAnswer.EXCLUDED);
     open(Map.of("namespaces", List.of(0, 77)));
     assertThatThrownBy(reader::ids).hasMessageContainingAll("namespace 77", "badvalue");
-    assertThat(grades()).containsEntry("namespaces", Finding.Grade.FAILED);
+    assertThat(grades()).containsEntry("namespaces", DoctorFinding.Grade.FAILED);
   }
 
   @Test
@@ -213,8 +213,8 @@ class MediaWikiSourceTest {
         Stream.concat(Stream.of(id), IntStream.range(901, 1000).mapToObj(String::valueOf)).toList();
     wiki.server().forgetCalls();
 
-    assertThat(reader.fetch(ids).values()).filteredOn(Answer.GONE::equals).hasSize(99);
-    assertThat(reader.fetch(misspelt).values()).containsOnly(Answer.EXCLUDED);
+    assertThat(reader.fetch(ids).values()).filteredOn(FetchAnswer.GONE::equals).hasSize(99);
+    assertThat(reader.fetch(misspelt).values()).containsOnly(FetchAnswer.EXCLUDED);
     assertThat(wiki.server().calls()).hasSize(2);
   }
 
@@ -225,14 +225,14 @@ class MediaWikiSourceTest {
         Stream.of("A", "B", "C").map(title -> wiki.edit(title, title.repeat(2000))).toList();
     wiki.largestReply(3000);
 
-    Map<String, Answer> answers =
+    Map<String, FetchAnswer> answers =
         reader.fetch(Stream.concat(Stream.of(huge), ids.stream()).toList());
 
     assertThat(ids)
-        .map(id -> text((Answer.Present) answers.get(id)))
+        .map(id -> text((FetchAnswer.Present) answers.get(id)))
         .containsExactly("A".repeat(2000), "B".repeat(2000), "C".repeat(2000));
-    assertThat(((Answer.Present) answers.get(huge)).picture().content())
-        .isInstanceOf(Content.Unusable.class);
+    assertThat(((FetchAnswer.Present) answers.get(huge)).content().body())
+        .isInstanceOf(Body.Unusable.class);
   }
 
   @Test
@@ -240,10 +240,10 @@ class MediaWikiSourceTest {
     List<String> ids = Stream.of("A", "B", "C").map(title -> wiki.edit(title, "text")).toList();
     wiki.lock(ids.get(1));
 
-    Map<String, Answer> answers = reader.fetch(ids);
+    Map<String, FetchAnswer> answers = reader.fetch(ids);
 
-    assertThat(answers.remove(ids.get(1))).isEqualTo(Answer.DENIED);
-    assertThat(answers.values()).hasOnlyElementsOfType(Answer.Present.class);
+    assertThat(answers.remove(ids.get(1))).isEqualTo(FetchAnswer.DENIED);
+    assertThat(answers.values()).hasOnlyElementsOfType(FetchAnswer.Present.class);
   }
 
   @Test
@@ -256,7 +256,7 @@ class MediaWikiSourceTest {
         .isInstanceOfSatisfying(Problem.class, it -> assertThat(it.nextStep()).contains("max_lag"))
         .hasMessageContaining("maxlag");
     wiki.server().forgetCalls();
-    assertThat(reader.fetch(id)).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader.fetch(id)).isInstanceOf(FetchAnswer.Unknown.class);
     assertThat(wiki.server().calls()).as("calls within Retry-After").isEmpty();
 
     open(Map.of("max_lag", "10s"));
@@ -299,7 +299,7 @@ class MediaWikiSourceTest {
 
       assertThatThrownBy(reader::ids).isInstanceOf(Problem.class).hasMessageNotContaining("Secret");
       assertThatThrownBy(() -> reader.feed(position)).isInstanceOf(Problem.class);
-      assertThat(reader.fetch(id)).isInstanceOf(Answer.Unknown.class);
+      assertThat(reader.fetch(id)).isInstanceOf(FetchAnswer.Unknown.class);
     }
   }
 
@@ -328,8 +328,9 @@ class MediaWikiSourceTest {
         .isInstanceOfSatisfying(
             Problem.class, it -> assertThat(it.nextStep()).contains("Special:BotPasswords"))
         .hasMessageNotContaining("0000");
-    assertThat(reader.fetch("5")).isEqualTo(new Answer.Unknown("the wiki refused the sign-in"));
-    assertThat(grades()).containsExactly(Map.entry("sign-in", Finding.Grade.FAILED));
+    assertThat(reader.fetch("5"))
+        .isEqualTo(new FetchAnswer.Unknown("the wiki refused the sign-in"));
+    assertThat(grades()).containsExactly(Map.entry("sign-in", DoctorFinding.Grade.FAILED));
     assertThat(signIns()).isOne();
   }
 
@@ -345,7 +346,7 @@ class MediaWikiSourceTest {
       wiki.makePrivate();
 
       assertThat(anonymous.fetch(id))
-          .isEqualTo(new Answer.Unknown("the API error 'readapidenied'"));
+          .isEqualTo(new FetchAnswer.Unknown("the API error 'readapidenied'"));
       assertThatThrownBy(anonymous::ids).hasMessageContaining("readapidenied");
     }
   }
@@ -362,7 +363,7 @@ class MediaWikiSourceTest {
     assertThat(reader.list().versions().get(id))
         .isNotEqualTo(before)
         .isEqualTo(reader.present(id).version());
-    assertThat(reader.list().warnings()).containsOnly(Examination.PRIVATE);
+    assertThat(reader.list().warnings()).containsOnly(MediaWikiCheckup.PRIVATE);
     open(Map.of("permissions", false));
     assertThat(reader.present(id).readers()).isEqualTo(Readers.EVERYONE);
   }
@@ -371,9 +372,9 @@ class MediaWikiSourceTest {
   void configuredReadersReachPagesThatHaveNotChanged() {
     String id = wiki.edit("Page", "text");
     String before = reader.present(id).version();
-    assertThat(grades()).containsEntry("readers", Finding.Grade.OK);
+    assertThat(grades()).containsEntry("readers", DoctorFinding.Grade.OK);
     wiki.makePrivate();
-    assertThat(grades()).containsEntry("readers", Finding.Grade.WARNING);
+    assertThat(grades()).containsEntry("readers", DoctorFinding.Grade.WARNING);
 
     open(Map.of("readers", List.of("group:staff")));
 
@@ -381,7 +382,7 @@ class MediaWikiSourceTest {
     assertThat(reader.list().versions().get(id))
         .isNotEqualTo(before)
         .isEqualTo(reader.present(id).version());
-    assertThat(grades()).containsEntry("readers", Finding.Grade.OK);
+    assertThat(grades()).containsEntry("readers", DoctorFinding.Grade.OK);
   }
 
   private void open(Map<String, ?> changes) {
@@ -410,7 +411,8 @@ class MediaWikiSourceTest {
         .count();
   }
 
-  private Map<String, Finding.Grade> grades() {
-    return source.examine().stream().collect(Collectors.toMap(Finding::check, Finding::grade));
+  private Map<String, DoctorFinding.Grade> grades() {
+    return source.diagnose().stream()
+        .collect(Collectors.toMap(DoctorFinding::check, DoctorFinding::grade));
   }
 }

@@ -1,10 +1,10 @@
 package dev.staygone.sources.msgraph;
 
+import dev.staygone.fixtures.drives.DriveFixture;
+import dev.staygone.fixtures.drives.FakeGraph;
 import dev.staygone.testkit.NumberedFixture;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.drives.DriveFixture;
-import dev.staygone.testkit.drives.FakeGraph;
 import java.util.Set;
 
 class GraphContractTest extends SourceContract {

@@ -1,18 +1,18 @@
 package dev.staygone.sources.msgraph;
 
-import static dev.staygone.testkit.drives.FakeService.DRIVE;
+import static dev.staygone.fixtures.drives.FakeService.DRIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.drives.Asked;
+import dev.staygone.fixtures.drives.FakeGraph;
+import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.sources.drives.DriveCases;
-import dev.staygone.spi.Answer;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.drives.Asked;
-import dev.staygone.testkit.drives.FakeGraph;
-import dev.staygone.testkit.wiki.Reply;
 import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
@@ -49,7 +49,8 @@ class GraphTest extends DriveCases<FakeGraph> {
 
     SourceReader.Fed fed = feedOf(() -> tree.put(drive + "!2", drive + "!1", "text"));
 
-    assertThat(fixture.source().parts().orElseThrow().names()).containsExactly("drives/" + drive);
+    assertThat(fixture.source().partitions().orElseThrow().names())
+        .containsExactly("drives/" + drive);
     assertThat(fed.events()).map(Source.Event::id).containsExactly(prefix + 2);
     assertThat(reader().ids()).containsExactly(prefix + 2);
     assertThat(reader().present(prefix + 2).containers())
@@ -62,7 +63,7 @@ class GraphTest extends DriveCases<FakeGraph> {
     tree.drive("b!Abc");
     tree.drive("b!abc");
 
-    assertThat(fixture.source().parts().orElseThrow().names())
+    assertThat(fixture.source().partitions().orElseThrow().names())
         .contains("drives/b!Abc", "drives/b!abc");
   }
 
@@ -82,8 +83,8 @@ class GraphTest extends DriveCases<FakeGraph> {
     server.fault(request -> request.path().contains("/sites/"), fake.failure(404, "itemNotFound"));
     tree.hide(DRIVE, true);
 
-    assertThat(reader().fetch(id("x"))).isInstanceOf(Answer.Unknown.class);
-    assertThat(reader().fetch(id("x"))).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader().fetch(id("x"))).isInstanceOf(FetchAnswer.Unknown.class);
+    assertThat(reader().fetch(id("x"))).isInstanceOf(FetchAnswer.Unknown.class);
     assertFails(reader()::list, "'sites'");
     assertFails(() -> reader().feed(start), "'sites'");
   }
@@ -94,7 +95,7 @@ class GraphTest extends DriveCases<FakeGraph> {
     tree.drive("Other");
     tree.put("x", "Other", "text");
 
-    assertThat(reader().fetch("drives/Other/x")).isEqualTo(Answer.EXCLUDED);
+    assertThat(reader().fetch("drives/Other/x")).isEqualTo(FetchAnswer.EXCLUDED);
     assertThat(server.asked()).isEmpty();
   }
 
@@ -103,7 +104,7 @@ class GraphTest extends DriveCases<FakeGraph> {
     fixture.put("x", "text");
     tree.hide("x", true);
 
-    assertThat(reader().fetch(id("x"))).isEqualTo(Answer.DENIED);
+    assertThat(reader().fetch(id("x"))).isEqualTo(FetchAnswer.DENIED);
   }
 
   @Test
@@ -112,7 +113,7 @@ class GraphTest extends DriveCases<FakeGraph> {
     fake.putUser("ada", "Engineer");
     fake.putUser("bo", "Buyer");
     fake.putUser("cy", "Cook");
-    Answer.Present ada = reader().present("users/ada");
+    FetchAnswer.Present ada = reader().present("users/ada");
     assertThat(SourceReader.text(ada)).isEqualTo("Person\nEngineer");
     assertThat(ada.readers()).isEqualTo(Readers.only("tenant:contoso.example"));
     assertThat(reader().list().versions()).containsEntry("users/ada", ada.version());
@@ -126,7 +127,8 @@ class GraphTest extends DriveCases<FakeGraph> {
 
     assertThat(fed.events())
         .containsExactly(new Source.Event("users/ada", null), new Source.Event("users/bo", null));
-    assertThat(reader().fetch(List.of("users/ada", "users/bo")).values()).containsOnly(Answer.GONE);
+    assertThat(reader().fetch(List.of("users/ada", "users/bo")).values())
+        .containsOnly(FetchAnswer.GONE);
     assertThat(reader().ids()).containsExactly("users/cy");
     assertThat(feedOf(() -> tree.trash("ada", false)).events())
         .containsExactly(new Source.Event("users/ada", null));
@@ -160,7 +162,7 @@ class GraphTest extends DriveCases<FakeGraph> {
     assertThat(feedOf(tree::expireTokens).end()).isEqualTo(Feed.End.EXPIRED);
 
     server.fault(request -> true, fake.failure(403, "Authorization_RequestDenied"));
-    assertThat(reader().fetch("users/ada")).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader().fetch("users/ada")).isInstanceOf(FetchAnswer.Unknown.class);
     assertFails(reader()::list, "User.Read.All");
   }
 
@@ -237,7 +239,7 @@ class GraphTest extends DriveCases<FakeGraph> {
             Reply.status(302))) {
       fake.storage().fault(request -> true, broken);
       assertThat(reader().fetch(id("x")))
-          .isInstanceOf(Answer.Unknown.class)
+          .isInstanceOf(FetchAnswer.Unknown.class)
           .asString()
           .doesNotContain("signed");
     }
@@ -269,10 +271,10 @@ class GraphTest extends DriveCases<FakeGraph> {
 
     assertThat(feedOf(() -> tree.share("F", "group:hr")).containers()).isEmpty();
     assertThat(fixture.source().feed().orElseThrow().misses()).contains("sharing");
-    assertThat(fixture.source().examine())
+    assertThat(fixture.source().diagnose())
         .last()
-        .extracting(Finding::grade)
-        .isEqualTo(Finding.Grade.WARNING);
+        .extracting(DoctorFinding::grade)
+        .isEqualTo(DoctorFinding.Grade.WARNING);
   }
 
   @ParameterizedTest
@@ -314,7 +316,7 @@ class GraphTest extends DriveCases<FakeGraph> {
         fake::isSignIn,
         Reply.of(401, "{\"error\": \"invalid_client\", \"error_codes\": [7000222]}"));
     assertFails(reader()::list, "has expired", "new secret");
-    assertThat(reader().fetch(id("x"))).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader().fetch(id("x"))).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test

@@ -1,8 +1,8 @@
 package dev.staygone.sources.postgres;
 
+import dev.staygone.fixtures.stores.TestTable;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.stores.TestTable;
 
 class PostgresContractTest extends SourceContract {
   @Override

@@ -3,10 +3,10 @@ package dev.staygone.sources.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.fixtures.stores.TestTable;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Finding;
 import dev.staygone.spi.Source;
-import dev.staygone.testkit.stores.TestTable;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -26,9 +26,9 @@ class PublishingTest {
   }
 
   private static List<String> warnings(Source source) {
-    return source.examine().stream()
-        .filter(it -> it.grade() != Finding.Grade.OK)
-        .map(Finding::check)
+    return source.diagnose().stream()
+        .filter(it -> it.grade() != DoctorFinding.Grade.OK)
+        .map(DoctorFinding::check)
         .toList();
   }
 
@@ -93,7 +93,7 @@ class PublishingTest {
     assertThat(follower.feed.start()).isEmpty();
 
     table.execute(
-        table.source().examine().stream()
+        table.source().diagnose().stream()
             .filter(it -> it.check().equals("slot"))
             .findFirst()
             .orElseThrow()

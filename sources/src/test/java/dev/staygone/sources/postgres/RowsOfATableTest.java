@@ -3,16 +3,16 @@ package dev.staygone.sources.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.fixtures.stores.TestTable;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.Finding;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.stores.TestTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -43,13 +43,14 @@ class RowsOfATableTest {
     table.asUser(
         "create domain positive as int check (value > 0); create table numbered (id positive primary key, title text, body text); insert into numbered values (7, 'Seven', 'lucky')");
 
-    Map<String, Answer> answers =
+    Map<String, FetchAnswer> answers =
         reader(Map.of("table", "numbered"))
             .fetch(List.of("007", "7", "seven", " 7", "8", "-1", "99999999999"));
 
-    assertThat(SourceReader.text((Answer.Present) answers.remove("7"))).isEqualTo("Seven\n\nlucky");
-    assertThat(answers.remove("8")).isEqualTo(Answer.GONE);
-    assertThat(answers.values()).containsOnly(Answer.EXCLUDED);
+    assertThat(SourceReader.text((FetchAnswer.Present) answers.remove("7")))
+        .isEqualTo("Seven\n\nlucky");
+    assertThat(answers.remove("8")).isEqualTo(FetchAnswer.GONE);
+    assertThat(answers.values()).containsOnly(FetchAnswer.EXCLUDED);
   }
 
   @Test
@@ -139,7 +140,7 @@ class RowsOfATableTest {
 
     table.execute("update posts set views = 1");
     assertThat(versions).contains(reader.present("a").version());
-    assertThat(reader.present("a").picture().title()).isEqualTo("Title");
+    assertThat(reader.present("a").content().title()).isEqualTo("Title");
 
     for (String change :
         List.of(
@@ -155,22 +156,23 @@ class RowsOfATableTest {
   void largeRowsArriveWholeUpToTheLimit() {
     table.execute(
         "insert into posts (id, body) select n, repeat('x', n) from unnest(array[1, 5000, 6000000, 7000000, "
-            + (Content.MAX_BYTES + 1)
+            + (Body.MAX_BYTES + 1)
             + "]) n");
     SourceReader reader = reader(Map.of());
 
-    Map<String, Answer> answers = reader.fetch(List.copyOf(reader.ids()));
+    Map<String, FetchAnswer> answers = reader.fetch(List.copyOf(reader.ids()));
 
     assertThat(
-            ((Answer.Present) answers.remove(String.valueOf(Content.MAX_BYTES + 1)))
-                .picture()
-                .content())
-        .isInstanceOf(Content.Unusable.class);
+            ((FetchAnswer.Present) answers.remove(String.valueOf(Body.MAX_BYTES + 1)))
+                .content()
+                .body())
+        .isInstanceOf(Body.Unusable.class);
     assertThat(answers)
         .hasSize(4)
         .allSatisfy(
             (id, answer) ->
-                assertThat(SourceReader.text((Answer.Present) answer).length()).hasToString(id));
+                assertThat(SourceReader.text((FetchAnswer.Present) answer).length())
+                    .hasToString(id));
   }
 
   @Test
@@ -182,8 +184,8 @@ class RowsOfATableTest {
     SourceReader reader = new SourceReader(source);
 
     assertThat(reader.ids()).containsExactly("open");
-    assertThat(reader.fetch("shut")).isEqualTo(Answer.DENIED);
-    assertThat(source.examine()).map(Finding::check).contains("row security");
+    assertThat(reader.fetch("shut")).isEqualTo(FetchAnswer.DENIED);
+    assertThat(source.diagnose()).map(DoctorFinding::check).contains("row security");
   }
 
   @ParameterizedTest
@@ -198,7 +200,7 @@ class RowsOfATableTest {
     table.execute(change.replace("USER", table.user()));
 
     assertThatThrownBy(reader::list).isInstanceOf(Problem.class).hasMessageContaining("posts");
-    assertThat(reader.fetch("a")).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader.fetch("a")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test
@@ -206,13 +208,13 @@ class RowsOfATableTest {
     table.asUser(
         "insert into posts values ('sound', '1'), ('broken', 'private'), ('twice', '2'); create view seen as select id, title::int as title, body from posts union all select 'twice', 3, ''");
 
-    Map<String, Answer> answers =
+    Map<String, FetchAnswer> answers =
         reader(Map.of("table", "seen")).fetch(List.of("sound", "broken", "twice", "never"));
 
-    assertThat(answers.get("sound")).isInstanceOf(Answer.Present.class);
-    assertThat(answers.get("never")).isEqualTo(Answer.GONE);
+    assertThat(answers.get("sound")).isInstanceOf(FetchAnswer.Present.class);
+    assertThat(answers.get("never")).isEqualTo(FetchAnswer.GONE);
     assertThat(List.of(answers.get("broken"), answers.get("twice")))
-        .hasOnlyElementsOfType(Answer.Unknown.class)
+        .hasOnlyElementsOfType(FetchAnswer.Unknown.class)
         .asString()
         .doesNotContain("private");
   }
@@ -279,7 +281,7 @@ class RowsOfATableTest {
             Map.of("table", "soft", "gone_when", Map.of("deleted_at", "*", "is_archived", "true")));
     assertThat(reader.list().warnings()).isEmpty();
     assertThat(reader.ids()).containsExactlyInAnyOrder("1", "4");
-    assertThat(reader.fetch(List.of("2", "3")).values()).containsOnly(Answer.TRASHED);
+    assertThat(reader.fetch(List.of("2", "3")).values()).containsOnly(FetchAnswer.TRASHED);
     assertThat(SourceReader.text(reader.present("4"))).isEqualTo("anew");
     assertThat(reader.present("1").version()).isEqualTo(reader.list().versions().get("1"));
 

@@ -3,12 +3,12 @@ package dev.staygone.sources.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Answer;
+import dev.staygone.fixtures.stores.TestTable;
 import dev.staygone.spi.Feed;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.stores.TestTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ class StreamTest {
   }
 
   private static String lsn(String position) {
-    return "'" + Position.parse(position).orElseThrow().place() + "'";
+    return "'" + WalPosition.parse(position).orElseThrow().place() + "'";
   }
 
   @ParameterizedTest
@@ -94,7 +94,7 @@ class StreamTest {
         "é   ,t,10.0.0.1,2026-01-01 00:00:00+00,\\\\x61,0.1,1.00,1 day,00000000-0000-0000-0000-00000000000a";
     assertThat(follower.drain()).containsExactly(id);
     assertThat(new SourceReader(source).ids()).containsExactly(id);
-    assertThat(new SourceReader(source).fetch(id)).isInstanceOf(Answer.Present.class);
+    assertThat(new SourceReader(source).fetch(id)).isInstanceOf(FetchAnswer.Present.class);
   }
 
   @ParameterizedTest
@@ -210,7 +210,7 @@ class StreamTest {
   @Test
   void aCommitIsReportedOnlyOnceQueriesSeeIt() throws Exception {
     table.put("doomed", "one");
-    List<Answer> answers = new CopyOnWriteArrayList<>();
+    List<FetchAnswer> answers = new CopyOnWriteArrayList<>();
     Follower follower =
         new Follower(table.source()) {
           @Override
@@ -247,12 +247,12 @@ class StreamTest {
                           table.user())
                       .isEmpty());
       assertThat(new SourceReader(table.open(Map.of())).fetch("doomed"))
-          .isInstanceOf(Answer.Present.class);
+          .isInstanceOf(FetchAnswer.Present.class);
 
       table.execute("select pg_cancel_backend(pid) from (" + waiting + ") as held");
       read.get();
 
-      assertThat(answers).containsExactly(Answer.GONE);
+      assertThat(answers).containsExactly(FetchAnswer.GONE);
     } finally {
       setOnServer("reset synchronous_standby_names", "reset synchronous_commit");
       threads.shutdown();
@@ -269,7 +269,8 @@ class StreamTest {
   @Test
   void transactionNumbersAreComparedAcrossTheirWraparound() {
     long wrap = 1L << 32;
-    Snapshot snapshot = new Snapshot(wrap - 2, wrap + 5, Set.of(wrap - 2, wrap + 3));
+    TransactionSnapshot snapshot =
+        new TransactionSnapshot(wrap - 2, wrap + 5, Set.of(wrap - 2, wrap + 3));
 
     assertThat(IntStream.of(-3, -2, -1, 3, 4, 5, 6).filter(snapshot::sees))
         .containsExactly(-3, -1, 4);
@@ -346,7 +347,8 @@ class StreamTest {
       setOnServer("reset max_slot_wal_keep_size");
     }
 
-    assertThat(table.source().examine()).anyMatch(finding -> finding.detail().endsWith("is lost."));
+    assertThat(table.source().diagnose())
+        .anyMatch(finding -> finding.detail().endsWith("is lost."));
     assertThat(follower.read()).isEqualTo(Feed.End.EXPIRED);
     assertThat(new Follower(table.source()).drain()).isEmpty();
   }

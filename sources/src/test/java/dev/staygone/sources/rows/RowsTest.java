@@ -82,7 +82,7 @@ class RowsTest {
     assertThat(pairs(Files.writeString(file, "\uFEFF" + CLEAN, UTF_16LE))).isEqualTo(EXPECTED);
     assertThat(pairs(Files.writeString(file, "\uFEFF" + CLEAN, UTF_16BE))).isEqualTo(EXPECTED);
     Files.writeString(file, CLEAN, ISO_8859_1);
-    try (Rows rows = Rows.open(file, List.of("id"), Format.CSV, ISO_8859_1)) {
+    try (Rows rows = Rows.open(file, List.of("id"), RowFormat.CSV, ISO_8859_1)) {
       assertThat(rows.next().text("text")).isEqualTo("größe");
     }
   }

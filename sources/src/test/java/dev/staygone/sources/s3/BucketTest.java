@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
+import dev.staygone.fixtures.stores.TestBucket;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
-import dev.staygone.testkit.stores.TestBucket;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLEncoder;
@@ -36,11 +36,11 @@ class BucketTest {
   BucketTest() throws IOException {}
 
   private static Map<String, Set<String>> parts(Source source) {
-    Source.Parts parts = source.parts().orElseThrow();
+    Source.Partitions partitions = source.partitions().orElseThrow();
     Map<String, Set<String>> ids = new HashMap<>();
-    for (String name : parts.names()) {
+    for (String name : partitions.names()) {
       SourceReader.Listed listed = new SourceReader.Listed();
-      parts.list(name, null, listed);
+      partitions.list(name, null, listed);
       ids.put(name, listed.versions().keySet());
     }
     return ids;
@@ -70,9 +70,9 @@ class BucketTest {
                 Set.of("docs/a b+c/3.md"),
                 "docs/empty/",
                 Set.of()));
-    assertThat(new SourceReader(source).fetch(outside).values()).containsOnly(Answer.EXCLUDED);
+    assertThat(new SourceReader(source).fetch(outside).values()).containsOnly(FetchAnswer.EXCLUDED);
     outside.forEach(bucket::remove);
-    assertThat(new SourceReader(source).fetch(outside).values()).containsOnly(Answer.GONE);
+    assertThat(new SourceReader(source).fetch(outside).values()).containsOnly(FetchAnswer.GONE);
   }
 
   @Test
@@ -98,7 +98,7 @@ class BucketTest {
     String marker =
         bucket.admin().deleteObject(it -> it.bucket(bucket.name()).key("page")).versionId();
     assertThat(reader.ids()).isEmpty();
-    assertThat(reader.fetch("page")).isEqualTo(Answer.GONE);
+    assertThat(reader.fetch("page")).isEqualTo(FetchAnswer.GONE);
 
     bucket.admin().deleteObject(it -> it.bucket(bucket.name()).key("page").versionId(marker));
     assertThat(reader.ids()).containsExactly("page");
@@ -116,7 +116,7 @@ class BucketTest {
     assertThat(new SourceReader(bucket.source()).fetch(keys))
         .allSatisfy(
             (key, answer) ->
-                assertThat(SourceReader.text((Answer.Present) answer)).isEqualTo("of " + key));
+                assertThat(SourceReader.text((FetchAnswer.Present) answer)).isEqualTo("of " + key));
   }
 
   @Test
@@ -128,7 +128,7 @@ class BucketTest {
     bucket.vanish();
 
     assertThatThrownBy(() -> parts(bucket.source())).hasMessageContaining("NoSuchBucket");
-    assertThat(reader.fetch("page")).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader.fetch("page")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test
@@ -140,7 +140,7 @@ class BucketTest {
         .isInstanceOfSatisfying(
             Problem.class, problem -> assertThat(problem.nextStep()).contains("secret_access_key"))
         .hasMessageNotContaining("not-the-secret");
-    assertThat(reader.fetch("page")).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader.fetch("page")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test
@@ -148,7 +148,7 @@ class BucketTest {
     bucket.put("big", "eleven byte");
     SourceReader strict = new SourceReader(bucket.open(Map.of("max_file_size", "10")));
 
-    assertThat(strict.present("big").picture().content()).isInstanceOf(Content.Unusable.class);
+    assertThat(strict.present("big").content().body()).isInstanceOf(Body.Unusable.class);
     assertThat(strict.present("big").version())
         .isEqualTo(strict.list().versions().get("big"))
         .isNotEqualTo(new SourceReader(bucket.source()).present("big").version());
@@ -166,10 +166,10 @@ class BucketTest {
             {"Effect": "Deny", "Action": "s3:GetObject", "Resource": "BUCKET/docs/shut/*"}""");
 
     assertThat(reader.ids()).hasSize(3);
-    assertThat(reader.fetch("docs/open")).isInstanceOf(Answer.Present.class);
-    assertThat(reader.fetch("docs/shut/here")).isEqualTo(Answer.DENIED);
+    assertThat(reader.fetch("docs/open")).isInstanceOf(FetchAnswer.Present.class);
+    assertThat(reader.fetch("docs/shut/here")).isEqualTo(FetchAnswer.DENIED);
     assertThat(reader.fetch(List.of("docs/shut/gone", "docs/shut/never", "docs/never")).values())
-        .containsOnly(Answer.GONE);
+        .containsOnly(FetchAnswer.GONE);
   }
 
   @Test
@@ -180,7 +180,7 @@ class BucketTest {
         {"Effect": "Allow", "Action": "s3:GetObject", "Resource": "BUCKET/*"}""");
 
     assertThatThrownBy(reader::list).hasMessageContaining("403 AccessDenied");
-    assertThat(reader.fetch("docs/never")).isInstanceOf(Answer.Unknown.class);
+    assertThat(reader.fetch("docs/never")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   /** Has the test server issue temporary keys that allow only these statements. */

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.staygone.spi.Answer;
-import dev.staygone.spi.Content;
-import dev.staygone.spi.Host;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.testkit.SourceReader;
@@ -96,7 +96,7 @@ class OddRepliesTest {
         new S3Type()
             .open(
                 Settings.of("sources.files", settings, Path.of("")),
-                new Host(Path.of("unused"), Clock.systemUTC())));
+                new ConnectorContext(Path.of("unused"), Clock.systemUTC())));
   }
 
   @ParameterizedTest
@@ -145,7 +145,7 @@ class OddRepliesTest {
         code == null ? "" : "<Error><Code>" + code + "</Code><Message>private.md</Message></Error>";
 
     assertThat(open(Map.of()).fetch("private.md"))
-        .isInstanceOf(Answer.Unknown.class)
+        .isInstanceOf(FetchAnswer.Unknown.class)
         .asString()
         .doesNotContain("private");
   }
@@ -158,7 +158,7 @@ class OddRepliesTest {
     listings = query -> page(false, "<Contents><Key>a.md</Key></Contents>");
 
     assertThat(open(Map.of()).fetch("a.md"))
-        .isInstanceOf(Answer.Unknown.class)
+        .isInstanceOf(FetchAnswer.Unknown.class)
         .asString()
         .contains("KMS");
   }
@@ -168,7 +168,7 @@ class OddRepliesTest {
     object = "The first half";
     missingBytes = 10;
 
-    assertThat(open(Map.of("timeout", "2s")).fetch("a.md")).isInstanceOf(Answer.Unknown.class);
+    assertThat(open(Map.of("timeout", "2s")).fetch("a.md")).isInstanceOf(FetchAnswer.Unknown.class);
   }
 
   @Test
@@ -176,8 +176,7 @@ class OddRepliesTest {
     status = 403;
     object = "<Error><Code>InvalidObjectState</Code></Error>";
 
-    assertThat(open(Map.of()).present("a.md").picture().content())
-        .isInstanceOf(Content.Unusable.class);
+    assertThat(open(Map.of()).present("a.md").content().body()).isInstanceOf(Body.Unusable.class);
   }
 
   @Test

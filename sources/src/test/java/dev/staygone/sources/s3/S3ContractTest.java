@@ -1,8 +1,8 @@
 package dev.staygone.sources.s3;
 
+import dev.staygone.fixtures.stores.TestBucket;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
-import dev.staygone.testkit.stores.TestBucket;
 import java.io.IOException;
 
 class S3ContractTest extends SourceContract {

@@ -2,7 +2,7 @@ package dev.staygone.sources.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.spi.Turns;
+import dev.staygone.spi.SharedRateLimit;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -29,7 +29,7 @@ class PacerTest {
               now += nanos;
             }
           },
-          Turns.UNSHARED,
+          SharedRateLimit.UNSHARED,
           "sources.wiki");
 
   @Test

@@ -1,0 +1,235 @@
+package dev.staygone.app.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import dev.staygone.app.config.Token;
+import dev.staygone.app.json.Json;
+import dev.staygone.ledger.Operator;
+import dev.staygone.search.Viewer;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.spi.internal.SpellingAdvice;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One authorised request. */
+final class ApiRequest {
+  static final Route.Param AS =
+      new Route.Param(
+          "as",
+          "A user or group. With none, only what everyone may read is given.",
+          Route.Param.Use.REPEATED);
+  static final Route.Param UNRESTRICTED =
+      Route.Param.of(
+          "unrestricted",
+          "true skips the check of readers. It takes an operator's token, or one with unrestricted: true.");
+
+  private final Context context;
+  private final InputStream body;
+  private final @Nullable Token token;
+  private final Map<String, List<String>> query = new HashMap<>();
+
+  ApiRequest(Context context, Route route, @Nullable Token token, InputStream body) {
+    this.body = body;
+    this.context = context;
+    this.token = token;
+    // Read strictly: a filter that is misspelt and dropped would give a wrong answer in silence.
+    Pattern.compile("&")
+        .splitAsStream(requireNonNullElse(context.queryString(), ""))
+        .filter(pair -> !pair.isEmpty())
+        .forEach(
+            pair -> {
+              String[] parts = pair.split("=", 2);
+              query
+                  .computeIfAbsent(decode(parts[0]), name -> new ArrayList<>())
+                  .add(parts.length > 1 ? decode(parts[1]) : "");
+            });
+    List<String> known = route.params().stream().map(Route.Param::name).toList();
+    for (String name : query.keySet()) {
+      if (!known.contains(name)) {
+        throw Problem.badInput(
+            "This route has no parameter '" + name + "'.", SpellingAdvice.advice(name, known));
+      }
+    }
+  }
+
+  private static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw Problem.badInput(
+          "The query has a % that begins no escape.", "Percent-encode each value.");
+    }
+  }
+
+  String caller() {
+    return requireNonNull(token).name();
+  }
+
+  Operator operator(@Nullable String why) {
+    return new Operator(caller(), why);
+  }
+
+  /** For whom the query asks. */
+  Viewer viewer() {
+    return viewer(List.of(), false);
+  }
+
+  /** For whom the query and the body together ask. */
+  Viewer viewer(List<String> principalsInBody, boolean unrestrictedInBody) {
+    List<String> principals =
+        Stream.concat(all(AS.name()).stream(), principalsInBody.stream()).toList();
+    boolean unrestrictedInQuery =
+        parsed(
+                UNRESTRICTED.name(),
+                text ->
+                    Optional.of(text)
+                        .filter(word -> word.matches("(?i)true|false"))
+                        .map(Boolean::valueOf),
+                "true or false")
+            .orElse(false);
+    if (!unrestrictedInQuery && !unrestrictedInBody) {
+      return Viewer.named(principals);
+    }
+    if (!requireNonNull(token).mayBeUnrestricted()) {
+      throw new ApiError(
+          403,
+          "This token may not ask for records without a check of their readers.",
+          "Name principals in 'as', or give the token unrestricted: true in the config.");
+    }
+    if (!principals.isEmpty()) {
+      throw Problem.badInput("The request has both 'as' and 'unrestricted'.", "Send one of them.");
+    }
+    return Viewer.UNRESTRICTED;
+  }
+
+  String path(String name) {
+    return context.pathParam(name);
+  }
+
+  String source() {
+    return path("source");
+  }
+
+  @Nullable String header(String name) {
+    return context.header(name);
+  }
+
+  List<String> all(String name) {
+    return query.getOrDefault(name, List.of());
+  }
+
+  Optional<String> text(String name) {
+    if (all(name).size() > 1) {
+      throw Problem.badInput("The parameter '" + name + "' is given twice.", "Give it once.");
+    }
+    return all(name).stream().findFirst();
+  }
+
+  String required(String name) {
+    return text(name)
+        .orElseThrow(
+            () ->
+                Problem.badInput(
+                    "The parameter '" + name + "' is missing.", "Add it to the query."));
+  }
+
+  <T> Optional<T> parsed(String name, Function<String, Optional<T>> parser, String expected) {
+    return text(name)
+        .map(
+            text ->
+                parser
+                    .apply(text)
+                    .orElseThrow(
+                        () ->
+                            Problem.badInput(
+                                "The parameter '" + name + "' cannot be used.",
+                                "Give " + expected + ".")));
+  }
+
+  Optional<Long> number(String name, long least, long most) {
+    return parsed(
+        name,
+        text ->
+            Optional.of(text)
+                .filter(digits -> digits.matches("\\d{1,18}"))
+                .map(Long::parseLong)
+                .filter(number -> number >= least && number <= most),
+        "a whole number from " + least + " to " + most);
+  }
+
+  <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
+    return parsed(
+        name,
+        text -> EnumNames.parse(type, text),
+        "one of " + Stream.of(type.getEnumConstants()).map(EnumNames::of).collect(joining(", ")));
+  }
+
+  /** The body, which has arrived whole. */
+  InputStream stream() {
+    return body;
+  }
+
+  /** No body counts as an empty object. */
+  <T> T body(Class<T> type) {
+    try {
+      byte[] bytes = body.readAllBytes();
+      T parsed =
+          Json.MAPPER
+              .readerFor(type)
+              .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+              .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+              .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+              .readValue(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes);
+      return Optional.ofNullable(parsed).orElseThrow(ApiRequest::notJson);
+    } catch (UnrecognizedPropertyException e) {
+      throw Problem.badInput(
+          "The body has an unknown key '" + e.getPropertyName() + "'.",
+          SpellingAdvice.advice(
+              e.getPropertyName(), e.getKnownPropertyIds().stream().map(String::valueOf).toList()));
+    } catch (JsonMappingException e) {
+      throw e.getPath().isEmpty()
+          ? notJson()
+          : Problem.badInput(
+              "The body's '" + e.getPath().get(0).getFieldName() + "' has the wrong type.",
+              "See its type in /openapi.json.");
+    } catch (JsonProcessingException e) {
+      throw notJson();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A member of a body that must be there. */
+  static String given(@Nullable String value, String name) {
+    if (value == null) {
+      throw Problem.badInput(
+          "The body's '" + name + "' is missing or null.", "Give it as a string.");
+    }
+    return value;
+  }
+
+  private static Problem notJson() {
+    return Problem.badInput("The body is not one JSON object.", "See its shape in /openapi.json.");
+  }
+}

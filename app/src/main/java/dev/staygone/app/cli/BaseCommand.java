@@ -1,0 +1,79 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.app.Installation;
+import dev.staygone.app.TypedTimes;
+import dev.staygone.app.config.Config;
+import dev.staygone.app.json.Json;
+import dev.staygone.engine.Engine;
+import dev.staygone.spi.Advice;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import picocli.CommandLine;
+
+/** A command, with the ways to open its installation and to show its result. */
+abstract class BaseCommand implements Callable<Integer> {
+  @CommandLine.Spec private CommandLine.Model.CommandSpec spec;
+
+  final ProcessContext surroundings() {
+    return root().surroundings;
+  }
+
+  final Main root() {
+    return (Main) spec.root().userObject();
+  }
+
+  final Config config() {
+    return Config.read(root().configFile(), surroundings().environment(), surroundings().clock());
+  }
+
+  final Installation open() {
+    return Installation.open(
+        config(), surroundings().clock(), surroundings().progress(), warnOnce());
+  }
+
+  final Installation openUnattended() {
+    return Installation.openUnattended(
+        config(), surroundings().clock(), surroundings().progress(), warnOnce());
+  }
+
+  private Consumer<Advice> warnOnce() {
+    Set<Advice> told = ConcurrentHashMap.newKeySet();
+    return problem -> {
+      if (told.add(problem)) {
+        warn(problem);
+      }
+    };
+  }
+
+  final int withEngine(ToIntFunction<Engine> work) {
+    try (Installation installation = open()) {
+      return work.applyAsInt(installation.engine());
+    }
+  }
+
+  /** Prints the result as JSON, or as text for a person. */
+  final <T> void show(T result, BiConsumer<T, Terminal> asText) {
+    PrintWriter out = surroundings().out();
+    if (root().json) {
+      Json.write(result, out);
+      out.println();
+    } else {
+      asText.accept(result, new Terminal(out));
+    }
+    out.flush();
+  }
+
+  final void warn(Advice advice) {
+    new Terminal(surroundings().err()).advice("Warning", advice);
+  }
+
+  final Instant time(String option, String text) {
+    return TypedTimes.parse(option, text, surroundings().clock().instant());
+  }
+}

@@ -1,0 +1,50 @@
+package dev.staygone.app.config;
+
+import dev.staygone.spi.Settings;
+import dev.staygone.storage.sql.Database;
+import dev.staygone.storage.sql.PostgresDatabase;
+import dev.staygone.storage.sql.SqliteDatabase;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Where the ledger is stored. */
+public sealed interface LedgerLocation {
+  Database open();
+
+  /** One local file. */
+  record Sqlite(Path file) implements LedgerLocation {
+    @Override
+    public Database open() {
+      return new SqliteDatabase(file);
+    }
+  }
+
+  /** A database on a server. With a lease, a process that stalls for that long loses its locks. */
+  record Postgres(String url, @Nullable Duration lease) implements LedgerLocation {
+    @Override
+    public Database open() {
+      return new PostgresDatabase(url, lease);
+    }
+
+    /** The URL may hold a password. */
+    @Override
+    public String toString() {
+      return "PostgreSQL";
+    }
+  }
+
+  static LedgerLocation read(Settings top, Path dataDir, Path base) {
+    String text = top.text("ledger").orElse("jdbc:sqlite:" + dataDir.resolve("ledger.db"));
+    if (text.matches("jdbc:sqlite:[^:].*")) {
+      return new Sqlite(base.resolve(text.substring("jdbc:sqlite:".length())).normalize());
+    }
+    if (text.matches("(?i)(jdbc:)?postgres(ql)?:.*")) {
+      return new Postgres(text, null);
+    }
+    throw top.wrong(
+        "ledger",
+        "must be a PostgreSQL or SQLite URL",
+        "Write it as in postgresql://user@host:5432/db, or remove it to use SQLite in data_dir.");
+  }
+}

@@ -1,0 +1,127 @@
+package dev.staygone.app.config;
+
+import dev.staygone.fleet.LedgerRateLimit;
+import dev.staygone.kit.PostgresUrl;
+import dev.staygone.registry.SourceConfig;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
+import dev.staygone.temporal.Cluster;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * What workers on many machines share, where {@code engine} selects Temporal.
+ *
+ * @param journalUrl of a PostgreSQL database that is not the ledger's
+ */
+public record WorkerConfig(Cluster cluster, String journalUrl, LedgerRateLimit turns) {
+  private static final Duration LEASE = Duration.ofSeconds(30);
+  private static final Duration SHORTEST_LEASE = Duration.ofSeconds(5);
+  private static final Duration LONGEST_LEASE = Duration.ofHours(1);
+  private static final Pattern ADDRESS =
+      Pattern.compile("([A-Za-z0-9.-]+|\\[[\\p{XDigit}:.]+]):\\d{1,5}");
+  private static final String JOURNAL = "postgresql://user@host:5432/staygone_journal";
+
+  /** Is empty for the embedded engine. */
+  static Optional<WorkerConfig> read(Settings top) {
+    Settings engine = top.section("engine").orElse(null);
+    if (engine == null) {
+      return Optional.empty();
+    }
+    if (Sections.type(engine, Set.of("embedded", "temporal"), "temporal").equals("embedded")) {
+      engine.allowOnly("type");
+      return Optional.empty();
+    }
+    engine.allowOnly("type", "address", "namespace", "tls", "api_key", "journal", "takeover_after");
+    if (top.has("journal_dir")) {
+      throw top.wrong(
+          "journal_dir",
+          "is on one machine's disk, and workers share none",
+          "Remove it. engine.journal takes its place.");
+    }
+    return Optional.of(new WorkerConfig(cluster(engine), journal(engine), new LedgerRateLimit()));
+  }
+
+  private static Cluster cluster(Settings engine) {
+    String address = engine.required("address", "temporal.internal:7233").strip();
+    if (!ADDRESS.matcher(address).matches()) {
+      throw engine.wrong(
+          "address", "must be a host and a port", "Write it as in address: temporal.internal:7233");
+    }
+    String key = engine.text("api_key").map(String::strip).orElse(null);
+    boolean tls = engine.flag("tls").orElse(key != null);
+    if (key != null && !(tls && key.matches("[!-~]+"))) {
+      throw engine.wrong(
+          "api_key",
+          "must be one word of ASCII, and is sent only over TLS",
+          "Check its value, and remove tls: false.");
+    }
+    Duration lease = engine.duration("takeover_after").orElse(LEASE);
+    if (lease.compareTo(SHORTEST_LEASE) < 0 || lease.compareTo(LONGEST_LEASE) > 0) {
+      throw engine.wrong("takeover_after", "must be from 5s to 1h", "Leave it out to get 30s.");
+    }
+    return new Cluster(address, engine.text("namespace").orElse("default"), tls, key, lease);
+  }
+
+  private static String journal(Settings engine) {
+    String url = engine.required("journal", JOURNAL);
+    try {
+      PostgresUrl.parse(url);
+      return url;
+    } catch (Problem malformed) {
+      throw engine.wrong("journal", "is not a usable PostgreSQL URL", malformed.nextStep());
+    }
+  }
+
+  /** Refuses whatever only one machine could reach. Returns the ledger as workers must open it. */
+  LedgerLocation admit(
+      Settings top,
+      LedgerLocation ledger,
+      Map<String, SourceConfig> sources,
+      Map<String, Sink> sinks) {
+    if (!(ledger instanceof LedgerLocation.Postgres shared)) {
+      throw top.wrong(
+          "ledger",
+          "must name a PostgreSQL database, since Temporal's workers share no disk",
+          "Set it. To move a SQLite ledger there, first run: staygone ledger copy URL");
+    }
+    if (PostgresUrl.parse(shared.url())
+        .toString()
+        .equals(PostgresUrl.parse(journalUrl).toString())) {
+      throw top.wrong(
+          "engine.journal",
+          "names the ledger's own database, and would be rolled back with it by a restore",
+          "Name another, best on another server, as in " + JOURNAL);
+    }
+    sources.forEach(
+        (name, source) -> {
+          if (source instanceof SourceConfig.Pulled pulled && pulled.pull().source().isLocal()) {
+            throw top.wrong(
+                "sources." + name,
+                "reads one machine's disk, and a worker on another would take its records for deleted",
+                "Put the files in a bucket and use type: s3, or remove 'engine'.");
+          }
+        });
+    sinks.forEach(
+        (name, sink) -> {
+          if (sink.isLocal()) {
+            throw top.wrong(
+                top.has("sinks") ? "sinks." + name : "sinks",
+                (top.has("sinks") ? "is" : "defaults to a Lucene index, which is")
+                    + " on one machine's disk, where a deletion by a worker on another would not reach it",
+                "Use opensearch, pgvector, kafka or a PostgreSQL table, or remove 'engine'.");
+          }
+        });
+    return new LedgerLocation.Postgres(shared.url(), cluster.lease());
+  }
+
+  /** The URL may hold a password. */
+  @Override
+  public String toString() {
+    return cluster.toString();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.staygone.app.console;
+
+import dev.staygone.search.Viewer;
+import dev.staygone.spi.Problem;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One request of someone who is signed in. */
+public final class ConsoleRequest {
+  private final Context context;
+  private final BrowserSession session;
+
+  ConsoleRequest(Context context, BrowserSession session) {
+    this.context = context;
+    this.session = session;
+  }
+
+  BrowserSession session() {
+    return session;
+  }
+
+  public String path(String name) {
+    return context.pathParam(name);
+  }
+
+  /**
+   * A form's field or a query's parameter. A form sends its empty fields too, and they count as
+   * absent.
+   */
+  Optional<String> text(String name) {
+    return all(name).stream().findFirst().filter(text -> !text.isEmpty());
+  }
+
+  /**
+   * The principals in the field {@code as}. With none, it is the token that says how much is seen.
+   */
+  Viewer viewer() {
+    return text("as")
+        .map(as -> Viewer.named(Stream.of(as.split(",", -1)).map(String::strip).toList()))
+        .orElse(session.token.mayBeUnrestricted() ? Viewer.UNRESTRICTED : Viewer.ANONYMOUS);
+  }
+
+  String required(String name) {
+    return text(name)
+        .orElseThrow(
+            () ->
+                Problem.badInput("The field '" + name + "' is empty.", "Go back, and fill it in."));
+  }
+
+  List<String> all(String name) {
+    return context.method().equals(HandlerType.POST)
+        ? context.formParams(name)
+        : context.queryParams(name);
+  }
+}

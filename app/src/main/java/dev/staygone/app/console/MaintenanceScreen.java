@@ -1,0 +1,122 @@
+package dev.staygone.app.console;
+
+import dev.staygone.app.config.Token;
+import dev.staygone.audit.AuditOptions;
+import dev.staygone.audit.AuditReport;
+import dev.staygone.audit.Audits;
+import dev.staygone.audit.ErasedIds;
+import dev.staygone.audit.tables.AuditLog;
+import dev.staygone.engine.Engine;
+import dev.staygone.review.ReviewFilter;
+import dev.staygone.review.ReviewItem;
+import dev.staygone.review.ReviewKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Dead letters with their causes, and each sink's audits. */
+public final class MaintenanceScreen {
+  private final Engine engine;
+  private final Audits audits;
+  private final Set<String> unmanaged;
+
+  MaintenanceScreen(Engine engine, Audits audits, Set<String> unmanaged) {
+    this.engine = engine;
+    this.audits = audits;
+    this.unmanaged = unmanaged;
+  }
+
+  /** The page. */
+  public record Page(PageOfRows<ReviewItem> letters, List<Pair> audits) {}
+
+  /** A sink and a source, with their latest audit. None is kept of someone else's sink. */
+  public record Pair(
+      String sink, String source, boolean managed, AuditLog.@Nullable Entry latest) {}
+
+  List<ConsoleRoute> screens() {
+    return List.of(
+        ConsoleRoute.get("/upkeep", Token.Role.OPERATOR, this::show),
+        ConsoleRoute.post(
+            "/audits", Token.Role.OPERATOR, request -> Confirmations.ask(request, audit(request))));
+  }
+
+  private ConsoleResponse show(ConsoleRequest request) {
+    List<Pair> pairs = new ArrayList<>();
+    List<String> sources = engine.sources().names();
+    engine
+        .status()
+        .sinks()
+        .forEach(
+            (sink, status) ->
+                sources.forEach(
+                    source ->
+                        pairs.add(new Pair(sink, source, true, status.audits().get(source)))));
+    unmanaged.forEach(
+        sink -> sources.forEach(source -> pairs.add(new Pair(sink, source, false, null))));
+    Stream<ReviewItem> letters =
+        engine.waiting(
+            new ReviewFilter(null, ReviewKey.Kind.DEAD_LETTER, null, null, null),
+            request.text("after").map(ReviewKey::parse).orElse(null));
+    return new ConsoleResponse.View(
+        "upkeep",
+        "/upkeep",
+        new Page(
+            PageOfRows.of(letters, last -> Link.query("/upkeep", "after", last.key().toString())),
+            pairs));
+  }
+
+  private ConfirmableAction audit(ConsoleRequest request) {
+    String source = request.required("source");
+    String sink = request.required("sink");
+    boolean fix = request.required("do").equals("fix");
+    String repair =
+        unmanaged.contains(sink)
+            ? "Rows of records that the source confirms gone are removed from that store, which is not ours. Past the cap, none of them is. An erased record's rows are always removed, and the store's files may then be rewritten."
+            : "Ghosts are removed, and missing records and old revisions are delivered again.";
+    String verb = fix ? "Audit and fix" : "Audit";
+    return new ConfirmableAction(
+        "audit " + sink + " " + source,
+        verb + " sink " + sink + " for " + source + "?",
+        List.of(
+            "Everything that the sink holds of this source is read.",
+            fix ? repair : "Nothing is changed."),
+        verb,
+        fix,
+        ConfirmableAction.NO_FACTS,
+        operator ->
+            outcome(
+                audits.audit(
+                    source, sink, new AuditOptions(fix ? operator : null, null, ghost -> {}))),
+        "/upkeep");
+  }
+
+  private ActionResult outcome(AuditReport report) {
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "The sink holds %s. Ghosts removed: %s."
+                    .formatted(
+                        DisplayFormat.count(report.stored(), "record"),
+                        DisplayFormat.number(report.removed()))));
+    AuditReport.Faults faults = report.managed();
+    if (faults != null) {
+      lines.add(
+          "Missing: %s. Outdated: %s."
+              .formatted(
+                  DisplayFormat.number(faults.missing()), DisplayFormat.number(faults.outdated())));
+    }
+    report.sample().forEach(id -> lines.add("Ghost: " + id));
+    return new ActionResult(
+        DisplayFormat.count(report.ghosts(), "ghost")
+            + " found"
+            + (report.status() == AuditReport.Status.OK
+                ? ""
+                : ", and the audit is " + DisplayFormat.of(report.status())),
+        lines,
+        report.problems(),
+        new Link("/upkeep", "Back to the audits"),
+        () -> outcome(report.without(new ErasedIds(engine.ledger()))));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.staygone.app.console;
+
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One offer of a decision, which can be taken once. It is forgotten as soon as it is, since it may
+ * hold IDs.
+ */
+final class OneTimeConfirmation {
+  final String id = BrowserSessions.secret();
+  final CompletableFuture<ActionResult> outcome = new CompletableFuture<>();
+  final String back;
+  private final AtomicReference<@Nullable Offer> offer;
+
+  record Offer(ConfirmableAction decision, Object facts) {}
+
+  OneTimeConfirmation(ConfirmableAction action) {
+    this.back = action.back();
+    this.offer = new AtomicReference<>(new Offer(action, action.facts().get()));
+  }
+
+  Optional<Offer> take() {
+    return Optional.ofNullable(offer.getAndSet(null));
+  }
+
+  boolean isTaken() {
+    return offer.get() == null;
+  }
+}

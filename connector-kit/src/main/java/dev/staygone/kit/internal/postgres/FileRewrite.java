@@ -1,0 +1,177 @@
+package dev.staygone.kit.internal.postgres;
+
+import dev.staygone.spi.ErasableCopy;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import javax.sql.DataSource;
+
+/**
+ * Removes the bytes of deleted rows from PostgreSQL's files. A vacuum only frees their space, so
+ * each table, with its TOAST and its indexes, is written anew from the rows that are left. It needs
+ * the tables' owner, and no superuser.
+ */
+public final class FileRewrite {
+  private static final int HORIZON_TRIES = 15;
+  private static final List<String> STATISTICS =
+      List.of("pg_catalog.pg_statistic", "pg_catalog.pg_statistic_ext_data");
+
+  private final MaintenanceSession session;
+  private final String guard;
+
+  /** A transaction from after the rows were removed. */
+  private final String mark;
+
+  private FileRewrite(MaintenanceSession session, String guard) throws SQLException {
+    this.session = session;
+    this.guard = guard;
+    this.mark = session.text("select pg_current_xact_id()::xid");
+  }
+
+  /**
+   * Rewrites tables from which the rows have been removed. Only one process at a time may do so.
+   *
+   * @param guard runs before each exchange of a table, in its transaction. A snapshot from before
+   *     the exchange would find the new table incomplete, so this can lock out the readers that
+   *     keep one.
+   */
+  public static ErasableCopy.ReadBack run(DataSource server, List<ErasedTable> tables, String guard)
+      throws SQLException {
+    try (MaintenanceSession session = new MaintenanceSession(server)) {
+      return new FileRewrite(session, guard).rewrite(tables);
+    } catch (SQLException e) {
+      if (!MaintenanceSession.isContended(e)) {
+        throw e;
+      }
+      return ErasableCopy.ReadBack.pending(
+          "The rows are gone. A long transaction, such as a dump, keeps the table from being rewritten. Let it end.");
+    }
+  }
+
+  private ErasableCopy.ReadBack rewrite(List<ErasedTable> given) throws SQLException {
+    List<String> tables = new ArrayList<>();
+    List<String> sampled = new ArrayList<>();
+    for (ErasedTable table : given) {
+      String name =
+          session.text(
+              "select format('%s.%I', relnamespace::regnamespace, relname) from pg_class where oid = ?::regclass",
+              table.name());
+      if (!session.holds(
+          "select pg_has_role(relowner, 'usage') from pg_class where oid = ?::regclass", name)) {
+        return ErasableCopy.ReadBack.pending(
+            "The rows are gone, and only the tables' owner can rewrite their files. As that user, run: staygone erasures resume");
+      }
+      tables.add(name);
+      if (PlannerStatistics.mayHaveSamples(session, table)) {
+        sampled.add(name);
+      }
+    }
+    // Every definition is then spelt with its schemas.
+    String path = session.text("show search_path");
+    session.run("set search_path = pg_catalog");
+    for (String table : tables) {
+      if (!swap(table, path) && !rewriteInPlace(table, path)) {
+        return heldBack();
+      }
+    }
+    boolean samplesGone = true;
+    for (String table : sampled) {
+      samplesGone &=
+          PlannerStatistics.mayRewrite(session)
+              && !PlannerStatistics.keepsOldSamples(session, table);
+    }
+    if (!sampled.isEmpty() && PlannerStatistics.mayRewrite(session)) {
+      FileRewrite afterAnalysis = new FileRewrite(session, guard);
+      for (String catalog : STATISTICS) {
+        if (!afterAnalysis.vacuumFull(catalog)) {
+          return heldBack();
+        }
+      }
+    }
+    return readBack(sampled.isEmpty(), samplesGone);
+  }
+
+  private ErasableCopy.ReadBack readBack(boolean neverSampled, boolean samplesGone)
+      throws SQLException {
+    String position = session.text("select pg_current_wal_insert_lsn()");
+    return new ErasableCopy.ReadBack(
+        true,
+        samplesGone ? ErasableCopy.Check.BYTES : ErasableCopy.Check.QUERY,
+        "The tables, their TOAST and their indexes were written anew from the rows that are left, and the old files were dropped."
+            + (neverSampled
+                ? " The planner has never sampled the IDs or the content."
+                : samplesGone ? " So were the planner's statistics." : ""),
+        (samplesGone
+                ? ""
+                : "Earlier samples of rows in the planner's statistics, which need the database's owner to run: vacuum full pg_statistic. ")
+            + "The write-ahead log up to "
+            + position
+            + ", and so archives, dumps and replicas from before that position. "
+            + ErasableCopy.FREED_BLOCKS,
+        position);
+  }
+
+  private static ErasableCopy.ReadBack heldBack() {
+    return ErasableCopy.ReadBack.pending(
+        "The rows are gone. An older transaction, a replica or a replication slot still needs them, so PostgreSQL keeps their bytes. Let it end or catch up.");
+  }
+
+  private boolean swap(String table, String searchPath) throws SQLException {
+    TableSwap swap = new TableSwap(session, table);
+    swap.cleanUp();
+    if (TableDefinition.isTied(session, table)) {
+      return false;
+    }
+    try {
+      return swap.run(
+          "set local search_path = %s; %s; set local search_path = pg_catalog"
+              .formatted(searchPath, guard));
+    } finally {
+      swap.cleanUp();
+    }
+  }
+
+  /** It keeps all that is attached to the table, and locks readers out for as long as it takes. */
+  private boolean rewriteInPlace(String table, String searchPath) throws SQLException {
+    session.text("select set_config('search_path', ?, false)", searchPath);
+    boolean clean = vacuumFull(table);
+    session.patiently(() -> session.run("analyze " + table));
+    session.run("set search_path = pg_catalog");
+    return clean;
+  }
+
+  /**
+   * A rewrite keeps dead rows that someone may still see. It freezes all that no one can, so the
+   * table's frozen ID shows whether that included the mark.
+   */
+  private boolean vacuumFull(String table) throws SQLException {
+    for (int tries = 0; tries < HORIZON_TRIES; tries++) {
+      if (!isMarkInUse()) {
+        session.patiently(() -> session.run("vacuum full " + table));
+        if (session.holds(
+"""
+select coalesce(bool_and(age(relfrozenxid) < age(?::xid)), true) from pg_class
+where relkind = 'r' and (oid = ?::regclass or oid in (select relid from pg_partition_tree(?::regclass)))""",
+            mark,
+            table,
+            table)) {
+          return true;
+        }
+      }
+      MaintenanceSession.rest();
+    }
+    return false;
+  }
+
+  /** Spares a rewrite that could not succeed. */
+  private boolean isMarkInUse() throws SQLException {
+    return session.holds(
+"""
+select exists (select from (select age(?::xid)) as mark (age) where
+  age(pg_snapshot_xmin(pg_current_snapshot())::xid) >= mark.age
+  or exists (select from pg_replication_slots where age(xmin) >= mark.age)
+  or exists (select from pg_stat_activity
+    where coalesce(datname, current_database()) = current_database() and age(backend_xmin) >= mark.age))""",
+        mark);
+  }
+}

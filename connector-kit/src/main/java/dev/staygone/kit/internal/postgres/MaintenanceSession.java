@@ -1,0 +1,129 @@
+package dev.staygone.kit.internal.postgres;
+
+import dev.staygone.spi.Problem;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import javax.sql.DataSource;
+
+/** A connection of its own, for work on whole tables. */
+final class MaintenanceSession implements AutoCloseable {
+  /** Everyone else queues behind a lock that is asked for, so each try is short. */
+  private static final String SETTINGS =
+      "set lock_timeout = '400ms'; set statement_timeout = 0; set row_security = off; set default_transaction_isolation = 'read committed'; set idle_in_transaction_session_timeout = '15s'";
+
+  private static final Set<String> CONTENDED = Set.of("55P03", "40P01");
+  private static final int TRIES = 20;
+  private static final long REST_MILLIS = 600;
+
+  private final Connection connection;
+
+  interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  MaintenanceSession(DataSource server) throws SQLException {
+    connection = server.getConnection();
+    try {
+      run(SETTINGS);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  /** Returns the number of rows that it changed. */
+  long run(String sql) throws SQLException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw Problem.interrupted();
+    }
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.execute(sql);
+      return statement.getLargeUpdateCount();
+    }
+  }
+
+  /** The first column of each row. */
+  List<String> texts(String query, Object... values) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(query)) {
+      for (int i = 0; i < values.length; i++) {
+        statement.setObject(i + 1, values[i]);
+      }
+      List<String> found = new ArrayList<>();
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          found.add(rows.getString(1));
+        }
+      }
+      return found;
+    }
+  }
+
+  String text(String query, Object... values) throws SQLException {
+    return texts(query, values).get(0);
+  }
+
+  boolean holds(String condition, Object... values) throws SQLException {
+    return text("select (" + condition + ")::text", values).equals("true");
+  }
+
+  <T> T transaction(String isolation, Work<T> work) throws SQLException {
+    return patiently(() -> once(isolation, work));
+  }
+
+  /** One try at a transaction. */
+  <T> T once(String isolation, Work<T> work) throws SQLException {
+    run("begin isolation level " + isolation);
+    boolean committed = false;
+    try {
+      T result = work.run();
+      run("commit");
+      committed = true;
+      return result;
+    } finally {
+      if (!committed) {
+        try (Statement statement = connection.createStatement()) {
+          statement.execute("rollback");
+        }
+      }
+    }
+  }
+
+  /** Tries again while it cannot get a lock. */
+  <T> T patiently(Work<T> work) throws SQLException {
+    for (int tries = 1; ; tries++) {
+      try {
+        return work.run();
+      } catch (SQLException e) {
+        if (tries == TRIES || !isContended(e)) {
+          throw e;
+        }
+        rest();
+      }
+    }
+  }
+
+  static boolean isContended(SQLException failure) {
+    return CONTENDED.contains(String.valueOf(failure.getSQLState()));
+  }
+
+  static void rest() {
+    try {
+      Thread.sleep(REST_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Problem.interrupted();
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,23 @@
+package dev.staygone.content;
+
+import java.time.Duration;
+
+/** What one document may take, beside {@link dev.staygone.spi.Body#MAX_BYTES}. */
+final class DocumentLimits {
+  /** Characters that a parser may extract: some five thousand full pages. */
+  static final int TEXT = 16_000_000;
+
+  /** Levels of HTML or XML. Browsers stop nesting at 512. */
+  static final int DEPTH = 500;
+
+  /** What a document's compressed parts may unpack to. */
+  static final int UNPACKED_MB = 256;
+
+  /** Files within a Word document. */
+  static final int PARTS = 10_000;
+
+  static final int PARSER_HEAP_MB = 768;
+  static final Duration PARSE_TIME = Duration.ofMinutes(2);
+
+  private DocumentLimits() {}
+}

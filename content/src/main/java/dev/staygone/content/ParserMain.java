@@ -1,0 +1,74 @@
+package dev.staygone.content;
+
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * The program that a {@link ParserProcess} runs. It ends with its parent, or after a while with no
+ * work.
+ */
+final class ParserMain {
+  private static final Duration IDLE_TIME = Duration.ofSeconds(30);
+
+  private ParserMain() {}
+
+  public static void main(String[] args) {
+    serve(request -> Parsers.text(request.format(), request.bytes()));
+  }
+
+  static void serve(Function<ParserProtocol.Request, String> parser) {
+    DataOutputStream answers =
+        new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+    System.setOut(System.err);
+    BlockingQueue<ParserProtocol.Request> requests = new SynchronousQueue<>();
+    // Its own thread, which sees the parent go even while a parser hangs.
+    new Thread(() -> listen(requests)).start();
+    try {
+      ParserProtocol.writeGreeting(answers);
+      ParserProtocol.Request request;
+      while ((request = requests.poll(IDLE_TIME.toSeconds(), TimeUnit.SECONDS)) != null) {
+        answer(parser, request, answers);
+      }
+    } catch (IOException | InterruptedException e) {
+      // The parent has gone.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private static void listen(BlockingQueue<ParserProtocol.Request> requests) {
+    try {
+      DataInputStream in = new DataInputStream(System.in);
+      while (true) {
+        requests.put(ParserProtocol.readRequest(in));
+      }
+    } catch (IOException | InterruptedException e) {
+      // The parent has gone.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private static void answer(
+      Function<ParserProtocol.Request, String> parser,
+      ParserProtocol.Request request,
+      DataOutputStream answers)
+      throws IOException {
+    try {
+      ParserProtocol.writeChunks(answers, Chunker.chunk(parser.apply(request)));
+    } catch (UnreadableDocument document) {
+      ParserProtocol.writeFlaw(answers, document.flaw());
+    } catch (StackOverflowError e) {
+      ParserProtocol.writeFlaw(answers, UnreadableReason.TOO_DEEP);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.staygone.content;
+
+import dev.staygone.spi.Problem;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+
+/** Lends each document a {@link ParserProcess}, and starts one only when none is free. */
+final class ParserPool {
+  private final ParserProcess.Launch launch;
+  private final Semaphore turns =
+      new Semaphore(Math.min(4, Runtime.getRuntime().availableProcessors()));
+  private final Deque<ParserProcess> idle = new ConcurrentLinkedDeque<>();
+
+  ParserPool(ParserProcess.Launch launch) {
+    this.launch = launch;
+  }
+
+  List<String> parse(DocumentFormat format, byte[] bytes) {
+    try {
+      turns.acquire();
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    }
+    try {
+      // A worker may have retired or been killed from outside, so one death proves nothing.
+      ParserProcess rested = idle.pollFirst();
+      return ask(rested != null ? rested : ParserProcess.start(launch), format, bytes)
+          .or(() -> ask(ParserProcess.start(launch), format, bytes))
+          .orElseThrow(() -> new UnreadableDocument(UnreadableReason.CRASHED));
+    } finally {
+      turns.release();
+    }
+  }
+
+  private Optional<List<String>> ask(ParserProcess process, DocumentFormat format, byte[] bytes) {
+    try {
+      return process.parse(format, bytes);
+    } finally {
+      if (process.isReady()) {
+        idle.addFirst(process);
+      } else {
+        process.kill();
+      }
+    }
+  }
+}

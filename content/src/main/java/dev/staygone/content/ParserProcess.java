@@ -1,0 +1,156 @@
+package dev.staygone.content;
+
+import dev.staygone.spi.Problem;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A second JVM that runs {@link ParserMain}, for one document at a time. A thread would not do: one
+ * that hangs cannot be stopped, and one that fills the heap takes the ledger's threads with it.
+ */
+final class ParserProcess {
+  /** How to start one, and how long it may spend on a document. */
+  record Launch(Class<?> main, int heapMb, Duration patience) {
+    static final Launch STANDARD =
+        new Launch(ParserMain.class, DocumentLimits.PARSER_HEAP_MB, DocumentLimits.PARSE_TIME);
+  }
+
+  /** What the JVM exits with under {@code ExitOnOutOfMemoryError}. */
+  private static final int EXIT_OUT_OF_MEMORY = 3;
+
+  private static final Duration START_TIME = Duration.ofMinutes(1);
+
+  private final Process process;
+  private final Duration patience;
+  private final DataInputStream answers;
+  private final DataOutputStream requests;
+  private volatile boolean timedOut;
+  private boolean ready;
+
+  private ParserProcess(Process process, Duration patience) {
+    this.process = process;
+    this.patience = patience;
+    this.answers = new DataInputStream(process.getInputStream());
+    this.requests = new DataOutputStream(process.getOutputStream());
+  }
+
+  static ParserProcess start(Launch launch) {
+    try {
+      ParserProcess parserProcess = new ParserProcess(command(launch).start(), launch.patience());
+      parserProcess.awaitGreeting();
+      return parserProcess;
+    } catch (IOException e) {
+      throw Problem.failed(
+          "The Java process that parses documents could not be started.",
+          "Check that the machine has free memory, then run the command again.",
+          e);
+    }
+  }
+
+  /** Returns the document's chunks, or nothing if the worker died for no known reason. */
+  Optional<List<String>> parse(DocumentFormat format, byte[] bytes) {
+    ready = false;
+    CompletableFuture<Void> alarm = killAfter(patience);
+    try {
+      ParserProtocol.writeRequest(requests, new ParserProtocol.Request(format, bytes));
+      List<String> chunks = ParserProtocol.readAnswer(answers);
+      ready = true;
+      return Optional.of(chunks);
+    } catch (UnreadableDocument document) {
+      // An overflow can leave a class half initialised, which would fail innocent documents.
+      ready = document.flaw() != UnreadableReason.TOO_DEEP;
+      throw document;
+    } catch (IOException e) {
+      if (exitCode() == EXIT_OUT_OF_MEMORY) {
+        throw new UnreadableDocument(UnreadableReason.OUT_OF_MEMORY);
+      }
+      if (timedOut) {
+        throw new UnreadableDocument(UnreadableReason.TOO_SLOW);
+      }
+      return Optional.empty();
+    } finally {
+      alarm.complete(null);
+    }
+  }
+
+  /** Whether it has answered in full, and can take another document. */
+  boolean isReady() {
+    return ready && !timedOut;
+  }
+
+  void kill() {
+    process.destroyForcibly();
+  }
+
+  private void awaitGreeting() throws IOException {
+    CompletableFuture<Void> alarm = killAfter(START_TIME);
+    try {
+      ParserProtocol.readGreeting(answers);
+    } catch (IOException e) {
+      kill();
+      throw e;
+    } finally {
+      alarm.complete(null);
+    }
+  }
+
+  /** Complete the result to call it off. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Its only effect is the kill.
+  private CompletableFuture<Void> killAfter(Duration time) {
+    CompletableFuture<Void> alarm = new CompletableFuture<>();
+    alarm
+        .orTimeout(time.toMillis(), TimeUnit.MILLISECONDS)
+        .exceptionally(
+            late -> {
+              timedOut = true;
+              // Through the handle, as closing the pipes would wait for a write that is stuck.
+              process.toHandle().destroyForcibly();
+              return null;
+            });
+    return alarm;
+  }
+
+  private int exitCode() {
+    try {
+      return process.waitFor();
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    }
+  }
+
+  private static ProcessBuilder command(Launch launch) {
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                java.toString(),
+                "-Xms32m",
+                "-Xmx" + launch.heapMb() + "m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                // Standard output carries the answers, so the JVM must keep off it.
+                "-Xlog:disable",
+                "-XX:+DisplayVMOutputToStderr",
+                // No dump or temporary file may keep content: nothing can be made under a file.
+                "-XX:-CreateCoredumpOnCrash",
+                "-XX:+ErrorFileToStderr",
+                "-XX:-UsePerfData",
+                "-Djava.io.tmpdir=" + java,
+                "-Djava.awt.headless=true",
+                "-Djdk.xml.maxElementDepth=" + DocumentLimits.DEPTH,
+                "-cp",
+                System.getProperty("java.class.path"),
+                launch.main().getName())
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    // It needs no secret, and no JVM option that was meant for us. The locale decodes its paths.
+    builder.environment().keySet().removeIf(name -> !name.matches("(?i)LANG|LC_.*|SystemRoot"));
+    return builder;
+  }
+}

@@ -1,0 +1,17 @@
+package dev.staygone.content;
+
+/** Gives up on one document. It is unchecked so that it can pass through a parser's callbacks. */
+final class UnreadableDocument extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final UnreadableReason reason;
+
+  UnreadableDocument(UnreadableReason reason) {
+    super(reason.reason());
+    this.reason = reason;
+  }
+
+  UnreadableReason flaw() {
+    return reason;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.staygone.alert;
+
+import dev.staygone.spi.DoctorFinding;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A way to reach a person. */
+public interface Pager {
+  /**
+   * Returns once the service has accepted the page.
+   *
+   * @throws Problem otherwise, and the engine tries again later
+   */
+  void send(Page page);
+
+  /**
+   * Checks, for {@code doctor}, whatever can be checked without sending a page.
+   *
+   * @throws Problem if the service cannot be reached
+   */
+  default List<DoctorFinding> diagnose() {
+    return List.of();
+  }
+
+  /**
+   * A page cannot be erased, so it holds no record's ID or title.
+   *
+   * @param id the same for every attempt at this one message, and for no other
+   * @param incident the same for a page, its repeats and its resolution
+   * @param kind what happened, such as {@code halt}
+   * @param subject the source or sink that it happened to
+   * @param resolved whether this says that the incident is over
+   * @param link to the console's screen for it, where the console's address is known
+   */
+  record Page(
+      String id,
+      String incident,
+      String kind,
+      String subject,
+      String summary,
+      String nextStep,
+      Instant raisedAt,
+      boolean resolved,
+      @Nullable String link) {
+    public Page(
+        String id,
+        String incident,
+        String kind,
+        String subject,
+        String summary,
+        String nextStep,
+        Instant raisedAt,
+        boolean resolved) {
+      this(id, incident, kind, subject, summary, nextStep, raisedAt, resolved, null);
+    }
+
+    public Page withLink(String url) {
+      return new Page(id, incident, kind, subject, summary, nextStep, raisedAt, resolved, url);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The audits' tables. Internal: it may change in any release. */
+@NullMarked
+package dev.staygone.audit.tables;
+
+import org.jspecify.annotations.NullMarked;

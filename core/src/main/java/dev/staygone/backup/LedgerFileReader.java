@@ -1,0 +1,183 @@
+package dev.staygone.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.kit.internal.sqlite.SqliteLibrary;
+import dev.staygone.ledger.ErasureLog;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceCatalog;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.storage.LocalFiles;
+import dev.staygone.storage.sql.Dialect;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+
+/** Looks into a file that may be a copy of the ledger, of any schema, and changes nothing in it. */
+public final class LedgerFileReader {
+  private final Ledger ledger;
+  private final Path path;
+
+  public LedgerFileReader(Ledger ledger, Path path) {
+    this.ledger = ledger;
+    this.path = path;
+  }
+
+  /**
+   * Which copy a file is.
+   *
+   * @param mark the one that a backup or a move gave it, or else the digest of its bytes
+   */
+  public record Identity(Backup.Kind kind, String mark) {}
+
+  /** Whether it is the ledger itself, under any name. */
+  public boolean isInUse() {
+    if (!Files.exists(path) || !ledger.files().isLocal()) {
+      return false;
+    }
+    String own =
+        ledger
+            .read(
+                shared ->
+                    shared
+                        .sql()
+                        .first(
+                            "select file from pragma_database_list where name = 'main'",
+                            ResultRow::text))
+            .orElse("");
+    try {
+      return !own.isEmpty() && Files.isSameFile(path, Path.of(own));
+    } catch (IOException e) {
+      throw LocalFiles.failure(path, e);
+    }
+  }
+
+  /**
+   * Is empty unless the file is a ledger under this installation's hash key.
+   *
+   * @throws Problem if it cannot be told, as of a damaged file
+   */
+  public Optional<Identity> identity() {
+    if (!Files.isRegularFile(path)) {
+      return Optional.empty();
+    }
+    try {
+      return read(this::identity);
+    } catch (Problem problem) {
+      if (problem.getCause() instanceof SQLiteException cause
+          && cause.getResultCode() == SQLiteErrorCode.SQLITE_NOTADB) {
+        return Optional.empty();
+      }
+      throw problem;
+    }
+  }
+
+  private Optional<Identity> identity(SqlWriter sql) {
+    List<String> columns =
+        sql.list("select name from pragma_table_info('staygone_ledger')", ResultRow::text);
+    SourceCatalog.Identity found =
+        columns.contains("key_check") ? new SourceCatalog(sql).identity().orElse(null) : null;
+    if (found == null || !found.keyCheck().equals(ledger.keyCheck())) {
+      return Optional.empty();
+    }
+    if (found.movedTo() != null) {
+      return Optional.of(new Identity(Backup.Kind.OLD_LEDGER, requireNonNull(found.copy())));
+    }
+    Optional<String> mark =
+        columns.contains("backup_mark")
+            ? sql.first(
+                "select backup_mark from staygone_ledger where backup_mark is not null",
+                ResultRow::text)
+            : Optional.empty();
+    return Optional.of(new Identity(Backup.Kind.BACKUP, mark.orElseGet(this::digest)));
+  }
+
+  /** Whether each of these records is erased in it, or is of a source that it does not have. */
+  public boolean hasErased(List<ErasureLog.Erased> records) {
+    List<SourceLedger> sources = ledger.sources();
+    return read(
+        sql ->
+            sources.stream()
+                .allMatch(
+                    source -> {
+                      List<Hash> keys =
+                          records.stream()
+                              .filter(one -> one.source() == source.id())
+                              .map(ErasureLog.Erased::key)
+                              .toList();
+                      return sql.first(
+                              "select id from staygone_source where name = ?",
+                              ResultRow::integer,
+                              source.keyName())
+                          .map(
+                              id ->
+                                  sql.listIn(
+                                              "select key from staygone_record where source = ? and state = 'erased' and key"
+                                                  + SqlReader.IN_LIST,
+                                              ResultRow::hash,
+                                              keys,
+                                              id)
+                                          .size()
+                                      == keys.size())
+                          .orElse(true);
+                    }));
+  }
+
+  private <T> T read(Function<SqlWriter, T> work) {
+    SqliteLibrary.load();
+    // Even a reader leaves files beside a database, unless it is told that there is no log to read.
+    String how = Files.exists(beside(path, "-wal")) ? "?mode=ro" : "?mode=ro&immutable=1";
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(true);
+    try (Connection connection = config.createConnection("jdbc:sqlite:" + path.toUri() + how);
+        SqlWriter sql = new SqlWriter(connection, Dialect.SQLITE)) {
+      return work.apply(sql);
+    } catch (SQLException e) {
+      throw unreadable(e);
+    } catch (Problem problem) {
+      throw problem.getCause() instanceof SQLException cause ? unreadable(cause) : problem;
+    }
+  }
+
+  private Problem unreadable(SQLException e) {
+    return Problem.failed(
+        path + " cannot be read: " + SqlReader.explain(e) + ".",
+        "Check its permissions. If it is damaged, destroy it and retire it.",
+        e);
+  }
+
+  private String digest() {
+    try (DigestInputStream bytes =
+        new DigestInputStream(Files.newInputStream(path), MessageDigest.getInstance("SHA-256"))) {
+      bytes.transferTo(OutputStream.nullOutputStream());
+      return HexFormat.of().formatHex(bytes.getMessageDigest().digest());
+    } catch (IOException e) {
+      throw LocalFiles.failure(path, e);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** One of the files that SQLite keeps beside a database. */
+  public static Path beside(Path database, String suffix) {
+    return database.resolveSibling(database.getFileName() + suffix);
+  }
+}

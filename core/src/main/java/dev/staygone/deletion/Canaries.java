@@ -1,0 +1,167 @@
+package dev.staygone.deletion;
+
+import dev.staygone.deletion.tables.Halt;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceVersion;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Source;
+import dev.staygone.storage.Pagination;
+import dev.staygone.sync.PullRun;
+import dev.staygone.sync.RecordFetcher;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Step 5: records that should exist. A probe that cannot find them would call anything gone, as one
+ * with a wrong URL or a lost scope does.
+ */
+public final class Canaries {
+  private static final int BEFORE = 3;
+  private static final int AFTER = 2;
+  private static final int POOL = 64;
+
+  private final Source source;
+  private final List<FetchRequest> chosen;
+  private final boolean waived;
+
+  /** Whether the probes between two sets of canaries are acted on. */
+  public enum Belief {
+    BELIEVED,
+    GONE,
+    UNKNOWN,
+    NONE_LEFT,
+    /** More would be deleted than the allowance has left. */
+    TOO_MANY;
+
+    /** The halt that this leads to, if any. */
+    public Halt.@Nullable Trigger trigger() {
+      return switch (this) {
+        case GONE -> Halt.Trigger.CANARIES_GONE;
+        case NONE_LEFT -> Halt.Trigger.NO_CANARY;
+        case TOO_MANY -> Halt.Trigger.OVER_ALLOWANCE;
+        case BELIEVED, UNKNOWN -> null;
+      };
+    }
+  }
+
+  private Canaries(Source source, List<FetchRequest> chosen, boolean waived) {
+    this.source = source;
+    this.chosen = chosen;
+    this.waived = waived;
+  }
+
+  /** Takes records that were just listed or, where there are none, live ones of other buckets. */
+  public static Canaries forPass(
+      PullRun run, boolean wholeSource, Set<Integer> listed, List<String> listedIds) {
+    SourceLedger ledger = run.ledger();
+    List<FetchRequest> pool =
+        listedIds.stream()
+            .distinct()
+            .map(id -> new FetchRequest(ledger.keyOf(id), id, SourceVersion.NONE))
+            .toList();
+    Map<Hash, LedgerRecord> known =
+        ledger.read(
+            transaction ->
+                transaction.records().find(pool.stream().map(FetchRequest::key).toList()));
+    // A listing may show what a probe never finds, such as a trashed page, so live ones go first.
+    List<FetchRequest> live = new ArrayList<>();
+    List<FetchRequest> unseen = new ArrayList<>();
+    for (FetchRequest request : shuffled(run, pool)) {
+      LedgerRecord record = known.get(request.key());
+      if (record == null || record.isLive()) {
+        (record == null ? unseen : live).add(request);
+      }
+    }
+    live.addAll(unseen);
+    if (live.isEmpty() && wholeSource) {
+      live.addAll(pool);
+    } else if (live.isEmpty()) {
+
+      live.addAll(
+          unsuspected(
+              run, record -> record.bucket() != Bucket.WHOLE && !listed.contains(record.bucket())));
+    }
+    return new Canaries(run.source(), live, false);
+  }
+
+  /** Takes some of these, which were just listed. */
+  public static Canaries among(PullRun run, List<FetchRequest> listed) {
+    return new Canaries(run.source(), shuffled(run, listed), false);
+  }
+
+  /** Takes live records that are under no suspicion. The waiver counts only if there are none. */
+  public static Canaries fromLedger(PullRun run, boolean waived) {
+    return new Canaries(run.source(), unsuspected(run, record -> true), waived);
+  }
+
+  private static List<FetchRequest> unsuspected(PullRun run, Predicate<LedgerRecord> fit) {
+    List<FetchRequest> pool = new ArrayList<>();
+    for (List<LedgerRecord> page :
+        Pagination.<LedgerRecord, Hash>pages(
+            Hash.ZERO,
+            after ->
+                run.ledger().read(transaction -> transaction.records().unsuspected(after, POOL)),
+            LedgerRecord::key)) {
+      page.stream().filter(fit).map(FetchRequest::about).forEach(pool::add);
+      if (pool.size() >= BEFORE + AFTER) {
+        break;
+      }
+    }
+    return shuffled(run, pool);
+  }
+
+  /** Differently each time, so that a few records that are really gone do not halt every pass. */
+  private static List<FetchRequest> shuffled(PullRun run, List<FetchRequest> pool) {
+    List<FetchRequest> order = new ArrayList<>(pool);
+    Collections.shuffle(order, new Random(run.ledger().read(ReadTransaction::state).counter()));
+    return order;
+  }
+
+  public boolean isEmpty() {
+    return chosen.isEmpty();
+  }
+
+  public Belief before() {
+    return ask(chosen.subList(0, Math.min(BEFORE, chosen.size())));
+  }
+
+  /** Asks about ones that were present before, since any others may have been gone all along. */
+  public Belief after() {
+    return ask(chosen.subList(0, Math.min(AFTER, chosen.size())));
+  }
+
+  private Belief ask(List<FetchRequest> some) {
+    if (some.isEmpty()) {
+      return waived ? Belief.BELIEVED : Belief.NONE_LEFT;
+    }
+    List<FetchRequest> present = new ArrayList<>();
+    List<FetchRequest> unknown = new ArrayList<>();
+    RecordFetcher.probe(
+        source,
+        List.copyOf(some),
+        (request, answer) -> {
+          if (answer instanceof FetchAnswer.Present) {
+            present.add(request);
+          } else if (answer instanceof FetchAnswer.Unknown) {
+            unknown.add(request);
+          }
+        });
+    chosen.sort(Comparator.comparing(request -> !present.contains(request)));
+    if (!present.isEmpty()) {
+      return Belief.BELIEVED;
+    }
+    return unknown.isEmpty() ? Belief.GONE : Belief.UNKNOWN;
+  }
+}

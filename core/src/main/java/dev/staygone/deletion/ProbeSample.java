@@ -1,0 +1,48 @@
+package dev.staygone.deletion;
+
+import dev.staygone.deletion.tables.Halt;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Source;
+import dev.staygone.sync.FetchRequestSpill;
+import dev.staygone.sync.RecordFetcher;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** What probes say about some records. It changes nothing. */
+public record ProbeSample(Map<Hash, Halt.Probed> answers) {
+  private static final int SAMPLE = 50;
+
+  /** Keys are hashes, so the first in key order are a fair sample. */
+  public static ProbeSample sample(Source source, FetchRequestSpill candidates) {
+    Iterator<List<FetchRequest>> pages = candidates.pages(SAMPLE).iterator();
+    return of(source, pages.hasNext() ? pages.next() : List.of());
+  }
+
+  public static ProbeSample of(Source source, List<FetchRequest> questions) {
+    Map<Hash, Halt.Probed> answers = new HashMap<>();
+    RecordFetcher.probe(
+        source, questions, (request, answer) -> answers.put(request.key(), probed(answer)));
+    return new ProbeSample(answers);
+  }
+
+  private static Halt.Probed probed(FetchAnswer answer) {
+    if (answer instanceof FetchAnswer.Present) {
+      return Halt.Probed.PRESENT;
+    }
+    return answer instanceof FetchAnswer.Unknown ? Halt.Probed.UNKNOWN : Halt.Probed.GONE;
+  }
+
+  public Halt.Sample counts() {
+    return new Halt.Sample(
+        count(Halt.Probed.PRESENT), count(Halt.Probed.GONE), count(Halt.Probed.UNKNOWN));
+  }
+
+  private int count(Halt.Probed probed) {
+    return Collections.frequency(answers.values(), probed);
+  }
+}

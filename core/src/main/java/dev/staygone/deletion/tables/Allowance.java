@@ -1,0 +1,88 @@
+package dev.staygone.deletion.tables;
+
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The deletions from a pulled source that no person approved, by whatever path they were found. */
+public sealed class Allowance {
+  private static final Duration LONGEST_PERIOD = Duration.ofHours(24);
+  private static final int ROWS_IN_PERIOD = 1000;
+
+  private final SqlReader sql;
+  final SourceLedger source;
+
+  private Allowance(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
+  }
+
+  public static Allowance in(ReadTransaction tx) {
+    return new Allowance(tx);
+  }
+
+  public static Writer in(WriteTransaction tx) {
+    return new Writer(tx);
+  }
+
+  public long spent(Instant now, Duration period) {
+    return sql.number(
+        "select sum(deletions) from staygone_spending where slot between ? and ? and at > ?",
+        source.slot(0),
+        source.lastSlot(),
+        now.minus(period));
+  }
+
+  long newest() {
+    return sql.number(
+        "select max(slot) from staygone_spending where slot between ? and ?",
+        source.slot(0),
+        source.lastSlot());
+  }
+
+  public static final class Writer extends Allowance {
+    private final WriteTransaction tx;
+    private final SqlWriter sql;
+
+    private Writer(WriteTransaction tx) {
+      super(tx);
+      this.tx = tx;
+      this.sql = tx.sql();
+    }
+
+    /** Gives back deletions that were just spent, and turned out to be moves. */
+    public void refund(long deletions) {
+      sql.update(
+          "update staygone_spending set deletions = case when deletions > ? then deletions - ? else 0 end where slot = ?",
+          deletions,
+          deletions,
+          newest());
+    }
+
+    /** A busy feed spends many times a second, so deletions that are close in time share a row. */
+    public void spend(long deletions, Duration period) {
+      if (sql.update(
+              "update staygone_spending set deletions = deletions + ? where slot = ? and at > ?",
+              deletions,
+              newest(),
+              tx.now().minus(period.dividedBy(ROWS_IN_PERIOD)))
+          > 0) {
+        return;
+      }
+      sql.update(
+          "delete from staygone_spending where slot between ? and ? and at <= ?",
+          source.slot(0),
+          source.lastSlot(),
+          tx.now().minus(LONGEST_PERIOD));
+      sql.update(
+          "insert into staygone_spending (slot, at, deletions) values (?, ?, ?)",
+          source.slot(tx.nextSequence()),
+          tx.now(),
+          deletions);
+    }
+  }
+}

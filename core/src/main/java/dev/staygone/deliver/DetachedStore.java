@@ -1,0 +1,59 @@
+package dev.staygone.deliver;
+
+import dev.staygone.ledger.BreachCause;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.ProofDelays;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceCatalog;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Advice;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A store that no sink of the config points at. It keeps its outbox until it returns or is retired.
+ */
+public final class DetachedStore {
+  private DetachedStore() {}
+
+  /** Since when it may lack one of this source's deletions, if it has left. */
+  public static Optional<Instant> since(
+      ReadTransaction transaction, SourceCatalog.SinkEntry store) {
+    Instant left = store.leftAt();
+    return left == null || !store.isTracked()
+        ? Optional.empty()
+        : Stream.of(
+                Optional.of(left),
+                transaction.outbox().oldestUrgent(store.id()),
+                transaction.outbox().oldestStale(store.id()))
+            .flatMap(Optional::stream)
+            .min(Comparator.naturalOrder());
+  }
+
+  public static Advice advice(SourceCatalog.SinkEntry store) {
+    return new Advice(
+        store.subject() + " has left the config. It gets no deletions, and keeps erasures pending.",
+        "Point a sink at it again or, once it is destroyed, run: staygone sinks retire "
+            + store.name());
+  }
+
+  /** Keeps the absence for reports. */
+  public static void end(Ledger ledger, SourceCatalog.SinkEntry store) {
+    if (store.leftAt() != null) {
+      for (SourceLedger source : ledger.sources()) {
+        source.update(
+            tx ->
+                since(tx, store)
+                    .ifPresent(
+                        since ->
+                            tx.proofDelays()
+                                .add(
+                                    tx.nextSequence(),
+                                    new ProofDelays.Delay(
+                                        since, tx.now(), BreachCause.STORE_LEFT))));
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.staygone.deliver;
+
+import dev.staygone.ledger.Cache;
+import dev.staygone.ledger.Outbox;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.processing.Embedder;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
+import dev.staygone.storage.lock.Locks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Adds vectors to one sink's parcels, for one round. It holds no lock that a deletion needs. */
+final class EmbeddingStage {
+  /** A record reaches a sink in one piece, so all its vectors are in memory at once. */
+  private static final long MOST_NUMBERS = 16L << 20;
+
+  private static final int FEWEST_PIECES = 256;
+
+  private final Embedder embedder;
+  private final EmbeddingCalls calls;
+
+  EmbeddingStage(Embedder embedder) {
+    this.embedder = embedder;
+    this.calls = new EmbeddingCalls(embedder);
+  }
+
+  /** Batches are small, so that records become searchable as the work goes on. */
+  int piecesInBatch() {
+    return Math.max(FEWEST_PIECES, embedder.batchSize());
+  }
+
+  Optional<Problem> problem() {
+    return calls.problem();
+  }
+
+  /** Deals with the first of these parcels. In an outage, those whose vectors are kept still go. */
+  PreparedBatch addVectors(SourceLedger source, PreparedBatch preparedBatch) {
+    List<PreparedChange> plain = preparedBatch.parcels();
+    List<Outbox.Item> items = new ArrayList<>();
+    List<PreparedChange> parcels = new ArrayList<>();
+    List<UnembeddedChange> drafts = new ArrayList<>();
+    VectorSpace space = embedder.space();
+    for (int count = 0; items.size() < plain.size() && count < piecesInBatch(); ) {
+      PreparedChange change = plain.get(items.size());
+      items.add(change.item());
+      if (!(change.change() instanceof Sink.Put put)) {
+        parcels.add(change);
+        continue;
+      }
+      List<String> pieces = calls.fit(put.revision().chunks()).orElse(null);
+      if (pieces != null && (long) pieces.size() * space.dimensions() > MOST_NUMBERS) {
+        parcels.add(tooLong(source, put, change.item()));
+      } else if (pieces != null) {
+        List<Hash> hashes =
+            pieces.stream().map(piece -> source.cacheKeys().vector(space, piece)).toList();
+        drafts.add(new UnembeddedChange(change.item(), put.revision(), pieces, hashes));
+        count += pieces.size();
+      }
+    }
+    VectorBatch batch = new VectorBatch(source, drafts);
+    if (!batch.lookUp().isEmpty() && !calls.isDown()) {
+      embedMissing(source, batch);
+    }
+    parcels.addAll(batch.finish());
+    return new PreparedBatch(items, parcels, preparedBatch.latestFence());
+  }
+
+  private void embedMissing(SourceLedger source, VectorBatch batch) {
+    // Another sink waits here, and then finds the vectors in the cache.
+    try (Locks.Held unused = source.ledger().locks().acquire("embed-" + source.id())) {
+      List<Hash> missing = batch.lookUp();
+      int size = embedder.batchSize();
+      for (int from = 0; from < missing.size() && !calls.isDown(); from += size) {
+        batch.embed(missing.subList(from, Math.min(missing.size(), from + size)), calls);
+      }
+    }
+  }
+
+  private PreparedChange tooLong(SourceLedger source, Sink.Put put, Outbox.Item item) {
+    Cache.User user = new Cache.User(put.key(), put.revision().number());
+    source.update(tx -> tx.cache().keepOnly(Cache.Kind.VECTOR, Map.of(user, Set.of())));
+    long most = MOST_NUMBERS / embedder.space().dimensions();
+    return PreparedChange.removal(
+        item, true, "It has more than " + most + " chunks, which is too many to embed.");
+  }
+}

@@ -1,0 +1,133 @@
+package dev.staygone.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.spi.Problem;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that repeats one step of the service, so that no step's failure or slowness delays
+ * another.
+ */
+final class PollingJob {
+
+  private final String name;
+  private final Duration every;
+  private final Duration longestRest;
+  private final Runnable step;
+  private final Service.Log log;
+  private final Thread thread;
+  private final Semaphore wakes = new Semaphore(0);
+  private final AtomicReference<CompletableFuture<Boolean>> nextRound =
+      new AtomicReference<>(new CompletableFuture<>());
+  private boolean keepsPace;
+  private volatile boolean stopping;
+  private volatile int failures;
+  private volatile @Nullable Long busySince;
+  private @Nullable String lastFailure;
+
+  /** The rest doubles with each failure, up to the longest. */
+  PollingJob(String name, Duration every, Duration longestRest, Runnable step, Service.Log log) {
+    this.longestRest = longestRest;
+    this.name = name;
+    this.every = every;
+    this.step = step;
+    this.log = log;
+    this.thread = new Thread(this::repeat, name);
+    thread.setDaemon(true);
+  }
+
+  /** Counts each rest from the start of the round before, so that a busy lane has none. */
+  PollingJob keepingPace() {
+    keepsPace = true;
+    return this;
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** Asks for a round now, unless the lane is resting after a failure. */
+  void nudge() {
+    if (failures == 0) {
+      wakes.release();
+    }
+  }
+
+  /** Ends any rest, since what made the lane fail may be over. */
+  void retry() {
+    wakes.release();
+  }
+
+  /** Nudges, and completes when a round that began after this call has ended. */
+  CompletableFuture<Boolean> wake() {
+    if (failures > 0) {
+      return CompletableFuture.completedFuture(false);
+    }
+    CompletableFuture<Boolean> round = requireNonNull(nextRound.get());
+    wakes.release();
+    return round;
+  }
+
+  /** Runs the step once, on the caller's thread. */
+  void step() {
+    CompletableFuture<Boolean> round = nextRound.getAndSet(new CompletableFuture<>());
+    busySince = System.nanoTime();
+    try {
+      step.run();
+      if (failures > 0) {
+        log.info(name + " works again.");
+      }
+      failures = 0;
+      lastFailure = null;
+    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+      Problem problem = Problem.of(e);
+      String failure = problem.reason() + " " + problem.nextStep();
+      if (!stopping && !failure.equals(lastFailure)) {
+        log.warn(name + ": " + failure);
+      }
+      lastFailure = failure;
+      failures = Math.min(failures + 1, 16);
+    } finally {
+      busySince = null;
+      round.complete(failures == 0);
+    }
+  }
+
+  /** Whether a stop now would throw away more work than this. */
+  boolean isBusyFor(Duration time) {
+    Long since = busySince;
+    return since != null && System.nanoTime() - since > time.toNanos();
+  }
+
+  private void repeat() {
+    try {
+      while (!stopping) {
+        wakes.drainPermits();
+        long began = System.nanoTime();
+        step();
+        long rest = Math.min(every.toMillis() << failures, longestRest.toMillis());
+        if (keepsPace && failures == 0) {
+          rest -= TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+        }
+        boolean unused = wakes.tryAcquire(rest, TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException stopped) {
+      // Every step is safe to repeat, so there is nothing to finish.
+    }
+  }
+
+  void stop() {
+    stopping = true;
+    thread.interrupt();
+  }
+
+  void join(Duration longest) throws InterruptedException {
+    thread.join(Math.max(1, longest.toMillis()));
+  }
+}

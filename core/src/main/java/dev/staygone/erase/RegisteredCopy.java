@@ -1,0 +1,10 @@
+package dev.staygone.erase;
+
+import dev.staygone.spi.ErasableCopy;
+
+/**
+ * A copy in the registry.
+ *
+ * @param copy throws a {@link Problem} while it cannot be erased
+ */
+public record RegisteredCopy(String name, ErasableCopy copy) {}

@@ -1,0 +1,176 @@
+package dev.staygone.feed.tables;
+
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.reconcile.tables.RotationSlices;
+import dev.staygone.storage.sql.ResultRow;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where a source's feed stands, and how far it can be believed. */
+public sealed class FeedLog {
+  private final SqlReader sql;
+  final SourceLedger source;
+
+  private FeedLog(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
+  }
+
+  public static FeedLog in(ReadTransaction tx) {
+    return new FeedLog(tx);
+  }
+
+  public static Writer in(WriteTransaction tx) {
+    return new Writer(tx);
+  }
+
+  /**
+   * A feed's row.
+   *
+   * @param position null before its start, and between an expiry and the next start
+   * @param refused whether the source, when last asked, would not give this account a feed
+   * @param gap the number at which it last left something to a pass
+   * @param trusted whether it has earned trust, and not lost it since
+   * @param distrusted the number at which it last lost trust
+   * @param drainedAt the start of the last read that was noted as having drained it
+   * @param missed deletions that were found some other way, and that it never reported
+   */
+  public record Entry(
+      @Nullable String position,
+      boolean refused,
+      long gap,
+      boolean trusted,
+      long distrusted,
+      @Nullable Instant drainedAt,
+      long expiries,
+      long missed,
+      @Nullable Instant missedAt) {
+    private static final Entry NEW = new Entry(null, false, 0, false, 0, null, 0, 0, null);
+  }
+
+  public Entry read() {
+    return sql.first(
+            """
+        select feed_position, refused, gap, trusted, distrusted, drained_at, expiries, missed, missed_at
+        from staygone_feed where source = ?""",
+            row ->
+                new Entry(
+                    row.textOrNull(),
+                    row.flag(),
+                    row.number(),
+                    row.flag(),
+                    row.number(),
+                    row.timeOrNull(),
+                    row.number(),
+                    row.number(),
+                    row.timeOrNull()),
+            source.id())
+        .orElse(Entry.NEW);
+  }
+
+  /** The number at which it lost its position, if some bucket has had no pass since. */
+  Optional<Long> openExpiry() {
+    return sql.first(
+        "select expired from staygone_feed f join staygone_bucket b on b.source = f.source where f.source = ? and coalesce(b.pass_number, 0) < f.expired limit 1",
+        ResultRow::number,
+        source.id());
+  }
+
+  /**
+   * Whether the source said that it may have lost records, and some bucket has had no pass since.
+   */
+  public boolean holdsDeletions() {
+    return sql.exists(
+        "staygone_feed f join staygone_bucket b on b.source = f.source where f.source = ? and coalesce(b.pass_number, 0) < f.rolled_back",
+        source.id());
+  }
+
+  public static final class Writer extends FeedLog {
+    private final WriteTransaction tx;
+    private final SqlWriter sql;
+
+    private Writer(WriteTransaction tx) {
+      super(tx);
+      this.tx = tx;
+      this.sql = tx.sql();
+    }
+
+    /**
+     * A first position says nothing of what came before it, so it commits with the need for a pass.
+     */
+    public void start(String position) {
+      tx.requireCurrentSettings();
+      set("feed_position = ?, refused = 0", position);
+      leaveToPass();
+    }
+
+    public void refuse() {
+      set("refused = 1");
+    }
+
+    public void move(String position) {
+      set("feed_position = ?", position);
+    }
+
+    public void expire(boolean rolledBack) {
+      // It can no longer report what was found without it.
+      UnreportedDeletions.in(tx).settle(Long.MAX_VALUE).ifPresent(missed -> miss(missed));
+      set("feed_position = null, expiries = expiries + 1, expired = ?", tx.nextSequence());
+      if (rolledBack) {
+        set("rolled_back = ?", tx.nextSequence());
+      }
+      leaveToPass();
+    }
+
+    /** Forgets the position, as for a feed that never started. */
+    public void forget() {
+      set("feed_position = null, refused = 0");
+      endTrust();
+    }
+
+    /** The feed cannot tell what happened. A full pass is due, and what it finds is no miss. */
+    public void leaveToPass() {
+      if (read().trusted()) {
+        RotationSlices.in(tx).forget();
+      }
+      set("gap = ?, trusted = 0", tx.nextSequence());
+      UnreportedDeletions.in(tx).clear();
+      Buckets.in(tx).demandPass();
+    }
+
+    public void drained(Instant began, boolean trusted) {
+      set("drained_at = ?, trusted = ?", began, trusted);
+    }
+
+    public void miss(UnreportedDeletions.Missed missed) {
+      set("missed = missed + ?, missed_at = ?", missed.deletions(), tx.now());
+      PassLog.in(tx).withdrawFeedProofs(missed.firstFound());
+      endTrust();
+    }
+
+    /** If the feed was trusted, it no longer is, and a full pass and a full rotation are due. */
+    public void endTrust() {
+      if (read().trusted()) {
+        set("trusted = 0, distrusted = ?", tx.nextSequence());
+        RotationSlices.in(tx).forget();
+        Buckets.in(tx).demandPass();
+      }
+    }
+
+    private void set(String assignments, Object... values) {
+      sql.update(
+          "insert into staygone_feed (source) values (?) on conflict do nothing", source.id());
+      sql.update(
+          "update staygone_feed set " + assignments + " where source = ?",
+          Stream.concat(Stream.of(values), Stream.of(source.id())).toArray());
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.staygone.ledger;
+
+import dev.staygone.gate.DeletionCause;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Hash;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A source's answer about one record, encoded for the ledger. */
+public sealed interface FetchResult {
+  FetchRequest request();
+
+  /** The sequence number that was taken before the source was asked. */
+  long sequence();
+
+  /**
+   * The record exists.
+   *
+   * @param containers the keys of the folders above it
+   */
+  record Present(
+      FetchRequest request,
+      long sequence,
+      EncodedContent content,
+      SourceVersion version,
+      Set<Hash> containers)
+      implements FetchResult {
+    public Present(
+        FetchRequest question, long number, EncodedContent picture, SourceVersion version) {
+      this(question, number, picture, version, Set.of());
+    }
+  }
+
+  /**
+   * The record is gone, or may no longer be read.
+   *
+   * @param confirmed whether canaries have shown that the fetch works. Without that, it deletes no
+   *     live record.
+   * @param notFound whether the source knew nothing of it, rather than showing it as trashed
+   */
+  record Absent(
+      FetchRequest request, long sequence, DeletionCause cause, boolean confirmed, boolean notFound)
+      implements FetchResult {
+    public Absent(FetchRequest question, long number, DeletionCause cause, boolean confirmed) {
+      this(question, number, cause, confirmed, false);
+    }
+
+    public Absent confirm() {
+      return new Absent(request, sequence, cause, true);
+    }
+  }
+
+  /** The source gave no usable answer. */
+  record Unknown(FetchRequest request, long sequence, String reason) implements FetchResult {}
+
+  static FetchResult of(
+      SourceLedger source, FetchRequest request, long number, FetchAnswer answer) {
+    if (answer instanceof FetchAnswer.Present present) {
+      return new Present(
+          request,
+          number,
+          source.encode(present.content(), present.readers()),
+          SourceVersion.of(present.version()),
+          present.containers().stream().map(source::keyOf).collect(Collectors.toSet()));
+    }
+    if (answer instanceof FetchAnswer.Unknown unknown) {
+      return new Unknown(request, number, unknown.reason());
+    }
+    DeletionCause cause =
+        answer instanceof FetchAnswer.Denied ? DeletionCause.ACCESS_LOST : DeletionCause.SOURCE;
+    return new Absent(request, number, cause, false, answer.equals(FetchAnswer.GONE));
+  }
+}

@@ -1,0 +1,156 @@
+package dev.staygone.ledger;
+
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.spi.Hash;
+import dev.staygone.storage.sql.BulkInsert;
+import dev.staygone.storage.sql.SqlReader;
+import dev.staygone.storage.sql.SqlWriter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which folders each record is in, for a feed that names a folder and not what it holds. */
+public sealed class FolderMembership {
+  private final SqlReader sql;
+  final SourceLedger source;
+
+  FolderMembership(ReadTransaction tx) {
+    this.sql = tx.sql();
+    this.source = tx.source();
+  }
+
+  /** The records in a folder, at any depth: the live, and the deleted that are still kept. */
+  public List<FetchRequest> members(Hash container, Hash after, int limit) {
+    return sql.list(
+        """
+        select r.key, r.id from staygone_member m%s cross join staygone_record r
+        where m.source = ? and m.container = ? and m.key > ? and r.source = m.source and r.key = m.key
+          and r.id is not null
+        order by m.key limit ?"""
+            .formatted(sql.dialect().indexedBy("staygone_member_by_container")),
+        row -> new FetchRequest(row.hash(), row.text(), SourceVersion.NONE),
+        source.id(),
+        container,
+        after,
+        limit);
+  }
+
+  boolean any() {
+    return sql.exists("staygone_member where source = ?", source.id());
+  }
+
+  private record Member(Hash key, Hash container) {}
+
+  public static final class Writer extends FolderMembership {
+    private final WriteTransaction tx;
+    private final SqlWriter sql;
+
+    Writer(WriteTransaction tx) {
+      super(tx);
+      this.tx = tx;
+      this.sql = tx.sql();
+    }
+
+    /**
+     * Notes that the feed named this folder. An answer that is on its way may be about a record
+     * that is no member yet, so it must be asked for again.
+     */
+    public void touch(Hash container) {
+      sql.update(
+          """
+          insert into staygone_container (source, key, number) values (?, ?, ?)
+          on conflict (source, key) do update set number = excluded.number""",
+          source.id(),
+          container,
+          tx.nextSequence());
+    }
+
+    void forget(Collection<Hash> keys) {
+      if (!keys.isEmpty() && any()) {
+        sql.updateEach(
+            "delete from staygone_member where source = ? and key = ?",
+            keys,
+            key -> SqlReader.values(source.id(), key));
+      }
+    }
+
+    Moves movesIn(List<FetchResult> replies) {
+      Set<Hash> named = new HashSet<>();
+      for (FetchResult result : replies) {
+        if (result instanceof FetchResult.Present present) {
+          named.addAll(present.containers());
+        }
+      }
+      return new Moves(
+          sql
+              .listIn(
+                  "select key, number from staygone_container where source = ? and key"
+                      + SqlReader.IN_LIST,
+                  row -> Map.entry(row.hash(), row.number()),
+                  named,
+                  source.id())
+              .stream()
+              .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    /** Where one batch of answers puts its records. */
+    final class Moves {
+      private final Map<Hash, Long> touched;
+      private final Map<Hash, Set<Hash>> places = new HashMap<>();
+
+      private Moves(Map<Hash, Long> touched) {
+        this.touched = touched;
+      }
+
+      /** Whether the feed has named one of its folders since the question was asked. */
+      boolean overtook(FetchResult result, FetchResult.Present present) {
+        return !touched.isEmpty()
+            && present.containers().stream()
+                .anyMatch(container -> touched.getOrDefault(container, 0L) > result.sequence());
+      }
+
+      void place(@Nullable LedgerRecord row, FetchResult.Present present) {
+        if (row != null
+            && (row.state == LifecycleState.LIVE || row.state == LifecycleState.DELETED)) {
+          places.put(row.key, present.containers());
+        }
+      }
+
+      void save() {
+        Set<Member> added = new HashSet<>();
+        places.forEach(
+            (key, containers) ->
+                containers.forEach(container -> added.add(new Member(key, container))));
+        List<Member> left = new ArrayList<>();
+        if (!places.isEmpty() && any()) {
+          for (Member known :
+              sql.listIn(
+                  "select key, container from staygone_member where source = ? and key"
+                      + SqlReader.IN_LIST,
+                  row -> new Member(row.hash(), row.hash()),
+                  places.keySet(),
+                  source.id())) {
+            if (!added.remove(known)) {
+              left.add(known);
+            }
+          }
+        }
+        sql.updateEach(
+            "delete from staygone_member where source = ? and key = ? and container = ?",
+            left,
+            this::values);
+        BulkInsert.run(sql, "staygone_member (source, key, container)", "", added, this::values);
+      }
+
+      private @Nullable Object[] values(Member member) {
+        return SqlReader.values(source.id(), member.key(), member.container());
+      }
+    }
+  }
+}

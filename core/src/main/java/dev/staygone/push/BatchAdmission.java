@@ -1,0 +1,92 @@
+package dev.staygone.push;
+
+import dev.staygone.ledger.ChangeResult;
+import dev.staygone.ledger.Pause;
+import dev.staygone.ledger.PushedGate;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.spill.Cursor;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges a batch in short transactions, so that a deletion elsewhere never waits for a whole load.
+ */
+public final class BatchAdmission {
+  private static final int ROWS = 20_000;
+  private static final int BYTES = 8 << 20;
+
+  private final RegisteredSource.Pushed mirror;
+  private final String writer;
+  private final BatchResults results;
+  private @Nullable Boolean pausedAtStart;
+
+  private BatchAdmission(RegisteredSource.Pushed mirror, String writer, BatchResults results) {
+    this.mirror = mirror;
+    this.writer = writer;
+    this.results = results;
+  }
+
+  /** The writer is the authenticated one: nothing in the batch can earn trust. */
+  public static BatchResults judge(
+      RegisteredSource.Pushed mirror, String writer, Batch batch, Workspace workspace) {
+    BatchResults results = new BatchResults(workspace);
+    try (Progress.Task progress =
+        workspace.progress().start(mirror.name() + ": judging", batch.size())) {
+      new BatchAdmission(mirror, writer, results).judgeAll(batch, progress);
+      return results;
+    } catch (RuntimeException e) {
+      results.close();
+      throw e;
+    }
+  }
+
+  private void judgeAll(Batch batch, Progress.Task progress) {
+    Cursor cursor = batch.read();
+    boolean more = cursor.next();
+    do {
+      List<Batch.Placed> chunk = new ArrayList<>();
+      for (long bytes = 0; more && chunk.size() < ROWS && bytes < BYTES; more = cursor.next()) {
+        bytes += cursor.payloadSize();
+        chunk.add(batch.decode(cursor.payload()));
+      }
+      boolean last = !more;
+      Admitted admitted = mirror.ledger().write(tx -> admit(tx, chunk, last));
+      pausedAtStart = admitted.pausedAtStart();
+      results.addChildren(admitted.orphaned(), admitted.cascaded());
+      // Once paused, always reported so: the writer must learn that its writes were refused.
+      admitted.pause().ifPresent(results::setPause);
+      for (int i = 0; i < chunk.size(); i++) {
+        results.add(chunk.get(i).place(), admitted.changes().get(i));
+      }
+      progress.advance(chunk.size());
+    } while (more);
+  }
+
+  private record Admitted(
+      List<ChangeResult> changes,
+      long orphaned,
+      long cascaded,
+      boolean pausedAtStart,
+      Optional<Pause> pause) {}
+
+  /** It changes nothing outside the transaction, so it is safe to run again after a rollback. */
+  private Admitted admit(WriteTransaction tx, List<Batch.Placed> chunk, boolean last) {
+    // The batch that trips a stop condition is still judged to its end.
+    boolean paused = pausedAtStart == null ? tx.state().pause().isPresent() : pausedAtStart;
+    PushedGate gate = tx.pushedGate(writer);
+    List<ChangeResult> changes =
+        gate.admit(
+            chunk.stream().map(Batch.Placed::push).toList(),
+            mirror.recreateWriters().contains(writer),
+            paused);
+    if (last) {
+      tx.stopConditions().noteRun();
+    }
+    return new Admitted(changes, gate.orphaned(), gate.cascaded(), paused, tx.state().pause());
+  }
+}

@@ -1,0 +1,249 @@
+package dev.staygone.reconcile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.ledger.ErasedKeys;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.SourceVersion;
+import dev.staygone.reconcile.ListingStorage.Position;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.reconcile.tables.Pass;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
+import dev.staygone.spi.internal.Cooldown;
+import dev.staygone.spill.Cursor;
+import dev.staygone.spill.Spill;
+import dev.staygone.sync.FetchRequestSpill;
+import dev.staygone.sync.PullRun;
+import dev.staygone.work.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Step 1: lists a pass's buckets to a shelf, side by side, with checkpoints. */
+final class BucketLister implements AutoCloseable {
+  private static final Duration RAREST_CHECKPOINT = Duration.ofSeconds(10);
+  private static final int FIRST_IDS = 64;
+  private static final int PROGRESS_STEP = 100;
+
+  private final PullRun run;
+  private final ListingStorage storage;
+  private final ErasedKeys erased;
+  private final Map<Integer, Position> positions = new TreeMap<>();
+  private final List<String> firstIds = new ArrayList<>();
+  private final List<String> unreadable = new ArrayList<>();
+  private final Pass pass;
+  private @Nullable Instant exportTime;
+  private Instant lastCheckpoint;
+  private Duration every = Duration.ofMillis(500);
+  private long pages;
+  private Duration took = Duration.ZERO;
+
+  BucketLister(PullRun run, Pass pass, ListingStorage storage) {
+    this.run = run;
+    this.pass = pass;
+    this.storage = storage;
+    // Read after the file was made: an erasure that this misses removes that file.
+    this.erased = new ErasedKeys(run.ledger());
+    this.lastCheckpoint = run.ledger().ledger().now();
+  }
+
+  /** Takes up a listing that was stopped, unless it is so old that a new one would be due. */
+  static Optional<BucketLister> resume(PullRun run, PassScope scope) {
+    Instant oldest = run.ledger().ledger().now().minus(run.cadence());
+    List<Bucket> stopped =
+        scope.chosen().stream().filter(bucket -> bucket.checkpoint() != null).toList();
+    Pass pass = stopped.isEmpty() ? null : stopped.get(0).open();
+    boolean overtaken = stopped.stream().anyMatch(bucket -> bucket.owed() != 0);
+    if (pass == null
+        || pass.started().isBefore(oldest)
+        || overtaken
+        || run.workspace().sharedByWorkers()) {
+      return Optional.empty();
+    }
+    long bytes = requireNonNull(stopped.get(0).checkpoint()).bytes();
+    return Spill.resume(run.workspace().listingFile(run.ledger().id()), bytes)
+        .map(
+            spill -> {
+              BucketLister lister = new BucketLister(run, pass, new DiskListing(run, spill, true));
+              stopped.forEach(lister::takeUp);
+              return lister;
+            });
+  }
+
+  /** Goes on from the bucket's checkpoint, if it has one. */
+  synchronized void takeUp(Bucket bucket) {
+    Bucket.Checkpoint at = bucket.checkpoint();
+    if (at != null) {
+      positions.put(bucket.id(), new Position(at.resumeAt(), at.listed()));
+    }
+  }
+
+  synchronized void checkpoint() {
+    storage.checkpoint(positions);
+  }
+
+  /** The buckets that a resumed listing covers. */
+  synchronized Set<Integer> buckets() {
+    return Set.copyOf(positions.keySet());
+  }
+
+  /** Returns the buckets whose listing reached its end. One that fails part-way has no listing. */
+  PassScope list(PassScope scope) {
+    scope.chosen().forEach(bucket -> positions.putIfAbsent(bucket.id(), new Position(null, false)));
+    Instant began = run.ledger().ledger().now();
+    try (Progress.Task progress = run.progress("listing", -1)) {
+      run.workspace()
+          .inParallel(scope.chosen(), bucket -> run.attempt(() -> list(scope, bucket, progress)));
+    }
+    took =
+        Collections.max(
+            List.of(Duration.ZERO, Duration.between(began, run.ledger().ledger().now())));
+    return scope.only(
+        positions.keySet().stream()
+            .filter(id -> position(id).listed())
+            .collect(Collectors.toSet()));
+  }
+
+  private void list(PassScope scope, Bucket bucket, Progress.Task progress) {
+    Position from = position(bucket.id());
+    Optional<Source.Partitions> parts = run.source().partitions();
+    if (from.listed()) {
+      return;
+    }
+    if (parts.isEmpty()) {
+      run.source().list(from.resumeAt(), new Receiver(bucket.id(), progress));
+    } else if (bucket.id() != Bucket.WHOLE && !scope.vanished().contains(bucket.id())) {
+      parts.get().list(bucket.name(), from.resumeAt(), new Receiver(bucket.id(), progress));
+    }
+    reach(bucket.id(), new Position(null, true));
+  }
+
+  private synchronized Position position(int bucket) {
+    return requireNonNull(positions.get(bucket));
+  }
+
+  private synchronized void reach(int bucket, Position position) {
+    positions.put(bucket, position);
+    pages++;
+    Instant now = run.ledger().ledger().now();
+    if (Cooldown.hasPassed(lastCheckpoint, every, now)) {
+      checkpoint();
+      lastCheckpoint = now;
+      // Often at first, and then less, since each checkpoint is one more run for the diff to merge.
+      every = Collections.min(List.of(every.plusMillis(100), RAREST_CHECKPOINT));
+    }
+  }
+
+  synchronized PassLog.Effort effort() {
+    return new PassLog.Effort(pages, took);
+  }
+
+  Pass pass() {
+    return pass;
+  }
+
+  /** The time of the export that was listed, if it was one. */
+  synchronized Optional<Instant> exportTime() {
+    return Optional.ofNullable(exportTime);
+  }
+
+  synchronized void showsExportOf(Instant time) {
+    Instant stored = time.truncatedTo(ChronoUnit.MILLIS);
+    exportTime = exportTime == null || stored.isBefore(exportTime) ? stored : exportTime;
+  }
+
+  /** Whether the source could not list the place where this record is. */
+  synchronized boolean skipped(String id) {
+    return unreadable.stream().anyMatch(id::startsWith);
+  }
+
+  /** Records that were just listed, and so can be canaries. */
+  synchronized List<String> firstIds() {
+    if (firstIds.isEmpty()) {
+      // A resumed listing may have had nothing left to list.
+      return storage.read().take(FIRST_IDS, FetchRequestSpill::decode).stream()
+          .map(FetchRequest::id)
+          .toList();
+    }
+    return List.copyOf(firstIds);
+  }
+
+  Cursor read() {
+    return storage.read();
+  }
+
+  @Override
+  public void close() {
+    storage.close();
+  }
+
+  private final class Receiver implements Source.Listing {
+    private final int bucket;
+    private final Progress.Task progress;
+    private long count;
+    private boolean endsOnErased;
+
+    Receiver(int bucket, Progress.Task progress) {
+      this.bucket = bucket;
+      this.progress = progress;
+    }
+
+    @Override
+    public void add(String id, @Nullable String version) {
+      run.checkId(id);
+      byte[] utf8 = id.getBytes(UTF_8);
+      Hash key = run.ledger().keyOf(utf8);
+      endsOnErased = erased.contains(key, id);
+      if (endsOnErased) {
+        return;
+      }
+      synchronized (BucketLister.this) {
+        storage.add(key, bucket, SourceVersion.of(version), utf8);
+        if (firstIds.size() < FIRST_IDS) {
+          firstIds.add(id);
+        }
+      }
+      if (++count % PROGRESS_STEP == 0) {
+        progress.advance(PROGRESS_STEP);
+      }
+    }
+
+    @Override
+    public void checkpoint(String resumeAt) {
+      // A token may spell the last ID of its page.
+      reach(bucket, endsOnErased ? position(bucket) : new Position(resumeAt, false));
+    }
+
+    @Override
+    public void asOf(Instant time) {
+      showsExportOf(time);
+    }
+
+    @Override
+    public void warn(Advice warning) {
+      run.warn(warning);
+    }
+
+    @Override
+    public void unreadable(String idPrefix, Problem why) {
+      run.warn(Advice.of(why));
+      synchronized (BucketLister.this) {
+        unreadable.add(idPrefix);
+      }
+    }
+  }
+}

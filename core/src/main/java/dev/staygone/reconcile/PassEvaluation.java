@@ -1,0 +1,220 @@
+package dev.staygone.reconcile;
+
+import dev.staygone.deletion.Canaries;
+import dev.staygone.deletion.DeletionCheck;
+import dev.staygone.deletion.HaltAlerts;
+import dev.staygone.deletion.ProbeSample;
+import dev.staygone.deletion.UnconfirmedDeletions;
+import dev.staygone.deletion.tables.Allowance;
+import dev.staygone.deletion.tables.Halt;
+import dev.staygone.deletion.tables.Halts;
+import dev.staygone.ledger.ExportTimes;
+import dev.staygone.ledger.PendingFetches;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.Pass;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.sync.FetchRequestSpill;
+import dev.staygone.sync.ListedRecordFetcher;
+import dev.staygone.sync.PullRun;
+import dev.staygone.sync.RecordFetcher;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Steps 2 to 6 of one pass: from a finished listing to deletions, fetches and a proof, or a halt.
+ */
+final class PassEvaluation {
+  private final PullRun run;
+  private final SourceLedger ledger;
+  private final PassPlan plan;
+  private final Canaries canaries;
+  private final DeletionCheck check;
+  private final ListedRecordFetcher fetcher;
+  private Halt.@Nullable Trigger trigger;
+  private boolean believed;
+  private boolean movesAreFree;
+  private @Nullable Boolean fetched;
+
+  private PassEvaluation(PullRun run, PassPlan plan, BucketLister lister) {
+    this.run = run;
+    this.ledger = run.ledger();
+    this.plan = plan;
+    this.canaries =
+        Canaries.forPass(run, plan.scope().isWhole(), plan.scope().ids(), lister.firstIds());
+    this.check = new DeletionCheck(run, "reconciliation", canaries, plan.pass());
+    this.fetcher = new ListedRecordFetcher(run);
+    this.trigger = plan.trigger();
+  }
+
+  /**
+   * Concludes for those of a pass's buckets that were listed to their end.
+   *
+   * @param afterDeletions lets deletions and pages go out ahead of a long fetch
+   */
+  static PassReport of(
+      PullRun run,
+      Runnable afterDeletions,
+      PassScope scope,
+      PassScope listed,
+      BucketLister lister,
+      PassLog.Effort effort) {
+    Pass begun = lister.pass();
+    if (listed.chosen().isEmpty()) {
+      return unread(run, begun, PassLog.Ending.INCOMPLETE);
+    }
+    Pass pass =
+        lister.exportTime().isEmpty()
+            ? begun
+            : readExport(run, listed, begun, lister.exportTime().get()).orElse(null);
+    if (pass == null) {
+      return unread(run, begun, PassLog.Ending.HALTED);
+    }
+    try (PassPlan plan = PassPlan.of(run, listed, pass, lister, effort)) {
+      return new PassEvaluation(run, plan, lister)
+          .carryOut(afterDeletions, listed.chosen().size() == scope.chosen().size());
+    }
+  }
+
+  private static PassReport unread(PullRun run, Pass pass, PassLog.Ending ending) {
+    run.ledger().update(tx -> PassLog.in(tx).add(pass, ending, PassLog.Figures.NONE, null));
+    return PassReport.UNLISTED;
+  }
+
+  /**
+   * Returns the pass with the time that the export shows, or halts if the export is an older one.
+   */
+  private static Optional<Pass> readExport(PullRun run, PassScope listed, Pass pass, Instant time) {
+    Optional<ExportTimes.Older> older =
+        run.ledger().read(transaction -> transaction.exportTimes().findOlder(time));
+    if (older.isEmpty()) {
+      Instant asOf = run.ledger().write(tx -> tx.exportTimes().accept(time, pass.started()));
+      return Optional.of(
+          new Pass(pass.number(), pass.started(), Collections.min(List.of(asOf, pass.started()))));
+    }
+    run.ledger().update(tx -> tx.exportTimes().refuse(older.get()));
+    haltWithoutCandidates(
+        run, new HaltAlerts.Origin(pass, listed.ids(), null), Halt.Findings.of(older.get()));
+    return Optional.empty();
+  }
+
+  private static void haltWithoutCandidates(
+      PullRun run, HaltAlerts.Origin origin, Halt.Findings findings) {
+    try (FetchRequestSpill none = new FetchRequestSpill(run.workspace())) {
+      HaltAlerts.raise(run, origin, findings, none, new ProbeSample(Map.of()));
+    }
+  }
+
+  private PassReport carryOut(Runnable afterDeletions, boolean allListed) {
+    if (trigger == null) {
+      probe();
+    }
+    if (trigger == Halt.Trigger.OVER_CAP || trigger == Halt.Trigger.OVER_ALLOWANCE) {
+      probeWithMovesFree();
+    }
+    if (plan.live() == 0 && plan.diff().listed() > 0 && fetchListed()) {
+      haltIfNothingCame();
+    }
+    if (trigger == null && believed) {
+      ledger.update(tx -> HaltAlerts.clear(tx, ledger.name(), plan.origin()));
+    } else if (trigger != null && trigger != Halt.Trigger.NOTHING_FETCHABLE) {
+      ProbeSample probeSample = ProbeSample.sample(run.source(), plan.candidates());
+      HaltAlerts.raise(
+          run,
+          plan.origin(),
+          plan.findings(trigger, probeSample, canaries),
+          plan.candidates(),
+          probeSample);
+    }
+    afterDeletions.run();
+    boolean halted = trigger != null;
+    boolean restDone = fetchListed() && run.attempt(() -> askWhatIsOpen(halted));
+    if (believed && !movesAreFree && check.deleted() > 0) {
+      long moved = MovedRecords.among(run, plan.candidates()).count();
+      if (moved > 0) {
+        ledger.update(tx -> Allowance.in(tx).refund(moved));
+      }
+    }
+    boolean complete = finish(halted, restDone && (believed || halted));
+    return plan.report(check.present(), check.unknown(), complete && allListed, null);
+  }
+
+  private void probe() {
+    Canaries.Belief belief =
+        check.settle(plan.candidates().pages(DeletionCheck.BLOCK), plan.candidates().count());
+    believed = belief == Canaries.Belief.BELIEVED;
+    trigger = belief.trigger();
+  }
+
+  /**
+   * Fetches first where what arrives could explain the excess. Otherwise no page waits for a fetch.
+   */
+  private void probeWithMovesFree() {
+    long excess = plan.diff().candidates().counted() - plan.cap();
+    if (plan.diff().toFetch().count() >= excess) {
+      fetchListed();
+    }
+    MovedRecords records = MovedRecords.among(run, plan.candidates());
+    if (records.count() > 0 && records.count() >= excess) {
+      movesAreFree = true;
+      check.exempt(records::contains);
+      probe();
+    }
+  }
+
+  private void haltIfNothingCame() {
+    long listed = plan.diff().listed();
+    if (fetcher.unfetchable() >= listed) {
+      trigger = Halt.Trigger.NOTHING_FETCHABLE;
+      var sample = new Halt.Sample(0, Math.toIntExact(listed), 0);
+      haltWithoutCandidates(
+          run, plan.origin(), new Halt.Findings(trigger, 0, plan.cap(), 0, sample, false));
+    }
+  }
+
+  /** Fetches once, however often it is called, and returns whether that reached its end. */
+  private boolean fetchListed() {
+    if (fetched == null) {
+      fetched = run.attempt(() -> fetcher.fetch(plan.diff().toFetch()));
+    }
+    return fetched;
+  }
+
+  private void askWhatIsOpen(boolean halted) {
+    ledger.update(tx -> tx.pendingFetches().dropUnlisted(plan.pass().number(), plan.scope().ids()));
+    RecordFetcher recordFetcher = new RecordFetcher(run, "reconciliation");
+    recordFetcher.fetchPending(PendingFetches.Cause.UNKNOWN, run.firstNumber());
+    recordFetcher.fetchPending(PendingFetches.Cause.POSTPONED, Long.MAX_VALUE);
+    recordFetcher.fetchSkipped();
+    if (!halted) {
+      new UnconfirmedDeletions(run).confirm();
+    }
+  }
+
+  private boolean finish(boolean halted, boolean restDone) {
+    return ledger.write(
+        tx -> {
+          if (halted && restDone) {
+            Halts.in(tx).markRestDone(plan.pass());
+          }
+          boolean complete = !halted && restDone && PassCompletion.record(tx, plan.origin());
+          if (complete) {
+            Buckets.in(tx)
+                .retire(
+                    plan.scope().ids().stream().filter(plan.scope().vanished()::contains).toList());
+          }
+          PassLog.Ending ending = complete ? PassLog.Ending.COMPLETE : PassLog.Ending.INCOMPLETE;
+          PassLog.in(tx)
+              .add(
+                  plan.pass(),
+                  halted ? PassLog.Ending.HALTED : ending,
+                  plan.figures(check.deleted()),
+                  complete ? plan.origin().proves() : null);
+          return complete;
+        });
+  }
+}

@@ -1,0 +1,100 @@
+package dev.staygone.registry;
+
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceRenames;
+import dev.staygone.spi.Source;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Matches a config's sources with the ledger's, and notes what each one now promises. */
+final class SourceBinding {
+  private SourceBinding() {}
+
+  static SourceRegistry bind(
+      Ledger ledger, Map<String, SourceConfig> sources, Duration erasureWindow) {
+    Map<String, Source.Identity> identities = new LinkedHashMap<>();
+    Map<String, String> earlierNames = new LinkedHashMap<>();
+    sources.forEach(
+        (name, source) -> {
+          if (source instanceof SourceConfig.Pulled pulled) {
+            identities.put(name, pulled.pull().source().identity());
+          } else if (source instanceof SourceConfig.Pushed pushed && pushed.renamedFrom() != null) {
+            earlierNames.put(name, pushed.renamedFrom());
+          }
+        });
+    SourceRenames.follow(ledger, sources.keySet(), identities, earlierNames);
+    List<RegisteredSource> all = new ArrayList<>();
+    sources.forEach((name, source) -> all.add(bind(ledger, name, source)));
+    all.forEach(SourceBinding::notePresent);
+    List<RegisteredSource.Departed> departed =
+        ledger.sources().stream()
+            .filter(source -> source.wasConfigured() && !sources.containsKey(source.name()))
+            .map(SourceBinding::noteDeparted)
+            .toList();
+    return new SourceRegistry(List.copyOf(all), departed, erasureWindow);
+  }
+
+  private static RegisteredSource bind(Ledger ledger, String name, SourceConfig source) {
+    if (source instanceof SourceConfig.Pulled pulled) {
+      SourceLedger part = ledger.source(name, pulled.policy(), pulled.pull().source().identity());
+      return new RegisteredSource.Pulled(
+          pulled.type(), part, pulled.window(), pulled.pull(), pulled.syncEvery());
+    }
+    SourceConfig.Pushed pushed = (SourceConfig.Pushed) source;
+    return new RegisteredSource.Pushed(
+        ledger.source(name, false, pushed.policy()), pushed.window(), pushed.recreateWriters());
+  }
+
+  private static void notePresent(RegisteredSource registeredSource) {
+    Duration window = registeredSource.window().limit();
+    boolean rotates =
+        registeredSource instanceof RegisteredSource.Pulled pulled && pulled.provesByRotation();
+    if (registeredSource
+        .ledger()
+        .read(
+            transaction ->
+                !transaction.configHistory().has(window, rotates)
+                    || transaction.configHistory().leftAt().isPresent())) {
+      registeredSource
+          .ledger()
+          .update(
+              tx -> {
+                Retirement.endAbsence(tx);
+                tx.configHistory().add(window, rotates);
+              });
+    }
+    registeredSource.ledger().noteSubjectField();
+    Duration purgeAfter = registeredSource.ledger().policy().purgeAfter();
+    if (!registeredSource
+        .ledger()
+        .read(transaction -> transaction.configHistory().purgeAfter())
+        .equals(Optional.of(purgeAfter))) {
+      registeredSource.ledger().update(tx -> tx.configHistory().setPurgeAfter(purgeAfter));
+    }
+  }
+
+  private static RegisteredSource.Departed noteDeparted(SourceLedger source) {
+    Duration window =
+        source.read(transaction -> transaction.configHistory().all()).stream()
+            .flatMap(entry -> Stream.ofNullable(entry.window()))
+            .reduce((earlier, later) -> later)
+            .orElse(Window.DEFAULT.limit());
+    if (source.read(transaction -> transaction.configHistory().isConfigured())) {
+      source.update(
+          tx -> {
+            if (tx.state().live() > 0) {
+              tx.configHistory().setLeftAt(tx.now());
+            } else {
+              Retirement.close(tx, source.name());
+            }
+          });
+    }
+    return new RegisteredSource.Departed(source.asLastConfigured(), Window.of(window));
+  }
+}

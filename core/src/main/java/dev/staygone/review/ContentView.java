@@ -1,0 +1,37 @@
+package dev.staygone.review;
+
+import dev.staygone.spi.Body;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A picture as a person reads it. A long text is cut, and a document is described rather than
+ * parsed.
+ */
+public record ContentView(
+    String title, String text, Map<String, String> fields, @Nullable List<String> readers) {
+  private static final int LONGEST_TEXT = 2000;
+
+  static ContentView of(RecordContent recordContent, Readers readers) {
+    return new ContentView(
+        recordContent.title(),
+        text(recordContent.body()),
+        recordContent.fields(),
+        readers.principals());
+  }
+
+  private static String text(Body body) {
+    if (body instanceof Body.Text text) {
+      String whole = text.text();
+      return whole.codePointCount(0, whole.length()) <= LONGEST_TEXT
+          ? whole
+          : whole.substring(0, whole.offsetByCodePoints(0, LONGEST_TEXT)) + "…";
+    }
+    return body instanceof Body.Document document
+        ? "(a document of " + document.bytes().length + " bytes)"
+        : "(" + ((Body.Unusable) body).reason() + ")";
+  }
+}

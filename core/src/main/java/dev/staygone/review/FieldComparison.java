@@ -1,0 +1,50 @@
+package dev.staygone.review;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.staygone.spi.internal.EnumNames;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** One fact of a held change, beside what the ledger has. */
+public record FieldComparison(String name, String incoming, String ledger) {
+  public boolean differs() {
+    return !incoming.equals(ledger);
+  }
+
+  /** Is empty for an item that is no hold. A record's own fields begin with a dot. */
+  public static List<FieldComparison> of(ReviewDetail detail) {
+    if (detail.incoming() == null) {
+      return List.of();
+    }
+    Map<String, String> incoming = facts(detail.incoming());
+    Map<String, String> ledger =
+        detail.ledger() == null ? Map.of("state", "no record") : facts(detail.ledger());
+    return Stream.concat(incoming.keySet().stream(), ledger.keySet().stream())
+        .distinct()
+        .map(
+            name ->
+                new FieldComparison(
+                    name, incoming.getOrDefault(name, ""), ledger.getOrDefault(name, "")))
+        .filter(row -> !row.incoming().isEmpty() || !row.ledger().isEmpty())
+        .toList();
+  }
+
+  private static Map<String, String> facts(ReviewDetail.Side side) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("state", EnumNames.of(side.state()));
+    facts.put("generation", Objects.toString(side.generation(), "none"));
+    facts.put("writer", requireNonNullElse(side.writer(), ""));
+    ContentView picture = side.picture();
+    if (picture != null) {
+      facts.put("title", picture.title());
+      facts.put("text", picture.text());
+      facts.put("readers", picture.readers() == null ? "everyone" : picture.readers().toString());
+      picture.fields().forEach((name, value) -> facts.put("." + name, value));
+    }
+    return facts;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.staygone.review;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.FetchResult;
+import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.Outcome;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.sync.PullRun;
+import dev.staygone.sync.RecordFetcher;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+
+/**
+ * Brings a pulled source's records back on a person's word, but only as the source has them now.
+ */
+final class PulledRestore {
+  private PulledRestore() {}
+
+  /**
+   * Asks the source about each question, and logs each decision under its subject.
+   *
+   * @param stands whether a decision still holds when its answer is committed
+   */
+  static Map<Hash, DecisionResult> ask(
+      PullRun run,
+      Map<FetchRequest, String> subjects,
+      Operator operator,
+      Decisions.Action action,
+      BiPredicate<WriteTransaction, FetchRequest> stands) {
+    RecordFetcher fetcher = new RecordFetcher(run, operator.actor());
+    Map<Hash, DecisionResult> results = new HashMap<>();
+    List<FetchRequest> open = List.copyOf(subjects.keySet());
+    for (int round = 0; round < RecordFetcher.ROUNDS && !open.isEmpty(); round++) {
+      fetcher.fetch(
+          open,
+          result -> {
+            Hash key = result.request().key();
+            String subject = requireNonNull(subjects.get(result.request()));
+            if (result instanceof FetchResult.Present) {
+              run.ledger()
+                  .write(
+                      tx ->
+                          stands.test(tx, result.request())
+                              ? tx.operatorGate(operator).restoreFrom(result, action, subject)
+                              : Optional.of(Outcome.UNCHANGED))
+                  .ifPresent(
+                      outcome -> {
+                        run.counts().add(outcome);
+                        results.put(key, DecisionResult.of(outcome));
+                      });
+            } else if (result instanceof FetchResult.Unknown unknown) {
+              run.note(
+                  Problem.failed(
+                      "Source '%s' gave no usable answer: %s."
+                          .formatted(run.ledger().name(), unknown.reason()),
+                      "Check that it is up and that its credentials work, then try again."));
+              results.put(key, DecisionResult.UNANSWERED);
+            } else {
+              run.ledger().update(tx -> tx.decisions().add(operator, action, subject, key));
+              fetcher.admit(result);
+              results.put(key, DecisionResult.GONE);
+            }
+          });
+      fetcher.finish();
+      open = open.stream().filter(request -> !results.containsKey(request.key())).toList();
+    }
+    for (FetchRequest request : open) {
+      run.note(Problem.failed("Other jobs kept overtaking the source's answer.", "Try again."));
+      results.put(request.key(), DecisionResult.UNANSWERED);
+    }
+    return results;
+  }
+}

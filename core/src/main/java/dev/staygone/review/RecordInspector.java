@@ -1,0 +1,216 @@
+package dev.staygone.review;
+
+import dev.staygone.deliver.RegisteredSink;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.gate.Witness;
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.History;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Rejections;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.search.Viewer;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.storage.Pagination;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one source's records and logs. Lists are lazy, and each row has the position that a next
+ * page starts after.
+ */
+public final class RecordInspector {
+  private static final int HISTORY = 1000;
+
+  private final SourceLedger source;
+  private final Viewer viewer;
+
+  /** To this viewer, a record that they may not read does not exist. */
+  public RecordInspector(SourceLedger source, Viewer viewer) {
+    this.source = source;
+    this.viewer = viewer;
+  }
+
+  /** Which records to list. */
+  public enum Selection {
+    LIVE,
+    DELETED,
+    PURGED,
+    ERASED,
+    /** Live, with a parent that was deleted. */
+    ORPHANED,
+    ALL
+  }
+
+  /** One row of a list. */
+  public record Summary(
+      String id, long generation, LifecycleState state, boolean orphan, Hash key) {}
+
+  /**
+   * A record's state, and the history that led to it.
+   *
+   * @param witness of its last deletion
+   * @param readers null where everyone may read it
+   * @param waiting the review items about it
+   */
+  public record RecordDetail(
+      String id,
+      LifecycleState state,
+      long generation,
+      long revision,
+      Hash key,
+      @Nullable String version,
+      boolean orphan,
+      @Nullable List<String> readers,
+      @Nullable Witness witness,
+      List<ReviewItem> waiting,
+      List<Step> history,
+      RecordExplanation whereabouts) {}
+
+  /** One event in a record's life. */
+  public record Step(
+      History.Kind event,
+      Instant at,
+      @Nullable Long generation,
+      String by,
+      @Nullable String reason) {}
+
+  public Stream<Summary> list(Selection selection, Hash start) {
+    return Pagination.<LedgerRecord, Hash>items(
+            start,
+            after ->
+                source.read(
+                    transaction ->
+                        switch (selection) {
+                          case ALL -> transaction.records().known(after, Pagination.SIZE);
+                          case ORPHANED -> transaction.records().orphans(after, Pagination.SIZE);
+                          default ->
+                              transaction
+                                  .records()
+                                  .inState(
+                                      LifecycleState.valueOf(selection.name()),
+                                      after,
+                                      Pagination.SIZE);
+                        }),
+            LedgerRecord::key)
+        .filter(viewer::mayRead)
+        .map(
+            record ->
+                new Summary(
+                    record.id(),
+                    record.generation(),
+                    record.state(),
+                    record.isOrphan(),
+                    record.key()));
+  }
+
+  /** Finds a record by its ID or, failing that, by its key. */
+  public Optional<LedgerRecord> find(String idOrKey) {
+    return source
+        .read(
+            transaction ->
+                transaction
+                    .records()
+                    .find(source.keyOf(idOrKey))
+                    .or(() -> Hash.parse(idOrKey).flatMap(transaction.records()::find)))
+        .filter(viewer::mayRead);
+  }
+
+  public LedgerRecord get(String idOrKey) {
+    return find(idOrKey)
+        .orElseThrow(
+            () -> {
+              if (viewer instanceof Viewer.Named) {
+                return Problem.notFound(
+                    "Source '%s' has no record with that ID that you may read."
+                        .formatted(source.name()),
+                    "IDs are compared exactly. Name a principal who may read it.");
+              }
+              boolean held =
+                  !source
+                      .read(transaction -> transaction.holds().of(source.keyOf(idOrKey)))
+                      .isEmpty();
+              return Problem.notFound(
+                  "Source '%s' has no record with that ID.".formatted(source.name()),
+                  held
+                      ? "A change to it is held. See: staygone review list --source "
+                          + source.name()
+                      : "IDs are compared exactly. See them with: staygone list "
+                          + source.name()
+                          + " --state all");
+            });
+  }
+
+  public RecordDetail show(String idOrKey, List<RegisteredSink> destinations) {
+    Hash key = get(idOrKey).key();
+    return source.read(
+        transaction -> {
+          LedgerRecord record = transaction.records().find(key).orElseThrow();
+          List<ReviewItem> waiting = new ArrayList<>();
+          transaction
+              .holds()
+              .of(key)
+              .forEach(hold -> waiting.add(ReviewItem.of(source.name(), hold)));
+          destinations.stream()
+              .flatMap(to -> transaction.outbox().find(to.id(), List.of(key)).values().stream())
+              .filter(letter -> letter.failure() != null)
+              .findFirst()
+              .ifPresent(letter -> waiting.add(ReviewItem.of(source.name(), record, letter)));
+          List<Step> history =
+              transaction.history().latest(record, HISTORY).stream()
+                  .map(
+                      event ->
+                          new Step(
+                              event.kind(),
+                              event.at(),
+                              event.generation(),
+                              event.actor(),
+                              event.reason()))
+                  .toList();
+          return new RecordDetail(
+              record.id(),
+              record.state(),
+              record.generation(),
+              record.revision(),
+              key,
+              record.version().isKnown() ? record.version().text() : null,
+              record.isOrphan(),
+              record.readers().principals(),
+              record.witness(),
+              waiting,
+              history,
+              RecordExplanation.of(source, transaction, record, destinations));
+        });
+  }
+
+  public Stream<Rejections.Rejection> rejections(@Nullable String id, Instant since, long start) {
+    Hash key = id == null ? null : source.keyOf(id);
+    return Pagination.<Rejections.Rejection, Long>items(
+        start,
+        after ->
+            source.read(
+                transaction -> transaction.rejections().page(key, since, after, Pagination.SIZE)),
+        Rejections.Rejection::number);
+  }
+
+  /** Whether the viewer may learn of the record that a rejection names. */
+  public boolean mayRead(Rejections.Rejection rejection) {
+    return viewer instanceof Viewer.Unrestricted || find(rejection.id()).isPresent();
+  }
+
+  public Stream<Decisions.Decision> decisions(long start) {
+    return Pagination.<Decisions.Decision, Long>items(
+        start,
+        after -> source.read(transaction -> transaction.decisions().page(after, Pagination.SIZE)),
+        Decisions.Decision::number);
+  }
+
+  /** Checks that the decision log is as it was written. */
+  public Decisions.Check checkDecisions() {
+    return source.read(transaction -> transaction.decisions().check());
+  }
+}

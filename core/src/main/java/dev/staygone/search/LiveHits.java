@@ -1,0 +1,35 @@
+package dev.staygone.search;
+
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Ids;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Checks hits from any store against the ledger. */
+public final class LiveHits {
+  private LiveHits() {}
+
+  /**
+   * Returns the IDs that are live and that the viewer may read. An ID that the ledger has never
+   * seen is not among them.
+   */
+  public static Set<String> among(SourceLedger source, Collection<String> ids, Viewer viewer) {
+    List<Hash> keys = ids.stream().filter(id -> Ids.flaw(id) == null).map(source::keyOf).toList();
+    return served(source, keys, viewer).stream().map(LedgerRecord::id).collect(Collectors.toSet());
+  }
+
+  /** Records that were fetched under other settings have readers that cannot be believed. */
+  static List<LedgerRecord> served(SourceLedger source, List<Hash> keys, Viewer viewer) {
+    return source.read(
+        transaction ->
+            transaction.hasCurrentSettings()
+                ? transaction.records().find(keys).values().stream()
+                    .filter(record -> record.isLive() && viewer.mayRead(record))
+                    .toList()
+                : List.of());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.staygone.storage.sql;
+
+import dev.staygone.kit.internal.postgres.ErasedTable;
+import dev.staygone.kit.internal.postgres.FileRewrite;
+import dev.staygone.kit.internal.sqlite.SqliteVacuum;
+import dev.staygone.spi.ErasableCopy;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** Work on the database as a whole, outside any transaction. */
+public final class DatabaseFiles {
+  private static final int LONGEST_WAIT_MILLIS = 10_000;
+
+  private final Database database;
+  private final List<ErasedTable> erasedTables;
+
+  public DatabaseFiles(Database database, List<ErasedTable> erasedTables) {
+    this.database = database;
+    this.erasedTables = erasedTables;
+  }
+
+  /** Whether the ledger is a file of ours, so that its bytes can be vouched for. */
+  public boolean isLocal() {
+    return database.dialect() == Dialect.SQLITE;
+  }
+
+  /**
+   * Gets rid of the bytes of deleted rows, and says how far that went. SQLite's secure_delete is
+   * not enough: a page that was split keeps stale copies of the rows that moved.
+   */
+  public ErasableCopy.ReadBack rewrite() {
+    if (!isLocal()) {
+      try {
+        // Readers lock this table before they take their snapshots. A library's transaction with an
+        // older one fails on its rows.
+        return FileRewrite.run(
+            database.dataSource(),
+            erasedTables,
+            "lock table staygone_source; update staygone_source set counter = counter");
+      } catch (SQLException e) {
+        throw SqlReader.failure(e);
+      }
+    }
+    run(
+        statement -> {
+          SqliteVacuum.run(statement);
+          return true;
+        });
+    return truncateLog()
+        ? ErasableCopy.ReadBack.clean(
+            ErasableCopy.Check.BYTES,
+            "The file was then rewritten from its rows, and its write-ahead log was emptied.",
+            ErasableCopy.FREED_BLOCKS)
+        : ErasableCopy.ReadBack.pending(
+            "A long read of the ledger, such as a backup, keeps its write-ahead log from being emptied.");
+  }
+
+  /** Empties SQLite's write-ahead log. Returns false if a reader still needs some of it. */
+  public boolean truncateLog() {
+    return run(
+        statement -> {
+          // Writers wait for as long as this does.
+          statement.execute("pragma busy_timeout = " + LONGEST_WAIT_MILLIS);
+          try (ResultSet result = statement.executeQuery("pragma wal_checkpoint(truncate)")) {
+            return result.next() && result.getInt(1) == 0;
+          }
+        });
+  }
+
+  /**
+   * Writes the rows as they are at one moment, and nothing that lies beneath them, into an empty
+   * file.
+   */
+  public void copyInto(Path file, String mark) {
+    run(
+        statement -> {
+          try (PreparedStatement copy =
+              statement.getConnection().prepareStatement("vacuum into ?")) {
+            copy.setString(1, file.toString());
+            return copy.execute();
+          }
+        });
+    try (Connection copy = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
+        SqlWriter sql = new SqlWriter(copy, Dialect.SQLITE)) {
+      sql.update("update staygone_ledger set backup_mark = ?", mark);
+      // The copy forgets the mode that lets readers run beside a writer.
+      sql.first("pragma journal_mode = wal", ResultRow::text);
+    } catch (SQLException e) {
+      throw SqlReader.failure(e);
+    }
+  }
+
+  private interface Work {
+    boolean on(Statement statement) throws SQLException;
+  }
+
+  private boolean run(Work work) {
+    try (Connection connection = database.dataSource().getConnection();
+        Statement statement = connection.createStatement()) {
+      return work.on(statement);
+    } catch (SQLException e) {
+      throw SqlReader.failure(e);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.staygone.storage.sql;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Statements that change rows. Only a write transaction hands one out. */
+public final class SqlWriter extends SqlReader {
+  public SqlWriter(Connection connection, Dialect dialect) {
+    super(connection, dialect);
+  }
+
+  public int update(String sql, @Nullable Object... values) {
+    try {
+      return bind(sql, values).executeUpdate();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Runs one statement for each item, in one round trip. */
+  public <T> void updateEach(
+      String sql, Collection<T> items, Function<T, @Nullable Object[]> values) {
+    try {
+      PreparedStatement statement = null;
+      for (T item : items) {
+        statement = bind(sql, values.apply(item));
+        statement.addBatch();
+      }
+      if (statement != null) {
+        statement.executeBatch();
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Runs a statement whose last parameter is {@link #IN_LIST}, a list of hashes or of numbers. */
+  public void updateIn(String sql, List<?> items, Object... before) {
+    if (dialect() == Dialect.SQLITE) {
+      inParts(sql, items, before, this::update);
+    } else if (!items.isEmpty()) {
+      Object[] values = Arrays.copyOf(before, before.length + 1);
+      values[before.length] = array(items, item -> item);
+      update(sql.replace(IN_LIST, " = any(?)"), values);
+    }
+  }
+
+  public void deleteSlots(String table, List<Long> slots) {
+    updateIn("delete from " + table + " where slot" + IN_LIST, slots);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.staygone.sync;
+
+import dev.staygone.ledger.OutcomeCounts;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Ids;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
+import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One run over one pulled source: what it works with, and what has come of it so far. */
+public final class PullRun {
+  private static final int MOST_WARNINGS = 20;
+
+  private final SourceLedger ledger;
+  private final PullSettings pull;
+  private final Workspace workspace;
+  private final long firstNumber;
+  private final Instant started;
+  private long barrier;
+  private @Nullable Duration hurriedTo;
+  private final List<Advice> warnings = new ArrayList<>();
+  private final OutcomeCounts counts = new OutcomeCounts();
+  private final List<Problem> problems = new ArrayList<>();
+
+  public PullRun(SourceLedger ledger, PullSettings pull, Workspace workspace) {
+    this.ledger = ledger;
+    this.pull = pull;
+    this.workspace = workspace;
+    this.started = ledger.ledger().now();
+    this.firstNumber = ledger.read(ReadTransaction::state).counter() + 1;
+  }
+
+  /** Whatever was queued with a lower number is left over from an earlier run. */
+  public long firstNumber() {
+    return firstNumber;
+  }
+
+  /**
+   * Makes every answer from before this run too old, once. Whatever gets a higher number than the
+   * one returned rests on a question asked since the run started.
+   */
+  public synchronized long barOlderAnswers() {
+    if (barrier == 0) {
+      barrier = ledger.write(WriteTransaction::beginPass);
+    }
+    return barrier;
+  }
+
+  public Instant started() {
+    return started;
+  }
+
+  public SourceLedger ledger() {
+    return ledger;
+  }
+
+  public PullSettings pull() {
+    return pull;
+  }
+
+  /** How often each bucket is reconciled now. The run itself may gain or lose trust in a feed. */
+  public Duration cadence() {
+    if (hurriedTo != null) {
+      return hurriedTo;
+    }
+    return FeedTrust.isAllowed(pull)
+        ? ledger.read(transaction -> FeedTrust.cadence(pull, transaction, ledger.ledger().now()))
+        : pull.cadence();
+  }
+
+  /** Reconciles this often instead. The allowance still goes by the configured cadence. */
+  public void hurry(Duration cadence) {
+    hurriedTo = cadence;
+  }
+
+  /** What a person should know, though it leaves no work undone. */
+  public synchronized List<Advice> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  public synchronized void warn(Advice warning) {
+    if (warnings.size() < MOST_WARNINGS && !warnings.contains(warning)) {
+      warnings.add(warning);
+    }
+  }
+
+  public Source source() {
+    return pull.source();
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public OutcomeCounts counts() {
+    return counts;
+  }
+
+  public Progress.Task progress(String what, long total) {
+    return workspace.progress().start(ledger.name() + ": " + what, total);
+  }
+
+  /** Why some of the work is not done. */
+  public synchronized List<Problem> problems() {
+    return List.copyOf(problems);
+  }
+
+  public synchronized void note(Problem problem) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw problem;
+    }
+    if (problems.stream().noneMatch(known -> known.reason().equals(problem.reason()))) {
+      problems.add(problem);
+    }
+  }
+
+  /** Runs a step whose failure need not stop the others, and returns whether it succeeded. */
+  public boolean attempt(Runnable step) {
+    try {
+      step.run();
+      return true;
+    } catch (Problem problem) {
+      note(problem);
+      return false;
+    }
+  }
+
+  /** Refuses an ID that no ledger could store exactly. */
+  public void checkId(String id) {
+    String flaw = Ids.flaw(id);
+    if (flaw != null) {
+      throw Problem.failed(
+          "Source '%s' named a record that cannot be mirrored: %s.".formatted(ledger.name(), flaw),
+          "Check that the config points at the field that holds the ID.");
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.staygone.sync;
+
+import dev.staygone.deletion.tables.Allowance;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Source;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one source is pulled.
+ *
+ * @param trustsRecreation whether a record that it had removed returns without review
+ * @param everySync whether each {@code sync} reconciles, due or not
+ * @param cadence how often each bucket is reconciled
+ * @param probeEvery how often each live record is probed in rotation, if at all
+ * @param probesAsPrecaution whether other paths may see all that the rotation does
+ * @param feedSettings null where the source has no feed, or the config turns it off
+ * @param rate its limit in requests a second, if it has one
+ */
+public record PullSettings(
+    Source source,
+    boolean trustsRecreation,
+    boolean everySync,
+    Duration cadence,
+    @Nullable Duration probeEvery,
+    boolean probesAsPrecaution,
+    Cap cap,
+    @Nullable FeedSettings feedSettings,
+    @Nullable Double rate) {
+
+  /** A source's feed, if it has one, is read at its own pace and is not trusted. */
+  public PullSettings(
+      Source source,
+      boolean trustsRecreation,
+      boolean everySync,
+      Duration cadence,
+      @Nullable Duration probeEvery,
+      Cap cap) {
+    this(
+        source,
+        trustsRecreation,
+        everySync,
+        cadence,
+        probeEvery,
+        false,
+        cap,
+        source.feed().map(feed -> new FeedSettings(feed, feed.pace(), false)).orElse(null),
+        null);
+  }
+
+  /**
+   * The time in which one cap's worth may be deleted: a cycle, and a day at most. It is a little
+   * shorter, so that a pass never shares it with the one before.
+   */
+  public Duration allowancePeriod() {
+    Duration day = Duration.ofDays(1);
+    Duration cycle = FeedTrust.isAllowed(this) ? day : Collections.min(List.of(cadence, day));
+    return cycle.minus(cycle.dividedBy(48));
+  }
+
+  /** How many more records may be deleted now without a person, by all paths together. */
+  public long allowanceLeft(ReadTransaction transaction, Instant now) {
+    long spent = Allowance.in(transaction).spent(now, allowancePeriod());
+    return Math.max(0, cap.of(transaction.state().live() + spent) - spent);
+  }
+
+  /**
+   * How a feed is read.
+   *
+   * @param trust whether the window may rest on it while it is healthy
+   */
+  public record FeedSettings(Feed feed, Duration every, boolean trust) {}
+
+  /** The most deletions that go through without a person. */
+  public record Cap(long floor, double fraction) {
+    public static final Cap DEFAULT = new Cap(10, 0.005);
+
+    public long of(long live) {
+      return Math.max(
+          floor, BigDecimal.valueOf(fraction).multiply(BigDecimal.valueOf(live)).longValue());
+    }
+  }
+}

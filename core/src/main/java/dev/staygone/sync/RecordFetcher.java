@@ -1,0 +1,274 @@
+package dev.staygone.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.deletion.tables.Allowance;
+import dev.staygone.feed.tables.UnreportedDeletions;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.FetchResult;
+import dev.staygone.ledger.OutcomeCounts;
+import dev.staygone.ledger.PendingFetches;
+import dev.staygone.ledger.PulledGate;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
+import dev.staygone.storage.Pagination;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Asks a pulled source about records. It draws a number before each question, and asks again when
+ * the gate finds the answer too old.
+ */
+public final class RecordFetcher {
+  /** How often one record is asked about in a row before it is left for the next run. */
+  public static final int ROUNDS = 8;
+
+  /** The actor that asks about what a feed has named. */
+  public static final String FEED = "feed";
+
+  private static final int COMMIT_ROWS = 10_000;
+  private static final int COMMIT_BYTES = 8 << 20;
+  private static final int MOST_UNKNOWN_IN_A_ROW = 1000;
+
+  private final PullRun run;
+  private final SourceLedger ledger;
+  private final String actor;
+  private final PulledGate.Trust trust;
+  private final List<FetchResult> waiting = new ArrayList<>();
+  private final List<FetchRequest> tooOld = new ArrayList<>();
+  private long waitingBytes;
+  private int unknownInARow;
+  private long unfetchable;
+
+  /** The actor is what a record's history will name. */
+  public RecordFetcher(PullRun run, String actor) {
+    this(run, actor, false);
+  }
+
+  /** For questions about records that a listing has just named, and that should so exist. */
+  RecordFetcher(PullRun run, String actor, boolean listed) {
+    this.run = run;
+    this.ledger = run.ledger();
+    this.actor = actor;
+    this.trust =
+        new PulledGate.Trust(
+            run.pull().trustsRecreation(),
+            run.source().traits().orderedVersions(),
+            listed,
+            run.source().traits().expectsReaders());
+  }
+
+  /** Drops the questions that the ledger can answer. See {@link PulledGate#skipUnchanged}. */
+  public List<FetchRequest> skipUnchanged(List<FetchRequest> questions, boolean listed) {
+    return questions.isEmpty()
+        ? questions
+        : throughGate((tx, gate) -> gate.skipUnchanged(questions, listed));
+  }
+
+  /** Asks until each answer is in the ledger, or its question is queued there. */
+  public void fetchAndApply(List<FetchRequest> questions) {
+    List<FetchRequest> open = questions;
+    for (int round = 0; round < ROUNDS && !open.isEmpty(); round++) {
+      fetch(open, this::admit);
+      open = finish();
+    }
+    postpone(open);
+  }
+
+  /** Asks once about each. The replies have not been through the gate. */
+  public void fetch(List<FetchRequest> questions, Consumer<FetchResult> replies) {
+    int size = run.source().traits().batchSize();
+    for (int from = 0; from < questions.size(); from += size) {
+      long number = ledger.write(WriteTransaction::nextSequence);
+      probe(
+          run.source(),
+          questions.subList(from, Math.min(questions.size(), from + size)),
+          this::admitExport,
+          (request, answer) -> {
+            unknownInARow = answer instanceof FetchAnswer.Unknown ? unknownInARow + 1 : 0;
+            replies.accept(FetchResult.of(ledger, request, number, answer));
+          });
+      if (unknownInARow >= MOST_UNKNOWN_IN_A_ROW) {
+        commit();
+        throw Problem.failed(
+            "Source '%s' gave no usable answer about %d records in a row."
+                .formatted(ledger.name(), unknownInARow),
+            "Check that it is up and that its credentials work, then run again.");
+      }
+    }
+  }
+
+  void admitExport(Instant time) {
+    ledger.update(tx -> tx.exportTimes().admit(time.truncatedTo(ChronoUnit.MILLIS)));
+  }
+
+  /** Asks with no number drawn, so the answers are evidence and can change nothing. */
+  public static void probe(
+      Source source, List<FetchRequest> questions, BiConsumer<FetchRequest, FetchAnswer> answers) {
+    probe(source, questions, time -> {}, answers);
+  }
+
+  /** The same, and it passes on the time of each export that answers. */
+  public static void probe(
+      Source source,
+      List<FetchRequest> questions,
+      Consumer<Instant> asOf,
+      BiConsumer<FetchRequest, FetchAnswer> answers) {
+    int size = source.traits().batchSize();
+    for (int from = 0; from < questions.size(); from += size) {
+      Map<String, FetchRequest> open = new LinkedHashMap<>();
+      questions
+          .subList(from, Math.min(questions.size(), from + size))
+          .forEach(request -> open.put(request.id(), request));
+      source.fetch(
+          List.copyOf(open.keySet()),
+          asOf,
+          (id, answer) -> answers.accept(requireNonNull(open.remove(id)), answer));
+      open.values()
+          .forEach(request -> answers.accept(request, new FetchAnswer.Unknown("no answer")));
+    }
+  }
+
+  /** Takes a reply through the gate, with others and by {@link #finish} at the latest. */
+  public void admit(FetchResult fetchResult) {
+    waiting.add(fetchResult);
+    if (fetchResult instanceof FetchResult.Present present) {
+      waitingBytes += present.content().bytes().length;
+    }
+    if (waiting.size() >= COMMIT_ROWS || waitingBytes >= COMMIT_BYTES) {
+      commit();
+    }
+  }
+
+  /** Commits what is waiting, and returns the questions whose answers were too old. */
+  public List<FetchRequest> finish() {
+    commit();
+    List<FetchRequest> again = List.copyOf(tooOld);
+    tooOld.clear();
+    return again;
+  }
+
+  /** Queues questions whose answers are overtaken each time. */
+  public void postpone(List<FetchRequest> questions) {
+    for (FetchRequest request : questions) {
+      admit(new FetchResult.Unknown(request, 0, "other jobs keep overtaking its answer"));
+    }
+    commit();
+  }
+
+  /** Asks about the writes that a pause kept out, once it is over. */
+  public void fetchSkipped() {
+    if (ledger.read(ReadTransaction::state).pause().isEmpty()) {
+      fetchPending(PendingFetches.Cause.PAUSED, Long.MAX_VALUE);
+    }
+  }
+
+  /** Asks again about what was queued before this number was drawn. */
+  public void fetchPending(PendingFetches.Cause cause, long before) {
+    for (List<PendingFetches.Entry> page :
+        Pagination.<PendingFetches.Entry, Hash>pages(
+            Hash.ZERO,
+            after ->
+                ledger.read(
+                    transaction ->
+                        transaction.pendingFetches().page(cause, after, Pagination.SIZE)),
+            entry -> entry.request().key())) {
+      fetchAndApply(
+          page.stream()
+              .filter(entry -> entry.sequence() < before)
+              .map(PendingFetches.Entry::request)
+              .toList());
+    }
+  }
+
+  /**
+   * Deletes records that canaries have vouched for, in the transaction that charges the allowance.
+   *
+   * @param free those that do not count against it
+   * @return the questions whose answers were too old, or nothing if the allowance does not cover
+   *     them all
+   */
+  public Optional<List<FetchRequest>> delete(List<FetchResult> absent, Predicate<Hash> free) {
+    if (absent.isEmpty()) {
+      return Optional.of(List.of());
+    }
+    List<Hash> keys =
+        absent.stream()
+            .map(fetchResult -> fetchResult.request().key())
+            .filter(free.negate())
+            .toList();
+    return throughGate(
+        (tx, gate) -> {
+          long charged = gate.countLive(keys);
+          if (charged > run.pull().allowanceLeft(tx, tx.now())) {
+            return Optional.empty();
+          }
+          List<FetchRequest> again =
+              admit(
+                  tx,
+                  gate,
+                  absent.stream()
+                      .<FetchResult>map(one -> ((FetchResult.Absent) one).confirm())
+                      .toList());
+          charged -= gate.countLive(keys);
+          if (charged > 0) {
+            Allowance.in(tx).spend(charged, run.pull().allowancePeriod());
+          }
+          return Optional.of(again);
+        });
+  }
+
+  /** See {@link PulledGate#unfetchable}. */
+  long unfetchable() {
+    return unfetchable;
+  }
+
+  private void commit() {
+    if (!waiting.isEmpty()) {
+      tooOld.addAll(throughGate((tx, gate) -> admit(tx, gate, waiting)));
+      waiting.clear();
+      waitingBytes = 0;
+    }
+  }
+
+  private List<FetchRequest> admit(
+      WriteTransaction tx, PulledGate gate, List<FetchResult> replies) {
+    if (actor.equals(FEED)) {
+      UnreportedDeletions.in(tx).report(replies);
+    } else if (run.pull().feedSettings() != null) {
+      UnreportedDeletions.in(tx).note(replies);
+    }
+    List<FetchRequest> again = gate.admit(replies, trust);
+    unfetchable += gate.unfetchable();
+    return again;
+  }
+
+  /** Counts only what was committed. */
+  private <T> T throughGate(BiFunction<WriteTransaction, PulledGate, T> step) {
+    OutcomeCounts counts = new OutcomeCounts();
+    T left =
+        ledger.write(
+            tx -> {
+              PulledGate gate = tx.pulledGate(actor);
+              T result = step.apply(tx, gate);
+              counts.add(gate.counts());
+              return result;
+            });
+    run.counts().add(counts);
+    return left;
+  }
+}

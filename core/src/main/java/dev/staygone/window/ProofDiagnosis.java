@@ -1,0 +1,162 @@
+package dev.staygone.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.deletion.HaltAlerts;
+import dev.staygone.deletion.tables.Halts;
+import dev.staygone.deliver.Delivery;
+import dev.staygone.deliver.RegisteredSink;
+import dev.staygone.ledger.BreachCause;
+import dev.staygone.ledger.PendingFetches;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SettingsChange;
+import dev.staygone.ledger.SourceLock;
+import dev.staygone.reconcile.tables.Bucket;
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.internal.Units;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Says what holds a source's proof back, and what to do about it. It names no record, so it can go
+ * into a page.
+ */
+final class ProofDiagnosis {
+  private ProofDiagnosis() {}
+
+  /** Returns nothing for a source that needs no one. */
+  static Optional<Advice> of(
+      RegisteredSource source, ReadTransaction transaction, Proof proof, Delivery delivery) {
+    String name = source.name();
+    boolean met = proof.state() == Proof.State.MET;
+    if (source instanceof RegisteredSource.Departed) {
+      return transaction
+          .configHistory()
+          .leftAt()
+          .map(since -> ProofLimit.departure(name))
+          .or(() -> Optional.ofNullable(proof.limit()))
+          .or(() -> Optional.of(ProofLimit.departure(name)).filter(advice -> !met));
+    }
+    Optional<Advice> halt =
+        Halts.in(transaction).all().stream()
+            .findFirst()
+            .map(
+                first ->
+                    new Advice(first.findings().summary(name), HaltAlerts.nextStep(name, first)));
+    // A pushed source's pause does not hold its proof back.
+    Optional<Advice> pause =
+        transaction
+            .state()
+            .pause()
+            .filter(it -> met || transaction.isPulled())
+            .map(it -> new Advice(it.summary(name), it.nextStep(name)));
+    return halt.or(() -> pause)
+        .or(
+            () ->
+                met
+                    ? Optional.empty()
+                    : Optional.of(
+                        source
+                            .ledger()
+                            .ledger()
+                            .locks()
+                            .namingHolders(
+                                whyLate(source, transaction, proof, delivery),
+                                locksOf(source, delivery))));
+  }
+
+  private static List<String> locksOf(RegisteredSource source, Delivery delivery) {
+    return Stream.concat(
+            SourceLock.allOf(source.ledger()).stream(),
+            delivery.sinks().stream().map(RegisteredSink::lock))
+        .toList();
+  }
+
+  private static Advice whyLate(
+      RegisteredSource source, ReadTransaction transaction, Proof proof, Delivery delivery) {
+    String name = source.name();
+    if (!transaction.hasCurrentSettings()) {
+      return Advice.of(SettingsChange.mismatch(name));
+    }
+    // No pass proves anything while its deletions wait.
+    Optional<Advice> undelivered =
+        ProofLimit.of(source, transaction, delivery).stream()
+            .filter(limit -> transaction.isPulled() && limit.cause() == BreachCause.UNDELIVERED)
+            .findFirst()
+            .map(ProofLimit::advice);
+    if (undelivered.isPresent()) {
+      return undelivered.get();
+    }
+    if (transaction.pendingFetches().count(PendingFetches.Cause.UNKNOWN) > 0) {
+      return new Advice(
+          "The source gives no usable answer about some records.",
+          "Check the source, then see: staygone review list --source " + name);
+    }
+    return proof.limit() != null ? proof.limit() : ofPasses(name, transaction, proof);
+  }
+
+  private static Advice ofPasses(String name, ReadTransaction transaction, Proof proof) {
+    List<Bucket> buckets = Buckets.in(transaction).all();
+    long open = buckets.stream().filter(bucket -> bucket.open() != null).count();
+    String reconcile = "staygone reconcile " + name;
+    if (open > 0) {
+      return new Advice(
+          buckets.size() == 1
+              ? "Its latest pass has not completed."
+              : "The latest pass has not completed for %d of %d buckets."
+                  .formatted(open, buckets.size()),
+          "See what stops it: " + reconcile);
+    }
+    if (buckets.stream()
+        .map(Bucket::complete)
+        .anyMatch(
+            pass ->
+                pass != null
+                    && pass.asOf().isBefore(pass.started())
+                    && pass.asOf().equals(proof.since()))) {
+      return new Advice(
+          "Its export is old, and proves nothing past its own time.",
+          "Produce a fresh export, then run: staygone sync " + name);
+    }
+    String cause =
+        buckets.isEmpty() ? "It has had no pass yet." : "No pass has proven it recently enough.";
+    return new Advice(
+        transaction.state().steppedSince(proof.since())
+            ? "The clock has stepped back, and no pass has completed since."
+            : cause,
+        "Keep 'staygone serve' running, or run: " + reconcile);
+  }
+
+  /** Gives the arithmetic where the rate limit cannot take a probe of every record in time. */
+  static Advice ofRotation(RegisteredSource.Pulled mirror, ReadTransaction transaction) {
+    String unproven =
+        "Its records have not all been probed recently enough, so their readers and trash state are unproven.";
+    Duration every = requireNonNull(mirror.pull().probeEvery());
+    Double rate = mirror.pull().rate();
+    long live = transaction.state().live();
+    Duration takes =
+        rate == null ? Duration.ZERO : Duration.ofMillis(Math.round(live / rate * 1000));
+    if (rate == null || takes.compareTo(every) <= 0) {
+      return new Advice(
+          unproven, "Keep 'staygone serve' running, or run: staygone sync " + mirror.name());
+    }
+    return new Advice(
+        "%s %d records / rate_limit %s/s = %s a rotation, and probe_every is %s. Passes and deletions go on."
+            .formatted(
+                unproven,
+                live,
+                BigDecimal.valueOf(rate)
+                    .round(new MathContext(4))
+                    .stripTrailingZeros()
+                    .toPlainString(),
+                Units.format(takes),
+                Units.format(every)),
+        "Raise rate_limit or widen deletion_window. If a record's version moves with its readers and trash state, declare that in the config.");
+  }
+}

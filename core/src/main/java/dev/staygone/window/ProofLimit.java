@@ -1,0 +1,62 @@
+package dev.staygone.window;
+
+import dev.staygone.deliver.Delivery;
+import dev.staygone.ledger.BreachCause;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.spi.Advice;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Something other than a pass that holds a source's proof back.
+ *
+ * @param asOf the source is proven no later than this
+ * @param advice names no record, so it can go into a page
+ * @param doubt how far it keeps the window from being met, whatever its age
+ */
+public record ProofLimit(Instant asOf, BreachCause cause, Advice advice, Doubt doubt) {
+  /** What is known beyond the time. */
+  public enum Doubt {
+    NONE,
+    /** A check that runs by itself has yet to settle it. */
+    UNPROVEN,
+    NEEDS_PERSON
+  }
+
+  ProofLimit(Instant asOf, BreachCause cause, Advice advice) {
+    this(asOf, cause, advice, Doubt.NONE);
+  }
+
+  /** All that a source has now. */
+  static List<ProofLimit> of(
+      RegisteredSource registeredSource, ReadTransaction transaction, Delivery delivery) {
+    String name = registeredSource.name();
+    List<ProofLimit> bounds = new ArrayList<>();
+    if (registeredSource instanceof RegisteredSource.Departed) {
+      transaction
+          .configHistory()
+          .leftAt()
+          .ifPresent(
+              since -> bounds.add(new ProofLimit(since, BreachCause.LEFT_CONFIG, departure(name))));
+    } else {
+      var decide =
+          new Advice(
+              "A held deletion waits for a person.",
+              "Decide it: staygone review list --source " + name);
+      transaction
+          .holds()
+          .oldestDeletion()
+          .ifPresent(since -> bounds.add(new ProofLimit(since, BreachCause.HELD_DELETION, decide)));
+    }
+    bounds.addAll(StoreProofLimits.of(registeredSource, transaction, delivery));
+    return bounds;
+  }
+
+  static Advice departure(String source) {
+    return new Advice(
+        "It has left the config, so nothing finds its deletions, and its records are still in the sinks.",
+        "Put it back or, to delete all its records, run: staygone sources retire " + source);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.staygone.window;
+
+import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.Window;
+import dev.staygone.spi.Problem;
+import dev.staygone.sync.PullSettings;
+import dev.staygone.workspace.Workspace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a schedule is priced from.
+ *
+ * @param rate requests a second, or null where there is no limit
+ * @param dailyDeletes the fraction of the records that goes each day
+ * @param incrementalCalls what the incremental path costs a day, if that is known
+ * @param buckets how many chains of pages can be listed side by side
+ */
+public record SourceLoad(
+    long records,
+    long pageSize,
+    @Nullable Double rate,
+    Duration latency,
+    double dailyDeletes,
+    @Nullable Long incrementalCalls,
+    int buckets,
+    Window window,
+    Duration cadence,
+    PullSettings.Cap cap) {
+  private static final Duration RECENT = Duration.ofDays(30);
+
+  /** Takes the figures from a source's passes of the last 30 days. */
+  public static SourceLoad measured(RegisteredSource.Pulled mirror) {
+    Instant now = mirror.ledger().ledger().now();
+    return mirror
+        .ledger()
+        .read(
+            transaction -> {
+              List<PassLog.Entry> passes = PassLog.in(transaction).since(now.minus(RECENT));
+              List<PassLog.Figures> complete =
+                  passes.stream()
+                      .filter(pass -> pass.ending() == PassLog.Ending.COMPLETE)
+                      .map(PassLog.Entry::figures)
+                      .toList();
+              if (complete.isEmpty()) {
+                throw Problem.badInput(
+                    "Source '%s' has no recent complete pass to measure.".formatted(mirror.name()),
+                    "Run this first: staygone reconcile " + mirror.name());
+              }
+              long live = transaction.state().live();
+              long listed = complete.stream().mapToLong(PassLog.Figures::listed).sum();
+              long pages =
+                  Math.max(
+                      1, complete.stream().mapToLong(figures -> figures.effort().pages()).sum());
+              // The pages of buckets that were listed side by side overlapped.
+              long millis =
+                  complete.stream()
+                      .mapToLong(
+                          figures ->
+                              figures.effort().time().toMillis()
+                                  * Math.min(figures.buckets(), Workspace.DEFAULT_THREADS))
+                      .sum();
+              long deleted = passes.stream().mapToLong(pass -> pass.figures().deleted()).sum();
+              // Less than a day's watching is counted as a day, or one deletion would pass for a
+              // flood.
+              double days =
+                  Math.max(
+                      1, Duration.between(passes.get(0).started(), now).toSeconds() / 86_400.0);
+              return new SourceLoad(
+                  live,
+                  Math.max(1, (listed + pages - 1) / pages),
+                  mirror.pull().rate(),
+                  Duration.ofMillis(millis / pages),
+                  Math.min(1, deleted / days / Math.max(1, live)),
+                  null,
+                  Math.max(1, Buckets.in(transaction).all().size()),
+                  mirror.window(),
+                  mirror.pull().cadence(),
+                  mirror.pull().cap());
+            });
+  }
+}

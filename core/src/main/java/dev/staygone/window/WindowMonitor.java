@@ -1,0 +1,166 @@
+package dev.staygone.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.alert.Alerts;
+import dev.staygone.deliver.Delivery;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.registry.SourceRegistry;
+import dev.staygone.registry.Window;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.internal.Units;
+import dev.staygone.sync.FeedTrust;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Raises and resolves the pages that the window clock calls for. */
+public final class WindowMonitor {
+  public static final String LOCK = "watch";
+
+  private static final List<Alerts.Kind> KINDS =
+      List.of(
+          Alerts.Kind.AT_RISK,
+          Alerts.Kind.BREACH,
+          Alerts.Kind.OVERRUN,
+          Alerts.Kind.RETURNED,
+          Alerts.Kind.ERASURE_AT_RISK,
+          Alerts.Kind.ERASURE_BREACH);
+
+  private final Ledger ledger;
+  private final SourceRegistry registry;
+  private final Delivery delivery;
+
+  public WindowMonitor(Ledger ledger, SourceRegistry registry, Delivery delivery) {
+    this.ledger = ledger;
+    this.registry = registry;
+    this.delivery = delivery;
+  }
+
+  /** Returns whether every window is met. */
+  public boolean check() {
+    // Under a lock, so that an older reading never overrules a newer one.
+    return ledger
+        .locks()
+        .holding(
+            LOCK,
+            () -> {
+              List<Alerts.Alert> open =
+                  ledger.read(shared -> Alerts.in(shared).unclosed()).stream()
+                      .filter(alert -> alert.resolvedAt() == null)
+                      .toList();
+              Map<Alerts.Topic, Advice> wanted = new LinkedHashMap<>();
+              boolean met = readErasures(wanted);
+              for (RegisteredSource source : registry.withDeparted()) {
+                source.ledger().noteTime();
+                if (source instanceof RegisteredSource.Pushed) {
+                  source.ledger().completeJournal();
+                }
+                met &= source.ledger().read(transaction -> read(source, transaction, wanted));
+              }
+              for (Alerts.Alert alert : open) {
+                if (KINDS.contains(alert.topic().kind()) && !wanted.containsKey(alert.topic())) {
+                  change(alerts -> alerts.resolve(alert.topic(), ledger.now()));
+                }
+                wanted.remove(alert.topic(), new Advice(alert.summary(), alert.nextStep()));
+              }
+              wanted.forEach(
+                  (topic, advice) ->
+                      change(
+                          alerts ->
+                              alerts.raise(
+                                  topic, advice.cause(), advice.nextStep(), ledger.now())));
+              return met;
+            });
+  }
+
+  private boolean read(
+      RegisteredSource source, ReadTransaction transaction, Map<Alerts.Topic, Advice> wanted) {
+    Proof proof = Proof.read(source, transaction, delivery);
+    Window window = source.window();
+    String name = source.name();
+    if (source instanceof RegisteredSource.Pulled && transaction.holds().count() > 0) {
+      wanted.put(
+          new Alerts.Topic(Alerts.Kind.RETURNED, name, ""),
+          new Advice(
+              "Source '%s' has %d records again that were deleted, or whose subject was erased. They are held, and no one finds them."
+                  .formatted(name, transaction.holds().count()),
+              "Approve or dismiss them: staygone review list --source " + name));
+    }
+    // After a step back of the clock the true age is unknown, and may be past the window already.
+    if (proof.late()
+        || (proof.provenAsOf() == null && transaction.state().steppedSince(proof.since()))) {
+      Advice why = ProofDiagnosis.of(source, transaction, proof, delivery).orElseThrow();
+      String facts =
+          "its deletion window of %s: %s. %s"
+              .formatted(
+                  Units.format(window.limit()),
+                  proof.provenAsOf() == null
+                      ? "it is not proven"
+                      : "it is proven only as of " + proof.since().truncatedTo(ChronoUnit.SECONDS),
+                  why.cause());
+      wanted.put(
+          new Alerts.Topic(Alerts.Kind.AT_RISK, name, ""),
+          new Advice("Source '" + name + "' is at risk of missing " + facts, why.nextStep()));
+      if (proof.state() == Proof.State.BREACHED) {
+        wanted.put(
+            new Alerts.Topic(Alerts.Kind.BREACH, name, ""),
+            new Advice("Source '" + name + "' has breached " + facts, why.nextStep()));
+      }
+    }
+    if (source instanceof RegisteredSource.Pulled pulled
+        && FeedTrust.holds(pulled.pull(), transaction, ledger.now())) {
+      Duration every = requireNonNull(pulled.pull().feedSettings()).every();
+      if (!window.fits(every, proof.run())) {
+        wanted.put(
+            new Alerts.Topic(Alerts.Kind.OVERRUN, name, ""),
+            new Advice(
+                "The feed of source '%s' takes too long to read every %s: %s."
+                    .formatted(name, Units.format(every), window.arithmetic(proof.run())),
+                "Lower feed_every or widen the window."));
+      }
+    } else if (source instanceof RegisteredSource.Pulled pulled
+        && !window.fits(pulled.pull().cadence(), proof.run())) {
+      wanted.put(
+          new Alerts.Topic(Alerts.Kind.OVERRUN, name, ""),
+          new Advice(
+              "Source '%s' takes too long to reconcile every %s: %s."
+                  .formatted(
+                      name, Units.format(pulled.pull().cadence()), window.arithmetic(proof.run())),
+              "Lower reconcile.every or widen the window. To price it, run: staygone plan "
+                  + name));
+    }
+    return proof.state() == Proof.State.MET;
+  }
+
+  private boolean readErasures(Map<Alerts.Topic, Advice> wanted) {
+    ErasureStatus erasures = ErasureStatus.read(ledger, registry.erasureWindow());
+    Advice why = erasures.advice();
+    if (erasures.window() == Proof.State.MET || why == null) {
+      return true;
+    }
+    String facts = " its window of " + Units.format(erasures.erasureWindow()) + ". " + why.cause();
+    wanted.put(
+        new Alerts.Topic(Alerts.Kind.ERASURE_AT_RISK, "erasure", ""),
+        new Advice("An erasure has used half of" + facts, why.nextStep()));
+    if (erasures.window() == Proof.State.BREACHED) {
+      wanted.put(
+          new Alerts.Topic(Alerts.Kind.ERASURE_BREACH, "erasure", ""),
+          new Advice("An erasure has breached" + facts, why.nextStep()));
+    }
+    return false;
+  }
+
+  private void change(Consumer<Alerts.Writer> work) {
+    ledger.write(
+        shared -> {
+          work.accept(Alerts.in(shared));
+          return true;
+        });
+  }
+}

@@ -1,0 +1,90 @@
+package dev.staygone.workspace;
+
+import dev.staygone.work.BackgroundTask;
+import dev.staygone.work.Progress;
+import dev.staygone.spi.Problem;
+import dev.staygone.spill.Spill;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * What a job may use beside the ledger.
+ *
+ * @param width how many buckets or sinks are worked on side by side
+ * @param sharedByWorkers whether other machines work on the ledger too. Their erasures cannot reach
+ *     this data folder, so nothing of a record may be kept in it.
+ */
+public record Workspace(Path dataDir, int threads, Progress progress, boolean sharedByWorkers) {
+  /** One for each hash bucket, so that none is left to be listed alone at the end. */
+  public static final int DEFAULT_THREADS = 24;
+
+  public Workspace(Path dataDir, int width, Progress progress) {
+    this(dataDir, width, progress, false);
+  }
+
+  public Spill spill() {
+    return Spill.temporary(scratch());
+  }
+
+  /** For files that have no name while they are open. */
+  public Path scratch() {
+    return dataDir.resolve("scratch");
+  }
+
+  /** The same, for work that gains nothing from more threads than this. */
+  public Workspace atMost(int most) {
+    return new Workspace(dataDir, Math.min(threads, most), progress, sharedByWorkers);
+  }
+
+  /** Where a source's listing waits while a pass runs. */
+  public Path listingFile(int source) {
+    return dataDir.resolve("listings").resolve(String.valueOf(source));
+  }
+
+  /** Begins work whose result is wanted later. */
+  public <T> BackgroundTask<T> inBackground(Supplier<T> work) {
+    return threads == 1 ? BackgroundTask.done(work.get()) : BackgroundTask.onItsOwnThread(work);
+  }
+
+  /** Returns when all are done. An interruption, or the first exception, stops the rest. */
+  public <T> void inParallel(Collection<T> items, Consumer<T> work) {
+    if (threads == 1 || items.size() <= 1) {
+      items.forEach(work);
+      return;
+    }
+    ExecutorService pool = Executors.newFixedThreadPool(Math.min(threads, items.size()));
+    try {
+      for (Future<?> one :
+          items.stream().map(item -> pool.submit(() -> work.accept(item))).toList()) {
+        one.get();
+      }
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    } finally {
+      stop(pool);
+    }
+  }
+
+  /** Waits even when interrupted, since the threads use files that the caller is about to close. */
+  private static void stop(ExecutorService threads) {
+    threads.shutdownNow();
+    boolean interrupted = Thread.interrupted();
+    try {
+      threads.awaitTermination(10, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

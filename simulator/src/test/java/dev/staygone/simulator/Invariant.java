@@ -1,0 +1,46 @@
+package dev.staygone.simulator;
+
+/** What the oracles hold the engine to. */
+public enum Invariant {
+  /** A deleted record is live again, from an older picture or with no trusted path. */
+  REVIVED,
+  /** A record that should be live was deleted, or never arrived. */
+  LOST,
+  /** A live record went back to an older picture. */
+  REGRESSED,
+  /** The engine is done with a change, and the ledger does not show it. */
+  MISSED,
+  /** The window clock vouches for a time before which a retrievable record was deleted. */
+  FALSE_PROOF,
+  /** A source is called met, or an audit clean, and someone who read the stores would disagree. */
+  FALSE_VERDICT,
+  /** A promise is broken, and no page says so. */
+  UNPAGED,
+  /** A reader who had been taken off a record is back on it. */
+  WIDENED,
+  /** An erasure is complete, and a copy still has the record's ID or content. */
+  NOT_ERASED,
+  /** A sound source was paused, or a stale write was not reported as one. */
+  MISJUDGED,
+  /** A sink holds what it should not, or lacks what it should have. */
+  SINK,
+  /** A search showed what the ledger does not allow, or missed what it does. */
+  SEARCH,
+  /** With every fault over, the jobs do not come to a clean end. */
+  STUCK,
+  /** The engine threw something other than a {@code Problem}, or ran SQL that failed. */
+  EXCEPTION;
+
+  public Violation violated(String what) {
+    return new Violation(this + ": " + what);
+  }
+
+  /** An error, so that the engine cannot take it for a failure to retry. */
+  public static final class Violation extends AssertionError {
+    private static final long serialVersionUID = 1L;
+
+    private Violation(String message) {
+      super(message);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.staygone.simulator;
+
+import dev.staygone.simulator.operations.OperationsSimulator;
+import dev.staygone.simulator.races.RaceSimulator;
+import java.util.function.Consumer;
+
+/** The two kinds of run, and how many of each CI plays. */
+public enum Seeds {
+  RACES(RaceSimulator.class, 150),
+  OPERATIONS(OperationsSimulator.class, 200);
+
+  public final Class<?> player;
+  public final int inCi;
+
+  Seeds(Class<?> player, int inCi) {
+    this.player = player;
+    this.inCi = inCi;
+  }
+
+  public void run(long seed, Consumer<String> trace) {
+    switch (this) {
+      case RACES -> RaceSimulator.run(seed, trace);
+      case OPERATIONS -> OperationsSimulator.run(seed, trace);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.staygone.simulator.operations;
+
+import dev.staygone.alert.Pager;
+import dev.staygone.spi.Problem;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The person at the other end of the pager. */
+final class OnCall implements Pager {
+  static final Duration REPEAT_EVERY = Duration.ofHours(1);
+
+  boolean unreachable;
+
+  private final WallClock clock;
+  private final List<Heard> heard = new ArrayList<>();
+
+  private record Heard(long at, Page page) {}
+
+  OnCall(WallClock clock) {
+    this.clock = clock;
+  }
+
+  @Override
+  public void send(Page page) {
+    if (unreachable) {
+      throw Problem.failed("The pager is down.", "Run again.");
+    }
+    if (!page.resolved()) {
+      heard.add(new Heard(clock.elapsed(), page));
+    }
+  }
+
+  /** A page repeats until it is resolved, so one that stands has been heard lately. */
+  boolean hasHeard(Predicate<Page> which) {
+    long since = clock.elapsed() - REPEAT_EVERY.plusMinutes(1).toMillis();
+    return heard.stream().anyMatch(one -> one.at() >= since && which.test(one.page()));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.staygone.simulator.races;
+
+import dev.staygone.ledger.PushedChange;
+import java.util.List;
+
+/** What a job is entitled to do, as its author knows. The oracles never ask the engine. */
+sealed interface Intent {
+  /** The engine's own work, with no person behind it. */
+  record Routine() implements Intent {}
+
+  /** A person's decision about a whole source, such as on a halt. */
+  record Oversee() implements Intent {}
+
+  record Delete(String id) implements Intent {}
+
+  record Erase(String source, String id) implements Intent {}
+
+  record Restore(String id) implements Intent {}
+
+  /** Approves a hold that was in the review queue at this time. */
+  record Approve(String id, long seenAt) implements Intent {}
+
+  record DismissHold(String id) implements Intent {}
+
+  record DropQuestion(String id) implements Intent {}
+
+  record Send(boolean trusted, List<PushedChange> pushes) implements Intent {}
+}

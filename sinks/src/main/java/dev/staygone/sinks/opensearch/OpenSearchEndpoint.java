@@ -1,0 +1,104 @@
+package dev.staygone.sinks.opensearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The settings that say where an index is and how to log in. */
+final class OpenSearchEndpoint {
+  static final Set<String> KEYS = Set.of("url", "index", "headers", "user", "password", "timeout");
+
+  // One name and no more: a comma, a star or _all would reach other indexes.
+  private static final Pattern INDEX = Pattern.compile("[a-z0-9][a-z0-9._+-]{0,254}");
+
+  private final String url;
+  private final String index;
+  private final Duration timeout;
+  private final HttpRequest template;
+
+  OpenSearchEndpoint(Settings settings) {
+    URI base = url(settings);
+    url = base.toString().replaceFirst("/+$", "");
+    index = settings.required("index", "documents");
+    if (!INDEX.matcher(index).matches()) {
+      throw settings.wrong(
+          "index",
+          "is not the name of one index",
+          "Use lower-case letters, digits and . _ + -, and begin with a letter or digit.");
+    }
+    timeout = settings.duration("timeout").orElse(Duration.ofSeconds(30));
+    if (timeout.toMillis() < 1) {
+      throw settings.wrong("timeout", "must be above zero", "Write it as in timeout: 30s");
+    }
+    HttpRequest.Builder request = HttpRequest.newBuilder(base).header("User-Agent", "Staygone");
+    addHeaders(settings.sectionOrEmpty("headers"), request);
+    addLogin(settings, request);
+    template = request.build();
+  }
+
+  String index() {
+    return index;
+  }
+
+  String address() {
+    return url + "/" + index;
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  /** The path is ours. No text of a record, and no URL from an answer, is ever part of it. */
+  HttpRequest.Builder request(String path) {
+    return HttpRequest.newBuilder(template, (name, value) -> true).uri(URI.create(url + path));
+  }
+
+  private static URI url(Settings settings) {
+    URI url =
+        settings.httpUrl("url").orElseThrow(() -> settings.missing("url", "https://search:9200"));
+    if (url.getRawUserInfo() != null) {
+      throw settings.wrong(
+          "url", "holds a user name or password", "Move them to the keys user and password.");
+    }
+    if (url.getRawQuery() != null || url.getRawFragment() != null || url.getPort() > 65_535) {
+      throw settings.wrong(
+          "url", "is not the address of a cluster", "Write it as in url: https://search:9200");
+    }
+    return url;
+  }
+
+  private static void addHeaders(Settings headers, HttpRequest.Builder request) {
+    for (String name : headers.keys()) {
+      try {
+        request.setHeader(name, headers.required(name, "value").strip());
+      } catch (IllegalArgumentException e) {
+        throw headers.wrong(
+            name,
+            "is not a header that can be sent",
+            "Keep it to one line of ASCII, and leave out Host, Connection and Content-Length.");
+      }
+    }
+  }
+
+  private static void addLogin(Settings settings, HttpRequest.Builder request) {
+    if (!settings.has("user") && !settings.has("password")) {
+      return;
+    }
+    if (request.build().headers().firstValue("Authorization").isPresent()) {
+      throw settings.wrong(
+          "user", "cannot be used with an Authorization header", "Keep one of the two.");
+    }
+    String login =
+        settings.required("user", "staygone")
+            + ":"
+            + settings.required("password", "\"${OPENSEARCH_PASSWORD}\"");
+    request.setHeader(
+        "Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.staygone.sinks.sql;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A piece of SQL with the values that it binds. Only {@link #name} puts a user's words in the text.
+ */
+record SqlFragment(String text, List<Object> values) {
+  private static final int PAGE_ROWS = 2000;
+
+  interface RowReader {
+    void read(ResultSet row) throws SQLException;
+  }
+
+  /** Each {@code %s} takes the next part: a piece of SQL as it is, and anything else as a value. */
+  static SqlFragment of(String template, Object... parts) {
+    String[] between = template.split("%s", -1);
+    if (between.length != parts.length + 1) {
+      throw new IllegalArgumentException(parts.length + " parts for " + template);
+    }
+    StringBuilder text = new StringBuilder(between[0]);
+    List<Object> values = new ArrayList<>();
+    for (int i = 0; i < parts.length; i++) {
+      SqlFragment part =
+          parts[i] instanceof SqlFragment sql ? sql : new SqlFragment("?", List.of(parts[i]));
+      text.append(part.text).append(between[i + 1]);
+      values.addAll(part.values);
+    }
+    return new SqlFragment(text.toString(), values);
+  }
+
+  static SqlFragment name(String name) {
+    return new SqlFragment('"' + name.replace("\"", "\"\"") + '"', List.of());
+  }
+
+  static SqlFragment join(String separator, List<SqlFragment> parts) {
+    return of(String.join(separator, Collections.nCopies(parts.size(), "%s")), parts.toArray());
+  }
+
+  PreparedStatement prepare(Connection connection) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(text);
+    for (int i = 0; i < values.size(); i++) {
+      statement.setObject(i + 1, values.get(i));
+    }
+    return statement;
+  }
+
+  void run(Connection connection) throws SQLException {
+    try (PreparedStatement statement = prepare(connection)) {
+      statement.execute();
+    }
+  }
+
+  /** Holds one page of rows at a time. */
+  void forEach(Connection connection, RowReader reader) throws SQLException {
+    try (PreparedStatement statement = prepare(connection)) {
+      statement.setFetchSize(PAGE_ROWS);
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          reader.read(rows);
+        }
+      }
+    }
+  }
+
+  /** The first column of the first row. */
+  Optional<String> first(Connection connection) throws SQLException {
+    try (PreparedStatement statement = prepare(connection);
+        ResultSet rows = statement.executeQuery()) {
+      return rows.next() ? Optional.ofNullable(rows.getString(1)) : Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package dev.staygone.sinks.sql;
+
+import dev.staygone.kit.PostgresUrl;
+import dev.staygone.kit.internal.postgres.ErasedTable;
+import dev.staygone.kit.internal.postgres.PlannerStatistics;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out whose a table is, and creates whatever of ours is missing. */
+record TableClaim(SinkTables mirror, Connection connection) {
+  private static final int HNSW_DIMENSIONS = 2000;
+
+  /** Returns the store's identity. */
+  String make(String ledgerId) throws SQLException {
+    Map<String, SinkDatabase.Column> columns = columns(mirror.name());
+    Optional<String> owner = owner();
+    boolean ours = owner.equals(Optional.of(ledgerId));
+    if (columns.isEmpty()) {
+      createChunks();
+    } else {
+      requireOurs(columns, owner.isPresent(), ours);
+      requireSameVectors(columns.get("embedding"));
+    }
+    // Another ledger's numbers would shut out our writes.
+    boolean needsFences = !ours || columns(mirror.fencesName()).isEmpty();
+    if (needsFences) {
+      createFences();
+    }
+    if (needsFences || columns.isEmpty()) {
+      createOwner(ledgerId);
+    }
+    if (mirror.database() instanceof PostgresServer) {
+      RowSecurity.enable(connection, mirror, columns.isEmpty());
+      if (columns.isEmpty()) {
+        for (ErasedTable table : mirror.erasedTables()) {
+          PlannerStatistics.switchOff(connection, table);
+        }
+      }
+      tellFromOriginal(columns.isEmpty());
+    }
+    return identity();
+  }
+
+  private String identity() throws SQLException {
+    return SqlFragment.of("select store from %s", mirror.owner()).first(connection).orElseThrow();
+  }
+
+  /**
+   * A dump brings the identity along, and the original may still be there. Object IDs stay behind.
+   */
+  private void tellFromOriginal(boolean created) throws SQLException {
+    long home =
+        Long.parseLong(
+            SqlFragment.of(
+                    "select (oid::bigint << 31) # to_regclass(%s)::oid::bigint from pg_database where datname = current_database()",
+                    // An erasure replaces the other two.
+                    mirror.owner().text())
+                .first(connection)
+                .orElseThrow());
+    Optional<Long> noted = StoreMetadata.HOME.read(connection, mirror);
+    if (noted.equals(Optional.of(home))) {
+      return;
+    }
+    if (noted.isPresent() && !created) {
+      SqlFragment.of("update %s set store = %s", mirror.owner(), UUID.randomUUID().toString())
+          .run(connection);
+      StoreMetadata.BATCH.remove(connection, mirror);
+    }
+    StoreMetadata.HOME.remove(connection, mirror);
+    StoreMetadata.HOME.raise(connection, mirror, home);
+  }
+
+  /** Returns the ledger that an existing table belongs to, and writes nothing. */
+  Optional<String> inspect() throws SQLException {
+    Map<String, SinkDatabase.Column> columns = columns(mirror.name());
+    if (columns.isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<String> owner = owner();
+    requireOurs(columns, owner.isPresent(), true);
+    requireSameVectors(columns.get("embedding"));
+    return owner;
+  }
+
+  private Optional<String> owner() throws SQLException {
+    return columns(mirror.ownerName()).isEmpty()
+        ? Optional.empty()
+        : SqlFragment.of("select ledger from %s", mirror.owner()).first(connection);
+  }
+
+  private void requireOurs(Map<String, SinkDatabase.Column> columns, boolean owned, boolean ours) {
+    if (!owned || !SinkTables.COLUMNS.stream().allMatch(columns::containsKey)) {
+      throw Problem.badInput(
+          mirror.subject() + " exists, and Staygone did not make it.",
+          "To audit it, give the sink managed: false. To mirror records, name a new table.");
+    }
+    if (!ours) {
+      throw Problem.badInput(
+          mirror.subject() + " belongs to another ledger.",
+          "Name a new table. If that ledger is gone, drop the table and sync again.");
+    }
+  }
+
+  private void requireSameVectors(SinkDatabase.@Nullable Column embedding) throws SQLException {
+    int stored = embedding == null || !embedding.type().equals("vector") ? 0 : embedding.size();
+    int wanted = mirror.space() == null ? 0 : mirror.space().dimensions();
+    if (stored != wanted) {
+      throw Problem.badInput(
+          "%s holds %s, and the config gives it %s."
+              .formatted(mirror.subject(), vectors(stored), vectors(wanted)),
+          "Add a second sink with a new table, which the next sync fills while this one still gets deletions. "
+              + "Then switch your application to it, and remove this sink and its table.",
+          new Sink.WrongSize(identity()));
+    }
+  }
+
+  private static String vectors(int dimensions) {
+    return dimensions == 0 ? "no vectors" : "vectors of " + dimensions + " dimensions";
+  }
+
+  private void createChunks() throws SQLException {
+    SqlFragment columns =
+        SqlFragment.of(
+            """
+            chunk integer not null, chunk_count integer not null, source text not null,
+            record_id text not null, revision bigint not null, title text not null,
+            text text not null, readers %s""",
+            SqlFragment.of(mirror.database() instanceof PostgresServer ? "text[]" : "text"));
+    VectorSpace space = mirror.space();
+    if (space == null) {
+      mirror
+          .database()
+          .createKeyed(mirror.name(), columns, SqlFragment.of(", chunk"))
+          .run(connection);
+      return;
+    }
+    SqlFragment extension = pgvectorSchema();
+    SqlFragment withVectors =
+        SqlFragment.of(
+            "%s, model text not null, embedding %s.vector(" + space.dimensions() + ") not null",
+            columns,
+            extension);
+    mirror
+        .database()
+        .createKeyed(mirror.name(), withVectors, SqlFragment.of(", chunk"))
+        .run(connection);
+    if (space.dimensions() <= HNSW_DIMENSIONS) {
+      SqlFragment.of(
+              "create index on %s using hnsw (embedding %s.vector_cosine_ops)",
+              mirror.chunks(), extension)
+          .run(connection);
+    }
+  }
+
+  /** Hosted servers often keep extensions outside the search path. */
+  private SqlFragment pgvectorSchema() throws SQLException {
+    SqlFragment find =
+        SqlFragment.of(
+            """
+            select nspname from pg_extension join pg_namespace n on n.oid = extnamespace
+            where extname = 'vector'""");
+    if (find.first(connection).isEmpty()) {
+      try {
+        SqlFragment.of("create extension vector").run(connection);
+      } catch (SQLException e) {
+        throw Problem.failed(
+            "%s needs the extension 'vector': %s."
+                .formatted(mirror.subject(), PostgresUrl.explain(e)),
+            "Install pgvector on the server, and have a superuser run: create extension vector",
+            e);
+      }
+    }
+    return SqlFragment.name(find.first(connection).orElseThrow());
+  }
+
+  private void createFences() throws SQLException {
+    SqlFragment.of("drop table if exists %s", mirror.fences()).run(connection);
+    SqlFragment columns =
+        SqlFragment.of("fence bigint not null, source text, record_id text, revision bigint");
+    mirror.database().createNarrow(mirror.fencesName(), columns).run(connection);
+  }
+
+  private void createOwner(String ledgerId) throws SQLException {
+    SqlFragment.of("drop table if exists %s", mirror.owner()).run(connection);
+    SqlFragment.of("create table %s (ledger text primary key, store text not null)", mirror.owner())
+        .run(connection);
+    SqlFragment.of(
+            "insert into %s values (%s, %s)",
+            mirror.owner(), ledgerId, UUID.randomUUID().toString())
+        .run(connection);
+  }
+
+  private Map<String, SinkDatabase.Column> columns(String table) throws SQLException {
+    return mirror.database().columns(connection, table);
+  }
+}

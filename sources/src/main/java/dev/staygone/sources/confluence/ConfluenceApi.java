@@ -1,0 +1,181 @@
+package dev.staygone.sources.confluence;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.AdviceTerms;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.ServiceRules;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sends Confluence's requests, and follows its paging. */
+final class ConfluenceApi {
+  private static final AdviceTerms WORDING = new AdviceTerms("base_url", "username and token");
+  private static final int DOWN_AFTER = 3;
+
+  private final BaseUrl base;
+  private final Api api;
+  private final Clock clock;
+  private final AtomicInteger failuresInARow = new AtomicInteger();
+
+  /** Takes one page of a list. */
+  interface Pages {
+    /**
+     * Returns whether to read on.
+     *
+     * @param next the position of the next page, or null after the last
+     */
+    boolean accept(List<JsonNode> results, @Nullable String next) throws UnusableReply;
+  }
+
+  private record SignIn(AdviceTerms wording, Map<String, String> credentials)
+      implements ServiceRules {
+    @Override
+    public String toString() {
+      return "SignIn";
+    }
+  }
+
+  ConfluenceApi(Settings settings, ConnectorContext context, BaseUrl base) {
+    this.base = base;
+    this.clock = context.clock();
+    String token = settings.required("token", "\"${CONFLUENCE_TOKEN}\"").strip();
+    String header =
+        settings
+            .text("username")
+            .map(
+                name ->
+                    "Basic "
+                        + Base64.getEncoder().encodeToString((name + ":" + token).getBytes(UTF_8)))
+            .orElse("Bearer " + token);
+    api = new Api(settings, context, base, new SignIn(WORDING, Map.of("Authorization", header)));
+  }
+
+  /** Repeats a parameter for each value. */
+  static String each(String name, List<String> values) {
+    return values.stream()
+        .map(value -> "&" + name + "=" + Urls.encode(value))
+        .collect(Collectors.joining());
+  }
+
+  String location() {
+    return base.canonical();
+  }
+
+  ConcurrentFetch fetcher() {
+    return new ConcurrentFetch(api, new Random());
+  }
+
+  /** A fetch makes a lookup for each page, so retries stop while one after another fails. */
+  Response get(String path) throws UnusableReply {
+    boolean failed = true;
+    try {
+      Response response = api.get(base.at(path), () -> failuresInARow.get() >= DOWN_AFTER);
+      failed = response.mayPass();
+      return response;
+    } finally {
+      if (failed) {
+        failuresInARow.incrementAndGet();
+      } else {
+        failuresInARow.set(0);
+      }
+    }
+  }
+
+  JsonNode json(String path) throws UnusableReply {
+    return RequiredFields.tree(get(path));
+  }
+
+  /**
+   * Checks that the token still works, and returns the time on the server's clock. With a token
+   * that has lapsed, Confluence may answer as it would a stranger: 404s and empty lists.
+   */
+  Instant confirmAccount() throws UnusableReply {
+    Response response = get("/rest/api/user/current");
+    if (!RequiredFields.text(RequiredFields.tree(response), "/type").matches("known|user")) {
+      throw new UnusableReply(
+          "Confluence does not accept the token, and treats the caller as anonymous",
+          "Check username and token. The token may have expired or been revoked.");
+    }
+    return response.date().orElseGet(clock::instant);
+  }
+
+  /**
+   * Reads a list up to the page that links to no other.
+   *
+   * @param path with a query
+   * @param from a position that an earlier page gave, or null to begin
+   */
+  void list(String path, @Nullable String from, Pages pages) throws UnusableReply {
+    LoopGuard guard = new LoopGuard();
+    for (String at = from == null ? "" : from; at != null; ) {
+      JsonNode reply = json(path + at);
+      List<JsonNode> results = RequiredFields.items(reply, "/results");
+      at = next(path, reply);
+      if (at != null) {
+        guard.check(results.stream().map(JsonNode::toString).toList(), at);
+      }
+      if (!pages.accept(results, at)) {
+        return;
+      }
+    }
+  }
+
+  /** Reads a whole list that fits in memory. */
+  List<JsonNode> all(String path) throws UnusableReply {
+    List<JsonNode> all = new ArrayList<>();
+    list(
+        path,
+        null,
+        (results, next) -> {
+          all.addAll(results);
+          return true;
+        });
+    return all;
+  }
+
+  /**
+   * Takes from a link only the parameters that our path lacks. Links disagree on where their paths
+   * start, and none knows of a gateway in front.
+   */
+  @Nullable String next(String path, JsonNode reply) throws UnusableReply {
+    if (ReplyJson.isAbsent(reply.at("/_links/next"))) {
+      return ReplyJson.isAbsent(reply.path("nextCursor"))
+          ? null
+          : each("cursor", List.of(RequiredFields.text(reply, "/nextCursor")));
+    }
+    URI asked = base.at(path);
+    URI link =
+        base.follow(
+            asked,
+            RequiredFields.text(reply, "/_links/next"),
+            "Set base_url to the address that Confluence uses in its own links.");
+    return Stream.of(Objects.requireNonNullElse(link.getRawQuery(), "").split("&", -1))
+        .filter(
+            pair -> pair.contains("=") && Urls.parameter(asked, pair.split("=", 2)[0]).isEmpty())
+        .map(pair -> "&" + pair)
+        .collect(Collectors.joining());
+  }
+}

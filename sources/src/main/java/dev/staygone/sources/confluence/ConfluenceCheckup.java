@@ -1,0 +1,98 @@
+package dev.staygone.sources.confluence;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.DoctorFinding;
+import java.util.List;
+
+/**
+ * What {@code doctor} says about a site. A fetch cannot say why a page has no readers, so this
+ * does.
+ */
+final class ConfluenceCheckup {
+  private static final int SAMPLE = 20;
+
+  private final ConfluenceApi api;
+  private final Site site;
+  private final ConfluenceScope scope;
+
+  ConfluenceCheckup(ConfluenceApi api, Site site, ConfluenceScope scope) {
+    this.api = api;
+    this.site = site;
+    this.scope = scope;
+  }
+
+  List<DoctorFinding> run() {
+    try {
+      api.confirmAccount();
+      List<Site.Space> spaces = site.currentSpaces(scope.spaces());
+      return List.of(
+          DoctorFinding.ok("sign-in", "Confluence accepts the token."),
+          spaces(spaces),
+          readers(spaces));
+    } catch (UnusableReply e) {
+      return List.of(DoctorFinding.failed("sign-in", e.failing("Confluence")));
+    }
+  }
+
+  private DoctorFinding spaces(List<Site.Space> seen) {
+    List<String> unseen =
+        scope.spaces().stream()
+            .filter(key -> seen.stream().map(Site.Space::key).noneMatch(key::equalsIgnoreCase))
+            .toList();
+    if (seen.isEmpty() || !unseen.isEmpty()) {
+      return new DoctorFinding(
+          "spaces",
+          DoctorFinding.Grade.FAILED,
+          unseen.isEmpty()
+              ? "The account sees no space."
+              : "These are misspelt, archived or closed to the account: "
+                  + String.join(", ", unseen)
+                  + ".",
+          "Check 'spaces', and give the account the permission to view each.");
+    }
+    return DoctorFinding.ok("spaces", "Spaces that the account sees: " + seen.size() + ".");
+  }
+
+  private DoctorFinding readers(List<Site.Space> spaces) {
+    if (!scope.permissions()) {
+      return new DoctorFinding(
+          "readers",
+          DoctorFinding.Grade.WARNING,
+          "Permissions are not mirrored, so everyone finds every page that the account sees.",
+          "Remove permissions: false, or keep the account out of what is not for everyone.");
+    }
+    List<Site.Space> sample = spaces.stream().limit(SAMPLE).toList();
+    try {
+      for (Site.Space space : sample) {
+        tryLookups(space);
+      }
+      return DoctorFinding.ok(
+          "readers",
+          "Spaces whose permissions were tried, each with one page's restrictions: "
+              + sample.size()
+              + ".");
+    } catch (UnusableReply e) {
+      return DoctorFinding.failed(
+          "readers", e.failing("Such pages are shown to no one, since their readers"));
+    }
+  }
+
+  private void tryLookups(Site.Space space) throws UnusableReply {
+    PageReaders readers = new PageReaders(api, site, new FetchCache());
+    for (String viewer : site.viewers(space)) {
+      if (viewer.startsWith(PageReaders.GROUP)) {
+        api.json(site.members(viewer.substring(PageReaders.GROUP.length())) + "?limit=1");
+        break;
+      }
+    }
+    List<JsonNode> pages = RequiredFields.items(api.json(site.listing(space)), "/results");
+    if (!pages.isEmpty()) {
+      readers.of(
+          api.json(site.single(Urls.encode(RequiredFields.text(pages.get(0), "/id")), false)),
+          space);
+    }
+  }
+}

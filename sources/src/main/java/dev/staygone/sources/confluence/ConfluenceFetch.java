@@ -1,0 +1,151 @@
+package dev.staygone.sources.confluence;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks about pages. A batch leaves out what it will without a word, so only a request for the one
+ * page can show that it is absent.
+ */
+final class ConfluenceFetch {
+  static final int GROUP = 25;
+
+  /** Confluence would read 007 as 7, and refuse a whole batch for one ID that is no number. */
+  private static final Pattern PAGE_ID = Pattern.compile("[1-9]\\d{0,17}");
+
+  private static final Set<String> REMOVED = Set.of("trashed", "archived", "deleted");
+  private static final Set<String> UNPUBLISHED = Set.of("draft", "historical");
+
+  private final ConfluenceApi api;
+  private final Site site;
+  private final ConfluenceScope scope;
+  private final FetchCache cache = new FetchCache();
+
+  ConfluenceFetch(ConfluenceApi api, Site site, ConfluenceScope scope) {
+    this.api = api;
+    this.site = site;
+    this.scope = scope;
+  }
+
+  ConcurrentFetch.Reply ask(List<String> group) throws UnusableReply {
+    List<String> ids = group.stream().filter(PAGE_ID.asMatchPredicate()).toList();
+    Map<String, JsonNode> batch = ids.size() > 1 ? batch(ids) : Map.of();
+    Map<String, FetchAnswer> answers = new HashMap<>();
+    for (String id : ids) {
+      JsonNode page = batch.get(id);
+      try {
+        answers.put(id, page == null ? single(id) : answer(page, null));
+      } catch (UnusableReply e) {
+        answers.put(id, new FetchAnswer.Unknown(e.reason()));
+      }
+    }
+    List<String> absent =
+        ids.stream().filter(id -> FetchAnswer.GONE.equals(answers.get(id))).toList();
+    site.notPages(absent).forEach(id -> answers.put(id, FetchAnswer.EXCLUDED));
+    if (answers.values().stream()
+        .anyMatch(
+            answer -> answer instanceof FetchAnswer.Gone || answer instanceof FetchAnswer.Denied)) {
+      api.confirmAccount();
+    }
+    return id -> answers.getOrDefault(id, FetchAnswer.EXCLUDED);
+  }
+
+  /** It is empty where one page may have spoilt it for the others: by its size, or with a 500. */
+  private Map<String, JsonNode> batch(List<String> ids) throws UnusableReply {
+    Map<String, JsonNode> pages = new HashMap<>();
+    String path = site.batch(ids);
+    try {
+      String at = "";
+      for (int turn = 0; at != null && turn < ids.size(); turn++) {
+        Response response = api.get(path + at);
+        if (response.status() == 500) {
+          break;
+        }
+        JsonNode reply = response.json();
+        for (JsonNode page : RequiredFields.items(reply, "/results")) {
+          pages.put(RequiredFields.text(page, "/id"), page);
+        }
+        at = api.next(path, reply);
+      }
+      return pages;
+    } catch (ReplyJson.OverLimit e) {
+      return pages;
+    }
+  }
+
+  private FetchAnswer single(String id) throws UnusableReply {
+    Response response = api.get(site.single(id, true));
+    // A proxy's 404 is a page of HTML.
+    if (response.status() == 404 && response.jsonOrMissing().isObject()) {
+      return FetchAnswer.GONE;
+    }
+    if (response.deniesOneRecord()) {
+      return FetchAnswer.DENIED;
+    }
+    try {
+      return answer(about(id, response.json()), null);
+    } catch (ReplyJson.OverLimit e) {
+      return answer(
+          about(id, api.json(site.single(id, false))),
+          new Body.Unusable("Confluence sent " + e.reason() + "."));
+    }
+  }
+
+  private static JsonNode about(String id, JsonNode page) throws UnusableReply {
+    if (!RequiredFields.text(page, "/id").equals(id)) {
+      throw new UnusableReply(
+          "a reply about another page",
+          "Check for a proxy or cache that alters Confluence's replies.");
+    }
+    return page;
+  }
+
+  private FetchAnswer answer(JsonNode page, @Nullable Body inPlaceOfBody) throws UnusableReply {
+    String status = RequiredFields.text(page, "/status");
+    if (REMOVED.contains(status)) {
+      return FetchAnswer.TRASHED;
+    }
+    if (UNPUBLISHED.contains(status) || !page.path("type").asText("page").equals("page")) {
+      return FetchAnswer.EXCLUDED;
+    }
+    if (!status.equals("current")) {
+      throw RequiredFields.lacks("/status");
+    }
+    Site.Space space = site.spaceOf(page, cache);
+    if (space.archived()) {
+      return FetchAnswer.TRASHED;
+    }
+    if (!scope.holds(space.key())) {
+      return FetchAnswer.EXCLUDED;
+    }
+    Body body = inPlaceOfBody == null ? StorageFormat.of(page) : inPlaceOfBody;
+    RecordContent recordContent =
+        new RecordContent(page.path("title").asText(""), body, Map.of("space", space.key()));
+    String version = Site.version(page, site.versionTime());
+    try {
+      return new FetchAnswer.Present(
+          recordContent,
+          scope.permissions()
+              ? new PageReaders(api, site, cache).of(page, space)
+              : Readers.EVERYONE,
+          version);
+    } catch (UnusableReply e) {
+      // No listing has this version, so the next pass asks again.
+      return new FetchAnswer.Present(recordContent, Readers.NO_ONE, version + ", readers unknown");
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.staygone.sources.confluence;
+
+import dev.staygone.spi.Settings;
+import java.util.List;
+
+/**
+ * What is mirrored, and by which means.
+ *
+ * @param spaces their keys, or none for every space that the account sees
+ */
+record ConfluenceScope(List<String> spaces, boolean permissions, boolean trash) {
+  /** The most that one request may name. */
+  private static final int MOST_SPACES = 100;
+
+  static ConfluenceScope of(Settings settings) {
+    List<String> spaces = settings.texts("spaces");
+    boolean listed =
+        !spaces.isEmpty()
+            && spaces.size() <= MOST_SPACES
+            && spaces.stream().allMatch(key -> key.matches("[^,]+"));
+    if (settings.has("spaces") && !listed) {
+      throw settings.wrong(
+          "spaces",
+          "must list from 1 to " + MOST_SPACES + " keys of spaces",
+          "Write it as in spaces: [ENG, HR], or remove it to mirror them all.");
+    }
+    return new ConfluenceScope(
+        spaces, settings.flag("permissions").orElse(true), settings.flag("trash").orElse(true));
+  }
+
+  /** No two keys differ in letter case alone. */
+  boolean holds(String key) {
+    return spaces.isEmpty() || spaces.stream().anyMatch(key::equalsIgnoreCase);
+  }
+}

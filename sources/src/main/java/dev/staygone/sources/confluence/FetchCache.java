@@ -1,0 +1,54 @@
+package dev.staygone.sources.confluence;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Readers;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lookups that the pages of one fetch share. It is kept no longer, since an answer must not
+ * rest on anything read before its question was asked.
+ */
+final class FetchCache {
+  final Table<Site.Space> spaces = new Table<>();
+  final Table<List<JsonNode>> ancestors = new Table<>();
+  final Table<Readers> viewers = new Table<>();
+  final Table<Readers> restrictions = new Table<>();
+  final Table<List<String>> members = new Table<>();
+
+  interface Lookup<T> {
+    T run() throws UnusableReply;
+  }
+
+  /** Runs each key's lookup once, and remembers a failure too. */
+  static final class Table<T> {
+    private final Map<String, Entry<T>> entries = new ConcurrentHashMap<>();
+
+    T get(String key, Lookup<T> lookup) throws UnusableReply {
+      return entries.computeIfAbsent(key, unused -> new Entry<>()).get(lookup);
+    }
+  }
+
+  private static final class Entry<T> {
+    private @Nullable T value;
+    private @Nullable UnusableReply failure;
+
+    synchronized T get(Lookup<T> lookup) throws UnusableReply {
+      if (failure != null) {
+        throw failure;
+      }
+      try {
+        if (value == null) {
+          value = lookup.run();
+        }
+        return value;
+      } catch (UnusableReply e) {
+        failure = e;
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.staygone.sources.confluence;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Readers;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Who may read a page: those who pass its space, its own restriction and that of each ancestor. */
+final class PageReaders {
+  static final String USER = "user:";
+  static final String GROUP = "group:";
+
+  private final ConfluenceApi api;
+  private final Site site;
+  private final FetchCache cache;
+
+  PageReaders(ConfluenceApi api, Site site, FetchCache cache) {
+    this.api = api;
+    this.site = site;
+    this.cache = cache;
+  }
+
+  Readers of(JsonNode page, Site.Space space) throws UnusableReply {
+    Readers viewers = cache.viewers.get(space.id(), () -> new Readers(site.viewers(space)));
+    Readers allowed = restriction(RequiredFields.text(page, "/id"));
+    for (String ancestor : site.ancestors(page, cache)) {
+      allowed = both(allowed, restriction(ancestor));
+    }
+    // Last, since a space's groups are the largest, and are not listed if no one is left.
+    return both(allowed, viewers);
+  }
+
+  /**
+   * A search admits whoever has any one principal, so "in this group and in that one" can only be
+   * spelt as users. A principal that both lists name stays as it is.
+   */
+  private Readers both(Readers one, Readers other) throws UnusableReply {
+    List<String> ones = one.principals();
+    List<String> others = other.principals();
+    if (ones == null || others == null) {
+      return one.intersect(other);
+    }
+    Set<String> shared = new HashSet<>(ones);
+    shared.retainAll(new HashSet<>(others));
+    if (shared.size() < ones.size() && shared.size() < others.size()) {
+      Set<String> users = users(ones, shared);
+      users.retainAll(users(others, shared));
+      shared.addAll(users);
+    }
+    return new Readers(List.copyOf(shared));
+  }
+
+  private Set<String> users(List<String> principals, Set<String> except) throws UnusableReply {
+    Set<String> users = new HashSet<>();
+    for (String principal : principals) {
+      if (principal.startsWith(GROUP) && !except.contains(principal)) {
+        users.addAll(
+            cache.members.get(principal, () -> members(principal.substring(GROUP.length()))));
+      } else if (principal.startsWith(USER)) {
+        users.add(principal);
+      }
+    }
+    return users;
+  }
+
+  private List<String> members(String group) throws UnusableReply {
+    List<String> members = new ArrayList<>();
+    LoopGuard guard = new LoopGuard();
+    while (true) {
+      Response response = api.get(site.members(group) + "?limit=200&start=" + members.size());
+      // Deleting a group leaves it in its restrictions.
+      if (response.status() == 404 && members.isEmpty()) {
+        return members;
+      }
+      JsonNode reply = RequiredFields.tree(response);
+      List<String> page = new ArrayList<>();
+      for (JsonNode user : RequiredFields.items(reply, "/results")) {
+        page.add(USER + site.userId(user));
+      }
+      members.addAll(page);
+      if (!isFull(reply) && ReplyJson.isAbsent(reply.at("/_links/next"))) {
+        return members;
+      }
+      guard.check(page, String.valueOf(members.size()));
+    }
+  }
+
+  /** What is set on this one page or folder. Everyone passes where nothing is. */
+  private Readers restriction(String id) throws UnusableReply {
+    return cache.restrictions.get(id, () -> readRestriction(id));
+  }
+
+  /** One offset pages both the users and the groups. */
+  private Readers readRestriction(String id) throws UnusableReply {
+    String path =
+        "/rest/api/content/"
+            + Urls.encode(id)
+            + "/restriction/byOperation/read?expand=restrictions.user,restrictions.group&limit=100&start=";
+    List<String> named = new ArrayList<>();
+    LoopGuard guard = new LoopGuard();
+    for (int start = 0; ; ) {
+      JsonNode reply = api.json(path + start);
+      List<JsonNode> users = RequiredFields.items(reply, "/restrictions/user/results");
+      List<JsonNode> groups = RequiredFields.items(reply, "/restrictions/group/results");
+      int before = named.size();
+      for (JsonNode user : users) {
+        named.add(USER + site.userId(user));
+      }
+      for (JsonNode group : groups) {
+        named.add(GROUP + site.groupId(group));
+      }
+      if (!isFull(reply.at("/restrictions/user")) && !isFull(reply.at("/restrictions/group"))) {
+        return named.isEmpty() ? Readers.EVERYONE : new Readers(named);
+      }
+      start += Math.max(users.size(), groups.size());
+      guard.check(named.subList(before, named.size()), String.valueOf(start));
+    }
+  }
+
+  /** These lists have no end marker, and state the limit that the server applied. */
+  private static boolean isFull(JsonNode list) {
+    int size = list.path("results").size();
+    String limit = list.path("limit").asText();
+    return size > 0 && (!limit.matches("\\d{1,9}") || size >= Integer.parseInt(limit));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.staygone.sources.drives;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.internal.Cooldown;
+import java.io.Reader;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Reads every drive's log as one feed. A drive that fails holds up none of the others. */
+final class ChangeLogFeed implements Feed {
+  private static final Duration ASK_AGAIN_EVERY = Duration.ofMinutes(15);
+  private static final String SUBJECT = "The source's feed";
+
+  private final Drives drives;
+  private final ChangeLogs logs;
+  private final Clock clock;
+
+  ChangeLogFeed(Drives drives, ChangeLogs logs, Clock clock) {
+    this.drives = drives;
+    this.logs = logs;
+    this.clock = clock;
+  }
+
+  @Override
+  public Optional<String> start() {
+    Round round = new Round(new FeedPosition(Map.of(), clock.instant()));
+    round.joinNewDrives();
+    // A drive that was left out is joined by a later read, which fails until it can be.
+    if (round.places.isEmpty()) {
+      round.throwIfFailed();
+    }
+    return Optional.of(round.position());
+  }
+
+  @Override
+  public End read(String position, Reader reader) {
+    return FeedPosition.parse(position)
+        .map(from -> new Round(from).read(reader))
+        .orElse(End.EXPIRED);
+  }
+
+  @Override
+  public Duration pace() {
+    return Duration.ofSeconds(30);
+  }
+
+  @Override
+  public String misses() {
+    return logs.misses();
+  }
+
+  private final class Round {
+    private final Drives.DriveList list = drives.roll();
+    private final Map<String, String> places;
+    private Optional<UnusableReply> failure = list.failure();
+    private Instant askedAgain;
+
+    Round(FeedPosition from) {
+      places = new TreeMap<>(from.places());
+      askedAgain = from.askedAgain();
+    }
+
+    End read(Reader reader) {
+      End end = End.DRAINED;
+      for (String name : List.copyOf(places.keySet())) {
+        if (list.failure().isEmpty() && !list.names().contains(name)) {
+          reader.container(name);
+          places.remove(name);
+        } else {
+          End ofLog = drain(name, reader);
+          end = ofLog.compareTo(end) > 0 ? ofLog : end;
+        }
+      }
+      if (joinNewDrives()) {
+        // A drive's log does not name the files that it held already.
+        reader.anything();
+      }
+      if (end != End.DRAINED) {
+        return end;
+      }
+      if (failure.isEmpty() && Cooldown.hasPassed(askedAgain, ASK_AGAIN_EVERY, clock.instant())) {
+        reader.container(FileFetch.TO_ASK_AGAIN);
+        askedAgain = clock.instant();
+      }
+      reader.reached(position());
+      throwIfFailed();
+      return end;
+    }
+
+    boolean joinNewDrives() {
+      int before = places.size();
+      for (String name : new TreeSet<>(list.names())) {
+        try {
+          if (!places.containsKey(name)) {
+            places.put(name, logs.latest(name));
+          }
+        } catch (UnusableReply e) {
+          note(e);
+        }
+      }
+      return places.size() > before;
+    }
+
+    String position() {
+      return new FeedPosition(places, askedAgain).text();
+    }
+
+    void throwIfFailed() {
+      if (failure.isPresent()) {
+        throw failure.get().failing(SUBJECT);
+      }
+    }
+
+    private End drain(String name, Reader reader) {
+      LoopGuard guard = new LoopGuard();
+      try {
+        while (true) {
+          ChangeLogs.Step step = logs.read(name, requireNonNull(places.get(name)), reader);
+          if (!(step instanceof ChangeLogs.Page page)) {
+            return ((ChangeLogs.Lost) step).end();
+          }
+          places.put(name, page.next());
+          if (!page.entries().isEmpty()) {
+            reader.reached(position());
+          }
+          if (page.last()) {
+            break;
+          }
+          guard.check(page.entries(), page.next());
+        }
+      } catch (UnusableReply e) {
+        note(e);
+      }
+      return End.DRAINED;
+    }
+
+    private void note(UnusableReply e) {
+      failure = failure.or(() -> Optional.of(e));
+    }
+  }
+}

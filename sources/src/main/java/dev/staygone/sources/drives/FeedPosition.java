@@ -1,0 +1,44 @@
+package dev.staygone.sources.drives;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.UnusableReply;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * A feed's position.
+ *
+ * @param places how far each log has been read
+ * @param askedAgain when the files whose lookups had failed were last named
+ */
+record FeedPosition(Map<String, String> places, Instant askedAgain) {
+  /** Returns nothing for text that {@link #text} did not write. */
+  static Optional<FeedPosition> parse(String text) {
+    try {
+      JsonNode saved = ReplyJson.parse(text.getBytes(UTF_8));
+      Map<String, String> places = new TreeMap<>();
+      saved
+          .path("logs")
+          .properties()
+          .forEach(log -> places.put(log.getKey(), log.getValue().asText()));
+      return StrictJson.time(saved, "asked_again").map(time -> new FeedPosition(places, time));
+    } catch (UnusableReply | ReplyJson.OverLimit e) {
+      return Optional.empty();
+    }
+  }
+
+  String text() {
+    ObjectNode saved =
+        JsonNodeFactory.instance.objectNode().put("asked_again", askedAgain.toString());
+    ObjectNode logs = saved.putObject("logs");
+    places.forEach(logs::put);
+    return saved.toString();
+  }
+}

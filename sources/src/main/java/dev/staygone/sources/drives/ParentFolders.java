@@ -1,0 +1,61 @@
+package dev.staygone.sources.drives;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.sources.web.UnusableReply;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+
+/** The folders above some files. It serves one fetch, since a later one must ask afresh. */
+final class ParentFolders {
+  private final FileMetadata metadata;
+  private final Map<String, Optional<String>> parents = new ConcurrentHashMap<>();
+
+  /** The folders from a file upwards, and whether they reach the top. */
+  record Line(List<String> folders, boolean whole) {}
+
+  ParentFolders(FileMetadata metadata) {
+    this.metadata = metadata;
+  }
+
+  /** Asks about these folders and all above them, a level at a time. */
+  void learn(List<String> folders, BooleanSupplier giveUp) {
+    Set<String> seen = new HashSet<>();
+    List<String> level = folders.stream().filter(seen::add).toList();
+    while (!level.isEmpty()) {
+      try {
+        parents.putAll(
+            metadata.parents(
+                level.stream().filter(it -> !parents.containsKey(it)).toList(), giveUp));
+      } catch (UnusableReply e) {
+        // The lines that stop here are not whole, so their files are asked about again.
+        return;
+      }
+      level =
+          level.stream()
+              .flatMap(it -> parents.getOrDefault(it, Optional.empty()).stream())
+              .filter(seen::add)
+              .toList();
+    }
+  }
+
+  Line from(Optional<String> parent) {
+    Set<String> folders = new LinkedHashSet<>();
+    Optional<String> next = parent;
+    while (next.isPresent()) {
+      String folder = next.get();
+      // Two moves between our requests can make a ring.
+      if (!folders.add(folder) || !parents.containsKey(folder)) {
+        return new Line(List.copyOf(folders), false);
+      }
+      next = requireNonNull(parents.get(folder));
+    }
+    return new Line(List.copyOf(folders), true);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.staygone.sources.drives;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Ids;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads replies strictly, so that a missing field never passes for an empty one. */
+public final class StrictJson {
+  private static final Pattern CODE = Pattern.compile("[A-Za-z_]{1,60}");
+
+  /** A reading that may find the reply unusable. */
+  public interface Reading<T> {
+    T read() throws UnusableReply;
+  }
+
+  private StrictJson() {}
+
+  /** For a reading whose failure has one meaning, whatever its cause. */
+  public static <T> Optional<T> attempt(Reading<T> reading) {
+    try {
+      return Optional.of(reading.read());
+    } catch (UnusableReply e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Reads a successful reply, which must be an object that reports no error. */
+  public static JsonNode object(Response response) throws UnusableReply {
+    JsonNode body = RequiredFields.tree(response);
+    if (!body.isObject()) {
+      throw malformed("a reply that is no JSON object");
+    }
+    if (body.has("error")) {
+      throw malformed("an error inside HTTP " + response.status());
+    }
+    return body;
+  }
+
+  public static JsonNode array(JsonNode object, String field) throws UnusableReply {
+    if (!object.path(field).isArray()) {
+      throw lacks(field);
+    }
+    return object.path(field);
+  }
+
+  public static String text(JsonNode object, String field) throws UnusableReply {
+    return optionalText(object, field).orElseThrow(() -> lacks(field));
+  }
+
+  /** Reads a string or a number. It is empty if the field is null, empty or not there. */
+  public static Optional<String> optionalText(JsonNode object, String field) throws UnusableReply {
+    JsonNode value = object.path(field);
+    String text = ReplyJson.scalar(value);
+    if (text == null && !ReplyJson.isAbsent(value)) {
+      throw lacks(field);
+    }
+    return Optional.ofNullable(text).filter(it -> !it.isEmpty());
+  }
+
+  public static String id(JsonNode object, String field) throws UnusableReply {
+    String id = text(object, field);
+    if (Ids.flaw(id) != null) {
+      throw lacks(field);
+    }
+    return id;
+  }
+
+  public static Optional<Long> count(JsonNode object, String field) throws UnusableReply {
+    Optional<String> text = optionalText(object, field);
+    if (text.isPresent() && !text.get().matches("\\d{1,18}")) {
+      throw lacks(field);
+    }
+    return text.map(Long::parseLong);
+  }
+
+  public static Optional<Instant> time(JsonNode object, String field) throws UnusableReply {
+    try {
+      return optionalText(object, field).map(text -> OffsetDateTime.parse(text).toInstant());
+    } catch (DateTimeParseException e) {
+      throw lacks(field);
+    }
+  }
+
+  /** A service's error code, or nothing if it is anything but a word, and so might be content. */
+  public static String code(JsonNode value) {
+    return CODE.matcher(value.asText()).matches() && value.isTextual() ? value.asText() : "";
+  }
+
+  /** Names a failure, as in "HTTP 403 (domainPolicy)". */
+  public static String status(Response response, String code) {
+    return "HTTP " + response.status() + (code.isEmpty() ? "" : " (" + code + ")");
+  }
+
+  public static UnusableReply lacks(String field) {
+    return malformed("a reply with no usable '" + field + "'");
+  }
+
+  public static UnusableReply malformed(String reason) {
+    return new UnusableReply(
+        reason, "Run it again. If this repeats, check base_url, and any proxy on the way to it.");
+  }
+}

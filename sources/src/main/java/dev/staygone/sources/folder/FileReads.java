@@ -1,0 +1,72 @@
+package dev.staygone.sources.folder;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.staygone.sources.rows.FileStamp;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads a file's bytes together with the version that belongs to them. */
+record FileReads(int maxBytes, Clock clock) {
+  private static final int ATTEMPTS = 3;
+
+  String version(FileStamp stamp) {
+    // The mark makes a change of max_file_size reach the files that it lets in or shuts out.
+    return stamp.size()
+        + ":"
+        + nanos(stamp.modified())
+        + ":"
+        + nanos(stamp.changed())
+        + ":"
+        + Long.toHexString(stamp.inode())
+        + (stamp.size() > maxBytes ? ":oversized" : "");
+  }
+
+  /** It is empty for what is no regular file. */
+  Optional<FetchAnswer> read(Path file, String name) throws IOException {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);
+      if (!stamp.regular()) {
+        return Optional.empty();
+      }
+      if (stamp.size() > maxBytes) {
+        String reason =
+            "The file has " + stamp.size() + " bytes, and max_file_size allows " + maxBytes + ".";
+        return present(new Body.Unusable(reason), stamp);
+      }
+      stamp.settle(clock);
+      byte[] bytes = new byte[(int) stamp.size()];
+      int length;
+      try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
+        length = in.readNBytes(bytes, 0, bytes.length);
+      } catch (AccessDeniedException e) {
+        return Optional.of(FetchAnswer.DENIED);
+      }
+      if (length == bytes.length && stamp.equals(FileStamp.of(file, NOFOLLOW_LINKS))) {
+        return present(new Body.Document(name, bytes), stamp);
+      }
+    }
+    return Optional.of(new FetchAnswer.Unknown("the file kept changing while it was read"));
+  }
+
+  private Optional<FetchAnswer> present(Body body, FileStamp stamp) {
+    return Optional.of(
+        new FetchAnswer.Present(
+            new RecordContent("", body, Map.of()), Readers.EVERYONE, version(stamp)));
+  }
+
+  private static String nanos(Instant time) {
+    return Long.toHexString(time.getEpochSecond() * 1_000_000_000 + time.getNano());
+  }
+}

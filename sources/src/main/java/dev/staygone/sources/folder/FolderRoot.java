@@ -1,0 +1,121 @@
+package dev.staygone.sources.folder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The mirrored folder as it is now, and the IDs of the paths under it.
+ *
+ * <p>Names pass through URIs, which carry their bytes, so that an ID does not depend on the locale.
+ * A path that is not UTF-8 keeps its percent signs behind {@code ./}, which no other ID begins
+ * with.
+ */
+final class FolderRoot {
+  private static final String ESCAPED = "./";
+
+  /** It begins at a root, a drive or a URL's scheme. */
+  private static final Pattern ABSOLUTE = Pattern.compile("/|[A-Za-z][\\w+.-]*:/");
+
+  /** What indexers put after a path to name a page or a chunk of the file. */
+  private static final Pattern PART = Pattern.compile("(#[^#/]*|_part_\\d+|(?:[:_-]\\d+)++)$");
+
+  private final Path path;
+  private final String uri;
+  private final Path dataDir;
+
+  /** Throws unless the folder can be listed. */
+  FolderRoot(Path folder, Path dataDir) throws IOException {
+    this.path = folder.toRealPath();
+    checkReadable(path);
+    this.uri = path.toUri().toString().replaceFirst("/?$", "/");
+    this.dataDir = Files.exists(dataDir) ? dataDir.toRealPath() : dataDir.toAbsolutePath();
+  }
+
+  @SuppressWarnings("StreamResourceLeak") // It is closed as soon as it opens.
+  static void checkReadable(Path folder) throws IOException {
+    // Opening a named pipe would wait for a writer.
+    if (!Files.readAttributes(folder, BasicFileAttributes.class).isDirectory()) {
+      throw new NotDirectoryException(folder.toString());
+    }
+    Files.newDirectoryStream(folder).close();
+  }
+
+  Path path() {
+    return path;
+  }
+
+  boolean isOwnData(Path file) {
+    return file.startsWith(dataDir);
+  }
+
+  /** The path from the root as a person would read it, with {@code /} between names. */
+  String relative(Path file) {
+    return URI.create("/" + escaped(file)).getPath().substring(1);
+  }
+
+  String id(Path file) {
+    String relative = relative(file);
+    return relative.indexOf('\uFFFD') < 0 ? relative : ESCAPED + escaped(file);
+  }
+
+  /**
+   * Returns the path that has this ID. It is empty for one that no listing gives, as {@code ../x}.
+   */
+  Optional<Path> resolve(String id) {
+    return at(id.startsWith(ESCAPED) ? id.substring(ESCAPED.length()) : escape(id))
+        .filter(file -> id(file).equals(id));
+  }
+
+  /**
+   * The paths that another program may have meant by this ID, such as {@code ./a.md}, {@code
+   * hr\a%20b.md} or {@code a.pdf#page=2}. There are none for an ID that names nothing under the
+   * root.
+   */
+  List<Path> readings(String id) {
+    String slashed = id.replace('\\', '/');
+    if (ABSOLUTE.matcher(slashed).lookingAt()) {
+      return List.of();
+    }
+    Stream<Path> respelt =
+        Stream.of(
+                id,
+                slashed,
+                Normalizer.normalize(slashed, Normalizer.Form.NFC),
+                Normalizer.normalize(slashed, Normalizer.Form.NFD))
+            .flatMap(text -> Stream.of(text, PART.matcher(text).replaceFirst("")))
+            .flatMap(text -> Stream.of(escape(text), escape(text).replace("%25", "%")))
+            .distinct()
+            .flatMap(escaped -> at(escaped).stream());
+    return Stream.concat(resolve(id).stream(), respelt).distinct().toList();
+  }
+
+  private Optional<Path> at(String escaped) {
+    try {
+      return Optional.of(Path.of(URI.create(uri + escaped)).normalize())
+          .filter(file -> file.startsWith(path) && !file.equals(path));
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static String escape(String id) {
+    return URLEncoder.encode(id, UTF_8).replace("+", "%20").replace("%2F", "/");
+  }
+
+  private String escaped(Path file) {
+    String whole = file.toUri().toString();
+    return whole.substring(uri.length(), whole.length() - (whole.endsWith("/") ? 1 : 0));
+  }
+}

@@ -1,0 +1,38 @@
+package dev.staygone.sources.folder;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Tells a file that is gone from one that is only not mirrored. It follows links, as another
+ * program that indexed the folder would have, and opens no file.
+ */
+final class MissingFiles {
+  private MissingFiles() {}
+
+  /** It is false wherever there is doubt. */
+  static boolean isProven(Path file) {
+    Path above = file.getParent();
+    if (above == null) {
+      return false;
+    }
+    if (Files.isSymbolicLink(file)) {
+      return Files.notExists(file) && leadsIntoAFolder(file);
+    }
+    if (Files.isDirectory(above)) {
+      return Files.notExists(file) && Files.isReadable(above);
+    }
+    // A link to a folder that is not there may lead to a disk that is not mounted.
+    return !Files.isSymbolicLink(above) && isProven(above);
+  }
+
+  private static boolean leadsIntoAFolder(Path link) {
+    try {
+      return Files.isDirectory(
+          link.resolveSibling(Files.readSymbolicLink(link)).resolveSibling("."));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.staygone.sources.gdrive;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.BatchRequests;
+import dev.staygone.sources.drives.BearerToken;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.AdviceTerms;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.ServiceRules;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The way to Drive's API: its address, its token, and what its errors mean. */
+final class GoogleApi implements ServiceRules {
+  static final AdviceTerms WORDING = new AdviceTerms("base_url", "key_file and subject");
+
+  private static final Set<String> RATE_LIMITS =
+      Set.of("rateLimitExceeded", "userRateLimitExceeded");
+
+  private final BaseUrl base;
+  private final BearerToken token;
+  private final Api api;
+  private final BatchRequests requests;
+
+  GoogleApi(Settings settings, ConnectorContext context) {
+    base = BaseUrl.of(settings, "base_url", "https://www.googleapis.com");
+    Path key =
+        settings
+            .path("key_file")
+            .orElseThrow(() -> settings.missing("key_file", "./service-account.json"));
+    token =
+        new BearerToken(
+            new ServiceAccount(key, settings.text("subject").filter(it -> !it.isBlank())),
+            context.clock());
+    api = new Api(settings, context, base, this);
+    requests = new BatchRequests(api, base, this, new Multipart(base));
+  }
+
+  /** The path of a call on one file. Without the flag, a file in a shared drive answers 404. */
+  static String file(String id, String rest, String query) {
+    return "drive/v3/files/" + Urls.encode(id) + rest + "?supportsAllDrives=true&" + query;
+  }
+
+  static String fields(String mask) {
+    return "fields=" + Urls.encode(mask);
+  }
+
+  static String page(String path, @Nullable String token) {
+    return token == null ? path : path + "&pageToken=" + Urls.encode(token);
+  }
+
+  static String reason(Response response) {
+    return StrictJson.code(response.jsonOrMissing().at("/error/errors/0/reason"));
+  }
+
+  static boolean says(Response response, int status, String... reasons) {
+    return response.status() == status && List.of(reasons).contains(reason(response));
+  }
+
+  static boolean rejectsPageToken(Response response) {
+    return response.status() == 410
+        || ((response.status() == 400 || response.status() == 404)
+            && response
+                .jsonOrMissing()
+                .at("/error/errors/0/location")
+                .asText()
+                .equals("pageToken"));
+  }
+
+  static JsonNode json(Response response) throws UnusableReply {
+    if (response.status() / 100 != 2) {
+      throw refusal(response);
+    }
+    return StrictJson.object(response);
+  }
+
+  static UnusableReply refusal(Response response) {
+    String reason = reason(response);
+    String nextStep =
+        switch (reason) {
+          case "rateLimitExceeded", "userRateLimitExceeded" ->
+              "Run it again later, and set a rate_limit within the project's quota.";
+          case "dailyLimitExceeded", "downloadQuotaExceeded" ->
+              "Wait for the quota to renew, or raise it in the Google Cloud console.";
+          case "accessNotConfigured" ->
+              "Enable the Google Drive API in the service account's project.";
+          case "domainPolicy", "appNotAuthorizedToFile" ->
+              "Ask a Workspace administrator to allow this app to read Drive.";
+          case "teamDriveMembershipRequired", "notFound" ->
+              "Make the account a member of each shared drive under 'drives', or take that drive out of the list.";
+          default -> response.refusal().nextStep();
+        };
+    return reason.isEmpty()
+        ? response.refusal()
+        : new UnusableReply(StrictJson.status(response, reason), nextStep);
+  }
+
+  BaseUrl base() {
+    return base;
+  }
+
+  Api api() {
+    return api;
+  }
+
+  BatchRequests batches() {
+    return requests;
+  }
+
+  Response get(String path) throws UnusableReply {
+    return get(path, () -> false);
+  }
+
+  Response get(String path, BooleanSupplier giveUp) throws UnusableReply {
+    return api.get(base.at(path), giveUp);
+  }
+
+  @Override
+  public AdviceTerms wording() {
+    return WORDING;
+  }
+
+  @Override
+  public Map<String, String> credentials() throws UnusableReply {
+    return token.headers();
+  }
+
+  @Override
+  public boolean renew(Map<String, String> rejected) {
+    token.reject(rejected);
+    return true;
+  }
+
+  /** Many a 403 speaks of a limit, and only these pass within minutes. */
+  @Override
+  public boolean mayPass(Response response) {
+    return response.status() == 403 ? RATE_LIMITS.contains(reason(response)) : response.mayPass();
+  }
+}

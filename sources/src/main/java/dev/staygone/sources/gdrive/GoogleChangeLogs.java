@@ -1,0 +1,94 @@
+package dev.staygone.sources.gdrive;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.ChangeLogs;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Source;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The account's change log, and one for each shared drive, which the account's does not cover. */
+record GoogleChangeLogs(GoogleApi google, GoogleScope coverage, GoogleListing search)
+    implements ChangeLogs {
+  private static final String FIELDS =
+      "nextPageToken,newStartPageToken,changes(changeType,removed,time,fileId,driveId,file("
+          + DriveFile.FIELDS
+          + "))";
+
+  @Override
+  public String latest(String part) throws UnusableReply {
+    return StrictJson.text(
+        GoogleApi.json(google.get("drive/v3/changes/startPageToken" + of(part))), "startPageToken");
+  }
+
+  @Override
+  public Step read(String part, String place, Feed.Reader reader) throws UnusableReply {
+    Response response =
+        google.get(
+            GoogleApi.page(
+                "drive/v3/changes"
+                    + of(part)
+                    + "&includeItemsFromAllDrives=true&includeRemoved=true&pageSize=1000&"
+                    + GoogleApi.fields(FIELDS),
+                place));
+    if (GoogleApi.rejectsPageToken(response)) {
+      return new Lost(Feed.End.EXPIRED);
+    }
+    JsonNode page = GoogleApi.json(response);
+    Optional<String> more = StrictJson.optionalText(page, "nextPageToken");
+    String next = more.isPresent() ? more.get() : StrictJson.text(page, "newStartPageToken");
+    List<JsonNode> changes = StrictJson.array(page, "changes").valueStream().toList();
+    report(part, changes, reader);
+    return new Page(changes, next, more.isEmpty());
+  }
+
+  @Override
+  public String misses() {
+    return "changes that Drive leaves out of this account's logs, such as the sharing of a file that someone else owns";
+  }
+
+  private void report(String part, List<JsonNode> changes, Feed.Reader reader)
+      throws UnusableReply {
+    Set<String> files = new LinkedHashSet<>();
+    Set<String> containers = new LinkedHashSet<>();
+    Set<String> toWalk = new LinkedHashSet<>();
+    for (JsonNode change : changes) {
+      if (change.path("changeType").asText().equals("drive")) {
+        containers.add(StrictJson.id(change, "driveId"));
+      } else if (change.path("removed").asBoolean() || !change.hasNonNull("file")) {
+        // The entry does not say whether it was a file or a folder.
+        files.add(StrictJson.id(change, "fileId"));
+        containers.add(StrictJson.id(change, "fileId"));
+      } else {
+        DriveFile file = DriveFile.of(change.path("file"));
+        if (file.isFolder()) {
+          containers.add(file.id());
+          if (coverage.reaches(file)) {
+            toWalk.add(file.id());
+          }
+        } else if (file.isUpload() || file.export().isPresent()) {
+          files.add(file.id());
+        }
+      }
+    }
+    if (!files.isEmpty()) {
+      reader.events(files.stream().map(id -> new Source.Event(id, null)).toList());
+    }
+    containers.forEach(reader::container);
+    for (String folder : toWalk) {
+      // One that was moved in, or shared with the account, brings files that the ledger never saw.
+      search.walk(part, folder, reader::events);
+    }
+  }
+
+  private static String of(String part) {
+    return "?supportsAllDrives=true"
+        + (part.equals(GoogleScope.MY_DRIVE) ? "" : "&driveId=" + Urls.encode(part));
+  }
+}

@@ -1,0 +1,155 @@
+package dev.staygone.sources.gdrive;
+
+import dev.staygone.sources.drives.Bodies;
+import dev.staygone.sources.drives.FileMetadata;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Readers;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Asks Drive about files by their IDs. */
+record GoogleFetch(GoogleApi google, GoogleScope coverage, GooglePermissions permissions)
+    implements FileMetadata {
+  private static final Body TOO_LARGE_TO_EXPORT =
+      new Body.Unusable("Drive exports at most 10 MB of a document.");
+
+  @Override
+  public int batchSize() {
+    return Multipart.SIZE;
+  }
+
+  @Override
+  public Map<String, Lookup> look(List<String> ids, BooleanSupplier giveUp) throws UnusableReply {
+    Map<String, Lookup> sightings = new HashMap<>();
+    List<String> unseen = new ArrayList<>();
+    google
+        .batches()
+        .get(ids, id -> GoogleApi.file(id, "", GoogleApi.fields(DriveFile.FIELDS)), giveUp)
+        .forEach(
+            (id, response) -> {
+              if (isOutOfSight(response)) {
+                unseen.add(id);
+                sightings.put(
+                    id,
+                    new Settled(response.status() == 404 ? FetchAnswer.GONE : FetchAnswer.DENIED));
+              } else {
+                sightings.put(id, sighting(id, response));
+              }
+            });
+    if (!unseen.isEmpty()) {
+      try {
+        coverage.proveVisible(giveUp);
+      } catch (UnusableReply e) {
+        unseen.forEach(id -> sightings.put(id, Settled.unknown(e)));
+      }
+    }
+    return sightings;
+  }
+
+  @Override
+  public Map<String, Readers> readers(List<String> files, BooleanSupplier giveUp)
+      throws UnusableReply {
+    Map<String, Readers> readers = new HashMap<>();
+    google
+        .batches()
+        .get(files, GooglePermissions::path, giveUp)
+        .forEach(
+            (file, first) ->
+                StrictJson.attempt(() -> permissions.read(file, first, giveUp))
+                    .ifPresent(found -> readers.put(file, found)));
+    return readers;
+  }
+
+  @Override
+  public Map<String, Optional<String>> parents(List<String> folders, BooleanSupplier giveUp)
+      throws UnusableReply {
+    Map<String, Optional<String>> parents = new HashMap<>();
+    google
+        .batches()
+        .get(folders, id -> GoogleApi.file(id, "", GoogleApi.fields("id,parents")), giveUp)
+        .forEach(
+            (folder, response) -> {
+              if (isOutOfSight(response)) {
+                // A file can be shared without its folder.
+                parents.put(folder, Optional.empty());
+              } else {
+                StrictJson.attempt(() -> GoogleApi.json(response))
+                    .filter(found -> found.has("id"))
+                    .ifPresent(found -> parents.put(folder, DriveFile.parentOf(found)));
+              }
+            });
+    return parents;
+  }
+
+  private static boolean isOutOfSight(Response response) {
+    return GoogleApi.says(response, 404, "notFound")
+        || GoogleApi.says(response, 403, "insufficientFilePermissions");
+  }
+
+  private Lookup sighting(String id, Response response) {
+    DriveFile file;
+    try {
+      file = DriveFile.of(GoogleApi.json(response));
+    } catch (UnusableReply e) {
+      return Settled.unknown(e);
+    }
+    if (!file.id().equals(id)) {
+      return new Settled(new FetchAnswer.Unknown("an answer about another file"));
+    }
+    if (!coverage.mirrors(file)) {
+      return new Settled(file.trashed() ? FetchAnswer.TRASHED : FetchAnswer.EXCLUDED);
+    }
+    return file.downloadable()
+        ? new File(
+            file.name(),
+            file.link(),
+            file.version(),
+            file.sharedDrive().orElse(GoogleScope.MY_DRIVE),
+            file.parent(),
+            giveUp -> download(file, giveUp))
+        : new Settled(FetchAnswer.DENIED);
+  }
+
+  private Optional<Body> download(DriveFile file, BooleanSupplier giveUp) throws UnusableReply {
+    Optional<Long> size = file.size().filter(bytes -> file.isUpload());
+    if (size.orElse(0L) > Body.MAX_BYTES) {
+      return Optional.of(Bodies.TOO_LARGE);
+    }
+    Response response =
+        google.get(
+            file.export()
+                .map(
+                    type ->
+                        "drive/v3/files/"
+                            + Urls.encode(file.id())
+                            + "/export?mimeType="
+                            + Urls.encode(type))
+                .orElse(GoogleApi.file(file.id(), "", "alt=media")),
+            giveUp);
+    if (GoogleApi.says(response, 403, "cannotDownloadFile", "cannotExportFile")) {
+      return Optional.empty();
+    }
+    if (GoogleApi.says(response, 403, "exportSizeLimitExceeded")) {
+      return Optional.of(TOO_LARGE_TO_EXPORT);
+    }
+    if (GoogleApi.says(response, 403, "cannotDownloadAbusiveFile")) {
+      return Optional.of(Bodies.MALWARE);
+    }
+    if (response.status() != 200) {
+      throw GoogleApi.refusal(response);
+    }
+    if (size.isPresent() && !size.equals(response.bytes().map(bytes -> (long) bytes.length))) {
+      throw StrictJson.malformed("a download of another size than the file's");
+    }
+    return Optional.of(Bodies.of(file.typedName(), response));
+  }
+}

@@ -1,0 +1,88 @@
+package dev.staygone.sources.gdrive;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Readers;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** Who may read a file. Drive's list for a file includes what it inherits. */
+record GooglePermissions(GoogleApi google, Clock clock) {
+  private static final Set<String> READING_ROLES =
+      Set.of("owner", "organizer", "fileOrganizer", "writer", "commenter", "reader");
+  private static final String ANYONE = "anyone";
+
+  static String path(String file) {
+    return GoogleApi.file(
+        file,
+        "/permissions",
+        "pageSize=100&"
+            + GoogleApi.fields(
+                "nextPageToken,permissions(id,type,role,emailAddress,domain,allowFileDiscovery,view,deleted,expirationTime)"));
+  }
+
+  /**
+   * Whether the account may read the file and not its sharing, which asking again will not change.
+   */
+  static boolean areHidden(Response response) {
+    return GoogleApi.says(response, 403, "insufficientFilePermissions");
+  }
+
+  Response firstPage(String file) throws UnusableReply {
+    return google.get(path(file));
+  }
+
+  /** Reads on from a first page. */
+  Readers read(String file, Response first, BooleanSupplier giveUp) throws UnusableReply {
+    if (areHidden(first)) {
+      return Readers.NO_ONE;
+    }
+    List<String> principals = new ArrayList<>();
+    LoopGuard guard = new LoopGuard();
+    JsonNode page = GoogleApi.json(first);
+    while (true) {
+      List<JsonNode> grants = StrictJson.array(page, "permissions").valueStream().toList();
+      for (JsonNode grant : grants) {
+        principal(grant).ifPresent(principals::add);
+      }
+      Optional<String> next = StrictJson.optionalText(page, "nextPageToken");
+      if (next.isEmpty()) {
+        return principals.contains(ANYONE) ? Readers.EVERYONE : new Readers(principals);
+      }
+      guard.check(grants, next.get());
+      page = GoogleApi.json(google.get(GoogleApi.page(path(file), next.get()), giveUp));
+    }
+  }
+
+  private Optional<String> principal(JsonNode grant) throws UnusableReply {
+    String type = StrictJson.text(grant, "type");
+    if (!READING_ROLES.contains(StrictJson.text(grant, "role"))
+        || grant.hasNonNull("view")
+        || grant.path("deleted").asBoolean()
+        || StrictJson.time(grant, "expirationTime")
+            .filter(end -> !end.isAfter(clock.instant()))
+            .isPresent()) {
+      return Optional.empty();
+    }
+    // Without this flag the grant is to those who hold the link, and a search would hand it out.
+    boolean findable = grant.path("allowFileDiscovery").booleanValue();
+    return switch (type) {
+      case "user", "group" -> named(type, StrictJson.text(grant, "emailAddress"));
+      case "domain" -> findable ? named(type, StrictJson.text(grant, "domain")) : Optional.empty();
+      case ANYONE -> findable ? Optional.of(ANYONE) : Optional.empty();
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<String> named(String type, String name) {
+    return Optional.of(type + ":" + name.toLowerCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,93 @@
+package dev.staygone.sources.gdrive;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.Extensions;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** Which drives and files the config covers. */
+final class GoogleScope {
+  /** The part that holds what is the account's own, or was shared with it. */
+  static final String MY_DRIVE = "my_drive";
+
+  private final GoogleApi google;
+  private final List<String> named;
+  private final Extensions extensions;
+
+  GoogleScope(Settings settings, GoogleApi google) {
+    this.google = google;
+    named = settings.texts("drives").stream().distinct().toList();
+    if ((settings.has("drives") && named.isEmpty())
+        || !named.stream().allMatch(id -> id.matches("[\\w-]+"))) {
+      throw settings.wrong(
+          "drives",
+          "must list the IDs of shared drives, or " + MY_DRIVE,
+          "A drive's ID is the last part of its URL. Leave the key out to mirror all that the account sees.");
+    }
+    extensions = new Extensions(settings);
+  }
+
+  List<String> parts() throws UnusableReply {
+    if (!named.isEmpty()) {
+      return named;
+    }
+    List<String> parts = new ArrayList<>(List.of(MY_DRIVE));
+    LoopGuard guard = new LoopGuard();
+    String path = "drive/v3/drives?pageSize=100&" + GoogleApi.fields("nextPageToken,drives(id)");
+    String token = null;
+    while (true) {
+      JsonNode page = GoogleApi.json(google.get(GoogleApi.page(path, token)));
+      List<String> ids = new ArrayList<>();
+      for (JsonNode drive : StrictJson.array(page, "drives")) {
+        ids.add(StrictJson.id(drive, "id"));
+      }
+      parts.addAll(ids);
+      token = StrictJson.optionalText(page, "nextPageToken").orElse(null);
+      if (token == null) {
+        return parts;
+      }
+      guard.check(ids, token);
+    }
+  }
+
+  boolean reaches(DriveFile file) {
+    return !file.trashed()
+        && (named.isEmpty() || named.contains(file.sharedDrive().orElse(MY_DRIVE)));
+  }
+
+  boolean mirrors(DriveFile file) {
+    return reaches(file)
+        && (file.export().isPresent()
+            || (file.isUpload()
+                && (extensions.admit(file.name()) || extensions.admit(file.typedName()))));
+  }
+
+  /** Drive answers 404 for all that is in a drive which the account has lost. */
+  void proveVisible(BooleanSupplier giveUp) throws UnusableReply {
+    Map<String, Response> drives =
+        google
+            .batches()
+            .get(
+                named.isEmpty() ? List.of(MY_DRIVE) : named,
+                part ->
+                    part.equals(MY_DRIVE)
+                        ? GoogleApi.file("root", "", "fields=id")
+                        : "drive/v3/drives/" + part + "?fields=id",
+                giveUp);
+    for (Response drive : drives.values()) {
+      try {
+        StrictJson.id(GoogleApi.json(drive), "id");
+      } catch (UnusableReply e) {
+        throw new UnusableReply(
+            "a drive of the source is out of sight too: " + e.reason(), e.nextStep());
+      }
+    }
+  }
+}

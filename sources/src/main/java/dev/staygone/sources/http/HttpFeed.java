@@ -1,0 +1,173 @@
+package dev.staygone.sources.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.Request;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * The {@code feed} section: events that include removals. Its position is the service's own token
+ * where {@code position} points at one, and otherwise a time.
+ */
+final class HttpFeed implements Feed {
+  private static final String NAME = "feed";
+
+  /** A position says which kind it is, since the config can change from one to the other. */
+  private static final String TOKEN = "token ";
+
+  private static final String TIME = "time ";
+
+  private final Api api;
+  private final SourceUrls.Template url;
+  private final PageReader pageReader;
+  private final Optional<Tokens> tokens;
+  private final TimeFormat format;
+  private final Optional<Duration> retention;
+  private final int expiredStatus;
+  private final Clock clock;
+
+  private record Tokens(URI start, ReplyField position) {}
+
+  HttpFeed(Settings feed, SourceUrls urls, Api api, Clock clock) {
+    boolean byToken = feed.has("position") || feed.has("start");
+    feed.allowOnly(
+        byToken
+            ? PageReader.idKeys("position", "start", "expired_status")
+            : PageReader.idKeys(
+                "position", "start", "expired_status", "retention", "time_format", "time_zone"));
+    this.api = api;
+    this.clock = clock;
+    url = urls.template(feed, "{cursor}", "\"/events?since={cursor}\"");
+    pageReader =
+        new PageReader(NAME, feed, PageStrategy.of(feed, urls, url.with("0")), api, GoneWhen.NEVER);
+    tokens =
+        byToken
+            ? Optional.of(
+                new Tokens(
+                    urls.url(
+                        feed.section("start")
+                            .orElseThrow(() -> feed.missing("start", "{url: /events/latest}"))
+                            .allowOnly("url"),
+                        "/events/latest"),
+                    ReplyField.required(feed, "position", "/sync_token")))
+            : Optional.empty();
+    format = new TimeFormat(feed);
+    retention = feed.duration("retention");
+    expiredStatus = feed.integer("expired_status", 400, 499).orElse(410);
+  }
+
+  @Override
+  public Optional<String> start() {
+    Instant now = clock.instant();
+    try {
+      Response response =
+          api.send(Request.get(tokens.map(Tokens::start).orElseGet(() -> since(now))));
+      if (response.deniesOneRecord()) {
+        return Optional.empty();
+      }
+      JsonNode body = response.json();
+      return Optional.of(tokens.isPresent() ? token(body) : time(now, response.date()));
+    } catch (ReplyJson.OverLimit e) {
+      throw failed(new UnusableReply(e.reason(), "Ask for smaller pages in the url."));
+    } catch (UnusableReply e) {
+      throw failed(e);
+    }
+  }
+
+  @Override
+  public End read(String position, Feed.Reader reader) {
+    String kind = tokens.isPresent() ? TOKEN : TIME;
+    Instant now = clock.instant();
+    if (!position.startsWith(kind)) {
+      return End.EXPIRED;
+    }
+    String value = position.substring(kind.length());
+    if (tokens.isEmpty()
+        && retention.filter(kept -> Instant.parse(value).plus(kept).isBefore(now)).isPresent()) {
+      return End.EXPIRED;
+    }
+    Ends ends = new Ends();
+    boolean read =
+        pageReader.readUnless(
+            expiredStatus,
+            tokens.isPresent() ? url.with(value) : since(Instant.parse(value)),
+            page -> {
+              ends.note(page);
+              reader.events(
+                  page.items().stream().map(item -> new Source.Event(item.id(), null)).toList());
+            });
+    if (!read || (tokens.isEmpty() && isAhead(Instant.parse(value), now, ends.firstDate))) {
+      return End.EXPIRED;
+    }
+    try {
+      reader.reached(tokens.isPresent() ? token(ends.lastBody) : time(now, ends.firstDate));
+    } catch (UnusableReply e) {
+      throw failed(e);
+    }
+    return End.DRAINED;
+  }
+
+  /** By time, each read repeats the overlap, so it comes less often. */
+  @Override
+  public Duration pace() {
+    return tokens.isPresent() ? Duration.ofSeconds(10) : Duration.ofMinutes(1);
+  }
+
+  @Override
+  public String misses() {
+    return "whatever the service leaves out of its events, which is often lost access";
+  }
+
+  private URI since(Instant time) {
+    return url.with(format.write(time.minus(HttpChangeList.OVERLAP)));
+  }
+
+  private String token(JsonNode body) throws UnusableReply {
+    ReplyField position = tokens.orElseThrow().position();
+    return TOKEN
+        + position
+            .textIn(body)
+            .filter(token -> !token.isEmpty())
+            .orElseThrow(() -> position.lacks("token"));
+  }
+
+  /** When the read began, by the source's clock unless that is ahead of ours. */
+  private static String time(Instant began, Optional<Instant> date) {
+    return TIME + date.filter(began::isAfter).orElse(began);
+  }
+
+  /** After a clock has stepped back, new events may bear times before the position. */
+  private static boolean isAhead(Instant position, Instant began, Optional<Instant> date) {
+    return position
+        .minus(HttpChangeList.OVERLAP)
+        .isAfter(date.filter(began::isAfter).orElse(began));
+  }
+
+  private static Problem failed(UnusableReply e) {
+    return Problem.failed(
+        "The source's '" + NAME + "' could not be read: " + e.reason() + ".", e.nextStep());
+  }
+
+  /** What a position is made from. */
+  private static final class Ends {
+    private Optional<Instant> firstDate = Optional.empty();
+    private JsonNode lastBody = MissingNode.getInstance();
+
+    void note(PageReader.Read page) {
+      firstDate = firstDate.or(page::date);
+      lastBody = page.body();
+    }
+  }
+}

@@ -1,0 +1,189 @@
+package dev.staygone.sources.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import dev.staygone.spi.internal.EnumNames;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+
+/** The {@code fetch} section: where to ask about one record, and what the reply means. */
+final class HttpFetch implements ConcurrentFetch.Question {
+  private static final Pattern LIKE_READERS =
+      Pattern.compile(
+          "(?i)reader|viewer|principal|permission|restrict|allowed|access|shared|visib|(?<![a-z])(acls?|groups|roles)(?![a-z])");
+
+  private final Api api;
+  private final SourceUrls.Template url;
+  private final List<ReplyField> text;
+  private final Optional<ReplyField> title;
+  private final Optional<ReplyField> version;
+  private final Optional<ReplyField> readers;
+  private final Map<String, ReplyField> fields = new LinkedHashMap<>();
+  private final GoneWhen goneWhen;
+  private final Optional<MissingReaders> missingReaders;
+
+  private enum MissingReaders {
+    NO_ONE,
+    EVERYONE
+  }
+
+  HttpFetch(Settings fetch, SourceUrls urls, Api api) {
+    this.api = api;
+    fetch.allowOnly(
+        "url", "text", "title", "version", "readers", "missing_readers", "fields", "gone_when");
+    url = urls.template(fetch, "{id}", "\"/pages/{id}\"");
+    text = fetch.texts("text").stream().map(it -> ReplyField.parse(fetch, "text", it)).toList();
+    if (text.isEmpty()) {
+      throw fetch.missing("text", "/body");
+    }
+    title = ReplyField.optional(fetch, "title");
+    version = ReplyField.optional(fetch, "version");
+    readers = ReplyField.optional(fetch, "readers");
+    missingReaders = fetch.choice("missing_readers", MissingReaders.class);
+    Settings named = fetch.sectionOrEmpty("fields");
+    named
+        .keys()
+        .forEach(name -> fields.put(name, ReplyField.required(named, name, "/author/email")));
+    goneWhen = GoneWhen.of(fetch, GoneWhen.NEVER);
+  }
+
+  @Override
+  public ConcurrentFetch.Reply ask(List<String> group, BooleanSupplier giveUp)
+      throws UnusableReply {
+    Response response = api.get(url.with(group.get(0)), giveUp);
+    return id -> answer(response);
+  }
+
+  /** Adds all that decides what a fetch makes of a record. */
+  Source.Identity shape(Source.Identity source) {
+    URI request = URI.create(url.url());
+    Source.Identity shaped =
+        source
+            .with("url", Urls.canonical(request))
+            .with("query", Urls.queryWithoutSecrets(request))
+            .with("header", api.shapingHeaders())
+            .with("text", text.stream().map(ReplyField::spelling).toList())
+            .with("title", title.map(ReplyField::spelling).orElse(null))
+            .with("readers", readers.map(ReplyField::spelling).orElse(null))
+            .with("missing_readers", missingReaders.map(EnumNames::of).orElse(null))
+            .with("gone_when", goneWhen.spelling());
+    for (Map.Entry<String, ReplyField> field : new TreeMap<>(fields).entrySet()) {
+      shaped = shaped.with("field", List.of(field.getKey(), field.getValue().spelling()));
+    }
+    return shaped;
+  }
+
+  boolean expectsReaders() {
+    return readers.isPresent() && missingReaders.isEmpty();
+  }
+
+  GoneWhen goneWhen() {
+    return goneWhen;
+  }
+
+  private FetchAnswer answer(Response response) throws UnusableReply {
+    if (response.status() == 404 || response.status() == 410) {
+      return FetchAnswer.GONE;
+    }
+    if (response.deniesOneRecord()) {
+      return FetchAnswer.DENIED;
+    }
+    JsonNode record;
+    try {
+      record = response.json();
+    } catch (ReplyJson.OverLimit e) {
+      Body body = new Body.Unusable("The source sent " + e.reason() + ".");
+      // Its readers could not be read either.
+      return new FetchAnswer.Present(
+          new RecordContent("", body, Map.of()),
+          readers.isEmpty() ? Readers.EVERYONE : Readers.NO_ONE,
+          null);
+    }
+    if (goneWhen.matches(record)) {
+      return FetchAnswer.TRASHED;
+    }
+    Body body = new Body.Text(text(record));
+    return new FetchAnswer.Present(
+        new RecordContent(
+            requireNonNullElse(ReplyField.textOrNull(title, record), ""), body, fields(record)),
+        readers.map(field -> readers(field, record)).orElse(Readers.EVERYONE),
+        ReplyField.textOrNull(version, record));
+  }
+
+  /** A list or an object is kept as JSON, as in a batch. */
+  private Map<String, String> fields(JsonNode record) {
+    Map<String, String> values = new LinkedHashMap<>();
+    fields.forEach(
+        (name, field) -> {
+          JsonNode value = field.in(record);
+          if (!ReplyJson.isAbsent(value)) {
+            values.put(name, requireNonNullElse(ReplyJson.scalar(value), value.toString()));
+          }
+        });
+    return values;
+  }
+
+  private String text(JsonNode record) throws UnusableReply {
+    // An error sent with status 200 must not pass for a record that was emptied.
+    if (text.stream().allMatch(field -> field.in(record).isMissingNode())) {
+      throw text.get(0).lacks("field");
+    }
+    List<String> parts = new ArrayList<>();
+    for (ReplyField field : text) {
+      field.textIn(record).filter(part -> !part.isEmpty()).ifPresent(parts::add);
+    }
+    return parts.size() == 1 ? parts.get(0) : String.join("\n\n", parts);
+  }
+
+  private Readers readers(ReplyField field, JsonNode record) {
+    JsonNode value = field.in(record);
+    if (value.isMissingNode() && mayBePublic(record)) {
+      // A null or a string on the way to the field is a malformed value, not an absent one.
+      JsonPointer above = field.pointer().head();
+      while (record.at(above).isMissingNode()) {
+        above = above.head();
+      }
+      return record.at(above).isObject() ? Readers.EVERYONE : Readers.NO_ONE;
+    }
+    if (!value.isArray() || !value.valueStream().allMatch(JsonNode::isTextual)) {
+      return Readers.NO_ONE;
+    }
+    return new Readers(value.valueStream().map(JsonNode::textValue).toList());
+  }
+
+  /** A field with such a name beside a missing one means that the pointer is wrong. */
+  private boolean mayBePublic(JsonNode record) {
+    return missingReaders
+        .map(MissingReaders.EVERYONE::equals)
+        .orElseGet(() -> !hasFieldLikeReaders(record));
+  }
+
+  private static boolean hasFieldLikeReaders(JsonNode node) {
+    return node.propertyStream()
+        .anyMatch(
+            field ->
+                LIKE_READERS.matcher(field.getKey()).find()
+                    || hasFieldLikeReaders(field.getValue()));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.staygone.sources.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code list} section: every ID, whole or in parts, with a checkpoint after each page. */
+final class HttpListing {
+  private final Optional<ListingSplit> split;
+
+  /** The whole listing's first page. With a split, it only shows what each part's looks like. */
+  private final URI first;
+
+  private final String style;
+  private final PageReader reader;
+  private final ReplyField id;
+
+  HttpListing(Settings list, Settings reconcile, SourceUrls urls, Api api, GoneWhen goneWhen) {
+    list.allowOnly(PageReader.keys("buckets", "partitions", "partitions_from"));
+    split = ListingSplit.of(list, reconcile, urls, api);
+    first = split.map(parts -> parts.url().with("0")).orElseGet(() -> urls.url(list, "/pages"));
+    PageStrategy strategy = PageStrategy.of(list, urls, first);
+    style = strategy.getClass().getSimpleName();
+    id = ReplyField.required(list, "id", "/id");
+    reader = new PageReader("list", list, strategy, api, goneWhen);
+  }
+
+  /**
+   * The query is left out: it holds a page size, a filter or a secret, and none changes a record.
+   */
+  Source.Identity identity() {
+    return new Source.Identity(Urls.canonical(first)).with("id", id.spelling());
+  }
+
+  Optional<Source.Partitions> parts() {
+    return split.map(Parts::new);
+  }
+
+  void readAll(@Nullable String resumeAt, Source.Listing listing) {
+    split.ifPresentOrElse(
+        parts -> parts.names().forEach(part -> read(parts.first(part), resumeAt, listing)),
+        () -> read(first, resumeAt, listing));
+  }
+
+  private void read(URI from, @Nullable String resumeAt, Source.Listing listing) {
+    // A position means nothing in another listing or part, so a token says which one it belongs to.
+    String prefix = UUID.nameUUIDFromBytes((style + " " + from).getBytes(UTF_8)) + " ";
+    AtomicBoolean firstPage = new AtomicBoolean(resumeAt == null);
+    AtomicBoolean warned = new AtomicBoolean();
+    reader.read(
+        from,
+        resumeAt != null && resumeAt.startsWith(prefix)
+            ? resumeAt.substring(prefix.length())
+            : null,
+        page -> {
+          for (PageReader.Item item : page.items()) {
+            // Left out, a trashed record becomes a candidate even if its version did not move.
+            if (!item.gone()) {
+              listing.add(item.id(), item.version());
+            }
+          }
+          if (!warned.get()) {
+            reader
+                .unmappedMark(page)
+                .ifPresent(
+                    warning -> {
+                      warned.set(true);
+                      listing.warn(warning);
+                    });
+          }
+          if (firstPage.getAndSet(false) && page.next().isEmpty()) {
+            reader.overlookedLink(page).ifPresent(listing::warn);
+          }
+          page.next().ifPresent(position -> listing.checkpoint(prefix + position));
+        });
+  }
+
+  private final class Parts implements Source.Partitions {
+    private final ListingSplit parts;
+
+    Parts(ListingSplit parts) {
+      this.parts = parts;
+    }
+
+    @Override
+    public List<String> names() {
+      return parts.names();
+    }
+
+    @Override
+    public void list(String part, @Nullable String resumeAt, Source.Listing listing) {
+      read(parts.first(part), resumeAt, listing);
+    }
+  }
+}

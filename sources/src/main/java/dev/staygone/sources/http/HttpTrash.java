@@ -1,0 +1,27 @@
+package dev.staygone.sources.http;
+
+import dev.staygone.sources.web.Api;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Source;
+import java.net.URI;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The {@code trash} section: the IDs of what was trashed or archived. */
+final class HttpTrash implements Source.Trash {
+  private final URI first;
+  private final PageReader reader;
+
+  HttpTrash(Settings trash, SourceUrls urls, Api api) {
+    trash.allowOnly(PageReader.idKeys());
+    first = urls.url(trash, "/trash");
+    reader =
+        new PageReader("trash", trash, PageStrategy.of(trash, urls, first), api, GoneWhen.NEVER);
+  }
+
+  @Override
+  public void list(Consumer<List<String>> ids) {
+    reader.read(
+        first, null, page -> ids.accept(page.items().stream().map(PageReader.Item::id).toList()));
+  }
+}

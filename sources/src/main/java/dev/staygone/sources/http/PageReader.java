@@ -1,0 +1,245 @@
+package dev.staygone.sources.http;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.rows.DeletionMarks;
+import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Ids;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code list}, {@code changes}, {@code feed} and {@code trash} have in common: pages of
+ * items, read to the end.
+ */
+final class PageReader {
+  /**
+   * One entry of a page.
+   *
+   * @param gone whether it bears a mark of {@code gone_when}
+   */
+  record Item(String id, @Nullable String version, @Nullable String updated, boolean gone) {}
+
+  /**
+   * A page that was read in full.
+   *
+   * @param next the next page's position, or nothing on the last page
+   * @param date when the source says that it sent the page
+   */
+  record Read(List<Item> items, Optional<String> next, Optional<Instant> date, JsonNode body) {}
+
+  /** How services name the field that leads to the next page, or says that there is one. */
+  private static final Pattern ONWARD =
+      Pattern.compile(
+          "(?i)(@odata\\.)?next[_-]?(page)?[_-]?(ur[il]|link|token|cursor)?|has[_-]?(more|next([_-]?page)?)");
+
+  private static final int NO_STATUS = 0;
+
+  private final String name;
+  private final Api api;
+  private final PageStrategy strategy;
+  private final ReplyField items;
+  private final ReplyField id;
+  private final Optional<ReplyField> version;
+  private final Optional<ReplyField> updated;
+  private final Optional<ReplyField> more;
+  private final GoneWhen goneWhen;
+
+  /** The name is the section's key. */
+  PageReader(String name, Settings section, PageStrategy strategy, Api api, GoneWhen inherited) {
+    this.name = name;
+    this.api = api;
+    this.strategy = strategy;
+    items = ReplyField.required(section, "items", "/items");
+    id = ReplyField.required(section, "id", "/id");
+    version = ReplyField.optional(section, "version");
+    updated = ReplyField.optional(section, "updated");
+    more = ReplyField.optional(section, "more");
+    goneWhen = GoneWhen.of(section, inherited);
+  }
+
+  /** The keys of such a section, with those that only one kind has. */
+  static List<String> keys(String... own) {
+    return Stream.of(
+            List.of("url", "items", "id", "version", "more", "gone_when"),
+            PageStrategy.STYLES,
+            List.of(own))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The keys of a section whose items are always asked about, so that only their IDs count. */
+  static List<String> idKeys(String... own) {
+    return keys(own).stream()
+        .filter(key -> !key.equals("version") && !key.equals("gone_when"))
+        .toList();
+  }
+
+  /**
+   * Reads from a position, or from the start for null. Returning means that the end was reached.
+   */
+  void read(URI first, @Nullable String resumeAt, Consumer<Read> pages) {
+    read(first, resumeAt, NO_STATUS, pages);
+  }
+
+  /** Reads from the start, and returns false as soon as a page is answered with this status. */
+  boolean readUnless(int status, URI first, Consumer<Read> pages) {
+    return read(first, null, status, pages);
+  }
+
+  private boolean read(URI first, @Nullable String resumeAt, int stopAt, Consumer<Read> pages) {
+    LoopGuard guard =
+        new LoopGuard(
+            "Check the paging keys: the service may be ignoring the parameter that they name.",
+            "Check the paging keys. If a flag marks the last page, name it under 'more'.");
+    String position = resumeAt;
+    int number = 1;
+    try {
+      URI url = strategy.url(first, position);
+      Response response = api.get(url, () -> false);
+      if (position != null && response.status() / 100 == 4 && !response.mayPass()) {
+        // Positions expire. Starting again only repeats IDs, while failing would fail for good.
+        url = strategy.url(first, null);
+        response = api.get(url, () -> false);
+      }
+      while (response.status() != stopAt) {
+        Read page = parse(url, response);
+        if (page.next().isEmpty()) {
+          pages.accept(page);
+          return true;
+        }
+        position = page.next().get();
+        guard.check(page.items(), position);
+        pages.accept(page);
+        number++;
+        url = strategy.url(first, position);
+        response = api.get(url, () -> false);
+      }
+      return false;
+    } catch (UnusableReply e) {
+      throw Problem.failed(
+          "Page "
+              + number
+              + " of the source's '"
+              + name
+              + "' could not be read: "
+              + e.reason()
+              + ".",
+          e.nextStep());
+    }
+  }
+
+  /** Points out the first item of a page that seems to be deleted, and that no mark covers. */
+  Optional<Advice> unmappedMark(Read page) {
+    return items
+        .in(page.body())
+        .valueStream()
+        .filter(item -> !goneWhen.matches(item))
+        .flatMap(item -> goneWhen.unmappedIn(item).stream())
+        .findFirst();
+  }
+
+  /** A wrong pointer makes the first page look like the last. Its own fields may say otherwise. */
+  Optional<Advice> overlookedLink(Read onlyPage) {
+    if (more.isPresent()
+        || onlyPage.items().isEmpty()
+        || !(strategy instanceof PageStrategy.Linked || strategy instanceof PageStrategy.Token)) {
+      return Optional.empty();
+    }
+    return onward(onlyPage.body(), JsonPointer.empty())
+        .map(
+            pointer ->
+                new Advice(
+                    "The source's '%s' ended after one page, whose field %s says that there are more."
+                        .formatted(name, pointer),
+                    "Point 'next' or 'cursor.next' at the next page's URL or token, or name the flag of the last page under 'more'."));
+  }
+
+  private static Optional<JsonPointer> onward(JsonNode node, JsonPointer at) {
+    for (Map.Entry<String, JsonNode> field : node.properties()) {
+      JsonNode value = field.getValue();
+      JsonPointer here = at.appendProperty(field.getKey());
+      Optional<JsonPointer> found =
+          value.isObject()
+              ? onward(value, here)
+              : Optional.of(here)
+                  .filter(
+                      unused ->
+                          ONWARD.matcher(field.getKey()).matches()
+                              && DeletionMarks.matches(DeletionMarks.ANY, value.asText()));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Read parse(URI url, Response response) throws UnusableReply {
+    JsonNode body;
+    try {
+      body = response.json();
+    } catch (ReplyJson.OverLimit e) {
+      throw new UnusableReply(e.reason(), "Ask for smaller pages, or fewer fields, in the url.");
+    }
+    JsonNode entries = items.in(body);
+    if (!entries.isArray()) {
+      throw items.lacks("array");
+    }
+    List<Item> read = new ArrayList<>(entries.size());
+    for (JsonNode entry : entries) {
+      read.add(item(entry));
+    }
+    return new Read(
+        read, next(new PageStrategy.Page(url, response, body, entries)), response.date(), body);
+  }
+
+  private Item item(JsonNode entry) throws UnusableReply {
+    String text = id.textIn(entry).orElseThrow(() -> id.lacks("ID"));
+    String flaw = Ids.flaw(text);
+    if (flaw != null) {
+      throw new UnusableReply(
+          "in one item, " + flaw,
+          "Check the pointer under 'id', or correct that record at the source.");
+    }
+    return new Item(
+        text,
+        ReplyField.textOrNull(version, entry),
+        updated.map(field -> ReplyJson.scalar(field.in(entry))).orElse(null),
+        goneWhen.matches(entry));
+  }
+
+  private Optional<String> next(PageStrategy.Page page) throws UnusableReply {
+    if (more.isEmpty()) {
+      return strategy.after(page);
+    }
+    JsonNode flag = more.get().in(page.body());
+    if (!flag.isBoolean()) {
+      throw more.get().lacks("true or false");
+    }
+    if (!flag.booleanValue()) {
+      return Optional.empty();
+    }
+    Optional<String> next = strategy.after(page);
+    if (next.isEmpty()) {
+      throw new UnusableReply(
+          "it says that there is more, but not where",
+          "Run it again. If this repeats, check the paging keys.");
+    }
+    return next;
+  }
+}

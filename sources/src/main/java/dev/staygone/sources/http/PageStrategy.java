@@ -1,0 +1,185 @@
+package dev.staygone.sources.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.LinkHeader;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to get from a page to the next. A position is text: a URL, a token or a number. A short
+ * page never ends a listing, since a service may send fewer items than it was asked for.
+ */
+sealed interface PageStrategy {
+  List<String> STYLES = List.of("next", "cursor", "offset", "page");
+
+  /** A page as it arrived. */
+  record Page(URI url, Response response, JsonNode body, JsonNode items) {}
+
+  /** The URL of the page at a position, or of the first page for null. */
+  URI url(URI first, @Nullable String position) throws UnusableReply;
+
+  /** The next page's position, or nothing if this page carries the end marker. */
+  Optional<String> after(Page page) throws UnusableReply;
+
+  /** Reads the style that a section names. With none, a Link header leads on. */
+  static PageStrategy of(Settings section, SourceUrls urls, URI first) {
+    List<String> named = STYLES.stream().filter(section::has).toList();
+    if (named.size() > 1) {
+      throw section.wrong(
+          named.get(1), "cannot be used beside '" + named.get(0) + "'", "Keep one way of paging.");
+    }
+    if (section.has("cursor")) {
+      Settings cursor = section.sectionOrEmpty("cursor").allowOnly("param", "next", "last");
+      if (cursor.has("next") == cursor.has("last")) {
+        throw section.wrong(
+            "cursor",
+            "must have either 'next' or 'last'",
+            "Write it as in cursor: {param: page_token, next: /next_page_token}");
+      }
+      String param = cursor.required("param", "page_token");
+      return cursor.has("next")
+          ? new Token(param, ReplyField.required(cursor, "next", "/next_page_token"))
+          : new LastItem(param, ReplyField.required(cursor, "last", "/id"));
+    }
+    if (section.has("offset")) {
+      Settings offset = section.sectionOrEmpty("offset").allowOnly("param", "total");
+      return new Offset(
+          Counter.of(section, offset.required("param", "offset"), first, 0),
+          ReplyField.optional(offset, "total"));
+    }
+    if (section.has("page")) {
+      Settings page = section.sectionOrEmpty("page").allowOnly("param");
+      return new Numbered(Counter.of(section, page.required("param", "page"), first, 1));
+    }
+    return new Linked(urls, ReplyField.optional(section, "next"));
+  }
+
+  /** Each page gives the next one's URL, in its body or else in a Link header. */
+  record Linked(SourceUrls origin, Optional<ReplyField> next) implements PageStrategy {
+    @Override
+    public URI url(URI first, @Nullable String position) throws UnusableReply {
+      return position == null ? first : origin.follow(first, position);
+    }
+
+    @Override
+    public Optional<String> after(Page page) throws UnusableReply {
+      Optional<String> link =
+          next.isPresent()
+              ? next.get().textIn(page.body())
+              : LinkHeader.next(page.response().headers().allValues("Link"));
+      return link.isEmpty() || link.get().isBlank()
+          ? Optional.empty()
+          : Optional.of(origin.follow(page.url(), link.get()).toString());
+    }
+  }
+
+  /** Each page gives a token to send for the next. */
+  record Token(String param, ReplyField next) implements PageStrategy {
+    @Override
+    public URI url(URI first, @Nullable String position) {
+      return position == null ? first : Urls.withParameter(first, param, position);
+    }
+
+    @Override
+    public Optional<String> after(Page page) throws UnusableReply {
+      return next.textIn(page.body()).filter(token -> !token.isEmpty());
+    }
+  }
+
+  /** The next page is asked for by a field of this page's last item. */
+  record LastItem(String param, ReplyField last) implements PageStrategy {
+    @Override
+    public URI url(URI first, @Nullable String position) {
+      return position == null ? first : Urls.withParameter(first, param, position);
+    }
+
+    @Override
+    public Optional<String> after(Page page) throws UnusableReply {
+      if (page.items().isEmpty()) {
+        return Optional.empty();
+      }
+      JsonNode item = page.items().get(page.items().size() - 1);
+      return Optional.of(last.textIn(item).orElseThrow(() -> last.lacks("value")));
+    }
+  }
+
+  /** The offset advances by what arrived, up to the total or else to an empty page. */
+  record Offset(Counter offset, Optional<ReplyField> total) implements PageStrategy {
+    @Override
+    public URI url(URI first, @Nullable String position) {
+      return offset.url(first, position);
+    }
+
+    @Override
+    public Optional<String> after(Page page) throws UnusableReply {
+      long next = offset.at(page) + page.items().size();
+      boolean more =
+          total.isPresent()
+              ? next - offset.start() < count(total.get(), page)
+              : !page.items().isEmpty();
+      if (more && page.items().isEmpty()) {
+        throw new UnusableReply(
+            "an empty page before the total was reached",
+            "Run it again. If the service's total is only an estimate, remove 'total'.");
+      }
+      return more ? Optional.of(String.valueOf(next)) : Optional.empty();
+    }
+
+    private static long count(ReplyField total, Page page) throws UnusableReply {
+      return total
+          .textIn(page.body())
+          .filter(Counter::isCount)
+          .map(Long::parseLong)
+          .orElseThrow(() -> total.lacks("whole number"));
+    }
+  }
+
+  /** Pages are numbered, up to an empty one. */
+  record Numbered(Counter number) implements PageStrategy {
+    @Override
+    public URI url(URI first, @Nullable String position) {
+      return number.url(first, position);
+    }
+
+    @Override
+    public Optional<String> after(Page page) {
+      return page.items().isEmpty()
+          ? Optional.empty()
+          : Optional.of(String.valueOf(number.at(page) + 1));
+    }
+  }
+
+  /** A parameter that counts up from the value that the configured URL gives it, if any. */
+  record Counter(String param, long start) {
+    static Counter of(Settings section, String param, URI first, long usual) {
+      String start = Urls.parameter(first, param).orElse(String.valueOf(usual));
+      if (!isCount(start)) {
+        throw section.wrong(
+            "url",
+            "gives the paging parameter a value that is no whole number",
+            "Leave the parameter out, or give it the number of the first page or item.");
+      }
+      return new Counter(param, Long.parseLong(start));
+    }
+
+    static boolean isCount(String text) {
+      return text.matches("\\d{1,18}");
+    }
+
+    URI url(URI first, @Nullable String position) {
+      return Urls.withParameter(first, param, requireNonNullElse(position, String.valueOf(start)));
+    }
+
+    long at(Page page) {
+      return Long.parseLong(Urls.parameter(page.url(), param).orElseThrow());
+    }
+  }
+}

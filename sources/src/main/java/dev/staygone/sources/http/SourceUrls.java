@@ -1,0 +1,89 @@
+package dev.staygone.sources.http;
+
+import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Settings;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** The source's {@code base_url}. Every URL that is requested is made here, and stays on it. */
+final class SourceUrls {
+  private static final Pattern ABSOLUTE = Pattern.compile("(?i)[a-z][a-z0-9+.-]*://");
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\w+}");
+
+  /** A configured URL, in which a placeholder may stand for one value. */
+  record Template(String url, String placeholder) {
+    URI with(String value) {
+      return URI.create(url.replace(Urls.escape(placeholder), Urls.encode(value)));
+    }
+  }
+
+  private final BaseUrl base;
+
+  private SourceUrls(BaseUrl base) {
+    this.base = base;
+  }
+
+  static SourceUrls of(Settings settings) {
+    return new SourceUrls(BaseUrl.required(settings, "base_url", "https://wiki.example.com/api"));
+  }
+
+  BaseUrl base() {
+    return base;
+  }
+
+  /** Reads a section's {@code url}, which is added to the base unless it is absolute. */
+  URI url(Settings section, String example) {
+    return configured(section, "", example, UnaryOperator.identity());
+  }
+
+  /** Reads a section's {@code url}, which must hold the placeholder. */
+  Template template(Settings section, String placeholder, String example) {
+    return template(section, placeholder, example, UnaryOperator.identity());
+  }
+
+  /** The same, once the placeholders whose values never change have been filled. */
+  Template template(
+      Settings section, String placeholder, String example, UnaryOperator<String> fill) {
+    return new Template(configured(section, placeholder, example, fill).toString(), placeholder);
+  }
+
+  /** Resolves a link that the page at this URL gave. */
+  URI follow(URI page, String link) throws UnusableReply {
+    return base.follow(
+        page,
+        link,
+        "Check that 'next' points at a URL. Set base_url to the address that the service uses in its own links, or page by 'cursor' or 'offset'.");
+  }
+
+  private URI configured(
+      Settings section, String placeholder, String example, UnaryOperator<String> fill) {
+    String typed = fill.apply(section.required("url", example).strip());
+    String fix = "Write it as in url: " + example;
+    if (!typed.contains(placeholder)) {
+      throw section.wrong("url", "must hold " + placeholder, fix);
+    }
+    if (PLACEHOLDER.matcher(typed).results().anyMatch(it -> !it.group().equals(placeholder))) {
+      throw section.wrong("url", "holds a {placeholder} that has no meaning there", fix);
+    }
+    String whole =
+        ABSOLUTE.matcher(typed).lookingAt()
+            ? typed
+            : typed.startsWith("?")
+                ? base.url() + typed
+                : base.url().toString().replaceFirst("/$", "") + "/" + typed.replaceFirst("^/", "");
+    URI url;
+    try {
+      url = new URI(Urls.escape(whole));
+    } catch (URISyntaxException e) {
+      throw section.wrong("url", "is not a valid URL", fix);
+    }
+    if (!base.holds(url) || url.getRawUserInfo() != null) {
+      throw section.wrong("url", "must be on the same scheme, host and port as base_url", fix);
+    }
+    return url;
+  }
+}

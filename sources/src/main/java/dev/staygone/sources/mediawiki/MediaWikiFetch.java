@@ -1,0 +1,121 @@
+package dev.staygone.sources.mediawiki;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.sources.web.RequiredFields;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.RecordContent;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Asks about one group of pages. Only the wiki's word on a page makes it gone, never silence. */
+final class MediaWikiFetch {
+  /** The most that an account without high limits may name. */
+  static final int GROUP = 50;
+
+  /** The wiki would read 007 as 7, and 1|2 as two pages. */
+  private static final Pattern PAGE_ID = Pattern.compile("[1-9]\\d{0,17}");
+
+  private final ActionApi api;
+  private final MediaWikiScope scope;
+  private final BooleanSupplier giveUp;
+  private final Map<String, FetchAnswer> answers = new HashMap<>();
+
+  MediaWikiFetch(ActionApi api, MediaWikiScope scope, BooleanSupplier giveUp) {
+    this.api = api;
+    this.scope = scope;
+    this.giveUp = giveUp;
+  }
+
+  ConcurrentFetch.Reply ask(List<String> group) throws UnusableReply {
+    settle(group.stream().filter(PAGE_ID.asMatchPredicate()).toList());
+    return id ->
+        PAGE_ID.matcher(id).matches()
+            ? answers.getOrDefault(id, new FetchAnswer.Unknown("a reply that leaves the page out"))
+            : FetchAnswer.EXCLUDED;
+  }
+
+  private void settle(List<String> ids) throws UnusableReply {
+    if (ids.isEmpty()) {
+      return;
+    }
+    Response response =
+        api.send(
+            Map.of(
+                "pageids",
+                String.join("|", ids),
+                "prop",
+                "info|revisions",
+                "rvprop",
+                "ids|content",
+                "rvslots",
+                "main"),
+            giveUp);
+    // One page that an extension protects fails the whole request.
+    if (ActionApi.errorOf(response).equals("accessdenied")) {
+      narrowDown(ids, FetchAnswer.DENIED);
+      return;
+    }
+    JsonNode reply = ActionApi.read(response);
+    for (JsonNode page : RequiredFields.items(reply, "/query/pages")) {
+      FetchAnswer answer = answer(page);
+      if (answer != null) {
+        answers.put(RequiredFields.text(page, "/pageid"), answer);
+      }
+    }
+    // The wiki cuts a reply short at its own limit of size.
+    if (reply.has("continue")) {
+      List<String> rest = ids.stream().filter(id -> !answers.containsKey(id)).toList();
+      if (rest.size() < ids.size()) {
+        settle(rest);
+      } else {
+        Body body = new Body.Unusable("It is larger than the wiki's $wgAPIMaxResultSize.");
+        narrowDown(
+            ids,
+            new FetchAnswer.Present(new RecordContent("", body, Map.of()), scope.readers(), null));
+      }
+    }
+  }
+
+  /** Finds the pages that keep these from being read, and gives them this answer. */
+  private void narrowDown(List<String> ids, FetchAnswer answer) throws UnusableReply {
+    if (ids.size() == 1) {
+      answers.put(ids.get(0), answer);
+    } else {
+      settle(ids.subList(0, ids.size() / 2));
+      settle(ids.subList(ids.size() / 2, ids.size()));
+    }
+  }
+
+  /** It is null where the reply has not got as far as the page's text. */
+  private @Nullable FetchAnswer answer(JsonNode page) throws UnusableReply {
+    if (page.path("missing").booleanValue()) {
+      return FetchAnswer.GONE;
+    }
+    if (page.path("redirect").booleanValue()
+        || !scope.namespaces().contains(RequiredFields.text(page, "/ns"))) {
+      return FetchAnswer.EXCLUDED;
+    }
+    JsonNode revision = page.at("/revisions/0");
+    if (revision.isMissingNode()) {
+      return null;
+    }
+    JsonNode slot = revision.at("/slots/main");
+    boolean hidden = slot.path("texthidden").booleanValue();
+    if (!hidden && !slot.path("content").isTextual()) {
+      return new FetchAnswer.Unknown("the wiki could not load the page's text");
+    }
+    Body body = hidden ? Body.NONE : new Body.Text(slot.path("content").asText());
+    return new FetchAnswer.Present(
+        new RecordContent(RequiredFields.text(page, "/title"), body, Map.of()),
+        scope.readers(),
+        scope.version(RequiredFields.text(revision, "/revid")));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.staygone.sources.mediawiki;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.Settings;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Which pages are mirrored, and for whom. MediaWiki itself has no readers for single pages.
+ *
+ * @param permissions whether a private wiki is kept from callers, where the config names no readers
+ */
+record MediaWikiScope(List<String> namespaces, Readers readers, boolean permissions) {
+  static MediaWikiScope of(Settings settings) {
+    List<String> namespaces =
+        settings.has("namespaces") ? settings.texts("namespaces") : List.of("0");
+    if (namespaces.isEmpty()
+        || !namespaces.stream().allMatch(number -> number.matches("0|[1-9]\\d{0,8}"))) {
+      throw settings.wrong(
+          "namespaces",
+          "must list the numbers of namespaces",
+          "Write it as in namespaces: [0, 12]");
+    }
+    return new MediaWikiScope(
+        namespaces.stream().distinct().toList(),
+        settings.keys().contains("readers")
+            ? new Readers(settings.texts("readers"))
+            : Readers.EVERYONE,
+        settings.flag("permissions").orElse(true));
+  }
+
+  /** The scope as the wiki is now. What it keeps from strangers is not for everyone. */
+  MediaWikiScope on(ActionApi api) throws UnusableReply {
+    return permissions && readers.equals(Readers.EVERYONE) && api.signsIn() && api.isPrivate()
+        ? new MediaWikiScope(namespaces, Readers.NO_ONE, true)
+        : this;
+  }
+
+  boolean holds(JsonNode namespace) {
+    return namespaces.contains(namespace.asText());
+  }
+
+  /** It covers the configured readers, so that a pass fetches every page again once they change. */
+  String version(String revision) {
+    List<String> principals = readers.principals();
+    return principals == null
+        ? revision
+        : revision + " " + UUID.nameUUIDFromBytes(String.join("\0", principals).getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.staygone.sources.msgraph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.Request;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** One page of a delta query, which serves as the listing and as the feed. */
+record DeltaPage(GraphApi graph, boolean sharingChanges) {
+  /** Graph takes these three only together. */
+  private static final String SHARING =
+      "deltashowremovedasdeleted, deltatraversepermissiongaps, deltashowsharingchanges";
+
+  /**
+   * A page's entries.
+   *
+   * @param entries the last for each record ID, since that one counts
+   * @param next a delta link on the last page, and otherwise the next page
+   */
+  record Page(Map<String, JsonNode> entries, URI next, boolean last) {}
+
+  URI first(GraphPartition part) {
+    return graph.base().at(part.delta());
+  }
+
+  /** Reads a link that was stored, unless base_url has changed since. */
+  Optional<URI> stored(String link) {
+    return StrictJson.attempt(() -> graph.base().follow(graph.base().at(""), link, ""));
+  }
+
+  Response get(GraphPartition part, URI url) throws UnusableReply {
+    Request request = Request.get(url);
+    if (part instanceof Drive) {
+      // Otherwise each edit would name every folder above it, and so every file in those.
+      request = request.with("deltaExcludeParent", "true");
+      request = sharingChanges ? request.with("Prefer", SHARING) : request;
+    }
+    return graph.api().send(request);
+  }
+
+  static boolean isExpired(Response response) {
+    return response.status() == 410
+        || (response.status() / 100 == 4
+            && GraphApi.codes(response).stream()
+                .anyMatch(
+                    code ->
+                        code.matches(
+                            "(?i)syncState(NotFound|Invalid)|resync\\w*|Directory_ExpiredPageToken")));
+  }
+
+  Page page(GraphPartition part, Response response) throws UnusableReply {
+    JsonNode body = GraphApi.json(response);
+    Map<String, JsonNode> entries = new LinkedHashMap<>();
+    for (JsonNode entry : StrictJson.array(body, "value")) {
+      entries.put(part.recordId(StrictJson.id(entry, "id")), entry);
+    }
+    Optional<URI> more = graph.link(body, "@odata.nextLink");
+    URI next =
+        more.isPresent()
+            ? more.get()
+            : graph
+                .link(body, "@odata.deltaLink")
+                .orElseThrow(
+                    () -> StrictJson.malformed("a page with neither a next link nor a delta link"));
+    return new Page(entries, next, more.isEmpty());
+  }
+}

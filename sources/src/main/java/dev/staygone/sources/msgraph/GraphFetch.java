@@ -1,0 +1,212 @@
+package dev.staygone.sources.msgraph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.Drives;
+import dev.staygone.sources.drives.FileMetadata;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Asks Graph about records by their IDs. */
+record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissions)
+    implements FileMetadata {
+  private static final Settled GONE = new Settled(FetchAnswer.GONE);
+  private static final Settled EXCLUDED = new Settled(FetchAnswer.EXCLUDED);
+
+  @Override
+  public int batchSize() {
+    return JsonBatch.SIZE;
+  }
+
+  @Override
+  public Map<String, Lookup> look(List<String> ids, BooleanSupplier giveUp) throws UnusableReply {
+    Map<String, Lookup> sightings = new HashMap<>();
+    List<GraphId> addresses = new ArrayList<>();
+    ids.forEach(
+        id -> GraphId.of(id).ifPresentOrElse(addresses::add, () -> sightings.put(id, EXCLUDED)));
+    Map<GraphPartition, Settled> outside =
+        outside(
+            addresses.stream().map(GraphId::part).filter(part -> !coverage.wasFound(part)).toList(),
+            EXCLUDED,
+            giveUp);
+    List<GraphId> inside =
+        addresses.stream().filter(graphId -> !outside.containsKey(graphId.part())).toList();
+    List<GraphId> unseen = new ArrayList<>();
+    graph
+        .batches()
+        .get(inside, graphId -> graphId.part().object(graphId.graphId()), giveUp)
+        .forEach(
+            (graphId, response) -> {
+              if (isAbsent(response)
+                  || (graphId.part() instanceof Drive && GraphApi.denies(response))) {
+                unseen.add(graphId);
+                sightings.put(
+                    graphId.id(),
+                    response.status() == 404 ? GONE : new Settled(FetchAnswer.DENIED));
+              } else {
+                sightings.put(graphId.id(), sighting(graphId, response));
+              }
+            });
+    Map<GraphPartition, Settled> lost =
+        lost(unseen.stream().map(GraphId::part).distinct().toList(), giveUp);
+    overrule(sightings, unseen, lost);
+    overrule(sightings, addresses, outside);
+    return sightings;
+  }
+
+  @Override
+  public Map<String, Readers> readers(List<String> files, BooleanSupplier giveUp)
+      throws UnusableReply {
+    Map<String, Readers> readers = new HashMap<>();
+    items(files, "/permissions", giveUp)
+        .forEach(
+            (file, first) ->
+                StrictJson.attempt(() -> permissions.read((Drive) file.part(), first, giveUp))
+                    .ifPresent(found -> readers.put(file.id(), found)));
+    return readers;
+  }
+
+  @Override
+  public Map<String, Optional<String>> parents(List<String> folders, BooleanSupplier giveUp)
+      throws UnusableReply {
+    Map<String, Optional<String>> parents = new HashMap<>();
+    items(folders, "?$select=id,parentReference", giveUp)
+        .forEach(
+            (folder, response) -> {
+              if (GraphApi.denies(response)) {
+                parents.put(folder.id(), Optional.empty());
+              } else {
+                StrictJson.attempt(() -> parentOf(folder.part(), about(folder, response)))
+                    .ifPresent(parent -> parents.put(folder.id(), parent));
+              }
+            });
+    return parents;
+  }
+
+  private Map<GraphId, Response> items(List<String> ids, String rest, BooleanSupplier giveUp)
+      throws UnusableReply {
+    return graph
+        .batches()
+        .get(
+            ids.stream().flatMap(id -> GraphId.of(id).stream()).toList(),
+            graphId -> ((Drive) graphId.part()).item(graphId.graphId()) + rest,
+            giveUp);
+  }
+
+  /** The answer for all that is in each of these parts, where the config no longer covers it. */
+  private Map<GraphPartition, Settled> outside(
+      List<GraphPartition> parts, Settled answer, BooleanSupplier giveUp) {
+    Map<GraphPartition, Settled> outside = new HashMap<>();
+    if (!parts.isEmpty()) {
+      Drives.DriveList list = coverage.roll(giveUp);
+      parts.stream()
+          .filter(part -> !list.names().contains(part.path()))
+          .forEach(part -> outside.put(part, list.failure().map(Settled::unknown).orElse(answer)));
+    }
+    return outside;
+  }
+
+  /**
+   * The answer in place of a 404 or a 403, for each of these parts that the app cannot see into.
+   */
+  private Map<GraphPartition, Settled> lost(List<GraphPartition> parts, BooleanSupplier giveUp)
+      throws UnusableReply {
+    Map<GraphPartition, Settled> lost = new HashMap<>();
+    graph
+        .batches()
+        .get(parts, GraphPartition::proof, giveUp)
+        .forEach(
+            (part, response) -> {
+              try {
+                JsonNode proof = GraphApi.json(response);
+                if (!proof.has("id") && !proof.has("value")) {
+                  throw StrictJson.lacks("id");
+                }
+              } catch (UnusableReply e) {
+                lost.put(
+                    part,
+                    new Settled(
+                        new FetchAnswer.Unknown(
+                            "its drive or directory is out of sight too: " + e.reason())));
+              }
+            });
+    // A library is gone if its site still answers, and no longer has it.
+    lost.putAll(
+        outside(
+            lost.keySet().stream().filter(part -> !coverage.names(part)).toList(), GONE, giveUp));
+    return lost;
+  }
+
+  private static void overrule(
+      Map<String, Lookup> sightings, List<GraphId> addresses, Map<GraphPartition, Settled> byPart) {
+    for (GraphId graphId : addresses) {
+      Settled settled = byPart.get(graphId.part());
+      if (settled != null) {
+        sightings.put(graphId.id(), settled);
+      }
+    }
+  }
+
+  private static boolean isAbsent(Response response) {
+    return GraphApi.says(response, 404, "itemNotFound")
+        || GraphApi.says(response, 404, "Request_ResourceNotFound");
+  }
+
+  private Lookup sighting(GraphId graphId, Response response) {
+    try {
+      JsonNode object = about(graphId, response);
+      if (graphId.part() instanceof Directory directory) {
+        RecordContent content =
+            new RecordContent(
+                StrictJson.text(object, "displayName"),
+                new Body.Text(directory.text(object)),
+                Map.of());
+        return new Settled(
+            new FetchAnswer.Present(
+                content, Readers.only("tenant:" + graph.tenant()), directory.version(object)));
+      }
+      Drive drive = (Drive) graphId.part();
+      if (drive.isRemoved(object)) {
+        return new Settled(FetchAnswer.TRASHED);
+      }
+      // Read first, so that a reply with next to nothing in it does not pass for a folder.
+      String name = StrictJson.text(object, "name");
+      String eTag = StrictJson.text(object, "eTag");
+      return coverage.mirrors(object)
+          ? new File(
+              name,
+              StrictJson.optionalText(object, "webUrl"),
+              eTag,
+              drive.path(),
+              parentOf(drive, object),
+              giveUp -> new GraphDownloads(graph).get(drive, object, giveUp))
+          : EXCLUDED;
+    } catch (UnusableReply e) {
+      return Settled.unknown(e);
+    }
+  }
+
+  private static JsonNode about(GraphId graphId, Response response) throws UnusableReply {
+    JsonNode object = GraphApi.json(response);
+    if (!graphId.part().recordId(StrictJson.id(object, "id")).equals(graphId.id())) {
+      throw StrictJson.malformed("an answer about another record");
+    }
+    return object;
+  }
+
+  /** The reference names the drive too, but not always in one spelling. */
+  private static Optional<String> parentOf(GraphPartition drive, JsonNode item)
+      throws UnusableReply {
+    return StrictJson.optionalText(item.path("parentReference"), "id").map(drive::recordId);
+  }
+}

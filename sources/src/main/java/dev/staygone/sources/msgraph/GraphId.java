@@ -1,0 +1,23 @@
+package dev.staygone.sources.msgraph;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A record's ID, taken apart: {@code drives/DRIVE/ITEM}, {@code users/ID} or {@code groups/ID}. */
+record GraphId(GraphPartition part, String graphId) {
+  private static final Pattern FORM = Pattern.compile("(?s)(users|groups|drives/[^/]+)/(.+)");
+
+  /** Returns nothing for an ID that this source would never give, another spelling included. */
+  static Optional<GraphId> of(String id) {
+    Matcher form = FORM.matcher(id);
+    return form.matches()
+        ? Optional.of(new GraphId(GraphPartition.named(form.group(1)), form.group(2)))
+            .filter(address -> address.id().equals(id))
+        : Optional.empty();
+  }
+
+  String id() {
+    return part.recordId(graphId);
+  }
+}

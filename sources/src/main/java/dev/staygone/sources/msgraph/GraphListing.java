@@ -1,0 +1,74 @@
+package dev.staygone.sources.msgraph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.Drives;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.LoopGuard;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.spi.Source;
+import java.net.URI;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a part by a delta query with no token, which alone is complete while others write. */
+record GraphListing(GraphScope coverage, DeltaPage delta) implements Drives {
+  private static final int SEEN_BITS = 1 << 23;
+
+  @Override
+  public DriveList roll() {
+    return coverage.roll(() -> false);
+  }
+
+  @Override
+  public void list(String name, @Nullable String resumeAt, Source.Listing listing)
+      throws UnusableReply {
+    GraphPartition part = GraphPartition.named(name);
+    URI first = delta.first(part);
+    URI url = Optional.ofNullable(resumeAt).flatMap(delta::stored).orElse(first);
+    LoopGuard guard = new LoopGuard();
+    BitSet seen = new BitSet();
+    boolean restarted = false;
+    while (true) {
+      Response response = delta.get(part, url);
+      if (!url.equals(first) && !restarted && DeltaPage.isExpired(response)) {
+        restarted = true;
+        url = first;
+        guard = new LoopGuard();
+        continue;
+      }
+      DeltaPage.Page page = delta.page(part, response);
+      for (Map.Entry<String, JsonNode> entry : page.entries().entrySet()) {
+        add(part, entry.getKey(), entry.getValue(), seen, listing);
+      }
+      if (page.last()) {
+        return;
+      }
+      url = page.next();
+      guard.check(List.copyOf(page.entries().values()), url.toString());
+      listing.checkpoint(url.toString());
+    }
+  }
+
+  private void add(
+      GraphPartition part, String id, JsonNode entry, BitSet seen, Source.Listing listing)
+      throws UnusableReply {
+    int bit = Math.floorMod(id.hashCode(), SEEN_BITS);
+    if (part.isRemoved(entry)) {
+      // A listing cannot take an ID back, but a version that no record has gets it probed. The bits
+      // keep memory fixed, and a collision costs one probe.
+      if (seen.get(bit)) {
+        listing.add(id, "removed");
+      }
+    } else if (part instanceof Directory directory) {
+      seen.set(bit);
+      listing.add(id, directory.version(entry));
+    } else if (coverage.mirrors(entry)) {
+      seen.set(bit);
+      listing.add(id, StrictJson.optionalText(entry, "eTag").orElse(null));
+    }
+  }
+}

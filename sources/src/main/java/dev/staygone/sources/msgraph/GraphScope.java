@@ -1,0 +1,131 @@
+package dev.staygone.sources.msgraph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.Drives;
+import dev.staygone.sources.drives.Extensions;
+import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.Settings;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Which drives, files and collections the config covers. */
+final class GraphScope {
+  private final GraphApi graph;
+  private final Extensions extensions;
+  private final Set<String> named = new HashSet<>();
+  private final List<String> sites;
+  private final List<String> owners;
+
+  /**
+   * Only ever used to let a probe go ahead. That a drive is out of scope is always asked afresh.
+   */
+  private volatile Set<String> lastFound = Set.of();
+
+  GraphScope(Settings settings, GraphApi graph) {
+    this.graph = graph;
+    extensions = new Extensions(settings);
+    for (String drive : settings.texts("drives")) {
+      if (!Drive.isId(drive)) {
+        throw settings.wrong(
+            "drives",
+            "must list drive IDs",
+            "Name a site under 'sites', or a person under 'onedrives'.");
+      }
+      named.add(new Drive(drive).path());
+    }
+    for (String collection : settings.texts("directory")) {
+      named.add(
+          Directory.at(collection)
+              .orElseThrow(
+                  () ->
+                      settings.wrong(
+                          "directory",
+                          "may list only users and groups",
+                          "Write it as in directory: [users, groups]"))
+              .path());
+    }
+    sites =
+        settings.texts("sites").stream().map(site -> sitePath(settings, site)).distinct().toList();
+    owners = settings.texts("onedrives").stream().distinct().toList();
+    if (named.isEmpty() && sites.isEmpty() && owners.isEmpty()) {
+      throw settings.wrong(
+          "sites",
+          "is missing, and so are drives, onedrives and directory",
+          "Name what to mirror, as in sites: [https://contoso.sharepoint.com/sites/handbook]");
+    }
+  }
+
+  /** Whether the config names it itself, so that its loss is a fault and no deletion. */
+  boolean names(GraphPartition part) {
+    return named.contains(part.path());
+  }
+
+  boolean wasFound(GraphPartition part) {
+    return names(part) || lastFound.contains(part.path());
+  }
+
+  boolean mirrors(JsonNode item) throws UnusableReply {
+    return item.hasNonNull("file") && extensions.admit(StrictJson.text(item, "name"));
+  }
+
+  Drives.DriveList roll(BooleanSupplier giveUp) {
+    List<String> paths =
+        Stream.concat(
+                sites.stream().map(site -> site + "/drives?$select=id"),
+                owners.stream().map(owner -> "users/" + Urls.encode(owner) + "/drives?$select=id"))
+            .toList();
+    Set<String> found = new HashSet<>(named);
+    List<UnusableReply> failures = new ArrayList<>();
+    try {
+      for (Response first : graph.batches().get(paths, path -> path, giveUp).values()) {
+        try {
+          found.addAll(drivesIn(first, giveUp));
+        } catch (UnusableReply e) {
+          failures.add(e);
+        }
+      }
+    } catch (UnusableReply e) {
+      failures.add(e);
+    }
+    lastFound = Set.copyOf(found);
+    return new Drives.DriveList(found, failures.stream().findFirst());
+  }
+
+  private List<String> drivesIn(Response first, BooleanSupplier giveUp) throws UnusableReply {
+    List<String> drives = new ArrayList<>();
+    for (JsonNode drive : graph.all(first, giveUp)) {
+      String id = StrictJson.text(drive, "id");
+      if (!Drive.isId(id)) {
+        throw StrictJson.lacks("id");
+      }
+      drives.add(new Drive(id).path());
+    }
+    return drives;
+  }
+
+  /** Takes a site's URL or its ID. Either is only ever sent to Graph. */
+  private static String sitePath(Settings settings, String site) {
+    Matcher url = Pattern.compile("https://([\\w.-]+)((?:/[^?#:]*[^?#:/])?)/?").matcher(site);
+    if (url.matches()) {
+      return "sites/"
+          + url.group(1)
+          + (url.group(2).isEmpty() ? "" : ":" + Urls.escape(url.group(2)) + ":");
+    }
+    if (!site.matches("\\w[\\w.,-]*")) {
+      throw settings.wrong(
+          "sites",
+          "must list the URLs or IDs of sites",
+          "Write it as in sites: [https://contoso.sharepoint.com/sites/handbook]");
+    }
+    return "sites/" + site;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.staygone.sources.paths;
+
+import dev.staygone.spi.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * The setting {@code path}.
+ *
+ * @param location its one spelling, however the config file was reached. A link that the setting
+ *     itself names is not followed, since one such as {@code latest.csv} is meant to move.
+ */
+public record PathSetting(Path path, String location) {
+  public static PathSetting read(Settings settings, String example) {
+    Path path = settings.path("path").orElseThrow(() -> settings.missing("path", example));
+    Path absolute = path.toAbsolutePath().normalize();
+    String typed = settings.required("path", example);
+    if (typed.startsWith("~/") || Path.of(typed).isAbsolute()) {
+      return new PathSetting(path, absolute.toString());
+    }
+    Path home = settings.resolve(".").orElseThrow().toAbsolutePath().normalize();
+    try {
+      // Above the config's folder, a path is resolved as it is spelt.
+      return new PathSetting(
+          path,
+          (absolute.startsWith(home)
+                  ? home.toRealPath().resolve(home.relativize(absolute))
+                  : absolute)
+              .toString());
+    } catch (IOException e) {
+      return new PathSetting(path, absolute.toString());
+    }
+  }
+}

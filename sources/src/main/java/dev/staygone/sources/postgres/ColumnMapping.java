@@ -1,0 +1,52 @@
+package dev.staygone.sources.postgres;
+
+import dev.staygone.sources.rows.GoneColumns;
+import dev.staygone.spi.Settings;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which table's columns make which parts of a record. These names are only ever looked up in the
+ * catalog, and SQL holds the catalog's own quoting of them.
+ */
+record ColumnMapping(
+    String table,
+    List<String> id,
+    List<String> text,
+    @Nullable String title,
+    @Nullable String readers,
+    GoneColumns gone) {
+  private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^.\\s]+");
+
+  /** The table's schema and name, in one spelling for all that SQL takes to be the same. */
+  String qualifiedTable(String usualSchema) {
+    List<String> names =
+        NAME.matcher(table)
+            .results()
+            .map(
+                name ->
+                    name.group(1) == null ? name.group().toLowerCase(Locale.ROOT) : name.group(1))
+            .toList();
+    return names.size() < 2
+        ? usualSchema + "." + String.join("", names)
+        : String.join(".", names.subList(names.size() - 2, names.size()));
+  }
+
+  static ColumnMapping of(Settings settings) {
+    List<String> id = settings.has("id") ? settings.texts("id") : List.of("id");
+    if (id.isEmpty() || Set.copyOf(id).size() < id.size()) {
+      throw settings.wrong(
+          "id", "must name each column of the key once", "Write it as in id: [tenant, number]");
+    }
+    return new ColumnMapping(
+        settings.required("table", "public.posts"),
+        id,
+        settings.texts("text"),
+        settings.text("title").orElse(null),
+        settings.text("readers").orElse(null),
+        GoneColumns.of(settings));
+  }
+}

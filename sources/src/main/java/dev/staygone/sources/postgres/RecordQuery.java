@@ -1,0 +1,104 @@
+package dev.staygone.sources.postgres;
+
+import dev.staygone.spi.Problem;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL that turns a row of the table, called {@code t}, into the parts of a record. */
+record RecordQuery(SourceTable table) {
+
+  /** The key's columns, the version, and then the columns of {@code gone_when}. */
+  String keyAndVersion() {
+    // concat spells a value as the stream does. A cast differs for char(n), boolean and inet.
+    String key =
+        table.id().stream()
+            .map(
+                column ->
+                    "case when num_nulls(t.%1$s) = 0 then concat(t.%1$s) end"
+                        .formatted(column.sql()))
+            .collect(Collectors.joining(", "));
+    // A hash of what we take, since xmin does not move when a column is replaced.
+    return "%s, left(encode(sha256(convert_to(array[%s, %s, %s]::text, 'UTF8')), 'base64'), 22)"
+            .formatted(key, table.readers() == null ? "''" : readers(), title(), body())
+        + table.marks().columns().stream()
+            .map(column -> ", " + text(column))
+            .collect(Collectors.joining());
+  }
+
+  /** The first column after {@link #keyAndVersion}. */
+  int next() {
+    return table.id().size() + 2 + table.marks().columns().size();
+  }
+
+  String id(ResultSet row) throws SQLException {
+    List<String> key = new ArrayList<>();
+    for (int i = 1; i <= table.id().size(); i++) {
+      String part = row.getString(i);
+      if (part == null) {
+        throw Problem.failed(
+            "A row of %s has no ID: its column '%s' is null."
+                .formatted(table.sql(), table.id().get(i - 1).name()),
+            "Set the source's 'id' to the table's primary key, or fill in that column.");
+      }
+      key.add(part);
+    }
+    return RowId.of(key);
+  }
+
+  String version(ResultSet row) throws SQLException {
+    return row.getString(table.id().size() + 1);
+  }
+
+  boolean isMarked(ResultSet row) throws SQLException {
+    Map<String, @Nullable String> values = new HashMap<>();
+    int at = table.id().size() + 2;
+    for (SourceTable.Column column : table.marks().columns()) {
+      values.put(column.name(), row.getString(at++));
+    }
+    return table.marks().gone().mark(values::get);
+  }
+
+  String title() {
+    return table.title() == null ? "''" : "coalesce(" + text(table.title()) + ", '')";
+  }
+
+  String body() {
+    return table.text().isEmpty()
+        ? "''"
+        : table.text().stream()
+            .map(column -> "nullif(" + text(column) + ", '')")
+            .collect(Collectors.joining(", ", "concat_ws(E'\\n\\n', ", ")"));
+  }
+
+  /** The weight of the title and body in bytes, which the server knows without unpacking them. */
+  String size() {
+    return Stream.concat(Stream.ofNullable(table.title()), table.text().stream())
+        .map(column -> " + coalesce(octet_length(" + text(column) + "), 0)")
+        .collect(Collectors.joining("", "0::bigint", ""));
+  }
+
+  /** The readers as JSON. Anything but an array of strings admits no one. */
+  String readers() {
+    SourceTable.Column column = table.readers();
+    if (column == null) {
+      return "null";
+    }
+    return switch (column.kind()) {
+      case ARRAY -> "to_json(t." + column.sql() + "::text[])::text";
+      case JSON -> text(column);
+      case SCALAR -> "to_json(array[" + text(column) + "])::text";
+    };
+  }
+
+  /** Columns may have collations that conflict, or that call different texts equal. */
+  private static String text(SourceTable.Column column) {
+    return "t." + column.sql() + "::text collate \"C\"";
+  }
+}

@@ -1,0 +1,21 @@
+package dev.staygone.sources.rows;
+
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** How a file spells its rows. */
+public enum RowFormat {
+  /** Separated by commas, semicolons or tabs, under a header. */
+  CSV,
+  /** One JSON object after another. They may also stand in one array. */
+  JSONL;
+
+  static RowFormat of(Path file, String head) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    return switch (name.substring(name.lastIndexOf('.') + 1)) {
+      case "csv", "tsv" -> CSV;
+      case "jsonl", "ndjson", "json" -> JSONL;
+      default -> head.strip().startsWith("{") || head.strip().startsWith("[") ? JSONL : CSV;
+    };
+  }
+}

@@ -1,0 +1,173 @@
+package dev.staygone.sources.s3;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.sources.paths.PathScope;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+
+/**
+ * Asks about one batch of keys, a few at a time. It uses GET, since HEAD's errors give no cause.
+ */
+final class S3Fetch {
+  /** The JDK keeps this many connections to a host alive. */
+  private static final int AT_ONCE = 5;
+
+  private final S3Calls calls;
+  private final S3Scope scope;
+
+  /** Bytes that may be in memory and not yet handed over. */
+  private final Semaphore room = new Semaphore(Body.MAX_BYTES, true);
+
+  private record Reply(String key, FetchAnswer answer) {}
+
+  S3Fetch(S3Calls calls, S3Scope scope) {
+    this.calls = calls;
+    this.scope = scope;
+  }
+
+  void fetch(List<String> keys, BiConsumer<String, FetchAnswer> answers) {
+    try {
+      // Absence is evidence only in a bucket that we can still see.
+      calls.list(it -> it.prefix(scope.prefix()).maxKeys(1));
+    } catch (S3Failure failure) {
+      FetchAnswer unknown =
+          new FetchAnswer.Unknown("the bucket cannot be listed: " + failure.reason());
+      keys.forEach(key -> answers.accept(key, unknown));
+      return;
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, S3Fetch::daemon);
+    try {
+      CompletionService<Reply> replies = new ExecutorCompletionService<>(threads);
+      for (String key : keys) {
+        var unused =
+            replies.submit(() -> new Reply(key, scope.takes(key) ? ask(key) : leftOut(key)));
+      }
+      for (int left = keys.size(); left > 0; left--) {
+        Reply reply = replies.take().get();
+        answers.accept(reply.key(), reply.answer());
+        if (reply.answer() instanceof FetchAnswer.Present present
+            && present.content().body() instanceof Body.Document document) {
+          room.release(document.bytes().length);
+        }
+      }
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    } catch (ExecutionException e) {
+      throw Problem.of(requireNonNull(e.getCause()));
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  private FetchAnswer ask(String key) throws InterruptedException {
+    try (ResponseInputStream<GetObjectResponse> body = calls.get(key)) {
+      return read(key, body);
+    } catch (IOException | SdkException e) {
+      return new FetchAnswer.Unknown(S3Failure.broken().reason());
+    } catch (S3Failure failure) {
+      return switch (failure.code()) {
+        case "NoSuchKey" -> FetchAnswer.GONE;
+        case "AccessDenied" -> deniedOrHidden(key);
+        case "InvalidObjectState" ->
+            present(
+                new Body.Unusable(
+                    "The object is in an archive storage class, and must be restored to be read."),
+                null);
+        default -> new FetchAnswer.Unknown(failure.reason());
+      };
+    }
+  }
+
+  private FetchAnswer read(String key, ResponseInputStream<GetObjectResponse> body)
+      throws IOException, InterruptedException {
+    String etag = body.response().eTag();
+    Long size = body.response().contentLength();
+    if (etag == null || size == null) {
+      body.abort();
+      return new FetchAnswer.Unknown(S3Failure.notS3().reason());
+    }
+    String version = scope.version(etag, size);
+    if (size > scope.maxBytes()) {
+      body.abort();
+      return present(
+          new Body.Unusable(
+              "The object has "
+                  + size
+                  + " bytes, and max_file_size allows "
+                  + scope.maxBytes()
+                  + "."),
+          version);
+    }
+    int length = size.intValue();
+    room.acquire(length);
+    try {
+      byte[] bytes = new byte[length];
+      // The JDK ends a body that was cut short as it does a whole one.
+      new DataInputStream(body).readFully(bytes);
+      return present(new Body.Document(PathScope.name(key), bytes), version);
+    } catch (IOException | RuntimeException e) {
+      room.release(length);
+      throw e;
+    }
+  }
+
+  /** S3 answers 403 for a missing key too, unless we may list the whole bucket. A listing tells. */
+  private FetchAnswer deniedOrHidden(String key) {
+    try {
+      return isListed(key)
+          .map(listed -> listed ? FetchAnswer.DENIED : FetchAnswer.GONE)
+          .orElse(new FetchAnswer.Unknown("HTTP 403, and the listing was not conclusive"));
+    } catch (S3Failure failure) {
+      return new FetchAnswer.Unknown("HTTP 403, and the key cannot be listed: " + failure.reason());
+    }
+  }
+
+  /** A key outside our filters is never read, and is gone only if a listing proves that. */
+  private FetchAnswer leftOut(String key) {
+    try {
+      return isListed(key).orElse(true) ? FetchAnswer.EXCLUDED : FetchAnswer.GONE;
+    } catch (S3Failure failure) {
+      return FetchAnswer.EXCLUDED;
+    }
+  }
+
+  private Optional<Boolean> isListed(String key) throws S3Failure {
+    // A key sorts before every other that begins with it.
+    ListObjectsV2Response page = calls.list(it -> it.prefix(key).maxKeys(1));
+    return page.contents().isEmpty() && page.isTruncated()
+        ? Optional.empty()
+        : Optional.of(page.contents().stream().anyMatch(object -> object.key().equals(key)));
+  }
+
+  private static FetchAnswer present(Body content, @Nullable String version) {
+    return new FetchAnswer.Present(
+        new RecordContent("", content, Map.of()), Readers.EVERYONE, version);
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "staygone-s3");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

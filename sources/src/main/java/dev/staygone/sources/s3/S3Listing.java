@@ -1,0 +1,78 @@
+package dev.staygone.sources.s3;
+
+import dev.staygone.spi.Ids;
+import dev.staygone.spi.Source;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** Lists a bucket. Each prefix one level below the configured one is a part, and so is the top. */
+record S3Listing(S3Calls client, S3Scope selection, int pageSize) {
+  /** No prefix has either name, since each ends in a slash. */
+  static final String TOP = "(top)";
+
+  static final String ALL = "(all)";
+
+  /** Parts are named before every pass, so that must stay cheap. */
+  private static final int MOST_PAGES = 5;
+
+  private static final int MOST_PARTS = 1000;
+
+  List<String> names() {
+    List<String> names = new ArrayList<>(List.of(TOP));
+    String token = null;
+    for (int pages = 0; pages < MOST_PAGES && names.size() <= MOST_PARTS; pages++) {
+      ListObjectsV2Response page = page(TOP, token);
+      page.commonPrefixes().stream()
+          .map(CommonPrefix::prefix)
+          .filter(prefix -> Ids.flaw(prefix) == null && selection.enters(prefix))
+          .forEach(names::add);
+      if (!page.isTruncated()) {
+        return names.size() == 1 || names.size() > MOST_PARTS ? List.of(ALL) : names;
+      }
+      token = page.nextContinuationToken();
+    }
+    return List.of(ALL);
+  }
+
+  /** Only the end marker ends it: a page may be short or empty. */
+  void list(String part, @Nullable String resumeAt, Source.Listing listing) {
+    String token = resumeAt;
+    while (true) {
+      ListObjectsV2Response page = page(part, token);
+      for (S3Object object : page.contents()) {
+        if (selection.takes(object.key())) {
+          listing.add(
+              object.key(),
+              object.eTag() == null || object.size() == null
+                  ? null
+                  : selection.version(object.eTag(), object.size()));
+        }
+      }
+      if (!page.isTruncated()) {
+        return;
+      }
+      if (page.nextContinuationToken().equals(token)) {
+        throw client.cannotList(S3Failure.notS3());
+      }
+      token = page.nextContinuationToken();
+      listing.checkpoint(token);
+    }
+  }
+
+  private ListObjectsV2Response page(String part, @Nullable String token) {
+    try {
+      return client.list(
+          it ->
+              it.prefix(part.endsWith("/") ? part : selection.prefix())
+                  .delimiter(part.equals(TOP) ? "/" : null)
+                  .maxKeys(pageSize)
+                  .continuationToken(token));
+    } catch (S3Failure failure) {
+      throw client.cannotList(failure);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.staygone.sources.s3;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.staygone.sources.paths.MaxFileSize;
+import dev.staygone.sources.paths.PathScope;
+import dev.staygone.spi.Settings;
+
+/**
+ * Which objects are mirrored. The listing and the probe both ask here, so they agree.
+ *
+ * @param prefix empty, or it ends in a slash
+ */
+record S3Scope(String prefix, PathScope scope, int maxBytes) {
+  private static final int LONGEST_KEY_BYTES = 1024;
+
+  static S3Scope of(Settings settings) {
+    String prefix = settings.text("prefix").orElse("");
+    if (prefix.startsWith("/")) {
+      throw settings.wrong(
+          "prefix", "begins with a slash, as keys do not", "Write it as in prefix: docs/");
+    }
+    // Without its slash, docs would take in docs-private too.
+    return new S3Scope(
+        prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/",
+        new PathScope(settings),
+        MaxFileSize.read(settings));
+  }
+
+  /** A key that ends in a slash is the marker that a console makes for a folder. */
+  boolean takes(String key) {
+    return key.startsWith(prefix)
+        && !key.endsWith("/")
+        && key.getBytes(UTF_8).length <= LONGEST_KEY_BYTES
+        && scope.reaches(key.substring(prefix.length()));
+  }
+
+  /** Takes a prefix one level below the configured one. */
+  boolean enters(String folder) {
+    return scope.enters(folder.substring(prefix.length(), folder.length() - 1));
+  }
+
+  String version(String etag, long size) {
+    // The mark makes a change of max_file_size reach the objects that it lets in or shuts out.
+    return etag.replace("\"", "") + (size > maxBytes ? ":oversized" : "");
+  }
+}

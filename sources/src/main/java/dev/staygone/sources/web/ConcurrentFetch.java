@@ -1,0 +1,146 @@
+package dev.staygone.sources.web;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Problem;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.random.RandomGenerator;
+
+/**
+ * Asks about many records, a few at a time.
+ *
+ * <p>After a run of unknown answers the source looks down. A batch then asks only about a sample,
+ * without retries, and the first real answer ends that. The sample is random, so that a run of
+ * broken records cannot hide the same sound ones in every pass.
+ */
+public final class ConcurrentFetch {
+  public static final int DOWN_AFTER = 10;
+  public static final int SAMPLE = 16;
+
+  /** Asks the source about a group of IDs. It runs beside others, each on a thread of its own. */
+  public interface Question {
+    /**
+     * Sends the requests.
+     *
+     * @param giveUp for {@link Api#send}, so that a source that looks down gets no retries
+     * @throws UnusableReply to make the whole group unknown
+     */
+    Reply ask(List<String> group, BooleanSupplier giveUp) throws UnusableReply;
+  }
+
+  /** Read on the caller's thread, so that only one body at a time need be held as a tree. */
+  public interface Reply {
+    /**
+     * Says what the reply means for one ID of the group.
+     *
+     * @throws UnusableReply to make this one ID unknown
+     */
+    FetchAnswer about(String id) throws UnusableReply;
+  }
+
+  private final Api api;
+  private final RandomGenerator random;
+  private final AtomicInteger unknownInARow = new AtomicInteger();
+  private final ExecutorService threads = Executors.newCachedThreadPool(ConcurrentFetch::daemon);
+
+  public ConcurrentFetch(Api api, RandomGenerator random) {
+    this.api = api;
+    this.random = random;
+  }
+
+  /** Answers each ID once. The group size is 1 unless the service has a batch probe. */
+  public void fetch(
+      List<String> ids, int groupSize, Question question, BiConsumer<String, FetchAnswer> answers) {
+    CompletionService<Reply> replies = new ExecutorCompletionService<>(threads);
+    IdentityHashMap<Future<Reply>, List<String>> inFlight = new IdentityHashMap<>();
+    List<List<String>> order = new ArrayList<>();
+    for (int from = 0; from < ids.size(); from += groupSize) {
+      order.add(ids.subList(from, Math.min(ids.size(), from + groupSize)));
+    }
+    int asked = 0;
+    int sampled = 0;
+    String lastReason = "";
+    try {
+      while (true) {
+        while (asked < order.size() && inFlight.size() < api.concurrency()) {
+          if (!looksDown()) {
+            sampled = 0;
+          } else if (sampled < SAMPLE) {
+            sampled++;
+            Collections.swap(order, asked, random.nextInt(asked, order.size()));
+          } else {
+            break;
+          }
+          List<String> group = order.get(asked++);
+          inFlight.put(replies.submit(() -> question.ask(group, this::looksDown)), group);
+        }
+        if (inFlight.isEmpty()) {
+          break;
+        }
+        Future<Reply> reply = replies.take();
+        for (String id : requireNonNull(inFlight.remove(reply))) {
+          FetchAnswer answer = answer(reply, id);
+          if (answer instanceof FetchAnswer.Unknown unknown) {
+            lastReason = unknown.reason();
+            unknownInARow.incrementAndGet();
+          } else {
+            unknownInARow.set(0);
+          }
+          answers.accept(id, answer);
+        }
+      }
+    } catch (InterruptedException e) {
+      throw Problem.interrupted();
+    } finally {
+      inFlight.keySet().forEach(reply -> reply.cancel(true));
+    }
+    FetchAnswer notAsked =
+        new FetchAnswer.Unknown("not asked, as the source looks down: " + lastReason);
+    for (List<String> group : order.subList(asked, order.size())) {
+      group.forEach(id -> answers.accept(id, notAsked));
+    }
+  }
+
+  public void close() {
+    threads.shutdownNow();
+  }
+
+  private static FetchAnswer answer(Future<Reply> reply, String id) throws InterruptedException {
+    try {
+      return reply.get().about(id);
+    } catch (UnusableReply e) {
+      return new FetchAnswer.Unknown(e.reason());
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof UnusableReply unusableReply) {
+        return new FetchAnswer.Unknown(unusableReply.reason());
+      }
+      if (e.getCause() instanceof Problem problem) {
+        throw problem;
+      }
+      throw new IllegalStateException("A request failed in an unforeseen way", e);
+    }
+  }
+
+  private boolean looksDown() {
+    return unknownInARow.get() >= DOWN_AFTER;
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "staygone-http");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

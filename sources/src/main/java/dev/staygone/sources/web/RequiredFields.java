@@ -1,0 +1,52 @@
+package dev.staygone.sources.web;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+
+/** Reads what a vendor's reply must hold. A part that is missing is an error, never a default. */
+public final class RequiredFields {
+  private RequiredFields() {}
+
+  /** Reads a successful reply, and explains any other. */
+  public static JsonNode tree(Response response) throws UnusableReply {
+    try {
+      return response.json();
+    } catch (ReplyJson.OverLimit e) {
+      throw new UnusableReply(e.reason(), "Check for a proxy that alters the service's replies.");
+    }
+  }
+
+  /** A string that is not empty, or a number as it was written. */
+  public static String text(JsonNode node, String pointer) throws UnusableReply {
+    String text = ReplyJson.scalar(node.at(pointer));
+    if (text == null || text.isEmpty()) {
+      throw lacks(pointer);
+    }
+    return text;
+  }
+
+  public static List<JsonNode> items(JsonNode node, String pointer) throws UnusableReply {
+    if (!node.at(pointer).isArray()) {
+      throw lacks(pointer.isEmpty() ? "list" : pointer);
+    }
+    return node.at(pointer).valueStream().toList();
+  }
+
+  /** An ISO-8601 time with its offset. */
+  public static Instant time(JsonNode node, String pointer) throws UnusableReply {
+    try {
+      return OffsetDateTime.parse(text(node, pointer)).toInstant();
+    } catch (DateTimeParseException e) {
+      throw lacks(pointer);
+    }
+  }
+
+  public static UnusableReply lacks(String part) {
+    return new UnusableReply(
+        "a reply with no valid " + part,
+        "Run it again. If this repeats, check that the config names the service's API, and that no proxy alters its replies.");
+  }
+}

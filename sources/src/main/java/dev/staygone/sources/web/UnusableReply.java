@@ -1,0 +1,30 @@
+package dev.staygone.sources.web;
+
+import dev.staygone.spi.Problem;
+
+/** A reply that cannot be used. Its reason is a short phrase with no URL, ID, secret or content. */
+public final class UnusableReply extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  private final String reason;
+  private final String nextStep;
+
+  public UnusableReply(String reason, String nextStep) {
+    super(reason, null, false, false);
+    this.reason = reason;
+    this.nextStep = nextStep;
+  }
+
+  public String reason() {
+    return reason;
+  }
+
+  public String nextStep() {
+    return nextStep;
+  }
+
+  /** Ends the run. The subject is what could not be read, such as "The list of drives". */
+  public Problem failing(String subject) {
+    return Problem.failed(subject + " could not be read: " + reason + ".", nextStep);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.staygone.spi;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * A stream of changes that includes removals. It gives speed, and only reconciliation gives proof.
+ * The engine lets one caller at a time, across all processes, into {@link #start} and {@link
+ * #read}.
+ */
+public interface Feed {
+  /**
+   * Returns the position of this moment, after creating whatever the feed needs at the source. The
+   * engine calls it first and after an expiry, and then reconciles in full.
+   *
+   * @return empty where this account may not have the feed, so that the engine polls and reconciles
+   * @throws Problem for an outage
+   */
+  Optional<String> start();
+
+  /**
+   * Reads from a position up to the present.
+   *
+   * @param position from {@link #start} or {@link Reader#reached}, as the ledger has committed it
+   * @throws Problem if any page could not be read
+   */
+  End read(String position, Reader reader);
+
+  /** How often a service reads it, unless the config says otherwise. */
+  Duration pace();
+
+  /** Which deletions it cannot see, as a phrase that follows "misses". */
+  String misses();
+
+  /**
+   * How much the source keeps on disk for our sake, where it keeps anything.
+   *
+   * @throws Problem for an outage
+   */
+  default OptionalLong retainedBytes() {
+    return OptionalLong.empty();
+  }
+
+  /**
+   * Removes what {@link #start} created at the source.
+   *
+   * @return whether there was anything to remove
+   * @throws Problem for an outage or a refusal
+   */
+  default boolean drop() {
+    return false;
+  }
+
+  /** How a read ended, from the best to the worst. */
+  enum End {
+    DRAINED,
+    /** The position is no longer good, so events may have been lost. */
+    EXPIRED,
+    /**
+     * It has expired, and the source says that it may itself have lost records, as after a restore.
+     * Until a full pass completes, every deletion waits for a person.
+     */
+    ROLLED_BACK
+  }
+
+  /** Receives what a feed reports. None of it proves anything: each record is asked about. */
+  interface Reader {
+    void events(List<Source.Event> page);
+
+    /**
+     * A folder was removed, restored, moved or shared anew. The engine asks about every record that
+     * named it among its {@link FetchAnswer.Present#containers}.
+     */
+    void container(String id);
+
+    /**
+     * Something happened that names no records, such as a TRUNCATE or a drive that was joined. The
+     * engine reconciles in full.
+     */
+    void anything();
+
+    /**
+     * Everything before this position has been reported. On return the ledger has committed it, so
+     * it may be acknowledged to the source. It holds no secret and no record's ID.
+     */
+    void reached(String position);
+  }
+}

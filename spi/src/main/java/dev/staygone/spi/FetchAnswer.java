@@ -1,0 +1,52 @@
+package dev.staygone.spi;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a source says when asked about one ID. */
+public sealed interface FetchAnswer {
+  FetchAnswer GONE = new Gone(Evidence.NOT_FOUND);
+  FetchAnswer TRASHED = new Gone(Evidence.TRASHED);
+  FetchAnswer EXCLUDED = new Gone(Evidence.EXCLUDED);
+  FetchAnswer DENIED = new Denied();
+
+  /**
+   * The record exists.
+   *
+   * @param version the source's own version, spelt as its listing spells it, or null
+   * @param containers the IDs of all folders above it, where a {@link Feed} may name those alone
+   */
+  record Present(
+      RecordContent content, Readers readers, @Nullable String version, List<String> containers)
+      implements FetchAnswer {
+    public Present(RecordContent content, Readers readers, @Nullable String version) {
+      this(content, readers, version, List.of());
+    }
+  }
+
+  /** There is positive evidence that the record is not to be mirrored. */
+  record Gone(Evidence evidence) implements FetchAnswer {}
+
+  /** The evidence behind a {@link Gone}. */
+  enum Evidence {
+    /** The source has no such record, as with a 404. */
+    NOT_FOUND,
+    /** The source has it, and marks it as trashed, archived or deleted. */
+    TRASHED,
+    /**
+     * It may exist, but our own filters leave it out, or the source spells no ID this way. In
+     * someone else's store it is no ghost.
+     */
+    EXCLUDED
+  }
+
+  /** This one record may no longer be read. */
+  record Denied() implements FetchAnswer {}
+
+  /**
+   * Anything else. It never deletes.
+   *
+   * @param reason a short phrase such as "HTTP 503", with no ID, secret or content
+   */
+  record Unknown(String reason) implements FetchAnswer {}
+}

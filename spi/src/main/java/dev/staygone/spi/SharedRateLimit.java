@@ -1,0 +1,38 @@
+package dev.staygone.spi;
+
+import java.time.Duration;
+
+/**
+ * A rate limit's turns, shared by every process of an installation. Sources are named by their keys
+ * in the config.
+ */
+public interface SharedRateLimit {
+  /** For a process that paces itself alone. */
+  SharedRateLimit UNSHARED =
+      new SharedRateLimit() {
+        @Override
+        public Permit next(String source, Duration interval) {
+          return new Permit(Duration.ZERO, true);
+        }
+
+        @Override
+        public void hold(String source, Duration time) {}
+      };
+
+  /**
+   * Takes the next turn, which comes at least an interval after any other.
+   *
+   * @throws Problem for an outage
+   */
+  Permit next(String source, Duration interval);
+
+  /** Gives out no turn for this long, because the source asked for that. */
+  void hold(String source, Duration time);
+
+  /**
+   * An answer.
+   *
+   * @param after the time until the turn or, where none was given, until the hold ends
+   */
+  record Permit(Duration after, boolean given) {}
+}
