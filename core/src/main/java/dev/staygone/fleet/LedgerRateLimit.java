@@ -9,7 +9,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns that a PostgreSQL ledger gives out by its own clock, so that machines' clocks may differ.
+ * A rate limit that workers share through a PostgreSQL ledger. It uses the server's clock, so the
+ * machines' clocks may differ.
  */
 public final class LedgerRateLimit implements SharedRateLimit {
   public static final String TABLE = "staygone_pace";
@@ -20,7 +21,10 @@ public final class LedgerRateLimit implements SharedRateLimit {
 
   private volatile @Nullable Ledger ledger;
 
-  /** Sources are made before their ledger is opened. Until then, each paces itself alone. */
+  /**
+   * Sources are created before the ledger is opened. Until this call, each process limits only
+   * itself.
+   */
   public void keepIn(Ledger opened) {
     ledger = opened;
   }
@@ -75,7 +79,10 @@ public final class LedgerRateLimit implements SharedRateLimit {
     }
   }
 
-  /** A turn that a crash loses is long past by the restart, so none waits for the disk. */
+  /**
+   * Commits without waiting for the disk. A permit that a crash loses has expired by the restart
+   * anyway.
+   */
   private static <T> T write(Ledger ledger, Function<SqlWriter, T> work) {
     return ledger.write(
         shared -> {

@@ -3,9 +3,9 @@ package dev.staygone.gate;
 import dev.staygone.spi.Hash;
 import org.jspecify.annotations.Nullable;
 
-/** What comes to the gate. */
+/** A write or a deletion, with only what the gate needs to judge it. */
 public sealed interface Change {
-  /** What a writer saw when it read, or the number that a job drew before it asked. */
+  /** The generation that a writer read, or the sequence number that was taken before a fetch. */
   @Nullable Long generation();
 
   record Write(@Nullable Long generation, Hash digest, Marker marker, @Nullable Reference parent)

@@ -3,8 +3,8 @@ package dev.staygone.gate;
 /** Why a record was deleted, from the weakest cause to the strongest. */
 public enum DeletionCause {
   /**
-   * No deletion: the source said "gone" about a record that never was live, which orders later
-   * answers.
+   * Not a real deletion: the source reported a record as gone that never was live. It only orders
+   * later fetch results.
    */
   NEVER_LIVE,
   ACCESS_LOST,

@@ -26,9 +26,9 @@ public final class Gate {
   }
 
   /**
-   * Judges a pulled source's answer, whose generation is the number drawn before the question.
+   * Judges a fetch result. Its generation is the sequence number that was taken before the fetch.
    *
-   * @param latestPass the number at which the latest reconciliation pass began
+   * @param latestPass the sequence number at which the latest reconciliation pass began
    * @param versionFell whether the source's ordered version is lower than the live record's
    */
   public static Verdict judgeAnswer(
@@ -37,10 +37,10 @@ public final class Gate {
       return new Verdict.Reject(Reason.ERASED);
     }
     long number = requireNonNull(answer.generation());
-    // It removes nothing, and its witness is what stops an older read that is still on its way.
+    // Such a result removes nothing, and its witness stops an older fetch that is still under way.
     boolean goneAndNotLive =
         answer instanceof Change.Delete && !(state instanceof RecordState.Live);
-    // An answer from before the pass could add a record that the pass was too early to miss.
+    // A result from before the pass could add a deleted record after the pass has checked for it.
     if (!goneAndNotLive && (number <= generationOf(state) || number <= latestPass)) {
       return new Verdict.FetchAgain();
     }
@@ -55,7 +55,7 @@ public final class Gate {
     return judge(answer, state);
   }
 
-  /** Judges a change that a person vouches for. That answers every hold, and no rejection. */
+  /** Judges a change that an operator approved. Approval overrides a hold, but not a rejection. */
   public static Verdict judgeApproved(Change change, RecordState state) {
     Long presented = change.generation();
     long generation = presented == null ? generationOf(state) : presented;
@@ -112,7 +112,7 @@ public final class Gate {
     return deletion != null && (read == null || deletion.covers(read));
   }
 
-  /** The source still has what we have, or what an operator has already chosen to delete. */
+  /** The source has the live content, or the content that an operator already deleted. */
   private static boolean isNothingNew(Change.Write write, RecordState state) {
     if (state instanceof RecordState.Deleted deleted) {
       return deleted.witness().cause() == DeletionCause.OPERATOR

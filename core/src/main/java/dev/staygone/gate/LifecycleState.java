@@ -3,7 +3,7 @@ package dev.staygone.gate;
 /** Where a record is in its life. Only a live one is retrievable. */
 public enum LifecycleState {
   LIVE,
-  /** Its picture is kept, so it can be restored. */
+  /** Its content is kept, so it can be restored. */
   DELETED,
   /** Only its witness is left. */
   PURGED,

@@ -12,6 +12,6 @@ public sealed interface RecordState {
   record Live(long generation, Hash digest, @Nullable Witness lastDeletion)
       implements RecordState {}
 
-  /** Deleted or purged. The digest is of the picture that it last had. */
+  /** Deleted or purged. The digest is that of its last content. */
   record Deleted(Witness witness, Hash digest) implements RecordState {}
 }

@@ -14,6 +14,6 @@ public sealed interface Verdict {
 
   record Hold(Reason reason) implements Verdict {}
 
-  /** A source's answer is too old to be believed. */
+  /** The fetch result is too old, so the record must be fetched again. */
   record FetchAgain() implements Verdict {}
 }

@@ -3,9 +3,9 @@ package dev.staygone.gate;
 import java.time.Instant;
 
 /**
- * The memory of a deletion. A record that is live again keeps its last one.
+ * The record of a deletion. A record that is live again keeps its last witness.
  *
- * @param undone whether an operator made the record live at this very generation
+ * @param undone whether an operator restored the record at this same generation
  */
 public record Witness(long generation, Instant at, DeletionCause cause, boolean undone) {
   /** Whether something read at this generation may predate the deletion. A tie loses. */

@@ -12,13 +12,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Erases records in a copy of the ledger. The copy gets no entry in its journal or its decision
- * log, and no delivery, so its place in both and among the sinks' batches stays what it was. It
- * only owes a request for the records, which is opened if it is ever restored, with or without the
- * journal.
+ * Erases records in a backup of the ledger. Nothing is added to the backup's journal table,
+ * decision log or outbox, so it stays at the same position in all three. The erased records are
+ * marked instead. If the backup is ever restored, with or without the journal, an erasure request
+ * is opened for them.
  */
 public final class BackupErasure {
-  /** Stands for a request's ID until there is one. */
+  /**
+   * The placeholder for the request's ID, until the backup is restored and the request is opened.
+   */
   private static final String OWED = "owed";
 
   private static final Operator OPERATOR = new Operator("journal", null);
@@ -79,8 +81,8 @@ public final class BackupErasure {
   }
 
   /**
-   * Opens the requests that a restored ledger owes, so that its sinks are read back too. It returns
-   * the sources that had one.
+   * Opens a request for the records that were erased while this ledger was a backup, so that the
+   * sinks are checked too. Returns the sources that had such records.
    */
   static List<SourceLedger> openOwed(Ledger ledger) {
     List<Integer> owing =

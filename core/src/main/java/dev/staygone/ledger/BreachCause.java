@@ -1,6 +1,6 @@
 package dev.staygone.ledger;
 
-/** Why a proof grew older than its window. */
+/** Why a source went longer than its deletion window without proof. */
 public enum BreachCause {
   HALT("a pass halted and waited for a person"),
   INCOMPLETE_PASS("passes did not complete"),

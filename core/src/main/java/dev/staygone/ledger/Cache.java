@@ -20,8 +20,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Documents' bytes, their parsed text and chunks' vectors, each stored once under a keyed hash of
- * what it was made from. An entry goes in the same transaction as its last use.
+ * Stores documents' bytes, parsed text and vectors. Each entry is stored once, under a keyed hash
+ * of its input, and is deleted in the same transaction as its last use.
  */
 public sealed class Cache {
   private static final String USES = "staygone_cache_use where source = ? and kind = ?";
@@ -43,7 +43,7 @@ public sealed class Cache {
     VECTOR
   }
 
-  /** The revision of a record that something was made for. */
+  /** The revision of a record that uses an entry. */
   public record User(Hash key, long revision) {}
 
   /** An entry, and one of its users. */
@@ -105,8 +105,8 @@ public sealed class Cache {
     }
 
     /**
-     * Stores entries, except for a user that was edited, purged or erased while they were being
-     * made: nothing would ever release those.
+     * Stores entries. It skips those whose record was edited, purged or erased while they were
+     * being computed, because nothing would ever release them.
      */
     public void put(Kind kind, List<Entry> entries) {
       Set<User> current = current(entries.stream().map(Entry::user).toList());
@@ -114,7 +114,8 @@ public sealed class Cache {
     }
 
     /**
-     * Releases all else of this kind that each user has, if that is still its record's revision.
+     * Releases each user's other entries of this kind, unless its record has a newer revision by
+     * now.
      */
     public void keepOnly(Kind kind, Map<User, Set<Hash>> wanted) {
       Map<Hash, Set<Hash>> kept = new HashMap<>();
@@ -124,8 +125,8 @@ public sealed class Cache {
     }
 
     /**
-     * Releases everything that these records use, of every revision and model. Their pictures must
-     * go in the same transaction, since a large document's bytes are kept only here.
+     * Releases everything that these records use, for every revision and model. Delete their
+     * content in the same transaction, since a large document's bytes are stored only here.
      */
     public void release(Collection<Hash> keys) {
       for (Kind kind : Kind.values()) {

@@ -8,8 +8,8 @@ import dev.staygone.spi.VectorSpace;
 import dev.staygone.storage.SipHash;
 
 /**
- * Names one source's cache entries. The hashes are keyed, so that none confirms a guess at content,
- * and no two sources have one in common.
+ * Computes the keys of one source's cache entries. The hashes are keyed, so they cannot confirm a
+ * guess at content, and two sources never share an entry.
  */
 public final class CacheKeys {
   private final SipHash blobs;
@@ -26,7 +26,7 @@ public final class CacheKeys {
     return blobs.hash(document.bytes());
   }
 
-  /** The same bytes can be read another way under another extension. */
+  /** The extension is part of the key, since it decides how the same bytes are parsed. */
   public Hash text(Body.Document document) {
     String name = document.name();
     String extension = name.substring(name.lastIndexOf('.') + 1);

@@ -5,7 +5,7 @@ import dev.staygone.gate.Witness;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one change, with the generation it presented and those that the ledger had.
+ * The outcome of one change, with its generation and the generations that the ledger had.
  *
  * @param reason why it was rejected or held
  */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a parent's deletion does to the records beneath it. */
+/** Orphans or deletes the children of a deleted parent. */
 final class ChildRecords {
   private static final int PAGE = 1000;
 
@@ -29,7 +29,10 @@ final class ChildRecords {
     this.rows = rows;
   }
 
-  /** Only a person's approval gets a write with a deleted parent this far. It is an orphan. */
+  /**
+   * A write whose parent is deleted gets here only if an operator approved it. It becomes an
+   * orphan.
+   */
   void attach(LedgerRecord child, @Nullable Hash parent) {
     child.parent = parent;
     child.orphan = false;
@@ -77,12 +80,12 @@ final class ChildRecords {
 
   /** Returns whether the child was deleted. */
   private boolean detach(LedgerRecord child, Hash parent, String actor, boolean cascade) {
-    // An orphan belonged to an earlier record with this ID, not to the one that is going now.
+    // An orphan belonged to an earlier record with the parent's ID, and not to this one.
     if (!parent.equals(child.parent) || child.orphan) {
       return false;
     }
     if (!child.isLive()) {
-      // So that a restore does not attach it to whatever has the ID by then.
+      // Otherwise a restore would attach it to whichever record has the parent's ID by then.
       child.orphan = true;
       rows.put(child);
       return false;

@@ -11,7 +11,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The window that a source had at each time, so that a later config cannot rewrite a report. */
+/**
+ * Records each deletion window that a source has had, so that a later config cannot change a past
+ * report. It also keeps what is needed once the source has left the config.
+ */
 public sealed class ConfigHistory {
   private static final Duration LEAST_TOLERANCE = Duration.ofSeconds(2);
 
@@ -24,10 +27,10 @@ public sealed class ConfigHistory {
   }
 
   /**
-   * What was promised from one time on.
+   * The window from one time on.
    *
-   * @param window null where nothing is, because the source was retired
-   * @param rotates whether the proof needed probing in rotation
+   * @param window null if the source was retired
+   * @param rotates whether the proof needed every record to be probed in rotation
    */
   public record Entry(Instant since, @Nullable Duration window, boolean rotates) {}
 
@@ -80,7 +83,7 @@ public sealed class ConfigHistory {
         source.id());
   }
 
-  /** How long its last config kept a deleted record's picture. */
+  /** How long the source's last config kept a deleted record's content. */
   public Optional<Duration> purgeAfter() {
     return sql.first(
         "select purge_after from staygone_source where id = ? and purge_after is not null",

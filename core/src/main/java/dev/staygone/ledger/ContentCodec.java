@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored form of a picture: a byte for the kind of content, then parts, each a four-byte length
- * and its bytes. They are the title, the content's name, the content, and each field's name and
- * value in name order. The empty picture is no bytes. Readers are a count and one part each.
+ * Encodes a record's content for storage. The first byte is the kind of body. Then come parts, each
+ * a four-byte length and its bytes: the title, the document's name, the body, and each field's name
+ * and value in name order. Empty content is no bytes. Readers are a count and one part each.
  */
 public final class ContentCodec {
   private static final byte TEXT = 1;
@@ -27,27 +27,26 @@ public final class ContentCodec {
 
   private ContentCodec() {}
 
-  public static byte[] encode(RecordContent recordContent) {
-    if (recordContent.body().equals(Body.NONE)
-        && recordContent.title().isEmpty()
-        && recordContent.fields().isEmpty()) {
+  public static byte[] encode(RecordContent content) {
+    if (content.body().equals(Body.NONE)
+        && content.title().isEmpty()
+        && content.fields().isEmpty()) {
       return NOTHING;
     }
     List<byte[]> parts = new ArrayList<>();
-    parts.add(recordContent.title().getBytes(UTF_8));
+    parts.add(content.title().getBytes(UTF_8));
     byte kind;
-    if (recordContent.body() instanceof Body.Document document) {
+    if (content.body() instanceof Body.Document document) {
       kind = DOCUMENT;
       Collections.addAll(parts, document.name().getBytes(UTF_8), document.bytes());
-    } else if (recordContent.body() instanceof Body.Text text) {
+    } else if (content.body() instanceof Body.Text text) {
       kind = TEXT;
       Collections.addAll(parts, NOTHING, text.text().getBytes(UTF_8));
     } else {
       kind = UNUSABLE;
-      Collections.addAll(
-          parts, NOTHING, ((Body.Unusable) recordContent.body()).reason().getBytes(UTF_8));
+      Collections.addAll(parts, NOTHING, ((Body.Unusable) content.body()).reason().getBytes(UTF_8));
     }
-    new TreeMap<>(recordContent.fields())
+    new TreeMap<>(content.fields())
         .forEach(
             (name, value) ->
                 Collections.addAll(parts, name.getBytes(UTF_8), value.getBytes(UTF_8)));
@@ -62,18 +61,18 @@ public final class ContentCodec {
     byte kind = in.get();
     String title = text(in);
     String name = text(in);
-    Body content =
+    Body decoded =
         switch (kind) {
           case TEXT -> new Body.Text(text(in));
           case DOCUMENT -> new Body.Document(name, part(in));
           case UNUSABLE -> new Body.Unusable(text(in));
-          default -> throw new IllegalStateException("unknown kind of picture: " + kind);
+          default -> throw new IllegalStateException("unknown kind of body: " + kind);
         };
     Map<String, String> fields = in.hasRemaining() ? new TreeMap<>() : Map.of();
     while (in.hasRemaining()) {
       fields.put(text(in), text(in));
     }
-    return new RecordContent(title, content, fields);
+    return new RecordContent(title, decoded, fields);
   }
 
   static boolean holdsDocument(byte[] body) {

@@ -23,9 +23,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The kept pictures, by revision number. A large document's bytes are in the {@link Cache}. */
+/** Stores records' content by revision number. A large document's bytes go to the {@link Cache}. */
 public sealed class Contents {
-  /** Below this, the rows that share a document would cost more than they could save. */
+  /** For a smaller document, the cache's extra rows would cost more than sharing could save. */
   private static final int SMALLEST_BLOB = 4 << 10;
 
   private static final int PAGE_BYTES = 8 << 20;
@@ -40,13 +40,13 @@ public sealed class Contents {
     this.cache = tx.cache();
   }
 
-  /** A record's new picture, and whether it takes the place of another. */
+  /** A record's new content, and whether it replaces earlier content. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Replacement(Hash key, long revision, byte[] body, boolean hadOne) {}
 
   private record Kept(RecordContent content, @Nullable Hash blob) {}
 
-  /** Returns the picture that goes with a record read in this same transaction. */
+  /** Returns a record's content. The record must have been read in this transaction. */
   public RecordContent of(LedgerRecord record) {
     return record.revision == 0
         ? RecordContent.EMPTY
@@ -61,40 +61,40 @@ public sealed class Contents {
             revisions);
     Map<Hash, byte[]> blobs =
         cache.find(rows.values().stream().flatMap(row -> Stream.ofNullable(row.blob())).toList());
-    Map<Long, RecordContent> pictures = new HashMap<>();
+    Map<Long, RecordContent> contents = new HashMap<>();
     rows.forEach(
         (revision, row) ->
-            pictures.put(
+            contents.put(
                 revision,
                 row.blob() == null
                     ? row.content()
                     : withBytes(row.content(), requireNonNull(blobs.get(row.blob())))));
-    return pictures;
+    return contents;
   }
 
-  /** Offers each record's picture without a large document's bytes, a few megabytes at a time. */
+  /** Visits each record's content without a large document's bytes, a few megabytes at a time. */
   void forEachWithoutBlob(
-      List<LedgerRecord> rows, BiConsumer<LedgerRecord, RecordContent> pictures) {
+      List<LedgerRecord> rows, BiConsumer<LedgerRecord, RecordContent> contents) {
     Map<Long, Long> sizes = select("length(body)", ResultRow::number, revisionsOf(rows));
     for (List<LedgerRecord> rest = rows; !rest.isEmpty(); ) {
       List<LedgerRecord> part = firstThatFit(rest, sizes);
       Map<Long, RecordContent> bare =
           select("body", row -> ContentCodec.decode(row.bytes()), revisionsOf(part));
       part.forEach(
-          row -> pictures.accept(row, bare.getOrDefault(row.revision, RecordContent.EMPTY)));
+          row -> contents.accept(row, bare.getOrDefault(row.revision, RecordContent.EMPTY)));
       rest = rest.subList(part.size(), rest.size());
     }
   }
 
-  /** A record with its picture, which is empty where it has none. */
+  /** A record with its content, which is empty if it has none. */
   public record WithContent(LedgerRecord record, RecordContent content) {}
 
-  /** The first of these records, as many as fit in a few megabytes and at least one. */
+  /** Loads the first of these records: as many as fit in a few megabytes, and at least one. */
   public List<WithContent> loadFirst(List<LedgerRecord> rows) {
     List<LedgerRecord> part = firstThatFit(rows, sizes(revisionsOf(rows)));
-    Map<Long, RecordContent> pictures = load(revisionsOf(part));
+    Map<Long, RecordContent> contents = load(revisionsOf(part));
     return part.stream()
-        .map(row -> new WithContent(row, pictures.getOrDefault(row.revision, RecordContent.EMPTY)))
+        .map(row -> new WithContent(row, contents.getOrDefault(row.revision, RecordContent.EMPTY)))
         .toList();
   }
 
@@ -110,7 +110,10 @@ public sealed class Contents {
     return rows.stream().map(LedgerRecord::revision).toList();
   }
 
-  /** What a revision holds, whatever its name, title and readers. It is null for no content. */
+  /**
+   * The hash of a revision's body alone, without name, title or readers. It is null for an empty
+   * body.
+   */
   public record ContentHash(long revision, @Nullable Hash hash) {}
 
   /** The revisions after this one, oldest first. */
@@ -142,7 +145,9 @@ public sealed class Contents {
         : Optional.of(source.cacheKeys().blob(new Body.Document("", bytes)));
   }
 
-  /** Lets a caller load no more at once than it has room for. */
+  /**
+   * Returns each revision's size in bytes, so that a caller can limit how much it loads at once.
+   */
   public Map<Long, Long> sizes(Collection<Long> revisions) {
     return select("length(body) + blob_bytes", ResultRow::number, revisions);
   }
@@ -158,10 +163,9 @@ public sealed class Contents {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  private static RecordContent withBytes(RecordContent recordContent, byte[] bytes) {
-    String name = ((Body.Document) recordContent.body()).name();
-    return new RecordContent(
-        recordContent.title(), new Body.Document(name, bytes), recordContent.fields());
+  private static RecordContent withBytes(RecordContent whole, byte[] bytes) {
+    String name = ((Body.Document) whole.body()).name();
+    return new RecordContent(whole.title(), new Body.Document(name, bytes), whole.fields());
   }
 
   public static final class Writer extends Contents {
@@ -174,19 +178,19 @@ public sealed class Contents {
       this.sql = tx.sql();
     }
 
-    /** Stores at most one picture for each record. An empty one needs no row. */
-    void add(Collection<Replacement> pictures) {
-      List<@Nullable Object[]> rows = new ArrayList<>(pictures.size());
+    /** Stores at most one new content for each record. Empty content needs no row. */
+    void add(Collection<Replacement> contents) {
+      List<@Nullable Object[]> rows = new ArrayList<>(contents.size());
       List<Cache.Entry> blobs = new ArrayList<>();
-      for (Replacement one : pictures) {
+      for (Replacement one : contents) {
         long slot = source.slot(one.revision());
         if (one.body().length >= SMALLEST_BLOB && ContentCodec.holdsDocument(one.body())) {
-          RecordContent recordContent = ContentCodec.decode(one.body());
-          Body.Document document = (Body.Document) recordContent.body();
+          RecordContent whole = ContentCodec.decode(one.body());
+          Body.Document document = (Body.Document) whole.body();
           Hash blob = source.cacheKeys().blob(document);
           blobs.add(
               new Cache.Entry(new Cache.User(one.key(), one.revision()), blob, document.bytes()));
-          byte[] rest = ContentCodec.encode(withBytes(recordContent, new byte[0]));
+          byte[] rest = ContentCodec.encode(withBytes(whole, new byte[0]));
           rows.add(SqlReader.values(slot, rest, blob, document.bytes().length));
         } else if (one.body().length > 0) {
           rows.add(SqlReader.values(slot, one.body(), null, 0));
@@ -194,14 +198,14 @@ public sealed class Contents {
       }
       BulkInsert.run(sql, "staygone_picture (slot, body, blob, blob_bytes)", "", rows, row -> row);
       tx.cache().add(Cache.Kind.BLOB, blobs);
-      releaseEarlier(pictures, blobs);
+      releaseEarlier(contents, blobs);
     }
 
     /** Vectors stay until the new revision is embedded, which will reuse most of them. */
-    private void releaseEarlier(Collection<Replacement> pictures, List<Cache.Entry> blobs) {
+    private void releaseEarlier(Collection<Replacement> contents, List<Cache.Entry> blobs) {
       Map<Hash, byte[]> edited = new HashMap<>();
       List<Hash> emptied = new ArrayList<>();
-      for (Replacement one : pictures) {
+      for (Replacement one : contents) {
         if (one.hadOne() && one.body().length == 0) {
           emptied.add(one.key());
         } else if (one.hadOne()) {

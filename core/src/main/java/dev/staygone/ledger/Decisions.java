@@ -18,8 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who decided what, when and why. It names records by key, since it outlives their erasure. Each
- * entry's link is a keyed hash of it and of the link before, so none can change or go unnoticed.
+ * The log of who decided what, when and why. It names records by key, since it outlives their
+ * erasure. It is a hash chain: each entry's link is a keyed hash of the entry and the previous
+ * link, so a changed or removed entry is noticed.
  */
 public sealed class Decisions {
   private final SqlReader sql;
@@ -30,7 +31,7 @@ public sealed class Decisions {
     this.source = tx.source();
   }
 
-  /** What a person can do. */
+  /** What an operator can do. */
   public enum Action {
     APPROVE,
     DISMISS,
@@ -57,10 +58,10 @@ public sealed class Decisions {
       Hash link) {}
 
   /**
-   * Whether the log is as it was written.
+   * Whether the log is intact.
    *
-   * @param head the last link, which an outside record can pin
-   * @param fault the first that was found
+   * @param head the last link, which can be written down elsewhere and compared later
+   * @param fault the first fault that was found
    */
   public record Check(long entries, Hash head, @Nullable String fault) {}
 
@@ -113,7 +114,7 @@ public sealed class Decisions {
             : "Entries were removed from the end.");
   }
 
-  /** Only an erasure of its record may take a reason away. */
+  /** A reason may be missing only if its record was erased. */
   private boolean hasItsReason(Stored entry) {
     Decision decision = entry.decision();
     Hash key = decision.recordKey();
@@ -149,7 +150,10 @@ public sealed class Decisions {
             .collect(joining()));
   }
 
-  /** Unlike a link, it cannot be copied from an earlier entry. */
+  /**
+   * Protects the end of the chain. A plain link could be copied from an earlier entry to hide a
+   * truncation.
+   */
   Hash seal(Hash link) {
     return hash("head " + link);
   }
@@ -222,9 +226,8 @@ public sealed class Decisions {
           action,
           subject,
           key,
-          // An erasure has cleared that record's reasons, and would never find the ledger clean
-          // with
-          // a new one.
+          // A reason may name the person. Storing one for an erased record would keep its erasure
+          // from ever completing.
           key != null && isErased(tx, key) ? null : operator.reason(),
           entry.reasonDigest(),
           link);

@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** A pushed source's gate, run within a transaction that an application begins and ends. */
 public final class EmbeddedGate {
-  /** Its ledger is closed, and lends only its keys and its clock. */
+  /** Its ledger is closed. Only its hash keys and its clock are used. */
   private final SourceLedger source;
 
   private final Dialect dialect;
@@ -28,7 +28,7 @@ public final class EmbeddedGate {
     this.dialect = dialect;
   }
 
-  /** Sets the ledger and the source up if need be, and closes the database. */
+  /** Creates the ledger and the source if they are missing, and then closes the database. */
   public static EmbeddedGate open(
       Database database, List<FeatureTables> features, Path keyFile, String source) {
     try (Ledger ledger =
@@ -43,9 +43,11 @@ public final class EmbeddedGate {
     return source.encode(content, Readers.EVERYONE);
   }
 
-  /** Judges a batch of one. A failure leaves none of it, even if the caller goes on to commit. */
+  /**
+   * Judges and applies one change. After a failure none of it remains, even if the caller commits.
+   */
   public ChangeResult admit(
-      Connection connection, PushedChange push, String writer, boolean trusted)
+      Connection connection, PushedChange change, String writer, boolean trusted)
       throws SQLException {
     Savepoint before = connection.setSavepoint();
     try (SqlWriter sql = new SqlWriter(connection, dialect)) {
@@ -55,7 +57,7 @@ public final class EmbeddedGate {
               commit -> {
                 WriteTransaction tx = commit.lock(source.with(lockAndReadPolicy(sql)));
                 List<ChangeResult> judged =
-                    tx.pushedGate(writer).admit(List.of(push), trusted, tx.state().pause != null);
+                    tx.pushedGate(writer).admit(List.of(change), trusted, tx.state().pause != null);
                 tx.stopConditions().noteRun();
                 return judged.get(0);
               });
@@ -74,7 +76,8 @@ public final class EmbeddedGate {
   /** It writes before it reads, because SQLite waits for its lock only in that order. */
   private SourcePolicy lockAndReadPolicy(SqlWriter sql) {
     if (dialect == Dialect.SQLITE) {
-      // As on the ledger's own connections: no freed page may keep what must be erased later.
+      // As on the ledger's own connections, freed pages must not keep content that may be erased
+      // later.
       sql.number("pragma secure_delete = on");
     }
     Optional<SourcePolicy> policy =

@@ -6,11 +6,11 @@ import dev.staygone.storage.Pagination;
 import java.util.Arrays;
 import java.util.List;
 
-/** A source's erased records at one moment, at eight bytes each, to keep them out of listings. */
+/** A snapshot of a source's erased keys, at eight bytes each. It is used to filter listings. */
 public final class ErasedKeys {
   private final SourceLedger source;
   private final long[] sorted;
-  private final List<ErasedKeys> twins;
+  private final List<ErasedKeys> others;
 
   public ErasedKeys(SourceLedger source) {
     this(
@@ -22,9 +22,9 @@ public final class ErasedKeys {
             .toList());
   }
 
-  private ErasedKeys(SourceLedger source, List<ErasedKeys> twins) {
+  private ErasedKeys(SourceLedger source, List<ErasedKeys> others) {
     this.source = source;
-    this.twins = twins;
+    this.others = others;
     sorted =
         Pagination.<Hash, Hash>items(
                 Hash.ZERO,
@@ -40,15 +40,15 @@ public final class ErasedKeys {
   }
 
   /**
-   * Also true for a record that is new to this source, and that one of its {@link
-   * SameLocationSources} has erased.
+   * Also true for a record that is new to this source and was erased from another source at the
+   * same location.
    */
   public boolean contains(Hash key, String id) {
     if (contains(key)) {
       return true;
     }
-    for (ErasedKeys twin : twins) {
-      if (twin.contains(twin.source.keyOf(id))) {
+    for (ErasedKeys other : others) {
+      if (other.contains(other.source.keyOf(id))) {
         return source
             .read(tx -> tx.records().find(key))
             .filter(row -> !row.isDeletedFor(DeletionCause.NEVER_LIVE))
@@ -59,8 +59,8 @@ public final class ErasedKeys {
   }
 
   /**
-   * Half of a secret 128-bit hash decides. A live record that it took for erased would be probed
-   * and kept.
+   * Compares half of the secret 128-bit hash. A false match is harmless: the live record would be
+   * probed and kept.
    */
   public boolean contains(Hash key) {
     return Arrays.binarySearch(sorted, key.high()) >= 0;

@@ -14,14 +14,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which writes name a data subject who was erased, within one transaction. */
+/** Finds the writes that name an erased data subject, within one transaction. */
 final class ErasedSubjects {
   private static final int EVERY_SOURCE = 0;
   private static final String MINE = "staygone_erased_subject where source in (?, ?)";
 
   private final WriteTransaction tx;
 
-  /** By the digest of the picture that names them. */
+  /** The erased subjects in each content, by the content's digest. */
   private final Map<Hash, Set<Hash>> named = new HashMap<>();
 
   private @Nullable Boolean any;
@@ -30,7 +30,10 @@ final class ErasedSubjects {
     this.tx = tx;
   }
 
-  /** It also ends what people have allowed since an earlier erasure of the subject. */
+  /**
+   * Marks a subject as erased. It also cancels the exceptions that operators approved after an
+   * earlier erasure.
+   */
   void add(Hash subject, boolean everywhere) {
     tx.sql()
         .update(
@@ -50,7 +53,7 @@ final class ErasedSubjects {
   }
 
   /**
-   * Gives a source in a backup the subjects that it has now, in case it is restored without the
+   * Copies a source's erased subjects into a backup, in case the backup is restored without the
    * journal.
    */
   static void copy(SourceLedger source, SourceLedger there) {
@@ -84,8 +87,8 @@ final class ErasedSubjects {
     add(entry.key(), entry.generation() == 1);
   }
 
-  /** Looks many up at once. */
-  void load(Stream<EncodedContent> pictures) {
+  /** Looks up the subjects of many writes in one query. */
+  void load(Stream<EncodedContent> contents) {
     SubjectField field = tx.subjectField().orElse(null);
     if (field == null) {
       return;
@@ -98,8 +101,8 @@ final class ErasedSubjects {
     }
     SubjectKeys keys = tx.subjectKeys();
     Map<Hash, Set<Hash>> fresh = new HashMap<>();
-    pictures.forEach(
-        picture -> fresh.put(picture.digest(), new HashSet<>(keys.in(picture.decode(), field))));
+    contents.forEach(
+        content -> fresh.put(content.digest(), new HashSet<>(keys.in(content.decode(), field))));
     Set<Hash> erased =
         Set.copyOf(
             tx.sql()
@@ -113,25 +116,28 @@ final class ErasedSubjects {
     named.putAll(fresh);
   }
 
-  /** The erased subjects that a change names, and that no person has allowed for its record. */
+  /**
+   * The erased subjects that a change names, except those that an operator has allowed for this
+   * record.
+   */
   Set<Hash> namedBy(IncomingChange change) {
-    EncodedContent picture = change.content();
-    if (picture == null || Boolean.FALSE.equals(any)) {
+    EncodedContent content = change.content();
+    if (content == null || Boolean.FALSE.equals(any)) {
       return Set.of();
     }
-    if (!named.containsKey(picture.digest())) {
-      load(Stream.of(picture));
+    if (!named.containsKey(content.digest())) {
+      load(Stream.of(content));
     }
-    Set<Hash> subjects = named.getOrDefault(picture.digest(), Set.of());
+    Set<Hash> subjects = named.getOrDefault(content.digest(), Set.of());
     if (subjects.isEmpty()) {
       return subjects;
     }
-    Set<Hash> barred = new HashSet<>(subjects);
-    tx.subjectKeys().of(change.key(), SubjectKeys.Kind.ALLOWED).forEach(barred::remove);
-    return barred;
+    Set<Hash> blocked = new HashSet<>(subjects);
+    tx.subjectKeys().of(change.key(), SubjectKeys.Kind.ALLOWED).forEach(blocked::remove);
+    return blocked;
   }
 
-  /** Holds a write that names one, where the verdict would have had its content stored. */
+  /** Turns the verdict into a hold if it would store content that names an erased subject. */
   Verdict overrule(Verdict verdict, IncomingChange change) {
     return (verdict instanceof Verdict.Apply || verdict instanceof Verdict.Hold)
             && !namedBy(change).isEmpty()

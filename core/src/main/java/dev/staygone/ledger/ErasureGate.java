@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Commits an erasure request: from then on its records are unretrievable, and barred for good. */
+/**
+ * Commits an erasure request. From then on its records cannot be retrieved, and can never be
+ * written again.
+ */
 public final class ErasureGate {
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -22,9 +25,10 @@ public final class ErasureGate {
   private ErasureGate() {}
 
   /**
-   * Some records of one source.
+   * The records to erase in one source.
    *
-   * @param latecomers finds, under the source's lock, those that came after these were chosen
+   * @param latecomers finds, under the source's lock, matching records that arrived after the keys
+   *     were chosen
    */
   public record Target(
       SourceLedger source, Set<Hash> keys, Function<ReadTransaction, Set<Hash>> latecomers) {
@@ -39,7 +43,7 @@ public final class ErasureGate {
    */
   public record Subject(Hash key, boolean everywhere) {}
 
-  /** What is kept with a request. The window may be left to the first sweep. */
+  /** What is stored with a request. If the window is null, the first sweep sets the deadline. */
   public record Terms(
       ErasureLog.Basis basis,
       @Nullable Subject subject,

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Erasure requests, and each copy's read-back. It holds no ID. */
+/** Erasure requests, and the result of checking each copy. It holds no record's ID. */
 public sealed class ErasureLog {
   private static final String SELECT =
       "select id, requested_at, operator, reference, basis, completed_at, requested_at + window_millis from staygone_erasure ";
@@ -38,7 +38,7 @@ public sealed class ErasureLog {
     AUDIT
   }
 
-  /** One request. One from before deadlines were kept has none. */
+  /** One request. Requests from release 0.1.0 have no deadline. */
   public record Request(
       String id,
       Instant requestedAt,
@@ -48,50 +48,55 @@ public sealed class ErasureLog {
       @Nullable Instant completedAt,
       @Nullable Instant deadline) {}
 
-  /** Why a source was not searched, or not whole. */
+  /** Why a source was not searched, or only in part. */
   public enum Omission {
     NO_SUBJECT_FIELD,
     LEFT_THE_CONFIG,
     NOT_NAMED,
     /** No record has the field, so its name is probably wrong. */
     FIELD_NOT_FOUND,
-    /** Its location or mapping has changed, and records have not been fetched since. */
+    /** Its location or mapping has changed, and its records have not been fetched since. */
     NOT_FETCHED,
-    /** Records lost their fields before their subjects were kept. */
+    /** Some records were purged before their subjects were stored. */
     PURGED_UNREAD,
-    /** It points where a source of the request does, and takes its IDs from another field. */
+    /**
+     * It has the same location as a source of the request, but takes its IDs from another field.
+     */
     OTHER_IDS,
-    /** It points there too, and has other content under the same IDs. */
+    /** It has the same location too, but other content under the same IDs. */
     OTHER_CONTENT,
-    /** The request is from before the cause was kept. */
+    /** The request is older than the storing of this cause. */
     NOT_RECORDED
   }
 
-  /** A source that a request left out. It has a count where only that many of its records were. */
+  /**
+   * A source that a request left out. If it left out only some records, the count says how many.
+   */
   public record Unsearched(int source, Omission why, @Nullable Long records) {}
 
   /**
    * One record of a request.
    *
-   * @param held whether the ledger had anything of it
+   * @param held whether the ledger had its ID or content
    */
   public record Erased(int source, Hash key, boolean held) {}
 
-  /** Where a copy stands. */
+  /** The state of one copy in one request. */
   public enum CopyState {
     CLEAN,
     PENDING,
-    /** A person has declared its store gone. */
+    /** An operator has declared that its store is gone. */
     RETIRED,
-    /** It is not ours to erase. */
+    /** Staygone cannot erase it. */
     NOT_COVERED
   }
 
   /**
-   * One copy's latest read-back.
+   * The latest check of one copy.
    *
-   * @param walPosition up to which PostgreSQL's archives and replicas may still hold the records
-   * @param expires when a copy that was not erased is due to be gone, if that is known
+   * @param walPosition the position up to which PostgreSQL's WAL archives and replicas may still
+   *     hold the records
+   * @param expires when a copy that was not erased is due to expire, if that is known
    */
   public record Reading(
       String copy,
@@ -114,7 +119,7 @@ public sealed class ErasureLog {
           null);
     }
 
-    /** For a copy that was not read, and that no request waits for. */
+    /** For a copy that was not checked, and that no request waits for. */
     public static Reading unchecked(
         String copy, CopyState state, String why, Instant at, @Nullable Instant expires) {
       return new Reading(
@@ -252,7 +257,7 @@ public sealed class ErasureLog {
       this.sql = sql;
     }
 
-    /** Gives a deadline to the pending requests that were opened with no config at hand. */
+    /** Sets a deadline on pending requests that were opened by a process without a config. */
     public int setMissingDeadlines(Duration window) {
       return sql.update(
           "update staygone_erasure set window_millis = ? where completed_at is null and window_millis is null",

@@ -8,7 +8,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** The time of the last export that a source's listing showed. */
+/**
+ * Tracks the time of the last export that was read, so that an older export cannot undo deletions.
+ */
 public sealed class ExportTimes {
   private final SqlReader sql;
   final SourceLedger source;
@@ -22,7 +24,7 @@ public sealed class ExportTimes {
   public record Older(Instant time, Instant lastRead) {}
 
   private record Read(Instant time, Instant firstSeen) {
-    /** A file that is dated in the future is no newer than when we first saw it. */
+    /** A file that is dated in the future counts as of the time when it was first seen. */
     Instant asOf() {
       return Collections.min(List.of(time, firstSeen));
     }
@@ -65,14 +67,19 @@ public sealed class ExportTimes {
       this.sql = tx.sql();
     }
 
-    /** Takes the journal's word that an export of this time was read, so that no older one is. */
+    /**
+     * Restores the last export's time from the journal, so that an older export is still refused.
+     */
     void recall(Instant time) {
       if (!time.isAfter(tx.now()) && findOlder(time).isEmpty()) {
         accept(time, time);
       }
     }
 
-    /** Lets an export answer outside its listing. No older one is taken after it. */
+    /**
+     * Accepts an export that answers a fetch rather than a listing. Older exports are refused from
+     * then on.
+     */
     public void admit(Instant time) {
       requireCurrent(time);
       if (tx.state().olderExport == null) {
@@ -80,7 +87,7 @@ public sealed class ExportTimes {
       }
     }
 
-    /** Keeps every answer of the source out, until an export is accepted. */
+    /** Refuses all of the source's answers until a newer export is accepted. */
     public void refuse(Older export) {
       tx.state().olderExport = export.time();
     }

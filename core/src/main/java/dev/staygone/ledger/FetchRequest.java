@@ -3,9 +3,9 @@ package dev.staygone.ledger;
 import dev.staygone.spi.Hash;
 
 /**
- * An ID to ask a source about.
+ * A record to fetch from its source.
  *
- * @param named the version that a listing or an event gave for it
+ * @param listedVersion the version that a listing or an event gave for it
  * @param bucket where the record belongs if it exists, or {@link LedgerRecord#NO_BUCKET} to leave
  *     it where it is
  */

@@ -26,8 +26,8 @@ public sealed interface FetchResult {
       Set<Hash> containers)
       implements FetchResult {
     public Present(
-        FetchRequest question, long number, EncodedContent picture, SourceVersion version) {
-      this(question, number, picture, version, Set.of());
+        FetchRequest request, long sequence, EncodedContent encoded, SourceVersion version) {
+      this(request, sequence, encoded, version, Set.of());
     }
   }
 
@@ -41,8 +41,8 @@ public sealed interface FetchResult {
   record Absent(
       FetchRequest request, long sequence, DeletionCause cause, boolean confirmed, boolean notFound)
       implements FetchResult {
-    public Absent(FetchRequest question, long number, DeletionCause cause, boolean confirmed) {
-      this(question, number, cause, confirmed, false);
+    public Absent(FetchRequest request, long sequence, DeletionCause cause, boolean confirmed) {
+      this(request, sequence, cause, confirmed, false);
     }
 
     public Absent confirm() {
@@ -54,20 +54,20 @@ public sealed interface FetchResult {
   record Unknown(FetchRequest request, long sequence, String reason) implements FetchResult {}
 
   static FetchResult of(
-      SourceLedger source, FetchRequest request, long number, FetchAnswer answer) {
+      SourceLedger source, FetchRequest request, long sequence, FetchAnswer answer) {
     if (answer instanceof FetchAnswer.Present present) {
       return new Present(
           request,
-          number,
+          sequence,
           source.encode(present.content(), present.readers()),
           SourceVersion.of(present.version()),
           present.containers().stream().map(source::keyOf).collect(Collectors.toSet()));
     }
     if (answer instanceof FetchAnswer.Unknown unknown) {
-      return new Unknown(request, number, unknown.reason());
+      return new Unknown(request, sequence, unknown.reason());
     }
     DeletionCause cause =
         answer instanceof FetchAnswer.Denied ? DeletionCause.ACCESS_LOST : DeletionCause.SOURCE;
-    return new Absent(request, number, cause, false, answer.equals(FetchAnswer.GONE));
+    return new Absent(request, sequence, cause, false, answer.equals(FetchAnswer.GONE));
   }
 }

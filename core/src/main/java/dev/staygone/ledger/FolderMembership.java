@@ -15,7 +15,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Which folders each record is in, for a feed that names a folder and not what it holds. */
+/**
+ * Stores which folders each record is in, for feeds that report a folder and not the records in it.
+ */
 public sealed class FolderMembership {
   private final SqlReader sql;
   final SourceLedger source;
@@ -25,7 +27,9 @@ public sealed class FolderMembership {
     this.source = tx.source();
   }
 
-  /** The records in a folder, at any depth: the live, and the deleted that are still kept. */
+  /**
+   * The records in a folder at any depth, both live ones and deleted ones that are not yet purged.
+   */
   public List<FetchRequest> members(Hash container, Hash after, int limit) {
     return sql.list(
         """
@@ -58,8 +62,8 @@ public sealed class FolderMembership {
     }
 
     /**
-     * Notes that the feed named this folder. An answer that is on its way may be about a record
-     * that is no member yet, so it must be asked for again.
+     * Notes that the feed reported this folder. A fetch that is under way may be for a record that
+     * is not yet known to be in it, so that fetch must be repeated.
      */
     public void touch(Hash container) {
       sql.update(
@@ -80,9 +84,9 @@ public sealed class FolderMembership {
       }
     }
 
-    Moves movesIn(List<FetchResult> replies) {
+    Moves movesIn(List<FetchResult> results) {
       Set<Hash> named = new HashSet<>();
-      for (FetchResult result : replies) {
+      for (FetchResult result : results) {
         if (result instanceof FetchResult.Present present) {
           named.addAll(present.containers());
         }
@@ -99,7 +103,7 @@ public sealed class FolderMembership {
               .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
-    /** Where one batch of answers puts its records. */
+    /** The folders in which one batch of fetch results puts its records. */
     final class Moves {
       private final Map<Hash, Long> touched;
       private final Map<Hash, Set<Hash>> places = new HashMap<>();
@@ -108,7 +112,7 @@ public sealed class FolderMembership {
         this.touched = touched;
       }
 
-      /** Whether the feed has named one of its folders since the question was asked. */
+      /** Whether the feed has reported one of the record's folders since the fetch began. */
       boolean overtook(FetchResult result, FetchResult.Present present) {
         return !touched.isEmpty()
             && present.containers().stream()

@@ -37,10 +37,10 @@ public sealed class History {
   }
 
   /**
-   * One step in a record's life.
+   * One event in a record's history.
    *
    * @param reason a deletion's cause, or why a change was held
-   * @param digest of what a writer sent, by which its replay is recognised
+   * @param digest of the content that a writer sent, by which a replay of that write is recognised
    */
   public record Event(
       Kind kind,

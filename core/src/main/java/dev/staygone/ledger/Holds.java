@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Changes that wait for a person: for each record, its newest write and its newest deletion. */
+/**
+ * Changes that wait for review. Each record has at most one held write and one held deletion, the
+ * newest of each.
+ */
 public sealed class Holds {
   private static final String COLUMNS =
       "slot, key, deletion, id, at, since, actor, reason, generation, digest, parent";
@@ -27,10 +30,11 @@ public sealed class Holds {
   }
 
   /**
-   * A held change. Another picture gets another number, so a decision never hits an unseen one.
+   * A held change. A newer change gets a new number, so an operator never decides on one that they
+   * have not seen.
    *
-   * @param at when this change came
-   * @param since when the first came of those whose place it has taken
+   * @param at when this change arrived
+   * @param since when the first of the changes that it replaced arrived
    */
   public record Hold(
       long number,
@@ -69,7 +73,7 @@ public sealed class Holds {
         source.lastSlot());
   }
 
-  /** When the deletion that has waited longest for a person was held. */
+  /** When the oldest deletion that still waits for review was held. */
   public Optional<Instant> oldestDeletion() {
     return sql.first(
         "select since from staygone_hold where slot between ? and ? and deletion = 1 order by since limit 1",
@@ -88,7 +92,7 @@ public sealed class Holds {
     return !page(0, 1).isEmpty();
   }
 
-  /** The picture that a held write brought. */
+  /** The content of a held write. */
   public EncodedContent contentOf(Hold hold) {
     return sql.first(
             "select body, readers from staygone_hold where slot = ?",
@@ -128,7 +132,7 @@ public sealed class Holds {
       this.sql = tx.sql();
     }
 
-    void add(Hold hold, @Nullable EncodedContent picture) {
+    void add(Hold hold, @Nullable EncodedContent content) {
       sql.update(
           "insert into staygone_hold ("
               + COLUMNS
@@ -144,8 +148,8 @@ public sealed class Holds {
           hold.generation(),
           hold.digest(),
           hold.parent(),
-          picture == null ? null : ContentCodec.encode(picture.readers()),
-          picture == null ? null : picture.bytes());
+          content == null ? null : ContentCodec.encode(content.readers()),
+          content == null ? null : content.bytes());
     }
 
     void remove(Hold hold) {

@@ -5,10 +5,10 @@ import dev.staygone.spi.Hash;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change on its way through the gate.
+ * A write or a deletion on its way through the gate.
  *
  * @param content null for a deletion
- * @param actor who or what brought it, for the history
+ * @param actor who or what made the change, for the history
  */
 record IncomingChange(
     Hash key,

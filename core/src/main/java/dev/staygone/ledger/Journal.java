@@ -19,9 +19,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps deletions, narrowings of readers, restores, recreations and erasures apart from the ledger.
- * Each commits to a table first and is copied from there, so no crash loses one and any machine can
- * keep a journal.
+ * Keeps a copy of deletions, narrowed readers, restores, recreations and erasures outside the
+ * ledger, so that restoring a backup cannot undo them. Each entry commits to a table first and is
+ * copied from there. So a crash loses none, and any machine can keep a journal.
  */
 final class Journal {
   private final Ledger ledger;
@@ -32,11 +32,14 @@ final class Journal {
 
   private final Map<String, Cached> marks = new ConcurrentHashMap<>();
 
-  /** How far a source's journal has come. */
+  /** The end of a source's journal: its counter and its last entry. */
   record Mark(long counter, @Nullable JournalEntry last) {
     static final Mark NONE = new Mark(0, null);
 
-    /** The counter alone could have been drawn past the mark again, by the library. */
+    /**
+     * The counter alone is not enough, since the library may have raised a restored ledger's
+     * counter past the mark.
+     */
     boolean isReachedBy(ReadTransaction tx) {
       return tx.state().counter() >= counter && (last == null || last.isIn(tx));
     }
@@ -59,12 +62,12 @@ final class Journal {
 
   private record Cached(Mark mark, long nanos) {}
 
-  Journal(Ledger ledger, JournalStorage home) {
+  Journal(Ledger ledger, JournalStorage storage) {
     this.ledger = ledger;
-    this.storage = home;
+    this.storage = storage;
     this.suffix = ledger.journalName("", "journal");
-    this.laterNames = new JournalNames(ledger, home, ledger.journalName("", "name"));
-    this.stores = new JournalStores(ledger, home, ledger.journalName("stores", "list"));
+    this.laterNames = new JournalNames(ledger, storage, ledger.journalName("", "name"));
+    this.stores = new JournalStores(ledger, storage, ledger.journalName("stores", "list"));
   }
 
   /**
@@ -97,7 +100,7 @@ final class Journal {
 
   void copyStores() {
     if (stores.copy()) {
-      // A ledger that lacks the new store is then behind each source's journal.
+      // Raising every counter makes a backup from before this store count as behind the journal.
       for (SourceLedger source : ledger.sources()) {
         source.update(WriteTransaction::nextSequence);
         copy(source);
@@ -127,7 +130,7 @@ final class Journal {
     return true;
   }
 
-  /** Waits for no writer of the journal, since every read of the ledger comes here first. */
+  /** Does not wait for writers of the journal, since every read of the ledger calls this first. */
   Mark mark(SourceLedger source) {
     Cached cached = marks.get(source.keyName());
     if (cached != null && System.nanoTime() - cached.nanos() < storage.peekEvery().toNanos()) {
@@ -145,7 +148,10 @@ final class Journal {
     return mark;
   }
 
-  /** Call it after each commit that changed a record, and before that change can be reported. */
+  /**
+   * Copies new entries from the ledger. It runs after each commit that changed a record, before the
+   * change is reported.
+   */
   void copy(SourceLedger source) {
     boolean copied = withFile(source.keyName(), file -> catchUp(source, file));
     marks.remove(source.keyName());
@@ -156,7 +162,7 @@ final class Journal {
     }
   }
 
-  /** Returns false, and writes nothing, if it is the ledger that is behind. */
+  /** Returns false, and writes nothing, if the ledger is behind the journal. */
   private static boolean catchUp(SourceLedger source, JournalFile file) {
     JournalFile.Head head = file.head();
     Mark mark = Mark.of(file);

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Something that a ledger from a backup must not forget. It holds no ID and no content. */
+/** A change that must survive the restore of a backup. It holds no ID and no content. */
 public record JournalEntry(
     long number, Kind kind, Hash key, long generation, @Nullable DeletionCause cause, Instant at) {
   private static final String COLUMNS = "slot, kind, key, generation, cause, at";
@@ -19,7 +19,10 @@ public record JournalEntry(
     RECREATED,
     NARROWED,
     ERASED,
-    /** Its key is a data subject's. Its generation is 1 if the erasure holds for every source. */
+    /**
+     * The entry's key is the data subject's. Its generation is 1 if the erasure applies to every
+     * source.
+     */
     SUBJECT_ERASED
   }
 

@@ -12,10 +12,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One source's journal: lines of one width, each ending in its CRC-32. The first is rewritten in
- * place, and has the highest number that the source has drawn. The others are its entries in order.
+ * One source's journal. The first line is rewritten in place, and has the source's highest sequence
+ * number. The other lines are the entries, in order.
  */
-public final class JournalFile {
+final class JournalFile {
   private static final String FORMAT = "staygone-journal-1";
 
   private final JournalStorage.Lines lines;
@@ -28,7 +28,7 @@ public final class JournalFile {
    */
   record Head(boolean pulled, long counter, @Nullable Instant export) {}
 
-  public JournalFile(JournalStorage.Lines lines) {
+  JournalFile(JournalStorage.Lines lines) {
     this.lines = lines;
     size = Math.max(0, lines.count() - 1);
   }
@@ -60,7 +60,7 @@ public final class JournalFile {
                     + (export == null ? "" : " " + export.toEpochMilli()))));
   }
 
-  /** Leaves out lines at the end that a crash has torn. The ledger still has them. */
+  /** Skips lines at the end that a crash left incomplete. The ledger still has those entries. */
   @Nullable JournalEntry last() {
     while (size > 0 && words(size).length == 0) {
       size--;
@@ -109,7 +109,7 @@ public final class JournalFile {
     size += entries.size();
   }
 
-  /** None where the line is missing or fails its check. */
+  /** Returns no words if the line is missing or fails its checksum. */
   private String[] words(long line) {
     String text = JournalLine.textOf(lines.read(line));
     return text.isEmpty() ? new String[0] : text.split(" ", -1);

@@ -15,28 +15,25 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Keeps each source's later names, and the keyed hashes of its locations, beside its journal. A
- * ledger from before a rename or a move would otherwise take the source for a new one, and its
- * deletions and erasures for someone else's.
+ * Stores each source's later names, and the keyed hashes of its locations, beside its journal.
+ * Without them, a backup from before a rename or a move would treat the source as new, and lose its
+ * deletions and erasures.
  */
 final class JournalNames {
   private final Ledger ledger;
-  private final JournalStorage home;
+  private final JournalStorage storage;
   private final String suffix;
 
-  JournalNames(Ledger ledger, JournalStorage home, String suffix) {
+  JournalNames(Ledger ledger, JournalStorage storage, String suffix) {
     this.ledger = ledger;
-    this.home = home;
+    this.storage = storage;
     this.suffix = suffix;
   }
 
-  /**
-   * Gives the ledger the names that only the journal has, and the journal those that only the
-   * ledger has.
-   */
+  /** Copies names both ways, so that the ledger and the journal each have all of them. */
   void exchange() {
     List<SourceLedger> sources = ledger.sources();
-    Set<String> kept = Set.copyOf(home.names());
+    Set<String> kept = Set.copyOf(storage.names());
     for (SourceLedger source : sources) {
       String prefix = URLEncoder.encode(source.keyName(), UTF_8) + "=";
       kept.stream()
@@ -79,9 +76,12 @@ final class JournalNames {
         .forEach(this::create);
   }
 
-  /** Its name says everything, but a table keeps only journals that have a line. */
+  /**
+   * All the information is in the name. The blank line is there because a journal table stores no
+   * empty journal.
+   */
   private void create(String file) {
-    home.with(
+    storage.with(
         file,
         lines -> {
           lines.write(0, List.of(" ".repeat(JournalLine.WIDTH - 1) + "\n"));

@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a source in a ledger from a backup up to its journal, in one transaction. */
+/** Applies the journal's later entries to one source of a restored ledger, in one transaction. */
 final class JournalReplay {
   /**
-   * Past any number that was drawn and not yet noted in the journal, so that no sink takes a new
-   * fence for an old one.
+   * Added to the counter. It skips every sequence number that was used and did not reach the
+   * journal, so that new fences are higher than all old ones.
    */
   private static final long MARGIN = 1L << 32;
 
@@ -45,8 +45,8 @@ final class JournalReplay {
       first--;
     }
     if (first < file.size()) {
-      // An application that used the library meanwhile may have given these numbers to other
-      // entries.
+      // An application that used the library since the restore may have given these numbers to
+      // other entries.
       tx.sql()
           .update(
               "update staygone_journal set slot = slot + ? where slot >= ? and slot <= ?",
@@ -91,7 +91,8 @@ final class JournalReplay {
         if (row == null) {
           transitions.rows.put(new LedgerRecord(entry.key(), null));
         }
-        // Children that went with a parent have entries of their own, so none is cascaded here.
+        // Children that were deleted with a parent have entries of their own, so nothing cascades
+        // here.
         transitions.deleteOne(
             IncomingChange.deletion(entry.key(), entry.key().toString(), entry.generation(), ACTOR),
             row == null ? entry.generation() : Math.max(entry.generation(), row.generation),
@@ -108,10 +109,13 @@ final class JournalReplay {
     }
   }
 
-  /** The journal does not say who is left, so no one reads the record until it comes again. */
+  /**
+   * The journal does not say which readers are left, so no one may read the record until it is
+   * written again.
+   */
   private void narrow(JournalEntry entry, @Nullable LedgerRecord row) {
     if (!tx.isPulled()) {
-      // The write that narrowed it may be sent again, and so may those before it.
+      // The write that narrowed it may be sent again, and so may older writes with more readers.
       transitions.ceilings.lower(entry.key(), entry.generation() - 1, Readers.NO_ONE);
       if (row != null) {
         transitions.narrow(row, Readers.NO_ONE, entry.generation(), ACTOR);
@@ -122,8 +126,8 @@ final class JournalReplay {
   }
 
   /**
-   * A recreation's content is not in the backup. A writer must send it again, and a pulled source
-   * is asked.
+   * A recreated record's content is not in the backup. A writer must send it again, or it is
+   * fetched again.
    */
   private void revive(JournalEntry entry, LedgerRecord row) {
 

@@ -18,18 +18,19 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * Keeps the list of stores beside the journal. A ledger from before a store was added would
- * otherwise not know that it has records, and leave it out of the window and of every erasure.
+ * Stores the list of stores beside the journal. A backup from before a store was added would
+ * otherwise not know that the store has records, and would leave it out of the window and of every
+ * erasure.
  */
 final class JournalStores {
   private static final int TEXT = JournalLine.WIDTH - 1;
 
-  /** An entry that a crash tore lacks its end, and so does not match. */
+  /** An entry that a crash cut short lacks its end, and so does not match. */
   private static final Pattern ENTRY =
       Pattern.compile("<(\\d+),(EMPTY|FILLED|RETIRED),([0-9a-f]{32}),([^,<>]*),([^,<>]*)>");
 
   private final Ledger ledger;
-  private final JournalStorage home;
+  private final JournalStorage storage;
   private final String file;
 
   private enum State {
@@ -55,20 +56,23 @@ final class JournalStores {
     }
   }
 
-  JournalStores(Ledger ledger, JournalStorage home, String file) {
+  JournalStores(Ledger ledger, JournalStorage storage, String file) {
     this.ledger = ledger;
-    this.home = home;
+    this.storage = storage;
     this.file = file;
   }
 
-  /** Call it on a ledger that is not behind. Returns whether a store is new, or newly filled. */
+  /**
+   * Call it only on a ledger that is not behind. Returns whether a store is new, or was filled for
+   * the first time.
+   */
   boolean copy() {
-    return home.with(
+    return storage.with(
         file,
         lines -> {
           Map<Integer, Entry> kept = read(lines);
           Map<Integer, Entry> wanted = new TreeMap<>();
-          // One that the ledger no longer has was merged into another.
+          // A store that the ledger no longer has was merged into another.
           kept.forEach(
               (id, old) ->
                   wanted.put(
@@ -105,10 +109,11 @@ final class JournalStores {
   }
 
   /**
-   * Gives a ledger that is behind the stores that it lacks, before deletions are replayed to them.
+   * Adds the stores that a restored ledger lacks. It runs before deletions are replayed, so that
+   * they reach those stores.
    */
   void replay() {
-    Collection<Entry> kept = home.peek(file, JournalStores::read).orElse(Map.of()).values();
+    Collection<Entry> kept = storage.peek(file, JournalStores::read).orElse(Map.of()).values();
     kept.stream()
         .filter(entry -> entry.state() != State.RETIRED)
         .forEach(

@@ -29,7 +29,9 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The one record of what is live and what is deleted. */
+/**
+ * The database that says which records are live and which are deleted. Every other copy follows it.
+ */
 public final class Ledger implements AutoCloseable {
   /** The lock under which a ledger is migrated, created or copied. */
   public static final String SET_UP = "setup";
@@ -104,7 +106,7 @@ public final class Ledger implements AutoCloseable {
     return new Ledger(database, features, clock, key, identity.id(), false);
   }
 
-  /** Opens a backup or a ledger that was left behind, and brings its schema up to date. */
+  /** Opens a backup, or the old file of a ledger that was moved, and migrates its schema. */
   public Ledger openCopy(Path file) {
     Database other = new SqliteDatabase(file);
     try {
@@ -120,7 +122,7 @@ public final class Ledger implements AutoCloseable {
     return key.check();
   }
 
-  /** Tells this ledger from any other, in sinks and pages. */
+  /** Distinguishes this ledger from any other, in stores and in alerts. */
   public String id() {
     return id;
   }
@@ -131,19 +133,19 @@ public final class Ledger implements AutoCloseable {
   }
 
   /**
-   * Replays the journal if the ledger is behind it, and keeps it from here on. The ledger then owns
-   * the home.
+   * Replays the journal if the ledger is behind it, and writes to it from now on. Closing the
+   * ledger closes the storage.
    *
    * @return the sources that were behind, whose sinks are now due for an audit
    */
-  public List<String> useJournal(JournalStorage home) {
-    Journal kept = new Journal(this, home);
+  public List<String> useJournal(JournalStorage storage) {
+    Journal kept = new Journal(this, storage);
     try {
       List<String> behind = kept.recover();
       journal = kept;
       return behind;
     } catch (RuntimeException e) {
-      home.close();
+      storage.close();
       throw e;
     }
   }
@@ -245,7 +247,7 @@ public final class Ledger implements AutoCloseable {
     return source;
   }
 
-  /** All that the ledger keeps of what a sink points at. */
+  /** The keyed hash of a store's location, which may contain a secret. */
   public Hash storeKey(String identity) {
     return hasher("store").hash(identity.getBytes(UTF_8));
   }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.spi.Problem;
 
-/** Ends a transaction, before it does anything, on a ledger that has gone back in time. */
+/**
+ * Aborts a transaction, before it does anything, on a ledger that was restored to an earlier state.
+ */
 final class LedgerBehindJournal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -13,7 +13,7 @@ import dev.staygone.storage.sql.SqlReader;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** One row of the record table. Only {@link Transitions} changes one. */
+/** One row of the record table. Only {@link Transitions} and its helpers change one. */
 public final class LedgerRecord {
   /** The bucket of a record that has not been placed in one, as in a source with only one. */
   public static final int NO_BUCKET = 0;
@@ -115,7 +115,7 @@ public final class LedgerRecord {
     return key;
   }
 
-  /** An erased record has no ID, and goes by its key. */
+  /** An erased record has no ID, so this returns its key. */
   public String id() {
     return id == null ? key.toString() : id;
   }
@@ -132,17 +132,17 @@ public final class LedgerRecord {
     return generation;
   }
 
-  /** The number at which it last became live, or 0 if it never was. */
+  /** The sequence number at which it last became live, or 0 if it never was. */
   public long liveSince() {
     return liveSince;
   }
 
-  /** The number of its picture, or 0 where that is empty or gone. */
+  /** The sequence number of its content, or 0 if that is empty or gone. */
   public long revision() {
     return revision;
   }
 
-  /** The number of the latest event in its history. */
+  /** The sequence number of the latest event in its history. */
   public long lastEvent() {
     return lastEvent;
   }

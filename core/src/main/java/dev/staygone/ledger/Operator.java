@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A person who decides something, and the reason they give. */
 public record Operator(String name, @Nullable String reason) {
-  /** How a record's history names them. */
+  /** The operator as a record's history shows them. */
   public String actor() {
     return "operator " + name;
   }

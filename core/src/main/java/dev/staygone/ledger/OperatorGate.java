@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a person's decisions through the gate, and logs them. A pause does not stop these. */
+/**
+ * Applies an operator's decisions through the gate, and logs them. They work while a source is
+ * paused.
+ */
 public final class OperatorGate {
   private final WriteTransaction tx;
   private final Transitions transitions;
@@ -27,7 +30,7 @@ public final class OperatorGate {
     this.operator = operator;
   }
 
-  /** Deletes a record. With no generation it takes the record's own, and never invents one. */
+  /** Deletes a record. If no generation is given, the record's own is used. */
   public ChangeResult delete(String id, @Nullable Long generation) {
     Hash key = tx.source().keyOf(id);
     LedgerRecord row = transitions.rows.get(key);
@@ -43,7 +46,10 @@ public final class OperatorGate {
     return transitions.applyVerdict(deletion, judge(deletion), DeletionCause.OPERATOR);
   }
 
-  /** Deletes records of a source that has left the config. A pulled source's return if it does. */
+  /**
+   * Deletes records of a source that has left the config. A pulled source's records return if the
+   * source is added again.
+   */
   public void retire(List<LedgerRecord> live) {
     transitions.rows.load(live.stream().map(LedgerRecord::key).toList());
     for (LedgerRecord row : live) {
@@ -54,7 +60,7 @@ public final class OperatorGate {
     }
   }
 
-  /** Makes a pushed record's kept picture live again. */
+  /** Restores a deleted record of a pushed source from its stored content. */
   public Outcome restoreKept(Hash key) {
     LedgerRecord row = requireNonNull(transitions.rows.get(key));
     if (row.isLive()) {
@@ -72,9 +78,9 @@ public final class OperatorGate {
   }
 
   /**
-   * Makes a pulled record live from the answer that its source has just given.
+   * Restores a pulled record from the result of a fetch that was just made.
    *
-   * @return nothing if the answer is too old
+   * @return nothing if the result is too old
    */
   public Optional<Outcome> restoreFrom(
       FetchResult result, Decisions.Action action, String subject) {
@@ -107,7 +113,7 @@ public final class OperatorGate {
       tx.subjectKeys().allowHeld(request.key());
     }
     if (!transitions.subjects.namedBy(write).isEmpty()) {
-      // The person has not seen this. It is held anew, so that they can.
+      // The operator has not seen this content, so it is held again for review.
       tx.holds().of(request.key()).forEach(tx.holds()::remove);
       transitions.refresh(row);
       transitions.withdraw(row, operator.actor());
@@ -130,7 +136,7 @@ public final class OperatorGate {
     return Optional.of(outcome);
   }
 
-  /** Judges a pushed source's held change again, now with a person behind it. */
+  /** Approves a pushed source's held change. The gate judges it again, as the record is now. */
   public ChangeResult approve(Holds.Hold hold, String subject) {
     IncomingChange incoming =
         new IncomingChange(
@@ -149,7 +155,7 @@ public final class OperatorGate {
           : transitions.refusals.reject(incoming, Reason.DISMISSED);
     }
     if (verdict instanceof Verdict.Apply apply) {
-      // The person has seen this write's readers.
+      // The operator has seen this write's readers.
       transitions.ceilings.liftUpTo(hold.key(), apply.generation());
     }
     return transitions.applyVerdict(incoming, verdict, DeletionCause.WRITER);

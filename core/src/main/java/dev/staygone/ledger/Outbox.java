@@ -20,11 +20,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys whose state each sink has yet to acknowledge. A row's fence moves with its record, so
- * every change to a row names the fence that the deliverer saw, and misses if the record has moved.
+ * The keys whose current state each sink has yet to acknowledge. A row's fence rises whenever its
+ * record changes. Each update of a row names the fence that the deliverer read, and does nothing if
+ * the record has changed since.
  */
 public sealed class Outbox {
-  /** When a dead letter that a person discarded is due. */
+  /** The due time of a dead letter that an operator discarded: never. */
   public static final Instant DISCARDED = Instant.ofEpochMilli(Long.MAX_VALUE);
 
   private static final int SHORTEST_RUN = 100;
@@ -58,20 +59,20 @@ public sealed class Outbox {
       @Nullable String failure,
       Instant queuedAt) {}
 
-  /** An urgent change takes something away, so what the sink has must go before anything else. */
+  /** An urgent change takes content or readers away, so it is delivered before anything else. */
   record Change(long fence, boolean urgent) {}
 
-  /** What must become of a record that a sink has wrong. */
+  /** How to repair a record that is wrong in a sink. */
   public enum Repair {
     /** The sink only lacks it. */
     ADD,
-    /** What the sink has may stay until the right text comes. */
+    /** The sink's copy may stay until the right text arrives. */
     REPLACE,
-    /** What the sink has must go first. */
+    /** The sink's copy must be removed first. */
     WITHDRAW
   }
 
-  /** Since when the sink has had the oldest text that an edit has replaced. */
+  /** When the oldest edit was made whose old text this sink still has. */
   public Optional<Instant> oldestStale(int sink) {
     return sql.first(
         "select stale_since from staygone_outbox"
@@ -123,7 +124,7 @@ public sealed class Outbox {
         limit);
   }
 
-  /** When the oldest deletion or narrowing that this sink lacks was queued. */
+  /** When the oldest undelivered deletion or narrowing was queued. */
   public Optional<Instant> oldestUrgent(int sink) {
     return sql.first(
         "select queued_at from staygone_outbox"
@@ -141,7 +142,7 @@ public sealed class Outbox {
         "select count(*) from staygone_outbox" + MINE + "failure is null", sink, source.id());
   }
 
-  /** The latest number that the source has drawn, which no fence exceeds. */
+  /** The source's latest sequence number. No fence is higher. */
   public long latestFence() {
     return sql.number("select counter from staygone_source where id = ?", source.id());
   }
@@ -166,7 +167,10 @@ public sealed class Outbox {
         .collect(Collectors.toMap(Item::key, item -> item));
   }
 
-  /** Whether these are many keys with no other between them. Those go much faster as a range. */
+  /**
+   * Whether these are many consecutive keys of the outbox. Those are much faster to delete as a
+   * range.
+   */
   boolean isRun(int sink, List<Hash> keys) {
     if (keys.size() < SHORTEST_RUN) {
       return false;
@@ -229,7 +233,8 @@ public sealed class Outbox {
                     now,
                     change.getValue().urgent() || isNew.test(change.getKey()) ? null : now);
         boolean idle = known.isEmpty() || page(sink.id(), Hash.ZERO, 1).isEmpty();
-        // A record that is new to the ledger may wait to be removed as a ghost, as after a restore.
+        // A record that is new to the ledger may already be queued for removal as a ghost, as after
+        // a restore.
         boolean ghosts = !fresh.isEmpty() && !urgent(sink.id(), Hash.ZERO, 1).isEmpty();
         BulkInsert.run(sql, INTO, ghosts ? MOVE_ON : "", fresh, values);
         BulkInsert.run(sql, INTO, idle ? "" : MOVE_ON, known, values);
@@ -271,7 +276,7 @@ public sealed class Outbox {
                   key.getValue() == Repair.REPLACE ? tx.now() : Instant.EPOCH));
     }
 
-    /** Gives all that waits for a sink a fence past every other. */
+    /** Gives everything that is queued for a sink a new, highest fence. */
     void renumber(int sink) {
       sql.update(
           "update staygone_outbox set fence = ? where sink = ? and source = ?",
@@ -281,7 +286,8 @@ public sealed class Outbox {
     }
 
     /**
-     * Has the sink drop the text that was replaced up to this time, without waiting for the new.
+     * Removes the old text of edits up to this time from the sink, without waiting for the new
+     * text.
      */
     public void withdrawStale(int sink, Instant upTo) {
       sql.update(
@@ -306,8 +312,8 @@ public sealed class Outbox {
     }
 
     /**
-     * The items must have been read together. One that has moved since is then past all their
-     * fences.
+     * Removes delivered items. They must have been read in one transaction, so that any record
+     * which changed since has a fence above all of theirs.
      */
     public void acknowledge(int sink, List<Item> items) {
       List<Hash> keys = new ArrayList<>(items.size());
@@ -326,8 +332,8 @@ public sealed class Outbox {
     }
 
     /**
-     * Keeps a key whose old chunks were withdrawn, for its new ones. It gets a later fence, so that
-     * a stalled copy of the withdrawal cannot remove them.
+     * Keeps a key queued for its new chunks after its old ones were removed. It gets a higher
+     * fence, so that a delayed copy of the removal cannot delete the new chunks.
      */
     public void requeue(int sink, Item item, Instant dueAt, @Nullable String failure) {
       sql.update(

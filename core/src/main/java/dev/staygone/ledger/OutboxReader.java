@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads outbox items together with their records, and most of those with their pictures. */
+/** Reads outbox items together with their records, and with the content where that is small. */
 public final class OutboxReader {
   private static final int LARGEST_SMALL = 8 << 10;
 
@@ -36,7 +36,7 @@ public final class OutboxReader {
   /**
    * What delivery needs of a live record.
    *
-   * @param small its picture, unless that is large and must be loaded by its revision
+   * @param small its content, or null if that is large and must be loaded by revision
    */
   public record Live(
       String id, long revision, Readers readers, long bytes, @Nullable RecordContent small) {}

@@ -1,6 +1,6 @@
 package dev.staygone.ledger;
 
-/** What became of one change. */
+/** What happened to one change. */
 public enum Outcome {
   APPLIED,
   UNCHANGED,

@@ -3,7 +3,7 @@ package dev.staygone.ledger;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** How many changes came to each outcome. */
+/** How many changes had each outcome. */
 public final class OutcomeCounts {
   private final Map<Outcome, Long> counts = new EnumMap<>(Outcome.class);
 

@@ -2,7 +2,10 @@ package dev.staygone.ledger;
 
 import java.time.Instant;
 
-/** A source that takes no writes until a person resumes it. Deletions go on. */
+/**
+ * Why and since when a source is paused. It takes no writes until an operator resumes it, but
+ * deletions go on.
+ */
 public record Pause(Condition condition, Instant since) {
   /** The stop conditions. */
   public enum Condition {

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** IDs that must be asked about again. An accepted answer to a later question removes one. */
+/**
+ * Records that must be fetched again. An entry is removed when the result of a later fetch is
+ * accepted.
+ */
 public sealed class PendingFetches {
   static final String UNFETCHABLE = "it is listed, and its fetch does not find it";
   private static final String SELECT =
@@ -26,24 +29,24 @@ public sealed class PendingFetches {
     this.source = tx.source();
   }
 
-  /** Why a question is still open. */
+  /** Why a record must be fetched again. */
   public enum Cause {
     /** The source gave no usable answer. */
     UNKNOWN,
-    /** The source said that a live record is gone, and no canary has backed that up yet. */
+    /** The source said that a live record is gone, and canaries have not confirmed that yet. */
     SUSPECT,
-    /** A suspect whose halt was dismissed. The next pass asks about it. */
+    /** An unconfirmed deletion whose halt was dismissed. The next pass probes it. */
     POSTPONED,
     /** Its write was skipped because the source is paused. */
     PAUSED
   }
 
   /**
-   * An open question.
+   * One pending fetch.
    *
-   * @param sequence drawn when it was last queued
-   * @param attempts how often in a row it was queued for this same reason
-   * @param skipped whether a pause has kept its write out
+   * @param sequence the sequence number at which it was last queued
+   * @param attempts how often in a row it was queued for the same cause
+   * @param skipped whether its write was skipped during a pause
    */
   public record Entry(
       FetchRequest request,
@@ -80,7 +83,7 @@ public sealed class PendingFetches {
         "select count(*) from staygone_question where source = ? and why = ?", source.id(), cause);
   }
 
-  /** The buckets that hold a record which may be gone or changed, for all that we know. */
+  /** The buckets with a pending fetch. A record in them may be gone or changed. */
   public Set<Integer> bucketsInDoubt() {
     return Set.copyOf(
         sql.list(
@@ -89,7 +92,7 @@ public sealed class PendingFetches {
             source.id()));
   }
 
-  /** Suspects that no pass's halt is holding back. */
+  /** The unconfirmed deletions that are not part of a pass's halt. */
   public List<FetchRequest> freeSuspects(Hash after, int limit) {
     return sql.list(
         SELECT
@@ -127,8 +130,8 @@ public sealed class PendingFetches {
     }
 
     /**
-     * Drops the questions about unfetchable records that this pass over these buckets no longer
-     * listed.
+     * Drops the entries of records that could not be fetched, and that this pass no longer found in
+     * these buckets.
      */
     public void dropUnlisted(long pass, Collection<Integer> buckets) {
       sql.updateEach(

@@ -5,7 +5,10 @@ import dev.staygone.storage.sql.SqlWriter;
 import java.time.Instant;
 import java.util.List;
 
-/** How long something other than a pass held a source's proof back. Reports are read from it. */
+/**
+ * The periods in which something other than a pass delayed a source's proof. Window reports read
+ * them.
+ */
 public sealed class ProofDelays {
   private final SqlReader sql;
   final SourceLedger source;
@@ -18,7 +21,7 @@ public sealed class ProofDelays {
   /** Until it ended, the source was proven no later than {@code since}. */
   public record Delay(Instant since, Instant ended, BreachCause cause) {}
 
-  /** The waits that were under way between these times. */
+  /** The delays that overlap this period. */
   public List<Delay> during(Instant from, Instant to) {
     return sql.list(
         "select since, ended, cause from staygone_wait where slot between ? and ? and ended >= ? and since <= ? order by since",
@@ -46,7 +49,7 @@ public sealed class ProofDelays {
           delay.cause());
     }
 
-    /** Moves back those that end later than this. Each keeps its length. */
+    /** Moves delays that end after this time back to it. Each keeps its length. */
     void endBy(Instant time) {
       sql.update(
           "update staygone_wait set since = since - ended + ?, ended = ? where slot between ? and ? and ended > ?",

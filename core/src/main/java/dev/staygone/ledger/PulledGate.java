@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a pulled source's answers through the gate, within one transaction. */
+/** Applies a pulled source's fetch results through the gate, within one transaction. */
 public final class PulledGate {
   private final WriteTransaction tx;
   private final Transitions transitions;
@@ -33,13 +33,13 @@ public final class PulledGate {
   }
 
   /**
-   * How far a source's word goes.
+   * How far the source's answers are trusted.
    *
-   * @param recreation whether a record that it had removed returns without review
+   * @param recreation whether a record that the source had removed returns without review
    * @param orderedVersions whether a version that falls is a fault
    * @param listed whether a listing has just named the records, so that they should exist
-   * @param expectsReaders whether a record that names no readers is public only while no record
-   *     names any
+   * @param expectsReaders whether a record without readers is closed once any record of the source
+   *     has readers
    */
   public record Trust(
       boolean recreation, boolean orderedVersions, boolean listed, boolean expectsReaders) {
@@ -48,37 +48,34 @@ public final class PulledGate {
     }
   }
 
-  /** How many listed records that never were live the source did not find, or would not give. */
+  /** How many new records were listed, but not found or not readable when fetched. */
   public long unfetchable() {
     return unfetchable;
   }
 
-  /** What has become of the questions and answers so far. */
+  /** The outcomes so far. */
   public OutcomeCounts counts() {
     return counts;
   }
 
   /**
-   * Returns the questions that are worth asking.
+   * Drops the requests that need no fetch, and returns the others.
    *
-   * @param listed whether they come from a listing. An event is a sign of change even with no
-   *     version, and a listing's entry is not.
+   * @param listed whether they come from a listing. An event without a version is a sign of change,
+   *     but a listing's entry without one is not.
    */
-  public List<FetchRequest> skipUnchanged(List<FetchRequest> questions, boolean listed) {
-    transitions.rows.load(questions.stream().map(FetchRequest::key).toList());
-    Set<Hash> barred = erasedAtSameLocation(questions);
-    return questions.stream()
-        .filter(request -> !barred.contains(request.key()) && needsFetch(request, listed))
+  public List<FetchRequest> skipUnchanged(List<FetchRequest> requests, boolean listed) {
+    transitions.rows.load(requests.stream().map(FetchRequest::key).toList());
+    Set<Hash> erased = erasedAtSameLocation(requests);
+    return requests.stream()
+        .filter(request -> !erased.contains(request.key()) && needsFetch(request, listed))
         .toList();
   }
 
-  /**
-   * Among the records that are new to this source. One that it has mirrored is erased in its own
-   * right.
-   */
-  private Set<Hash> erasedAtSameLocation(List<FetchRequest> questions) {
+  /** Checks only records that are new to this source. An erasure covers the others directly. */
+  private Set<Hash> erasedAtSameLocation(List<FetchRequest> requests) {
     List<FetchRequest> fresh =
-        questions.stream()
+        requests.stream()
             .filter(
                 request -> {
                   LedgerRecord row = transitions.rows.get(request.key());
@@ -96,8 +93,8 @@ public final class PulledGate {
     boolean sameVersion =
         request.listedVersion().isKnown() && request.listedVersion().equals(row.version);
     if (row.isLive() && sameVersion) {
-      // The event may be a replay, or the source may have gone back to this version. Either way,
-      // an answer that is on its way must be asked again.
+      // The event may be a replay, or the source may have gone back to this version. Either way, a
+      // fetch that is under way must be repeated.
       transitions.refresh(row);
       transitions.place(row, request);
       counts.add(Outcome.UNCHANGED);
@@ -107,29 +104,29 @@ public final class PulledGate {
     return row.state != LifecycleState.ERASED && !(unchanged && skipOperatorDeletion(row));
   }
 
-  /** Judges and applies answers. Returns the questions whose answers were too old. */
-  public List<FetchRequest> admit(List<FetchResult> replies, Trust trust) {
+  /** Judges and applies fetch results. Returns the requests whose results were too old. */
+  public List<FetchRequest> admit(List<FetchResult> results, Trust trust) {
     if (trust.expectsReaders()
         && !tx.state().namesReaders
-        && replies.stream().anyMatch(PulledGate::isRestricted)) {
+        && results.stream().anyMatch(PulledGate::isRestricted)) {
       closePublicRecords();
     }
-    List<Hash> keys = replies.stream().map(result -> result.request().key()).toList();
+    List<Hash> keys = results.stream().map(result -> result.request().key()).toList();
     transitions.rows.load(keys);
     Map<Hash, PendingFetches.Entry> open = tx.pendingFetches().find(keys);
     boolean paused = tx.state().pause != null;
-    FolderMembership.Writer.Moves moves = tx.folders().movesIn(replies);
-    Set<Hash> barred = erasedAtSameLocation(replies.stream().map(FetchResult::request).toList());
+    FolderMembership.Writer.Moves moves = tx.folders().movesIn(results);
+    Set<Hash> erased = erasedAtSameLocation(results.stream().map(FetchResult::request).toList());
     transitions.subjects.load(
-        replies.stream()
+        results.stream()
             .filter(FetchResult.Present.class::isInstance)
             .map(said -> ((FetchResult.Present) said).content()));
     List<FetchRequest> tooOld = new ArrayList<>();
-    for (FetchResult result : replies) {
+    for (FetchResult result : results) {
       FetchRequest request = result.request();
       PendingFetches.Entry queued = open.get(request.key());
       RequestState state;
-      if (barred.contains(request.key())) {
+      if (erased.contains(request.key())) {
         counts.add(Outcome.REJECTED);
         state = RequestState.SETTLED;
       } else if (result instanceof FetchResult.Present present) {
@@ -164,7 +161,8 @@ public final class PulledGate {
   }
 
   /**
-   * The source does restrict its records, so one that names no readers has lost them on the way.
+   * Runs when the first restricted record arrives. From then on, a record without readers is
+   * assumed to have lost them.
    */
   private void closePublicRecords() {
     tx.state().namesReaders = true;
@@ -205,7 +203,7 @@ public final class PulledGate {
 
   private RequestState admitUnknown(FetchRequest request, FetchResult.Unknown unknown) {
     LedgerRecord row = transitions.rows.get(request.key());
-    // No answer could bring it back, so one broken record need not hold up every pass.
+    // No answer could make this record live, so its failing fetch need not keep passes incomplete.
     boolean moot = row != null && (row.state == LifecycleState.ERASED || skipOperatorDeletion(row));
     return moot
         ? RequestState.SETTLED
@@ -213,8 +211,8 @@ public final class PulledGate {
   }
 
   /**
-   * Returns whether an operator deleted the record, so that a question about it may be dropped. Its
-   * witness then gets a fresh number, since a restore may be on its way with an older answer.
+   * Returns whether an operator deleted the record, so that it need not be fetched. Its witness
+   * then gets a new sequence number, since a restore may be under way with an older result.
    */
   private boolean skipOperatorDeletion(LedgerRecord row) {
     boolean deleted = row.isDeletedFor(DeletionCause.OPERATOR);
@@ -242,8 +240,8 @@ public final class PulledGate {
       if (!absent.notFound()) {
         return RequestState.SETTLED;
       }
-      // The listing and the fetch disagree, as with a wrong URL or a lagging replica. Only a
-      // listing can end that.
+      // The listing and the fetch disagree, as with a wrong URL or a lagging replica. Only a later
+      // listing can resolve that.
       return listed
           ? queue(request, PendingFetches.Cause.UNKNOWN, PendingFetches.UNFETCHABLE)
           : queued != null && queued.detail().equals(PendingFetches.UNFETCHABLE)
@@ -275,14 +273,15 @@ public final class PulledGate {
             && row != null
             && row.isLive()
             && present.version().isBelow(row.version);
-    // A person who resumes the source accepts the versions that it had during the pause.
+    // Resuming a source accepts the versions that it had during the pause, even if they fell.
     Verdict verdict =
         transitions.subjects.overrule(
             judge(write.asChange(markerFor(row, trust), null), row, fell && !skipped), write);
     if (verdict instanceof Verdict.FetchAgain) {
       return RequestState.TOO_OLD;
     }
-    // The answer is no older than the listing, so at worst the listed version costs another fetch.
+    // The result is no older than the listing, so using the listed version costs at worst another
+    // fetch.
     SourceVersion version =
         present.version().isKnown() ? present.version() : request.listedVersion();
     if (verdict instanceof Verdict.Apply apply && !paused) {
@@ -297,7 +296,7 @@ public final class PulledGate {
       return RequestState.SETTLED;
     }
     if (row == null && ErasedSubjects.holds(verdict)) {
-      // The row turns away older answers, and a later "gone" voids the hold through it.
+      // The row makes older results too old, and lets a later "gone" cancel the hold.
       transitions.noteNeverLive(request);
     }
     if (row != null) {
@@ -305,7 +304,8 @@ public final class PulledGate {
       transitions.place(row, request);
       if (ErasedSubjects.holds(verdict)
           || (fell && !row.digest.equals(present.content().digest()))) {
-        // The change may be a redaction, or the record deleted and made anew under its ID.
+        // The change may be a redaction, or the record may have been deleted and created again
+        // under its ID.
         transitions.withdraw(row, actor);
       }
       transitions.narrow(row, present.content().readers(), row.generation, actor);
@@ -348,8 +348,8 @@ public final class PulledGate {
   }
 
   /**
-   * A first arrival is no recreation, and lost access always returns. An operator's deletion never
-   * does.
+   * A record's first arrival is not a recreation. A record returns when access to it returns, and
+   * never after an operator deleted it.
    */
   private static Change.Marker markerFor(@Nullable LedgerRecord row, Trust trust) {
     boolean trusted =

@@ -7,13 +7,14 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The time that purging goes by. A purge cannot be undone, and a long gap since the last one may be
- * a clock that jumped. So the gap counts only once the clock has gone on from there for a while.
+ * The time that decides what is due for purging. A purge cannot be undone, and a long gap since the
+ * last one may mean that the clock jumped ahead. So a gap counts only after the clock has run on
+ * from there for a while.
  */
 final class PurgeClock {
   private static final Duration SHORTEST_GAP = Duration.ofMinutes(5);
 
-  /** A day, for the usual 30. */
+  /** With the default retention of 30 days, a gap of more than one day is suspect. */
   private static final int GAPS_IN_RETENTION = 30;
 
   private PurgeClock() {}

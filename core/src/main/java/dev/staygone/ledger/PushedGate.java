@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Takes a writer's changes through the gate, within one transaction. */
+/** Applies a writer's changes through the gate, within one transaction. */
 public final class PushedGate {
   private final WriteTransaction tx;
   private final Transitions transitions;
@@ -36,8 +36,8 @@ public final class PushedGate {
    * @param trusted whether this writer may recreate records
    * @param paused whether the source was paused when the whole batch began
    */
-  public List<ChangeResult> admit(List<PushedChange> pushes, boolean trusted, boolean paused) {
-    List<IncomingChange> changes = pushes.stream().map(this::incoming).toList();
+  public List<ChangeResult> admit(List<PushedChange> pushed, boolean trusted, boolean paused) {
+    List<IncomingChange> changes = pushed.stream().map(this::incoming).toList();
     List<Hash> keys = new ArrayList<>();
     for (IncomingChange change : changes) {
       keys.add(change.key());
@@ -50,24 +50,24 @@ public final class PushedGate {
     transitions.subjects.load(
         changes.stream().flatMap(change -> Stream.ofNullable(change.content())));
     ReplayDetector detector = new ReplayDetector(tx, changes);
-    List<ChangeResult> judgements = new ArrayList<>(pushes.size());
-    for (int i = 0; i < pushes.size(); i++) {
+    List<ChangeResult> results = new ArrayList<>(pushed.size());
+    for (int i = 0; i < pushed.size(); i++) {
       IncomingChange incoming = changes.get(i);
       Verdict verdict =
-          transitions.subjects.overrule(judge(pushes.get(i), incoming, trusted), incoming);
+          transitions.subjects.overrule(judge(pushed.get(i), incoming, trusted), incoming);
       if (ErasedSubjects.holds(verdict)) {
         close(incoming);
       } else if (verdict instanceof Verdict.Hold || (paused && verdict instanceof Verdict.Apply)) {
         narrow(incoming);
       }
-      judgements.add(
+      results.add(
           paused && incoming.content() != null
               ? ChangeResult.of(incoming, Outcome.REFUSED)
               : applyVerdict(incoming, verdict, detector));
     }
     tx.stopConditions().noteStaleWrites(stale);
     stale.clear();
-    return judgements;
+    return results;
   }
 
   /** Children that this transaction's deletions have orphaned. */
@@ -81,25 +81,25 @@ public final class PushedGate {
   }
 
   /**
-   * A write that has to wait still takes away, at once, the readers whom it no longer names. One
-   * with no generation may be the newest.
+   * A held write still removes, at once, the readers that it no longer names. That includes a write
+   * without a generation, since it may be the newest.
    */
   private void narrow(IncomingChange write) {
-    EncodedContent picture = write.content();
-    if (picture == null || picture.readers().equals(Readers.EVERYONE)) {
+    EncodedContent content = write.content();
+    if (content == null || content.readers().equals(Readers.EVERYONE)) {
       return;
     }
     LedgerRecord row = transitions.rows.get(write.key());
     long generation = requireNonNullElse(write.generation(), row == null ? 0 : row.generation);
-    transitions.ceilings.lower(write.key(), generation, picture.readers());
+    transitions.ceilings.lower(write.key(), generation, content.readers());
     if (row != null) {
-      transitions.narrow(row, picture.readers(), generation, actor);
+      transitions.narrow(row, content.readers(), generation, actor);
     }
   }
 
   /**
-   * The same for a write of which nothing may be kept. Once it is approved, it names its own
-   * readers.
+   * Closes the record to everyone, for a write whose readers may not be stored. Once approved, the
+   * write sets its own readers.
    */
   private void close(IncomingChange write) {
     LedgerRecord row = transitions.rows.get(write.key());
@@ -110,21 +110,22 @@ public final class PushedGate {
     }
   }
 
-  private IncomingChange incoming(PushedChange push) {
-    Hash key = tx.source().keyOf(push.id());
-    if (!(push instanceof PushedChange.Write write)) {
-      return IncomingChange.deletion(key, push.id(), push.generation(), actor);
+  private IncomingChange incoming(PushedChange pushedChange) {
+    Hash key = tx.source().keyOf(pushedChange.id());
+    if (!(pushedChange instanceof PushedChange.Write write)) {
+      return IncomingChange.deletion(key, pushedChange.id(), pushedChange.generation(), actor);
     }
     Hash parent = write.parent() == null ? null : tx.source().keyOf(write.parent().id());
-    EncodedContent picture =
+    EncodedContent content =
         parent == null ? write.content() : tx.source().withParent(parent, write.content());
-    return new IncomingChange(key, push.id(), push.generation(), picture, parent, actor);
+    return new IncomingChange(
+        key, pushedChange.id(), pushedChange.generation(), content, parent, actor);
   }
 
-  private Verdict judge(PushedChange push, IncomingChange incoming, boolean trusted) {
+  private Verdict judge(PushedChange pushedChange, IncomingChange incoming, boolean trusted) {
     Change.Marker marker = Change.Marker.NONE;
     Change.Reference reference = null;
-    if (push instanceof PushedChange.Write write) {
+    if (pushedChange instanceof PushedChange.Write write) {
       if (write.recreate()) {
         marker = trusted ? Change.Marker.TRUSTED : Change.Marker.UNTRUSTED;
       }

@@ -11,9 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The most readers that a pushed record may have, as a write that could not be applied named them.
- * A ceiling outlasts that write's hold, and ends when a write at its generation or above is
- * applied.
+ * An upper limit on a pushed record's readers, set by a write that could not be applied. The limit
+ * outlasts that write's hold, and ends when a write at the same or a higher generation is applied.
  */
 final class ReaderCeilings {
   private static final String MINE = "staygone_narrowing where source = ?";
@@ -28,7 +27,7 @@ final class ReaderCeilings {
     this.tx = tx;
   }
 
-  /** Reads many at once. */
+  /** Reads many records' limits in one query. */
   void load(Collection<Hash> keys) {
     if (any == null) {
       any = tx.sql().exists(MINE, tx.source().id());
@@ -54,7 +53,7 @@ final class ReaderCeilings {
     return known.getOrDefault(key, Optional.empty());
   }
 
-  /** A newer write's readers take the place of an older one's. Two of one age both count. */
+  /** A newer write's readers replace an older one's. Two writes of one generation both apply. */
   void lower(Hash key, long generation, Readers readers) {
     Ceiling old = find(key).orElse(new Ceiling(Long.MIN_VALUE, Readers.EVERYONE));
     Readers most = generation > old.generation() ? readers : old.readers().intersect(readers);

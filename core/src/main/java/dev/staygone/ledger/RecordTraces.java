@@ -131,7 +131,7 @@ public sealed class RecordTraces {
     }
 
     /**
-     * Clears all but each record's own row, picture and outbox rows, which {@link
+     * Clears everything except each record's own row, content and outbox rows, which {@link
      * Transitions#erase} rewrites.
      */
     void remove(List<Hash> keys) {

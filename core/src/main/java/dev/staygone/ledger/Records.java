@@ -51,12 +51,12 @@ public sealed class Records {
     return pageWhere("", after, limit);
   }
 
-  /** Those whose picture came after this number was drawn. */
+  /** The records whose content was stored after this sequence number. */
   public List<LedgerRecord> revisedAfter(long number, Hash after, int limit) {
     return pageWhere("revision > " + number + " and ", after, limit);
   }
 
-  /** Live records that are not under suspicion, and so can be canaries. */
+  /** Live records that no fetch or halt has put in doubt, and that can so be canaries. */
   public List<LedgerRecord> unsuspected(Hash after, int limit) {
     return pageWhere(
         """
@@ -75,7 +75,7 @@ public sealed class Records {
     return pageWhere("state = '" + EnumNames.of(state) + "' and " + ONCE_MIRRORED, after, limit);
   }
 
-  /** In any state, but for those that never were live and never were deleted. */
+  /** Records in any state, except IDs that were only ever reported as gone. */
   public List<LedgerRecord> known(Hash after, int limit) {
     return pageWhere(ONCE_MIRRORED, after, limit);
   }
@@ -84,8 +84,8 @@ public sealed class Records {
     return sql.number("select count(*) from staygone_record where source = ?", source.id());
   }
 
-  /** Whether a person has deleted or erased a record, which no source can undo. */
-  boolean anyBarred() {
+  /** Whether an operator has deleted or erased any record. No source can undo that. */
+  boolean anyDeletedByOperator() {
     return sql.exists(
         "staygone_record where source = ? and state <> 'live' and witness_cause in (?, ?)",
         source.id(),

@@ -23,20 +23,20 @@ final class Refusals {
     this.subjects = subjects;
   }
 
-  /** Holds a change, unless a person has dismissed the same one. Returns whether it is held. */
+  /** Holds a change, unless an operator has dismissed the same one. Returns whether it is held. */
   boolean hold(IncomingChange incoming, Reason reason) {
     LedgerRecord row = rows.get(incoming.key());
-    EncodedContent picture = incoming.content();
-    // A deletion has no content, so its dismissal lasts only while the record stays as it is.
+    EncodedContent content = incoming.content();
+    // A deletion has no content to compare, so its dismissal lasts only until the record changes.
     Hash digest =
-        picture != null ? picture.digest() : new Hash(0, row == null ? 0 : row.generation);
+        content != null ? content.digest() : new Hash(0, row == null ? 0 : row.generation);
     if (tx.holds().wasDismissed(incoming.key(), digest)) {
       return false;
     }
     Long generation = tx.isPulled() ? null : incoming.generation();
     Instant since = tx.now();
     for (Holds.Hold earlier : rows.holdsOf(incoming.key())) {
-      if (earlier.deletion() == (picture == null)) {
+      if (earlier.deletion() == (content == null)) {
         if (isSameOrNewer(earlier, digest, generation)) {
           return true;
         }
@@ -50,7 +50,7 @@ final class Refusals {
             new Holds.Hold(
                 number,
                 incoming.key(),
-                picture == null,
+                content == null,
                 incoming.id(),
                 tx.now(),
                 since,
@@ -59,10 +59,10 @@ final class Refusals {
                 generation,
                 digest,
                 incoming.parent()),
-            // To keep the content would undo the erasure. Even its readers may name the subject.
+            // Storing the content would undo the erasure. Even its readers may name the subject.
             reason == Reason.ERASED_SUBJECT
                 ? new EncodedContent(new byte[0], Readers.NO_ONE, digest)
-                : picture);
+                : content);
     if (reason == Reason.ERASED_SUBJECT) {
       tx.subjectKeys().noteHeld(incoming.key(), subjects.namedBy(incoming));
     }
@@ -88,7 +88,7 @@ final class Refusals {
         || (Objects.equals(held, generation) && earlier.digest().equals(digest));
   }
 
-  /** Logs a rejection. An erased record's leaves no trace. */
+  /** Logs a rejection, unless the record was erased. */
   ChangeResult reject(IncomingChange incoming, Reason reason) {
     ChangeResult result =
         ChangeResult.against(rows.get(incoming.key()), incoming, Outcome.REJECTED, reason);

@@ -12,7 +12,10 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The log of rejected changes. It names plain IDs, so it lives where they can be erased. */
+/**
+ * The log of rejected changes. It holds plain IDs, so it is kept in the ledger, where erasure
+ * reaches it.
+ */
 public sealed class Rejections {
   private static final String COLUMNS =
       "slot, id, at, actor, reason, generation, witness_generation, live_generation";

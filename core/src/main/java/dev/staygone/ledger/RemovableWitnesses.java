@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 
-/** The witnesses that a {@link WitnessRemoval} may take. */
+/** Finds and deletes the witnesses for a {@link WitnessRemoval}. */
 sealed class RemovableWitnesses {
   private final ReadTransaction tx;
   final int source;
@@ -19,7 +19,7 @@ sealed class RemovableWitnesses {
   }
 
   /**
-   * Leaves out the erased, those that a sink or a review still waits on, and an operator's
+   * Leaves out erased records, records with a hold or an undelivered change, and an operator's
    * deletions from a pulled source, which would only be fetched again.
    */
   List<LedgerRecord> removable(Instant before, Hash after) {
@@ -49,7 +49,7 @@ sealed class RemovableWitnesses {
       this.tx = tx;
     }
 
-    /** Removes each record's row with all that only the row leads to, and its dismissals. */
+    /** Removes each record's row, and its content, history and dismissals. */
     void remove(List<Hash> keys) {
       for (int from = 0; from < keys.size(); from += Pagination.SIZE) {
         List<Hash> page = keys.subList(from, Math.min(keys.size(), from + Pagination.SIZE));

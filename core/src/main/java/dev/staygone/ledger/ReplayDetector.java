@@ -9,8 +9,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Recognises a writer's changes that were taken in before, which are no sign of a counter that runs
- * backwards. It reads each event once, however many of a batch's rows name one record.
+ * Recognises a change that a writer sent before. Such a replay does not mean that the writer's
+ * counter runs backwards. Each history event is read once, however many changes of the batch name
+ * its record.
  */
 final class ReplayDetector {
   private final WriteTransaction tx;
@@ -24,12 +25,15 @@ final class ReplayDetector {
   /** A write with this digest, or else a deletion. */
   private record Sent(Hash key, @Nullable Long generation, @Nullable Hash digest) {
     static Sent of(IncomingChange change) {
-      EncodedContent picture = change.content();
-      return new Sent(change.key(), change.generation(), picture == null ? null : picture.digest());
+      EncodedContent content = change.content();
+      return new Sent(change.key(), change.generation(), content == null ? null : content.digest());
     }
   }
 
-  /** The events that have been read: from the newest back to, but not including, the next. */
+  /**
+   * The range of history that has been read: from the newest event back to just before the next one
+   * to read.
+   */
   private record Stretch(long newest, long next) {}
 
   ReplayDetector(WriteTransaction tx, List<IncomingChange> batch) {
@@ -37,13 +41,13 @@ final class ReplayDetector {
     this.batch = batch;
   }
 
-  /** Call it for a change of the batch that is behind its live record. */
+  /** Call it for a change whose generation is below the live record's. */
   boolean isReplay(IncomingChange change) {
     LedgerRecord row = requireNonNull(tx.transitions.rows.get(change.key()));
     if (change.content() == null
         && row.witness != null
         && requireNonNull(change.generation()) <= row.witness.generation()) {
-      // It is about a life of the record that is already over.
+      // The change is from before the record's last deletion.
       return true;
     }
     if (seen.isEmpty()) {

@@ -5,26 +5,29 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * Mends a ledger that one of its stores is ahead of. Without the journal no one knows what was
- * deleted in between, so the store's fences have to say which records cannot be believed.
+ * Repairs a ledger that is behind one of its stores. Without the journal, nothing says what was
+ * deleted in between. So the store's fences decide which records may be out of date.
  */
 public final class RollbackRecovery {
   private static final String ACTOR = "rollback";
 
-  /** A higher fence was not drawn by a ledger, and would leave the counter no room. */
+  /** No ledger hands out a higher fence, and adopting one would leave the counter no room. */
   public static final long HIGHEST_FENCE = 1L << 47;
 
   private RollbackRecovery() {}
 
   /**
-   * Which of a source's changes a store and the ledger can differ on.
+   * The range of a source's changes on which a store and the ledger can differ.
    *
-   * @param sent a higher fence in the store is from the time that was lost
-   * @param recovered a record that changed after this number is newer than that time
+   * @param sent a fence above this in the store is from the lost period
+   * @param recovered a record that changed after this sequence number is newer than the lost period
    */
   public record Gap(long sent, long recovered) {}
 
-  /** Lets deletions pass the store's fences. Nothing else goes to it until {@link #end}. */
+  /**
+   * Raises the counters above the store's fences, so that deletions reach it. Nothing else is
+   * delivered until {@link #end}.
+   */
   public static void begin(Ledger ledger, int sink, long batch, long highestFence) {
     if (!isExpected(ledger, sink)) {
       ledger.sources().forEach(source -> source.update(RollbackRecovery::pause));
@@ -45,14 +48,14 @@ public final class RollbackRecovery {
                 .update("update staygone_sink set ahead = 1, sent = ? where id = ?", batch, sink));
   }
 
-  /** Whether the journal, or another store, has already shown the loss. */
+  /** Whether the journal or another store has already revealed this rollback. */
   public static boolean isExpected(Ledger ledger, int sink) {
     return ledger.read(
         shared ->
             shared.sql().exists("staygone_sent where sink = ? and recovered is not null", sink));
   }
 
-  /** What passes, feeds and audits have shown dates from before the lost time. */
+  /** Voids what passes, feeds and audits proved, since that dates from before the lost period. */
   static void voidProofs(WriteTransaction tx, List<Integer> sinks) {
     if (tx.isPulled()) {
       // Fetches that are under way got their sequence numbers from the ledger that was lost.
@@ -98,7 +101,10 @@ public final class RollbackRecovery {
     }
   }
 
-  /** The source would give back what a person had deleted or erased in the lost time. */
+  /**
+   * Pauses the source, which could otherwise bring back what an operator deleted or erased in the
+   * lost period.
+   */
   public static void pause(WriteTransaction tx) {
     boolean departed =
         tx.configHistory().leftAt().isPresent() || tx.configHistory().has(null, false);
@@ -107,7 +113,7 @@ public final class RollbackRecovery {
     }
   }
 
-  /** The store and the ledger agree again on what has happened. */
+  /** Marks the store and the ledger as in step again. */
   public static void end(Ledger ledger, int sink) {
     ledger.write(
         shared ->

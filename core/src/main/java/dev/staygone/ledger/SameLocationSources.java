@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The other sources that have pointed where one has. Each source hashes IDs under a key of its own,
- * so an erasure in one would otherwise mean nothing to the next.
+ * The other sources that have ever had the same location as this one. Each source hashes IDs with
+ * its own key, so an erasure in one would otherwise not apply to the others.
  */
 public final class SameLocationSources {
   private final SourceLedger source;
@@ -49,13 +49,15 @@ public final class SameLocationSources {
     return all;
   }
 
-  /** The keys, in this source, of those of these records that a twin has erased. */
-  Set<Hash> erasedAmong(ReadTransaction tx, List<FetchRequest> questions) {
+  /**
+   * Finds the records that one of those sources has erased, and returns their keys in this source.
+   */
+  Set<Hash> erasedAmong(ReadTransaction tx, List<FetchRequest> requests) {
     Set<Hash> erased = new HashSet<>();
     for (Other other : all) {
       if (other.sameIds()) {
         Map<Hash, Hash> ours = new HashMap<>();
-        questions.forEach(request -> ours.put(other.source().keyOf(request.id()), request.key()));
+        requests.forEach(request -> ours.put(other.source().keyOf(request.id()), request.key()));
         tx.erasures()
             .among(other.source().id(), ours.keySet())
             .forEach(key -> erased.add(requireNonNull(ours.get(key))));

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** How far the bytes of a source's purged records have left the local files. */
+/** Tracks whether the local files have been rewritten since a source's last purge. */
 public sealed class ScrubLog {
   private final SqlReader sql;
   final int source;
@@ -17,10 +17,10 @@ public sealed class ScrubLog {
   }
 
   /**
-   * Purges whose bytes may remain.
+   * Purges whose bytes may still be in the files.
    *
-   * @param purges how many there have ever been
-   * @param triedAt when the last scrub ended, with or without success
+   * @param purges how many purges there have ever been
+   * @param triedAt when the last rewrite ended, with or without success
    */
   public record Owed(long purges, Instant triedAt, Duration took) {}
 

@@ -8,8 +8,8 @@ import dev.staygone.storage.lock.Locks;
 import java.util.List;
 
 /**
- * Takes a pulled source over to other settings: another location, or another mapping. Each record
- * is then out of date, so no one may read it until it has been fetched again.
+ * Moves a pulled source to another location or mapping. Each record is then out of date, so no one
+ * may read it until it has been fetched again.
  */
 public final class SettingsChange {
   private static final String ACTOR = "changed settings";
@@ -33,7 +33,8 @@ public final class SettingsChange {
       if (source.read(ReadTransaction::hasCurrentSettings)) {
         return;
       }
-      // These match no one's, so every process hides the records and refuses answers meanwhile.
+      // This hash matches no config, so every process hides the records and refuses fetch results
+      // meanwhile.
       source.update(tx -> tx.state().settings = Hash.ZERO);
       Pagination.<LedgerRecord, Hash>pages(
               Hash.ZERO, after -> source.write(tx -> outdate(tx, after)), LedgerRecord::key)
@@ -52,7 +53,8 @@ public final class SettingsChange {
     tx.state().settings = tx.source().settings();
     tx.beginPass();
 
-    // Positions mean nothing at another location, and the pass finds all that they would have.
+    // The cursor means nothing at another location, and the pass finds everything that it would
+    // have.
     tx.state().cursor = null;
     tx.state().namesReaders = false;
     tx.tellFeatures(feature -> feature.onSettingsChange(tx));

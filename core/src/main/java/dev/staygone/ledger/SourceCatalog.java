@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The ledger's identity, and the sources and sinks that it has known. None is ever forgotten. */
+/** The ledger's identity, and every source and store that it has ever known. */
 public sealed class SourceCatalog {
   private final SqlReader sql;
 
@@ -37,7 +37,7 @@ public sealed class SourceCatalog {
     }
   }
 
-  /** A source, with its present name and all that it has had, the first one first. */
+  /** A source, with its current name and all the names that it has had, the oldest first. */
   record Entry(
       int id, String name, List<String> names, boolean pulled, @Nullable String gateRules) {
     String keyName() {
@@ -46,15 +46,16 @@ public sealed class SourceCatalog {
   }
 
   /**
-   * A store that the gate queues changes for, under the name of the sink that last pointed at it.
+   * A store that changes are queued for, under the name of the sink that last pointed at it.
    *
    * @param store the identity of the store that has been backfilled, if any
    * @param space of the vectors that it was backfilled with, if any
-   * @param retired whether a person has declared its store gone, so that nothing is queued for it
-   * @param guessed whether only its name says that it is at this location
-   * @param createdAt when a claim made the store, which was then empty
+   * @param retired whether an operator has declared the store gone, so that nothing is queued for
+   *     it
+   * @param guessed whether its location was inferred from the sink's name, and is not yet confirmed
+   * @param createdAt when a claim created the store, which was then empty
    * @param sent the number of the last batch that was begun
-   * @param landed that of the last one that the store acknowledged
+   * @param landed the number of the last batch that the store acknowledged
    * @param ahead whether the store has changes that the ledger has lost, and has yet to be compared
    */
   public record SinkEntry(
@@ -71,7 +72,7 @@ public sealed class SourceCatalog {
       long sent,
       long landed,
       boolean ahead) {
-    /** Whether it may hold records, and no person has taken it over. */
+    /** Whether it may hold records, and has not been retired. */
     public boolean isTracked() {
       return store != null && !retired;
     }
@@ -105,7 +106,9 @@ public sealed class SourceCatalog {
         });
   }
 
-  /** A name belongs for good to the source that had it first. */
+  /**
+   * Finds a source by its current or an earlier name. A name is never reused for another source.
+   */
   Optional<Entry> source(String name) {
     return sources().stream().filter(source -> source.names().contains(name)).findFirst();
   }
@@ -170,7 +173,7 @@ public sealed class SourceCatalog {
                     "Start this process again."));
   }
 
-  /** What tells the key that signs this ledger's receipts from any other, once it has one. */
+  /** The fingerprint of the key that signs this ledger's receipts, once there is one. */
   public Optional<String> signingKeyCheck() {
     return sql.first(
         "select signing_key_check from staygone_ledger where signing_key_check is not null",
@@ -201,7 +204,9 @@ public sealed class SourceCatalog {
       return sql.update("update staygone_ledger set copy = ?, moved_to = ?", copy, movedTo);
     }
 
-    /** Draws a number that no source owns. That also locks the catalog until the commit. */
+    /**
+     * Returns the next ledger-wide sequence number. That also locks the catalog until the commit.
+     */
     public long nextSequence() {
       return sql.number("update staygone_ledger set counter = counter + 1 returning counter");
     }

@@ -49,7 +49,7 @@ public final class SourceLedger {
     return new SourceLedger(ledger, entry, other, settings);
   }
 
-  /** For a source that has left the config, and so has no policy but the one that it last had. */
+  /** Uses the last stored policy, for a source that has left the config. */
   public SourceLedger asLastConfigured() {
     return with(
         new SourcePolicy(
@@ -77,7 +77,7 @@ public final class SourceLedger {
     return entry.names();
   }
 
-  /** Its first name, which its keys and its journal keep for good. */
+  /** The source's first name. Its record keys and its journal use this name for good. */
   public String keyName() {
     return entry.keyName();
   }
@@ -111,7 +111,7 @@ public final class SourceLedger {
     return ids.hash(utf8);
   }
 
-  /** Encodes and hashes a picture, which is work to do before a transaction begins. */
+  /** Encodes and hashes content. Call it before the transaction, to keep the transaction short. */
   public EncodedContent encode(RecordContent content, Readers readers) {
     return encode(ContentCodec.encode(content), readers);
   }
@@ -125,10 +125,12 @@ public final class SourceLedger {
     return new EncodedContent(body, readers, digest);
   }
 
-  /** A write that names another parent has other content. */
-  EncodedContent withParent(Hash parent, EncodedContent picture) {
+  /**
+   * Adds the parent to the digest, since a write that names another parent counts as other content.
+   */
+  EncodedContent withParent(Hash parent, EncodedContent encoded) {
     return new EncodedContent(
-        picture.bytes(), picture.readers(), extend(picture.digest(), parent.bytes()));
+        encoded.bytes(), encoded.readers(), extend(encoded.digest(), parent.bytes()));
   }
 
   private Hash extend(Hash digest, byte[] more) {
@@ -137,7 +139,8 @@ public final class SourceLedger {
   }
 
   /**
-   * Runs work on a ledger that has not gone back in time, and holds no time that is still to come.
+   * Runs work in a read transaction. A ledger that is behind its journal is replayed first, and
+   * times from the future are repaired first.
    */
   public <T> T read(Function<ReadTransaction, T> work) {
     return ledger.replayingIfBehind(
@@ -167,7 +170,8 @@ public final class SourceLedger {
   }
 
   /**
-   * Stores the present now and then, since a step back shows only against a time that was stored.
+   * Stores the current time now and then, since a clock step back is visible only against a stored
+   * time.
    */
   public void noteTime() {
     SourceState state = read(ReadTransaction::state);
@@ -183,7 +187,10 @@ public final class SourceLedger {
     }
   }
 
-  /** Copies what the library has deleted, since an application's transaction cannot. */
+  /**
+   * Copies the library's deletions to the journal, which an application's own transaction cannot
+   * do.
+   */
   public void completeJournal() {
     if (read(ledger.journalMark(this)::lacksEntriesOf)) {
       ledger.copyToJournal(this);

@@ -4,10 +4,10 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One source's rules for what the ledger keeps, and when it stops taking writes.
+ * One source's rules for what the ledger keeps, and for when it stops taking writes.
  *
- * @param purgeAfter how long a deleted record's picture is kept for a restore
- * @param maxStaleness the oldest read that a writer may still present, if one is declared
+ * @param purgeAfter how long a deleted record's content is kept for a restore
+ * @param maxStaleness the age of the oldest read that a writer may still send, if that is declared
  * @param cascade whether a deleted parent's children are deleted rather than orphaned
  * @param subjectField the field that names a record's data subject, if there is one
  */
@@ -28,14 +28,14 @@ public record SourcePolicy(
   /**
    * The thresholds of the stop conditions.
    *
-   * @param maxRejections against one witness within {@code rejectionPeriod}; one more pauses
-   * @param holdGrowthRuns this many runs in a row with more open holds than before pause
-   * @param maxBackwards generations that moved backwards since the last resume; one more pauses
+   * @param maxRejections the most rejections against one witness within {@code rejectionPeriod}
+   * @param holdGrowthRuns the source pauses once open holds have grown in this many runs in a row
+   * @param maxBackwards the most generations that may move backwards between two resumes
    */
   public record Stop(
       int maxRejections, Duration rejectionPeriod, int holdGrowthRuns, int maxBackwards) {}
 
-  /** The part that bears on a verdict, as the ledger keeps it for an {@link EmbeddedGate}. */
+  /** The settings that affect a verdict, as the ledger stores them for an {@link EmbeddedGate}. */
   String gateRules() {
     return cascade
         + " "

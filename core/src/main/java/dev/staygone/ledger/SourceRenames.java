@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Knows a pulled source by what it points at, and a pushed one by its earlier name, so that its
- * witnesses and erasures follow it to another name. Where they could not follow, the config is
- * refused.
+ * Recognises a renamed source, so that its witnesses and erasures follow it. A pulled source is
+ * recognised by its location, and a pushed one by {@code renamed_from}. If they cannot follow, the
+ * config is refused.
  */
 public final class SourceRenames {
   private final Ledger ledger;
@@ -32,10 +32,10 @@ public final class SourceRenames {
   }
 
   /**
-   * Gives each source the name that the config has for it. A refusal changes nothing.
+   * Renames the ledger's sources to match the config. A refusal changes nothing.
    *
-   * @param pulled what the pulled ones among the configured sources point at
-   * @param earlierNames of the pushed ones that declare one
+   * @param pulled the identity of each configured pulled source
+   * @param earlierNames the {@code renamed_from} of each pushed source that has one
    */
   public static void follow(
       Ledger ledger,
@@ -67,7 +67,7 @@ public final class SourceRenames {
   private static void rename(WriteTransaction tx, String name) {
     tx.catalog().rename(tx.source().id(), name);
     tx.tellFeatures(feature -> feature.onRename(tx, name));
-    // The stores have the old name beside each record.
+    // The stores have the old name beside each record, so everything is delivered again.
     tx.catalog().sinks().stream()
         .filter(sink -> !sink.retired())
         .forEach(sink -> tx.outbox().backfill(sink.id()));
@@ -139,7 +139,7 @@ public final class SourceRenames {
     }
     earlier.forEach(
         source ->
-            refuseIfBarred(
+            refuseIfDeletionsWouldBeLost(
                 source,
                 "Source '%s' points at what '%s' did, and cannot take its place"
                     .formatted(name, source.name())));
@@ -150,7 +150,7 @@ public final class SourceRenames {
           .filter(source -> source.read(tx -> tx.state().settings == null && tx.state().live() > 0))
           .forEach(
               source ->
-                  refuseIfBarred(
+                  refuseIfDeletionsWouldBeLost(
                       source,
                       "Source '%s' may be '%s' renamed, whose location the ledger has not seen"
                           .formatted(name, source.name())));
@@ -158,7 +158,7 @@ public final class SourceRenames {
     return named;
   }
 
-  /** Erased records are known by their IDs alone. */
+  /** An erased record is known only by its ID, so under another ID field it would return. */
   private void refuseOtherIds(String name, List<Integer> there) {
     Hash naming = ledger.namingKey(requireNonNull(pulled.get(name)));
     List<Integer> alike =
@@ -185,8 +185,8 @@ public final class SourceRenames {
     }
   }
 
-  private static void refuseIfBarred(SourceLedger source, String cause) {
-    if (source.read(tx -> tx.records().anyBarred())) {
+  private static void refuseIfDeletionsWouldBeLost(SourceLedger source, String cause) {
+    if (source.read(tx -> tx.records().anyDeletedByOperator())) {
       throw Problem.badInput(
           cause
               + ". Records that were erased or deleted from '"

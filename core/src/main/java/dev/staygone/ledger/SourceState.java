@@ -10,9 +10,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A source's own row: its counter, cursor, pause and clock. Updating it is what locks the source.
- */
+/** A source's own row: its counter, cursor, pause and clock. Updating this row locks the source. */
 public final class SourceState {
   private static final String COLUMNS =
       "counter, live, latest_pass, change_cursor, paused_for, paused_at, resumed, open_holds, hold_growth, backwards, seen_at, clock_tolerance, stepped_at, stepped, settings, export_older, added_at, names_readers, subject_field";
@@ -112,8 +110,8 @@ public final class SourceState {
   }
 
   /**
-   * Whether a record has named its readers, in a source where all should. One that names none is
-   * then closed to all.
+   * Whether any record has had readers, in a source where all should. A record without readers is
+   * then closed to everyone.
    */
   public boolean namesReaders() {
     return namesReaders;
@@ -127,7 +125,7 @@ public final class SourceState {
     return cursor;
   }
 
-  /** Whether a time that was stored lies too far ahead of the present to be mere skew. */
+  /** Whether a stored time lies too far in the future to be ordinary clock skew. */
   boolean isAheadOf(Instant now) {
     return seenAt.isAfter(now.plus(clockTolerance));
   }
@@ -137,7 +135,7 @@ public final class SourceState {
     return steppedAt != null && time.isBefore(steppedAt);
   }
 
-  /** The same for work that drew this number when it began. */
+  /** The same for work that began at this sequence number. */
   public boolean steppedSince(long number) {
     return number <= stepped;
   }

@@ -4,7 +4,7 @@ import dev.staygone.spi.Hash;
 import java.time.Instant;
 import java.util.Collection;
 
-/** Pauses a source whose writers look broken, and pages. */
+/** Pauses a source whose writers look broken, which raises an alert. */
 public final class StopConditions {
   private final WriteTransaction tx;
   private final SourceState state;
@@ -35,7 +35,7 @@ public final class StopConditions {
     }
   }
 
-  /** It takes the place of any other pause, whose advice would not do. */
+  /** Replaces any other pause, since that one's advice would be wrong now. */
   void noteLostHistory() {
     if (state.pause == null || state.pause.condition() != Pause.Condition.LOST_HISTORY) {
       state.pause = null;

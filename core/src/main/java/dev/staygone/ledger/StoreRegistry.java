@@ -22,15 +22,15 @@ public sealed class StoreRegistry {
     this.sql = sql;
   }
 
-  /** The lock that keeps each store's name as it is. */
+  /** While this lock is held, no store is renamed. */
   public static final String LOCK = "stores";
 
-  /** What erasures call a store. */
+  /** A store's name in erasure requests and receipts. */
   public static String copyName(String sink) {
     return "sink " + sink;
   }
 
-  /** A name for a store whose own has gone to another. No config can have it. */
+  /** A new name for a store whose sink now points elsewhere. No config can use this name. */
   public String formerName(SourceCatalog.SinkEntry sink) {
     String base = sink.name().replaceFirst("~.*", "") + "~";
     SourceCatalog catalog = new SourceCatalog(sql);
@@ -57,7 +57,7 @@ public sealed class StoreRegistry {
       this.sql = sql;
     }
 
-    /** Pending erasures follow. Complete ones keep the name that their receipts have. */
+    /** Pending erasures get the new name. Complete ones keep the name that their receipts have. */
     public SourceCatalog.SinkEntry rename(SourceCatalog.SinkEntry sink, String name) {
       moveReadings(copyName(sink.name()), copyName(name));
       sql.update("update staygone_sink set name = ? where id = ?", name, sink.id());
@@ -73,7 +73,7 @@ public sealed class StoreRegistry {
       sql.update("delete from staygone_read_back where copy = ? and " + PENDING, copy);
     }
 
-    /** Has pending erasures go through a store again, since a record has come back to it. */
+    /** Makes pending erasures check a store again, because an erased record has come back to it. */
     public int reopenReadings(int sink) {
       return sql.update(
           "update staygone_read_back set state = ?, checked = ?, verified = ?, not_verified = '', wal_position = null where copy = ? and state = ? and "
@@ -85,7 +85,7 @@ public sealed class StoreRegistry {
           ErasureLog.CopyState.CLEAN);
     }
 
-    /** Notes that a sink of the config points at it. One that was retired is filled again. */
+    /** Notes that a sink of the config points at this store. A retired store is filled again. */
     public int place(SourceCatalog.SinkEntry sink, Hash location, @Nullable String address) {
       return sql.update(
           "update staygone_sink set location = ?, address = ?, guessed = ?, store = ?, left_at = null, retired = 0 where id = ?",
@@ -97,8 +97,8 @@ public sealed class StoreRegistry {
     }
 
     /**
-     * Adds what only the journal knows of a store. One that was filled gets an identity that
-     * matches no claim, so it is filled again and audited when it is next reached.
+     * Adds a store that only the journal knows. If it was filled, it gets an identity that matches
+     * no claim, so it is filled again and audited when it is next reached.
      */
     int recall(int id, String name, Hash location, @Nullable String address, boolean filled) {
       List<SourceCatalog.SinkEntry> known = new SourceCatalog(sql).sinks();
@@ -149,7 +149,8 @@ public sealed class StoreRegistry {
     }
 
     /**
-     * Keeps track of the store that a row had before its location was known, as one that has left.
+     * The sink turned out to point at another store than before. This keeps its earlier store as a
+     * detached one.
      */
     public int splitOff(SourceCatalog.SinkEntry sink, Instant now) {
       SourceCatalog.SinkEntry former = new SourceCatalog.Writer(sql).addSink(formerName(sink));
@@ -171,7 +172,8 @@ public sealed class StoreRegistry {
     }
 
     /**
-     * Makes one row of two that are the same store. The former has all that the store still lacks.
+     * Merges two rows that are the same store. The former row's outbox has everything that the
+     * store still lacks.
      */
     public int merge(SourceCatalog.SinkEntry former, int sink) {
       // Every source is locked, so that no change is queued between two of these statements.
@@ -195,8 +197,8 @@ public sealed class StoreRegistry {
     }
 
     /**
-     * Numbers a batch. That is committed before the batch leaves, so a store with a higher number
-     * has heard from a later state of this ledger.
+     * Numbers a batch. The number commits before the batch is sent, so a store with a higher number
+     * has seen a later state of this ledger.
      *
      * @param previous the highest number that the caller has seen
      */

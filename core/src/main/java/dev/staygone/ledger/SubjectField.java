@@ -12,7 +12,10 @@ import java.util.stream.Stream;
 public record SubjectField(String name) {
   private static final Pattern LIST_ITEM = Pattern.compile("\"([^\"]*)\"|([^\\[\\],\"]+)");
 
-  /** People type one address in several letter cases. Any other value may be an opaque ID. */
+  /**
+   * Lower-cases an email address, since people type those in any case. Any other value may be an
+   * opaque ID, and stays exact.
+   */
   public static String canonical(String subject) {
     String bare = subject.strip();
     return bare.contains("@") ? bare.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT) : bare;
@@ -22,7 +25,7 @@ public record SubjectField(String name) {
     return values(content).findAny().isPresent();
   }
 
-  /** The subjects that a picture names, in their canonical spelling. */
+  /** The subjects that this content names, in their canonical spelling. */
   public List<String> subjectsOf(RecordContent content) {
     return values(content)
         .flatMap(

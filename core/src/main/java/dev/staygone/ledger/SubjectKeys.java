@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The keyed hashes of the data subjects of records whose fields the ledger does not have. A record
- * with a picture needs none, since its fields can be read.
+ * The keyed hashes of data subjects, for records whose fields the ledger no longer has. A record
+ * with content needs none, since its fields can be read.
  */
 public sealed class SubjectKeys {
   private final ReadTransaction tx;
@@ -33,13 +33,13 @@ public sealed class SubjectKeys {
   }
 
   enum Kind {
-    /** A subject of a picture that was purged or withdrawn. */
+    /** A subject of content that was purged or withdrawn. */
     DROPPED,
-    /** The name of the field that such a picture was read by. It may have named no one. */
+    /** The name of the field that was read from such content. The field may have been empty. */
     FIELD,
     /** An erased subject that a held write named. */
     HELD,
-    /** An erased subject that a person has let return in this record. */
+    /** An erased subject that an operator has allowed in this record. */
     ALLOWED
   }
 
@@ -73,7 +73,7 @@ public sealed class SubjectKeys {
         kind);
   }
 
-  /** The keys of the records with no picture, and of the held writes, that named a subject. */
+  /** The keys of the records without content, and of the held writes, that named this subject. */
   public List<Hash> naming(Hash subject, int limit) {
     return sql.list(
         """
@@ -109,10 +109,13 @@ public sealed class SubjectKeys {
       this.sql = tx.sql();
     }
 
-    /** Call it before these records lose their pictures, which must have been written by then. */
+    /**
+     * Stores these records' subjects. Call it after their content is flushed, and before it is
+     * dropped.
+     */
     void keep(List<LedgerRecord> rows) {
       SubjectField field = tx.subjectField().orElse(null);
-      // One that was withdrawn has neither, and has had its turn.
+      // A withdrawn record has no content and no digest, and its subjects were stored then.
       List<LedgerRecord> losing =
           rows.stream().filter(row -> row.revision != 0 || !row.digest.equals(Hash.ZERO)).toList();
       sql.updateEach(

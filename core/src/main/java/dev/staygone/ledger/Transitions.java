@@ -14,8 +14,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every way in which a record's state can move. Each step writes the history and the outbox with
- * the record, and none decides anything: the callers ask the gate first.
+ * Every change of a record's state. Each method writes the history and the outbox together with the
+ * record. None decides anything: callers consult the gate first.
  */
 final class Transitions {
   private final WriteTransaction tx;
@@ -38,7 +38,7 @@ final class Transitions {
     this.refusals = new Refusals(tx, rows, subjects);
   }
 
-  /** Carries out any verdict but a hold or a repeated question. */
+  /** Applies any verdict except a hold or a repeated fetch. */
   ChangeResult applyVerdict(
       IncomingChange incoming, Verdict verdict, DeletionCause causeOfDeletion) {
     if (verdict instanceof Verdict.Apply apply) {
@@ -57,9 +57,11 @@ final class Transitions {
     throw new IllegalArgumentException("not a verdict to carry out: " + verdict);
   }
 
-  /** Makes a write the live record. A pulled record's generation is the fresh number instead. */
+  /**
+   * Makes a write the live record. A pulled record's generation is a new sequence number instead.
+   */
   LedgerRecord apply(IncomingChange write, long generation) {
-    EncodedContent picture = requireNonNull(write.content());
+    EncodedContent content = requireNonNull(write.content());
     LedgerRecord row = rowFor(write);
     row.id = write.id();
     if (row.isDeletedFor(DeletionCause.NEVER_LIVE)) {
@@ -72,12 +74,12 @@ final class Transitions {
             : row.witness == null ? History.Kind.CREATED : History.Kind.RECREATED;
     Readers readers =
         pulled
-            ? pulledReaders(picture.readers())
-            : ceilings.limit(row.key, generation, picture.readers());
+            ? pulledReaders(content.readers())
+            : ceilings.limit(row.key, generation, content.readers());
     boolean narrows = row.isLive() && !row.readers.intersect(readers).equals(row.readers);
     makeLive(row, number, pulled ? number : generation);
-    rows.replaceContent(row, number, picture.bytes());
-    row.digest = picture.digest();
+    rows.replaceContent(row, number, content.bytes());
+    row.digest = content.digest();
     row.readers = readers;
     children.attach(row, write.parent());
     rows.deliver(row.key, number, narrows);
@@ -98,7 +100,7 @@ final class Transitions {
     return pulled || (held != null && held <= applied);
   }
 
-  /** Makes the kept picture live again, at the witness's generation if the source is pushed. */
+  /** Makes the stored content live again, at the witness's generation if the source is pushed. */
   void restore(LedgerRecord row, String actor) {
     long number = tx.nextSequence();
     makeLive(row, number, pulled ? number : row.generation);
@@ -163,7 +165,10 @@ final class Transitions {
     return !hold.deletion() && held != null && held > generation;
   }
 
-  /** Notes "gone" about a pulled record that never was live. It only turns away older answers. */
+  /**
+   * Notes that a pulled record which never was live is gone. Its only effect is that older fetch
+   * results are too old.
+   */
   void noteNeverLive(FetchRequest request) {
     LedgerRecord known = rows.get(request.key());
     LedgerRecord row = known != null ? known : new LedgerRecord(request.key(), request.id());
@@ -174,7 +179,10 @@ final class Transitions {
     voidHolds(row.key, hold -> true);
   }
 
-  /** Gives a pulled record or its witness a fresh number, which turns away every older answer. */
+  /**
+   * Gives a pulled record or its witness a new sequence number, which makes every earlier fetch
+   * result too old.
+   */
   void refresh(LedgerRecord row) {
     row.generation = tx.nextSequence();
     Witness witness = row.witness;
@@ -185,8 +193,8 @@ final class Transitions {
   }
 
   /**
-   * Takes away readers whom a write that cannot be applied no longer names. A deleted record loses
-   * them too, since its picture may be restored.
+   * Removes the readers that an unapplied write no longer names. A deleted record loses them too,
+   * since it may be restored.
    */
   void narrow(LedgerRecord row, Readers readers, long generation, String actor) {
     if (takeReaders(row, readers, actor)) {
@@ -203,7 +211,7 @@ final class Transitions {
     long number = tx.nextSequence();
     row.readers = left;
     if (pulled) {
-      // No picture from the source equals this one now, so the next to come is applied.
+      // No content from the source matches this digest, so the next fetch result is applied.
       row.digest = Hash.ZERO;
     }
     if (row.isLive()) {
@@ -213,7 +221,7 @@ final class Transitions {
     return true;
   }
 
-  /** Lets no one read a pulled record, and has the next pass fetch it whatever its version. */
+  /** Closes a pulled record to everyone, and makes the next pass fetch it whatever its version. */
   void outdate(LedgerRecord row, String actor) {
     takeReaders(row, Readers.NO_ONE, actor);
     row.digest = Hash.ZERO;
@@ -222,9 +230,9 @@ final class Transitions {
   }
 
   /**
-   * Drops the text and the readers of a live record whose source is known to have moved on, since
-   * the change may have been a redaction. It stays live, and empty, until the next write is
-   * applied.
+   * Drops the content and readers of a live record that is known to have changed at its source,
+   * since the change may have been a redaction. The record stays live and empty until the next
+   * write is applied.
    */
   void withdraw(LedgerRecord row, String actor) {
     if (!row.isLive() || (row.revision == 0 && row.readers.equals(Readers.NO_ONE))) {
@@ -303,7 +311,7 @@ final class Transitions {
     row.generation = pulled ? number : row.generation;
     row.witness = new Witness(row.generation, tx.now(), DeletionCause.ERASURE, false);
     rows.replaceContent(row, 0, new byte[0]);
-    // Even one that was never live: each sink then has a fence against it.
+    // This includes a record that never was live, so that each sink has a fence against it.
     rows.deliver(key, number, true);
     record(row, number, History.Kind.ERASED, actor, DeletionCause.ERASURE);
     voidHolds(key, hold -> true);

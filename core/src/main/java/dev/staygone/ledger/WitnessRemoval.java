@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Forgets old deletions, after which a write to their IDs is applied like any other. A preview
- * chooses the witnesses, and a person approves exactly those by giving its token back.
+ * chooses the witnesses and returns a token. An operator approves exactly those witnesses with that
+ * token.
  */
 public final class WitnessRemoval {
   /** One removal is one transaction, for which the source's deletions must wait. */
@@ -36,9 +37,9 @@ public final class WitnessRemoval {
   /**
    * What an approval would remove.
    *
-   * @param restorable those among them whose kept picture would go too
+   * @param restorable how many of them could still be restored
    * @param more whether further witnesses wait for another removal
-   * @param token what to approve, or null where there is nothing to remove
+   * @param token what to approve, or null if there is nothing to remove
    * @param witnesses read from the ledger as the stream is consumed
    */
   public record Preview(
@@ -109,7 +110,8 @@ public final class WitnessRemoval {
           }
           new RemovableWitnesses.Writer(tx).remove(plan.keys());
           if (source.isPulled()) {
-            // The witnesses' numbers were what turned away the answers that are still on their way.
+            // The witnesses' sequence numbers made fetches that are still under way too old. A new
+            // pass number does that now.
             tx.beginPass();
           }
           String subject =
@@ -133,7 +135,7 @@ public final class WitnessRemoval {
             LedgerRecord::key)) {
       List<LedgerRecord> taken = page.subList(0, Math.min(page.size(), MOST - keys.size()));
       for (LedgerRecord row : taken) {
-        // Whatever happens to a record adds an event to its history.
+        // Any change of a record adds a history event, and so changes this digest.
         digest =
             hasher.hash(
                 ByteBuffer.allocate(2 * Hash.BYTES + Long.BYTES)

@@ -38,7 +38,9 @@ final class WorkingSet {
     this.tx = tx;
   }
 
-  /** Reads many rows at once, ahead of {@link #get}. Rows got earlier must not be used after it. */
+  /**
+   * Reads many rows at once, ahead of {@link #get}. Do not use rows from before this call after it.
+   */
   void load(Collection<Hash> keys) {
     if (rows.size() > MOST_ROWS) {
       flush();
@@ -89,7 +91,7 @@ final class WorkingSet {
     put(row);
   }
 
-  /** Gives a record a new picture. An empty one also releases all that it has in the cache. */
+  /** Gives a record new content. Empty content also releases the record's cache entries. */
   void replaceContent(LedgerRecord row, long number, byte[] body) {
     Contents.Replacement unsaved = newContents.get(row.key);
     boolean hadOne = unsaved == null ? row.revision != 0 : unsaved.hadOne();

@@ -35,12 +35,12 @@ public final class WriteTransaction extends ReadTransaction implements SharedWri
     return now;
   }
 
-  /** Returns a number later than every other of this source(). */
+  /** Returns the source's next sequence number. */
   public long nextSequence() {
     return ++state.counter;
   }
 
-  /** Begins a reconciliation pass. Answers to questions asked before it are now too old. */
+  /** Begins a reconciliation pass. The results of fetches that began earlier are now too old. */
   public long beginPass() {
     requireCurrentSettings();
     state.latestPass = nextSequence();
@@ -52,7 +52,7 @@ public final class WriteTransaction extends ReadTransaction implements SharedWri
     state.cursor = cursor;
   }
 
-  /** The gate for a pulled source's answers. The actor is what the history will name. */
+  /** The gate for a pulled source's fetch results. The history will name this actor. */
   public PulledGate pulledGate(String actor) {
     requireReadable();
     return new PulledGate(this, actor);
@@ -65,7 +65,10 @@ public final class WriteTransaction extends ReadTransaction implements SharedWri
     }
   }
 
-  /** Refuses the answers of a source that is not the one whose records the ledger has. */
+  /**
+   * Refuses fetch results that come from other settings, or from an export that is older than the
+   * last one read.
+   */
   void requireReadable() {
     requireCurrentSettings();
     if (state.olderExport != null) {

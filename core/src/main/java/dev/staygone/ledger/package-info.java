@@ -1,5 +1,6 @@
 /**
- * The ledger's tables, and the transactions that carry out the gate's verdicts. Internal: it may
+ * Records, witnesses, holds and the outbox, and the transactions that apply the gate's verdicts to
+ * them. They share one package so that nothing outside it can change a record. Internal: it may
  * change in any release.
  */
 @NullMarked

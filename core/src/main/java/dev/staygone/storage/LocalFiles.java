@@ -42,7 +42,7 @@ public final class LocalFiles {
     }
   }
 
-  /** Gives a finished draft its name, durably and in one step. */
+  /** Renames a finished temporary file to its final name, atomically and durably. */
   public static void publish(Path draft, Path file) throws IOException {
     flush(draft);
     rename(draft, file);

@@ -31,9 +31,7 @@ abstract class HoldCases {
 
     assertThat(view.holds()).extracting(Holds.Hold::deletion).containsExactly(false, true);
     Holds.Hold write = view.holds().get(0);
-    assertThat(
-            LedgerView.textOf(
-                shop.source.read(transaction -> transaction.holds().contentOf(write)).decode()))
+    assertThat(LedgerView.textOf(shop.source.read(tx -> tx.holds().contentOf(write)).decode()))
         .isEqualTo("a 12");
   }
 

@@ -69,7 +69,7 @@ final class LedgerProcess implements AutoCloseable {
         String command = in.next();
         String id = in.next();
         long generation = in.nextLong();
-        PushedChange push =
+        PushedChange change =
             command.equals("delete")
                 ? new PushedChange.Delete(id, generation)
                 : new PushedChange.Write(
@@ -79,19 +79,19 @@ final class LedgerProcess implements AutoCloseable {
                     false,
                     null);
         if (command.equals("stall")) {
-          stall(source, push, in);
+          stall(source, change, in);
         }
-        System.out.println(source.<Outcome>write(tx -> RaceCases.admit(tx, push)));
+        System.out.println(source.<Outcome>write(tx -> RaceCases.admit(tx, change)));
       }
     }
   }
 
   /** Stops in the middle of a transaction, holding the lock that is named after its source. */
-  private static void stall(SourceLedger source, PushedChange push, Scanner in) {
+  private static void stall(SourceLedger source, PushedChange change, Scanner in) {
     try (Locks.Held unused = source.ledger().locks().acquire(source.name())) {
       source.update(
           tx -> {
-            RaceCases.admit(tx, push);
+            RaceCases.admit(tx, change);
             // It writes out what the transaction has gathered.
             tx.purge(1);
             System.out.println("stalled");

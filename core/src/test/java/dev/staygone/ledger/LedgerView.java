@@ -19,7 +19,7 @@ record LedgerView(SharedLedger rig, SourceLedger source) {
   private static final int ALL = 100_000;
 
   Optional<LedgerRecord> find(String id) {
-    return source.read(transaction -> transaction.records().find(source.keyOf(id)));
+    return source.read(tx -> tx.records().find(source.keyOf(id)));
   }
 
   LedgerRecord record(String id) {
@@ -39,7 +39,7 @@ record LedgerView(SharedLedger rig, SourceLedger source) {
 
   String text(String id) {
     LedgerRecord record = record(id);
-    return textOf(source.read(transaction -> transaction.contents().of(record)));
+    return textOf(source.read(tx -> tx.contents().of(record)));
   }
 
   static String textOf(RecordContent content) {
@@ -49,54 +49,51 @@ record LedgerView(SharedLedger rig, SourceLedger source) {
   /** The live IDs. It also checks the count that the cap relies on. */
   List<String> live() {
     return source.read(
-        transaction -> {
-          List<LedgerRecord> live =
-              transaction.records().inState(LifecycleState.LIVE, Hash.ZERO, ALL);
-          assertThat(transaction.state().live()).as("the live count").isEqualTo(live.size());
+        tx -> {
+          List<LedgerRecord> live = tx.records().inState(LifecycleState.LIVE, Hash.ZERO, ALL);
+          assertThat(tx.state().live()).as("the live count").isEqualTo(live.size());
           return live.stream().map(LedgerRecord::id).toList();
         });
   }
 
   List<String> orphans() {
-    return source.read(transaction -> transaction.records().orphans(Hash.ZERO, ALL)).stream()
+    return source.read(tx -> tx.records().orphans(Hash.ZERO, ALL)).stream()
         .map(LedgerRecord::id)
         .toList();
   }
 
   List<History.Event> history(String id) {
     LedgerRecord record = record(id);
-    return source.read(transaction -> transaction.history().latest(record, ALL));
+    return source.read(tx -> tx.history().latest(record, ALL));
   }
 
   List<Holds.Hold> holds() {
-    return source.read(transaction -> transaction.holds().page(0, ALL));
+    return source.read(tx -> tx.holds().page(0, ALL));
   }
 
   List<Rejections.Rejection> rejections() {
-    return source.read(transaction -> transaction.rejections().page(null, Instant.EPOCH, 0, ALL));
+    return source.read(tx -> tx.rejections().page(null, Instant.EPOCH, 0, ALL));
   }
 
   List<Decisions.Decision> decisions() {
-    return source.read(transaction -> transaction.decisions().page(0, ALL));
+    return source.read(tx -> tx.decisions().page(0, ALL));
   }
 
   Optional<Pause.Condition> pause() {
-    return source.read(transaction -> transaction.state().pause()).map(Pause::condition);
+    return source.read(tx -> tx.state().pause()).map(Pause::condition);
   }
 
   List<Alerts.Alert> alerts() {
-    return source.read(transaction -> Alerts.in(transaction).about(source.name(), Instant.EPOCH));
+    return source.read(tx -> Alerts.in(tx).about(source.name(), Instant.EPOCH));
   }
 
   List<Outbox.Item> urgent() {
-    return source.read(transaction -> transaction.outbox().urgent(rig.sink, Hash.ZERO, ALL));
+    return source.read(tx -> tx.outbox().urgent(rig.sink, Hash.ZERO, ALL));
   }
 
   List<Outbox.Item> due() {
     return source
-        .read(
-            transaction ->
-                transaction.outboxReader().due(rig.sink, rig.ledger.now(), Hash.ZERO, ALL))
+        .read(tx -> tx.outboxReader().due(rig.sink, rig.ledger.now(), Hash.ZERO, ALL))
         .stream()
         .map(OutboxReader.Entry::item)
         .toList();

@@ -76,6 +76,6 @@ final class PulledSourceDriver {
   }
 
   long queued(PendingFetches.Cause cause) {
-    return source.read(transaction -> transaction.pendingFetches().count(cause));
+    return source.read(tx -> tx.pendingFetches().count(cause));
   }
 }

@@ -67,8 +67,8 @@ final class PushedSourceDriver {
   }
 
   /** Returns what became of a batch of one, such as "applied" or "held conflict". */
-  String send(String writer, PushedChange push) {
-    BatchReport report = batch(writer, List.of(push));
+  String send(String writer, PushedChange change) {
+    BatchReport report = batch(writer, List.of(change));
     Counts counts = report.counts();
     return report
         .records()
@@ -81,21 +81,22 @@ final class PushedSourceDriver {
                 + "refused".repeat((int) counts.refused()));
   }
 
-  String send(PushedChange push) {
-    return send("job", push);
+  String send(PushedChange change) {
+    return send("job", change);
   }
 
   /** Sends a batch as the trusted writer. */
-  BatchReport batch(PushedChange... pushes) {
-    return batch("admin", List.of(pushes));
+  BatchReport batch(PushedChange... pushed) {
+    return batch("admin", List.of(pushed));
   }
 
-  BatchReport batch(String writer, List<? extends PushedChange> pushes) {
-    var mirror =
+  BatchReport batch(String writer, List<? extends PushedChange> pushed) {
+    var registered =
         new RegisteredSource.Pushed(source, Window.of(Duration.ofDays(1)), Set.of("admin"));
     try (Batch batch = new Batch(source, ledger.workspace)) {
-      pushes.forEach(batch::add);
-      try (BatchResults results = BatchAdmission.judge(mirror, writer, batch, ledger.workspace)) {
+      pushed.forEach(batch::add);
+      try (BatchResults results =
+          BatchAdmission.judge(registered, writer, batch, ledger.workspace)) {
         BatchReport report = results.report(source.name(), List.of());
         return new BatchReport(
             report.status(),

@@ -46,12 +46,12 @@ abstract class RaceCases {
   }
 
   /** Takes no notice of a pause, which would hide a race by refusing the writes. */
-  static Outcome admit(WriteTransaction tx, PushedChange push) {
-    return tx.pushedGate("job").admit(List.of(push), false, false).get(0).outcome();
+  static Outcome admit(WriteTransaction tx, PushedChange change) {
+    return tx.pushedGate("job").admit(List.of(change), false, false).get(0).outcome();
   }
 
-  private Outcome commit(PushedChange push) {
-    return shop.source.write(tx -> admit(tx, push));
+  private Outcome commit(PushedChange change) {
+    return shop.source.write(tx -> admit(tx, change));
   }
 
   /** Every other ID is live, and the rest have no row. */
@@ -81,11 +81,12 @@ abstract class RaceCases {
 
     for (String id : ids) {
       List<Callable<Outcome>> racers = new ArrayList<>();
-      for (PushedChange push : List.of(shop.write(id, 7), shop.delete(id, 9), shop.write(id, 9))) {
+      for (PushedChange change :
+          List.of(shop.write(id, 7), shop.delete(id, 9), shop.write(id, 9))) {
         racers.add(
             () -> {
               start.await();
-              return commit(push);
+              return commit(change);
             });
       }
       for (Future<Outcome> racer : threads.invokeAll(racers)) {

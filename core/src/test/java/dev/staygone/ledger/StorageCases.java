@@ -104,10 +104,10 @@ abstract class StorageCases {
     Random random = new Random(1);
 
     for (int run = 0; run < 3; run++) {
-      List<PushedChange> pushes = new ArrayList<>();
+      List<PushedChange> pushed = new ArrayList<>();
       for (String id : ids) {
         int generation = random.nextInt(9) - 2 * run;
-        pushes.add(
+        pushed.add(
             switch (random.nextInt(6)) {
               case 0 -> bulk.delete(id, generation);
               case 1 -> bulk.write(id, null);
@@ -120,11 +120,11 @@ abstract class StorageCases {
                       null);
               default -> bulk.write(id, generation);
             });
-        pushes.add(bulk.write(id, random.nextInt(3) + 3 * run));
+        pushed.add(bulk.write(id, random.nextInt(3) + 3 * run));
       }
-      bulk.source.update(tx -> tx.pushedGate("job").admit(pushes, true, false));
-      for (int from = 0; from < pushes.size(); from += 10) {
-        List<PushedChange> few = pushes.subList(from, from + 10);
+      bulk.source.update(tx -> tx.pushedGate("job").admit(pushed, true, false));
+      for (int from = 0; from < pushed.size(); from += 10) {
+        List<PushedChange> few = pushed.subList(from, from + 10);
         piecemeal.source.update(tx -> tx.pushedGate("job").admit(few, true, false));
       }
     }
@@ -166,14 +166,14 @@ abstract class StorageCases {
   @Test
   void aFailedTransactionLeavesNothing() {
     shop.send(shop.write("live", 1));
-    List<PushedChange> pushes =
+    List<PushedChange> pushed =
         List.of(shop.child("a", 1, "live", 1), shop.delete("live", 2), shop.write("held", null));
 
     assertThatThrownBy(
             () ->
                 shop.source.update(
                     tx -> {
-                      tx.pushedGate("job").admit(pushes, false, false);
+                      tx.pushedGate("job").admit(pushed, false, false);
                       throw new IllegalStateException("crash");
                     }))
         .hasMessage("crash");
@@ -217,19 +217,19 @@ abstract class StorageCases {
   void blocksGiveEveryLiveRecordInKeyOrder() {
     PulledSourceDriver wiki = new PulledSourceDriver(ledger, SourcePolicy.DEFAULT, true);
     Map<Hash, SourceVersion> expected = new TreeMap<>();
-    List<FetchResult> replies = new ArrayList<>();
+    List<FetchResult> results = new ArrayList<>();
     long number = wiki.nextSequence();
     for (int i = 0; i < 700; i++) {
       SourceVersion version = SourceVersion.of(i % 7 == 0 ? "" : "é " + i);
       FetchRequest request =
           new FetchRequest(wiki.source.keyOf("id" + i), "id" + i, version, i % 24);
-      replies.add(
+      results.add(
           new FetchResult.Present(
               request, number, wiki.source.encode(RecordContent.EMPTY, Readers.EVERYONE), version));
       expected.put(request.key(), version);
     }
     wiki.source.update(
-        tx -> tx.pulledGate("sync").admit(replies, new PulledGate.Trust(true, true)));
+        tx -> tx.pulledGate("sync").admit(results, new PulledGate.Trust(true, true)));
     assertThat(
             wiki.source.read(transaction -> transaction.records().find(expected.keySet())).keySet())
         .isEqualTo(expected.keySet());

@@ -1,20 +1,20 @@
 package dev.staygone.simulator;
 
-/** What the oracles hold the engine to. */
+/** The invariants that the oracles check. */
 public enum Invariant {
-  /** A deleted record is live again, from an older picture or with no trusted path. */
+  /** A deleted record is live again, with older content or without a trusted path. */
   REVIVED,
   /** A record that should be live was deleted, or never arrived. */
   LOST,
-  /** A live record went back to an older picture. */
+  /** A live record went back to older content. */
   REGRESSED,
   /** The engine is done with a change, and the ledger does not show it. */
   MISSED,
-  /** The window clock vouches for a time before which a retrievable record was deleted. */
+  /** A source is proven as of a time before which a still retrievable record was deleted. */
   FALSE_PROOF,
   /** A source is called met, or an audit clean, and someone who read the stores would disagree. */
   FALSE_VERDICT,
-  /** A promise is broken, and no page says so. */
+  /** A promise is broken, and no alert says so. */
   UNPAGED,
   /** A reader who had been taken off a record is back on it. */
   WIDENED,

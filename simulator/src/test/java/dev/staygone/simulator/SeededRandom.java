@@ -3,7 +3,7 @@ package dev.staygone.simulator;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** The run's only source of chance. */
+/** The run's only source of randomness. */
 public final class SeededRandom {
   private final SplittableRandom random;
 

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** A folder that goes when it is closed. */
+/** A temporary folder that is deleted when it is closed. */
 public final class TempFolder implements AutoCloseable {
   /** Listings are forced to disk at each checkpoint, which costs nothing here. */
   private static final Path MEMORY = Path.of("/dev/shm");

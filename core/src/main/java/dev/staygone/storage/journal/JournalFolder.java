@@ -37,10 +37,10 @@ final class JournalFolder implements JournalStorage {
     }
   }
 
-  /** Threads take turns here, since waiting for the file lock polls. */
+  /** Threads wait on the monitor, which is quicker than polling for the file lock. */
   @Override
   public synchronized <T> T with(String name, Function<Lines, T> work) {
-    // It may have been lost while this process ran.
+    // The folder may have been deleted while this process ran.
     Path path = LocalFiles.folder(folder).resolve(name);
     try (Locks.Held unused = locks.acquire("lock");
         FileChannel channel =

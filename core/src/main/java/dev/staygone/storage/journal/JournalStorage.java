@@ -13,7 +13,10 @@ public interface JournalStorage extends AutoCloseable {
     return new JournalFolder(folder);
   }
 
-  /** For machines that share no disk. One that is silent for the lease's length loses its turn. */
+  /**
+   * For machines that share no disk. A machine that is silent for the length of the lease loses its
+   * lock.
+   */
   static JournalStorage inPostgres(String url, Duration lease) {
     return new JournalTable(PostgresUrl.parse(url), lease);
   }
@@ -24,11 +27,12 @@ public interface JournalStorage extends AutoCloseable {
   <T> T with(String name, Function<Lines, T> work);
 
   /**
-   * Reads one journal beside its writers, so a line may be torn. It is empty where there is none.
+   * Reads one journal without locking it, so a line may be incomplete. Returns nothing if the
+   * journal does not exist.
    */
   <T> Optional<T> peek(String name, Function<Lines, T> work);
 
-  /** How long what {@link #peek} saw may stand in for another look. */
+  /** How long the result of {@link #peek} may be cached. */
   default Duration peekEvery() {
     return Duration.ZERO;
   }
@@ -40,7 +44,7 @@ public interface JournalStorage extends AutoCloseable {
   interface Lines {
     long count();
 
-    /** It is shorter where the line is missing or torn. */
+    /** The text is shorter if the line is missing or incomplete. */
     String read(long line);
 
     void write(long first, List<String> lines);
@@ -48,7 +52,7 @@ public interface JournalStorage extends AutoCloseable {
     /** What was written is durable by the time that {@link #with} returns. */
     void makeDurable();
 
-    /** How to name it to a person. */
+    /** The journal's location, for error messages. */
     String place();
   }
 }

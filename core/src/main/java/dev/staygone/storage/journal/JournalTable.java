@@ -32,10 +32,10 @@ final class JournalTable implements JournalStorage {
             url.dataSource(),
             CONNECTIONS,
             PostgresDatabase.session(lease),
-            ConnectionPool.SERVER_PATIENCE);
+            ConnectionPool.SERVER_TIMEOUT);
   }
 
-  /** It is the first call, so it also makes the table. */
+  /** This is always the first call, so it also creates the table. */
   @Override
   public List<String> names() {
     return locked(
@@ -60,7 +60,7 @@ final class JournalTable implements JournalStorage {
     return Optional.of(transaction(sql -> work.apply(new Rows(sql, name, url))));
   }
 
-  /** A look costs round trips, and no failover is over within this time. */
+  /** A read costs round trips, and no failover finishes within this time. */
   @Override
   public Duration peekEvery() {
     return Duration.ofMillis(250);
@@ -128,7 +128,7 @@ final class JournalTable implements JournalStorage {
           at -> SqlReader.values(name, first + at, lines.get(at)));
     }
 
-    /** The commit sees to that. */
+    /** The commit makes the lines durable. */
     @Override
     public void makeDurable() {}
 

@@ -68,7 +68,8 @@ public final class FileLocks implements Locks {
     }
     try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
       String signed = new String(signature(channel), US_ASCII).trim();
-      // Only a lock of another's is tried, since a try could turn away whoever comes just then.
+      // Only another process's lock is tested, since a test holds the lock for a moment and could
+      // make a real attempt fail.
       return signed.equals(ProcessDescription.NAME)
               || channel.tryLock(0, Long.MAX_VALUE, true) != null
           ? Optional.empty()

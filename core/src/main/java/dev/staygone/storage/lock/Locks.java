@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 public interface Locks {
   Optional<Held> tryAcquire(String name);
 
-  /** Polls, because the kernel takes two threads that block on file locks for a deadlock. */
+  /** Polls, because the kernel reports a false deadlock when two threads block on file locks. */
   default Held acquire(String name) {
     while (true) {
       Optional<Held> held = tryAcquire(name);

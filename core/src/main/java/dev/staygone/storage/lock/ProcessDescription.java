@@ -6,7 +6,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * How a person finds this process. Its arguments are left out, since they may hold a record's ID.
+ * Describes this process to an operator. Its arguments are left out, since they may hold a record's
+ * ID.
  */
 public final class ProcessDescription {
   public static final String NAME =
@@ -14,7 +15,7 @@ public final class ProcessDescription {
 
   private ProcessDescription() {}
 
-  /** Java's own way asks DNS, which can take seconds. */
+  /** InetAddress would ask DNS, which can take seconds. */
   private static Optional<String> host() {
     try {
       return Optional.of(Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0));

@@ -25,13 +25,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * PostgreSQL's session locks, all on one connection. They end with it, and so with the process.
+ * PostgreSQL's session locks, all on one connection. They end with that connection, and so with the
+ * process.
  *
- * <p>Another process may take over whatever a lost lock guarded. So the thread that took it, and
- * the threads that it has started since, cannot use the ledger until it has let go.
+ * <p>Another process may take over whatever a lost lock guarded. So the thread that took the lock,
+ * and the threads that it has started since, cannot use the ledger until it has released the lock.
  *
- * <p>With a lease, the server also ends a session that falls silent, so that a frozen process keeps
- * nobody waiting.
+ * <p>With a lease, the server also ends a session that falls silent, so that a frozen process
+ * blocks no one.
  */
 final class AdvisoryLocks implements Locks, AutoCloseable {
   /** Locks belong to a database, and each of its schemas may hold a ledger. */
@@ -63,8 +64,8 @@ final class AdvisoryLocks implements Locks, AutoCloseable {
   private volatile long renewed = System.nanoTime();
 
   /**
-   * @param mark a lock that it holds for its whole life, by which other connections can tell that
-   *     it lives
+   * @param mark a lock that the session holds for its whole life, so that other connections can
+   *     tell that it is alive
    */
   private record Session(Connection connection, String mark) {}
 
@@ -260,7 +261,7 @@ final class AdvisoryLocks implements Locks, AutoCloseable {
     try {
       ending.connection().close();
     } catch (SQLException alreadyBroken) {
-      // The server ends the session when its socket goes.
+      // The server ends the session when its socket closes.
     }
   }
 

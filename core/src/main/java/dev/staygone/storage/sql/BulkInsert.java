@@ -48,8 +48,8 @@ public final class BulkInsert {
       String onConflict,
       Collection<T> items,
       Function<T, @Nullable Object[]> values) {
-    // Any failure ends the transaction. SQLite would copy each page that a statement touches, to
-    // undo it alone.
+    // "or rollback" ends the whole transaction on a failure. Otherwise SQLite would copy each page
+    // that a statement touches, to be able to undo that statement alone.
     insert(
         sql,
         (sql.dialect() == Dialect.SQLITE ? "insert or fail into " : "insert into ") + into,

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Pooled connections, and transactions on them. */
 public final class ConnectionPool implements AutoCloseable {
   /** A search must fail within seconds when a server is down. */
-  public static final Duration SERVER_PATIENCE = Duration.ofSeconds(5);
+  public static final Duration SERVER_TIMEOUT = Duration.ofSeconds(5);
 
   private static final Duration LONGEST_CHECK = Duration.ofSeconds(2);
   private static final Duration WAIT_FOR_ATTEMPT = Duration.ofMillis(200);
@@ -35,15 +35,15 @@ public final class ConnectionPool implements AutoCloseable {
   private volatile @Nullable SQLException outage;
 
   /**
-   * Threads queue here, in order and with no time limit, so a deletion never loses its turn to a
-   * long load, and the pool's own time-out means that the database cannot be reached.
+   * Threads queue here, in order and with no time limit. So a long load cannot starve a deletion,
+   * and a time-out of the pool itself means that the database cannot be reached.
    */
-  private final Semaphore turns;
+  private final Semaphore permits;
 
-  public ConnectionPool(DataSource source, int size, @Nullable String setUp, Duration patience) {
-    connections.setConnectionTimeout(patience.toMillis());
+  public ConnectionPool(DataSource source, int size, @Nullable String setUp, Duration timeLimit) {
+    connections.setConnectionTimeout(timeLimit.toMillis());
     connections.setValidationTimeout(LONGEST_CHECK.toMillis());
-    turns = new Semaphore(size, true);
+    permits = new Semaphore(size, true);
     connections.setDataSource(source);
     connections.setMaximumPoolSize(size);
     connections.setMinimumIdle(0);
@@ -53,7 +53,7 @@ public final class ConnectionPool implements AutoCloseable {
   /** Begins with SQL, since JDBC cannot ask for SQLite's write lock up front. */
   public <T> T transaction(String begin, Function<Connection, T> work) {
     try {
-      turns.acquire();
+      permits.acquire();
     } catch (InterruptedException e) {
       throw Problem.interrupted();
     }
@@ -77,7 +77,7 @@ public final class ConnectionPool implements AutoCloseable {
     } catch (SQLException e) {
       throw SqlReader.failure(e);
     } finally {
-      turns.release();
+      permits.release();
     }
   }
 
@@ -114,8 +114,8 @@ public final class ConnectionPool implements AutoCloseable {
   }
 
   /**
-   * Fails the transactions that wait for a silent server, which the system would let wait for many
-   * minutes.
+   * Fails the transactions that wait for a silent server. The operating system would let them wait
+   * for many minutes.
    */
   void abandon() {
     outage = new SQLException("The server does not answer");

@@ -13,7 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 
-/** Work on the database as a whole, outside any transaction. */
+/** Rewrites and copies the database's files, outside any transaction. */
 public final class DatabaseFiles {
   private static final int LONGEST_WAIT_MILLIS = 10_000;
 
@@ -25,20 +25,20 @@ public final class DatabaseFiles {
     this.erasedTables = erasedTables;
   }
 
-  /** Whether the ledger is a file of ours, so that its bytes can be vouched for. */
+  /** Whether the ledger is a local SQLite file, whose bytes can be checked. */
   public boolean isLocal() {
     return database.dialect() == Dialect.SQLITE;
   }
 
   /**
-   * Gets rid of the bytes of deleted rows, and says how far that went. SQLite's secure_delete is
-   * not enough: a page that was split keeps stale copies of the rows that moved.
+   * Removes the bytes of deleted rows, and says what was checked. SQLite's secure_delete is not
+   * enough: a page that was split keeps stale copies of the rows that moved.
    */
   public ErasableCopy.ReadBack rewrite() {
     if (!isLocal()) {
       try {
-        // Readers lock this table before they take their snapshots. A library's transaction with an
-        // older one fails on its rows.
+        // Readers lock this table before they take their snapshots. The update makes a library
+        // transaction with an older snapshot fail.
         return FileRewrite.run(
             database.dataSource(),
             erasedTables,
@@ -73,10 +73,7 @@ public final class DatabaseFiles {
         });
   }
 
-  /**
-   * Writes the rows as they are at one moment, and nothing that lies beneath them, into an empty
-   * file.
-   */
+  /** Writes a snapshot of the rows into an empty file, without any bytes of deleted rows. */
   public void copyInto(Path file, String mark) {
     run(
         statement -> {
@@ -89,7 +86,7 @@ public final class DatabaseFiles {
     try (Connection copy = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
         SqlWriter sql = new SqlWriter(copy, Dialect.SQLITE)) {
       sql.update("update staygone_ledger set backup_mark = ?", mark);
-      // The copy forgets the mode that lets readers run beside a writer.
+      // The copy does not inherit WAL mode, which lets readers run beside a writer.
       sql.first("pragma journal_mode = wal", ResultRow::text);
     } catch (SQLException e) {
       throw SqlReader.failure(e);

@@ -4,8 +4,8 @@ import java.sql.Connection;
 import java.util.UUID;
 
 /**
- * Tries whether a session's lock stays its own. Behind a pooler in transaction mode it does not,
- * and two processes would both be granted every lock.
+ * Tests whether a session keeps its own locks. Behind a pooler in transaction mode it does not, and
+ * two processes would both be granted every lock.
  */
 final class PoolerCheck {
   private static final String LOCK = "select pg_try_advisory_lock(hashtextextended(?, 0))::integer";
@@ -22,7 +22,7 @@ final class PoolerCheck {
       if (shared) {
         second.number(UNLOCK, name);
       }
-      // A pooler that takes its connections in turn would come back to the first after two calls.
+      // A round-robin pooler would otherwise come back to the first connection after two calls.
       second.number("select 1");
       return first.number(UNLOCK, name) == 1 && !shared;
     }

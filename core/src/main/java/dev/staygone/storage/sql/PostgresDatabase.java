@@ -17,10 +17,10 @@ public final class PostgresDatabase implements Database {
   private static final String BEGIN_READ = "begin isolation level repeatable read read only";
 
   /**
-   * The keepalives free a vanished machine's locks within a minute. Every query has an index. Any
-   * other scan, planned while a source was new or the outbox empty, would read the whole table for
-   * each page of a load. A deletion that was reported must survive a power cut, whatever the
-   * server's default.
+   * The keepalives free a vanished machine's locks within a minute. Other scans are discouraged
+   * because every query has an index: a plan made while a source was new would otherwise read the
+   * whole table for each page of a load. Commits are synchronous, so that a reported deletion
+   * survives a power cut.
    */
   static final String SESSION =
       """
@@ -48,9 +48,9 @@ public final class PostgresDatabase implements Database {
     this.url = PostgresUrl.parse(url);
     server = this.url.dataSource();
     readers =
-        new ConnectionPool(server, CONNECTIONS, session(lease), ConnectionPool.SERVER_PATIENCE);
+        new ConnectionPool(server, CONNECTIONS, session(lease), ConnectionPool.SERVER_TIMEOUT);
     writers =
-        new ConnectionPool(server, CONNECTIONS, session(lease), ConnectionPool.SERVER_PATIENCE);
+        new ConnectionPool(server, CONNECTIONS, session(lease), ConnectionPool.SERVER_TIMEOUT);
     locks =
         new AdvisoryLocks(
             this::connect, lease, () -> List.of(readers, writers).forEach(ConnectionPool::abandon));
@@ -62,7 +62,7 @@ public final class PostgresDatabase implements Database {
         : SESSION + "; set idle_in_transaction_session_timeout = " + lease.toMillis();
   }
 
-  /** The first connection of all is made here, so this is where a wrong database is refused. */
+  /** This makes the very first connection, so an unsuitable database is refused here. */
   private Connection connect() {
     try {
       Connection connection = server.getConnection();
@@ -137,7 +137,8 @@ public final class PostgresDatabase implements Database {
     return writers.transaction(
         "begin isolation level read committed",
         connection -> {
-          // Within the transaction, which the server ends if the process stalls after this check.
+          // Checked within the transaction, which the server ends if the process stalls after the
+          // check.
           locks.requireNoneLost(connection);
           return work.apply(connection);
         });

@@ -50,7 +50,7 @@ public final class ResultRow {
     return results.getBytes(++column);
   }
 
-  /** Is empty for null. */
+  /** Returns no bytes for null. */
   public byte[] bytes() throws SQLException {
     byte[] bytes = bytesOrNull();
     return bytes == null ? new byte[0] : bytes;

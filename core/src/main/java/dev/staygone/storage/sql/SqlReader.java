@@ -161,7 +161,7 @@ public sealed class SqlReader implements AutoCloseable permits SqlWriter {
         e);
   }
 
-  /** The database's own words, on one line. */
+  /** The database's own error message, on one line. */
   public static String explain(Exception e) {
     Throwable root = e;
     for (Throwable cause = e; cause != null; cause = cause.getCause()) {

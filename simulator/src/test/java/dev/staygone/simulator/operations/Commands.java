@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-/** What people ask of the product. */
+/** The commands that operators run. */
 final class Commands {
   private static final Operator OPERATOR = new Operator("ops", "ticket");
 
@@ -77,8 +77,8 @@ final class Commands {
   }
 
   /**
-   * Half of the records stand for their subjects. All of a subject's records must then stay out,
-   * whether the product has seen them or not.
+   * Half of these erasures are by the record's subject. All of that subject's records must then
+   * stay out, whether the product has seen them or not.
    */
   void erase(Upstream source, String id) {
     boolean bySubject = Upstream.numberOf(id) % 2 == 1;
@@ -201,7 +201,7 @@ final class Commands {
   }
 
   /**
-   * Approves what a careful person would: no older export, and nothing that an operator deleted.
+   * Approves what a careful operator would: no older export, and nothing that an operator deleted.
    */
   void review(Upstream source) {
     fixTheirs(source);
@@ -233,7 +233,7 @@ final class Commands {
 
   private boolean isToApprove(Upstream source, ReviewItem item) {
     if (item.kind() == ReviewKey.Kind.HALT) {
-      // An approval may waive the canaries, and the person then answers for the probe.
+      // An approval may waive the canaries, and the operator is then responsible for a wrong probe.
       return !source.origin.blind && !item.reason().equals(EnumNames.of(Halt.Trigger.OLDER_EXPORT));
     }
     String id = item.id();

@@ -1,6 +1,6 @@
 package dev.staygone.simulator.operations;
 
-/** A kind of trouble. A seed plays only a few, so that none always hides another. */
+/** A kind of fault. A seed uses only a few, so that none always hides another. */
 enum FaultKind {
   CUT_LISTINGS,
   FALSE_DELETIONS,

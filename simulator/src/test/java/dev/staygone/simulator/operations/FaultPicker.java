@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Turns a theme into one event that fits the world as it is. */
+/** Turns a kind of fault into one event that fits the current state. */
 final class FaultPicker {
   private static final List<Duration> STEPS =
       Stream.of(2, 30, 2400).map(Duration::ofHours).toList();

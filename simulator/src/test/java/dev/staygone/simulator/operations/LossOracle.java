@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Sees that a record which its source has always had stays in the stores. */
+/** Checks that a record which its source has always had stays in the stores. */
 final class LossOracle {
   /** A little less than the cycle in which one cap's worth may go. */
   private static final long PERIOD = ProductProcess.CADENCE.minusHours(1).toMillis();

@@ -54,7 +54,7 @@ final class MachineEvents {
   }
 
   /**
-   * Whether an operator's word on a record was lost with the journal, so that either state is
+   * Whether an operator's deletion or restore was lost with the journal, so that either state is
    * right.
    */
   boolean isForgotten(String id) {

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The person at the other end of the pager. */
+/** Receives the alerts. */
 final class OnCall implements Pager {
   static final Duration REPEAT_EVERY = Duration.ofHours(1);
 
@@ -32,7 +32,7 @@ final class OnCall implements Pager {
     }
   }
 
-  /** A page repeats until it is resolved, so one that stands has been heard lately. */
+  /** An alert repeats until it is resolved, so an open one has been received lately. */
   boolean hasHeard(Predicate<Page> which) {
     long since = clock.elapsed() - REPEAT_EVERY.plusMinutes(1).toMillis();
     return heard.stream().anyMatch(one -> one.at() >= since && which.test(one.page()));

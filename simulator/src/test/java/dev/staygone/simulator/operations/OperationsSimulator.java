@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Plays out some days of an installation's life, as a seed decides. */
+/** Runs one seed of the operations: some days of an installation's life. */
 public final class OperationsSimulator {
   private static final int SCENES = 9;
   private static final int LINES_SHOWN = 60;

@@ -81,7 +81,7 @@ final class OriginSource implements Source {
             .filter(sourceRecord -> !origin.blind && !origin.hidden.contains(id));
     upstream.noteTold(id, found.filter(SourceRecord::isPresent));
     if (origin.blind || origin.hidden.contains(id)) {
-      // What a false answer takes away may rightly come back.
+      // A record that was deleted because of a false answer may rightly come back.
       upstream.told.remove(id);
     }
     if (found.isEmpty() || found.get().presence() == SourceRecord.Presence.GONE) {

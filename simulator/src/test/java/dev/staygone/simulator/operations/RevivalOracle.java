@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Sees that what the product has taken out of a store, for good reason, stays out of them all. */
+/** Checks that what the product has rightly removed from a store stays out of all stores. */
 final class RevivalOracle {
   private final World world;
 

@@ -45,7 +45,7 @@ final class SimStore {
     IGNORES_DELETES
   }
 
-  /** Who last had their way with a row. */
+  /** Who last wrote a row. */
   enum Author {
     PRODUCT,
     OUTSIDER,

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** What befalls the stores behind the product's back. */
+/** What happens to the stores without the product's knowledge. */
 final class StoreEvents {
   static final String FORGED = "text from another job";
 

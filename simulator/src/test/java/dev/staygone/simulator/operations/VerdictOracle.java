@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Holds the product's verdicts and pages against what the stores serve. It reads the sources and
+ * Checks the product's verdicts and alerts against what the stores serve. It reads the sources and
  * every store that was ever written, and never the ledger.
  */
 final class VerdictOracle {
@@ -32,7 +32,7 @@ final class VerdictOracle {
 
   private final Map<Upstream, String> breaches = new HashMap<>();
 
-  /** A row that its source no longer stands behind, in its text or in its readers. */
+  /** A row whose text or readers no longer match its source. */
   private record Wrong(SimStore store, String id, Served served, SimStore.Author author) {
     boolean ours() {
       return author == SimStore.Author.PRODUCT;
@@ -129,7 +129,8 @@ final class VerdictOracle {
     if (world.clock.wasStepped()) {
       return;
     }
-    // The time speaks of the source's deletions and narrowings. Only the window covers the rest.
+    // The proven time covers the source's deletions and narrowings. Only the window covers the
+    // rest.
     exposures.forEach(
         (wrong, since) -> {
           List<SourceStatus> said = said(status, wrong).toList();

@@ -91,8 +91,8 @@ final class World implements AutoCloseable {
   }
 
   /**
-   * A process that a restore has left with a stranger's ledger refuses, and asks to be started
-   * again.
+   * After a restore, a running process may find another ledger than its own. It refuses to work,
+   * and asks to be restarted.
    */
   private void withRestart(Runnable event) {
     try {

@@ -3,12 +3,15 @@ package dev.staygone.simulator.races;
 import dev.staygone.ledger.PushedChange;
 import java.util.List;
 
-/** What a job is entitled to do, as its author knows. The oracles never ask the engine. */
+/**
+ * What a job is allowed to do. The simulator states this itself, so the oracles never rely on the
+ * engine.
+ */
 sealed interface Intent {
-  /** The engine's own work, with no person behind it. */
+  /** The engine's own work, with no operator behind it. */
   record Routine() implements Intent {}
 
-  /** A person's decision about a whole source, such as on a halt. */
+  /** An operator's decision about a whole source, such as on a halt. */
   record Oversee() implements Intent {}
 
   record Delete(String id) implements Intent {}

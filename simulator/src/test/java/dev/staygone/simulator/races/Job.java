@@ -3,7 +3,7 @@ package dev.staygone.simulator.races;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 
-/** One process's work, on a thread that runs only while it holds the scheduler's baton. */
+/** One process's work, on a thread that runs only when the scheduler lets it. */
 final class Job {
   final String name;
   final long started;
@@ -12,7 +12,7 @@ final class Job {
   /** It may run again once this holds. */
   BooleanSupplier ready = () -> true;
 
-  /** Whether it runs to its end in one turn, unless it must wait for a lock. */
+  /** Whether it runs to its end without interruption, unless it must wait for a lock. */
   boolean swift;
 
   long stalledUntil;

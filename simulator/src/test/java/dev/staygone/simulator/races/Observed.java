@@ -53,7 +53,7 @@ final class Observed {
   }
 
   /**
-   * When a write last replaced the record's picture with an equal one, as an approval can, or -1.
+   * When a write last replaced the record's content with equal content, as an approval can, or -1.
    */
   long rewrittenAt(String id) {
     return rewritten.getOrDefault(id, -1L);
@@ -93,7 +93,7 @@ final class Observed {
     long generation = source.isPulled() ? 0 : row.generation();
     if (!row.isLive()) {
       DeletionCause cause = requireNonNull(row.witness()).cause();
-      // Such a row only orders later answers, and stands for no deletion.
+      // Such a row only orders later fetch results, and is not a real deletion.
       return cause == DeletionCause.NEVER_LIVE
           ? ObservedRecord.NOTHING
           : new ObservedRecord(null, cause, generation);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param page null unless it is live
  * @param cause of its deletion; null if it is live, or if the ledger has never heard of it
- * @param generation 0 for a pulled source, whose numbers are the engine's own business
+ * @param generation 0 for a pulled source, whose sequence numbers are internal to the engine
  */
 record ObservedRecord(@Nullable SimContent page, @Nullable DeletionCause cause, long generation) {
   static final ObservedRecord NOTHING = new ObservedRecord(null, null, 0);

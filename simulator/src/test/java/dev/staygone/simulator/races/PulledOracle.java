@@ -17,11 +17,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the ledger to a pulled source's true past, with no knowledge of the engine's numbers.
+ * Checks the ledger against a pulled source's true history, without using the engine's sequence
+ * numbers.
  *
- * <p>The ledger may lag and skip, but it shows the source's states in their order. A cursor that
- * moves and a pass that completes each put a floor under that lag, for good, unless the ledger
- * keeps an open question about the record.
+ * <p>The ledger may lag and skip states, but must show the source's states in order. Each moved
+ * cursor and each complete pass is a lower bound on how far the ledger has come, unless the record
+ * has a pending fetch.
  */
 final class PulledOracle {
   private final Scheduler scheduler;
@@ -45,7 +46,7 @@ final class PulledOracle {
     /** The latest such time that is binding. See {@link PulledOracle#advance}. */
     long floor;
 
-    /** When a person last dropped its open question, and with it whatever was owed. */
+    /** When an operator last dropped its pending fetch, which excuses the changes before then. */
     long waived;
 
     /** When an operator last deleted it, or 0 if none has or it is live again. */
@@ -231,9 +232,9 @@ final class PulledOracle {
   }
 
   /**
-   * A record that a pass left alone must fit the source at some time since the floor. That does not
-   * show that the ledger has come so far: the source may have made a change and undone it, and an
-   * answer from between the two is still in order.
+   * A record that a pass left alone must match the source at some time since the lower bound. That
+   * does not show how far the ledger has come: the source may have made a change and undone it, and
+   * a fetch result from between the two is still in order.
    */
   private void advance(String id, Predicate<SourceTruth.Entry> fits, Invariant failure) {
     Account account = account(id);

@@ -16,15 +16,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Holds the ledger to what a pushed source's writers and operators have sent. */
+/** Checks the ledger against what a pushed source's writers and operators have sent. */
 final class PushedOracle {
   private final Observed ledger;
   private final List<String> ids;
 
-  /** For each record, the generation up to which a deletion bars writes. */
+  /** For each record, the generation up to which a deletion rejects writes. */
   private final Map<String, Long> barred = new HashMap<>();
 
-  /** For each batch, the IDs of the writes that a deletion barred. */
+  /** For each batch, the IDs of the writes that a deletion rejected. */
   private final IdentityHashMap<Intent.Send, Set<String>> stale = new IdentityHashMap<>();
 
   private boolean paused;
@@ -58,7 +58,7 @@ final class PushedOracle {
     paused = transaction.state().pause().isPresent();
   }
 
-  /** A row that nothing stands against must take effect. */
+  /** A change that no rule rejects or holds must take effect. */
   private void checkTaken(
       Intent.Send send, PushedChange push, ObservedRecord before, ObservedRecord now) {
     Long generation = push.generation();
@@ -137,8 +137,8 @@ final class PushedOracle {
   }
 
   /**
-   * A write that has to wait, and may be the newest, takes away the readers whom it does not name,
-   * and does no more.
+   * A held write that may be the newest removes the readers that it does not name, and does nothing
+   * else.
    */
   private static boolean isNarrowedBy(
       PushedChange.Write write, ObservedRecord before, ObservedRecord now) {

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Plays out the run that a seed stands for: a stormy phase, and then a calm one. */
+/**
+ * Runs one seed of the races: a phase with faults and overlapping jobs, and then a phase without.
+ */
 public final class RaceSimulator {
   private static final int CROWDED_TURNS = 700;
   private static final int EPISODES = 25;

@@ -11,7 +11,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /**
- * Races that once failed a check, played step by step, since a seed's run changes with the code.
+ * Races that once broke an invariant. They are scripted step by step, since a seed's run changes
+ * with the code.
  */
 class RaceTest {
   @Test

@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs jobs one at a time. A job can lose its turn, stall or be killed at every step, and the dice
- * alone decide which, so a seed always gives the same run.
+ * Runs jobs one at a time. At every step a job can be preempted, stall or be killed. Only the seed
+ * decides which, so a seed always gives the same run.
  */
 final class Scheduler implements AutoCloseable {
   private static final int MOST_STEPS = 200_000;
@@ -61,8 +61,9 @@ final class Scheduler implements AutoCloseable {
   }
 
   /**
-   * In a crowded run many jobs overlap finely. There, almost any commit turns away an old answer,
-   * which hides a missing rule. So the other runs have a few jobs, which overtake each other whole.
+   * In a crowded run many jobs interleave finely. There, almost any commit makes an earlier fetch
+   * result too old, which hides a missing rule. So the other runs have a few jobs, which overtake
+   * each other whole.
    */
   boolean isCrowded() {
     return crowded;
@@ -195,7 +196,7 @@ final class Scheduler implements AutoCloseable {
     }
   }
 
-  /** Gives one job a turn, and returns whether any could take it. */
+  /** Lets one job run a step, and returns whether any could. */
   boolean turn() {
     turn++;
     List<Job> ready =
@@ -209,7 +210,7 @@ final class Scheduler implements AutoCloseable {
     return true;
   }
 
-  /** Gives its first turn to the job that was just started. A swift one keeps it to its end. */
+  /** Runs the first step of the job that was just started. A swift job runs on to its end. */
   void turnOfNewest(boolean swift) {
     Job job = jobs.get(jobs.size() - 1);
     job.swift = swift;

@@ -29,7 +29,7 @@ final class Script implements AutoCloseable {
   final SimSource source;
   final PulledScenario cast;
 
-  /** Whether the source answers every question with an error. */
+  /** Whether the source answers every fetch with an error. */
   boolean failing;
 
   /** Whether a pass that has begun must wait before it lists. */

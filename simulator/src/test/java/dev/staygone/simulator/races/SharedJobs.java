@@ -42,7 +42,7 @@ final class SharedJobs {
           @Override
           public void warn(String line) {
             scheduler.log(line);
-            // A lane survives any exception, and this line is all that is left of it.
+            // A polling job survives any exception, and only logs this line.
             if (line.contains("An unexpected ")) {
               throw Invariant.EXCEPTION.violated(line);
             }
@@ -74,7 +74,7 @@ final class SharedJobs {
     return hits.stream().map(Search.Hit::text).sorted().toList();
   }
 
-  /** One round of delivery must bring every sink level, and no stalled write may undo that. */
+  /** One round of delivery must bring every sink up to date, and no stalled write may undo that. */
   void settle() {
     site.sinks.forEach(oracle -> oracle.sink.recover());
     scheduler.finish("deliver", job -> site.deliver(site.delivery::everything));

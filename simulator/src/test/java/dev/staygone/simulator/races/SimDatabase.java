@@ -15,8 +15,8 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 
 /**
- * A ledger in which each transaction is one step. One connection is enough, since no job loses its
- * turn within a transaction.
+ * A ledger in which each transaction is one step. One connection is enough, since no job is
+ * preempted within a transaction.
  */
 final class SimDatabase implements Database {
 

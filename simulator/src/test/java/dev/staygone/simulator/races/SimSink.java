@@ -60,7 +60,7 @@ final class SimSink implements Sink {
     return new SimContent(put.revision().chunks().get(0), put.revision().readers());
   }
 
-  /** Lets something befall the store. */
+  /** Causes a random fault in the store. */
   void stir() {
     if (down || scheduler.fault(failures / 2)) {
       down = !down;

@@ -102,7 +102,7 @@ final class SimSource implements Source {
 
   private Visit firstVisit(Job job) {
     Visit visit = new Visit();
-    // A person may waive the canaries, and then answers for the probe.
+    // An operator may waive the canaries, and is then responsible for a wrong probe.
     if (job.intent() instanceof Intent.Routine && scheduler.fault(lostScopes)) {
       visit.scopeLost = scheduler.dice.chance(0.5);
       visit.callsBeforeChange = scheduler.dice.between(0, 8);

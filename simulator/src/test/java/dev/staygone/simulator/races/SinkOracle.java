@@ -7,8 +7,8 @@ import java.util.Objects;
 import java.util.function.Predicate;
 
 /**
- * Holds one sink to the ledger. It may lag, but it shows the ledger's states in their order, and
- * never one from before a deletion or narrowing that a finished delivery covered.
+ * Checks one sink against the ledger. The sink may lag, but must show the ledger's states in order,
+ * and never one from before a deletion or narrowing that a finished delivery covered.
  */
 final class SinkOracle {
   final SimSink sink;
