@@ -197,6 +197,7 @@
               <sourceFileInclude>dev/staygone/api/*.java</sourceFileInclude>
               <sourceFileInclude>dev/staygone/spi/*.java</sourceFileInclude>
               <sourceFileInclude>dev/staygone/kit/*.java</sourceFileInclude>
+              <sourceFileInclude>dev/staygone/kit/http/*.java</sourceFileInclude>
               <sourceFileInclude>dev/staygone/testkit/*.java</sourceFileInclude>
               <sourceFileInclude>dev/staygone/langchain4j/*.java</sourceFileInclude>
             </sourceFileIncludes>

@@ -15,6 +15,12 @@
   </properties>
 
   <dependencies>
+    <!-- Through core alone, the kit would come without what its HTTP client needs. -->
+    <dependency>
+      <groupId>dev.staygone</groupId>
+      <artifactId>staygone-connector-kit</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.staygone</groupId>
       <artifactId>staygone-core</artifactId>
@@ -71,10 +77,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.failsafe</groupId>
-      <artifactId>failsafe</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.staygone</groupId>

@@ -15,6 +15,13 @@
       <groupId>dev.staygone</groupId>
       <artifactId>staygone-connector-kit</artifactId>
       <version>${project.version}</version>
+      <!-- Core uses only the kit's database helpers. -->
+      <exclusions>
+        <exclusion>
+          <groupId>dev.failsafe</groupId>
+          <artifactId>failsafe</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

@@ -96,6 +96,19 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyTheKitHasAnHttpClient() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.staygone.kit.http")
+        .and()
+        .resideOutsideOfPackage("dev.staygone.bench..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.net\\.(http\\.HttpClient.*|HttpURLConnection)")
+        .check(PRODUCT);
+  }
+
+  @Test
   void theGateIsPure() {
     classes()
         .that()

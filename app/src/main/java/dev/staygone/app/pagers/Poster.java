@@ -3,24 +3,19 @@ package dev.staygone.app.pagers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.failsafe.Failsafe;
-import dev.failsafe.FailsafeException;
-import dev.failsafe.RetryPolicy;
+import dev.staygone.kit.http.HttpFailure;
+import dev.staygone.kit.http.RetryingHttpClient;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.internal.Units;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.Socket;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,18 +32,22 @@ final class Poster {
   private static final String CONNECTION = "connection";
   private static final String TRY_IT = "To send a trial page, run: staygone alerts test";
 
-  /** Made on the first page, since most commands send none. It follows no redirect. */
-  private static final class Shared {
-    static final HttpClient CLIENT =
-        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  }
-
   private final HttpRequest template;
   private final Duration timeout;
+  private final RetryingHttpClient http;
 
   Poster(HttpRequest template, Duration timeout) {
     this.template = template;
     this.timeout = timeout;
+    // There is no rate limiter, so one Retry-After cannot hold back later alerts.
+    this.http =
+        RetryingHttpClient.builder()
+            .timeout(timeout)
+            .attempts(3)
+            .backoff(Duration.ofMillis(200), Duration.ofSeconds(1))
+            .maxRetryAfter(TIMEOUT)
+            .maxBodyBytes(0)
+            .build();
   }
 
   /** Takes the URL that {@code url} gave, and reads the {@code headers} beside it. */
@@ -63,9 +62,7 @@ final class Poster {
       throw settings.wrong("url", "has a port over 65535", "Correct the port.");
     }
     HttpRequest.Builder template =
-        HttpRequest.newBuilder(url)
-            .header("Content-Type", "application/json")
-            .header("User-Agent", "Staygone");
+        HttpRequest.newBuilder(url).header("Content-Type", "application/json");
     Settings headers = settings.sectionOrEmpty("headers");
     for (String name : headers.keys()) {
       try {
@@ -86,42 +83,28 @@ final class Poster {
 
   /** Returns once the service has answered 2xx. The headers are made afresh for each attempt. */
   void post(byte[] json, Supplier<Map<String, String>> headers) {
-    RetryPolicy<Integer> retries =
-        RetryPolicy.<Integer>builder()
-            .handle(IOException.class)
-            .handleResultIf(status -> status == 408 || status == 429 || status >= 500)
-            .withMaxAttempts(3)
-            .withBackoff(Duration.ofMillis(200), Duration.ofSeconds(1))
-            .build();
     int status;
     try {
-      status = Failsafe.with(retries).get(() -> attempt(json, headers.get()));
-    } catch (FailsafeException e) {
-      if (e.getCause() instanceof InterruptedException) {
-        throw Problem.interrupted();
-      }
+      status = http.send(() -> request(json, headers.get())).status();
+    } catch (HttpFailure e) {
       throw failed(
-          e.getCause() instanceof HttpTimeoutException
-              ? "did not answer within " + Units.format(timeout)
-              : e.getCause() instanceof SSLException ? BAD_TLS : "could not be reached");
+          switch (e.kind()) {
+            case TIMEOUT -> "did not answer within " + Units.format(timeout);
+            case TLS -> BAD_TLS;
+            default -> "could not be reached";
+          });
     }
     if (status / 100 != 2) {
       throw failed("answered HTTP " + status);
     }
   }
 
-  private int attempt(byte[] json, Map<String, String> headers)
-      throws IOException, InterruptedException {
+  private HttpRequest request(byte[] json, Map<String, String> headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(template, (name, value) -> true)
-            .timeout(timeout)
             .POST(HttpRequest.BodyPublishers.ofByteArray(json));
     headers.forEach(request::setHeader);
-    HttpResponse<InputStream> response =
-        Shared.CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-    // The status says it all, and a body that never ends must not hold the command up.
-    response.body().close();
-    return response.statusCode();
+    return request.build();
   }
 
   /** Connects and sends nothing, since some services take any request for an event. */

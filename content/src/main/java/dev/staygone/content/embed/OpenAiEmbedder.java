@@ -1,8 +1,8 @@
 package dev.staygone.content.embed;
 
-import dev.failsafe.Failsafe;
-import dev.failsafe.FailsafeException;
-import dev.failsafe.RetryPolicy;
+import dev.staygone.kit.http.BufferedResponse;
+import dev.staygone.kit.http.RateLimiter;
+import dev.staygone.kit.http.RetryingHttpClient;
 import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
@@ -18,9 +18,10 @@ final class OpenAiEmbedder implements Embedder {
   private static final int MAX_DIMENSIONS = 16_000;
   private static final int MAX_BATCH = 2048;
   private static final Set<Integer> BAD_TEXT = Set.of(400, 413, 422);
-  private static final Duration LONGEST_HOLD = Duration.ofSeconds(30);
-  private static final Duration ANY_WAIT = Duration.ofDays(365);
-  private static final Duration HURRIED = Duration.ofSeconds(5);
+  private static final Duration MAX_RETRY_AFTER = Duration.ofSeconds(30);
+
+  /** A user is waiting for a search, so its query gets no retry and only this much time. */
+  private static final Duration QUERY_LIMIT = Duration.ofSeconds(5);
 
   private final VectorSpace space;
   private final boolean sendDimensions;
@@ -28,7 +29,8 @@ final class OpenAiEmbedder implements Embedder {
   private final float minSimilarity;
   private final Duration timeout;
   private final Endpoint endpoint;
-  private final Turns turns;
+  private final RateLimiter limiter;
+  private final Clock clock;
 
   OpenAiEmbedder(Settings settings, Clock clock) {
     settings.allowOnly(
@@ -42,7 +44,8 @@ final class OpenAiEmbedder implements Embedder {
         "rate_limit",
         "timeout",
         "min_similarity");
-    endpoint = new Endpoint(settings, clock);
+    endpoint = new Endpoint(settings);
+    this.clock = clock;
     space =
         new VectorSpace(
             settings.required("model", "text-embedding-3-small"),
@@ -56,12 +59,11 @@ final class OpenAiEmbedder implements Embedder {
     if (timeout.isZero()) {
       throw settings.wrong("timeout", "must be longer than zero", "Write it as in timeout: 1m");
     }
-    turns =
-        new Turns(
-            settings
-                .perSecond("rate_limit")
-                .map(rate -> Duration.ofNanos((long) (1e9 / rate)))
-                .orElse(Duration.ZERO));
+    limiter =
+        settings
+            .perSecond("rate_limit")
+            .map(RateLimiter::perSecond)
+            .orElseGet(RateLimiter::unlimited);
   }
 
   @Override
@@ -92,59 +94,47 @@ final class OpenAiEmbedder implements Embedder {
 
   @Override
   public List<float[]> embed(List<String> texts, Runnable check) {
-    RetryPolicy<Endpoint.Reply> retries =
-        RetryPolicy.<Endpoint.Reply>builder()
-            .handle(Problem.class)
-            .handleResultIf(
-                reply -> reply.status() == 408 || reply.status() == 429 || reply.status() >= 500)
-            .abortIf((reply, failure) -> Thread.currentThread().isInterrupted())
-            .withMaxAttempts(3)
-            .withBackoff(Duration.ofMillis(200), Duration.ofSeconds(2))
-            .build();
-    try {
-      return read(
-          Failsafe.with(retries).get(() -> post(texts, timeout, LONGEST_HOLD, ANY_WAIT, check)),
-          texts.size());
-    } catch (FailsafeException e) {
-      throw Problem.interrupted();
+    BufferedResponse response =
+        endpoint.post(
+            client(texts.size())
+                .attempts(3)
+                .backoff(Duration.ofMillis(200), Duration.ofSeconds(2))
+                .maxRetryAfter(MAX_RETRY_AFTER),
+            timeout,
+            OpenAiJson.request(space, sendDimensions, texts),
+            check);
+    if (response.isTransientFailure() && limiter.isHeldLongerThan(MAX_RETRY_AFTER)) {
+      throw endpoint.rateLimited();
     }
+    return read(response, texts.size());
   }
 
   @Override
   public float[] embedNow(String text) {
+    BufferedResponse response =
+        endpoint.post(
+            client(1).attempts(1).maxRetryAfter(Duration.ZERO).maxPermitWait(QUERY_LIMIT),
+            Collections.min(List.of(timeout, QUERY_LIMIT)),
+            OpenAiJson.request(space, sendDimensions, List.of(text)),
+            () -> {});
     try {
-      Duration limit = Collections.min(List.of(timeout, HURRIED));
-      return read(post(List.of(text), limit, Duration.ZERO, HURRIED, () -> {}), 1).get(0);
+      return read(response, 1).get(0);
     } catch (Refusal refusal) {
       throw refusal.asOutage();
     }
   }
 
-  private Endpoint.Reply post(
-      List<String> texts,
-      Duration limit,
-      Duration longestHold,
-      Duration longestWait,
-      Runnable check) {
-    try {
-      if (!turns.await(longestHold, longestWait)) {
-        throw endpoint.outage("may not be called yet, by its Retry-After or by rate_limit");
-      }
-      // Room for a number on a line of its own, and for vectors much larger than we expect.
-      long mostBytes = (8L << 20) + 48L * space.dimensions() * texts.size();
-      Endpoint.Reply reply =
-          endpoint.post(OpenAiJson.request(space, sendDimensions, texts), limit, mostBytes, check);
-      if (reply.status() != 200) {
-        turns.hold(reply.retryAfter());
-      }
-      return reply;
-    } catch (InterruptedException e) {
-      throw Problem.interrupted();
-    }
+  private RetryingHttpClient.Builder client(int textCount) {
+    // Room for each number on a line of its own, and for vectors much larger than we expect.
+    long maxBytes = (8L << 20) + 48L * space.dimensions() * textCount;
+    return RetryingHttpClient.builder()
+        .rateLimiter(limiter)
+        .clock(clock)
+        .maxBodyBytes(Math.toIntExact(maxBytes));
   }
 
-  private List<float[]> read(Endpoint.Reply reply, int count) {
-    int status = reply.status();
+  private List<float[]> read(BufferedResponse response, int count) {
+    int status = response.status();
     // Some servers answer 500 to a text that is too long for them.
     if (BAD_TEXT.contains(status) || status == 500) {
       throw new Refusal(endpoint.outage("refused a text with status " + status), status != 500);
@@ -152,8 +142,13 @@ final class OpenAiEmbedder implements Embedder {
     if (status != 200) {
       throw endpoint.outage("answered with status " + status);
     }
+    byte[] body =
+        response
+            .body()
+            .orElseThrow(
+                () -> endpoint.outage("sent far more than the vectors that were asked for"));
     List<float[]> vectors =
-        OpenAiJson.vectors(reply.body(), count)
+        OpenAiJson.vectors(body, count)
             .orElseThrow(() -> endpoint.outage("did not answer with one vector for each text"));
     for (float[] vector : vectors) {
       if (vector.length != space.dimensions()) {

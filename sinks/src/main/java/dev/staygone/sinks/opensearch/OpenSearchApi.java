@@ -4,19 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.kit.http.BufferedResponse;
+import dev.staygone.kit.http.HttpFailure;
+import dev.staygone.kit.http.RetryingHttpClient;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import javax.net.ssl.SSLException;
 
 /**
  * Calls one index's REST API. The server's own reasons quote documents, so a failure gives only its
@@ -25,22 +21,26 @@ import javax.net.ssl.SSLException;
 final class OpenSearchApi {
   private static final String INDEX_MISSING = "index_not_found_exception";
 
-  /** Made on the first call. It follows no redirect, so credentials stay with the origin. */
+  /** Loaded on the first call, since most commands make none. */
   private static final class Shared {
     static final ObjectMapper JSON = new ObjectMapper();
-    static final HttpClient CLIENT =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(5))
-            .build();
   }
 
   private final String sinkName;
   private final OpenSearchEndpoint endpoint;
+  private final RetryingHttpClient http;
 
   OpenSearchApi(String sinkName, OpenSearchEndpoint endpoint) {
     this.sinkName = sinkName;
     this.endpoint = endpoint;
+    // Delivery has its own retries, and an answer is as large as the page that was asked for.
+    this.http =
+        RetryingHttpClient.builder()
+            .timeout(endpoint.timeout())
+            .connectTimeout(Duration.ofSeconds(5))
+            .attempts(1)
+            .maxBodyBytes(Integer.MAX_VALUE)
+            .build();
   }
 
   /** An answer of any status. */
@@ -149,27 +149,23 @@ final class OpenSearchApi {
                 path.contains("/_bulk") ? "application/x-ndjson" : "application/json")
             .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
             .build();
-    // The client's own time-out ends with the headers, and a body can stall as well.
-    Future<HttpResponse<byte[]>> call =
-        Shared.CLIENT.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
     try {
-      HttpResponse<byte[]> response =
-          call.get(endpoint.timeout().toMillis(), TimeUnit.MILLISECONDS);
-      return new Reply(response.statusCode(), parse(response.body()));
-    } catch (InterruptedException e) {
-      throw Problem.interrupted();
-    } catch (TimeoutException e) {
-      throw failed(
-          "did not answer within " + Units.format(endpoint.timeout()),
-          "Check the cluster's load, or raise the sink's timeout.");
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof SSLException
-          ? failed(
-              "has a TLS certificate or protocol that was not accepted",
-              "Check its url, and that Java's trust store holds the cluster's authority.")
-          : failed("could not be reached", "Check its url, and that the cluster is up.");
-    } finally {
-      call.cancel(true);
+      BufferedResponse response = http.send(request);
+      return new Reply(
+          response.status(),
+          response.body().map(OpenSearchApi::parse).orElse(MissingNode.getInstance()));
+    } catch (HttpFailure e) {
+      throw switch (e.kind()) {
+        case TIMEOUT ->
+            failed(
+                "did not answer within " + Units.format(endpoint.timeout()),
+                "Check the cluster's load, or raise the sink's timeout.");
+        case TLS ->
+            failed(
+                "has a TLS certificate or protocol that was not accepted",
+                "Check its url, and that Java's trust store holds the cluster's authority.");
+        default -> failed("could not be reached", "Check its url, and that the cluster is up.");
+      };
     }
   }
 

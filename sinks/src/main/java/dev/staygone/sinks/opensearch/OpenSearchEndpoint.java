@@ -36,7 +36,7 @@ final class OpenSearchEndpoint {
     if (timeout.toMillis() < 1) {
       throw settings.wrong("timeout", "must be above zero", "Write it as in timeout: 30s");
     }
-    HttpRequest.Builder request = HttpRequest.newBuilder(base).header("User-Agent", "Staygone");
+    HttpRequest.Builder request = HttpRequest.newBuilder(base);
     addHeaders(settings.sectionOrEmpty("headers"), request);
     addLogin(settings, request);
     template = request.build();

@@ -4,21 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.staygone.kit.http.BufferedResponse;
 import dev.staygone.spi.Body;
 import java.net.http.HttpHeaders;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the source sent back. */
 public final class Response {
-  private static final Pattern SECONDS = Pattern.compile("\\d+(\\.\\d+)?");
+
   private static final Pattern QUOTA =
       Pattern.compile(
           "(?i)rate.?limit|quota|too.?many.?requests|throttl|limit.?(exceeded|reached)");
@@ -30,6 +28,7 @@ public final class Response {
               + "|(invalid|expired|revoked|missing).{0,30}(token|api.?key|session)"
               + "|(insufficient|missing).{0,30}scope|\\bip.?(address|allow)|domain.?policy");
 
+  private final BufferedResponse raw;
   private final int status;
   private final HttpHeaders headers;
   private final byte @Nullable [] body;
@@ -37,10 +36,15 @@ public final class Response {
 
   /** The body is null if it was over the limit. */
   public Response(int status, HttpHeaders headers, byte @Nullable [] body, AdviceTerms terms) {
+    this(new BufferedResponse(status, headers, body), terms);
+  }
+
+  Response(BufferedResponse raw, AdviceTerms terms) {
+    this.raw = raw;
+    this.status = raw.status();
+    this.headers = raw.headers();
+    this.body = raw.body().orElse(null);
     this.terms = terms;
-    this.status = status;
-    this.headers = headers;
-    this.body = body;
   }
 
   public int status() {
@@ -53,7 +57,7 @@ public final class Response {
 
   /** Whether this is a failure that may pass, so that asking again is worth it. */
   public boolean mayPass() {
-    return status == 408 || status == 429 || status >= 500 || isOverQuota();
+    return raw.isTransientFailure() || isOverQuota();
   }
 
   /** Whether this is a 403 that gives no sign of being about more than the one record. */
@@ -103,17 +107,11 @@ public final class Response {
 
   /** The time by the source's own clock. */
   public Optional<Instant> date() {
-    return headers.firstValue("Date").flatMap(Response::httpDate);
+    return raw.date();
   }
 
-  public Optional<Duration> retryAfter(Clock clock) {
-    String value = headers.firstValue("Retry-After").orElse("").strip();
-    if (SECONDS.matcher(value).matches()) {
-      return Optional.of(Duration.ofMillis((long) Math.ceil(Double.parseDouble(value) * 1000)));
-    }
-    return httpDate(value)
-        .map(time -> Duration.between(date().orElseGet(clock::instant), time))
-        .filter(wait -> !wait.isNegative());
+  Optional<Duration> retryAfter(Clock clock) {
+    return raw.retryAfter(clock);
   }
 
   /** Explains a reply that is no success. */
@@ -164,14 +162,5 @@ public final class Response {
 
   private boolean says(Pattern words) {
     return body != null && words.matcher(new String(body, UTF_8)).find();
-  }
-
-  private static Optional<Instant> httpDate(String text) {
-    try {
-      return Optional.of(
-          ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant());
-    } catch (DateTimeParseException e) {
-      return Optional.empty();
-    }
   }
 }

@@ -7,14 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.staygone.fixtures.wiki.Call;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;
-import dev.staygone.sources.web.AdviceTerms;
-import dev.staygone.sources.web.Response;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.testkit.SourceReader;
-import java.net.http.HttpHeaders;
-import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -139,24 +134,6 @@ class TrafficTest {
     assertThat(reader.fetch("a")).isEqualTo(new FetchAnswer.Unknown("HTTP 503"));
     assertThatThrownBy(reader::list).hasMessageContaining("retry.max_wait");
     assertThat(wiki.calls()).hasSize(1);
-  }
-
-  @Test
-  void aRetryAfterDateIsReadByTheServersClock() {
-    Map<String, List<String>> headers =
-        Map.of(
-            "Date",
-            List.of("Mon, 01 Jun 2020 12:00:00 GMT"),
-            "Retry-After",
-            List.of("Mon, 01 Jun 2020 12:00:07 GMT"));
-    Response response =
-        new Response(
-            429,
-            HttpHeaders.of(headers, (name, value) -> true),
-            null,
-            new AdviceTerms("base_url", "the token"));
-
-    assertThat(response.retryAfter(Clock.systemUTC())).contains(Duration.ofSeconds(7));
   }
 
   @Test

@@ -1,8 +1,7 @@
-package dev.staygone.sources.web;
+package dev.staygone.kit.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.spi.Body;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -12,31 +11,29 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a body, and hangs up as soon as it is known to be too large. */
-final class CappedBody implements HttpResponse.BodySubscriber<Response> {
+/** Collects a response's body, and closes the connection as soon as it is known to be too large. */
+final class CappedBody implements HttpResponse.BodySubscriber<BufferedResponse> {
   private static final int MAX_ERROR_BYTES = 256 << 10;
 
   private final HttpResponse.ResponseInfo head;
-  private final CompletableFuture<Response> response;
+  private final CompletableFuture<BufferedResponse> response;
   private final List<ByteBuffer> parts = new ArrayList<>();
   private final int limit;
-  private final AdviceTerms terms;
   private Flow.@Nullable Subscription subscription;
   private long size;
 
   CappedBody(
-      HttpResponse.ResponseInfo head, CompletableFuture<Response> response, AdviceTerms terms) {
-    this.terms = terms;
+      HttpResponse.ResponseInfo head, int maxBytes, CompletableFuture<BufferedResponse> response) {
     this.head = head;
     this.response = response;
-    this.limit = head.statusCode() / 100 == 2 ? Body.MAX_BYTES : MAX_ERROR_BYTES;
+    this.limit = head.statusCode() / 100 == 2 ? maxBytes : Math.min(maxBytes, MAX_ERROR_BYTES);
   }
 
   @Override
   public void onSubscribe(Flow.Subscription subscription) {
     this.subscription = subscription;
-    if (head.headers().firstValueAsLong("Content-Length").orElse(0) > limit) {
-      hangUp();
+    if (limit == 0 || head.headers().firstValueAsLong("Content-Length").orElse(0) > limit) {
+      discard();
     } else {
       subscription.request(Long.MAX_VALUE);
     }
@@ -47,7 +44,7 @@ final class CappedBody implements HttpResponse.BodySubscriber<Response> {
     for (ByteBuffer part : arrived) {
       size += part.remaining();
       if (size > limit) {
-        hangUp();
+        discard();
         return;
       }
       // Copied, because a small part keeps the whole of the client's buffer alive.
@@ -66,18 +63,18 @@ final class CappedBody implements HttpResponse.BodySubscriber<Response> {
       byte[] body = new byte[(int) size];
       parts.forEach(ByteBuffer.wrap(body)::put);
       parts.clear();
-      response.complete(new Response(head.statusCode(), head.headers(), body, terms));
+      response.complete(new BufferedResponse(head.statusCode(), head.headers(), body));
     }
   }
 
   @Override
-  public CompletionStage<Response> getBody() {
+  public CompletionStage<BufferedResponse> getBody() {
     return response;
   }
 
-  private void hangUp() {
+  private void discard() {
     parts.clear();
-    response.complete(new Response(head.statusCode(), head.headers(), null, terms));
+    response.complete(new BufferedResponse(head.statusCode(), head.headers(), null));
     requireNonNull(subscription).cancel();
   }
 }
