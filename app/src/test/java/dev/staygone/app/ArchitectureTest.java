@@ -13,9 +13,13 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.staygone.deletion.DeletionCheck;
+import dev.staygone.deletion.tables.Allowance;
+import dev.staygone.ledger.FetchResult;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.spi.ForeignStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -149,6 +153,33 @@ class ArchitectureTest {
         .filteredOn(access -> access.getAccessType() == JavaFieldAccess.AccessType.SET)
         .extracting(access -> topLevelName(access.getOriginOwner()))
         .containsOnly("Transitions", "ChildRecords", "WorkingSet", "Records", "LedgerRecord");
+  }
+
+  @Test
+  void onlyTheDeletionCheckUsesCanariesAndAppliesConfirmedDeletions() {
+    classes()
+        .that()
+        .haveSimpleName("Canaries")
+        .should()
+        .bePackagePrivate()
+        .andShould()
+        .onlyBeAccessed()
+        .byClassesThat()
+        .haveNameMatching(".*\\.deletion\\.(Canaries|DeletionCheck)")
+        .check(PRODUCT);
+    assertThat(callersOf(DeletionCheck.class, "run"))
+        .containsOnly("LedgerDeletions", "ForeignDeletions", "DeletionPreview");
+    assertThat(callersOf(FetchResult.Absent.class, "confirm")).containsOnly("LedgerDeletions");
+    assertThat(callersOf(FetchResult.Absent.class, "<init>")).containsOnly("FetchResult");
+    assertThat(callersOf(Allowance.Writer.class, "spend")).containsOnly("DeletionAllowance");
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(OUTSIDE_CORE)
+        .and()
+        .doNotHaveSimpleName("GhostRemoval")
+        .should()
+        .callMethod(ForeignStore.class, "remove", List.class)
+        .check(PRODUCT);
   }
 
   /** Features share some tables, so tables count as a layer of their own. */

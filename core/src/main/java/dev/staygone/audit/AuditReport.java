@@ -25,7 +25,6 @@ public record AuditReport(
     @Nullable Faults managed,
     List<String> sample,
     List<Advice> problems) {
-  static final int SAMPLE = 20;
 
   private static final Pattern EXAMPLE =
       Pattern.compile("(?s)(?<= has IDs like ').*?(?='\\.( The source has |$))");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.audit.tables.AuditLog;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.RegisteredSink;
+import dev.staygone.deliver.SinkFailure;
 import dev.staygone.engine.DeliveryMode;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Operator;
@@ -125,17 +126,18 @@ public final class AuditSchedule implements DeliveryMode.Auditor {
       RegisteredSource source, RegisteredSink to, @Nullable Operator fixer, Cooldown rest) {
     Ledger ledger = source.ledger().ledger();
     Instant began = ledger.now();
-    boolean reached = true;
-    try {
-      AuditReport report = ManagedAudit.scheduled(source, to, delivery, workspace, fixer);
-      tell(source, to, report);
-    } catch (Problem outage) {
+    Problem failure =
+        SinkFailure.of(
+                () ->
+                    tell(
+                        source, to, ManagedAudit.scheduled(source, to, delivery, workspace, fixer)))
+            .orElse(null);
+    if (failure != null) {
       if (Thread.currentThread().isInterrupted()) {
-        throw outage;
+        throw failure;
       }
-      source.ledger().update(tx -> AuditLog.in(tx).markFailed(to.id(), outage.reason(), false));
-      findings.accept(Advice.of(outage));
-      reached = false;
+      source.ledger().update(tx -> AuditLog.in(tx).markFailed(to.id(), failure.reason(), false));
+      findings.accept(Advice.of(failure));
     }
     AuditAge age = age(source, to);
     if (fixer != null && age.standing().failure() != null) {
@@ -147,7 +149,7 @@ public final class AuditSchedule implements DeliveryMode.Auditor {
                   cadence(age).dividedBy(4),
                   Collections.max(List.of(SHORTEST_REST, took.multipliedBy(REST_FACTOR))))));
     }
-    return reached;
+    return failure == null;
   }
 
   private void tell(RegisteredSource source, RegisteredSink to, AuditReport report) {

@@ -4,38 +4,26 @@ import dev.staygone.audit.tables.AuditLog;
 import dev.staygone.deliver.Deliverer;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.RegisteredSink;
+import dev.staygone.deliver.SinkFailure;
 import dev.staygone.deliver.StoreComparison;
 import dev.staygone.gate.DeletionCause;
-import dev.staygone.gate.LifecycleState;
 import dev.staygone.gate.Witness;
 import dev.staygone.ledger.BreachCause;
-import dev.staygone.ledger.ErasureGate;
-import dev.staygone.ledger.ErasureLog;
-import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Operator;
-import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.ProofDelays;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.WriteTransaction;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spill.Cursor;
-import dev.staygone.spill.Spill;
 import dev.staygone.storage.Pagination;
 import dev.staygone.window.AuditAge;
 import dev.staygone.workspace.Workspace;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,17 +39,12 @@ final class ManagedAudit implements AutoCloseable {
   private final AuditOptions order;
   private final boolean scheduled;
 
-  private final Spill faultyKeys;
-  private final Map<Hash, Outbox.Repair> repairs = new TreeMap<>();
-  private final Set<Hash> erasedGhosts = new HashSet<>();
-  private final List<String> sample = new ArrayList<>();
+  private final RepairCheck repairCheck;
+  private final GhostLog ghosts;
   private final Set<Advice> problems = new LinkedHashSet<>();
 
   /** Whether a repair would have to wait behind a long load. */
   private boolean busy;
-
-  private long removed;
-  private long unrepaired;
 
   private ManagedAudit(
       RegisteredSource registeredSource,
@@ -76,7 +59,8 @@ final class ManagedAudit implements AutoCloseable {
     this.deliverer = delivery.deliverer(to).inShortWrites();
     this.order = order;
     this.scheduled = scheduled;
-    this.faultyKeys = workspace.spill();
+    this.repairCheck = new RepairCheck(workspace);
+    this.ghosts = new GhostLog(order.ghosts());
   }
 
   /** With no fixer it changes nothing, in the store or in the ledger. */
@@ -120,8 +104,8 @@ final class ManagedAudit implements AutoCloseable {
     }
     busy = source.read(transaction -> transaction.outbox().backlog(to.id())) > Pagination.SIZE;
     FaultCounts found = read(exists);
-    queueRepairs();
     FaultCounts left = fixes && found.any() ? repair(found) : found;
+    long unrepaired = repairCheck.unrepaired();
     Stream.of(found, left)
         .flatMap(counts -> Stream.ofNullable(counts.failure))
         .forEach(problems::add);
@@ -140,10 +124,10 @@ final class ManagedAudit implements AutoCloseable {
         problems.isEmpty() ? AuditReport.Status.OK : AuditReport.Status.INCOMPLETE,
         found.stored,
         found.ghosts,
-        removed,
+        repairCheck.removed(),
         null,
         new AuditReport.Faults(found.missing, found.outdated, found.pending, repaired),
-        sample,
+        ghosts.sample(),
         List.copyOf(problems));
   }
 
@@ -157,10 +141,12 @@ final class ManagedAudit implements AutoCloseable {
   }
 
   private FaultCounts read(boolean exists) {
+    Operator fixer = order.fixer();
+    RepairQueue repairs = fixer == null ? null : new RepairQueue(source, to, fixer, busy);
     FaultCounts counts = new FaultCounts(source.ledger().now());
     try (StoreComparison comparison = deliverer.comparison(source)) {
       counts.settled = comparison.settled();
-      if (scheduled && order.fixer() != null) {
+      if (scheduled && fixer != null) {
         // A deletion that was about to go anyway is no ghost.
         attempt(deliverer::deliverUrgent);
       }
@@ -171,69 +157,27 @@ final class ManagedAudit implements AutoCloseable {
           finding -> {
             FaultCounts.Kind kind = counts.count(finding, scheduled);
             if (kind != null) {
-              note(finding, kind);
+              note(finding, kind, repairs);
             }
           });
+    }
+    if (repairs != null) {
+      repairs.flush();
     }
     return counts;
   }
 
-  private void note(StoreComparison.Finding finding, FaultCounts.Kind kind) {
-    faultyKeys.add(finding.key(), 1).put((byte) (kind == FaultCounts.Kind.GHOST ? 1 : 0));
-    LedgerRecord record = finding.record();
+  private void note(
+      StoreComparison.Finding finding, FaultCounts.Kind kind, @Nullable RepairQueue repairs) {
     if (kind == FaultCounts.Kind.GHOST) {
-      Witness witness = record == null ? null : record.witness();
-      Ghost ghost =
-          new Ghost(
-              finding.id(),
-              finding.key(),
-              witness == null ? DeletionCause.SOURCE : witness.cause());
-      order.ghosts().accept(ghost);
-      if (sample.size() < AuditReport.SAMPLE) {
-        sample.add(ghost.id());
-      }
-      if (record != null && record.state() == LifecycleState.ERASED && order.fixer() != null) {
-        if (isBeingErased(finding.key())) {
-          // The request may have read this store back before the record returned.
-          source.update(tx -> tx.stores().reopenReadings(to.id()));
-        } else {
-          erasedGhosts.add(finding.key());
-        }
-      }
+      Witness witness = finding.record() == null ? null : finding.record().witness();
+      DeletionCause cause = witness == null ? DeletionCause.SOURCE : witness.cause();
+      ghosts.add(new Ghost(finding.id(), finding.key(), cause));
     }
-    // A parser that has changed makes every text differ, and must not empty the store.
-    repairs.put(
-        finding.key(),
-        kind == FaultCounts.Kind.MISSING
-            ? Outbox.Repair.ADD
-            : finding.held() == StoreComparison.Held.OTHER_TEXT && !busy
-                ? Outbox.Repair.REPLACE
-                : Outbox.Repair.WITHDRAW);
-    if (repairs.size() == Pagination.SIZE) {
-      queueRepairs();
+    if (repairs != null) {
+      repairs.add(finding, kind);
+      repairCheck.expect(finding.key(), kind);
     }
-  }
-
-  private boolean isBeingErased(Hash key) {
-    return source.read(transaction -> transaction.erasures().naming(source.id(), key)).stream()
-        .anyMatch(request -> request.completedAt() == null);
-  }
-
-  private void queueRepairs() {
-    Operator fixer = order.fixer();
-    if (fixer != null && !repairs.isEmpty()) {
-      source.update(tx -> tx.outbox().repair(to.id(), repairs));
-    }
-    // A removal would leave their bytes, so they get a request and a receipt of their own.
-    if (fixer != null && !erasedGhosts.isEmpty()) {
-      ErasureGate.erase(
-          source.ledger(),
-          List.of(new ErasureGate.Target(source, erasedGhosts)),
-          ErasureLog.Basis.AUDIT,
-          fixer);
-    }
-    erasedGhosts.clear();
-    repairs.clear();
   }
 
   /** Delivers the repairs, and returns what a second reading still finds. */
@@ -246,41 +190,9 @@ final class ManagedAudit implements AutoCloseable {
     try (StoreComparison comparison = deliverer.comparison(source)) {
       left.settled = comparison.settled();
       left.failure = failureOf(comparison::readStore);
-      Cursor faulty = faultyKeys.read();
-      AtomicBoolean more = new AtomicBoolean(faulty.next());
-      comparison.forEach(
-          finding -> {
-            // A ghost that the ledger never knew has no finding once it is gone.
-            for (;
-                more.get() && faulty.key().compareTo(finding.key()) < 0;
-                more.set(faulty.next())) {
-              removed++;
-            }
-            if (more.get() && faulty.key().equals(finding.key())) {
-              checkRepair(finding, faulty.payload().get() == 1, left);
-              more.set(faulty.next());
-            }
-          });
-      for (; more.get(); more.set(faulty.next())) {
-        removed++;
-      }
+      repairCheck.compare(comparison, left);
     }
-    removed = left.failure == null ? removed : 0;
     return left;
-  }
-
-  private void checkRepair(StoreComparison.Finding finding, boolean wasGhost, FaultCounts left) {
-    boolean live = finding.record() != null && finding.record().isLive();
-    boolean awaited =
-        live
-            && !finding.moved()
-            && finding.held() != StoreComparison.Held.SAME
-            && finding.waits() != Outbox.Wait.DEAD_LETTER;
-    if (left.count(finding, false) != null || awaited) {
-      unrepaired++;
-    } else if (wasGhost) {
-      removed++;
-    }
   }
 
   private void record(WriteTransaction tx, FaultCounts found, FaultCounts left, boolean repaired) {
@@ -320,19 +232,15 @@ final class ManagedAudit implements AutoCloseable {
   }
 
   private static @Nullable Advice failureOf(Runnable work) {
-    try {
-      work.run();
-      return null;
-    } catch (Problem outage) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw outage;
-      }
-      return Advice.of(outage);
+    Problem failure = SinkFailure.of(work).orElse(null);
+    if (failure != null && Thread.currentThread().isInterrupted()) {
+      throw failure;
     }
+    return failure == null ? null : Advice.of(failure);
   }
 
   @Override
   public void close() {
-    faultyKeys.close();
+    repairCheck.close();
   }
 }

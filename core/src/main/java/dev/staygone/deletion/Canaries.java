@@ -7,12 +7,10 @@ import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourceVersion;
 import dev.staygone.reconcile.tables.Bucket;
-import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Source;
 import dev.staygone.storage.Pagination;
 import dev.staygone.sync.PullRun;
-import dev.staygone.sync.RecordFetcher;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -20,50 +18,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Step 5: records that should exist. A probe that cannot find them would call anything gone, as one
  * with a wrong URL or a lost scope does.
  */
-public final class Canaries {
+final class Canaries {
   private static final int BEFORE = 3;
   private static final int AFTER = 2;
   private static final int POOL = 64;
 
-  private final Source source;
+  private final Function<List<FetchRequest>, ProbeSample> probe;
   private final List<FetchRequest> chosen;
   private final boolean waived;
 
-  /** Whether the probes between two sets of canaries are acted on. */
-  public enum Belief {
-    BELIEVED,
-    GONE,
-    UNKNOWN,
-    NONE_LEFT,
-    /** More would be deleted than the allowance has left. */
-    TOO_MANY;
-
-    /** The halt that this leads to, if any. */
-    public Halt.@Nullable Trigger trigger() {
-      return switch (this) {
-        case GONE -> Halt.Trigger.CANARIES_GONE;
-        case NONE_LEFT -> Halt.Trigger.NO_CANARY;
-        case TOO_MANY -> Halt.Trigger.OVER_ALLOWANCE;
-        case BELIEVED, UNKNOWN -> null;
-      };
-    }
-  }
-
-  private Canaries(Source source, List<FetchRequest> chosen, boolean waived) {
-    this.source = source;
+  private Canaries(
+      Function<List<FetchRequest>, ProbeSample> probe, List<FetchRequest> chosen, boolean waived) {
+    this.probe = probe;
     this.chosen = chosen;
     this.waived = waived;
   }
 
+  private Canaries(Source source, List<FetchRequest> chosen, boolean waived) {
+    this(requests -> ProbeSample.of(source, requests), chosen, waived);
+  }
+
+  static Canaries notNeeded() {
+    return new Canaries(requests -> ProbeSample.EMPTY, List.of(), true);
+  }
+
   /** Takes records that were just listed or, where there are none, live ones of other buckets. */
-  public static Canaries forPass(
+  static Canaries forPass(
       PullRun run, boolean wholeSource, Set<Integer> listed, List<String> listedIds) {
     SourceLedger ledger = run.ledger();
     List<FetchRequest> pool =
@@ -97,12 +84,12 @@ public final class Canaries {
   }
 
   /** Takes some of these, which were just listed. */
-  public static Canaries among(PullRun run, List<FetchRequest> listed) {
+  static Canaries among(PullRun run, List<FetchRequest> listed) {
     return new Canaries(run.source(), shuffled(run, listed), false);
   }
 
   /** Takes live records that are under no suspicion. The waiver counts only if there are none. */
-  public static Canaries fromLedger(PullRun run, boolean waived) {
+  static Canaries fromLedger(PullRun run, boolean waived) {
     return new Canaries(run.source(), unsuspected(run, record -> true), waived);
   }
 
@@ -129,39 +116,31 @@ public final class Canaries {
     return order;
   }
 
-  public boolean isEmpty() {
+  boolean isEmpty() {
     return chosen.isEmpty();
   }
 
-  public Belief before() {
-    return ask(chosen.subList(0, Math.min(BEFORE, chosen.size())));
+  DeletionCheck.Result before() {
+    return probeFirst(BEFORE);
   }
 
-  /** Asks about ones that were present before, since any others may have been gone all along. */
-  public Belief after() {
-    return ask(chosen.subList(0, Math.min(AFTER, chosen.size())));
+  /** Prefers canaries that were present before, since the others may have been gone all along. */
+  DeletionCheck.Result after() {
+    return probeFirst(AFTER);
   }
 
-  private Belief ask(List<FetchRequest> some) {
-    if (some.isEmpty()) {
-      return waived ? Belief.BELIEVED : Belief.NONE_LEFT;
+  private DeletionCheck.Result probeFirst(int count) {
+    if (chosen.isEmpty()) {
+      return waived ? DeletionCheck.Result.PASSED : DeletionCheck.Result.NO_CANARY;
     }
-    List<FetchRequest> present = new ArrayList<>();
-    List<FetchRequest> unknown = new ArrayList<>();
-    RecordFetcher.probe(
-        source,
-        List.copyOf(some),
-        (request, answer) -> {
-          if (answer instanceof FetchAnswer.Present) {
-            present.add(request);
-          } else if (answer instanceof FetchAnswer.Unknown) {
-            unknown.add(request);
-          }
-        });
-    chosen.sort(Comparator.comparing(request -> !present.contains(request)));
-    if (!present.isEmpty()) {
-      return Belief.BELIEVED;
+    ProbeSample probed = probe.apply(chosen.stream().limit(count).toList());
+    chosen.sort(Comparator.comparing(request -> !probed.is(request, Halt.Probed.PRESENT)));
+    Halt.Sample counts = probed.counts();
+    if (counts.present() > 0) {
+      return DeletionCheck.Result.PASSED;
     }
-    return unknown.isEmpty() ? Belief.GONE : Belief.UNKNOWN;
+    return counts.unknown() == 0
+        ? DeletionCheck.Result.CANARIES_GONE
+        : DeletionCheck.Result.CANARIES_UNKNOWN;
   }
 }

@@ -1,137 +1,102 @@
 package dev.staygone.deletion;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.staygone.deletion.tables.Halt;
 import dev.staygone.ledger.FetchRequest;
-import dev.staygone.ledger.FetchResult;
-import dev.staygone.ledger.Outcome;
-import dev.staygone.reconcile.tables.Pass;
-import dev.staygone.spi.Hash;
-import dev.staygone.spi.Problem;
 import dev.staygone.sync.PullRun;
-import dev.staygone.sync.RecordFetcher;
-import dev.staygone.work.Progress;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Steps 4 to 6: probes records that might be gone, between canaries, and deletes those that are.
+ * The check that comes before every automatic deletion. It probes canaries, then the candidates,
+ * then canaries again, and only then acts on the candidates that were gone.
+ *
+ * <p>The caller picks the canaries with one of the factories, and hands the check to the class that
+ * knows what to do with the result: {@link LedgerDeletions}, {@link ForeignDeletions} or {@link
+ * DeletionPreview}.
  */
 public final class DeletionCheck {
-  /** How many share one set of canaries. Their answers wait in memory for the second half. */
-  public static final int BLOCK = 50_000;
-
-  private final PullRun run;
-  private final RecordFetcher fetcher;
   private final Canaries canaries;
-  private final @Nullable Pass pass;
-  private Predicate<Hash> free = key -> false;
-  private long present;
-  private long unknown;
-  private long deleted;
 
-  /** The pass is the one that did not list them, if that is why they are probed. */
-  public DeletionCheck(PullRun run, String actor, Canaries canaries, @Nullable Pass pass) {
-    this.run = run;
-    this.fetcher = new RecordFetcher(run, actor);
-    this.canaries = canaries;
-    this.pass = pass;
+  /** How a check ended. Only after {@link #PASSED} were all candidates dealt with. */
+  public enum Result {
+    PASSED,
+    /** The source reported every canary as gone or unreadable. */
+    CANARIES_GONE,
+    /** The source gave no usable answer about the canaries. */
+    CANARIES_UNKNOWN,
+    NO_CANARY,
+    /** More is gone than may be deleted without approval. */
+    OVER_LIMIT;
+
+    /** The halt that this leads to in a pulled source, if any. */
+    public Halt.@Nullable Trigger trigger() {
+      return switch (this) {
+        case CANARIES_GONE -> Halt.Trigger.CANARIES_GONE;
+        case NO_CANARY -> Halt.Trigger.NO_CANARY;
+        case OVER_LIMIT -> Halt.Trigger.OVER_ALLOWANCE;
+        case PASSED, CANARIES_UNKNOWN -> null;
+      };
+    }
   }
 
-  /** Lets these records go without counting against the allowance. */
-  public void exempt(Predicate<Hash> keys) {
-    free = keys;
+  private DeletionCheck(Canaries canaries) {
+    this.canaries = canaries;
+  }
+
+  /** Takes the canaries from a pass's listing or, if that is empty, from other buckets. */
+  public static DeletionCheck forPass(
+      PullRun run, boolean wholeSource, Set<Integer> buckets, List<String> listedIds) {
+    return new DeletionCheck(Canaries.forPass(run, wholeSource, buckets, listedIds));
+  }
+
+  /** Takes the canaries from records that the source has just listed. */
+  public static DeletionCheck withListedCanaries(PullRun run, List<FetchRequest> listed) {
+    return new DeletionCheck(Canaries.among(run, listed));
   }
 
   /**
-   * Stops at the first block that the canaries or the allowance do not cover, and deletes none of
-   * it.
+   * Takes the canaries from the ledger's live records, leaving out any that may be gone.
+   *
+   * @param waived whether an operator has allowed the check to pass if there is no such record
    */
-  public Canaries.Belief settle(Iterable<List<FetchRequest>> blocks, long total) {
-    present = 0;
-    unknown = 0;
-    try (Progress.Task progress = run.progress("probing", total)) {
-      for (List<FetchRequest> block : blocks) {
-        Canaries.Belief belief = settle(block, progress);
-        if (belief == Canaries.Belief.UNKNOWN) {
-          run.note(
-              Problem.failed(
-                  "Source '%s' gave no answer about records that should exist, so its word on deletions was not taken."
-                      .formatted(run.ledger().name()),
-                  "Check that it is up and that its credentials work, then run again."));
-        }
-        if (belief != Canaries.Belief.BELIEVED) {
-          return belief;
+  public static DeletionCheck withLiveCanaries(PullRun run, boolean waived) {
+    return new DeletionCheck(Canaries.fromLedger(run, waived));
+  }
+
+  /** For candidates that the ledger's witnesses decide, so that no source is probed. */
+  public static DeletionCheck withoutSource() {
+    return new DeletionCheck(Canaries.notNeeded());
+  }
+
+  public boolean hasCanaries() {
+    return !canaries.isEmpty();
+  }
+
+  /**
+   * Checks the candidates block by block. It stops at the first block that fails, and applies none
+   * of that block.
+   *
+   * @param findGone probes a block and returns the candidates that count as gone
+   * @param apply acts on those, or returns false if they exceed its limit
+   */
+  <G> Result run(
+      Iterator<List<FetchRequest>> blocks,
+      Function<List<FetchRequest>, List<G>> findGone,
+      Predicate<List<G>> apply) {
+    Result result = blocks.hasNext() ? canaries.before() : Result.PASSED;
+    while (result == Result.PASSED && blocks.hasNext()) {
+      List<G> gone = findGone.apply(blocks.next());
+      if (!gone.isEmpty()) {
+        result = canaries.after();
+        if (result == Result.PASSED && !apply.test(gone)) {
+          result = Result.OVER_LIMIT;
         }
       }
-      return Canaries.Belief.BELIEVED;
     }
-  }
-
-  private Canaries.Belief settle(List<FetchRequest> block, Progress.Task progress) {
-    Canaries.Belief belief = canaries.before();
-    List<FetchRequest> open = block;
-    Set<Hash> found = new LinkedHashSet<>();
-    for (int round = 0;
-        round < RecordFetcher.ROUNDS && !open.isEmpty() && belief == Canaries.Belief.BELIEVED;
-        round++) {
-      List<FetchResult> absent = new ArrayList<>();
-      fetcher.fetch(
-          open,
-          result -> {
-            progress.advance(1);
-            found.remove(result.request().key());
-            if (result instanceof FetchResult.Absent) {
-              absent.add(result);
-              return;
-            }
-            if (result instanceof FetchResult.Present) {
-              found.add(result.request().key());
-            } else {
-              unknown++;
-            }
-            fetcher.admit(result);
-          });
-      open = new ArrayList<>(fetcher.finish());
-      belief = absent.isEmpty() ? belief : canaries.after();
-      if (belief == Canaries.Belief.BELIEVED) {
-        Optional<List<FetchRequest>> tooOld = delete(absent);
-        tooOld.ifPresent(open::addAll);
-        belief = tooOld.isPresent() ? belief : Canaries.Belief.TOO_MANY;
-      }
-    }
-    present += found.size();
-    if (belief == Canaries.Belief.BELIEVED) {
-      unknown += open.size();
-      fetcher.postpone(open);
-    }
-    if (pass != null && !found.isEmpty()) {
-      run.ledger().update(tx -> tx.pulledGate("").noteMissed(found, requireNonNull(pass).number()));
-    }
-    return belief;
-  }
-
-  private Optional<List<FetchRequest>> delete(List<FetchResult> absent) {
-    long before = run.counts().of(Outcome.DELETED);
-    Optional<List<FetchRequest>> tooOld = fetcher.delete(absent, free);
-    deleted += run.counts().of(Outcome.DELETED) - before;
-    return tooOld;
-  }
-
-  public long present() {
-    return present;
-  }
-
-  public long unknown() {
-    return unknown;
-  }
-
-  public long deleted() {
-    return deleted;
+    return result;
   }
 }

@@ -15,6 +15,8 @@ import java.util.Map;
 
 /** What probes say about some records. It changes nothing. */
 public record ProbeSample(Map<Hash, Halt.Probed> answers) {
+  public static final ProbeSample EMPTY = new ProbeSample(Map.of());
+
   private static final int SAMPLE = 50;
 
   /** Keys are hashes, so the first in key order are a fair sample. */
@@ -23,7 +25,7 @@ public record ProbeSample(Map<Hash, Halt.Probed> answers) {
     return of(source, pages.hasNext() ? pages.next() : List.of());
   }
 
-  public static ProbeSample of(Source source, List<FetchRequest> questions) {
+  static ProbeSample of(Source source, List<FetchRequest> questions) {
     Map<Hash, Halt.Probed> answers = new HashMap<>();
     RecordFetcher.probe(
         source, questions, (request, answer) -> answers.put(request.key(), probed(answer)));
@@ -35,6 +37,10 @@ public record ProbeSample(Map<Hash, Halt.Probed> answers) {
       return Halt.Probed.PRESENT;
     }
     return answer instanceof FetchAnswer.Unknown ? Halt.Probed.UNKNOWN : Halt.Probed.GONE;
+  }
+
+  boolean is(FetchRequest request, Halt.Probed probed) {
+    return answers.get(request.key()) == probed;
   }
 
   public Halt.Sample counts() {

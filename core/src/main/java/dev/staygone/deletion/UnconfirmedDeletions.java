@@ -60,7 +60,7 @@ public final class UnconfirmedDeletions {
         FetchRequestSpill suspects = new FetchRequestSpill(run.workspace())) {
       gather(suspects);
       return bar(suspects.count()) == null
-          && probe(suspects, Canaries.fromLedger(run, false)) == null;
+          && probe(suspects, DeletionCheck.withLiveCanaries(run, false)) == null;
     }
   }
 
@@ -69,8 +69,7 @@ public final class UnconfirmedDeletions {
     if (suspects > 0 && ledger.read(transaction -> FeedLog.in(transaction).holdsDeletions())) {
       return Halt.Trigger.ROLLED_BACK;
     }
-    long left =
-        ledger.read(transaction -> run.pull().allowanceLeft(transaction, ledger.ledger().now()));
+    long left = new DeletionAllowance(run.pull()).left(ledger);
     return suspects > left ? Halt.Trigger.OVER_ALLOWANCE : null;
   }
 
@@ -80,9 +79,9 @@ public final class UnconfirmedDeletions {
       long live = ledger.read(ReadTransaction::state).live();
       long cap = run.pull().cap().of(live);
 
-      Canaries canaries = Canaries.fromLedger(run, false);
+      DeletionCheck check = DeletionCheck.withLiveCanaries(run, false);
       Halt.Trigger barred = bar(suspects.count());
-      Halt.Trigger trigger = barred == null ? probe(suspects, canaries) : barred;
+      Halt.Trigger trigger = barred == null ? probe(suspects, check) : barred;
       if (trigger == null) {
         return;
       }
@@ -95,7 +94,7 @@ public final class UnconfirmedDeletions {
       }
       var findings =
           new Halt.Findings(
-              trigger, suspects.count(), cap, live, sample.counts(), canaries.isEmpty());
+              trigger, suspects.count(), cap, live, sample.counts(), !check.hasCanaries());
       HaltAlerts.raise(run, HaltAlerts.Origin.NO_PASS, findings, suspects, sample);
     }
   }
@@ -130,12 +129,12 @@ public final class UnconfirmedDeletions {
     }
   }
 
-  private Halt.@Nullable Trigger probe(FetchRequestSpill suspects, Canaries canaries) {
-    DeletionCheck check = new DeletionCheck(run, "probe", canaries, null);
-    Canaries.Belief belief = check.settle(suspects.pages(DeletionCheck.BLOCK), suspects.count());
-    if (belief == Canaries.Belief.BELIEVED) {
+  private Halt.@Nullable Trigger probe(FetchRequestSpill suspects, DeletionCheck check) {
+    DeletionCheck.Result result =
+        new LedgerDeletions(run, "probe", check, null).deleteGone(suspects);
+    if (result == DeletionCheck.Result.PASSED) {
       ledger.update(tx -> HaltAlerts.clear(tx, ledger.name(), HaltAlerts.Origin.NO_PASS));
     }
-    return belief.trigger();
+    return result.trigger();
   }
 }

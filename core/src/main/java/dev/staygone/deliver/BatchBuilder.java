@@ -42,51 +42,64 @@ final class BatchBuilder {
     List<OutboxReader.Entry> after(Outbox.@Nullable Item last, OutboxReader reader, int limit);
   }
 
-  private record Loaded(
-      Outbox.Item item, OutboxReader.@Nullable Live record, RecordContent picture) {
-    Cache.User user() {
-      return new Cache.User(item.key(), record == null ? 0 : record.revision());
+  /**
+   * What one transaction read for a batch.
+   *
+   * @param large the contents that did not come with their entries, by revision
+   * @param withVectors the keys that have cached vectors
+   */
+  private record Snapshot(
+      List<OutboxReader.Entry> entries,
+      Map<Long, RecordContent> large,
+      Set<Hash> withVectors,
+      long latestFence) {
+    static Snapshot of(ReadTransaction tx, List<OutboxReader.Entry> entries) {
+      List<Hash> keys = new ArrayList<>(entries.size());
+      List<Long> large = new ArrayList<>();
+      for (OutboxReader.Entry entry : entries) {
+        keys.add(entry.item().key());
+        if (entry.record() != null && entry.record().small() == null) {
+          large.add(entry.record().revision());
+        }
+      }
+      return new Snapshot(
+          entries,
+          tx.contents().load(large),
+          tx.cache().usedBy(Cache.Kind.VECTOR, keys).keySet(),
+          tx.outbox().latestFence());
+    }
+
+    RecordContent contentOf(OutboxReader.Live record) {
+      return record.small() != null ? record.small() : requireNonNull(large.get(record.revision()));
     }
   }
 
-  private record Read(List<Loaded> batch, Set<Hash> withVectors, long latestFence) {}
-
   /** Packs the first of the chosen items, up to this many, or until they weigh this many bytes. */
   PreparedBatch pack(SourceLedger source, Choice choice, int rows, int bytes) {
-    Read read =
-        source.read(
-            transaction -> {
-              List<Loaded> batch =
-                  load(transaction, choose(transaction.outboxReader(), choice, rows, bytes));
-              List<Hash> keys = batch.stream().map(one -> one.item().key()).toList();
-              return new Read(
-                  batch,
-                  transaction.cache().usedBy(Cache.Kind.VECTOR, keys).keySet(),
-                  transaction.outbox().latestFence());
-            });
-    Map<Cache.User, Body.Document> documents = new LinkedHashMap<>();
-    for (Loaded one : read.batch()) {
-      if (one.picture().body() instanceof Body.Document document) {
-        documents.put(one.user(), document);
+    Snapshot snapshot =
+        source.read(tx -> Snapshot.of(tx, choose(tx.outboxReader(), choice, rows, bytes)));
+    Map<Cache.User, ContentProcessor.Result> parsed = parsing.parse(source, documents(snapshot));
+    List<PreparedChange> changes = new ArrayList<>(snapshot.entries().size());
+    Map<Cache.User, Set<Hash>> unusedVectors = new HashMap<>();
+    for (OutboxReader.Entry entry : snapshot.entries()) {
+      OutboxReader.Live record = entry.record();
+      if (record == null) {
+        changes.add(PreparedChange.removal(entry.item(), false, null));
+        continue;
+      }
+      Cache.User user = new Cache.User(entry.item().key(), record.revision());
+      PreparedChange change =
+          prepare(source, entry.item(), record, snapshot.contentOf(record), parsed.get(user));
+      changes.add(change);
+      if (snapshot.withVectors().contains(user.key()) && (!embeds || change.failure() != null)) {
+        unusedVectors.put(user, Set.of());
       }
     }
-    Map<Cache.User, ContentProcessor.Result> parsed = parsing.parse(source, documents);
-    List<PreparedChange> parcels = new ArrayList<>();
-    Map<Cache.User, Set<Hash>> spent = new HashMap<>();
-    for (Loaded one : read.batch()) {
-      PreparedChange change = pack(source, one, parsed.get(one.user()));
-      parcels.add(change);
-      if (change.live()
-          && read.withVectors().contains(one.item().key())
-          && (!embeds || change.failure() != null)) {
-        spent.put(one.user(), Set.of());
-      }
-    }
-    if (!spent.isEmpty()) {
-      source.update(tx -> tx.cache().keepOnly(Cache.Kind.VECTOR, spent));
+    if (!unusedVectors.isEmpty()) {
+      source.update(tx -> tx.cache().keepOnly(Cache.Kind.VECTOR, unusedVectors));
     }
     return new PreparedBatch(
-        parcels.stream().map(PreparedChange::item).toList(), parcels, read.latestFence());
+        changes.stream().map(PreparedChange::item).toList(), changes, snapshot.latestFence());
   }
 
   private static List<OutboxReader.Entry> choose(
@@ -111,35 +124,24 @@ final class BatchBuilder {
     return chosen;
   }
 
-  private static List<Loaded> load(ReadTransaction transaction, List<OutboxReader.Entry> entries) {
-    List<Long> large = new ArrayList<>();
-    for (OutboxReader.Entry entry : entries) {
-      if (entry.record() != null && entry.record().small() == null) {
-        large.add(entry.record().revision());
-      }
-    }
-    Map<Long, RecordContent> pictures = transaction.contents().load(large);
-    List<Loaded> batch = new ArrayList<>(entries.size());
-    for (OutboxReader.Entry entry : entries) {
+  private static Map<Cache.User, Body.Document> documents(Snapshot snapshot) {
+    Map<Cache.User, Body.Document> documents = new LinkedHashMap<>();
+    for (OutboxReader.Entry entry : snapshot.entries()) {
       OutboxReader.Live record = entry.record();
-      RecordContent content = record == null ? RecordContent.EMPTY : record.small();
-      if (content == null) {
-        content = requireNonNull(pictures.get(requireNonNull(record).revision()));
+      if (record != null && snapshot.contentOf(record).body() instanceof Body.Document document) {
+        documents.put(new Cache.User(entry.item().key(), record.revision()), document);
       }
-      batch.add(new Loaded(entry.item(), record, content));
     }
-    return batch;
+    return documents;
   }
 
-  private PreparedChange pack(
-      SourceLedger source, Loaded loaded, ContentProcessor.@Nullable Result parsed) {
-    Outbox.Item item = loaded.item();
-    OutboxReader.Live record = loaded.record();
-    if (record == null) {
-      return PreparedChange.removal(item, false, null);
-    }
-    ContentProcessor.Result result =
-        parsed != null ? parsed : processor.process(loaded.picture().body());
+  private PreparedChange prepare(
+      SourceLedger source,
+      Outbox.Item item,
+      OutboxReader.Live record,
+      RecordContent content,
+      ContentProcessor.@Nullable Result parsed) {
+    ContentProcessor.Result result = parsed != null ? parsed : processor.process(content.body());
     if (result instanceof ContentProcessor.Unprocessable refusal) {
       // The old text goes too, since the edit may have been a redaction.
       return PreparedChange.removal(item, true, refusal.reason());
@@ -149,9 +151,9 @@ final class BatchBuilder {
             source.name(),
             record.id(),
             record.revision(),
-            loaded.picture().title(),
+            content.title(),
             ((ContentProcessor.Chunks) result).chunks(),
             record.readers());
-    return new PreparedChange(item, new Sink.Put(item.key(), item.fence(), revision), true, null);
+    return PreparedChange.put(item, revision);
   }
 }

@@ -12,7 +12,6 @@ import dev.staygone.reconcile.tables.PassLog;
 import dev.staygone.registry.Window;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import dev.staygone.workspace.Workspace;
 import java.time.Duration;
@@ -112,11 +111,7 @@ public final class Delivery {
       if (batch.items().isEmpty()) {
         return;
       }
-      for (PreparedChange change : batch.parcels()) {
-        if (change.change() instanceof Sink.Put put) {
-          revisions.accept(put.key(), put.revision());
-        }
-      }
+      batch.puts().forEach(put -> revisions.accept(put.key(), put.revision()));
       after = batch.lastKey();
     }
   }
@@ -156,12 +151,8 @@ public final class Delivery {
         this.sinks,
         to -> {
           Deliverer deliverer = deliverer(to);
-          Advice problem = null;
-          try {
-            work.accept(deliverer);
-          } catch (Problem outage) {
-            problem = Advice.of(outage);
-          }
+          Advice problem =
+              SinkFailure.of(() -> work.accept(deliverer)).map(Advice::of).orElse(null);
           sinks.put(to.name(), new SinkReport(deliverer.delivered(), problem));
           recovered.compareAndSet(false, deliverer.hasRecovered());
           ledger

@@ -9,6 +9,7 @@ import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.VectorSpace;
 import dev.staygone.storage.lock.Locks;
+import dev.staygone.work.Batches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,7 @@ final class EmbeddingStage {
     List<PreparedChange> plain = preparedBatch.parcels();
     List<Outbox.Item> items = new ArrayList<>();
     List<PreparedChange> parcels = new ArrayList<>();
-    List<UnembeddedChange> drafts = new ArrayList<>();
+    VectorBatch batch = new VectorBatch(source, embedder.space());
     VectorSpace space = embedder.space();
     for (int count = 0; items.size() < plain.size() && count < piecesInBatch(); ) {
       PreparedChange change = plain.get(items.size());
@@ -57,13 +58,11 @@ final class EmbeddingStage {
       if (pieces != null && (long) pieces.size() * space.dimensions() > MOST_NUMBERS) {
         parcels.add(tooLong(source, put, change.item()));
       } else if (pieces != null) {
-        List<Hash> hashes =
-            pieces.stream().map(piece -> source.cacheKeys().vector(space, piece)).toList();
-        drafts.add(new UnembeddedChange(change.item(), put.revision(), pieces, hashes));
+        batch.add(change.item(), put.revision(), pieces);
         count += pieces.size();
       }
     }
-    VectorBatch batch = new VectorBatch(source, drafts);
+
     if (!batch.lookUp().isEmpty() && !calls.isDown()) {
       embedMissing(source, batch);
     }
@@ -74,10 +73,10 @@ final class EmbeddingStage {
   private void embedMissing(SourceLedger source, VectorBatch batch) {
     // Another sink waits here, and then finds the vectors in the cache.
     try (Locks.Held unused = source.ledger().locks().acquire("embed-" + source.id())) {
-      List<Hash> missing = batch.lookUp();
-      int size = embedder.batchSize();
-      for (int from = 0; from < missing.size() && !calls.isDown(); from += size) {
-        batch.embed(missing.subList(from, Math.min(missing.size(), from + size)), calls);
+      for (List<Hash> missing : Batches.of(batch.lookUp(), embedder.batchSize())) {
+        if (!calls.isDown()) {
+          batch.embed(missing, calls);
+        }
       }
     }
   }

@@ -4,6 +4,7 @@ import dev.staygone.ledger.Outbox;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One batch for a sink.
@@ -17,15 +18,14 @@ record PreparedBatch(List<Outbox.Item> items, List<PreparedChange> parcels, long
     return items.get(items.size() - 1).key();
   }
 
+  Stream<Sink.Put> puts() {
+    return parcels.stream()
+        .map(PreparedChange::change)
+        .filter(Sink.Put.class::isInstance)
+        .map(Sink.Put.class::cast);
+  }
+
   long characters() {
-    long characters = 0;
-    for (PreparedChange change : parcels) {
-      if (change.change() instanceof Sink.Put put) {
-        for (String chunk : put.revision().chunks()) {
-          characters += chunk.length();
-        }
-      }
-    }
-    return characters;
+    return puts().flatMap(put -> put.revision().chunks().stream()).mapToLong(String::length).sum();
   }
 }

@@ -1,6 +1,7 @@
 package dev.staygone.deliver;
 
 import dev.staygone.ledger.Outbox;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,14 @@ record PreparedChange(
     Outbox.Item item, Sink.Change change, boolean live, @Nullable String failure) {
   static PreparedChange removal(Outbox.Item item, boolean live, @Nullable String failure) {
     return new PreparedChange(item, new Sink.Remove(item.key(), item.fence()), live, failure);
+  }
+
+  static PreparedChange put(Outbox.Item item, Sink.Revision revision) {
+    return new PreparedChange(item, new Sink.Put(item.key(), item.fence(), revision), true, null);
+  }
+
+  Hash key() {
+    return item.key();
   }
 
   /** Whether the sink matches the record once it has this. */

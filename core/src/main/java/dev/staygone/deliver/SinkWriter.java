@@ -1,57 +1,36 @@
 package dev.staygone.deliver;
 
-import dev.staygone.gate.LifecycleState;
-import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Outbox;
-import dev.staygone.ledger.ProofDelays;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceCatalog;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.WriteTransaction;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Sink;
 import dev.staygone.storage.lock.Locks;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to one sink while it holds that sink's lock, and acknowledges what the sink took. */
 final class SinkWriter {
   private static final int URGENT_ROWS = 10_000;
-  private static final int MOST_SPLITS = 100;
-  private static final Duration FIRST_RETRY = Duration.ofMinutes(5);
-  private static final Duration LONGEST_RETRY = Duration.ofHours(24);
 
   private final Ledger ledger;
   private final RegisteredSink to;
   private final @Nullable String space;
+  private final StoreCheck check;
+  private final BatchSender sender;
   private final Map<String, Long> deadLetters = new HashMap<>();
   private long delivered;
-  private long refused;
-  private final StoreCheck check;
   private boolean claimed;
-  private long lastBatch;
-
-  /** The source's latest fence when the batch in hand was last compared with the ledger. */
-  private long unmovedAt;
-
-  private int splitsLeft = MOST_SPLITS;
-  private @Nullable Problem refusal;
   private @Nullable Problem wrongSize;
 
   /** The space is that of the vectors that it will send, if any. */
@@ -60,6 +39,7 @@ final class SinkWriter {
     this.to = to;
     this.space = space;
     this.check = new StoreCheck(ledger, to);
+    this.sender = new BatchSender(ledger, to);
   }
 
   long delivered() {
@@ -87,22 +67,24 @@ final class SinkWriter {
                         fence,
                         fence == packedAt ? batch : unmoved(transaction.outbox(), batch));
                   });
-          unmovedAt = current.latestFence();
+
           followSpace(current.sink());
           // What the ledger has may be what the store has since deleted.
-          send(source, current.sink().ahead() || wrongSize != null ? List.of() : current.unmoved());
+          send(
+              source,
+              current.sink().ahead() || wrongSize != null ? List.of() : current.unmoved(),
+              current.latestFence());
         });
   }
 
   private List<PreparedChange> unmoved(Outbox outbox, List<PreparedChange> batch) {
     Map<Hash, Outbox.Item> items =
-        outbox.find(
-            to.id(), batch.stream().map(preparedChange -> preparedChange.item().key()).toList());
+        outbox.find(to.id(), batch.stream().map(PreparedChange::key).toList());
     return batch.stream()
         .filter(
-            preparedChange -> {
-              Outbox.Item item = items.get(preparedChange.item().key());
-              return item != null && item.fence() == preparedChange.item().fence();
+            change -> {
+              Outbox.Item item = items.get(change.key());
+              return item != null && item.fence() == change.item().fence();
             })
         .toList();
   }
@@ -138,7 +120,7 @@ final class SinkWriter {
         try (Locks.Held unused = ledger.locks().acquire(to.lock())) {
           claim();
           List<PreparedChange> batch = urgent(source, after, URGENT_ROWS);
-          send(source, batch);
+          send(source, batch, 0);
           after = batch.isEmpty() ? after : batch.get(batch.size() - 1).item().key();
         }
       }
@@ -162,129 +144,22 @@ final class SinkWriter {
    * Call it holding the sink's lock. The claim must come before the batch is read, since it may
    * move the fences.
    */
-  private void send(SourceLedger source, List<PreparedChange> batch) {
+  private void send(SourceLedger source, List<PreparedChange> batch, long checkedAt) {
     if (batch.isEmpty()) {
       return;
     }
-    Set<Hash> failed = apply(source, batch.stream().map(PreparedChange::change).toList());
-    List<Outbox.Item> settled = new ArrayList<>(batch.size());
-    List<PreparedChange> removals = new ArrayList<>();
-    for (PreparedChange preparedChange : batch) {
-      if (failed.contains(preparedChange.item().key())) {
-        continue;
-      }
-      if (preparedChange.settles()) {
-        settled.add(preparedChange.item());
-      }
-      if (preparedChange.change() instanceof Sink.Remove) {
-        removals.add(preparedChange);
-      }
-    }
+    Set<Hash> failed =
+        sender.send(source, batch.stream().map(PreparedChange::change).toList(), checkedAt);
+    Acknowledgement accepted = Acknowledgement.of(batch, failed);
     source.update(
         tx -> {
-          tx.outbox().acknowledge(to.id(), settled);
-          removals.stream()
-              .filter(PreparedChange::live)
-              .forEach(preparedChange -> requeue(tx, preparedChange));
-          noteWait(tx, removals);
-          if (lastBatch > 0 && failed.size() < batch.size()) {
-            tx.stores().markLanded(to.id(), lastBatch);
+          accepted.record(tx, to.id());
+          if (sender.lastBatch() > 0 && failed.size() < batch.size()) {
+            tx.stores().markLanded(to.id(), sender.lastBatch());
           }
         });
-    refused += failed.size();
-    delivered += settled.size();
-    deadLetters.merge(
-        source.name(),
-        removals.stream().filter(preparedChange -> preparedChange.failure() != null).count(),
-        Long::sum);
-  }
-
-  /**
-   * A row that the store will not give up must not keep the other deletions of its batch waiting.
-   */
-  private Set<Hash> apply(SourceLedger source, List<Sink.Change> changes) {
-    try {
-      return applyWhole(source, changes);
-    } catch (Problem problem) {
-      if (!(problem.getCause() instanceof Sink.BatchRefused)) {
-        throw problem;
-      }
-      refusal = problem;
-    }
-    if (changes.size() == 1 || splitsLeft-- <= 0) {
-      return changes.stream().map(Sink.Change::key).collect(Collectors.toSet());
-    }
-    int half = changes.size() / 2;
-    Set<Hash> failed = new HashSet<>(apply(source, changes.subList(0, half)));
-    failed.addAll(apply(source, changes.subList(half, changes.size())));
-    return failed;
-  }
-
-  private Set<Hash> applyWhole(SourceLedger source, List<Sink.Change> changes) {
-    Sink.BatchMarks marks = to.sink().batchMarks().orElse(null);
-    if (marks == null) {
-      return to.sink().apply(withoutErased(source, changes));
-    }
-    lastBatch = ledger.write(shared -> shared.stores().beginBatch(to.id(), source.id(), lastBatch));
-    return marks.apply(withoutErased(source, changes), lastBatch);
-  }
-
-  /**
-   * The last look before a batch leaves. A request may have committed while it waited for the
-   * ledger's lock, or between the parts of a batch that was split.
-   */
-  private List<Sink.Change> withoutErased(SourceLedger source, List<Sink.Change> changes) {
-    List<Hash> written =
-        changes.stream().filter(Sink.Put.class::isInstance).map(Sink.Change::key).toList();
-    if (written.isEmpty()) {
-      return changes;
-    }
-    Set<Hash> erased =
-        source.read(
-            transaction ->
-                transaction.outbox().latestFence() == unmovedAt
-                    ? Set.<Hash>of()
-                    : transaction.records().find(written).values().stream()
-                        .filter(record -> record.state() == LifecycleState.ERASED)
-                        .map(LedgerRecord::key)
-                        .collect(Collectors.toSet()));
-    return changes.stream()
-        .<Sink.Change>map(
-            change ->
-                erased.contains(change.key())
-                    ? new Sink.Remove(change.key(), change.fence())
-                    : change)
-        .toList();
-  }
-
-  private void requeue(WriteTransaction tx, PreparedChange preparedChange) {
-    Instant due =
-        preparedChange.failure() == null
-            ? Instant.EPOCH
-            : tx.now().plus(backoff(preparedChange.item().attempts()));
-    tx.outbox().requeue(to.id(), preparedChange.item(), due, preparedChange.failure());
-  }
-
-  private static Duration backoff(int attempts) {
-    return Collections.min(
-        List.of(FIRST_RETRY.multipliedBy(1L << Math.min(attempts, 16)), LONGEST_RETRY));
-  }
-
-  private void noteWait(WriteTransaction tx, List<PreparedChange> removals) {
-    if (tx.isPulled()) {
-      // Its window is read from its passes, and a busy feed would add many waits a second.
-      return;
-    }
-    removals.stream()
-        .filter(preparedChange -> preparedChange.failure() == null)
-        .map(preparedChange -> preparedChange.item().queuedAt())
-        .min(Comparator.naturalOrder())
-        .ifPresent(
-            since ->
-                tx.proofDelays()
-                    .add(
-                        tx.nextSequence(),
-                        new ProofDelays.Delay(since, tx.now(), BreachCause.UNDELIVERED)));
+    delivered += accepted.finished().size();
+    deadLetters.merge(source.name(), accepted.deadLetters(), Long::sum);
   }
 
   void checkStore() {
@@ -302,7 +177,7 @@ final class SinkWriter {
   private void claim() {
     if (!claimed) {
       StoreCheck.Result found = check.run();
-      lastBatch = found.lastBatch();
+      sender.resumeAfter(found.lastBatch());
       wrongSize = found.wrongSize();
       claimed = true;
     }
@@ -325,13 +200,7 @@ final class SinkWriter {
   }
 
   void checkRefusals() {
-    if (refused > 0) {
-      throw refusal != null
-          ? refusal
-          : Problem.failed(
-              "Sink '%s' did not take some changes, which stay in the outbox.".formatted(to.name()),
-              "Check the sink's own log, then run: staygone sync");
-    }
+    sender.checkRefusals();
   }
 
   void holdingSink(Runnable work) {

@@ -9,15 +9,10 @@ import dev.staygone.ledger.SourceLedger;
 import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
-import dev.staygone.spill.Cursor;
-import dev.staygone.spill.Payloads;
-import dev.staygone.spill.Spill;
 import dev.staygone.storage.Pagination;
 import dev.staygone.work.Progress;
 import dev.staygone.workspace.Workspace;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -35,18 +30,12 @@ public final class StoreComparison implements AutoCloseable {
   private static final int MOST_RECORDS = 500;
   private static final int MOST_CHUNKS = 50_000;
 
-  private static final byte STORED = 0;
-  private static final byte CHUNK = 1;
-  private static final byte WAITS = 2;
-  private static final byte FLAG = 3;
-  private static final List<Outbox.Wait> WAYS_TO_WAIT = List.of(Outbox.Wait.values());
-
   private final SourceLedger source;
   private final RegisteredSink to;
   private final BatchBuilder builder;
   private final @Nullable Embedder embedder;
   private final Workspace workspace;
-  private final Spill seen;
+  private final StoreSnapshot snapshot;
   private final long settled;
   private final boolean readsText;
 
@@ -80,24 +69,27 @@ public final class StoreComparison implements AutoCloseable {
       boolean moved,
       boolean flagged) {}
 
-  private record Stored(long revision, boolean whole, String id) {}
-
-  private record Chunk(int position, long text, long title, long readers) {}
-
-  /** All that was seen of one key. */
-  private static final class Sighting {
-    final Hash key;
+  /** One key on both sides, and the result of comparing them so far. */
+  private static final class Pair {
+    final StoredRecord stored;
     final @Nullable LedgerRecord record;
-    final List<Stored> stored = new ArrayList<>();
-    final List<Chunk> chunks = new ArrayList<>();
-    Outbox.@Nullable Wait waits;
-    boolean flagged;
     Held held = Held.NOTHING;
     boolean moved;
 
-    Sighting(Hash key, @Nullable LedgerRecord record) {
-      this.key = key;
+    Pair(StoredRecord stored, @Nullable LedgerRecord record) {
+      this.stored = stored;
       this.record = record;
+    }
+
+    Finding finding() {
+      String id =
+          record != null
+              ? record.id()
+              : stored.revisions.stream()
+                  .map(StoredRecord.Revision::id)
+                  .findFirst()
+                  .orElse(stored.key.toString());
+      return new Finding(stored.key, record, id, held, stored.waits, moved, stored.flagged);
     }
   }
 
@@ -114,7 +106,7 @@ public final class StoreComparison implements AutoCloseable {
     this.embedder = embedder;
     this.workspace = workspace;
     this.settled = source.read(ReadTransaction::state).counter();
-    this.seen = workspace.spill();
+    this.snapshot = new StoreSnapshot(workspace);
     // A store that is yet to be filled for this model has the pieces of another.
     this.readsText =
         to.sink().inventory().orElse(null) instanceof Sink.FullInventory
@@ -136,21 +128,17 @@ public final class StoreComparison implements AutoCloseable {
                 source.read(
                     transaction -> transaction.outbox().waits(to.id(), after, Pagination.SIZE)),
             Map.Entry::getKey)
-        .forEachOrdered(
-            item ->
-                seen.add(item.getKey(), 2)
-                    .put(WAITS)
-                    .put((byte) WAYS_TO_WAIT.indexOf(item.getValue())));
+        .forEachOrdered(item -> snapshot.add(item.getKey(), item.getValue()));
     Sink.Inventory inventory = to.sink().inventory().orElse((name, records) -> {});
     try (Progress.Task task = workspace.progress().start(to.name() + ": reading", -1)) {
       Consumer<Sink.Stored> records =
-          one -> {
-            note(one);
+          stored -> {
+            snapshot.add(stored);
             task.advance(1);
           };
       for (String name : source.names()) {
         if (inventory instanceof Sink.FullInventory full) {
-          full.scan(name, records, this::note);
+          full.scan(name, records, snapshot::add);
         } else {
           inventory.scan(name, records);
         }
@@ -158,31 +146,12 @@ public final class StoreComparison implements AutoCloseable {
     }
   }
 
-  private void note(Sink.Stored one) {
-    byte[] id = Payloads.of(one.id());
-    Payloads.put(
-        seen.add(one.key(), 2 + Long.BYTES + Payloads.size(id))
-            .put(STORED)
-            .putLong(one.revision())
-            .put((byte) (one.whole() ? 1 : 0)),
-        id);
-  }
-
-  private void note(Sink.Chunk one) {
-    seen.add(one.key(), 1 + Integer.BYTES + 3 * Long.BYTES)
-        .put(CHUNK)
-        .putInt(one.position())
-        .putLong(ChunkDigest.of(one.text()))
-        .putLong(ChunkDigest.of(one.title()))
-        .putLong(ChunkDigest.of(one.readers()));
-  }
-
   /**
    * Marks a key's finding. It goes by what the store says of the record, whatever the revision's
    * number.
    */
   void flag(Hash key) {
-    seen.add(key, 1).put(FLAG);
+    snapshot.flag(key);
   }
 
   /** Offers the findings in key order. */
@@ -194,93 +163,58 @@ public final class StoreComparison implements AutoCloseable {
                 after ->
                     source.read(transaction -> transaction.records().page(after, Pagination.SIZE)),
                 LedgerRecord::key));
-    LedgerRecord record = records.hasNext() ? records.next() : null;
-    Cursor cursor = seen.read();
-    List<Sighting> batch = new ArrayList<>();
+    Iterator<StoredRecord> inStore = snapshot.read();
+    LedgerRecord record = nextOrNull(records);
+    StoredRecord stored = nextOrNull(inStore);
+    List<Pair> batch = new ArrayList<>();
     int chunks = 0;
-    for (boolean more = cursor.next(); more || record != null; ) {
-      LedgerRecord mine =
-          record != null && (!more || record.key().compareTo(cursor.key()) <= 0) ? record : null;
-      Sighting sighting = new Sighting(mine == null ? cursor.key() : mine.key(), mine);
-      for (; more && cursor.key().equals(sighting.key); more = cursor.next()) {
-        read(cursor.payload(), sighting);
+    while (record != null || stored != null) {
+      Pair pair;
+      if (record != null && (stored == null || record.key().compareTo(stored.key) < 0)) {
+        pair = new Pair(new StoredRecord(record.key()), record);
+      } else {
+        Hash key = requireNonNull(stored).key;
+        pair = new Pair(stored, record != null && record.key().equals(key) ? record : null);
+        stored = nextOrNull(inStore);
       }
-      batch.add(sighting);
-      chunks += sighting.chunks.size();
+      batch.add(pair);
+      chunks += pair.stored.chunks.size();
       if (batch.size() == MOST_RECORDS || chunks >= MOST_CHUNKS) {
-        judge(batch, findings);
+        compare(batch, findings);
         batch.clear();
         chunks = 0;
       }
-      if (mine != null) {
-        record = records.hasNext() ? records.next() : null;
+      if (pair.record != null) {
+        record = nextOrNull(records);
       }
     }
-    judge(batch, findings);
+    compare(batch, findings);
   }
 
-  private static void read(ByteBuffer in, Sighting sighting) {
-    switch (in.get()) {
-      case STORED ->
-          sighting.stored.add(new Stored(in.getLong(), in.get() == 1, Payloads.text(in)));
-      case CHUNK ->
-          sighting.chunks.add(new Chunk(in.getInt(), in.getLong(), in.getLong(), in.getLong()));
-      case WAITS -> sighting.waits = WAYS_TO_WAIT.get(in.get());
-      default -> sighting.flagged = true;
-    }
+  private static <T> @Nullable T nextOrNull(Iterator<T> items) {
+    return items.hasNext() ? items.next() : null;
   }
 
-  private void judge(List<Sighting> batch, Consumer<Finding> findings) {
-    TreeMap<Hash, Sighting> toRead = new TreeMap<>();
-    for (Sighting one : batch) {
-      one.moved = one.record != null && one.record.lastEvent() > settled;
-      one.held = withoutText(one);
-      // A record that waits to be added again may be waiting because its pieces are another
-      // model's.
-      boolean comparable = readsText && (one.waits != Outbox.Wait.ADDITION || one.flagged);
-      if (comparable && !one.moved && (one.held == Held.SAME || one.held == Held.PART)) {
-        toRead.put(one.key, one);
+  private void compare(List<Pair> batch, Consumer<Finding> findings) {
+    TreeMap<Hash, Pair> toRead = new TreeMap<>();
+    for (Pair pair : batch) {
+      StoredRecord stored = pair.stored;
+      pair.moved = pair.record != null && pair.record.lastEvent() > settled;
+      pair.held = stored.compareMetadata(pair.record, stored.flagged && readsText);
+      // A record that is queued to be added again may still have another model's pieces.
+      boolean comparable = readsText && (stored.waits != Outbox.Wait.ADDITION || stored.flagged);
+      if (comparable && !pair.moved && (pair.held == Held.SAME || pair.held == Held.PART)) {
+        toRead.put(stored.key, pair);
       }
     }
     compareTexts(toRead);
-    for (Sighting one : batch) {
-      String id =
-          one.record != null
-              ? one.record.id()
-              : one.stored.stream().map(Stored::id).findFirst().orElse(one.key.toString());
-      findings.accept(
-          new Finding(one.key, one.record, id, one.held, one.waits, one.moved, one.flagged));
-    }
+    batch.forEach(pair -> findings.accept(pair.finding()));
   }
 
-  private Held withoutText(Sighting one) {
-    LedgerRecord record = one.record;
-    if (one.stored.isEmpty() && one.chunks.isEmpty()) {
-      return Held.NOTHING;
-    }
-    if (record == null || !record.isLive()) {
-      return Held.GHOST;
-    }
-    if (!(one.flagged && readsText)
-        && one.stored.stream().anyMatch(stored -> stored.revision() != record.revision())) {
-      return Held.OTHER_REVISION;
-    }
-    long readers = ChunkDigest.of(record.readers());
-    if (one.chunks.stream()
-        .anyMatch(chunk -> chunk.position() < 0 || differ(chunk.readers(), readers))) {
-      return Held.OTHER_READERS;
-    }
-    if (one.stored.stream()
-        .anyMatch(stored -> ChunkDigest.of(stored.id()) != ChunkDigest.of(record.id()))) {
-      return Held.OTHER_TEXT;
-    }
-    return one.stored.stream().allMatch(Stored::whole) ? Held.SAME : Held.PART;
-  }
-
-  /** Makes the chunks again as a delivery would, so nothing but the ledger needs to be believed. */
-  private void compareTexts(NavigableMap<Hash, Sighting> left) {
+  /** Rebuilds the chunks as a delivery would, so that the comparison trusts only the ledger. */
+  private void compareTexts(NavigableMap<Hash, Pair> left) {
     while (!left.isEmpty()) {
-      PreparedBatch preparedBatch =
+      PreparedBatch batch =
           builder.pack(
               source,
               (last, reader, limit) ->
@@ -289,21 +223,17 @@ public final class StoreComparison implements AutoCloseable {
                           .keySet().stream().limit(limit).toList()),
               MOST_RECORDS,
               Deliverer.BYTES);
-      if (preparedBatch.items().isEmpty()) {
+      if (batch.items().isEmpty()) {
         return;
       }
-      for (PreparedChange change : preparedBatch.parcels()) {
-        if (change.change() instanceof Sink.Put put) {
-          compareText(requireNonNull(left.get(put.key())), put.revision());
-        }
-      }
-      left.headMap(preparedBatch.lastKey(), true).clear();
+      batch.puts().forEach(put -> compareText(requireNonNull(left.get(put.key())), put.revision()));
+      left.headMap(batch.lastKey(), true).clear();
     }
   }
 
-  private void compareText(Sighting one, Sink.Revision revision) {
-    if (revision.number() != requireNonNull(one.record).revision()) {
-      one.moved = true;
+  private void compareText(Pair pair, Sink.Revision revision) {
+    if (revision.number() != requireNonNull(pair.record).revision()) {
+      pair.moved = true;
       return;
     }
     Embedder model = embedder;
@@ -311,26 +241,11 @@ public final class StoreComparison implements AutoCloseable {
         model == null
             ? revision.chunks()
             : revision.chunks().stream().flatMap(chunk -> model.fit(chunk).stream()).toList();
-    long title = ChunkDigest.of(revision.title());
-    BitSet positions = new BitSet();
-    for (Chunk chunk : one.chunks) {
-      if (chunk.position() >= pieces.size()
-          || chunk.text() != ChunkDigest.of(pieces.get(chunk.position()))
-          || differ(chunk.title(), title)) {
-        one.held = Held.OTHER_TEXT;
-        return;
-      }
-      positions.set(chunk.position());
-    }
-    one.held = positions.cardinality() < pieces.size() ? Held.PART : one.held;
-  }
-
-  private static boolean differ(long stored, long wanted) {
-    return stored != ChunkDigest.UNKNOWN && stored != wanted;
+    pair.held = pair.stored.compareText(revision.title(), pieces).orElse(pair.held);
   }
 
   @Override
   public void close() {
-    seen.close();
+    snapshot.close();
   }
 }

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.ledger.Cache;
 import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Sink;
+import dev.staygone.spi.VectorSpace;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,20 +22,47 @@ import java.util.stream.Collectors;
 /** Finds or makes the vectors of a few records, and saves each call's answer before the next. */
 final class VectorBatch {
   private final SourceLedger source;
-  private final List<UnembeddedChange> drafts;
+  private final VectorSpace space;
+  private final List<Pending> pending = new ArrayList<>();
   private final Map<Hash, String> texts = new LinkedHashMap<>();
   private final Map<Hash, Set<Cache.User>> users = new HashMap<>();
   private final Map<Hash, byte[]> vectors = new HashMap<>();
   private final Map<Cache.User, String> refusals = new HashMap<>();
 
-  VectorBatch(SourceLedger source, List<UnembeddedChange> drafts) {
+  /** A record's chunks, cut to fit the model, and the cache key of each piece. */
+  private record Pending(
+      Outbox.Item item, Sink.Revision revision, List<String> pieces, List<Hash> hashes) {
+    Cache.User user() {
+      return new Cache.User(item.key(), revision.number());
+    }
+
+    PreparedChange with(List<float[]> vectors) {
+      return PreparedChange.put(
+          item,
+          new Sink.Revision(
+              revision.source(),
+              revision.id(),
+              revision.number(),
+              revision.title(),
+              pieces,
+              revision.readers(),
+              vectors));
+    }
+  }
+
+  VectorBatch(SourceLedger source, VectorSpace space) {
     this.source = source;
-    this.drafts = drafts;
-    for (UnembeddedChange change : drafts) {
-      for (int i = 0; i < change.pieces().size(); i++) {
-        texts.put(change.hashes().get(i), change.pieces().get(i));
-        users.computeIfAbsent(change.hashes().get(i), hash -> new HashSet<>()).add(change.user());
-      }
+    this.space = space;
+  }
+
+  void add(Outbox.Item item, Sink.Revision revision, List<String> pieces) {
+    List<Hash> hashes =
+        pieces.stream().map(piece -> source.cacheKeys().vector(space, piece)).toList();
+    Pending change = new Pending(item, revision, pieces, hashes);
+    pending.add(change);
+    for (int i = 0; i < pieces.size(); i++) {
+      texts.put(hashes.get(i), pieces.get(i));
+      users.computeIfAbsent(hashes.get(i), hash -> new HashSet<>()).add(change.user());
     }
   }
 
@@ -92,15 +122,15 @@ final class VectorBatch {
    */
   List<PreparedChange> finish() {
     List<PreparedChange> parcels = new ArrayList<>();
-    List<UnembeddedChange> done = new ArrayList<>();
-    for (UnembeddedChange change : drafts) {
+    List<Pending> done = new ArrayList<>();
+    for (Pending change : pending) {
       String refusal = refusals.get(change.user());
       if (refusal != null) {
         parcels.add(PreparedChange.removal(change.item(), true, refusal));
         done.add(change);
       } else if (vectors.keySet().containsAll(change.hashes())) {
         parcels.add(
-            change.parcel(
+            change.with(
                 change.hashes().stream()
                     .map(hash -> decode(requireNonNull(vectors.get(hash))))
                     .toList()));
@@ -111,13 +141,13 @@ final class VectorBatch {
     return parcels;
   }
 
-  private void settleUses(List<UnembeddedChange> done) {
+  private void settleUses(List<Pending> done) {
     List<Hash> keys = done.stream().map(change -> change.item().key()).toList();
     Map<Hash, Set<Hash>> used =
         source.read(transaction -> transaction.cache().usedBy(Cache.Kind.VECTOR, keys));
     List<Cache.Entry> borrowed = new ArrayList<>();
     Map<Cache.User, Set<Hash>> changed = new HashMap<>();
-    for (UnembeddedChange change : done) {
+    for (Pending change : done) {
       Set<Hash> has = used.getOrDefault(change.item().key(), Set.of());
       Set<Hash> wants =
           change.hashes().stream().filter(vectors::containsKey).collect(Collectors.toSet());

@@ -50,7 +50,7 @@ public final class FeedRead {
     this.run = run;
     this.ledger = run.ledger();
     this.settings = settings;
-    this.deletions = new ReportedDeletions(run, RecordFetcher.FEED, afterDeletions);
+    this.deletions = new ReportedDeletions(run, RecordFetcher.forFeed(run), afterDeletions);
   }
 
   public static String lockName(SourceLedger ledger) {

@@ -6,6 +6,7 @@ import dev.staygone.ledger.FetchRequest;
 import dev.staygone.storage.Pagination;
 import dev.staygone.sync.PullRun;
 import dev.staygone.sync.RecordFetcher;
+import dev.staygone.work.Batches;
 import java.util.List;
 
 /**
@@ -18,9 +19,9 @@ final class ReportedDeletions {
   private long asked;
   private long nextAttempt;
 
-  ReportedDeletions(PullRun run, String actor, Runnable afterDeletions) {
+  ReportedDeletions(PullRun run, RecordFetcher fetcher, Runnable afterDeletions) {
     this.run = run;
-    this.fetcher = new RecordFetcher(run, actor);
+    this.fetcher = fetcher;
     this.afterDeletions = afterDeletions;
   }
 
@@ -29,10 +30,8 @@ final class ReportedDeletions {
    * RecordFetcher#skipUnchanged} for the flag.
    */
   void ask(List<FetchRequest> questions, boolean listed) {
-    for (int from = 0; from < questions.size(); from += Pagination.SIZE) {
-      List<FetchRequest> page =
-          fetcher.skipUnchanged(
-              questions.subList(from, Math.min(questions.size(), from + Pagination.SIZE)), listed);
+    for (List<FetchRequest> batch : Batches.of(questions, Pagination.SIZE)) {
+      List<FetchRequest> page = fetcher.skipUnchanged(batch, listed);
       if (!page.isEmpty()) {
         fetcher.fetchAndApply(page);
         asked += page.size();

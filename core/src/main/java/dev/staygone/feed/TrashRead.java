@@ -6,6 +6,7 @@ import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Source;
 import dev.staygone.sync.PullRun;
+import dev.staygone.sync.RecordFetcher;
 import dev.staygone.work.Progress;
 import java.util.List;
 
@@ -15,7 +16,8 @@ public final class TrashRead {
 
   public static void of(PullRun run, Source.Trash trash, Runnable afterDeletions) {
     SourceLedger ledger = run.ledger();
-    ReportedDeletions deletions = new ReportedDeletions(run, "trash", afterDeletions);
+    ReportedDeletions deletions =
+        new ReportedDeletions(run, new RecordFetcher(run, "trash"), afterDeletions);
     try (Progress.Task progress = run.progress("trash", -1)) {
       trash.list(
           ids -> {

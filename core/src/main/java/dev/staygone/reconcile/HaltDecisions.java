@@ -1,8 +1,8 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.deletion.Canaries;
 import dev.staygone.deletion.DeletionCheck;
 import dev.staygone.deletion.HaltAlerts;
+import dev.staygone.deletion.LedgerDeletions;
 import dev.staygone.deletion.tables.Halt;
 import dev.staygone.deletion.tables.Halts;
 import dev.staygone.ledger.Decisions;
@@ -19,6 +19,7 @@ import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.storage.Pagination;
 import dev.staygone.sync.PullRun;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -40,51 +41,49 @@ public final class HaltDecisions {
       new Reconciler(run, () -> {}).everything();
       return;
     }
-    Canaries canaries = Canaries.fromLedger(run, halt.findings().waivesCanaries());
-    DeletionCheck check =
-        new DeletionCheck(run, "halt approved by " + operator.name(), canaries, halt.pass());
-    check.exempt(approved -> true);
-    Canaries.Belief belief =
-        check.settle(
-            Pagination.pages(
-                Hash.ZERO,
-                after ->
-                    ledger
-                        .read(
-                            transaction ->
-                                Halts.in(transaction).candidates(halt, after, DeletionCheck.BLOCK))
-                        .stream()
-                        .map(Halts.Candidate::question)
-                        .toList(),
-                FetchRequest::key),
-            halt.findings().candidates());
-    if (belief == Canaries.Belief.GONE) {
+    DeletionCheck check = DeletionCheck.withLiveCanaries(run, halt.findings().waivesCanaries());
+    LedgerDeletions deletions =
+        new LedgerDeletions(run, "halt approved by " + operator.name(), check, halt.pass());
+    deletions.exempt(approved -> true);
+    DeletionCheck.Result result =
+        deletions.deleteGone(candidates(ledger, halt), halt.findings().candidates());
+    if (result == DeletionCheck.Result.CANARIES_GONE) {
       run.note(
           Problem.failed(
               "Source '%s' says that records which should exist are gone, so the halt stands."
                   .formatted(ledger.name()),
               "Check its credentials and fetch settings. If more was really deleted, run: staygone reconcile "
                   + ledger.name()));
-    } else if (belief == Canaries.Belief.NONE_LEFT) {
+    } else if (result == DeletionCheck.Result.NO_CANARY) {
       ledger.update(tx -> offerWaiver(tx, ledger.name(), halt));
       run.note(
           Problem.failed(
               "No record of source '%s' is left to be a canary, which the halt did not say."
                   .formatted(ledger.name()),
               "To waive that check, approve it again: staygone review approve " + key));
-    } else if (check.unknown() > 0) {
+    } else if (deletions.unknown() > 0) {
       run.note(
           Problem.failed(
               "Source '%s' gave no answer about %d candidates, so the halt stands for those."
-                  .formatted(ledger.name(), check.unknown()),
+                  .formatted(ledger.name(), deletions.unknown()),
               "Approve it again once the source answers: staygone review approve " + key));
-    } else if (belief == Canaries.Belief.BELIEVED) {
+    } else if (result == DeletionCheck.Result.PASSED) {
       ledger.update(
           tx ->
               Halts.in(tx)
                   .find(halt.number())
-                  .ifPresent(current -> lift(tx, ledger.name(), current, check.deleted())));
+                  .ifPresent(current -> lift(tx, ledger.name(), current, deletions.deleted())));
     }
+  }
+
+  private static Iterable<List<FetchRequest>> candidates(SourceLedger ledger, Halt halt) {
+    return Pagination.pages(
+        Hash.ZERO,
+        after ->
+            ledger.read(tx -> Halts.in(tx).candidates(halt, after, LedgerDeletions.BLOCK)).stream()
+                .map(Halts.Candidate::question)
+                .toList(),
+        FetchRequest::key);
   }
 
   private static void offerWaiver(WriteTransaction tx, String source, Halt halt) {

@@ -1,8 +1,8 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.deletion.Canaries;
 import dev.staygone.deletion.DeletionCheck;
 import dev.staygone.deletion.HaltAlerts;
+import dev.staygone.deletion.LedgerDeletions;
 import dev.staygone.deletion.ProbeSample;
 import dev.staygone.deletion.UnconfirmedDeletions;
 import dev.staygone.deletion.tables.Allowance;
@@ -21,7 +21,6 @@ import dev.staygone.sync.RecordFetcher;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -32,21 +31,18 @@ final class PassEvaluation {
   private final PullRun run;
   private final SourceLedger ledger;
   private final PassPlan plan;
-  private final Canaries canaries;
-  private final DeletionCheck check;
+  private final LedgerDeletions deletions;
   private final ListedRecordFetcher fetcher;
   private Halt.@Nullable Trigger trigger;
   private boolean believed;
   private boolean movesAreFree;
   private @Nullable Boolean fetched;
 
-  private PassEvaluation(PullRun run, PassPlan plan, BucketLister lister) {
+  private PassEvaluation(PullRun run, PassPlan plan) {
     this.run = run;
     this.ledger = run.ledger();
     this.plan = plan;
-    this.canaries =
-        Canaries.forPass(run, plan.scope().isWhole(), plan.scope().ids(), lister.firstIds());
-    this.check = new DeletionCheck(run, "reconciliation", canaries, plan.pass());
+    this.deletions = new LedgerDeletions(run, "reconciliation", plan.check(), plan.pass());
     this.fetcher = new ListedRecordFetcher(run);
     this.trigger = plan.trigger();
   }
@@ -75,7 +71,7 @@ final class PassEvaluation {
       return unread(run, begun, PassLog.Ending.HALTED);
     }
     try (PassPlan plan = PassPlan.of(run, listed, pass, lister, effort)) {
-      return new PassEvaluation(run, plan, lister)
+      return new PassEvaluation(run, plan)
           .carryOut(afterDeletions, listed.chosen().size() == scope.chosen().size());
     }
   }
@@ -105,7 +101,7 @@ final class PassEvaluation {
   private static void haltWithoutCandidates(
       PullRun run, HaltAlerts.Origin origin, Halt.Findings findings) {
     try (FetchRequestSpill none = new FetchRequestSpill(run.workspace())) {
-      HaltAlerts.raise(run, origin, findings, none, new ProbeSample(Map.of()));
+      HaltAlerts.raise(run, origin, findings, none, ProbeSample.EMPTY);
     }
   }
 
@@ -124,30 +120,25 @@ final class PassEvaluation {
     } else if (trigger != null && trigger != Halt.Trigger.NOTHING_FETCHABLE) {
       ProbeSample probeSample = ProbeSample.sample(run.source(), plan.candidates());
       HaltAlerts.raise(
-          run,
-          plan.origin(),
-          plan.findings(trigger, probeSample, canaries),
-          plan.candidates(),
-          probeSample);
+          run, plan.origin(), plan.findings(trigger, probeSample), plan.candidates(), probeSample);
     }
     afterDeletions.run();
     boolean halted = trigger != null;
     boolean restDone = fetchListed() && run.attempt(() -> askWhatIsOpen(halted));
-    if (believed && !movesAreFree && check.deleted() > 0) {
+    if (believed && !movesAreFree && deletions.deleted() > 0) {
       long moved = MovedRecords.among(run, plan.candidates()).count();
       if (moved > 0) {
         ledger.update(tx -> Allowance.in(tx).refund(moved));
       }
     }
     boolean complete = finish(halted, restDone && (believed || halted));
-    return plan.report(check.present(), check.unknown(), complete && allListed, null);
+    return plan.report(deletions.present(), deletions.unknown(), complete && allListed, null);
   }
 
   private void probe() {
-    Canaries.Belief belief =
-        check.settle(plan.candidates().pages(DeletionCheck.BLOCK), plan.candidates().count());
-    believed = belief == Canaries.Belief.BELIEVED;
-    trigger = belief.trigger();
+    DeletionCheck.Result result = deletions.deleteGone(plan.candidates());
+    believed = result == DeletionCheck.Result.PASSED;
+    trigger = result.trigger();
   }
 
   /**
@@ -161,7 +152,7 @@ final class PassEvaluation {
     MovedRecords records = MovedRecords.among(run, plan.candidates());
     if (records.count() > 0 && records.count() >= excess) {
       movesAreFree = true;
-      check.exempt(records::contains);
+      deletions.exempt(records::contains);
       probe();
     }
   }
@@ -212,7 +203,7 @@ final class PassEvaluation {
               .add(
                   plan.pass(),
                   halted ? PassLog.Ending.HALTED : ending,
-                  plan.figures(check.deleted()),
+                  plan.figures(deletions.deleted()),
                   complete ? plan.origin().proves() : null);
           return complete;
         });

@@ -1,6 +1,6 @@
 package dev.staygone.reconcile;
 
-import dev.staygone.deletion.Canaries;
+import dev.staygone.deletion.DeletionCheck;
 import dev.staygone.deletion.HaltAlerts;
 import dev.staygone.deletion.ProbeSample;
 import dev.staygone.deletion.tables.Halt;
@@ -21,6 +21,7 @@ record PassPlan(
     long live,
     long cap,
     Halt.@Nullable Trigger trigger,
+    DeletionCheck check,
     PassLog.Effort effort)
     implements AutoCloseable {
   /** The pass has the time that its listing shows. */
@@ -39,7 +40,9 @@ record PassPlan(
       if (scope.isWhole() && diff.listed() == 0 && diff.candidates().questions().count() > 0) {
         trigger = Halt.Trigger.EMPTY_LISTING;
       }
-      return new PassPlan(scope, pass, diff, live, cap, trigger, effort);
+      DeletionCheck check =
+          DeletionCheck.forPass(run, scope.isWhole(), scope.ids(), lister.firstIds());
+      return new PassPlan(scope, pass, diff, live, cap, trigger, check, effort);
     } catch (RuntimeException e) {
       diff.close();
       throw e;
@@ -72,8 +75,8 @@ record PassPlan(
     return diff.candidates().questions();
   }
 
-  Halt.Findings findings(Halt.Trigger why, ProbeSample sample, Canaries canaries) {
-    boolean noneLeft = canaries.isEmpty() && candidates().count() >= live;
+  Halt.Findings findings(Halt.Trigger why, ProbeSample sample) {
+    boolean noneLeft = !check.hasCanaries() && candidates().count() >= live;
     return new Halt.Findings(why, candidates().count(), cap, live, sample.counts(), noneLeft);
   }
 

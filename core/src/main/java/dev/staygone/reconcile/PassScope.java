@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param chosen those that this pass lists
  * @param vanished partitions that the source no longer names, which list as empty
  */
-public record PassScope(List<Bucket> all, List<Bucket> chosen, Set<Integer> vanished) {
+record PassScope(List<Bucket> all, List<Bucket> chosen, Set<Integer> vanished) {
   /**
    * Asks the source for its parts, and chooses every bucket or, given a rule for retries, those
    * that are due.
@@ -59,7 +59,7 @@ public record PassScope(List<Bucket> all, List<Bucket> chosen, Set<Integer> vani
         vanished);
   }
 
-  public boolean isWhole() {
+  boolean isWhole() {
     return chosen.size() == all.size();
   }
 
@@ -69,7 +69,7 @@ public record PassScope(List<Bucket> all, List<Bucket> chosen, Set<Integer> vani
         all, chosen.stream().filter(bucket -> listed.contains(bucket.id())).toList(), vanished);
   }
 
-  public Set<Integer> ids() {
+  Set<Integer> ids() {
     return chosen.stream().map(Bucket::id).collect(Collectors.toCollection(TreeSet::new));
   }
 

@@ -133,8 +133,7 @@ public final class ProbeRotation {
   private List<RotationSlices.OpenSlice> probeForAWhile(
       Deque<RotationSlices.OpenSlice> turns, long barrier, Cooldown limit, Progress.Task progress) {
     RecordFetcher fetcher = new RecordFetcher(run, "rotation");
-    int size =
-        Math.min(Pagination.SIZE, Math.max(SMALLEST_PAGE, run.source().traits().batchSize()));
+    int size = Math.min(Pagination.SIZE, Math.max(SMALLEST_PAGE, run.batchSize()));
     Cooldown checkpoint = new Cooldown();
     checkpoint.start(ledger.ledger().now(), CHECKPOINT_EVERY);
     List<RotationSlices.OpenSlice> finished = new ArrayList<>();

@@ -21,6 +21,14 @@ public sealed interface RegisteredSource {
   }
 
   /**
+   * Whether the window depends on probing every record in rotation. It does not if the rotation is
+   * only a backstop to a trusted feed.
+   */
+  default boolean provesByRotation() {
+    return false;
+  }
+
+  /**
    * A source that we ask.
    *
    * @param syncEvery how often a service looks for its changes
@@ -28,7 +36,7 @@ public sealed interface RegisteredSource {
   record Pulled(
       String type, SourceLedger ledger, Window window, PullSettings pull, Duration syncEvery)
       implements RegisteredSource {
-    /** False also for a rotation that is only a backstop to a trusted feed. */
+    @Override
     public boolean provesByRotation() {
       Duration every = pull.probeEvery();
       return every != null && window.fits(every, Duration.ZERO);

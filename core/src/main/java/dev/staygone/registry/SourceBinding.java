@@ -30,7 +30,7 @@ final class SourceBinding {
         });
     SourceRenames.follow(ledger, sources.keySet(), identities, earlierNames);
     List<RegisteredSource> all = new ArrayList<>();
-    sources.forEach((name, source) -> all.add(bind(ledger, name, source)));
+    sources.forEach((name, source) -> all.add(source.register(ledger, name)));
     all.forEach(SourceBinding::notePresent);
     List<RegisteredSource.Departed> departed =
         ledger.sources().stream()
@@ -40,42 +40,23 @@ final class SourceBinding {
     return new SourceRegistry(List.copyOf(all), departed, erasureWindow);
   }
 
-  private static RegisteredSource bind(Ledger ledger, String name, SourceConfig source) {
-    if (source instanceof SourceConfig.Pulled pulled) {
-      SourceLedger part = ledger.source(name, pulled.policy(), pulled.pull().source().identity());
-      return new RegisteredSource.Pulled(
-          pulled.type(), part, pulled.window(), pulled.pull(), pulled.syncEvery());
+  private static void notePresent(RegisteredSource source) {
+    SourceLedger ledger = source.ledger();
+    Duration window = source.window().limit();
+    boolean rotates = source.provesByRotation();
+    if (ledger.read(
+        tx ->
+            !tx.configHistory().has(window, rotates) || tx.configHistory().leftAt().isPresent())) {
+      ledger.update(
+          tx -> {
+            Retirement.endAbsence(tx);
+            tx.configHistory().add(window, rotates);
+          });
     }
-    SourceConfig.Pushed pushed = (SourceConfig.Pushed) source;
-    return new RegisteredSource.Pushed(
-        ledger.source(name, false, pushed.policy()), pushed.window(), pushed.recreateWriters());
-  }
-
-  private static void notePresent(RegisteredSource registeredSource) {
-    Duration window = registeredSource.window().limit();
-    boolean rotates =
-        registeredSource instanceof RegisteredSource.Pulled pulled && pulled.provesByRotation();
-    if (registeredSource
-        .ledger()
-        .read(
-            transaction ->
-                !transaction.configHistory().has(window, rotates)
-                    || transaction.configHistory().leftAt().isPresent())) {
-      registeredSource
-          .ledger()
-          .update(
-              tx -> {
-                Retirement.endAbsence(tx);
-                tx.configHistory().add(window, rotates);
-              });
-    }
-    registeredSource.ledger().noteSubjectField();
-    Duration purgeAfter = registeredSource.ledger().policy().purgeAfter();
-    if (!registeredSource
-        .ledger()
-        .read(transaction -> transaction.configHistory().purgeAfter())
-        .equals(Optional.of(purgeAfter))) {
-      registeredSource.ledger().update(tx -> tx.configHistory().setPurgeAfter(purgeAfter));
+    ledger.noteSubjectField();
+    Duration purgeAfter = ledger.policy().purgeAfter();
+    if (!ledger.read(tx -> tx.configHistory().purgeAfter()).equals(Optional.of(purgeAfter))) {
+      ledger.update(tx -> tx.configHistory().setPurgeAfter(purgeAfter));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.staygone.registry;
 
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourcePolicy;
 import dev.staygone.sync.PullSettings;
 import java.time.Duration;
@@ -10,10 +12,19 @@ import org.jspecify.annotations.Nullable;
 public sealed interface SourceConfig {
   Window window();
 
+  /** Finds the source in the ledger, or adds it. */
+  RegisteredSource register(Ledger ledger, String name);
+
   /** A source that we ask. */
   record Pulled(
       String type, SourcePolicy policy, Window window, PullSettings pull, Duration syncEvery)
-      implements SourceConfig {}
+      implements SourceConfig {
+    @Override
+    public RegisteredSource register(Ledger ledger, String name) {
+      SourceLedger source = ledger.source(name, policy, pull.source().identity());
+      return new RegisteredSource.Pulled(type, source, window, pull, syncEvery);
+    }
+  }
 
   /**
    * A source whose writers send batches.
@@ -25,6 +36,12 @@ public sealed interface SourceConfig {
       implements SourceConfig {
     public Pushed(SourcePolicy policy, Window window, Set<String> recreateWriters) {
       this(policy, window, recreateWriters, null);
+    }
+
+    @Override
+    public RegisteredSource register(Ledger ledger, String name) {
+      return new RegisteredSource.Pushed(
+          ledger.source(name, false, policy), window, recreateWriters);
     }
   }
 }

@@ -31,7 +31,7 @@ public final class ListedRecordFetcher {
 
   public ListedRecordFetcher(PullRun run) {
     this.run = run;
-    this.fetcher = new RecordFetcher(run, "reconciliation", true);
+    this.fetcher = RecordFetcher.forListing(run);
   }
 
   /** How many of the records that never were live the source did not find, or would not give. */
@@ -40,7 +40,7 @@ public final class ListedRecordFetcher {
   }
 
   public void fetch(FetchRequestSpill wanted) {
-    int batchSize = run.source().traits().batchSize();
+    int batchSize = run.batchSize();
     Optional<Source.BulkRead> bulk = run.source().bulkRead();
     try (Progress.Task progress = run.progress("fetching", wanted.count())) {
       if (bulk.isPresent() && wanted.count() > batchSize) {

@@ -1,14 +1,9 @@
 package dev.staygone.sync;
 
-import dev.staygone.deletion.tables.Allowance;
-import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,22 +46,6 @@ public record PullSettings(
         cap,
         source.feed().map(feed -> new FeedSettings(feed, feed.pace(), false)).orElse(null),
         null);
-  }
-
-  /**
-   * The time in which one cap's worth may be deleted: a cycle, and a day at most. It is a little
-   * shorter, so that a pass never shares it with the one before.
-   */
-  public Duration allowancePeriod() {
-    Duration day = Duration.ofDays(1);
-    Duration cycle = FeedTrust.isAllowed(this) ? day : Collections.min(List.of(cadence, day));
-    return cycle.minus(cycle.dividedBy(48));
-  }
-
-  /** How many more records may be deleted now without a person, by all paths together. */
-  public long allowanceLeft(ReadTransaction transaction, Instant now) {
-    long spent = Allowance.in(transaction).spent(now, allowancePeriod());
-    return Math.max(0, cap.of(transaction.state().live() + spent) - spent);
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.staygone.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.deletion.tables.Allowance;
 import dev.staygone.feed.tables.UnreportedDeletions;
 import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.FetchResult;
@@ -17,17 +16,16 @@ import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import dev.staygone.storage.Pagination;
+import dev.staygone.work.Batches;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 
 /**
  * Asks a pulled source about records. It draws a number before each question, and asks again when
@@ -37,9 +35,6 @@ public final class RecordFetcher {
   /** How often one record is asked about in a row before it is left for the next run. */
   public static final int ROUNDS = 8;
 
-  /** The actor that asks about what a feed has named. */
-  public static final String FEED = "feed";
-
   private static final int COMMIT_ROWS = 10_000;
   private static final int COMMIT_BYTES = 8 << 20;
   private static final int MOST_UNKNOWN_IN_A_ROW = 1000;
@@ -47,6 +42,7 @@ public final class RecordFetcher {
   private final PullRun run;
   private final SourceLedger ledger;
   private final String actor;
+  private final Origin origin;
   private final PulledGate.Trust trust;
   private final List<FetchResult> waiting = new ArrayList<>();
   private final List<FetchRequest> tooOld = new ArrayList<>();
@@ -54,21 +50,38 @@ public final class RecordFetcher {
   private int unknownInARow;
   private long unfetchable;
 
-  /** The actor is what a record's history will name. */
-  public RecordFetcher(PullRun run, String actor) {
-    this(run, actor, false);
+  /** What named the records that are fetched. */
+  private enum Origin {
+    /** The source's feed, which has therefore not missed their deletion. */
+    FEED,
+    /** A listing, so they should exist. */
+    LISTING,
+    OTHER
   }
 
-  /** For questions about records that a listing has just named, and that should so exist. */
-  RecordFetcher(PullRun run, String actor, boolean listed) {
+  /** The actor is the name that a record's history will show. */
+  public RecordFetcher(PullRun run, String actor) {
+    this(run, actor, Origin.OTHER);
+  }
+
+  public static RecordFetcher forFeed(PullRun run) {
+    return new RecordFetcher(run, "feed", Origin.FEED);
+  }
+
+  static RecordFetcher forListing(PullRun run) {
+    return new RecordFetcher(run, "reconciliation", Origin.LISTING);
+  }
+
+  private RecordFetcher(PullRun run, String actor, Origin origin) {
     this.run = run;
     this.ledger = run.ledger();
     this.actor = actor;
+    this.origin = origin;
     this.trust =
         new PulledGate.Trust(
             run.pull().trustsRecreation(),
             run.source().traits().orderedVersions(),
-            listed,
+            origin == Origin.LISTING,
             run.source().traits().expectsReaders());
   }
 
@@ -91,12 +104,11 @@ public final class RecordFetcher {
 
   /** Asks once about each. The replies have not been through the gate. */
   public void fetch(List<FetchRequest> questions, Consumer<FetchResult> replies) {
-    int size = run.source().traits().batchSize();
-    for (int from = 0; from < questions.size(); from += size) {
+    for (List<FetchRequest> batch : Batches.of(questions, run.batchSize())) {
       long number = ledger.write(WriteTransaction::nextSequence);
       probe(
           run.source(),
-          questions.subList(from, Math.min(questions.size(), from + size)),
+          batch,
           this::admitExport,
           (request, answer) -> {
             unknownInARow = answer instanceof FetchAnswer.Unknown ? unknownInARow + 1 : 0;
@@ -128,12 +140,9 @@ public final class RecordFetcher {
       List<FetchRequest> questions,
       Consumer<Instant> asOf,
       BiConsumer<FetchRequest, FetchAnswer> answers) {
-    int size = source.traits().batchSize();
-    for (int from = 0; from < questions.size(); from += size) {
+    for (List<FetchRequest> batch : Batches.of(questions, source.traits().batchSize())) {
       Map<String, FetchRequest> open = new LinkedHashMap<>();
-      questions
-          .subList(from, Math.min(questions.size(), from + size))
-          .forEach(request -> open.put(request.id(), request));
+      batch.forEach(request -> open.put(request.id(), request));
       source.fetch(
           List.copyOf(open.keySet()),
           asOf,
@@ -195,43 +204,6 @@ public final class RecordFetcher {
     }
   }
 
-  /**
-   * Deletes records that canaries have vouched for, in the transaction that charges the allowance.
-   *
-   * @param free those that do not count against it
-   * @return the questions whose answers were too old, or nothing if the allowance does not cover
-   *     them all
-   */
-  public Optional<List<FetchRequest>> delete(List<FetchResult> absent, Predicate<Hash> free) {
-    if (absent.isEmpty()) {
-      return Optional.of(List.of());
-    }
-    List<Hash> keys =
-        absent.stream()
-            .map(fetchResult -> fetchResult.request().key())
-            .filter(free.negate())
-            .toList();
-    return throughGate(
-        (tx, gate) -> {
-          long charged = gate.countLive(keys);
-          if (charged > run.pull().allowanceLeft(tx, tx.now())) {
-            return Optional.empty();
-          }
-          List<FetchRequest> again =
-              admit(
-                  tx,
-                  gate,
-                  absent.stream()
-                      .<FetchResult>map(one -> ((FetchResult.Absent) one).confirm())
-                      .toList());
-          charged -= gate.countLive(keys);
-          if (charged > 0) {
-            Allowance.in(tx).spend(charged, run.pull().allowancePeriod());
-          }
-          return Optional.of(again);
-        });
-  }
-
   /** See {@link PulledGate#unfetchable}. */
   long unfetchable() {
     return unfetchable;
@@ -245,9 +217,9 @@ public final class RecordFetcher {
     }
   }
 
-  private List<FetchRequest> admit(
-      WriteTransaction tx, PulledGate gate, List<FetchResult> replies) {
-    if (actor.equals(FEED)) {
+  /** Applies results in the caller's transaction, and returns the requests to fetch again. */
+  public List<FetchRequest> admit(WriteTransaction tx, PulledGate gate, List<FetchResult> replies) {
+    if (origin == Origin.FEED) {
       UnreportedDeletions.in(tx).report(replies);
     } else if (run.pull().feedSettings() != null) {
       UnreportedDeletions.in(tx).note(replies);
@@ -258,7 +230,7 @@ public final class RecordFetcher {
   }
 
   /** Counts only what was committed. */
-  private <T> T throughGate(BiFunction<WriteTransaction, PulledGate, T> step) {
+  public <T> T throughGate(BiFunction<WriteTransaction, PulledGate, T> step) {
     OutcomeCounts counts = new OutcomeCounts();
     T left =
         ledger.write(

@@ -31,6 +31,13 @@ public enum Invariant {
   /** The engine threw something other than a {@code Problem}, or ran SQL that failed. */
   EXCEPTION;
 
+  /** The engine survives an exception in a job or in one sink's delivery, and only reports it. */
+  public static void requireNoException(String report) {
+    if (report.contains("An unexpected ")) {
+      throw EXCEPTION.violated(report);
+    }
+  }
+
   public Violation violated(String what) {
     return new Violation(this + ": " + what);
   }

@@ -15,16 +15,12 @@ public final class FeedTables implements FeatureTables {
 
   @Override
   public void onRollback(WriteTransaction tx, List<Integer> sinks) {
-    if (tx.isPulled()) {
-      FeedLog.in(tx).endTrust();
-    }
+    FeedLog.in(tx).endTrust();
   }
 
   @Override
   public void onClockStep(WriteTransaction tx, ClockRepair repair) {
-    if (tx.isPulled()) {
-      FeedLog.in(tx).endTrust();
-    }
+    FeedLog.in(tx).endTrust();
     repair.clamp("staygone_feed", ClockRepair.BY_SOURCE, "drained_at", "missed_at");
   }
 

@@ -42,10 +42,7 @@ final class SharedJobs {
           @Override
           public void warn(String line) {
             scheduler.log(line);
-            // A polling job survives any exception, and only logs this line.
-            if (line.contains("An unexpected ")) {
-              throw Invariant.EXCEPTION.violated(line);
-            }
+            Invariant.requireNoException(line);
           }
         };
     try (Service service = new Service(site.command(), null, log)) {

@@ -177,6 +177,7 @@ final class SimInstallation implements AutoCloseable {
   Delivery.Report deliver(Supplier<Delivery.Report> round) {
     long began = scheduler.log("begins to deliver");
     Delivery.Report report = round.get();
+    report.problems().forEach(problem -> Invariant.requireNoException(problem.cause()));
     for (SinkOracle oracle : sinks) {
       if (requireNonNull(report.sinks().get(oracle.sink.name)).problem() == null) {
         oracle.delivered(began);
