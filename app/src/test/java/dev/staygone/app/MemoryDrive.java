@@ -3,6 +3,7 @@ package dev.staygone.app;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.RecordContent;
@@ -279,8 +280,8 @@ public final class MemoryDrive implements SourceFixture {
     }
 
     @Override
-    public Set<String> keys() {
-      return Set.of("drive");
+    public List<Option<?>> options() {
+      return List.of(Option.text("drive", "Its name."));
     }
 
     @Override

@@ -188,7 +188,7 @@ class SourceTypesTest {
                 values.put(key, value);
               }
             });
-    return Settings.of("sources.test", values, base).allowOnly(type(type).keys());
+    return Settings.of("sources.test", values, base).checked(type(type).options());
   }
 
   private static Map<String, Object> parse(String members) throws JsonProcessingException {

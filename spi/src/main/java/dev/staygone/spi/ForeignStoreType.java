@@ -1,23 +1,11 @@
 package dev.staygone.spi;
 
-import java.util.Set;
-
-/**
- * A kind of sink with {@code managed: false}, found by {@code ServiceLoader} under its {@code
- * type}.
- */
-public interface ForeignStoreType {
-  String name();
-
+/** A kind of {@link ForeignStore}: a sink with {@code managed: false}. */
+public non-sealed interface ForeignStoreType extends ConnectorType {
   /**
-   * The config keys that this type reads, beside {@code type}, {@code managed} and {@code
-   * id_prefix}.
-   */
-  Set<String> keys();
-
-  /**
-   * Checks the settings, and contacts nothing.
+   * Reads the settings. Every command calls this, so it must contact nothing and load little.
    *
+   * @param settings already checked against {@link #options}
    * @throws Problem for a wrong setting
    */
   ForeignStore open(String sinkName, Settings settings, ConnectorContext context);

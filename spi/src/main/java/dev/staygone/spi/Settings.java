@@ -1,34 +1,37 @@
 package dev.staygone.spi;
 
-import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.spi.internal.SpellingAdvice;
-import dev.staygone.spi.internal.Units;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One section of the config. Each getter checks its value and, if it is wrong, throws a {@link
- * Problem} that names the whole key and the fix. Values are never quoted back: any may be a secret.
+ * One section of the config. Read a declared {@link Option} with {@link #get} or {@link #find}. The
+ * methods that take a key's name are for sections whose keys the user chooses.
+ *
+ * <p>A wrong value gives a {@link Problem} that names the whole key and the fix. Values are never
+ * quoted back, since any may be a secret. Reading a key that the connector did not declare is a
+ * programming error, and throws {@link IllegalStateException}.
  */
 public final class Settings {
+
   private final String path;
   private final Map<String, ?> values;
   private final Path base;
 
-  private Settings(String path, Map<String, ?> values, Path base) {
+  /** Null where any key may be read. */
+  private final @Nullable List<Option<?>> declared;
+
+  private Settings(
+      String path, Map<String, ?> values, Path base, @Nullable List<Option<?>> declared) {
     this.path = path;
     this.values = values;
     this.base = base;
+    this.declared = declared;
   }
 
   /**
@@ -38,11 +41,19 @@ public final class Settings {
    * @param base where relative paths start
    */
   public static Settings of(String path, Map<String, ?> values, Path base) {
-    return new Settings(path, values, base);
+    return new Settings(path, values, base, null);
   }
 
-  /** Refuses any other key. Call it first, so that a misspelt key is not reported as missing. */
-  public Settings allowOnly(Collection<String> known) {
+  /**
+   * Checks this section and those within it, and returns a view that reads only these options. The
+   * engine does this before it opens a connector. Sections of the same name are merged.
+   *
+   * @throws Problem for an unknown key or a value of the wrong type. A missing key is reported by
+   *     {@link #get}, so that a misspelt one is reported as such.
+   */
+  public Settings checked(List<? extends Option<?>> options) {
+    Settings view = new Settings(path, values, base, List.copyOf(options));
+    List<String> known = options.stream().map(Option::name).toList();
     for (String key : values.keySet()) {
       if (!known.contains(key)) {
         throw Problem.badInput(
@@ -50,11 +61,50 @@ public final class Settings {
             SpellingAdvice.advice(key, known));
       }
     }
-    return this;
+    for (Option<?> option : options) {
+      if (view.has(option.name())
+          && option.readFrom(view).orElse(null) instanceof Settings nested
+          && nested.declared != null) {
+        nested.checked(nested.declared);
+      }
+    }
+    return view;
   }
 
-  public Settings allowOnly(String... known) {
-    return allowOnly(List.of(known));
+  /**
+   * Returns the option's value, or else its default.
+   *
+   * @throws Problem if it is required, and absent or empty
+   * @throws IllegalStateException if it is absent and has no default, for which use {@link #find}
+   */
+  public <T> T get(Option<T> option) {
+    Optional<T> value = find(option);
+    String example = option.example();
+    if (example != null) {
+      return value
+          .filter(it -> !"".equals(it) && !List.of().equals(it))
+          .orElseThrow(() -> missing(option.name(), example));
+    }
+    if (value.isEmpty() && option.isNested()) {
+      value = readAs(option, Map.of());
+    } else if (value.isEmpty() && option.type().equals(Option.LIST)) {
+      value = readAs(option, List.of());
+    }
+    return value.orElseThrow(
+        () ->
+            new IllegalStateException(
+                "The option '" + option + "' has no default. Read it with find."));
+  }
+
+  /** Returns the option's value, or else its default if it has one. */
+  public <T> Optional<T> find(Option<T> option) {
+    if (declared != null && !declared.contains(option)) {
+      throw undeclared(option.name());
+    }
+    List<String> defaults = option.defaults();
+    return has(option.name()) || defaults.isEmpty()
+        ? option.readFrom(this)
+        : readAs(option, defaults.size() == 1 ? defaults.get(0) : defaults);
   }
 
   /** The section's own key, such as {@code sources.wiki}. */
@@ -67,13 +117,14 @@ public final class Settings {
     return List.copyOf(values.keySet());
   }
 
-  /** A key that is written with no value counts as absent. */
+  /** Whether the config gives the key a value. A default does not count. */
   public boolean has(String key) {
-    return values.get(key) != null;
+    return value(key) != null;
   }
 
+  /** Reads one value as it was typed, without any default. */
   public Optional<String> text(String key) {
-    return Optional.<Object>ofNullable(values.get(key)).map(value -> scalar(key, value));
+    return Optional.ofNullable(value(key)).map(value -> scalar(key, value));
   }
 
   /** Reads a value that must be there. The example shows up in the advice. */
@@ -83,13 +134,13 @@ public final class Settings {
 
   /** Reads a list, or one value as a list of one. It is empty if absent. */
   public List<String> texts(String key) {
-    return values.get(key) instanceof List<?> list
+    return value(key) instanceof List<?> list
         ? list.stream().map(item -> scalar(key, item)).toList()
         : text(key).stream().toList();
   }
 
   public Optional<Settings> section(String key) {
-    Object value = values.get(key);
+    Object value = value(key);
     if (value == null) {
       return Optional.empty();
     }
@@ -99,106 +150,16 @@ public final class Settings {
     }
     Map<String, Object> section = new LinkedHashMap<>();
     map.forEach((name, item) -> section.put(String.valueOf(name), item));
-    return Optional.of(new Settings(name(key), section, base));
+    return Optional.of(new Settings(name(key), section, base, declaredWithin(key)));
   }
 
-  /** Reads a section whose keys all have defaults. */
+  /** Reads a section that may be absent. */
   public Settings sectionOrEmpty(String key) {
-    return section(key).orElseGet(() -> new Settings(name(key), Map.of(), base));
+    return section(key)
+        .orElseGet(() -> new Settings(name(key), Map.of(), base, declaredWithin(key)));
   }
 
-  /** Reads a path, which starts at the config file's folder if it is relative. */
-  public Optional<Path> path(String key) {
-    return parsed(key, this::resolve, "a path", "./docs");
-  }
-
-  public Optional<Boolean> flag(String key) {
-    return parsed(
-        key,
-        text ->
-            switch (text.toLowerCase(Locale.ROOT)) {
-              case "true", "yes", "on" -> Optional.of(true);
-              case "false", "no", "off" -> Optional.of(false);
-              default -> Optional.empty();
-            },
-        "true or false",
-        "true");
-  }
-
-  public Optional<Integer> integer(String key, int min, int max) {
-    return parsed(
-        key,
-        text ->
-            Optional.of(text.strip().replace("_", ""))
-                .filter(digits -> digits.matches("-?\\d{1,18}"))
-                .map(Long::parseLong)
-                .filter(number -> number >= min && number <= max)
-                .map(Long::intValue),
-        "a whole number from " + min + " to " + max,
-        String.valueOf(min));
-  }
-
-  public Optional<Duration> duration(String key) {
-    return parsed(key, Units::duration, "a duration with a unit (ms, s, m, h, d or w)", "24h");
-  }
-
-  public Optional<Double> perSecond(String key) {
-    return parsed(key, Units::perSecond, "a rate per s, m, h or d", "10/s");
-  }
-
-  public Optional<Double> fraction(String key) {
-    return parsed(key, Units::fraction, "a fraction from 0 to 1, or a percentage", "0.5%");
-  }
-
-  /** Reads an absolute http or https URL. */
-  public Optional<URI> httpUrl(String key) {
-    return parsed(key, Settings::asHttpUrl, "an http or https URL", "https://example.com/path");
-  }
-
-  /** Reads one of an enum's constants, in any letter case. */
-  public <E extends Enum<E>> Optional<E> choice(String key, Class<E> type) {
-    List<E> constants = List.of(type.getEnumConstants());
-    List<String> names = constants.stream().map(EnumNames::of).toList();
-    return parsed(
-        key,
-        text -> EnumNames.parse(type, text),
-        "one of " + String.join(", ", names),
-        names.get(0));
-  }
-
-  public Problem missing(String key, String example) {
-    return wrong(key, "is missing", "Add it, as in " + key + ": " + example);
-  }
-
-  /** Builds the error for a value that only its reader can judge, as in "must hold {id}". */
-  public Problem wrong(String key, String complaint, String fix) {
-    return Problem.badInput("The config key '" + name(key) + "' " + complaint + ".", fix);
-  }
-
-  private <T> Optional<T> parsed(
-      String key, Function<String, Optional<T>> parser, String expected, String example) {
-    return text(key)
-        .map(
-            text ->
-                parser
-                    .apply(text)
-                    .orElseThrow(
-                        () ->
-                            wrong(
-                                key,
-                                "must be " + expected,
-                                "Write it as in " + key + ": " + example)));
-  }
-
-  private String scalar(String key, @Nullable Object value) {
-    if (value == null || value instanceof Map || value instanceof List) {
-      throw wrong(
-          key, "must hold plain text", "Give one value, in quotes if it begins with { or [.");
-    }
-    return value.toString();
-  }
-
-  /** Reads a path that is part of a value, as {@link #path} would. It is empty for no path. */
+  /** Resolves a path that is part of a value, as {@link Option#path} would. Empty for no path. */
   public Optional<Path> resolve(String text) {
     if (text.isEmpty() || text.indexOf(0) >= 0) {
       return Optional.empty();
@@ -208,15 +169,62 @@ public final class Settings {
     return Optional.of(base.resolve(expanded).normalize());
   }
 
-  private static Optional<URI> asHttpUrl(String text) {
-    try {
-      return Optional.of(new URI(text.strip()))
-          .filter(
-              url ->
-                  url.getHost() != null && String.valueOf(url.getScheme()).matches("(?i)https?"));
-    } catch (URISyntaxException e) {
-      return Optional.empty();
+  /** Builds the error for a key that other values make necessary. */
+  public Problem missing(String key, String example) {
+    return wrong(key, "is missing", "Add it, as in " + key + ": " + example);
+  }
+
+  /** Builds the error for a value that only its reader can judge, as in "must hold {id}". */
+  public Problem wrong(String key, String complaint, String fix) {
+    return Problem.badInput("The config key '" + name(key) + "' " + complaint + ".", fix);
+  }
+
+  private <T> Optional<T> readAs(Option<T> option, Object typed) {
+    return option.readFrom(new Settings(path, Map.of(option.name(), typed), base, declared));
+  }
+
+  private @Nullable Object value(String key) {
+    if (declared != null && named(declared, key).isEmpty()) {
+      throw undeclared(key);
     }
+    return values.get(key);
+  }
+
+  private @Nullable List<Option<?>> declaredWithin(String key) {
+    if (declared == null) {
+      return null;
+    }
+    List<Option<?>> within = new ArrayList<>();
+    for (Option<?> option : named(declared, key)) {
+      if (!option.type().equals(Option.SECTION)) {
+        return null;
+      }
+      within.addAll(option.options());
+    }
+    return within;
+  }
+
+  private static List<Option<?>> named(List<Option<?>> options, String key) {
+    List<Option<?>> named = new ArrayList<>();
+    for (Option<?> option : options) {
+      if (option.name().equals(key)) {
+        named.add(option);
+      }
+    }
+    return named;
+  }
+
+  private IllegalStateException undeclared(String key) {
+    return new IllegalStateException(
+        "The option '" + name(key) + "' is read, and is not among those declared.");
+  }
+
+  private String scalar(String key, @Nullable Object value) {
+    if (value == null || value instanceof Map || value instanceof List) {
+      throw wrong(
+          key, "must hold plain text", "Give one value, in quotes if it begins with { or [.");
+    }
+    return value.toString();
   }
 
   private String name(String key) {

@@ -1,41 +1,42 @@
 package dev.staygone.spi;
 
-import java.util.Set;
-
-/** A kind of source, found by {@code ServiceLoader} under the config's {@code type}. */
-public interface SourceType {
-  String name();
-
-  /** The config keys that this type reads, beside those that every source has. */
-  Set<String> keys();
-
-  /** The default of {@code recreate}: whether a record that reappears returns without review. */
-  boolean trustsRecreation();
-
-  /** Whether a listing is so cheap that every {@code sync} reconciles. */
-  boolean reconcilesOnEverySync();
+/** A kind of {@link Source}. The methods with defaults set the defaults of the engine's options. */
+public non-sealed interface SourceType extends ConnectorType {
+  /**
+   * Reads the settings. Every command calls this, so it must contact nothing and load little.
+   *
+   * @param settings already checked against {@link #options}
+   * @throws Problem for a wrong setting
+   */
+  Source open(Settings settings, ConnectorContext context);
 
   /**
-   * Whether {@code probe_every} is on by default under these settings, because a record's trash
-   * state or readers may change while its listed version stays.
+   * Whether a deleted record that reappears is live again without review. Say so only if the source
+   * cannot serve an outdated copy, as a cache or an old export can.
+   */
+  default boolean trustsRecreation() {
+    return false;
+  }
+
+  /** Whether a listing is so cheap that every {@code sync} reconciles. */
+  default boolean reconcilesOnEverySync() {
+    return false;
+  }
+
+  /**
+   * Whether every live record should be fetched again in rotation ({@code probe_every}), because
+   * its trash state or readers may change while its listed version stays the same.
    */
   default boolean probesInRotation(Settings settings) {
     return false;
   }
 
   /**
-   * Whether that rotation is a precaution, since the listing or the feed may well show those
-   * changes. It then holds the proof back only once it is late, and under {@code trust_feed} it is
-   * a weekly backstop.
+   * Whether that rotation is only a precaution, since the listing or the feed may well show those
+   * changes. It then counts against the deletion window only once it is late, and under {@code
+   * trust_feed} it runs weekly.
    */
   default boolean rotatesAsPrecaution() {
     return false;
   }
-
-  /**
-   * Checks the settings. Every command calls this, so it contacts nothing and loads little.
-   *
-   * @throws Problem for a wrong setting
-   */
-  Source open(Settings settings, ConnectorContext context);
 }

@@ -50,7 +50,7 @@ public abstract class NumberedFixture implements SourceFixture {
     Map<String, Object> own = new HashMap<>(settings);
     own.remove("type");
     return type.open(
-        Settings.of("sources.wiki", own, Path.of("")).allowOnly(type.keys()),
+        Settings.of("sources.wiki", own, Path.of("")).checked(type.options()),
         new ConnectorContext(Path.of("unused"), clock));
   }
 

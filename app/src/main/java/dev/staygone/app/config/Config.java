@@ -11,7 +11,6 @@ import dev.staygone.content.embed.Embedders;
 import dev.staygone.engine.Service;
 import dev.staygone.processing.Embedder;
 import dev.staygone.registry.SourceConfig;
-import dev.staygone.registry.SourceRegistry;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.SharedRateLimit;
@@ -40,7 +39,7 @@ public record Config(
     Erasure erasure,
     Alerting alerting,
     List<Token> tokens) {
-  private static final Duration REPEAT_PAGES_EVERY = Duration.ofMinutes(15);
+
   private static final Duration SHORTEST_REPEAT = Duration.ofSeconds(5);
 
   /** What erasure and recovery need. The fields are by source. */
@@ -55,32 +54,10 @@ public record Config(
       @Nullable URI consoleUrl) {}
 
   public static Config read(Path file, Map<String, String> environment, Clock clock) {
-    Settings top =
-        YamlFile.read(file, environment)
-            .allowOnly(
-                "data_dir",
-                "ledger",
-                "engine",
-                "hash_key_file",
-                "signing_key_file",
-                "journal_dir",
-                "deletion_window",
-                "response_time",
-                "erasure_window",
-                "backup_lifetime",
-                "sources",
-                "sinks",
-                "audit_every",
-                "embeddings",
-                "alerts",
-                "repeat_pages_every",
-                "heartbeat",
-                "console_url",
-                "tokens");
+    Settings top = YamlFile.read(file, environment).checked(TopOptions.ALL);
     Path base = requireNonNull(file.toAbsolutePath().getParent());
-    Path dataDir = top.path("data_dir").orElse(base.resolve(".staygone").normalize());
-    Embedder embedder =
-        Embedders.open(top.sectionOrEmpty("embeddings"), dataDir, clock).orElse(null);
+    Path dataDir = top.get(TopOptions.DATA_DIR);
+    Embedder embedder = Embedders.open(top.get(TopOptions.EMBEDDINGS), dataDir, clock).orElse(null);
     WorkerConfig config = WorkerConfig.read(top).orElse(null);
     ConnectorContext context =
         new ConnectorContext(
@@ -91,13 +68,13 @@ public record Config(
 
     SourceSections sourceSections = new SourceSections(top, context);
     Map<String, SourceConfig> sources =
-        Sections.each(top.sectionOrEmpty("sources"), (name, entry) -> sourceSections.read(entry));
+        Sections.each(top.get(TopOptions.SOURCES), (name, entry) -> sourceSections.read(entry));
     if (sources.isEmpty()) {
       throw top.missing("sources", "{docs: {type: folder, path: ./docs}}");
     }
     SinkSections sinks =
         SinkSections.read(
-            top.section("sinks")
+            top.find(TopOptions.SINKS)
                 .orElse(Settings.of("sinks", Map.of("index", Map.of("type", "lucene")), base)),
             context);
     LedgerLocation ledger = LedgerLocation.read(top, dataDir, base);
@@ -105,15 +82,15 @@ public record Config(
         dataDir,
         config == null ? ledger : config.admit(top, ledger, sources, sinks.managed()),
         config,
-        top.path("hash_key_file").orElse(dataDir.resolve("hash.key")),
+        top.find(TopOptions.HASH_KEY_FILE).orElse(dataDir.resolve("hash.key")),
         sources,
         sinks.managed(),
         sinks.foreign(),
-        Sections.positive(top, "audit_every").orElse(Duration.ofHours(24)),
+        Sections.positive(top, TopOptions.AUDIT_EVERY).orElseThrow(),
         embedder,
         erasure(top, dataDir),
         alerting(top, clock),
-        Token.readAll(top.sectionOrEmpty("tokens"), sources.keySet()));
+        Token.readAll(top.get(TopOptions.TOKENS), sources.keySet()));
   }
 
   public JournalStorage openJournal() {
@@ -124,19 +101,17 @@ public record Config(
 
   private static Erasure erasure(Settings top, Path dataDir) {
     return new Erasure(
-        Sections.positive(top, "erasure_window").orElse(SourceRegistry.ERASURE_WINDOW),
-        top.path("signing_key_file").orElse(dataDir.resolve("signing.key")),
-        top.path("journal_dir").orElse(dataDir.resolve("journal")),
-        Sections.positive(top, "backup_lifetime").orElse(null));
+        Sections.positive(top, TopOptions.ERASURE_WINDOW).orElseThrow(),
+        top.find(TopOptions.SIGNING_KEY_FILE).orElse(dataDir.resolve("signing.key")),
+        top.find(TopOptions.JOURNAL_DIR).orElse(dataDir.resolve("journal")),
+        Sections.positive(top, TopOptions.BACKUP_LIFETIME).orElse(null));
   }
 
   private static Alerting alerting(Settings top, Clock clock) {
     // A short window must not end before its page is repeated, or its heartbeat missed.
     Duration quarter = SourceSections.deletionWindow(top).dividedBy(4);
-    Duration repeat =
-        Collections.min(
-            List.of(REPEAT_PAGES_EVERY, Collections.max(List.of(SHORTEST_REPEAT, quarter))));
-    URI console = top.httpUrl("console_url").orElse(null);
+
+    URI console = top.find(TopOptions.CONSOLE_URL).orElse(null);
     if (console != null
         && (console.getRawPath().length() > 1
             || console.getRawQuery() != null
@@ -149,16 +124,15 @@ public record Config(
     }
     return new Alerting(
         Sections.each(
-            top.sectionOrEmpty("alerts"),
+            top.get(TopOptions.ALERTS),
             (name, entry) -> LinkingPager.added(Pagers.open(entry, clock), console)),
-        Sections.positive(top, "repeat_pages_every").orElse(repeat),
-        top.section("heartbeat")
-            .map(entry -> entry.allowOnly("url", "headers", "every"))
+        Sections.positiveOrAtMost(
+            top, TopOptions.REPEAT_PAGES_EVERY, Collections.max(List.of(SHORTEST_REPEAT, quarter))),
+        top.find(TopOptions.HEARTBEAT)
             .map(
                 entry ->
                     new Service.Heartbeat(
-                        Sections.positive(entry, "every")
-                            .orElse(Collections.min(List.of(Duration.ofMinutes(1), quarter))),
+                        Sections.positiveOrAtMost(entry, TopOptions.HEARTBEAT_EVERY, quarter),
                         HeartbeatPing.open(entry)))
             .orElse(null),
         console);

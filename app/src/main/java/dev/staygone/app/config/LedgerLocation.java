@@ -35,7 +35,7 @@ public sealed interface LedgerLocation {
   }
 
   static LedgerLocation read(Settings top, Path dataDir, Path base) {
-    String text = top.text("ledger").orElse("jdbc:sqlite:" + dataDir.resolve("ledger.db"));
+    String text = top.find(TopOptions.LEDGER).orElse("jdbc:sqlite:" + dataDir.resolve("ledger.db"));
     if (text.matches("jdbc:sqlite:[^:].*")) {
       return new Sqlite(base.resolve(text.substring("jdbc:sqlite:".length())).normalize());
     }

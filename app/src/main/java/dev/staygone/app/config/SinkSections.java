@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.audit.ForeignSink;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ForeignStoreType;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
@@ -15,12 +16,25 @@ import java.util.Set;
 
 /** The entries of {@code sinks}: ours, and those that we only audit. */
 public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> foreign) {
+  private static final Option<Boolean> MANAGED =
+      Option.flag("managed", "With `false` the store is someone else's, and is only audited.")
+          .orElse("true");
+  private static final Option<String> ID_PREFIX =
+      Option.text(
+          "id_prefix",
+          "What the store has before each of the source's IDs, such as a folder's path.");
+  private static final Option<List<String>> SOURCES =
+      Option.texts("sources", "The sources whose erasures read this store back.").whenAbsent("all");
+
+  static final List<Option<?>> EVERY_SINK = List.of(Sections.TYPE, MANAGED);
+  static final List<Option<?>> UNMANAGED = List.of(ID_PREFIX, SOURCES);
+
   static SinkSections read(Settings section, ConnectorContext context) {
     SinkSections sinks = new SinkSections(new LinkedHashMap<>(), new LinkedHashMap<>());
     Sections.each(section, (name, entry) -> entry)
         .forEach(
             (name, entry) -> {
-              if (entry.flag("managed").orElse(true)) {
+              if (entry.get(MANAGED)) {
                 sinks.managed.put(name, managed(name, entry, context));
               } else {
                 sinks.foreign.put(name, foreign(name, entry, context));
@@ -32,8 +46,7 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
   private static Sink managed(String name, Settings entry, ConnectorContext context) {
     Map<String, SinkType> types = Sections.installed(SinkType.class, SinkType::name);
     SinkType type = requireNonNull(types.get(Sections.type(entry, types.keySet(), "lucene")));
-    return type.open(
-        name, entry.allowOnly(Sections.union(type.keys(), List.of("type", "managed"))), context);
+    return type.open(name, entry.checked(Sections.union(type.options(), EVERY_SINK)), context);
   }
 
   private static ForeignSink foreign(String name, Settings entry, ConnectorContext context) {
@@ -41,11 +54,10 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
         Sections.installed(ForeignStoreType.class, ForeignStoreType::name);
     ForeignStoreType type =
         requireNonNull(types.get(Sections.type(entry, types.keySet(), "table")));
-    entry.allowOnly(
-        Sections.union(type.keys(), List.of("type", "managed", "id_prefix", "sources")));
+    Settings checked = entry.checked(Sections.union(type.options(), EVERY_SINK, UNMANAGED));
     return new ForeignSink(
-        type.open(name, entry, context),
-        entry.text("id_prefix").orElse(""),
-        Set.copyOf(entry.texts("sources")));
+        type.open(name, checked, context),
+        checked.find(ID_PREFIX).orElse(""),
+        Set.copyOf(checked.get(SOURCES)));
   }
 }

@@ -5,6 +5,7 @@ import dev.staygone.registry.RegisteredSource;
 import dev.staygone.registry.SourceConfig;
 import dev.staygone.registry.Window;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
@@ -17,34 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that every source has, and leaves the rest to its type. */
 final class SourceSections {
-  private static final List<String> COMMON =
-      List.of(
-          "type",
-          "deletion_window",
-          "response_time",
-          "purge_after",
-          "max_staleness",
-          "stop",
-          "subject_field");
-  private static final List<String> PULLED =
-      List.of("recreate", "reconcile", "sync_every", "feed_every", "trust_feed");
-  private static final List<String> PUSHED =
-      List.of("recreate_writers", "on_parent_delete", "renamed_from");
-  private static final Duration SYNC_EVERY = Duration.ofMinutes(1);
-
-  private enum Recreate {
-    REVIEW,
-    TRUSTED
-  }
-
-  private enum OnParentDelete {
-    ORPHAN,
-    CASCADE
-  }
 
   private final Settings top;
   private final ConnectorContext context;
@@ -60,63 +39,58 @@ final class SourceSections {
     String name =
         Sections.type(
             entry,
-            Set.copyOf(Sections.union(types.keySet(), List.of(RegisteredSource.Pushed.TYPE))),
+            Stream.concat(types.keySet().stream(), Stream.of(RegisteredSource.Pushed.TYPE))
+                .collect(Collectors.toSet()),
             "folder");
     SourceType type = types.get(name);
-    if (type == null) {
-      entry.allowOnly(Sections.union(COMMON, PUSHED));
-      return new SourceConfig.Pushed(
-          policy(entry),
-          window(entry),
-          Set.copyOf(entry.texts("recreate_writers")),
-          entry.text("renamed_from").orElse(null));
-    }
-    entry.allowOnly(Sections.union(COMMON, PULLED, type.keys()));
-    return pulled(entry, type);
+    return type == null
+        ? pushed(entry.checked(Sections.union(SourceOptions.EVERY_SOURCE, SourceOptions.PUSHED)))
+        : pulled(
+            entry.checked(
+                Sections.union(type.options(), SourceOptions.EVERY_SOURCE, SourceOptions.PULLED)),
+            type);
+  }
+
+  private SourceConfig pushed(Settings entry) {
+    return new SourceConfig.Pushed(
+        policy(
+            entry,
+            entry.get(SourceOptions.ON_PARENT_DELETE) == SourceOptions.OnParentDelete.CASCADE),
+        window(entry),
+        Set.copyOf(entry.get(SourceOptions.RECREATE_WRITERS)),
+        entry.find(SourceOptions.RENAMED_FROM).orElse(null));
   }
 
   private SourceConfig pulled(Settings entry, SourceType type) {
-    Settings reconcile =
-        entry
-            .sectionOrEmpty("reconcile")
-            .allowOnly(
-                "every",
-                "buckets",
-                "probe_every",
-                "run_duration",
-                "max_delete_fraction",
-                "max_delete_floor");
+    Settings reconcile = entry.get(SourceOptions.RECONCILE);
     Window window = window(entry);
-    Duration run = reconcile.duration("run_duration").orElse(Duration.ZERO);
-    boolean trustsFeed = entry.flag("trust_feed").orElse(false);
-    Duration cadence = Sections.positive(reconcile, "every").orElse(window.limit().dividedBy(2));
+    Duration run = reconcile.get(SourceOptions.RUN_DURATION);
+    boolean trustsFeed = entry.get(SourceOptions.TRUST_FEED);
+    Duration cadence =
+        Sections.positive(reconcile, SourceOptions.EVERY).orElse(window.limit().dividedBy(2));
     checkFit(reconcile, "every", cadence, window, trustsFeed ? Duration.ZERO : run);
     Duration probeEvery = null;
     boolean precaution = !reconcile.has("probe_every") && type.rotatesAsPrecaution();
-    if (!isOff(reconcile, "probe_every")
+    if (!isOff(reconcile, SourceOptions.PROBE_EVERY)
         && (reconcile.has("probe_every") || type.probesInRotation(entry))) {
       if (precaution && trustsFeed) {
         probeEvery = Collections.max(List.of(FeedTrust.BACKSTOP, cadence));
       } else {
-        probeEvery = Sections.positive(reconcile, "probe_every").orElse(cadence);
+        probeEvery = interval(reconcile, SourceOptions.PROBE_EVERY).orElse(cadence);
         checkFit(reconcile, "probe_every", probeEvery, window, run);
       }
     }
     var cap =
         new PullSettings.Cap(
-            reconcile
-                .integer("max_delete_floor", 0, Integer.MAX_VALUE)
-                .map(Long::valueOf)
-                .orElse(PullSettings.Cap.DEFAULT.floor()),
-            reconcile.fraction("max_delete_fraction").orElse(PullSettings.Cap.DEFAULT.fraction()));
+            reconcile.get(SourceOptions.MAX_DELETE_FLOOR),
+            reconcile.get(SourceOptions.MAX_DELETE_FRACTION));
     boolean trusted =
         entry
-            .choice("recreate", Recreate.class)
-            .map(Recreate.TRUSTED::equals)
+            .find(SourceOptions.RECREATE)
+            .map(SourceOptions.Recreate.TRUSTED::equals)
             .orElse(type.trustsRecreation());
     Source source = type.open(entry, context);
-    if (reconcile.integer("buckets", 1, Integer.MAX_VALUE).orElse(1) > 1
-        && source.partitions().isEmpty()) {
+    if (reconcile.find(SourceOptions.BUCKETS).orElse(1) > 1 && source.partitions().isEmpty()) {
       throw reconcile.wrong(
           "buckets",
           "is set, and this source can only be listed whole",
@@ -124,7 +98,7 @@ final class SourceSections {
     }
     return new SourceConfig.Pulled(
         type.name(),
-        policy(entry),
+        policy(entry, false),
         window,
         new PullSettings(
             source,
@@ -135,14 +109,23 @@ final class SourceSections {
             precaution,
             cap,
             feeding(entry, source, trustsFeed, window),
-            entry.perSecond("rate_limit").orElse(null)),
-        Sections.positive(entry, "sync_every")
-            .orElse(Collections.min(List.of(SYNC_EVERY, cadence.dividedBy(2)))));
+            rateLimit(entry, type)),
+        Sections.positiveOrAtMost(entry, SourceOptions.SYNC_EVERY, cadence.dividedBy(2)));
+  }
+
+  /** The engine prices a pass with the type's own {@code rate_limit}, if it declares one. */
+  private static @Nullable Double rateLimit(Settings entry, SourceType type) {
+    for (Option<?> option : type.options()) {
+      if (option.name().equals("rate_limit") && option.type().equals("rate")) {
+        return (Double) entry.find(option).orElse(null);
+      }
+    }
+    return null;
   }
 
   private static PullSettings.@Nullable FeedSettings feeding(
       Settings entry, Source source, boolean trust, Window window) {
-    boolean off = isOff(entry, "feed_every");
+    boolean off = isOff(entry, SourceOptions.FEED_EVERY);
     if (trust && (off || source.feed().isEmpty())) {
       throw entry.wrong(
           "trust_feed",
@@ -152,7 +135,7 @@ final class SourceSections {
     if (off) {
       return null;
     }
-    Optional<Duration> every = Sections.positive(entry, "feed_every");
+    Optional<Duration> every = interval(entry, SourceOptions.FEED_EVERY);
     if (every.isPresent() && source.feed().isEmpty()) {
       throw entry.wrong("feed_every", "is set, and this source has no feed", "Remove it.");
     }
@@ -167,8 +150,15 @@ final class SourceSections {
     return settings;
   }
 
-  private static boolean isOff(Settings section, String key) {
-    return section.text(key).filter("off"::equalsIgnoreCase).isPresent();
+  private static boolean isOff(Settings section, Option<Optional<Duration>> option) {
+    return section.find(option).filter(Optional::isEmpty).isPresent();
+  }
+
+  private static Optional<Duration> interval(Settings section, Option<Optional<Duration>> option) {
+    return section
+        .find(option)
+        .flatMap(every -> every)
+        .map(every -> Sections.positive(section, option.name(), every));
   }
 
   private static void checkFit(
@@ -183,11 +173,13 @@ final class SourceSections {
   }
 
   private Window window(Settings entry) {
-    Duration limit = Sections.positive(entry, "deletion_window").orElse(deletionWindow(top));
+    Duration limit =
+        Sections.positive(entry, SourceOptions.DELETION_WINDOW).orElse(deletionWindow(top));
     Settings owner = entry.has("response_time") ? entry : top;
     Window window =
-        owner
-            .duration("response_time")
+        entry
+            .find(SourceOptions.RESPONSE_TIME)
+            .or(() -> top.find(TopOptions.RESPONSE_TIME))
             .map(time -> new Window(limit, time))
             .orElse(Window.of(limit));
     if (window.responseTime().compareTo(limit) >= 0) {
@@ -200,27 +192,20 @@ final class SourceSections {
   }
 
   static Duration deletionWindow(Settings top) {
-    return Sections.positive(top, "deletion_window").orElse(Window.DEFAULT.limit());
+    return Sections.positive(top, TopOptions.DELETION_WINDOW).orElseThrow();
   }
 
-  private static SourcePolicy policy(Settings entry) {
-    Settings stop =
-        entry
-            .sectionOrEmpty("stop")
-            .allowOnly("max_rejections", "rejection_period", "hold_growth_runs", "max_backwards");
-    SourcePolicy.Stop usual = SourcePolicy.DEFAULT.stop();
+  private static SourcePolicy policy(Settings entry, boolean cascade) {
+    Settings stop = entry.get(SourceOptions.STOP);
     return new SourcePolicy(
-        entry.duration("purge_after").orElse(SourcePolicy.DEFAULT.purgeAfter()),
-        Sections.positive(entry, "max_staleness").orElse(null),
-        entry
-            .choice("on_parent_delete", OnParentDelete.class)
-            .filter(OnParentDelete.CASCADE::equals)
-            .isPresent(),
+        entry.get(SourceOptions.PURGE_AFTER),
+        Sections.positive(entry, SourceOptions.MAX_STALENESS).orElse(null),
+        cascade,
         new SourcePolicy.Stop(
-            stop.integer("max_rejections", 0, Integer.MAX_VALUE).orElse(usual.maxRejections()),
-            Sections.positive(stop, "rejection_period").orElse(usual.rejectionPeriod()),
-            stop.integer("hold_growth_runs", 1, Integer.MAX_VALUE).orElse(usual.holdGrowthRuns()),
-            stop.integer("max_backwards", 0, Integer.MAX_VALUE).orElse(usual.maxBackwards())),
+            stop.get(SourceOptions.MAX_REJECTIONS),
+            Sections.positive(stop, SourceOptions.REJECTION_PERIOD).orElseThrow(),
+            stop.get(SourceOptions.HOLD_GROWTH_RUNS),
+            stop.get(SourceOptions.MAX_BACKWARDS)),
         entry.has("subject_field") ? entry.required("subject_field", "email") : null);
   }
 }

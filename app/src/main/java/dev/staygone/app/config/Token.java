@@ -3,6 +3,7 @@ package dev.staygone.app.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.staygone.app.Sha256;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.internal.SpellingAdvice;
 import java.security.MessageDigest;
@@ -29,6 +30,23 @@ public final class Token {
     OPERATOR
   }
 
+  private static final Option<String> SECRET =
+      Option.text("secret", "At least 16 ASCII characters, with no spaces.")
+          .required("\"${ADMIN_TOKEN}\"")
+          .secret();
+  private static final Option<Role> ROLE =
+      Option.choice(
+              "role", Role.class, "A writer may also read, and an operator may do everything.")
+          .required("reader");
+  private static final Option<List<String>> SOURCES =
+      Option.texts("sources", "Limits a writer to the routes under these sources.")
+          .whenAbsent("all");
+  private static final Option<Boolean> UNRESTRICTED =
+      Option.flag(
+              "unrestricted", "Whether it may ask for records without a check of their readers.")
+          .whenAbsent("`true` for an operator");
+  static final List<Option<?>> OPTIONS = List.of(SECRET, ROLE, SOURCES, UNRESTRICTED);
+
   private final String name;
   private final byte[] digest;
   private final Role role;
@@ -46,7 +64,9 @@ public final class Token {
   static List<Token> readAll(Settings section, Set<String> knownSources) {
     List<Token> tokens =
         List.copyOf(
-            Sections.each(section, (name, entry) -> read(name, entry, knownSources)).values());
+            Sections.each(
+                    section, (name, entry) -> read(name, entry.checked(OPTIONS), knownSources))
+                .values());
     Set<String> seen = new HashSet<>();
     for (Token token : tokens) {
       if (!seen.add(HexFormat.of().formatHex(token.digest))) {
@@ -60,8 +80,7 @@ public final class Token {
   }
 
   private static Token read(String name, Settings entry, Set<String> knownSources) {
-    entry.allowOnly("secret", "role", "sources", "unrestricted");
-    String secret = entry.required("secret", "\"${ADMIN_TOKEN}\"").strip();
+    String secret = entry.get(SECRET).strip();
     if (UNFILLED.matcher(secret).matches()) {
       throw entry.wrong("secret", "is a reference that was not filled in", Substitutions.FORMS);
     }
@@ -71,8 +90,8 @@ public final class Token {
           "must be at least " + SHORTEST + " ASCII characters, with no spaces",
           "Make one with: openssl rand -hex 32");
     }
-    Role role = entry.choice("role", Role.class).orElseThrow(() -> entry.missing("role", "reader"));
-    List<String> sources = entry.texts("sources");
+    Role role = entry.get(ROLE);
+    List<String> sources = entry.get(SOURCES);
     if (entry.keys().contains("sources") && (role != Role.WRITER || sources.isEmpty())) {
       throw entry.wrong(
           "sources",
@@ -92,7 +111,7 @@ public final class Token {
         digest(secret),
         role,
         sources,
-        entry.flag("unrestricted").orElse(role == Role.OPERATOR));
+        entry.find(UNRESTRICTED).orElse(role == Role.OPERATOR));
   }
 
   /** Compares digests with every token, so that the time taken says nothing about any secret. */

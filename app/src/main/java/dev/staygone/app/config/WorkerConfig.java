@@ -3,11 +3,13 @@ package dev.staygone.app.config;
 import dev.staygone.fleet.LedgerRateLimit;
 import dev.staygone.kit.PostgresUrl;
 import dev.staygone.registry.SourceConfig;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.temporal.Cluster;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,24 +21,46 @@ import java.util.regex.Pattern;
  * @param journalUrl of a PostgreSQL database that is not the ledger's
  */
 public record WorkerConfig(Cluster cluster, String journalUrl, LedgerRateLimit turns) {
-  private static final Duration LEASE = Duration.ofSeconds(30);
+
   private static final Duration SHORTEST_LEASE = Duration.ofSeconds(5);
   private static final Duration LONGEST_LEASE = Duration.ofHours(1);
   private static final Pattern ADDRESS =
       Pattern.compile("([A-Za-z0-9.-]+|\\[[\\p{XDigit}:.]+]):\\d{1,5}");
-  private static final String JOURNAL = "postgresql://user@host:5432/staygone_journal";
+  private static final String JOURNAL_EXAMPLE = "postgresql://user@host:5432/staygone_journal";
 
-  /** Is empty for the embedded engine. */
+  private static final Option<String> TEMPORAL_ADDRESS =
+      Option.text("address", "Temporal's host and port.").required("temporal.internal:7233");
+  private static final Option<String> NAMESPACE =
+      Option.text("namespace", "It must exist. Installations may share one.").orElse("default");
+  private static final Option<String> API_KEY =
+      Option.text("api_key", "Sent as a bearer token.").secret();
+  private static final Option<Boolean> TLS =
+      Option.flag("tls", "Whether to use TLS. Client certificates are not supported.")
+          .whenAbsent("`true` with an `api_key`");
+  private static final Option<String> JOURNAL =
+      Option.text(
+              "journal",
+              "A PostgreSQL database for the journal. It cannot be the ledger's, and is best on another server.")
+          .required(JOURNAL_EXAMPLE);
+  private static final Option<Duration> TAKEOVER_AFTER =
+      Option.duration(
+              "takeover_after",
+              "How long a process may be silent before others take its work, from `5s` to `1h`.")
+          .orElse("30s");
+  static final List<Option<?>> TEMPORAL =
+      List.of(Sections.TYPE, TEMPORAL_ADDRESS, NAMESPACE, API_KEY, TLS, JOURNAL, TAKEOVER_AFTER);
+
+  /** Returns empty for the embedded engine. */
   static Optional<WorkerConfig> read(Settings top) {
-    Settings engine = top.section("engine").orElse(null);
+    Settings engine = top.find(TopOptions.ENGINE).orElse(null);
     if (engine == null) {
       return Optional.empty();
     }
     if (Sections.type(engine, Set.of("embedded", "temporal"), "temporal").equals("embedded")) {
-      engine.allowOnly("type");
+      engine.checked(List.of(Sections.TYPE));
       return Optional.empty();
     }
-    engine.allowOnly("type", "address", "namespace", "tls", "api_key", "journal", "takeover_after");
+    engine = engine.checked(TEMPORAL);
     if (top.has("journal_dir")) {
       throw top.wrong(
           "journal_dir",
@@ -47,28 +71,28 @@ public record WorkerConfig(Cluster cluster, String journalUrl, LedgerRateLimit t
   }
 
   private static Cluster cluster(Settings engine) {
-    String address = engine.required("address", "temporal.internal:7233").strip();
+    String address = engine.get(TEMPORAL_ADDRESS).strip();
     if (!ADDRESS.matcher(address).matches()) {
       throw engine.wrong(
           "address", "must be a host and a port", "Write it as in address: temporal.internal:7233");
     }
-    String key = engine.text("api_key").map(String::strip).orElse(null);
-    boolean tls = engine.flag("tls").orElse(key != null);
+    String key = engine.find(API_KEY).map(String::strip).orElse(null);
+    boolean tls = engine.find(TLS).orElse(key != null);
     if (key != null && !(tls && key.matches("[!-~]+"))) {
       throw engine.wrong(
           "api_key",
           "must be one word of ASCII, and is sent only over TLS",
           "Check its value, and remove tls: false.");
     }
-    Duration lease = engine.duration("takeover_after").orElse(LEASE);
+    Duration lease = engine.get(TAKEOVER_AFTER);
     if (lease.compareTo(SHORTEST_LEASE) < 0 || lease.compareTo(LONGEST_LEASE) > 0) {
       throw engine.wrong("takeover_after", "must be from 5s to 1h", "Leave it out to get 30s.");
     }
-    return new Cluster(address, engine.text("namespace").orElse("default"), tls, key, lease);
+    return new Cluster(address, engine.get(NAMESPACE), tls, key, lease);
   }
 
   private static String journal(Settings engine) {
-    String url = engine.required("journal", JOURNAL);
+    String url = engine.get(JOURNAL);
     try {
       PostgresUrl.parse(url);
       return url;
@@ -95,7 +119,7 @@ public record WorkerConfig(Cluster cluster, String journalUrl, LedgerRateLimit t
       throw top.wrong(
           "engine.journal",
           "names the ledger's own database, and would be rolled back with it by a restore",
-          "Name another, best on another server, as in " + JOURNAL);
+          "Name another, best on another server, as in " + JOURNAL_EXAMPLE);
     }
     sources.forEach(
         (name, source) -> {

@@ -37,9 +37,9 @@ final class AlertmanagerPager implements Pager {
   private final Clock clock;
 
   AlertmanagerPager(Settings settings, Clock clock) {
-    settings.allowOnly("type", "url", "headers", "labels", "severity");
+
     poster = Poster.to(endpoint(settings), settings);
-    labels = labels(settings.sectionOrEmpty("labels"));
+    labels = labels(settings.get(PagerOptions.LABELS));
     severity = Severity.of(settings);
     this.clock = clock;
   }
@@ -80,7 +80,7 @@ final class AlertmanagerPager implements Pager {
 
   private static URI endpoint(Settings settings) {
     String example = "http://127.0.0.1:9093";
-    URI url = settings.httpUrl("url").orElseThrow(() -> settings.missing("url", example));
+    URI url = settings.get(PagerOptions.ALERTMANAGER_URL);
     if (url.getRawQuery() != null || url.getRawFragment() != null) {
       throw settings.wrong("url", "must end with its path", "Write it as in url: " + example);
     }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.alert.Pager;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Settings;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.time.temporal.ChronoUnit;
@@ -17,7 +16,7 @@ import java.util.UUID;
 
 /** Triggers and resolves alerts through PagerDuty's Events API v2. */
 final class PagerDutyPager implements Pager {
-  private static final URI EVENTS = URI.create("https://events.pagerduty.com/v2/enqueue");
+
   private static final int MAX_KEY = 255;
   private static final int MAX_SUMMARY = 1024;
 
@@ -26,8 +25,8 @@ final class PagerDutyPager implements Pager {
   private final String severity;
 
   PagerDutyPager(Settings settings) {
-    settings.allowOnly("type", "routing_key", "severity", "url");
-    routingKey = settings.required("routing_key", "\"${PAGERDUTY_KEY}\"").strip();
+
+    routingKey = settings.get(PagerOptions.ROUTING_KEY).strip();
     if (!routingKey.matches("\\p{Graph}{32}")) {
       throw settings.wrong(
           "routing_key",
@@ -35,7 +34,7 @@ final class PagerDutyPager implements Pager {
           "Use the integration key of an Events API v2 integration, not an API access key.");
     }
     severity = Severity.of(settings);
-    poster = Poster.to(settings.httpUrl("url").orElse(EVENTS), settings);
+    poster = Poster.to(settings.get(PagerOptions.PAGERDUTY_URL), settings);
   }
 
   @Override

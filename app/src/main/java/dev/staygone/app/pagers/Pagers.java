@@ -6,20 +6,13 @@ import java.time.Clock;
 
 /** Opens the pager that one entry of {@code alerts} describes. */
 public final class Pagers {
-  private enum Type {
-    WEBHOOK,
-    PAGERDUTY,
-    ALERTMANAGER,
-    SLACK
-  }
 
   private Pagers() {}
 
   /** Checks the settings, and contacts nothing until a page is sent. */
-  public static Pager open(Settings settings, Clock clock) {
-    Type type =
-        settings.choice("type", Type.class).orElseThrow(() -> settings.missing("type", "webhook"));
-    return switch (type) {
+  public static Pager open(Settings entry, Clock clock) {
+    Settings settings = entry.checked(PagerOptions.of(entry));
+    return switch (settings.get(PagerOptions.TYPE)) {
       case WEBHOOK -> WebhookPager.open(settings, clock);
       case PAGERDUTY -> new PagerDutyPager(settings);
       case ALERTMANAGER -> new AlertmanagerPager(settings, clock);

@@ -16,6 +16,7 @@ import java.net.ProxySelector;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +64,11 @@ final class Poster {
     }
     HttpRequest.Builder template =
         HttpRequest.newBuilder(url).header("Content-Type", "application/json");
-    Settings headers = settings.sectionOrEmpty("headers");
+    // Not every pager has this option.
+    Settings headers =
+        settings.keys().contains("headers")
+            ? settings.get(PagerOptions.HEADERS)
+            : Settings.of("headers", Map.of(), Path.of(""));
     for (String name : headers.keys()) {
       try {
         template.setHeader(name, headers.required(name, "value").strip());

@@ -12,10 +12,6 @@ enum Severity {
 
   /** The word that {@code severity} sets. */
   static String of(Settings settings) {
-    return settings
-        .choice("severity", Severity.class)
-        .orElse(CRITICAL)
-        .name()
-        .toLowerCase(Locale.ROOT);
+    return settings.get(PagerOptions.SEVERITY).name().toLowerCase(Locale.ROOT);
   }
 }

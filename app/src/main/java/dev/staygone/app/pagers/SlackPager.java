@@ -23,13 +23,10 @@ final class SlackPager implements Pager {
   private final Map<String, Instant> posted = new HashMap<>();
 
   SlackPager(Settings settings, Clock clock) {
-    settings.allowOnly("type", "url", "repeat_every");
-    URI url =
-        settings
-            .httpUrl("url")
-            .orElseThrow(() -> settings.missing("url", "\"${SLACK_WEBHOOK_URL}\""));
+
+    URI url = settings.get(PagerOptions.SLACK_URL);
     poster = Poster.to(url, settings);
-    repeatEvery = settings.duration("repeat_every").orElse(Duration.ofHours(1));
+    repeatEvery = settings.get(PagerOptions.REPEAT_EVERY);
     this.clock = clock;
   }
 

@@ -34,14 +34,14 @@ final class WebhookPager implements Pager {
   }
 
   static WebhookPager open(Settings settings, Clock clock) {
-    settings.allowOnly("type", "url", "secret", "headers");
-    URI url =
-        settings
-            .httpUrl("url")
-            .orElseThrow(() -> settings.missing("url", "https://example.com/hook"));
+
+    URI url = settings.get(PagerOptions.WEBHOOK_URL);
     return new WebhookPager(
         Poster.to(url, settings),
-        settings.text("secret").map(secret -> key(secret, settings)).orElse(null),
+        settings
+            .find(PagerOptions.WEBHOOK_SECRET)
+            .map(secret -> key(secret, settings))
+            .orElse(null),
         clock);
   }
 

@@ -19,10 +19,7 @@ final class Endpoint {
   private final @Nullable String key;
 
   Endpoint(Settings settings) {
-    URI base =
-        settings
-            .httpUrl("url")
-            .orElseThrow(() -> settings.missing("url", "http://127.0.0.1:11434/v1"));
+    URI base = settings.get(EmbedderOptions.URL);
     if (base.getRawUserInfo() != null) {
       throw settings.wrong("url", "must hold no user or password", "Give the secret as api_key.");
     }

@@ -15,8 +15,7 @@ import java.util.Set;
 
 /** Any service with OpenAI's embeddings route. */
 final class OpenAiEmbedder implements Embedder {
-  private static final int MAX_DIMENSIONS = 16_000;
-  private static final int MAX_BATCH = 2048;
+
   private static final Set<Integer> BAD_TEXT = Set.of(400, 413, 422);
   private static final Duration MAX_RETRY_AFTER = Duration.ofSeconds(30);
 
@@ -33,35 +32,22 @@ final class OpenAiEmbedder implements Embedder {
   private final Clock clock;
 
   OpenAiEmbedder(Settings settings, Clock clock) {
-    settings.allowOnly(
-        "type",
-        "url",
-        "model",
-        "dimensions",
-        "send_dimensions",
-        "api_key",
-        "batch_size",
-        "rate_limit",
-        "timeout",
-        "min_similarity");
+
     endpoint = new Endpoint(settings);
     this.clock = clock;
     space =
         new VectorSpace(
-            settings.required("model", "text-embedding-3-small"),
-            settings
-                .integer("dimensions", 1, MAX_DIMENSIONS)
-                .orElseThrow(() -> settings.missing("dimensions", "1536")));
-    sendDimensions = settings.flag("send_dimensions").orElse(false);
-    batchSize = settings.integer("batch_size", 1, MAX_BATCH).orElse(64);
+            settings.get(EmbedderOptions.MODEL), settings.get(EmbedderOptions.DIMENSIONS));
+    sendDimensions = settings.get(EmbedderOptions.SEND_DIMENSIONS);
+    batchSize = settings.get(EmbedderOptions.BATCH_SIZE);
     minSimilarity = Embedders.minSimilarity(settings);
-    timeout = settings.duration("timeout").orElse(Duration.ofMinutes(1));
+    timeout = settings.get(EmbedderOptions.TIMEOUT);
     if (timeout.isZero()) {
       throw settings.wrong("timeout", "must be longer than zero", "Write it as in timeout: 1m");
     }
     limiter =
         settings
-            .perSecond("rate_limit")
+            .find(EmbedderOptions.RATE_LIMIT)
             .map(RateLimiter::perSecond)
             .orElseGet(RateLimiter::unlimited);
   }

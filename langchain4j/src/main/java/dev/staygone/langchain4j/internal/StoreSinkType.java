@@ -2,28 +2,35 @@ package dev.staygone.langchain4j.internal;
 
 import dev.staygone.langchain4j.EmbeddingStoreProvider;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
 import dev.staygone.spi.VectorSpace;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** The {@code langchain4j} sink. */
 public final class StoreSinkType implements SinkType {
+  private static final Option<String> STORE =
+      Option.text("store", "The name of an `EmbeddingStoreProvider` on the class path.")
+          .required("my-store");
+  private static final Option<Settings> OPTIONS =
+      Option.map("options", "Passed to that provider as text.").secret();
+
   @Override
   public String name() {
     return "langchain4j";
   }
 
   @Override
-  public Set<String> keys() {
-    return Set.of("store", "options");
+  public List<Option<?>> options() {
+    return List.of(STORE, OPTIONS);
   }
 
   @Override
@@ -35,14 +42,14 @@ public final class StoreSinkType implements SinkType {
           "Sink '" + sinkName + "' stores vectors, and the config has no embeddings.",
           "Add the model that your application queries with, as in embeddings: {type: local}");
     }
-    Settings section = settings.sectionOrEmpty("options");
+    Settings section = settings.get(OPTIONS);
     Map<String, String> options = new HashMap<>();
     section.keys().forEach(key -> section.text(key).ifPresent(value -> options.put(key, value)));
     return new StoreSink(sinkName, provider, Map.copyOf(options), space);
   }
 
   private static EmbeddingStoreProvider provider(Settings settings) {
-    String name = settings.required("store", "my-store");
+    String name = settings.get(STORE);
     Map<String, EmbeddingStoreProvider> installed = new TreeMap<>();
     try {
       ServiceLoader.load(EmbeddingStoreProvider.class)

@@ -29,7 +29,7 @@ record KafkaSettings(
       Pattern.compile("security\\.protocol|(ssl|sasl)\\..+|client\\.(id|dns\\.lookup)");
 
   static KafkaSettings read(String sinkName, Settings settings) {
-    String servers = String.join(",", settings.texts("bootstrap_servers"));
+    String servers = String.join(",", settings.get(KafkaSinkType.BOOTSTRAP_SERVERS));
     if (!Stream.of(servers.split(",", -1))
         .allMatch(one -> one.strip().matches("[^\\s@/]+:\\d{1,5}"))) {
       throw settings.wrong(
@@ -37,24 +37,24 @@ record KafkaSettings(
           "must list brokers as host:port",
           "Write it as in bootstrap_servers: [\"kafka-1:9092\", \"kafka-2:9092\"]");
     }
-    String topic = settings.required("topic", "documents");
+    String topic = settings.get(KafkaSinkType.TOPIC);
     if (!topic.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,248}")) {
       throw settings.wrong(
           "topic",
           "is not a topic's name",
           "Use letters, digits and . _ -, and begin with a letter or digit.");
     }
-    Duration timeout = settings.duration("timeout").orElse(Duration.ofSeconds(10));
+    Duration timeout = settings.get(KafkaSinkType.TIMEOUT);
     if (timeout.toMillis() < 100 || timeout.toMinutes() > 60) {
       throw settings.wrong("timeout", "must be from 100ms to 1h", "Write it as in timeout: 10s");
     }
-    Map<String, String> client = passedThrough(settings.sectionOrEmpty("client"));
+    Map<String, String> client = passedThrough(settings.get(KafkaSinkType.CLIENT));
     client.put("bootstrap.servers", servers);
     return new KafkaSettings(
         sinkName,
         topic,
-        settings.integer("partitions", 1, 10_000),
-        settings.integer("replicas", 1, 100).map(Integer::shortValue),
+        settings.find(KafkaSinkType.PARTITIONS),
+        settings.find(KafkaSinkType.REPLICAS).map(Integer::shortValue),
         timeout,
         client);
   }

@@ -3,17 +3,33 @@ package dev.staygone.sinks.opensearch;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.ForeignStoreType;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The {@code opensearch} sink with {@code managed: false}. */
 public final class ForeignIndexType implements ForeignStoreType {
+  private static final Option<String> ID_FIELD =
+      Option.text(
+              "id_field",
+              "`_id`, or the ID's path in `_source`, without `.keyword`. `a/b` joins two fields with a slash.")
+          .whenAbsent("that of `layout`");
+  private static final Option<Layout> LAYOUT =
+      Option.choice("layout", Layout.class, "The framework that filled the index.");
+  private static final Option<Settings> FILTER =
+      Option.map(
+          "filter",
+          "Fields, and the values that they must all equal. Other documents are never read or removed.");
+  private static final Option<Boolean> REWRITE =
+      Option.flag(
+              "rewrite",
+              "Whether to merge away deleted documents after a fix has removed an erased record.")
+          .orElse("true");
+
   /** Where each framework's file loaders leave a document's name. */
   private enum Layout {
     LANGCHAIN("metadata.source"),
@@ -34,22 +50,20 @@ public final class ForeignIndexType implements ForeignStoreType {
   }
 
   @Override
-  public Set<String> keys() {
-    Set<String> keys = new HashSet<>(OpenSearchEndpoint.KEYS);
-    keys.addAll(List.of("layout", "id_field", "filter", "rewrite"));
-    return keys;
+  public List<Option<?>> options() {
+    return OpenSearchOptions.before(ID_FIELD, LAYOUT, FILTER, REWRITE);
   }
 
   @Override
   public ForeignStore open(String sinkName, Settings settings, ConnectorContext context) {
     OpenSearchApi api = new OpenSearchApi(sinkName, new OpenSearchEndpoint(settings));
-    Optional<String> usual = settings.choice("layout", Layout.class).map(layout -> layout.idField);
+    Optional<String> usual = settings.find(LAYOUT).map(layout -> layout.idField);
     String idField =
         settings
-            .text("id_field")
+            .find(ID_FIELD)
             .or(() -> usual)
             .orElseThrow(() -> settings.missing("id_field", "metadata.source"));
-    Settings section = settings.sectionOrEmpty("filter");
+    Settings section = settings.get(FILTER);
     Map<DocumentField, String> filter = new LinkedHashMap<>();
     for (String name : section.keys()) {
       // Leaving out a condition that has no value would widen what --fix may remove.
@@ -59,8 +73,7 @@ public final class ForeignIndexType implements ForeignStoreType {
     }
     List<DocumentField> parts =
         Stream.of(idField.split("/", -1)).map(name -> field(settings, "id_field", name)).toList();
-    return new ForeignIndex(
-        api, new IdFields(parts), filter, settings.flag("rewrite").orElse(true));
+    return new ForeignIndex(api, new IdFields(parts), filter, settings.get(REWRITE));
   }
 
   private static DocumentField field(Settings settings, String key, String name) {

@@ -7,12 +7,10 @@ import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The settings that say where an index is and how to log in. */
 final class OpenSearchEndpoint {
-  static final Set<String> KEYS = Set.of("url", "index", "headers", "user", "password", "timeout");
 
   // One name and no more: a comma, a star or _all would reach other indexes.
   private static final Pattern INDEX = Pattern.compile("[a-z0-9][a-z0-9._+-]{0,254}");
@@ -25,19 +23,19 @@ final class OpenSearchEndpoint {
   OpenSearchEndpoint(Settings settings) {
     URI base = url(settings);
     url = base.toString().replaceFirst("/+$", "");
-    index = settings.required("index", "documents");
+    index = settings.get(OpenSearchOptions.INDEX);
     if (!INDEX.matcher(index).matches()) {
       throw settings.wrong(
           "index",
           "is not the name of one index",
           "Use lower-case letters, digits and . _ + -, and begin with a letter or digit.");
     }
-    timeout = settings.duration("timeout").orElse(Duration.ofSeconds(30));
+    timeout = settings.get(OpenSearchOptions.TIMEOUT);
     if (timeout.toMillis() < 1) {
       throw settings.wrong("timeout", "must be above zero", "Write it as in timeout: 30s");
     }
     HttpRequest.Builder request = HttpRequest.newBuilder(base);
-    addHeaders(settings.sectionOrEmpty("headers"), request);
+    addHeaders(settings.get(OpenSearchOptions.HEADERS), request);
     addLogin(settings, request);
     template = request.build();
   }
@@ -60,8 +58,7 @@ final class OpenSearchEndpoint {
   }
 
   private static URI url(Settings settings) {
-    URI url =
-        settings.httpUrl("url").orElseThrow(() -> settings.missing("url", "https://search:9200"));
+    URI url = settings.get(OpenSearchOptions.URL);
     if (url.getRawUserInfo() != null) {
       throw settings.wrong(
           "url", "holds a user name or password", "Move them to the keys user and password.");

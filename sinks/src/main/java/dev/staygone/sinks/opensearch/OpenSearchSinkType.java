@@ -1,10 +1,11 @@
 package dev.staygone.sinks.opensearch;
 
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
-import java.util.Set;
+import java.util.List;
 
 /** The {@code opensearch} sink. */
 public final class OpenSearchSinkType implements SinkType {
@@ -14,8 +15,8 @@ public final class OpenSearchSinkType implements SinkType {
   }
 
   @Override
-  public Set<String> keys() {
-    return OpenSearchEndpoint.KEYS;
+  public List<Option<?>> options() {
+    return OpenSearchOptions.before();
   }
 
   @Override

@@ -3,8 +3,9 @@ package dev.staygone.sinks.sql;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.ForeignStoreType;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
-import java.util.Set;
+import java.util.List;
 
 /** The {@code pgvector} sink with {@code managed: false}. It never reads a vector. */
 public final class ForeignPgvectorType implements ForeignStoreType {
@@ -14,8 +15,8 @@ public final class ForeignPgvectorType implements ForeignStoreType {
   }
 
   @Override
-  public Set<String> keys() {
-    return ForeignRows.KEYS;
+  public List<Option<?>> options() {
+    return SqlOptions.foreign(SqlOptions.POSTGRES_URL);
   }
 
   @Override

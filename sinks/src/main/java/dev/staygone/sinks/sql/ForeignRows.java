@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,18 +21,6 @@ record ForeignRows(
     @Nullable String noId,
     Map<Place, String> filter,
     @Nullable String collection) {
-  static final Set<String> KEYS =
-      Set.of(
-          "url",
-          "schema",
-          "table",
-          "layout",
-          "collection",
-          "id_column",
-          "id_field",
-          "metadata_column",
-          "filter",
-          "rewrite");
 
   private static final String FIELD = "metadata.";
 
@@ -41,7 +28,7 @@ record ForeignRows(
   record Place(String column, @Nullable String field) {}
 
   static ForeignRows of(Settings settings) {
-    Optional<FrameworkLayout> layout = settings.choice("layout", FrameworkLayout.class);
+    Optional<FrameworkLayout> layout = settings.find(SqlOptions.LAYOUT);
     String table =
         name(settings, "table")
             .or(() -> layout.map(FrameworkLayout::table))
@@ -57,7 +44,7 @@ record ForeignRows(
         table,
         id(settings, layout, field),
         layout.equals(Optional.of(FrameworkLayout.LLAMAINDEX)) ? "None" : null,
-        filter(settings.sectionOrEmpty("filter"), field),
+        filter(settings.get(SqlOptions.FILTER), field),
         collection(settings, layout));
   }
 

@@ -32,7 +32,7 @@ record ForeignTable(
         sinkName,
         database,
         ForeignRows.of(settings),
-        settings.flag("rewrite").orElse(database instanceof SqliteFile),
+        settings.find(SqlOptions.REWRITE).orElse(database instanceof SqliteFile),
         context.dataDir());
   }
 

@@ -1,12 +1,13 @@
 package dev.staygone.sinks.sql;
 
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
 import dev.staygone.spi.VectorSpace;
-import java.util.Set;
+import java.util.List;
 
 /** The {@code pgvector} sink: a PostgreSQL table whose rows also hold a vector. */
 public final class PgvectorSinkType implements SinkType {
@@ -18,8 +19,8 @@ public final class PgvectorSinkType implements SinkType {
   }
 
   @Override
-  public Set<String> keys() {
-    return Set.of("url", "schema", "table");
+  public List<Option<?>> options() {
+    return SqlOptions.managed(SqlOptions.POSTGRES_URL);
   }
 
   @Override

@@ -29,7 +29,7 @@ sealed interface SinkDatabase extends AutoCloseable permits SqliteFile, Postgres
 
   /** Checks {@code url} and {@code schema}, and contacts nothing. */
   static SinkDatabase of(String sinkName, Settings settings) {
-    String url = settings.required("url", "\"jdbc:sqlite:mirror.db\"").strip();
+    String url = settings.get(SqlOptions.ANY_URL).strip();
     if (url.startsWith(SqliteFile.SCHEME)) {
       return SqliteFile.of(sinkName, settings, url);
     }

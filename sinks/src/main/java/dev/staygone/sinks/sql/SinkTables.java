@@ -40,7 +40,7 @@ record SinkTables(
 
   static SinkTables of(
       String sinkName, Settings settings, SinkDatabase database, @Nullable VectorSpace space) {
-    String name = SinkDatabase.checkName(settings, "table", settings.required("table", "mirror"));
+    String name = SinkDatabase.checkName(settings, "table", settings.get(SqlOptions.TABLE));
     if (name.getBytes(UTF_8).length > NAME_BYTES || name.contains(".")) {
       throw settings.wrong(
           "table",

@@ -1,10 +1,11 @@
 package dev.staygone.sinks.sql;
 
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
-import java.util.Set;
+import java.util.List;
 
 /** The {@code table} sink. */
 public final class TableSinkType implements SinkType {
@@ -14,8 +15,8 @@ public final class TableSinkType implements SinkType {
   }
 
   @Override
-  public Set<String> keys() {
-    return Set.of("url", "schema", "table");
+  public List<Option<?>> options() {
+    return SqlOptions.managed(SqlOptions.ANY_URL);
   }
 
   @Override

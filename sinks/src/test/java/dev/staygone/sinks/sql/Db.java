@@ -51,7 +51,7 @@ record Db(String url, Path file, TestPostgres server) implements AutoCloseable {
 
   ForeignStore foreign(Object... pairs) {
     ForeignStoreType type = server == null ? new ForeignTableType() : new ForeignPgvectorType();
-    return type.open("store", settings(pairs).allowOnly(type.keys()), host(null));
+    return type.open("store", settings(pairs).checked(type.options()), host(null));
   }
 
   List<String> scan(Object... pairs) {

@@ -61,10 +61,10 @@ final class ConfluenceApi {
   ConfluenceApi(Settings settings, ConnectorContext context, BaseUrl base) {
     this.base = base;
     this.clock = context.clock();
-    String token = settings.required("token", "\"${CONFLUENCE_TOKEN}\"").strip();
+    String token = settings.get(ConfluenceType.TOKEN).strip();
     String header =
         settings
-            .text("username")
+            .find(ConfluenceType.USERNAME)
             .map(
                 name ->
                     "Basic "

@@ -13,7 +13,7 @@ record ConfluenceScope(List<String> spaces, boolean permissions, boolean trash) 
   private static final int MOST_SPACES = 100;
 
   static ConfluenceScope of(Settings settings) {
-    List<String> spaces = settings.texts("spaces");
+    List<String> spaces = settings.get(ConfluenceType.SPACES);
     boolean listed =
         !spaces.isEmpty()
             && spaces.size() <= MOST_SPACES
@@ -25,7 +25,7 @@ record ConfluenceScope(List<String> spaces, boolean permissions, boolean trash) 
           "Write it as in spaces: [ENG, HR], or remove it to mirror them all.");
     }
     return new ConfluenceScope(
-        spaces, settings.flag("permissions").orElse(true), settings.flag("trash").orElse(true));
+        spaces, settings.get(ConfluenceType.PERMISSIONS), settings.get(ConfluenceType.TRASH));
   }
 
   /** No two keys differ in letter case alone. */

@@ -1,15 +1,15 @@
 package dev.staygone.sources.confluence;
 
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
+import dev.staygone.sources.web.TrafficOptions;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
-import java.util.HashSet;
+import java.net.URI;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The {@code confluence} source. */
 public final class ConfluenceType implements SourceType {
@@ -18,27 +18,44 @@ public final class ConfluenceType implements SourceType {
     DATA_CENTER
   }
 
+  private static final Option<URI> BASE_URL =
+      Option.httpUrl("base_url", "The site with its context path, which on Cloud is `/wiki`.")
+          .required("https://example.atlassian.net/wiki");
+  private static final Option<Edition> EDITION =
+      Option.choice("edition", Edition.class, "Data Center must be release 7.18 or later.")
+          .whenAbsent("`cloud` on Atlassian's hosts, otherwise required");
+  static final Option<String> USERNAME =
+      Option.text(
+          "username",
+          "With it, `token` is sent by Basic authentication, and without it as a bearer token.");
+  static final Option<String> TOKEN =
+      Option.text("token", "An API token on Cloud, and a personal access token on Data Center.")
+          .required("\"${CONFLUENCE_TOKEN}\"")
+          .secret();
+  static final Option<List<String>> SPACES =
+      Option.texts("spaces", "The keys of up to 100 spaces.")
+          .whenAbsent("every space that the account sees, personal ones too");
+  static final Option<Boolean> PERMISSIONS =
+      Option.flag(
+              "permissions",
+              "Whether to look up each page's readers. With `false`, everyone finds every page.")
+          .orElse("true");
+  static final Option<Boolean> TRASH =
+      Option.flag("trash", "Whether each sync lists the trash.").orElse("true");
+
   @Override
   public String name() {
     return "confluence";
   }
 
   @Override
-  public Set<String> keys() {
-    Set<String> keys = new HashSet<>(Api.KEYS);
-    keys.addAll(
-        List.of("base_url", "edition", "username", "token", "spaces", "permissions", "trash"));
-    return keys;
+  public List<Option<?>> options() {
+    return TrafficOptions.after(BASE_URL, EDITION, USERNAME, TOKEN, SPACES, PERMISSIONS, TRASH);
   }
 
   @Override
   public boolean trustsRecreation() {
     return true;
-  }
-
-  @Override
-  public boolean reconcilesOnEverySync() {
-    return false;
   }
 
   @Override
@@ -48,11 +65,11 @@ public final class ConfluenceType implements SourceType {
 
   @Override
   public Source open(Settings settings, ConnectorContext context) {
-    BaseUrl base = BaseUrl.required(settings, "base_url", "https://example.atlassian.net/wiki");
+    BaseUrl base = BaseUrl.read(settings, BASE_URL);
     boolean hosted = base.url().getHost().matches("(?i).+\\.atlassian\\.net|api\\.atlassian\\.com");
     Edition edition =
         settings
-            .choice("edition", Edition.class)
+            .find(EDITION)
             .or(() -> hosted ? Optional.of(Edition.CLOUD) : Optional.empty())
             .orElseThrow(() -> settings.missing("edition", "data_center"));
     if (edition == Edition.CLOUD && !base.url().getPath().matches(".*/wiki/?")) {

@@ -1,5 +1,6 @@
 package dev.staygone.sources.drives;
 
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import java.util.List;
 import java.util.Locale;
@@ -8,13 +9,15 @@ import java.util.stream.Collectors;
 
 /** Which files are mirrored. By default those are the kinds whose text can be read. */
 public final class Extensions {
-  private static final List<String> USUAL =
-      List.of("txt", "md", "markdown", "csv", "html", "htm", "xhtml", "pdf", "doc", "docx", "rtf");
+  public static final Option<List<String>> OPTION =
+      Option.texts("extensions", "The kinds of file to mirror, or `\"*\"` for all.")
+          .orElse(
+              "txt", "md", "markdown", "csv", "html", "htm", "xhtml", "pdf", "doc", "docx", "rtf");
 
   private final Set<String> wanted;
 
   public Extensions(Settings settings) {
-    List<String> typed = settings.has("extensions") ? settings.texts("extensions") : USUAL;
+    List<String> typed = settings.get(OPTION);
     if (typed.isEmpty() || !typed.stream().allMatch(it -> it.matches("\\*|\\.?[\\w+-]+"))) {
       throw settings.wrong(
           "extensions",

@@ -1,27 +1,45 @@
 package dev.staygone.sources.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.staygone.sources.paths.PathSetting;
 import dev.staygone.sources.rows.GoneColumns;
 import dev.staygone.sources.rows.RowFormat;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
 import java.nio.charset.Charset;
-import java.util.Set;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Reads the settings of a {@code file} source. */
 public final class FileType implements SourceType {
+  private static final Option<Path> PATH =
+      Option.path("path", "The export, a regular file.").required("export.csv");
+  private static final Option<String> ID =
+      Option.text("id", "The field that holds the ID.").orElse("id");
+  private static final Option<List<String>> TEXT =
+      Option.texts("text", "The field to index, or several to join as paragraphs.");
+  private static final Option<String> TITLE =
+      Option.text("title", "The field that holds the title.");
+  private static final Option<String> READERS =
+      Option.text("readers", "The field that says who may read the row.")
+          .whenAbsent("everyone may read");
+  private static final Option<RowFormat> FORMAT =
+      Option.choice("format", RowFormat.class, "CSV or JSON Lines.")
+          .whenAbsent("by extension, or else by the first character");
+  private static final Option<String> ENCODING =
+      Option.text("encoding", "Such as `windows-1252`. A byte order mark outranks it.")
+          .orElse("UTF-8");
+
   @Override
   public String name() {
     return "file";
   }
 
   @Override
-  public Set<String> keys() {
-    return Set.of("path", "id", "text", "title", "readers", "gone_when", "format", "encoding");
+  public List<Option<?>> options() {
+    return List.of(PATH, ID, TEXT, TITLE, READERS, GoneColumns.OPTION, FORMAT, ENCODING);
   }
 
   /** An old export put back in place must not revive what was deleted since. */
@@ -37,15 +55,15 @@ public final class FileType implements SourceType {
 
   @Override
   public Source open(Settings settings, ConnectorContext context) {
-    PathSetting place = PathSetting.read(settings, "export.csv");
+    PathSetting place = PathSetting.read(settings, PATH);
     ExportMapping mapping =
         new ExportMapping(
-            settings.has("id") ? settings.required("id", "id") : "id",
-            settings.texts("text"),
-            settings.text("title").orElse(null),
-            settings.text("readers").orElse(null),
+            settings.has("id") ? settings.required("id", "id") : settings.get(ID),
+            settings.get(TEXT),
+            settings.find(TITLE).orElse(null),
+            settings.find(READERS).orElse(null),
             GoneColumns.of(settings));
-    RowFormat format = settings.choice("format", RowFormat.class).orElse(null);
+    RowFormat format = settings.find(FORMAT).orElse(null);
     Charset encoding = encoding(settings);
     return new FileSource(
         new ExportFile(place.path(), format, encoding, mapping, context.clock()),
@@ -55,7 +73,7 @@ public final class FileType implements SourceType {
 
   private static Charset encoding(Settings settings) {
     try {
-      return settings.text("encoding").map(name -> Charset.forName(name.strip())).orElse(UTF_8);
+      return Charset.forName(settings.get(ENCODING).strip());
     } catch (IllegalArgumentException e) {
       throw settings.wrong(
           "encoding", "is not a known encoding", "Write it as in encoding: windows-1252");

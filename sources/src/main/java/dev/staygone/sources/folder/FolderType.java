@@ -4,15 +4,17 @@ import dev.staygone.sources.paths.MaxFileSize;
 import dev.staygone.sources.paths.PathScope;
 import dev.staygone.sources.paths.PathSetting;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
 import java.nio.file.Path;
-import java.util.Set;
+import java.util.List;
 
 /** Reads the settings of a {@code folder} source. */
 public final class FolderType implements SourceType {
+  private static final Option<Path> PATH = Option.path("path", "The folder.").required("./docs");
 
   @Override
   public String name() {
@@ -20,8 +22,8 @@ public final class FolderType implements SourceType {
   }
 
   @Override
-  public Set<String> keys() {
-    return Set.of("path", "include", "exclude", "max_file_size");
+  public List<Option<?>> options() {
+    return List.of(PATH, PathScope.INCLUDE, PathScope.EXCLUDE, MaxFileSize.OPTION);
   }
 
   @Override
@@ -36,7 +38,7 @@ public final class FolderType implements SourceType {
 
   @Override
   public Source open(Settings settings, ConnectorContext context) {
-    PathSetting place = PathSetting.read(settings, "./docs");
+    PathSetting place = PathSetting.read(settings, PATH);
     Path folder = place.path();
     if (folder.toAbsolutePath().startsWith(context.dataDir().toAbsolutePath())) {
       throw insideDataDir(folder);
@@ -45,7 +47,7 @@ public final class FolderType implements SourceType {
         place,
         context.dataDir(),
         new PathScope(settings),
-        new FileReads(MaxFileSize.read(settings), context.clock()));
+        new FileReads(settings.get(MaxFileSize.OPTION), context.clock()));
   }
 
   static Problem insideDataDir(Path folder) {

@@ -33,14 +33,12 @@ final class GoogleApi implements ServiceRules {
   private final BatchRequests requests;
 
   GoogleApi(Settings settings, ConnectorContext context) {
-    base = BaseUrl.of(settings, "base_url", "https://www.googleapis.com");
-    Path key =
-        settings
-            .path("key_file")
-            .orElseThrow(() -> settings.missing("key_file", "./service-account.json"));
+    base = BaseUrl.read(settings, GoogleDriveType.BASE_URL);
+    Path key = settings.get(GoogleDriveType.KEY_FILE);
     token =
         new BearerToken(
-            new ServiceAccount(key, settings.text("subject").filter(it -> !it.isBlank())),
+            new ServiceAccount(
+                key, settings.find(GoogleDriveType.SUBJECT).filter(it -> !it.isBlank())),
             context.clock());
     api = new Api(settings, context, base, this);
     requests = new BatchRequests(api, base, this, new Multipart(base));

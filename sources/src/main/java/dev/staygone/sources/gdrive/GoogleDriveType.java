@@ -1,38 +1,47 @@
 package dev.staygone.sources.gdrive;
 
 import dev.staygone.sources.drives.DriveSource;
-import dev.staygone.sources.web.Api;
+import dev.staygone.sources.drives.Extensions;
+import dev.staygone.sources.web.TrafficOptions;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
-import java.util.HashSet;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 
 /** The {@code gdrive} source. */
 public final class GoogleDriveType implements SourceType {
+  static final Option<Path> KEY_FILE =
+      Option.path(
+              "key_file",
+              "The service account's key. No other credential is looked for, and sign-in goes to its `token_uri`.")
+          .required("./service-account.json");
+  static final Option<String> SUBJECT = Option.text("subject", "The user to act as.");
+  static final Option<List<String>> DRIVES =
+      Option.texts(
+              "drives",
+              "IDs of shared drives, and `my_drive` for what the account can read outside them.")
+          .whenAbsent("all that the account sees");
+  static final Option<URI> BASE_URL =
+      Option.httpUrl("base_url", "The API's address.").orElse("https://www.googleapis.com");
+
   @Override
   public String name() {
     return "gdrive";
   }
 
   @Override
-  public Set<String> keys() {
-    Set<String> keys = new HashSet<>(Api.KEYS);
-    keys.addAll(List.of("key_file", "subject", "drives", "extensions", "base_url"));
-    return keys;
+  public List<Option<?>> options() {
+    return TrafficOptions.after(KEY_FILE, SUBJECT, DRIVES, Extensions.OPTION, BASE_URL);
   }
 
   /** IDs are never reused, and lost access cannot be told from deletion. */
   @Override
   public boolean trustsRecreation() {
     return true;
-  }
-
-  @Override
-  public boolean reconcilesOnEverySync() {
-    return false;
   }
 
   /** A grant can run out, or cease to be findable, and leave the list of grantees as it was. */

@@ -23,7 +23,7 @@ final class GoogleScope {
 
   GoogleScope(Settings settings, GoogleApi google) {
     this.google = google;
-    named = settings.texts("drives").stream().distinct().toList();
+    named = settings.get(GoogleDriveType.DRIVES).stream().distinct().toList();
     if ((settings.has("drives") && named.isEmpty())
         || !named.stream().allMatch(id -> id.matches("[\\w-]+"))) {
       throw settings.wrong(

@@ -24,7 +24,7 @@ final class HttpChangeList implements Source.ChangeList {
   private final Clock clock;
 
   HttpChangeList(Settings changes, SourceUrls urls, Api api, GoneWhen goneWhen, Clock clock) {
-    changes.allowOnly(PageReader.keys("updated", "time_format", "time_zone"));
+
     url = urls.template(changes, "{cursor}", "\"/changes?updated_after={cursor}\"");
     reader =
         new PageReader(

@@ -42,11 +42,9 @@ final class HttpFeed implements Feed {
 
   HttpFeed(Settings feed, SourceUrls urls, Api api, Clock clock) {
     boolean byToken = feed.has("position") || feed.has("start");
-    feed.allowOnly(
-        byToken
-            ? PageReader.idKeys("position", "start", "expired_status")
-            : PageReader.idKeys(
-                "position", "start", "expired_status", "retention", "time_format", "time_zone"));
+    if (byToken) {
+      feed.checked(HttpOptions.TOKEN_FEED);
+    }
     this.api = api;
     this.clock = clock;
     url = urls.template(feed, "{cursor}", "\"/events?since={cursor}\"");
@@ -58,14 +56,13 @@ final class HttpFeed implements Feed {
                 new Tokens(
                     urls.url(
                         feed.section("start")
-                            .orElseThrow(() -> feed.missing("start", "{url: /events/latest}"))
-                            .allowOnly("url"),
+                            .orElseThrow(() -> feed.missing("start", "{url: /events/latest}")),
                         "/events/latest"),
                     ReplyField.required(feed, "position", "/sync_token")))
             : Optional.empty();
     format = new TimeFormat(feed);
-    retention = feed.duration("retention");
-    expiredStatus = feed.integer("expired_status", 400, 499).orElse(410);
+    retention = feed.find(HttpOptions.RETENTION);
+    expiredStatus = feed.get(HttpOptions.EXPIRED_STATUS);
   }
 
   @Override

@@ -43,24 +43,24 @@ final class HttpFetch implements ConcurrentFetch.Question {
   private final GoneWhen goneWhen;
   private final Optional<MissingReaders> missingReaders;
 
-  private enum MissingReaders {
+  enum MissingReaders {
     NO_ONE,
     EVERYONE
   }
 
   HttpFetch(Settings fetch, SourceUrls urls, Api api) {
     this.api = api;
-    fetch.allowOnly(
-        "url", "text", "title", "version", "readers", "missing_readers", "fields", "gone_when");
+
     url = urls.template(fetch, "{id}", "\"/pages/{id}\"");
-    text = fetch.texts("text").stream().map(it -> ReplyField.parse(fetch, "text", it)).toList();
-    if (text.isEmpty()) {
-      throw fetch.missing("text", "/body");
-    }
+    text =
+        fetch.get(HttpOptions.TEXT).stream()
+            .map(it -> ReplyField.parse(fetch, "text", it))
+            .toList();
+
     title = ReplyField.optional(fetch, "title");
     version = ReplyField.optional(fetch, "version");
     readers = ReplyField.optional(fetch, "readers");
-    missingReaders = fetch.choice("missing_readers", MissingReaders.class);
+    missingReaders = fetch.find(HttpOptions.MISSING_READERS);
     Settings named = fetch.sectionOrEmpty("fields");
     named
         .keys()

@@ -25,7 +25,7 @@ final class HttpListing {
   private final ReplyField id;
 
   HttpListing(Settings list, Settings reconcile, SourceUrls urls, Api api, GoneWhen goneWhen) {
-    list.allowOnly(PageReader.keys("buckets", "partitions", "partitions_from"));
+
     split = ListingSplit.of(list, reconcile, urls, api);
     first = split.map(parts -> parts.url().with("0")).orElseGet(() -> urls.url(list, "/pages"));
     PageStrategy strategy = PageStrategy.of(list, urls, first);

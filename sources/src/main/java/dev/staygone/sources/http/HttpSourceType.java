@@ -4,9 +4,11 @@ import dev.staygone.sources.web.AdviceTerms;
 import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 
@@ -24,31 +26,8 @@ public final class HttpSourceType implements SourceType {
   }
 
   @Override
-  public Set<String> keys() {
-    return Set.of(
-        "base_url",
-        "headers",
-        "rate_limit",
-        "concurrency",
-        "timeout",
-        "retry",
-        "list",
-        "changes",
-        "feed",
-        "trash",
-        "fetch",
-        "ordered_versions",
-        "version_covers");
-  }
-
-  @Override
-  public boolean trustsRecreation() {
-    return false;
-  }
-
-  @Override
-  public boolean reconcilesOnEverySync() {
-    return false;
+  public List<Option<?>> options() {
+    return HttpOptions.all();
   }
 
   @Override
@@ -86,20 +65,11 @@ public final class HttpSourceType implements SourceType {
     versionCovers(settings);
     SourceUrls urls = SourceUrls.of(settings);
     Api api = new Api(settings, context, urls.base(), () -> WORDING);
-    Settings fetch =
-        settings
-            .section("fetch")
-            .orElseThrow(() -> settings.missing("fetch", "{url: \"/pages/{id}\", text: /body}"));
-    Settings list =
-        settings
-            .section("list")
-            .orElseThrow(
-                () ->
-                    settings.missing("list", "{url: /pages, items: /items, id: /id, next: /next}"));
+    Settings fetch = settings.get(HttpOptions.FETCH);
+    Settings list = settings.get(HttpOptions.LIST);
     HttpFetch httpFetch = new HttpFetch(fetch, urls, api);
     return new HttpSource(
-        new HttpListing(
-            list, settings.sectionOrEmpty("reconcile"), urls, api, httpFetch.goneWhen()),
+        new HttpListing(list, settings.get(HttpOptions.RECONCILE), urls, api, httpFetch.goneWhen()),
         new ConcurrentFetch(api, new Random()),
         httpFetch,
         settings
@@ -110,6 +80,6 @@ public final class HttpSourceType implements SourceType {
         new HttpSource.Signals(
             settings.section("feed").map(feed -> new HttpFeed(feed, urls, api, context.clock())),
             settings.section("trash").map(trash -> new HttpTrash(trash, urls, api))),
-        settings.flag("ordered_versions").orElse(true));
+        settings.get(HttpOptions.ORDERED_VERSIONS));
   }
 }

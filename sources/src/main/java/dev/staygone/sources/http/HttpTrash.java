@@ -13,7 +13,7 @@ final class HttpTrash implements Source.Trash {
   private final PageReader reader;
 
   HttpTrash(Settings trash, SourceUrls urls, Api api) {
-    trash.allowOnly(PageReader.idKeys());
+
     first = urls.url(trash, "/trash");
     reader =
         new PageReader("trash", trash, PageStrategy.of(trash, urls, first), api, GoneWhen.NEVER);

@@ -68,12 +68,13 @@ sealed interface ListingSplit {
   /** Hash buckets. A name holds the count, since bucket 3 of 24 proves nothing about 3 of 12. */
   record Buckets(SourceUrls.Template url, int count) implements ListingSplit {
     static Buckets of(Settings list, Settings reconcile, SourceUrls urls) {
-      Optional<Integer> own = list.integer("buckets", 1, MAX_BUCKETS);
-      Optional<Integer> scheduled = reconcile.integer("buckets", 1, MAX_BUCKETS);
+      Optional<Integer> own = list.find(HttpOptions.BUCKETS);
+      Optional<Integer> scheduled =
+          reconcile.find(HttpOptions.SCHEDULED_BUCKETS).filter(count -> reconcile.has("buckets"));
       if (own.isPresent() && scheduled.isPresent() && !own.equals(scheduled)) {
         throw list.wrong("buckets", "differs from reconcile.buckets", "Keep one of them.");
       }
-      int count = own.or(() -> scheduled).orElse(24);
+      int count = own.orElse(reconcile.get(HttpOptions.SCHEDULED_BUCKETS));
       return new Buckets(
           urls.template(
               list,
@@ -118,7 +119,7 @@ sealed interface ListingSplit {
   record Discovered(SourceUrls.Template url, URI directory, PageReader pages)
       implements ListingSplit {
     static Discovered of(Settings from, SourceUrls.Template url, SourceUrls urls, Api api) {
-      from.allowOnly(PageReader.keys());
+
       URI directory = urls.url(from, "/spaces");
       PageStrategy strategy = PageStrategy.of(from, urls, directory);
       return new Discovered(

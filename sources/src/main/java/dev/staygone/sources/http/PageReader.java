@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,27 +66,14 @@ final class PageReader {
     this.strategy = strategy;
     items = ReplyField.required(section, "items", "/items");
     id = ReplyField.required(section, "id", "/id");
-    version = ReplyField.optional(section, "version");
-    updated = ReplyField.optional(section, "updated");
+    // Only some sections declare these three.
+    List<String> written = section.keys();
+    version =
+        written.contains("version") ? ReplyField.optional(section, "version") : Optional.empty();
+    updated =
+        written.contains("updated") ? ReplyField.optional(section, "updated") : Optional.empty();
     more = ReplyField.optional(section, "more");
-    goneWhen = GoneWhen.of(section, inherited);
-  }
-
-  /** The keys of such a section, with those that only one kind has. */
-  static List<String> keys(String... own) {
-    return Stream.of(
-            List.of("url", "items", "id", "version", "more", "gone_when"),
-            PageStrategy.STYLES,
-            List.of(own))
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  /** The keys of a section whose items are always asked about, so that only their IDs count. */
-  static List<String> idKeys(String... own) {
-    return keys(own).stream()
-        .filter(key -> !key.equals("version") && !key.equals("gone_when"))
-        .toList();
+    goneWhen = written.contains("gone_when") ? GoneWhen.of(section, inherited) : inherited;
   }
 
   /**

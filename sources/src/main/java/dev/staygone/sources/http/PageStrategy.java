@@ -37,7 +37,7 @@ sealed interface PageStrategy {
           named.get(1), "cannot be used beside '" + named.get(0) + "'", "Keep one way of paging.");
     }
     if (section.has("cursor")) {
-      Settings cursor = section.sectionOrEmpty("cursor").allowOnly("param", "next", "last");
+      Settings cursor = section.get(HttpOptions.CURSOR);
       if (cursor.has("next") == cursor.has("last")) {
         throw section.wrong(
             "cursor",
@@ -50,13 +50,13 @@ sealed interface PageStrategy {
           : new LastItem(param, ReplyField.required(cursor, "last", "/id"));
     }
     if (section.has("offset")) {
-      Settings offset = section.sectionOrEmpty("offset").allowOnly("param", "total");
+      Settings offset = section.get(HttpOptions.OFFSET);
       return new Offset(
           Counter.of(section, offset.required("param", "offset"), first, 0),
           ReplyField.optional(offset, "total"));
     }
     if (section.has("page")) {
-      Settings page = section.sectionOrEmpty("page").allowOnly("param");
+      Settings page = section.get(HttpOptions.PAGE);
       return new Numbered(Counter.of(section, page.required("param", "page"), first, 1));
     }
     return new Linked(urls, ReplyField.optional(section, "next"));

@@ -28,7 +28,7 @@ final class SourceUrls {
   }
 
   static SourceUrls of(Settings settings) {
-    return new SourceUrls(BaseUrl.required(settings, "base_url", "https://wiki.example.com/api"));
+    return new SourceUrls(BaseUrl.read(settings, HttpOptions.BASE_URL));
   }
 
   BaseUrl base() {

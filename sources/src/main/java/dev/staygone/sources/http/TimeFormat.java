@@ -49,7 +49,7 @@ final class TimeFormat {
 
   TimeFormat(Settings section) {
     zone = zone(section);
-    String format = section.text("time_format").orElse("iso").strip();
+    String format = section.get(HttpOptions.TIME_FORMAT).strip();
     writer =
         switch (format.toLowerCase(Locale.ROOT)) {
           case "iso" -> time -> local(DateTimeFormatter.ISO_OFFSET_DATE_TIME, time);
@@ -107,7 +107,7 @@ final class TimeFormat {
 
   private static ZoneId zone(Settings section) {
     try {
-      return ZoneId.of(section.text("time_zone").orElse("Z").strip());
+      return ZoneId.of(section.get(HttpOptions.TIME_ZONE).strip()).normalized();
     } catch (DateTimeException e) {
       throw section.wrong(
           "time_zone",

@@ -15,7 +15,6 @@ import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import java.net.URI;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -44,9 +43,9 @@ final class ActionApi {
   }
 
   ActionApi(Settings settings, ConnectorContext context) {
-    base = BaseUrl.required(settings, "api_url", "https://wiki.example.com/w/api.php");
-    maxLag = String.valueOf(settings.duration("max_lag").orElse(Duration.ofSeconds(5)).toSeconds());
-    userAgent = settings.text("user_agent").orElse("Staygone");
+    base = BaseUrl.read(settings, MediaWikiType.API_URL);
+    maxLag = String.valueOf(settings.get(MediaWikiType.MAX_LAG).toSeconds());
+    userAgent = settings.get(MediaWikiType.USER_AGENT);
     if (!userAgent.matches("[ -~]+")) {
       throw settings.wrong(
           "user_agent",

@@ -16,8 +16,7 @@ import java.util.UUID;
  */
 record MediaWikiScope(List<String> namespaces, Readers readers, boolean permissions) {
   static MediaWikiScope of(Settings settings) {
-    List<String> namespaces =
-        settings.has("namespaces") ? settings.texts("namespaces") : List.of("0");
+    List<String> namespaces = settings.get(MediaWikiType.NAMESPACES);
     if (namespaces.isEmpty()
         || !namespaces.stream().allMatch(number -> number.matches("0|[1-9]\\d{0,8}"))) {
       throw settings.wrong(
@@ -28,9 +27,9 @@ record MediaWikiScope(List<String> namespaces, Readers readers, boolean permissi
     return new MediaWikiScope(
         namespaces.stream().distinct().toList(),
         settings.keys().contains("readers")
-            ? new Readers(settings.texts("readers"))
+            ? new Readers(settings.get(MediaWikiType.READERS))
             : Readers.EVERYONE,
-        settings.flag("permissions").orElse(true));
+        settings.get(MediaWikiType.PERMISSIONS));
   }
 
   /** The scope as the wiki is now. What it keeps from strangers is not for everyone. */

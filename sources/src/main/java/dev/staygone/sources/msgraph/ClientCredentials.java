@@ -21,7 +21,7 @@ final class ClientCredentials {
   private final Request request;
 
   ClientCredentials(Settings settings, BaseUrl graph) {
-    tenant = settings.required("tenant", "contoso.onmicrosoft.com").toLowerCase(Locale.ROOT);
+    tenant = settings.get(GraphType.TENANT).toLowerCase(Locale.ROOT);
     if (!tenant.matches("[a-z0-9][a-z0-9.-]*")) {
       throw settings.wrong(
           "tenant",
@@ -30,15 +30,14 @@ final class ClientCredentials {
     }
     request =
         Request.form(
-                BaseUrl.of(settings, "login_url", "https://login.microsoftonline.com")
-                    .at(tenant + "/oauth2/v2.0/token"),
+                BaseUrl.read(settings, GraphType.LOGIN_URL).at(tenant + "/oauth2/v2.0/token"),
                 Map.of(
                     "grant_type",
                     "client_credentials",
                     "client_id",
-                    settings.required("client_id", "the app's application ID"),
+                    settings.get(GraphType.CLIENT_ID),
                     "client_secret",
-                    settings.required("client_secret", "\"${GRAPH_SECRET}\""),
+                    settings.get(GraphType.CLIENT_SECRET),
                     "scope",
                     graph.url().resolve("/.default").toString()))
             .anonymous();

@@ -38,7 +38,7 @@ final class GraphApi implements ServiceRules {
   private final BatchRequests requests;
 
   GraphApi(Settings settings, ConnectorContext context) {
-    base = BaseUrl.of(settings, "base_url", "https://graph.microsoft.com/v1.0");
+    base = BaseUrl.read(settings, GraphType.BASE_URL);
     app = new ClientCredentials(settings, base);
     api = new Api(settings, context, base, this);
     token = new BearerToken(() -> app.signIn(api), context.clock());

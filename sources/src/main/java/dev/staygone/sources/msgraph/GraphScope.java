@@ -33,7 +33,7 @@ final class GraphScope {
   GraphScope(Settings settings, GraphApi graph) {
     this.graph = graph;
     extensions = new Extensions(settings);
-    for (String drive : settings.texts("drives")) {
+    for (String drive : settings.get(GraphType.DRIVES)) {
       if (!Drive.isId(drive)) {
         throw settings.wrong(
             "drives",
@@ -42,7 +42,7 @@ final class GraphScope {
       }
       named.add(new Drive(drive).path());
     }
-    for (String collection : settings.texts("directory")) {
+    for (String collection : settings.get(GraphType.DIRECTORY)) {
       named.add(
           Directory.at(collection)
               .orElseThrow(
@@ -54,8 +54,11 @@ final class GraphScope {
               .path());
     }
     sites =
-        settings.texts("sites").stream().map(site -> sitePath(settings, site)).distinct().toList();
-    owners = settings.texts("onedrives").stream().distinct().toList();
+        settings.get(GraphType.SITES).stream()
+            .map(site -> sitePath(settings, site))
+            .distinct()
+            .toList();
+    owners = settings.get(GraphType.ONEDRIVES).stream().distinct().toList();
     if (named.isEmpty() && sites.isEmpty() && owners.isEmpty()) {
       throw settings.wrong(
           "sites",

@@ -1,5 +1,6 @@
 package dev.staygone.sources.paths;
 
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,12 @@ import java.util.stream.Stream;
 
 /** Which relative paths are mirrored. The listing and the probe both ask here, so they agree. */
 public final class PathScope {
+  public static final Option<List<String>> INCLUDE =
+      Option.texts("include", "Patterns of the files or folders to mirror.")
+          .whenAbsent("every document");
+  public static final Option<List<String>> EXCLUDE =
+      Option.texts("exclude", "Patterns to leave out. They outrank `include`.");
+
   private static final Pattern DOCUMENT =
       Pattern.compile(
           ".*\\.(txt|text|md|markdown|mdx|rst|adoc|asciidoc|org|html?|xhtml|pdf|docx?)"
@@ -20,8 +27,8 @@ public final class PathScope {
 
   /** Reads {@code include} and {@code exclude}. */
   public PathScope(Settings settings) {
-    include = globs(settings, "include");
-    exclude = globs(settings, "exclude");
+    include = globs(settings, INCLUDE.name());
+    exclude = globs(settings, EXCLUDE.name());
   }
 
   private static List<Glob> globs(Settings settings, String key) {

@@ -1,5 +1,6 @@
 package dev.staygone.sources.paths;
 
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,10 +12,10 @@ import java.nio.file.Path;
  *     itself names is not followed, since one such as {@code latest.csv} is meant to move.
  */
 public record PathSetting(Path path, String location) {
-  public static PathSetting read(Settings settings, String example) {
-    Path path = settings.path("path").orElseThrow(() -> settings.missing("path", example));
+  public static PathSetting read(Settings settings, Option<Path> option) {
+    Path path = settings.get(option);
     Path absolute = path.toAbsolutePath().normalize();
-    String typed = settings.required("path", example);
+    String typed = settings.text(option.name()).orElseThrow();
     if (typed.startsWith("~/") || Path.of(typed).isAbsolute()) {
       return new PathSetting(path, absolute.toString());
     }

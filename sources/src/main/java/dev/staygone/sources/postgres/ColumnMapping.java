@@ -36,17 +36,17 @@ record ColumnMapping(
   }
 
   static ColumnMapping of(Settings settings) {
-    List<String> id = settings.has("id") ? settings.texts("id") : List.of("id");
+    List<String> id = settings.get(PostgresType.ID);
     if (id.isEmpty() || Set.copyOf(id).size() < id.size()) {
       throw settings.wrong(
           "id", "must name each column of the key once", "Write it as in id: [tenant, number]");
     }
     return new ColumnMapping(
-        settings.required("table", "public.posts"),
+        settings.get(PostgresType.TABLE),
         id,
-        settings.texts("text"),
-        settings.text("title").orElse(null),
-        settings.text("readers").orElse(null),
+        settings.get(PostgresType.TEXT),
+        settings.find(PostgresType.TITLE).orElse(null),
+        settings.find(PostgresType.READERS).orElse(null),
         GoneColumns.of(settings));
   }
 }

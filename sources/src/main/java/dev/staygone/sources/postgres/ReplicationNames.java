@@ -17,7 +17,7 @@ record ReplicationNames(String source, @Nullable String slot, @Nullable String p
   static final String PREFIX = "staygone_";
 
   static ReplicationNames of(Settings settings) {
-    Optional<String> slot = settings.text("slot");
+    Optional<String> slot = settings.find(PostgresType.SLOT);
     if (slot.isPresent() && !slot.get().matches(PREFIX + "[a-z0-9_]{1,54}")) {
       throw settings.wrong(
           "slot",
@@ -25,7 +25,7 @@ record ReplicationNames(String source, @Nullable String slot, @Nullable String p
           "Write it as in slot: staygone_posts");
     }
     return new ReplicationNames(
-        settings.key(), slot.orElse(null), settings.text("publication").orElse(null));
+        settings.key(), slot.orElse(null), settings.find(PostgresType.PUBLICATION).orElse(null));
   }
 
   /** A slot's name must be unique across all of a server's databases. */

@@ -1,5 +1,6 @@
 package dev.staygone.sources.rows;
 
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -13,8 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Any one mark is enough. A column with none is declared to mark nothing.
  */
 public record GoneColumns(Map<String, List<String>> marks) {
+  public static final Option<Settings> OPTION =
+      Option.map(
+          "gone_when",
+          "The fields that mark a deleted row, each with its marks, as in `{deleted_at: \"*\"}`.");
+
   public static GoneColumns of(Settings source) {
-    Settings section = source.sectionOrEmpty("gone_when");
+    Settings section = source.get(OPTION);
     Map<String, List<String>> marks = new LinkedHashMap<>();
     for (String key : section.keys()) {
       if (!section.has(key)) {

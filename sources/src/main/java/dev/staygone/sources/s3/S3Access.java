@@ -23,18 +23,18 @@ record S3Access(
   }
 
   static S3Access of(Settings settings) {
-    String bucket = settings.required("bucket", "handbook");
+    String bucket = settings.get(S3Type.BUCKET);
     if (!bucket.matches("\\w[\\w.-]{1,253}\\w")) {
       throw settings.wrong(
           "bucket",
           "must be a bucket's name alone",
           "Leave out s3://, and put any path in 'prefix'.");
     }
-    String region = settings.required("region", "us-east-1");
+    String region = settings.get(S3Type.REGION);
     if (!region.matches("[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?")) {
       throw settings.wrong("region", "must be a region's code", "Write it as in region: eu-west-1");
     }
-    Optional<URI> endpoint = settings.httpUrl("endpoint");
+    Optional<URI> endpoint = settings.find(S3Type.ENDPOINT);
     if (endpoint
         .filter(url -> url.getRawUserInfo() != null || url.getRawQuery() != null)
         .isPresent()) {
@@ -43,7 +43,7 @@ record S3Access(
           "may hold no login or query",
           "Write it as in endpoint: https://s3.example.com");
     }
-    Duration timeout = settings.duration("timeout").orElse(Duration.ofSeconds(30));
+    Duration timeout = settings.get(S3Type.TIMEOUT);
     if (timeout.isZero() || timeout.toHours() > 0) {
       throw settings.wrong(
           "timeout", "must be more than zero and under an hour", "Write it as in timeout: 30s");
@@ -59,7 +59,7 @@ record S3Access(
                         + region
                         + ".amazonaws.com"
                         + (region.startsWith("cn-") ? ".cn" : ""))),
-        settings.flag("path_style").orElse(endpoint.isPresent()),
+        settings.find(S3Type.PATH_STYLE).orElse(endpoint.isPresent()),
         new Login(
             credential(settings, "access_key_id"),
             credential(settings, "secret_access_key"),

@@ -15,7 +15,7 @@ record S3Scope(String prefix, PathScope scope, int maxBytes) {
   private static final int LONGEST_KEY_BYTES = 1024;
 
   static S3Scope of(Settings settings) {
-    String prefix = settings.text("prefix").orElse("");
+    String prefix = settings.find(S3Type.PREFIX).orElse("");
     if (prefix.startsWith("/")) {
       throw settings.wrong(
           "prefix", "begins with a slash, as keys do not", "Write it as in prefix: docs/");
@@ -24,7 +24,7 @@ record S3Scope(String prefix, PathScope scope, int maxBytes) {
     return new S3Scope(
         prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/",
         new PathScope(settings),
-        MaxFileSize.read(settings));
+        settings.get(MaxFileSize.OPTION));
   }
 
   /** A key that ends in a slash is the marker that a console makes for a folder. */

@@ -24,7 +24,6 @@ import java.util.function.BooleanSupplier;
  * redirect: one may lead to a login page, and what is found there says nothing about a record.
  */
 public final class Api {
-  public static final List<String> KEYS = List.of("rate_limit", "concurrency", "timeout", "retry");
 
   /** A cached reply could be older than a deletion. */
   private static final Map<String, String> USUAL_HEADERS =
@@ -43,22 +42,25 @@ public final class Api {
   private final BaseUrl base;
   private final ServiceRules rules;
 
-  /** Reads {@link #KEYS}, and {@code headers} where the connector allows that key. */
+  /** Reads {@link TrafficOptions}, and {@code headers} where the connector allows that key. */
   public Api(Settings settings, ConnectorContext context, BaseUrl base, ServiceRules rules) {
     this.base = base;
     this.rules = rules;
     this.clock = context.clock();
-    headers = headers(settings.sectionOrEmpty("headers"));
-    timeout = settings.duration("timeout").orElse(Duration.ofSeconds(30));
+    headers =
+        settings.keys().contains("headers")
+            ? headers(settings.sectionOrEmpty("headers"))
+            : Map.of();
+    timeout = settings.get(TrafficOptions.TIMEOUT);
     if (timeout.isZero()) {
       throw settings.wrong("timeout", "must be more than zero", "Write it as in timeout: 30s");
     }
-    Optional<Double> rate = settings.perSecond("rate_limit");
+    Optional<Double> rate = settings.find(TrafficOptions.RATE_LIMIT);
     // Enough to use the whole limit while a reply takes up to half a second.
     int enough = (int) Math.min(32, Math.max(8, Math.ceil(rate.orElse(0.0) / 2)));
-    concurrency = settings.integer("concurrency", 1, 256).orElse(enough);
+    concurrency = settings.find(TrafficOptions.CONCURRENCY).orElse(enough);
 
-    Settings retry = settings.sectionOrEmpty("retry").allowOnly("attempts", "max_wait");
+    Settings retry = settings.get(TrafficOptions.RETRY);
     limiter =
         rate.map(
                 perSecond ->
@@ -68,9 +70,9 @@ public final class Api {
     http =
         RetryingHttpClient.builder()
             .timeout(timeout)
-            .attempts(retry.integer("attempts", 1, 100).orElse(5))
+            .attempts(retry.get(TrafficOptions.ATTEMPTS))
             .backoff(Duration.ofMillis(250), Duration.ofSeconds(10))
-            .maxRetryAfter(retry.duration("max_wait").orElse(Duration.ofMinutes(2)))
+            .maxRetryAfter(retry.get(TrafficOptions.MAX_WAIT))
             .maxConcurrentRequests(concurrency)
             .rateLimiter(limiter)
             .clock(clock)

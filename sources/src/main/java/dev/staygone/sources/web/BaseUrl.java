@@ -1,20 +1,14 @@
 package dev.staygone.sources.web;
 
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.net.URISyntaxException;
 
 /** Where a service is. Credentials go to its scheme, host and port, and nowhere else. */
 public record BaseUrl(URI url) {
-  /** Reads a key that must be there. */
-  public static BaseUrl required(Settings settings, String key, String example) {
-    return checked(
-        settings, key, settings.httpUrl(key).orElseThrow(() -> settings.missing(key, example)));
-  }
-
-  /** Reads a key that defaults to the vendor's own address. */
-  public static BaseUrl of(Settings settings, String key, String usual) {
-    return checked(settings, key, settings.httpUrl(key).orElse(URI.create(usual)));
+  public static BaseUrl read(Settings settings, Option<URI> option) {
+    return checked(settings, option.name(), settings.get(option));
   }
 
   /** Adds a path, and perhaps a query, whose values are already encoded. */

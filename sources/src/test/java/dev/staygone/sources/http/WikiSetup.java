@@ -26,6 +26,7 @@ final class WikiSetup implements AfterEachCallback {
   private Clock clock = Clock.systemUTC();
 
   WikiSetup() {
+    config.remove("type");
     set("retry.attempts", 1);
   }
 
@@ -80,7 +81,9 @@ final class WikiSetup implements AfterEachCallback {
     Path here = Path.of(".");
     Source source =
         new HttpSourceType()
-            .open(Settings.of("sources.wiki", config, here), new ConnectorContext(here, clock));
+            .open(
+                Settings.of("sources.wiki", config, here).checked(HttpOptions.all()),
+                new ConnectorContext(here, clock));
     opened.add(source);
     return source;
   }

@@ -9,6 +9,9 @@ import java.util.regex.Pattern;
 
 /** Durations, rates and fractions as people write them, in the config and on the command line. */
 public final class Units {
+  /** Completes "must be" in the error for a wrong duration. */
+  public static final String DURATION_FORM = "a duration with a unit (ms, s, m, h, d or w)";
+
   private static final Pattern DURATION =
       Pattern.compile("(\\d{1,12}(?:\\.\\d+)?) *(ms|s|m|h|d|w) *");
   private static final Pattern RATE = Pattern.compile("(\\d+(?:\\.\\d+)?) */ *(s|sec|m|min|h|d)");
