@@ -11,10 +11,12 @@ import dev.staygone.spi.Body;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.RecordContent;
+import java.io.InputStream;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,21 @@ public final class BatchRows {
 
   private BatchRows() {}
 
-  public static void read(Path file, Batch batch) {
+  /** The rows of a CSV or JSON Lines file. */
+  public static Consumer<Batch> inFile(Path file) {
+    return batch -> read(file, batch);
+  }
+
+  /** The rows in the array {@code records} of a JSON object. */
+  public static Consumer<Batch> inBody(InputStream body, int maxRows) {
+    return batch -> {
+      try (Rows rows = Rows.inBody(body, "records", maxRows, "id")) {
+        read(rows, batch);
+      }
+    };
+  }
+
+  private static void read(Path file, Batch batch) {
     if (file.toFile().length() > MAX_FILE_BYTES) {
       throw Problem.badInput(
           file + " is larger than the 2 GiB limit of a batch.",
@@ -50,7 +66,7 @@ public final class BatchRows {
     }
   }
 
-  public static void read(Rows rows, Batch batch) {
+  private static void read(Rows rows, Batch batch) {
     for (Row row = rows.next(); row != null; row = rows.next()) {
       String id = row.id("id");
       Long generation = generation(row, "generation");

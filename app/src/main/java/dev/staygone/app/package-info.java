@@ -1,4 +1,4 @@
-/** Internal: wires an installation together from its config. */
+/** Internal: small helpers that the command line, the API and the console share. */
 @NullMarked
 package dev.staygone.app;
 

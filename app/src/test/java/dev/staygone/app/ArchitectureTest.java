@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaFieldAccess;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.staygone.deletion.DeletionCheck;
@@ -20,11 +21,20 @@ import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.WriteTransaction;
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.engine.Service;
+import dev.staygone.erase.ErasureSelection;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.search.Viewer;
+import dev.staygone.storage.LocalFiles;
+import dev.staygone.work.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +45,17 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.contains("dev/staygone/testkit"))
           .withImportOption(location -> !location.contains("dev/staygone/fixtures"))
-          .importPackages("dev.staygone");
+          .importPackages("dev.staygone", "gg.jte.generated");
+
+  /** Callbacks, an opaque handle and file helpers. None of them leads to the ledger or a sink. */
+  private static final Set<Class<?>> SHARED_WITH_FRONT_ENDS =
+      Set.of(
+          Service.Log.class,
+          Progress.class,
+          Progress.Task.class,
+          Viewer.class,
+          ErasureSelection.class,
+          LocalFiles.class);
 
   private static final String[] OUTSIDE_CORE = {
     "dev.staygone.kit..",
@@ -43,7 +63,8 @@ class ArchitectureTest {
     "dev.staygone.sinks..",
     "dev.staygone.content..",
     "dev.staygone.temporal..",
-    "dev.staygone.app.."
+    "dev.staygone.app..",
+    "gg.jte.generated.."
   };
 
   @Test
@@ -199,6 +220,54 @@ class ArchitectureTest {
         .check(
             PRODUCT.that(
                 describe("are no tables", type -> !type.getPackageName().endsWith(".tables"))));
+  }
+
+  /** Templates are compiled into the package gg.jte.generated. */
+  @Test
+  void theCommandLineTheApiAndTheConsoleSeeOnlyOperationsAndValues() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.staygone.app.cli",
+            "dev.staygone.app.api",
+            "dev.staygone.app.console",
+            "dev.staygone.app.demo",
+            "gg.jte.generated..")
+        .should()
+        .dependOnClassesThat(
+            describe("are below the operations", ArchitectureTest::isBelowOperations))
+        .check(PRODUCT);
+  }
+
+  private static boolean isBelowOperations(JavaClass type) {
+    return type.getPackageName()
+            .matches("dev\\.staygone\\.(?!(app|operations|spi|sources\\.rows)\\b).*")
+        && !SHARED_WITH_FRONT_ENDS.contains(type.getBaseComponentType().reflect())
+        && !isValue(type.getBaseComponentType());
+  }
+
+  /** An enum, or a record that gives no access to anything but other values. */
+  private static boolean isValue(JavaClass type) {
+    return type.isEnum()
+        || (type.isRecord()
+            && type.getFields().stream()
+                .filter(field -> !field.getModifiers().contains(JavaModifier.STATIC))
+                .flatMap(field -> field.getAllInvolvedRawTypes().stream())
+                .noneMatch(ArchitectureTest::isBelowOperations));
+  }
+
+  /** The public Java API keeps its names, whatever the internal classes are called. */
+  @Test
+  void noTwoClassesOfCoreAndTheApplicationShareAName() {
+    assertThat(PRODUCT)
+        .filteredOn(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+        .filteredOn(
+            type ->
+                type.getPackageName()
+                    .matches(
+                        "dev\\.staygone\\.(?!(api|spi|kit|sources|sinks|content|temporal)\\b).*"))
+        .extracting(JavaClass::getSimpleName)
+        .doesNotHaveDuplicates();
   }
 
   @Test

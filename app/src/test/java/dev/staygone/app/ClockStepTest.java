@@ -3,7 +3,7 @@ package dev.staygone.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;
 import java.time.Duration;
@@ -53,7 +53,7 @@ class ClockStepTest {
   @Test
   void theServiceGoesOnAfterAStepBackAndPagesIfItCannotProveAgain() {
     FakeWiki wiki = home.syncedWiki(20, Map.of());
-    Service service = home.open().service(new QuietLog());
+    LocalService service = home.open().service(new QuietLog());
     service.step();
 
     home.clock.advance(Duration.ofHours(-5));
@@ -61,13 +61,13 @@ class ClockStepTest {
     service.step();
     service.step();
     assertThat(home.indexed("topic0001")).isEmpty();
-    assertThat(service.engine().status().allMet()).isTrue();
+    assertThat(service.operations().status().current().allMet()).isTrue();
 
     home.pages.clear();
     wiki.fault(call -> Reply.status(400));
     home.clock.advance(Duration.ofHours(-5));
     service.step();
-    assertThat(service.engine().status().allMet()).isFalse();
+    assertThat(service.operations().status().current().allMet()).isFalse();
     assertThat(home.paged()).contains("at_risk firing");
   }
 }

@@ -3,10 +3,12 @@ package dev.staygone.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
-import dev.staygone.engine.Service;
 import dev.staygone.feed.FeedRead;
+import dev.staygone.operations.SourceOperations;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -240,7 +242,8 @@ class FeedTest {
   void aFileThatWasOnItsWayInWhenItsFolderWentIsAskedAboutAgain() {
     drive.putIn("a", "late", "F");
     home.configure("sources: {drive: " + drive.yaml() + "}");
-    Engine engine = home.open().engine();
+    Installation installation = home.open();
+    Engine engine = installation.engine();
     RegisteredSource.Pulled mirror = (RegisteredSource.Pulled) engine.sources().named("drive");
     AtomicBoolean once = new AtomicBoolean();
     drive.beforeAnswers =
@@ -252,7 +255,7 @@ class FeedTest {
           }
         };
 
-    engine.sync("drive");
+    installation.inlineOperations().sources().sync("drive");
 
     assertThat(home.live("drive")).hasSize(40).doesNotContain("a");
   }
@@ -262,7 +265,7 @@ class FeedTest {
     for (Map.Entry<String, Integer> pace :
         Map.of("sync_every: 1m", 6, "feed_every: 10s", 3, "feed_every: off", 0).entrySet()) {
       load(pace.getKey());
-      Service service = home.open().service(new QuietLog());
+      LocalService service = home.open().service(new QuietLog());
       for (int second = 0; second < 28; second++) {
         service.step();
         home.clock.advance(Duration.ofSeconds(1));
@@ -276,7 +279,7 @@ class FeedTest {
   @Test
   void aServiceDoesNotListWithoutRestForAFeedThatAlwaysExpires() {
     load();
-    Service service = home.open().service(new QuietLog());
+    LocalService service = home.open().service(new QuietLog());
 
     for (int round = 0; round < 10; round++) {
       drive.expireFeed();
@@ -291,7 +294,7 @@ class FeedTest {
   void twoProcessesNeverReadAtOnce() throws Exception {
     load();
     drive.put("f10", "edited");
-    Engine other = home.open().engine();
+    SourceOperations other = home.open().inlineOperations().sources();
     AtomicReference<CompletableFuture<RunReport>> second = new AtomicReference<>();
     drive.afterFeedPage =
         () -> {

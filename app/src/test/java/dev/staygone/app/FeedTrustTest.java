@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.reconcile.tables.PassLog;
 import dev.staygone.testkit.SourceFixture;
 import java.io.IOException;
@@ -244,14 +245,14 @@ class FeedTrustTest {
   void aServiceKeepsTheProofFreshAndItsLogShort() {
     loadTrusted();
     Installation installation = home.open();
-    Service service = installation.service(new QuietLog());
+    LocalService service = installation.service(new QuietLog());
 
     for (int minute = 0; minute < 60; minute++) {
       home.clock.advance(Duration.ofMinutes(1));
       service.step();
     }
 
-    assertThat(installation.engine().status().sources().get("drive").age())
+    assertThat(installation.inlineOperations().status().current().sources().get("drive").age())
         .isLessThan(Duration.ofMinutes(1));
     List<PassLog.Entry> log =
         installation

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.config.Config;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.engine.RunReport;
 import dev.staygone.fixtures.wiki.Call;
 import dev.staygone.fixtures.wiki.FakeWiki;
+import dev.staygone.operations.Operations;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Sink;
 import dev.staygone.work.Progress;
@@ -25,8 +26,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class FieldFaultsTest {
   @RegisterExtension final Home home = new Home();
 
-  /** An engine whose index takes its changes through this function. */
-  private Engine engineWith(BiFunction<Sink, List<Sink.Change>, Set<Hash>> apply) {
+  /** Operations whose index takes its changes through this function. */
+  private Operations operationsWith(BiFunction<Sink, List<Sink.Change>, Set<Hash>> apply) {
     Config config = Config.read(home.folder.resolve("staygone.yaml"), home.environment, home.clock);
     Sink real = config.sinks().get("index");
     config
@@ -48,12 +49,13 @@ class FieldFaultsTest {
                           case "marks" -> Optional.empty();
                           default -> method.invoke(real, args);
                         }));
-    return home.own(Installation.open(config, home.clock, Progress.NONE, problem -> {})).engine();
+    return home.own(Installation.open(config, home.clock, Progress.NONE, problem -> {}))
+        .inlineOperations();
   }
 
   /** The sink's write is made, and the ledger never hears of it. */
-  private Engine engineThatDiesAfterEachSinkWrite() {
-    return engineWith(
+  private Operations diesAfterEachSinkWrite() {
+    return operationsWith(
         (sink, changes) -> {
           sink.apply(changes);
           throw new IllegalStateException("killed");
@@ -65,16 +67,17 @@ class FieldFaultsTest {
     FakeWiki wiki = home.syncedWiki(20, Map.of());
     wiki.remove("p0001", "p0002", "p0003");
     Hash stuck = home.open().engine().sources().named("wiki").ledger().keyOf("p0002");
-    Engine engine =
-        engineWith(
+    Operations operations =
+        operationsWith(
             (sink, changes) -> {
               sink.apply(changes.stream().filter(change -> !change.key().equals(stuck)).toList());
               return Set.of(stuck);
             });
 
-    assertThat(engine.reconcile("wiki", false).worst()).isEqualTo(RunReport.Status.INCOMPLETE);
+    assertThat(operations.sources().reconcile("wiki", false).worst())
+        .isEqualTo(RunReport.Status.INCOMPLETE);
     assertThat(home.indexed("topic0001 topic0002 topic0003")).containsExactly(stuck.toString());
-    assertThat(engine.status().sinks().get("index").backlog()).isOne();
+    assertThat(operations.status().current().sinks().get("index").backlog()).isOne();
 
     home.report(0, "sync");
     assertThat(home.indexed("page")).hasSize(17);
@@ -84,7 +87,7 @@ class FieldFaultsTest {
   void killedAfterTheSinkWriteAndThenDeleted() {
     FakeWiki wiki = home.syncedWiki(5, Map.of());
     wiki.put("d", "doomed");
-    assertThatThrownBy(() -> engineThatDiesAfterEachSinkWrite().sync("wiki")).hasMessage("killed");
+    assertThatThrownBy(() -> diesAfterEachSinkWrite().sources().sync("wiki")).hasMessage("killed");
     assertThat(home.indexed("doomed")).hasSize(1);
 
     wiki.remove("d");
@@ -97,7 +100,7 @@ class FieldFaultsTest {
   void killedAfterTheSinkDeleteAndThenRestored() {
     FakeWiki wiki = home.syncedWiki(5, Map.of("recreate", "trusted"));
     wiki.trash("p0001");
-    assertThatThrownBy(() -> engineThatDiesAfterEachSinkWrite().reconcile("wiki", false))
+    assertThatThrownBy(() -> diesAfterEachSinkWrite().sources().reconcile("wiki", false))
         .hasMessage("killed");
     assertThat(home.indexed("topic0001")).isEmpty();
 

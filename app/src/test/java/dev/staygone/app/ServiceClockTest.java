@@ -2,7 +2,8 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,7 +16,7 @@ class ServiceClockTest {
 
   @RegisterExtension final Home home = new Home();
   private Installation installation;
-  private Service service;
+  private LocalService service;
 
   @BeforeEach
   void serve() {
@@ -63,10 +64,10 @@ class ServiceClockTest {
     home.run("erase", "catalog", "first", "--no-wait");
     after(Duration.ofSeconds(1));
     home.run("erase", "catalog", "second", "--no-wait");
-    assertThat(installation.erasure().requests().pending()).hasSize(1);
+    assertThat(installation.inlineOperations().erasureRequests().pending()).hasSize(1);
 
     after(BACK);
 
-    assertThat(installation.erasure().requests().pending()).isEmpty();
+    assertThat(installation.inlineOperations().erasureRequests().pending()).isEmpty();
   }
 }

@@ -3,7 +3,7 @@ package dev.staygone.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.fixtures.wiki.Call;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class WindowTest {
   @RegisterExtension final Home home = new Home();
 
-  private Service service;
+  private LocalService service;
 
   private void serve() {
     service = home.open().service(new QuietLog());
@@ -37,7 +37,7 @@ class WindowTest {
   }
 
   private Proof.State window(String source) {
-    return service.engine().status().sources().get(source).window();
+    return service.operations().status().current().sources().get(source).window();
   }
 
   @Test

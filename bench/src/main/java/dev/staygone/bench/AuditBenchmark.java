@@ -2,8 +2,7 @@ package dev.staygone.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.app.Installation;
-import dev.staygone.audit.AuditOptions;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.audit.AuditReport;
 import dev.staygone.bench.Comparison.Round;
 import dev.staygone.fixtures.TestLedger;
@@ -66,7 +65,7 @@ final class AuditBenchmark implements Benchmark {
               "theirs",
               report -> report.ghosts() == faults && report.stored() == rows + faults);
 
-      installation.engine().sync(null);
+      installation.inlineOperations().sources().sync(null);
       database.execute("delete from ours where record_id like '%000'");
       List<Round> ours =
           rounds(
@@ -89,10 +88,7 @@ final class AuditBenchmark implements Benchmark {
       Predicate<AuditReport> isRight) {
     Runnable audit =
         () -> {
-          AuditReport report =
-              installation
-                  .audits()
-                  .audit("export", table, new AuditOptions(null, null, ghost -> {}));
+          AuditReport report = installation.inlineOperations().audits().run("export", table, null);
           if (!isRight.test(report)) {
             throw new IllegalStateException("The audit found something else: " + report);
           }

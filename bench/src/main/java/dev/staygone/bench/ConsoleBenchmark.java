@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.api.ApiServer;
 import dev.staygone.app.console.Link;
-import dev.staygone.app.erasure.ErasureDesk;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.ErasureOperations;
 import dev.staygone.ledger.Operator;
 import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewItem;
@@ -89,19 +89,21 @@ final class ConsoleBenchmark implements Measurement {
 
     Halted(Path folder, int rows) {
       export = new MirroredExport(folder, rows);
-      Engine engine = export.engine();
-      ErasureDesk desk = export.installation.erasure();
+      AppOperations operations = export.operations();
+      ErasureOperations erasures = export.operations().erasures();
       String request =
-          desk.erase(
-                  desk.select(MirroredExport.SOURCE, List.of("never"), null),
+          erasures
+              .erase(
+                  erasures.select(MirroredExport.SOURCE, List.of("never"), null),
                   new Operator("bench", null),
                   true)
               .request();
       export.export(page -> page % MirroredExport.FOLDERS != 0);
-      engine.reconcile(null, false);
+      operations.sources().reconcile(null, false);
       ReviewItem halt =
-          engine
-              .waiting(ReviewFilter.ALL, null)
+          operations
+              .review()
+              .list(ReviewFilter.ALL, null)
               .findFirst()
               .orElseThrow(() -> new IllegalStateException("too few rows for a halt"));
       screens.put("overview", "/");
@@ -112,13 +114,13 @@ final class ConsoleBenchmark implements Measurement {
           "record",
           Link.record(
               MirroredExport.SOURCE,
-              engine.inspect(MirroredExport.SOURCE).get(MirroredExport.id(0)).key()));
+              operations.records().get(MirroredExport.SOURCE, MirroredExport.id(0)).key()));
       screens.put("search for a rare word", "/search?q=" + MirroredExport.word(1));
       screens.put("search for a word in every record", "/search?q=invoice");
       screens.put("erasures", "/erasures");
       screens.put("erasure", "/erasures/" + request);
       screens.put("dead letters and audits", "/upkeep");
-      server = new ApiServer(export.installation, engine, new Warnings());
+      server = new ApiServer(operations, new Warnings());
       url = "http://127.0.0.1:" + server.start("127.0.0.1", 0);
       String csrf =
           send(at("/sign-in"), 200).replaceFirst("(?s).*name=\"csrf\" value=\"(\\w+)\".*", "$1");

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.app.Installation;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
@@ -205,7 +205,7 @@ final class DeletionBenchmark implements Measurement {
   }
 
   private static void judge(Engine engine, Stream<PushedChange> pushes) {
-    try (Batch batch = engine.newBatch("catalog")) {
+    try (Batch batch = new Batch(source(engine), engine.workspace())) {
       pushes.forEach(batch::add);
       BatchAdmission.judge(engine.sources().pushed("catalog"), "bench", batch, engine.workspace())
           .close();

@@ -1,6 +1,6 @@
 package dev.staygone.bench;
 
-import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.operations.ErasureOperations;
 import dev.staygone.ledger.Operator;
 import dev.staygone.search.Viewer;
 import java.util.List;
@@ -41,7 +41,7 @@ final class ErasureBenchmark implements Measurement {
 
   private double measure(
       MirroredExport export, int records, int requests, double baseline, Consumer<String> lines) {
-    ErasureDesk desk = export.installation.erasure();
+    ErasureOperations erasures = export.operations().erasures();
     long before = export.live();
     Repeater searching = new Repeater(() -> search(export));
     LongSummaryStatistics searches;
@@ -53,8 +53,8 @@ final class ErasureBenchmark implements Measurement {
             IntStream.range(0, records / requests)
                 .mapToObj(n -> MirroredExport.id(nextPage++))
                 .toList();
-        desk.erase(
-            desk.select(MirroredExport.SOURCE, ids, null),
+        erasures.erase(
+            erasures.select(MirroredExport.SOURCE, ids, null),
             new Operator("bench", null),
             request == requests - 1);
       }
@@ -62,7 +62,7 @@ final class ErasureBenchmark implements Measurement {
     } finally {
       searches = searching.stop();
     }
-    if (!desk.requests().pending().isEmpty()
+    if (!erasures.pending().isEmpty()
         || export.live() != before - (long) records / requests * requests) {
       throw new IllegalStateException("the erasure did not complete");
     }
@@ -80,7 +80,12 @@ final class ErasureBenchmark implements Measurement {
   }
 
   private static void search(MirroredExport export) {
-    if (export.engine().search(MirroredExport.word(0), Viewer.UNRESTRICTED, 10).hits().size()
+    if (export
+            .operations()
+            .records()
+            .search(MirroredExport.word(0), Viewer.UNRESTRICTED, 10)
+            .hits()
+            .size()
         != 1) {
       throw new IllegalStateException("a search missed a live record");
     }

@@ -2,8 +2,9 @@ package dev.staygone.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.app.Installation;
 import dev.staygone.app.config.Config;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
 import dev.staygone.work.Progress;
@@ -45,7 +46,7 @@ final class MirroredExport implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    if (engine().sync(null).worst() != RunReport.Status.OK || live() != rows) {
+    if (operations().sources().sync(null).worst() != RunReport.Status.OK || live() != rows) {
       throw new IllegalStateException("the export did not load");
     }
   }
@@ -76,12 +77,16 @@ final class MirroredExport implements AutoCloseable {
     }
   }
 
+  AppOperations operations() {
+    return installation.inlineOperations();
+  }
+
   Engine engine() {
     return installation.engine();
   }
 
   long live() {
-    return requireNonNull(engine().status().sources().get(SOURCE)).live();
+    return requireNonNull(operations().status().current().sources().get(SOURCE)).live();
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.staygone.bench;
 
-import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.operations.ErasureOperations;
 import dev.staygone.erase.Receipt;
 import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.kit.PostgresUrl;
@@ -74,7 +74,8 @@ final class PostgresErasureBenchmark implements Measurement {
           () ->
               require(
                   export
-                      .engine()
+                      .operations()
+                      .records()
                       .delete(
                           MirroredExport.SOURCE,
                           MirroredExport.id(Math.min(rows - 1, nextPage.incrementAndGet())),
@@ -83,7 +84,7 @@ final class PostgresErasureBenchmark implements Measurement {
                       .problems()
                       .isEmpty(),
                   "a deletion was not delivered");
-      ErasureDesk desk = export.installation.erasure();
+      ErasureOperations erasures = export.operations().erasures();
       List<String> ids = IntStream.rangeClosed(1, erased).mapToObj(MirroredExport::id).toList();
 
       String figures =
@@ -93,7 +94,9 @@ final class PostgresErasureBenchmark implements Measurement {
               delete,
               () ->
                   require(
-                      desk.erase(desk.select(MirroredExport.SOURCE, ids, null), operator, true)
+                      erasures
+                              .erase(
+                                  erasures.select(MirroredExport.SOURCE, ids, null), operator, true)
                               .status()
                           == Receipt.Status.COMPLETE,
                       "the erasure did not complete"));

@@ -1,7 +1,7 @@
 package dev.staygone.bench;
 
-import dev.staygone.app.Installation;
 import dev.staygone.app.config.Config;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.fixtures.TestLedger;
 import dev.staygone.work.Progress;
 import java.io.IOException;

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.app.Installation;
 import dev.staygone.app.cli.ProcessContext;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.json.Json;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.engine.Engine;
 import dev.staygone.fixtures.wiki.Call;
 import dev.staygone.fixtures.wiki.FakeWiki;

@@ -1,6 +1,6 @@
 package dev.staygone.bench;
 
-import dev.staygone.app.Installation;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.fixtures.TestServers;
 import dev.staygone.fixtures.wiki.FakeWiki;
@@ -69,7 +69,7 @@ final class WorkersBenchmark implements Measurement {
                   journal.url(),
                   wiki.sourceYaml(Map.of("list", FakeWiki.listByBucket(24))));
       try (Installation desk = Setup.install(LocalFiles.folder(folder.resolve("desk")), config)) {
-        desk.engine().sync(null);
+        desk.inlineOperations().sources().sync(null);
         wiki.largestPage(PAGE);
         wiki.beforeReply(call -> Thread.sleep(LATENCY.toMillis()));
         SourceLedger source = desk.engine().sources().named("wiki").ledger();

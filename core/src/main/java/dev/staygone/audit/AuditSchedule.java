@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of our own sinks are due for an audit, and runs those on the caller's thread. */
-public final class AuditSchedule implements DeliveryMode.Auditor {
+public final class AuditSchedule {
   private static final Operator SCHEDULE = new Operator("audit_every", null);
   private static final Duration SHORTEST_REST = Duration.ofMinutes(1);
   private static final int REST_FACTOR = 10;
@@ -62,7 +62,7 @@ public final class AuditSchedule implements DeliveryMode.Auditor {
     this.findings = findings;
   }
 
-  @Override
+  /** Audits and repairs each sink that is due. */
   public void repairDue() {
     workspace.inParallel(delivery.sinks(), this::repairDue);
   }
@@ -77,7 +77,7 @@ public final class AuditSchedule implements DeliveryMode.Auditor {
                 || age.isOlderThan(cadence(age), now));
   }
 
-  @Override
+  /** Audits, without repairing, each sink whose missing audit would put a window at risk. */
   public void readBackLate() {
     workspace.inParallel(
         delivery.sinks(),

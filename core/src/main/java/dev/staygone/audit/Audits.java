@@ -23,21 +23,24 @@ public final class Audits {
   private final Engine engine;
   private final Map<String, ForeignSink> foreign;
   private final Function<String, Optional<Advice>> rewrite;
+  private final Runnable afterRepair;
 
   /**
-   * The last finishes the erasures that wait for an unmanaged sink's files, and says why any still
-   * do.
+   * Builds the audits of every sink.
+   *
+   * @param rewrite finishes the erasures that wait for an unmanaged sink's files, and says why any
+   *     still wait
+   * @param afterRepair runs after a managed sink was fixed, since that may resolve an alert
    */
   public Audits(
-      Engine engine, Map<String, ForeignSink> foreign, Function<String, Optional<Advice>> rewrite) {
-    this.rewrite = rewrite;
+      Engine engine,
+      Map<String, ForeignSink> foreign,
+      Function<String, Optional<Advice>> rewrite,
+      Runnable afterRepair) {
     this.engine = engine;
     this.foreign = foreign;
-  }
-
-  /** The same, delivering its repairs as that engine does. */
-  public Audits with(Engine other) {
-    return new Audits(other, foreign, rewrite);
+    this.rewrite = rewrite;
+    this.afterRepair = afterRepair;
   }
 
   /** The sink may be left out where the config has only one. */
@@ -98,7 +101,7 @@ public final class Audits {
     AuditReport report =
         ManagedAudit.ordered(registeredSource, to, engine.delivery(), engine.workspace(), order);
     if (order.fixer() != null) {
-      engine.page();
+      afterRepair.run();
     }
     return report;
   }

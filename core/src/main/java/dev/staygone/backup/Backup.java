@@ -95,6 +95,13 @@ public record Backup(
         .allMatch(one -> one.getValue() <= journaled.getOrDefault(one.getKey(), 0L));
   }
 
+  /**
+   * Its name in receipts and the decision log, which cannot use the path: that could name a person.
+   */
+  String copyName() {
+    return (kind == Kind.BACKUP ? "backup " : "old ledger ") + id;
+  }
+
   /** As words of ASCII. */
   String encode() {
     List<Object> words =

@@ -3,6 +3,7 @@ package dev.staygone.doctor;
 import dev.staygone.alert.Pager;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.registry.SourceConfig;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.Problem;
@@ -31,7 +32,15 @@ public final class Doctor {
     this.ledgerFailure = ledgerFailure;
   }
 
-  public void pulled(String name, PullSettings pull) {
+  public void source(String name, SourceConfig source) {
+    if (source instanceof SourceConfig.Pulled pulled) {
+      pulled(name, pulled.pull());
+    } else {
+      pushed(name);
+    }
+  }
+
+  private void pulled(String name, PullSettings pull) {
     SourceLedger known =
         ledger == null
             ? null
@@ -42,7 +51,7 @@ public final class Doctor {
     sources.put(name, new SourceCheckup(pull, known).run());
   }
 
-  public void pushed(String name) {
+  private void pushed(String name) {
     sources.put(
         name,
         List.of(

@@ -1,14 +1,13 @@
 package dev.staygone.engine;
 
-import dev.staygone.alert.AlertSender;
 import dev.staygone.deliver.Delivery;
-import dev.staygone.spi.Advice;
-import dev.staygone.window.WindowMonitor;
-import java.util.function.Consumer;
 
-/** What follows an operation: its deliveries and its pages. */
+/**
+ * Who does the work that follows an operation: the calling thread, or the jobs of a {@link
+ * Service}.
+ */
 public interface DeliveryMode {
-  /** For a caller that sees to them itself. */
+  /** Does nothing. The caller delivers later. */
   DeliveryMode NONE =
       new DeliveryMode() {
         @Override
@@ -22,66 +21,20 @@ public interface DeliveryMode {
         }
 
         @Override
-        public void page() {}
+        public void checkAlerts() {}
       };
 
-  /** Gets deletions and pages out, and leaves slower work for later. */
+  /** Delivers deletions and sends alerts, and leaves new content for later. */
   Delivery.Report afterDeletions();
 
+  /** Delivers everything that is queued. */
   Delivery.Report afterChanges();
 
-  void page();
-
-  /** Reads our own sinks back, since a verdict is about what they hold. */
-  interface Auditor {
-    /** Audits and repairs wherever that is due. */
-    void repairDue();
-
-    /** Audits, and repairs nothing, wherever a verdict would otherwise want for an audit. */
-    void readBackLate();
-  }
+  /** Checks every window, and sends the alerts that are due. */
+  void checkAlerts();
 
   /**
-   * Does it all before it returns, as a command must. A page that fails is kept, and told to the
-   * listener.
+   * Runs the upkeep that ends a sync. A service has jobs for that, so by default it does nothing.
    */
-  static DeliveryMode direct(
-      Delivery delivery,
-      Auditor auditor,
-      WindowMonitor monitor,
-      AlertSender sender,
-      Consumer<Advice> pagerProblems) {
-    return new DeliveryMode() {
-
-      @Override
-      public Delivery.Report afterDeletions() {
-        Delivery.Report report = delivery.urgent();
-        send();
-        return report;
-      }
-
-      @Override
-      public Delivery.Report afterChanges() {
-        // A page must not wait behind a long load.
-        send();
-        Delivery.Report report = delivery.everything();
-        auditor.repairDue();
-        monitor.check();
-        send();
-        return report;
-      }
-
-      @Override
-      public void page() {
-        auditor.readBackLate();
-        monitor.check();
-        send();
-      }
-
-      private void send() {
-        sender.send().forEach(pagerProblems);
-        sender.tidy();
-      }
-    };
-  }
+  default void afterSync() {}
 }

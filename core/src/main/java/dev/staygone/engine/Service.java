@@ -58,8 +58,8 @@ public final class Service implements AutoCloseable {
   public record Heartbeat(Duration every, Runnable send) {}
 
   /** With no lanes yet. */
-  public Service(Engine direct, Log log) {
-    this.engine = direct.with(new InJobs());
+  public Service(Engine engine, Log log) {
+    this.engine = engine;
     this.log = log;
     this.longestRest =
         Collections.min(
@@ -68,8 +68,8 @@ public final class Service implements AutoCloseable {
   }
 
   /** With the lanes of every source, sink and pager. */
-  public Service(Engine direct, @Nullable Heartbeat heartbeat, Log log) {
-    this(direct, log);
+  public Service(Engine engine, @Nullable Heartbeat heartbeat, Log log) {
+    this(engine, log);
     engine.sources().withDeparted().forEach(source -> follow(source, true));
     engine.delivery().sinks().forEach(this::deliverTo);
     watch(heartbeat);
@@ -160,9 +160,9 @@ public final class Service implements AutoCloseable {
     return job;
   }
 
-  /** The operations, with their deliveries and pages left to this service's lanes. */
-  public Engine engine() {
-    return engine;
+  /** Leaves an operation's deliveries and alerts to this service's jobs. */
+  public DeliveryMode deliveryMode() {
+    return new InJobs();
   }
 
   public void start() {
@@ -216,7 +216,7 @@ public final class Service implements AutoCloseable {
     }
 
     @Override
-    public void page() {
+    public void checkAlerts() {
       hurry();
     }
 

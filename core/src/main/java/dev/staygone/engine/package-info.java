@@ -1,4 +1,4 @@
-/** The operations that the command line, the API and the service share. Internal. */
+/** The wired parts of an installation, and the runs and jobs that use them. Internal. */
 @NullMarked
 package dev.staygone.engine;
 

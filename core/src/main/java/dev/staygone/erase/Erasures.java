@@ -1,6 +1,8 @@
 package dev.staygone.erase;
 
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.backup.BackupSweep;
+import dev.staygone.backup.Backups;
 import dev.staygone.engine.Engine;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
@@ -13,7 +15,6 @@ import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.storage.Pagination;
 import dev.staygone.storage.lock.Locks;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -37,6 +38,7 @@ public final class Erasures {
   private final Ledger ledger;
   private final Setup setup;
   private final Backups backups;
+  private final Runnable checkAlerts;
 
   /**
    * What an installation adds to the engine's own copies.
@@ -51,7 +53,9 @@ public final class Erasures {
       Consumer<String> receipts,
       @Nullable Duration backupLifetime) {}
 
-  public Erasures(Engine engine, Setup setup) {
+  /** The callback runs whenever a request may have raised or resolved an alert. */
+  public Erasures(Engine engine, Setup setup, Runnable checkAlerts) {
+    this.checkAlerts = checkAlerts;
     this.engine = engine;
     this.ledger = engine.ledger();
     this.setup = setup;
@@ -157,14 +161,14 @@ public final class Erasures {
         left = left.subList(sweep.requests().size(), left.size());
       }
     }
-    engine.page();
+    checkAlerts.run();
     return pending();
   }
 
   private void sweep(ErasureSweep sweep) {
 
     setup.copies().forEach(sweep::erase);
-    BackupSweep backupSweep = new BackupSweep(ledger, backups, sweep.requests());
+    BackupSweep backupSweep = backups.sweep(sweep.requests());
     backupSweep.cleanOurs();
     sweep.erase(
         new RegisteredCopy("listings", new LedgerCopies.Listings(ledger, engine.workspace())));
@@ -194,22 +198,13 @@ public final class Erasures {
   public Retired retire(String name, Operator operator) {
     stores().retire(name, operator);
     int pending = resume().size();
-    engine.page();
+    checkAlerts.run();
     ledger.copyStoresToJournal();
     return new Retired(name, pending);
   }
 
   public Backups backups() {
     return backups;
-  }
-
-  public Backups.Changed registerBackup(Path file) {
-    return new Backups.Changed(List.of(backups.register(file)), resume().size());
-  }
-
-  /** With no ID, it retires every backup that is missing. */
-  public Backups.Changed retireBackups(List<String> ids, Operator operator) {
-    return new Backups.Changed(backups.retire(ids, operator), resume().size());
   }
 
   public Receipt receipt(String request) {

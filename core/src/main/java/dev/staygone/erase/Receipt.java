@@ -146,7 +146,7 @@ public record Receipt(
         : "Nothing was held under those IDs.";
   }
 
-  static Receipt read(Ledger ledger, String id) {
+  public static Receipt read(Ledger ledger, String id) {
     Map<Integer, String> names =
         ledger.sources().stream().collect(Collectors.toMap(SourceLedger::id, SourceLedger::name));
     return ledger.read(

@@ -108,14 +108,7 @@ record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
           : Problem.notFound(
               "The ledger knows no sink '" + name + "'.", SpellingAdvice.advice(name, names));
     }
-    ledger
-        .sources()
-        .forEach(
-            source ->
-                source.update(
-                    tx ->
-                        tx.decisions()
-                            .add(operator, Decisions.Action.RETIRE, "sink " + name, null)));
+    Decisions.logRetirement(ledger, operator, "sink " + name);
     ours.stream()
         .filter(store -> store.name().equals(name))
         .forEach(

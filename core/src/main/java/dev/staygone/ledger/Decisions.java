@@ -58,6 +58,16 @@ public sealed class Decisions {
       Hash link) {}
 
   /**
+   * Logs the retirement of a store or a backup in every source, since it may have held any one's
+   * records.
+   */
+  public static void logRetirement(Ledger ledger, Operator operator, String subject) {
+    for (SourceLedger source : ledger.sources()) {
+      source.update(tx -> tx.decisions().add(operator, Action.RETIRE, subject, null));
+    }
+  }
+
+  /**
    * Whether the log is intact.
    *
    * @param head the last link, which can be written down elsewhere and compared later

@@ -79,6 +79,11 @@ public final class ReviewDecision {
    * @param items the first thousand
    */
   public record Report(long decided, Counts counts, List<Decided> items, List<Advice> problems) {
+    /** Whether any record went through the gate. */
+    public boolean hasCounts() {
+      return !counts.equals(Counts.of(new OutcomeCounts()));
+    }
+
     public Report with(List<Advice> more) {
       return new Report(
           decided, counts, items, Stream.concat(problems.stream(), more.stream()).toList());

@@ -1,37 +1,29 @@
 package dev.staygone.app.api;
 
 import dev.staygone.app.json.Lists;
-import dev.staygone.audit.AuditOptions;
 import dev.staygone.audit.AuditReport;
-import dev.staygone.audit.Audits;
-import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
 import dev.staygone.feed.FeedDrop;
 import dev.staygone.ledger.Operator;
-import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.WitnessRemoval;
+import dev.staygone.operations.Operations;
+import dev.staygone.operations.SourceOperations;
 import dev.staygone.registry.Retirement;
 import dev.staygone.review.RecordActions;
 import dev.staygone.review.ReviewDecision;
 import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewKey;
-import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.EnumNames;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An operator's actions. Each is recorded under the token's name. */
 final class ActionRoutes {
-  private final Engine engine;
+  private final Operations operations;
 
-  private final Audits audits;
-
-  ActionRoutes(Engine engine, Audits audits) {
-    this.audits = audits;
-    this.engine = engine;
+  ActionRoutes(Operations operations) {
+    this.operations = operations;
   }
 
   record SyncRequest() {}
@@ -74,63 +66,74 @@ final class ActionRoutes {
             "Sync now, and answer when it has ended",
             SyncRequest.class,
             RunReport.class,
-            (request, body) -> engine.sync(request.source())),
+            (request, body) -> operations.sources().sync(request.source())),
         Route.post(
             "/sources/{source}/reconcile",
             "Reconcile now, and answer when it has ended",
             ReconcileRequest.class,
             RunReport.class,
             (request, body) ->
-                engine.reconcile(request.source(), Boolean.TRUE.equals(body.dryRun()))),
+                operations
+                    .sources()
+                    .reconcile(request.source(), Boolean.TRUE.equals(body.dryRun()))),
         Route.post(
             "/sources/{source}/delete",
             "Delete a record",
             DeleteRequest.class,
             RecordActions.Report.class,
             (request, body) ->
-                engine.delete(
-                    request.source(),
-                    ApiRequest.given(body.id(), "id"),
-                    body.generation(),
-                    request.operator(body.why()))),
+                operations
+                    .records()
+                    .delete(
+                        request.source(),
+                        ApiRequest.given(body.id(), "id"),
+                        body.generation(),
+                        request.operator(body.why()))),
         Route.post(
             "/sources/{source}/restore",
             "Undo a deletion",
             RestoreRequest.class,
             RecordActions.Report.class,
             (request, body) ->
-                engine.restore(
-                    request.source(),
-                    ApiRequest.given(body.id(), "id"),
-                    request.operator(body.why()))),
+                operations
+                    .records()
+                    .restore(
+                        request.source(),
+                        ApiRequest.given(body.id(), "id"),
+                        request.operator(body.why()))),
         Route.post(
             "/sources/{source}/resume",
             "Lift a pause",
             ResumeRequest.class,
-            Engine.Resumed.class,
-            (request, body) -> engine.resume(request.source(), request.operator(body.why()))),
+            SourceOperations.Resumed.class,
+            (request, body) ->
+                operations.sources().resume(request.source(), request.operator(body.why()))),
         Route.post(
             "/sources/{source}/feed/drop",
             "Remove what a feed keeps at its source",
             DropFeedRequest.class,
             FeedDrop.class,
-            (request, body) -> engine.dropFeed(request.source(), request.operator(body.why()))),
+            (request, body) ->
+                operations.sources().dropFeed(request.source(), request.operator(body.why()))),
         Route.post(
             "/sources/{source}/retire",
             "Delete all records of a source that has left the config",
             RetireSourceRequest.class,
             Retirement.class,
-            (request, body) -> engine.retireSource(request.source(), request.operator(body.why()))),
+            (request, body) ->
+                operations.sources().retire(request.source(), request.operator(body.why()))),
         Route.post(
             "/sources/{source}/witnesses/remove",
             "Remove the witnesses of a preview",
             RemoveWitnessesRequest.class,
             WitnessRemoval.Report.class,
             (request, body) ->
-                engine.removeWitnesses(
-                    request.source(),
-                    ApiRequest.given(body.token(), "token"),
-                    request.operator(body.why()))),
+                operations
+                    .records()
+                    .removeWitnesses(
+                        request.source(),
+                        ApiRequest.given(body.token(), "token"),
+                        request.operator(body.why()))),
         Route.post(
             "/sources/{source}/audit",
             "Audit a sink, and answer when that has ended",
@@ -154,34 +157,33 @@ final class ActionRoutes {
             "Send a trial page",
             TrialRequest.class,
             Lists.TrialList.class,
-            (request, body) -> new Lists.TrialList(engine.alertSender().trial(body.pager()))));
+            (request, body) -> new Lists.TrialList(operations.status().testPagers(body.pager()))));
   }
 
   private AuditReport audit(ApiRequest request, AuditRequest body) {
-    SourceLedger source = engine.sources().named(request.source()).ledger();
-    Set<Hash> approved =
+    List<String> approved =
         body.approvedIds() == null
             ? null
-            : body.approvedIds().stream()
-                .map(id -> source.keyOf(ApiRequest.given(id, "approved_ids")))
-                .collect(Collectors.toSet());
-    return audits.audit(
-        request.source(),
-        body.sink(),
-        new AuditOptions(
+            : body.approvedIds().stream().map(id -> ApiRequest.given(id, "approved_ids")).toList();
+    return operations
+        .audits()
+        .runApprovingIds(
+            request.source(),
+            body.sink(),
             Boolean.TRUE.equals(body.fix()) ? request.operator(body.why()) : null,
-            approved == null ? null : approved::contains,
-            ghost -> {}));
+            approved);
   }
 
   private ReviewDecision.Report decide(boolean approve, ApiRequest request, DecideRequest body) {
     Operator operator = request.operator(body.why());
     Match all = body.all();
     if (body.keys() != null && all == null) {
-      return engine.decide(
-          approve,
-          body.keys().stream().map(key -> ApiRequest.given(key, "keys")).toList(),
-          operator);
+      return operations
+          .review()
+          .decide(
+              approve,
+              body.keys().stream().map(key -> ApiRequest.given(key, "keys")).toList(),
+              operator);
     }
     if (body.keys() != null || all == null) {
       throw Problem.badInput(
@@ -197,9 +199,11 @@ final class ActionRoutes {
                         Problem.badInput(
                             "The body's 'kind' is not known.",
                             "Give halt, pause, hold, unknown or dead_letter."));
-    return engine.decide(
-        approve,
-        new ReviewFilter(all.source(), kind, all.reason(), all.writer(), all.idPrefix()),
-        operator);
+    return operations
+        .review()
+        .decide(
+            approve,
+            new ReviewFilter(all.source(), kind, all.reason(), all.writer(), all.idPrefix()),
+            operator);
   }
 }

@@ -2,23 +2,16 @@ package dev.staygone.app.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.staygone.app.DoctorChecks;
-import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.console.Console;
-import dev.staygone.app.erasure.ErasureDesk;
-import dev.staygone.app.erasure.MentionSearches;
-import dev.staygone.app.erasure.Snapshots;
 import dev.staygone.app.json.ErrorBody;
 import dev.staygone.app.json.Json;
-import dev.staygone.doctor.Checkup;
-import dev.staygone.engine.DeliveryMode;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.MentionSearches;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.Cooldown;
-import dev.staygone.spi.internal.EnumNames;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
@@ -30,21 +23,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the routes to the holders of tokens. */
 public final class ApiServer implements AutoCloseable {
   private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
   private static final Duration REPEAT_FAILURES_EVERY = Duration.ofMinutes(1);
-  private static final String OPENAPI = "/openapi.json";
-  private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+) *");
 
-  private final List<Token> tokens;
-  private final Engine engine;
+  private final BearerTokens tokens;
+  private final AppOperations operations;
   private final Service.Log log;
   private final List<Route> routes = new ArrayList<>();
   private final Javalin javalin;
@@ -59,77 +47,33 @@ public final class ApiServer implements AutoCloseable {
 
   private final Bulkhead reads = new Bulkhead(12, 100);
   private final Bulkhead actions = new Bulkhead(16, 16);
-  private final Bulkhead probes = new Bulkhead(2, 16);
 
-  record Health(String status) {}
-
-  /** The engine is the installation's own, or its service's. */
-  public ApiServer(Installation installation, Engine engine, Service.Log log) {
-    this(installation, engine, log, new Console(installation, engine, log));
+  public ApiServer(AppOperations operations, Service.Log log) {
+    this(operations, log, new Console(operations, log));
   }
 
   /** The console is served beside the routes, and closed with them. */
-  public ApiServer(Installation installation, Engine engine, Service.Log log, Console console) {
+  public ApiServer(AppOperations operations, Service.Log log, Console console) {
     this.console = console;
-    this.tokens = installation.config().tokens();
-    this.engine = engine;
+    this.tokens = new BearerTokens(operations.config().tokens());
+    this.operations = operations;
     this.log = log;
-    this.uploads = new Uploads(engine.workspace().scratch());
+    this.uploads = new Uploads(operations.scratchFolder());
+    this.searches = operations.mentions().newSearches();
+    routes.addAll(new MonitoringRoutes(operations.status()).all());
     routes.add(
-        new Route(
-            "GET",
-            "/healthz",
-            null,
-            "Whether the process answers",
-            List.of(),
-            null,
-            Health.class,
-            request -> new Health("ok")));
-    routes.add(
-        new Route(
-            "GET",
-            "/readyz",
-            null,
-            "Whether the ledger answers too",
-            List.of(),
-            null,
-            Health.class,
-            request -> readiness()));
-    routes.add(
-        new Route(
-            "GET",
-            "/metrics",
-            Token.Role.READER,
-            "Prometheus metrics",
-            List.of(),
-            null,
-            String.class,
-            request -> Metrics.of(engine.status())));
-    routes.add(
-        new Route(
-            "GET",
-            OPENAPI,
+        Route.atRoot(
+            OpenApi.PATH,
             Token.Role.READER,
             "This document",
-            List.of(),
-            null,
             Object.class,
-            request -> Route.Raw.json(OpenApi.of(routes))));
-    routes.add(new BatchRoute(engine.with(DeliveryMode.NONE)).route());
-    routes.addAll(new ReadRoutes(engine).all());
-    routes.add(
-        Route.get(
-            "/doctor",
-            Token.Role.OPERATOR,
-            "Check each source, sink and pager, and change nothing",
-            Checkup.class,
-            request -> DoctorChecks.of(installation.config(), engine.ledger())));
-    routes.add(new FilterRoute(engine).route());
-    routes.addAll(new ActionRoutes(engine, installation.audits().with(engine)).all());
-    ErasureDesk desk = installation.erasure().with(engine);
-    searches = new MentionSearches(engine, desk);
-    routes.addAll(new ErasureRoutes(desk, new Snapshots(engine), searches).all());
-    routes.addAll(new BackupRoutes(desk.requests()).all());
+            () -> Route.Raw.json(OpenApi.of(routes))));
+    routes.add(new BatchRoute(operations.sources()).route());
+    routes.addAll(new ReadRoutes(operations).all());
+    routes.add(new FilterRoute(operations).route());
+    routes.addAll(new ActionRoutes(operations).all());
+    routes.addAll(new ErasureRoutes(operations, searches).all());
+    routes.addAll(new BackupRoutes(operations.backups()).all());
     javalin =
         Javalin.create(
             config -> {
@@ -152,7 +96,7 @@ public final class ApiServer implements AutoCloseable {
                           new ApiError(
                               unrouted.getStatus(),
                               "No route has this method and path.",
-                              "See the routes in " + OPENAPI + "."),
+                              "See the routes in " + OpenApi.PATH + "."),
                           context));
               config.routes.exception(Exception.class, this::fail);
             });
@@ -170,18 +114,8 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
-  /** Anyone may ask, so the cause goes only to the log. */
-  private Health readiness() {
-    try {
-      probes.pass(engine.ledger()::sources);
-      return new Health("ok");
-    } catch (Problem outage) {
-      throw new ApiError(503, "The ledger cannot be reached.", "See the service's log.");
-    }
-  }
-
   private void serve(Route route, Context context) {
-    Token token = authorise(route, context);
+    Token token = tokens.authorise(route, context);
     if (route.body() == null) {
       send(
           answer(route, new ApiRequest(context, route, token, InputStream.nullInputStream())),
@@ -212,37 +146,8 @@ public final class ApiServer implements AutoCloseable {
     }
     // A batch gives up its turn before it waits for delivery, so that many share one round of it.
     return route.role() == Token.Role.WRITER
-        ? batches.pass(work, engine::deliver)
+        ? batches.pass(work, operations.sources()::deliver)
         : actions.pass(work);
-  }
-
-  private @Nullable Token authorise(Route route, Context context) {
-    Token.Role role = route.role();
-    if (role == null) {
-      return null;
-    }
-    Token token =
-        Optional.ofNullable(context.header("Authorization"))
-            .map(BEARER::matcher)
-            .filter(Matcher::matches)
-            .flatMap(bearer -> Token.find(tokens, bearer.group(1)))
-            .orElseThrow(
-                () ->
-                    new ApiError(
-                        401,
-                        "The request has no valid token.",
-                        "Send 'Authorization: Bearer SECRET', with a secret from the config's tokens."));
-    if (!token.hasRole(role)) {
-      throw new ApiError(
-          403, "This route needs the role " + EnumNames.of(role) + ".", "Use a token that has it.");
-    }
-    if (!route.path().equals(OPENAPI) && !token.covers(context.pathParamMap().get("source"))) {
-      throw new ApiError(
-          403,
-          "This token is limited to named sources.",
-          "Use it on their routes, or use another token.");
-    }
-    return token;
   }
 
   private void fail(Exception failure, Context context) {
@@ -255,7 +160,7 @@ public final class ApiServer implements AutoCloseable {
 
   /** In an outage every request fails alike, and must not fill the disk with it. */
   private synchronized void logFailure(Advice failure) {
-    Instant now = engine.ledger().now();
+    Instant now = operations.now();
     if (!failure.equals(lastFailure) || failureLines.isOver(now)) {
       log.warn("A request failed. " + failure.cause() + " " + failure.nextStep());
       lastFailure = failure;

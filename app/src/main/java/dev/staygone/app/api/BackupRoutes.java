@@ -1,8 +1,8 @@
 package dev.staygone.app.api;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.erase.Backups;
-import dev.staygone.erase.Erasures;
+import dev.staygone.app.operations.BackupOperations;
+import dev.staygone.backup.Backups;
 import dev.staygone.spi.Problem;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -10,10 +10,10 @@ import java.util.List;
 
 /** The backups that erasures must reach. */
 final class BackupRoutes {
-  private final Erasures erasures;
+  private final BackupOperations backups;
 
-  BackupRoutes(Erasures erasures) {
-    this.erasures = erasures;
+  BackupRoutes(BackupOperations backups) {
+    this.backups = backups;
   }
 
   record RegisterBackupRequest(String path) {}
@@ -25,22 +25,20 @@ final class BackupRoutes {
             Token.Role.OPERATOR,
             "List the backups, and whether each is still there",
             Backups.Listed.class,
-            request -> erasures.backups().list()),
+            request -> backups.list()),
         Route.post(
             "/backups/register",
             "Name a backup that was moved or copied, by its path on the server",
             RegisterBackupRequest.class,
             Backups.Changed.class,
-            (request, body) ->
-                erasures.registerBackup(pathOf(ApiRequest.given(body.path(), "path")))),
+            (request, body) -> backups.register(pathOf(ApiRequest.given(body.path(), "path")))),
         Route.post(
             "/backups/{backup}/retire",
             "Declare a backup destroyed",
             ErasureRoutes.RetireRequest.class,
             Backups.Changed.class,
             (request, body) ->
-                erasures.retireBackups(
-                    List.of(request.path("backup")), request.operator(body.why()))));
+                backups.retire(List.of(request.path("backup")), request.operator(body.why()))));
   }
 
   private static Path pathOf(String text) {

@@ -4,11 +4,8 @@ import dev.staygone.app.BatchRows;
 import dev.staygone.app.Sha256;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.json.Json;
-import dev.staygone.engine.Engine;
-import dev.staygone.engine.IdempotentBatches;
-import dev.staygone.push.Batch;
+import dev.staygone.operations.SourceOperations;
 import dev.staygone.push.BatchReport;
-import dev.staygone.sources.rows.Rows;
 import dev.staygone.spi.Problem;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
@@ -23,10 +20,10 @@ final class BatchRoute {
   private static final int MAX_ROWS = 100_000;
   private static final int LONGEST_KEY = 255;
 
-  private final Engine engine;
+  private final SourceOperations sources;
 
-  BatchRoute(Engine engine) {
-    this.engine = engine;
+  BatchRoute(SourceOperations sources) {
+    this.sources = sources;
   }
 
   /** Describes the body, which is read as a stream. */
@@ -63,22 +60,17 @@ final class BatchRoute {
           "Use a UUID.");
     }
     MessageDigest digest = Sha256.begin();
-    try (Batch batch = engine.newBatch(request.source())) {
-      try (Rows rows =
-          Rows.inBody(new DigestInputStream(request.stream(), digest), "records", MAX_ROWS, "id")) {
-        BatchRows.read(rows, batch);
-      }
-      if (key == null) {
-        return engine.apply(batch, request.caller(), Json::text);
-      }
-      return new IdempotentBatches(engine, batch)
-          .applyOnce(request.caller(), key, digest.digest(), Json::text)
-          .orElseThrow(
-              () ->
-                  new ApiError(
-                      422,
-                      "This Idempotency-Key came with another body before.",
-                      "Use a new key for each batch."));
+    var rows = BatchRows.inBody(new DigestInputStream(request.stream(), digest), MAX_ROWS);
+    if (key == null) {
+      return sources.admit(request.source(), request.caller(), rows, Json::text);
     }
+    return sources
+        .admitOnce(request.source(), request.caller(), rows, key, digest::digest, Json::text)
+        .orElseThrow(
+            () ->
+                new ApiError(
+                    422,
+                    "This Idempotency-Key came with another body before.",
+                    "Use a new key for each batch."));
   }
 }

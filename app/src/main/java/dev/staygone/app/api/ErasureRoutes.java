@@ -2,10 +2,13 @@ package dev.staygone.app.api;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.staygone.app.config.Token;
-import dev.staygone.app.erasure.ErasureDesk;
-import dev.staygone.app.erasure.MentionSearches;
 import dev.staygone.app.erasure.SignedReceipt;
-import dev.staygone.app.erasure.Snapshots;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.ErasureOperations;
+import dev.staygone.app.operations.MentionOperations;
+import dev.staygone.app.operations.MentionSearches;
+import dev.staygone.app.operations.ReceiptOperations;
+import dev.staygone.app.operations.SnapshotOperations;
 import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.RecordName;
@@ -21,14 +24,18 @@ import org.jspecify.annotations.Nullable;
 final class ErasureRoutes {
   private static final Token.Role OPERATOR = Token.Role.OPERATOR;
 
-  private final ErasureDesk desk;
-  private final Snapshots snapshots;
+  private final ErasureOperations erasures;
+  private final ReceiptOperations receipts;
+  private final SnapshotOperations snapshots;
+  private final MentionOperations mentions;
   private final MentionSearches searches;
 
-  ErasureRoutes(ErasureDesk desk, Snapshots snapshots, MentionSearches searches) {
+  ErasureRoutes(AppOperations operations, MentionSearches searches) {
+    this.erasures = operations.erasures();
+    this.receipts = operations.receipts();
+    this.snapshots = operations.snapshots();
+    this.mentions = operations.mentions();
     this.searches = searches;
-    this.desk = desk;
-    this.snapshots = snapshots;
   }
 
   /** The other keys of a mention may stay, so that a search's records can be sent as they came. */
@@ -84,9 +91,9 @@ final class ErasureRoutes {
             "/erasures",
             "Erase the 'ids' of a 'source', a 'subject', or 'records', for good",
             EraseRequest.class,
-            ErasureDesk.Report.class,
+            ErasureOperations.Report.class,
             (request, body) ->
-                desk.erase(
+                erasures.erase(
                     select(body.source(), body.ids(), body.subject(), body.records()),
                     request.operator(body.why()),
                     Boolean.TRUE.equals(body.waitForCopies()))),
@@ -94,24 +101,21 @@ final class ErasureRoutes {
             "/erasures/resume",
             "Take every pending request as far as it can go",
             EmptyRequest.class,
-            ErasureDesk.Resumed.class,
-            (request, body) -> desk.resume()),
+            ErasureOperations.Resumed.class,
+            (request, body) -> erasures.resume()),
         Route.post(
             "/erasures/find",
             "Find the request that erased a record",
             FindRequest.class,
-            ErasureDesk.Report.class,
+            ErasureOperations.Report.class,
             (request, body) ->
-                desk.report(
-                    desk.requests()
-                        .requestOf(
-                            ApiRequest.given(body.source(), "source"),
-                            ApiRequest.given(body.id(), "id")))),
+                erasures.find(
+                    ApiRequest.given(body.source(), "source"), ApiRequest.given(body.id(), "id"))),
         Route.get(
             "/erasures",
             OPERATOR,
             "List erasure requests, oldest first",
-            ErasureDesk.Listed.class,
+            ErasureOperations.Listed.class,
             this::list,
             ListPage.LIMIT,
             ListPage.AFTER),
@@ -119,14 +123,14 @@ final class ErasureRoutes {
             "/erasures/{request}",
             OPERATOR,
             "Where a request stands",
-            ErasureDesk.Report.class,
-            request -> desk.report(request.path("request"))),
+            ErasureOperations.Report.class,
+            request -> erasures.report(request.path("request"))),
         Route.get(
             "/erasures/{request}/receipt",
             OPERATOR,
             "A request's signed receipt",
             SignedReceipt.class,
-            request -> desk.receipt(request.path("request"))),
+            request -> receipts.sign(request.path("request"))),
         new Route(
             "GET",
             Route.API + "/erasures/{request}/report",
@@ -136,38 +140,39 @@ final class ErasureRoutes {
             null,
             Route.Html.class,
             request ->
-                new Route.Raw("text/html; charset=utf-8", desk.page(request.path("request")))),
+                new Route.Raw(
+                    "text/html; charset=utf-8", receipts.reportPage(request.path("request")))),
         Route.get(
             "/receipt-key",
             Token.Role.READER,
             "The public key that verifies receipts",
-            ErasureDesk.Key.class,
-            request -> new ErasureDesk.Key(desk.publicKey().pem())),
+            ReceiptOperations.Key.class,
+            request -> new ReceiptOperations.Key(receipts.publicKey().pem())),
         Route.post(
             "/sinks/{sink}/retire",
             "Declare the store of a sink that left the config destroyed",
             RetireRequest.class,
             Erasures.Retired.class,
             (request, body) ->
-                desk.requests().retire(request.path("sink"), request.operator(body.why()))),
+                erasures.retireSink(request.path("sink"), request.operator(body.why()))),
         Route.get(
             "/snapshots",
             OPERATOR,
             "List evaluation snapshots",
-            Snapshots.Listed.class,
+            SnapshotOperations.Listed.class,
             request -> snapshots.list()),
         Route.post(
             "/snapshots",
             "Create an evaluation snapshot",
             SnapshotRequest.class,
-            Snapshots.Snapshot.class,
+            SnapshotOperations.Snapshot.class,
             (request, body) ->
                 snapshots.create(ApiRequest.given(body.name(), "name"), body.source())),
         Route.post(
             "/snapshots/{name}/drop",
             "Remove an evaluation snapshot",
             EmptyRequest.class,
-            Snapshots.Snapshot.class,
+            SnapshotOperations.Snapshot.class,
             (request, body) -> snapshots.drop(request.path("name"))));
   }
 
@@ -175,7 +180,7 @@ final class ErasureRoutes {
     String text = ApiRequest.given(body.text(), "text");
     return Boolean.TRUE.equals(body.background())
         ? searches.read(request.caller(), searches.begin(request.caller(), text), Duration.ZERO)
-        : MentionSearches.Answer.of(desk.mentions(text, Progress.NONE), null);
+        : MentionSearches.Answer.of(mentions.find(text, Progress.NONE), null);
   }
 
   private ErasureSelection select(
@@ -192,7 +197,7 @@ final class ErasureRoutes {
             "A request with 'records' takes no 'source', 'ids' or 'subject', and no null.",
             "Give each record as {\"source\": ..., \"id\": ...}.");
       }
-      return desk.select(
+      return erasures.select(
           records.stream()
               .map(
                   one ->
@@ -202,18 +207,16 @@ final class ErasureRoutes {
                           null))
               .toList());
     }
-    return desk.select(
+    return erasures.select(
         source,
         ids == null ? List.of() : ids.stream().map(id -> ApiRequest.given(id, "ids")).toList(),
         subject);
   }
 
-  private ErasureDesk.Listed list(ApiRequest request) {
+  private ErasureOperations.Listed list(ApiRequest request) {
     var page =
         ListPage.of(
-            request,
-            desk.requests().list(request.text("after").orElse("")),
-            ErasureLog.Request::id);
-    return new ErasureDesk.Listed(page.items(), page.next());
+            request, erasures.list(request.text("after").orElse("")), ErasureLog.Request::id);
+    return new ErasureOperations.Listed(page.items(), page.next());
   }
 }

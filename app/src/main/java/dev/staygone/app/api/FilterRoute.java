@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.config.Token;
-import dev.staygone.engine.Engine;
-import dev.staygone.search.LiveHits;
+import dev.staygone.operations.Operations;
 import dev.staygone.search.Viewer;
 import dev.staygone.spi.Problem;
 import java.util.HashMap;
@@ -17,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Filters the hits of an application's own store against the ledger. */
 final class FilterRoute {
-  private final Engine engine;
+  private final Operations operations;
 
-  FilterRoute(Engine engine) {
-    this.engine = engine;
+  FilterRoute(Operations operations) {
+    this.operations = operations;
   }
 
   record FilterRequest(
@@ -64,17 +63,7 @@ final class FilterRoute {
             Collectors.groupingBy(
                 FilterRoute::source, Collectors.mapping(FilterRoute::id, Collectors.toList())))
         .forEach(
-            (source, ids) ->
-                live.put(
-                    source,
-                    LiveHits.among(
-                        engine
-                            .sources()
-                            .storedAs(source)
-                            .orElseGet(() -> engine.sources().named(source))
-                            .ledger(),
-                        ids,
-                        viewer)));
+            (source, ids) -> live.put(source, operations.records().filter(source, ids, viewer)));
     List<JsonNode> kept =
         hits.stream()
             .filter(hit -> requireNonNull(live.get(source(hit))).contains(id(hit)))

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 
 /** The OpenAPI document of a list of routes. */
 final class OpenApi {
+  static final String PATH = "/openapi.json";
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
 
   private final ObjectNode document = Json.MAPPER.createObjectNode().put("openapi", "3.1.0");

@@ -3,7 +3,8 @@ package dev.staygone.app.api;
 import dev.staygone.app.TypedTimes;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.json.Lists;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.doctor.Checkup;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.Rejections;
 import dev.staygone.ledger.WitnessRemoval;
@@ -26,10 +27,10 @@ final class ReadRoutes {
   private static final Token.Role READER = Token.Role.READER;
   private static final Token.Role OPERATOR = Token.Role.OPERATOR;
 
-  private final Engine engine;
+  private final AppOperations operations;
 
-  ReadRoutes(Engine engine) {
-    this.engine = engine;
+  ReadRoutes(AppOperations operations) {
+    this.operations = operations;
   }
 
   List<Route> all() {
@@ -49,7 +50,7 @@ final class ReadRoutes {
             READER,
             "Each source against its window",
             Status.class,
-            request -> engine.status()),
+            request -> operations.status().current()),
         Route.get(
             "/report",
             READER,
@@ -64,7 +65,7 @@ final class ReadRoutes {
             READER,
             "A source's buckets and its latest passes",
             PassHistory.class,
-            request -> engine.passes(request.source())),
+            request -> operations.status().passes(request.source())),
         Route.get(
             "/sources/{source}/records",
             READER,
@@ -82,7 +83,10 @@ final class ReadRoutes {
             READER,
             "A record's state and history",
             RecordInspector.RecordDetail.class,
-            request -> engine.show(request.source(), request.required("id"), request.viewer()),
+            request ->
+                operations
+                    .records()
+                    .show(request.source(), request.required("id"), request.viewer()),
             ApiRequest.AS,
             ApiRequest.UNRESTRICTED,
             new Route.Param("id", "The record's ID, or its keyed hash.", Route.Param.Use.REQUIRED)),
@@ -111,18 +115,20 @@ final class ReadRoutes {
             OPERATOR,
             "Check that the decision log is as it was written",
             Decisions.Check.class,
-            request -> engine.inspect(request.source()).checkDecisions()),
+            request -> operations.records().verifyDecisions(request.source())),
         Route.get(
             "/sources/{source}/witnesses",
             OPERATOR,
             "Preview a removal of witnesses",
             WitnessRemoval.Preview.class,
             request ->
-                engine.previewWitnesses(
-                    request.source(),
-                    request
-                        .parsed("older_than", Units::duration, "a duration, as in 90d")
-                        .orElse(null)),
+                operations
+                    .records()
+                    .previewWitnesses(
+                        request.source(),
+                        request
+                            .parsed("older_than", Units::duration, "a duration, as in 90d")
+                            .orElse(null)),
             Route.Param.of("older_than", "The source's max_staleness by default, and never less.")),
         Route.get(
             "/review",
@@ -142,24 +148,34 @@ final class ReadRoutes {
             OPERATOR,
             "An item's evidence",
             ReviewDetail.class,
-            request -> engine.detail(request.path("key"))));
+            request -> operations.review().detail(request.path("key"))),
+        Route.get(
+            "/doctor",
+            OPERATOR,
+            "Check each source, sink and pager, and change nothing",
+            Checkup.class,
+            request -> operations.doctor()));
   }
 
   private Search.Result search(ApiRequest request) {
-    return engine.search(
-        request.required("q"),
-        request.viewer(),
-        request
-            .number("limit", 1, Search.MAX_LIMIT)
-            .map(Long::intValue)
-            .orElse(Search.DEFAULT_LIMIT));
+    return operations
+        .records()
+        .search(
+            request.required("q"),
+            request.viewer(),
+            request
+                .number("limit", 1, Search.MAX_LIMIT)
+                .map(Long::intValue)
+                .orElse(Search.DEFAULT_LIMIT));
   }
 
   private WindowReport report(ApiRequest request) {
-    return engine.report(
-        request.text("source").orElse(null),
-        time(request, "from", "30d"),
-        time(request, "to", "0s"));
+    return operations
+        .status()
+        .report(
+            request.text("source").orElse(null),
+            time(request, "from", "30d"),
+            time(request, "to", "0s"));
   }
 
   private Lists.RecordList records(ApiRequest request) {
@@ -172,22 +188,22 @@ final class ReadRoutes {
     var page =
         ListPage.of(
             request,
-            engine.inspect(request.source(), request.viewer()).list(state, after),
+            operations.records().list(request.source(), state, after, request.viewer()),
             RecordInspector.Summary::key);
     return new Lists.RecordList(page.items(), page.next());
   }
 
   private Lists.RejectionList rejections(ApiRequest request) {
-    RecordInspector source = engine.inspect(request.source(), request.viewer());
-    // A writer learns nothing from an ID that it sent itself.
     var all =
-        source
-            .rejections(
+        operations
+            .records()
+            .rejectionsVisibleTo(
+                request.viewer(),
+                request.caller(),
+                request.source(),
                 request.text("id").orElse(null),
                 time(request, "since", "1970-01-01"),
-                after(request))
-            .filter(
-                rejection -> rejection.by().equals(request.caller()) || source.mayRead(rejection));
+                after(request));
     var page = ListPage.of(request, all, Rejections.Rejection::number);
     return new Lists.RejectionList(page.items(), page.next());
   }
@@ -196,7 +212,7 @@ final class ReadRoutes {
     var page =
         ListPage.of(
             request,
-            engine.inspect(request.source()).decisions(after(request)),
+            operations.records().decisions(request.source(), after(request)),
             Decisions.Decision::number);
     return new Lists.DecisionList(page.items(), page.next());
   }
@@ -212,7 +228,9 @@ final class ReadRoutes {
     var page =
         ListPage.of(
             request,
-            engine.waiting(filter, request.text("after").map(ReviewKey::parse).orElse(null)),
+            operations
+                .review()
+                .list(filter, request.text("after").map(ReviewKey::parse).orElse(null)),
             ReviewItem::key);
     return new Lists.ItemList(page.items(), page.next());
   }
@@ -223,6 +241,6 @@ final class ReadRoutes {
 
   private Instant time(ApiRequest request, String name, String otherwise) {
     return TypedTimes.parse(
-        "'" + name + "'", request.text(name).orElse(otherwise), engine.ledger().now());
+        "'" + name + "'", request.text(name).orElse(otherwise), operations.now());
   }
 }

@@ -4,6 +4,7 @@ import dev.staygone.app.config.Token;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,16 @@ record Route(
       Param... params) {
     return new Route(
         "GET", API + path, role, summary, List.of(params), null, answer, handler::apply);
+  }
+
+  /** A GET outside the versioned API, with no parameters. */
+  static Route atRoot(
+      String path,
+      Token.@Nullable Role role,
+      String summary,
+      Class<?> answer,
+      Supplier<Object> handler) {
+    return new Route("GET", path, role, summary, List.of(), null, answer, request -> handler.get());
   }
 
   /** An operator's action. */

@@ -20,9 +20,9 @@ final class AlertsCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
-            Map<String, AlertSender.Trial> trials = engine.alertSender().trial(pager);
+      return withOperations(
+          operations -> {
+            Map<String, AlertSender.Trial> trials = operations.status().testPagers(pager);
             show(
                 new Lists.TrialList(trials),
                 (list, terminal) ->

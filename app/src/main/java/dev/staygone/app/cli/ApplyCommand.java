@@ -32,21 +32,23 @@ final class ApplyCommand extends BaseCommand {
 
   @Override
   public Integer call() {
-    return withEngine(
-        engine ->
-            engine.apply(
-                source,
-                writer,
-                batch -> BatchRows.read(surroundings().folder().resolve(file), batch),
-                report -> {
-                  show(report, this::print);
-                  report.problems().forEach(this::warn);
-                  if (report.pause() != null) {
-                    warn(report.pause());
-                    return ExitStatus.NEEDS_PERSON;
-                  }
-                  return ExitStatus.of(report.problems());
-                }));
+    return withOperations(
+        operations ->
+            operations
+                .sources()
+                .apply(
+                    source,
+                    writer,
+                    BatchRows.inFile(surroundings().folder().resolve(file)),
+                    report -> {
+                      show(report, this::print);
+                      report.problems().forEach(this::warn);
+                      if (report.pause() != null) {
+                        warn(report.pause());
+                        return ExitStatus.NEEDS_PERSON;
+                      }
+                      return ExitStatus.of(report.problems());
+                    }));
   }
 
   private void print(BatchReport report, Terminal terminal) {

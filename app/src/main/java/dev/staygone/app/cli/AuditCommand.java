@@ -1,9 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
-import dev.staygone.audit.AuditOptions;
 import dev.staygone.audit.AuditReport;
-import dev.staygone.spill.Spill;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,20 +51,25 @@ final class AuditCommand extends BaseCommand {
 
   private AuditReport audit() {
     Path folder = surroundings().folder();
-    try (Installation installation = open();
-        Spill keys = installation.engine().workspace().spill();
-        GhostFile file = export == null ? null : new GhostFile(folder.resolve(export))) {
-      var order =
-          new AuditOptions(
-              fix ? options.operator() : null,
-              approve == null ? null : GhostFile.readKeys(folder.resolve(approve), keys),
-              file == null ? ghost -> {} : file::add);
-      AuditReport report = installation.audits().audit(source, sink, order);
-      if (file != null) {
-        file.open();
-      }
-      return report;
-    }
+    Path approved = approve == null ? null : folder.resolve(approve);
+    return withOperations(
+        operations -> {
+          try (GhostFile file = export == null ? null : new GhostFile(folder.resolve(export))) {
+            AuditReport report =
+                operations
+                    .audits()
+                    .runApprovingKeys(
+                        source,
+                        sink,
+                        fix ? options.operator() : null,
+                        approved == null ? null : keys -> GhostFile.readKeys(approved, keys),
+                        file == null ? ghost -> {} : file::add);
+            if (file != null) {
+              file.open();
+            }
+            return report;
+          }
+        });
   }
 
   private void print(AuditReport report, Terminal terminal) {

@@ -1,9 +1,7 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
 import dev.staygone.app.config.Config;
-import dev.staygone.erase.Backups;
-import dev.staygone.spi.Problem;
+import dev.staygone.backup.Backups;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,38 +20,33 @@ final class BackupCommand extends BaseCommand {
   @Override
   public Integer call() {
     Path target = surroundings().folder().resolve(file).normalize();
-    try (Installation installation = open()) {
-      Config config = installation.config();
-      if (target.startsWith(config.dataDir())) {
-        throw Problem.badInput(
-            "A backup in the data folder would be lost with it.",
-            "Name a file outside " + config.dataDir() + ".");
-      }
-      Backups.Entry written =
-          installation.erasure().requests().backups().write(target.toAbsolutePath());
-      show(
-          new Written(
-              written.id(),
-              target.toString(),
-              Stream.of(
-                      config.hashKeyFile(),
-                      config.erasure().signingKeyFile(),
-                      config.erasure().journalDir())
-                  .map(Path::toString)
-                  .toList()),
-          (backup, terminal) -> {
-            terminal.line("Wrote ", backup.path(), " as backup ", backup.id(), ".");
-            terminal.line(
-                written.expires() == null
-                    ? "Erasures clean it there. If it is moved or deleted, they wait until you register or retire it."
-                    : "Erasures clean it there. If it is moved, their receipts say that it is gone by "
-                        + Terminal.text(written.expires())
-                        + ".");
-            terminal.line(
-                "A recovery also needs the keys and the present journal, which are not in it:");
-            backup.keepApart().forEach(path -> terminal.line("  ", path));
-          });
-      return ExitStatus.DONE;
-    }
+    return withOperations(
+        operations -> {
+          Config config = operations.config();
+          Backups.Entry written = operations.backups().write(target);
+          show(
+              new Written(
+                  written.id(),
+                  target.toString(),
+                  Stream.of(
+                          config.hashKeyFile(),
+                          config.erasure().signingKeyFile(),
+                          config.erasure().journalDir())
+                      .map(Path::toString)
+                      .toList()),
+              (backup, terminal) -> {
+                terminal.line("Wrote ", backup.path(), " as backup ", backup.id(), ".");
+                terminal.line(
+                    written.expires() == null
+                        ? "Erasures clean it there. If it is moved or deleted, they wait until you register or retire it."
+                        : "Erasures clean it there. If it is moved, their receipts say that it is gone by "
+                            + Terminal.text(written.expires())
+                            + ".");
+                terminal.line(
+                    "A recovery also needs the keys and the present journal, which are not in it:");
+                backup.keepApart().forEach(path -> terminal.line("  ", path));
+              });
+          return ExitStatus.DONE;
+        });
   }
 }

@@ -1,8 +1,7 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
 import dev.staygone.backup.Backup;
-import dev.staygone.erase.Backups;
+import dev.staygone.backup.Backups;
 import dev.staygone.spi.Problem;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,13 +26,15 @@ final class BackupCommands {
   static final class ListBackups extends BaseCommand {
     @Override
     public Integer call() {
-      try (Installation installation = open()) {
-        show(
-            installation.erasure().requests().backups().list(),
-            (list, terminal) ->
-                terminal.rows(list.backups().stream(), "No backups.", one -> print(one, terminal)));
-        return ExitStatus.DONE;
-      }
+      return withOperations(
+          operations -> {
+            show(
+                operations.backups().list(),
+                (list, terminal) ->
+                    terminal.rows(
+                        list.backups().stream(), "No backups.", one -> print(one, terminal)));
+            return ExitStatus.DONE;
+          });
     }
   }
 
@@ -47,15 +48,15 @@ final class BackupCommands {
 
     @Override
     public Integer call() {
-      try (Installation installation = open()) {
-        show(
-            installation
-                .erasure()
-                .requests()
-                .registerBackup(surroundings().folder().resolve(file).toAbsolutePath()),
-            BackupCommands::print);
-        return ExitStatus.DONE;
-      }
+      return withOperations(
+          operations -> {
+            show(
+                operations
+                    .backups()
+                    .register(surroundings().folder().resolve(file).toAbsolutePath()),
+                BackupCommands::print);
+            return ExitStatus.DONE;
+          });
     }
   }
 
@@ -77,12 +78,11 @@ final class BackupCommands {
         throw Problem.badInput(
             "Give either the backups' IDs or --missing.", "See them with: staygone backups list");
       }
-      try (Installation installation = open()) {
-        show(
-            installation.erasure().requests().retireBackups(ids, options.operator()),
-            BackupCommands::print);
-        return ExitStatus.DONE;
-      }
+      return withOperations(
+          operations -> {
+            show(operations.backups().retire(ids, options.operator()), BackupCommands::print);
+            return ExitStatus.DONE;
+          });
     }
   }
 

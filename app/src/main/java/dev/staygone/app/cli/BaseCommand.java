@@ -1,10 +1,10 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
 import dev.staygone.app.TypedTimes;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.json.Json;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.spi.Advice;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -13,7 +13,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
+import java.util.function.Function;
 import picocli.CommandLine;
 
 /** A command, with the ways to open its installation and to show its result. */
@@ -32,7 +32,7 @@ abstract class BaseCommand implements Callable<Integer> {
     return Config.read(root().configFile(), surroundings().environment(), surroundings().clock());
   }
 
-  final Installation open() {
+  private Installation open() {
     return Installation.open(
         config(), surroundings().clock(), surroundings().progress(), warnOnce());
   }
@@ -51,9 +51,10 @@ abstract class BaseCommand implements Callable<Integer> {
     };
   }
 
-  final int withEngine(ToIntFunction<Engine> work) {
+  /** Opens the installation for one piece of work, which delivers before it returns. */
+  final <T> T withOperations(Function<AppOperations, T> work) {
     try (Installation installation = open()) {
-      return work.applyAsInt(installation.engine());
+      return work.apply(installation.inlineOperations());
     }
   }
 

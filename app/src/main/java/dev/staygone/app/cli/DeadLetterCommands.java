@@ -31,10 +31,10 @@ final class DeadLetterCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                new Lists.ItemList(engine.waiting(letters(source), null), null),
+                new Lists.ItemList(operations.review().list(letters(source), null), null),
                 (list, terminal) ->
                     terminal.rows(
                         list.items(),
@@ -61,24 +61,30 @@ final class DeadLetterCommands {
     @Mixin private OperatorOptions options;
 
     final int decide(boolean retry) {
-      return withEngine(
-          engine ->
+      return withOperations(
+          operations ->
               ReviewCommands.finish(
                   this,
                   ids.isEmpty()
-                      ? engine.decide(retry, letters(source), options.operator())
-                      : engine.decide(
-                          retry,
-                          ids.stream()
-                              .map(
-                                  id ->
-                                      new ReviewKey(
-                                              ReviewKey.Kind.DEAD_LETTER,
-                                              source,
-                                              engine.inspect(source).get(id).key().toString())
-                                          .toString())
-                              .toList(),
-                          options.operator())));
+                      ? operations.review().decide(retry, letters(source), options.operator())
+                      : operations
+                          .review()
+                          .decide(
+                              retry,
+                              ids.stream()
+                                  .map(
+                                      id ->
+                                          new ReviewKey(
+                                                  ReviewKey.Kind.DEAD_LETTER,
+                                                  source,
+                                                  operations
+                                                      .records()
+                                                      .get(source, id)
+                                                      .key()
+                                                      .toString())
+                                              .toString())
+                                  .toList(),
+                              options.operator())));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.DoctorChecks;
+import dev.staygone.app.operations.OfflineOperations;
 import dev.staygone.doctor.Checkup;
 import dev.staygone.spi.DoctorFinding;
 import java.util.List;
@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 final class DoctorCommand extends BaseCommand {
   @Override
   public Integer call() {
-    Checkup checkup = DoctorChecks.standalone(config(), surroundings().clock());
+    Checkup checkup = OfflineOperations.doctor(config(), surroundings().clock());
     show(checkup, DoctorCommand::print);
     return checkup.status() == DoctorFinding.Grade.FAILED ? ExitStatus.FAILED : ExitStatus.DONE;
   }

@@ -1,11 +1,9 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
-import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.operations.ErasureOperations;
 import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.RecordName;
-import dev.staygone.ledger.SourceLedger;
 import dev.staygone.sources.rows.IdFile;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
@@ -69,29 +67,30 @@ final class EraseCommand extends BaseCommand {
         file == null
             ? List.of()
             : IdFile.read(surroundings().folder().resolve(file), Erasures.MAX_RECORDS);
-    try (Installation installation = open()) {
-      ErasureDesk desk = installation.erasure();
-      ErasureSelection selection =
-          listed.isEmpty() || subject != null
-              ? desk.select(
-                  source,
-                  Stream.concat(ids.stream(), listed.stream().map(IdFile.Entry::id)).toList(),
-                  subject)
-              : desk.select(named(listed, installation.engine().ledger().sources()));
-      if (dryRun) {
-        show(selection.preview(), EraseCommand::print);
-        return ExitStatus.DONE;
-      }
-      ErasureDesk.Report report = desk.erase(selection, options.operator(), !noWait);
-      show(report, ErasureCommands::print);
-      return noWait ? ExitStatus.DONE : ErasureCommands.exit(List.of(report));
-    }
+    return withOperations(
+        operations -> {
+          ErasureOperations erasures = operations.erasures();
+          ErasureSelection selection =
+              listed.isEmpty() || subject != null
+                  ? erasures.select(
+                      source,
+                      Stream.concat(ids.stream(), listed.stream().map(IdFile.Entry::id)).toList(),
+                      subject)
+                  : erasures.select(named(listed, erasures.sourceNames()));
+          if (dryRun) {
+            show(selection.preview(), EraseCommand::print);
+            return ExitStatus.DONE;
+          }
+          ErasureOperations.Report report = erasures.erase(selection, options.operator(), !noWait);
+          show(report, ErasureCommands::print);
+          return noWait ? ExitStatus.DONE : ErasureCommands.exit(List.of(report));
+        });
   }
 
   /**
    * Beside a SOURCE, a row of another source is left out, since its ID may be a stranger's here.
    */
-  private List<RecordName> named(List<IdFile.Entry> listed, List<SourceLedger> sources) {
+  private List<RecordName> named(List<IdFile.Entry> listed, List<List<String>> sourceNames) {
     List<RecordName> records = new ArrayList<>();
     String only = source;
     if (only == null) {
@@ -105,11 +104,9 @@ final class EraseCommand extends BaseCommand {
       }
       return records;
     }
-    Set<String> known =
-        sources.stream().flatMap(one -> one.names().stream()).collect(Collectors.toSet());
+    Set<String> known = sourceNames.stream().flatMap(List::stream).collect(Collectors.toSet());
     Set<String> own =
-        sources.stream()
-            .map(SourceLedger::names)
+        sourceNames.stream()
             .filter(names -> names.contains(only))
             .flatMap(List::stream)
             .collect(Collectors.toSet());

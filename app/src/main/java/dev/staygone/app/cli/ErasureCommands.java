@@ -1,7 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
-import dev.staygone.app.erasure.ErasureDesk;
+import dev.staygone.app.operations.ErasureOperations;
 import dev.staygone.erase.Receipt;
 import dev.staygone.ledger.ErasureLog;
 import java.util.List;
@@ -23,23 +22,24 @@ final class ErasureCommands {
   static final class ListRequests extends BaseCommand {
     @Override
     public Integer call() {
-      try (Installation installation = open()) {
-        show(
-            new ErasureDesk.Listed(installation.erasure().requests().list(""), null),
-            (list, terminal) ->
-                terminal.rows(
-                    list.requests(),
-                    "No erasure requests.",
-                    one ->
-                        terminal.line(
-                            one.id(),
-                            "  ",
-                            one.completedAt() == null ? "pending " : "complete",
-                            "  by ",
-                            one.requestedBy(),
-                            one.reference() == null ? "" : ": " + one.reference())));
-        return ExitStatus.DONE;
-      }
+      return withOperations(
+          operations -> {
+            show(
+                new ErasureOperations.Listed(operations.erasures().list(""), null),
+                (list, terminal) ->
+                    terminal.rows(
+                        list.requests(),
+                        "No erasure requests.",
+                        one ->
+                            terminal.line(
+                                one.id(),
+                                "  ",
+                                one.completedAt() == null ? "pending " : "complete",
+                                "  by ",
+                                one.requestedBy(),
+                                one.reference() == null ? "" : ": " + one.reference())));
+            return ExitStatus.DONE;
+          });
     }
   }
 
@@ -50,10 +50,11 @@ final class ErasureCommands {
 
     @Override
     public Integer call() {
-      try (Installation installation = open()) {
-        show(installation.erasure().report(request), ErasureCommands::print);
-        return ExitStatus.DONE;
-      }
+      return withOperations(
+          operations -> {
+            show(operations.erasures().report(request), ErasureCommands::print);
+            return ExitStatus.DONE;
+          });
     }
   }
 
@@ -61,17 +62,18 @@ final class ErasureCommands {
   static final class Resume extends BaseCommand {
     @Override
     public Integer call() {
-      try (Installation installation = open()) {
-        ErasureDesk.Resumed resumed = installation.erasure().resume();
-        show(
-            resumed,
-            (all, terminal) ->
-                terminal.rows(
-                    all.requests().stream(),
-                    "No request is pending.",
-                    one -> print(one, terminal)));
-        return exit(resumed.requests());
-      }
+      return withOperations(
+          operations -> {
+            ErasureOperations.Resumed resumed = operations.erasures().resume();
+            show(
+                resumed,
+                (all, terminal) ->
+                    terminal.rows(
+                        all.requests().stream(),
+                        "No request is pending.",
+                        one -> print(one, terminal)));
+            return exit(resumed.requests());
+          });
     }
   }
 
@@ -94,28 +96,29 @@ final class ErasureCommands {
 
     @Override
     public Integer call() {
-      try (Installation installation = open()) {
-        show(
-            installation.erasure().requests().retire(sink, options.operator()),
-            (retired, terminal) ->
-                terminal.line(
-                    "Sink ",
-                    retired.sink(),
-                    " is retired. ",
-                    retired.stillPending(),
-                    " erasure requests are still pending."));
-        return ExitStatus.DONE;
-      }
+      return withOperations(
+          operations -> {
+            show(
+                operations.erasures().retireSink(sink, options.operator()),
+                (retired, terminal) ->
+                    terminal.line(
+                        "Sink ",
+                        retired.sink(),
+                        " is retired. ",
+                        retired.stillPending(),
+                        " erasure requests are still pending."));
+            return ExitStatus.DONE;
+          });
     }
   }
 
-  static int exit(List<ErasureDesk.Report> reports) {
+  static int exit(List<ErasureOperations.Report> reports) {
     return reports.stream().allMatch(report -> report.status() == Receipt.Status.COMPLETE)
         ? ExitStatus.DONE
         : ExitStatus.FAILED;
   }
 
-  static void print(ErasureDesk.Report report, Terminal terminal) {
+  static void print(ErasureOperations.Report report, Terminal terminal) {
     if (report.notice() != null) {
       terminal.line(report.notice());
     }

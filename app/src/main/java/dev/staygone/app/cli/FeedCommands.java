@@ -21,10 +21,10 @@ final class FeedCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                engine.dropFeed(source, options.operator()),
+                operations.sources().dropFeed(source, options.operator()),
                 (drop, terminal) -> {
                   terminal.line(
                       drop.source(),

@@ -9,14 +9,13 @@ import dev.staygone.sources.rows.Row;
 import dev.staygone.sources.rows.Rows;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.internal.EnumNames;
-import dev.staygone.spill.SortedKeys;
-import dev.staygone.spill.Spill;
 import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,7 @@ final class GhostFile implements AutoCloseable {
     }
   }
 
-  static SortedKeys readKeys(Path file, Spill into) {
+  static void readKeys(Path file, Consumer<Hash> into) {
     try (Rows rows = Rows.open(file, "key")) {
       for (Row row = rows.next(); row != null; row = rows.next()) {
         Optional<Hash> key =
@@ -67,10 +66,9 @@ final class GhostFile implements AutoCloseable {
               "the key is not 32 hexadecimal digits",
               "Use a file that --export wrote, and only remove rows from it.");
         }
-        into.add(key.get(), 0);
+        into.accept(key.get());
       }
     }
-    return new SortedKeys(into);
   }
 
   @Override

@@ -1,9 +1,7 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.config.LedgerLocation;
+import dev.staygone.app.operations.OfflineOperations;
 import dev.staygone.backup.LedgerMigration;
-import dev.staygone.features.Ledgers;
-import dev.staygone.spi.Problem;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -23,14 +21,9 @@ final class LedgerCommands {
 
     @Override
     public Integer call() {
-      if (!(config().ledger() instanceof LedgerLocation.Sqlite old)) {
-        throw Problem.badInput(
-            "The config's ledger is already on PostgreSQL.",
-            "Copy first, and change the config afterwards.");
-      }
       show(
-          LedgerMigration.run(
-              old.file(), url, Ledgers.FEATURES, surroundings().progress(), surroundings().clock()),
+          OfflineOperations.copyLedger(
+              config(), url, surroundings().progress(), surroundings().clock()),
           (report, terminal) -> {
             terminal.line(
                 "Copied and verified ",

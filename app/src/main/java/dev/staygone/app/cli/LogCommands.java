@@ -32,10 +32,10 @@ final class LogCommands {
     @Override
     public Integer call() {
       Instant from = since == null ? Instant.EPOCH : time("--since", since);
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                new Lists.RejectionList(engine.inspect(source).rejections(id, from, 0), null),
+                new Lists.RejectionList(operations.records().rejections(source, id, from, 0), null),
                 (list, terminal) ->
                     terminal.rows(
                         list.rejections(),
@@ -70,10 +70,10 @@ final class LogCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             if (verify) {
-              Decisions.Check check = engine.inspect(source).checkDecisions();
+              Decisions.Check check = operations.records().verifyDecisions(source);
               show(
                   check,
                   (found, terminal) ->
@@ -88,7 +88,7 @@ final class LogCommands {
               return check.fault() == null ? ExitStatus.DONE : ExitStatus.FAILED;
             }
             show(
-                new Lists.DecisionList(engine.inspect(source).decisions(0), null),
+                new Lists.DecisionList(operations.records().decisions(source, 0), null),
                 (list, terminal) ->
                     terminal.rows(
                         list.decisions(),

@@ -1,6 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
+import dev.staygone.app.operations.MentionOperations;
 import dev.staygone.erase.Mentions;
 import dev.staygone.sources.rows.IdFile;
 import dev.staygone.spi.internal.EnumNames;
@@ -24,14 +24,15 @@ final class MentionsCommand extends BaseCommand {
   @Override
   public Integer call() {
     String text = String.join(" ", words);
-    Mentions.check(text);
-    try (Installation installation = open()) {
-      Mentions.Found found = installation.erasure().mentions(text, surroundings().progress());
-      show(found, this::print);
-      return found.notSearched().stream().anyMatch(Mentions.Gap::failed)
-          ? ExitStatus.FAILED
-          : ExitStatus.DONE;
-    }
+    MentionOperations.checkText(text);
+    return withOperations(
+        operations -> {
+          Mentions.Found found = operations.mentions().find(text, surroundings().progress());
+          show(found, this::print);
+          return found.notSearched().stream().anyMatch(Mentions.Gap::failed)
+              ? ExitStatus.FAILED
+              : ExitStatus.DONE;
+        });
   }
 
   /** Only the table goes to standard output, so that it can be saved as it is. */

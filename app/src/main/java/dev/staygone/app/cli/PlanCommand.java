@@ -1,6 +1,5 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
 import dev.staygone.registry.Window;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.Units;
@@ -112,9 +111,8 @@ final class PlanCommand extends BaseCommand {
 
   private SourceLoad start() {
     if (source != null) {
-      try (Installation installation = open()) {
-        return installation.measuredLoad(source);
-      }
+      String name = source;
+      return withOperations(operations -> operations.status().measuredLoad(name));
     }
     if (records == null) {
       throw Problem.badInput(

@@ -1,9 +1,8 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
-import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SignedReceipt;
 import dev.staygone.app.erasure.VerifyingKey;
+import dev.staygone.app.operations.ReceiptOperations;
 import dev.staygone.storage.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,11 +64,11 @@ final class ReceiptCommands {
 
     @Override
     public Integer call() {
-      try (Installation installation = open()) {
-        ErasureDesk desk = installation.erasure();
-        show(desk.report(desk.requests().requestOf(source, id)), ErasureCommands::print);
-        return ExitStatus.DONE;
-      }
+      return withOperations(
+          operations -> {
+            show(operations.erasures().find(source, id), ErasureCommands::print);
+            return ExitStatus.DONE;
+          });
     }
   }
 
@@ -91,28 +90,31 @@ final class ReceiptCommands {
     @Override
     public Integer call() {
       Path folder = surroundings().folder();
-      try (Installation installation = open()) {
-        ErasureDesk desk = installation.erasure();
-        String id =
-            request.matches("\\d{8}-\\d{6}-\\p{XDigit}{8}")
-                ? request
-                : SignedReceipt.verify(folder.resolve(request), desk.publicKey()).request();
-        String html = desk.page(id);
-        if (out == null) {
-          show(new Page(id, html, null), (page, terminal) -> html.lines().forEach(terminal::line));
-        } else {
-          Path file = folder.resolve(out);
-          try {
-            Files.writeString(file, html);
-          } catch (IOException e) {
-            throw LocalFiles.failure(file, e);
-          }
-          show(
-              new Page(id, null, file.toString()),
-              (page, terminal) -> terminal.line("The report is in ", file, "."));
-        }
-        return ExitStatus.DONE;
-      }
+      return withOperations(
+          operations -> {
+            ReceiptOperations receipts = operations.receipts();
+            String id =
+                request.matches("\\d{8}-\\d{6}-\\p{XDigit}{8}")
+                    ? request
+                    : SignedReceipt.verify(folder.resolve(request), receipts.publicKey()).request();
+            String html = receipts.reportPage(id);
+            if (out == null) {
+              show(
+                  new Page(id, html, null),
+                  (page, terminal) -> html.lines().forEach(terminal::line));
+            } else {
+              Path file = folder.resolve(out);
+              try {
+                Files.writeString(file, html);
+              } catch (IOException e) {
+                throw LocalFiles.failure(file, e);
+              }
+              show(
+                  new Page(id, null, file.toString()),
+                  (page, terminal) -> terminal.line("The report is in ", file, "."));
+            }
+            return ExitStatus.DONE;
+          });
     }
   }
 
@@ -124,15 +126,13 @@ final class ReceiptCommands {
     @Override
     public Integer call() {
       show(
-          new ErasureDesk.Key(ownKey(this).pem()),
+          new ReceiptOperations.Key(ownKey(this).pem()),
           (key, terminal) -> key.publicKey().lines().forEach(terminal::line));
       return ExitStatus.DONE;
     }
   }
 
   private static VerifyingKey ownKey(BaseCommand command) {
-    try (Installation installation = command.open()) {
-      return installation.erasure().publicKey();
-    }
+    return command.withOperations(operations -> operations.receipts().publicKey());
   }
 }

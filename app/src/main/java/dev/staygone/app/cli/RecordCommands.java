@@ -5,6 +5,7 @@ import dev.staygone.gate.Witness;
 import dev.staygone.review.DecisionResult;
 import dev.staygone.review.RecordActions;
 import dev.staygone.review.RecordInspector;
+import dev.staygone.search.Viewer;
 import dev.staygone.spi.Hash;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,10 +30,11 @@ final class RecordCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                new Lists.RecordList(engine.inspect(source).list(state, Hash.ZERO), null),
+                new Lists.RecordList(
+                    operations.records().list(source, state, Hash.ZERO, Viewer.UNRESTRICTED), null),
                 (list, terminal) ->
                     terminal.rows(
                         list.records(),
@@ -58,9 +60,9 @@ final class RecordCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
-            show(engine.show(source, id), Show::print);
+      return withOperations(
+          operations -> {
+            show(operations.records().show(source, id, Viewer.UNRESTRICTED), Show::print);
             return ExitStatus.DONE;
           });
     }
@@ -122,8 +124,10 @@ final class RecordCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> finish(this, engine.delete(source, id, generation, options.operator())));
+      return withOperations(
+          operations ->
+              finish(
+                  this, operations.records().delete(source, id, generation, options.operator())));
     }
   }
 
@@ -141,7 +145,8 @@ final class RecordCommands {
 
     @Override
     public Integer call() {
-      return withEngine(engine -> finish(this, engine.restore(source, id, options.operator())));
+      return withOperations(
+          operations -> finish(this, operations.records().restore(source, id, options.operator())));
     }
   }
 

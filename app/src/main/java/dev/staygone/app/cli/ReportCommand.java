@@ -2,7 +2,6 @@ package dev.staygone.app.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.staygone.app.Installation;
 import dev.staygone.app.TypedTimes;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.window.WindowReport;
@@ -35,13 +34,14 @@ final class ReportCommand extends BaseCommand {
 
   @Override
   public Integer call() {
-    try (Installation installation = open()) {
-      installation.auditSchedule(this::warn).readBackLate();
-      show(
-          installation.engine().report(source, time("--from", from), time("--to", to)),
-          ReportCommand::print);
-      return ExitStatus.DONE;
-    }
+    return withOperations(
+        operations -> {
+          operations.audits().runOverdue();
+          show(
+              operations.status().report(source, time("--from", from), time("--to", to)),
+              ReportCommand::print);
+          return ExitStatus.DONE;
+        });
   }
 
   private static void print(WindowReport report, Terminal terminal) {

@@ -30,10 +30,10 @@ final class ReviewCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                new Lists.ItemList(engine.waiting(options.filter(), null), null),
+                new Lists.ItemList(operations.review().list(options.filter(), null), null),
                 (list, terminal) ->
                     terminal.rows(
                         list.items(),
@@ -58,9 +58,9 @@ final class ReviewCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
-            show(engine.detail(key), DetailText::print);
+      return withOperations(
+          operations -> {
+            show(operations.review().detail(key), DetailText::print);
             return ExitStatus.DONE;
           });
     }
@@ -86,12 +86,14 @@ final class ReviewCommands {
             "Give either keys, or --all with any filter.",
             "See what would match: staygone review list");
       }
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             ReviewDecision.Report report =
                 all
-                    ? engine.decide(approve, options.filter(), operatorOptions.operator())
-                    : engine.decide(approve, keys, operatorOptions.operator());
+                    ? operations
+                        .review()
+                        .decide(approve, options.filter(), operatorOptions.operator())
+                    : operations.review().decide(approve, keys, operatorOptions.operator());
             return finish(this, report);
           });
     }
@@ -122,10 +124,10 @@ final class ReviewCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                engine.resume(source, operatorOptions.operator()),
+                operations.sources().resume(source, operatorOptions.operator()),
                 (done, terminal) ->
                     terminal.line(
                         source, done.wasPaused() ? " takes writes again." : " was not paused."));

@@ -1,6 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.engine.RunReport;
 import dev.staygone.reconcile.PassReport;
 import java.util.stream.Stream;
@@ -21,11 +21,7 @@ final class RunCommands {
     @Override
     public Integer call() {
       try (Installation installation = openUnattended()) {
-        RunReport report = installation.engine().sync(source);
-
-        installation.resumeErasures(this::warn);
-        installation.beatIfMet().ifPresent(this::warn);
-        return finish(this, report);
+        return finish(this, installation.inlineOperations().sources().sync(source));
       }
     }
   }
@@ -42,7 +38,8 @@ final class RunCommands {
 
     @Override
     public Integer call() {
-      return withEngine(engine -> finish(this, engine.reconcile(source, dryRun)));
+      return withOperations(
+          operations -> finish(this, operations.sources().reconcile(source, dryRun)));
     }
   }
 

@@ -36,13 +36,15 @@ final class SearchCommand extends BaseCommand {
 
   @Override
   public Integer call() {
-    return withEngine(
-        engine -> {
+    return withOperations(
+        operations -> {
           Search.Result found =
-              engine.search(
-                  String.join(" ", words),
-                  principals.isEmpty() ? Viewer.UNRESTRICTED : Viewer.named(principals),
-                  limit);
+              operations
+                  .records()
+                  .search(
+                      String.join(" ", words),
+                      principals.isEmpty() ? Viewer.UNRESTRICTED : Viewer.named(principals),
+                      limit);
           found.warnings().forEach(this::warn);
           show(
               found,

@@ -1,8 +1,9 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.Installation;
 import dev.staygone.app.api.ApiServer;
 import dev.staygone.app.config.Config;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Problem;
 import dev.staygone.work.Progress;
@@ -34,16 +35,16 @@ final class ServeCommand extends BaseCommand {
     Config config = config();
     try (Installation installation =
             Installation.openUnattended(config, surroundings().clock(), Progress.NONE, this::warn);
-        Service service = installation.service(log);
-        ApiServer server = new ApiServer(installation, service.engine(), log)) {
-      installation.engine().delivery().checkVectorSizes();
+        LocalService service = installation.service(log);
+        ApiServer server = new ApiServer(service.operations(), log)) {
+      installation.checkVectorSizes();
       int bound = server.start(host, port);
       shutdown.listen();
       service.start();
       show(
           new Listening("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + bound),
           (at, terminal) -> terminal.line("Listening on ", at.url()));
-      installation.engine().status().warnings().forEach(log::warn);
+      service.operations().status().current().warnings().forEach(log::warn);
       if (config.tokens().isEmpty()) {
         log.warn(
             "No token is set, so the API and the console let no one in. Add one under tokens.");

@@ -1,6 +1,6 @@
 package dev.staygone.app.cli;
 
-import dev.staygone.app.erasure.Snapshots;
+import dev.staygone.app.operations.SnapshotOperations;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,9 +29,9 @@ final class SnapshotCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
-            show(new Snapshots(engine).create(name, source), SnapshotCommands::print);
+      return withOperations(
+          operations -> {
+            show(operations.snapshots().create(name, source), SnapshotCommands::print);
             return ExitStatus.DONE;
           });
     }
@@ -41,10 +41,10 @@ final class SnapshotCommands {
   static final class ListAll extends BaseCommand {
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                new Snapshots(engine).list(),
+                operations.snapshots().list(),
                 (list, terminal) ->
                     terminal.rows(
                         list.snapshots().stream(), "No snapshots.", one -> print(one, terminal)));
@@ -60,17 +60,17 @@ final class SnapshotCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                new Snapshots(engine).drop(name),
+                operations.snapshots().drop(name),
                 (dropped, terminal) -> terminal.line("Dropped ", dropped.name(), "."));
             return ExitStatus.DONE;
           });
     }
   }
 
-  private static void print(Snapshots.Snapshot snapshot, Terminal terminal) {
+  private static void print(SnapshotOperations.Snapshot snapshot, Terminal terminal) {
     terminal.line(snapshot.name(), ": ", snapshot.records(), " records in ", snapshot.path());
   }
 }

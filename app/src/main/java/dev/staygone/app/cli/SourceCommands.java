@@ -23,9 +23,9 @@ final class SourceCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
-            Retirement retirement = engine.retireSource(source, options.operator());
+      return withOperations(
+          operations -> {
+            Retirement retirement = operations.sources().retire(source, options.operator());
             show(
                 retirement,
                 (done, terminal) ->

@@ -14,10 +14,10 @@ import picocli.CommandLine.Command;
 final class StatusCommand extends BaseCommand {
   @Override
   public Integer call() {
-    return withEngine(
-        engine -> {
-          engine.page();
-          Status status = engine.status();
+    return withOperations(
+        operations -> {
+          operations.status().checkAlerts();
+          Status status = operations.status().current();
           show(status, StatusCommand::print);
           return status.needsPerson() ? ExitStatus.NEEDS_PERSON : ExitStatus.DONE;
         });

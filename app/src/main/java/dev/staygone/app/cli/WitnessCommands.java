@@ -42,9 +42,9 @@ final class WitnessCommands {
                           Problem.badInput(
                               "The value of --older-than is not a duration.",
                               "Give it a unit, as in 90d."));
-      return withEngine(
-          engine -> {
-            show(engine.previewWitnesses(source, age), Preview::print);
+      return withOperations(
+          operations -> {
+            show(operations.records().previewWitnesses(source, age), Preview::print);
             return ExitStatus.DONE;
           });
     }
@@ -88,10 +88,10 @@ final class WitnessCommands {
 
     @Override
     public Integer call() {
-      return withEngine(
-          engine -> {
+      return withOperations(
+          operations -> {
             show(
-                engine.removeWitnesses(source, token, options.operator()),
+                operations.records().removeWitnesses(source, token, options.operator()),
                 (done, terminal) ->
                     terminal.line(
                         "Removed ",

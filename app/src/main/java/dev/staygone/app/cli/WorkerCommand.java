@@ -2,13 +2,11 @@ package dev.staygone.app.cli;
 
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
-import dev.staygone.app.Installation;
-import dev.staygone.app.Services;
 import dev.staygone.app.config.Config;
-import dev.staygone.app.config.WorkerConfig;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Problem;
-import dev.staygone.temporal.Membership;
 import dev.staygone.work.Progress;
 import java.time.Duration;
 import java.util.HashSet;
@@ -26,8 +24,7 @@ final class WorkerCommand extends BaseCommand {
   @Override
   public Integer call() throws InterruptedException {
     Config config = config();
-    WorkerConfig workerConfig = config.fleet();
-    if (workerConfig == null) {
+    if (config.fleet() == null) {
       throw Problem.badInput(
           "This config uses the embedded engine, which has no workers.",
           "Run 'staygone serve', or set engine: {type: temporal, address: HOST:7233, journal: URL}");
@@ -35,19 +32,12 @@ final class WorkerCommand extends BaseCommand {
     Service.Log log = new ServiceLog(surroundings());
     Shutdown shutdown = new Shutdown();
     try (Installation installation = openWhenReachable(config, log);
-        Service service = installation.service(log);
-        Membership membership =
-            new Membership(
-                workerConfig.cluster(),
-                installation.engine(),
-                new Services(installation, log).duties(),
-                log)) {
-      installation.engine().delivery().checkVectorSizes();
-      service.addJob("Temporal", membership::keepUp);
+        LocalService service = installation.worker(log)) {
+      installation.checkVectorSizes();
       shutdown.listen();
       service.start();
       show(
-          new Working(installation.engine().ledger().id()),
+          new Working(installation.ledgerId()),
           (working, terminal) -> terminal.line("Working for ledger ", working.ledger()));
       shutdown.await();
     }

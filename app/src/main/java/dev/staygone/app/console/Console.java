@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.staygone.app.Installation;
 import dev.staygone.app.config.Token;
-import dev.staygone.app.erasure.ErasureDesk;
-import dev.staygone.app.erasure.MentionSearches;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.MentionSearches;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
@@ -53,31 +51,25 @@ public final class Console implements AutoCloseable {
   private final Service.Log log;
   private @Nullable Link tour;
 
-  public Console(Installation installation, Engine engine, Service.Log log) {
+  public Console(AppOperations operations, Service.Log log) {
     this.log = log;
-    URI address = installation.config().alerting().consoleUrl();
+    URI address = operations.config().alerting().consoleUrl();
     door =
         new SignIn(
-            new BrowserSessions(installation.config().tokens(), engine.ledger()::now),
+            new BrowserSessions(operations.config().tokens(), operations::now),
             address != null && "https".equalsIgnoreCase(address.getScheme()));
     screens.add(ConsoleRoute.post("/sign-out", Token.Role.READER, door::signOut));
     screens.addAll(confirmations.screens());
-    screens.add(new Overview(engine).screen());
-    screens.addAll(new ReviewScreens(engine).screens());
-    screens.add(new ReviewDecisions(engine).screen());
-    screens.addAll(new RecordScreens(engine).screens());
-    screens.add(new SearchScreen(engine).screen());
-    ErasureDesk desk = installation.erasure().with(engine);
-    ErasureScreens erasures = new ErasureScreens(engine, desk);
-    searches = new MentionSearches(engine, desk);
+    screens.add(new Overview(operations).screen());
+    screens.addAll(new ReviewScreens(operations).screens());
+    screens.add(new ReviewDecisions(operations).screen());
+    screens.addAll(new RecordScreens(operations).screens());
+    screens.add(new SearchScreen(operations).screen());
+    ErasureScreens erasures = new ErasureScreens(operations);
+    searches = operations.mentions().newSearches();
     screens.addAll(erasures.screens());
-    screens.addAll(new MentionScreens(searches, desk, erasures).screens());
-    screens.addAll(
-        new MaintenanceScreen(
-                engine,
-                installation.audits().with(engine),
-                installation.config().foreignSinks().keySet())
-            .screens());
+    screens.addAll(new MentionScreens(searches, operations.erasures(), erasures).screens());
+    screens.addAll(new MaintenanceScreen(operations).screens());
   }
 
   /**

@@ -1,13 +1,15 @@
 package dev.staygone.app.console;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.ReportPage;
 import dev.staygone.app.erasure.SignedReceipt;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.ErasureOperations;
+import dev.staygone.app.operations.ReceiptOperations;
 import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Receipt;
 import dev.staygone.ledger.ErasureLog;
+import dev.staygone.operations.Operations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class ErasureScreens {
   private static final int PREVIEWED = 20;
 
-  private final Engine engine;
-  private final ErasureDesk desk;
+  private final Operations operations;
+  private final ErasureOperations erasures;
+  private final ReceiptOperations receipts;
 
-  ErasureScreens(Engine engine, ErasureDesk desk) {
-    this.engine = engine;
-    this.desk = desk;
+  ErasureScreens(AppOperations operations) {
+    this.operations = operations;
+    this.erasures = operations.erasures();
+    this.receipts = operations.receipts();
   }
 
   /** The form, over the requests: the pending first. */
@@ -62,7 +66,7 @@ public final class ErasureScreens {
             "/erasures/{request}",
             role,
             consoleRequest -> {
-              Receipt receipt = desk.requests().receipt(consoleRequest.path("request"));
+              Receipt receipt = receipts.read(consoleRequest.path("request"));
               return new ConsoleResponse.View(
                   "erasure",
                   "/erasures",
@@ -74,7 +78,7 @@ public final class ErasureScreens {
             "/erasures/{request}/receipt",
             role,
             consoleRequest -> {
-              SignedReceipt signed = desk.receipt(consoleRequest.path("request"));
+              SignedReceipt signed = receipts.sign(consoleRequest.path("request"));
               return new ConsoleResponse.Download(
                   "receipt-" + signed.receipt().request() + ".json", signed.text());
             }),
@@ -83,14 +87,14 @@ public final class ErasureScreens {
             role,
             consoleRequest ->
                 new ConsoleResponse.Document(
-                    desk.page(consoleRequest.path("request")), ReportPage.POLICY)),
+                    receipts.reportPage(consoleRequest.path("request")), ReportPage.POLICY)),
         ConsoleRoute.post(
             "/erasures/{request}/resume",
             role,
             consoleRequest ->
                 Confirmations.ask(
                     consoleRequest,
-                    resume(desk.requests().receipt(consoleRequest.path("request")).request()))));
+                    resume(receipts.read(consoleRequest.path("request")).request()))));
   }
 
   private ConsoleResponse list(ConsoleRequest consoleRequest) {
@@ -98,20 +102,19 @@ public final class ErasureScreens {
         "erasures",
         "/erasures",
         new Requests(
-            engine.sources().names(),
-            desk.requests().pending().stream()
+            operations.sources().names(),
+            erasures.pending().stream()
                 .limit(PageOfRows.SIZE)
                 .map(one -> timed(one.id(), one.requestedAt(), one.deadline()))
                 .toList(),
             PageOfRows.of(
-                desk.requests().list(consoleRequest.text("after").orElse("")),
+                erasures.list(consoleRequest.text("after").orElse("")),
                 last -> Link.query("/erasures", "after", last.id()))));
   }
 
   private Timed timed(String request, Instant since, @Nullable Instant deadline) {
-    Duration window =
-        deadline == null ? engine.sources().erasureWindow() : Duration.between(since, deadline);
-    return new Timed(request, Duration.between(engine.ledger().now(), since.plus(window)), window);
+    Duration window = deadline == null ? erasures.window() : Duration.between(since, deadline);
+    return new Timed(request, Duration.between(operations.now(), since.plus(window)), window);
   }
 
   private ConfirmableAction request(ConsoleRequest consoleRequest) {
@@ -129,7 +132,7 @@ public final class ErasureScreens {
                         .filter(line -> !line.isBlank())
                         .toList());
     String subject = consoleRequest.text("subject").orElse(null);
-    return ask(() -> desk.select(source, ids, subject));
+    return ask(() -> erasures.select(source, ids, subject));
   }
 
   /** The selection is made again on confirmation, and must be the same. */
@@ -161,7 +164,7 @@ public final class ErasureScreens {
         verb + " for good",
         true,
         () -> choice.get().preview(),
-        operator -> outcome(desk.erase(selection, operator, true)),
+        operator -> outcome(erasures.erase(selection, operator, true)),
         "/erasures");
   }
 
@@ -174,13 +177,13 @@ public final class ErasureScreens {
         false,
         ConfirmableAction.NO_FACTS,
         operator -> {
-          desk.resume();
-          return outcome(desk.report(request));
+          erasures.resume();
+          return outcome(erasures.report(request));
         },
         "/erasures/" + request);
   }
 
-  private static ActionResult outcome(ErasureDesk.Report report) {
+  private static ActionResult outcome(ErasureOperations.Report report) {
     // An outcome is kept for the session, so it leaves out the near matches that the preview
     // showed.
     List<String> lines = new ArrayList<>();

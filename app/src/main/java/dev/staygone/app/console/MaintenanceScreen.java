@@ -1,12 +1,9 @@
 package dev.staygone.app.console;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.audit.AuditOptions;
 import dev.staygone.audit.AuditReport;
-import dev.staygone.audit.Audits;
-import dev.staygone.audit.ErasedIds;
 import dev.staygone.audit.tables.AuditLog;
-import dev.staygone.engine.Engine;
+import dev.staygone.operations.Operations;
 import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewItem;
 import dev.staygone.review.ReviewKey;
@@ -18,14 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Dead letters with their causes, and each sink's audits. */
 public final class MaintenanceScreen {
-  private final Engine engine;
-  private final Audits audits;
+  private final Operations operations;
   private final Set<String> unmanaged;
 
-  MaintenanceScreen(Engine engine, Audits audits, Set<String> unmanaged) {
-    this.engine = engine;
-    this.audits = audits;
-    this.unmanaged = unmanaged;
+  MaintenanceScreen(Operations operations) {
+    this.operations = operations;
+    this.unmanaged = operations.audits().unmanagedSinks();
   }
 
   /** The page. */
@@ -44,9 +39,10 @@ public final class MaintenanceScreen {
 
   private ConsoleResponse show(ConsoleRequest request) {
     List<Pair> pairs = new ArrayList<>();
-    List<String> sources = engine.sources().names();
-    engine
+    List<String> sources = operations.sources().names();
+    operations
         .status()
+        .current()
         .sinks()
         .forEach(
             (sink, status) ->
@@ -56,9 +52,11 @@ public final class MaintenanceScreen {
     unmanaged.forEach(
         sink -> sources.forEach(source -> pairs.add(new Pair(sink, source, false, null))));
     Stream<ReviewItem> letters =
-        engine.waiting(
-            new ReviewFilter(null, ReviewKey.Kind.DEAD_LETTER, null, null, null),
-            request.text("after").map(ReviewKey::parse).orElse(null));
+        operations
+            .review()
+            .list(
+                new ReviewFilter(null, ReviewKey.Kind.DEAD_LETTER, null, null, null),
+                request.text("after").map(ReviewKey::parse).orElse(null));
     return new ConsoleResponse.View(
         "upkeep",
         "/upkeep",
@@ -85,10 +83,7 @@ public final class MaintenanceScreen {
         verb,
         fix,
         ConfirmableAction.NO_FACTS,
-        operator ->
-            outcome(
-                audits.audit(
-                    source, sink, new AuditOptions(fix ? operator : null, null, ghost -> {}))),
+        operator -> outcome(operations.audits().run(source, sink, fix ? operator : null)),
         "/upkeep");
   }
 
@@ -117,6 +112,6 @@ public final class MaintenanceScreen {
         lines,
         report.problems(),
         new Link("/upkeep", "Back to the audits"),
-        () -> outcome(report.without(new ErasedIds(engine.ledger()))));
+        () -> outcome(operations.audits().withoutErasedIds(report)));
   }
 }

@@ -3,9 +3,9 @@ package dev.staygone.app.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.app.erasure.ErasureDesk;
-import dev.staygone.app.erasure.MentionSearches;
 import dev.staygone.app.json.Json;
+import dev.staygone.app.operations.ErasureOperations;
+import dev.staygone.app.operations.MentionSearches;
 import dev.staygone.erase.Mentions;
 import dev.staygone.erase.RecordName;
 import dev.staygone.spi.Problem;
@@ -19,13 +19,14 @@ public final class MentionScreens {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   private final MentionSearches searches;
-  private final ErasureDesk desk;
-  private final ErasureScreens erasures;
+  private final ErasureOperations erasures;
+  private final ErasureScreens erasureScreens;
 
-  MentionScreens(MentionSearches searches, ErasureDesk desk, ErasureScreens erasures) {
+  MentionScreens(
+      MentionSearches searches, ErasureOperations erasures, ErasureScreens erasureScreens) {
     this.searches = searches;
-    this.desk = desk;
     this.erasures = erasures;
+    this.erasureScreens = erasureScreens;
   }
 
   /** The page. It has a stage while the search runs. */
@@ -100,6 +101,6 @@ public final class MentionScreens {
       throw Problem.badInput(
           "No record was ticked.", "Go back, and tick those that are to be erased.");
     }
-    return Confirmations.ask(request, erasures.ask(() -> desk.select(records)));
+    return Confirmations.ask(request, erasureScreens.ask(() -> erasures.select(records)));
   }
 }

@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.engine.Engine;
-import dev.staygone.registry.RegisteredSource;
+import dev.staygone.operations.Operations;
 import dev.staygone.spi.Advice;
 import dev.staygone.window.PassHistory;
 import dev.staygone.window.Proof;
@@ -23,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class Overview {
   private static final int MOST_TILES = 48;
 
-  private final Engine engine;
+  private final Operations operations;
 
-  Overview(Engine engine) {
-    this.engine = engine;
+  Overview(Operations operations) {
+    this.operations = operations;
   }
 
   /** The page. It has one source only where a link named it. */
@@ -52,14 +51,12 @@ public final class Overview {
         "/",
         Token.Role.READER,
         request -> {
-          Status status = engine.status();
+          Status status = operations.status().current();
           List<Card> cards =
               request
                   .text("source")
-                  .map(name -> List.of(engine.sources().watched(name)))
-                  .orElseGet(engine.sources()::withDeparted)
-                  .stream()
-                  .map(RegisteredSource::name)
+                  .map(name -> Stream.of(operations.sources().requireKnown(name)))
+                  .orElseGet(status.sources().keySet()::stream)
                   .filter(status.sources()::containsKey)
                   .map(name -> card(name, requireNonNull(status.sources().get(name)), status.at()))
                   .sorted(Comparator.comparing(card -> !card.source().needsPerson()))
@@ -154,7 +151,7 @@ public final class Overview {
   }
 
   private Card card(String name, SourceStatus source, Instant now) {
-    PassHistory history = engine.passes(name);
+    PassHistory history = operations.status().passes(name);
     List<PassHistory.Part> parts = history.buckets();
     if (parts.size() > MOST_TILES) {
       parts =

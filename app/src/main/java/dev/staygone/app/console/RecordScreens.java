@@ -1,9 +1,10 @@
 package dev.staygone.app.console;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.engine.Engine;
-import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.registry.RegisteredSource;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.operations.Operations;
+import dev.staygone.operations.RecordOperations;
+import dev.staygone.operations.SourceOperations;
 import dev.staygone.review.RecordActions;
 import dev.staygone.review.RecordInspector;
 import dev.staygone.search.Viewer;
@@ -14,10 +15,10 @@ import java.util.stream.Stream;
 
 /** Finding a record, why it is gone or still here, and deleting and restoring it. */
 public final class RecordScreens {
-  private final Engine engine;
+  private final Operations operations;
 
-  RecordScreens(Engine engine) {
-    this.engine = engine;
+  RecordScreens(Operations operations) {
+    this.operations = operations;
   }
 
   /** A source's live records, under a form that finds any by its ID. */
@@ -41,26 +42,29 @@ public final class RecordScreens {
                     "/records",
                     new Page(
                         request.path("source"),
-                        engine.show(
-                            request.path("source"), request.path("key"), request.viewer())))),
+                        operations
+                            .records()
+                            .show(request.path("source"), request.path("key"), request.viewer())))),
         ConsoleRoute.post(one + "/delete", Token.Role.OPERATOR, request -> decide(request, true)),
         ConsoleRoute.post(
             one + "/restore", Token.Role.OPERATOR, request -> decide(request, false)));
   }
 
   private ConsoleResponse browse(ConsoleRequest request) {
-    String source = request.text("source").orElse(engine.sources().names().get(0));
+    String source = request.text("source").orElse(operations.sources().names().get(0));
     Stream<RecordInspector.Summary> records =
-        engine
-            .inspect(source, request.viewer())
+        operations
+            .records()
             .list(
+                source,
                 RecordInspector.Selection.ALL,
-                request.text("after").flatMap(Hash::parse).orElse(Hash.ZERO));
+                request.text("after").flatMap(Hash::parse).orElse(Hash.ZERO),
+                request.viewer());
     return new ConsoleResponse.View(
         "records",
         "/records",
         new Browse(
-            engine.sources().names(),
+            operations.sources().names(),
             source,
             PageOfRows.of(
                 records,
@@ -69,11 +73,10 @@ public final class RecordScreens {
 
   private ConsoleResponse find(ConsoleRequest request) {
     String source = request.required("source");
-    return engine
-        .inspect(source, request.viewer())
-        .find(request.required("id"))
-        .<ConsoleResponse>map(
-            record -> new ConsoleResponse.Redirect(Link.record(source, record.key())))
+    return operations
+        .records()
+        .findKey(source, request.required("id"), request.viewer())
+        .<ConsoleResponse>map(key -> new ConsoleResponse.Redirect(Link.record(source, key)))
         .orElseGet(
             () ->
                 Notice.view(
@@ -92,10 +95,10 @@ public final class RecordScreens {
 
   private ConsoleResponse decide(ConsoleRequest request, boolean delete) {
     String source = request.path("source");
-    RegisteredSource registeredSource = engine.sources().named(source);
-    LedgerRecord record = engine.inspect(source).get(request.path("key"));
+    SourceOperations.Description settings = operations.sources().describe(source);
+    RecordOperations.Current record = operations.records().get(source, request.path("key"));
     String address = Link.record(source, record.key());
-    if (record.isLive() != delete
+    if ((record.state() == LifecycleState.LIVE) != delete
         || !String.valueOf(record.revision()).equals(request.required("revision"))) {
       return Notice.view(
           409,
@@ -107,13 +110,13 @@ public final class RecordScreens {
               "Look at it again before you decide."),
           new Link(address, "See how it stands now"));
     }
-    boolean pulled = registeredSource instanceof RegisteredSource.Pulled;
+    boolean pulled = settings.pulled();
     List<String> effects =
         delete
             ? List.of(
                 "Search stops finding it at once, and it leaves every sink. The source is not changed.",
                 "No sync brings it back. You can restore it for "
-                    + DisplayFormat.span(registeredSource.ledger().policy().purgeAfter())
+                    + DisplayFormat.span(settings.purgeAfter())
                     + ".")
             : List.of(
                 pulled
@@ -129,13 +132,15 @@ public final class RecordScreens {
             effects,
             verb,
             delete,
-            () -> engine.inspect(source).get(record.key().toString()).lastEvent(),
+            () -> operations.records().get(source, record.key().toString()).lastEvent(),
             operator -> {
               RecordActions.Report report =
                   delete
-                      ? engine.delete(
-                          source, record.id(), pulled ? null : record.generation(), operator)
-                      : engine.restore(source, record.id(), operator);
+                      ? operations
+                          .records()
+                          .delete(
+                              source, record.id(), pulled ? null : record.generation(), operator)
+                      : operations.records().restore(source, record.id(), operator);
               return new ActionResult(
                   "The record is " + DisplayFormat.of(report.state()),
                   Stream.ofNullable(report.note()).toList(),

@@ -3,15 +3,13 @@ package dev.staygone.app.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.engine.Engine;
-import dev.staygone.ledger.OutcomeCounts;
+import dev.staygone.operations.Operations;
 import dev.staygone.review.ReviewDecision;
 import dev.staygone.review.ReviewDetail;
 import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewItem;
 import dev.staygone.review.ReviewKey;
 import dev.staygone.spi.Problem;
-import dev.staygone.sync.Counts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,10 +22,10 @@ import java.util.stream.Stream;
 
 /** Words a decision on one item, on some, or on all that match a filter. */
 final class ReviewDecisions {
-  private final Engine engine;
+  private final Operations operations;
 
-  ReviewDecisions(Engine engine) {
-    this.engine = engine;
+  ReviewDecisions(Operations operations) {
+    this.operations = operations;
   }
 
   ConsoleRoute screen() {
@@ -58,7 +56,7 @@ final class ReviewDecisions {
       throw Problem.badInput(
           "No item is ticked, or more than a page has.", "Go back, and tick the items to decide.");
     }
-    List<ReviewDetail> details = keys.stream().map(engine::detail).toList();
+    List<ReviewDetail> details = keys.stream().map(operations.review()::detail).toList();
     ReviewItem first = details.get(0).item();
     List<String> asShown = details.stream().map(ReviewDetail::keyAsShown).toList();
     if (details.size() > 1
@@ -81,8 +79,7 @@ final class ReviewDecisions {
     if (halt != null && approve) {
       effects.add(
           "Any that still exist are kept. The deleted can be restored for "
-              + DisplayFormat.span(
-                  engine.sources().named(first.source()).ledger().policy().purgeAfter())
+              + DisplayFormat.span(operations.sources().describe(first.source()).purgeAfter())
               + ", if the source has them again.");
     }
     String what =
@@ -101,8 +98,8 @@ final class ReviewDecisions {
             ? "Probe and delete up to " + DisplayFormat.count(halt.candidates(), "record")
             : verb,
         approve && (halt != null || first.kind() == ReviewKey.Kind.UNKNOWN),
-        () -> asShown.stream().map(key -> facts(engine.detail(key))).toList(),
-        operator -> outcome(engine.decide(approve, asShown, operator)),
+        () -> asShown.stream().map(key -> facts(operations.review().detail(key))).toList(),
+        operator -> outcome(operations.review().decide(approve, asShown, operator)),
         halt != null ? Link.query("/halt", "source", first.source()) : "/review");
   }
 
@@ -124,9 +121,9 @@ final class ReviewDecisions {
     }
     ReviewFilter filter =
         new ReviewFilter(given.source(), kind, given.reason(), given.writer(), given.idPrefix());
-    Instant seen = engine.ledger().now();
+    Instant seen = operations.now();
     Supplier<Stream<ReviewItem>> matching =
-        () -> engine.waiting(filter, null).filter(item -> !item.since().isAfter(seen));
+        () -> operations.review().list(filter, null).filter(item -> !item.since().isAfter(seen));
     Map<String, ReviewItem> examples = new TreeMap<>();
     AtomicLong count = new AtomicLong();
     matching
@@ -142,7 +139,7 @@ final class ReviewDecisions {
     List<String> effects = new ArrayList<>();
     examples.forEach(
         (source, item) -> {
-          ReviewDetail detail = engine.detail(item.key().toString());
+          ReviewDetail detail = operations.review().detail(item.key().toString());
           effects.add(
               "For each in "
                   + source
@@ -161,7 +158,7 @@ final class ReviewDecisions {
         verb,
         approve,
         () -> matching.get().count(),
-        operator -> outcome(engine.decide(approve, filter, seen, operator)),
+        operator -> outcome(operations.review().decide(approve, filter, seen, operator)),
         ReviewScreens.address(given, null));
   }
 
@@ -183,7 +180,7 @@ final class ReviewDecisions {
                         + ": "
                         + DisplayFormat.of(result)
                         + "."));
-    if (!report.counts().equals(Counts.of(new OutcomeCounts()))) {
+    if (report.hasCounts()) {
       lines.add("Records: " + report.counts().inWords() + ".");
     }
     String headline =

@@ -3,12 +3,13 @@ package dev.staygone.app.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.engine.Engine;
+import dev.staygone.operations.Operations;
 import dev.staygone.review.FieldComparison;
 import dev.staygone.review.ReviewDetail;
 import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewItem;
 import dev.staygone.review.ReviewKey;
+import dev.staygone.search.Viewer;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.EnumNames;
@@ -19,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What waits for a person: the list, a halt's evidence, and a hold beside the ledger. */
 public final class ReviewScreens {
-  private final Engine engine;
+  private final Operations operations;
 
-  ReviewScreens(Engine engine) {
-    this.engine = engine;
+  ReviewScreens(Operations operations) {
+    this.operations = operations;
   }
 
   /** The list. */
@@ -82,17 +83,20 @@ public final class ReviewScreens {
     ReviewFilter filter = filter(request);
     PageOfRows<ReviewItem> items =
         PageOfRows.of(
-            engine.waiting(filter, request.text("after").map(ReviewKey::parse).orElse(null)),
+            operations
+                .review()
+                .list(filter, request.text("after").map(ReviewKey::parse).orElse(null)),
             last -> address(filter, last.key()));
     return new ConsoleResponse.View(
-        "review", "/review", new Queue(engine.sources().names(), filter, items));
+        "review", "/review", new Queue(operations.sources().names(), filter, items));
   }
 
   /** A page links here, since a halt's key changes with its candidates. */
   private ConsoleResponse halt(ConsoleRequest request) {
     String source = request.required("source");
-    return engine
-        .waiting(new ReviewFilter(source, ReviewKey.Kind.HALT, null, null, null), null)
+    return operations
+        .review()
+        .list(new ReviewFilter(source, ReviewKey.Kind.HALT, null, null, null), null)
         .findFirst()
         .<ConsoleResponse>map(halt -> new ConsoleResponse.Redirect(Link.item(halt.key())))
         .orElseGet(
@@ -111,7 +115,7 @@ public final class ReviewScreens {
   private ConsoleResponse item(ConsoleRequest request) {
     ReviewDetail detail;
     try {
-      detail = engine.detail(request.path("key"));
+      detail = operations.review().detail(request.path("key"));
     } catch (Problem problem) {
       return gone(problem);
     }
@@ -123,13 +127,13 @@ public final class ReviewScreens {
           new HaltPage(
               detail,
               detail.halt(),
-              requireNonNull(engine.status().sources().get(item.source())),
-              Plot.of(engine.passes(item.source()))));
+              requireNonNull(operations.status().current().sources().get(item.source())),
+              Plot.of(operations.status().passes(item.source()))));
     }
     String record =
         Optional.ofNullable(item.id())
-            .flatMap(engine.inspect(item.source())::find)
-            .map(row -> Link.record(item.source(), row.key()))
+            .flatMap(id -> operations.records().findKey(item.source(), id, Viewer.UNRESTRICTED))
+            .map(key -> Link.record(item.source(), key))
             .orElse(null);
     return new ConsoleResponse.View(
         "item", "/review", new ItemPage(detail, FieldComparison.of(detail), record));

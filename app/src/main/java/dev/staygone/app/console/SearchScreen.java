@@ -1,7 +1,7 @@
 package dev.staygone.app.console;
 
 import dev.staygone.app.config.Token;
-import dev.staygone.engine.Engine;
+import dev.staygone.operations.Operations;
 import dev.staygone.search.Search;
 import dev.staygone.spi.Advice;
 import java.util.List;
@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Search, as some principals or as the token allows. */
 public final class SearchScreen {
-  private final Engine engine;
+  private final Operations operations;
 
-  SearchScreen(Engine engine) {
-    this.engine = engine;
+  SearchScreen(Operations operations) {
+    this.operations = operations;
   }
 
   /** The form, and what it found. */
@@ -45,7 +45,7 @@ public final class SearchScreen {
           Search.Result result =
               query.isBlank()
                   ? new Search.Result(List.of(), List.of())
-                  : engine.search(query, request.viewer(), end + 1);
+                  : operations.records().search(query, request.viewer(), end + 1);
           List<Found> hits =
               result.hits().stream()
                   .skip(from)
@@ -57,11 +57,7 @@ public final class SearchScreen {
                               Link.query(
                                   Link.record(
                                       hit.source(),
-                                      engine
-                                          .sources()
-                                          .named(hit.source())
-                                          .ledger()
-                                          .keyOf(hit.id())),
+                                      operations.records().keyOf(hit.source(), hit.id())),
                                   "as",
                                   as.isEmpty() ? null : as)))
                   .toList();

@@ -1,9 +1,10 @@
 package dev.staygone.app.demo;
 
-import dev.staygone.app.Installation;
 import dev.staygone.app.api.ApiServer;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.console.Console;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.engine.Service;
 import dev.staygone.spi.Problem;
 import dev.staygone.work.Progress;
@@ -53,14 +54,11 @@ public final class Demo implements AutoCloseable {
                   clock,
                   Progress.NONE,
                   advice -> log.warn(advice.cause())));
-      Service service = own(installation.service(log));
-      // On the installation's own engine, so that each step has been delivered when its figures are
-      // shown.
-      Tour tour = new Tour(wiki, installation.engine());
-      Console console =
-          new Console(installation, service.engine(), log).withTour(Tour.START, tour.screens());
-      int bound =
-          own(new ApiServer(installation, service.engine(), log, console)).start("127.0.0.1", port);
+      LocalService service = own(installation.service(log));
+      // The tour delivers inline, so that a step's figures include its deliveries.
+      Tour tour = new Tour(wiki, installation.inlineOperations());
+      Console console = new Console(service.operations(), log).withTour(Tour.START, tour.screens());
+      int bound = own(new ApiServer(service.operations(), log, console)).start("127.0.0.1", port);
       service.start();
       link = "http://127.0.0.1:" + bound + "/enter?token=" + secret;
     } catch (IOException e) {

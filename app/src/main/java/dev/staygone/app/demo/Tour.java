@@ -1,21 +1,22 @@
 package dev.staygone.app.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.app.BatchRows;
 import dev.staygone.app.config.Token;
 import dev.staygone.app.console.ConsoleResponse;
 import dev.staygone.app.console.ConsoleRoute;
 import dev.staygone.app.console.Link;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.json.Json;
 import dev.staygone.engine.RunReport;
-import dev.staygone.ledger.PushedChange;
+import dev.staygone.operations.Operations;
 import dev.staygone.reconcile.PassReport;
 import dev.staygone.search.Search;
 import dev.staygone.search.Viewer;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.Readers;
-import dev.staygone.spi.RecordContent;
 import dev.staygone.spi.internal.EnumNames;
+import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class Tour {
   private static final String WRITER = "nightly-job";
 
   private final DemoWiki wiki;
-  private final Engine engine;
+  private final Operations operations;
   private final Map<Step, List<String>> results = new EnumMap<>(Step.class);
 
   /** The buttons. */
@@ -57,16 +58,20 @@ public final class Tour {
     }
   }
 
-  Tour(DemoWiki wiki, Engine engine) {
+  /** One row of a batch, as a writer would send it. */
+  private record Row(
+      String id, @Nullable Long generation, String op, boolean recreate, @Nullable String text) {}
+
+  Tour(DemoWiki wiki, Operations operations) {
     this.wiki = wiki;
-    this.engine = engine;
+    this.operations = operations;
     wiki.put(DOOMED, "Parking permits", "Parking is free for everyone.", null);
     wiki.put(PERSONAL, "Sick note", "Employee 4711 was away with a migraine.", null);
     push(
         List.of(
             write("garden", 11L, false), write("seasonal", 7L, false), write("gifts", 8L, false)));
-    push(List.of(new PushedChange.Delete("seasonal", 9L), new PushedChange.Delete("gifts", 9L)));
-    engine.sync(null);
+    push(List.of(delete("seasonal", 9), delete("gifts", 9)));
+    operations.sources().sync(null);
   }
 
   List<ConsoleRoute> screens() {
@@ -98,8 +103,9 @@ public final class Tour {
         switch (step) {
           case DELETE ->
               List.of("Pages removed from the wiki: " + wiki.remove(DOOMED) + ".", hits("parking"));
-          case POLL -> describe(engine.poll("wiki"), hits("parking"));
-          case RECONCILE -> describe(engine.reconcile("wiki", false), hits("parking"));
+          case POLL -> describe(operations.sources().poll("wiki"), hits("parking"));
+          case RECONCILE ->
+              describe(operations.sources().reconcile("wiki", false), hits("parking"));
           case REPLAY ->
               push(
                   List.of(
@@ -116,15 +122,17 @@ public final class Tour {
             wiki.remove("apollo/");
             yield reconcile();
           }
-          case RESYNC -> describe(engine.reconcile("wiki", false), hits("migraine"));
+          case RESYNC -> describe(operations.sources().reconcile("wiki", false), hits("migraine"));
         });
   }
 
   private List<String> reconcile() {
-    RunReport report = engine.reconcile("wiki", false);
+    RunReport report = operations.sources().reconcile("wiki", false);
     return describe(
         report,
-        "Live records: " + requireNonNull(engine.status().sources().get("wiki")).live() + ".");
+        "Live records: "
+            + requireNonNull(operations.status().current().sources().get("wiki")).live()
+            + ".");
   }
 
   private static List<String> describe(RunReport report, String last) {
@@ -147,49 +155,47 @@ public final class Tour {
     return "Hits of a search for “"
         + word
         + "”: "
-        + engine.search(word, Viewer.UNRESTRICTED, Search.DEFAULT_LIMIT).hits().size()
+        + operations.records().search(word, Viewer.UNRESTRICTED, Search.DEFAULT_LIMIT).hits().size()
         + ".";
   }
 
-  private PushedChange write(String id, @Nullable Long generation, boolean recreate) {
-    return new PushedChange.Write(
-        id,
-        generation,
-        engine
-            .sources()
-            .named("shop")
-            .ledger()
-            .encode(RecordContent.ofText("The " + id + " category."), Readers.EVERYONE),
-        recreate,
-        null);
+  private static Row write(String id, @Nullable Long generation, boolean recreate) {
+    return new Row(id, generation, "upsert", recreate, "The " + id + " category.");
   }
 
-  private List<String> push(List<PushedChange> changes) {
-    return engine.apply(
-        "shop",
-        WRITER,
-        batch -> changes.forEach(batch::add),
-        report -> {
-          List<String> lines =
-              new ArrayList<>(
-                  List.of(
-                      "Status "
-                          + EnumNames.of(report.status())
-                          + ": "
-                          + report.counts().inWords()
-                          + "."));
-          report
-              .records()
-              .forEach(
-                  one ->
-                      lines.add(
-                          one.id()
-                              + " was "
-                              + EnumNames.of(one.outcome())
-                              + (one.reason() == null ? "" : ": " + one.reason().explanation())
+  private static Row delete(String id, long generation) {
+    return new Row(id, generation, "delete", false, null);
+  }
+
+  private List<String> push(List<Row> rows) {
+    byte[] body = Json.text(Map.of("records", rows)).getBytes(UTF_8);
+    return operations
+        .sources()
+        .apply(
+            "shop",
+            WRITER,
+            BatchRows.inBody(new ByteArrayInputStream(body), rows.size()),
+            report -> {
+              List<String> lines =
+                  new ArrayList<>(
+                      List.of(
+                          "Status "
+                              + EnumNames.of(report.status())
+                              + ": "
+                              + report.counts().inWords()
                               + "."));
-          Optional.ofNullable(report.pause()).ifPresent(pause -> lines.add(pause.cause()));
-          return lines;
-        });
+              report
+                  .records()
+                  .forEach(
+                      one ->
+                          lines.add(
+                              one.id()
+                                  + " was "
+                                  + EnumNames.of(one.outcome())
+                                  + (one.reason() == null ? "" : ": " + one.reason().explanation())
+                                  + "."));
+              Optional.ofNullable(report.pause()).ifPresent(pause -> lines.add(pause.cause()));
+              return lines;
+            });
   }
 }

@@ -36,7 +36,7 @@ public record ReportPage(Receipt receipt, String keyFingerprint, Instant madeAt)
       DateTimeFormatter.ofPattern("d MMMM uuuu, HH:mm 'UTC'", Locale.ENGLISH)
           .withZone(ZoneOffset.UTC);
 
-  static String html(SignedReceipt signed, Instant now) {
+  public static String html(SignedReceipt signed, Instant now) {
     String fingerprint =
         HexFormat.of()
             .formatHex(sha256(Base64.getDecoder().decode(signed.signature().publicKey())));

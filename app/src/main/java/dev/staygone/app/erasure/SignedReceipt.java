@@ -33,7 +33,7 @@ public record SignedReceipt(Receipt receipt, Seal signature) {
   /** What an intact receipt says in short. */
   public record Verified(boolean intact, String request, String status) {}
 
-  static SignedReceipt sign(Receipt receipt, SigningKey key) {
+  public static SignedReceipt sign(Receipt receipt, SigningKey key) {
     String by = key.publicHalf().base64();
     byte[] signature =
         key.sign(

@@ -1,4 +1,4 @@
-/** Erasure's files: signed receipts and evaluation snapshots. Internal. */
+/** Signed erasure receipts, their keys and their printable report. Internal. */
 @NullMarked
 package dev.staygone.app.erasure;
 

@@ -3,8 +3,12 @@ package dev.staygone.app.json;
 import static java.util.Map.entry;
 
 import dev.staygone.alert.AlertSender;
+import dev.staygone.app.operations.ErasureOperations;
+import dev.staygone.app.operations.ReceiptOperations;
+import dev.staygone.app.operations.SnapshotOperations;
 import dev.staygone.erase.ErasureSelection;
 import dev.staygone.ledger.ChangeResult;
+import dev.staygone.operations.SourceOperations;
 import dev.staygone.review.ContentView;
 import dev.staygone.review.RecordExplanation;
 import dev.staygone.review.RecordInspector;
@@ -26,15 +30,19 @@ final class SchemaNames {
           entry(ChangeResult.class, "Judgement"),
           entry(ContentView.class, "PictureView"),
           entry(DoctorFinding.class, "Finding"),
+          entry(ErasureOperations.class, "ErasureDesk"),
           entry(ErasureSelection.class, "Selection"),
           entry(ErrorBody.class, "Failure"),
           entry(PassHistory.class, "Passes"),
+          entry(ReceiptOperations.class, "ErasureDesk"),
           entry(RecordExplanation.class, "Whereabouts"),
           entry(RecordInspector.class, "Inspection"),
           entry(RecordInspector.RecordDetail.class, "Story"),
           entry(ReviewDecision.class, "Deciding"),
           entry(ReviewDetail.class, "Detail"),
-          entry(ReviewItem.class, "Item"));
+          entry(ReviewItem.class, "Item"),
+          entry(SnapshotOperations.class, "Snapshots"),
+          entry(SourceOperations.class, "Engine"));
 
   private SchemaNames() {}
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
-import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
-import dev.staygone.engine.Engine;
+import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.Installation;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -15,7 +15,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /** A running API with a token for each role, and calls to it. */
 final class Client {
@@ -27,10 +27,10 @@ final class Client {
   final Installation installation;
 
   Client(Home home, String sources) {
-    this(home, sources, engine -> engine);
+    this(home, sources, Installation::inlineOperations);
   }
 
-  Client(Home home, String sources, UnaryOperator<Engine> served) {
+  Client(Home home, String sources, Function<Installation, AppOperations> served) {
     home.configure(
         "sources: " + sources,
         "tokens:",
@@ -40,9 +40,7 @@ final class Client {
         token("indexer", "reader, unrestricted: true"),
         token("narrow", "writer, sources: [catalog]"));
     installation = home.open();
-    port =
-        home.own(new ApiServer(installation, served.apply(installation.engine()), log))
-            .start("127.0.0.1", 0);
+    port = home.own(new ApiServer(served.apply(installation), log)).start("127.0.0.1", 0);
   }
 
   private static String token(String name, String role) {

@@ -3,10 +3,10 @@ package dev.staygone.app.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
-import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
 import dev.staygone.app.Relay;
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;
@@ -40,7 +40,7 @@ class LedgerOutageTest {
   void theServicePagesAndFailsFast(Relay.Line outage) throws Exception {
     Relay relay = relay();
     Client api = new Client(home, "{catalog: {type: push}}\nledger: " + relay.url());
-    Service service = home.own(api.installation.service(api.log));
+    LocalService service = home.own(api.installation.service(api.log));
     service.start();
     api.json(
         200,

@@ -39,13 +39,14 @@ class SharedDeliveryTest {
     }
 
     @Override
-    public void page() {}
+    public void checkAlerts() {}
   }
 
   @Test
   void aBatchThatWaitsForDeliveryHoldsUpNoOther() throws InterruptedException, ExecutionException {
     OneRound round = new OneRound();
-    Client api = new Client(home, "{catalog: {type: push}}", engine -> engine.with(round));
+    Client api =
+        new Client(home, "{catalog: {type: push}}", installation -> installation.operations(round));
     List<Callable<Integer>> batches = new ArrayList<>();
     for (int n = 0; n < WRITERS; n++) {
       String body = "{\"records\":[{\"id\":\"r%d\",\"generation\":1}]}".formatted(n);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ class ManagedAuditTest {
   @Test
   void theServiceRepairsItAtOnceAndSaysSo() {
     QuietLog log = new QuietLog();
-    Service service = home.open().service(log);
+    LocalService service = home.open().service(log);
     service.step();
 
     assertThat(log.warnings)

@@ -3,6 +3,7 @@ package dev.staygone.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.SourceRun;
 import dev.staygone.fixtures.wiki.FakeWiki;
@@ -62,7 +63,8 @@ class PermissionsTest {
     wiki.put("p0001", "page about topic0001");
     wiki.set("p0001", "readers", List.of("user:ann"));
     wiki.put("p0002", "edited");
-    Engine engine = home.open().engine();
+    Installation installation = home.open();
+    Engine engine = installation.engine();
     new SourceRun(engine.sources().named("wiki"), engine.workspace(), () -> {}).sync();
     assertThat(foundAs("topic0001", "user:bob")).isEmpty();
 
@@ -70,7 +72,7 @@ class PermissionsTest {
 
     assertThat(home.indexed("topic0001")).isEmpty();
     assertThat(home.indexed("edited")).isEmpty();
-    engine.deliver();
+    installation.inlineOperations().sources().deliver();
     assertThat(foundAs("topic0001", "user:ann")).containsExactly("p0001");
   }
 

@@ -1,9 +1,9 @@
 package dev.staygone.app.console;
 
 import dev.staygone.app.Home;
-import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
 import dev.staygone.app.api.ApiServer;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import java.util.List;
 import java.util.Map;
@@ -56,8 +56,7 @@ final class Site {
     Installation installation = home.open();
     url =
         "http://127.0.0.1:"
-            + home.own(new ApiServer(installation, installation.engine(), log))
-                .start("127.0.0.1", 0);
+            + home.own(new ApiServer(installation.inlineOperations(), log)).start("127.0.0.1", 0);
   }
 
   /** Removes a space's pages, from this one on. */

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.staygone.app.Home;
-import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
-import dev.staygone.engine.Service;
-import dev.staygone.erase.Backups;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
+import dev.staygone.backup.Backups;
 import dev.staygone.fixtures.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,7 +93,7 @@ class BackupTest {
   }
 
   private Backups backupsOf(Installation installation) {
-    return installation.erasure().requests().backups();
+    return installation.inlineOperations().erasureRequests().backups();
   }
 
   @Test
@@ -483,7 +483,7 @@ class BackupTest {
   @ValueSource(booleans = {true, false})
   void aReceiptThatCouldNotBeWrittenIsWrittenByTheNextRun(boolean service) throws IOException {
     fill();
-    Service running = home.open().service(new QuietLog());
+    LocalService running = home.open().service(new QuietLog());
     String request =
         Home.parse(home.run("erase", "catalog", ID, "--no-wait", "--json").out())
             .get("request")

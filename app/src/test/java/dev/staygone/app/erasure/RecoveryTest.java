@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.api.SourceWriter;
 import dev.staygone.app.Home;
-import dev.staygone.app.Installation;
 import dev.staygone.app.QuietLog;
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.Installation;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.search.LiveHits;
 import dev.staygone.search.Viewer;
@@ -88,7 +88,8 @@ class RecoveryTest {
     home.configure("sources: {catalog: {type: push}}");
     home.push(0, "job", row("kept", 1), row("deleted", 1), row("erased", 1));
     backUp();
-    Service service = home.open().service(new QuietLog());
+    Installation running = home.open();
+    LocalService service = running.service(new QuietLog());
     home.json(0, "delete", "catalog", "deleted");
     home.json(0, "erase", "catalog", "erased");
     service.step();
@@ -102,7 +103,7 @@ class RecoveryTest {
 
     assertThat(
             LiveHits.among(
-                service.engine().sources().named("catalog").ledger(),
+                running.engine().sources().named("catalog").ledger(),
                 List.of("kept", "deleted", "erased"),
                 Viewer.UNRESTRICTED))
         .containsExactly("kept");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -157,7 +157,7 @@ class RequestTest {
     home.clock.advance(Duration.ofHours(37));
     assertThat(home.text(3, "status")).contains("waits for: sink mirror");
     home.clock.advance(Duration.ofHours(36));
-    Service service = home.open().service(new QuietLog());
+    LocalService service = home.open().service(new QuietLog());
     service.step();
     assertThat(home.paged()).contains("erasure_at_risk firing", "erasure_breach firing");
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
+import dev.staygone.app.operations.ErasureOperations;
 import dev.staygone.erase.ErasureSelection;
 import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.ledger.Operator;
@@ -201,11 +202,11 @@ class SubjectTest {
   @Test
   void aRecordThatComesBetweenTheSearchAndTheCommitIsErasedToo() {
     load(CATALOG);
-    ErasureDesk desk = home.open().erasure();
-    ErasureSelection selection = desk.select(null, List.of(), ANN);
+    ErasureOperations erasures = home.open().inlineOperations().erasures();
+    ErasureSelection selection = erasures.select(null, List.of(), ANN);
     home.push(0, "job", COPY, "{'id':'undated','email':'ann@example.com'}");
 
-    assertThat(desk.erase(selection, new Operator("dpo", null), true).held()).isEqualTo(3);
+    assertThat(erasures.erase(selection, new Operator("dpo", null), true).held()).isEqualTo(3);
     assertThat(home.live("catalog")).containsExactly("t2");
   }
 

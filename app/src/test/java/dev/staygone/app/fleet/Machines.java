@@ -2,9 +2,9 @@ package dev.staygone.app.fleet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
-import dev.staygone.app.Installation;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.erasure.Traces;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.fixtures.wiki.Call;
 import dev.staygone.fixtures.wiki.FakeWiki;

@@ -3,7 +3,7 @@ package dev.staygone.app.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
-import dev.staygone.app.Installation;
+import dev.staygone.app.operations.Installation;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.RegisteredSink;
@@ -35,7 +35,7 @@ class AfterTheRequestTest {
   }
 
   private static void request(Installation other) {
-    Erasures erasures = other.erasure().requests();
+    Erasures erasures = other.inlineOperations().erasureRequests();
     erasures.request(erasures.byIds("catalog", List.of("ann")), new Operator("dpo", null));
   }
 

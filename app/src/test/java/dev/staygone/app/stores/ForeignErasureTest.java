@@ -52,7 +52,9 @@ class ForeignErasureTest {
   }
 
   private List<String> pending() {
-    return home.open().erasure().requests().pending().stream().map(ErasureLog.Request::id).toList();
+    return home.open().inlineOperations().erasureRequests().pending().stream()
+        .map(ErasureLog.Request::id)
+        .toList();
   }
 
   @Test

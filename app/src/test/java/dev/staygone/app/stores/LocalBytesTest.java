@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
 import dev.staygone.app.erasure.Traces;
-import dev.staygone.engine.Service;
+import dev.staygone.app.operations.LocalService;
 import dev.staygone.fixtures.FakeEmbeddings;
 import java.io.IOException;
 import java.time.Duration;
@@ -97,7 +97,7 @@ class LocalBytesTest {
   void theServiceRewritesTheFilesAfterAPurge() throws IOException {
     load();
     shop.delete(0, "r0", 2);
-    Service service = home.open().service(new QuietLog());
+    LocalService service = home.open().service(new QuietLog());
     for (int step = 0; step < 17; step++) {
       home.clock.advance(Duration.ofMinutes(4));
       service.step();

@@ -3,7 +3,7 @@ package dev.staygone.app.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
-import dev.staygone.app.Installation;
+import dev.staygone.app.operations.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
@@ -45,7 +45,7 @@ class PendingStoresTest {
     home.run("sync");
     home.run("erase", "catalog", "ann", "--no-wait");
 
-    assertThat(older.erasure().requests().resume()).hasSize(1);
+    assertThat(older.inlineOperations().erasureRequests().resume()).hasSize(1);
     assertThat(shop.texts("new.db")).containsExactly("secret");
 
     home.json(0, "erasures", "resume");

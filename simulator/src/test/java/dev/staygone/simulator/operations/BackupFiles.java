@@ -49,7 +49,10 @@ final class BackupFiles {
     for (Path file : files) {
       world.happen(
           "backups register " + file.getFileName(),
-          () -> world.product().erasures.registerBackup(file));
+          () -> {
+            world.product().erasures.backups().register(file);
+            world.product().erasures.resume();
+          });
     }
   }
 

@@ -2,16 +2,15 @@ package dev.staygone.simulator.operations;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.audit.AuditOptions;
 import dev.staygone.audit.AuditReport;
 import dev.staygone.deletion.tables.Halt;
-import dev.staygone.engine.Engine;
 import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.Receipt;
 import dev.staygone.gate.Reason;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.SourceCatalog;
+import dev.staygone.operations.Operations;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewItem;
@@ -50,7 +49,14 @@ final class Commands {
     world.deliver(
         "reconcile " + source.name,
         () ->
-            world.note(world.product().engine.reconcile(source.name, false).sources().toString()));
+            world.note(
+                world
+                    .product()
+                    .operations
+                    .sources()
+                    .reconcile(source.name, false)
+                    .sources()
+                    .toString()));
     world.verdicts.checkPages();
   }
 
@@ -58,7 +64,8 @@ final class Commands {
     world.happen(
         "delete " + id,
         () -> {
-          if (run(product -> product.engine.delete(source.name, id, null, OPERATOR))) {
+          if (run(
+              product -> product.operations.records().delete(source.name, id, null, OPERATOR))) {
             source.barred.add(id);
           }
         });
@@ -69,7 +76,7 @@ final class Commands {
     world.deliver(
         "restore " + id,
         () -> {
-          if (run(product -> product.engine.restore(source.name, id, OPERATOR))) {
+          if (run(product -> product.operations.records().restore(source.name, id, OPERATOR))) {
             source.barred.remove(id);
             world.revivals.release(source, id::equals);
           }
@@ -114,10 +121,10 @@ final class Commands {
           () ->
               run(
                   product ->
-                      product.audits.audit(
-                          source.name,
-                          SimForeignStore.NAME,
-                          new AuditOptions(OPERATOR, null, ghost -> {}))));
+                      product
+                          .operations
+                          .audits()
+                          .run(source.name, SimForeignStore.NAME, OPERATOR)));
       checkReceipts();
     }
   }
@@ -138,7 +145,7 @@ final class Commands {
     world.deliver(
         "retire " + source.name,
         () -> {
-          if (run(product -> product.engine.retireSource(source.name, OPERATOR))) {
+          if (run(product -> product.operations.sources().retire(source.name, OPERATOR))) {
             source.retired = true;
             world.losses.disturb();
           }
@@ -173,7 +180,7 @@ final class Commands {
     for (RegisteredSource stray : world.product().engine.sources().departed()) {
       world.happen(
           "retire " + stray.name(),
-          () -> run(product -> product.engine.retireSource(stray.name(), OPERATOR)));
+          () -> run(product -> product.operations.sources().retire(stray.name(), OPERATOR)));
     }
     retired.forEach(this::retire);
   }
@@ -186,10 +193,10 @@ final class Commands {
             run(
                 product ->
                     report.set(
-                        product.audits.audit(
-                            source.name,
-                            store.name,
-                            new AuditOptions(fix ? OPERATOR : null, null, ghost -> {})))));
+                        product
+                            .operations
+                            .audits()
+                            .run(source.name, store.name, fix ? OPERATOR : null))));
     AuditReport said = report.get();
     world.note(String.valueOf(said));
     if (said != null
@@ -205,9 +212,11 @@ final class Commands {
    */
   void review(Upstream source) {
     fixTheirs(source);
-    if (requireNonNull(world.product().engine.status().sources().get(source.name)).paused()) {
+    if (requireNonNull(world.product().operations.status().current().sources().get(source.name))
+        .paused()) {
       world.happen(
-          "resume " + source.name, () -> world.product().engine.resume(source.name, OPERATOR));
+          "resume " + source.name,
+          () -> world.product().operations.sources().resume(source.name, OPERATOR));
       world.work();
     }
     if (!source.isPulled()) {
@@ -216,8 +225,9 @@ final class Commands {
     List<ReviewItem> items =
         world
             .product()
-            .engine
-            .waiting(new ReviewFilter(source.name, null, null, null, null), null)
+            .operations
+            .review()
+            .list(new ReviewFilter(source.name, null, null, null, null), null)
             .toList();
     List<String> keys =
         items.stream()
@@ -227,7 +237,8 @@ final class Commands {
     if (!keys.isEmpty()) {
       world.losses.approve();
       world.deliver(
-          "approve " + keys, () -> run(product -> product.engine.decide(true, keys, OPERATOR)));
+          "approve " + keys,
+          () -> run(product -> product.operations.review().decide(true, keys, OPERATOR)));
     }
   }
 
@@ -252,10 +263,11 @@ final class Commands {
   }
 
   void report() {
-    Engine engine = world.product().engine;
+    Operations operations = world.product().operations;
     world.happen(
         "report",
         () ->
-            world.verdicts.checkReport(engine.report(null, Instant.EPOCH, engine.ledger().now())));
+            world.verdicts.checkReport(
+                operations.status().report(null, Instant.EPOCH, operations.now())));
   }
 }

@@ -64,7 +64,7 @@ final class FinalCheck {
     // What a pause kept out comes with the next sync.
     boolean incomplete =
         world.upstreams.stream().anyMatch(source -> !world.losses.missing(source).isEmpty());
-    if (incomplete || !world.product().engine.status().allMet()) {
+    if (incomplete || !world.product().operations.status().current().allMet()) {
       world.upstreams.stream().filter(Upstream::isPulled).forEach(world.commands::reconcile);
       world.pass(Duration.ofHours(1));
       world.work();
@@ -80,13 +80,14 @@ final class FinalCheck {
       if (!missing.isEmpty()) {
         world
             .product()
-            .engine
-            .waiting(ReviewFilter.ALL, null)
+            .operations
+            .review()
+            .list(ReviewFilter.ALL, null)
             .forEach(item -> world.note(item.toString()));
         throw Invariant.LOST.violated("with every fault mended, a sink lacks " + missing);
       }
     }
-    Status status = world.product().engine.status();
+    Status status = world.product().operations.status().current();
     if (status.needsPerson()) {
       throw Invariant.STUCK.violated(
           "with every fault mended, a person is still needed: " + status);

@@ -3,8 +3,8 @@ package dev.staygone.simulator.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.engine.DeliveryMode;
-import dev.staygone.engine.Engine;
 import dev.staygone.ledger.BreachCause;
+import dev.staygone.operations.Operations;
 import dev.staygone.spi.Readers;
 import dev.staygone.window.Proof;
 import dev.staygone.window.WindowReport;
@@ -33,12 +33,16 @@ class FindingsTest {
   }
 
   private Proof.State window(Upstream source) {
-    return world.product().engine.status().sources().get(source.name).window();
+    return world.product().operations.status().current().sources().get(source.name).window();
   }
 
   private WindowReport.Source report(Upstream source) {
-    Engine engine = world.product().engine;
-    return engine.report(null, Instant.EPOCH, engine.ledger().now()).sources().get(source.name);
+    Operations operations = world.product().operations;
+    return operations
+        .status()
+        .report(null, Instant.EPOCH, operations.now())
+        .sources()
+        .get(source.name);
   }
 
   @Test
@@ -63,7 +67,7 @@ class FindingsTest {
     world.machine.restore(MachineEvents.Journal.KEPT, false);
     world.work();
 
-    assertThat(world.product().engine.status().sources()).containsOnlyKeys(wiki.name);
+    assertThat(world.product().operations.status().current().sources()).containsOnlyKeys(wiki.name);
     assertThat(world.stores.get(0).rows).containsKey("wiki-5").doesNotContainKey("wiki-4");
   }
 
@@ -134,15 +138,15 @@ class FindingsTest {
     Upstream wiki = install(SourceKind.LISTED);
     world.machine.backUp();
     world.config.name(world.config.newStore(true));
-    world.product().engine.deliver();
+    world.product().operations.sources().deliver();
     world.machine.restore(MachineEvents.Journal.LOST, true);
     assertThat(window(wiki)).isEqualTo(Proof.State.AT_RISK);
 
     world.sources.delete(wiki, "wiki-1", true);
     world.pass(Duration.ofHours(26));
-    Engine stale = world.product().engine;
-    stale.with(DeliveryMode.NONE).reconcile(wiki.name, false);
-    stale.delivery().urgent();
+    ProductProcess stale = world.product();
+    stale.operations(DeliveryMode.NONE).sources().reconcile(wiki.name, false);
+    stale.engine.delivery().urgent();
     assertThat(window(wiki)).isEqualTo(Proof.State.BREACHED);
   }
 
@@ -159,7 +163,8 @@ class FindingsTest {
     world.work();
 
     assertThat(world.stores.get(0).rows).doesNotContainKey("wiki-1");
-    assertThat(world.product().engine.status().sources().get("wiki").halted()).isTrue();
+    assertThat(world.product().operations.status().current().sources().get("wiki").halted())
+        .isTrue();
   }
 
   @Test
@@ -229,7 +234,7 @@ class FindingsTest {
     world.storeEvents.trouble(world.stores.get(0), SimStore.Trouble.NONE);
     world.pass(Duration.ofHours(1));
     world.work();
-    assertThat(world.product().engine.status().allMet()).isTrue();
+    assertThat(world.product().operations.status().current().allMet()).isTrue();
   }
 
   @Test
@@ -256,7 +261,7 @@ class FindingsTest {
     world.machine.restore(MachineEvents.Journal.KEPT, true);
     world.config.rename(wiki);
 
-    assertThat(world.product().engine.status().sources()).containsOnlyKeys(wiki.name);
+    assertThat(world.product().operations.status().current().sources()).containsOnlyKeys(wiki.name);
   }
 
   @Test

@@ -3,21 +3,20 @@ package dev.staygone.simulator.operations;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.alert.AlertSender;
-import dev.staygone.audit.AuditSchedule;
-import dev.staygone.audit.Audits;
 import dev.staygone.audit.ForeignBinding;
 import dev.staygone.audit.ForeignSink;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.DeliveryMode;
 import dev.staygone.engine.Engine;
-import dev.staygone.engine.JobGroup;
 import dev.staygone.engine.PassSteps;
 import dev.staygone.engine.Service;
-import dev.staygone.erase.ErasureJob;
 import dev.staygone.erase.Erasures;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourcePolicy;
+import dev.staygone.operations.BackgroundWork;
+import dev.staygone.operations.EngineSettings;
+import dev.staygone.operations.Operations;
 import dev.staygone.processing.ContentProcessor;
 import dev.staygone.reconcile.SharedPass;
 import dev.staygone.registry.RegisteredSource;
@@ -30,7 +29,6 @@ import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.Source;
 import dev.staygone.sync.PullSettings;
-import dev.staygone.window.WindowMonitor;
 import dev.staygone.work.Progress;
 import dev.staygone.workspace.Workspace;
 import java.time.Duration;
@@ -47,11 +45,11 @@ final class ProductProcess implements AutoCloseable {
   static final String WRITER = "shop";
 
   final Engine engine;
-  final Audits audits;
+  final Operations operations;
   final Erasures erasures;
-
   private final World world;
-  private final AuditSchedule schedule;
+  private final EngineSettings settings;
+  private final BackgroundWork background;
   private final Service.Log log = new Lines();
   private @Nullable Service service;
 
@@ -78,34 +76,27 @@ final class ProductProcess implements AutoCloseable {
             workspace);
     AlertSender sender =
         new AlertSender(ledger, Map.of("oncall", world.onCall), OnCall.REPEAT_EVERY);
-    schedule =
-        new AuditSchedule(
-            registry,
-            delivery,
-            workspace,
-            Duration.ofHours(24),
-            finding -> log.warn(finding.cause()));
-    DeliveryMode mode =
-        DeliveryMode.direct(
-            delivery,
-            schedule,
-            new WindowMonitor(ledger, registry, delivery),
-            sender,
-            advice -> {});
-    engine = new Engine(ledger, registry, delivery, sender, workspace, mode);
+    engine = new Engine(ledger, registry, delivery, sender, workspace);
 
     Map<String, ForeignSink> foreign =
         world.theirs.configured
             ? Map.of(SimForeignStore.NAME, new ForeignSink(world.theirs, "", Set.of()))
             : Map.of();
     ForeignBinding.bind(ledger, foreign);
-    erasures = new Erasures(engine, new Erasures.Setup(List.of(), foreign, request -> {}, null));
-    audits = new Audits(engine, foreign, erasures::resumeAfterFix);
-    erasures.backups().takeStock();
-    if (!replayed.isEmpty()) {
-      engine.deliver();
-      erasures.resume();
-    }
+    settings =
+        new EngineSettings(
+            Duration.ofHours(24),
+            new Erasures.Setup(List.of(), foreign, request -> {}, null),
+            null,
+            warning -> log.warn(warning.cause()));
+    background = new BackgroundWork(engine, settings);
+    operations = operations(background.inline());
+    erasures = operations.erasureRequests();
+    background.recover(replayed);
+  }
+
+  Operations operations(DeliveryMode mode) {
+    return new Operations(engine, settings, mode);
   }
 
   private static SourceConfig configOf(Upstream upstream) {
@@ -144,12 +135,12 @@ final class ProductProcess implements AutoCloseable {
   /** Does whatever is due, as one {@code sync} or a few seconds of a service would. */
   void work() {
     if (world.mode == RunMode.CRON) {
-      engine
+      operations
+          .sources()
           .sync(null)
           .sources()
           .values()
           .forEach(source -> source.problems().forEach(problem -> log.warn(problem.cause())));
-      erasures.resume();
       return;
     }
     Service lanes = service();
@@ -167,23 +158,16 @@ final class ProductProcess implements AutoCloseable {
 
   private Service service() {
     if (service == null) {
-      Service lanes = new Service(engine, null, log);
-      if (world.mode == RunMode.WORKERS) {
-        lanes = new Service(engine, log);
-        for (RegisteredSource registeredSource : engine.sources().all()) {
-          JobGroup.reading(registeredSource).lanes().accept(lanes);
-        }
-        engine.delivery().sinks().forEach(lanes::deliverTo);
-        lanes.watch(null);
-      }
-      for (RegisteredSink to : engine.delivery().sinks()) {
-        lanes.addJob("audit of " + to.name(), () -> schedule.repairDue(to));
-      }
-      lanes.addJob(
-          "erasure", new ErasureJob(erasures, engine.ledger(), SourceRegistry.ERASURE_WINDOW));
-      service = lanes;
+      service =
+          world.mode == RunMode.WORKERS ? workerWithEveryJobGroup() : background.fullService(log);
     }
     return service;
+  }
+
+  private Service workerWithEveryJobGroup() {
+    Service worker = background.monitoringService(log);
+    background.jobGroups(log).forEach(group -> group.lanes().accept(worker));
+    return worker;
   }
 
   private void sharePass(RegisteredSource.Pulled mirror) {

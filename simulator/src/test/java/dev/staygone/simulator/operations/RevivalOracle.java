@@ -1,6 +1,6 @@
 package dev.staygone.simulator.operations;
 
-import dev.staygone.engine.Engine;
+import dev.staygone.operations.Operations;
 import dev.staygone.simulator.Invariant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -134,7 +134,7 @@ final class RevivalOracle {
   }
 
   /** Searches for each row that the index should not have. */
-  void checkSearch(Engine engine) {
+  void checkSearch(Operations operations) {
     SimStore index = world.sinks().get(0);
     for (SimStore.Row row : index.rows.values()) {
       Upstream source = world.ownerOf(row.id());
@@ -145,7 +145,8 @@ final class RevivalOracle {
         boolean out =
             source.barred.contains(row.id())
                 || (withdrawn.containsKey(access) && !forgotten.contains(access));
-        if ((out || outdated) && !engine.search(row.id(), person.viewer(), 1).hits().isEmpty()) {
+        if ((out || outdated)
+            && !operations.records().search(row.id(), person.viewer(), 1).hits().isEmpty()) {
           throw Invariant.SEARCH.violated(
               person
                   + " finds "

@@ -113,7 +113,8 @@ final class SourceEvents {
   private void send(Upstream source, List<SourceRecord> docs, boolean current) {
     world
         .product()
-        .engine
+        .operations
+        .sources()
         .apply(
             source.name,
             ProductProcess.WRITER,

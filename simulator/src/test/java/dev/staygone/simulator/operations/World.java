@@ -130,8 +130,8 @@ final class World implements AutoCloseable {
     happen("someone looks", this::product);
     withRestart(
         () -> {
-          verdicts.checkStatus(product().engine.status());
-          revivals.checkSearch(product().engine);
+          verdicts.checkStatus(product().operations.status().current());
+          revivals.checkSearch(product().operations);
         });
   }
 

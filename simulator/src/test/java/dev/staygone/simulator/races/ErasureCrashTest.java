@@ -40,7 +40,7 @@ class ErasureCrashTest {
           });
       boolean committed = script.site.observed.isErased(ERASED);
       script.site.settleErasures();
-      script.run(job -> script.site.command().reconcile(Script.SOURCE, false));
+      script.run(job -> script.site.command().sources().reconcile(Script.SOURCE, false));
 
       List<String> left = committed ? List.of("neighbour") : List.of("neighbour", ERASED);
       assertThat(script.site.observed.live()).containsOnlyKeys(left);

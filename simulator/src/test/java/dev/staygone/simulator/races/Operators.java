@@ -63,12 +63,12 @@ final class Operators {
 
   void delete(Job job, String source, String id) {
     job.intend(new Intent.Delete(id));
-    site.engine().delete(source, id, null, OPERATOR);
+    site.operations().records().delete(source, id, null, OPERATOR);
   }
 
   void restore(Job job, String source, String id) {
     job.intend(new Intent.Restore(id));
-    site.engine().restore(source, id, OPERATOR);
+    site.operations().records().restore(source, id, OPERATOR);
   }
 
   private void review(Job job, String source) {
@@ -76,7 +76,8 @@ final class Operators {
     scheduler.aside(
         () ->
             site.command()
-                .waiting(new ReviewFilter(source, null, null, null, null), null)
+                .review()
+                .list(new ReviewFilter(source, null, null, null, null), null)
                 .forEach(items::add));
     long seenAt = scheduler.log("sees " + items.size() + " items");
     if (!items.isEmpty()) {
@@ -101,6 +102,6 @@ final class Operators {
           case UNKNOWN -> approve ? new Intent.Delete(id) : new Intent.DropQuestion(id);
           case HALT, PAUSE, DEAD_LETTER -> new Intent.Oversee();
         });
-    site.engine().decide(approve, List.of(item.key().toString()), OPERATOR);
+    site.operations().review().decide(approve, List.of(item.key().toString()), OPERATOR);
   }
 }

@@ -130,13 +130,15 @@ final class PulledScenario implements Scenario {
     } else if (roll < 80) {
       start("turn", job -> takeTurn());
     } else if (roll < 94) {
-      start("sync", job -> site.engine().sync(NAME));
+      start("sync", job -> site.operations().sources().sync(NAME));
     } else if (roll < 99) {
       start(
           "reconcile",
-          job -> passed(job, reportOf(site.engine().reconcile(NAME, false)).reconcile()));
+          job ->
+              passed(
+                  job, reportOf(site.operations().sources().reconcile(NAME, false)).reconcile()));
     } else {
-      start("dry-run", job -> site.engine().reconcile(NAME, true));
+      start("dry-run", job -> site.operations().sources().reconcile(NAME, true));
     }
   }
 
@@ -211,7 +213,7 @@ final class PulledScenario implements Scenario {
     for (int round = 0; round < SETTLING_ROUNDS; round++) {
       scheduler.clock.advance(CADENCE.toMillis());
       last.clear();
-      scheduler.finish("sync", job -> last.add(reportOf(site.command().sync(NAME))));
+      scheduler.finish("sync", job -> last.add(reportOf(site.command().sources().sync(NAME))));
       List<ReviewItem> waiting = waiting();
       if (waiting.isEmpty()
           && !last.isEmpty()
@@ -230,7 +232,8 @@ final class PulledScenario implements Scenario {
 
   private List<ReviewItem> waiting() {
     return site.command()
-        .waiting(new ReviewFilter(NAME, null, null, null, null), null)
+        .review()
+        .list(new ReviewFilter(NAME, null, null, null, null), null)
         .filter(this::needsApproval)
         .toList();
   }

@@ -120,7 +120,8 @@ final class PushedScenario implements Scenario {
             .map(PushedScenario::describe)
             .collect(joining(", ", writer + " sends ", "")));
     job.intend(batch);
-    site.engine()
+    site.operations()
+        .sources()
         .apply(
             NAME,
             writer,

@@ -41,7 +41,8 @@ class RaceTest {
       script.become("a", SourceTruth.Presence.GONE);
 
       // Its second answer is the probe that deletes the record and uses up the allowance.
-      Script.Stall first = script.stall("a", 1, job -> script.site.command().sync(Script.SOURCE));
+      Script.Stall first =
+          script.stall("a", 1, job -> script.site.command().sources().sync(Script.SOURCE));
       script.become("a", SourceTruth.Presence.GONE);
       script.run(job -> script.readChanges());
       first.release();
@@ -144,7 +145,7 @@ class RaceTest {
         script.edit(id);
         script.run(
             job -> {
-              script.site.command().sync(Script.SOURCE);
+              script.site.command().sources().sync(Script.SOURCE);
               ended.set(true);
             });
       }

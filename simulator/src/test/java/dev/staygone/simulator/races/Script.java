@@ -105,7 +105,8 @@ final class Script implements AutoCloseable {
   /** Leaves out dead letters, since some of the source's pages are broken. */
   List<ReviewItem> waiting() {
     return site.command()
-        .waiting(ReviewFilter.ALL, null)
+        .review()
+        .list(ReviewFilter.ALL, null)
         .filter(item -> item.kind() != ReviewKey.Kind.DEAD_LETTER)
         .toList();
   }
@@ -116,7 +117,7 @@ final class Script implements AutoCloseable {
   }
 
   void sync() {
-    run(job -> site.command().sync(SOURCE));
+    run(job -> site.command().sources().sync(SOURCE));
   }
 
   void reconcile() {

@@ -45,7 +45,7 @@ final class SharedJobs {
             Invariant.requireNoException(line);
           }
         };
-    try (Service service = new Service(site.command(), null, log)) {
+    try (Service service = new Service(site.engine(), null, log)) {
       service.step();
     }
   }
@@ -55,6 +55,7 @@ final class SharedJobs {
     List<String> principals = asReader ? List.of(SimContent.READER) : List.of();
     List<Search.Hit> hits =
         site.command()
+            .records()
             .search("anything", asReader ? Viewer.named(principals) : Viewer.UNRESTRICTED, 100)
             .hits();
     for (Search.Hit hit : hits) {

@@ -3,7 +3,6 @@ package dev.staygone.simulator.races;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.alert.AlertSender;
-import dev.staygone.audit.AuditSchedule;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.DeliveryMode;
@@ -13,6 +12,9 @@ import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourcePolicy;
+import dev.staygone.operations.BackgroundWork;
+import dev.staygone.operations.EngineSettings;
+import dev.staygone.operations.Operations;
 import dev.staygone.processing.ContentProcessor;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.registry.SourceRegistry;
@@ -21,7 +23,6 @@ import dev.staygone.simulator.Invariant;
 import dev.staygone.simulator.TempFolder;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
-import dev.staygone.window.WindowMonitor;
 import dev.staygone.work.Progress;
 import dev.staygone.workspace.Workspace;
 import java.time.Duration;
@@ -34,6 +35,12 @@ import java.util.stream.Stream;
 /** The real engine, wired to the simulated world, with an oracle on each sink. */
 final class SimInstallation implements AutoCloseable {
   static final Window WINDOW = Window.of(Duration.ofHours(24));
+  private static final EngineSettings SETTINGS =
+      new EngineSettings(
+          WINDOW.limit(),
+          new Erasures.Setup(List.of(), Map.of(), request -> {}, null),
+          null,
+          advice -> {});
 
   final Scheduler scheduler;
   final Ledger ledger;
@@ -141,37 +148,34 @@ final class SimInstallation implements AutoCloseable {
   }
 
   Erasures erasures() {
-    return new Erasures(engine(), new Erasures.Setup(List.of(), Map.of(), request -> {}, null));
+    return operations().erasureRequests();
   }
 
-  /** An engine as a command has it, which delivers and pages after each operation. */
-  Engine command() {
-    SourceRegistry all = new SourceRegistry(mirrors);
+  Engine engine() {
     AlertSender sender =
         new AlertSender(
             ledger, Map.of("pager", page -> scheduler.step("pages")), Duration.ofHours(1));
-    DeliveryMode direct =
-        DeliveryMode.direct(
-            delivery,
-            new AuditSchedule(all, delivery, workspace, WINDOW.limit(), advice -> {}),
-            new WindowMonitor(ledger, all, delivery),
-            sender,
-            advice -> {});
-    return new Engine(
-        ledger,
-        all,
-        delivery,
-        sender,
-        workspace,
-        followUp(
-            () -> deliver(direct::afterDeletions),
-            () -> deliver(direct::afterChanges),
-            direct::page));
+    return new Engine(ledger, new SourceRegistry(mirrors), delivery, sender, workspace);
   }
 
-  /** Mostly an engine that leaves delivery to other jobs, as the service's does. */
-  Engine engine() {
-    return scheduler.dice.chance(0.1) ? command() : command().with(DeliveryMode.NONE);
+  /** The operations as a command has them: each delivers and sends alerts before it returns. */
+  Operations command() {
+    Engine engine = engine();
+    DeliveryMode inline = new BackgroundWork(engine, SETTINGS).inline();
+    return new Operations(
+        engine,
+        SETTINGS,
+        followUp(
+            () -> deliver(inline::afterDeletions),
+            () -> deliver(inline::afterChanges),
+            inline::checkAlerts));
+  }
+
+  /** Mostly operations that leave delivery to other jobs, as they do under a service. */
+  Operations operations() {
+    return scheduler.dice.chance(0.1)
+        ? command()
+        : new Operations(engine(), SETTINGS, DeliveryMode.NONE);
   }
 
   Delivery.Report deliver(Supplier<Delivery.Report> round) {
@@ -202,7 +206,7 @@ final class SimInstallation implements AutoCloseable {
       }
 
       @Override
-      public void page() {
+      public void checkAlerts() {
         page.run();
       }
     };

@@ -1,4 +1,4 @@
-package dev.staygone.app.erasure;
+package dev.staygone.app.operations;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.json.Json;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Mentions;
-import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
@@ -18,39 +17,30 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Evaluation snapshots: the live records' chunks at one time, as JSON Lines that only an erasure
- * changes.
- */
-public final class Snapshots implements ErasableCopy {
+/** The snapshots folder: JSON Lines files that only an erasure changes once they are written. */
+final class SnapshotFiles implements ErasableCopy, Mentions.Store {
+  /** What receipts and searches for mentions call the folder. */
+  static final String NAME = "snapshots";
+
   private static final String SUFFIX = ".jsonl";
   private static final String DRAFT = ".partial";
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 
-  private final Engine engine;
+  private final Locks locks;
   private final Path folder;
 
-  public Snapshots(Engine engine) {
-    this.engine = engine;
+  SnapshotFiles(Engine engine) {
+    this.locks = engine.ledger().locks();
     this.folder = engine.workspace().dataDir().resolve("snapshots");
   }
-
-  /** One snapshot. */
-  public record Snapshot(String name, String path, long records, long bytes) {}
-
-  /** Of {@code snapshot list}. */
-  public record Listed(List<Snapshot> snapshots) {}
 
   private record Line(
       Hash key,
@@ -61,7 +51,7 @@ public final class Snapshots implements ErasableCopy {
       @Nullable List<String> readers,
       List<String> chunks) {}
 
-  private interface Work<T> {
+  interface Work<T> {
     T run() throws IOException;
   }
 
@@ -69,34 +59,19 @@ public final class Snapshots implements ErasableCopy {
     void into(Writer out) throws IOException;
   }
 
-  /** Takes the named source, or all. */
-  public Snapshot create(String name, @Nullable String source) {
-    if (engine.workspace().sharedByWorkers()) {
-      throw Problem.badInput(
-          "A snapshot is a file on this machine, which an erasure by a worker on another could not reach.",
-          "Snapshots need the embedded engine.");
-    }
-    Path file = fileOf(name);
-    List<RegisteredSource> mirrors = engine.sources().oneOrAll(source);
-    return locked(
-        () -> {
-          if (Files.exists(file)) {
-            throw Problem.badInput(
-                "There is already a snapshot '" + name + "'.",
-                "Choose another name, or run: staygone snapshot drop " + name);
-          }
-          write(
-              file,
-              out ->
-                  mirrors.forEach(
-                      registeredSource ->
-                          engine
-                              .delivery()
-                              .forEachRevision(
-                                  registeredSource.ledger(),
-                                  (key, one) -> writeLine(out, key, one))));
-          return describe(file);
-        });
+  Path fileOf(String name) {
+    return folder.resolve(name + SUFFIX);
+  }
+
+  static String nameOf(Path file) {
+    String name = file.getFileName().toString();
+    return name.substring(0, name.length() - SUFFIX.length());
+  }
+
+  /** Writes one line for each revision that the producer passes to its argument. */
+  void writeRevisions(Path file, Consumer<BiConsumer<Hash, Sink.Revision>> producer)
+      throws IOException {
+    write(file, out -> producer.accept((key, revision) -> writeLine(out, key, revision)));
   }
 
   private static void writeLine(Writer out, Hash key, Sink.Revision one) {
@@ -118,15 +93,14 @@ public final class Snapshots implements ErasableCopy {
   }
 
   /** Offers each line of each snapshot. It takes no lock, so that no erasure waits for it. */
-  void forEachText(Consumer<Mentions.Stored> records) {
+  @Override
+  public void scan(Consumer<Mentions.Stored> records) {
     try {
-      for (Path file : files()) {
-        if (file.toString().endsWith(SUFFIX)) {
-          try (BufferedReader in = Files.newBufferedReader(file)) {
-            for (String line = in.readLine(); line != null; line = in.readLine()) {
-              if (!line.isBlank()) {
-                records.accept(textOf(Json.MAPPER.readTree(line)));
-              }
+      for (Path file : finished()) {
+        try (BufferedReader in = Files.newBufferedReader(file)) {
+          for (String line = in.readLine(); line != null; line = in.readLine()) {
+            if (!line.isBlank()) {
+              records.accept(textOf(Json.MAPPER.readTree(line)));
             }
           }
         }
@@ -144,33 +118,6 @@ public final class Snapshots implements ErasableCopy {
         line.path("id").asText(),
         line.path("title").asText(),
         line.path("chunks").valueStream().map(JsonNode::asText).toList());
-  }
-
-  public Listed list() {
-    return locked(
-        () -> {
-          List<Snapshot> all = new ArrayList<>();
-          for (Path file : files()) {
-            if (file.toString().endsWith(SUFFIX)) {
-              all.add(describe(file));
-            }
-          }
-          return new Listed(all);
-        });
-  }
-
-  public Snapshot drop(String name) {
-    Path file = fileOf(name);
-    return locked(
-        () -> {
-          if (!Files.exists(file)) {
-            throw Problem.notFound(
-                "There is no snapshot '" + name + "'.", "See them with: staygone snapshot list");
-          }
-          Snapshot dropped = describe(file);
-          Files.delete(file);
-          return dropped;
-        });
   }
 
   @Override
@@ -231,7 +178,7 @@ public final class Snapshots implements ErasableCopy {
       return !line.isBlank()
           && keys.contains(
               Hash.parse(Json.MAPPER.readTree(line).path("key").asText())
-                  .orElseThrow(Snapshots::notOurs));
+                  .orElseThrow(SnapshotFiles::notOurs));
     } catch (JsonProcessingException e) {
       throw notOurs();
     }
@@ -265,29 +212,14 @@ public final class Snapshots implements ErasableCopy {
     }
   }
 
-  private static Snapshot describe(Path file) throws IOException {
-    String name = file.getFileName().toString();
-    try (Stream<String> lines = Files.lines(file, StandardCharsets.ISO_8859_1)) {
-      return new Snapshot(
-          name.substring(0, name.length() - SUFFIX.length()),
-          file.toString(),
-          lines.count(),
-          Files.size(file));
-    }
-  }
-
-  private Path fileOf(String name) {
-    if (!NAME.matcher(name).matches()) {
-      throw Problem.badInput(
-          "A snapshot's name takes up to 100 letters, digits, dots, dashes and underscores.",
-          "Begin it with a letter or a digit, as in eval-2027-01");
-    }
-    return folder.resolve(name + SUFFIX);
+  /** The snapshots, without drafts or foreign files. */
+  List<Path> finished() throws IOException {
+    return files().stream().filter(file -> file.toString().endsWith(SUFFIX)).toList();
   }
 
   /** An erasure waits here for a snapshot that began before it, and then rewrites that too. */
-  private <T> T locked(Work<T> work) {
-    try (Locks.Held unused = engine.ledger().locks().acquire("snapshots")) {
+  <T> T locked(Work<T> work) {
+    try (Locks.Held unused = locks.acquire("snapshots")) {
       return work.run();
     } catch (IOException e) {
       throw LocalFiles.failure(folder, e);

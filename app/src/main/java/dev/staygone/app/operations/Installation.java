@@ -1,12 +1,11 @@
-package dev.staygone.app;
+package dev.staygone.app.operations;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.staygone.alert.AlertSender;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.WorkerConfig;
-import dev.staygone.app.erasure.ErasureDesk;
 import dev.staygone.app.erasure.SigningKey;
-import dev.staygone.audit.AuditSchedule;
-import dev.staygone.audit.Audits;
 import dev.staygone.audit.ForeignBinding;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
@@ -14,11 +13,14 @@ import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.DeliveryMode;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
-import dev.staygone.erase.PurgeScrub;
+import dev.staygone.erase.Erasures;
+import dev.staygone.erase.RegisteredCopy;
 import dev.staygone.features.Ledgers;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.operations.BackgroundWork;
+import dev.staygone.operations.EngineSettings;
 import dev.staygone.processing.Embedder;
-import dev.staygone.registry.RegisteredSource;
 import dev.staygone.registry.SourceConfig;
 import dev.staygone.registry.SourceRegistry;
 import dev.staygone.registry.Window;
@@ -26,9 +28,8 @@ import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import dev.staygone.storage.LocalFiles;
+import dev.staygone.temporal.Membership;
 import dev.staygone.window.LedgerOutageAlert;
-import dev.staygone.window.SourceLoad;
-import dev.staygone.window.WindowMonitor;
 import dev.staygone.work.Progress;
 import dev.staygone.workspace.Workspace;
 import java.security.SecureRandom;
@@ -36,20 +37,29 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 
-/** An open ledger with the engine that its config describes. */
+/** An open ledger, wired to the sources, sinks and pagers of its config. */
 public final class Installation implements AutoCloseable {
   private final Config config;
   private final Engine engine;
+  private final ReceiptOperations receipts;
+  private final EngineSettings settings;
+  private final BackgroundWork work;
 
-  private final ErasureDesk erasure;
-
-  private Installation(Config config, Engine engine, SigningKey key) {
-    this.erasure = new ErasureDesk(engine, config, key);
+  private Installation(Config config, Engine engine, SigningKey key, Consumer<Advice> warnings) {
     this.config = config;
     this.engine = engine;
+    this.receipts = new ReceiptOperations(engine.ledger(), key, config.dataDir());
+    var erasure =
+        new Erasures.Setup(
+            List.of(new RegisteredCopy(SnapshotFiles.NAME, new SnapshotFiles(engine))),
+            config.foreignSinks(),
+            receipts::sign,
+            config.erasure().backupLifetime());
+    this.settings =
+        new EngineSettings(config.auditEvery(), erasure, config.alerting().heartbeat(), warnings);
+    this.work = new BackgroundWork(engine, settings);
   }
 
   /** The listener hears of a recovery, and of each page that could not be sent yet. */
@@ -61,7 +71,7 @@ public final class Installation implements AutoCloseable {
     try {
       SigningKey key = SigningKey.open(ledger, config.erasure().signingKeyFile());
       List<String> replayed = ledger.useJournal(config.openJournal());
-      ledger.onReplay(sources -> warnings.accept(replayed(sources)));
+      ledger.onReplay(sources -> warnings.accept(BackgroundWork.replayWarning(sources)));
       WorkerConfig workerConfig = config.fleet();
       if (workerConfig != null) {
         workerConfig.turns().keepIn(ledger);
@@ -77,34 +87,14 @@ public final class Installation implements AutoCloseable {
           new Delivery(ledger, destinations, new TextProcessor(), config.embedder(), workspace);
       AlertSender sender =
           new AlertSender(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
-      DeliveryMode mode =
-          DeliveryMode.direct(
-              delivery,
-              new AuditSchedule(registry, delivery, workspace, config.auditEvery(), warnings),
-              new WindowMonitor(ledger, registry, delivery),
-              sender,
-              warnings);
       Installation installation =
           new Installation(
-              config, new Engine(ledger, registry, delivery, sender, workspace, mode), key);
-      attempt(installation.erasure.requests().backups()::takeStock, warnings);
-      attempt(installation.erasure.requests()::fileReceipts, warnings);
-      if (!replayed.isEmpty()) {
-        installation.recover(replayed, warnings);
-      }
+              config, new Engine(ledger, registry, delivery, sender, workspace), key, warnings);
+      installation.work.recover(replayed);
       return installation;
     } catch (RuntimeException e) {
       ledger.close();
       throw e;
-    }
-  }
-
-  /** For upkeep whose failure must not keep deletions from going on. */
-  private static void attempt(Runnable upkeep, Consumer<Advice> warnings) {
-    try {
-      upkeep.run();
-    } catch (Problem problem) {
-      warnings.accept(Advice.of(problem));
     }
   }
 
@@ -130,83 +120,55 @@ public final class Installation implements AutoCloseable {
     }
   }
 
-  /**
-   * The sinks of a ledger from a backup are ahead of it, and it has again what was erased since.
-   */
-  private void recover(List<String> replayed, Consumer<Advice> warnings) {
-    warnings.accept(replayed(replayed));
-    engine.deliver();
-    resumeErasures(warnings);
+  /** Operations that deliver and send alerts before they return, as a command must. */
+  public AppOperations inlineOperations() {
+    return operations(work.inline());
   }
 
-  private static Advice replayed(List<String> sources) {
-    return new Advice(
-        "The ledger was behind its journal, which has been replayed for: "
-            + String.join(", ", sources)
-            + ".",
-        "Run a sync, and have writers send again what they wrote after the backup.");
+  public AppOperations operations(DeliveryMode mode) {
+    return new AppOperations(engine, settings, mode, config, receipts);
   }
 
-  public ErasureDesk erasure() {
-    return erasure;
+  /** The jobs of {@code serve}, not yet started. Where there are workers, they only monitor. */
+  public LocalService service(Service.Log log) {
+    Service service = config.fleet() == null ? work.fullService(log) : monitoringService(log);
+    return new LocalService(service, operations(service.deliveryMode()), null);
   }
 
-  /**
-   * Carries on with pending erasures and with the bytes of purged records, for an installation that
-   * is run by cron.
-   */
-  public void resumeErasures(Consumer<Advice> warnings) {
-    if (!erasure.requests().resume().isEmpty()) {
-      Optional.ofNullable(engine.status().erasures().advice()).ifPresent(warnings);
+  /** The jobs of {@code worker}, not yet started. The config must select Temporal. */
+  public LocalService worker(Service.Log log) {
+    Service service = monitoringService(log);
+    var membership =
+        new Membership(requireNonNull(config.fleet()).cluster(), engine, work.jobGroups(log), log);
+    service.addJob("Temporal", membership::keepUp);
+    return new LocalService(service, operations(service.deliveryMode()), membership);
+  }
+
+  /** An erasure on another machine cannot reach this data folder, so it must hold no record. */
+  private Service monitoringService(Service.Log log) {
+    if (!new SnapshotOperations(engine).list().snapshots().isEmpty()) {
+      throw Problem.badInput(
+          "This data folder has snapshots, which an erasure by another worker could not reach.",
+          "See them with 'staygone snapshot list', and remove each with: staygone snapshot drop NAME");
     }
-    new PurgeScrub(engine).runIfDue(warnings);
+    for (SourceLedger source : engine.ledger().sources()) {
+      LocalFiles.remove(engine.workspace().listingFile(source.id()));
+    }
+    return work.monitoringService(log);
   }
 
-  public Config config() {
-    return config;
+  /** Throws if the embedding model or a store has vectors of another size than the config's. */
+  public void checkVectorSizes() {
+    engine.delivery().checkVectorSizes();
   }
 
+  public String ledgerId() {
+    return engine.ledger().id();
+  }
+
+  /** The parts below the operations, for tests and benchmarks. */
   public Engine engine() {
     return engine;
-  }
-
-  /**
-   * Sends one heartbeat, for an installation that is run by cron. Returns why it failed, if it did.
-   */
-  public Optional<Advice> beatIfMet() {
-    Service.Heartbeat heartbeat = config.alerting().heartbeat();
-    try {
-      if (heartbeat != null && engine.status().allMet()) {
-        heartbeat.send().run();
-      }
-      return Optional.empty();
-    } catch (Problem outage) {
-      return Optional.of(Advice.of(outage));
-    }
-  }
-
-  /** A pulled source's load as its passes measured it. */
-  public SourceLoad measuredLoad(String source) {
-    if (engine.sources().named(source) instanceof RegisteredSource.Pulled pulled) {
-      return SourceLoad.measured(pulled);
-    }
-    throw Problem.badInput(
-        "Source '" + source + "' is pushed, so it has no passes to price.",
-        "Name a pulled source.");
-  }
-
-  public Audits audits() {
-    return new Audits(engine, config.foreignSinks(), erasure.requests()::resumeAfterFix);
-  }
-
-  public AuditSchedule auditSchedule(Consumer<Advice> findings) {
-    return new AuditSchedule(
-        engine.sources(), engine.delivery(), engine.workspace(), config.auditEvery(), findings);
-  }
-
-  /** A service for this installation, not yet started. */
-  public Service service(Service.Log log) {
-    return new Services(this, log).local();
   }
 
   @Override

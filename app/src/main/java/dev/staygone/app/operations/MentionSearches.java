@@ -1,10 +1,10 @@
-package dev.staygone.app.erasure;
+package dev.staygone.app.operations;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.engine.Engine;
 import dev.staygone.erase.Mentions;
 import dev.staygone.ledger.ErasedKeys;
+import dev.staygone.ledger.Ledger;
 import dev.staygone.spi.Problem;
 import dev.staygone.work.Progress;
 import java.time.Duration;
@@ -29,8 +29,8 @@ public final class MentionSearches implements AutoCloseable {
   private static final int KEPT = 4;
   private static final Duration KEPT_FOR = Duration.ofMinutes(30);
 
-  private final Engine engine;
-  private final ErasureDesk desk;
+  private final Ledger ledger;
+  private final MentionOperations mentions;
   private final Map<String, Job> jobs = new LinkedHashMap<>();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
@@ -40,9 +40,9 @@ public final class MentionSearches implements AutoCloseable {
             return thread;
           });
 
-  public MentionSearches(Engine engine, ErasureDesk desk) {
-    this.engine = engine;
-    this.desk = desk;
+  MentionSearches(Ledger ledger, MentionOperations mentions) {
+    this.ledger = ledger;
+    this.mentions = mentions;
   }
 
   /**
@@ -103,7 +103,7 @@ public final class MentionSearches implements AutoCloseable {
 
   private void run(String id, Job job, String text) {
     try {
-      job.result.complete(desk.mentions(text, job));
+      job.result.complete(mentions.find(text, job));
     } catch (RuntimeException | OutOfMemoryError failure) {
       job.result.completeExceptionally(failure);
     }
@@ -140,7 +140,7 @@ public final class MentionSearches implements AutoCloseable {
   }
 
   private List<Mentions.Mention> withoutErased(List<Mentions.Mention> records) {
-    List<ErasedKeys> erased = engine.ledger().sources().stream().map(ErasedKeys::new).toList();
+    List<ErasedKeys> erased = ledger.sources().stream().map(ErasedKeys::new).toList();
     return records.stream()
         .filter(one -> erased.stream().noneMatch(keys -> keys.contains(one.key())))
         .toList();

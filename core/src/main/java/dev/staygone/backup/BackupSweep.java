@@ -1,10 +1,7 @@
-package dev.staygone.erase;
+package dev.staygone.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.backup.Backup;
-import dev.staygone.backup.BackupRegistry;
-import dev.staygone.backup.LedgerFileReader;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.spi.ErasableCopy;
@@ -22,7 +19,7 @@ import java.util.stream.Collectors;
  * Takes some requests through every backup. One is a copy only for those that were committed after
  * it began.
  */
-final class BackupSweep {
+public final class BackupSweep {
   private static final String REGISTRY = "backups";
   private static final String UNKNOWN = "old ledger in the data folder";
   private static final String MOVED = "backups moved away";
@@ -30,7 +27,8 @@ final class BackupSweep {
   private static final String OTHERS = "backups by other tools";
 
   private final Ledger ledger;
-  private final Backups backups;
+  private final BackupInventory inventory;
+  private final OldLedgers oldLedgers;
   private final List<Request> requests;
 
   /** One request, and what this sweep has found for it. */
@@ -52,23 +50,28 @@ final class BackupSweep {
       return earlier.stream()
           .anyMatch(
               one ->
-                  one.copy().equals(Backups.copyName(backup))
+                  one.copy().equals(backup.copyName())
                       && one.state() == ErasureLog.CopyState.CLEAN);
     }
   }
 
-  BackupSweep(Ledger ledger, Backups backups, Collection<String> requests) {
+  BackupSweep(
+      Ledger ledger,
+      BackupInventory inventory,
+      OldLedgers oldLedgers,
+      Collection<String> requests) {
     this.ledger = ledger;
-    this.backups = backups;
+    this.inventory = inventory;
+    this.oldLedgers = oldLedgers;
     this.requests =
         ledger.read(
             shared -> requests.stream().map(id -> new Request(id, shared.erasures())).toList());
   }
 
-  void cleanOurs() {
-    try (Locks.Held unused = ledger.locks().acquire(Backups.LOCK)) {
+  public void cleanOurs() {
+    try (Locks.Held unused = ledger.locks().acquire(BackupInventory.LOCK)) {
       try {
-        backups.searchDataFolder();
+        oldLedgers.registerAll();
       } catch (Problem problem) {
         note(requests, UNKNOWN, pending(problem));
       }
@@ -96,13 +99,13 @@ final class BackupSweep {
   }
 
   private void visit(Backup backup, List<Request> exposed) {
-    String name = Backups.copyName(backup);
+    String name = backup.copyName();
     List<Request> open = new ArrayList<>(exposed);
     try {
-      if (backups.tidy(backup).state() == Backup.State.DISCARDED) {
+      if (inventory.removeLeftovers(backup).state() == Backup.State.DISCARDED) {
         return;
       }
-      switch (backups.statusOf(backup)) {
+      switch (inventory.statusOf(backup)) {
         case PRESENT -> {
           // The file has the last word, since an earlier state of it may have been put back.
           LedgerFileReader file = new LedgerFileReader(ledger, backup.path());
@@ -110,11 +113,11 @@ final class BackupSweep {
               .filter(one -> !exposed.contains(one) && !file.hasErased(one.records))
               .forEach(open::add);
           if (!open.isEmpty()) {
-            note(open, name, backups.clean(backup));
+            note(open, name, inventory.clean(backup));
           }
         }
         case MISSING ->
-            backups
+            inventory
                 .expiryOf(backup)
                 .ifPresentOrElse(
                     expiry -> open.forEach(one -> one.expiries.add(expiry)),
@@ -190,9 +193,9 @@ final class BackupSweep {
    * Call it last: until the other copies are clean, a new backup of one can still take in the
    * records.
    */
-  void declareOthers() {
+  public void declareOthers() {
     Instant now = ledger.now();
-    Instant expires = backups.expiryOfOneFrom(now).orElse(null);
+    Instant expires = inventory.expiryIfWrittenAt(now).orElse(null);
     var reading =
         ErasureLog.Reading.unchecked(
             OTHERS,

@@ -1,49 +1,37 @@
-package dev.staygone.app.erasure;
+package dev.staygone.app.operations;
 
-import dev.staygone.app.config.Config;
+import dev.staygone.engine.DeliveryMode;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.ErasureSelection;
 import dev.staygone.erase.Erasures;
-import dev.staygone.erase.Mentions;
 import dev.staygone.erase.NearMatch;
 import dev.staygone.erase.Receipt;
 import dev.staygone.erase.RecordName;
-import dev.staygone.erase.RegisteredCopy;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Problem;
-import dev.staygone.spi.internal.EnumNames;
-import dev.staygone.storage.LocalFiles;
-import dev.staygone.work.Progress;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Erasure as the command line, the API and the console offer it: each answer comes with its
- * receipt.
+ * Requests erasures and follows them. Each report brings the request's signed receipt up to date.
  */
-public final class ErasureDesk {
+public final class ErasureOperations {
   private final Engine engine;
-  private final Config config;
-  private final SigningKey key;
+  private final DeliveryMode mode;
   private final Erasures erasures;
+  private final ReceiptOperations receipts;
 
-  public ErasureDesk(Engine engine, Config config, SigningKey key) {
+  ErasureOperations(
+      Engine engine, DeliveryMode mode, Erasures erasures, ReceiptOperations receipts) {
     this.engine = engine;
-    this.config = config;
-    this.key = key;
-    this.erasures =
-        new Erasures(
-            engine,
-            new Erasures.Setup(
-                List.of(new RegisteredCopy("snapshots", new Snapshots(engine))),
-                config.foreignSinks(),
-                this::receipt,
-                config.erasure().backupLifetime()));
+    this.mode = mode;
+    this.erasures = erasures;
+    this.receipts = receipts;
   }
 
   /**
@@ -73,20 +61,14 @@ public final class ErasureDesk {
   /** Of {@code erasures list}. */
   public record Listed(Stream<ErasureLog.Request> requests, @Nullable String next) {}
 
-  /** Of {@code receipt key}. */
-  public record Key(String publicKey) {}
-
-  /** The same, paging as that engine does. */
-  public ErasureDesk with(Engine other) {
-    return new ErasureDesk(other, config, key);
+  /** How long a new request may take. */
+  public Duration window() {
+    return engine.sources().erasureWindow();
   }
 
-  public Erasures requests() {
-    return erasures;
-  }
-
-  public VerifyingKey publicKey() {
-    return key.publicHalf();
+  /** For each source that the ledger has ever had, its current and earlier names. */
+  public List<List<String>> sourceNames() {
+    return engine.ledger().sources().stream().map(SourceLedger::names).toList();
   }
 
   /** Takes either IDs with their source, or a subject with or without one. */
@@ -116,9 +98,9 @@ public final class ErasureDesk {
     if (wait) {
       erasures.resume();
     } else {
-      engine.page();
+      mode.checkAlerts();
     }
-    Receipt receipt = receipt(request).receipt();
+    Receipt receipt = receipts.sign(request).receipt();
     return report(
         receipt, selection.nothingHeld(receipt.countHeld()).orElse(null), selection.nearMatches());
   }
@@ -130,7 +112,7 @@ public final class ErasureDesk {
   }
 
   public Report report(String request) {
-    Receipt receipt = receipt(request).receipt();
+    Receipt receipt = receipts.sign(request).receipt();
     return report(
         receipt, receipt.countHeld() == 0 ? Receipt.nothingHeld(receipt.basis()) : null, List.of());
   }
@@ -143,7 +125,7 @@ public final class ErasureDesk {
         receipt.status(),
         receipt.request(),
         receipt.deadline(),
-        fileOf(receipt.request()).toString(),
+        receipts.fileOf(receipt.request()).toString(),
         receipt.countRecords(),
         receipt.countHeld(),
         receipt.copies(),
@@ -153,49 +135,25 @@ public final class ErasureDesk {
             .toList());
   }
 
-  /** A request as one printable page of HTML. */
-  public String page(String request) {
-    return ReportPage.html(receipt(request), engine.ledger().now());
+  /** Reports on the first request that erased a record. */
+  public Report find(String source, String id) {
+    return report(erasures.requestOf(source, id));
   }
 
-  /** Every record that holds a text. */
-  public Mentions.Found mentions(String text, Progress progress) {
-    return new Mentions(
-            engine,
-            Map.of("snapshots", new Snapshots(engine)::forEachText),
-            config.foreignSinks().keySet())
-        .find(text, progress);
+  /** Reads lazily, oldest first, from just after the given request ID. */
+  public Stream<ErasureLog.Request> list(String after) {
+    return erasures.list(after);
   }
 
-  /** A complete receipt stays as it was signed, also where an earlier release wrote it. */
-  private boolean isFiled(String request) {
-    try {
-      SignedReceipt.Verified filed = SignedReceipt.verify(fileOf(request), key.publicHalf());
-      return filed.request().equals(request)
-          && filed.status().equals(EnumNames.of(Receipt.Status.COMPLETE));
-    } catch (Problem absentOrDamaged) {
-      return false;
-    }
+  public List<ErasureLog.Request> pending() {
+    return erasures.pending();
   }
 
-  /** Signs what the ledger says now, and brings the receipt's file up to it. */
-  public SignedReceipt receipt(String request) {
-    // Under a lock, so that a pending receipt never replaces a complete one.
-    return engine
-        .ledger()
-        .locks()
-        .holding(
-            "receipts",
-            () -> {
-              SignedReceipt signed = SignedReceipt.sign(erasures.receipt(request), key);
-              if (signed.receipt().status() != Receipt.Status.COMPLETE || !isFiled(request)) {
-                LocalFiles.writePrivately(fileOf(signed.receipt().request()), signed.text());
-              }
-              return signed;
-            });
-  }
-
-  private Path fileOf(String request) {
-    return config.dataDir().resolve("receipts").resolve(request + ".json");
+  /**
+   * Declares the store of a sink that has left the config destroyed, so erasures stop waiting for
+   * it.
+   */
+  public Erasures.Retired retireSink(String sink, Operator operator) {
+    return erasures.retire(sink, operator);
   }
 }

@@ -1,0 +1,28 @@
+package dev.staygone.operations;
+
+import dev.staygone.audit.AuditSchedule;
+import dev.staygone.engine.Engine;
+import dev.staygone.engine.Service;
+import dev.staygone.erase.Erasures;
+import dev.staygone.spi.Advice;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operations and the background work need beside the {@link Engine}.
+ *
+ * @param auditEvery the longest time between two scheduled audits of a managed sink
+ * @param warnings receives problems that do not fail the operation, such as an unreachable pager
+ */
+public record EngineSettings(
+    Duration auditEvery,
+    Erasures.Setup erasure,
+    Service.@Nullable Heartbeat heartbeat,
+    Consumer<Advice> warnings) {
+
+  AuditSchedule auditSchedule(Engine engine, Consumer<Advice> findings) {
+    return new AuditSchedule(
+        engine.sources(), engine.delivery(), engine.workspace(), auditEvery, findings);
+  }
+}

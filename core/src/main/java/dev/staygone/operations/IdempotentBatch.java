@@ -1,0 +1,70 @@
+package dev.staygone.operations;
+
+import dev.staygone.gate.Reason;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.push.BatchReport;
+import dev.staygone.push.IdempotencyKeys;
+import dev.staygone.spi.Hash;
+import dev.staygone.storage.lock.Locks;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+
+/** A batch with an idempotency key. A retry gets the first response, so it is not counted twice. */
+final class IdempotentBatch {
+  private static final int LOCKS = 64;
+
+  private final SourceLedger source;
+  private final Hash request;
+  private final Hash digest;
+
+  /** Sends the batch through the gate, and turns its report into the response. */
+  interface Admission {
+    String run(Function<BatchReport, String> toResponse);
+  }
+
+  IdempotentBatch(SourceLedger source, String writer, String key, byte[] bodyDigest) {
+    this.source = source;
+    this.request = source.keyOf(writer + "\0" + key);
+    this.digest = source.keyOf(bodyDigest);
+  }
+
+  /** Returns empty if the writer has used the key for a different body. */
+  Optional<String> applyOnce(Admission admission, Function<BatchReport, String> toResponse) {
+    Ledger ledger = source.ledger();
+    try (Locks.Held unused =
+        ledger.locks().acquire("request-" + Math.floorMod(request.low(), LOCKS))) {
+      Optional<IdempotencyKeys.Answered> first =
+          source.read(tx -> IdempotencyKeys.in(tx).find(request, ledger.now()));
+      if (first.isPresent()) {
+        return first
+            .filter(answered -> answered.digest().equals(digest))
+            .map(IdempotencyKeys.Answered::answer);
+      }
+      long erasuresBefore = source.read(tx -> tx.erasures().count());
+      return Optional.of(
+          admission.run(report -> respondAndStore(report, toResponse, erasuresBefore)));
+    }
+  }
+
+  private String respondAndStore(
+      BatchReport report, Function<BatchReport, String> toResponse, long erasuresBefore) {
+    AtomicBoolean namesErased = new AtomicBoolean();
+    String response =
+        toResponse.apply(
+            report.watching(
+                one -> namesErased.compareAndSet(false, one.reason() == Reason.ERASED)));
+    // Refused writes must be judged when they are sent again, and an erased ID is never stored.
+    if (report.counts().refused() == 0 && !namesErased.get()) {
+      source.update(
+          tx -> {
+            if (tx.erasures().count() == erasuresBefore) {
+              IdempotencyKeys.in(tx)
+                  .add(request, new IdempotencyKeys.Answered(digest, response), tx.now());
+            }
+          });
+    }
+    return response;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.staygone.operations;
+
+import dev.staygone.engine.DeliveryMode;
+import dev.staygone.engine.Engine;
+import dev.staygone.gate.LifecycleState;
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.Rejections;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.WitnessRemoval;
+import dev.staygone.registry.SourceRegistry;
+import dev.staygone.review.RecordActions;
+import dev.staygone.review.RecordInspector;
+import dev.staygone.search.LiveHits;
+import dev.staygone.search.Search;
+import dev.staygone.search.Viewer;
+import dev.staygone.spi.Hash;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Operations on records, their witnesses and their logs. A record that a {@link Viewer} may not
+ * read does not exist for that viewer. Streams are lazy, and start just after the given position.
+ */
+public final class RecordOperations {
+  private final Engine engine;
+  private final SourceRegistry registry;
+  private final DeliveryMode mode;
+
+  RecordOperations(Engine engine, DeliveryMode mode) {
+    this.engine = engine;
+    this.registry = engine.sources();
+    this.mode = mode;
+  }
+
+  /**
+   * A record's state, without its history.
+   *
+   * @param lastEvent changes whenever something happens to the record
+   */
+  public record Current(
+      String id, Hash key, LifecycleState state, long generation, long revision, long lastEvent) {}
+
+  public Stream<RecordInspector.Summary> list(
+      String source, RecordInspector.Selection selection, Hash after, Viewer viewer) {
+    return inspector(source, viewer).list(selection, after);
+  }
+
+  public RecordInspector.RecordDetail show(String source, String idOrKey, Viewer viewer) {
+    return inspector(source, viewer).show(idOrKey, engine.delivery().sinks());
+  }
+
+  /** Throws if the ledger has no such record. */
+  public Current get(String source, String idOrKey) {
+    LedgerRecord record = inspector(source, Viewer.UNRESTRICTED).get(idOrKey);
+    return new Current(
+        record.id(),
+        record.key(),
+        record.state(),
+        record.generation(),
+        record.revision(),
+        record.lastEvent());
+  }
+
+  /** The record's key, if the ledger has the record. */
+  public Optional<Hash> findKey(String source, String idOrKey, Viewer viewer) {
+    return inspector(source, viewer).find(idOrKey).map(LedgerRecord::key);
+  }
+
+  /** The keyed hash of an ID, whether or not the ledger has such a record. */
+  public Hash keyOf(String source, String id) {
+    return ledgerOf(source).keyOf(id);
+  }
+
+  public Search.Result search(String query, Viewer viewer, int limit) {
+    return new Search(registry, engine.delivery()).search(query, viewer, limit);
+  }
+
+  /** Keeps the IDs that are live and readable. A store may still use a source's earlier name. */
+  public Set<String> filter(String source, Collection<String> ids, Viewer viewer) {
+    return LiveHits.among(
+        registry.storedAs(source).orElseGet(() -> registry.named(source)).ledger(), ids, viewer);
+  }
+
+  public RecordActions.Report delete(
+      String source, String id, @Nullable Long generation, Operator operator) {
+    return RecordActions.delete(registry.named(source), id, generation, operator)
+        .with(mode.afterDeletions().problems());
+  }
+
+  public RecordActions.Report restore(String source, String idOrKey, Operator operator) {
+    return RecordActions.restore(registry.named(source), idOrKey, operator, engine.workspace())
+        .with(mode.afterChanges().problems());
+  }
+
+  public WitnessRemoval.Preview previewWitnesses(String source, @Nullable Duration olderThan) {
+    return WitnessRemoval.preview(ledgerOf(source), olderThan);
+  }
+
+  public WitnessRemoval.Report removeWitnesses(String source, String token, Operator operator) {
+    return WitnessRemoval.approve(ledgerOf(source), token, operator);
+  }
+
+  /** Every rejection, or only those of one ID. */
+  public Stream<Rejections.Rejection> rejections(
+      String source, @Nullable String id, Instant since, long after) {
+    return inspector(source, Viewer.UNRESTRICTED).rejections(id, since, after);
+  }
+
+  /** Only the rejections of records that the viewer may read, and of the writer's own changes. */
+  public Stream<Rejections.Rejection> rejectionsVisibleTo(
+      Viewer viewer, String writer, String source, @Nullable String id, Instant since, long after) {
+    RecordInspector inspector = inspector(source, viewer);
+    // A writer learns nothing from an ID that it sent itself.
+    return inspector
+        .rejections(id, since, after)
+        .filter(rejection -> rejection.by().equals(writer) || inspector.mayRead(rejection));
+  }
+
+  public Stream<Decisions.Decision> decisions(String source, long after) {
+    return inspector(source, Viewer.UNRESTRICTED).decisions(after);
+  }
+
+  /** Checks the decision log's hash chain. */
+  public Decisions.Check verifyDecisions(String source) {
+    return inspector(source, Viewer.UNRESTRICTED).checkDecisions();
+  }
+
+  private SourceLedger ledgerOf(String source) {
+    return registry.named(source).ledger();
+  }
+
+  /** A source that has left the config can still be read. */
+  private RecordInspector inspector(String source, Viewer viewer) {
+    return new RecordInspector(registry.watched(source).ledger(), viewer);
+  }
+}

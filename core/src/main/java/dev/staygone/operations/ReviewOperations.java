@@ -1,0 +1,63 @@
+package dev.staygone.operations;
+
+import dev.staygone.engine.DeliveryMode;
+import dev.staygone.engine.Engine;
+import dev.staygone.ledger.Operator;
+import dev.staygone.review.PinnedReviewKey;
+import dev.staygone.review.ReviewDecision;
+import dev.staygone.review.ReviewDetail;
+import dev.staygone.review.ReviewFilter;
+import dev.staygone.review.ReviewItem;
+import dev.staygone.review.ReviewKey;
+import dev.staygone.review.ReviewQueue;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists, shows and decides the items in the review queue. */
+public final class ReviewOperations {
+  private final Engine engine;
+  private final DeliveryMode mode;
+
+  ReviewOperations(Engine engine, DeliveryMode mode) {
+    this.engine = engine;
+    this.mode = mode;
+  }
+
+  /** Reads lazily, from just after the given item. */
+  public Stream<ReviewItem> list(ReviewFilter filter, @Nullable ReviewKey after) {
+    return queue().items(filter, after);
+  }
+
+  public ReviewDetail detail(String key) {
+    PinnedReviewKey pinned = PinnedReviewKey.parse(key);
+    ReviewItem item = queue().find(pinned.key());
+    return pinned.requireSame(ReviewDetail.of(engine.sources().named(item.source()), item));
+  }
+
+  public ReviewDecision.Report decide(boolean approve, List<String> keys, Operator operator) {
+    return decision(approve, operator).byKeys(keys).with(mode.afterChanges().problems());
+  }
+
+  public ReviewDecision.Report decide(boolean approve, ReviewFilter filter, Operator operator) {
+    return decide(approve, filter, engine.ledger().now(), operator);
+  }
+
+  /** Decides only the items that were already waiting when the operator looked. */
+  public ReviewDecision.Report decide(
+      boolean approve, ReviewFilter filter, Instant seenAt, Operator operator) {
+    return decision(approve, operator)
+        .byFilter(filter, seenAt)
+        .with(mode.afterChanges().problems());
+  }
+
+  private ReviewQueue queue() {
+    return new ReviewQueue(engine.sources(), engine.delivery().sinks());
+  }
+
+  private ReviewDecision decision(boolean approve, Operator operator) {
+    return new ReviewDecision(
+        engine.sources(), engine.delivery().sinks(), engine.workspace(), operator, approve);
+  }
+}
