@@ -83,7 +83,8 @@ public final class BatchRows {
                 ? Readers.EVERYONE
                 : ReadersField.read(row, "readers", rows.format());
         batch.add(
-            new PushedChange.Write(id, generation, batch.seal(content, readers), recreate, parent));
+            new PushedChange.Write(
+                id, generation, batch.encode(content, readers), recreate, parent));
       }
     }
   }

@@ -155,7 +155,7 @@ final class DeliveryBenchmark implements Benchmark {
     for (int from = 0; from < items.size(); from += BATCH) {
       try (Batch batch = new Batch(mirror.ledger(), workspace)) {
         for (Item item : items.subList(from, Math.min(items.size(), from + BATCH))) {
-          var content = batch.seal(RecordContent.ofText(item.text()), Readers.EVERYONE);
+          var content = batch.encode(RecordContent.ofText(item.text()), Readers.EVERYONE);
           batch.add(new PushedChange.Write(item.id(), 1L, content, false, null));
         }
         BatchAdmission.judge(mirror, "bench", batch, workspace).close();

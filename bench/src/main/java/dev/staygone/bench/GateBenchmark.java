@@ -154,7 +154,7 @@ final class GateBenchmark implements Benchmark {
             new PushedChange.Write(
                 item.id(),
                 item.generation(),
-                batch.seal(RecordContent.ofText(item.text()), Readers.EVERYONE),
+                batch.encode(RecordContent.ofText(item.text()), Readers.EVERYONE),
                 false,
                 null));
       }

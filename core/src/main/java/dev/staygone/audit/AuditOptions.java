@@ -7,12 +7,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a person asks of an audit.
+ * The options of one audit.
  *
- * @param fixer who wants the faults repaired, or null to change nothing
- * @param approved the keys of the only ghosts to remove, for which the cap is lifted. It is asked
- *     in key order.
- * @param ghosts hears of each one
+ * @param fixer the operator who wants the faults repaired, or null to change nothing
+ * @param approved accepts the keys of the only ghosts to remove, for which the cap is lifted. It is
+ *     called in key order.
+ * @param ghosts is given each ghost that is found
  */
 public record AuditOptions(
     @Nullable Operator fixer, @Nullable Predicate<Hash> approved, Consumer<Ghost> ghosts) {}

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored the records that the sink holds
  * @param ghosts those among them that are proven gone
- * @param foreign there for someone else's sink
- * @param managed there for our own
+ * @param foreign present for an unmanaged sink
+ * @param managed present for a managed sink
  * @param sample some of the ghosts' IDs
  */
 public record AuditReport(
@@ -37,12 +37,12 @@ public record AuditReport(
   }
 
   /**
-   * How the ghosts were told from the rest.
+   * How the IDs of an unmanaged sink were classified.
    *
    * @param matched IDs that the source has too
    * @param candidates IDs that might be gone
-   * @param outsideFilters candidates that the source may have, and that our filters leave out
-   * @param unknown IDs that no one could say anything about, or that we may not read
+   * @param outsideFilters candidates that the source may have, but that our filters exclude
+   * @param unknown IDs that could not be decided, or that we may not read
    * @param skippedRows rows with no ID, or without the prefix
    */
   public record Probing(
@@ -59,13 +59,12 @@ public record AuditReport(
    *
    * @param missing live records that the sink lacks, whole or in part
    * @param outdated live records of which it holds another revision, text or readers
-   * @param pending records that were on their way, and so were not judged
-   * @param repaired whether a fix was asked for, and the sink was read back with none of the faults
-   *     left
+   * @param pending records that were waiting for delivery, and so were not compared
+   * @param repaired whether a fix was requested, and a second reading found none of the faults
    */
   public record Faults(long missing, long outdated, long pending, boolean repaired) {}
 
-  /** The same, with the key in place of each ID that has been erased, also since the audit. */
+  /** Returns a copy in which each erased ID is replaced by its key, even if it was erased later. */
   public AuditReport without(ErasedIds erased) {
     return new AuditReport(
         status,

@@ -6,7 +6,6 @@ import dev.staygone.audit.tables.AuditLog;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.deliver.SinkFailure;
-import dev.staygone.engine.DeliveryMode;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Operator;
 import dev.staygone.registry.RegisteredSource;
@@ -29,11 +28,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which of our own sinks are due for an audit, and runs those on the caller's thread. */
+/** Decides which managed sinks are due for an audit, and audits them on the caller's thread. */
 public final class AuditSchedule {
   private static final Operator SCHEDULE = new Operator("audit_every", null);
-  private static final Duration SHORTEST_REST = Duration.ofMinutes(1);
-  private static final int REST_FACTOR = 10;
+  private static final Duration SHORTEST_COOLDOWN = Duration.ofMinutes(1);
+  private static final int COOLDOWN_FACTOR = 10;
 
   private final SourceRegistry registry;
   private final Delivery delivery;
@@ -41,13 +40,13 @@ public final class AuditSchedule {
   private final Duration every;
   private final Consumer<Advice> findings;
 
-  /** For each source and sink, the rest after an audit that did not leave the sink clean. */
-  private final Map<List<Integer>, Cooldown> rests = new ConcurrentHashMap<>();
+  /** For each source and sink, the wait after an audit that did not leave the sink clean. */
+  private final Map<List<Integer>, Cooldown> cooldowns = new ConcurrentHashMap<>();
 
   /**
-   * Audits more often than {@code every} where a source's window needs that.
+   * Audits more often than {@code every} if a source's window needs that.
    *
-   * @param findings hears of faults and failures, in words that name no record
+   * @param findings is given faults and failures, in messages that name no record
    */
   public AuditSchedule(
       SourceRegistry registry,
@@ -95,19 +94,19 @@ public final class AuditSchedule {
     }
     for (RegisteredSource source : registry.withDeparted()) {
       Ledger ledger = source.ledger().ledger();
-      Cooldown rest =
-          rests.computeIfAbsent(List.of(source.ledger().id(), to.id()), pair -> new Cooldown());
+      Cooldown cooldown =
+          cooldowns.computeIfAbsent(List.of(source.ledger().id(), to.id()), pair -> new Cooldown());
       BooleanSupplier due = () -> isDue.test(age(source, to), ledger.now());
-      if ((fixer != null && !rest.isOver(ledger.now())) || !due.getAsBoolean()) {
+      if ((fixer != null && !cooldown.isOver(ledger.now())) || !due.getAsBoolean()) {
         continue;
       }
-      // Another process that is at it will record what it finds.
-      Optional<Locks.Held> turn = ledger.locks().tryAcquire("audit-" + to.id());
-      if (turn.isEmpty()) {
+      // If another process is auditing this sink, it will record what it finds.
+      Optional<Locks.Held> lock = ledger.locks().tryAcquire("audit-" + to.id());
+      if (lock.isEmpty()) {
         return;
       }
-      try (Locks.Held unused = turn.get()) {
-        if (due.getAsBoolean() && !audit(source, to, fixer, rest)) {
+      try (Locks.Held unused = lock.get()) {
+        if (due.getAsBoolean() && !audit(source, to, fixer, cooldown)) {
           return;
         }
       }
@@ -115,21 +114,18 @@ public final class AuditSchedule {
   }
 
   private static AuditAge age(RegisteredSource source, RegisteredSink to) {
-    return source
-        .ledger()
-        .read(
-            transaction -> AuditAge.read(source, transaction, transaction.catalog().sink(to.id())));
+    return source.ledger().read(tx -> AuditAge.read(source, tx, tx.catalog().sink(to.id())));
   }
 
   /** Returns whether the sink could be reached. */
   private boolean audit(
-      RegisteredSource source, RegisteredSink to, @Nullable Operator fixer, Cooldown rest) {
+      RegisteredSource source, RegisteredSink to, @Nullable Operator fixer, Cooldown cooldown) {
     Ledger ledger = source.ledger().ledger();
     Instant began = ledger.now();
     Problem failure =
         SinkFailure.of(
                 () ->
-                    tell(
+                    report(
                         source, to, ManagedAudit.scheduled(source, to, delivery, workspace, fixer)))
             .orElse(null);
     if (failure != null) {
@@ -142,17 +138,18 @@ public final class AuditSchedule {
     AuditAge age = age(source, to);
     if (fixer != null && age.standing().failure() != null) {
       Duration took = Duration.between(began, ledger.now()).abs();
-      rest.start(
+      cooldown.start(
           ledger.now(),
           Collections.min(
               List.of(
                   cadence(age).dividedBy(4),
-                  Collections.max(List.of(SHORTEST_REST, took.multipliedBy(REST_FACTOR))))));
+                  Collections.max(
+                      List.of(SHORTEST_COOLDOWN, took.multipliedBy(COOLDOWN_FACTOR))))));
     }
     return failure == null;
   }
 
-  private void tell(RegisteredSource source, RegisteredSink to, AuditReport report) {
+  private void report(RegisteredSource source, RegisteredSink to, AuditReport report) {
     AuditReport.Faults others = requireNonNull(report.managed());
     if (report.ghosts() + others.missing() + others.outdated() > 0) {
       findings.accept(

@@ -48,7 +48,7 @@ public final class Audits {
     // The erased records of a source that has left the config may still be in someone else's store.
     RegisteredSource registeredSource =
         sink != null && foreign.containsKey(sink)
-            ? engine.sources().watched(source)
+            ? engine.sources().namedOrDeparted(source)
             : engine.sources().named(source);
     List<RegisteredSink> ours = engine.delivery().sinks();
     List<String> names =
@@ -82,7 +82,7 @@ public final class Audits {
     AuditReport report =
         new ForeignAudit(registeredSource, name, theirs, storeOf(name), order)
             .run(engine.workspace());
-    return order.fixer() != null && storeOf(name).owesRewrite()
+    return order.fixer() != null && storeOf(name).needsRewrite()
         ? rewrite.apply(name).map(report::incomplete).orElse(report)
         : report;
   }
@@ -99,7 +99,7 @@ public final class Audits {
           "Audit its store through a second sink with managed: false.");
     }
     AuditReport report =
-        ManagedAudit.ordered(registeredSource, to, engine.delivery(), engine.workspace(), order);
+        ManagedAudit.onRequest(registeredSource, to, engine.delivery(), engine.workspace(), order);
     if (order.fixer() != null) {
       afterRepair.run();
     }

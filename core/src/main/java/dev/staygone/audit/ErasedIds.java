@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Tells the IDs that an audit may not show, as they are at one moment. */
+/** A snapshot of the erased keys, for hiding erased IDs in an audit's output. */
 public final class ErasedIds {
   private final Map<SourceLedger, ErasedKeys> erased = new LinkedHashMap<>();
 
-  /** Of every source, since a store may hold the records of several. */
+  /** Covers every source, since a store may hold the records of several. */
   public ErasedIds(Ledger ledger) {
     ledger.sources().forEach(source -> erased.put(source, new ErasedKeys(source)));
     erased.values().removeIf(ErasedKeys::isEmpty);
@@ -25,7 +25,7 @@ public final class ErasedIds {
     return keyOf(id).map(Hash::toString).orElse(id);
   }
 
-  /** The same for an ID as a store has it, with a prefix that we may not know. */
+  /** Like {@link #shown}, for an ID as a store has it, which may have an unknown prefix. */
   String shownWithPrefix(String stored) {
     return IntStream.range(0, stored.length())
         .filter(from -> from == 0 || !Character.isLetterOrDigit(stored.charAt(from - 1)))

@@ -6,7 +6,7 @@ import dev.staygone.spi.Advice;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what one reading of one of our own sinks found wrong. */
+/** Counts the faults that one reading of a managed sink found. */
 final class FaultCounts {
   /** One thing that is wrong with a record. */
   enum Kind {
@@ -23,7 +23,7 @@ final class FaultCounts {
   long missing;
   long pending;
 
-  /** Whether a ghost or an outdated record was there that no waiting change accounts for. */
+  /** Whether it found a ghost or an outdated record that no queued change explains. */
   boolean unexplained;
 
   /** Why the store could not be read to its end. */
@@ -33,17 +33,15 @@ final class FaultCounts {
     this.began = began;
   }
 
-  /**
-   * Counts a finding, and returns its fault if it has one.
-   *
-   * @param patient whether an edit that is on its way is no fault
-   */
-  @Nullable Kind count(StoreComparison.Finding finding, boolean patient) {
+  /** Counts a finding, and returns its fault if it has one. */
+  @Nullable Kind count(StoreComparison.Finding finding, boolean ignorePendingEdits) {
     StoreComparison.Held held = finding.held();
     Outbox.Wait waits = finding.waits();
     stored += held == StoreComparison.Held.NOTHING ? 0 : 1;
     if (finding.moved()
-        || (patient && waits == Outbox.Wait.EDIT && held != StoreComparison.Held.OTHER_READERS)) {
+        || (ignorePendingEdits
+            && waits == Outbox.Wait.EDIT
+            && held != StoreComparison.Held.OTHER_READERS)) {
       pending++;
       return null;
     }
@@ -66,7 +64,7 @@ final class FaultCounts {
     return null;
   }
 
-  /** The records that the store serves and should not, or not like this. */
+  /** The records that the store should not serve, or not in their stored form. */
   long exposures() {
     return ghosts + outdated;
   }

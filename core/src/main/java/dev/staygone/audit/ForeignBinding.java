@@ -25,7 +25,7 @@ public final class ForeignBinding {
             ledger,
             sinks.keySet(),
             name -> requireNonNull(sinks.get(name)).store().location(),
-            ledger.read(shared -> ForeignStores.in(shared).all()));
+            ledger.read(tx -> ForeignStores.in(tx).all()));
     match.pair((name, store) -> isAt(name, store) && store.name().equals(name));
     match.pair((name, store) -> isAt(name, store) && !store.retired());
     match.pair(this::isAt);
@@ -42,7 +42,7 @@ public final class ForeignBinding {
   }
 
   /**
-   * Registers them only if some store is unknown, and so undoes nothing that a newer config did.
+   * Registers the stores only if one is unknown, so that it undoes nothing that a newer config did.
    */
   public static ForeignBinding find(Ledger ledger, Map<String, ForeignSink> sinks) {
     ForeignBinding binding = new ForeignBinding(ledger, sinks);
@@ -60,30 +60,33 @@ public final class ForeignBinding {
 
   private boolean isInPlace() {
     return match.matched().size() == sinks.size()
-        && mistakes().isEmpty()
+        && mistyped().isEmpty()
         && match.matched().entrySet().stream()
             .allMatch(
                 pair -> pair.getValue().name().equals(pair.getKey()) && !pair.getValue().retired());
   }
 
-  /** A mistyped address that was then corrected is no store, unless a request has waited for it. */
-  private List<ForeignStores.Entry> mistakes() {
+  /**
+   * Stores that left the config without ever being read, as after a typo in the address. They are
+   * forgotten, unless an erasure is pending.
+   */
+  private List<ForeignStores.Entry> mistyped() {
     List<ForeignStores.Entry> unread =
         match.others().stream()
             .filter(store -> store.failed() && !store.answered() && !store.retired())
             .toList();
-    return unread.isEmpty() || ledger.read(shared -> shared.erasures().pending()).isEmpty()
+    return unread.isEmpty() || ledger.read(tx -> tx.erasures().pending()).isEmpty()
         ? unread
         : List.of();
   }
 
   private ForeignBinding record() {
-    List<ForeignStores.Entry> mistakes = mistakes();
-    match.others().removeAll(mistakes);
+    List<ForeignStores.Entry> mistyped = mistyped();
+    match.others().removeAll(mistyped);
     ledger.write(
-        shared -> {
-          ForeignStores.Writer stores = ForeignStores.in(shared);
-          mistakes.forEach(stores::forget);
+        tx -> {
+          ForeignStores.Writer stores = ForeignStores.in(tx);
+          mistyped.forEach(stores::forget);
           match.others().stream()
               .filter(store -> sinks.containsKey(store.name()))
               .forEach(stores::setAside);
@@ -108,7 +111,7 @@ public final class ForeignBinding {
     return new ForeignBinding(ledger, sinks);
   }
 
-  /** The address is enough, since a fix often needs another login than an audit. */
+  /** The same address is enough, since a fix often uses another login than an audit. */
   private boolean isAt(String name, ForeignStores.Entry store) {
     return match.keyOf(name).equals(store.location())
         || (store.address() != null && store.address().equals(match.addressOf(name)));

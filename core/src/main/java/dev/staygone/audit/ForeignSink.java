@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sink with {@code managed: false}.
  *
- * @param idPrefix what its IDs have before the source's own. Rows without it are someone else's.
- * @param sources those whose records it holds, or none where it may hold any source's
+ * @param idPrefix what its IDs have before the source's own. Rows without it are skipped.
+ * @param sources the sources whose records it holds, or empty if it may hold any source's
  */
 public record ForeignSink(ForeignStore store, String idPrefix, Set<String> sources) {
   public boolean mayHold(SourceLedger source) {

@@ -6,7 +6,7 @@ import dev.staygone.spi.Hash;
 /**
  * A record that a sink holds and should not.
  *
- * @param id as it may be shown, which for an erased record is its key
+ * @param id the record's ID, or its key if it was erased
  * @param cause why it is gone
  */
 public record Ghost(String id, Hash key, DeletionCause cause) {

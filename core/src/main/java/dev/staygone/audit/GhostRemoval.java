@@ -42,7 +42,7 @@ final class GhostRemoval {
       return;
     }
     if (ghosts.stream().anyMatch(ghost -> ghost.cause() == DeletionCause.ERASURE)) {
-      source.ledger().write(tx -> ForeignStores.in(tx).markOwesRewrite(store, true));
+      source.ledger().write(tx -> ForeignStores.in(tx).markNeedsRewrite(store, true));
     }
     // Logged first, so that a crash cannot leave a removal without a log entry.
     source.update(

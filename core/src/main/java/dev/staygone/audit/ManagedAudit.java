@@ -28,15 +28,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares one of our own sinks with the ledger, beside deliveries. Repairs go through the outbox,
- * and count only once a second reading finds them made.
+ * Compares a managed sink with the ledger while deliveries continue. Repairs go through the outbox,
+ * and count only after a second reading confirms them.
  */
 final class ManagedAudit implements AutoCloseable {
-  private final RegisteredSource registeredSource;
+  private final RegisteredSource registered;
   private final SourceLedger source;
   private final RegisteredSink to;
   private final Deliverer deliverer;
-  private final AuditOptions order;
+  private final AuditOptions options;
   private final boolean scheduled;
 
   private final RepairCheck repairCheck;
@@ -47,45 +47,47 @@ final class ManagedAudit implements AutoCloseable {
   private boolean busy;
 
   private ManagedAudit(
-      RegisteredSource registeredSource,
+      RegisteredSource registered,
       RegisteredSink to,
       Delivery delivery,
       Workspace workspace,
-      AuditOptions order,
+      AuditOptions options,
       boolean scheduled) {
-    this.registeredSource = registeredSource;
-    this.source = registeredSource.ledger();
+    this.registered = registered;
+    this.source = registered.ledger();
     this.to = to;
     this.deliverer = delivery.deliverer(to).inShortWrites();
-    this.order = order;
+    this.options = options;
     this.scheduled = scheduled;
     this.repairCheck = new RepairCheck(workspace);
-    this.ghosts = new GhostLog(order.ghosts());
+    this.ghosts = new GhostLog(options.ghosts());
   }
 
-  /** With no fixer it changes nothing, in the store or in the ledger. */
-  static AuditReport ordered(
-      RegisteredSource registeredSource,
+  /**
+   * Runs an operator's audit. Without a fixer it changes nothing, in the store or in the ledger.
+   */
+  static AuditReport onRequest(
+      RegisteredSource registered,
       RegisteredSink to,
       Delivery delivery,
       Workspace workspace,
-      AuditOptions order) {
+      AuditOptions options) {
     try (ManagedAudit audit =
-        new ManagedAudit(registeredSource, to, delivery, workspace, order, false)) {
+        new ManagedAudit(registered, to, delivery, workspace, options, false)) {
       return audit.run();
     }
   }
 
-  /** With no fixer it only records what it found. */
+  /** Runs a scheduled audit. Without a fixer it only records what it found. */
   static AuditReport scheduled(
-      RegisteredSource registeredSource,
+      RegisteredSource registered,
       RegisteredSink to,
       Delivery delivery,
       Workspace workspace,
       @Nullable Operator fixer) {
     try (ManagedAudit audit =
         new ManagedAudit(
-            registeredSource,
+            registered,
             to,
             delivery,
             workspace,
@@ -96,13 +98,13 @@ final class ManagedAudit implements AutoCloseable {
   }
 
   private AuditReport run() {
-    boolean fixes = order.fixer() != null;
+    boolean fixes = options.fixer() != null;
     boolean records = fixes || scheduled;
     boolean exists = records || claimIfItExists();
     if (records) {
       deliverer.checkStore();
     }
-    busy = source.read(transaction -> transaction.outbox().backlog(to.id())) > Pagination.SIZE;
+    busy = source.read(tx -> tx.outbox().backlog(to.id())) > Pagination.SIZE;
     FaultCounts found = read(exists);
     FaultCounts left = fixes && found.any() ? repair(found) : found;
     long unrepaired = repairCheck.unrepaired();
@@ -131,7 +133,7 @@ final class ManagedAudit implements AutoCloseable {
         List.copyOf(problems));
   }
 
-  /** A claim would create a store that is missing. */
+  /** Checks first, because a claim would create a missing store. */
   private boolean claimIfItExists() {
     if (to.sink().ownership().filter(store -> store.ledgerId().isEmpty()).isPresent()) {
       return false;
@@ -141,13 +143,13 @@ final class ManagedAudit implements AutoCloseable {
   }
 
   private FaultCounts read(boolean exists) {
-    Operator fixer = order.fixer();
+    Operator fixer = options.fixer();
     RepairQueue repairs = fixer == null ? null : new RepairQueue(source, to, fixer, busy);
     FaultCounts counts = new FaultCounts(source.ledger().now());
     try (StoreComparison comparison = deliverer.comparison(source)) {
       counts.settled = comparison.settled();
       if (scheduled && fixer != null) {
-        // A deletion that was about to go anyway is no ghost.
+        // A record whose deletion is already queued should not be reported as a ghost.
         attempt(deliverer::deliverUrgent);
       }
       if (exists) {
@@ -212,9 +214,8 @@ final class ManagedAudit implements AutoCloseable {
       audits.markFailed(to.id(), failure, found.unexplained && left.exposures() > 0);
       return;
     }
-    AuditAge age = AuditAge.read(registeredSource, tx, tx.catalog().sink(to.id()));
-    // A late audit that finds nothing shows no breach. One that finds something cannot say since
-    // when.
+    AuditAge age = AuditAge.read(registered, tx, tx.catalog().sink(to.id()));
+    // A late audit is a breach only if it finds something, since that may date from the last audit.
     if (age.isLate(tx.now()) && (found.unexplained || age.standing().failure() != null)) {
       tx.proofDelays()
           .add(
@@ -222,7 +223,7 @@ final class ManagedAudit implements AutoCloseable {
               new ProofDelays.Delay(age.since(), tx.now(), BreachCause.UNAUDITED));
     }
     audits.markClean(to.id(), Collections.min(List.of(found.began, tx.now())), found.settled);
-    if (order.fixer() == null && found.missing > 0) {
+    if (options.fixer() == null && found.missing > 0) {
       audits.markFailed(to.id(), "It lacks %d records.".formatted(found.missing), false);
     }
   }

@@ -1,4 +1,4 @@
-/** Internal: compares what a sink really holds with the truth. */
+/** Compares what a sink really holds with the ledger or the source. Internal. */
 @NullMarked
 package dev.staygone.audit;
 

@@ -22,8 +22,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Step 5: records that should exist. A probe that cannot find them would call anything gone, as one
- * with a wrong URL or a lost scope does.
+ * Records that should exist, probed to test the probe itself. A probe with a wrong URL or a lost
+ * scope reports every record as gone, and so fails on these.
  */
 final class Canaries {
   private static final int BEFORE = 3;
@@ -49,7 +49,7 @@ final class Canaries {
     return new Canaries(requests -> ProbeSample.EMPTY, List.of(), true);
   }
 
-  /** Takes records that were just listed or, where there are none, live ones of other buckets. */
+  /** Chooses records that were just listed or, if there are none, live records of other buckets. */
   static Canaries forPass(
       PullRun run, boolean wholeSource, Set<Integer> listed, List<String> listedIds) {
     SourceLedger ledger = run.ledger();
@@ -59,10 +59,8 @@ final class Canaries {
             .map(id -> new FetchRequest(ledger.keyOf(id), id, SourceVersion.NONE))
             .toList();
     Map<Hash, LedgerRecord> known =
-        ledger.read(
-            transaction ->
-                transaction.records().find(pool.stream().map(FetchRequest::key).toList()));
-    // A listing may show what a probe never finds, such as a trashed page, so live ones go first.
+        ledger.read(tx -> tx.records().find(pool.stream().map(FetchRequest::key).toList()));
+    // Live records go first: a listing may include one that no probe finds, such as a trashed page.
     List<FetchRequest> live = new ArrayList<>();
     List<FetchRequest> unseen = new ArrayList<>();
     for (FetchRequest request : shuffled(run, pool)) {
@@ -83,12 +81,15 @@ final class Canaries {
     return new Canaries(run.source(), live, false);
   }
 
-  /** Takes some of these, which were just listed. */
+  /** Chooses among records that were just listed. */
   static Canaries among(PullRun run, List<FetchRequest> listed) {
     return new Canaries(run.source(), shuffled(run, listed), false);
   }
 
-  /** Takes live records that are under no suspicion. The waiver counts only if there are none. */
+  /**
+   * Chooses live records that are not suspected to be gone. A waiver applies only if there are
+   * none.
+   */
   static Canaries fromLedger(PullRun run, boolean waived) {
     return new Canaries(run.source(), unsuspected(run, record -> true), waived);
   }
@@ -98,8 +99,7 @@ final class Canaries {
     for (List<LedgerRecord> page :
         Pagination.<LedgerRecord, Hash>pages(
             Hash.ZERO,
-            after ->
-                run.ledger().read(transaction -> transaction.records().unsuspected(after, POOL)),
+            after -> run.ledger().read(tx -> tx.records().unsuspected(after, POOL)),
             LedgerRecord::key)) {
       page.stream().filter(fit).map(FetchRequest::about).forEach(pool::add);
       if (pool.size() >= BEFORE + AFTER) {
@@ -109,7 +109,9 @@ final class Canaries {
     return shuffled(run, pool);
   }
 
-  /** Differently each time, so that a few records that are really gone do not halt every pass. */
+  /**
+   * The order changes each time, so that a few records that are really gone do not halt every pass.
+   */
   private static List<FetchRequest> shuffled(PullRun run, List<FetchRequest> pool) {
     List<FetchRequest> order = new ArrayList<>(pool);
     Collections.shuffle(order, new Random(run.ledger().read(ReadTransaction::state).counter()));

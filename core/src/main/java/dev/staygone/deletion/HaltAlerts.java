@@ -22,16 +22,20 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Raises and clears halts. A source's page stands for as long as any of its halts does. */
+/** Raises and clears halts. The alert stays open until all of the source's halts are resolved. */
 public final class HaltAlerts {
   private HaltAlerts() {}
 
-  /** Where a halt came from: a pass over some buckets, or no pass and no buckets. */
+  /**
+   * Where a halt came from: a pass and its buckets, or neither for deletions that no listing found.
+   */
   public record Origin(@Nullable Pass pass, Set<Integer> buckets, @Nullable Instant proves) {
     static final Origin NO_PASS = new Origin(null, Set.of(), null);
   }
 
-  /** The review key. It changes with the candidates, so an approval never covers unseen ones. */
+  /**
+   * The halt's review key. It changes with the candidates, so an approval covers only those shown.
+   */
   public static String keyOf(String source, Halt halt) {
     return "halt:" + source + ":" + halt.number();
   }
@@ -41,7 +45,7 @@ public final class HaltAlerts {
         + keyOf(source, halt);
   }
 
-  /** The halt, its candidates and its page commit together. */
+  /** Commits the halt, its candidates and its alert together. */
   public static void raise(
       PullRun run,
       Origin origin,
@@ -71,7 +75,7 @@ public final class HaltAlerts {
               Halts.in(tx).put(halt);
               FeedLog.in(tx).endTrust();
               if (origin.pass() != null && findings.sample().gone() > 0) {
-                // No one knows since when they have been gone, and the feed did not say so.
+                // The feed did not report these deletions, so their age is unknown.
                 PassLog.in(tx).withdrawFeedProofs(origin.pass().number());
               }
               for (List<FetchRequest> page : candidates.pages(Pagination.SIZE)) {
@@ -82,7 +86,8 @@ public final class HaltAlerts {
                             .map(one -> new Halts.Candidate(one, sample.answers().get(one.key())))
                             .toList());
                 if (same.isPresent()) {
-                  // Only the sample has changed, and it comes first.
+                  // The candidates are stored already. Only the sample has changed, and it is in
+                  // the first page.
                   break;
                 }
               }
@@ -97,18 +102,18 @@ public final class HaltAlerts {
 
   private static void replace(WriteTransaction tx, String source, Origin origin, long successor) {
     Buckets.in(tx).linkToHalt(origin.buckets(), successor);
-    Set<Long> tied = Buckets.in(tx).all().stream().map(Bucket::halt).collect(Collectors.toSet());
+    Set<Long> linked = Buckets.in(tx).all().stream().map(Bucket::halt).collect(Collectors.toSet());
     for (Halt halt : Halts.in(tx).all()) {
       boolean replaced =
-          halt.pass() == null ? origin.pass() == null : !tied.contains(halt.number());
+          halt.pass() == null ? origin.pass() == null : !linked.contains(halt.number());
       if (replaced && halt.number() != successor) {
         Halts.in(tx).remove(halt);
       }
     }
-    page(tx, source);
+    updateAlert(tx, source);
   }
 
-  public static void page(WriteTransaction tx, String source) {
+  public static void updateAlert(WriteTransaction tx, String source) {
     Alerts.Topic topic = new Alerts.Topic(Alerts.Kind.HALT, source, "");
     List<Halt> halts = Halts.in(tx).all();
     if (halts.isEmpty()) {

@@ -13,7 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/** What probes say about some records. It changes nothing. */
+/** The answers of probes that change nothing in the ledger. */
 public record ProbeSample(Map<Hash, Halt.Probed> answers) {
   public static final ProbeSample EMPTY = new ProbeSample(Map.of());
 
@@ -25,10 +25,10 @@ public record ProbeSample(Map<Hash, Halt.Probed> answers) {
     return of(source, pages.hasNext() ? pages.next() : List.of());
   }
 
-  static ProbeSample of(Source source, List<FetchRequest> questions) {
+  static ProbeSample of(Source source, List<FetchRequest> requests) {
     Map<Hash, Halt.Probed> answers = new HashMap<>();
     RecordFetcher.probe(
-        source, questions, (request, answer) -> answers.put(request.key(), probed(answer)));
+        source, requests, (request, answer) -> answers.put(request.key(), probed(answer)));
     return new ProbeSample(answers);
   }
 

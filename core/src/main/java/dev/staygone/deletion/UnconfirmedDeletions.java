@@ -20,8 +20,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deletions that no listing found, such as a 404 on a changed record. They get canaries too, and
- * share the allowance with the passes.
+ * Handles suspects: records that were reported gone outside a pass, by a feed, a trash listing or a
+ * 404 on a changed record. They get the same deletion check and share the allowance with passes.
  */
 public final class UnconfirmedDeletions {
   private final PullRun run;
@@ -36,9 +36,9 @@ public final class UnconfirmedDeletions {
   public void confirm() {
     boolean idle =
         ledger.read(
-            transaction ->
-                transaction.pendingFetches().freeSuspects(Hash.ZERO, 1).isEmpty()
-                    && Halts.in(transaction).all().stream().allMatch(halt -> halt.pass() != null));
+            tx ->
+                tx.pendingFetches().freeSuspects(Hash.ZERO, 1).isEmpty()
+                    && Halts.in(tx).all().stream().allMatch(halt -> halt.pass() != null));
     if (!idle) {
       // Two runs at once would probe the same records, and clear each other's halts.
       try (Locks.Held unused = ledger.ledger().locks().acquire(SourceLock.SUSPECTS.of(ledger))) {
@@ -48,25 +48,26 @@ public final class UnconfirmedDeletions {
   }
 
   /**
-   * Deletes them if that needs no person, and returns whether it did. It raises no halt, since part
-   * of the way through a read the canaries may be among the deletions that are still to come.
+   * Deletes the suspects if that needs no approval, and returns whether it did. It raises no halt:
+   * part of the way through a feed, the canaries may be among the deletions that are still to come.
    */
   public boolean confirmSoFar() {
-    if (ledger.read(
-        transaction -> transaction.pendingFetches().freeSuspects(Hash.ZERO, 1).isEmpty())) {
+    if (ledger.read(tx -> tx.pendingFetches().freeSuspects(Hash.ZERO, 1).isEmpty())) {
       return true;
     }
     try (Locks.Held unused = ledger.ledger().locks().acquire(SourceLock.SUSPECTS.of(ledger));
         FetchRequestSpill suspects = new FetchRequestSpill(run.workspace())) {
       gather(suspects);
-      return bar(suspects.count()) == null
+      return blocker(suspects.count()) == null
           && probe(suspects, DeletionCheck.withLiveCanaries(run, false)) == null;
     }
   }
 
-  /** What keeps this many from being deleted without a person, if anything. */
-  private Halt.@Nullable Trigger bar(long suspects) {
-    if (suspects > 0 && ledger.read(transaction -> FeedLog.in(transaction).holdsDeletions())) {
+  /**
+   * The reason why this many suspects need approval before they are even probed, if there is one.
+   */
+  private Halt.@Nullable Trigger blocker(long suspects) {
+    if (suspects > 0 && ledger.read(tx -> FeedLog.in(tx).holdsDeletions())) {
       return Halt.Trigger.ROLLED_BACK;
     }
     long left = new DeletionAllowance(run.pull()).left(ledger);
@@ -80,14 +81,14 @@ public final class UnconfirmedDeletions {
       long cap = run.pull().cap().of(live);
 
       DeletionCheck check = DeletionCheck.withLiveCanaries(run, false);
-      Halt.Trigger barred = bar(suspects.count());
-      Halt.Trigger trigger = barred == null ? probe(suspects, check) : barred;
+      Halt.Trigger blocker = blocker(suspects.count());
+      Halt.Trigger trigger = blocker == null ? probe(suspects, check) : blocker;
       if (trigger == null) {
         return;
       }
       ProbeSample sample = ProbeSample.sample(run.source(), suspects);
       if (mayRecount && sample.counts().present() > 0) {
-        // The source has changed its word, so what is left may need no person.
+        // Some suspects exist after all. Without them, the rest may need no approval.
         suspects.pages(Pagination.SIZE).forEach(new RecordFetcher(run, "probe")::fetchAndApply);
         confirm(false);
         return;
@@ -100,22 +101,17 @@ public final class UnconfirmedDeletions {
   }
 
   /**
-   * Another job may have deleted a suspect already. It is only asked about again, since it needs no
-   * canary or allowance, and a halt over it would have nothing to approve.
+   * Collects the suspects that are still live. One that another job has deleted is only fetched
+   * again: it needs no canary or allowance, and a halt for it would have nothing to approve.
    */
   private void gather(FetchRequestSpill suspects) {
     for (List<FetchRequest> page :
         Pagination.<FetchRequest, Hash>pages(
             Hash.ZERO,
-            after ->
-                ledger.read(
-                    transaction ->
-                        transaction.pendingFetches().freeSuspects(after, Pagination.SIZE)),
+            after -> ledger.read(tx -> tx.pendingFetches().freeSuspects(after, Pagination.SIZE)),
             FetchRequest::key)) {
       Map<Hash, LedgerRecord> records =
-          ledger.read(
-              transaction ->
-                  transaction.records().find(page.stream().map(FetchRequest::key).toList()));
+          ledger.read(tx -> tx.records().find(page.stream().map(FetchRequest::key).toList()));
       List<FetchRequest> deleted = new ArrayList<>();
       for (FetchRequest request : page) {
         LedgerRecord record = records.get(request.key());

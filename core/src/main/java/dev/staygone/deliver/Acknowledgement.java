@@ -31,7 +31,7 @@ record Acknowledgement(List<Outbox.Item> finished, List<PreparedChange> removals
       if (failed.contains(change.key())) {
         continue;
       }
-      if (change.settles()) {
+      if (change.isFinal()) {
         finished.add(change.item());
       }
       if (change.change() instanceof Sink.Remove) {

@@ -23,22 +23,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads due keys with their records' current state, and parses and chunks them. */
 final class BatchBuilder {
-  /** Small pictures come with their records, so only this many are read before they are weighed. */
+  /** Small contents are read with their records, so a batch's size is checked after this many. */
   private static final int AT_A_TIME = 500;
 
   private final ContentProcessor processor;
   private final ParsingStage parsing;
   private final boolean embeds;
 
-  /** Unless some sink {@code embeds}, no later step will release a record's vectors. */
+  /**
+   * If no sink {@code embeds}, the builder releases a record's cached vectors, as nothing else
+   * will.
+   */
   BatchBuilder(ContentProcessor processor, Workspace workspace, boolean embeds) {
     this.processor = processor;
     this.parsing = new ParsingStage(processor, workspace);
     this.embeds = embeds;
   }
 
-  /** Chooses the items of a batch, a page at a time. */
-  interface Choice {
+  /** Selects the items of a batch, a page at a time. */
+  interface Selection {
     List<OutboxReader.Entry> after(Outbox.@Nullable Item last, OutboxReader reader, int limit);
   }
 
@@ -74,10 +77,10 @@ final class BatchBuilder {
     }
   }
 
-  /** Packs the first of the chosen items, up to this many, or until they weigh this many bytes. */
-  PreparedBatch pack(SourceLedger source, Choice choice, int rows, int bytes) {
+  /** Prepares the first of the selected items, up to this many rows or bytes. */
+  PreparedBatch prepare(SourceLedger source, Selection selection, int rows, int bytes) {
     Snapshot snapshot =
-        source.read(tx -> Snapshot.of(tx, choose(tx.outboxReader(), choice, rows, bytes)));
+        source.read(tx -> Snapshot.of(tx, choose(tx.outboxReader(), selection, rows, bytes)));
     Map<Cache.User, ContentProcessor.Result> parsed = parsing.parse(source, documents(snapshot));
     List<PreparedChange> changes = new ArrayList<>(snapshot.entries().size());
     Map<Cache.User, Set<Hash>> unusedVectors = new HashMap<>();
@@ -103,15 +106,15 @@ final class BatchBuilder {
   }
 
   private static List<OutboxReader.Entry> choose(
-      OutboxReader reader, Choice choice, int rows, int room) {
+      OutboxReader reader, Selection selection, int rows, int room) {
     List<OutboxReader.Entry> chosen = new ArrayList<>();
     long bytes = 0;
     while (chosen.size() < rows && bytes < room) {
-      // At the weight so far. What is read past the room would be read again for the next batch.
+      // Estimated from the average size so far. Rows beyond the limit would be read twice.
       long fit = bytes == 0 ? AT_A_TIME : 1 + (room - bytes) * chosen.size() / bytes;
       int limit = (int) Math.min(fit, Math.min(AT_A_TIME, rows - chosen.size()));
       Outbox.Item last = chosen.isEmpty() ? null : chosen.get(chosen.size() - 1).item();
-      List<OutboxReader.Entry> page = choice.after(last, reader, limit);
+      List<OutboxReader.Entry> page = selection.after(last, reader, limit);
       for (int i = 0; i < page.size() && bytes < room; i++) {
         OutboxReader.Live record = page.get(i).record();
         bytes += record == null ? 0 : record.bytes();

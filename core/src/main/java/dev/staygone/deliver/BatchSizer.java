@@ -2,7 +2,7 @@ package dev.staygone.deliver;
 
 import java.time.Duration;
 
-/** Sizes the writes to a sink, since a deletion must wait for the one that is under way. */
+/** Keeps each write to a sink short, since a deletion must wait for the write that is under way. */
 final class BatchSizer {
   private static final Duration AIM = Duration.ofMillis(100);
 
@@ -19,7 +19,7 @@ final class BatchSizer {
     return new BatchSizer(16);
   }
 
-  /** With fewer, a store whose every commit is slow would never catch up. */
+  /** With a smaller minimum, a store with slow commits would never catch up. */
   static BatchSizer forText() {
     return new BatchSizer(250);
   }
@@ -33,9 +33,7 @@ final class BatchSizer {
     return size;
   }
 
-  /**
-   * Notes how long a slice took. One that was not full can only show that the size is too large.
-   */
+  /** Adjusts the size to a write's duration. A write that was not full can only lower it. */
   void took(int sent, Duration time) {
     long fitting = sent * AIM.toMillis() / Math.max(1, time.toMillis());
     if (sent == size || fitting < sent) {

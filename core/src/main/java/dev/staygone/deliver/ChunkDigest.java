@@ -4,7 +4,7 @@ import dev.staygone.spi.Readers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A short stand-in for a text, to compare what a store has with what it was sent. */
+/** A 64-bit digest of a text, for comparing what a store has with what it was sent. */
 final class ChunkDigest {
   /** For something that a store does not keep. */
   static final long UNKNOWN = 0;

@@ -21,9 +21,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works off one sink's outbox. A key stays there until it is acknowledged, and only the holder of
- * the sink's lock writes, so a key has one deliverer at a time and a dead one's keys are simply
- * still queued.
+ * Delivers one sink's outbox. A key stays in the outbox until it is acknowledged, and only the
+ * holder of the sink's lock writes. So a key has one deliverer at a time, and a crash loses none.
  */
 public final class Deliverer {
   static final int ROWS = 10_000;
@@ -61,7 +60,7 @@ public final class Deliverer {
     this.sizer = embedder == null ? BatchSizer.none() : BatchSizer.forVectors();
   }
 
-  /** Gives up some speed, so that no deletion waits long behind a backlog. A service does that. */
+  /** Trades throughput for short writes, so that no deletion waits long behind a backlog. */
   public Deliverer inShortWrites() {
     sizer = embedding == null ? BatchSizer.forText() : sizer;
     return this;
@@ -74,7 +73,7 @@ public final class Deliverer {
   }
 
   /**
-   * Delivers everything that is due, with the urgent first and again between batches.
+   * Delivers everything that is due. Deletions and narrowings go first, and again between batches.
    *
    * @param checkStore whether to look for a lost store even if nothing is due
    */
@@ -86,8 +85,7 @@ public final class Deliverer {
     do {
       for (SourceLedger source : ledger.sources()) {
         if (!source
-            .read(
-                transaction -> transaction.outboxReader().due(to.id(), ledger.now(), Hash.ZERO, 1))
+            .read(tx -> tx.outboxReader().due(to.id(), ledger.now(), Hash.ZERO, 1))
             .isEmpty()) {
           checkStore();
           if (writer.wrongSize().isEmpty()) {
@@ -97,7 +95,7 @@ public final class Deliverer {
       }
     } while (recover());
     if (writer.wrongSize().isPresent() || (embedding != null && embedding.problem().isPresent())) {
-      // The next round may be a long way off.
+      // The new text cannot be delivered soon, so the old text is removed without it.
       writer.withdrawEdits();
       writer.withdraw();
     }
@@ -126,7 +124,10 @@ public final class Deliverer {
     return true;
   }
 
-  /** Whether it withdrew records from the ledger, which the other sinks must then hear of. */
+  /**
+   * Whether it withdrew records from the ledger after a rollback. The other sinks then need another
+   * round.
+   */
   boolean hasRecovered() {
     return recovered;
   }
@@ -146,7 +147,7 @@ public final class Deliverer {
   }
 
   private void deliverContent(SourceLedger source) {
-    long backlog = source.read(transaction -> transaction.outbox().backlog(to.id()));
+    long backlog = source.read(tx -> tx.outbox().backlog(to.id()));
     try (Progress.Task task =
         workspace.progress().start(source.name() + ": delivering to " + to.name(), backlog)) {
       if (embedding == null) {
@@ -158,20 +159,20 @@ public final class Deliverer {
   }
 
   private void deliverText(SourceLedger source, Progress.Task task) {
-    Function<Hash, PreparedBatch> packAfter =
-        after -> builder.pack(source, dueAfter(after), ROWS, BYTES);
-    try (Locks.Held unused = turnToPack()) {
-      for (PreparedBatch batch = packAfter.apply(Hash.ZERO); !batch.items().isEmpty(); ) {
+    Function<Hash, PreparedBatch> prepareAfter =
+        after -> builder.prepare(source, dueAfter(after), ROWS, BYTES);
+    try (Locks.Held unused = lockPreparation()) {
+      for (PreparedBatch batch = prepareAfter.apply(Hash.ZERO); !batch.items().isEmpty(); ) {
         Hash last = batch.lastKey();
-        // The next is packed while this one is sent, unless both might not fit in memory.
+        // The next batch is prepared while this one is sent, unless both might not fit in memory.
         try (BackgroundTask<PreparedBatch> next =
             batch.characters() > 2L * BYTES
                 ? null
-                : workspace.inBackground(() -> packAfter.apply(last))) {
+                : workspace.inBackground(() -> prepareAfter.apply(last))) {
           sendInSlices(source, batch);
           task.advance(batch.items().size());
           writer.withdraw();
-          batch = next == null ? packAfter.apply(last) : next.get();
+          batch = next == null ? prepareAfter.apply(last) : next.get();
         }
       }
     }
@@ -189,14 +190,17 @@ public final class Deliverer {
     }
   }
 
-  private BatchBuilder.Choice dueAfter(Hash key) {
+  private BatchBuilder.Selection dueAfter(Hash key) {
     return (last, reader, limit) ->
         reader.due(to.id(), ledger.now(), last == null ? key : last.key(), limit);
   }
 
-  /** Search hides an edited record until it is delivered, and a backlog can take hours to embed. */
+  /**
+   * Lets recent changes overtake the backlog, which can take hours to embed. Search hides an edited
+   * record until it is delivered.
+   */
   private void deliverNewest(SourceLedger source, EmbeddingStage model) {
-    long latest = source.read(transaction -> transaction.outbox().latestFence());
+    long latest = source.read(tx -> tx.outbox().latestFence());
     long seen = requireNonNullElse(latestFences.put(source.id(), latest), latest);
     long before = latest + 1;
     for (int batch = 0; batch < BATCHES_AHEAD && before > seen + 1; batch++) {
@@ -212,29 +216,29 @@ public final class Deliverer {
     }
   }
 
-  /** Returns those of the chosen items that were dealt with. */
+  /** Returns the selected items that this batch covered. */
   private List<Outbox.Item> embedAndSend(
-      SourceLedger source, EmbeddingStage model, BatchBuilder.Choice choice) {
-    try (Locks.Held unused = turnToPack()) {
+      SourceLedger source, EmbeddingStage model, BatchBuilder.Selection selection) {
+    try (Locks.Held unused = lockPreparation()) {
       PreparedBatch batch =
           model.addVectors(
-              source, builder.pack(source, choice, model.piecesInBatch(), BYTES_TO_EMBED));
+              source, builder.prepare(source, selection, model.piecesInBatch(), BYTES_TO_EMBED));
       sendInSlices(source, batch);
       return batch.items();
     }
   }
 
-  /** Not the sink's own lock, so that no deletion waits for a parser or a model. */
-  private Locks.Held turnToPack() {
+  /** Separate from the sink's lock, so that no deletion waits for a parser or a model. */
+  private Locks.Held lockPreparation() {
     return ledger.locks().acquire("pack-" + to.id());
   }
 
   private void sendInSlices(SourceLedger source, PreparedBatch batch) {
-    for (List<PreparedChange> left = batch.parcels(); !left.isEmpty(); ) {
+    for (List<PreparedChange> left = batch.changes(); !left.isEmpty(); ) {
       List<PreparedChange> some = left.subList(0, Math.min(left.size(), sizer.size()));
       left = left.subList(some.size(), left.size());
       Instant began = ledger.now();
-      writer.sendUnmoved(source, some, batch.latestFence());
+      writer.sendUnchanged(source, some, batch.latestFence());
       sizer.took(some.size(), Duration.between(began, ledger.now()));
       if (!left.isEmpty()) {
         writer.withdraw();
@@ -246,8 +250,9 @@ public final class Deliverer {
     Problem problem = embedding == null ? null : embedding.problem().orElse(null);
     if (problem != null) {
       if (problem.isBadInput()) {
-        // The model behind the name has changed, so the next start must ask again.
-        ledger.write(shared -> shared.catalog().markChecked(null));
+        // The model behind the name has changed, so the next start must check its vector size
+        // again.
+        ledger.write(tx -> tx.catalog().markChecked(null));
       }
       throw problem;
     }

@@ -29,7 +29,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Delivers to every sink side by side, so that one's outage does not stall another. */
+/**
+ * Delivers to all sinks in parallel. A sink's failure, of any kind, is reported for that sink and
+ * leaves its outbox as it is. The other sinks are not affected.
+ */
 public final class Delivery {
   private static final Instant NEVER = Instant.ofEpochMilli(Long.MAX_VALUE);
 
@@ -40,27 +43,24 @@ public final class Delivery {
   private final Workspace workspace;
 
   public Delivery(
-      Ledger ledger,
-      List<RegisteredSink> destinations,
-      ContentProcessor processor,
-      Workspace workspace) {
-    this(ledger, destinations, processor, null, workspace);
+      Ledger ledger, List<RegisteredSink> sinks, ContentProcessor processor, Workspace workspace) {
+    this(ledger, sinks, processor, null, workspace);
   }
 
   public Delivery(
       Ledger ledger,
-      List<RegisteredSink> destinations,
+      List<RegisteredSink> sinks,
       ContentProcessor processor,
       @Nullable Embedder embedder,
       Workspace workspace) {
     this.ledger = ledger;
     this.embedder = embedder;
-    this.sinks = destinations;
+    this.sinks = sinks;
     this.processor = processor;
     this.workspace = workspace;
   }
 
-  /** What one sink was sent, and why not everything, if that is so. */
+  /** How many changes one sink accepted, and the failure that stopped it, if any. */
   public record SinkReport(long delivered, @Nullable Advice problem) {}
 
   /**
@@ -71,7 +71,7 @@ public final class Delivery {
   public record Report(Map<String, SinkReport> sinks, Map<String, Long> deadLetters) {
     public static final Report NOTHING = new Report(Map.of(), Map.of());
 
-    /** Adds what an earlier round sent. Its problems are left out, since this one tried again. */
+    /** Adds an earlier round's counts. Its problems are left out, since this round tried again. */
     public Report counting(Report earlier) {
       Map<String, SinkReport> sums = new TreeMap<>(sinks);
       earlier.sinks.forEach(
@@ -97,13 +97,13 @@ public final class Delivery {
         ledger, to, builder, to.sink().takesVectors() ? embedder : null, workspace);
   }
 
-  /** Offers each live record as a sink without vectors would get it. Dead letters are left out. */
+  /** Passes on each live record as a sink without vectors would get it, except for dead letters. */
   public void forEachRevision(SourceLedger source, BiConsumer<Hash, Sink.Revision> revisions) {
     BatchBuilder builder = new BatchBuilder(processor, workspace, !takingVectors().isEmpty());
     for (Hash after = Hash.ZERO; ; ) {
       Hash from = after;
       PreparedBatch batch =
-          builder.pack(
+          builder.prepare(
               source,
               (last, reader, limit) -> reader.everything(last == null ? from : last.key(), limit),
               Deliverer.ROWS,
@@ -124,7 +124,9 @@ public final class Delivery {
     return Optional.ofNullable(embedder);
   }
 
-  /** Refuses, as bad input, a model or a store whose vectors are not of the configured size. */
+  /**
+   * Throws a bad-input problem if a model's or a store's vectors are not of the configured size.
+   */
   public void checkVectorSizes() {
     if (embedder != null && !takingVectors().isEmpty()) {
       VectorSizeCheck.run(ledger, embedder, takingVectors());
@@ -168,12 +170,11 @@ public final class Delivery {
   }
 
   /**
-   * How long a sink may keep an edited record's old text while the new waits for a parser or a
+   * How long a sink may keep an edited record's old text while the new text waits for a parser or a
    * model.
    */
-  public static Duration patience(ReadTransaction transaction) {
-    return transaction
-        .configHistory()
+  public static Duration staleTextLimit(ReadTransaction tx) {
+    return tx.configHistory()
         .latest()
         .map(ConfigHistory.Entry::window)
         .orElse(Window.DEFAULT.limit())
@@ -183,37 +184,35 @@ public final class Delivery {
   /** Notes which passes' deletions have reached every sink by now. */
   public void markProofs() {
     for (SourceLedger source : ledger.sources()) {
-      if (source.read(
-          transaction -> PassLog.in(transaction).awaitsMark(deliveredUpTo(transaction)))) {
+      if (source.read(tx -> PassLog.in(tx).awaitsMark(deliveredUpTo(tx)))) {
         source.update(tx -> PassLog.in(tx).markDelivered(deliveredUpTo(tx)));
       }
     }
   }
 
   /**
-   * What was deleted, narrowed or replaced before this time has left every store, in the config or
-   * not.
+   * Whatever was deleted, narrowed or replaced before this time has left every store, including
+   * stores that are no longer in the config.
    */
-  public Instant deliveredUpTo(ReadTransaction transaction) {
-    return transaction.catalog().sinks().stream()
-        .flatMap(store -> oldestOwed(transaction, store))
+  public Instant deliveredUpTo(ReadTransaction tx) {
+    return tx.catalog().sinks().stream()
+        .flatMap(store -> oldestUndelivered(tx, store))
         .min(Comparator.naturalOrder())
         .orElse(NEVER);
   }
 
-  private Stream<Instant> oldestOwed(ReadTransaction transaction, SourceCatalog.SinkEntry store) {
-    Outbox outbox = transaction.outbox();
+  private Stream<Instant> oldestUndelivered(ReadTransaction tx, SourceCatalog.SinkEntry store) {
+    Outbox outbox = tx.outbox();
     return store.isTracked() || sinks.stream().anyMatch(to -> to.id() == store.id())
         ? Stream.concat(
             outbox.oldestUrgent(store.id()).stream(), outbox.oldestStale(store.id()).stream())
         : Stream.empty();
   }
 
-  /** The sinks that take vectors have every dead letter of the others, give or take a delivery. */
-  public long deadLetters(ReadTransaction transaction) {
-    return sinks.stream()
-        .mapToLong(to -> transaction.outbox().countDeadLetters(to.id()))
-        .max()
-        .orElse(0);
+  /**
+   * The highest count of any sink: one that takes vectors has all the dead letters of the others.
+   */
+  public long deadLetters(ReadTransaction tx) {
+    return sinks.stream().mapToLong(to -> tx.outbox().countDeadLetters(to.id())).max().orElse(0);
   }
 }

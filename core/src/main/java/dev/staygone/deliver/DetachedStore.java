@@ -18,16 +18,18 @@ import java.util.stream.Stream;
 public final class DetachedStore {
   private DetachedStore() {}
 
-  /** Since when it may lack one of this source's deletions, if it has left. */
-  public static Optional<Instant> since(
-      ReadTransaction transaction, SourceCatalog.SinkEntry store) {
+  /**
+   * If the store has left the config, the time since which it may lack one of this source's
+   * deletions.
+   */
+  public static Optional<Instant> since(ReadTransaction tx, SourceCatalog.SinkEntry store) {
     Instant left = store.leftAt();
     return left == null || !store.isTracked()
         ? Optional.empty()
         : Stream.of(
                 Optional.of(left),
-                transaction.outbox().oldestUrgent(store.id()),
-                transaction.outbox().oldestStale(store.id()))
+                tx.outbox().oldestUrgent(store.id()),
+                tx.outbox().oldestStale(store.id()))
             .flatMap(Optional::stream)
             .min(Comparator.naturalOrder());
   }
@@ -39,7 +41,7 @@ public final class DetachedStore {
             + store.name());
   }
 
-  /** Keeps the absence for reports. */
+  /** Records how long the store was out of the config, for window reports. */
   public static void end(Ledger ledger, SourceCatalog.SinkEntry store) {
     if (store.leftAt() != null) {
       for (SourceLedger source : ledger.sources()) {

@@ -10,8 +10,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One round's calls to the model. It tells a text that the service refuses from an outage, and
- * makes no further call once there is one.
+ * One round's calls to the model. It distinguishes a refused text from an outage, and makes no more
+ * calls after an outage.
  */
 final class EmbeddingCalls {
   /** A text that any working model takes. */
@@ -25,7 +25,7 @@ final class EmbeddingCalls {
     this.embedder = embedder;
   }
 
-  /** What became of some texts. One that is in neither part must be tried again. */
+  /** The results for some texts. A text that is in neither map must be tried again. */
   record Answers(Map<String, float[]> vectors, Map<String, String> refusals) {}
 
   boolean isDown() {
@@ -47,13 +47,14 @@ final class EmbeddingCalls {
     }
   }
 
-  /** Ends a call that would send a text which is no longer wanted. */
+  /** Aborts a call that would send the text of a record that was deleted or edited meanwhile. */
   private static final class Unwanted extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
   /**
-   * Takes what picks, from some texts, those that may still go out. It is asked before each send.
+   * Embeds texts. {@code wanted} filters those that may still be sent, and runs before each
+   * request.
    */
   Answers embed(List<String> texts, UnaryOperator<List<String>> wanted) {
     Answers answers = new Answers(new HashMap<>(), new HashMap<>());
@@ -96,7 +97,7 @@ final class EmbeddingCalls {
     }
   }
 
-  /** A wrong model name or an empty account is often answered just like a bad text. */
+  /** A service often answers a wrong model name or an unpaid account just as it does a bad text. */
   private void requireWorking() {
     try {
       embedder.embed(List.of(CANARY));

@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Adds vectors to one sink's parcels, for one round. It holds no lock that a deletion needs. */
+/** Adds vectors to one sink's changes, for one round. It holds no lock that a deletion needs. */
 final class EmbeddingStage {
-  /** A record reaches a sink in one piece, so all its vectors are in memory at once. */
+  /** A record is sent to a sink in one call, so all its vectors are in memory at once. */
   private static final long MOST_NUMBERS = 16L << 20;
 
   private static final int FEWEST_PIECES = 256;
@@ -40,23 +40,26 @@ final class EmbeddingStage {
     return calls.problem();
   }
 
-  /** Deals with the first of these parcels. In an outage, those whose vectors are kept still go. */
-  PreparedBatch addVectors(SourceLedger source, PreparedBatch preparedBatch) {
-    List<PreparedChange> plain = preparedBatch.parcels();
+  /**
+   * Embeds the first changes of the batch. In an outage, those with cached vectors are still
+   * returned.
+   */
+  PreparedBatch addVectors(SourceLedger source, PreparedBatch prepared) {
+    List<PreparedChange> plain = prepared.changes();
     List<Outbox.Item> items = new ArrayList<>();
-    List<PreparedChange> parcels = new ArrayList<>();
+    List<PreparedChange> changes = new ArrayList<>();
     VectorBatch batch = new VectorBatch(source, embedder.space());
     VectorSpace space = embedder.space();
     for (int count = 0; items.size() < plain.size() && count < piecesInBatch(); ) {
       PreparedChange change = plain.get(items.size());
       items.add(change.item());
       if (!(change.change() instanceof Sink.Put put)) {
-        parcels.add(change);
+        changes.add(change);
         continue;
       }
       List<String> pieces = calls.fit(put.revision().chunks()).orElse(null);
       if (pieces != null && (long) pieces.size() * space.dimensions() > MOST_NUMBERS) {
-        parcels.add(tooLong(source, put, change.item()));
+        changes.add(tooLong(source, put, change.item()));
       } else if (pieces != null) {
         batch.add(change.item(), put.revision(), pieces);
         count += pieces.size();
@@ -66,8 +69,8 @@ final class EmbeddingStage {
     if (!batch.lookUp().isEmpty() && !calls.isDown()) {
       embedMissing(source, batch);
     }
-    parcels.addAll(batch.finish());
-    return new PreparedBatch(items, parcels, preparedBatch.latestFence());
+    changes.addAll(batch.finish());
+    return new PreparedBatch(items, changes, prepared.latestFence());
   }
 
   private void embedMissing(SourceLedger source, VectorBatch batch) {

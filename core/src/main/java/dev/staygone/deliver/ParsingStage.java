@@ -57,23 +57,23 @@ final class ParsingStage {
       SourceLedger source,
       Map<Hash, List<Cache.User>> users,
       Function<Cache.User, ContentProcessor.Result> process) {
-    Map<Hash, byte[]> cached = source.read(transaction -> transaction.cache().find(users.keySet()));
+    Map<Hash, byte[]> cached = source.read(tx -> tx.cache().find(users.keySet()));
     Map<Cache.User, ContentProcessor.Result> results = new ConcurrentHashMap<>();
     Queue<Cache.Entry> entries = new ConcurrentLinkedQueue<>();
     workspace.inParallel(
         users.entrySet(),
-        shared -> {
-          byte[] known = cached.get(shared.getKey());
+        group -> {
+          byte[] known = cached.get(group.getKey());
           ContentProcessor.Result result =
               known == null
-                  ? process.apply(shared.getValue().get(0))
+                  ? process.apply(group.getValue().get(0))
                   : new ContentProcessor.Chunks(ContentCodec.decodeTexts(known));
-          shared.getValue().forEach(user -> results.put(user, result));
+          group.getValue().forEach(user -> results.put(user, result));
           if (result instanceof ContentProcessor.Chunks text) {
             byte[] body = known == null ? ContentCodec.encodeTexts(text.chunks()) : known;
-            shared
+            group
                 .getValue()
-                .forEach(user -> entries.add(new Cache.Entry(user, shared.getKey(), body)));
+                .forEach(user -> entries.add(new Cache.Entry(user, group.getKey(), body)));
           }
         });
     source.update(tx -> tx.cache().put(Cache.Kind.TEXT, List.copyOf(entries)));

@@ -9,17 +9,18 @@ import java.util.stream.Stream;
 /**
  * One batch for a sink.
  *
- * @param items the outbox items that were dealt with, in the order asked for
- * @param parcels one for each of them, except those that must wait for the embedding service
- * @param latestFence the source's when they were read. While that stands, none of them has moved.
+ * @param items the outbox items that the batch covers, in the order in which they were selected
+ * @param changes one for each item, except those that must wait for the embedding service
+ * @param latestFence the source's latest fence when they were read. While it stays the same, none
+ *     of the records has changed.
  */
-record PreparedBatch(List<Outbox.Item> items, List<PreparedChange> parcels, long latestFence) {
+record PreparedBatch(List<Outbox.Item> items, List<PreparedChange> changes, long latestFence) {
   Hash lastKey() {
     return items.get(items.size() - 1).key();
   }
 
   Stream<Sink.Put> puts() {
-    return parcels.stream()
+    return changes.stream()
         .map(PreparedChange::change)
         .filter(Sink.Put.class::isInstance)
         .map(Sink.Put.class::cast);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One outbox item, ready for the sink.
  *
- * @param live whether its record needs new chunks after a removal
+ * @param live whether its record is live, and so still needs new chunks after a removal
  * @param failure why its record could not be processed
  */
 record PreparedChange(
@@ -26,7 +26,7 @@ record PreparedChange(
   }
 
   /** Whether the sink matches the record once it has this. */
-  boolean settles() {
+  boolean isFinal() {
     return change instanceof Sink.Put || !live;
   }
 }

@@ -15,7 +15,7 @@ public record RegisteredSink(int id, String name, Sink sink) {
     return StoreBinding.bind(ledger, sinks, true);
   }
 
-  /** The same for one sink, beside whatever others there are. */
+  /** Registers one sink, and leaves the other stores as they are. */
   public static RegisteredSink register(Ledger ledger, String name, Sink sink) {
     return StoreBinding.bind(ledger, Map.of(name, sink), false).get(0);
   }

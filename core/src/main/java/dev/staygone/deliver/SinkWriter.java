@@ -33,7 +33,9 @@ final class SinkWriter {
   private boolean claimed;
   private @Nullable Problem wrongSize;
 
-  /** The space is that of the vectors that it will send, if any. */
+  /**
+   * {@code space} names the vector space that it will send, or is null for a sink without vectors.
+   */
   SinkWriter(Ledger ledger, RegisteredSink to, @Nullable String space) {
     this.ledger = ledger;
     this.to = to;
@@ -51,33 +53,33 @@ final class SinkWriter {
   }
 
   private record Current(
-      SourceCatalog.SinkEntry sink, long latestFence, List<PreparedChange> unmoved) {}
+      SourceCatalog.SinkEntry sink, long latestFence, List<PreparedChange> unchanged) {}
 
-  /** Packing takes time, in which a record may have been deleted. */
-  void sendUnmoved(SourceLedger source, List<PreparedChange> batch, long packedAt) {
+  /** Sends the changes whose records were not edited or deleted while the batch was prepared. */
+  void sendUnchanged(SourceLedger source, List<PreparedChange> batch, long preparedAt) {
     holdingSink(
         () -> {
           claim();
           Current current =
               source.read(
-                  transaction -> {
-                    long fence = transaction.outbox().latestFence();
+                  tx -> {
+                    long fence = tx.outbox().latestFence();
                     return new Current(
-                        transaction.catalog().sink(to.id()),
+                        tx.catalog().sink(to.id()),
                         fence,
-                        fence == packedAt ? batch : unmoved(transaction.outbox(), batch));
+                        fence == preparedAt ? batch : unchanged(tx.outbox(), batch));
                   });
 
           followSpace(current.sink());
-          // What the ledger has may be what the store has since deleted.
+          // A store that is ahead of the ledger may have deleted what the ledger still has.
           send(
               source,
-              current.sink().ahead() || wrongSize != null ? List.of() : current.unmoved(),
+              current.sink().ahead() || wrongSize != null ? List.of() : current.unchanged(),
               current.latestFence());
         });
   }
 
-  private List<PreparedChange> unmoved(Outbox outbox, List<PreparedChange> batch) {
+  private List<PreparedChange> unchanged(Outbox outbox, List<PreparedChange> batch) {
     Map<Hash, Outbox.Item> items =
         outbox.find(to.id(), batch.stream().map(PreparedChange::key).toList());
     return batch.stream()
@@ -89,21 +91,19 @@ final class SinkWriter {
         .toList();
   }
 
-  /** Has old text go without waiting for the new, since an edit may be a redaction. */
+  /** Queues the removal of edited records' old text at once, since an edit may be a redaction. */
   void withdrawEdits() {
     ledger
         .sources()
-        .forEach(
-            source -> withdrawEdits(source, transaction -> Instant.ofEpochMilli(Long.MAX_VALUE)));
+        .forEach(source -> withdrawEdits(source, tx -> Instant.ofEpochMilli(Long.MAX_VALUE)));
   }
 
   private void withdrawEdits(SourceLedger source, Function<ReadTransaction, Instant> upTo) {
     if (source.read(
-        transaction ->
-            transaction
-                .outbox()
+        tx ->
+            tx.outbox()
                 .oldestStale(to.id())
-                .filter(since -> !since.isAfter(upTo.apply(transaction)))
+                .filter(since -> !since.isAfter(upTo.apply(tx)))
                 .isPresent())) {
       source.update(tx -> tx.outbox().withdrawStale(to.id(), upTo.apply(tx)));
     }
@@ -114,7 +114,7 @@ final class SinkWriter {
    */
   void withdraw() {
     for (SourceLedger source : ledger.sources()) {
-      withdrawEdits(source, transaction -> ledger.now().minus(Delivery.patience(transaction)));
+      withdrawEdits(source, tx -> ledger.now().minus(Delivery.staleTextLimit(tx)));
       Hash after = Hash.ZERO;
       while (!urgent(source, after, 1).isEmpty()) {
         try (Locks.Held unused = ledger.locks().acquire(to.lock())) {
@@ -129,10 +129,10 @@ final class SinkWriter {
 
   private List<PreparedChange> urgent(SourceLedger source, Hash after, int limit) {
     return source.read(
-        transaction -> {
-          List<Outbox.Item> items = transaction.outbox().urgent(to.id(), after, limit);
+        tx -> {
+          List<Outbox.Item> items = tx.outbox().urgent(to.id(), after, limit);
           Map<Hash, LedgerRecord> records =
-              transaction.records().find(items.stream().map(Outbox.Item::key).toList());
+              tx.records().find(items.stream().map(Outbox.Item::key).toList());
           records.values().removeIf(record -> !record.isLive());
           return items.stream()
               .map(item -> PreparedChange.removal(item, records.containsKey(item.key()), null))
@@ -141,8 +141,8 @@ final class SinkWriter {
   }
 
   /**
-   * Call it holding the sink's lock. The claim must come before the batch is read, since it may
-   * move the fences.
+   * The caller holds the sink's lock. It must claim the store before it reads the batch, since a
+   * claim may change the fences.
    */
   private void send(SourceLedger source, List<PreparedChange> batch, long checkedAt) {
     if (batch.isEmpty()) {
@@ -184,13 +184,13 @@ final class SinkWriter {
   }
 
   /**
-   * Another model needs every record again. It is checked before each write, since a process with
-   * another config may share the outbox.
+   * Queues every record again if the embedding model has changed. It runs before each write, since
+   * a process with another config may share the outbox.
    */
   private void followSpace(SourceCatalog.SinkEntry entry) {
     if (!Objects.equals(space, entry.space())) {
       check.backfill();
-      ledger.write(shared -> shared.catalog().markSpace(to.id(), space));
+      ledger.write(tx -> tx.catalog().markSpace(to.id(), space));
     }
   }
 

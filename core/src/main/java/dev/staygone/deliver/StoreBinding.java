@@ -28,7 +28,7 @@ final class StoreBinding {
             ledger,
             sinks.keySet(),
             name -> requireNonNull(sinks.get(name)).location(),
-            ledger.read(shared -> shared.catalog().sinks()));
+            ledger.read(tx -> tx.catalog().sinks()));
     match.pair((name, store) -> isAt(name, store) && store.name().equals(name));
     match.pair((name, store) -> isAt(name, store) && !store.retired());
     match.pair(this::isAt);
@@ -40,7 +40,7 @@ final class StoreBinding {
     StoreBinding binding = new StoreBinding(ledger, sinks, wholeConfig);
     List<RegisteredSink> bound =
         binding.isInPlace()
-            ? binding.destinations()
+            ? binding.registeredSinks()
             : ledger
                 .locks()
                 .holding(
@@ -84,15 +84,15 @@ final class StoreBinding {
                     .isPresent());
     for (SourceCatalog.SinkEntry store : match.matched().values()) {
       if (store.retired()) {
-        // It has missed deletions.
+        // A retired store has missed deletions.
         ledger.sources().forEach(source -> source.update(tx -> AuditLog.in(tx).demand(store.id())));
       }
       DetachedStore.end(ledger, store);
     }
     ledger.sources().forEach(SourceLedger::noteTime);
     return ledger.write(
-        shared -> {
-          StoreRegistry.Writer registry = shared.stores();
+        tx -> {
+          StoreRegistry.Writer registry = tx.stores();
           leaving().forEach(store -> registry.markLeft(store.id(), ledger.now()));
           match.others().stream()
               .filter(store -> sinks.containsKey(store.name()))
@@ -112,15 +112,15 @@ final class StoreBinding {
                       store.name().equals(name) ? store : registry.rename(store, name));
           for (String name : sinks.keySet()) {
             registry.place(
-                match.matched().computeIfAbsent(name, shared.catalog()::addSink),
+                match.matched().computeIfAbsent(name, tx.catalog()::addSink),
                 match.keyOf(name),
                 match.addressOf(name));
           }
-          return destinations();
+          return registeredSinks();
         });
   }
 
-  private List<RegisteredSink> destinations() {
+  private List<RegisteredSink> registeredSinks() {
     return sinks.entrySet().stream()
         .map(
             sink ->

@@ -10,12 +10,14 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out which store a sink has before it, and whether that and the ledger share one past. */
+/**
+ * Identifies the store that a sink points at, and detects whether it or the ledger was rolled back.
+ */
 record StoreCheck(Ledger ledger, RegisteredSink to) {
   /**
    * What a check found.
    *
-   * @param lastBatch the number of the last one that was begun
+   * @param lastBatch the number of the last batch that was begun
    * @param wrongSize why the store takes only removals, if that is so
    */
   record Result(long lastBatch, @Nullable Problem wrongSize) {}
@@ -44,7 +46,7 @@ record StoreCheck(Ledger ledger, RegisteredSink to) {
       adopt(entry, store, created);
       ledger.copyStoresToJournal();
     } else if (entry.guessed()) {
-      ledger.write(shared -> shared.stores().confirm(to.id()));
+      ledger.write(tx -> tx.stores().confirm(to.id()));
     }
     return new Result(to.sink().batchMarks().map(this::compare).orElse(0L), wrongSize);
   }
@@ -60,14 +62,14 @@ record StoreCheck(Ledger ledger, RegisteredSink to) {
     }
   }
 
-  /** A store that is new, or was lost and made anew, gets every live record. */
+  /** A store that is new, or was lost and recreated, gets every live record. */
   private void adopt(SourceCatalog.SinkEntry entry, String store, boolean created) {
     if (entry.guessed()) {
       // The sink may have been pointed elsewhere in the same step as the upgrade.
-      ledger.write(shared -> shared.stores().splitOff(entry, ledger.now()));
+      ledger.write(tx -> tx.stores().splitOff(entry, ledger.now()));
     }
     Optional<SourceCatalog.SinkEntry> former =
-        ledger.read(shared -> shared.catalog().sinks()).stream()
+        ledger.read(tx -> tx.catalog().sinks()).stream()
             .filter(
                 other ->
                     other.id() != to.id()
@@ -77,15 +79,14 @@ record StoreCheck(Ledger ledger, RegisteredSink to) {
             .findFirst();
     if (former.isPresent()) {
       DetachedStore.end(ledger, former.get());
-      ledger.write(shared -> shared.stores().merge(former.get(), to.id()));
+      ledger.write(tx -> tx.stores().merge(former.get(), to.id()));
       return;
     }
     backfill();
     if (!created) {
       demandAudits();
     }
-    ledger.write(
-        shared -> shared.stores().markStore(to.id(), store, created ? ledger.now() : null));
+    ledger.write(tx -> tx.stores().markStore(to.id(), store, created ? ledger.now() : null));
   }
 
   private boolean hasMovedHere(SourceCatalog.SinkEntry other) {
@@ -97,7 +98,7 @@ record StoreCheck(Ledger ledger, RegisteredSink to) {
 
   private long compare(Sink.BatchMarks marks) {
     long kept = marks.latest();
-    long begun = ledger.read(shared -> shared.stores().lastBatch(to.id()));
+    long begun = ledger.read(tx -> tx.stores().lastBatch(to.id()));
     SourceCatalog.SinkEntry entry = entry();
     if (kept > begun) {
       RollbackRecovery.begin(ledger, to.id(), kept, highestFence(marks));
@@ -108,19 +109,17 @@ record StoreCheck(Ledger ledger, RegisteredSink to) {
       long fence = highestFence(marks);
       if (fence > 0
           && ledger.sources().stream()
-              .allMatch(
-                  source ->
-                      source.read(transaction -> transaction.outbox().latestFence()) < fence)) {
+              .allMatch(source -> source.read(tx -> tx.outbox().latestFence()) < fence)) {
         RollbackRecovery.begin(ledger, to.id(), 1, fence);
       } else {
-        ledger.write(shared -> shared.stores().markSent(to.id(), 1));
+        ledger.write(tx -> tx.stores().markSent(to.id(), 1));
       }
       return 1;
     }
     if (kept < entry.landed()) {
-      // The store was put back from a backup, with whatever was deleted since.
+      // The store was restored from a backup, so it may hold records that were deleted since.
       demandAudits();
-      ledger.write(shared -> shared.stores().markLanded(to.id(), kept));
+      ledger.write(tx -> tx.stores().markLanded(to.id(), kept));
     }
     if (!entry.ahead() && RollbackRecovery.isExpected(ledger, to.id())) {
       RollbackRecovery.end(ledger, to.id());
@@ -138,7 +137,7 @@ record StoreCheck(Ledger ledger, RegisteredSink to) {
   }
 
   SourceCatalog.SinkEntry entry() {
-    return ledger.read(shared -> shared.catalog().sink(to.id()));
+    return ledger.read(tx -> tx.catalog().sink(to.id()));
   }
 
   void backfill() {

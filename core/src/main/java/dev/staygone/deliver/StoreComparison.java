@@ -23,8 +23,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one source's records back from a store, beside deliveries, and sets each against the
- * ledger.
+ * Reads one source's records back from a store while deliveries continue, and compares each with
+ * the ledger.
  */
 public final class StoreComparison implements AutoCloseable {
   private static final int MOST_RECORDS = 500;
@@ -56,9 +56,9 @@ public final class StoreComparison implements AutoCloseable {
   /**
    * One key that the ledger or the store has.
    *
-   * @param id the ledger's, or else the store's
-   * @param waits why it was in the outbox when the comparison began
-   * @param moved whether it has changed since, so that the store may rightly have either state
+   * @param id the ID in the ledger, or else the one in the store
+   * @param waits why the key was in the outbox when the comparison began
+   * @param moved whether the record has changed since, so that either state is correct in the store
    */
   public record Finding(
       Hash key,
@@ -107,15 +107,15 @@ public final class StoreComparison implements AutoCloseable {
     this.workspace = workspace;
     this.settled = source.read(ReadTransaction::state).counter();
     this.snapshot = new StoreSnapshot(workspace);
-    // A store that is yet to be filled for this model has the pieces of another.
+    // A store that has not been refilled for this model still has another model's pieces.
     this.readsText =
         to.sink().inventory().orElse(null) instanceof Sink.FullInventory
             && Objects.equals(
-                source.read(transaction -> transaction.catalog().sink(to.id())).space(),
+                source.read(tx -> tx.catalog().sink(to.id())).space(),
                 embedder == null ? null : embedder.space().name());
   }
 
-  /** Whatever changes after this number may reach the store while it is read. */
+  /** The sequence number at the start. Later changes may reach the store while it is read. */
   public long settled() {
     return settled;
   }
@@ -124,9 +124,7 @@ public final class StoreComparison implements AutoCloseable {
   public void readStore() {
     Pagination.<Map.Entry<Hash, Outbox.Wait>, Hash>items(
             Hash.ZERO,
-            after ->
-                source.read(
-                    transaction -> transaction.outbox().waits(to.id(), after, Pagination.SIZE)),
+            after -> source.read(tx -> tx.outbox().waits(to.id(), after, Pagination.SIZE)),
             Map.Entry::getKey)
         .forEachOrdered(item -> snapshot.add(item.getKey(), item.getValue()));
     Sink.Inventory inventory = to.sink().inventory().orElse((name, records) -> {});
@@ -146,22 +144,18 @@ public final class StoreComparison implements AutoCloseable {
     }
   }
 
-  /**
-   * Marks a key's finding. It goes by what the store says of the record, whatever the revision's
-   * number.
-   */
+  /** Flags a key. Its finding then depends on the stored text, whatever the revision's number. */
   void flag(Hash key) {
     snapshot.flag(key);
   }
 
-  /** Offers the findings in key order. */
+  /** Passes on the findings in key order. */
   public void forEach(Consumer<Finding> findings) {
     Iterator<LedgerRecord> records =
         Pagination.iterator(
             Pagination.<LedgerRecord, Hash>pages(
                 Hash.ZERO,
-                after ->
-                    source.read(transaction -> transaction.records().page(after, Pagination.SIZE)),
+                after -> source.read(tx -> tx.records().page(after, Pagination.SIZE)),
                 LedgerRecord::key));
     Iterator<StoredRecord> inStore = snapshot.read();
     LedgerRecord record = nextOrNull(records);
@@ -215,7 +209,7 @@ public final class StoreComparison implements AutoCloseable {
   private void compareTexts(NavigableMap<Hash, Pair> left) {
     while (!left.isEmpty()) {
       PreparedBatch batch =
-          builder.pack(
+          builder.prepare(
               source,
               (last, reader, limit) ->
                   reader.among(

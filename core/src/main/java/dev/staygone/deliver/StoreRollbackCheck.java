@@ -13,13 +13,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
- * Compares a ledger that went back in time with a store that did not. A record that the store
- * changed in the lost time may have been deleted or redacted, so the ledger gives up its text.
+ * Compares a ledger that was rolled back with a store that was not. A record that changed in the
+ * store during the lost time may have been deleted or redacted, so the ledger withdraws its text.
  */
 final class StoreRollbackCheck {
   private final SourceLedger source;
   private final RollbackRecovery.Gap gap;
-  private final List<Hash> doubted = new ArrayList<>();
+  private final List<Hash> suspect = new ArrayList<>();
   private boolean lostDeletion;
 
   private StoreRollbackCheck(SourceLedger source, RollbackRecovery.Gap gap) {
@@ -30,7 +30,7 @@ final class StoreRollbackCheck {
   /** Returns whether there was anything to do. It holds no lock that a deletion needs. */
   static boolean run(
       Ledger ledger, RegisteredSink to, Function<SourceLedger, StoreComparison> comparisons) {
-    BooleanSupplier ahead = () -> ledger.read(shared -> shared.catalog().sink(to.id())).ahead();
+    BooleanSupplier ahead = () -> ledger.read(tx -> tx.catalog().sink(to.id())).ahead();
     if (!ahead.getAsBoolean()) {
       return false;
     }
@@ -38,8 +38,7 @@ final class StoreRollbackCheck {
       if (ahead.getAsBoolean()) {
         for (SourceLedger source : ledger.sources()) {
           try (StoreComparison comparison = comparisons.apply(source)) {
-            new StoreRollbackCheck(
-                    source, source.read(transaction -> RollbackRecovery.gap(transaction, to.id())))
+            new StoreRollbackCheck(source, source.read(tx -> RollbackRecovery.gap(tx, to.id())))
                 .compare(to, comparison);
           }
         }
@@ -60,11 +59,11 @@ final class StoreRollbackCheck {
                 comparison.flag(key);
               }
             });
-    comparison.forEach(this::judge);
+    comparison.forEach(this::consider);
     withdraw();
   }
 
-  private void judge(StoreComparison.Finding finding) {
+  private void consider(StoreComparison.Finding finding) {
     LedgerRecord record = finding.record();
     StoreComparison.Held held = finding.held();
     if (finding.flagged()
@@ -73,25 +72,26 @@ final class StoreRollbackCheck {
         && record.lastEvent() <= gap.recovered()
         && held != StoreComparison.Held.SAME
         && held != StoreComparison.Held.PART) {
-      doubted.add(finding.key());
+      suspect.add(finding.key());
       lostDeletion |= held == StoreComparison.Held.NOTHING && finding.waits() == null;
     }
-    if (doubted.size() == Pagination.SIZE) {
+    if (suspect.size() == Pagination.SIZE) {
       withdraw();
     }
   }
 
   private void withdraw() {
-    if (!doubted.isEmpty()) {
+    if (!suspect.isEmpty()) {
       source.update(
           tx -> {
-            RollbackRecovery.withdraw(tx, doubted, gap);
+            RollbackRecovery.withdraw(tx, suspect, gap);
             if (lostDeletion) {
-              // Also after a replay: that journal was itself too old.
+              // Even after a journal replay: a lost deletion shows that the journal was too old as
+              // well.
               RollbackRecovery.pause(tx);
             }
           });
-      doubted.clear();
+      suspect.clear();
     }
   }
 }

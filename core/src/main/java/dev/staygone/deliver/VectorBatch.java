@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Finds or makes the vectors of a few records, and saves each call's answer before the next. */
+/**
+ * Looks up or computes the vectors of a few records. Each call's result is cached before the next
+ * call.
+ */
 final class VectorBatch {
   private final SourceLedger source;
   private final VectorSpace space;
@@ -70,24 +73,24 @@ final class VectorBatch {
   List<Hash> lookUp() {
     List<Hash> missing = new ArrayList<>(texts.keySet());
     missing.removeIf(vectors::containsKey);
-    vectors.putAll(source.read(transaction -> transaction.cache().find(missing)));
+    vectors.putAll(source.read(tx -> tx.cache().find(missing)));
     missing.removeIf(vectors::containsKey);
     return missing;
   }
 
   void embed(List<Hash> hashes, EmbeddingCalls calls) {
-    Map<String, Hash> asked = new LinkedHashMap<>();
-    hashes.forEach(hash -> asked.put(requireNonNull(texts.get(hash)), hash));
+    Map<String, Hash> requested = new LinkedHashMap<>();
+    hashes.forEach(hash -> requested.put(requireNonNull(texts.get(hash)), hash));
     EmbeddingCalls.Answers answers =
         calls.embed(
-            List.copyOf(asked.keySet()),
+            List.copyOf(requested.keySet()),
             some ->
-                stillWanted(some.stream().map(text -> requireNonNull(asked.get(text))).toList())
+                stillWanted(some.stream().map(text -> requireNonNull(requested.get(text))).toList())
                     .stream()
                     .map(hash -> requireNonNull(texts.get(hash)))
                     .toList());
     List<Cache.Entry> entries = new ArrayList<>();
-    asked.forEach(
+    requested.forEach(
         (text, hash) -> {
           float[] vector = answers.vectors().get(text);
           String refusal = answers.refusals().get(text);
@@ -104,12 +107,12 @@ final class VectorBatch {
     }
   }
 
-  /** Text that was deleted or edited away since it was read must not go out to a service. */
+  /** Text that was deleted or replaced since it was read must not be sent to a service. */
   private List<Hash> stillWanted(List<Hash> hashes) {
     List<Hash> keys =
         hashes.stream().flatMap(hash -> usersOf(hash).stream()).map(Cache.User::key).toList();
     Set<Cache.User> live =
-        source.read(transaction -> transaction.records().find(keys)).values().stream()
+        source.read(tx -> tx.records().find(keys)).values().stream()
             .filter(LedgerRecord::isLive)
             .map(record -> new Cache.User(record.key(), record.revision()))
             .filter(user -> !refusals.containsKey(user))
@@ -118,18 +121,19 @@ final class VectorBatch {
   }
 
   /**
-   * Returns the records that are done with, and releases the vectors of their earlier revisions.
+   * Returns the changes that are embedded or refused, and releases their earlier revisions'
+   * vectors.
    */
   List<PreparedChange> finish() {
-    List<PreparedChange> parcels = new ArrayList<>();
+    List<PreparedChange> changes = new ArrayList<>();
     List<Pending> done = new ArrayList<>();
     for (Pending change : pending) {
       String refusal = refusals.get(change.user());
       if (refusal != null) {
-        parcels.add(PreparedChange.removal(change.item(), true, refusal));
+        changes.add(PreparedChange.removal(change.item(), true, refusal));
         done.add(change);
       } else if (vectors.keySet().containsAll(change.hashes())) {
-        parcels.add(
+        changes.add(
             change.with(
                 change.hashes().stream()
                     .map(hash -> decode(requireNonNull(vectors.get(hash))))
@@ -137,14 +141,13 @@ final class VectorBatch {
         done.add(change);
       }
     }
-    settleUses(done);
-    return parcels;
+    updateCacheUses(done);
+    return changes;
   }
 
-  private void settleUses(List<Pending> done) {
+  private void updateCacheUses(List<Pending> done) {
     List<Hash> keys = done.stream().map(change -> change.item().key()).toList();
-    Map<Hash, Set<Hash>> used =
-        source.read(transaction -> transaction.cache().usedBy(Cache.Kind.VECTOR, keys));
+    Map<Hash, Set<Hash>> used = source.read(tx -> tx.cache().usedBy(Cache.Kind.VECTOR, keys));
     List<Cache.Entry> borrowed = new ArrayList<>();
     Map<Cache.User, Set<Hash>> changed = new HashMap<>();
     for (Pending change : done) {

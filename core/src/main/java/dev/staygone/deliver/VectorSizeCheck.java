@@ -17,14 +17,14 @@ import java.util.concurrent.TimeUnit;
 
 /** Finds a wrong vector size before any work begins. An outage is left for delivery to retry. */
 final class VectorSizeCheck {
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private VectorSizeCheck() {}
 
-  static void run(Ledger ledger, Embedder embedder, List<RegisteredSink> destinations) {
+  static void run(Ledger ledger, Embedder embedder, List<RegisteredSink> sinks) {
     List<Callable<Object>> checks = new ArrayList<>();
     checks.add(Executors.callable(() -> checkModel(ledger, embedder)));
-    destinations.forEach(to -> checks.add(Executors.callable(() -> checkStore(ledger, to))));
+    sinks.forEach(to -> checks.add(Executors.callable(() -> checkStore(ledger, to))));
     ExecutorService threads =
         Executors.newCachedThreadPool(
             work -> {
@@ -35,7 +35,7 @@ final class VectorSizeCheck {
     List<Problem> wrongSizes = new ArrayList<>();
     try {
       for (Future<Object> check :
-          threads.invokeAll(checks, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+          threads.invokeAll(checks, TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
         try {
           if (!check.isCancelled()) {
             check.get();
@@ -49,8 +49,8 @@ final class VectorSizeCheck {
           }
         }
       }
-      // Beside a store that fits, the others are on their way out, and still need deletions.
-      if (wrongSizes.size() == destinations.size()) {
+      // If any store has the right size, the others are being replaced and still need deletions.
+      if (wrongSizes.size() == sinks.size()) {
         throw wrongSizes.get(0);
       }
     } catch (InterruptedException e) {
@@ -63,9 +63,9 @@ final class VectorSizeCheck {
   /** Once for each model, so that a sync with nothing to embed makes no call. */
   private static void checkModel(Ledger ledger, Embedder embedder) {
     String space = embedder.space().name();
-    if (!ledger.read(shared -> shared.catalog().isChecked(space))) {
+    if (!ledger.read(tx -> tx.catalog().isChecked(space))) {
       embedder.embedNow(EmbeddingCalls.CANARY);
-      ledger.write(shared -> shared.catalog().markChecked(space));
+      ledger.write(tx -> tx.catalog().markChecked(space));
     }
   }
 

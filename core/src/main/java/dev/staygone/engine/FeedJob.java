@@ -61,14 +61,14 @@ final class FeedJob {
           new FeedRead(run, settings, this::hurry)
               .read(
                   Collections.min(
-                      List.of(NOTE_EVERY, BucketSchedule.pause(mirror.pull().cadence()))));
+                      List.of(NOTE_EVERY, BucketSchedule.retryDelay(mirror.pull().cadence()))));
       // One that expires at once, again and again, must not keep the source listing without rest.
       boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
       reads.start(
           began,
           useless
               ? Collections.max(
-                  List.of(settings.every(), BucketSchedule.pause(mirror.pull().cadence())))
+                  List.of(settings.every(), BucketSchedule.retryDelay(mirror.pull().cadence())))
               : settings.every());
       tell(end);
     } finally {
@@ -96,7 +96,7 @@ final class FeedJob {
   boolean goesFirst() {
     Instant since = readingSince;
     Duration lead =
-        Collections.min(List.of(LONGEST_LEAD, BucketSchedule.pause(mirror.pull().cadence())));
+        Collections.min(List.of(LONGEST_LEAD, BucketSchedule.retryDelay(mirror.pull().cadence())));
     return since != null
         && !Cooldown.hasPassed(since, lead, now())
         && (!hasRead

@@ -36,7 +36,7 @@ public final class PassSteps {
 
   public Next begin() {
     PullRun run = mirror.run(engine.workspace());
-    Duration pause = BucketSchedule.pause(mirror.pull().cadence());
+    Duration pause = BucketSchedule.retryDelay(mirror.pull().cadence());
     if (run.started().isBefore(mirror.ledger().read(ReadTransaction::state).addedAt().plus(pause))
         && awaitsFirstRead()) {
       return waiting(Duration.ofSeconds(1));
@@ -47,7 +47,7 @@ public final class PassSteps {
     tell("begin", run);
     Duration untilDue =
         Duration.between(
-            engine.ledger().now(), pass.cycle().nextDue(BucketSchedule.Retry.AFTER_A_WHILE));
+            engine.ledger().now(), pass.schedule().nextDue(BucketSchedule.Retry.AFTER_A_WHILE));
     if (!asked) {
       return waiting(pause);
     }

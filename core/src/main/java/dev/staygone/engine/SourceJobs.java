@@ -91,7 +91,7 @@ final class SourceJobs {
       return;
     } else {
       // It failed before any bucket could record the attempt.
-      passes.start(now(), BucketSchedule.pause(cadence));
+      passes.start(now(), BucketSchedule.retryDelay(cadence));
     }
     tell("pass", run);
   }
@@ -118,7 +118,7 @@ final class SourceJobs {
       if (!run.succeeded()) {
         rotation.start(
             now(),
-            BucketSchedule.pause(
+            BucketSchedule.retryDelay(
                 requireNonNull(((RegisteredSource.Pulled) source).pull().probeEvery())));
       }
       tell("rotation", run);

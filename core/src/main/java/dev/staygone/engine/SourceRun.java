@@ -123,7 +123,7 @@ public final class SourceRun {
         || ledger.read(transaction -> UnreportedDeletions.in(transaction).any())) {
       readFeed();
       if (ledger.read(transaction -> Buckets.in(transaction).all()).stream()
-          .anyMatch(bucket -> bucket.owed() != 0)) {
+          .anyMatch(bucket -> bucket.demanded() != 0)) {
         PassReport first = pass;
         reconcileWhatIsDue(BucketSchedule.Retry.AT_ONCE);
         pass = first == null ? pass : first;

@@ -71,7 +71,7 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
       ForeignScan scan = scan(sink, store, sources, keys);
       // After the scan, so that the new files lack whatever that did not find.
       ErasableCopy.ReadBack files =
-          !store.owesRewrite()
+          !store.needsRewrite()
               ? null
               : mayRewrite
                   ? sink.store().compact()
@@ -79,7 +79,7 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
                       "A fix removed rows, and has yet to rewrite the files.");
       sweep.requests().forEach(id -> judge(id, name, store, scan, files, sources.get(0)));
       if (files != null && files.clean()) {
-        ledger.write(shared -> ForeignStores.in(shared).markOwesRewrite(store, false));
+        ledger.write(shared -> ForeignStores.in(shared).markNeedsRewrite(store, false));
       }
     } catch (Problem outage) {
       if (Thread.currentThread().isInterrupted()) {

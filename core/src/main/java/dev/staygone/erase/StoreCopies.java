@@ -125,7 +125,7 @@ record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
   Optional<Advice> unwritten(String name) {
     return Optional.ofNullable(
             new ForeignBinding(engine.ledger(), unmanaged).configured().get(name))
-        .filter(ForeignStores.Entry::owesRewrite)
+        .filter(ForeignStores.Entry::needsRewrite)
         .flatMap(
             store ->
                 engine

@@ -14,15 +14,15 @@ import dev.staygone.spi.Problem;
  * @param restarts whether the config still reads the feed, so that the next sync starts it again
  */
 public record FeedDrop(String source, boolean removed, boolean restarts) {
-  /** It works on a feed that the config has turned off, which is how one is retired. */
-  public static FeedDrop of(RegisteredSource registeredSource, Operator operator) {
-    if (!(registeredSource instanceof RegisteredSource.Pulled pulled)
+  /** It also works on a feed that the config has turned off, which is how a feed is retired. */
+  public static FeedDrop of(RegisteredSource source, Operator operator) {
+    if (!(source instanceof RegisteredSource.Pulled pulled)
         || pulled.pull().source().feed().isEmpty()) {
       throw Problem.badInput(
-          "Source '" + registeredSource.name() + "' has no feed.",
+          "Source '" + source.name() + "' has no feed.",
           "To see each source's deletion paths, run: staygone status");
     }
-    SourceLedger ledger = registeredSource.ledger();
+    SourceLedger ledger = source.ledger();
     return ledger
         .ledger()
         .locks()
@@ -36,8 +36,7 @@ public record FeedDrop(String source, boolean removed, boolean restarts) {
                     FeedLog.in(tx).forget();
                     tx.decisions().add(operator, Decisions.Action.DROP_FEED, "feed", null);
                   });
-              return new FeedDrop(
-                  registeredSource.name(), removed, pulled.pull().feedSettings() != null);
+              return new FeedDrop(source.name(), removed, pulled.pull().feedSettings() != null);
             });
   }
 }

@@ -26,7 +26,7 @@ import java.util.Optional;
 
 /** One read of a source's feed. A source has one at a time, across all processes. */
 public final class FeedRead {
-  /** How many of its proofs are kept for each cadence, which is the grain of a report. */
+  /** How many of the feed's proofs are kept per cadence. It sets the resolution of a report. */
   private static final int PROOFS_KEPT = 24;
 
   private final PullRun run;
@@ -45,7 +45,7 @@ public final class FeedRead {
     REFUSED
   }
 
-  /** The callback lets deletions and pages go out while the read goes on. */
+  /** The callback delivers deletions and sends alerts while the read continues. */
   public FeedRead(PullRun run, PullSettings.FeedSettings settings, Runnable afterDeletions) {
     this.run = run;
     this.ledger = run.ledger();
@@ -69,7 +69,7 @@ public final class FeedRead {
         .holding(
             lockName(ledger),
             () -> {
-              FeedLog.Entry before = ledger.read(transaction -> FeedLog.in(transaction).read());
+              FeedLog.Entry before = ledger.read(tx -> FeedLog.in(tx).read());
               return before.position() == null
                   ? start()
                   : readFrom(before.position(), before, noteEvery);
@@ -93,7 +93,7 @@ public final class FeedRead {
     }
     if (end != Feed.End.DRAINED) {
       boolean rolledBack = end == Feed.End.ROLLED_BACK;
-      // First, so that the pass is owed even if the source gives no new position.
+      // Committed first, so that a pass is due even if the source gives no new position.
       ledger.update(tx -> FeedLog.in(tx).expire(rolledBack));
       start();
     }
@@ -104,7 +104,7 @@ public final class FeedRead {
     Instant noted = before.drainedAt();
     if (noted == null
         || Cooldown.hasPassed(noted, noteEvery, began)
-        || ledger.read(transaction -> UnreportedDeletions.in(transaction).any())) {
+        || ledger.read(tx -> UnreportedDeletions.in(tx).any())) {
       ledger.update(tx -> noteDrained(tx, began, counter));
     }
     return End.DRAINED;
@@ -133,7 +133,7 @@ public final class FeedRead {
 
     @Override
     public void events(List<Source.Event> page) {
-      deletions.ask(ChangeListReader.questions(run, page), false);
+      deletions.fetch(ChangeListReader.requestsFor(run, page), false);
       progress.advance(page.size());
     }
 
@@ -144,13 +144,11 @@ public final class FeedRead {
       for (List<FetchRequest> page :
           Pagination.<FetchRequest, Hash>pages(
               Hash.ZERO,
-              after ->
-                  ledger.read(
-                      transaction ->
-                          transaction.folders().members(container, after, Pagination.SIZE)),
+              after -> ledger.read(tx -> tx.folders().members(container, after, Pagination.SIZE)),
               FetchRequest::key)) {
-        // It is no sign that a record changed, so one that an operator deleted is left alone.
-        deletions.ask(page, true);
+        // A folder's event does not show that a record changed, so an operator's deletion is
+        // skipped.
+        deletions.fetch(page, true);
         progress.advance(page.size());
       }
     }

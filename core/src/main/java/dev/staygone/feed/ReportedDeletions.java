@@ -10,13 +10,14 @@ import dev.staygone.work.Batches;
 import java.util.List;
 
 /**
- * Asks about what a feed or a trash listing names, and removes what is gone as the read goes on.
+ * Fetches the records that a feed or a trash listing names, and deletes those that are gone while
+ * the read continues.
  */
 final class ReportedDeletions {
   private final PullRun run;
   private final RecordFetcher fetcher;
   private final Runnable afterDeletions;
-  private long asked;
+  private long fetched;
   private long nextAttempt;
 
   ReportedDeletions(PullRun run, RecordFetcher fetcher, Runnable afterDeletions) {
@@ -26,18 +27,19 @@ final class ReportedDeletions {
   }
 
   /**
-   * On return each answer, or its open question, is committed. See {@link
+   * When it returns, each result or a pending fetch for it is committed. See {@link
    * RecordFetcher#skipUnchanged} for the flag.
    */
-  void ask(List<FetchRequest> questions, boolean listed) {
-    for (List<FetchRequest> batch : Batches.of(questions, Pagination.SIZE)) {
+  void fetch(List<FetchRequest> requests, boolean listed) {
+    for (List<FetchRequest> batch : Batches.of(requests, Pagination.SIZE)) {
       List<FetchRequest> page = fetcher.skipUnchanged(batch, listed);
       if (!page.isEmpty()) {
         fetcher.fetchAndApply(page);
-        asked += page.size();
-        if (asked >= nextAttempt) {
-          // Each attempt goes through all that is waiting, so failed ones must grow rarer.
-          nextAttempt = isHalted() || !new UnconfirmedDeletions(run).confirmSoFar() ? 2 * asked : 0;
+        fetched += page.size();
+        if (fetched >= nextAttempt) {
+          // Each attempt checks all waiting suspects, so failed attempts back off.
+          nextAttempt =
+              isHalted() || !new UnconfirmedDeletions(run).confirmSoFar() ? 2 * fetched : 0;
         }
         afterDeletions.run();
       }
@@ -45,7 +47,7 @@ final class ReportedDeletions {
   }
 
   /**
-   * Halts over the removals that could not go through. A halt that stands is left to the next sync.
+   * Raises a halt for deletions that could not be applied. An open halt is left to the next sync.
    */
   void finish() {
     if (nextAttempt > 0 && !isHalted()) {
@@ -55,7 +57,7 @@ final class ReportedDeletions {
   }
 
   private boolean isHalted() {
-    return run.ledger().read(transaction -> Halts.in(transaction).all()).stream()
+    return run.ledger().read(tx -> Halts.in(tx).all()).stream()
         .anyMatch(halt -> halt.pass() == null);
   }
 }

@@ -10,7 +10,7 @@ import dev.staygone.sync.RecordFetcher;
 import dev.staygone.work.Progress;
 import java.util.List;
 
-/** Reads a source's trash, and asks about what is in it and still live here. */
+/** Reads a source's trash, and fetches the records in it that are still live in the ledger. */
 public final class TrashRead {
   private TrashRead() {}
 
@@ -23,8 +23,8 @@ public final class TrashRead {
           ids -> {
             ids.forEach(run::checkId);
             List<Hash> keys = ids.stream().map(ledger::keyOf).toList();
-            deletions.ask(
-                ledger.read(transaction -> transaction.records().find(keys)).values().stream()
+            deletions.fetch(
+                ledger.read(tx -> tx.records().find(keys)).values().stream()
                     .filter(LedgerRecord::isLive)
                     .map(FetchRequest::about)
                     .toList(),

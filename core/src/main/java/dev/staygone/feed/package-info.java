@@ -1,4 +1,4 @@
-/** Reads the signals that a source gives of its own deletions: its feed and its trash. Internal. */
+/** Reads the deletions that a source reports itself, in its feed and its trash. Internal. */
 @NullMarked
 package dev.staygone.feed;
 

@@ -35,12 +35,12 @@ final class IdempotentBatch {
     Ledger ledger = source.ledger();
     try (Locks.Held unused =
         ledger.locks().acquire("request-" + Math.floorMod(request.low(), LOCKS))) {
-      Optional<IdempotencyKeys.Answered> first =
+      Optional<IdempotencyKeys.StoredResponse> first =
           source.read(tx -> IdempotencyKeys.in(tx).find(request, ledger.now()));
       if (first.isPresent()) {
         return first
-            .filter(answered -> answered.digest().equals(digest))
-            .map(IdempotencyKeys.Answered::answer);
+            .filter(storedResponse -> storedResponse.digest().equals(digest))
+            .map(IdempotencyKeys.StoredResponse::answer);
       }
       long erasuresBefore = source.read(tx -> tx.erasures().count());
       return Optional.of(
@@ -61,7 +61,7 @@ final class IdempotentBatch {
           tx -> {
             if (tx.erasures().count() == erasuresBefore) {
               IdempotencyKeys.in(tx)
-                  .add(request, new IdempotencyKeys.Answered(digest, response), tx.now());
+                  .add(request, new IdempotencyKeys.StoredResponse(digest, response), tx.now());
             }
           });
     }

@@ -138,6 +138,6 @@ public final class RecordOperations {
 
   /** A source that has left the config can still be read. */
   private RecordInspector inspector(String source, Viewer viewer) {
-    return new RecordInspector(registry.watched(source).ledger(), viewer);
+    return new RecordInspector(registry.namedOrDeparted(source).ledger(), viewer);
   }
 }

@@ -52,7 +52,7 @@ public final class SourceOperations {
 
   /** Returns the name, or throws unless that source is in the config or once was. */
   public String requireKnown(String source) {
-    return registry.watched(source).name();
+    return registry.namedOrDeparted(source).name();
   }
 
   public Description describe(String source) {

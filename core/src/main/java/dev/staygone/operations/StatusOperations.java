@@ -32,14 +32,14 @@ public final class StatusOperations {
   }
 
   public PassHistory passes(String source) {
-    return PassHistory.read(registry.watched(source));
+    return PassHistory.read(registry.namedOrDeparted(source));
   }
 
   /** The window that one source, or with null every source, achieved over a period. */
   public WindowReport report(@Nullable String source, Instant from, Instant to) {
     return WindowReport.read(
         engine.ledger(),
-        source == null ? registry.withDeparted() : List.of(registry.watched(source)),
+        source == null ? registry.withDeparted() : List.of(registry.namedOrDeparted(source)),
         engine.delivery(),
         from,
         to);

@@ -24,8 +24,8 @@ public interface Embedder extends AutoCloseable {
   List<float[]> embed(List<String> texts);
 
   /**
-   * The same, running the check just before each time that the texts leave this process, so also
-   * after a wait and before a retry. What the check throws ends the call, with nothing more sent.
+   * Also runs the check just before each time that the texts leave this process, including after a
+   * wait and before a retry. If the check throws, the call ends and nothing more is sent.
    */
   default List<float[]> embed(List<String> texts, Runnable check) {
     check.run();
@@ -39,7 +39,7 @@ public interface Embedder extends AutoCloseable {
    */
   float[] embedNow(String text);
 
-  /** The cosine below which two texts have nothing to do with each other. */
+  /** The cosine similarity below which two texts count as unrelated. */
   float minSimilarity();
 
   @Override
@@ -58,7 +58,7 @@ public interface Embedder extends AutoCloseable {
       this.blamesInput = blamesInput;
     }
 
-    /** What to report where no text turns out to be at fault. */
+    /** The problem to report if no text turns out to be at fault. */
     public Problem asOutage() {
       return problem;
     }

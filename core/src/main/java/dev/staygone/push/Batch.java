@@ -18,8 +18,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A writer's changes, gathered in full before any is judged, so that a malformed one refuses them
- * all. They wait on disk, so memory does not grow with the batch.
+ * A writer's changes. All are collected before any is judged, so that one malformed change rejects
+ * the whole batch. They wait on disk, so memory does not grow with the batch.
  */
 public final class Batch implements AutoCloseable {
   public static final int MAX_ROWS = 10_000_000;
@@ -47,7 +47,7 @@ public final class Batch implements AutoCloseable {
     return source;
   }
 
-  public EncodedContent seal(RecordContent content, Readers readers) {
+  public EncodedContent encode(RecordContent content, Readers readers) {
     return source.encode(content, readers);
   }
 
@@ -86,12 +86,11 @@ public final class Batch implements AutoCloseable {
   }
 
   /**
-   * Reads the changes in key order, in which the ledger takes them fastest. Where a parent may make
-   * one record's verdict depend on another's, it reads them in the order they came.
+   * Reads the changes in key order, which is fastest for the ledger. If parents may make one
+   * record's verdict depend on another's, it reads them in their original order.
    */
   Cursor read() {
-    if (hasParents
-        || (hasDeletions && source.read(transaction -> transaction.records().anyHasParent()))) {
+    if (hasParents || (hasDeletions && source.read(tx -> tx.records().anyHasParent()))) {
       try (Spill byKey = changes) {
         changes = workspace.spill();
         for (Cursor cursor = byKey.read(); cursor.next(); ) {
@@ -113,7 +112,7 @@ public final class Batch implements AutoCloseable {
     if (kind == DELETE) {
       return new Placed(place, new PushedChange.Delete(id, generation));
     }
-    EncodedContent picture =
+    EncodedContent content =
         new EncodedContent(
             Payloads.bytes(in),
             ContentCodec.decodeReaders(Payloads.bytesOrNull(in)),
@@ -125,7 +124,7 @@ public final class Batch implements AutoCloseable {
         new PushedChange.Write(
             id,
             generation,
-            picture,
+            content,
             kind == RECREATE,
             parent == null ? null : new PushedChange.Parent(parent, parentGeneration)));
   }

@@ -20,24 +20,26 @@ public final class BatchAdmission {
   private static final int ROWS = 20_000;
   private static final int BYTES = 8 << 20;
 
-  private final RegisteredSource.Pushed mirror;
+  private final RegisteredSource.Pushed source;
   private final String writer;
   private final BatchResults results;
   private @Nullable Boolean pausedAtStart;
 
-  private BatchAdmission(RegisteredSource.Pushed mirror, String writer, BatchResults results) {
-    this.mirror = mirror;
+  private BatchAdmission(RegisteredSource.Pushed source, String writer, BatchResults results) {
+    this.source = source;
     this.writer = writer;
     this.results = results;
   }
 
-  /** The writer is the authenticated one: nothing in the batch can earn trust. */
+  /**
+   * {@code writer} is the authenticated writer. Nothing in the batch affects whether it is trusted.
+   */
   public static BatchResults judge(
-      RegisteredSource.Pushed mirror, String writer, Batch batch, Workspace workspace) {
+      RegisteredSource.Pushed source, String writer, Batch batch, Workspace workspace) {
     BatchResults results = new BatchResults(workspace);
     try (Progress.Task progress =
-        workspace.progress().start(mirror.name() + ": judging", batch.size())) {
-      new BatchAdmission(mirror, writer, results).judgeAll(batch, progress);
+        workspace.progress().start(source.name() + ": judging", batch.size())) {
+      new BatchAdmission(source, writer, results).judgeAll(batch, progress);
       return results;
     } catch (RuntimeException e) {
       results.close();
@@ -55,10 +57,10 @@ public final class BatchAdmission {
         chunk.add(batch.decode(cursor.payload()));
       }
       boolean last = !more;
-      Admitted admitted = mirror.ledger().write(tx -> admit(tx, chunk, last));
+      Admitted admitted = source.ledger().write(tx -> admit(tx, chunk, last));
       pausedAtStart = admitted.pausedAtStart();
       results.addChildren(admitted.orphaned(), admitted.cascaded());
-      // Once paused, always reported so: the writer must learn that its writes were refused.
+      // A pause stays in the report even if it ends, so that the writer learns of refused writes.
       admitted.pause().ifPresent(results::setPause);
       for (int i = 0; i < chunk.size(); i++) {
         results.add(chunk.get(i).place(), admitted.changes().get(i));
@@ -82,7 +84,7 @@ public final class BatchAdmission {
     List<ChangeResult> changes =
         gate.admit(
             chunk.stream().map(Batch.Placed::push).toList(),
-            mirror.recreateWriters().contains(writer),
+            source.recreateWriters().contains(writer),
             paused);
     if (last) {
       tx.stopConditions().noteRun();

@@ -9,13 +9,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of a batch.
+ * The result of a batch.
  *
- * @param orphaned children that lost their parent, beside the batch's own rows
- * @param cascaded children that were deleted with their parent, beside the batch's own rows
+ * @param orphaned children outside the batch that lost their parent
+ * @param cascaded children outside the batch that were deleted with their parent
  * @param pause why the source is paused, if it is
  * @param problems why the batch has not reached every sink yet
- * @param records the rejected and the held
+ * @param records the rejected and the held changes
  */
 public record BatchReport(
     Status status,
@@ -32,7 +32,7 @@ public record BatchReport(
     PAUSED
   }
 
-  /** The same report, telling of each record as it is read. */
+  /** Returns a copy that passes each record to the watcher as it is read. */
   public BatchReport watching(Consumer<ChangeResult> watcher) {
     return new BatchReport(
         status, total, counts, orphaned, cascaded, pause, problems, records.peek(watcher));

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has become of a batch's changes. The rejected and the held wait on disk, to be listed in the
- * batch's order.
+ * Collects the outcomes of a batch's changes. Rejected and held changes wait on disk, to be listed
+ * in the batch's order.
  */
 public final class BatchResults implements AutoCloseable {
   private final OutcomeCounts counts = new OutcomeCounts();

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** The answers to batches that came with an idempotency key, kept for a day. */
+/** The responses to batches that came with an idempotency key, kept for a day. */
 public sealed class IdempotencyKeys {
   public static final Duration KEPT = Duration.ofHours(24);
 
@@ -32,13 +32,13 @@ public sealed class IdempotencyKeys {
     return new Writer(tx);
   }
 
-  /** An answer, and the digest of the request that it was for. */
-  public record Answered(Hash digest, String answer) {}
+  /** A response, and the digest of its request. */
+  public record StoredResponse(Hash digest, String answer) {}
 
-  public Optional<Answered> find(Hash key, Instant now) {
+  public Optional<StoredResponse> find(Hash key, Instant now) {
     return sql.first(
         "select digest, answer from staygone_request where source = ? and key = ? and at > ?",
-        row -> new Answered(row.hash(), new String(row.bytes(), UTF_8)),
+        row -> new StoredResponse(row.hash(), new String(row.bytes(), UTF_8)),
         source.id(),
         key,
         now.minus(KEPT));
@@ -52,15 +52,15 @@ public sealed class IdempotencyKeys {
       this.sql = tx.sql();
     }
 
-    public void add(Hash key, Answered answered, Instant now) {
+    public void add(Hash key, StoredResponse response, Instant now) {
       expire(now);
       sql.update(
           "insert into staygone_request (source, key, digest, at, answer) values (?, ?, ?, ?, ?)",
           source.id(),
           key,
-          answered.digest(),
+          response.digest(),
           now,
-          answered.answer().getBytes(UTF_8));
+          response.answer().getBytes(UTF_8));
     }
 
     public void expire(Instant now) {

@@ -33,9 +33,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Step 1: lists a pass's buckets to a shelf, side by side, with checkpoints. */
+/** Lists a pass's buckets in parallel into a {@link ListingStorage}, with checkpoints. */
 final class BucketLister implements AutoCloseable {
-  private static final Duration RAREST_CHECKPOINT = Duration.ofSeconds(10);
+  private static final Duration LONGEST_CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
   private static final int FIRST_IDS = 64;
   private static final int PROGRESS_STEP = 100;
 
@@ -56,18 +56,18 @@ final class BucketLister implements AutoCloseable {
     this.run = run;
     this.pass = pass;
     this.storage = storage;
-    // Read after the file was made: an erasure that this misses removes that file.
+    // Read after the listing's file was created, so that any later erasure removes that file.
     this.erased = new ErasedKeys(run.ledger());
     this.lastCheckpoint = run.ledger().ledger().now();
   }
 
-  /** Takes up a listing that was stopped, unless it is so old that a new one would be due. */
+  /** Resumes an interrupted listing, unless it is so old that a new one is due. */
   static Optional<BucketLister> resume(PullRun run, PassScope scope) {
     Instant oldest = run.ledger().ledger().now().minus(run.cadence());
     List<Bucket> stopped =
         scope.chosen().stream().filter(bucket -> bucket.checkpoint() != null).toList();
     Pass pass = stopped.isEmpty() ? null : stopped.get(0).open();
-    boolean overtaken = stopped.stream().anyMatch(bucket -> bucket.owed() != 0);
+    boolean overtaken = stopped.stream().anyMatch(bucket -> bucket.demanded() != 0);
     if (pass == null
         || pass.started().isBefore(oldest)
         || overtaken
@@ -79,13 +79,13 @@ final class BucketLister implements AutoCloseable {
         .map(
             spill -> {
               BucketLister lister = new BucketLister(run, pass, new DiskListing(run, spill, true));
-              stopped.forEach(lister::takeUp);
+              stopped.forEach(lister::resumeFrom);
               return lister;
             });
   }
 
-  /** Goes on from the bucket's checkpoint, if it has one. */
-  synchronized void takeUp(Bucket bucket) {
+  /** Continues from the bucket's checkpoint, if it has one. */
+  synchronized void resumeFrom(Bucket bucket) {
     Bucket.Checkpoint at = bucket.checkpoint();
     if (at != null) {
       positions.put(bucket.id(), new Position(at.resumeAt(), at.listed()));
@@ -101,7 +101,7 @@ final class BucketLister implements AutoCloseable {
     return Set.copyOf(positions.keySet());
   }
 
-  /** Returns the buckets whose listing reached its end. One that fails part-way has no listing. */
+  /** Returns the buckets that were listed to their end. A partial listing is discarded. */
   PassScope list(PassScope scope) {
     scope.chosen().forEach(bucket -> positions.putIfAbsent(bucket.id(), new Position(null, false)));
     Instant began = run.ledger().ledger().now();
@@ -143,8 +143,8 @@ final class BucketLister implements AutoCloseable {
     if (Cooldown.hasPassed(lastCheckpoint, every, now)) {
       checkpoint();
       lastCheckpoint = now;
-      // Often at first, and then less, since each checkpoint is one more run for the diff to merge.
-      every = Collections.min(List.of(every.plusMillis(100), RAREST_CHECKPOINT));
+      // Checkpoints become rarer, since each adds a sorted run for the diff to merge.
+      every = Collections.min(List.of(every.plusMillis(100), LONGEST_CHECKPOINT_INTERVAL));
     }
   }
 
@@ -161,12 +161,12 @@ final class BucketLister implements AutoCloseable {
     return Optional.ofNullable(exportTime);
   }
 
-  synchronized void showsExportOf(Instant time) {
+  synchronized void noteExportTime(Instant time) {
     Instant stored = time.truncatedTo(ChronoUnit.MILLIS);
     exportTime = exportTime == null || stored.isBefore(exportTime) ? stored : exportTime;
   }
 
-  /** Whether the source could not list the place where this record is. */
+  /** Whether the record is in a part of the source that could not be listed. */
   synchronized boolean skipped(String id) {
     return unreadable.stream().anyMatch(id::startsWith);
   }
@@ -224,13 +224,13 @@ final class BucketLister implements AutoCloseable {
 
     @Override
     public void checkpoint(String resumeAt) {
-      // A token may spell the last ID of its page.
+      // A token may contain the last ID of its page, so it is not kept if that ID was erased.
       reach(bucket, endsOnErased ? position(bucket) : new Position(resumeAt, false));
     }
 
     @Override
     public void asOf(Instant time) {
-      showsExportOf(time);
+      noteExportTime(time);
     }
 
     @Override

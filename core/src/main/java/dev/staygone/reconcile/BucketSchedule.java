@@ -9,16 +9,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** When each bucket is due. Buckets take turns, spread evenly over the cadence. */
+/** When each bucket is due. The buckets' time slots are spread evenly over the cadence. */
 public record BucketSchedule(List<Bucket> buckets, Duration cadence) {
-  static final int TURNS = 24;
+  static final int SLOTS = 24;
   private static final Duration LONGEST_RETRY = Duration.ofMinutes(15);
 
   /** When a bucket whose last pass did not complete is listed again. */
   public enum Retry {
-    /** As a person who runs a command expects. */
+    /** For a command, whose user expects it to try now. */
     AT_ONCE,
-    /** As a service must, or it would list a failing source without rest. */
+    /** For a service, which would otherwise list a failing source in a tight loop. */
     AFTER_A_WHILE
   }
 
@@ -43,12 +43,12 @@ public record BucketSchedule(List<Bucket> buckets, Duration cadence) {
 
   private Instant dueAt(int index, Retry retry) {
     Bucket bucket = buckets.get(index);
-    if (bucket.owed() != 0) {
+    if (bucket.demanded() != 0) {
       return Instant.EPOCH;
     }
     Pass open = bucket.open();
     if (open != null && retry == Retry.AFTER_A_WHILE) {
-      return open.started().plus(bucket.halt() != 0 ? cadence.dividedBy(4) : pause(cadence));
+      return open.started().plus(bucket.halt() != 0 ? cadence.dividedBy(4) : retryDelay(cadence));
     }
     Pass last = bucket.complete();
     if (last == null || open != null) {
@@ -56,24 +56,24 @@ public record BucketSchedule(List<Bucket> buckets, Duration cadence) {
     }
     return buckets.size() == 1
         ? last.started().plus(cadence)
-        : turnAfter(last.started(), cadence, index, Math.min(TURNS, buckets.size()));
+        : slotAfter(last.started(), cadence, index, Math.min(SLOTS, buckets.size()));
   }
 
-  /** How long unattended work rests after a failure. */
-  public static Duration pause(Duration cadence) {
+  /** How long background work waits after a failure. */
+  public static Duration retryDelay(Duration cadence) {
     return Collections.min(List.of(cadence.dividedBy(8), LONGEST_RETRY));
   }
 
-  /** The next turn of one among several, which is never more than a period after its last. */
-  static Instant turnAfter(Instant last, Duration every, int index, int turns) {
+  /** The next time slot of the item at this index. It is at most one period after {@code last}. */
+  static Instant slotAfter(Instant last, Duration every, int index, int slots) {
     long period = every.toMillis();
-    long offset = period * (index % turns) / turns;
+    long offset = period * (index % slots) / slots;
     long started = last.toEpochMilli();
     return Instant.ofEpochMilli(started + period - Math.floorMod(started - offset, period));
   }
 
-  /** The start of the span in which buckets share one cap: just short of a bucket's last turn. */
+  /** The start of the cycle in which buckets share one cap: slightly less than one cadence ago. */
   Instant start(Instant now) {
-    return now.minus(cadence).plus(cadence.dividedBy(2L * TURNS));
+    return now.minus(cadence).plus(cadence.dividedBy(2L * SLOTS));
   }
 }

@@ -24,7 +24,7 @@ final class Candidates {
   private final int firstBucket;
   private final Map<Integer, Long> lastComplete = new HashMap<>();
   private final List<Hash> unlisted = new ArrayList<>();
-  private final FetchRequestSpill questions;
+  private final FetchRequestSpill requests;
   private long counted;
 
   Candidates(PullRun run, PassScope scope, Pass pass, Predicate<String> skipped) {
@@ -34,7 +34,7 @@ final class Candidates {
     Pass oldest = scope.horizon(pass);
     this.horizon = oldest == null ? 0 : oldest.number();
     this.firstBucket = scope.chosen().get(0).id();
-    this.questions = new FetchRequestSpill(run.workspace());
+    this.requests = new FetchRequestSpill(run.workspace());
     for (Bucket bucket : scope.all()) {
       if (bucket.complete() != null) {
         lastComplete.put(bucket.id(), bucket.complete().number());
@@ -50,13 +50,13 @@ final class Candidates {
   }
 
   void finish() {
-    for (LedgerRecord record :
-        run.ledger().read(transaction -> transaction.records().find(unlisted)).values()) {
+    for (LedgerRecord record : run.ledger().read(tx -> tx.records().find(unlisted)).values()) {
       boolean placed = record.bucket() != Bucket.WHOLE;
       if (record.isLive() && record.liveSince() < (placed ? pass.number() : horizon)) {
-        // One with no place gets one, so that it is probed once a cycle rather than in every pass.
+        // A record without a bucket gets one, so that it is probed once per cycle and not in every
+        // pass.
         int bucket = placed ? record.bucket() : firstBucket;
-        questions.add(new FetchRequest(record.key(), record.id(), SourceVersion.NONE, bucket));
+        requests.add(new FetchRequest(record.key(), record.id(), SourceVersion.NONE, bucket));
         if (record.missedIn() < lastComplete.getOrDefault(bucket, Long.MAX_VALUE)
             && !skipped.test(record.id())) {
           counted++;
@@ -66,13 +66,13 @@ final class Candidates {
     unlisted.clear();
   }
 
-  FetchRequestSpill questions() {
-    return questions;
+  FetchRequestSpill requests() {
+    return requests;
   }
 
   /**
-   * Those that count against the cap: all but the ones that the last complete pass found present,
-   * and those in a place that could not be listed.
+   * The candidates that count against the cap. It leaves out those that the last complete pass
+   * found present, and those in a part of the source that could not be listed.
    */
   long counted() {
     return counted;

@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** A listing on this machine's disk. */
 record DiskListing(PullRun run, Spill spill, boolean resumable) implements ListingStorage {
-  /** One that has no name, and goes with the job. */
+  /** A listing that cannot be resumed. Its file disappears with the job. */
   static DiskListing temporary(PullRun run) {
     return new DiskListing(run, run.workspace().spill(), false);
   }
@@ -32,7 +32,8 @@ record DiskListing(PullRun run, Spill spill, boolean resumable) implements Listi
     run.ledger()
         .update(
             tx -> {
-              // An erasure removes the file, and a later token could still spell the erased ID.
+              // An erasure removes the file. No token is saved after that, as it could contain the
+              // erased ID.
               if (Files.exists(run.workspace().listingFile(run.ledger().id()))) {
                 positions.forEach(
                     (id, at) ->

@@ -23,13 +23,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What a person can do about a halt. */
+/** Approves or dismisses a halt. */
 public final class HaltDecisions {
   private HaltDecisions() {}
 
   /**
-   * Lifts the cap for exactly this halt's candidates, which are still probed. The halt stays if
-   * some could not be settled, and the run's problems say why.
+   * Lifts the cap for exactly this halt's candidates, which are still probed. If some could not be
+   * decided, the halt stays open and the run's problems say why.
    */
   public static void approve(PullRun run, Halt halt, Operator operator) {
     SourceLedger ledger = run.ledger();
@@ -81,7 +81,7 @@ public final class HaltDecisions {
         Hash.ZERO,
         after ->
             ledger.read(tx -> Halts.in(tx).candidates(halt, after, LedgerDeletions.BLOCK)).stream()
-                .map(Halts.Candidate::question)
+                .map(Halts.Candidate::request)
                 .toList(),
         FetchRequest::key);
   }
@@ -90,7 +90,7 @@ public final class HaltDecisions {
     Halts.in(tx)
         .find(halt.number())
         .ifPresent(current -> Halts.in(tx).put(current.waivingCanaries()));
-    HaltAlerts.page(tx, source);
+    HaltAlerts.updateAlert(tx, source);
   }
 
   private static void lift(WriteTransaction tx, String source, Halt halt, long deleted) {
@@ -116,7 +116,7 @@ public final class HaltDecisions {
       PassLog.in(tx).add(pass, PassLog.Ending.APPROVED, figures, complete ? halt.proves() : null);
     }
     Halts.in(tx).remove(halt);
-    HaltAlerts.page(tx, source);
+    HaltAlerts.updateAlert(tx, source);
   }
 
   /** Deletes nothing and proves nothing. The next pass halts again if the cause is still there. */
@@ -129,7 +129,7 @@ public final class HaltDecisions {
             tx.pendingFetches().postponeSuspects();
           }
           Halts.in(tx).remove(halt);
-          HaltAlerts.page(tx, ledger.name());
+          HaltAlerts.updateAlert(tx, ledger.name());
         });
   }
 }

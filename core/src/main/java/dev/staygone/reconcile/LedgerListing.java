@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A listing in the ledger, which several machines add to. */
+/** A listing that is stored in the ledger, so that several machines can add to it. */
 final class LedgerListing implements ListingStorage {
   private static final int ROWS = 5000;
 
@@ -35,12 +35,12 @@ final class LedgerListing implements ListingStorage {
     this.run = run;
     this.ledger = run.ledger();
     this.pass = pass;
-    this.erasures = ledger.read(transaction -> transaction.erasures().count());
+    this.erasures = ledger.read(tx -> tx.erasures().count());
   }
 
-  /** Removes whatever listing the ledger has. Call it holding the pass's lock. */
+  /** Removes the listing that the ledger has, if any. The caller holds the pass's lock. */
   static void clear(SourceLedger ledger) {
-    if (ledger.read(transaction -> SharedListing.in(transaction).pass()) != 0) {
+    if (ledger.read(tx -> SharedListing.in(tx).pass()) != 0) {
       ledger.update(
           tx -> {
             SharedListing.in(tx).close();
@@ -56,7 +56,7 @@ final class LedgerListing implements ListingStorage {
   private static Iterable<List<FetchRequest>> pages(SourceLedger ledger) {
     return Pagination.pages(
         Hash.ZERO,
-        after -> ledger.read(transaction -> SharedListing.in(transaction).page(after, ROWS)),
+        after -> ledger.read(tx -> SharedListing.in(tx).page(after, ROWS)),
         FetchRequest::key);
   }
 
@@ -78,7 +78,7 @@ final class LedgerListing implements ListingStorage {
                 "Nothing needs doing.");
           }
           SharedListing.in(tx).add(waiting);
-          // A token could spell an ID that was erased meanwhile.
+          // A token could contain an ID that was erased meanwhile.
           boolean keepTokens = tx.erasures().count() == erasures;
           positions.forEach(
               (id, at) ->

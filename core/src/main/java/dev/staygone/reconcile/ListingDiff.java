@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Step 2: walks the listing and the ledger together in key order, so memory does not grow. */
+/** Compares a listing with the ledger. It walks both in key order, so memory stays bounded. */
 final class ListingDiff implements AutoCloseable {
 
   private static final byte[] OUTDATED = SourceVersion.OUTDATED.bytes();
@@ -92,7 +92,7 @@ final class ListingDiff implements AutoCloseable {
 
   @Override
   public void close() {
-    candidates.questions().close();
+    candidates.requests().close();
     toFetch.close();
   }
 }

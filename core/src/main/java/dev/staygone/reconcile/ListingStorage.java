@@ -6,18 +6,19 @@ import dev.staygone.spill.Cursor;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Where a listing waits for its diff. One thread at a time may use it. */
+/** Holds a listing until it is compared with the ledger. It is not thread-safe. */
 sealed interface ListingStorage extends AutoCloseable permits DiskListing, LedgerListing {
   /** How far one bucket's listing has come. */
   record Position(@Nullable String resumeAt, boolean listed) {}
 
   void add(Hash key, int bucket, SourceVersion version, byte[] id);
 
-  /** Makes what has been added outlive the process, if this shelf can. */
+  /** Makes the entries so far survive the process, if this storage can be resumed. */
   void checkpoint(Map<Integer, Position> positions);
 
   /**
-   * Reads in key order, in the form of a {@link QuestionSpill}. Nothing may be added afterwards.
+   * Reads in key order, in the format of a {@link FetchRequestSpill}. Nothing may be added
+   * afterwards.
    */
   Cursor read();
 

@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the ledger's live records in key order. The next ranges of keys are read meanwhile. */
+/** Walks the ledger's live records in key order, and reads ahead in the background. */
 final class LiveScan implements AutoCloseable {
   private static final int RECORDS_IN_RANGE = 20_000;
   private static final int RANGES_AHEAD = 2;
@@ -22,7 +22,7 @@ final class LiveScan implements AutoCloseable {
   private long begun;
   private @Nullable LiveBlock block;
 
-  /** With no buckets, it takes all. */
+  /** An empty set of buckets means all of them. */
   LiveScan(PullRun run, Set<Integer> buckets) {
     this.run = run;
     this.buckets = buckets;
@@ -50,10 +50,7 @@ final class LiveScan implements AutoCloseable {
     Hash first = new Hash(range * width, 0);
     Hash last = new Hash(range == ranges - 1 ? -1 : (range + 1) * width - 1, -1);
     return run.workspace()
-        .inBackground(
-            () ->
-                run.ledger()
-                    .read(transaction -> transaction.records().liveBlock(buckets, first, last)));
+        .inBackground(() -> run.ledger().read(tx -> tx.records().liveBlock(buckets, first, last)));
   }
 
   @Override

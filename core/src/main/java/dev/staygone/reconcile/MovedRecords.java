@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * is renamed. Deleting them loses nothing, so they do not count against the cap.
  */
 final class MovedRecords {
-  /** Their pictures are in memory together. */
+  /** Small, because the contents of one page are in memory together. */
   private static final int PAGE = 100;
 
   private final long[] sorted;
@@ -35,16 +35,15 @@ final class MovedRecords {
     this.sorted = sorted;
   }
 
-  /** Each arrival accounts for one candidate at most. */
+  /** Each new record with the same content explains one candidate at most. */
   static MovedRecords among(PullRun run, FetchRequestSpill candidates) {
     SourceLedger ledger = run.ledger();
-    long since = ledger.read(transaction -> PassLog.in(transaction).lastSettled());
+    long since = ledger.read(tx -> PassLog.in(tx).lastSettled());
     try (Spill contents = run.workspace().spill()) {
       if (since > 0) {
         Pagination.<Contents.ContentHash, Long>items(
                 since,
-                after ->
-                    ledger.read(transaction -> transaction.contents().contentAfter(after, PAGE)),
+                after -> ledger.read(tx -> tx.contents().contentAfter(after, PAGE)),
                 Contents.ContentHash::revision)
             .flatMap(arrival -> Stream.ofNullable(arrival.hash()))
             .forEachOrdered(content -> contents.add(content, 0));
@@ -52,19 +51,16 @@ final class MovedRecords {
       if (contents.count() == 0) {
         return new MovedRecords(new long[0]);
       }
-      candidates
-          .pages(PAGE)
-          .forEach(page -> ledger.read(transaction -> addCandidates(transaction, page, contents)));
+      candidates.pages(PAGE).forEach(page -> ledger.read(tx -> addCandidates(tx, page, contents)));
       return new MovedRecords(match(contents.read(), since));
     }
   }
 
-  private static int addCandidates(
-      ReadTransaction transaction, List<FetchRequest> page, Spill contents) {
+  private static int addCandidates(ReadTransaction tx, List<FetchRequest> page, Spill contents) {
     Collection<LedgerRecord> records =
-        transaction.records().find(page.stream().map(FetchRequest::key).toList()).values();
+        tx.records().find(page.stream().map(FetchRequest::key).toList()).values();
     Map<Long, Optional<Hash>> held =
-        transaction.contents().contentOf(records.stream().map(LedgerRecord::revision).toList());
+        tx.contents().contentOf(records.stream().map(LedgerRecord::revision).toList());
     for (LedgerRecord record : records) {
       held.getOrDefault(record.revision(), Optional.empty())
           .ifPresent(
@@ -89,7 +85,7 @@ final class MovedRecords {
         } else {
           ByteBuffer candidate = cursor.payload();
           gone.add(candidate.getLong());
-          // A candidate's own picture is no arrival.
+          // A candidate's own content does not count as new.
           arrived -= candidate.getLong() > since ? 1 : 0;
         }
       }
@@ -102,7 +98,7 @@ final class MovedRecords {
     return sorted.length;
   }
 
-  /** Half of a secret 128-bit hash decides. */
+  /** Compares the first 64 bits, which is enough for a keyed hash. */
   boolean contains(Hash key) {
     return Arrays.binarySearch(sorted, key.high()) >= 0;
   }

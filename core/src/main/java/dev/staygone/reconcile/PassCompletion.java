@@ -14,9 +14,9 @@ final class PassCompletion {
   private PassCompletion() {}
 
   /**
-   * Completes each bucket that has no open question.
+   * Completes each bucket that has no pending fetch.
    *
-   * @return whether that is all of them, with no doubt left about a record that has no place
+   * @return whether all buckets were completed, and no record without a bucket has a pending fetch
    */
   static boolean record(WriteTransaction tx, HaltAlerts.Origin origin) {
     if (tx.state().steppedSince(requireNonNull(origin.pass()).number())) {

@@ -25,7 +25,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Steps 2 to 6 of one pass: from a finished listing to deletions, fetches and a proof, or a halt.
+ * The part of a pass that follows the listing. It deletes what is gone, fetches what is new, and
+ * records a proof or a halt.
  */
 final class PassEvaluation {
   private final PullRun run;
@@ -34,7 +35,7 @@ final class PassEvaluation {
   private final LedgerDeletions deletions;
   private final ListedRecordFetcher fetcher;
   private Halt.@Nullable Trigger trigger;
-  private boolean believed;
+  private boolean checkPassed;
   private boolean movesAreFree;
   private @Nullable Boolean fetched;
 
@@ -48,9 +49,9 @@ final class PassEvaluation {
   }
 
   /**
-   * Concludes for those of a pass's buckets that were listed to their end.
+   * Evaluates the buckets that were listed to their end.
    *
-   * @param afterDeletions lets deletions and pages go out ahead of a long fetch
+   * @param afterDeletions delivers deletions and sends alerts before a long fetch begins
    */
   static PassReport of(
       PullRun run,
@@ -72,7 +73,7 @@ final class PassEvaluation {
     }
     try (PassPlan plan = PassPlan.of(run, listed, pass, lister, effort)) {
       return new PassEvaluation(run, plan)
-          .carryOut(afterDeletions, listed.chosen().size() == scope.chosen().size());
+          .evaluate(afterDeletions, listed.chosen().size() == scope.chosen().size());
     }
   }
 
@@ -85,8 +86,7 @@ final class PassEvaluation {
    * Returns the pass with the time that the export shows, or halts if the export is an older one.
    */
   private static Optional<Pass> readExport(PullRun run, PassScope listed, Pass pass, Instant time) {
-    Optional<ExportTimes.Older> older =
-        run.ledger().read(transaction -> transaction.exportTimes().findOlder(time));
+    Optional<ExportTimes.Older> older = run.ledger().read(tx -> tx.exportTimes().findOlder(time));
     if (older.isEmpty()) {
       Instant asOf = run.ledger().write(tx -> tx.exportTimes().accept(time, pass.started()));
       return Optional.of(
@@ -105,7 +105,7 @@ final class PassEvaluation {
     }
   }
 
-  private PassReport carryOut(Runnable afterDeletions, boolean allListed) {
+  private PassReport evaluate(Runnable afterDeletions, boolean allListed) {
     if (trigger == null) {
       probe();
     }
@@ -115,34 +115,35 @@ final class PassEvaluation {
     if (plan.live() == 0 && plan.diff().listed() > 0 && fetchListed()) {
       haltIfNothingCame();
     }
-    if (trigger == null && believed) {
+    if (trigger == null && checkPassed) {
       ledger.update(tx -> HaltAlerts.clear(tx, ledger.name(), plan.origin()));
     } else if (trigger != null && trigger != Halt.Trigger.NOTHING_FETCHABLE) {
-      ProbeSample probeSample = ProbeSample.sample(run.source(), plan.candidates());
+      ProbeSample probed = ProbeSample.sample(run.source(), plan.candidates());
       HaltAlerts.raise(
-          run, plan.origin(), plan.findings(trigger, probeSample), plan.candidates(), probeSample);
+          run, plan.origin(), plan.findings(trigger, probed), plan.candidates(), probed);
     }
     afterDeletions.run();
     boolean halted = trigger != null;
-    boolean restDone = fetchListed() && run.attempt(() -> askWhatIsOpen(halted));
-    if (believed && !movesAreFree && deletions.deleted() > 0) {
+    boolean restDone = fetchListed() && run.attempt(() -> fetchPending(halted));
+    if (checkPassed && !movesAreFree && deletions.deleted() > 0) {
       long moved = MovedRecords.among(run, plan.candidates()).count();
       if (moved > 0) {
         ledger.update(tx -> Allowance.in(tx).refund(moved));
       }
     }
-    boolean complete = finish(halted, restDone && (believed || halted));
+    boolean complete = finish(halted, restDone && (checkPassed || halted));
     return plan.report(deletions.present(), deletions.unknown(), complete && allListed, null);
   }
 
   private void probe() {
     DeletionCheck.Result result = deletions.deleteGone(plan.candidates());
-    believed = result == DeletionCheck.Result.PASSED;
+    checkPassed = result == DeletionCheck.Result.PASSED;
     trigger = result.trigger();
   }
 
   /**
-   * Fetches first where what arrives could explain the excess. Otherwise no page waits for a fetch.
+   * Checks again without counting moved records. It fetches first only if new records could explain
+   * the excess, so that an alert does not wait for a useless fetch.
    */
   private void probeWithMovesFree() {
     long excess = plan.diff().candidates().counted() - plan.cap();
@@ -167,7 +168,7 @@ final class PassEvaluation {
     }
   }
 
-  /** Fetches once, however often it is called, and returns whether that reached its end. */
+  /** Fetches on the first call only, and returns whether the fetch completed. */
   private boolean fetchListed() {
     if (fetched == null) {
       fetched = run.attempt(() -> fetcher.fetch(plan.diff().toFetch()));
@@ -175,7 +176,7 @@ final class PassEvaluation {
     return fetched;
   }
 
-  private void askWhatIsOpen(boolean halted) {
+  private void fetchPending(boolean halted) {
     ledger.update(tx -> tx.pendingFetches().dropUnlisted(plan.pass().number(), plan.scope().ids()));
     RecordFetcher recordFetcher = new RecordFetcher(run, "reconciliation");
     recordFetcher.fetchPending(PendingFetches.Cause.UNKNOWN, run.firstNumber());

@@ -13,7 +13,9 @@ import dev.staygone.sync.PullRun;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Step 3: what a listing asks for, held against the cap. A dry run and a real pass share it. */
+/**
+ * A listing's difference from the ledger, compared with the cap. Dry runs and real passes share it.
+ */
 record PassPlan(
     PassScope scope,
     Pass pass,
@@ -24,7 +26,7 @@ record PassPlan(
     DeletionCheck check,
     PassLog.Effort effort)
     implements AutoCloseable {
-  /** The pass has the time that its listing shows. */
+  /** The pass must already carry the time of its export, if it listed one. */
   static PassPlan of(
       PullRun run, PassScope scope, Pass pass, BucketLister lister, PassLog.Effort effort) {
     ListingDiff diff = new ListingDiff(run, scope, lister);
@@ -33,11 +35,11 @@ record PassPlan(
       long live = run.ledger().read(ReadTransaction::state).live();
       long cap = Math.max(0, run.pull().cap().of(live) - spentInThisCycle(run, scope));
       Halt.Trigger trigger = diff.candidates().counted() > cap ? Halt.Trigger.OVER_CAP : null;
-      if (diff.candidates().questions().count() > 0
-          && run.ledger().read(transaction -> FeedLog.in(transaction).holdsDeletions())) {
+      if (diff.candidates().requests().count() > 0
+          && run.ledger().read(tx -> FeedLog.in(tx).holdsDeletions())) {
         trigger = Halt.Trigger.ROLLED_BACK;
       }
-      if (scope.isWhole() && diff.listed() == 0 && diff.candidates().questions().count() > 0) {
+      if (scope.isWhole() && diff.listed() == 0 && diff.candidates().requests().count() > 0) {
         trigger = Halt.Trigger.EMPTY_LISTING;
       }
       DeletionCheck check =
@@ -49,7 +51,7 @@ record PassPlan(
     }
   }
 
-  /** What other buckets have used of the cap. A pass over all of them is a cycle of its own. */
+  /** How much of the cap other buckets have used. A pass over all buckets starts a new cycle. */
   private static long spentInThisCycle(PullRun run, PassScope scope) {
     if (scope.isWhole()) {
       return 0;
@@ -57,14 +59,13 @@ record PassPlan(
     Instant start =
         new BucketSchedule(scope.all(), run.cadence()).start(run.ledger().ledger().now());
     long spent = 0;
-    for (PassLog.Entry earlier :
-        run.ledger().read(transaction -> PassLog.in(transaction).since(start))) {
+    for (PassLog.Entry earlier : run.ledger().read(tx -> PassLog.in(tx).since(start))) {
       if (earlier.figures().whole()) {
         spent = 0;
       } else if (earlier.ending() == PassLog.Ending.COMPLETE) {
         spent += earlier.figures().candidates();
       } else if (earlier.ending() != PassLog.Ending.APPROVED) {
-        // Its candidates come up again when it is repeated.
+        // An incomplete pass is repeated, and its remaining candidates are counted then.
         spent += earlier.figures().deleted();
       }
     }
@@ -72,7 +73,7 @@ record PassPlan(
   }
 
   FetchRequestSpill candidates() {
-    return diff.candidates().questions();
+    return diff.candidates().requests();
   }
 
   Halt.Findings findings(Halt.Trigger why, ProbeSample sample) {

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
  * What one pass found.
  *
  * @param buckets how many were listed to their end
- * @param stillPresent candidates that a probe found: the listing missed them
- * @param unknown candidates that a probe could not settle
- * @param dryRun what a real pass would do, where this was none
+ * @param stillPresent candidates that a probe found, which means that the listing missed them
+ * @param unknown candidates that a probe could not decide
+ * @param dryRun what a real pass would do, if this was a dry run
  */
 public record PassReport(
     int buckets,

@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 record PassScope(List<Bucket> all, List<Bucket> chosen, Set<Integer> vanished) {
   /**
-   * Asks the source for its parts, and chooses every bucket or, given a rule for retries, those
-   * that are due.
+   * Gets the source's partitions and chooses the buckets that are due, or all if {@code retry} is
+   * null.
    */
   static PassScope choose(PullRun run, BucketSchedule.@Nullable Retry retry) {
-    List<Bucket> known = run.ledger().read(transaction -> Buckets.in(transaction).all());
+    List<Bucket> known = run.ledger().read(tx -> Buckets.in(tx).all());
     Optional<Source.Partitions> parts = run.source().partitions();
     List<Bucket> all = new ArrayList<>(known);
     all.removeIf(bucket -> (bucket.id() == Bucket.WHOLE) == parts.isPresent());
@@ -63,7 +63,7 @@ record PassScope(List<Bucket> all, List<Bucket> chosen, Set<Integer> vanished) {
     return chosen.size() == all.size();
   }
 
-  /** The same, without the buckets whose listing failed. */
+  /** Keeps only these of the chosen buckets. */
   PassScope only(Set<Integer> listed) {
     return new PassScope(
         all, chosen.stream().filter(bucket -> listed.contains(bucket.id())).toList(), vanished);
@@ -74,8 +74,8 @@ record PassScope(List<Bucket> all, List<Bucket> chosen, Set<Integer> vanished) {
   }
 
   /**
-   * The oldest pass that any bucket has once this one completes, or null if one has none. A record
-   * that was live before it and has no place was listed by no bucket.
+   * The oldest of the buckets' last complete passes once this one completes, or null if a bucket
+   * has none. A record that was live before that pass and has no bucket was listed by none of them.
    */
   @Nullable Pass horizon(Pass pass) {
     Set<Integer> ids = ids();

@@ -34,11 +34,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Probes live records in turn, for a source whose listing does not show their trash state or
- * readers. The keys are cut into slices, which are spread over the period as buckets are.
+ * Probes all live records over a period, for a source whose listing does not show their trash state
+ * or readers. The key range is cut into slices, which are scheduled as buckets are.
  */
 public final class ProbeRotation {
-  private static final int SLICES = BucketSchedule.TURNS;
+  private static final int SLICES = BucketSchedule.SLOTS;
   private static final long WIDTH = Long.divideUnsigned(-1, SLICES);
 
   private static final int SMALLEST_PAGE = 20;
@@ -52,18 +52,23 @@ public final class ProbeRotation {
     this.ledger = run.ledger();
   }
 
-  /** Since when every live record has been probed, if each slice has had a turn. */
-  public static Optional<Instant> oldest(ReadTransaction transaction) {
-    Map<Integer, Instant> turns = RotationSlices.in(transaction).all();
-    return turns.size() < SLICES
+  /**
+   * The time since which every live record has been probed, once each slice was probed at least
+   * once.
+   */
+  public static Optional<Instant> oldest(ReadTransaction tx) {
+    Map<Integer, Instant> slices = RotationSlices.in(tx).all();
+    return slices.size() < SLICES
         ? Optional.empty()
-        : turns.values().stream().min(Comparator.naturalOrder());
+        : slices.values().stream().min(Comparator.naturalOrder());
   }
 
-  /** Call it before a run fetches anything, and no record that it makes live is probed again. */
+  /**
+   * Call it before a run fetches anything, so that records which the run adds are not probed again.
+   */
   public void prepare() {
     if (isDue()) {
-      run.barOlderAnswers();
+      run.invalidateOlderAnswers();
     }
   }
 
@@ -73,11 +78,11 @@ public final class ProbeRotation {
   }
 
   /**
-   * Probes the slices that are due, the stalest first, unless another process is at it. It stops
-   * after half a period, so that a rotation which cannot keep up holds up no pass.
+   * Probes the slices that are due, oldest first, unless another process is doing so. It stops
+   * after half a period, so that a rotation which cannot keep up does not delay passes.
    *
-   * @param afterDeletions lets deletions and narrowings go out as it goes on
-   * @return whether no slice that it probed was left in doubt
+   * @param afterDeletions delivers deletions and narrowings while the rotation continues
+   * @return whether no probed slice has a pending fetch left
    */
   public boolean probeWhatIsDue(Runnable afterDeletions) {
     if (!isDue()) {
@@ -90,35 +95,35 @@ public final class ProbeRotation {
     }
     try (Locks.Held unused = lock.get();
         Progress.Task progress = run.progress("probing in rotation", -1)) {
-      // An older answer could add a record behind the rotation's back, as it could behind a pass's.
-      long barrier = run.barOlderAnswers();
-      Deque<RotationSlices.OpenSlice> turns = new ArrayDeque<>(due(every));
+      // Otherwise an older answer could add a record to a slice that was already probed.
+      long barrier = run.invalidateOlderAnswers();
+      Deque<RotationSlices.OpenSlice> slices = new ArrayDeque<>(due(every));
       Cooldown limit = new Cooldown();
       limit.start(run.started(), every.dividedBy(2));
       boolean settled = true;
       do {
-        List<RotationSlices.OpenSlice> probed = probeForAWhile(turns, barrier, limit, progress);
+        List<RotationSlices.OpenSlice> probed = probeForAWhile(slices, barrier, limit, progress);
         new UnconfirmedDeletions(run).confirm();
-        settled &= ledger.write(tx -> complete(tx, probed, turns.peek()));
+        settled &= ledger.write(tx -> complete(tx, probed, slices.peek()));
         afterDeletions.run();
-      } while (!turns.isEmpty() && !limit.isOver(ledger.ledger().now()));
+      } while (!slices.isEmpty() && !limit.isOver(ledger.ledger().now()));
       return settled;
     }
   }
 
-  /** A turn that an earlier run left unfinished comes first. */
+  /** A slice that an earlier run left unfinished comes first. */
   private List<RotationSlices.OpenSlice> due(Duration every) {
     return ledger.read(
-        transaction -> {
-          Map<Integer, Instant> last = RotationSlices.in(transaction).all();
-          Optional<RotationSlices.OpenSlice> open = RotationSlices.in(transaction).open();
+        tx -> {
+          Map<Integer, Instant> last = RotationSlices.in(tx).all();
+          Optional<RotationSlices.OpenSlice> open = RotationSlices.in(tx).open();
           Stream<RotationSlices.OpenSlice> fresh =
               IntStream.range(0, SLICES)
                   .boxed()
                   .filter(slice -> open.filter(openSlice -> openSlice.slice() == slice).isEmpty())
                   .filter(
                       slice ->
-                          !BucketSchedule.turnAfter(
+                          !BucketSchedule.slotAfter(
                                   last.getOrDefault(slice, Instant.EPOCH), every, slice, SLICES)
                               .isAfter(run.started()))
                   .sorted(Comparator.comparing(slice -> last.getOrDefault(slice, Instant.EPOCH)))
@@ -129,40 +134,43 @@ public final class ProbeRotation {
         });
   }
 
-  /** Works off the first of the turns, and returns those that it has finished. */
+  /**
+   * Probes slices from the front of the queue until the next checkpoint, and returns the finished
+   * ones.
+   */
   private List<RotationSlices.OpenSlice> probeForAWhile(
-      Deque<RotationSlices.OpenSlice> turns, long barrier, Cooldown limit, Progress.Task progress) {
+      Deque<RotationSlices.OpenSlice> slices,
+      long barrier,
+      Cooldown limit,
+      Progress.Task progress) {
     RecordFetcher fetcher = new RecordFetcher(run, "rotation");
     int size = Math.min(Pagination.SIZE, Math.max(SMALLEST_PAGE, run.batchSize()));
     Cooldown checkpoint = new Cooldown();
     checkpoint.start(ledger.ledger().now(), CHECKPOINT_EVERY);
     List<RotationSlices.OpenSlice> finished = new ArrayList<>();
     boolean goOn = true;
-    while (goOn && !turns.isEmpty()) {
-      RotationSlices.OpenSlice openSlice = turns.remove();
+    while (goOn && !slices.isEmpty()) {
+      RotationSlices.OpenSlice openSlice = slices.remove();
       List<LedgerRecord> page =
           ledger.read(
-              transaction ->
-                  transaction
-                      .records()
-                      .liveUpTo(endOf(openSlice.slice()), openSlice.reached(), size));
-      // One that became live since the barrier has just been asked about.
-      List<FetchRequest> questions =
+              tx -> tx.records().liveUpTo(endOf(openSlice.slice()), openSlice.reached(), size));
+      // A record that became live after the barrier was only just fetched.
+      List<FetchRequest> requests =
           page.stream()
               .filter(record -> record.liveSince() < barrier)
               .map(FetchRequest::about)
               .toList();
-      fetcher.fetchAndApply(questions);
+      fetcher.fetchAndApply(requests);
       progress.advance(page.size());
       if (page.size() < size) {
         finished.add(openSlice);
       } else {
-        turns.addFirst(
+        slices.addFirst(
             new RotationSlices.OpenSlice(
                 openSlice.slice(), openSlice.started(), page.get(size - 1).key()));
       }
       Instant now = ledger.ledger().now();
-      goOn = questions.isEmpty() || !(checkpoint.isOver(now) || limit.isOver(now));
+      goOn = requests.isEmpty() || !(checkpoint.isOver(now) || limit.isOver(now));
     }
     return finished;
   }
@@ -195,9 +203,9 @@ public final class ProbeRotation {
     return settled.size() == probed.size();
   }
 
-  private static boolean isInDoubt(ReadTransaction transaction, int slice) {
+  private static boolean isInDoubt(ReadTransaction tx, int slice) {
     return Stream.of(PendingFetches.Cause.values())
-        .flatMap(cause -> transaction.pendingFetches().page(cause, endOf(slice - 1), 1).stream())
+        .flatMap(cause -> tx.pendingFetches().page(cause, endOf(slice - 1), 1).stream())
         .anyMatch(entry -> entry.request().key().compareTo(endOf(slice)) <= 0);
   }
 

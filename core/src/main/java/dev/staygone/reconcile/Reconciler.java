@@ -23,7 +23,7 @@ public final class Reconciler {
   private final SourceLedger ledger;
   private final Runnable afterDeletions;
 
-  /** The callback lets deletions and pages go out ahead of a long fetch. */
+  /** The callback delivers deletions and sends alerts before a long fetch begins. */
   public Reconciler(PullRun run, Runnable afterDeletions) {
     this.run = run;
     this.ledger = run.ledger();
@@ -35,21 +35,21 @@ public final class Reconciler {
     return ledger.ledger().locks().holding(lockName(), () -> pass(null));
   }
 
-  /** Reconciles the buckets that are due, unless another process is at it. */
+  /** Reconciles the buckets that are due, unless another process is doing so. */
   public Optional<PassReport> whatIsDue(BucketSchedule.Retry retry) {
-    List<Bucket> buckets = ledger.read(transaction -> Buckets.in(transaction).all());
+    List<Bucket> buckets = ledger.read(tx -> Buckets.in(tx).all());
     if (!new BucketSchedule(buckets, run.cadence()).isDue(ledger.ledger().now(), retry)) {
       return Optional.empty();
     }
     Locks locks = ledger.ledger().locks();
-    // Whoever runs the first sync expects the source to be there when it returns.
+    // The first sync waits for the lock, since its user expects the records to be there afterwards.
     boolean first = buckets.stream().allMatch(bucket -> bucket.complete() == null);
-    Optional<Locks.Held> turn =
+    Optional<Locks.Held> lock =
         first ? Optional.of(locks.acquire(lockName())) : locks.tryAcquire(lockName());
-    if (turn.isEmpty()) {
+    if (lock.isEmpty()) {
       return Optional.empty();
     }
-    try (Locks.Held unused = turn.get()) {
+    try (Locks.Held unused = lock.get()) {
       return pass(retry);
     }
   }
@@ -58,7 +58,7 @@ public final class Reconciler {
     return SourceLock.PASS.of(ledger);
   }
 
-  /** With no rule for retries, every bucket is due. */
+  /** If {@code retry} is null, every bucket is due. */
   private Optional<PassReport> pass(BucketSchedule.@Nullable Retry retry) {
     PassScope due = PassScope.choose(run, retry);
     if (due.chosen().isEmpty()) {
@@ -72,7 +72,8 @@ public final class Reconciler {
       return Optional.of(
           PassEvaluation.of(run, afterDeletions, scope, listed, lister, lister.effort()));
     } finally {
-      // Only a listing that was stopped from outside is worth resuming: a token may be what failed.
+      // Only an interrupted listing is kept for resuming. After a failure, its token may be the
+      // cause.
       if (!Thread.currentThread().isInterrupted()) {
         discardListing();
       }
@@ -80,7 +81,7 @@ public final class Reconciler {
   }
 
   private BucketLister begin(PassScope scope) {
-    // Workers may be listing for an earlier pass, whose place this one takes.
+    // This pass replaces any earlier one that workers are still listing.
     LedgerListing.clear(ledger);
     Pass pass = ledger.write(tx -> open(tx, scope));
     return new BucketLister(

@@ -17,8 +17,8 @@ import java.util.TreeSet;
 
 /**
  * A pass in three steps, so that several machines can list its buckets. The diff, the cap and the
- * probes stay in one step, the {@link PassEvaluation}. Each step is safe to repeat, and what passes
- * between them is only numbers.
+ * probes stay in one step, the {@link PassEvaluation}. Each step is safe to repeat, and only
+ * numbers are passed between the steps.
  */
 public final class SharedPass {
   private final PullRun run;
@@ -32,7 +32,7 @@ public final class SharedPass {
     this.reconciler = new Reconciler(run, () -> {});
   }
 
-  /** A pass, and its buckets by their IDs. The vanished are among them. */
+  /** A pass's number and its buckets' IDs, including those of vanished partitions. */
   public record Begun(long number, List<Integer> buckets, Set<Integer> vanished) {}
 
   /** The buckets that were listed to their end, and the time of their export, if any. */
@@ -46,14 +46,14 @@ public final class SharedPass {
     }
   }
 
-  /** Takes up the pass that is under way, or begins one over the buckets that are due. */
+  /** Joins the pass that is under way, or begins one over the buckets that are due. */
   public Optional<Begun> begin() {
-    Optional<Locks.Held> turn = ledger.ledger().locks().tryAcquire(reconciler.lockName());
-    if (turn.isEmpty()) {
+    Optional<Locks.Held> lock = ledger.ledger().locks().tryAcquire(reconciler.lockName());
+    if (lock.isEmpty()) {
       return Optional.empty();
     }
-    try (Locks.Held unused = turn.get()) {
-      long number = ledger.read(transaction -> SharedListing.in(transaction).pass());
+    try (Locks.Held unused = lock.get()) {
+      long number = ledger.read(tx -> SharedListing.in(tx).pass());
       Optional<Pass> current =
           opened(number, Set.of())
               .flatMap(SharedPass::passOf)
@@ -63,7 +63,7 @@ public final class SharedPass {
             .map(scope -> begun(number, scope));
       }
       LedgerListing.clear(ledger);
-      if (!cycle().isDue(run.started(), BucketSchedule.Retry.AFTER_A_WHILE)) {
+      if (!schedule().isDue(run.started(), BucketSchedule.Retry.AFTER_A_WHILE)) {
         return Optional.empty();
       }
       PassScope due = PassScope.choose(run, BucketSchedule.Retry.AFTER_A_WHILE);
@@ -79,9 +79,8 @@ public final class SharedPass {
     }
   }
 
-  public BucketSchedule cycle() {
-    return new BucketSchedule(
-        ledger.read(transaction -> Buckets.in(transaction).all()), run.cadence());
+  public BucketSchedule schedule() {
+    return new BucketSchedule(ledger.read(tx -> Buckets.in(tx).all()), run.cadence());
   }
 
   /** Lists one bucket from its checkpoint. If the source fails, the run's problems say why. */
@@ -98,9 +97,10 @@ public final class SharedPass {
       }
       try (BucketLister lister =
           new BucketLister(run, pass, new LedgerListing(run, pass.number()))) {
-        scope.chosen().forEach(lister::takeUp);
+        scope.chosen().forEach(lister::resumeFrom);
         PassScope listed = lister.list(scope);
-        // After a failure too: if that was the ledger's, this throws, and the step is repeated.
+        // Also after a failure: if the ledger was what failed, this throws and the step is
+        // repeated.
         lister.checkpoint();
         return new Listed(
             listed.ids(),
@@ -110,7 +110,7 @@ public final class SharedPass {
     }
   }
 
-  /** Returns nothing if the pass is over already, or a later one has taken its place. */
+  /** Returns nothing if the pass has already ended, or a later one has replaced it. */
   public Optional<PassReport> finish(Begun begun, Listed listed) {
     return ledger
         .ledger()
@@ -128,7 +128,7 @@ public final class SharedPass {
         new PassLog.Effort(listed.pages(), Duration.between(pass.started(), run.started()));
     try (BucketLister lister = new BucketLister(run, pass, new LedgerListing(run, pass.number()))) {
       if (listed.asOfMillis() != Long.MAX_VALUE) {
-        lister.showsExportOf(Instant.ofEpochMilli(listed.asOfMillis()));
+        lister.noteExportTime(Instant.ofEpochMilli(listed.asOfMillis()));
       }
       return PassEvaluation.of(run, () -> {}, scope, scope.only(listed.buckets()), lister, effort);
     } finally {
@@ -138,16 +138,16 @@ public final class SharedPass {
     }
   }
 
-  /** The buckets that this pass has open, if the ledger's listing is still its own. */
+  /** The buckets that this pass has open, if the listing in the ledger still belongs to it. */
   private Optional<PassScope> opened(long number, Set<Integer> vanished) {
     return ledger.read(
-        transaction -> {
-          List<Bucket> all = Buckets.in(transaction).all();
+        tx -> {
+          List<Bucket> all = Buckets.in(tx).all();
           List<Bucket> open =
               all.stream()
                   .filter(bucket -> bucket.open() != null && bucket.open().number() == number)
                   .toList();
-          return SharedListing.in(transaction).pass() == number
+          return SharedListing.in(tx).pass() == number
               ? Optional.of(new PassScope(all, open, vanished))
               : Optional.empty();
         });

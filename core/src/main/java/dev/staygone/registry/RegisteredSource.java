@@ -29,7 +29,7 @@ public sealed interface RegisteredSource {
   }
 
   /**
-   * A source that we ask.
+   * A source that we list and fetch from.
    *
    * @param syncEvery how often a service looks for its changes
    */

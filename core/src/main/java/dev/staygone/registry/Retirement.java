@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The end of a source that has left the config. No deletion of its own can reach its records, so
- * they all go.
+ * The result of retiring a source that has left the config. All its records are deleted, since
+ * nothing could report their deletion any more.
  *
- * @param problems why that has not reached every sink yet
+ * @param problems why the deletions have not reached every sink yet
  */
 public record Retirement(String source, long deleted, List<Advice> problems) {
-  public static Retirement of(RegisteredSource.Departed mirror, Operator operator) {
-    SourceLedger source = mirror.ledger();
+  public static Retirement of(RegisteredSource.Departed departed, Operator operator) {
+    SourceLedger source = departed.ledger();
     source.update(tx -> tx.decisions().add(operator, Decisions.Action.RETIRE, "source", null));
     long deleted =
         Pagination.<LedgerRecord, Hash>items(
@@ -41,7 +41,7 @@ public record Retirement(String source, long deleted, List<Advice> problems) {
             .count();
     source.update(
         tx -> {
-          // No one could lift it later, and it would hold the window back for good.
+          // No one could lift the pause later, and the window would never be met again.
           if (tx.state().pause().isPresent()) {
             tx.stopConditions().resume(operator);
           }
@@ -54,7 +54,7 @@ public record Retirement(String source, long deleted, List<Advice> problems) {
     return new Retirement(source, deleted, more);
   }
 
-  /** Nothing is left that a window could be about, or that a person could decide. */
+  /** Ends the source's window, and closes its halts and alerts. */
   static void close(WriteTransaction tx, String name) {
     endAbsence(tx);
     tx.configHistory().add(null, false);

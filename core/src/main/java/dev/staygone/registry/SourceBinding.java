@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Matches a config's sources with the ledger's, and notes what each one now promises. */
+/** Matches a config's sources with the ledger's, and records each one's current window. */
 final class SourceBinding {
   private SourceBinding() {}
 
@@ -62,11 +62,11 @@ final class SourceBinding {
 
   private static RegisteredSource.Departed noteDeparted(SourceLedger source) {
     Duration window =
-        source.read(transaction -> transaction.configHistory().all()).stream()
+        source.read(tx -> tx.configHistory().all()).stream()
             .flatMap(entry -> Stream.ofNullable(entry.window()))
             .reduce((earlier, later) -> later)
             .orElse(Window.DEFAULT.limit());
-    if (source.read(transaction -> transaction.configHistory().isConfigured())) {
+    if (source.read(tx -> tx.configHistory().isConfigured())) {
       source.update(
           tx -> {
             if (tx.state().live() > 0) {

@@ -15,7 +15,7 @@ public sealed interface SourceConfig {
   /** Finds the source in the ledger, or adds it. */
   RegisteredSource register(Ledger ledger, String name);
 
-  /** A source that we ask. */
+  /** A source that we list and fetch from. */
   record Pulled(
       String type, SourcePolicy policy, Window window, PullSettings pull, Duration syncEvery)
       implements SourceConfig {
@@ -29,7 +29,7 @@ public sealed interface SourceConfig {
   /**
    * A source whose writers send batches.
    *
-   * @param renamedFrom its earlier name, since it points at nothing that it could be known by
+   * @param renamedFrom its earlier name. A pushed source has no location by which to recognize it.
    */
   record Pushed(
       SourcePolicy policy, Window window, Set<String> recreateWriters, @Nullable String renamedFrom)

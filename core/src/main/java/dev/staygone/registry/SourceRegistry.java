@@ -34,12 +34,12 @@ public record SourceRegistry(
     return SourceBinding.bind(ledger, sources, erasureWindow);
   }
 
-  /** The configured and the departed, whose records may still be in the sinks. */
+  /** Includes the sources that have left the config, whose records may still be in the sinks. */
   public List<RegisteredSource> withDeparted() {
     return Stream.<RegisteredSource>concat(all.stream(), departed.stream()).toList();
   }
 
-  public RegisteredSource watched(String name) {
+  public RegisteredSource namedOrDeparted(String name) {
     return withDeparted().stream()
         .filter(source -> source.name().equals(name))
         .findFirst()
@@ -52,7 +52,7 @@ public record SourceRegistry(
           "Source '" + name + "' is still in the config.", "Remove it there first.");
     }
     return departed.stream()
-        .filter(mirror -> mirror.name().equals(name))
+        .filter(source -> source.name().equals(name))
         .findFirst()
         .orElseThrow(
             () ->
@@ -62,7 +62,7 @@ public record SourceRegistry(
                         name, departed.stream().map(RegisteredSource::name).toList())));
   }
 
-  /** The one whose records a store holds under this name, which may be an earlier one. */
+  /** The source whose records a store holds under this name, which may be an earlier name. */
   public Optional<RegisteredSource> storedAs(String name) {
     return all.stream().filter(source -> source.ledger().names().contains(name)).findFirst();
   }

@@ -6,9 +6,9 @@ import java.util.Collection;
 import java.util.Comparator;
 
 /**
- * A published ceiling on how long a deleted record stays retrievable.
+ * The published limit on how long a deleted record stays retrievable.
  *
- * @param responseTime what on-call needs between a page and the window's end
+ * @param responseTime the time that on-call needs between an alert and the end of the window
  */
 public record Window(Duration limit, Duration responseTime) {
   public static final Window DEFAULT = of(Duration.ofHours(24));
@@ -17,7 +17,7 @@ public record Window(Duration limit, Duration responseTime) {
     return new Window(limit, limit.dividedBy(10));
   }
 
-  /** The tightest limit, which sets the pace of whatever serves them all. */
+  /** The shortest limit, which a job that serves all these windows must meet. */
   public static Duration shortest(Collection<Window> windows) {
     return windows.stream()
         .map(Window::limit)
@@ -25,7 +25,7 @@ public record Window(Duration limit, Duration responseTime) {
         .orElse(DEFAULT.limit());
   }
 
-  /** The longest cadence that fits beside a run of this length. */
+  /** The longest cadence that fits in the window with a run of this length. */
   public Duration longestCadence(Duration run) {
     return limit.minus(run).minus(responseTime);
   }

@@ -106,7 +106,7 @@ public record ReviewDetail(
     Halt.Findings findings = halt.findings();
     List<Candidate> sample =
         Halts.in(transaction).candidates(halt, Hash.ZERO, SHOWN).stream()
-            .map(one -> new Candidate(one.question().id(), one.probed()))
+            .map(one -> new Candidate(one.request().id(), one.probed()))
             .toList();
     return new ReviewDetail(
         item,

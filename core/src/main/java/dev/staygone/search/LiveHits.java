@@ -22,12 +22,12 @@ public final class LiveHits {
     return served(source, keys, viewer).stream().map(LedgerRecord::id).collect(Collectors.toSet());
   }
 
-  /** Records that were fetched under other settings have readers that cannot be believed. */
+  /** Returns nothing while the records date from other settings, as their readers may be wrong. */
   static List<LedgerRecord> served(SourceLedger source, List<Hash> keys, Viewer viewer) {
     return source.read(
-        transaction ->
-            transaction.hasCurrentSettings()
-                ? transaction.records().find(keys).values().stream()
+        tx ->
+            tx.hasCurrentSettings()
+                ? tx.records().find(keys).values().stream()
                     .filter(record -> record.isLive() && viewer.mayRead(record))
                     .toList()
                 : List.of());

@@ -7,12 +7,12 @@ import java.util.Map;
 
 /** Merges rankings by reciprocal rank, since keyword scores and cosines cannot be compared. */
 final class RankFusion {
-  /** The larger it is, the more a place in both rankings counts against a top place in one. */
+  /** A larger value favors a hit that is in both rankings over the top hit of one. */
   private static final float DAMPING = 60;
 
   private RankFusion() {}
 
-  /** A record in both keeps the chunk that holds the query's words, and ties go to those too. */
+  /** A record in both rankings keeps its keyword chunk. Ties also go to the keyword ranking. */
   static List<Search.Hit> of(List<Search.Hit> byWords, List<Search.Hit> byMeaning, int limit) {
     Map<List<String>, Search.Hit> fused = new LinkedHashMap<>();
     for (List<Search.Hit> ranking : List.of(byWords, byMeaning)) {

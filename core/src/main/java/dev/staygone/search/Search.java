@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Searches an index, and believes none of its hits until the ledger agrees. */
+/** Searches an index, and checks every hit against the ledger before returning it. */
 public final class Search {
   public static final int DEFAULT_LIMIT = 10;
   public static final int MAX_LIMIT = 10_000;
 
-  /** How far down each ranking is read at least, so that a short list is ranked like a long one. */
+  /** The minimum depth of each ranking, so that the order does not depend on the limit. */
   private static final int FUSION_DEPTH = 50;
 
   private static final int LONGEST_EMBEDDED_QUERY = 1000;
@@ -79,7 +79,7 @@ public final class Search {
     return new Result(RankFusion.of(checked(byWords, viewer, depth), near, limit), List.of());
   }
 
-  /** Checked before it is ranked, so that what the reader may not see takes up no place. */
+  /** Hits are checked before they are ranked, so that hidden records do not use up the limit. */
   private List<Hit> checked(Consumer<Predicate<Sink.Match>> search, Viewer viewer, int limit) {
     List<Hit> hits = new ArrayList<>();
     search.accept(
@@ -91,18 +91,17 @@ public final class Search {
   }
 
   private Optional<Hit> check(Sink.Match match, Viewer viewer) {
-    // A source that has left the config is no longer reconciled, so nothing vouches for its
-    // records.
+    // A source that has left the config is no longer reconciled, so its records are hidden.
     return registry
         .storedAs(match.source())
         .flatMap(
-            registeredSource ->
-                LiveHits.served(registeredSource.ledger(), List.of(match.key()), viewer).stream()
+            source ->
+                LiveHits.served(source.ledger(), List.of(match.key()), viewer).stream()
                     .filter(record -> record.revision() == match.revision())
                     .map(
                         record ->
                             new Hit(
-                                registeredSource.name(),
+                                source.name(),
                                 record.id(),
                                 match.title(),
                                 match.text(),

@@ -6,7 +6,7 @@ import java.util.Collection;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** On whose behalf records are shown. Naming no one gives the least, never the most. */
+/** On whose behalf records are shown. A viewer with no principal sees only public records. */
 public sealed interface Viewer {
   Viewer UNRESTRICTED = new Unrestricted();
 
@@ -35,7 +35,7 @@ public sealed interface Viewer {
   record Named(Set<String> principals) implements Viewer {
     @Override
     public boolean mayRead(LedgerRecord record) {
-      // Readers go with the picture, so a bare witness no longer says who could see its ID.
+      // Readers are purged with the content, so a witness alone does not say who may see its ID.
       boolean hasReaders =
           record.isLive() || (record.state() == LifecycleState.DELETED && record.liveSince() != 0);
       return hasReaders && record.readers().admitsAny(principals);

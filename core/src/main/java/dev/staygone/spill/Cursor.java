@@ -18,8 +18,8 @@ public final class Cursor {
   private final Head[] heads;
 
   /**
-   * A tournament between the runs. The first place has the winner, and each other the loser of a
-   * match. That takes half the comparisons of a heap, and a pass makes them for every ID.
+   * A loser tree over the runs: index 0 holds the winner, and every other index the loser of one
+   * match. It needs half the comparisons of a heap.
    */
   private final int[] places;
 
@@ -145,7 +145,7 @@ public final class Cursor {
     return current().key;
   }
 
-  /** The entry's payload, from the buffer's position. It is good until the cursor moves. */
+  /** The entry's payload, from the buffer's position. It is valid until the cursor moves. */
   public ByteBuffer payload() {
     return current().payload();
   }

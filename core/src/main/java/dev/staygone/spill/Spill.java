@@ -54,7 +54,7 @@ public final class Spill implements AutoCloseable {
     this.writing = BackgroundTask.done(new Unsorted(memoryBytes));
   }
 
-  /** Its file has no name once it is open, so a killed process leaves no IDs or content behind. */
+  /** Its file is unlinked once it is open, so a killed process leaves no IDs or content behind. */
   public static Spill temporary(Path folder) {
     return new Spill(folder.resolve(UUID.randomUUID() + ".tmp"), true, MEMORY);
   }

@@ -74,9 +74,7 @@ final class Unsorted {
     }
   }
 
-  /**
-   * Hashes are spread evenly, so dealing them into piles by their first bits leaves little to sort.
-   */
+  /** Hashes are spread evenly, so a bucket sort on their first bits leaves little to sort. */
   private long[] sortedWords() {
     int bits = Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(count));
     int[] ends = new int[(1 << bits) + 1];

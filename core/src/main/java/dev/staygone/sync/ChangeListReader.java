@@ -10,11 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads a source's change list. An event only names an ID to ask about. */
+/** Reads a source's change list. An event proves nothing: it only names a record to fetch. */
 public final class ChangeListReader {
   private ChangeListReader() {}
 
-  /** The cursor moves only once every event's answer, or its queued question, is committed. */
+  /** The cursor moves only after each event's result, or a pending fetch for it, is committed. */
   public static void read(PullRun run, Source.ChangeList changes) {
     SourceLedger ledger = run.ledger();
     RecordFetcher fetcher = new RecordFetcher(run, "changes");
@@ -24,7 +24,7 @@ public final class ChangeListReader {
           changes.read(
               cursor,
               events -> {
-                fetcher.fetchAndApply(fetcher.skipUnchanged(questions(run, events), false));
+                fetcher.fetchAndApply(fetcher.skipUnchanged(requestsFor(run, events), false));
                 progress.advance(events.size());
               });
       if (!next.equals(cursor)) {
@@ -33,11 +33,11 @@ public final class ChangeListReader {
     }
   }
 
-  public static List<FetchRequest> questions(PullRun run, List<Source.Event> events) {
+  public static List<FetchRequest> requestsFor(PullRun run, List<Source.Event> events) {
     Map<String, SourceVersion> named = new LinkedHashMap<>();
     for (Source.Event event : events) {
       run.checkId(event.id());
-      // Events that disagree prove no version, so the record is asked about.
+      // If two events give different versions, neither is used to skip the fetch.
       named.merge(
           event.id(),
           SourceVersion.of(event.version()),

@@ -4,9 +4,9 @@ import dev.staygone.ledger.Outcome;
 import dev.staygone.ledger.OutcomeCounts;
 
 /**
- * Every outcome's count, as each summary gives them.
+ * The number of changes with each outcome.
  *
- * @param refused writes that a pause kept out
+ * @param refused writes that were refused because the source is paused
  */
 public record Counts(
     long applied, long unchanged, long rejected, long held, long deleted, long refused) {

@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 
-/** When a source's window rests on its feed, so that passes are only a backstop. */
+/** Decides whether a source's window may rely on its feed, with passes only as a backstop. */
 public final class FeedTrust {
   public static final Duration BACKSTOP = Duration.ofDays(7);
 
@@ -22,36 +22,39 @@ public final class FeedTrust {
   }
 
   /**
-   * Whether a feed that has just been drained deserves trust. After a gap or a halt it needs one
-   * full pass. After a missed deletion it must also go a backstop's length without another.
+   * Whether a feed that was just read to its end may be trusted. After a gap or a halt, it first
+   * needs one full pass. After a missed deletion, it must also go one backstop period without
+   * another.
    */
-  public static boolean isEarned(PullSettings pull, ReadTransaction transaction, Instant now) {
+  public static boolean isEarned(PullSettings pull, ReadTransaction tx, Instant now) {
     if (!isAllowed(pull)) {
       return false;
     }
-    FeedLog.Entry feed = FeedLog.in(transaction).read();
+    FeedLog.Entry feed = FeedLog.in(tx).read();
     Instant missedAt = feed.missedAt();
     return feed.trusted()
-        || (Halts.in(transaction).all().isEmpty()
+        || (Halts.in(tx).all().isEmpty()
             && (missedAt == null || now.isAfter(missedAt.plus(BACKSTOP)))
-            && Buckets.in(transaction).allPassedSince(Math.max(feed.gap(), feed.distrusted())));
+            && Buckets.in(tx).allPassedSince(Math.max(feed.gap(), feed.distrusted())));
   }
 
-  /** A feed that cannot be read gives way to passes while there is still time for one. */
-  public static boolean holds(PullSettings pull, ReadTransaction transaction, Instant now) {
+  /**
+   * Whether the feed is trusted now. An unreadable feed loses trust while there is time for a pass.
+   */
+  public static boolean holds(PullSettings pull, ReadTransaction tx, Instant now) {
     if (!isAllowed(pull)) {
       return false;
     }
-    FeedLog.Entry feed = FeedLog.in(transaction).read();
+    FeedLog.Entry feed = FeedLog.in(tx).read();
     Duration silence =
         Collections.max(
             List.of(pull.cadence(), requireNonNull(pull.feedSettings()).every().multipliedBy(2)));
     return feed.trusted() && now.isBefore(requireNonNull(feed.drainedAt()).plus(silence));
   }
 
-  /** How often each bucket is reconciled, as things stand. */
-  public static Duration cadence(PullSettings pull, ReadTransaction transaction, Instant now) {
-    return holds(pull, transaction, now)
+  /** How often each bucket is reconciled, given the current trust in the feed. */
+  public static Duration cadence(PullSettings pull, ReadTransaction tx, Instant now) {
+    return holds(pull, tx, now)
         ? Collections.max(List.of(BACKSTOP, pull.cadence()))
         : pull.cadence();
   }

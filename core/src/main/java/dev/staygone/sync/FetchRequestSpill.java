@@ -13,7 +13,7 @@ import dev.staygone.workspace.Workspace;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** More questions than fit in memory, in key order. */
+/** Fetch requests in key order, kept on disk if they do not fit in memory. */
 public final class FetchRequestSpill implements AutoCloseable {
   private final Spill spill;
 
@@ -30,7 +30,7 @@ public final class FetchRequestSpill implements AutoCloseable {
         request.id().getBytes(UTF_8));
   }
 
-  /** A listing on disk has the same form. */
+  /** Writes one entry. Listings on disk use the same format. */
   public static void add(Spill spill, Hash key, int bucket, byte[] version, byte[] id) {
     ByteBuffer out =
         spill.add(key, Integer.BYTES + Payloads.size(version) + Payloads.size(id)).putInt(bucket);

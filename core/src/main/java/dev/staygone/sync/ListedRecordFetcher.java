@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Fetches the records that a listing has and the ledger lacks. */
+/** Fetches the listed records that the ledger lacks, or has at another version. */
 public final class ListedRecordFetcher {
   private static final int BULK_PAGE = 10_000;
 
@@ -34,7 +34,9 @@ public final class ListedRecordFetcher {
     this.fetcher = RecordFetcher.forListing(run);
   }
 
-  /** How many of the records that never were live the source did not find, or would not give. */
+  /**
+   * How many listed records, none of them ever live, the source did not find or denied access to.
+   */
   public long unfetchable() {
     return fetcher.unfetchable();
   }
@@ -76,7 +78,7 @@ public final class ListedRecordFetcher {
                   SourceVersion.of(record.version()).bytes(),
                   pack(record.containers()));
             } else {
-              // It overrules an earlier answer, and leaves the record to be asked about.
+              // An empty entry overrides any earlier answer, so the record is fetched separately.
               answers.add(key, 0);
             }
           });
@@ -102,7 +104,7 @@ public final class ListedRecordFetcher {
   }
 
   private FetchResult.Present decode(FetchRequest request, long number, ByteBuffer in) {
-    EncodedContent picture =
+    EncodedContent content =
         run.ledger()
             .encode(Payloads.bytes(in), ContentCodec.decodeReaders(Payloads.bytesOrNull(in)));
     SourceVersion version = SourceVersion.of(Payloads.bytes(in));
@@ -110,7 +112,7 @@ public final class ListedRecordFetcher {
     for (ByteBuffer keys = ByteBuffer.wrap(Payloads.bytes(in)); keys.hasRemaining(); ) {
       containers.add(new Hash(keys.getLong(), keys.getLong()));
     }
-    return new FetchResult.Present(request, number, picture, version, containers);
+    return new FetchResult.Present(request, number, content, version, containers);
   }
 
   private byte[] pack(List<String> containers) {

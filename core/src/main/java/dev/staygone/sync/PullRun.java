@@ -16,7 +16,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One run over one pulled source: what it works with, and what has come of it so far. */
+/**
+ * One run over one pulled source: its settings, and the counts and problems that it has collected.
+ */
 public final class PullRun {
   private static final int MOST_WARNINGS = 20;
 
@@ -39,16 +41,18 @@ public final class PullRun {
     this.firstNumber = ledger.read(ReadTransaction::state).counter() + 1;
   }
 
-  /** Whatever was queued with a lower number is left over from an earlier run. */
+  /**
+   * The first sequence number of this run. Anything queued with a lower one is from an earlier run.
+   */
   public long firstNumber() {
     return firstNumber;
   }
 
   /**
-   * Makes every answer from before this run too old, once. Whatever gets a higher number than the
-   * one returned rests on a question asked since the run started.
+   * Makes the gate reject every answer that was requested before this run, and returns the sequence
+   * number of that barrier. Only the first call has an effect.
    */
-  public synchronized long barOlderAnswers() {
+  public synchronized long invalidateOlderAnswers() {
     if (barrier == 0) {
       barrier = ledger.write(WriteTransaction::beginPass);
     }
@@ -67,22 +71,22 @@ public final class PullRun {
     return pull;
   }
 
-  /** How often each bucket is reconciled now. The run itself may gain or lose trust in a feed. */
+  /** How often each bucket is reconciled now. It changes if the feed gains or loses trust. */
   public Duration cadence() {
     if (hurriedTo != null) {
       return hurriedTo;
     }
     return FeedTrust.isAllowed(pull)
-        ? ledger.read(transaction -> FeedTrust.cadence(pull, transaction, ledger.ledger().now()))
+        ? ledger.read(tx -> FeedTrust.cadence(pull, tx, ledger.ledger().now()))
         : pull.cadence();
   }
 
-  /** Reconciles this often instead. The allowance still goes by the configured cadence. */
+  /** Overrides the cadence for this run. The allowance still uses the configured one. */
   public void hurry(Duration cadence) {
     hurriedTo = cadence;
   }
 
-  /** What a person should know, though it leaves no work undone. */
+  /** Things that an operator should know, although they left no work undone. */
   public synchronized List<Advice> warnings() {
     return List.copyOf(warnings);
   }
@@ -114,7 +118,7 @@ public final class PullRun {
     return workspace.progress().start(ledger.name() + ": " + what, total);
   }
 
-  /** Why some of the work is not done. */
+  /** The failures that left work undone. */
   public synchronized List<Problem> problems() {
     return List.copyOf(problems);
   }
@@ -139,7 +143,7 @@ public final class PullRun {
     }
   }
 
-  /** Refuses an ID that no ledger could store exactly. */
+  /** Throws if the ledger could not store the ID exactly. */
   public void checkId(String id) {
     String flaw = Ids.flaw(id);
     if (flaw != null) {

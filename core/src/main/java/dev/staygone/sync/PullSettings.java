@@ -9,13 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one source is pulled.
  *
- * @param trustsRecreation whether a record that it had removed returns without review
- * @param everySync whether each {@code sync} reconciles, due or not
+ * @param trustsRecreation whether a record that the source had removed may return without review
+ * @param everySync whether every {@code sync} reconciles, due or not
  * @param cadence how often each bucket is reconciled
  * @param probeEvery how often each live record is probed in rotation, if at all
- * @param probesAsPrecaution whether other paths may see all that the rotation does
- * @param feedSettings null where the source has no feed, or the config turns it off
- * @param rate its limit in requests a second, if it has one
+ * @param probesAsPrecaution whether the rotation is only a precaution, because other paths may see
+ *     every change that it does
+ * @param feedSettings null if the source has no feed, or the config turns it off
+ * @param rate the limit in requests per second, if there is one
  */
 public record PullSettings(
     Source source,
@@ -28,7 +29,7 @@ public record PullSettings(
     @Nullable FeedSettings feedSettings,
     @Nullable Double rate) {
 
-  /** A source's feed, if it has one, is read at its own pace and is not trusted. */
+  /** Reads the source's feed, if it has one, at its default interval and without trusting it. */
   public PullSettings(
       Source source,
       boolean trustsRecreation,
@@ -51,11 +52,11 @@ public record PullSettings(
   /**
    * How a feed is read.
    *
-   * @param trust whether the window may rest on it while it is healthy
+   * @param trust whether the window may rely on the feed while it is healthy
    */
   public record FeedSettings(Feed feed, Duration every, boolean trust) {}
 
-  /** The most deletions that go through without a person. */
+  /** The most deletions that are applied without an operator's approval. */
   public record Cap(long floor, double fraction) {
     public static final Cap DEFAULT = new Cap(10, 0.005);
 

@@ -28,11 +28,11 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /**
- * Asks a pulled source about records. It draws a number before each question, and asks again when
- * the gate finds the answer too old.
+ * Fetches records from a pulled source and passes the results to the gate. It takes a sequence
+ * number before each fetch, and fetches again if the gate finds a result too old.
  */
 public final class RecordFetcher {
-  /** How often one record is asked about in a row before it is left for the next run. */
+  /** How many times in a row a record is fetched before it is left for the next run. */
   public static final int ROUNDS = 8;
 
   private static final int COMMIT_ROWS = 10_000;
@@ -85,16 +85,16 @@ public final class RecordFetcher {
             run.source().traits().expectsReaders());
   }
 
-  /** Drops the questions that the ledger can answer. See {@link PulledGate#skipUnchanged}. */
-  public List<FetchRequest> skipUnchanged(List<FetchRequest> questions, boolean listed) {
-    return questions.isEmpty()
-        ? questions
-        : throughGate((tx, gate) -> gate.skipUnchanged(questions, listed));
+  /** Drops the requests that need no fetch. See {@link PulledGate#skipUnchanged}. */
+  public List<FetchRequest> skipUnchanged(List<FetchRequest> requests, boolean listed) {
+    return requests.isEmpty()
+        ? requests
+        : throughGate((tx, gate) -> gate.skipUnchanged(requests, listed));
   }
 
-  /** Asks until each answer is in the ledger, or its question is queued there. */
-  public void fetchAndApply(List<FetchRequest> questions) {
-    List<FetchRequest> open = questions;
+  /** Fetches until each record's result is committed, or a pending fetch is queued for it. */
+  public void fetchAndApply(List<FetchRequest> requests) {
+    List<FetchRequest> open = requests;
     for (int round = 0; round < ROUNDS && !open.isEmpty(); round++) {
       fetch(open, this::admit);
       open = finish();
@@ -102,9 +102,9 @@ public final class RecordFetcher {
     postpone(open);
   }
 
-  /** Asks once about each. The replies have not been through the gate. */
-  public void fetch(List<FetchRequest> questions, Consumer<FetchResult> replies) {
-    for (List<FetchRequest> batch : Batches.of(questions, run.batchSize())) {
+  /** Fetches each record once. The results have not been through the gate. */
+  public void fetch(List<FetchRequest> requests, Consumer<FetchResult> results) {
+    for (List<FetchRequest> batch : Batches.of(requests, run.batchSize())) {
       long number = ledger.write(WriteTransaction::nextSequence);
       probe(
           run.source(),
@@ -112,7 +112,7 @@ public final class RecordFetcher {
           this::admitExport,
           (request, answer) -> {
             unknownInARow = answer instanceof FetchAnswer.Unknown ? unknownInARow + 1 : 0;
-            replies.accept(FetchResult.of(ledger, request, number, answer));
+            results.accept(FetchResult.of(ledger, request, number, answer));
           });
       if (unknownInARow >= MOST_UNKNOWN_IN_A_ROW) {
         commit();
@@ -128,19 +128,19 @@ public final class RecordFetcher {
     ledger.update(tx -> tx.exportTimes().admit(time.truncatedTo(ChronoUnit.MILLIS)));
   }
 
-  /** Asks with no number drawn, so the answers are evidence and can change nothing. */
+  /** Fetches without a sequence number, so the answers cannot change the ledger. */
   public static void probe(
-      Source source, List<FetchRequest> questions, BiConsumer<FetchRequest, FetchAnswer> answers) {
-    probe(source, questions, time -> {}, answers);
+      Source source, List<FetchRequest> requests, BiConsumer<FetchRequest, FetchAnswer> answers) {
+    probe(source, requests, time -> {}, answers);
   }
 
-  /** The same, and it passes on the time of each export that answers. */
+  /** Also reports the time of each export that the answers come from. */
   public static void probe(
       Source source,
-      List<FetchRequest> questions,
+      List<FetchRequest> requests,
       Consumer<Instant> asOf,
       BiConsumer<FetchRequest, FetchAnswer> answers) {
-    for (List<FetchRequest> batch : Batches.of(questions, source.traits().batchSize())) {
+    for (List<FetchRequest> batch : Batches.of(requests, source.traits().batchSize())) {
       Map<String, FetchRequest> open = new LinkedHashMap<>();
       batch.forEach(request -> open.put(request.id(), request));
       source.fetch(
@@ -152,10 +152,10 @@ public final class RecordFetcher {
     }
   }
 
-  /** Takes a reply through the gate, with others and by {@link #finish} at the latest. */
-  public void admit(FetchResult fetchResult) {
-    waiting.add(fetchResult);
-    if (fetchResult instanceof FetchResult.Present present) {
+  /** Buffers a result for the gate. It is committed by {@link #finish} at the latest. */
+  public void admit(FetchResult result) {
+    waiting.add(result);
+    if (result instanceof FetchResult.Present present) {
       waitingBytes += present.content().bytes().length;
     }
     if (waiting.size() >= COMMIT_ROWS || waitingBytes >= COMMIT_BYTES) {
@@ -163,7 +163,7 @@ public final class RecordFetcher {
     }
   }
 
-  /** Commits what is waiting, and returns the questions whose answers were too old. */
+  /** Commits the buffered results, and returns the requests whose results were too old. */
   public List<FetchRequest> finish() {
     commit();
     List<FetchRequest> again = List.copyOf(tooOld);
@@ -171,30 +171,27 @@ public final class RecordFetcher {
     return again;
   }
 
-  /** Queues questions whose answers are overtaken each time. */
-  public void postpone(List<FetchRequest> questions) {
-    for (FetchRequest request : questions) {
+  /** Queues, for a later run, requests whose results were too old in every round. */
+  public void postpone(List<FetchRequest> requests) {
+    for (FetchRequest request : requests) {
       admit(new FetchResult.Unknown(request, 0, "other jobs keep overtaking its answer"));
     }
     commit();
   }
 
-  /** Asks about the writes that a pause kept out, once it is over. */
+  /** Fetches the records that were skipped during a pause, unless the source is still paused. */
   public void fetchSkipped() {
     if (ledger.read(ReadTransaction::state).pause().isEmpty()) {
       fetchPending(PendingFetches.Cause.PAUSED, Long.MAX_VALUE);
     }
   }
 
-  /** Asks again about what was queued before this number was drawn. */
+  /** Retries the pending fetches that were queued before this sequence number. */
   public void fetchPending(PendingFetches.Cause cause, long before) {
     for (List<PendingFetches.Entry> page :
         Pagination.<PendingFetches.Entry, Hash>pages(
             Hash.ZERO,
-            after ->
-                ledger.read(
-                    transaction ->
-                        transaction.pendingFetches().page(cause, after, Pagination.SIZE)),
+            after -> ledger.read(tx -> tx.pendingFetches().page(cause, after, Pagination.SIZE)),
             entry -> entry.request().key())) {
       fetchAndApply(
           page.stream()
@@ -218,18 +215,18 @@ public final class RecordFetcher {
   }
 
   /** Applies results in the caller's transaction, and returns the requests to fetch again. */
-  public List<FetchRequest> admit(WriteTransaction tx, PulledGate gate, List<FetchResult> replies) {
+  public List<FetchRequest> admit(WriteTransaction tx, PulledGate gate, List<FetchResult> results) {
     if (origin == Origin.FEED) {
-      UnreportedDeletions.in(tx).report(replies);
+      UnreportedDeletions.in(tx).report(results);
     } else if (run.pull().feedSettings() != null) {
-      UnreportedDeletions.in(tx).note(replies);
+      UnreportedDeletions.in(tx).note(results);
     }
-    List<FetchRequest> again = gate.admit(replies, trust);
+    List<FetchRequest> again = gate.admit(results, trust);
     unfetchable += gate.unfetchable();
     return again;
   }
 
-  /** Counts only what was committed. */
+  /** Runs a step in one transaction, and adds its outcomes to the run's counts once it commits. */
   public <T> T throughGate(BiFunction<WriteTransaction, PulledGate, T> step) {
     OutcomeCounts counts = new OutcomeCounts();
     T left =

@@ -1,5 +1,5 @@
 /**
- * Asks sources and takes writers' batches, through the gate. Internal: it may change in any
+ * Fetches records from pulled sources and passes them to the gate. Internal: it may change in any
  * release.
  */
 @NullMarked

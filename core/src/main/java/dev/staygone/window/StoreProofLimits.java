@@ -97,7 +97,7 @@ final class StoreProofLimits {
         transaction
             .outbox()
             .oldestStale(store.id())
-            .filter(since -> since.plus(Delivery.patience(transaction)).isBefore(now));
+            .filter(since -> since.plus(Delivery.staleTextLimit(transaction)).isBefore(now));
     return Stream.concat(transaction.outbox().oldestUrgent(store.id()).stream(), edit.stream())
         .min(Comparator.naturalOrder())
         .map(

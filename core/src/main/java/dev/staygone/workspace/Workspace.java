@@ -1,9 +1,9 @@
 package dev.staygone.workspace;
 
-import dev.staygone.work.BackgroundTask;
-import dev.staygone.work.Progress;
 import dev.staygone.spi.Problem;
 import dev.staygone.spill.Spill;
+import dev.staygone.work.BackgroundTask;
+import dev.staygone.work.Progress;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.concurrent.ExecutionException;
@@ -15,9 +15,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * What a job may use beside the ledger.
+ * The scratch space and threads that a job may use.
  *
- * @param width how many buckets or sinks are worked on side by side
+ * @param threads how many buckets or sinks are worked on in parallel
  * @param sharedByWorkers whether other machines work on the ledger too. Their erasures cannot reach
  *     this data folder, so nothing of a record may be kept in it.
  */
@@ -25,20 +25,20 @@ public record Workspace(Path dataDir, int threads, Progress progress, boolean sh
   /** One for each hash bucket, so that none is left to be listed alone at the end. */
   public static final int DEFAULT_THREADS = 24;
 
-  public Workspace(Path dataDir, int width, Progress progress) {
-    this(dataDir, width, progress, false);
+  public Workspace(Path dataDir, int threads, Progress progress) {
+    this(dataDir, threads, progress, false);
   }
 
   public Spill spill() {
     return Spill.temporary(scratch());
   }
 
-  /** For files that have no name while they are open. */
+  /** The folder for temporary files, which are unlinked while they are open. */
   public Path scratch() {
     return dataDir.resolve("scratch");
   }
 
-  /** The same, for work that gains nothing from more threads than this. */
+  /** Returns a copy with at most this many threads. */
   public Workspace atMost(int most) {
     return new Workspace(dataDir, Math.min(threads, most), progress, sharedByWorkers);
   }

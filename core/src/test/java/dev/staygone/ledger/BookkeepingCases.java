@@ -130,18 +130,18 @@ abstract class BookkeepingCases {
 
   @Test
   void theAllowanceAndAnsweredRequestsLastADay() {
-    var answered = new IdempotencyKeys.Answered(Hash.ZERO, "{}");
+    var response = new IdempotencyKeys.StoredResponse(Hash.ZERO, "{}");
     Instant tomorrow = now.plus(Duration.ofDays(1));
     source.update(
         tx -> {
           Duration day = Duration.ofDays(1);
           Allowance.in(tx).spend(2, day);
           Allowance.in(tx).spend(3, day);
-          IdempotencyKeys.in(tx).add(Hash.ZERO, answered, now);
+          IdempotencyKeys.in(tx).add(Hash.ZERO, response, now);
 
           assertThat(Allowance.in(tx).spent(now, day)).isEqualTo(5);
           assertThat(Allowance.in(tx).spent(tomorrow, day)).isZero();
-          assertThat(IdempotencyKeys.in(tx).find(Hash.ZERO, now)).contains(answered);
+          assertThat(IdempotencyKeys.in(tx).find(Hash.ZERO, now)).contains(response);
           assertThat(IdempotencyKeys.in(tx).find(Hash.ZERO, tomorrow)).isEmpty();
         });
   }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The latest audit of each of our own sinks. */
+/** The latest audit of each managed sink. */
 public sealed class AuditLog {
   private final SqlReader sql;
   final SourceLedger source;
@@ -31,17 +31,16 @@ public sealed class AuditLog {
   /**
    * What an audit found.
    *
-   * @param repaired whether it made repairs where any were needed, and then read the sink back with
-   *     no fault left
+   * @param repaired whether a fix was requested, and a second reading found no fault left
    */
   public record Entry(Instant at, long ghosts, long missing, long outdated, boolean repaired) {}
 
   /**
-   * How far a sink is proven.
+   * What the audits have proven about a sink.
    *
-   * @param cleanAt when the last audit began that left it with nothing it should not serve
-   * @param demanded whether something has made that audit worthless
-   * @param exposed whether it is known to serve what no change of the ledger accounts for
+   * @param cleanAt the start of the last audit that left it with nothing that it should not serve
+   * @param demanded whether a later event has invalidated that audit
+   * @param exposed whether it is known to serve something that no queued change explains
    * @param failure why the latest audit did not leave it clean
    */
   public record Proof(
@@ -90,7 +89,10 @@ public sealed class AuditLog {
       set(sink, "demanded = ?", tx.nextSequence());
     }
 
-    /** A demand that came after the audit had read this number stands. */
+    /**
+     * Keeps any demand with a sequence number above {@code number}, since the audit missed its
+     * cause.
+     */
     public void markClean(int sink, Instant began, long number) {
       set(
           sink,

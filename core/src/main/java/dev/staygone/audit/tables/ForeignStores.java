@@ -14,7 +14,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The stores of sinks with {@code managed: false}. Each is a copy until a person retires it. */
+/**
+ * The stores of sinks with {@code managed: false}. Erasures cover each until an operator retires
+ * it.
+ */
 public sealed class ForeignStores {
   private final SqlReader sql;
 
@@ -35,7 +38,8 @@ public sealed class ForeignStores {
    *
    * @param answered whether it was ever read
    * @param failed whether a read of it ever failed
-   * @param owesRewrite whether a fix removed erased records' rows, and has yet to clear their bytes
+   * @param needsRewrite whether a fix removed erased records' rows, and has yet to clear their
+   *     bytes
    */
   public record Entry(
       int id,
@@ -44,9 +48,9 @@ public sealed class ForeignStores {
       @Nullable String address,
       boolean answered,
       boolean failed,
-      boolean owesRewrite,
+      boolean needsRewrite,
       boolean retired) {
-    /** What erasures call it. */
+    /** The name under which erasures list it. */
     public String copyName() {
       return ForeignStores.copyName(name);
     }
@@ -97,14 +101,14 @@ public sealed class ForeignStores {
           store.id());
     }
 
-    /** Pending erasures follow. */
+    /** Also renames it in pending erasures. */
     public Entry rename(Entry store, String name) {
       new StoreRegistry.Writer(sql).moveReadings(store.copyName(), copyName(name));
       sql.update("update staygone_foreign set name = ? where id = ?", name, store.id());
       return all().stream().filter(one -> one.id() == store.id()).findFirst().orElseThrow();
     }
 
-    /** Gives it a name that no config can have, and no store of ours has. */
+    /** Renames it to a name that no config can contain and no other store has. */
     public Entry setAside(Entry store) {
       Set<String> taken =
           Stream.concat(
@@ -129,7 +133,7 @@ public sealed class ForeignStores {
       return set(store, answered ? "answered" : "failed", true);
     }
 
-    public int markOwesRewrite(Entry store, boolean owes) {
+    public int markNeedsRewrite(Entry store, boolean owes) {
       return set(store, "owes_rewrite", owes);
     }
 

@@ -8,7 +8,7 @@ import dev.staygone.storage.sql.SqlWriter;
 import java.time.Duration;
 import java.time.Instant;
 
-/** The deletions from a pulled source that no person approved, by whatever path they were found. */
+/** Counts a pulled source's recent deletions that no operator approved, across all paths. */
 public sealed class Allowance {
   private static final Duration LONGEST_PERIOD = Duration.ofHours(24);
   private static final int ROWS_IN_PERIOD = 1000;
@@ -54,7 +54,7 @@ public sealed class Allowance {
       this.sql = tx.sql();
     }
 
-    /** Gives back deletions that were just spent, and turned out to be moves. */
+    /** Refunds deletions that were just counted, and turned out to be moves. */
     public void refund(long deletions) {
       sql.update(
           "update staygone_spending set deletions = case when deletions > ? then deletions - ? else 0 end where slot = ?",
@@ -63,7 +63,7 @@ public sealed class Allowance {
           newest());
     }
 
-    /** A busy feed spends many times a second, so deletions that are close in time share a row. */
+    /** A busy feed deletes many times a second, so deletions that are close in time share a row. */
     public void spend(long deletions, Duration period) {
       if (sql.update(
               "update staygone_spending set deletions = deletions + ? where slot = ? and at > ?",

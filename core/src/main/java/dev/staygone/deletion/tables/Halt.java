@@ -9,11 +9,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deletions that wait for a person.
+ * Deletions that wait for an operator's approval.
  *
  * @param number stays the same only while the cause and the candidates do
  * @param pass the pass that approval completes, or null for deletions that no listing found
- * @param proves what that pass then proves of the whole source
+ * @param proves the time as of which that pass then proves the whole source
  * @param restDone whether that pass has also fetched everything that it listed
  */
 public record Halt(
@@ -64,7 +64,7 @@ public record Halt(
     }
   }
 
-  /** What a person needs to decide. It names no record, so it can go into a page. */
+  /** What an operator needs in order to decide. It names no record, so it is safe in an alert. */
   public record Findings(
       Trigger trigger,
       long candidates,

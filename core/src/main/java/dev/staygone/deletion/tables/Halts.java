@@ -40,8 +40,8 @@ public sealed class Halts {
     return new Writer(tx);
   }
 
-  /** A candidate, and what the sample said about it if it was in the sample. */
-  public record Candidate(FetchRequest question, Halt.@Nullable Probed probed) {}
+  /** A candidate, and its probe's answer if it was in the sample. */
+  public record Candidate(FetchRequest request, Halt.@Nullable Probed probed) {}
 
   public List<Halt> all() {
     return sql.list(
@@ -71,7 +71,7 @@ public sealed class Halts {
         limit);
   }
 
-  /** A record, for telling where a halt's candidates lie. */
+  /** A record's ID and bucket, for showing where a halt's candidates are concentrated. */
   public record Placed(String id, int bucket, boolean candidate) {}
 
   /** The first live candidates. Keys are hashes, so they are a random sample. */
@@ -86,7 +86,7 @@ public sealed class Halts {
         limit);
   }
 
-  /** The same of all the source's live records. */
+  /** A random sample of all the source's live records, each marked if it is a candidate. */
   public List<Placed> sampleOfSource(Halt halt, int limit) {
     return sql.list(
         """
@@ -198,7 +198,7 @@ public sealed class Halts {
           insert into staygone_candidate (halt, key, probed) values (?, ?, ?)
           on conflict (halt, key) do update set probed = excluded.probed""",
           candidates,
-          one -> SqlReader.values(source.slot(halt.number()), one.question().key(), one.probed()));
+          one -> SqlReader.values(source.slot(halt.number()), one.request().key(), one.probed()));
     }
   }
 }

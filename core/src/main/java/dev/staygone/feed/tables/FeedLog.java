@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where a source's feed stands, and how far it can be believed. */
+/** The position of a source's feed, and whether the feed is trusted. */
 public sealed class FeedLog {
   private final SqlReader sql;
   final SourceLedger source;
@@ -33,14 +33,14 @@ public sealed class FeedLog {
   }
 
   /**
-   * A feed's row.
+   * A feed's state.
    *
    * @param position null before its start, and between an expiry and the next start
-   * @param refused whether the source, when last asked, would not give this account a feed
-   * @param gap the number at which it last left something to a pass
+   * @param refused whether the source last refused this account a feed
+   * @param gap the sequence number at which the feed last had a gap that needs a pass
    * @param trusted whether it has earned trust, and not lost it since
-   * @param distrusted the number at which it last lost trust
-   * @param drainedAt the start of the last read that was noted as having drained it
+   * @param distrusted the sequence number at which it last lost trust
+   * @param drainedAt the start of the last recorded read that reached its end
    * @param missed deletions that were found some other way, and that it never reported
    */
   public record Entry(
@@ -76,7 +76,7 @@ public sealed class FeedLog {
         .orElse(Entry.NEW);
   }
 
-  /** The number at which it lost its position, if some bucket has had no pass since. */
+  /** The sequence number at which its position expired, if some bucket has had no pass since. */
   Optional<Long> openExpiry() {
     return sql.first(
         "select expired from staygone_feed f join staygone_bucket b on b.source = f.source where f.source = ? and coalesce(b.pass_number, 0) < f.expired limit 1",
@@ -85,7 +85,8 @@ public sealed class FeedLog {
   }
 
   /**
-   * Whether the source said that it may have lost records, and some bucket has had no pass since.
+   * Whether deletions need approval, because the source said that it may have lost records and some
+   * bucket has had no pass since.
    */
   public boolean holdsDeletions() {
     return sql.exists(
@@ -103,9 +104,7 @@ public sealed class FeedLog {
       this.sql = tx.sql();
     }
 
-    /**
-     * A first position says nothing of what came before it, so it commits with the need for a pass.
-     */
+    /** Saves a first position and demands a pass, since the feed cannot report what came before. */
     public void start(String position) {
       tx.requireCurrentSettings();
       set("feed_position = ?, refused = 0", position);
@@ -121,7 +120,8 @@ public sealed class FeedLog {
     }
 
     public void expire(boolean rolledBack) {
-      // It can no longer report what was found without it.
+      // The feed can no longer report the deletions that were found without it, so they count as
+      // missed.
       UnreportedDeletions.in(tx).settle(Long.MAX_VALUE).ifPresent(missed -> miss(missed));
       set("feed_position = null, expiries = expiries + 1, expired = ?", tx.nextSequence());
       if (rolledBack) {
@@ -136,7 +136,9 @@ public sealed class FeedLog {
       endTrust();
     }
 
-    /** The feed cannot tell what happened. A full pass is due, and what it finds is no miss. */
+    /**
+     * Records a gap in the feed. A full pass is due, and what it finds does not count as missed.
+     */
     public void leaveToPass() {
       if (read().trusted()) {
         RotationSlices.in(tx).forget();
@@ -156,7 +158,7 @@ public sealed class FeedLog {
       endTrust();
     }
 
-    /** If the feed was trusted, it no longer is, and a full pass and a full rotation are due. */
+    /** Ends the trust in the feed, if it had any, and makes a full pass and a full rotation due. */
     public void endTrust() {
       if (read().trusted()) {
         set("trusted = 0, distrusted = ?", tx.nextSequence());

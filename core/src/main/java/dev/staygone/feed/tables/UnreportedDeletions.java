@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Deletions that were found some other way before the feed named them. The feed may only be behind,
- * so one counts as missed once a later read has drained the feed without it.
+ * Deletions that were found some other way before the feed reported them. The feed may only be
+ * lagging, so one counts as missed only after a later read has reached the feed's end without it.
  */
 public sealed class UnreportedDeletions {
   private static final String MINE = "staygone_unreported where source = ?";
@@ -41,8 +41,8 @@ public sealed class UnreportedDeletions {
     return sql.exists(MINE, source.id());
   }
 
-  /** One with an open question is no news: the feed raised it, or it was noted then. */
-  private static List<LedgerRecord> news(WriteTransaction tx, List<Hash> absent) {
+  /** Leaves out records with a pending fetch: the feed named those, or they were noted earlier. */
+  private static List<LedgerRecord> unknownToFeed(WriteTransaction tx, List<Hash> absent) {
     Set<Hash> known = tx.pendingFetches().find(absent).keySet();
     return tx.records().find(absent).values().stream()
         .filter(row -> row.isLive() && !known.contains(row.key()))
@@ -52,12 +52,12 @@ public sealed class UnreportedDeletions {
   /**
    * The deletions that a feed turned out to have missed.
    *
-   * @param firstFound the number at which the earliest was found
+   * @param firstFound the sequence number at which the earliest was found
    */
   public record Missed(long deletions, long firstFound) {}
 
-  private static List<Hash> absent(List<FetchResult> replies) {
-    return replies.stream()
+  private static List<Hash> absent(List<FetchResult> results) {
+    return results.stream()
         .filter(result -> result instanceof FetchResult.Absent)
         .map(result -> result.request().key())
         .toList();
@@ -73,39 +73,42 @@ public sealed class UnreportedDeletions {
       this.sql = tx.sql();
     }
 
-    /** Takes answers to questions that the feed did not raise, before the gate does. */
-    public void note(List<FetchResult> replies) {
-      List<Hash> absent = absent(replies);
+    /**
+     * Notes the deletions among results that the feed did not ask for. Call it before the gate
+     * runs.
+     */
+    public void note(List<FetchResult> results) {
+      List<Hash> absent = absent(results);
       if (absent.isEmpty()) {
         return;
       }
       FeedLog.Entry feed = FeedLog.in(tx).read();
       if (feed.position() == null || !Buckets.in(tx).allPassedSince(feed.gap())) {
-        // It may date from before the feed lost its position, and then the feed missed it.
+        // The deletion may be older than the expiry, in which case the feed missed it.
         FeedLog.in(tx)
             .openExpiry()
-            .filter(expiry -> !news(tx, absent).isEmpty())
+            .filter(expiry -> !unknownToFeed(tx, absent).isEmpty())
             .ifPresent(PassLog.in(tx)::withdrawFeedProofs);
         return;
       }
       long number = tx.nextSequence();
       sql.updateEach(
           "insert into staygone_unreported (source, key, number) values (?, ?, ?) on conflict do nothing",
-          news(tx, absent),
+          unknownToFeed(tx, absent),
           row -> SqlReader.values(source.id(), row.key(), number));
     }
 
-    /** Takes answers about records that the feed has named. */
-    public void report(List<FetchResult> replies) {
+    /** Forgets the records that the feed has now named. */
+    public void report(List<FetchResult> results) {
       if (any()) {
         sql.updateEach(
             "delete from " + MINE + " and key = ?",
-            replies,
+            results,
             result -> SqlReader.values(source.id(), result.request().key()));
       }
     }
 
-    /** Closes the cases that were noted up to this number. */
+    /** Removes the entries up to this sequence number, and returns those that count as missed. */
     public Optional<Missed> settle(long upTo) {
       String settled =
           """

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param complete its last complete pass
  * @param open a later pass that is running, or did not complete
- * @param checkpoint how far the open pass's listing came
+ * @param checkpoint how far the open pass's listing got
  * @param halt the number of the halt that its last listing led to, or 0
- * @param owed the number at which a pass was called for ahead of its turn, or 0 once one has begun
+ * @param demanded the sequence number at which an early pass was demanded, or 0 once one has begun
  */
 public record Bucket(
     int id,
@@ -19,9 +19,9 @@ public record Bucket(
     @Nullable Pass open,
     @Nullable Checkpoint checkpoint,
     long halt,
-    long owed) {
+    long demanded) {
   /**
-   * The ID of a source's only bucket. Where there are several, a record with this has no place yet.
+   * The ID of a source's only bucket. If there are several, it marks a record with no bucket yet.
    */
   public static final int WHOLE = LedgerRecord.NO_BUCKET;
 
@@ -30,10 +30,10 @@ public record Bucket(
   }
 
   /**
-   * A point from which a listing can go on.
+   * A point from which a listing can resume.
    *
-   * @param bytes how much of the listing on disk is good
-   * @param resumeAt the source's token, or null to begin
+   * @param bytes how much of the listing on disk is valid
+   * @param resumeAt the source's token, or null to start from the beginning
    * @param listed whether this bucket's listing has reached its end
    */
   public record Checkpoint(long bytes, @Nullable String resumeAt, boolean listed) {}

@@ -56,7 +56,7 @@ public sealed class Buckets {
         source.id());
   }
 
-  /** Whether every bucket has completed a pass that began after this number was drawn. */
+  /** Whether every bucket has completed a pass that began after this sequence number. */
   public boolean allPassedSince(long number) {
     List<Bucket> all = all();
     return !all.isEmpty()
@@ -91,7 +91,7 @@ public sealed class Buckets {
                   bucket.name(),
                   pass.number(),
                   pass.started(),
-                  bucket.owed()));
+                  bucket.demanded()));
     }
 
     /** Makes every bucket due at once. A pass that is already running does not count. */
@@ -116,7 +116,7 @@ public sealed class Buckets {
           source.id());
     }
 
-    /** Ties buckets to a halt, or frees them with 0. */
+    /** Links buckets to a halt, or unlinks them if it is 0. */
     public void linkToHalt(Collection<Integer> buckets, long halt) {
       sql.updateEach(
           "update staygone_bucket set halt = ?" + MINE,
@@ -143,7 +143,9 @@ public sealed class Buckets {
                   pass.number()));
     }
 
-    /** Forgets buckets. Their records lose their place, so that no pass overlooks them. */
+    /**
+     * Removes buckets. Their records are left without a bucket, so that every pass considers them.
+     */
     public void retire(Collection<Integer> buckets) {
       sql.updateEach(
           "delete from staygone_bucket" + MINE,

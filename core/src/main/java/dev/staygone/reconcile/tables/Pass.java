@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One reconciliation pass.
  *
- * @param number drawn before its listing began
- * @param asOf what it proves once complete: its start, or an export's own time if that is earlier
+ * @param number the sequence number that was taken before its listing began
+ * @param asOf the time that it proves once complete: its start, or an export's time if that is
+ *     earlier
  */
 public record Pass(long number, Instant started, Instant asOf) {
   public static @Nullable Pass read(ResultRow row) throws SQLException {

@@ -44,11 +44,11 @@ public sealed class PassLog {
     COMPLETE,
     INCOMPLETE,
     HALTED,
-    /** A halted pass that a person let go on. */
+    /** A halted pass that an operator approved. */
     APPROVED,
     /** No listing: a trusted feed was read to its end. */
     FEED,
-    /** No listing: some records were probed in rotation. What it proves is about that alone. */
+    /** No listing: some records were probed in rotation. It proves only the rotation's age. */
     ROTATION
   }
 
@@ -69,7 +69,7 @@ public sealed class PassLog {
     public static final Figures NONE = new Figures(0, false, 0, 0, 0, 0, Effort.NONE);
   }
 
-  /** What a listing took. */
+  /** The pages and the time that a listing took. */
   public record Effort(long pages, Duration time) {
     public static final Effort NONE = new Effort(0, Duration.ZERO);
   }
@@ -91,7 +91,7 @@ public sealed class PassLog {
       return ending != Ending.FEED && ending != Ending.ROTATION;
     }
 
-    /** Whether it is a feed's read that a missed deletion has since put in doubt. */
+    /** Whether it is a feed read whose proof was withdrawn after a missed deletion. */
     public boolean isWithdrawn() {
       return ending == Ending.FEED && !started.equals(proves);
     }
@@ -102,7 +102,8 @@ public sealed class PassLog {
   }
 
   /**
-   * The newest pass, or else rotation, that proves something and whose deletions are delivered.
+   * The newest pass, or the newest rotation, that proves something and whose deletions are
+   * delivered.
    *
    * @param before when the oldest deletion that some sink still lacks was queued
    */
@@ -115,7 +116,7 @@ public sealed class PassLog {
         before);
   }
 
-  /** The newest read of a trusted feed whose deletions are delivered, as {@link #proof} has it. */
+  /** Like {@link #proof}, for the reads of a trusted feed. */
   public Optional<Entry> feedProof(Instant before) {
     return newest("ending = ? and (delivered is not null or ended < ?)", Ending.FEED, before);
   }
@@ -124,7 +125,7 @@ public sealed class PassLog {
     return newest("ending = ? and delivered <= ?", Ending.FEED, time);
   }
 
-  /** The number at which a pass last completed or deleted something, or 0. */
+  /** The sequence number at which a pass last completed or deleted something, or 0. */
   public long lastSettled() {
     long slot =
         sql.number(
@@ -187,7 +188,7 @@ public sealed class PassLog {
     }
   }
 
-  /** The same as {@link #latest}, of the passes that listed something. */
+  /** Like {@link #latest}, without feed reads and rotations. */
   public List<Entry> latestListings(int limit) {
     return sql.list(
         "select " + COLUMNS + MINE + "ending not in (?, ?) order by slot desc limit ?",
@@ -259,7 +260,7 @@ public sealed class PassLog {
     }
 
     /**
-     * Notes a read of a trusted feed, and thins the earlier ones out to about one for each grain.
+     * Records a read of a trusted feed, and thins earlier reads out to about one per {@code grain}.
      */
     public void addFeedProof(Instant began, Duration grain) {
       List<Entry> last = latest(3);
@@ -278,8 +279,8 @@ public sealed class PassLog {
     }
 
     /**
-     * A deletion that the feed missed may date from any time since the last pass before it was
-     * found. So the feed's later reads prove no more than that pass did.
+     * Moves the feed's proofs back to the last pass before a missed deletion was found, since that
+     * deletion may have happened at any time after that pass.
      */
     public void withdrawFeedProofs(long found) {
       Instant proven =

@@ -40,7 +40,7 @@ public final class ReconcileTables implements FeatureTables {
     }
   }
 
-  /** Passes that ended after the step prove nothing, so every bucket needs a new one. */
+  /** Passes that ended after the clock stepped prove nothing, so every bucket needs a new one. */
   @Override
   public void onClockStep(WriteTransaction tx, ClockRepair repair) {
     int source = tx.source().id();

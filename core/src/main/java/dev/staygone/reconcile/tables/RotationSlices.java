@@ -30,7 +30,7 @@ public sealed class RotationSlices {
     return new Writer(tx);
   }
 
-  /** The start of each slice's last complete turn, by its ID. */
+  /** When each slice's last complete round of probes started, by the slice's ID. */
   public Map<Integer, Instant> all() {
     return sql
         .list(
@@ -42,9 +42,9 @@ public sealed class RotationSlices {
   }
 
   /**
-   * A turn that is under way.
+   * A slice that is being probed.
    *
-   * @param reached the last key that it has probed
+   * @param reached the last key that was probed
    */
   public record OpenSlice(int slice, Instant started, Hash reached) {}
 
@@ -63,14 +63,14 @@ public sealed class RotationSlices {
       this.sql = tx.sql();
     }
 
-    public void keep(OpenSlice openSlice) {
+    public void keep(OpenSlice slice) {
       close();
       sql.update(
           "insert into staygone_rotation (source, slice, started, reached) values (?, ?, ?, ?)",
           source.id(),
-          openSlice.slice(),
-          openSlice.started(),
-          openSlice.reached());
+          slice.slice(),
+          slice.started(),
+          slice.reached());
     }
 
     public void close() {
@@ -82,13 +82,13 @@ public sealed class RotationSlices {
       sql.update("delete from staygone_slice where source = ?", source.id());
     }
 
-    public void complete(Collection<OpenSlice> turns) {
+    public void complete(Collection<OpenSlice> slices) {
       sql.updateEach(
           """
           insert into staygone_slice (source, id, started) values (?, ?, ?)
           on conflict (source, id) do update set started = excluded.started""",
-          turns,
-          openSlice -> SqlReader.values(source.id(), openSlice.slice(), openSlice.started()));
+          slices,
+          slice -> SqlReader.values(source.id(), slice.slice(), slice.started()));
     }
   }
 }

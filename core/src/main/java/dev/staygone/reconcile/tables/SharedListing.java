@@ -70,10 +70,7 @@ public sealed class SharedListing {
           "insert into staygone_listing (source, pass) values (?, ?)", source, pass.number());
     }
 
-    /**
-     * Leaves out erased records. It is the source's lock that keeps an erasure from slipping
-     * between.
-     */
+    /** Leaves out erased records. The source's lock keeps an erasure from committing in between. */
     public void add(Map<Hash, FetchRequest> entries) {
       Set<Hash> erased =
           Set.copyOf(
@@ -92,7 +89,7 @@ public sealed class SharedListing {
                   source, one.key(), one.bucket(), one.listedVersion().bytes(), one.id()));
     }
 
-    /** Disowns the entries, so that nobody takes what is left of them for a listing. */
+    /** Detaches the entries from their pass, so that a partly removed listing is never used. */
     public void close() {
       sql.update("delete from staygone_listing where source = ?", source);
     }

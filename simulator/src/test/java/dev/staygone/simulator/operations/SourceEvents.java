@@ -141,7 +141,7 @@ final class SourceEvents {
                 new PushedChange.Write(
                     sourceRecord.id(),
                     generation,
-                    batch.seal(
+                    batch.encode(
                         Upstream.pictureOf(sourceRecord.id(), served.text()), served.readers()),
                     recreate,
                     null))
