@@ -15,7 +15,7 @@
     <label>Reason, if any <input name="why" maxlength="500" autocomplete="off"></label>
     <p class="quiet">It is recorded under the name ${frame.user()} and kept for good, so name no person or record.</p>
     <div class="buttons">
-      <button id="confirm" class="${page.decision().grave() ? "danger" : "primary"}">${page.decision().button()}</button>
+      <button id="confirm" class="${page.decision().destructive() ? "danger" : "primary"}">${page.decision().button()}</button>
       <a href="${page.decision().back()}">Cancel</a>
     </div>
   </form>

@@ -9,38 +9,38 @@
 @import dev.staygone.review.RecordExplanation
 @param PageLayout frame
 @param RecordScreens.Page page
-!{RecordInspector.RecordDetail story = page.story();}
-!{boolean live = story.state() == LifecycleState.LIVE;}
+!{RecordInspector.RecordDetail detail = page.detail();}
+!{boolean live = detail.state() == LifecycleState.LIVE;}
 @template.part.layout(frame = frame, title = "Record", body = @`
-  <h1>${story.id()} @template.part.badge(live ? StatusStyle.GOOD : StatusStyle.PLAIN, DisplayFormat.of(story.state()))</h1>
+  <h1>${detail.id()} @template.part.badge(live ? StatusStyle.GOOD : StatusStyle.PLAIN, DisplayFormat.of(detail.state()))</h1>
   <p class="quiet">
-    Source ${page.source()}, generation ${story.generation()}.
+    Source ${page.source()}, generation ${detail.generation()}.
     @if(live)
-      Readers: ${story.readers() == null ? "everyone" : story.readers().isEmpty() ? "no one" : String.join(", ", story.readers())}.
+      Readers: ${detail.readers() == null ? "everyone" : detail.readers().isEmpty() ? "no one" : String.join(", ", detail.readers())}.
     @endif
   </p>
   <section class="card">
     <h2>${live ? "Why is this still here?" : "Why is this gone?"}</h2>
-    @for(String sentence : story.whereabouts().why())
+    @for(String sentence : detail.whereabouts().why())
       <p>${DisplayFormat.withTimes(sentence)}</p>
     @endfor
     @if(frame.operator())
-      @for(ReviewItem item : story.waiting())
+      @for(ReviewItem item : detail.waiting())
         <p><a href="${Link.item(item.key())}">${item.summary()}</a></p>
       @endfor
       <div class="buttons">
-        @if(story.state() == LifecycleState.ERASED)
+        @if(detail.state() == LifecycleState.ERASED)
           <a href="/erasures">See the erasure requests</a>
         @else
-          <form method="post" action="${Link.record(page.source(), story.key())}/${live ? "delete" : "restore"}">
+          <form method="post" action="${Link.record(page.source(), detail.key())}/${live ? "delete" : "restore"}">
             @template.part.csrf(frame)
-            <input type="hidden" name="revision" value="${story.revision()}">
+            <input type="hidden" name="revision" value="${detail.revision()}">
             <button id="change">${live ? "Delete" : "Restore"}…</button>
           </form>
           <form method="post" action="/erasures">
             @template.part.csrf(frame)
             <input type="hidden" name="source" value="${page.source()}">
-            <input type="hidden" name="id" value="${story.id()}">
+            <input type="hidden" name="id" value="${detail.id()}">
             <button>Erase…</button>
           </form>
         @endif
@@ -51,8 +51,8 @@
     <section class="card">
       <h2>Timeline, newest first</h2>
       <ol class="timeline">
-        @for(int i = story.history().size() - 1; i >= 0; i--)
-          !{RecordInspector.Step step = story.history().get(i);}
+        @for(int i = detail.history().size() - 1; i >= 0; i--)
+          !{RecordInspector.Step step = detail.history().get(i);}
           <li>
             <strong>${DisplayFormat.of(step.event())}</strong> by ${step.by()}${step.reason() == null || step.by().startsWith(step.reason()) ? "" : " (" + DisplayFormat.spaced(step.reason()) + ")"}
             <p class="quiet">${DisplayFormat.time(step.at())}${step.generation() == null ? "" : ", generation " + step.generation()}</p>
@@ -63,7 +63,7 @@
     <section class="card">
       <h2>Copies</h2>
       <ul class="rows">
-        @for(RecordExplanation.Place copy : story.whereabouts().copies())
+        @for(RecordExplanation.Place copy : detail.whereabouts().copies())
           <li><strong>${copy.copy()}</strong> @template.part.badge(copy.settled() ? StatusStyle.GOOD : StatusStyle.WARN, copy.settled() ? "in step" : "behind")<p>${DisplayFormat.withTimes(copy.detail())}</p></li>
         @endfor
       </ul>

@@ -59,7 +59,7 @@ public final class AlertSender {
       return Optional.empty();
     }
     try (Locks.Held unused = ledger.locks().acquire(lockOf(name))) {
-      unclosed().forEach(alert -> tell(name, alert));
+      unclosed().forEach(alert -> sendIfDue(name, alert));
       return Optional.empty();
     } catch (Problem outage) {
       return Optional.of(Advice.of(outage));
@@ -67,7 +67,7 @@ public final class AlertSender {
   }
 
   /** Closes the resolved alerts that every pager has heard the end of. */
-  public void tidy() {
+  public void closeResolved() {
     for (Alerts.Alert alert : unclosed()) {
       if (alert.resolvedAt() != null
           && pagers.keySet().stream()
@@ -114,7 +114,7 @@ public final class AlertSender {
     try {
       for (boolean resolved : List.of(false, true)) {
         pager.send(
-            new Pager.Page(
+            new Pager.Message(
                 incident + (resolved ? "-resolved" : "-1"),
                 incident,
                 "test",
@@ -130,25 +130,25 @@ public final class AlertSender {
     }
   }
 
-  private void tell(String name, Alerts.Alert alert) {
+  private void sendIfDue(String name, Alerts.Alert alert) {
     Optional<Alerts.Sent> last = sent(alert, name);
     boolean over = alert.resolvedAt() != null;
     int count = last.map(Alerts.Sent::count).orElse(0);
     // One that was resolved during the pager's outage is still told, and then its end.
     if (last.isEmpty()
         || (!over && Cooldown.hasPassed(last.get().at(), repeatEvery, ledger.now()))) {
-      page(name, alert, ++count, false);
+      sendMessage(name, alert, ++count, false);
     }
     if (over && last.filter(Alerts.Sent::resolved).isEmpty()) {
-      page(name, alert, count + 1, true);
+      sendMessage(name, alert, count + 1, true);
     }
   }
 
-  private void page(String name, Alerts.Alert alert, int count, boolean resolved) {
+  private void sendMessage(String name, Alerts.Alert alert, int count, boolean resolved) {
     String incident = "staygone-" + ledger.id() + "-" + alert.number();
     requireNonNull(pagers.get(name))
         .send(
-            new Pager.Page(
+            new Pager.Message(
                 incident + "-" + (resolved ? "resolved" : count),
                 incident,
                 EnumNames.of(alert.topic().kind()),

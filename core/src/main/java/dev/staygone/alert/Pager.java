@@ -12,7 +12,7 @@ public interface Pager {
    *
    * @throws Problem otherwise, and the engine tries again later
    */
-  void send(Page page);
+  void send(Message message);
 
   /**
    * Checks, for {@code doctor}, whatever can be checked without sending a page.
@@ -33,7 +33,7 @@ public interface Pager {
    * @param resolved whether this says that the incident is over
    * @param link to the console's screen for it, where the console's address is known
    */
-  record Page(
+  record Message(
       String id,
       String incident,
       String kind,
@@ -43,7 +43,7 @@ public interface Pager {
       Instant raisedAt,
       boolean resolved,
       @Nullable String link) {
-    public Page(
+    public Message(
         String id,
         String incident,
         String kind,
@@ -55,8 +55,8 @@ public interface Pager {
       this(id, incident, kind, subject, summary, nextStep, raisedAt, resolved, null);
     }
 
-    public Page withLink(String url) {
-      return new Page(id, incident, kind, subject, summary, nextStep, raisedAt, resolved, url);
+    public Message withLink(String url) {
+      return new Message(id, incident, kind, subject, summary, nextStep, raisedAt, resolved, url);
     }
   }
 }

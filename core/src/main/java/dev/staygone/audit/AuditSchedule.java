@@ -71,8 +71,8 @@ public final class AuditSchedule {
         to,
         SCHEDULE,
         (age, now) ->
-            age.standing().demanded()
-                || age.standing().failure() != null
+            age.proof().demanded()
+                || age.proof().failure() != null
                 || age.isOlderThan(cadence(age), now));
   }
 
@@ -80,7 +80,7 @@ public final class AuditSchedule {
   public void readBackLate() {
     workspace.inParallel(
         delivery.sinks(),
-        to -> run(to, null, (age, now) -> age.standing().demanded() || age.isLate(now)));
+        to -> run(to, null, (age, now) -> age.proof().demanded() || age.isLate(now)));
   }
 
   private Duration cadence(AuditAge age) {
@@ -136,7 +136,7 @@ public final class AuditSchedule {
       findings.accept(Advice.of(failure));
     }
     AuditAge age = age(source, to);
-    if (fixer != null && age.standing().failure() != null) {
+    if (fixer != null && age.proof().failure() != null) {
       Duration took = Duration.between(began, ledger.now()).abs();
       cooldown.start(
           ledger.now(),

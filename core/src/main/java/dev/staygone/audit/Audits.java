@@ -44,9 +44,9 @@ public final class Audits {
   }
 
   /** The sink may be left out where the config has only one. */
-  public AuditReport audit(String source, @Nullable String sink, AuditOptions order) {
+  public AuditReport audit(String source, @Nullable String sink, AuditOptions options) {
     // The erased records of a source that has left the config may still be in someone else's store.
-    RegisteredSource registeredSource =
+    RegisteredSource registered =
         sink != null && foreign.containsKey(sink)
             ? engine.sources().namedOrDeparted(source)
             : engine.sources().named(source);
@@ -59,30 +59,28 @@ public final class Audits {
           name == null ? "An audit needs a sink's name." : "The config has no sink '" + name + "'.",
           SpellingAdvice.advice(requireNonNullElse(name, ""), names));
     }
-    if (order.approved() != null && (order.fixer() == null || !foreign.containsKey(name))) {
+    if (options.approved() != null && (options.fixer() == null || !foreign.containsKey(name))) {
       throw Problem.badInput(
           "An approval goes with a fix of a sink that has managed: false.",
           "Add --fix, or leave the approval out.");
     }
     ForeignSink theirs = foreign.get(name);
     if (theirs != null) {
-      return audit(registeredSource, name, theirs, order).without(new ErasedIds(engine.ledger()));
+      return audit(registered, name, theirs, options).without(new ErasedIds(engine.ledger()));
     }
-    return audit(registeredSource, ours.get(names.indexOf(name)), order);
+    return audit(registered, ours.get(names.indexOf(name)), options);
   }
 
   private AuditReport audit(
-      RegisteredSource registeredSource, String name, ForeignSink theirs, AuditOptions order) {
-    if (!theirs.mayHold(registeredSource.ledger())) {
+      RegisteredSource registered, String name, ForeignSink theirs, AuditOptions options) {
+    if (!theirs.mayHold(registered.ledger())) {
       throw Problem.badInput(
-          "Sink '%s' does not hold the records of source '%s'."
-              .formatted(name, registeredSource.name()),
+          "Sink '%s' does not hold the records of source '%s'.".formatted(name, registered.name()),
           "If it does, add the source to sinks." + name + ".sources.");
     }
     AuditReport report =
-        new ForeignAudit(registeredSource, name, theirs, storeOf(name), order)
-            .run(engine.workspace());
-    return order.fixer() != null && storeOf(name).needsRewrite()
+        new ForeignAudit(registered, name, theirs, storeOf(name), options).run(engine.workspace());
+    return options.fixer() != null && storeOf(name).needsRewrite()
         ? rewrite.apply(name).map(report::incomplete).orElse(report)
         : report;
   }
@@ -91,16 +89,15 @@ public final class Audits {
     return requireNonNull(ForeignBinding.find(engine.ledger(), foreign).configured().get(name));
   }
 
-  private AuditReport audit(
-      RegisteredSource registeredSource, RegisteredSink to, AuditOptions order) {
+  private AuditReport audit(RegisteredSource registered, RegisteredSink to, AuditOptions options) {
     if (to.sink().inventory().isEmpty()) {
       throw Problem.badInput(
           "Sink '" + to.name() + "' cannot be read back.",
           "Audit its store through a second sink with managed: false.");
     }
     AuditReport report =
-        ManagedAudit.onRequest(registeredSource, to, engine.delivery(), engine.workspace(), order);
-    if (order.fixer() != null) {
+        ManagedAudit.onRequest(registered, to, engine.delivery(), engine.workspace(), options);
+    if (options.fixer() != null) {
       afterRepair.run();
     }
     return report;

@@ -216,7 +216,7 @@ final class ManagedAudit implements AutoCloseable {
     }
     AuditAge age = AuditAge.read(registered, tx, tx.catalog().sink(to.id()));
     // A late audit is a breach only if it finds something, since that may date from the last audit.
-    if (age.isLate(tx.now()) && (found.unexplained || age.standing().failure() != null)) {
+    if (age.isLate(tx.now()) && (found.unexplained || age.proof().failure() != null)) {
       tx.proofDelays()
           .add(
               tx.nextSequence(),

@@ -76,11 +76,11 @@ public record Backup(
         journaled);
   }
 
-  public Backup in(State next) {
+  Backup in(State next) {
     return new Backup(id, revision + 1, kind, next, path, mark, writtenAt, journaled);
   }
 
-  public Backup at(Path place) {
+  Backup at(Path place) {
     return new Backup(id, revision + 1, kind, State.KEPT, place, mark, writtenAt, journaled);
   }
 
@@ -90,7 +90,7 @@ public record Backup(
    * @param erasures the number of the latest in each source, as {@link
    *     BackupRegistry#erasureNumbers} gives them
    */
-  public boolean isAfter(Map<String, Long> erasures) {
+  boolean isAfter(Map<String, Long> erasures) {
     return erasures.entrySet().stream()
         .allMatch(one -> one.getValue() <= journaled.getOrDefault(one.getKey(), 0L));
   }

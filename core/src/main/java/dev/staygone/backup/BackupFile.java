@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  * Writes and cleans one backup's file. All work is done in a folder beside it that is named after
  * its entry, so whatever a crash leaves can be found. Callers keep each other out with a lock.
  */
-public final class BackupFile {
+final class BackupFile {
   /** Enough for a mirroring tool to see a change, and too little to matter to rotation by age. */
   private static final Duration TOUCH = Duration.ofSeconds(2);
 
@@ -41,7 +41,7 @@ public final class BackupFile {
   private final Path path;
   private final Path drafts;
 
-  public BackupFile(Ledger ledger, Backup backup) {
+  BackupFile(Ledger ledger, Backup backup) {
     this.ledger = ledger;
     this.backup = backup;
     this.path = backup.path();
@@ -49,15 +49,15 @@ public final class BackupFile {
   }
 
   /** From here until {@link #write} has ended, {@link #isUnfinished} holds. */
-  public void begin() {
+  void begin() {
     LocalFiles.writePrivately(firstDraft(), "");
   }
 
-  public boolean isUnfinished() {
+  boolean isUnfinished() {
     return Files.exists(firstDraft());
   }
 
-  public void emptyUnfinished() {
+  void emptyUnfinished() {
     try {
       Files.write(firstDraft(), new byte[0]);
     } catch (IOException e) {
@@ -70,7 +70,7 @@ public final class BackupFile {
   }
 
   /** Writes the ledger as it is at one moment, while others go on using it. */
-  public void write() {
+  void write() {
     ledger.files().copyInto(firstDraft(), backup.mark());
     refuseExisting(path);
     try {
@@ -80,14 +80,14 @@ public final class BackupFile {
     }
   }
 
-  public static void refuseExisting(Path path) {
+  static void refuseExisting(Path path) {
     if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       throw Problem.badInput(path + " already exists, and was left as it is.", "Name a new file.");
     }
   }
 
   /** Takes every record that the ledger has erased out of the file, which must be this backup. */
-  public ErasableCopy.ReadBack clean() {
+  ErasableCopy.ReadBack clean() {
     if (backup.kind() == Backup.Kind.OLD_LEDGER) {
       // Processes may still have it open, so it cannot be replaced.
       try (Ledger copy = ledger.openCopy(path)) {
@@ -198,7 +198,7 @@ public final class BackupFile {
     }
   }
 
-  public void removeDrafts() {
+  void removeDrafts() {
     if (Files.exists(drafts)) {
       try (Stream<Path> files = Files.walk(drafts)) {
         files.sorted(Comparator.reverseOrder()).forEach(LocalFiles::remove);

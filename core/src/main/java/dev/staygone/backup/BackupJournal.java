@@ -13,14 +13,14 @@ import java.util.Map;
  * The registry of backups beside the journal, since a ledger from one backup does not know the
  * later ones. An entry takes as many lines as it needs, and its last begins with a full stop.
  */
-public final class BackupJournal {
+final class BackupJournal {
   private static final int PART = JournalLine.MAX_TEXT - 1;
 
-  private final JournalStorage home;
+  private final JournalStorage storage;
   private final String name;
 
-  public BackupJournal(JournalStorage home, String name) {
-    this.home = home;
+  BackupJournal(JournalStorage storage, String name) {
+    this.storage = storage;
     this.name = name;
   }
 
@@ -29,10 +29,10 @@ public final class BackupJournal {
 
   /** Adds those that are newer than its own, and returns all that it then has. */
   Collection<Backup> exchange(Collection<Backup> known) {
-    if (known.isEmpty() && home.peek(name, JournalStorage.Lines::count).orElse(0L) == 0) {
+    if (known.isEmpty() && storage.peek(name, JournalStorage.Lines::count).orElse(0L) == 0) {
       return List.of();
     }
-    return home.with(
+    return storage.with(
         name,
         lines -> {
           Content content = read(lines);

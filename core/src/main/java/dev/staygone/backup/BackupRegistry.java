@@ -34,12 +34,12 @@ public final class BackupRegistry {
 
   private final Ledger ledger;
 
-  public BackupRegistry(Ledger ledger) {
+  BackupRegistry(Ledger ledger) {
     this.ledger = ledger;
   }
 
   /** Oldest first. It also gives the ledger and the journal what only the other has. */
-  public List<Backup> all() {
+  List<Backup> all() {
     List<Backup> own =
         ledger.read(
             shared ->
@@ -56,7 +56,7 @@ public final class BackupRegistry {
   }
 
   /** It is in both places on return. */
-  public Backup save(Backup backup) {
+  Backup save(Backup backup) {
     ledger.write(shared -> save(shared.sql(), backup));
     journal().ifPresent(journal -> journal.exchange(List.of(backup)));
     return backup;
@@ -79,7 +79,7 @@ public final class BackupRegistry {
   }
 
   /** An entry, not yet saved, for a backup that begins now. */
-  public Backup next(Path path) {
+  Backup next(Path path) {
     Map<String, Long> journaled = new TreeMap<>();
     for (SourceLedger source : ledger.sources()) {
       journaled.put(source.keyName(), source.read(JournalEntry::lastNumber));
@@ -97,7 +97,7 @@ public final class BackupRegistry {
   }
 
   /** An entry, not yet saved, for a file of which nothing else is known. */
-  public Backup found(Backup.Kind kind, Path path, String mark) {
+  Backup found(Backup.Kind kind, Path path, String mark) {
     try {
       Instant changed = Instant.ofEpochMilli(Files.getLastModifiedTime(path).toMillis());
       // Two processes that find it at once make one entry.
@@ -108,7 +108,7 @@ public final class BackupRegistry {
   }
 
   /** A ledger that was restored from a backup must not be taken for that backup. */
-  public void unmarkLedger() {
+  void unmarkLedger() {
     if (ledger.read(
         shared -> shared.sql().exists("staygone_ledger where backup_mark is not null"))) {
       ledger.write(shared -> shared.sql().update("update staygone_ledger set backup_mark = null"));
@@ -120,8 +120,7 @@ public final class BackupRegistry {
    * been erased. Unlike times, these numbers keep their order through a restore and a jump of the
    * clock.
    */
-  public Map<String, Map<String, Long>> erasureNumbers(
-      Map<String, List<ErasureLog.Erased>> requests) {
+  Map<String, Map<String, Long>> erasureNumbers(Map<String, List<ErasureLog.Erased>> requests) {
     Map<String, Map<String, Long>> numbers = new HashMap<>();
     requests.keySet().forEach(request -> numbers.put(request, new HashMap<>()));
     for (SourceLedger source : ledger.sources()) {
@@ -135,10 +134,7 @@ public final class BackupRegistry {
       }
       Pagination.<JournalEntry, Long>items(
               0L,
-              after ->
-                  source.read(
-                      transaction ->
-                          JournalEntry.erasuresAfter(transaction, after, Pagination.SIZE)),
+              after -> source.read(tx -> JournalEntry.erasuresAfter(tx, after, Pagination.SIZE)),
               JournalEntry::number)
           .forEach(
               entry ->

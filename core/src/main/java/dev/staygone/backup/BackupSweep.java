@@ -68,7 +68,7 @@ public final class BackupSweep {
             shared -> requests.stream().map(id -> new Request(id, shared.erasures())).toList());
   }
 
-  public void cleanOurs() {
+  public void cleanRegistered() {
     try (Locks.Held unused = ledger.locks().acquire(BackupInventory.LOCK)) {
       try {
         oldLedgers.registerAll();
@@ -193,7 +193,7 @@ public final class BackupSweep {
    * Call it last: until the other copies are clean, a new backup of one can still take in the
    * records.
    */
-  public void declareOthers() {
+  public void noteUnregistered() {
     Instant now = ledger.now();
     Instant expires = inventory.expiryIfWrittenAt(now).orElse(null);
     var reading =

@@ -32,11 +32,11 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** Looks into a file that may be a copy of the ledger, of any schema, and changes nothing in it. */
-public final class LedgerFileReader {
+final class LedgerFileReader {
   private final Ledger ledger;
   private final Path path;
 
-  public LedgerFileReader(Ledger ledger, Path path) {
+  LedgerFileReader(Ledger ledger, Path path) {
     this.ledger = ledger;
     this.path = path;
   }
@@ -46,10 +46,10 @@ public final class LedgerFileReader {
    *
    * @param mark the one that a backup or a move gave it, or else the digest of its bytes
    */
-  public record Identity(Backup.Kind kind, String mark) {}
+  record Identity(Backup.Kind kind, String mark) {}
 
   /** Whether it is the ledger itself, under any name. */
-  public boolean isInUse() {
+  boolean isInUse() {
     if (!Files.exists(path) || !ledger.files().isLocal()) {
       return false;
     }
@@ -75,7 +75,7 @@ public final class LedgerFileReader {
    *
    * @throws Problem if it cannot be told, as of a damaged file
    */
-  public Optional<Identity> identity() {
+  Optional<Identity> identity() {
     if (!Files.isRegularFile(path)) {
       return Optional.empty();
     }
@@ -111,7 +111,7 @@ public final class LedgerFileReader {
   }
 
   /** Whether each of these records is erased in it, or is of a source that it does not have. */
-  public boolean hasErased(List<ErasureLog.Erased> records) {
+  boolean hasErased(List<ErasureLog.Erased> records) {
     List<SourceLedger> sources = ledger.sources();
     return read(
         sql ->
@@ -177,7 +177,7 @@ public final class LedgerFileReader {
   }
 
   /** One of the files that SQLite keeps beside a database. */
-  public static Path beside(Path database, String suffix) {
+  static Path beside(Path database, String suffix) {
     return database.resolveSibling(database.getFileName() + suffix);
   }
 }

@@ -1,7 +1,5 @@
 package dev.staygone.doctor;
 
-import dev.staygone.feed.FeedRead;
-import dev.staygone.feed.tables.FeedLog;
 import dev.staygone.gate.LifecycleState;
 import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.ReadTransaction;
@@ -9,13 +7,10 @@ import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourceVersion;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.DoctorFinding;
-import dev.staygone.spi.Feed;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
-import dev.staygone.spi.internal.Units;
-import dev.staygone.storage.lock.Locks;
 import dev.staygone.sync.PullSettings;
 import dev.staygone.sync.RecordFetcher;
 import java.time.Instant;
@@ -24,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +27,7 @@ final class SourceCheckup {
   private static final int SAMPLE = 5;
   private static final String PRESENT = "probe of a present record";
   private static final String ABSENT = "probe of an absent record";
-  private static final String FEED = "feed";
+
   private static final String CHECK_ACCESS =
       "Check that the source is up, and what its account may read.";
 
@@ -86,7 +80,7 @@ final class SourceCheckup {
                       CheckRunner.untilEnough(() -> trash.list(SourceCheckup::stop));
                       return "It can be listed.";
                     }));
-    runner.check(FEED, this::readFeed);
+    runner.check(FeedCheckup.NAME, new FeedCheckup(pull, ledger)::run);
     runner.checkAll("the source's own checks", source::diagnose);
     return runner.findings();
   }
@@ -111,7 +105,7 @@ final class SourceCheckup {
   }
 
   private DoctorFinding probePresent() {
-    List<FetchAnswer> answers = ask(List.copyOf(listed));
+    List<FetchAnswer> answers = probe(List.copyOf(listed));
     long present = answers.stream().filter(FetchAnswer.Present.class::isInstance).count();
     String count = "%d of %d listed records were found".formatted(present, answers.size());
     Optional<String> unknown =
@@ -139,7 +133,7 @@ final class SourceCheckup {
   }
 
   private DoctorFinding probeAbsent() {
-    FetchAnswer answer = ask(List.of(source.absentId())).get(0);
+    FetchAnswer answer = probe(List.of(source.absentId())).get(0);
     if (answer instanceof FetchAnswer.Unknown unknown) {
       return new DoctorFinding(
           ABSENT,
@@ -163,62 +157,13 @@ final class SourceCheckup {
             "If every probe is denied, check what the account may read.");
   }
 
-  private List<FetchAnswer> ask(List<String> ids) {
+  private List<FetchAnswer> probe(List<String> ids) {
     List<FetchAnswer> answers = new ArrayList<>();
     RecordFetcher.probe(
         source,
         ids.stream().map(id -> new FetchRequest(Hash.ZERO, id, SourceVersion.NONE)).toList(),
         (request, answer) -> answers.add(answer));
     return answers;
-  }
-
-  private DoctorFinding readFeed() {
-    PullSettings.FeedSettings settings = pull.feedSettings();
-    if (settings == null) {
-      return DoctorFinding.ok(
-          FEED,
-          "%s, so a removal may wait for a pass, every %s."
-              .formatted(
-                  source.feed().isPresent() ? "It is turned off" : "There is none",
-                  Units.format(pull.cadence())));
-    }
-    SourceLedger known = ledger;
-    if (known == null) {
-      return notStarted();
-    }
-    Optional<Locks.Held> turn = known.ledger().locks().tryAcquire(FeedRead.lockName(known));
-    if (turn.isEmpty()) {
-      return DoctorFinding.ok(FEED, "Another job is reading it, so it was not tried.");
-    }
-    try (Locks.Held unused = turn.get()) {
-      return readFeed(settings.feed(), known.read(transaction -> FeedLog.in(transaction).read()));
-    }
-  }
-
-  private static DoctorFinding readFeed(Feed feed, FeedLog.Entry entry) {
-    String position = entry.position();
-    if (position == null) {
-      return entry.refused()
-          ? new DoctorFinding(
-              FEED,
-              DoctorFinding.Grade.WARNING,
-              "The source has refused this account a feed, so a removal waits for a pass.",
-              "Grant the rights that the source's page in the manual names.")
-          : notStarted();
-    }
-    AtomicBoolean expired = new AtomicBoolean();
-    CheckRunner.untilEnough(() -> expired.set(feed.read(position, new Peek()) != Feed.End.DRAINED));
-    return expired.get()
-        ? new DoctorFinding(
-            FEED,
-            DoctorFinding.Grade.WARNING,
-            "Its position has expired.",
-            "The next sync takes a new one, and reconciles in full.")
-        : DoctorFinding.ok(FEED, "It can be read. It misses " + feed.misses() + ".");
-  }
-
-  private static DoctorFinding notStarted() {
-    return DoctorFinding.ok(FEED, "It was not tried, since only a sync starts it.");
   }
 
   private static void stop(Object page) {
@@ -233,7 +178,7 @@ final class SourceCheckup {
       if (listed.size() < SAMPLE
           && (known == null
               || known
-                  .read(transaction -> transaction.records().find(known.keyOf(id)))
+                  .read(tx -> tx.records().find(known.keyOf(id)))
                   .map(record -> record.state() != LifecycleState.ERASED)
                   .orElse(true))) {
         listed.add(id);
@@ -259,30 +204,5 @@ final class SourceCheckup {
 
     @Override
     public void asOf(Instant time) {}
-  }
-
-  /**
-   * It leaves at the first sign of life. Returning from {@code reached} would acknowledge events.
-   */
-  private static final class Peek implements Feed.Reader {
-    @Override
-    public void events(List<Source.Event> page) {
-      throw new CheckRunner.Enough();
-    }
-
-    @Override
-    public void container(String id) {
-      throw new CheckRunner.Enough();
-    }
-
-    @Override
-    public void anything() {
-      throw new CheckRunner.Enough();
-    }
-
-    @Override
-    public void reached(String position) {
-      throw new CheckRunner.Enough();
-    }
   }
 }

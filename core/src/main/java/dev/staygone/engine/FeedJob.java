@@ -23,58 +23,59 @@ import org.jspecify.annotations.Nullable;
  */
 final class FeedJob {
   private static final Duration LOG_EVERY = Duration.ofSeconds(10);
-  private static final Duration NOTE_EVERY = Duration.ofSeconds(10);
-  private static final Duration HURRY_EVERY = Duration.ofSeconds(1);
+  private static final Duration RECORD_READ_EVERY = Duration.ofSeconds(10);
+  private static final Duration TRIGGER_DELIVERY_EVERY = Duration.ofSeconds(1);
   private static final Duration LONGEST_LEAD = Duration.ofMinutes(1);
 
   private final Engine engine;
-  private final RegisteredSource.Pulled mirror;
+  private final RegisteredSource.Pulled source;
   private final Runnable deliver;
   private final Service.Log log;
   private final Cooldown reads = new Cooldown();
   private final Cooldown lines = new Cooldown();
-  private final Cooldown hurries = new Cooldown();
-  private OutcomeCounts untold = new OutcomeCounts();
+  private final Cooldown deliveryTriggers = new Cooldown();
+  private OutcomeCounts unlogged = new OutcomeCounts();
   private FeedRead.@Nullable End last;
   private volatile boolean hasRead;
   private volatile @Nullable Instant readingSince;
 
-  FeedJob(Engine engine, RegisteredSource.Pulled mirror, Runnable deliver, Service.Log log) {
+  FeedJob(Engine engine, RegisteredSource.Pulled source, Runnable deliver, Service.Log log) {
     this.engine = engine;
-    this.mirror = mirror;
+    this.source = source;
     this.deliver = deliver;
     this.log = log;
-    this.readingSince = mirror.pull().feedSettings() == null ? null : now();
+    this.readingSince = source.pull().feedSettings() == null ? null : now();
   }
 
   /** A failure is left to the lane, which logs it once and rests. */
   void read() {
-    PullSettings.FeedSettings settings = requireNonNull(mirror.pull().feedSettings());
+    PullSettings.FeedSettings settings = requireNonNull(source.pull().feedSettings());
     Instant began = now();
     if (!reads.isOver(began)) {
       return;
     }
     readingSince = began;
-    PullRun run = mirror.run(engine.workspace());
+    PullRun run = source.run(engine.workspace());
     try {
       FeedRead.End end =
-          new FeedRead(run, settings, this::hurry)
+          new FeedRead(run, settings, this::triggerDelivery)
               .read(
                   Collections.min(
-                      List.of(NOTE_EVERY, BucketSchedule.retryDelay(mirror.pull().cadence()))));
+                      List.of(
+                          RECORD_READ_EVERY, BucketSchedule.retryDelay(source.pull().cadence()))));
       // One that expires at once, again and again, must not keep the source listing without rest.
       boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
       reads.start(
           began,
           useless
               ? Collections.max(
-                  List.of(settings.every(), BucketSchedule.retryDelay(mirror.pull().cadence())))
+                  List.of(settings.every(), BucketSchedule.retryDelay(source.pull().cadence())))
               : settings.every());
-      tell(end);
+      report(end);
     } finally {
       hasRead = true;
       readingSince = null;
-      tell(run.counts());
+      report(run.counts());
     }
     if (!run.problems().isEmpty()) {
       throw run.problems().get(0);
@@ -82,9 +83,9 @@ final class FeedJob {
   }
 
   /** Delivery polls anyway, and a commit to each sink for every page would slow a busy feed. */
-  private void hurry() {
-    if (hurries.isOver(now())) {
-      hurries.start(now(), HURRY_EVERY);
+  private void triggerDelivery() {
+    if (deliveryTriggers.isOver(now())) {
+      deliveryTriggers.start(now(), TRIGGER_DELIVERY_EVERY);
       deliver.run();
     }
   }
@@ -93,36 +94,34 @@ final class FeedJob {
    * Whether a pass should wait a little, since one that began before the feed's position would have
    * to be repeated.
    */
-  boolean goesFirst() {
+  boolean shouldDelayPass() {
     Instant since = readingSince;
     Duration lead =
-        Collections.min(List.of(LONGEST_LEAD, BucketSchedule.retryDelay(mirror.pull().cadence())));
+        Collections.min(List.of(LONGEST_LEAD, BucketSchedule.retryDelay(source.pull().cadence())));
     return since != null
         && !Cooldown.hasPassed(since, lead, now())
-        && (!hasRead
-            || mirror.ledger().read(transaction -> FeedLog.in(transaction).read()).position()
-                == null);
+        && (!hasRead || source.ledger().read(tx -> FeedLog.in(tx).read()).position() == null);
   }
 
-  private void tell(FeedRead.End end) {
+  private void report(FeedRead.End end) {
     if (end == FeedRead.End.EXPIRED) {
       log.warn(
-          mirror.name() + ": the feed lost its position, so the source is reconciled in full.");
+          source.name() + ": the feed lost its position, so the source is reconciled in full.");
     } else if (end == FeedRead.End.REFUSED && last != end) {
       log.warn(
-          mirror.name()
+          source.name()
               + ": this account may not have the feed, so deletions wait for a pass. See why: staygone doctor");
     }
     last = end;
   }
 
-  private void tell(OutcomeCounts round) {
-    untold.add(round);
-    Counts counts = Counts.of(untold);
+  private void report(OutcomeCounts round) {
+    unlogged.add(round);
+    Counts counts = Counts.of(unlogged);
     if (counts.applied() + counts.deleted() + counts.held() + counts.rejected() > 0
         && lines.isOver(now())) {
-      log.info("%s: feed: %s".formatted(mirror.name(), counts.inWords()));
-      untold = new OutcomeCounts();
+      log.info("%s: feed: %s".formatted(source.name(), counts.inWords()));
+      unlogged = new OutcomeCounts();
       lines.start(now(), LOG_EVERY);
     }
   }

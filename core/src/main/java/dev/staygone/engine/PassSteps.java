@@ -22,29 +22,29 @@ public final class PassSteps {
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(250);
 
   private final Engine engine;
-  private final RegisteredSource.Pulled mirror;
+  private final RegisteredSource.Pulled source;
   private final RunLog log;
 
-  public PassSteps(Engine engine, RegisteredSource.Pulled mirror, Service.Log log) {
+  public PassSteps(Engine engine, RegisteredSource.Pulled source, Service.Log log) {
     this.engine = engine;
-    this.mirror = mirror;
-    this.log = new RunLog(engine, mirror, log);
+    this.source = source;
+    this.log = new RunLog(engine, source, log);
   }
 
   /** A pass to run or, with none, how long to wait before asking again. */
   public record Next(SharedPass.@Nullable Begun pass, long waitMillis) {}
 
   public Next begin() {
-    PullRun run = mirror.run(engine.workspace());
-    Duration pause = BucketSchedule.retryDelay(mirror.pull().cadence());
-    if (run.started().isBefore(mirror.ledger().read(ReadTransaction::state).addedAt().plus(pause))
+    PullRun run = source.run(engine.workspace());
+    Duration pause = BucketSchedule.retryDelay(source.pull().cadence());
+    if (run.started().isBefore(source.ledger().read(ReadTransaction::state).addedAt().plus(pause))
         && awaitsFirstRead()) {
       return waiting(Duration.ofSeconds(1));
     }
     SharedPass pass = new SharedPass(run);
     AtomicReference<SharedPass.@Nullable Begun> begun = new AtomicReference<>();
     boolean asked = run.attempt(() -> begun.set(pass.begin().orElse(null)));
-    tell("begin", run);
+    logProblems("begin", run);
     Duration untilDue =
         Duration.between(
             engine.ledger().now(), pass.schedule().nextDue(BucketSchedule.Retry.AFTER_A_WHILE));
@@ -63,34 +63,33 @@ public final class PassSteps {
    * A pass would be repeated if it began before the feed, and would fetch what the first sync does.
    */
   private boolean awaitsFirstRead() {
-    PullSettings pull = mirror.pull();
-    return mirror
+    PullSettings pull = source.pull();
+    return source
         .ledger()
         .read(
-            transaction -> {
-              FeedLog.Entry feed = FeedLog.in(transaction).read();
+            tx -> {
+              FeedLog.Entry feed = FeedLog.in(tx).read();
               return (pull.feedSettings() != null && feed.position() == null && !feed.refused())
-                  || (pull.source().changeList().isPresent()
-                      && transaction.state().cursor() == null);
+                  || (pull.source().changeList().isPresent() && tx.state().cursor() == null);
             });
   }
 
   public SharedPass.Listed list(SharedPass.Begun pass, int bucket) {
-    PullRun run = mirror.run(engine.workspace());
+    PullRun run = source.run(engine.workspace());
     SharedPass.Listed listed = new SharedPass(run).list(pass, bucket);
-    tell("bucket " + bucket, run);
+    logProblems("bucket " + bucket, run);
     return listed;
   }
 
   public void finish(SharedPass.Begun pass, SharedPass.Listed listed) {
-    log.tell(
+    log.report(
         "pass",
-        new SourceRun(mirror, engine.workspace(), () -> {})
+        new SourceRun(source, engine.workspace(), () -> {})
             .pass(run -> new SharedPass(run).finish(pass, listed)));
   }
 
-  private void tell(String job, PullRun run) {
-    log.tell(job, run.problems().stream().map(Advice::of).toList());
+  private void logProblems(String job, PullRun run) {
+    log.report(job, run.problems().stream().map(Advice::of).toList());
   }
 
   private static Next waiting(Duration time) {

@@ -18,22 +18,22 @@ final class PollingJob {
 
   private final String name;
   private final Duration every;
-  private final Duration longestRest;
+  private final Duration maxBackoff;
   private final Runnable step;
   private final Service.Log log;
   private final Thread thread;
   private final Semaphore wakes = new Semaphore(0);
   private final AtomicReference<CompletableFuture<Boolean>> nextRound =
       new AtomicReference<>(new CompletableFuture<>());
-  private boolean keepsPace;
+  private boolean fixedRate;
   private volatile boolean stopping;
   private volatile int failures;
   private volatile @Nullable Long busySince;
   private @Nullable String lastFailure;
 
   /** The rest doubles with each failure, up to the longest. */
-  PollingJob(String name, Duration every, Duration longestRest, Runnable step, Service.Log log) {
-    this.longestRest = longestRest;
+  PollingJob(String name, Duration every, Duration maxBackoff, Runnable step, Service.Log log) {
+    this.maxBackoff = maxBackoff;
     this.name = name;
     this.every = every;
     this.step = step;
@@ -43,8 +43,8 @@ final class PollingJob {
   }
 
   /** Counts each rest from the start of the round before, so that a busy lane has none. */
-  PollingJob keepingPace() {
-    keepsPace = true;
+  PollingJob atFixedRate() {
+    fixedRate = true;
     return this;
   }
 
@@ -111,11 +111,11 @@ final class PollingJob {
         wakes.drainPermits();
         long began = System.nanoTime();
         step();
-        long rest = Math.min(every.toMillis() << failures, longestRest.toMillis());
-        if (keepsPace && failures == 0) {
-          rest -= TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+        long delay = Math.min(every.toMillis() << failures, maxBackoff.toMillis());
+        if (fixedRate && failures == 0) {
+          delay -= TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
         }
-        boolean unused = wakes.tryAcquire(rest, TimeUnit.MILLISECONDS);
+        boolean unused = wakes.tryAcquire(delay, TimeUnit.MILLISECONDS);
       }
     } catch (InterruptedException stopped) {
       // Every step is safe to repeat, so there is nothing to finish.

@@ -14,7 +14,7 @@ final class RunLog {
   private final Engine engine;
   private final RegisteredSource source;
   private final Service.Log log;
-  private final Map<String, List<Advice>> told = new ConcurrentHashMap<>();
+  private final Map<String, List<Advice>> logged = new ConcurrentHashMap<>();
 
   RunLog(Engine engine, RegisteredSource source, Service.Log log) {
     this.engine = engine;
@@ -23,7 +23,7 @@ final class RunLog {
   }
 
   /** Returns whether the run changed anything. */
-  boolean tell(String job, SourceRun run) {
+  boolean report(String job, SourceRun run) {
     RunReport.Source report = run.report(engine.delivery(), Delivery.Report.NOTHING);
     Counts counts = report.counts();
     boolean changed =
@@ -34,14 +34,14 @@ final class RunLog {
           "%s: %s %s: %s"
               .formatted(source.name(), job, EnumNames.of(report.status()), counts.inWords()));
     }
-    tell(job, report.problems());
+    report(job, report.problems());
     return changed;
   }
 
-  void tell(String job, List<Advice> problems) {
+  void report(String job, List<Advice> problems) {
     problems.stream()
-        .filter(problem -> told.values().stream().noneMatch(known -> known.contains(problem)))
+        .filter(problem -> logged.values().stream().noneMatch(known -> known.contains(problem)))
         .forEach(problem -> log.warn(problem.cause() + " " + problem.nextStep()));
-    told.put(job, problems);
+    logged.put(job, problems);
   }
 }

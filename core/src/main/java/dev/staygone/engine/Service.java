@@ -24,11 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Service implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration PURGE_EVERY = Duration.ofMinutes(1);
   private static final Duration CHECK_STORE_EVERY = Duration.ofMinutes(1);
-  private static final Duration LONGEST_REST = Duration.ofMinutes(1);
+  private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
 
   /** The window clock finds the end of a ledger's outage for every lane. */
-  private static final Duration LONGEST_REST_OF_CLOCK = Duration.ofSeconds(2);
+  private static final Duration MAX_MONITOR_BACKOFF = Duration.ofSeconds(2);
 
   private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
 
@@ -39,13 +40,13 @@ public final class Service implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
   private final Engine engine;
-  private final List<PollingJob> lanes = new ArrayList<>();
-  private final List<PollingJob> urgent = new ArrayList<>();
-  private final List<PollingJob> content = new ArrayList<>();
-  private final List<PollingJob> pages = new ArrayList<>();
+  private final List<PollingJob> jobs = new ArrayList<>();
+  private final List<PollingJob> deletionJobs = new ArrayList<>();
+  private final List<PollingJob> contentJobs = new ArrayList<>();
+  private final List<PollingJob> alertJobs = new ArrayList<>();
   private final Log log;
 
-  private final Duration longestRest;
+  private final Duration maxBackoff;
 
   /** Takes lines that hold no record's ID or content. */
   public interface Log {
@@ -61,77 +62,88 @@ public final class Service implements AutoCloseable {
   public Service(Engine engine, Log log) {
     this.engine = engine;
     this.log = log;
-    this.longestRest =
+    this.maxBackoff =
         Collections.min(
             List.of(
-                LONGEST_REST, Window.shortest(engine.sources().windows().values()).dividedBy(4)));
+                MAX_BACKOFF, Window.shortest(engine.sources().windows().values()).dividedBy(4)));
   }
 
   /** With the lanes of every source, sink and pager. */
   public Service(Engine engine, @Nullable Heartbeat heartbeat, Log log) {
     this(engine, log);
-    engine.sources().withDeparted().forEach(source -> follow(source, true));
-    engine.delivery().sinks().forEach(this::deliverTo);
-    watch(heartbeat);
+    engine.sources().withDeparted().forEach(source -> addSource(source, true));
+    engine.delivery().sinks().forEach(this::addSink);
+    addMonitoring(heartbeat);
   }
 
   /** Adds the window clock, its pages and the heartbeat. */
-  public void watch(@Nullable Heartbeat heartbeat) {
-    WindowJobs jobs = new WindowJobs(engine, () -> lanes.forEach(PollingJob::retry));
+  public void addMonitoring(@Nullable Heartbeat heartbeat) {
+    WindowJobs windows = new WindowJobs(engine, () -> jobs.forEach(PollingJob::retry));
     PollingJob readings =
-        new PollingJob("the window clock", POLL, LONGEST_REST_OF_CLOCK, jobs::read, log);
-    lanes.add(readings);
+        new PollingJob("the window clock", POLL, MAX_MONITOR_BACKOFF, windows::checkWindows, log);
+    jobs.add(readings);
     Map<String, PollingJob> pagers = new LinkedHashMap<>();
     for (String pager : engine.alertSender().pagers()) {
-      pagers.put(pager, add("pager " + pager, () -> jobs.page(pager)));
-      add("the ledger's alarm to " + pager, () -> jobs.soundAlarm(pager));
+      pagers.put(pager, add("pager " + pager, () -> windows.sendAlerts(pager)));
+      add("the ledger's alarm to " + pager, () -> windows.sendOutageAlert(pager));
     }
-    pages.addAll(pagers.values());
-    add("the check for a stall", () -> jobs.checkForStall(readings, pagers));
+    alertJobs.addAll(pagers.values());
+    add("the check for a stall", () -> windows.checkForStall(readings, pagers));
     if (heartbeat != null) {
-      add("the heartbeat", () -> jobs.beat(heartbeat));
+      add("the heartbeat", () -> windows.sendHeartbeat(heartbeat));
     }
   }
 
-  void follow(RegisteredSource source, boolean withPasses) {
-    SourceJobs jobs = new SourceJobs(engine, source, this::hurry, log);
-    add("sync of " + source.name(), jobs::readChanges);
+  void addSource(RegisteredSource source, boolean withPasses) {
     if (source instanceof RegisteredSource.Pulled pulled) {
-      FeedJob feed = new FeedJob(engine, pulled, this::hurry, log);
-      PullSettings.FeedSettings settings = pulled.pull().feedSettings();
-      if (settings != null) {
-        lanes.add(
-            new PollingJob(
-                    "feed of " + source.name(),
-                    Collections.min(List.of(POLL, settings.every())),
-                    longestRest,
-                    feed::read,
-                    log)
-                .keepingPace());
-      }
-      if (pulled.pull().source().trash().isPresent()) {
-        add("trash of " + source.name(), jobs::readTrash);
-      }
-      if (withPasses) {
-        add(
-            "reconciliation of " + source.name(),
-            () -> {
-              if (!feed.goesFirst()) {
-                jobs.reconcile();
-              }
-            });
-      }
-      if (pulled.pull().probeEvery() != null) {
-        add("rotation of " + source.name(), jobs::rotate);
-      }
+      addPulledSource(pulled, withPasses);
+    } else {
+      addSync(source, Collections.min(List.of(PURGE_EVERY, source.window().responseTime())));
     }
   }
 
-  public void deliverTo(RegisteredSink to) {
-    urgent.add(
+  private SyncJob addSync(RegisteredSource source, Duration interval) {
+    SyncJob sync = new SyncJob(engine, source, interval, this::wakeUrgentJobs, log);
+    add("sync of " + source.name(), sync::runIfDue);
+    return sync;
+  }
+
+  private void addPulledSource(RegisteredSource.Pulled source, boolean withPasses) {
+    DeletionJobs deletions = new DeletionJobs(source, addSync(source, source.syncEvery()));
+    FeedJob feed = new FeedJob(engine, source, this::wakeUrgentJobs, log);
+    PullSettings.FeedSettings settings = source.pull().feedSettings();
+    if (settings != null) {
+      jobs.add(
+          new PollingJob(
+                  "feed of " + source.name(),
+                  Collections.min(List.of(POLL, settings.every())),
+                  maxBackoff,
+                  feed::read,
+                  log)
+              .atFixedRate());
+    }
+    if (source.pull().source().trash().isPresent()) {
+      add("trash of " + source.name(), deletions::readTrash);
+    }
+    if (withPasses) {
+      add(
+          "reconciliation of " + source.name(),
+          () -> {
+            if (!feed.shouldDelayPass()) {
+              deletions.reconcile();
+            }
+          });
+    }
+    if (source.pull().probeEvery() != null) {
+      add("rotation of " + source.name(), deletions::rotate);
+    }
+  }
+
+  public void addSink(RegisteredSink to) {
+    deletionJobs.add(
         add("deletion from " + to.name(), () -> engine.delivery().deliverer(to).deliverUrgent()));
     Cooldown checks = new Cooldown();
-    content.add(
+    contentJobs.add(
         add(
             "delivery to " + to.name(),
             () -> {
@@ -150,23 +162,23 @@ public final class Service implements AutoCloseable {
   }
 
   /** Whether it could stop now and lose next to nothing. */
-  public boolean isAtRest() {
-    return lanes.stream().noneMatch(job -> job.isBusyFor(LONGEST_WAIT));
+  public boolean isIdle() {
+    return jobs.stream().noneMatch(job -> job.isBusyFor(LONGEST_WAIT));
   }
 
   private PollingJob add(String name, Runnable step) {
-    PollingJob job = new PollingJob(name, POLL, longestRest, step, log);
-    lanes.add(job);
+    PollingJob job = new PollingJob(name, POLL, maxBackoff, step, log);
+    jobs.add(job);
     return job;
   }
 
   /** Leaves an operation's deliveries and alerts to this service's jobs. */
   public DeliveryMode deliveryMode() {
-    return new InJobs();
+    return new DeliveryByJobs();
   }
 
   public void start() {
-    lanes.forEach(PollingJob::start);
+    jobs.forEach(PollingJob::start);
   }
 
   /**
@@ -174,15 +186,15 @@ public final class Service implements AutoCloseable {
    * the clock.
    */
   public void step() {
-    lanes.forEach(PollingJob::step);
+    jobs.forEach(PollingJob::step);
   }
 
   /**
    * Content waits for its next poll, since a commit for each page of a busy feed would crowd
    * deletions out.
    */
-  private void hurry() {
-    Stream.of(urgent, pages).flatMap(List::stream).forEach(PollingJob::nudge);
+  private void wakeUrgentJobs() {
+    Stream.of(deletionJobs, alertJobs).flatMap(List::stream).forEach(PollingJob::nudge);
   }
 
   private static CompletableFuture<Void> wake(List<PollingJob> some) {
@@ -193,10 +205,10 @@ public final class Service implements AutoCloseable {
   /** Stops between two steps. A listing keeps its checkpoint, and the outbox its keys. */
   @Override
   public void close() {
-    lanes.forEach(PollingJob::stop);
+    jobs.forEach(PollingJob::stop);
     long end = System.nanoTime() + LONGEST_STOP.toNanos();
     try {
-      for (PollingJob job : lanes) {
+      for (PollingJob job : jobs) {
         job.join(Duration.ofNanos(end - System.nanoTime()));
       }
     } catch (InterruptedException e) {
@@ -204,20 +216,20 @@ public final class Service implements AutoCloseable {
     }
   }
 
-  private final class InJobs implements DeliveryMode {
+  private final class DeliveryByJobs implements DeliveryMode {
     @Override
     public Delivery.Report afterDeletions() {
-      return await(urgent);
+      return await(deletionJobs);
     }
 
     @Override
     public Delivery.Report afterChanges() {
-      return await(content);
+      return await(contentJobs);
     }
 
     @Override
     public void checkAlerts() {
-      hurry();
+      wakeUrgentJobs();
     }
 
     private Delivery.Report await(List<PollingJob> some) {

@@ -81,7 +81,7 @@ final class SourceJobs {
               List.of(
                   cadence,
                   Collections.max(List.of(pulled.syncEvery(), lastPassTook.multipliedBy(DUTY)))));
-      run.hurried(cadence);
+      run.withCadence(cadence);
     }
     run.reconcileWhatIsDue(retry);
     retry = BucketSchedule.Retry.AFTER_A_WHILE;
@@ -130,7 +130,7 @@ final class SourceJobs {
   }
 
   private void tell(String job, SourceRun run) {
-    if (log.tell(job, run)) {
+    if (log.report(job, run)) {
       deliver.run();
     }
   }

@@ -85,7 +85,7 @@ public final class SourceRun {
 
   /** A rotation can take hours, so it comes after the passes of all sources. */
   SourceRun conclude() {
-    return rotate().hearFeedOut().finish();
+    return rotate().rereadFeed().finish();
   }
 
   boolean isRotationDue() {
@@ -99,7 +99,7 @@ public final class SourceRun {
   }
 
   /** Reconciles at this cadence instead of the configured one. */
-  SourceRun hurried(Duration cadence) {
+  SourceRun withCadence(Duration cadence) {
     requireNonNull(run).hurry(cadence);
     return this;
   }
@@ -117,12 +117,12 @@ public final class SourceRun {
   }
 
   /** Lets the feed report what this run found without it, or be counted as having missed it. */
-  private SourceRun hearFeedOut() {
+  private SourceRun rereadFeed() {
     // A pass may also have earned the feed its trust, which only a read can give it.
     if ((run != null && pass != null && FeedTrust.isAllowed(run.pull()))
-        || ledger.read(transaction -> UnreportedDeletions.in(transaction).any())) {
+        || ledger.read(tx -> UnreportedDeletions.in(tx).any())) {
       readFeed();
-      if (ledger.read(transaction -> Buckets.in(transaction).all()).stream()
+      if (ledger.read(tx -> Buckets.in(tx).all()).stream()
           .anyMatch(bucket -> bucket.demanded() != 0)) {
         PassReport first = pass;
         reconcileWhatIsDue(BucketSchedule.Retry.AT_ONCE);
@@ -205,22 +205,22 @@ public final class SourceRun {
   RunReport.Source report(Delivery delivery, Delivery.Report delivered) {
     String name = ledger.name();
     return ledger.read(
-        transaction -> {
+        tx -> {
           List<Advice> problems = new ArrayList<>();
-          List<Halt> halts = Halts.in(transaction).all();
+          List<Halt> halts = Halts.in(tx).all();
           halts.forEach(
               halt ->
                   problems.add(
                       new Advice(halt.findings().summary(name), HaltAlerts.nextStep(name, halt))));
-          Optional<Pause> pause = transaction.state().pause();
+          Optional<Pause> pause = tx.state().pause();
           pause.ifPresent(it -> problems.add(new Advice(it.summary(name), it.nextStep(name))));
           if (run != null) {
             run.problems().stream().map(Advice::of).forEach(problems::add);
             problems.addAll(run.warnings());
             if (pass != null
                 && run.source().traits().expectsReaders()
-                && transaction.state().live() > 0
-                && !transaction.state().namesReaders()) {
+                && tx.state().live() > 0
+                && !tx.state().namesReaders()) {
               problems.add(
                   new Advice(
                       "No record of source '%s' has the field that the config names for its readers, so everyone may read them all."
@@ -228,9 +228,8 @@ public final class SourceRun {
                       "Check fetch.readers, or say who may read such records with fetch.missing_readers."));
             }
           }
-          long unknown = transaction.pendingFetches().count(PendingFetches.Cause.UNKNOWN);
-          transaction
-              .pendingFetches()
+          long unknown = tx.pendingFetches().count(PendingFetches.Cause.UNKNOWN);
+          tx.pendingFetches()
               .page(PendingFetches.Cause.UNKNOWN, Hash.ZERO, 1)
               .forEach(
                   first ->
@@ -257,7 +256,7 @@ public final class SourceRun {
               status,
               Counts.of(run == null ? new OutcomeCounts() : run.counts()),
               delivered.deadLetters().getOrDefault(name, 0L),
-              delivery.deadLetters(transaction),
+              delivery.deadLetters(tx),
               unknown,
               purged,
               pass,

@@ -24,21 +24,21 @@ final class WindowJobs {
 
   private final Engine engine;
   private final WindowMonitor monitor;
-  private final LedgerOutageAlert alarm;
+  private final LedgerOutageAlert outageAlert;
   private final Duration longestStall;
   private final Runnable afterOutage;
 
   /** When the latest reading found every window met, or null if it did not. */
   private volatile @Nullable Instant metAt;
 
-  private volatile boolean pagesAreStalled;
+  private volatile boolean alertsAreStalled;
   private Instant lastBeat = Instant.EPOCH;
 
   WindowJobs(Engine engine, Runnable afterOutage) {
     Map<String, Window> windows = engine.sources().windows();
     this.engine = engine;
     this.monitor = new WindowMonitor(engine.ledger(), engine.sources(), engine.delivery());
-    this.alarm =
+    this.outageAlert =
         new LedgerOutageAlert(
             engine.alertSender().pagersByName(),
             engine.alertSender().repeatEvery(),
@@ -49,20 +49,20 @@ final class WindowJobs {
     this.afterOutage = afterOutage;
   }
 
-  void read() {
+  void checkWindows() {
     Instant now = engine.ledger().now();
     try {
       engine.delivery().markProofs();
       metAt = monitor.check() ? now : null;
-      engine.alertSender().tidy();
+      engine.alertSender().closeResolved();
     } catch (RuntimeException e) {
       metAt = null;
       if (!Thread.currentThread().isInterrupted()) {
-        alarm.down(Advice.of(Problem.of(e)), now);
+        outageAlert.down(Advice.of(Problem.of(e)), now);
       }
       throw e;
     }
-    if (!pagesAreStalled && alarm.up()) {
+    if (!alertsAreStalled && outageAlert.up()) {
       afterOutage.run();
     }
   }
@@ -75,8 +75,8 @@ final class WindowJobs {
             .map(pager -> AlertSender.lockOf(pager.getKey()))
             .filter(lock -> engine.ledger().locks().otherHolder(lock).isPresent())
             .toList();
-    pagesAreStalled = !stalled.isEmpty();
-    if (!pagesAreStalled && !readings.isBusyFor(longestStall)) {
+    alertsAreStalled = !stalled.isEmpty();
+    if (!alertsAreStalled && !readings.isBusyFor(longestStall)) {
       return;
     }
     List<String> locks = new ArrayList<>(stalled);
@@ -87,12 +87,12 @@ final class WindowJobs {
             "It has waited for more than " + Units.format(longestStall) + ".",
             "Look for a command that is suspended, or a transaction that was left open on the ledger.");
     Advice named = engine.ledger().locks().namingHolders(waiting, locks);
-    alarm.down(named, engine.ledger().now().minus(longestStall));
+    outageAlert.down(named, engine.ledger().now().minus(longestStall));
     throw Problem.failed(
         "The window clock or its pages are held up. " + named.cause(), named.nextStep());
   }
 
-  void page(String pager) {
+  void sendAlerts(String pager) {
     engine
         .alertSender()
         .send(pager)
@@ -102,12 +102,12 @@ final class WindowJobs {
             });
   }
 
-  void soundAlarm(String pager) {
-    alarm.send(pager, engine.ledger().now());
+  void sendOutageAlert(String pager) {
+    outageAlert.send(pager, engine.ledger().now());
   }
 
   /** Each beat needs a reading of its own, so a stuck clock stops the heartbeat too. */
-  void beat(Service.Heartbeat heartbeat) {
+  void sendHeartbeat(Service.Heartbeat heartbeat) {
     Instant reading = metAt;
     if (reading != null && Cooldown.hasPassed(lastBeat, heartbeat.every(), reading)) {
       heartbeat.send().run();

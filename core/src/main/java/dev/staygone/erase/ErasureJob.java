@@ -36,12 +36,13 @@ public final class ErasureJob implements Runnable {
     List<ErasureLog.Request> pending = erasures.pending();
     // A copy that was not clean, such as a topic, is read less and less often. A new request goes
     // at once.
-    boolean news = !stuck.containsAll(pending);
-    if (pending.isEmpty() || !Cooldown.hasPassed(ended, news ? rest : rest.plus(retry), began)) {
+    boolean hasNewRequest = !stuck.containsAll(pending);
+    if (pending.isEmpty()
+        || !Cooldown.hasPassed(ended, hasNewRequest ? rest : rest.plus(retry), began)) {
       return;
     }
     stuck = erasures.resume().stream().filter(pending::contains).toList();
-    retry = bounded(news ? FIRST_RETRY : retry.multipliedBy(2));
+    retry = bounded(hasNewRequest ? FIRST_RETRY : retry.multipliedBy(2));
     ended = ledger.now();
     rest = bounded(Duration.between(began, ended).multipliedBy(REST_FACTOR));
   }

@@ -67,7 +67,7 @@ public record ErasureSelection(
 
   /** One record. Its state is null where it has no row of its own. */
   public record Entry(String source, String id, @Nullable LifecycleState state, boolean held) {
-    public String standing() {
+    public String stateInWords() {
       return state != null
           ? EnumNames.of(state)
           : held ? "waits for review" : "never seen, so it would only be barred";
@@ -77,11 +77,8 @@ public record ErasureSelection(
   public Preview preview() {
     List<Entry> entries = new ArrayList<>();
     for (Part part : parts) {
-      LedgerCopies.pages(part.ids().keySet())
-          .forEach(
-              page ->
-                  entries.addAll(
-                      part.source().read(transaction -> entries(part, page, transaction))));
+      KeyPages.of(part.ids().keySet())
+          .forEach(page -> entries.addAll(part.source().read(tx -> entries(part, page, tx))));
     }
     long held = entries.stream().filter(Entry::held).count();
     List<String> warnings = new ArrayList<>();
@@ -94,9 +91,9 @@ public record ErasureSelection(
     return new Preview(entries.size(), held, entries, warnings, nearMatches);
   }
 
-  private static List<Entry> entries(Part part, List<Hash> keys, ReadTransaction transaction) {
-    Map<Hash, LedgerRecord> rows = transaction.records().find(keys);
-    Set<Hash> held = new RecordTraces(transaction).holding(keys);
+  private static List<Entry> entries(Part part, List<Hash> keys, ReadTransaction tx) {
+    Map<Hash, LedgerRecord> rows = tx.records().find(keys);
+    Set<Hash> held = new RecordTraces(tx).holding(keys);
     return keys.stream()
         .map(
             key ->
@@ -128,7 +125,7 @@ public record ErasureSelection(
 
   /** Returns the request's ID. */
   String commit(Ledger ledger, Duration window, Operator operator) {
-    refuseInWords(operator);
+    refuseReasonWithIds(operator);
     return ErasureGate.erase(
             ledger,
             parts.stream()
@@ -151,7 +148,7 @@ public record ErasureSelection(
   }
 
   /** A request's own words are kept for good, and go into its receipt. */
-  private void refuseInWords(Operator operator) {
+  private void refuseReasonWithIds(Operator operator) {
     if (operator.reason() == null) {
       return;
     }
@@ -173,7 +170,7 @@ public record ErasureSelection(
             name ->
                 name.length() > LONGEST_SHORT_NAME
                     ? words.contains(name)
-                    : isTelling(name) && alone.contains(name))) {
+                    : couldIdentify(name) && alone.contains(name))) {
       throw Problem.badInput(
           "The reason names what is to be erased, and it would be kept for good.",
           "Give a ticket's number instead, and one that is not among the IDs.");
@@ -181,7 +178,7 @@ public record ErasureSelection(
   }
 
   /** "7" or "a" names no one, and any sentence may have it. */
-  private static boolean isTelling(String name) {
+  private static boolean couldIdentify(String name) {
     return name.length() > 2
         || (name.chars().anyMatch(Character::isDigit)
             && name.chars().anyMatch(Character::isLetter));

@@ -92,7 +92,7 @@ final class ErasureSweep {
   }
 
   /** Call it once every copy has had its turn. */
-  void completeTheClean() {
+  void completeCleanRequests() {
     for (String id : requests.keySet()) {
       if (ledger.read(shared -> shared.erasures().readings(id)).stream()
           .noneMatch(one -> one.state() == ErasureLog.CopyState.PENDING)) {

@@ -90,15 +90,15 @@ public final class Erasures {
         key == null || key.equals(source.keyOf(record.id()))
             ? record.id()
             : source.read(
-                transaction -> {
-                  if (!transaction.erasures().naming(source.id(), key).isEmpty()) {
+                tx -> {
+                  if (!tx.erasures().naming(source.id(), key).isEmpty()) {
                     // Its ID is gone, so the one that is given cannot be corrected, and may be
                     // another record's.
                     throw Problem.badInput(
                         "A row has the key of a record that was erased, beside another ID.",
                         "Remove the rows that an earlier request erased, or search again.");
                   }
-                  return IdSearch.idOf(transaction, key).orElse(record.id());
+                  return IdSearch.idOf(tx, key).orElse(record.id());
                 });
     String flaw = Ids.flaw(id);
     if (flaw != null) {
@@ -137,7 +137,7 @@ public final class Erasures {
    */
   public Optional<Advice> resumeAfterFix(String sink) {
     resume(sink);
-    return stores().unwritten(sink);
+    return stores().whyStillPending(sink);
   }
 
   private StoreCopies stores() {
@@ -169,12 +169,12 @@ public final class Erasures {
 
     setup.copies().forEach(sweep::erase);
     BackupSweep backupSweep = backups.sweep(sweep.requests());
-    backupSweep.cleanOurs();
+    backupSweep.cleanRegistered();
     sweep.erase(
         new RegisteredCopy("listings", new LedgerCopies.Listings(ledger, engine.workspace())));
     sweep.erase(new RegisteredCopy("ledger", new LedgerCopies.Rows(ledger)));
-    backupSweep.declareOthers();
-    sweep.completeTheClean();
+    backupSweep.noteUnregistered();
+    sweep.completeCleanRequests();
     sweep.requests().forEach(this::fileReceipt);
   }
 

@@ -117,14 +117,7 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
     }
     return all.stream()
         .filter(sink::mayHold)
-        .filter(
-            source ->
-                LedgerCopies.pages(keys)
-                    .anyMatch(
-                        page ->
-                            !source
-                                .read(transaction -> transaction.records().find(page))
-                                .isEmpty()))
+        .filter(source -> KeyPages.anyHasRow(source, keys))
         .toList();
   }
 

@@ -52,11 +52,7 @@ final class ForeignScan {
       mapped =
           mapped
               || !source
-                  .read(
-                      transaction ->
-                          transaction
-                              .records()
-                              .find(unmatched.stream().map(source::keyOf).toList()))
+                  .read(tx -> tx.records().find(unmatched.stream().map(source::keyOf).toList()))
                   .isEmpty();
     }
     unmatched.clear();

@@ -23,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** Chooses records by their IDs, and the same records in the other sources at their location. */
 final class IdSearch {
@@ -54,19 +53,17 @@ final class IdSearch {
   }
 
   /** The ID under which the ledger has a record or a held change with this key. */
-  static Optional<String> idOf(ReadTransaction transaction, Hash key) {
-    return transaction
-        .records()
+  static Optional<String> idOf(ReadTransaction tx, Hash key) {
+    return tx.records()
         .find(key)
         .filter(row -> row.state() != LifecycleState.ERASED)
         .map(LedgerRecord::id)
-        .or(() -> transaction.holds().of(key).stream().map(Holds.Hold::id).findFirst());
+        .or(() -> tx.holds().of(key).stream().map(Holds.Hold::id).findFirst());
   }
 
   private ErasureSelection.Part part(SourceLedger source) {
     return parts.computeIfAbsent(
-        source.id(),
-        id -> new ErasureSelection.Part(source, new TreeMap<>(), transaction -> Set.of()));
+        source.id(), id -> new ErasureSelection.Part(source, new TreeMap<>(), tx -> Set.of()));
   }
 
   /**
@@ -84,7 +81,7 @@ final class IdSearch {
     ids.values().forEach(id -> theirs.put(other.keyOf(id), id));
     Set<Hash> absent = new HashSet<>(theirs.keySet());
     long different = 0;
-    for (Hash key : held(other, theirs.keySet())) {
+    for (Hash key : KeyPages.withTraces(other, theirs.keySet())) {
       absent.remove(key);
       String id = requireNonNull(theirs.get(key));
       Optional<Body> content = contentOf(other, key);
@@ -105,21 +102,20 @@ final class IdSearch {
         new ErasureSelection.Part(
             other,
             part.ids(),
-            transaction -> {
-              Set<Hash> late = new HashSet<>(part.latecomers().apply(transaction));
-              late.addAll(new RecordTraces(transaction).holding(absent));
+            tx -> {
+              Set<Hash> late = new HashSet<>(part.latecomers().apply(tx));
+              late.addAll(new RecordTraces(tx).holding(absent));
               return late;
             }));
   }
 
   private static Optional<Body> contentOf(SourceLedger source, Hash key) {
     return source.read(
-        transaction ->
-            transaction
-                .records()
+        tx ->
+            tx.records()
                 .find(key)
                 .filter(row -> row.revision() != 0)
-                .map(row -> transaction.contents().of(row).body()));
+                .map(row -> tx.contents().of(row).body()));
   }
 
   private static boolean isSame(Body one, Body other) {
@@ -131,15 +127,11 @@ final class IdSearch {
 
   private void noteMissed(SourceLedger source, Map<Hash, String> ids) {
     Set<Hash> unknown = new TreeSet<>(ids.keySet());
-    unknown.removeAll(held(source, ids.keySet()));
+    unknown.removeAll(KeyPages.withTraces(source, ids.keySet()));
     // A request that is repeated is no slip.
-    LedgerCopies.pages(unknown)
+    KeyPages.of(unknown)
         .forEach(
-            page ->
-                source
-                    .read(transaction -> transaction.records().find(page))
-                    .keySet()
-                    .forEach(unknown::remove));
+            page -> source.read(tx -> tx.records().find(page)).keySet().forEach(unknown::remove));
     missed += unknown.size();
     if (!unknown.isEmpty()) {
       near.addAll(
@@ -156,13 +148,5 @@ final class IdSearch {
             part ->
                 part.source().name().equals(match.source())
                     && part.ids().containsKey(part.source().keyOf(requireNonNull(match.id()))));
-  }
-
-  private static Set<Hash> held(SourceLedger source, Set<Hash> keys) {
-    return LedgerCopies.pages(keys)
-        .flatMap(
-            page ->
-                source.read(transaction -> new RecordTraces(transaction).holding(page)).stream())
-        .collect(Collectors.toSet());
   }
 }

@@ -1,12 +1,10 @@
 package dev.staygone.erase;
 
 import dev.staygone.ledger.Ledger;
-import dev.staygone.ledger.RecordTraces;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.reconcile.tables.Buckets;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
-import dev.staygone.storage.Pagination;
 import dev.staygone.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,19 +12,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The copies that the engine itself keeps. */
 final class LedgerCopies {
   private LedgerCopies() {}
-
-  /** Some keys in order, a page at a time. */
-  static Stream<List<Hash>> pages(Set<Hash> keys) {
-    List<Hash> all = keys.stream().sorted().toList();
-    return IntStream.iterate(0, from -> from < all.size(), from -> from + Pagination.SIZE)
-        .mapToObj(from -> all.subList(from, Math.min(all.size(), from + Pagination.SIZE)));
-  }
 
   /** The request's own commit cleared the rows. What is left is the bytes beneath them. */
   static final class Rows implements ErasableCopy {
@@ -48,12 +37,7 @@ final class LedgerCopies {
     @Override
     public ReadBack verify(Set<Hash> keys) {
       for (SourceLedger source : ledger.sources()) {
-        if (pages(keys)
-            .anyMatch(
-                page ->
-                    !source
-                        .read(transaction -> new RecordTraces(transaction).holding(page))
-                        .isEmpty())) {
+        if (!KeyPages.withTraces(source, keys).isEmpty()) {
           return ReadBack.pending(
               "A table still has a record's ID or content. Erase the record again.");
         }
@@ -80,11 +64,7 @@ final class LedgerCopies {
     public void erase(Set<Hash> keys) {
       survivors.clear();
       for (SourceLedger source : ledger.sources()) {
-        if (source.isPulled()
-            && pages(keys)
-                .anyMatch(
-                    page ->
-                        !source.read(transaction -> transaction.records().find(page)).isEmpty())) {
+        if (source.isPulled() && KeyPages.anyHasRow(source, keys)) {
           Path file = workspace.listingFile(source.id());
           try {
             Files.deleteIfExists(file);

@@ -40,16 +40,12 @@ final class LedgerMentions {
     // Holds first, so that one which is approved meanwhile is found as a record.
     searchHolds();
     try (Progress.Task task =
-        progress.start(
-            "source " + source.name(), source.read(transaction -> transaction.records().count()))) {
+        progress.start("source " + source.name(), source.read(tx -> tx.records().count()))) {
       Pagination.<Contents.WithContent, Hash>items(
               Hash.ZERO,
               after ->
                   source.read(
-                      transaction ->
-                          transaction
-                              .contents()
-                              .loadFirst(transaction.records().page(after, Pagination.SIZE))),
+                      tx -> tx.contents().loadFirst(tx.records().page(after, Pagination.SIZE))),
               one -> one.record().key())
           .forEach(
               one -> {
@@ -79,7 +75,7 @@ final class LedgerMentions {
   private void searchRecord(LedgerRecord row, RecordContent content) {
     if (row.state() != LifecycleState.ERASED) {
       searchId(row.key(), row.id());
-      searchPicture(content, (place, fit) -> hits.add(source, row.key(), row.id(), place, fit));
+      searchContent(content, (place, fit) -> hits.add(source, row.key(), row.id(), place, fit));
     }
   }
 
@@ -93,22 +89,21 @@ final class LedgerMentions {
   private void searchHolds() {
     Pagination.<Holds.Hold, Long>items(
             0L,
-            after -> source.read(transaction -> transaction.holds().page(after, Pagination.SIZE)),
+            after -> source.read(tx -> tx.holds().page(after, Pagination.SIZE)),
             Holds.Hold::number)
         .forEach(
             hold -> {
               searchId(hold.key(), hold.id());
               source
                   .read(
-                      transaction ->
-                          transaction
-                              .holds()
+                      tx ->
+                          tx.holds()
                               .find(hold.number())
                               .filter(kept -> !kept.deletion())
-                              .map(transaction.holds()::contentOf))
+                              .map(tx.holds()::contentOf))
                   .ifPresent(
                       held ->
-                          searchPicture(
+                          searchContent(
                               held.decode(),
                               (place, fit) ->
                                   hits.add(source, hold.key(), hold.id(), "held write", fit)));
@@ -120,10 +115,7 @@ final class LedgerMentions {
     for (PendingFetches.Cause cause : PendingFetches.Cause.values()) {
       Pagination.<PendingFetches.Entry, Hash>items(
               Hash.ZERO,
-              after ->
-                  source.read(
-                      transaction ->
-                          transaction.pendingFetches().page(cause, after, Pagination.SIZE)),
+              after -> source.read(tx -> tx.pendingFetches().page(cause, after, Pagination.SIZE)),
               entry -> entry.request().key())
           .forEach(entry -> searchId(entry.request().key(), entry.request().id()));
     }
@@ -131,14 +123,12 @@ final class LedgerMentions {
             0L,
             after ->
                 source.read(
-                    transaction ->
-                        transaction.rejections().page(null, Instant.EPOCH, after, Pagination.SIZE)),
+                    tx -> tx.rejections().page(null, Instant.EPOCH, after, Pagination.SIZE)),
             Rejections.Rejection::number)
         .forEach(rejection -> searchId(source.keyOf(rejection.id()), rejection.id()));
     Pagination.<Decisions.Decision, Long>items(
             0L,
-            after ->
-                source.read(transaction -> transaction.decisions().page(after, Pagination.SIZE)),
+            after -> source.read(tx -> tx.decisions().page(after, Pagination.SIZE)),
             Decisions.Decision::number)
         .forEach(
             decision -> {
@@ -149,7 +139,7 @@ final class LedgerMentions {
             });
   }
 
-  private void searchPicture(RecordContent content, BiConsumer<String, Phrase.Fit> found) {
+  private void searchContent(RecordContent content, BiConsumer<String, Phrase.Fit> found) {
     found.accept("title", phrase.in(content.title()));
     content.fields().values().forEach(value -> found.accept("fields", phrase.in(value)));
     if (content.body() instanceof Body.Text text) {
@@ -165,9 +155,7 @@ final class LedgerMentions {
     found.accept("file name", phrase.in(document.name()));
     boolean costly = processor.isCostly(document);
     Optional<List<String>> chunks =
-        (costly
-                ? source.read(transaction -> transaction.cache().textOf(document))
-                : Optional.<List<String>>empty())
+        (costly ? source.read(tx -> tx.cache().textOf(document)) : Optional.<List<String>>empty())
             .or(() -> parse(document))
             .filter(text -> !costly || !text.isEmpty());
     unreadable += chunks.isEmpty() ? 1 : 0;

@@ -96,11 +96,10 @@ final class MentionHits {
 
   private void describe(SourceLedger source, Set<Hash> keys, List<Mentions.Mention> into) {
     Set<String> nameless = new TreeSet<>();
-    LedgerCopies.pages(keys)
+    KeyPages.of(keys)
         .forEach(
             page -> {
-              Map<Hash, LedgerRecord> rows =
-                  source.read(transaction -> transaction.records().find(page));
+              Map<Hash, LedgerRecord> rows = source.read(tx -> tx.records().find(page));
               for (Hash key : page) {
                 Hit hit = requireNonNull(hits.get(key));
                 LedgerRecord row = rows.get(key);

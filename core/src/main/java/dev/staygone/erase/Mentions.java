@@ -134,7 +134,7 @@ public final class Mentions {
                         });
                   }
                 }));
-    nameTheRest(hits);
+    noteUnsearchedSinks(hits);
     return hits.found();
   }
 
@@ -169,7 +169,7 @@ public final class Mentions {
     }
   }
 
-  private void nameTheRest(MentionHits hits) {
+  private void noteUnsearchedSinks(MentionHits hits) {
     for (SourceCatalog.SinkEntry store : engine.ledger().read(shared -> shared.catalog().sinks())) {
       if (store.isTracked()
           && engine.delivery().sinks().stream().noneMatch(to -> to.id() == store.id())) {

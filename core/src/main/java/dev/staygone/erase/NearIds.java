@@ -44,29 +44,25 @@ final class NearIds {
     missed.stream()
         .flatMap(id -> Hash.parse(id.strip().toLowerCase(Locale.ROOT)).stream())
         .limit(LOOKED_UP)
-        .flatMap(key -> source.read(transaction -> IdSearch.idOf(transaction, key)).stream())
+        .flatMap(key -> source.read(tx -> IdSearch.idOf(tx, key)).stream())
         .forEach(id -> offer(source, id, "What you gave is its keyed hash."));
   }
 
   private void inOtherSpellings() {
-    Set<String> outlines = missed.stream().map(NearMatch::outline).collect(Collectors.toSet());
+    Set<String> outlines = missed.stream().map(NearMatch::normalized).collect(Collectors.toSet());
     Stream.concat(
             Pagination.<LedgerRecord, Hash>items(
                     Hash.ZERO,
-                    after ->
-                        source.read(
-                            transaction -> transaction.records().page(after, Pagination.SIZE)),
+                    after -> source.read(tx -> tx.records().page(after, Pagination.SIZE)),
                     LedgerRecord::key)
                 .filter(row -> row.state() != LifecycleState.ERASED)
                 .map(LedgerRecord::id),
             Pagination.<Holds.Hold, Long>items(
                     0L,
-                    after ->
-                        source.read(
-                            transaction -> transaction.holds().page(after, Pagination.SIZE)),
+                    after -> source.read(tx -> tx.holds().page(after, Pagination.SIZE)),
                     Holds.Hold::number)
                 .map(Holds.Hold::id))
-        .filter(id -> outlines.contains(NearMatch.outline(id)))
+        .filter(id -> outlines.contains(NearMatch.normalized(id)))
         .limit(LOOKED_UP)
         .forEach(
             id ->
@@ -81,9 +77,7 @@ final class NearIds {
       if (other.id() != source.id()) {
         missed.stream()
             .limit(LOOKED_UP)
-            .flatMap(
-                id ->
-                    other.read(transaction -> IdSearch.idOf(transaction, other.keyOf(id))).stream())
+            .flatMap(id -> other.read(tx -> IdSearch.idOf(tx, other.keyOf(id))).stream())
             .forEach(id -> offer(other, id, "It has that ID, in another source."));
       }
     }

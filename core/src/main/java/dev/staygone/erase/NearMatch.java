@@ -17,15 +17,15 @@ public record NearMatch(
   private static final Pattern LEADING_ZEROS = Pattern.compile("^0+(?=\\d)");
 
   /** Equal for two spellings that differ as copying, typing or a spreadsheet makes them differ. */
-  static String outline(String name) {
+  static String normalized(String name) {
     return LEADING_ZEROS
         .matcher(PADDING.matcher(CaseFolding.of(name).strip()).replaceAll(""))
         .replaceFirst("");
   }
 
   /** Whether at most this many letters were dropped, added, changed or swapped. */
-  static boolean withinSlips(String one, String other, int slips) {
-    if (Math.abs(one.length() - other.length()) > slips) {
+  static boolean withinEdits(String one, String other, int edits) {
+    if (Math.abs(one.length() - other.length()) > edits) {
       return false;
     }
     int same = 0;
@@ -43,11 +43,11 @@ public record NearMatch(
             && b.length() > 1
             && a.charAt(0) == b.charAt(1)
             && a.charAt(1) == b.charAt(0);
-    return slips > 0
-        && (withinSlips(a.substring(1), b, slips - 1)
-            || withinSlips(a, b.substring(1), slips - 1)
-            || withinSlips(a.substring(1), b.substring(1), slips - 1)
-            || (swapped && withinSlips(a.substring(2), b.substring(2), slips - 1)));
+    return edits > 0
+        && (withinEdits(a.substring(1), b, edits - 1)
+            || withinEdits(a, b.substring(1), edits - 1)
+            || withinEdits(a.substring(1), b.substring(1), edits - 1)
+            || (swapped && withinEdits(a.substring(2), b.substring(2), edits - 1)));
   }
 
   public String inWords() {

@@ -61,7 +61,7 @@ public final class PurgeScrub {
         .anyMatch(
             source ->
                 source
-                    .read(transaction -> transaction.scrubLog().owed())
+                    .read(tx -> tx.scrubLog().owed())
                     .filter(
                         owed ->
                             Cooldown.hasPassed(
@@ -78,11 +78,9 @@ public final class PurgeScrub {
   }
 
   private void run(Consumer<Advice> problems) {
-    Map<SourceLedger, ScrubLog.Owed> debts = new LinkedHashMap<>();
+    Map<SourceLedger, ScrubLog.Owed> pending = new LinkedHashMap<>();
     for (SourceLedger source : ledger.sources()) {
-      source
-          .read(transaction -> transaction.scrubLog().owed())
-          .ifPresent(owed -> debts.put(source, owed));
+      source.read(tx -> tx.scrubLog().owed()).ifPresent(owed -> pending.put(source, owed));
     }
     Instant began = ledger.now();
     boolean all = true;
@@ -94,7 +92,7 @@ public final class PurgeScrub {
             || attempt("the ledger", () -> ledger.files().rewrite().clean(), problems);
     boolean done = all;
     Instant ended = ledger.now();
-    debts.forEach(
+    pending.forEach(
         (source, owed) ->
             source.update(
                 tx -> {

@@ -24,12 +24,8 @@ record SinkCopy(Ledger ledger, Delivery delivery, RegisteredSink to, Optional<Er
     deliverer.checkStore();
     deliverer.deliverUrgent();
     for (SourceLedger source : ledger.sources()) {
-      if (LedgerCopies.pages(keys)
-          .anyMatch(
-              page ->
-                  !source
-                      .read(transaction -> transaction.outbox().find(to.id(), page))
-                      .isEmpty())) {
+      if (KeyPages.of(keys)
+          .anyMatch(page -> !source.read(tx -> tx.outbox().find(to.id(), page)).isEmpty())) {
         throw Problem.failed("It has not acknowledged every removal.", "Check the sink's own log.");
       }
     }

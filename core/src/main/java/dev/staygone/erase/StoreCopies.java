@@ -122,7 +122,7 @@ record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
   }
 
   /** Why a request still waits for an unmanaged sink's files, if one does. */
-  Optional<Advice> unwritten(String name) {
+  Optional<Advice> whyStillPending(String name) {
     return Optional.ofNullable(
             new ForeignBinding(engine.ledger(), unmanaged).configured().get(name))
         .filter(ForeignStores.Entry::needsRewrite)

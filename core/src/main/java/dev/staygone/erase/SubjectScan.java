@@ -29,7 +29,7 @@ final class SubjectScan {
   private final Consumer<String> others;
   private final Map<Hash, String> found = new TreeMap<>();
   private final List<ErasureSelection.Gap> gaps = new ArrayList<>();
-  private boolean sawPicture;
+  private boolean sawContent;
   private boolean sawField;
   private long outdated;
 
@@ -57,28 +57,28 @@ final class SubjectScan {
               source,
               ErasureLog.Omission.NOT_FETCHED,
               current ? outdated : source.read(ReadTransaction::state).live()));
-    } else if (sawPicture && !sawField) {
+    } else if (sawContent && !sawField) {
       gaps.add(new ErasureSelection.Gap(source, ErasureLog.Omission.FIELD_NOT_FOUND, null));
     }
-    long unread = source.read(transaction -> transaction.subjectKeys().countUnread(field));
+    long unread = source.read(tx -> tx.subjectKeys().countUnread(field));
     if (unread > 0) {
       gaps.add(new ErasureSelection.Gap(source, ErasureLog.Omission.PURGED_UNREAD, unread));
     }
-    return new ErasureSelection.Part(source, found, transaction -> cameAfter(begun, transaction));
+    return new ErasureSelection.Part(source, found, tx -> cameAfter(begun, tx));
   }
 
   List<ErasureSelection.Gap> gaps() {
     return gaps;
   }
 
-  private Set<Hash> cameAfter(long number, ReadTransaction transaction) {
+  private Set<Hash> cameAfter(long number, ReadTransaction tx) {
     SubjectScan late = new SubjectScan(source, field, subject, other -> {});
-    if (transaction.state().counter() > number) {
+    if (tx.state().counter() > number) {
       late.scan(
           new Reading() {
             @Override
             public <T> T read(Function<ReadTransaction, T> work) {
-              return work.apply(transaction);
+              return work.apply(tx);
             }
           },
           number);
@@ -92,11 +92,9 @@ final class SubjectScan {
             Hash.ZERO,
             from ->
                 ledger.read(
-                    transaction ->
-                        transaction
-                            .contents()
-                            .loadFirst(
-                                transaction.records().revisedAfter(after, from, Pagination.SIZE))),
+                    tx ->
+                        tx.contents()
+                            .loadFirst(tx.records().revisedAfter(after, from, Pagination.SIZE))),
             one -> one.record().key())) {
       for (Contents.WithContent one : page) {
         LedgerRecord row = one.record();
@@ -108,27 +106,21 @@ final class SubjectScan {
       }
     }
     Pagination.<Holds.Hold, Long>pages(
-            after,
-            from -> ledger.read(transaction -> scanHolds(transaction, from)),
-            Holds.Hold::number)
+            after, from -> ledger.read(tx -> scanHolds(tx, from)), Holds.Hold::number)
         .forEach(page -> {});
     // Last, so that a picture which is purged meanwhile is found one way or the other.
     Hash key = SubjectKeys.keyOf(source.ledger(), subject);
-    for (Hash record :
-        ledger.read(
-            transaction -> transaction.subjectKeys().naming(key, Erasures.MAX_RECORDS + 1))) {
-      ledger
-          .read(transaction -> IdSearch.idOf(transaction, record))
-          .ifPresent(id -> add(record, id));
+    for (Hash record : ledger.read(tx -> tx.subjectKeys().naming(key, Erasures.MAX_RECORDS + 1))) {
+      ledger.read(tx -> IdSearch.idOf(tx, record)).ifPresent(id -> add(record, id));
     }
   }
 
-  private List<Holds.Hold> scanHolds(ReadTransaction transaction, long after) {
-    List<Holds.Hold> holds = transaction.holds().page(after, Pagination.SIZE);
+  private List<Holds.Hold> scanHolds(ReadTransaction tx, long after) {
+    List<Holds.Hold> holds = tx.holds().page(after, Pagination.SIZE);
     for (Holds.Hold hold : holds) {
       if (!hold.deletion()
           && hold.reason() != Reason.ERASED_SUBJECT
-          && names(transaction.holds().contentOf(hold).decode())) {
+          && names(tx.holds().contentOf(hold).decode())) {
         add(hold.key(), hold.id());
       }
     }
@@ -136,7 +128,7 @@ final class SubjectScan {
   }
 
   private boolean names(RecordContent content) {
-    sawPicture = true;
+    sawContent = true;
     sawField |= field.isIn(content);
     List<String> subjects = field.subjectsOf(content);
     if (subjects.contains(subject)) {

@@ -20,16 +20,16 @@ import org.jspecify.annotations.Nullable;
 /** Chooses a data subject's records in every source, and says which sources it could not search. */
 final class SubjectSearch {
   private final String subject;
-  private final String outline;
+  private final String normalized;
   private final List<ErasureSelection.Part> parts = new ArrayList<>();
   private final List<ErasureSelection.Gap> gaps = new ArrayList<>();
   private final Set<NearMatch> respelt = new LinkedHashSet<>();
-  private final Set<NearMatch> oneSlip = new LinkedHashSet<>();
-  private final Set<NearMatch> twoSlips = new LinkedHashSet<>();
+  private final Set<NearMatch> oneEdit = new LinkedHashSet<>();
+  private final Set<NearMatch> twoEdits = new LinkedHashSet<>();
 
   private SubjectSearch(String subject) {
     this.subject = subject;
-    this.outline = NearMatch.outline(subject);
+    this.normalized = NearMatch.normalized(subject);
   }
 
   /** Looks in the one source or, where that is null, in all that the ledger knows. */
@@ -75,14 +75,16 @@ final class SubjectSearch {
    * A number that is one digit off is someone else's, so only an address or a name may have slips.
    */
   private void compare(SourceLedger source, String other) {
-    String theirs = NearMatch.outline(other);
-    boolean slips = other.contains("@") || other.chars().noneMatch(Character::isDigit);
-    if (theirs.equals(outline) || other.endsWith("<" + SubjectField.canonical(subject) + ">")) {
+    String theirs = NearMatch.normalized(other);
+    boolean allowsTypos = other.contains("@") || other.chars().noneMatch(Character::isDigit);
+    if (theirs.equals(normalized) || other.endsWith("<" + SubjectField.canonical(subject) + ">")) {
       offer(respelt, source, other, "It is the same, written another way.");
-    } else if (slips && NearMatch.withinSlips(theirs, outline, 1)) {
-      offer(oneSlip, source, other, "It differs by one letter.");
-    } else if (slips && outline.length() > 10 && NearMatch.withinSlips(theirs, outline, 2)) {
-      offer(twoSlips, source, other, "It differs by two letters.");
+    } else if (allowsTypos && NearMatch.withinEdits(theirs, normalized, 1)) {
+      offer(oneEdit, source, other, "It differs by one letter.");
+    } else if (allowsTypos
+        && normalized.length() > 10
+        && NearMatch.withinEdits(theirs, normalized, 2)) {
+      offer(twoEdits, source, other, "It differs by two letters.");
     }
   }
 
@@ -101,7 +103,7 @@ final class SubjectSearch {
     }
     int records = parts.stream().mapToInt(part -> part.ids().size()).sum();
     Erasures.checkSize(records);
-    Set<NearMatch> mistyped = records > 0 ? Set.of() : oneSlip.isEmpty() ? twoSlips : oneSlip;
+    Set<NearMatch> mistyped = records > 0 ? Set.of() : oneEdit.isEmpty() ? twoEdits : oneEdit;
     return new ErasureSelection(
         new ErasureSelection.Subject(subject, key),
         parts,

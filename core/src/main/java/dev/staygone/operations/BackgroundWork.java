@@ -84,7 +84,7 @@ public final class BackgroundWork {
    */
   public Service monitoringService(Service.Log log) {
     Service service = new Service(engine, log);
-    service.watch(settings.heartbeat());
+    service.addMonitoring(settings.heartbeat());
     addAuditAfterLostLocks(service, log);
     return service;
   }
@@ -98,7 +98,7 @@ public final class BackgroundWork {
           new JobGroup(
               "sink " + sink.name(),
               service -> {
-                service.deliverTo(sink);
+                service.addSink(sink);
                 addAudit(service, sink, log);
               }));
     }

@@ -66,6 +66,6 @@ final class InlineDelivery implements DeliveryMode {
 
   private void sendAlerts() {
     engine.alertSender().send().forEach(settings.warnings());
-    engine.alertSender().tidy();
+    engine.alertSender().closeResolved();
   }
 }

@@ -15,12 +15,9 @@ public record ContentView(
     String title, String text, Map<String, String> fields, @Nullable List<String> readers) {
   private static final int LONGEST_TEXT = 2000;
 
-  static ContentView of(RecordContent recordContent, Readers readers) {
+  static ContentView of(RecordContent content, Readers readers) {
     return new ContentView(
-        recordContent.title(),
-        text(recordContent.body()),
-        recordContent.fields(),
-        readers.principals());
+        content.title(), text(content.body()), content.fields(), readers.principals());
   }
 
   private static String text(Body body) {

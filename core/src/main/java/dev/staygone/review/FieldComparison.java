@@ -38,12 +38,12 @@ public record FieldComparison(String name, String incoming, String ledger) {
     facts.put("state", EnumNames.of(side.state()));
     facts.put("generation", Objects.toString(side.generation(), "none"));
     facts.put("writer", requireNonNullElse(side.writer(), ""));
-    ContentView picture = side.picture();
-    if (picture != null) {
-      facts.put("title", picture.title());
-      facts.put("text", picture.text());
-      facts.put("readers", picture.readers() == null ? "everyone" : picture.readers().toString());
-      picture.fields().forEach((name, value) -> facts.put("." + name, value));
+    ContentView content = side.picture();
+    if (content != null) {
+      facts.put("title", content.title());
+      facts.put("text", content.text());
+      facts.put("readers", content.readers() == null ? "everyone" : content.readers().toString());
+      content.fields().forEach((name, value) -> facts.put("." + name, value));
     }
     return facts;
   }

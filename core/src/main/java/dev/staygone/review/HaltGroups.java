@@ -45,11 +45,11 @@ public record HaltGroups(By by, boolean exact, List<Group> largest, int others) 
    */
   public record Group(String name, long candidates, @Nullable Integer percent) {}
 
-  static HaltGroups of(Halt halt, ReadTransaction transaction) {
-    List<Halts.Placed> candidates = Halts.in(transaction).sampleOfCandidates(halt, CANDIDATES);
-    List<Halts.Placed> records = Halts.in(transaction).sampleOfSource(halt, RECORDS);
+  static HaltGroups of(Halt halt, ReadTransaction tx) {
+    List<Halts.Placed> candidates = Halts.in(tx).sampleOfCandidates(halt, CANDIDATES);
+    List<Halts.Placed> records = Halts.in(tx).sampleOfSource(halt, RECORDS);
     Map<Integer, String> buckets =
-        Buckets.in(transaction).all().stream()
+        Buckets.in(tx).all().stream()
             .filter(bucket -> bucket.id() != Bucket.WHOLE)
             .collect(Collectors.toMap(Bucket::id, Bucket::name));
     By by;

@@ -30,10 +30,9 @@ public record PinnedReviewKey(ReviewKey key, @Nullable String mark) {
   }
 
   /** A hold's key, marked with how its record stands now. */
-  static PinnedReviewKey now(ReviewItem item, SourceLedger source, ReadTransaction transaction) {
+  static PinnedReviewKey now(ReviewItem item, SourceLedger source, ReadTransaction tx) {
     String facts =
-        transaction
-            .records()
+        tx.records()
             .find(source.keyOf(requireNonNull(item.id())))
             // A pulled record gets a new number whenever it is asked about.
             .map(
@@ -57,8 +56,8 @@ public record PinnedReviewKey(ReviewKey key, @Nullable String mark) {
     return detail;
   }
 
-  boolean isOutdated(ReviewItem item, SourceLedger source, ReadTransaction transaction) {
-    return mark != null && !equals(now(item, source, transaction));
+  boolean isOutdated(ReviewItem item, SourceLedger source, ReadTransaction tx) {
+    return mark != null && !equals(now(item, source, tx));
   }
 
   Problem refusal() {

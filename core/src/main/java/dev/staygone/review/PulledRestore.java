@@ -27,14 +27,14 @@ final class PulledRestore {
   /**
    * Asks the source about each question, and logs each decision under its subject.
    *
-   * @param stands whether a decision still holds when its answer is committed
+   * @param stillValid whether a decision still holds when its answer is committed
    */
-  static Map<Hash, DecisionResult> ask(
+  static Map<Hash, DecisionResult> fetchAndRestore(
       PullRun run,
       Map<FetchRequest, String> subjects,
       Operator operator,
       Decisions.Action action,
-      BiPredicate<WriteTransaction, FetchRequest> stands) {
+      BiPredicate<WriteTransaction, FetchRequest> stillValid) {
     RecordFetcher fetcher = new RecordFetcher(run, operator.actor());
     Map<Hash, DecisionResult> results = new HashMap<>();
     List<FetchRequest> open = List.copyOf(subjects.keySet());
@@ -48,7 +48,7 @@ final class PulledRestore {
               run.ledger()
                   .write(
                       tx ->
-                          stands.test(tx, result.request())
+                          stillValid.test(tx, result.request())
                               ? tx.operatorGate(operator).restoreFrom(result, action, subject)
                               : Optional.of(Outcome.UNCHANGED))
                   .ifPresent(

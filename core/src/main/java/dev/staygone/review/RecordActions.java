@@ -57,16 +57,15 @@ public final class RecordActions {
           "Leave the generation out.");
     }
     Hash key = source.ledger().keyOf(id);
-    boolean known =
-        source.ledger().read(transaction -> transaction.records().find(key)).isPresent();
-    ChangeResult changeResult =
+    boolean known = source.ledger().read(tx -> tx.records().find(key)).isPresent();
+    ChangeResult change =
         source.ledger().write(tx -> tx.operatorGate(operator).delete(id, generation));
     String note =
         known ? null : "The ledger had no record with this ID. Its witness now keeps one out.";
-    if (changeResult.reason() != null) {
-      note = "It was not deleted: " + changeResult.reason().explanation() + ".";
+    if (change.reason() != null) {
+      note = "It was not deleted: " + change.reason().explanation() + ".";
     }
-    return report(source, key, DecisionResult.of(changeResult.outcome()), note);
+    return report(source, key, DecisionResult.of(change.outcome()), note);
   }
 
   public static Report restore(
@@ -90,7 +89,7 @@ public final class RecordActions {
     PullRun run = pulled.run(workspace);
     DecisionResult result =
         requireNonNull(
-            PulledRestore.ask(
+            PulledRestore.fetchAndRestore(
                     run,
                     Map.of(new FetchRequest(key, id, SourceVersion.NONE), "record"),
                     operator,
@@ -111,8 +110,7 @@ public final class RecordActions {
 
   private static Report report(
       RegisteredSource source, Hash key, DecisionResult result, @Nullable String note) {
-    LedgerRecord record =
-        source.ledger().read(transaction -> transaction.records().find(key)).orElseThrow();
+    LedgerRecord record = source.ledger().read(tx -> tx.records().find(key)).orElseThrow();
     return new Report(record.id(), result, record.state(), record.generation(), note, List.of());
   }
 }

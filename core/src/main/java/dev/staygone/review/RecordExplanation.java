@@ -33,10 +33,7 @@ public record RecordExplanation(List<String> why, List<Place> copies) {
   public record Place(String copy, boolean settled, String detail) {}
 
   static RecordExplanation of(
-      SourceLedger source,
-      ReadTransaction transaction,
-      LedgerRecord record,
-      List<RegisteredSink> sinks) {
+      SourceLedger source, ReadTransaction tx, LedgerRecord record, List<RegisteredSink> sinks) {
     List<Place> copies =
         new ArrayList<>(List.of(new Place("ledger", true, inLedger(source, record))));
     sinks.forEach(
@@ -45,26 +42,24 @@ public record RecordExplanation(List<String> why, List<Place> copies) {
                 inSink(
                     to,
                     record,
-                    transaction.outbox().find(to.id(), List.of(record.key())).get(record.key()))));
+                    tx.outbox().find(to.id(), List.of(record.key())).get(record.key()))));
     return new RecordExplanation(
-        record.isLive() ? whyHere(source, transaction, record) : whyGone(transaction, record),
-        copies);
+        record.isLive() ? whyHere(source, tx, record) : whyGone(tx, record), copies);
   }
 
   private static List<String> whyHere(
-      SourceLedger source, ReadTransaction transaction, LedgerRecord record) {
+      SourceLedger source, ReadTransaction tx, LedgerRecord record) {
     List<String> why = new ArrayList<>();
-    Halts.in(transaction)
+    Halts.in(tx)
         .holding(record.key())
         .ifPresent(
             halt ->
                 why.add(
                     "It may be gone, and is a candidate of a halt. Nothing is deleted until a person decides that."));
-    if (transaction.holds().of(record.key()).stream().anyMatch(Holds.Hold::deletion)) {
+    if (tx.holds().of(record.key()).stream().anyMatch(Holds.Hold::deletion)) {
       why.add("A deletion of it is held for review.");
     }
-    transaction
-        .pendingFetches()
+    tx.pendingFetches()
         .find(List.of(record.key()))
         .values()
         .forEach(
@@ -87,7 +82,7 @@ public record RecordExplanation(List<String> why, List<Place> copies) {
               ? "The source has not been seen to delete it."
               : "No writer has deleted it.");
     }
-    Buckets.in(transaction).all().stream()
+    Buckets.in(tx).all().stream()
         .filter(bucket -> bucket.id() == record.bucket())
         .flatMap(bucket -> Stream.ofNullable(bucket.complete()))
         .findFirst()
@@ -103,7 +98,7 @@ public record RecordExplanation(List<String> why, List<Place> copies) {
     return why;
   }
 
-  private static List<String> whyGone(ReadTransaction transaction, LedgerRecord record) {
+  private static List<String> whyGone(ReadTransaction tx, LedgerRecord record) {
     Witness witness = requireNonNull(record.witness());
     Instant at = time(witness.at());
     List<String> why =
@@ -127,7 +122,7 @@ public record RecordExplanation(List<String> why, List<Place> copies) {
                   case OPERATOR -> "An operator deleted it at " + at + ". No sync brings it back.";
                   case ERASURE -> "It was erased at " + at + ", and its ID is barred for good.";
                 }));
-    if (transaction.holds().of(record.key()).stream().anyMatch(hold -> !hold.deletion())) {
+    if (tx.holds().of(record.key()).stream().anyMatch(hold -> !hold.deletion())) {
       why.add("A write that would bring it back is held for review.");
     }
     return why;

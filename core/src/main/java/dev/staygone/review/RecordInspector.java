@@ -84,13 +84,12 @@ public final class RecordInspector {
             start,
             after ->
                 source.read(
-                    transaction ->
+                    tx ->
                         switch (selection) {
-                          case ALL -> transaction.records().known(after, Pagination.SIZE);
-                          case ORPHANED -> transaction.records().orphans(after, Pagination.SIZE);
+                          case ALL -> tx.records().known(after, Pagination.SIZE);
+                          case ORPHANED -> tx.records().orphans(after, Pagination.SIZE);
                           default ->
-                              transaction
-                                  .records()
+                              tx.records()
                                   .inState(
                                       LifecycleState.valueOf(selection.name()),
                                       after,
@@ -112,11 +111,10 @@ public final class RecordInspector {
   public Optional<LedgerRecord> find(String idOrKey) {
     return source
         .read(
-            transaction ->
-                transaction
-                    .records()
+            tx ->
+                tx.records()
                     .find(source.keyOf(idOrKey))
-                    .or(() -> Hash.parse(idOrKey).flatMap(transaction.records()::find)))
+                    .or(() -> Hash.parse(idOrKey).flatMap(tx.records()::find)))
         .filter(viewer::mayRead);
   }
 
@@ -130,10 +128,7 @@ public final class RecordInspector {
                         .formatted(source.name()),
                     "IDs are compared exactly. Name a principal who may read it.");
               }
-              boolean held =
-                  !source
-                      .read(transaction -> transaction.holds().of(source.keyOf(idOrKey)))
-                      .isEmpty();
+              boolean held = !source.read(tx -> tx.holds().of(source.keyOf(idOrKey))).isEmpty();
               return Problem.notFound(
                   "Source '%s' has no record with that ID.".formatted(source.name()),
                   held
@@ -145,23 +140,20 @@ public final class RecordInspector {
             });
   }
 
-  public RecordDetail show(String idOrKey, List<RegisteredSink> destinations) {
+  public RecordDetail show(String idOrKey, List<RegisteredSink> sinks) {
     Hash key = get(idOrKey).key();
     return source.read(
-        transaction -> {
-          LedgerRecord record = transaction.records().find(key).orElseThrow();
+        tx -> {
+          LedgerRecord record = tx.records().find(key).orElseThrow();
           List<ReviewItem> waiting = new ArrayList<>();
-          transaction
-              .holds()
-              .of(key)
-              .forEach(hold -> waiting.add(ReviewItem.of(source.name(), hold)));
-          destinations.stream()
-              .flatMap(to -> transaction.outbox().find(to.id(), List.of(key)).values().stream())
+          tx.holds().of(key).forEach(hold -> waiting.add(ReviewItem.of(source.name(), hold)));
+          sinks.stream()
+              .flatMap(to -> tx.outbox().find(to.id(), List.of(key)).values().stream())
               .filter(letter -> letter.failure() != null)
               .findFirst()
               .ifPresent(letter -> waiting.add(ReviewItem.of(source.name(), record, letter)));
           List<Step> history =
-              transaction.history().latest(record, HISTORY).stream()
+              tx.history().latest(record, HISTORY).stream()
                   .map(
                       event ->
                           new Step(
@@ -183,7 +175,7 @@ public final class RecordInspector {
               record.witness(),
               waiting,
               history,
-              RecordExplanation.of(source, transaction, record, destinations));
+              RecordExplanation.of(source, tx, record, sinks));
         });
   }
 
@@ -191,9 +183,7 @@ public final class RecordInspector {
     Hash key = id == null ? null : source.keyOf(id);
     return Pagination.<Rejections.Rejection, Long>items(
         start,
-        after ->
-            source.read(
-                transaction -> transaction.rejections().page(key, since, after, Pagination.SIZE)),
+        after -> source.read(tx -> tx.rejections().page(key, since, after, Pagination.SIZE)),
         Rejections.Rejection::number);
   }
 
@@ -205,12 +195,12 @@ public final class RecordInspector {
   public Stream<Decisions.Decision> decisions(long start) {
     return Pagination.<Decisions.Decision, Long>items(
         start,
-        after -> source.read(transaction -> transaction.decisions().page(after, Pagination.SIZE)),
+        after -> source.read(tx -> tx.decisions().page(after, Pagination.SIZE)),
         Decisions.Decision::number);
   }
 
   /** Checks that the decision log is as it was written. */
   public Decisions.Check checkDecisions() {
-    return source.read(transaction -> transaction.decisions().check());
+    return source.read(tx -> tx.decisions().check());
   }
 }

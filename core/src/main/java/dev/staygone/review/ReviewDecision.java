@@ -5,23 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.deletion.tables.Halt;
 import dev.staygone.deletion.tables.Halts;
 import dev.staygone.deliver.RegisteredSink;
-import dev.staygone.gate.Reason;
-import dev.staygone.ledger.ChangeResult;
 import dev.staygone.ledger.Decisions;
-import dev.staygone.ledger.FetchRequest;
-import dev.staygone.ledger.Holds;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.OutcomeCounts;
-import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
-import dev.staygone.ledger.SourceVersion;
 import dev.staygone.ledger.WriteTransaction;
 import dev.staygone.reconcile.HaltDecisions;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.registry.SourceRegistry;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.sync.Counts;
 import dev.staygone.sync.PullRun;
@@ -32,8 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,31 +33,28 @@ public final class ReviewDecision {
   /** Held pictures are in memory until their transaction commits. */
   private static final int HOLDS_AT_ONCE = 200;
 
-  private static final int LISTED = 1000;
-
   private final SourceRegistry registry;
-  private final List<RegisteredSink> destinations;
+  private final List<RegisteredSink> sinks;
   private final Workspace workspace;
   private final Operator operator;
   private final boolean approve;
   private final List<ReviewItem> holds = new ArrayList<>();
   private final Map<ReviewKey, PinnedReviewKey> shown = new LinkedHashMap<>();
-  private final List<Decided> decided = new ArrayList<>();
-  private final OutcomeCounts outcomeCounts = new OutcomeCounts();
-  private final List<Advice> problems = new ArrayList<>();
-  private long total;
+  private final DecisionTally tally = new DecisionTally();
+  private final HoldDecisions holdDecisions;
 
   public ReviewDecision(
       SourceRegistry registry,
-      List<RegisteredSink> destinations,
+      List<RegisteredSink> sinks,
       Workspace workspace,
       Operator operator,
       boolean approve) {
     this.registry = registry;
-    this.destinations = destinations;
+    this.sinks = sinks;
     this.workspace = workspace;
     this.operator = operator;
     this.approve = approve;
+    this.holdDecisions = new HoldDecisions(operator, approve, shown, workspace, tally);
   }
 
   /** One item's result. */
@@ -92,7 +80,7 @@ public final class ReviewDecision {
 
   /** Changes nothing unless every key names an item that can take this decision. */
   public Report byKeys(List<String> keys) {
-    ReviewQueue queue = new ReviewQueue(registry, destinations);
+    ReviewQueue queue = new ReviewQueue(registry, sinks);
     keys.stream()
         .map(PinnedReviewKey::parse)
         .forEach(
@@ -101,7 +89,7 @@ public final class ReviewDecision {
     List<ReviewItem> items = shown.keySet().stream().map(queue::find).toList();
     for (ReviewItem item : items) {
       SourceLedger source = registry.named(item.source()).ledger();
-      if (source.read(transaction -> isOutdated(item, source, transaction))) {
+      if (source.read(tx -> holdDecisions.isOutdated(item, source, tx))) {
         throw requireNonNull(shown.get(item.key())).refusal();
       }
     }
@@ -112,7 +100,7 @@ public final class ReviewDecision {
   /** Leaves alone whatever arrives meanwhile, since the person has not seen it. */
   public Report byFilter(ReviewFilter filter, Instant now) {
     return decide(
-        new ReviewQueue(registry, destinations)
+        new ReviewQueue(registry, sinks)
             .items(filter.holdsUnlessNamed(), null)
             .filter(item -> !item.since().isAfter(now)));
   }
@@ -126,31 +114,26 @@ public final class ReviewDecision {
                   || !holds.get(0).source().equals(item.source()))) {
             decideHolds();
           }
-          RegisteredSource registeredSource = registry.named(item.source());
+          RegisteredSource registered = registry.named(item.source());
           switch (item.kind()) {
             case HOLD -> holds.add(item);
-            case HALT -> note(item, decideHalt((RegisteredSource.Pulled) registeredSource, item));
+            case HALT ->
+                tally.addItem(item, decideHalt((RegisteredSource.Pulled) registered, item));
             case PAUSE -> {
               refuseDismissedPause(item);
-              registeredSource.ledger().write(tx -> tx.stopConditions().resume(operator));
-              note(item, DecisionResult.RESUMED);
+              registered.ledger().write(tx -> tx.stopConditions().resume(operator));
+              tally.addItem(item, DecisionResult.RESUMED);
             }
             case UNKNOWN ->
-                note(item, registeredSource.ledger().write(tx -> decideUnknown(tx, item)));
+                tally.addItem(item, registered.ledger().write(tx -> decideUnknown(tx, item)));
             case DEAD_LETTER ->
-                note(item, registeredSource.ledger().write(tx -> decideDeadLetter(tx, item)));
+                tally.addItem(item, registered.ledger().write(tx -> decideDeadLetter(tx, item)));
           }
         });
     if (!holds.isEmpty()) {
       decideHolds();
     }
-    return new Report(
-        total, Counts.of(outcomeCounts), decided, problems.stream().distinct().toList());
-  }
-
-  private boolean isOutdated(ReviewItem item, SourceLedger source, ReadTransaction transaction) {
-    PinnedReviewKey seen = shown.get(item.key());
-    return seen != null && seen.isOutdated(item, source, transaction);
+    return tally.report();
   }
 
   private void refuseDismissedPause(ReviewItem item) {
@@ -161,102 +144,29 @@ public final class ReviewDecision {
     }
   }
 
-  private DecisionResult decideHalt(RegisteredSource.Pulled mirror, ReviewItem item) {
-    Optional<Halt> halt =
-        mirror.ledger().read(transaction -> Halts.in(transaction).find(item.key().number()));
+  private DecisionResult decideHalt(RegisteredSource.Pulled pulled, ReviewItem item) {
+    Optional<Halt> halt = pulled.ledger().read(tx -> Halts.in(tx).find(item.key().number()));
     if (halt.isEmpty()) {
       return DecisionResult.UNCHANGED;
     }
     if (!approve) {
-      HaltDecisions.dismiss(mirror.ledger(), halt.get(), operator);
+      HaltDecisions.dismiss(pulled.ledger(), halt.get(), operator);
       return DecisionResult.DISMISSED;
     }
-    PullRun run = mirror.run(workspace);
+    PullRun run = pulled.run(workspace);
     run.attempt(() -> HaltDecisions.approve(run, halt.get(), operator));
-    absorb(run);
+    tally.addRun(run);
     return run.problems().isEmpty() ? DecisionResult.LIFTED : DecisionResult.UNANSWERED;
   }
 
   private void decideHolds() {
-    RegisteredSource registeredSource = registry.named(holds.get(0).source());
-    List<DecisionResult> results =
-        approve && registeredSource instanceof RegisteredSource.Pulled pulled
-            ? revive(pulled)
-            : registeredSource.ledger().write(tx -> decideHolds(tx, registeredSource.ledger()));
-    for (int i = 0; i < holds.size(); i++) {
-      note(holds.get(i), results.get(i));
-    }
+    holdDecisions.decide(registry.named(holds.get(0).source()), holds);
     holds.clear();
-  }
-
-  /**
-   * Compares in the transaction that decides, and before one of a record's holds changes it for the
-   * other.
-   */
-  private List<DecisionResult> decideHolds(WriteTransaction tx, SourceLedger source) {
-    List<ReviewItem> outdated =
-        holds.stream().filter(item -> isOutdated(item, source, tx)).toList();
-    outdated.forEach(
-        item -> problems.add(Advice.of(requireNonNull(shown.get(item.key())).refusal())));
-    return holds.stream()
-        .map(item -> outdated.contains(item) ? DecisionResult.UNANSWERED : decideHold(tx, item))
-        .toList();
-  }
-
-  private DecisionResult decideHold(WriteTransaction tx, ReviewItem item) {
-    // A deletion may have voided it since it was listed.
-    Optional<Holds.Hold> hold = tx.holds().find(item.key().number());
-    if (hold.isEmpty()) {
-      return DecisionResult.UNCHANGED;
-    }
-    if (!approve) {
-      tx.operatorGate(operator).dismiss(hold.get(), item.key().toString());
-      return DecisionResult.DISMISSED;
-    }
-    if (hold.get().reason() == Reason.ERASED_SUBJECT) {
-      tx.operatorGate(operator).allow(hold.get(), item.key().toString());
-      return DecisionResult.ALLOWED;
-    }
-    return count(tx.operatorGate(operator).approve(hold.get(), item.key().toString()));
-  }
-
-  private List<DecisionResult> revive(RegisteredSource.Pulled mirror) {
-    Map<FetchRequest, String> subjects = new LinkedHashMap<>();
-    for (ReviewItem item : holds) {
-      mirror
-          .ledger()
-          .read(transaction -> transaction.holds().find(item.key().number()))
-          .ifPresent(
-              hold ->
-                  subjects.put(
-                      new FetchRequest(hold.key(), hold.id(), SourceVersion.NONE),
-                      item.key().toString()));
-    }
-    PullRun run = mirror.run(workspace);
-    // A deletion while the source is being asked voids the hold, and the approval with it.
-    Set<Long> approved =
-        holds.stream().map(item -> item.key().number()).collect(Collectors.toSet());
-    Map<Hash, DecisionResult> results =
-        PulledRestore.ask(
-            run,
-            subjects,
-            operator,
-            Decisions.Action.APPROVE,
-            (tx, request) ->
-                tx.holds().of(request.key()).stream()
-                    .anyMatch(hold -> approved.contains(hold.number())));
-    absorb(run);
-    return holds.stream()
-        .map(
-            item ->
-                results.getOrDefault(
-                    mirror.ledger().keyOf(requireNonNull(item.id())), DecisionResult.UNCHANGED))
-        .toList();
   }
 
   private DecisionResult decideUnknown(WriteTransaction tx, ReviewItem item) {
     if (approve) {
-      return count(tx.operatorGate(operator).delete(requireNonNull(item.id()), null));
+      return tally.addChange(tx.operatorGate(operator).delete(requireNonNull(item.id()), null));
     }
     log(tx, item);
     tx.pendingFetches().remove(item.key().recordKey());
@@ -265,7 +175,7 @@ public final class ReviewDecision {
 
   private DecisionResult decideDeadLetter(WriteTransaction tx, ReviewItem item) {
     log(tx, item);
-    destinations.forEach(
+    sinks.forEach(
         to ->
             tx.outbox()
                 .reschedule(
@@ -280,22 +190,5 @@ public final class ReviewDecision {
             approve ? Decisions.Action.APPROVE : Decisions.Action.DISMISS,
             item.key().toString(),
             item.key().recordKey());
-  }
-
-  private DecisionResult count(ChangeResult changeResult) {
-    outcomeCounts.add(changeResult.outcome());
-    return DecisionResult.of(changeResult.outcome());
-  }
-
-  private void absorb(PullRun run) {
-    outcomeCounts.add(run.counts());
-    run.problems().stream().map(Advice::of).forEach(problems::add);
-  }
-
-  private void note(ReviewItem item, DecisionResult result) {
-    total += result == DecisionResult.UNANSWERED ? 0 : 1;
-    if (decided.size() < LISTED) {
-      decided.add(new Decided(item.key(), item.id(), result));
-    }
   }
 }

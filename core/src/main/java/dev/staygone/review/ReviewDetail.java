@@ -62,18 +62,17 @@ public record ReviewDetail(
     return source
         .ledger()
         .read(
-            transaction ->
+            tx ->
                 switch (item.kind()) {
                   case HALT ->
-                      Halts.in(transaction)
+                      Halts.in(tx)
                           .find(item.key().number())
-                          .map(halt -> ofHalt(item, halt, transaction))
+                          .map(halt -> ofHalt(item, halt, tx))
                           .orElseThrow(ReviewDetail::justDecided);
                   case HOLD ->
-                      transaction
-                          .holds()
+                      tx.holds()
                           .find(item.key().number())
-                          .map(hold -> ofHold(source, item, hold, transaction))
+                          .map(hold -> ofHold(source, item, hold, tx))
                           .orElseThrow(ReviewDetail::justDecided);
                   case PAUSE ->
                       plain(
@@ -102,10 +101,10 @@ public record ReviewDetail(
     return new ReviewDetail(item, item.key().toString(), ifApproved, ifDismissed, null, null, null);
   }
 
-  private static ReviewDetail ofHalt(ReviewItem item, Halt halt, ReadTransaction transaction) {
+  private static ReviewDetail ofHalt(ReviewItem item, Halt halt, ReadTransaction tx) {
     Halt.Findings findings = halt.findings();
     List<Candidate> sample =
-        Halts.in(transaction).candidates(halt, Hash.ZERO, SHOWN).stream()
+        Halts.in(tx).candidates(halt, Hash.ZERO, SHOWN).stream()
             .map(one -> new Candidate(one.request().id(), one.probed()))
             .toList();
     return new ReviewDetail(
@@ -122,41 +121,40 @@ public record ReviewDetail(
             findings.sample(),
             findings.waivesCanaries(),
             sample,
-            HaltGroups.of(halt, transaction)),
+            HaltGroups.of(halt, tx)),
         null,
         null);
   }
 
   private static ReviewDetail ofHold(
-      RegisteredSource source, ReviewItem item, Holds.Hold hold, ReadTransaction transaction) {
-    EncodedContent picture = hold.deletion() ? null : transaction.holds().contentOf(hold);
+      RegisteredSource source, ReviewItem item, Holds.Hold hold, ReadTransaction tx) {
+    EncodedContent content = hold.deletion() ? null : tx.holds().contentOf(hold);
     Side incoming =
         new Side(
-            picture == null ? LifecycleState.DELETED : LifecycleState.LIVE,
+            content == null ? LifecycleState.DELETED : LifecycleState.LIVE,
             hold.generation(),
             hold.actor(),
             null,
-            picture == null || hold.reason() == Reason.ERASED_SUBJECT
+            content == null || hold.reason() == Reason.ERASED_SUBJECT
                 ? null
-                : ContentView.of(picture.decode(), picture.readers()));
+                : ContentView.of(content.decode(), content.readers()));
     Side ledger =
-        transaction
-            .records()
+        tx.records()
             .find(hold.key())
             .map(
                 record ->
                     new Side(
                         record.state(),
                         record.generation(),
-                        lastWriter(record, transaction),
+                        lastWriter(record, tx),
                         record.witness(),
                         record.revision() == 0
                             ? null
-                            : ContentView.of(transaction.contents().of(record), record.readers())))
+                            : ContentView.of(tx.contents().of(record), record.readers())))
             .orElse(null);
     return new ReviewDetail(
         item,
-        PinnedReviewKey.now(item, source.ledger(), transaction).toString(),
+        PinnedReviewKey.now(item, source.ledger(), tx).toString(),
         source instanceof RegisteredSource.Pulled
             ? "The source is asked again, and what it has now becomes live."
             : hold.reason() == Reason.ERASED_SUBJECT
@@ -168,8 +166,8 @@ public record ReviewDetail(
         ledger);
   }
 
-  private static @Nullable String lastWriter(LedgerRecord record, ReadTransaction transaction) {
-    return transaction.history().latest(record, SHOWN).stream()
+  private static @Nullable String lastWriter(LedgerRecord record, ReadTransaction tx) {
+    return tx.history().latest(record, SHOWN).stream()
         .filter(event -> event.kind() != History.Kind.HELD)
         .reduce((earlier, later) -> later)
         .map(History.Event::actor)

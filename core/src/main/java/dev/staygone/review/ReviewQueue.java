@@ -28,11 +28,11 @@ public final class ReviewQueue {
   private static final int PERSISTENT = 3;
 
   private final SourceRegistry registry;
-  private final List<RegisteredSink> destinations;
+  private final List<RegisteredSink> sinks;
 
-  public ReviewQueue(SourceRegistry registry, List<RegisteredSink> destinations) {
+  public ReviewQueue(SourceRegistry registry, List<RegisteredSink> sinks) {
     this.registry = registry;
-    this.destinations = destinations;
+    this.sinks = sinks;
   }
 
   /** Reads lazily, from just after an item that need no longer exist. */
@@ -41,15 +41,14 @@ public final class ReviewQueue {
     Stream<ReviewItem> items = Stream.empty();
     boolean reached = after == null;
     for (ReviewKey.Kind kind : ReviewKey.Kind.values()) {
-      for (RegisteredSource registeredSource : registry.all()) {
+      for (RegisteredSource registered : registry.all()) {
         boolean resumes =
-            after != null && after.kind() == kind && after.source().equals(registeredSource.name());
+            after != null && after.kind() == kind && after.source().equals(registered.name());
         reached |= resumes;
         if (reached
-            && chosen.contains(registeredSource)
+            && chosen.contains(registered)
             && (filter.kind() == null || filter.kind() == kind)) {
-          items =
-              Stream.concat(items, items(registeredSource.ledger(), kind, resumes ? after : null));
+          items = Stream.concat(items, items(registered.ledger(), kind, resumes ? after : null));
         }
       }
     }
@@ -61,29 +60,25 @@ public final class ReviewQueue {
     String name = source.name();
     return source
         .<Optional<ReviewItem>>read(
-            transaction ->
+            tx ->
                 switch (key.kind()) {
                   case HALT ->
-                      Halts.in(transaction)
-                          .find(key.number())
-                          .map(halt -> ReviewItem.of(name, halt));
-                  case PAUSE ->
-                      transaction.state().pause().map(pause -> ReviewItem.of(name, pause));
-                  case HOLD ->
-                      transaction.holds().find(key.number()).map(hold -> ReviewItem.of(name, hold));
+                      Halts.in(tx).find(key.number()).map(halt -> ReviewItem.of(name, halt));
+                  case PAUSE -> tx.state().pause().map(pause -> ReviewItem.of(name, pause));
+                  case HOLD -> tx.holds().find(key.number()).map(hold -> ReviewItem.of(name, hold));
                   case UNKNOWN ->
-                      transaction.pendingFetches().find(List.of(key.recordKey())).values().stream()
+                      tx.pendingFetches().find(List.of(key.recordKey())).values().stream()
                           .filter(entry -> entry.why() == PendingFetches.Cause.UNKNOWN)
                           .findFirst()
                           .map(entry -> ReviewItem.of(name, entry));
                   case DEAD_LETTER ->
                       asItems(
                               name,
-                              transaction,
-                              destinations.stream()
+                              tx,
+                              sinks.stream()
                                   .flatMap(
                                       to ->
-                                          transaction
+                                          tx
                                               .outbox()
                                               .find(to.id(), List.of(key.recordKey()))
                                               .values()
@@ -107,7 +102,7 @@ public final class ReviewQueue {
     String name = source.name();
     return switch (kind) {
       case HALT ->
-          source.read(transaction -> Halts.in(transaction).all()).stream()
+          source.read(tx -> Halts.in(tx).all()).stream()
               .filter(halt -> after == null || halt.number() > after.number())
               .map(halt -> ReviewItem.of(name, halt));
       case PAUSE ->
@@ -116,8 +111,7 @@ public final class ReviewQueue {
       case HOLD ->
           Pagination.<Holds.Hold, Long>items(
                   after == null ? 0 : after.number(),
-                  from ->
-                      source.read(transaction -> transaction.holds().page(from, Pagination.SIZE)),
+                  from -> source.read(tx -> tx.holds().page(from, Pagination.SIZE)),
                   Holds.Hold::number)
               .map(hold -> ReviewItem.of(name, hold));
       case UNKNOWN ->
@@ -125,9 +119,8 @@ public final class ReviewQueue {
                   after == null ? Hash.ZERO : after.recordKey(),
                   from ->
                       source.read(
-                          transaction ->
-                              transaction
-                                  .pendingFetches()
+                          tx ->
+                              tx.pendingFetches()
                                   .page(PendingFetches.Cause.UNKNOWN, from, Pagination.SIZE)),
                   entry -> entry.request().key())
               .filter(entry -> entry.attempts() >= PERSISTENT)
@@ -135,29 +128,26 @@ public final class ReviewQueue {
       case DEAD_LETTER ->
           Pagination.<ReviewItem, Hash>items(
               after == null ? Hash.ZERO : after.recordKey(),
-              from ->
-                  source.read(
-                      transaction -> asItems(name, transaction, deadLetters(transaction, from))),
+              from -> source.read(tx -> asItems(name, tx, deadLetters(tx, from))),
               item -> item.key().recordKey());
     };
   }
 
   /** Each record once, however many sinks lack it. */
-  private List<Outbox.Item> deadLetters(ReadTransaction transaction, Hash after) {
+  private List<Outbox.Item> deadLetters(ReadTransaction tx, Hash after) {
     Map<Hash, Outbox.Item> letters = new TreeMap<>();
-    destinations.forEach(
+    sinks.forEach(
         to ->
-            transaction
-                .outbox()
+            tx.outbox()
                 .deadLetters(to.id(), after, Pagination.SIZE)
                 .forEach(letter -> letters.putIfAbsent(letter.key(), letter)));
     return letters.values().stream().limit(Pagination.SIZE).toList();
   }
 
   private static List<ReviewItem> asItems(
-      String source, ReadTransaction transaction, List<Outbox.Item> letters) {
+      String source, ReadTransaction tx, List<Outbox.Item> letters) {
     Map<Hash, LedgerRecord> records =
-        transaction.records().find(letters.stream().map(Outbox.Item::key).toList());
+        tx.records().find(letters.stream().map(Outbox.Item::key).toList());
     return letters.stream()
         .map(letter -> ReviewItem.of(source, requireNonNull(records.get(letter.key())), letter))
         .toList();

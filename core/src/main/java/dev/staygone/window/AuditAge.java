@@ -19,15 +19,13 @@ import java.util.List;
  * @param since when the store was last known to be clean
  * @param filled false for a store that nothing was delivered to
  */
-public record AuditAge(Instant since, boolean filled, AuditLog.Proof standing, Window window) {
+public record AuditAge(Instant since, boolean filled, AuditLog.Proof proof, Window window) {
   public static AuditAge read(
-      RegisteredSource source, ReadTransaction transaction, SourceCatalog.SinkEntry store) {
-    AuditLog.Proof proof = AuditLog.in(transaction).proof(store.id());
+      RegisteredSource source, ReadTransaction tx, SourceCatalog.SinkEntry store) {
+    AuditLog.Proof proof = AuditLog.in(tx).proof(store.id());
     Instant began =
         Collections.max(
-            List.of(
-                transaction.state().addedAt(),
-                requireNonNullElse(store.createdAt(), Instant.EPOCH)));
+            List.of(tx.state().addedAt(), requireNonNullElse(store.createdAt(), Instant.EPOCH)));
     return new AuditAge(
         requireNonNullElse(proof.cleanAt(), began), store.store() != null, proof, source.window());
   }

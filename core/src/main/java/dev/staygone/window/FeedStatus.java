@@ -59,8 +59,8 @@ public record FeedStatus(
     return source
         .ledger()
         .read(
-            transaction -> {
-              FeedLog.Entry entry = FeedLog.in(transaction).read();
+            tx -> {
+              FeedLog.Entry entry = FeedLog.in(tx).read();
               Phase phase =
                   entry.position() != null
                       ? Phase.STARTED
@@ -69,7 +69,7 @@ public record FeedStatus(
                   settings == null ? Phase.OFF : phase,
                   settings == null ? feed.pace() : settings.every(),
                   entry.drainedAt(),
-                  FeedTrust.holds(pulled.pull(), transaction, source.ledger().ledger().now()),
+                  FeedTrust.holds(pulled.pull(), tx, source.ledger().ledger().now()),
                   entry.missed(),
                   entry.expiries(),
                   retained);
@@ -78,12 +78,12 @@ public record FeedStatus(
 
   /** The status matters most while a source is down, so it does not wait long for one. */
   private static @Nullable Long retained(Feed feed) {
-    FutureTask<OptionalLong> question = new FutureTask<>(feed::retainedBytes);
-    Thread thread = new Thread(question, "staygone-retained");
+    FutureTask<OptionalLong> call = new FutureTask<>(feed::retainedBytes);
+    Thread thread = new Thread(call, "staygone-retained");
     thread.setDaemon(true);
     thread.start();
     try {
-      return question.get(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS).stream()
+      return call.get(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS).stream()
           .boxed()
           .findFirst()
           .orElse(null);
@@ -92,7 +92,7 @@ public record FeedStatus(
     } catch (InterruptedException e) {
       throw Problem.interrupted();
     } finally {
-      question.cancel(true);
+      call.cancel(true);
     }
   }
 }

@@ -31,13 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LedgerOutageAlert {
   private static final String KIND = "ledger_down";
-  private static final Duration LONGEST_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration MAX_GRACE_PERIOD = Duration.ofMinutes(1);
 
   private final Map<String, Pager> pagers;
   private final Duration repeatEvery;
   private final Set<String> sources;
   private final Duration window;
-  private final Path note;
+  private final Path stateFile;
   private final Map<String, Alerts.Sent> sent = new TreeMap<>();
 
   /** The start of the incident, which lasts until every pager has heard its end. */
@@ -53,13 +53,13 @@ public final class LedgerOutageAlert {
     this.repeatEvery = repeatEvery;
     this.sources = new TreeSet<>(windows.keySet());
     this.window = Window.shortest(windows.values());
-    this.note = dataDir.resolve("ledger-outage");
-    readNote();
+    this.stateFile = dataDir.resolve("ledger-outage");
+    readState();
   }
 
   /** A restart or a failover that ends within this time wakes no one. */
-  private Duration patience() {
-    return Collections.min(List.of(LONGEST_PATIENCE, window.dividedBy(4)));
+  private Duration gracePeriod() {
+    return Collections.min(List.of(MAX_GRACE_PERIOD, window.dividedBy(4)));
   }
 
   public synchronized void down(Advice cause, Instant since) {
@@ -70,7 +70,7 @@ public final class LedgerOutageAlert {
         sent.clear();
       }
       downSince = since;
-      writeNote();
+      writeState();
     }
   }
 
@@ -81,7 +81,7 @@ public final class LedgerOutageAlert {
     }
     downSince = null;
     why = null;
-    writeNote();
+    writeState();
     return true;
   }
 
@@ -102,29 +102,29 @@ public final class LedgerOutageAlert {
   public void send(String pager, Instant now) {
     due(pager, now)
         .ifPresent(
-            page -> {
-              requireNonNull(pagers.get(pager)).send(page);
-              markSent(pager, now, page.resolved());
+            message -> {
+              requireNonNull(pagers.get(pager)).send(message);
+              markSent(pager, now, message.resolved());
             });
   }
 
-  private synchronized Optional<Pager.Page> due(String pager, Instant now) {
+  private synchronized Optional<Pager.Message> due(String pager, Instant now) {
     Alerts.Sent last = sent.get(pager);
     boolean open = last != null && !last.resolved();
     if (downSince == null) {
-      return open ? Optional.of(page(pager, now, null)) : Optional.empty();
+      return open ? Optional.of(message(pager, now, null)) : Optional.empty();
     }
     boolean due =
         (last != null && open)
             ? Cooldown.hasPassed(last.at(), repeatEvery, now)
-            : Cooldown.hasPassed(downSince, patience(), now);
-    return due && why != null ? Optional.of(page(pager, now, why)) : Optional.empty();
+            : Cooldown.hasPassed(downSince, gracePeriod(), now);
+    return due && why != null ? Optional.of(message(pager, now, why)) : Optional.empty();
   }
 
   /** With no cause, it is the resolution. */
-  private Pager.Page page(String pager, Instant now, @Nullable Advice cause) {
+  private Pager.Message message(String pager, Instant now, @Nullable Advice cause) {
     String incident = "staygone-" + KIND + "-" + began.toEpochMilli();
-    return new Pager.Page(
+    return new Pager.Message(
         incident + "-" + nextCount(pager),
         incident,
         KIND,
@@ -145,14 +145,14 @@ public final class LedgerOutageAlert {
 
   private synchronized void markSent(String pager, Instant now, boolean resolved) {
     sent.put(pager, new Alerts.Sent(nextCount(pager), now, resolved));
-    writeNote();
+    writeState();
   }
 
   private boolean isOver() {
     return downSince == null && sent.values().stream().allMatch(Alerts.Sent::resolved);
   }
 
-  private void writeNote() {
+  private void writeState() {
     StringBuilder text =
         new StringBuilder(began + " " + (downSince == null ? "up" : downSince) + "\n");
     sent.forEach(
@@ -161,19 +161,19 @@ public final class LedgerOutageAlert {
                 "%s %d %s %b\n".formatted(pager, last.count(), last.at(), last.resolved())));
     try {
       if (isOver()) {
-        LocalFiles.remove(note);
+        LocalFiles.remove(stateFile);
       } else {
-        LocalFiles.writePrivately(note, text.toString());
+        LocalFiles.writePrivately(stateFile, text.toString());
       }
     } catch (Problem e) {
       // A full disk may be the very outage, and the page must still go out.
     }
   }
 
-  private void readNote() {
+  private void readState() {
     try {
       List<String[]> lines =
-          Files.readAllLines(note).stream().map(line -> line.split(" ", -1)).toList();
+          Files.readAllLines(stateFile).stream().map(line -> line.split(" ", -1)).toList();
       String[] head = lines.get(0);
       began = Instant.parse(head[0]);
       downSince = head[1].equals("up") ? null : Instant.parse(head[1]);

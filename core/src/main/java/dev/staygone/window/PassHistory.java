@@ -33,9 +33,9 @@ public record PassHistory(List<Part> buckets, List<Ended> latest) {
     return source
         .ledger()
         .read(
-            transaction -> {
+            tx -> {
               List<Ended> latest = new ArrayList<>();
-              PassLog.in(transaction)
+              PassLog.in(tx)
                   .latestListings(LATEST)
                   .forEach(
                       pass -> {
@@ -52,7 +52,7 @@ public record PassHistory(List<Part> buckets, List<Ended> latest) {
                                 found.deleted()));
                       });
               return new PassHistory(
-                  Buckets.in(transaction).all().stream()
+                  Buckets.in(tx).all().stream()
                       .map(
                           bucket ->
                               new Part(

@@ -58,23 +58,22 @@ public record Proof(
     }
   }
 
-  public static Proof read(
-      RegisteredSource source, ReadTransaction transaction, Delivery delivery) {
+  public static Proof read(RegisteredSource source, ReadTransaction tx, Delivery delivery) {
     Instant now = source.ledger().ledger().now();
-    Instant delivered = delivery.deliveredUpTo(transaction);
+    Instant delivered = delivery.deliveredUpTo(tx);
     List<Part> parts = new ArrayList<>();
     Duration run = Duration.ZERO;
     if (source instanceof RegisteredSource.Pulled pulled) {
       Optional<PassLog.Entry> read =
           FeedTrust.isAllowed(pulled.pull())
-              ? PassLog.in(transaction).feedProof(delivered)
+              ? PassLog.in(tx).feedProof(delivered)
               : Optional.empty();
-      boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), transaction, now);
-      run = restsOnFeed ? read.get().took() : expectedRun(transaction);
-      Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(transaction, now, run);
-      parts.add(passes(transaction, delivered, read, renewed));
+      boolean restsOnFeed = read.isPresent() && FeedTrust.holds(pulled.pull(), tx, now);
+      run = restsOnFeed ? read.get().took() : expectedRun(tx);
+      Instant renewed = restsOnFeed ? now.plus(run) : nextFinish(tx, now, run);
+      parts.add(passes(tx, delivered, read, renewed));
       if (pulled.provesByRotation()) {
-        Part rotation = rotation(pulled, transaction, delivered, renewed);
+        Part rotation = rotation(pulled, tx, delivered, renewed);
         // One that is on time leaves whatever it has yet to find within the window.
         if (!pulled.pull().probesAsPrecaution()
             || !rotation.proven()
@@ -82,30 +81,23 @@ public record Proof(
           parts.add(rotation);
         }
       }
-    } else if (transaction.isPulled() && mayBeServed(transaction, delivered, now)) {
-      parts.add(passes(transaction, delivered, PassLog.in(transaction).feedProof(delivered), now));
-      if (transaction.configHistory().rotatedLast()) {
-        parts.add(
-            part(
-                PassLog.in(transaction).proof(true, delivered),
-                transaction.state().addedAt(),
-                transaction,
-                now,
-                null));
+    } else if (tx.isPulled() && mayBeServed(tx, delivered, now)) {
+      parts.add(passes(tx, delivered, PassLog.in(tx).feedProof(delivered), now));
+      if (tx.configHistory().rotatedLast()) {
+        parts.add(part(PassLog.in(tx).proof(true, delivered), tx.state().addedAt(), tx, now, null));
       }
     }
-    for (ProofLimit proofLimit : ProofLimit.of(source, transaction, delivery)) {
+    for (ProofLimit bound : ProofLimit.of(source, tx, delivery)) {
       parts.add(
           new Part(
-              proofLimit.asOf(),
-              proofLimit.doubt() != ProofLimit.Doubt.UNPROVEN
-                  && !transaction.state().steppedSince(proofLimit.asOf()),
-              proofLimit.doubt() == ProofLimit.Doubt.NEEDS_PERSON
+              bound.asOf(),
+              bound.doubt() != ProofLimit.Doubt.UNPROVEN && !tx.state().steppedSince(bound.asOf()),
+              bound.doubt() == ProofLimit.Doubt.NEEDS_PERSON
                   ? now.plus(source.window().limit())
                   : now,
-              proofLimit.advice()));
+              bound.advice()));
     }
-    if (!transaction.hasCurrentSettings()) {
+    if (!tx.hasCurrentSettings()) {
       parts.add(new Part(now, false, now, Advice.of(SettingsChange.mismatch(source.name()))));
     }
     parts.add(new Part(now, true, now, null));
@@ -116,9 +108,9 @@ public record Proof(
    * Whether a store may have records of a source that is not in the config: also one that was
    * retired, or whose leaving a restored ledger has forgotten.
    */
-  private static boolean mayBeServed(ReadTransaction transaction, Instant delivered, Instant now) {
-    return transaction.configHistory().leftAt().isPresent()
-        || transaction.state().live() > 0
+  private static boolean mayBeServed(ReadTransaction tx, Instant delivered, Instant now) {
+    return tx.configHistory().leftAt().isPresent()
+        || tx.state().live() > 0
         || !delivered.isAfter(now);
   }
 
@@ -143,64 +135,57 @@ public record Proof(
   }
 
   private static Part passes(
-      ReadTransaction transaction,
-      Instant delivered,
-      Optional<PassLog.Entry> feedRead,
-      Instant renewed) {
-    Optional<PassLog.Entry> pass = PassLog.in(transaction).proof(false, delivered);
+      ReadTransaction tx, Instant delivered, Optional<PassLog.Entry> feedRead, Instant renewed) {
+    Optional<PassLog.Entry> pass = PassLog.in(tx).proof(false, delivered);
     Optional<PassLog.Entry> best =
         pass.flatMap(
             one ->
                 Stream.concat(Stream.of(one), feedRead.stream())
                     .max(Comparator.comparing(entry -> requireNonNull(entry.proves()))));
-    return part(best, transaction.state().addedAt(), transaction, renewed, null);
+    return part(best, tx.state().addedAt(), tx, renewed, null);
   }
 
   private static Part rotation(
-      RegisteredSource.Pulled mirror,
-      ReadTransaction transaction,
-      Instant delivered,
-      Instant renewed) {
-    Instant began =
-        transaction.configHistory().rotatingSince().orElse(transaction.state().addedAt());
-    Optional<PassLog.Entry> proof = PassLog.in(transaction).proof(true, delivered);
-    return part(proof, began, transaction, renewed, ProofDiagnosis.ofRotation(mirror, transaction));
+      RegisteredSource.Pulled source, ReadTransaction tx, Instant delivered, Instant renewed) {
+    Instant began = tx.configHistory().rotatingSince().orElse(tx.state().addedAt());
+    Optional<PassLog.Entry> proof = PassLog.in(tx).proof(true, delivered);
+    return part(proof, began, tx, renewed, ProofDiagnosis.ofRotation(source, tx));
   }
 
   private static Part part(
       Optional<PassLog.Entry> proof,
       Instant began,
-      ReadTransaction transaction,
+      ReadTransaction tx,
       Instant renewed,
       @Nullable Advice limit) {
     return new Part(
         proof.map(PassLog.Entry::proves).orElse(began),
-        proof.filter(entry -> !transaction.state().steppedSince(entry.ended())).isPresent(),
+        proof.filter(entry -> !tx.state().steppedSince(entry.ended())).isPresent(),
         renewed,
         limit);
   }
 
   /** The first pass also loads every record, so only its listing says what the next will take. */
-  static Duration expectedRun(ReadTransaction transaction) {
-    return PassLog.in(transaction)
+  static Duration expectedRun(ReadTransaction tx) {
+    return PassLog.in(tx)
         .lastComplete()
         .map(
             last ->
-                PassLog.in(transaction).firstComplete().filter(last::equals).isPresent()
+                PassLog.in(tx).firstComplete().filter(last::equals).isPresent()
                     ? last.figures().effort().time()
                     : last.took())
         .orElse(Duration.ZERO);
   }
 
   /** A pass that is under way and on time has only its rest to go. */
-  private static Instant nextFinish(ReadTransaction transaction, Instant now, Duration run) {
+  private static Instant nextFinish(ReadTransaction tx, Instant now, Duration run) {
     Instant lastEnded =
-        PassLog.in(transaction).latest(1).stream()
+        PassLog.in(tx).latest(1).stream()
             .filter(PassLog.Entry::isPass)
             .map(PassLog.Entry::started)
             .findFirst()
             .orElse(Instant.EPOCH);
-    return Buckets.in(transaction).all().stream()
+    return Buckets.in(tx).all().stream()
         .flatMap(bucket -> Stream.ofNullable(bucket.open()))
         .filter(pass -> pass.started().isAfter(lastEnded))
         .map(pass -> pass.started().plus(run))

@@ -32,29 +32,27 @@ final class ProofDiagnosis {
 
   /** Returns nothing for a source that needs no one. */
   static Optional<Advice> of(
-      RegisteredSource source, ReadTransaction transaction, Proof proof, Delivery delivery) {
+      RegisteredSource source, ReadTransaction tx, Proof proof, Delivery delivery) {
     String name = source.name();
     boolean met = proof.state() == Proof.State.MET;
     if (source instanceof RegisteredSource.Departed) {
-      return transaction
-          .configHistory()
+      return tx.configHistory()
           .leftAt()
           .map(since -> ProofLimit.departure(name))
           .or(() -> Optional.ofNullable(proof.limit()))
           .or(() -> Optional.of(ProofLimit.departure(name)).filter(advice -> !met));
     }
     Optional<Advice> halt =
-        Halts.in(transaction).all().stream()
+        Halts.in(tx).all().stream()
             .findFirst()
             .map(
                 first ->
                     new Advice(first.findings().summary(name), HaltAlerts.nextStep(name, first)));
     // A pushed source's pause does not hold its proof back.
     Optional<Advice> pause =
-        transaction
-            .state()
+        tx.state()
             .pause()
-            .filter(it -> met || transaction.isPulled())
+            .filter(it -> met || tx.isPulled())
             .map(it -> new Advice(it.summary(name), it.nextStep(name)));
     return halt.or(() -> pause)
         .or(
@@ -67,8 +65,7 @@ final class ProofDiagnosis {
                             .ledger()
                             .locks()
                             .namingHolders(
-                                whyLate(source, transaction, proof, delivery),
-                                locksOf(source, delivery))));
+                                whyLate(source, tx, proof, delivery), locksOf(source, delivery))));
   }
 
   private static List<String> locksOf(RegisteredSource source, Delivery delivery) {
@@ -79,30 +76,30 @@ final class ProofDiagnosis {
   }
 
   private static Advice whyLate(
-      RegisteredSource source, ReadTransaction transaction, Proof proof, Delivery delivery) {
+      RegisteredSource source, ReadTransaction tx, Proof proof, Delivery delivery) {
     String name = source.name();
-    if (!transaction.hasCurrentSettings()) {
+    if (!tx.hasCurrentSettings()) {
       return Advice.of(SettingsChange.mismatch(name));
     }
     // No pass proves anything while its deletions wait.
     Optional<Advice> undelivered =
-        ProofLimit.of(source, transaction, delivery).stream()
-            .filter(limit -> transaction.isPulled() && limit.cause() == BreachCause.UNDELIVERED)
+        ProofLimit.of(source, tx, delivery).stream()
+            .filter(limit -> tx.isPulled() && limit.cause() == BreachCause.UNDELIVERED)
             .findFirst()
             .map(ProofLimit::advice);
     if (undelivered.isPresent()) {
       return undelivered.get();
     }
-    if (transaction.pendingFetches().count(PendingFetches.Cause.UNKNOWN) > 0) {
+    if (tx.pendingFetches().count(PendingFetches.Cause.UNKNOWN) > 0) {
       return new Advice(
           "The source gives no usable answer about some records.",
           "Check the source, then see: staygone review list --source " + name);
     }
-    return proof.limit() != null ? proof.limit() : ofPasses(name, transaction, proof);
+    return proof.limit() != null ? proof.limit() : ofPasses(name, tx, proof);
   }
 
-  private static Advice ofPasses(String name, ReadTransaction transaction, Proof proof) {
-    List<Bucket> buckets = Buckets.in(transaction).all();
+  private static Advice ofPasses(String name, ReadTransaction tx, Proof proof) {
+    List<Bucket> buckets = Buckets.in(tx).all();
     long open = buckets.stream().filter(bucket -> bucket.open() != null).count();
     String reconcile = "staygone reconcile " + name;
     if (open > 0) {
@@ -127,24 +124,24 @@ final class ProofDiagnosis {
     String cause =
         buckets.isEmpty() ? "It has had no pass yet." : "No pass has proven it recently enough.";
     return new Advice(
-        transaction.state().steppedSince(proof.since())
+        tx.state().steppedSince(proof.since())
             ? "The clock has stepped back, and no pass has completed since."
             : cause,
         "Keep 'staygone serve' running, or run: " + reconcile);
   }
 
   /** Gives the arithmetic where the rate limit cannot take a probe of every record in time. */
-  static Advice ofRotation(RegisteredSource.Pulled mirror, ReadTransaction transaction) {
+  static Advice ofRotation(RegisteredSource.Pulled pulled, ReadTransaction tx) {
     String unproven =
         "Its records have not all been probed recently enough, so their readers and trash state are unproven.";
-    Duration every = requireNonNull(mirror.pull().probeEvery());
-    Double rate = mirror.pull().rate();
-    long live = transaction.state().live();
+    Duration every = requireNonNull(pulled.pull().probeEvery());
+    Double rate = pulled.pull().rate();
+    long live = tx.state().live();
     Duration takes =
         rate == null ? Duration.ZERO : Duration.ofMillis(Math.round(live / rate * 1000));
     if (rate == null || takes.compareTo(every) <= 0) {
       return new Advice(
-          unproven, "Keep 'staygone serve' running, or run: staygone sync " + mirror.name());
+          unproven, "Keep 'staygone serve' running, or run: staygone sync " + pulled.name());
     }
     return new Advice(
         "%s %d records / rate_limit %s/s = %s a rotation, and probe_every is %s. Passes and deletions go on."

@@ -16,9 +16,9 @@ import java.util.List;
  * @param advice names no record, so it can go into a page
  * @param doubt how far it keeps the window from being met, whatever its age
  */
-public record ProofLimit(Instant asOf, BreachCause cause, Advice advice, Doubt doubt) {
+record ProofLimit(Instant asOf, BreachCause cause, Advice advice, Doubt doubt) {
   /** What is known beyond the time. */
-  public enum Doubt {
+  enum Doubt {
     NONE,
     /** A check that runs by itself has yet to settle it. */
     UNPROVEN,
@@ -30,28 +30,25 @@ public record ProofLimit(Instant asOf, BreachCause cause, Advice advice, Doubt d
   }
 
   /** All that a source has now. */
-  static List<ProofLimit> of(
-      RegisteredSource registeredSource, ReadTransaction transaction, Delivery delivery) {
-    String name = registeredSource.name();
-    List<ProofLimit> bounds = new ArrayList<>();
-    if (registeredSource instanceof RegisteredSource.Departed) {
-      transaction
-          .configHistory()
+  static List<ProofLimit> of(RegisteredSource registered, ReadTransaction tx, Delivery delivery) {
+    String name = registered.name();
+    List<ProofLimit> limits = new ArrayList<>();
+    if (registered instanceof RegisteredSource.Departed) {
+      tx.configHistory()
           .leftAt()
           .ifPresent(
-              since -> bounds.add(new ProofLimit(since, BreachCause.LEFT_CONFIG, departure(name))));
+              since -> limits.add(new ProofLimit(since, BreachCause.LEFT_CONFIG, departure(name))));
     } else {
       var decide =
           new Advice(
               "A held deletion waits for a person.",
               "Decide it: staygone review list --source " + name);
-      transaction
-          .holds()
+      tx.holds()
           .oldestDeletion()
-          .ifPresent(since -> bounds.add(new ProofLimit(since, BreachCause.HELD_DELETION, decide)));
+          .ifPresent(since -> limits.add(new ProofLimit(since, BreachCause.HELD_DELETION, decide)));
     }
-    bounds.addAll(StoreProofLimits.of(registeredSource, transaction, delivery));
-    return bounds;
+    limits.addAll(StoreProofLimits.of(registered, tx, delivery));
+    return limits;
   }
 
   static Advice departure(String source) {

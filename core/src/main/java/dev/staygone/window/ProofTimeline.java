@@ -47,25 +47,19 @@ final class ProofTimeline {
   private record Period(Instant start, Instant end, Duration limit, boolean rotates) {}
 
   ProofTimeline(
-      RegisteredSource source,
-      ReadTransaction transaction,
-      Delivery delivery,
-      Instant from,
-      Instant to) {
+      RegisteredSource source, ReadTransaction tx, Delivery delivery, Instant from, Instant to) {
     this.from = from;
     this.to = to;
-    readPeriods(source, transaction.configHistory().all());
-    if (transaction.isPulled()) {
-      addProofs(transaction, false);
-      addProofs(transaction, true);
+    readPeriods(source, tx.configHistory().all());
+    if (tx.isPulled()) {
+      addProofs(tx, false);
+      addProofs(tx, true);
     }
-    transaction
-        .proofDelays()
+    tx.proofDelays()
         .during(from, to)
         .forEach(delay -> addWait(delay.since(), delay.ended(), delay.cause()));
-    ProofLimit.of(source, transaction, delivery)
-        .forEach(proofLimit -> addWait(proofLimit.asOf(), to, proofLimit.cause()));
-    transaction.proofDelays().during(from, to).stream()
+    ProofLimit.of(source, tx, delivery).forEach(bound -> addWait(bound.asOf(), to, bound.cause()));
+    tx.proofDelays().during(from, to).stream()
         .filter(delay -> delay.cause() == BreachCause.CLOCK_STEP)
         .forEach(step -> spans.replaceAll(span -> agedBy(step, span)));
   }
@@ -123,40 +117,40 @@ final class ProofTimeline {
     add(since, since, ended, false, limit -> Set.of(cause));
   }
 
-  private void addProofs(ReadTransaction transaction, boolean rotation) {
+  private void addProofs(ReadTransaction tx, boolean rotation) {
     Instant added =
         periods.stream()
             .filter(period -> rotation && period.rotates())
             .map(Period::start)
             .findFirst()
-            .orElse(transaction.state().addedAt());
+            .orElse(tx.state().addedAt());
     PassLog.Entry proof =
         Stream.concat(
-                PassLog.in(transaction).proofAt(rotation, from).stream(),
-                rotation ? Stream.empty() : PassLog.in(transaction).feedProofAt(from).stream())
+                PassLog.in(tx).proofAt(rotation, from).stream(),
+                rotation ? Stream.empty() : PassLog.in(tx).feedProofAt(from).stream())
             .max(Comparator.comparing(entry -> requireNonNull(entry.proves())))
             .orElse(null);
     List<PassLog.Entry> log =
-        PassLog.in(transaction).since(proof == null ? added : proof.ended()).stream()
+        PassLog.in(tx).since(proof == null ? added : proof.ended()).stream()
             .filter(entry -> (entry.ending() == PassLog.Ending.ROTATION) == rotation)
             .toList();
     int first = log.indexOf(proof) + 1;
     for (int next = first; next <= log.size(); next++) {
       PassLog.Entry entry = next < log.size() ? log.get(next) : null;
       if (entry == null || (entry.delivered() != null && !addsNothing(entry, proof))) {
-        PassLog.Entry standing = proof;
-        Instant since = standing == null ? added : requireNonNull(standing.proves());
+        PassLog.Entry current = proof;
+        Instant since = current == null ? added : requireNonNull(current.proves());
         Instant end = entry == null ? to : requireNonNull(entry.delivered());
         List<PassLog.Entry> attempts = log.subList(first, Math.min(next + 1, log.size()));
         add(
             since,
-            standing == null ? added : requireNonNull(standing.delivered()),
+            current == null ? added : requireNonNull(current.delivered()),
             end,
             rotation,
             limit ->
                 rotation
                     ? Set.of(BreachCause.LATE_ROTATION)
-                    : causes(standing, attempts, since.plus(limit), limit));
+                    : causes(current, attempts, since.plus(limit), limit));
         proof = entry;
         first = next + 1;
       }
@@ -164,21 +158,21 @@ final class ProofTimeline {
   }
 
   /** Whether a backstop pass, or a withdrawn read, proves less than is proven already. */
-  private static boolean addsNothing(PassLog.Entry entry, PassLog.@Nullable Entry standing) {
-    return standing != null
-        && (standing.ending() == PassLog.Ending.FEED || entry.isWithdrawn())
-        && requireNonNull(entry.proves()).isBefore(requireNonNull(standing.proves()));
+  private static boolean addsNothing(PassLog.Entry entry, PassLog.@Nullable Entry current) {
+    return current != null
+        && (current.ending() == PassLog.Ending.FEED || entry.isWithdrawn())
+        && requireNonNull(entry.proves()).isBefore(requireNonNull(current.proves()));
   }
 
   /** Reads the causes from the standing proof, and from the passes that tried to replace it. */
   private Set<BreachCause> causes(
-      PassLog.@Nullable Entry standing,
+      PassLog.@Nullable Entry current,
       List<PassLog.Entry> attempts,
       Instant deadline,
       Duration limit) {
     Set<BreachCause> causes = EnumSet.noneOf(BreachCause.class);
     // A pass over everything that proves less than its own start has read an export.
-    if (Stream.concat(Stream.ofNullable(standing), attempts.stream())
+    if (Stream.concat(Stream.ofNullable(current), attempts.stream())
         .anyMatch(
             pass ->
                 pass.figures().whole()
@@ -186,13 +180,13 @@ final class ProofTimeline {
                     && pass.proves().plus(limit).isBefore(pass.started()))) {
       causes.add(BreachCause.OLD_EXPORT);
     }
-    if (Stream.concat(Stream.ofNullable(standing), attempts.stream())
+    if (Stream.concat(Stream.ofNullable(current), attempts.stream())
         .anyMatch(PassLog.Entry::isWithdrawn)) {
       causes.add(BreachCause.MISSED_BY_FEED);
     }
-    if (standing != null
-        && standing.ending() == PassLog.Ending.APPROVED
-        && standing.ended().isAfter(deadline)) {
+    if (current != null
+        && current.ending() == PassLog.Ending.APPROVED
+        && current.ended().isAfter(deadline)) {
       causes.add(BreachCause.HALT);
     }
     for (PassLog.Entry pass : attempts) {

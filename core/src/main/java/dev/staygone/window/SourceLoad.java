@@ -34,13 +34,13 @@ public record SourceLoad(
   private static final Duration RECENT = Duration.ofDays(30);
 
   /** Takes the figures from a source's passes of the last 30 days. */
-  public static SourceLoad measured(RegisteredSource.Pulled mirror) {
-    Instant now = mirror.ledger().ledger().now();
-    return mirror
+  public static SourceLoad measured(RegisteredSource.Pulled source) {
+    Instant now = source.ledger().ledger().now();
+    return source
         .ledger()
         .read(
-            transaction -> {
-              List<PassLog.Entry> passes = PassLog.in(transaction).since(now.minus(RECENT));
+            tx -> {
+              List<PassLog.Entry> passes = PassLog.in(tx).since(now.minus(RECENT));
               List<PassLog.Figures> complete =
                   passes.stream()
                       .filter(pass -> pass.ending() == PassLog.Ending.COMPLETE)
@@ -48,10 +48,10 @@ public record SourceLoad(
                       .toList();
               if (complete.isEmpty()) {
                 throw Problem.badInput(
-                    "Source '%s' has no recent complete pass to measure.".formatted(mirror.name()),
-                    "Run this first: staygone reconcile " + mirror.name());
+                    "Source '%s' has no recent complete pass to measure.".formatted(source.name()),
+                    "Run this first: staygone reconcile " + source.name());
               }
-              long live = transaction.state().live();
+              long live = tx.state().live();
               long listed = complete.stream().mapToLong(PassLog.Figures::listed).sum();
               long pages =
                   Math.max(
@@ -73,14 +73,14 @@ public record SourceLoad(
               return new SourceLoad(
                   live,
                   Math.max(1, (listed + pages - 1) / pages),
-                  mirror.pull().rate(),
+                  source.pull().rate(),
                   Duration.ofMillis(millis / pages),
                   Math.min(1, deleted / days / Math.max(1, live)),
                   null,
-                  Math.max(1, Buckets.in(transaction).all().size()),
-                  mirror.window(),
-                  mirror.pull().cadence(),
-                  mirror.pull().cap());
+                  Math.max(1, Buckets.in(tx).all().size()),
+                  source.window(),
+                  source.pull().cadence(),
+                  source.pull().cap());
             });
   }
 }

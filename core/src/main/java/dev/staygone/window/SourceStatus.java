@@ -69,36 +69,33 @@ public record SourceStatus(
 
   static SourceStatus read(RegisteredSource source, Delivery delivery) {
     FeedStatus feed = FeedStatus.read(source);
-    return source.ledger().read(transaction -> read(source, transaction, delivery, feed));
+    return source.ledger().read(tx -> read(source, tx, delivery, feed));
   }
 
   private static SourceStatus read(
-      RegisteredSource source,
-      ReadTransaction transaction,
-      Delivery delivery,
-      @Nullable FeedStatus feed) {
-    Proof proof = Proof.read(source, transaction, delivery);
+      RegisteredSource source, ReadTransaction tx, Delivery delivery, @Nullable FeedStatus feed) {
+    Proof proof = Proof.read(source, tx, delivery);
     return new SourceStatus(
         source.type(),
-        transaction.state().live(),
+        tx.state().live(),
         proof.provenAsOf(),
         proof.state(),
         proof.age(),
         source.window().limit(),
-        !Halts.in(transaction).all().isEmpty(),
-        transaction.state().pause().isPresent(),
-        transaction.holds().count(),
-        transaction.pendingFetches().count(PendingFetches.Cause.UNKNOWN),
-        delivery.deadLetters(transaction),
-        source instanceof RegisteredSource.Pulled pulled ? schedule(pulled, transaction) : null,
+        !Halts.in(tx).all().isEmpty(),
+        tx.state().pause().isPresent(),
+        tx.holds().count(),
+        tx.pendingFetches().count(PendingFetches.Cause.UNKNOWN),
+        delivery.deadLetters(tx),
+        source instanceof RegisteredSource.Pulled pulled ? schedule(pulled, tx) : null,
         feed,
         DeletionPath.of(source, feed),
-        ProofDiagnosis.of(source, transaction, proof, delivery).orElse(null));
+        ProofDiagnosis.of(source, tx, proof, delivery).orElse(null));
   }
 
-  private static Schedule schedule(RegisteredSource.Pulled mirror, ReadTransaction transaction) {
-    Instant now = mirror.ledger().ledger().now();
-    List<Bucket> buckets = Buckets.in(transaction).all();
+  private static Schedule schedule(RegisteredSource.Pulled source, ReadTransaction tx) {
+    Instant now = source.ledger().ledger().now();
+    List<Bucket> buckets = Buckets.in(tx).all();
     Stalest stalest =
         buckets.stream()
             .map(
@@ -109,17 +106,15 @@ public record SourceStatus(
                 Comparator.comparing(
                     bucket -> requireNonNullElse(bucket.provenAsOf(), Instant.MIN)))
             .orElse(null);
-    Duration cadence = FeedTrust.cadence(mirror.pull(), transaction, now);
+    Duration cadence = FeedTrust.cadence(source.pull(), tx, now);
     Instant due = new BucketSchedule(buckets, cadence).nextDue(BucketSchedule.Retry.AT_ONCE);
     Duration rotationAge =
-        mirror.pull().probeEvery() == null
+        source.pull().probeEvery() == null
             ? null
-            : ProbeRotation.oldest(transaction)
-                .map(oldest -> Duration.between(oldest, now))
-                .orElse(null);
+            : ProbeRotation.oldest(tx).map(oldest -> Duration.between(oldest, now)).orElse(null);
     return new Schedule(
         cadence,
-        Proof.expectedRun(transaction),
+        Proof.expectedRun(tx),
         Collections.max(List.of(due, now)),
         buckets.size(),
         stalest,

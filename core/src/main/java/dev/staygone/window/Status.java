@@ -55,10 +55,10 @@ public record Status(
   public static Status read(
       Ledger ledger, SourceRegistry registry, Delivery delivery, AlertSender sender) {
     Map<String, SourceStatus> sources = new LinkedHashMap<>();
-    for (RegisteredSource registeredSource : registry.withDeparted()) {
-      SourceStatus source = SourceStatus.read(registeredSource, delivery);
-      if (!(registeredSource instanceof RegisteredSource.Departed) || source.advice() != null) {
-        sources.put(registeredSource.name(), source);
+    for (RegisteredSource registered : registry.withDeparted()) {
+      SourceStatus source = SourceStatus.read(registered, delivery);
+      if (!(registered instanceof RegisteredSource.Departed) || source.advice() != null) {
+        sources.put(registered.name(), source);
       }
     }
     Map<String, SinkStatus> sinks = new LinkedHashMap<>();
@@ -98,16 +98,12 @@ public record Status(
     sources.forEach(
         source ->
             source
-                .read(transaction -> AuditLog.in(transaction).latest(to.id()))
+                .read(tx -> AuditLog.in(tx).latest(to.id()))
                 .ifPresent(audit -> audits.put(source.name(), audit)));
     return new SinkStatus(
+        sources.stream().mapToLong(source -> source.read(tx -> tx.outbox().backlog(to.id()))).sum(),
         sources.stream()
-            .mapToLong(source -> source.read(transaction -> transaction.outbox().backlog(to.id())))
-            .sum(),
-        sources.stream()
-            .flatMap(
-                source ->
-                    source.read(transaction -> transaction.outbox().oldestUrgent(to.id())).stream())
+            .flatMap(source -> source.read(tx -> tx.outbox().oldestUrgent(to.id())).stream())
             .min(Comparator.naturalOrder())
             .orElse(null),
         audits);

@@ -24,11 +24,10 @@ import java.util.stream.Stream;
 final class StoreProofLimits {
   private StoreProofLimits() {}
 
-  static List<ProofLimit> of(
-      RegisteredSource source, ReadTransaction transaction, Delivery delivery) {
+  static List<ProofLimit> of(RegisteredSource source, ReadTransaction tx, Delivery delivery) {
     Instant now = source.ledger().ledger().now();
-    List<ProofLimit> bounds = new ArrayList<>();
-    List<SourceCatalog.SinkEntry> stores = transaction.catalog().sinks();
+    List<ProofLimit> limits = new ArrayList<>();
+    List<SourceCatalog.SinkEntry> stores = tx.catalog().sinks();
     for (RegisteredSink to : delivery.sinks()) {
       if (stores.stream().noneMatch(store -> store.id() == to.id())) {
         var lost =
@@ -37,9 +36,9 @@ final class StoreProofLimits {
                     + to.name()
                     + "' was added, which now gets no deletions.",
                 "Start this process again.");
-        bounds.add(
+        limits.add(
             new ProofLimit(
-                Collections.min(List.of(transaction.state().addedAt(), now)),
+                Collections.min(List.of(tx.state().addedAt(), now)),
                 BreachCause.LOST_HISTORY,
                 lost,
                 ProofLimit.Doubt.NEEDS_PERSON));
@@ -49,12 +48,12 @@ final class StoreProofLimits {
       Optional<RegisteredSink> sink =
           delivery.sinks().stream().filter(to -> to.id() == store.id()).findFirst();
       if (sink.isPresent()) {
-        undelivered(source, transaction, store, now).ifPresent(bounds::add);
+        undelivered(source, tx, store, now).ifPresent(limits::add);
         if (sink.get().sink().inventory().isPresent()) {
-          unaudited(source, transaction, store, now).ifPresent(bounds::add);
+          unaudited(source, tx, store, now).ifPresent(limits::add);
         }
         if (store.retired()) {
-          bounds.add(
+          limits.add(
               new ProofLimit(
                   now,
                   BreachCause.STORE_LEFT,
@@ -64,41 +63,36 @@ final class StoreProofLimits {
                   ProofLimit.Doubt.NEEDS_PERSON));
         }
       } else if (store.leftAt() != null) {
-        departed(source, transaction, store, now).ifPresent(bounds::add);
+        departed(source, tx, store, now).ifPresent(limits::add);
       } else if (store.isTracked()) {
         // A process with a newer config has it, or a restored ledger has forgotten that it left.
-        undelivered(source, transaction, store, now).ifPresent(bounds::add);
-        if (AuditLog.in(transaction).proof(store.id()).demanded()) {
-          unaudited(source, transaction, store, now).ifPresent(bounds::add);
+        undelivered(source, tx, store, now).ifPresent(limits::add);
+        if (AuditLog.in(tx).proof(store.id()).demanded()) {
+          unaudited(source, tx, store, now).ifPresent(limits::add);
         }
       }
     }
-    transaction
-        .state()
+    tx.state()
         .pause()
         .filter(pause -> pause.condition() == Pause.Condition.LOST_HISTORY)
         .ifPresent(
             pause ->
-                bounds.add(
+                limits.add(
                     new ProofLimit(
                         pause.since(),
                         BreachCause.LOST_HISTORY,
                         new Advice(pause.summary(source.name()), pause.nextStep(source.name())),
                         ProofLimit.Doubt.UNPROVEN)));
-    return bounds;
+    return limits;
   }
 
   private static Optional<ProofLimit> undelivered(
-      RegisteredSource source,
-      ReadTransaction transaction,
-      SourceCatalog.SinkEntry store,
-      Instant now) {
+      RegisteredSource source, ReadTransaction tx, SourceCatalog.SinkEntry store, Instant now) {
     Optional<Instant> edit =
-        transaction
-            .outbox()
+        tx.outbox()
             .oldestStale(store.id())
-            .filter(since -> since.plus(Delivery.staleTextLimit(transaction)).isBefore(now));
-    return Stream.concat(transaction.outbox().oldestUrgent(store.id()).stream(), edit.stream())
+            .filter(since -> since.plus(Delivery.staleTextLimit(tx)).isBefore(now));
+    return Stream.concat(tx.outbox().oldestUrgent(store.id()).stream(), edit.stream())
         .min(Comparator.naturalOrder())
         .map(
             since ->
@@ -111,24 +105,19 @@ final class StoreProofLimits {
   }
 
   private static Optional<ProofLimit> departed(
-      RegisteredSource source,
-      ReadTransaction transaction,
-      SourceCatalog.SinkEntry store,
-      Instant now) {
-    AuditAge age = AuditAge.read(source, transaction, store);
+      RegisteredSource source, ReadTransaction tx, SourceCatalog.SinkEntry store, Instant now) {
+    AuditAge age = AuditAge.read(source, tx, store);
     // One that was due for an audit may hold anything since its last.
     Instant clean =
-        age.standing().demanded() ? age.since() : requireNonNullElse(age.standing().cleanAt(), now);
-    return DetachedStore.since(transaction, store)
+        age.proof().demanded() ? age.since() : requireNonNullElse(age.proof().cleanAt(), now);
+    return DetachedStore.since(tx, store)
         .map(
             since ->
                 new ProofLimit(
                     Collections.min(List.of(since, now, clean)),
                     BreachCause.STORE_LEFT,
                     DetachedStore.advice(store),
-                    age.standing().exposed()
-                        ? ProofLimit.Doubt.NEEDS_PERSON
-                        : ProofLimit.Doubt.NONE));
+                    age.proof().exposed() ? ProofLimit.Doubt.NEEDS_PERSON : ProofLimit.Doubt.NONE));
   }
 
   /**
@@ -136,12 +125,9 @@ final class StoreProofLimits {
    * the window.
    */
   private static Optional<ProofLimit> unaudited(
-      RegisteredSource source,
-      ReadTransaction transaction,
-      SourceCatalog.SinkEntry store,
-      Instant now) {
-    AuditAge age = AuditAge.read(source, transaction, store);
-    AuditLog.Proof audits = age.standing();
+      RegisteredSource source, ReadTransaction tx, SourceCatalog.SinkEntry store, Instant now) {
+    AuditAge age = AuditAge.read(source, tx, store);
+    AuditLog.Proof audits = age.proof();
     if (!age.isLate(now) && !audits.demanded() && !audits.exposed()) {
       return Optional.empty();
     }

@@ -17,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Raises and resolves the pages that the window clock calls for. */
@@ -61,7 +62,7 @@ public final class WindowMonitor {
                 if (source instanceof RegisteredSource.Pushed) {
                   source.ledger().completeJournal();
                 }
-                met &= source.ledger().read(transaction -> read(source, transaction, wanted));
+                met &= source.ledger().read(tx -> read(source, tx, wanted));
               }
               for (Alerts.Alert alert : open) {
                 if (KINDS.contains(alert.topic().kind()) && !wanted.containsKey(alert.topic())) {
@@ -80,22 +81,21 @@ public final class WindowMonitor {
   }
 
   private boolean read(
-      RegisteredSource source, ReadTransaction transaction, Map<Alerts.Topic, Advice> wanted) {
-    Proof proof = Proof.read(source, transaction, delivery);
+      RegisteredSource source, ReadTransaction tx, Map<Alerts.Topic, Advice> wanted) {
+    Proof proof = Proof.read(source, tx, delivery);
     Window window = source.window();
     String name = source.name();
-    if (source instanceof RegisteredSource.Pulled && transaction.holds().count() > 0) {
+    if (source instanceof RegisteredSource.Pulled && tx.holds().count() > 0) {
       wanted.put(
           new Alerts.Topic(Alerts.Kind.RETURNED, name, ""),
           new Advice(
               "Source '%s' has %d records again that were deleted, or whose subject was erased. They are held, and no one finds them."
-                  .formatted(name, transaction.holds().count()),
+                  .formatted(name, tx.holds().count()),
               "Approve or dismiss them: staygone review list --source " + name));
     }
     // After a step back of the clock the true age is unknown, and may be past the window already.
-    if (proof.late()
-        || (proof.provenAsOf() == null && transaction.state().steppedSince(proof.since()))) {
-      Advice why = ProofDiagnosis.of(source, transaction, proof, delivery).orElseThrow();
+    if (proof.late() || (proof.provenAsOf() == null && tx.state().steppedSince(proof.since()))) {
+      Advice why = ProofDiagnosis.of(source, tx, proof, delivery).orElseThrow();
       String facts =
           "its deletion window of %s: %s. %s"
               .formatted(
@@ -113,29 +113,37 @@ public final class WindowMonitor {
             new Advice("Source '" + name + "' has breached " + facts, why.nextStep()));
       }
     }
-    if (source instanceof RegisteredSource.Pulled pulled
-        && FeedTrust.holds(pulled.pull(), transaction, ledger.now())) {
-      Duration every = requireNonNull(pulled.pull().feedSettings()).every();
-      if (!window.fits(every, proof.run())) {
-        wanted.put(
-            new Alerts.Topic(Alerts.Kind.OVERRUN, name, ""),
-            new Advice(
-                "The feed of source '%s' takes too long to read every %s: %s."
-                    .formatted(name, Units.format(every), window.arithmetic(proof.run())),
-                "Lower feed_every or widen the window."));
-      }
-    } else if (source instanceof RegisteredSource.Pulled pulled
-        && !window.fits(pulled.pull().cadence(), proof.run())) {
-      wanted.put(
-          new Alerts.Topic(Alerts.Kind.OVERRUN, name, ""),
-          new Advice(
-              "Source '%s' takes too long to reconcile every %s: %s."
-                  .formatted(
-                      name, Units.format(pulled.pull().cadence()), window.arithmetic(proof.run())),
-              "Lower reconcile.every or widen the window. To price it, run: staygone plan "
-                  + name));
+    if (source instanceof RegisteredSource.Pulled pulled) {
+      overrun(pulled, tx, proof.run())
+          .ifPresent(advice -> wanted.put(new Alerts.Topic(Alerts.Kind.OVERRUN, name, ""), advice));
     }
     return proof.state() == Proof.State.MET;
+  }
+
+  /** Says so if the measured run no longer fits the window at the configured cadence. */
+  private Optional<Advice> overrun(
+      RegisteredSource.Pulled source, ReadTransaction tx, Duration run) {
+    Window window = source.window();
+    String name = source.name();
+    boolean restsOnFeed = FeedTrust.holds(source.pull(), tx, ledger.now());
+    Duration every =
+        restsOnFeed
+            ? requireNonNull(source.pull().feedSettings()).every()
+            : source.pull().cadence();
+    if (window.fits(every, run)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        restsOnFeed
+            ? new Advice(
+                "The feed of source '%s' takes too long to read every %s: %s."
+                    .formatted(name, Units.format(every), window.arithmetic(run)),
+                "Lower feed_every or widen the window.")
+            : new Advice(
+                "Source '%s' takes too long to reconcile every %s: %s."
+                    .formatted(name, Units.format(every), window.arithmetic(run)),
+                "Lower reconcile.every or widen the window. To price it, run: staygone plan "
+                    + name));
   }
 
   private boolean readErasures(Map<Alerts.Topic, Advice> wanted) {

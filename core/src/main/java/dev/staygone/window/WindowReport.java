@@ -52,7 +52,7 @@ public record WindowReport(
 
   public static WindowReport read(
       Ledger ledger,
-      List<RegisteredSource> mirrors,
+      List<RegisteredSource> registered,
       Delivery delivery,
       Instant from,
       Instant until) {
@@ -64,17 +64,17 @@ public record WindowReport(
           "Give a start that is in the past, and before the end.");
     }
     Map<String, Source> sources = new LinkedHashMap<>();
-    for (RegisteredSource source : mirrors) {
+    for (RegisteredSource source : registered) {
       sources.put(
           source.name(),
           source
               .ledger()
               .read(
-                  transaction ->
+                  tx ->
                       source(
                           source,
-                          transaction,
-                          new ProofTimeline(source, transaction, delivery, from, to),
+                          tx,
+                          new ProofTimeline(source, tx, delivery, from, to),
                           from,
                           to)));
     }
@@ -83,19 +83,19 @@ public record WindowReport(
 
   private static Source source(
       RegisteredSource source,
-      ReadTransaction transaction,
+      ReadTransaction tx,
       ProofTimeline timeline,
       Instant from,
       Instant to) {
     List<PassLog.Entry> passes =
-        PassLog.in(transaction).since(from).stream()
+        PassLog.in(tx).since(from).stream()
             .filter(pass -> !pass.ended().isAfter(to) && pass.isPass())
             .toList();
     long complete =
         passes.stream().filter(pass -> pass.ending() == PassLog.Ending.COMPLETE).count();
     List<Breach> breaches = timeline.breaches();
     List<Incident> pages =
-        Alerts.in(transaction).about(source.name(), from).stream()
+        Alerts.in(tx).about(source.name(), from).stream()
             .filter(alert -> !alert.raisedAt().isAfter(to))
             .map(
                 alert ->
@@ -111,10 +111,11 @@ public record WindowReport(
         breaches.isEmpty()
             && pages.stream()
                 .noneMatch(
-                    page -> page.kind() == Alerts.Kind.BREACH && !page.raisedAt().isBefore(from)),
+                    alert ->
+                        alert.kind() == Alerts.Kind.BREACH && !alert.raisedAt().isBefore(from)),
         complete,
         passes.size() - complete,
-        transaction.deletions(from, to),
+        tx.deletions(from, to),
         breaches,
         pages);
   }

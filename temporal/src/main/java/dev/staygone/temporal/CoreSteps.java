@@ -27,21 +27,21 @@ final class CoreSteps implements Steps {
   private static final Duration BEAT = Duration.ofMillis(500);
 
   private final Engine engine;
-  private final List<JobGroup> duties;
+  private final List<JobGroup> jobGroups;
   private final Map<String, PassSteps> passes = new LinkedHashMap<>();
   private final Duration lease;
   private final Service.Log log;
   private final Map<String, String> failures = new ConcurrentHashMap<>();
   private volatile boolean stopping;
 
-  CoreSteps(Engine engine, List<JobGroup> duties, Duration lease, Service.Log log) {
+  CoreSteps(Engine engine, List<JobGroup> jobGroups, Duration lease, Service.Log log) {
     this.lease = lease;
     this.engine = engine;
-    this.duties = duties;
+    this.jobGroups = jobGroups;
     this.log = log;
-    for (RegisteredSource registeredSource : engine.sources().all()) {
-      if (registeredSource instanceof RegisteredSource.Pulled pulled) {
-        passes.put(registeredSource.name(), new PassSteps(engine, pulled, log));
+    for (RegisteredSource registered : engine.sources().all()) {
+      if (registered instanceof RegisteredSource.Pulled pulled) {
+        passes.put(registered.name(), new PassSteps(engine, pulled, log));
       }
     }
   }
@@ -59,19 +59,19 @@ final class CoreSteps implements Steps {
   public boolean work(Assignment assigned) {
     String name = assigned.name();
     JobGroup group =
-        duties.stream().filter(one -> one.name().equals(name)).findFirst().orElse(null);
+        jobGroups.stream().filter(one -> one.name().equals(name)).findFirst().orElse(null);
     if (group == null || assigned.leaseMillis() != lease.toMillis()) {
       return false;
     }
-    return beating(
+    return withHeartbeats(
         name,
         () -> {
           try (Service service = new Service(engine, log)) {
-            group.lanes().accept(service);
+            group.addJobs().accept(service);
             service.start();
             log.info("Took on " + name + ".");
-            Thread.sleep(group.shift().toMillis());
-            while (!service.isAtRest()) {
+            Thread.sleep(group.term().toMillis());
+            while (!service.isIdle()) {
               Thread.sleep(BEAT.toMillis());
             }
             return true;
@@ -114,11 +114,11 @@ final class CoreSteps implements Steps {
     if (steps == null) {
       throw failure("This worker's config has no such source.");
     }
-    return beating("reconciliation of " + source, () -> step.apply(steps));
+    return withHeartbeats("reconciliation of " + source, () -> step.apply(steps));
   }
 
   /** A heartbeat throws once Temporal has given the step to another worker, which stops it here. */
-  private <T> T beating(String job, Supplier<T> step) {
+  private <T> T withHeartbeats(String job, Supplier<T> step) {
     // A poll that was already open can still bring a step.
     giveUpIfStopping();
     ActivityExecutionContext context = Activity.getExecutionContext();

@@ -11,14 +11,14 @@ import io.temporal.workflow.WorkflowMethod;
 @WorkflowInterface
 public interface DutyWorkflow {
   @WorkflowMethod
-  void run(Assignment duty);
+  void run(Assignment assignment);
 
   /** Each shift is a run of its own. */
   final class Shifts implements DutyWorkflow {
     @Override
-    public void run(Assignment duty) {
-      if (duty.stepsOn(Workflow.getInfo().getTaskQueue()).work(duty)) {
-        Workflow.continueAsNew(duty);
+    public void run(Assignment assignment) {
+      if (assignment.stepsOn(Workflow.getInfo().getTaskQueue()).work(assignment)) {
+        Workflow.continueAsNew(assignment);
       }
     }
   }

@@ -30,7 +30,7 @@ public final class Membership implements AutoCloseable {
 
   private static final Duration CHECK_EVERY = Duration.ofSeconds(3);
   private static final Duration START_EVERY = Duration.ofSeconds(30);
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   /** gRPC logs each failed connection. Held here, or the level would be collected with it. */
   private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
@@ -41,7 +41,7 @@ public final class Membership implements AutoCloseable {
 
   private final Cluster cluster;
   private final Engine engine;
-  private final List<JobGroup> duties;
+  private final List<JobGroup> jobGroups;
   private final Service.Log log;
   private final CoreSteps steps;
   private final String queue;
@@ -52,12 +52,12 @@ public final class Membership implements AutoCloseable {
   private final Cooldown starts = new Cooldown();
 
   /** Contacts nothing yet. */
-  public Membership(Cluster cluster, Engine engine, List<JobGroup> duties, Service.Log log) {
+  public Membership(Cluster cluster, Engine engine, List<JobGroup> jobGroups, Service.Log log) {
     this.cluster = cluster;
     this.engine = engine;
-    this.duties = duties;
+    this.jobGroups = jobGroups;
     this.log = log;
-    steps = new CoreSteps(engine, duties, cluster.lease(), log);
+    steps = new CoreSteps(engine, jobGroups, cluster.lease(), log);
     // Named after the ledger, so that installations can share a namespace.
     queue = "staygone-" + engine.ledger().id();
     server = connect(cluster);
@@ -94,7 +94,7 @@ public final class Membership implements AutoCloseable {
     return WorkerOptions.newBuilder()
         .setMaxHeartbeatThrottleInterval(cluster.lease().dividedBy(5))
         // Each duty keeps its place for a whole shift.
-        .setMaxConcurrentActivityExecutionSize(duties.size() + 2 * steps.pulledSources().size())
+        .setMaxConcurrentActivityExecutionSize(jobGroups.size() + 2 * steps.pulledSources().size())
         .setMaxConcurrentActivityTaskPollers(2)
         .setMaxConcurrentWorkflowTaskPollers(2)
         // Or the worker that runs a workflow would be handed its activities too.
@@ -107,7 +107,7 @@ public final class Membership implements AutoCloseable {
    *
    * @throws Problem while Temporal cannot be used
    */
-  public void keepUp() {
+  public void ensureJoined() {
     Instant now = engine.ledger().now();
     if (!checks.isOver(now)) {
       return;
@@ -116,7 +116,7 @@ public final class Membership implements AutoCloseable {
       var unused =
           server
               .blockingStub()
-              .withDeadlineAfter(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+              .withDeadlineAfter(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
               .describeNamespace(
                   DescribeNamespaceRequest.newBuilder().setNamespace(cluster.namespace()).build());
       if (starts.isOver(now)) {
@@ -133,7 +133,7 @@ public final class Membership implements AutoCloseable {
   private void join() {
     boolean first = !workers.isStarted();
     workers.start();
-    duties.forEach(group -> start(DutyWorkflow.class, group.name(), group.name()));
+    jobGroups.forEach(group -> start(DutyWorkflow.class, group.name(), group.name()));
     steps
         .pulledSources()
         .forEach(source -> start(PassWorkflow.class, "passes of " + source, source));
@@ -177,7 +177,7 @@ public final class Membership implements AutoCloseable {
   public void close() {
     workers.shutdown();
     steps.stop();
-    workers.awaitTermination(2 * PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+    workers.awaitTermination(2 * TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     workers.shutdownNow();
     server.shutdownNow();
   }

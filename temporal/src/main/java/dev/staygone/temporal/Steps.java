@@ -12,7 +12,7 @@ public interface Steps {
    * Runs a duty's lanes for one shift. Returns false if the worker's config no longer has the
    * assignment.
    */
-  boolean work(Assignment duty);
+  boolean work(Assignment assignment);
 
   /** Returns null if the worker's config no longer has the assignment. */
   PassSteps.@Nullable Next beginPass(Assignment source);

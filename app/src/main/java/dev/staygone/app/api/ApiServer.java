@@ -133,11 +133,11 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private Route.Raw answer(Route route, ApiRequest request) {
-    Object answer = inTurn(route, () -> route.handler().apply(request));
+    Object answer = inBulkhead(route, () -> route.handler().apply(request));
     return answer instanceof Route.Raw raw ? raw : Route.Raw.json(Json.text(answer));
   }
 
-  private Object inTurn(Route route, Supplier<Object> work) {
+  private Object inBulkhead(Route route, Supplier<Object> work) {
     if (route.role() == null) {
       return work.get();
     }

@@ -47,9 +47,9 @@ final class Bulkhead {
     boolean unused = inside.tryAcquire(places, longest.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private static void take(Semaphore turn, Duration wait) {
+  private static void take(Semaphore permits, Duration wait) {
     try {
-      if (!turn.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (!permits.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS)) {
         throw ApiError.busy();
       }
     } catch (InterruptedException e) {

@@ -36,12 +36,12 @@ final class FilterRoute {
         List.of(ApiRequest.AS, ApiRequest.UNRESTRICTED),
         FilterRequest.class,
         Filtered.class,
-        apiRequest -> filter(apiRequest, apiRequest.body(FilterRequest.class)));
+        call -> filter(call, call.body(FilterRequest.class)));
   }
 
-  private Filtered filter(ApiRequest apiRequest, FilterRequest request) {
+  private Filtered filter(ApiRequest call, FilterRequest request) {
     Viewer viewer =
-        apiRequest.viewer(
+        call.viewer(
             request.as() == null
                 ? List.of()
                 : request.as().stream().map(name -> ApiRequest.given(name, "as")).toList(),

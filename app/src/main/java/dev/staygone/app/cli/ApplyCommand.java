@@ -39,7 +39,7 @@ final class ApplyCommand extends BaseCommand {
                 .apply(
                     source,
                     writer,
-                    BatchRows.inFile(surroundings().folder().resolve(file)),
+                    BatchRows.inFile(context().folder().resolve(file)),
                     report -> {
                       show(report, this::print);
                       report.problems().forEach(this::warn);

@@ -50,7 +50,7 @@ final class AuditCommand extends BaseCommand {
   }
 
   private AuditReport audit() {
-    Path folder = surroundings().folder();
+    Path folder = context().folder();
     Path approved = approve == null ? null : folder.resolve(approve);
     return withOperations(
         operations -> {

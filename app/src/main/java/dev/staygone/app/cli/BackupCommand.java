@@ -19,7 +19,7 @@ final class BackupCommand extends BaseCommand {
 
   @Override
   public Integer call() {
-    Path target = surroundings().folder().resolve(file).normalize();
+    Path target = context().folder().resolve(file).normalize();
     return withOperations(
         operations -> {
           Config config = operations.config();

@@ -51,9 +51,7 @@ final class BackupCommands {
       return withOperations(
           operations -> {
             show(
-                operations
-                    .backups()
-                    .register(surroundings().folder().resolve(file).toAbsolutePath()),
+                operations.backups().register(context().folder().resolve(file).toAbsolutePath()),
                 BackupCommands::print);
             return ExitStatus.DONE;
           });

@@ -20,8 +20,8 @@ import picocli.CommandLine;
 abstract class BaseCommand implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.CommandSpec spec;
 
-  final ProcessContext surroundings() {
-    return root().surroundings;
+  final ProcessContext context() {
+    return root().context;
   }
 
   final Main root() {
@@ -29,23 +29,22 @@ abstract class BaseCommand implements Callable<Integer> {
   }
 
   final Config config() {
-    return Config.read(root().configFile(), surroundings().environment(), surroundings().clock());
+    return Config.read(root().configFile(), context().environment(), context().clock());
   }
 
   private Installation open() {
-    return Installation.open(
-        config(), surroundings().clock(), surroundings().progress(), warnOnce());
+    return Installation.open(config(), context().clock(), context().progress(), warnOnce());
   }
 
   final Installation openUnattended() {
     return Installation.openUnattended(
-        config(), surroundings().clock(), surroundings().progress(), warnOnce());
+        config(), context().clock(), context().progress(), warnOnce());
   }
 
   private Consumer<Advice> warnOnce() {
-    Set<Advice> told = ConcurrentHashMap.newKeySet();
+    Set<Advice> logged = ConcurrentHashMap.newKeySet();
     return problem -> {
-      if (told.add(problem)) {
+      if (logged.add(problem)) {
         warn(problem);
       }
     };
@@ -60,7 +59,7 @@ abstract class BaseCommand implements Callable<Integer> {
 
   /** Prints the result as JSON, or as text for a person. */
   final <T> void show(T result, BiConsumer<T, Terminal> asText) {
-    PrintWriter out = surroundings().out();
+    PrintWriter out = context().out();
     if (root().json) {
       Json.write(result, out);
       out.println();
@@ -71,10 +70,10 @@ abstract class BaseCommand implements Callable<Integer> {
   }
 
   final void warn(Advice advice) {
-    new Terminal(surroundings().err()).advice("Warning", advice);
+    new Terminal(context().err()).advice("Warning", advice);
   }
 
   final Instant time(String option, String text) {
-    return TypedTimes.parse(option, text, surroundings().clock().instant());
+    return TypedTimes.parse(option, text, context().clock().instant());
   }
 }

@@ -12,7 +12,7 @@ final class CompletionCommand extends BaseCommand {
     String script = AutoComplete.bash("staygone", root().commandLine(null));
     show(
         new Completion(script),
-        (completion, terminal) -> surroundings().out().print(completion.script()));
+        (completion, terminal) -> context().out().print(completion.script()));
     return ExitStatus.DONE;
   }
 }

@@ -15,7 +15,7 @@ final class DemoCommand extends BaseCommand {
   public Integer call() throws InterruptedException {
     ServeCommand.checkPort(port);
     Shutdown shutdown = new Shutdown();
-    try (Demo demo = new Demo(surroundings().clock(), new ServiceLog(surroundings()), port)) {
+    try (Demo demo = new Demo(context().clock(), new ServiceLog(context()), port)) {
       shutdown.listen();
       show(
           new ServeCommand.Listening(demo.link()),

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 final class DoctorCommand extends BaseCommand {
   @Override
   public Integer call() {
-    Checkup checkup = OfflineOperations.doctor(config(), surroundings().clock());
+    Checkup checkup = OfflineOperations.doctor(config(), context().clock());
     show(checkup, DoctorCommand::print);
     return checkup.status() == DoctorFinding.Grade.FAILED ? ExitStatus.FAILED : ExitStatus.DONE;
   }

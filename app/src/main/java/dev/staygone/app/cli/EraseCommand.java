@@ -66,7 +66,7 @@ final class EraseCommand extends BaseCommand {
     List<IdFile.Entry> listed =
         file == null
             ? List.of()
-            : IdFile.read(surroundings().folder().resolve(file), Erasures.MAX_RECORDS);
+            : IdFile.read(context().folder().resolve(file), Erasures.MAX_RECORDS);
     return withOperations(
         operations -> {
           ErasureOperations erasures = operations.erasures();
@@ -133,7 +133,7 @@ final class EraseCommand extends BaseCommand {
     preview.warnings().forEach(terminal::line);
     preview
         .matches()
-        .forEach(one -> terminal.line(one.source(), "  ", one.id(), ": ", one.standing()));
+        .forEach(one -> terminal.line(one.source(), "  ", one.id(), ": ", one.stateInWords()));
     terminal.line(
         "A real run would erase ",
         preview.records(),

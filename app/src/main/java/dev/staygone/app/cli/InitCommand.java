@@ -43,7 +43,7 @@ final class InitCommand extends BaseCommand {
     Path file = root().configFile();
     Path base = requireNonNull(file.getParent());
     Path mirrored =
-        folder == null ? base.resolve("docs") : surroundings().folder().resolve(folder).normalize();
+        folder == null ? base.resolve("docs") : context().folder().resolve(folder).normalize();
     if (Files.exists(file)) {
       throw Problem.badInput(
           file + " already exists, and was left as it is.",

@@ -22,8 +22,7 @@ final class LedgerCommands {
     @Override
     public Integer call() {
       show(
-          OfflineOperations.copyLedger(
-              config(), url, surroundings().progress(), surroundings().clock()),
+          OfflineOperations.copyLedger(config(), url, context().progress(), context().clock()),
           (report, terminal) -> {
             terminal.line(
                 "Copied and verified ",

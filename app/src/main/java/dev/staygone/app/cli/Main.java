@@ -66,7 +66,7 @@ public final class Main {
           DemoCommand.class,
           CompletionCommand.class);
 
-  final ProcessContext surroundings;
+  final ProcessContext context;
 
   @Option(
       names = "--config",
@@ -106,7 +106,7 @@ public final class Main {
   boolean version;
 
   private Main(ProcessContext context) {
-    this.surroundings = context;
+    this.context = context;
   }
 
   public static void main(String[] args) {
@@ -163,7 +163,7 @@ public final class Main {
   }
 
   Path configFile() {
-    return surroundings.folder().resolve(config).normalize();
+    return context.folder().resolve(config).normalize();
   }
 
   private int refuse(CommandLine.ParameterException mistake, List<String> args) {
@@ -172,7 +172,7 @@ public final class Main {
     if (!json
         && !command.getSubcommands().isEmpty()
         && !(mistake instanceof CommandLine.UnmatchedArgumentException)) {
-      command.usage(surroundings.err());
+      command.usage(context.err());
     }
     String hint = "";
     if (mistake instanceof CommandLine.UnmatchedArgumentException unknown) {
@@ -193,12 +193,12 @@ public final class Main {
 
   private int fail(Exception failure) {
     Problem problem = Problem.of(failure);
-    new Terminal(surroundings.err()).advice("Error", Advice.of(problem));
+    new Terminal(context.err()).advice("Error", Advice.of(problem));
     if (verbose) {
-      failure.printStackTrace(surroundings.err());
+      failure.printStackTrace(context.err());
     }
     if (json) {
-      surroundings.out().println(Json.text(new ErrorBody(Advice.of(problem))));
+      context.out().println(Json.text(new ErrorBody(Advice.of(problem))));
     }
     return problem.isBadInput() ? ExitStatus.BAD_INPUT : ExitStatus.FAILED;
   }

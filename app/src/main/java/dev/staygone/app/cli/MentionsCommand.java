@@ -27,7 +27,7 @@ final class MentionsCommand extends BaseCommand {
     MentionOperations.checkText(text);
     return withOperations(
         operations -> {
-          Mentions.Found found = operations.mentions().find(text, surroundings().progress());
+          Mentions.Found found = operations.mentions().find(text, context().progress());
           show(found, this::print);
           return found.notSearched().stream().anyMatch(Mentions.Gap::failed)
               ? ExitStatus.FAILED
@@ -50,8 +50,8 @@ final class MentionsCommand extends BaseCommand {
               .map(MentionsCommand::cell)
               .collect(Collectors.joining(",")));
     }
-    surroundings().out().flush();
-    Terminal notes = new Terminal(surroundings().err());
+    context().out().flush();
+    Terminal notes = new Terminal(context().err());
     found
         .notSearched()
         .forEach(gap -> notes.line("Not searched: ", gap.name(), ". ", gap.detail()));

@@ -38,7 +38,7 @@ final class ReceiptCommands {
 
     @Override
     public Integer call() {
-      Path folder = surroundings().folder();
+      Path folder = context().folder();
       show(
           SignedReceipt.verify(
               folder.resolve(file),
@@ -89,7 +89,7 @@ final class ReceiptCommands {
 
     @Override
     public Integer call() {
-      Path folder = surroundings().folder();
+      Path folder = context().folder();
       return withOperations(
           operations -> {
             ReceiptOperations receipts = operations.receipts();

@@ -30,11 +30,11 @@ final class ServeCommand extends BaseCommand {
   @Override
   public Integer call() throws InterruptedException {
     checkPort(port);
-    Service.Log log = new ServiceLog(surroundings());
+    Service.Log log = new ServiceLog(context());
     Shutdown shutdown = new Shutdown();
     Config config = config();
     try (Installation installation =
-            Installation.openUnattended(config, surroundings().clock(), Progress.NONE, this::warn);
+            Installation.openUnattended(config, context().clock(), Progress.NONE, this::warn);
         LocalService service = installation.service(log);
         ApiServer server = new ApiServer(service.operations(), log)) {
       installation.checkVectorSizes();

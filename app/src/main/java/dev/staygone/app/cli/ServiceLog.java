@@ -3,7 +3,7 @@ package dev.staygone.app.cli;
 import dev.staygone.engine.Service;
 
 /** A service's log, on standard error. */
-record ServiceLog(ProcessContext surroundings) implements Service.Log {
+record ServiceLog(ProcessContext context) implements Service.Log {
   @Override
   public void info(String line) {
     write(" INFO ", line);
@@ -15,6 +15,6 @@ record ServiceLog(ProcessContext surroundings) implements Service.Log {
   }
 
   private void write(String level, String line) {
-    new Terminal(surroundings.err()).line(surroundings.clock().instant(), level, line);
+    new Terminal(context.err()).line(context.clock().instant(), level, line);
   }
 }

@@ -29,7 +29,7 @@ final class WorkerCommand extends BaseCommand {
           "This config uses the embedded engine, which has no workers.",
           "Run 'staygone serve', or set engine: {type: temporal, address: HOST:7233, journal: URL}");
     }
-    Service.Log log = new ServiceLog(surroundings());
+    Service.Log log = new ServiceLog(context());
     Shutdown shutdown = new Shutdown();
     try (Installation installation = openWhenReachable(config, log);
         LocalService service = installation.worker(log)) {
@@ -47,7 +47,7 @@ final class WorkerCommand extends BaseCommand {
   }
 
   private Installation openWhenReachable(Config config, Service.Log log) {
-    Set<String> told = new HashSet<>();
+    Set<String> logged = new HashSet<>();
     return Failsafe.with(
             RetryPolicy.<Installation>builder()
                 .handleIf(failure -> failure instanceof Problem problem && !problem.isBadInput())
@@ -56,7 +56,7 @@ final class WorkerCommand extends BaseCommand {
                 .onRetry(
                     attempt -> {
                       Problem problem = Problem.of(attempt.getLastException());
-                      if (told.add(problem.reason())) {
+                      if (logged.add(problem.reason())) {
                         log.warn(
                             problem.reason()
                                 + " "
@@ -67,7 +67,6 @@ final class WorkerCommand extends BaseCommand {
                 .build())
         .get(
             () ->
-                Installation.openUnattended(
-                    config, surroundings().clock(), Progress.NONE, this::warn));
+                Installation.openUnattended(config, context().clock(), Progress.NONE, this::warn));
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What came of a decision, in the engine's own figures.
  *
  * @param next where to go on
- * @param anew words it again for each showing, where it names records that may since have been
+ * @param refresh words it again for each showing, where it names records that may since have been
  *     erased
  */
 public record ActionResult(
@@ -17,12 +17,12 @@ public record ActionResult(
     List<String> lines,
     List<Advice> problems,
     Link next,
-    @Nullable Supplier<ActionResult> anew) {
+    @Nullable Supplier<ActionResult> refresh) {
   ActionResult(String headline, List<String> lines, List<Advice> problems, Link next) {
     this(headline, lines, problems, next, null);
   }
 
   ActionResult current() {
-    return anew == null ? this : anew.get();
+    return refresh == null ? this : refresh.get();
   }
 }

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  *
  * @param subject what it is about. Two decisions on one subject never run at once.
  * @param effects exactly what will happen
- * @param grave whether it deletes
+ * @param destructive whether it deletes
  * @param facts what the screen rests on. They are read again on confirmation, and must be the same.
  * @param back the screen that it came from
  */
@@ -19,7 +19,7 @@ public record ConfirmableAction(
     String question,
     List<String> effects,
     String button,
-    boolean grave,
+    boolean destructive,
     Supplier<?> facts,
     Function<Operator, ActionResult> action,
     String back) {

@@ -22,7 +22,7 @@ public final class Confirmations implements AutoCloseable {
   /**
    * Probing a large halt can take an hour, so after this the browser is shown a page that waits.
    */
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
   private static final int LONGEST_REASON = 500;
 
@@ -91,7 +91,7 @@ public final class Confirmations implements AutoCloseable {
         confirmation
             .outcome
             .thenApply(done -> true)
-            .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+            .completeOnTimeout(false, LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS)
             .join();
     return new ConsoleResponse.Redirect(address);
   }

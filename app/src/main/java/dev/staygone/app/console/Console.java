@@ -46,7 +46,7 @@ public final class Console implements AutoCloseable {
   private final TemplateEngine templates = TemplateEngine.createPrecompiled(ContentType.Html);
   private final Confirmations confirmations = new Confirmations();
   private final List<ConsoleRoute> screens = new ArrayList<>();
-  private final SignIn door;
+  private final SignIn signIn;
   private final MentionSearches searches;
   private final Service.Log log;
   private @Nullable Link tour;
@@ -54,11 +54,11 @@ public final class Console implements AutoCloseable {
   public Console(AppOperations operations, Service.Log log) {
     this.log = log;
     URI address = operations.config().alerting().consoleUrl();
-    door =
+    signIn =
         new SignIn(
             new BrowserSessions(operations.config().tokens(), operations::now),
             address != null && "https".equalsIgnoreCase(address.getScheme()));
-    screens.add(ConsoleRoute.post("/sign-out", Token.Role.READER, door::signOut));
+    screens.add(ConsoleRoute.post("/sign-out", Token.Role.READER, signIn::signOut));
     screens.addAll(confirmations.screens());
     screens.add(new Overview(operations).screen());
     screens.addAll(new ReviewScreens(operations).screens());
@@ -89,8 +89,8 @@ public final class Console implements AutoCloseable {
                 route.posted() ? HandlerType.POST : HandlerType.GET,
                 route.path(),
                 context -> answer(context, () -> visit(route, context))));
-    routes.get(SignIn.PATH, context -> answer(context, () -> door.form(context)));
-    routes.post(SignIn.PATH, context -> answer(context, () -> door.submit(context)));
+    routes.get(SignIn.PATH, context -> answer(context, () -> signIn.form(context)));
+    routes.post(SignIn.PATH, context -> answer(context, () -> signIn.submit(context)));
     Link start = tour;
     if (start != null) {
       routes.get(
@@ -99,7 +99,7 @@ public final class Console implements AutoCloseable {
               answer(
                   context,
                   () ->
-                      door.admit(
+                      signIn.admit(
                           context,
                           requireNonNullElse(context.queryParam("token"), ""),
                           start.path())));
@@ -117,7 +117,7 @@ public final class Console implements AutoCloseable {
   }
 
   private ConsoleResponse visit(ConsoleRoute route, Context context) {
-    BrowserSession session = door.sessionOf(context).orElse(null);
+    BrowserSession session = signIn.sessionOf(context).orElse(null);
     if (session == null) {
       String query = context.queryString();
       return new ConsoleResponse.Redirect(
@@ -212,7 +212,8 @@ public final class Console implements AutoCloseable {
   }
 
   private PageLayout frame(Context context, ConsoleResponse.View view) {
-    return door.sessionOf(context)
+    return signIn
+        .sessionOf(context)
         .map(
             session -> {
               boolean operator = session.token.hasRole(Token.Role.OPERATOR);

@@ -58,15 +58,12 @@ public final class ErasureScreens {
     Token.Role role = Token.Role.OPERATOR;
     return List.of(
         ConsoleRoute.get("/erasures", role, this::list),
-        ConsoleRoute.post(
-            "/erasures",
-            role,
-            consoleRequest -> Confirmations.ask(consoleRequest, request(consoleRequest))),
+        ConsoleRoute.post("/erasures", role, http -> Confirmations.ask(http, request(http))),
         ConsoleRoute.get(
             "/erasures/{request}",
             role,
-            consoleRequest -> {
-              Receipt receipt = receipts.read(consoleRequest.path("request"));
+            http -> {
+              Receipt receipt = receipts.read(http.path("request"));
               return new ConsoleResponse.View(
                   "erasure",
                   "/erasures",
@@ -77,27 +74,25 @@ public final class ErasureScreens {
         ConsoleRoute.get(
             "/erasures/{request}/receipt",
             role,
-            consoleRequest -> {
-              SignedReceipt signed = receipts.sign(consoleRequest.path("request"));
+            http -> {
+              SignedReceipt signed = receipts.sign(http.path("request"));
               return new ConsoleResponse.Download(
                   "receipt-" + signed.receipt().request() + ".json", signed.text());
             }),
         ConsoleRoute.get(
             "/erasures/{request}/report",
             role,
-            consoleRequest ->
+            http ->
                 new ConsoleResponse.Document(
-                    receipts.reportPage(consoleRequest.path("request")), ReportPage.POLICY)),
+                    receipts.reportPage(http.path("request")), ReportPage.POLICY)),
         ConsoleRoute.post(
             "/erasures/{request}/resume",
             role,
-            consoleRequest ->
-                Confirmations.ask(
-                    consoleRequest,
-                    resume(receipts.read(consoleRequest.path("request")).request()))));
+            http ->
+                Confirmations.ask(http, resume(receipts.read(http.path("request")).request()))));
   }
 
-  private ConsoleResponse list(ConsoleRequest consoleRequest) {
+  private ConsoleResponse list(ConsoleRequest http) {
     return new ConsoleResponse.View(
         "erasures",
         "/erasures",
@@ -108,7 +103,7 @@ public final class ErasureScreens {
                 .map(one -> timed(one.id(), one.requestedAt(), one.deadline()))
                 .toList(),
             PageOfRows.of(
-                erasures.list(consoleRequest.text("after").orElse("")),
+                erasures.list(http.text("after").orElse("")),
                 last -> Link.query("/erasures", "after", last.id()))));
   }
 
@@ -117,21 +112,14 @@ public final class ErasureScreens {
     return new Timed(request, Duration.between(operations.now(), since.plus(window)), window);
   }
 
-  private ConfirmableAction request(ConsoleRequest consoleRequest) {
-    String source = consoleRequest.text("source").orElse(null);
+  private ConfirmableAction request(ConsoleRequest http) {
+    String source = http.text("source").orElse(null);
     List<String> ids =
-        consoleRequest
-            .text("id")
+        http.text("id")
             .map(List::of)
             .orElseGet(
-                () ->
-                    consoleRequest
-                        .text("ids")
-                        .orElse("")
-                        .lines()
-                        .filter(line -> !line.isBlank())
-                        .toList());
-    String subject = consoleRequest.text("subject").orElse(null);
+                () -> http.text("ids").orElse("").lines().filter(line -> !line.isBlank()).toList());
+    String subject = http.text("subject").orElse(null);
     return ask(() -> erasures.select(source, ids, subject));
   }
 
@@ -145,7 +133,8 @@ public final class ErasureScreens {
         .limit(PREVIEWED)
         .forEach(
             one ->
-                effects.add("“%s” in %s: %s.".formatted(one.id(), one.source(), one.standing())));
+                effects.add(
+                    "“%s” in %s: %s.".formatted(one.id(), one.source(), one.stateInWords())));
     if (preview.records() > PREVIEWED) {
       effects.add("And " + DisplayFormat.number(preview.records() - PREVIEWED) + " more.");
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A search for a person's name, its progress, and the choice of the records to erase. */
 public final class MentionScreens {
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
   private final MentionSearches searches;
   private final ErasureOperations erasures;
@@ -59,7 +59,8 @@ public final class MentionScreens {
   }
 
   private ConsoleResponse show(ConsoleRequest request) {
-    MentionSearches.Answer answer = searches.read(owner(request), request.path("search"), PATIENCE);
+    MentionSearches.Answer answer =
+        searches.read(owner(request), request.path("search"), LONGEST_WAIT);
     String address = "/mentions/" + answer.search();
     List<Mentions.Mention> all = requireNonNullElse(answer.records(), List.of());
     int from =
@@ -82,7 +83,8 @@ public final class MentionScreens {
   }
 
   private Mentions.Found found(ConsoleRequest request) {
-    MentionSearches.Answer answer = searches.read(owner(request), request.path("search"), PATIENCE);
+    MentionSearches.Answer answer =
+        searches.read(owner(request), request.path("search"), LONGEST_WAIT);
     if (answer.records() == null || answer.notSearched() == null) {
       throw Problem.badInput("That search is still running.", "Go back, and wait for its end.");
     }

@@ -26,7 +26,7 @@ public final class RecordScreens {
       List<String> sources, String source, PageOfRows<RecordInspector.Summary> records) {}
 
   /** One record. */
-  public record Page(String source, RecordInspector.RecordDetail story) {}
+  public record Page(String source, RecordInspector.RecordDetail detail) {}
 
   List<ConsoleRoute> screens() {
     String one = "/records/{source}/{key}";

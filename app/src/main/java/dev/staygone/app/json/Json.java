@@ -38,7 +38,7 @@ import java.util.stream.Stream;
  */
 public final class Json {
   /** Written as their own text. */
-  public static final List<Class<?>> TEXTUAL = List.of(Instant.class, Hash.class, ReviewKey.class);
+  static final List<Class<?>> TEXTUAL = List.of(Instant.class, Hash.class, ReviewKey.class);
 
   public static final ObjectMapper MAPPER =
       JsonMapper.builder()

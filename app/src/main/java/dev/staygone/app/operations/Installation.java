@@ -72,19 +72,18 @@ public final class Installation implements AutoCloseable {
       SigningKey key = SigningKey.open(ledger, config.erasure().signingKeyFile());
       List<String> replayed = ledger.useJournal(config.openJournal());
       ledger.onReplay(sources -> warnings.accept(BackgroundWork.replayWarning(sources)));
-      WorkerConfig workerConfig = config.fleet();
-      if (workerConfig != null) {
-        workerConfig.turns().keepIn(ledger);
+      WorkerConfig workers = config.fleet();
+      if (workers != null) {
+        workers.turns().keepIn(ledger);
       }
       Workspace workspace =
-          new Workspace(
-              config.dataDir(), Workspace.DEFAULT_THREADS, progress, workerConfig != null);
+          new Workspace(config.dataDir(), Workspace.DEFAULT_THREADS, progress, workers != null);
       SourceRegistry registry =
           SourceRegistry.bind(ledger, config.sources(), config.erasure().window());
-      List<RegisteredSink> destinations = RegisteredSink.bind(ledger, config.sinks());
+      List<RegisteredSink> sinks = RegisteredSink.bind(ledger, config.sinks());
       ForeignBinding.bind(ledger, config.foreignSinks());
       Delivery delivery =
-          new Delivery(ledger, destinations, new TextProcessor(), config.embedder(), workspace);
+          new Delivery(ledger, sinks, new TextProcessor(), config.embedder(), workspace);
       AlertSender sender =
           new AlertSender(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
       Installation installation =
@@ -103,20 +102,20 @@ public final class Installation implements AutoCloseable {
       Config config, Clock clock, Progress progress, Consumer<Advice> warnings) {
     Map<String, Window> windows = new HashMap<>();
     config.sources().forEach((name, source) -> windows.put(name, source.window()));
-    var alarm =
+    var outageAlert =
         new LedgerOutageAlert(
             config.alerting().pagers(), config.alerting().repeatEvery(), windows, config.dataDir());
     try {
       Installation installation = open(config, clock, progress, warnings);
-      alarm.up();
+      outageAlert.up();
       return installation;
     } catch (Problem problem) {
       if (!problem.isBadInput()) {
-        alarm.down(Advice.of(problem), clock.instant());
+        outageAlert.down(Advice.of(problem), clock.instant());
       }
       throw problem;
     } finally {
-      alarm.send(clock.instant()).forEach(warnings);
+      outageAlert.send(clock.instant()).forEach(warnings);
     }
   }
 
@@ -140,7 +139,7 @@ public final class Installation implements AutoCloseable {
     Service service = monitoringService(log);
     var membership =
         new Membership(requireNonNull(config.fleet()).cluster(), engine, work.jobGroups(log), log);
-    service.addJob("Temporal", membership::keepUp);
+    service.addJob("Temporal", membership::ensureJoined);
     return new LocalService(service, operations(service.deliveryMode()), membership);
   }
 

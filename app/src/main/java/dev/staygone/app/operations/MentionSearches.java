@@ -125,10 +125,10 @@ public final class MentionSearches implements AutoCloseable {
   }
 
   /** Waits this long for it to end. Records that were erased since are left out. */
-  public Answer read(String owner, String id, Duration patience) {
+  public Answer read(String owner, String id, Duration timeout) {
     Job job = job(owner, id);
     try {
-      Mentions.Found found = job.result.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      Mentions.Found found = job.result.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
       return Answer.of(new Mentions.Found(withoutErased(found.records()), found.notSearched()), id);
     } catch (TimeoutException running) {
       return new Answer(null, null, id, job.stage);

@@ -45,26 +45,28 @@ final class AlertmanagerPager implements Pager {
   }
 
   @Override
-  public void send(Page page) {
+  public void send(Message message) {
     ObjectNode alert = JsonNodeFactory.instance.objectNode();
     ObjectNode identity =
         alert
             .putObject("labels")
             .put("alertname", "Staygone")
-            .put("incident", page.incident())
-            .put("kind", page.kind())
-            .put("subject", page.subject())
+            .put("incident", message.incident())
+            .put("kind", message.kind())
+            .put("subject", message.subject())
             .put("severity", severity);
     labels.forEach(identity::put);
     alert
         .putObject("annotations")
-        .put("summary", page.summary())
-        .put("description", page.nextStep());
-    Optional.ofNullable(page.link()).ifPresent(link -> alert.put("generatorURL", link));
-    if (page.resolved()) {
+        .put("summary", message.summary())
+        .put("description", message.nextStep());
+    Optional.ofNullable(message.link()).ifPresent(link -> alert.put("generatorURL", link));
+    if (message.resolved()) {
       alert.put("endsAt", time(clock.instant().minus(CLOCK_SKEW)));
     } else {
-      alert.put("startsAt", time(page.raisedAt())).put("endsAt", time(clock.instant().plus(LEASE)));
+      alert
+          .put("startsAt", time(message.raisedAt()))
+          .put("endsAt", time(clock.instant().plus(LEASE)));
     }
     poster.post(JsonNodeFactory.instance.arrayNode().add(alert));
   }

@@ -19,8 +19,8 @@ public record LinkingPager(Pager pager, URI console) implements Pager {
   }
 
   @Override
-  public void send(Page page) {
-    pager.send(page.withLink(console.resolve(screenFor(page)).toString()));
+  public void send(Message message) {
+    pager.send(message.withLink(console.resolve(screenFor(message)).toString()));
   }
 
   @Override
@@ -28,9 +28,9 @@ public record LinkingPager(Pager pager, URI console) implements Pager {
     return pager.diagnose();
   }
 
-  private static String screenFor(Pager.Page page) {
-    String source = "?source=" + URLEncoder.encode(page.subject(), UTF_8);
-    return EnumNames.parse(Alerts.Kind.class, page.kind())
+  private static String screenFor(Pager.Message message) {
+    String source = "?source=" + URLEncoder.encode(message.subject(), UTF_8);
+    return EnumNames.parse(Alerts.Kind.class, message.kind())
         .map(
             kind ->
                 switch (kind) {

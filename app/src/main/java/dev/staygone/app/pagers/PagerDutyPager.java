@@ -38,26 +38,26 @@ final class PagerDutyPager implements Pager {
   }
 
   @Override
-  public void send(Page page) {
+  public void send(Message message) {
     ObjectNode event =
         JsonNodeFactory.instance
             .objectNode()
             .put("routing_key", routingKey)
-            .put("event_action", page.resolved() ? "resolve" : "trigger")
-            .put("dedup_key", dedupKey(page.incident()));
-    if (!page.resolved()) {
+            .put("event_action", message.resolved() ? "resolve" : "trigger")
+            .put("dedup_key", dedupKey(message.incident()));
+    if (!message.resolved()) {
       event
           .put("client", "Staygone")
           .putObject("payload")
-          .put("summary", cut(page.summary(), MAX_SUMMARY))
-          .put("source", page.subject())
+          .put("summary", cut(message.summary(), MAX_SUMMARY))
+          .put("source", message.subject())
           .put("severity", severity)
-          .put("timestamp", page.raisedAt().truncatedTo(ChronoUnit.MILLIS).toString())
-          .put("class", page.kind())
+          .put("timestamp", message.raisedAt().truncatedTo(ChronoUnit.MILLIS).toString())
+          .put("class", message.kind())
           .putObject("custom_details")
-          .put("summary", page.summary())
-          .put("next_step", page.nextStep());
-      Optional.ofNullable(page.link())
+          .put("summary", message.summary())
+          .put("next_step", message.nextStep());
+      Optional.ofNullable(message.link())
           .ifPresent(
               link ->
                   event

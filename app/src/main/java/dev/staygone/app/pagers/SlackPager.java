@@ -31,23 +31,25 @@ final class SlackPager implements Pager {
   }
 
   @Override
-  public synchronized void send(Page page) {
+  public synchronized void send(Message message) {
     Instant now = clock.instant();
     posted.values().removeIf(time -> Duration.between(time, now).abs().compareTo(repeatEvery) >= 0);
-    if (page.resolved()) {
-      posted.remove(page.incident());
-      post("Resolved: %s on %s.\n%s".formatted(page.kind(), page.subject(), page.summary()));
-    } else if (!posted.containsKey(page.incident())) {
+    if (message.resolved()) {
+      posted.remove(message.incident());
+      post(
+          "Resolved: %s on %s.\n%s"
+              .formatted(message.kind(), message.subject(), message.summary()));
+    } else if (!posted.containsKey(message.incident())) {
       post(
           "Firing: %s on %s, since %s.\n%s\n%s"
                   .formatted(
-                      page.kind(),
-                      page.subject(),
-                      page.raisedAt().truncatedTo(ChronoUnit.SECONDS),
-                      page.summary(),
-                      page.nextStep())
-              + (page.link() == null ? "" : "\n" + page.link()));
-      posted.put(page.incident(), now);
+                      message.kind(),
+                      message.subject(),
+                      message.raisedAt().truncatedTo(ChronoUnit.SECONDS),
+                      message.summary(),
+                      message.nextStep())
+              + (message.link() == null ? "" : "\n" + message.link()));
+      posted.put(message.incident(), now);
     }
   }
 

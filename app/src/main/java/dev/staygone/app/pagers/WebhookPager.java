@@ -46,21 +46,21 @@ final class WebhookPager implements Pager {
   }
 
   @Override
-  public void send(Page page) {
+  public void send(Message message) {
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
-            .put("id", page.id())
-            .put("incident", page.incident())
-            .put("status", page.resolved() ? "resolved" : "firing")
-            .put("kind", page.kind())
-            .put("subject", page.subject())
-            .put("summary", page.summary())
-            .put("next_step", page.nextStep())
-            .put("raised_at", page.raisedAt().toString());
-    Optional.ofNullable(page.link()).ifPresent(link -> json.put("link", link));
+            .put("id", message.id())
+            .put("incident", message.incident())
+            .put("status", message.resolved() ? "resolved" : "firing")
+            .put("kind", message.kind())
+            .put("subject", message.subject())
+            .put("summary", message.summary())
+            .put("next_step", message.nextStep())
+            .put("raised_at", message.raisedAt().toString());
+    Optional.ofNullable(message.link()).ifPresent(link -> json.put("link", link));
     byte[] body = json.toString().getBytes(UTF_8);
-    poster.post(body, () -> headers(page.id(), body));
+    poster.post(body, () -> headers(message.id(), body));
   }
 
   @Override

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.staygone.alert.Pager;
-import dev.staygone.alert.Pager.Page;
+import dev.staygone.alert.Pager.Message;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -122,7 +122,7 @@ class AlertmanagerPagerTest {
     }
   }
 
-  private Page page(String key, String summary, boolean resolved) {
-    return new Page(summary, key, "halt", TEXT, summary, "Look.", raised, resolved);
+  private Message page(String key, String summary, boolean resolved) {
+    return new Message(summary, key, "halt", TEXT, summary, "Look.", raised, resolved);
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.alert.Pager;
-import dev.staygone.alert.Pager.Page;
+import dev.staygone.alert.Pager.Message;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -85,8 +85,8 @@ class PagerDutyPagerTest {
     return receiver.open("pagerduty", settings, Clock.systemUTC());
   }
 
-  private static Page page(String incident, String summary, boolean resolved) {
+  private static Message page(String incident, String summary, boolean resolved) {
     String id = UUID.randomUUID().toString();
-    return new Page(id, incident, "halt", "wiki", summary, "Look.", RAISED, resolved);
+    return new Message(id, incident, "halt", "wiki", summary, "Look.", RAISED, resolved);
   }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.staygone.alert.Pager;
-import dev.staygone.alert.Pager.Page;
+import dev.staygone.alert.Pager.Message;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -23,7 +23,9 @@ class SlackPagerTest {
   @Test
   void textStaysText() {
     open(Map.of())
-        .send(new Page("1", "i", "halt", "<!channel>", "*A* &lt; %s", "See <a|b>.", RAISED, false));
+        .send(
+            new Message(
+                "1", "i", "halt", "<!channel>", "*A* &lt; %s", "See <a|b>.", RAISED, false));
 
     assertThat(receiver.posts)
         .map(Receiver.Post::json)
@@ -92,7 +94,7 @@ class SlackPagerTest {
     return receiver.open("slack", settings, time.withZone(ZoneOffset.UTC));
   }
 
-  private static Page page(String incident, String summary, boolean resolved) {
-    return new Page(summary, incident, "halt", "wiki", summary, "Look.", RAISED, resolved);
+  private static Message page(String incident, String summary, boolean resolved) {
+    return new Message(summary, incident, "halt", "wiki", summary, "Look.", RAISED, resolved);
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
 import dev.staygone.alert.Pager;
-import dev.staygone.alert.Pager.Page;
+import dev.staygone.alert.Pager.Message;
 import dev.staygone.spi.Problem;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -141,9 +141,9 @@ class WebhookPagerTest {
     return receiver.open("webhook", settings, Clock.fixed(RAISED.plusSeconds(60), ZoneOffset.UTC));
   }
 
-  private static Page page(String id, boolean resolved) {
+  private static Message page(String id, boolean resolved) {
     String summary = "Source \"wiki\" halted: café.";
-    return new Page(
+    return new Message(
         id, "halt-wiki", "halt", "wiki", summary, "Run: staygone review list", RAISED, resolved);
   }
 }

@@ -16,24 +16,24 @@ final class OnCall implements Pager {
   private final WallClock clock;
   private final List<Heard> heard = new ArrayList<>();
 
-  private record Heard(long at, Page page) {}
+  private record Heard(long at, Message page) {}
 
   OnCall(WallClock clock) {
     this.clock = clock;
   }
 
   @Override
-  public void send(Page page) {
+  public void send(Message message) {
     if (unreachable) {
       throw Problem.failed("The pager is down.", "Run again.");
     }
-    if (!page.resolved()) {
-      heard.add(new Heard(clock.elapsed(), page));
+    if (!message.resolved()) {
+      heard.add(new Heard(clock.elapsed(), message));
     }
   }
 
   /** An alert repeats until it is resolved, so an open one has been received lately. */
-  boolean hasHeard(Predicate<Page> which) {
+  boolean hasHeard(Predicate<Message> which) {
     long since = clock.elapsed() - REPEAT_EVERY.plusMinutes(1).toMillis();
     return heard.stream().anyMatch(one -> one.at() >= since && which.test(one.page()));
   }

@@ -166,7 +166,7 @@ final class ProductProcess implements AutoCloseable {
 
   private Service workerWithEveryJobGroup() {
     Service worker = background.monitoringService(log);
-    background.jobGroups(log).forEach(group -> group.lanes().accept(worker));
+    background.jobGroups(log).forEach(group -> group.addJobs().accept(worker));
     return worker;
   }
 

@@ -158,7 +158,8 @@ final class VerdictOracle {
   }
 
   void requirePage(Upstream source, String why) {
-    if (!world.onCall.unreachable && !world.onCall.hasHeard(page -> source.owns(page.subject()))) {
+    if (!world.onCall.unreachable
+        && !world.onCall.hasHeard(message -> source.owns(message.subject()))) {
       throw Invariant.UNPAGED.violated(why);
     }
   }

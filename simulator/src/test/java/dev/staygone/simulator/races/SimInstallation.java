@@ -154,7 +154,7 @@ final class SimInstallation implements AutoCloseable {
   Engine engine() {
     AlertSender sender =
         new AlertSender(
-            ledger, Map.of("pager", page -> scheduler.step("pages")), Duration.ofHours(1));
+            ledger, Map.of("pager", message -> scheduler.step("pages")), Duration.ofHours(1));
     return new Engine(ledger, new SourceRegistry(mirrors), delivery, sender, workspace);
   }
 

@@ -1,0 +1,119 @@
+package dev.staygone.review;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.gate.Reason;
+import dev.staygone.ledger.Decisions;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.Holds;
+import dev.staygone.ledger.Operator;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.SourceVersion;
+import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.registry.RegisteredSource;
+import dev.staygone.spi.Hash;
+import dev.staygone.sync.PullRun;
+import dev.staygone.workspace.Workspace;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Approves or dismisses a batch of one source's holds.
+ *
+ * @param shown what the operator saw of each hold, where that is known
+ */
+record HoldDecisions(
+    Operator operator,
+    boolean approve,
+    Map<ReviewKey, PinnedReviewKey> shown,
+    Workspace workspace,
+    DecisionTally tally) {
+
+  void decide(RegisteredSource source, List<ReviewItem> holds) {
+    List<DecisionResult> results =
+        approve && source instanceof RegisteredSource.Pulled pulled
+            ? fetchAndRestore(pulled, holds)
+            : source.ledger().write(tx -> decideAll(tx, source.ledger(), holds));
+    for (int i = 0; i < holds.size(); i++) {
+      tally.addItem(holds.get(i), results.get(i));
+    }
+  }
+
+  /** Whether the hold's record has changed since the operator saw it. */
+  boolean isOutdated(ReviewItem item, SourceLedger source, ReadTransaction tx) {
+    PinnedReviewKey seen = shown.get(item.key());
+    return seen != null && seen.isOutdated(item, source, tx);
+  }
+
+  /**
+   * Checks every hold before deciding any, since deciding one of a record's holds changes the
+   * record for the other.
+   */
+  private List<DecisionResult> decideAll(
+      WriteTransaction tx, SourceLedger source, List<ReviewItem> holds) {
+    List<ReviewItem> outdated =
+        holds.stream().filter(item -> isOutdated(item, source, tx)).toList();
+    outdated.forEach(item -> tally.addProblem(requireNonNull(shown.get(item.key())).refusal()));
+    return holds.stream()
+        .map(item -> outdated.contains(item) ? DecisionResult.UNANSWERED : decideOne(tx, item))
+        .toList();
+  }
+
+  private DecisionResult decideOne(WriteTransaction tx, ReviewItem item) {
+    // A deletion may have voided the hold since it was listed.
+    Optional<Holds.Hold> hold = tx.holds().find(item.key().number());
+    if (hold.isEmpty()) {
+      return DecisionResult.UNCHANGED;
+    }
+    if (!approve) {
+      tx.operatorGate(operator).dismiss(hold.get(), item.key().toString());
+      return DecisionResult.DISMISSED;
+    }
+    if (hold.get().reason() == Reason.ERASED_SUBJECT) {
+      tx.operatorGate(operator).allow(hold.get(), item.key().toString());
+      return DecisionResult.ALLOWED;
+    }
+    return tally.addChange(tx.operatorGate(operator).approve(hold.get(), item.key().toString()));
+  }
+
+  /** A pulled source's held content may be stale, so approval uses what the source has now. */
+  private List<DecisionResult> fetchAndRestore(
+      RegisteredSource.Pulled source, List<ReviewItem> holds) {
+    Map<FetchRequest, String> subjects = new LinkedHashMap<>();
+    for (ReviewItem item : holds) {
+      source
+          .ledger()
+          .read(tx -> tx.holds().find(item.key().number()))
+          .ifPresent(
+              hold ->
+                  subjects.put(
+                      new FetchRequest(hold.key(), hold.id(), SourceVersion.NONE),
+                      item.key().toString()));
+    }
+    PullRun run = source.run(workspace);
+    // A deletion during the fetch voids the hold, and the approval with it.
+    Set<Long> approved =
+        holds.stream().map(item -> item.key().number()).collect(Collectors.toSet());
+    Map<Hash, DecisionResult> results =
+        PulledRestore.fetchAndRestore(
+            run,
+            subjects,
+            operator,
+            Decisions.Action.APPROVE,
+            (tx, request) ->
+                tx.holds().of(request.key()).stream()
+                    .anyMatch(hold -> approved.contains(hold.number())));
+    tally.addRun(run);
+    return holds.stream()
+        .map(
+            item ->
+                results.getOrDefault(
+                    source.ledger().keyOf(requireNonNull(item.id())), DecisionResult.UNCHANGED))
+        .toList();
+  }
+}
