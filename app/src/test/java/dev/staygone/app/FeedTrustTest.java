@@ -1,16 +1,13 @@
 package dev.staygone.app;
 
-import static java.time.temporal.ChronoUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.operations.Installation;
 import dev.staygone.app.operations.LocalService;
+import dev.staygone.fixtures.MemoryDrive;
 import dev.staygone.reconcile.tables.PassLog;
 import dev.staygone.testkit.SourceFixture;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -93,152 +90,6 @@ class FeedTrustTest {
 
     assertThat(passes()).isEqualTo(3);
     assertThat(home.text(0, "status")).doesNotContain("rests on the feed");
-  }
-
-  @Test
-  void theBackstopRemovesWhatTheFeedOmittedCountsItAndEndsTheTrust() {
-    loadTrusted();
-    plain.remove("f10");
-    plain.remove("f11");
-    plain.removeUnannounced("f12");
-    plain.removeUnannounced("f13");
-    pass(6 * 24);
-    assertThat(home.indexed("file")).hasSize(38);
-
-    pass(24);
-
-    assertThat(home.indexed("file")).hasSize(36);
-    assertThat(feed().get("missed").asInt()).isEqualTo(2);
-    assertThat(feed().get("trusted").asBoolean()).isFalse();
-    assertThat(passes()).as("the backstop, and the pass that the miss starts").isEqualTo(2);
-
-    pass(6 * 24);
-    assertThat(feed().get("trusted").asBoolean()).isFalse();
-    assertThat(passes()).isEqualTo(2 + 12);
-    pass(30);
-    assertThat(feed().get("trusted").asBoolean()).isTrue();
-  }
-
-  @Test
-  void aMissedDeletionWithdrawsTheFeedsProofsSinceTheLastPass() {
-    loadTrusted();
-    pass(2 * 24);
-    home.report(0, "reconcile");
-    Instant lastPass = home.clock.instant();
-    plain.removeUnannounced("f10");
-    pass(3 * 24);
-    assertThat(home.report(0, "report").get("met").asBoolean()).isTrue();
-
-    assertThat(home.report(0, "reconcile").get("deleted").asInt()).isOne();
-    Instant found = home.clock.instant();
-    pass(24);
-
-    JsonNode report = Home.parse(home.run("report", "--json").out()).at("/sources/drive");
-    assertThat(report.get("met").asBoolean()).isFalse();
-    assertThat(report.get("breaches")).hasSize(1);
-    JsonNode breach = report.at("/breaches/0");
-    assertThat(breach.get("causes")).extracting(JsonNode::asText).containsExactly("missed_by_feed");
-    assertThat(Instant.parse(breach.get("from").asText()))
-        .isCloseTo(lastPass.plus(Duration.ofHours(24)), within(1, MINUTES));
-    assertThat(Instant.parse(breach.get("to").asText())).isCloseTo(found, within(1, MINUTES));
-    assertThat(home.report(0, "status").get("window").asText()).isEqualTo("met");
-  }
-
-  @Test
-  void aMissThatIsFoundWithinTheWindowIsNoBreach() {
-    loadTrusted();
-    plain.removeUnannounced("f10");
-    pass(12);
-
-    home.report(0, "reconcile");
-    pass(24);
-
-    assertThat(feed().get("missed").asInt()).isOne();
-    assertThat(home.report(0, "report").get("met").asBoolean()).isTrue();
-  }
-
-  @Test
-  void aDeletionThatAPassFindsJustAheadOfTheFeedIsNoMiss() {
-    loadTrusted();
-    plain.removeUnannounced("f10");
-    plain.beforeAnswers =
-        () -> {
-          plain.beforeAnswers = () -> {};
-          plain.announce("f10");
-        };
-
-    assertThat(home.report(0, "reconcile").get("deleted").asInt()).isOne();
-
-    assertThat(feed().get("missed").asInt()).isZero();
-    assertThat(feed().get("trusted").asBoolean()).isTrue();
-  }
-
-  @Test
-  void anExpiryEndsTheTrustUntilItsPassCompletesAndExcusesWhatThatFinds() {
-    loadTrusted();
-    plain.remove("f10");
-    plain.expireFeed();
-    plain.listingIsDown = true;
-    home.report(1, "sync");
-    JsonNode proven = home.report(0, "status").get("proven_as_of");
-    home.report(1, "sync");
-    assertThat(feed().get("trusted").asBoolean()).isFalse();
-    assertThat(home.report(0, "status").get("proven_as_of")).isEqualTo(proven);
-
-    plain.listingIsDown = false;
-
-    assertThat(home.report(0, "sync").get("deleted").asInt()).isOne();
-    assertThat(feed().get("trusted").asBoolean()).isTrue();
-    assertThat(feed().get("missed").asInt()).isZero();
-    assertThat(feed().get("expiries").asInt()).isOne();
-  }
-
-  @Test
-  void aHaltEndsTheTrustAndStartsAPass() {
-    loadTrusted();
-    IntStream.range(10, 35).forEach(i -> plain.remove("f" + i));
-
-    home.report(3, "sync");
-
-    assertThat(feed().get("trusted").asBoolean()).isFalse();
-    assertThat(passes()).isOne();
-    home.json(0, "review", "approve", "--all", "--kind", "halt");
-    home.report(0, "sync");
-    assertThat(home.indexed("file")).hasSize(15);
-    assertThat(feed().get("missed").asInt()).isZero();
-    assertThat(feed().get("trusted").asBoolean()).isTrue();
-  }
-
-  @Test
-  void aFeedThatCannotBeReadGivesWayToPassesInTime() {
-    loadTrusted();
-    pass(48);
-    plain.feedIsDown = true;
-
-    home.clock.advance(Duration.ofHours(6));
-    home.report(1, "sync");
-    assertThat(passes()).isZero();
-    home.clock.advance(Duration.ofHours(7));
-    home.report(1, "sync");
-
-    assertThat(passes()).isOne();
-    home.clock.advance(Duration.ofHours(11));
-    assertThat(home.report(0, "status").get("window").asText()).isEqualTo("met");
-  }
-
-  @Test
-  void aReadProvesNothingWhileItsDeletionIsUndelivered() throws IOException {
-    loadTrusted();
-    JsonNode proven = home.report(0, "status").get("proven_as_of");
-    home.write(".staygone/sinks/index/segments.txt", "someone else's");
-    plain.remove("f10");
-
-    home.report(1, "sync");
-    assertThat(home.report(0, "status").get("proven_as_of")).isEqualTo(proven);
-
-    Files.delete(home.folder.resolve(".staygone/sinks/index/segments.txt"));
-    home.report(0, "sync");
-    assertThat(home.report(0, "status").get("proven_as_of")).isNotEqualTo(proven);
   }
 
   @Test

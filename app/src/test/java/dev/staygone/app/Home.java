@@ -9,6 +9,7 @@ import dev.staygone.app.cli.ProcessContext;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.json.Json;
 import dev.staygone.app.operations.Installation;
+import dev.staygone.fixtures.TestClock;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.spi.Sink;
 import dev.staygone.work.Progress;

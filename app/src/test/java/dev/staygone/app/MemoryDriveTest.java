@@ -1,5 +1,6 @@
 package dev.staygone.app;
 
+import dev.staygone.fixtures.MemoryDrive;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
 import org.junit.jupiter.api.Nested;

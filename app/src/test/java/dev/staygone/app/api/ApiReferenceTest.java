@@ -2,8 +2,8 @@ package dev.staygone.app.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.app.Home;
-import dev.staygone.app.MemoryDrive;
 import dev.staygone.app.ReferenceFile;
+import dev.staygone.fixtures.MemoryDrive;
 import dev.staygone.testkit.SourceFixture;
 import java.io.IOException;
 import java.util.stream.Collectors;

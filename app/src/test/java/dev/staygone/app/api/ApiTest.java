@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
-import dev.staygone.app.MemoryDrive;
+import dev.staygone.fixtures.MemoryDrive;
 import dev.staygone.testkit.SourceFixture;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
-import dev.staygone.app.MemoryDrive;
+import dev.staygone.fixtures.MemoryDrive;
 import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.testkit.SourceFixture;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.staygone.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
-import dev.staygone.app.MemoryDrive;
+import dev.staygone.fixtures.MemoryDrive;
 import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.testkit.SourceFixture;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
-import dev.staygone.app.TestClock;
 import dev.staygone.app.demo.Demo;
+import dev.staygone.fixtures.TestClock;
 import java.time.Instant;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

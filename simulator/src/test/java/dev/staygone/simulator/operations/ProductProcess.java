@@ -90,13 +90,43 @@ final class ProductProcess implements AutoCloseable {
             null,
             warning -> log.warn(warning.cause()));
     background = new BackgroundWork(engine, settings);
-    operations = operations(background.inline());
+    operations = operations(failingOnExceptions(background.inline()));
     erasures = operations.erasureRequests();
     background.recover(replayed);
   }
 
   Operations operations(DeliveryMode mode) {
     return new Operations(engine, settings, mode);
+  }
+
+  /** Delivery reports an exception as one sink's problem, where no command would notice it. */
+  private static DeliveryMode failingOnExceptions(DeliveryMode mode) {
+    return new DeliveryMode() {
+      @Override
+      public Delivery.Report afterDeletions() {
+        return checked(mode.afterDeletions());
+      }
+
+      @Override
+      public Delivery.Report afterChanges() {
+        return checked(mode.afterChanges());
+      }
+
+      @Override
+      public void checkAlerts() {
+        mode.checkAlerts();
+      }
+
+      @Override
+      public void afterSync() {
+        mode.afterSync();
+      }
+
+      private Delivery.Report checked(Delivery.Report report) {
+        report.problems().forEach(problem -> Invariant.requireNoException(problem.cause()));
+        return report;
+      }
+    };
   }
 
   private static SourceConfig configOf(Upstream upstream) {
@@ -213,9 +243,7 @@ final class ProductProcess implements AutoCloseable {
     @Override
     public void warn(String line) {
       world.note(line);
-      if (line.contains("An unexpected ")) {
-        throw Invariant.EXCEPTION.violated(line);
-      }
+      Invariant.requireNoException(line);
     }
   }
 }
