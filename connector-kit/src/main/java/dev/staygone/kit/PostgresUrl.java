@@ -18,8 +18,8 @@ import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /**
- * A PostgreSQL URL as people write it. It is taken apart here, because the driver knows neither
- * {@code user:password@} nor how to complain without quoting the password.
+ * A PostgreSQL URL in the usual libpq or JDBC form. It is parsed here because the driver does not
+ * accept {@code user:password@}, and its errors quote the password.
  */
 public final class PostgresUrl {
   private static final Pattern URL =
@@ -32,7 +32,7 @@ public final class PostgresUrl {
       Map.of("connect_timeout", "connectTimeout", "application_name", "ApplicationName");
   private static final int DEFAULT_PORT = 5432;
 
-  /** The classes of error whose message never quotes a row. */
+  /** The SQLSTATE classes whose messages never quote a row. */
   private static final Pattern SAFE_TO_SHOW = Pattern.compile("(0[8A]|2[58]|3[DF]|4[02]|5.)...");
 
   private final List<Server> servers;
@@ -47,7 +47,7 @@ public final class PostgresUrl {
     this.properties = properties;
   }
 
-  /** Takes {@code postgresql://}, {@code postgres://} and {@code jdbc:postgresql://}. */
+  /** Accepts {@code postgresql://}, {@code postgres://} and {@code jdbc:postgresql://}. */
   public static PostgresUrl parse(String url) {
     Matcher parts = URL.matcher(url.strip());
     if (!parts.matches()) {
@@ -90,7 +90,7 @@ public final class PostgresUrl {
       String[] sides = pair.split("=", 2);
       String name = LIBPQ_NAMES.getOrDefault(sides[0], sides[0]);
       if (sides.length < 2 || PGProperty.forName(name) == null) {
-        // It may be the tail of a password with a bare ? or & in it.
+        // The name may be the end of a password that has an unescaped ? or &.
         boolean safe = !query.contains("@") && !query.contains("password");
         throw malformed("has an unknown or empty parameter" + (safe ? ", '" + name + "'" : ""));
       }
@@ -114,7 +114,7 @@ public final class PostgresUrl {
             + "and percent-encode any / ? & or % in the password.");
   }
 
-  /** Makes unpooled connections. */
+  /** Returns a data source with no connection pool. */
   public DataSource dataSource() {
     PGSimpleDataSource source = new PGSimpleDataSource();
     source.setServerNames(servers.stream().map(Server::host).toArray(String[]::new));
@@ -125,7 +125,7 @@ public final class PostgresUrl {
     source.setLoginTimeout(30);
     properties.forEach(
         (name, value) -> source.setProperty(requireNonNull(PGProperty.forName(name)), value));
-    // The detail of an error quotes rows, and so IDs and content.
+    // An error's detail quotes rows, which hold IDs and content.
     source.setLogServerErrorDetail(false);
     return source;
   }
@@ -139,7 +139,7 @@ public final class PostgresUrl {
         : "the server answered with error " + state;
   }
 
-  /** Where it points, with no user, password or parameter. */
+  /** The hosts and the database, without the user, password or parameters. */
   @Override
   public String toString() {
     return servers.stream()

@@ -1,4 +1,4 @@
-/** What many connectors need. */
+/** Helpers for connectors. HTTP is in {@link dev.staygone.kit.http}. */
 @NullMarked
 package dev.staygone.kit;
 

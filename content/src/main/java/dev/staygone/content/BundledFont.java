@@ -16,8 +16,8 @@ import org.apache.pdfbox.pdmodel.font.PDCIDSystemInfo;
 import org.apache.pdfbox.pdmodel.font.PDFontDescriptor;
 
 /**
- * Stands in for every font that a PDF does not embed. PDFBox would otherwise scan the machine's
- * fonts and write a cache in the home folder, and the text could differ between machines.
+ * Replaces every font that a PDF does not embed. PDFBox would otherwise scan the machine's fonts
+ * and write a cache in the home folder, and the text could differ between machines.
  */
 final class BundledFont implements FontMapper {
   private static final String FILE = "/org/apache/pdfbox/resources/ttf/LiberationSans-Regular.ttf";

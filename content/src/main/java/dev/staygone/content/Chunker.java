@@ -9,11 +9,11 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Cuts text into chunks, dropping nothing but the white space between them.
+ * Cuts text into chunks, dropping only the white space between them.
  *
- * <p>Among equally good places to cut, it takes the one where the text just before has the highest
- * hash. So cuts follow the content and not its position, and soon after an edit they fall where
- * they fell before.
+ * <p>Among equally good places to cut, it picks the one where the preceding text has the highest
+ * hash. Cuts therefore depend on content and not on position, so an edit changes only nearby
+ * chunks.
  */
 final class Chunker {
   /** Small embedding models read about this many words, and silently ignore the rest. */
@@ -21,7 +21,9 @@ final class Chunker {
 
   static final int MAX_CHARS = 1000;
 
-  /** The ASCII letters and digits. Comparing ranges instead would often be mispredicted. */
+  /**
+   * True for ASCII letters and digits. A table avoids the branch mispredictions of range checks.
+   */
   private static final boolean[] PLAIN = new boolean[128];
 
   static {
@@ -42,7 +44,7 @@ final class Chunker {
     SENTENCE,
     PARAGRAPH;
 
-    @SuppressWarnings("EnumOrdinal") // compareTo checks classes too, which shows in this loop.
+    @SuppressWarnings("EnumOrdinal") // compareTo also checks classes, which slows this loop.
     boolean isBetterThan(Cut other) {
       return ordinal() > other.ordinal();
     }
@@ -80,7 +82,7 @@ final class Chunker {
     return new Chunker(MAX_CHARS + 1).cut(text);
   }
 
-  /** Most rows of a table are this short, and need no search for a place to cut. */
+  /** A fast path: most rows of a table are short enough to need no cut. */
   private static boolean isOneChunk(String text, int length) {
     if (length == 0 || isSpace(text.charAt(0))) {
       return false;
@@ -132,7 +134,7 @@ final class Chunker {
     int words = 1;
     for (int at = 1, next; at < filled; at = next + 1) {
       hash = roll(hash, window[at - 1]);
-      // Between two plain letters is the worst of places, and most places are such.
+      // Skip the rest of an ASCII word, since a cut within it cannot beat the best so far.
       if (best.isBetterThan(Cut.LETTER) && isPlain(window[at - 1])) {
         while (at < filled && isPlain(window[at])) {
           hash = roll(hash, window[at++]);
@@ -164,7 +166,7 @@ final class Chunker {
     return filled <= MAX_CHARS ? filled : bestAt;
   }
 
-  /** Each shift pushes older characters out, so only the last sixteen count. */
+  /** A rolling hash. Each shift pushes older characters out, so only the last sixteen count. */
   private static int roll(int hash, char c) {
     return (hash << 2) + c * 0x9E3779B1;
   }
@@ -186,7 +188,7 @@ final class Chunker {
     if (breaks > 1) {
       return Cut.PARAGRAPH;
     }
-    // A small letter next means that the stop was an abbreviation's, as in "e.g. this".
+    // A period before a lower-case letter ends an abbreviation, as in "e.g. this".
     if (follows(from, ".!?…。！？।؟") && (to == filled || !Character.isLowerCase(window[to]))) {
       return Cut.SENTENCE;
     }
@@ -209,7 +211,7 @@ final class Chunker {
         : Cut.PUNCTUATION;
   }
 
-  /** Whether one of these marks comes just before, a closing quote or bracket aside. */
+  /** Whether one of these marks comes just before, ignoring a closing quote or bracket. */
   private boolean follows(int at, String marks) {
     int last = at > 1 && "\"')]”’»」』）".indexOf(window[at - 1]) >= 0 ? at - 2 : at - 1;
     return marks.indexOf(window[last]) >= 0;
@@ -219,7 +221,7 @@ final class Chunker {
     return Character.isLowSurrogate(window[at]);
   }
 
-  /** Chinese and Japanese have no spaces, and each character weighs about as much as a word. */
+  /** Chinese and Japanese have no spaces, so each character counts as a word. */
   private static boolean isUnspaced(char c) {
     return c >= '\u3041' && c <= '\u9fff' && Character.isLetter(c);
   }

@@ -15,11 +15,16 @@ import org.apache.tika.metadata.Metadata;
 import org.apache.tika.parser.txt.Icu4jEncodingDetector;
 import org.jspecify.annotations.Nullable;
 
-/** Reads bytes as text, and refuses those that are none. Unicode needs no detector loaded. */
+/**
+ * Decodes a document's bytes as text, and rejects binary data.
+ *
+ * <p>The detector runs last. On its own it misreads short files, and files whose first character
+ * outside ASCII comes late.
+ */
 final class Decoding {
   private static final Charset WESTERN = Charset.forName("windows-1252");
 
-  /** On fewer bytes outside ASCII than this, the detector is wrong more often than right. */
+  /** With fewer bytes outside ASCII than this, the detector is usually wrong. */
   private static final int ENOUGH_TO_GUESS = 16;
 
   private Decoding() {}
@@ -28,7 +33,9 @@ final class Decoding {
     return reader(bytes, EncodingDeclaration.NONE);
   }
 
-  /** What a document says of its own encoding. Editors leave it stale, so Unicode outranks it. */
+  /**
+   * The encoding that a document declares. It is often stale, so a BOM or valid UTF-8 overrides it.
+   */
   interface EncodingDeclaration {
     EncodingDeclaration NONE = () -> null;
 
@@ -60,13 +67,13 @@ final class Decoding {
     if (charset == null && asUtf8.isWorthGuessing()) {
       charset = guess(bytes);
     }
-    // Windows-1252 is Latin-1 with quotation marks and the euro where that has control codes.
+    // Windows-1252 is Latin-1 with quotation marks and the euro in place of control codes.
     return charset == null || charset.equals(UTF_8) || charset.equals(StandardCharsets.ISO_8859_1)
         ? WESTERN
         : charset;
   }
 
-  /** The detector reads only a few pages, so it is shown those where ASCII ends. */
+  /** The detector reads only a few kilobytes, so it starts near the first byte outside ASCII. */
   private static @Nullable Charset guess(byte[] bytes) throws IOException {
     int ascii = 0;
     while (ascii < bytes.length && bytes[ascii] > 0) {
@@ -93,7 +100,7 @@ final class Decoding {
         .get();
   }
 
-  /** Counts of the characters that one reading of the bytes gives. */
+  /** Counts the kinds of character in the text, as decoded with one charset. */
   private record Census(int all, int beyondAscii, int malformed, int controls, int zeros) {
     static Census of(Reader text) throws IOException {
       char[] buffer = new char[4096];
@@ -115,17 +122,19 @@ final class Decoding {
       return new Census(all, beyondAscii, malformed, controls, zeros);
     }
 
-    /** A few stray bytes do not make a UTF-8 file something else. */
+    /** Tolerates a few stray bytes in a UTF-8 file. */
     boolean isWellFormed() {
       return malformed * 4 <= beyondAscii;
     }
 
-    /** Any noise can be read as UTF-16, but real UTF-16 has a zero byte in every space. */
+    /** Any binary data decodes as UTF-16, but real UTF-16 text has a zero byte in every space. */
     boolean isWorthGuessing() {
       return isBinary() ? zeros > all / 50 : beyondAscii >= ENOUGH_TO_GUESS;
     }
 
-    /** Compressed data is a tenth control codes, and most other binary data far more. */
+    /**
+     * About a tenth of compressed data is control codes, and most other binary data has far more.
+     */
     boolean isBinary() {
       return controls > 1 && controls > all / 50;
     }

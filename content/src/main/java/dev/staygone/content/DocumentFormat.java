@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Which parser a document needs. Its first bytes outrank its name, which is often wrong. */
+/**
+ * Which parser a document needs. The first bytes take priority over the name, which is often wrong.
+ */
 enum DocumentFormat {
   TEXT,
   HTML,

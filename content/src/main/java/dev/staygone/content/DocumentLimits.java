@@ -2,7 +2,7 @@ package dev.staygone.content;
 
 import java.time.Duration;
 
-/** What one document may take, beside {@link dev.staygone.spi.Body#MAX_BYTES}. */
+/** The limits on one document, in addition to {@link dev.staygone.spi.Body#MAX_BYTES}. */
 final class DocumentLimits {
   /** Characters that a parser may extract: some five thousand full pages. */
   static final int TEXT = 16_000_000;
@@ -10,7 +10,7 @@ final class DocumentLimits {
   /** Levels of HTML or XML. Browsers stop nesting at 512. */
   static final int DEPTH = 500;
 
-  /** What a document's compressed parts may unpack to. */
+  /** The total unpacked size of a document's compressed parts. */
   static final int UNPACKED_MB = 256;
 
   /** Files within a Word document. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.xml.sax.ContentHandler;
 import org.xml.sax.SAXException;
 
-/** Reads a page's title and text. */
+/** Extracts an HTML document's title and text. */
 final class HtmlText {
   private HtmlText() {}
 

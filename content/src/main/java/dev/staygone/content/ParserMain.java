@@ -30,7 +30,7 @@ final class ParserMain {
         new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
     System.setOut(System.err);
     BlockingQueue<ParserProtocol.Request> requests = new SynchronousQueue<>();
-    // Its own thread, which sees the parent go even while a parser hangs.
+    // A separate thread reads requests, so it notices the parent's exit even if a parser hangs.
     new Thread(() -> listen(requests)).start();
     try {
       ParserProtocol.writeGreeting(answers);
@@ -39,7 +39,7 @@ final class ParserMain {
         answer(parser, request, answers);
       }
     } catch (IOException | InterruptedException e) {
-      // The parent has gone.
+      // The parent has exited.
     } finally {
       Runtime.getRuntime().halt(0);
     }
@@ -52,7 +52,7 @@ final class ParserMain {
         requests.put(ParserProtocol.readRequest(in));
       }
     } catch (IOException | InterruptedException e) {
-      // The parent has gone.
+      // The parent has exited.
     } finally {
       Runtime.getRuntime().halt(0);
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 
-/** Lends each document a {@link ParserProcess}, and starts one only when none is free. */
+/** A pool of {@link ParserProcess}es, which starts a new one only when none is idle. */
 final class ParserPool {
   private final ParserProcess.Launch launch;
   private final Semaphore turns =
@@ -25,7 +25,7 @@ final class ParserPool {
       throw Problem.interrupted();
     }
     try {
-      // A worker may have retired or been killed from outside, so one death proves nothing.
+      // An idle process may have exited or been killed, so retry once in a new one.
       ParserProcess rested = idle.pollFirst();
       return ask(rested != null ? rested : ParserProcess.start(launch), format, bytes)
           .or(() -> ask(ParserProcess.start(launch), format, bytes))

@@ -12,17 +12,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A second JVM that runs {@link ParserMain}, for one document at a time. A thread would not do: one
- * that hangs cannot be stopped, and one that fills the heap takes the ledger's threads with it.
+ * A child JVM that runs {@link ParserMain}, one document at a time. A thread is not enough: a hung
+ * thread cannot be stopped, and one that fills the heap would also fail the ledger's threads.
  */
 final class ParserProcess {
-  /** How to start one, and how long it may spend on a document. */
+  /** How to start a process, and how long it may spend on one document. */
   record Launch(Class<?> main, int heapMb, Duration patience) {
     static final Launch STANDARD =
         new Launch(ParserMain.class, DocumentLimits.PARSER_HEAP_MB, DocumentLimits.PARSE_TIME);
   }
 
-  /** What the JVM exits with under {@code ExitOnOutOfMemoryError}. */
+  /** The JVM's exit code under {@code ExitOnOutOfMemoryError}. */
   private static final int EXIT_OUT_OF_MEMORY = 3;
 
   private static final Duration START_TIME = Duration.ofMinutes(1);
@@ -54,7 +54,7 @@ final class ParserProcess {
     }
   }
 
-  /** Returns the document's chunks, or nothing if the worker died for no known reason. */
+  /** Returns the document's chunks, or nothing if the process died for an unknown reason. */
   Optional<List<String>> parse(DocumentFormat format, byte[] bytes) {
     ready = false;
     CompletableFuture<Void> alarm = killAfter(patience);
@@ -64,7 +64,7 @@ final class ParserProcess {
       ready = true;
       return Optional.of(chunks);
     } catch (UnreadableDocument document) {
-      // An overflow can leave a class half initialised, which would fail innocent documents.
+      // A stack overflow can leave a class half initialised, which would fail later documents.
       ready = document.flaw() != UnreadableReason.TOO_DEEP;
       throw document;
     } catch (IOException e) {
@@ -80,7 +80,7 @@ final class ParserProcess {
     }
   }
 
-  /** Whether it has answered in full, and can take another document. */
+  /** Whether the process finished its last document and can take another. */
   boolean isReady() {
     return ready && !timedOut;
   }
@@ -101,7 +101,7 @@ final class ParserProcess {
     }
   }
 
-  /** Complete the result to call it off. */
+  /** Kills the process after this time, unless the returned future is completed first. */
   @SuppressWarnings("FutureReturnValueIgnored") // Its only effect is the kill.
   private CompletableFuture<Void> killAfter(Duration time) {
     CompletableFuture<Void> alarm = new CompletableFuture<>();
@@ -110,7 +110,7 @@ final class ParserProcess {
         .exceptionally(
             late -> {
               timedOut = true;
-              // Through the handle, as closing the pipes would wait for a write that is stuck.
+              // Process.destroy closes the pipes, which would block behind a stuck write.
               process.toHandle().destroyForcibly();
               return null;
             });
@@ -135,10 +135,11 @@ final class ParserProcess {
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                // Standard output carries the answers, so the JVM must keep off it.
+                // Standard output carries the results, so the JVM must not log to it.
                 "-Xlog:disable",
                 "-XX:+DisplayVMOutputToStderr",
-                // No dump or temporary file may keep content: nothing can be made under a file.
+                // No dump or temporary file may keep content. The tmpdir is a file, so writes to it
+                // fail.
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:+ErrorFileToStderr",
                 "-XX:-UsePerfData",
@@ -149,7 +150,7 @@ final class ParserProcess {
                 System.getProperty("java.class.path"),
                 launch.main().getName())
             .redirectError(ProcessBuilder.Redirect.DISCARD);
-    // It needs no secret, and no JVM option that was meant for us. The locale decodes its paths.
+    // The child must not inherit secrets or our JVM options. It needs the locale to decode paths.
     builder.environment().keySet().removeIf(name -> !name.matches("(?i)LANG|LC_.*|SystemRoot"));
     return builder;
   }

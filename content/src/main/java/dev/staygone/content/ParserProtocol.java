@@ -7,14 +7,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** What a {@link ParserProcess} and its {@link ParserMain} say to each other. */
+/** The messages between a {@link ParserProcess} and its {@link ParserMain}. */
 final class ParserProtocol {
-  @SuppressWarnings("ArrayRecordComponent") // Copying a whole document to wrap it buys nothing.
+  @SuppressWarnings("ArrayRecordComponent") // Avoids copying a whole document.
   record Request(DocumentFormat format, byte[] bytes) {}
 
   private static final int GREETING = 0x53746179;
 
-  /** Stands where the number of chunks would. */
+  /** Sent in place of the number of chunks if the document is unreadable. */
   private static final int REFUSED = -1;
 
   private ParserProtocol() {}
@@ -58,7 +58,7 @@ final class ParserProtocol {
     out.flush();
   }
 
-  /** Returns the chunks, or throws the flaw as a {@link UnreadableDocument}. */
+  /** Returns the chunks, or throws {@link UnreadableDocument}. */
   static List<String> readAnswer(DataInputStream in) throws IOException {
     int count = in.readInt();
     if (count == REFUSED) {

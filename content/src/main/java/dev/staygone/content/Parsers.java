@@ -11,13 +11,13 @@ import org.xml.sax.ContentHandler;
 import org.xml.sax.SAXException;
 
 /**
- * Runs the one parser that a format needs. Tika's own choosing is left out, since it would load
- * every parser on the class path, and some of those run other programs.
+ * Runs the one parser that a format needs. Tika's auto-detection is not used, since it loads every
+ * parser on the class path, and some of those run other programs.
  */
 final class Parsers {
   private Parsers() {}
 
-  /** Returns all of a document's text, or throws a {@link UnreadableDocument}. */
+  /** Returns all of a document's text, or throws {@link UnreadableDocument}. */
   static String text(DocumentFormat format, byte[] bytes) {
     TextCollector text = new TextCollector(format);
     ParseContext context = new ParseContext();
@@ -47,7 +47,7 @@ final class Parsers {
           || cause instanceof org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException) {
         return UnreadableReason.ENCRYPTED;
       }
-      // The JDK's code for jdk.xml.maxElementDepth, the same in every language.
+      // The JDK's error code for jdk.xml.maxElementDepth. Unlike the text, it is not localised.
       if (String.valueOf(cause.getMessage()).contains("JAXP00010006")) {
         return UnreadableReason.TOO_DEEP;
       }

@@ -45,7 +45,7 @@ final class PdfText {
     parser.parse(new ByteArrayInputStream(bytes), text, new Metadata(), context);
   }
 
-  /** PDFBox salvages what it can of a damaged file, and says nothing of the rest. */
+  /** PDFBox would return what it can of a damaged file, and silently drop the rest. */
   private static void refuseDamage(byte[] bytes) throws IOException {
     int end = bytes.length;
     while (end > 0 && bytes[end - 1] == 0) {
@@ -69,13 +69,13 @@ final class PdfText {
     if (!stream.getFilters().equals(List.of(COSName.FLATE_DECODE))) {
       return;
     }
-    // Without the header and the checksum, which some writers get wrong in sound files.
+    // Skips the zlib header and checksum, which some PDF writers get wrong in readable files.
     Inflater inflater = new Inflater(true);
     try (InputStream raw = stream.getCOSObject().createRawInputStream()) {
       raw.readNBytes(2);
       unpacked.count(new InflaterInputStream(raw, inflater));
     } catch (EOFException e) {
-      // Others never end the stream, though all of its text is there.
+      // Some PDF writers never end the stream, though all of its text is there.
     } finally {
       inflater.end();
     }

@@ -6,9 +6,7 @@ import org.xml.sax.helpers.DefaultHandler;
 
 /** Turns the XHTML that a parser emits into text, with a blank line between blocks. */
 final class TextCollector extends DefaultHandler {
-  /**
-   * These may sit inside a word. Any other element parts words, or two cells would run together.
-   */
+  /** These can appear inside a word. Any other element separates words, such as two table cells. */
   private static final Set<String> INLINE =
       names(
           "a abbr b bdi bdo big cite code del dfn em font i ins kbd mark nobr q s samp small span"
@@ -88,7 +86,7 @@ final class TextCollector extends DefaultHandler {
 
   private void cross(String name, int step) {
     preformatted += name.equals("pre") ? step : 0;
-    // Outside HTML the title is a file property that no reader sees, and is often a template's.
+    // Outside HTML, the title is an invisible file property, often left over from a template.
     hidden += !html && name.equals("title") ? step : 0;
     if (!INLINE.contains(name)) {
       widen(BLOCKS.contains(name) ? Gap.PARAGRAPH : LINES.contains(name) ? Gap.LINE : Gap.SPACE);

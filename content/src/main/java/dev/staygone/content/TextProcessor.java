@@ -37,7 +37,7 @@ public final class TextProcessor implements ContentProcessor {
     } catch (UnreadableDocument unreadableDocument) {
       return new Unprocessable(unreadableDocument.flaw().reason());
     } catch (OutOfMemoryError e) {
-      // What filled the heap was this body's chunks, and they are garbage by now.
+      // This body's chunks filled the heap, and they can be collected by now.
       return new Unprocessable(UnreadableReason.HEAP_TOO_SMALL.reason());
     }
   }

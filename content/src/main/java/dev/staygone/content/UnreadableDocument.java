@@ -1,6 +1,8 @@
 package dev.staygone.content;
 
-/** Gives up on one document. It is unchecked so that it can pass through a parser's callbacks. */
+/**
+ * A document cannot be read. This is unchecked so that it can pass through a parser's callbacks.
+ */
 final class UnreadableDocument extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -3,7 +3,9 @@ package dev.staygone.content;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.internal.Units;
 
-/** Why a document cannot be read. The wording is fixed, since a parser's own may quote the body. */
+/**
+ * Why a document cannot be read. The messages are fixed, since a parser's own may quote the body.
+ */
 enum UnreadableReason {
   UNSUPPORTED("The document is not text, Markdown, HTML, PDF or Word."),
   CORRUPT("The document is corrupt or cut short."),

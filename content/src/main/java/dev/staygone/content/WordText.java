@@ -29,7 +29,10 @@ import org.apache.tika.utils.XMLReaderUtils;
 import org.xml.sax.ContentHandler;
 import org.xml.sax.SAXException;
 
-/** Reads what Word saves. Each container is opened in memory, or Tika would copy it to disk. */
+/**
+ * Extracts text from Word and RTF. Containers are opened in memory, or Tika would copy them to
+ * disk.
+ */
 final class WordText {
   private static final Pattern TEXT_PART =
       Pattern.compile("word/(document|header|footer|footnotes|endnotes|comments)\\d*\\.xml");
@@ -70,7 +73,7 @@ final class WordText {
 
   static void parseRtf(byte[] bytes, ContentHandler text, ParseContext context)
       throws IOException, SAXException, TikaException {
-    // The parser stops without complaint where a file was cut short.
+    // The parser does not report a truncated file.
     int last = bytes.length - 1;
     while (last > 0 && bytes[last] >= 0 && bytes[last] <= ' ') {
       last--;
@@ -84,7 +87,7 @@ final class WordText {
   private static void parse(
       Parser parser, Object container, ContentHandler text, ParseContext context)
       throws IOException, SAXException, TikaException {
-    // Text that was struck out with changes tracked may have been a redaction.
+    // A tracked deletion may be a redaction, so its text is left out.
     OfficeParserConfig config = new OfficeParserConfig();
     config.setIncludeDeletedContent(false);
     config.setIncludeMoveFromContent(false);
@@ -95,7 +98,7 @@ final class WordText {
     }
   }
 
-  /** Tika keeps the text before a fault in the XML, and says nothing of the rest. */
+  /** Tika would return the text before an XML error, and silently drop the rest. */
   private static void refuseBrokenXml(ZipFile zip, ParseContext context)
       throws IOException, SAXException, TikaException {
     for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {

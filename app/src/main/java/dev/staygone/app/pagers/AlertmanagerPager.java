@@ -19,12 +19,15 @@ import java.util.Set;
 /** Keeps one alert for each incident in one Alertmanager. An alert's labels are its identity. */
 final class AlertmanagerPager implements Pager {
   /**
-   * An alert with no end resolves itself in minutes, long before the page is repeated. This one
-   * outlasts a long weekend, so that our own death never reads as good news.
+   * Alertmanager resolves an alert with no end time within minutes, long before we repeat it. This
+   * end time outlasts a long weekend, so the alert stays open if Staygone itself goes down.
    */
   private static final Duration LEASE = Duration.ofDays(7);
 
-  /** An end that is still ahead by the server's clock loses to the lease, and resolves nothing. */
+  /**
+   * A resolution is backdated by this much. Alertmanager ignores an end time that is still in the
+   * future by its own clock.
+   */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
   private static final String PATH = "/api/v2/alerts";

@@ -11,7 +11,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each page the address of the console's screen on which it is dealt with. */
+/** Adds to each alert a link to the console screen where an operator can deal with it. */
 public record LinkingPager(Pager pager, URI console) implements Pager {
 
   public static Pager added(Pager pager, @Nullable URI console) {

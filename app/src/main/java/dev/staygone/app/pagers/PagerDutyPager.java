@@ -74,13 +74,13 @@ final class PagerDutyPager implements Pager {
     return poster.examine();
   }
 
-  /** A long key is hashed, since cutting it could make two incidents one. */
+  /** Hashes a long key, since truncating it could give two incidents the same key. */
   private static String dedupKey(String incident) {
     byte[] bytes = incident.getBytes(UTF_8);
     return bytes.length <= MAX_KEY ? incident : UUID.nameUUIDFromBytes(bytes).toString();
   }
 
-  /** Counts bytes, which is within the limit however the service counts characters. */
+  /** Truncates by bytes, which stays within the limit however the service counts characters. */
   private static String cut(String text, int maxBytes) {
     CharBuffer rest = CharBuffer.wrap(text);
     UTF_8.newEncoder().encode(rest, ByteBuffer.allocate(maxBytes), true);

@@ -58,7 +58,7 @@ public final class PagerOptions {
   static final Option<URI> HEARTBEAT_URL =
       Option.httpUrl("url", "Where to POST.").required("https://monitor.example.com/ping");
 
-  /** Those of the heartbeat's options that say where it goes. */
+  /** The heartbeat's options that say where to send it. */
   public static final List<Option<?>> HEARTBEAT = List.of(HEARTBEAT_URL, HEADERS);
 
   private PagerOptions() {}

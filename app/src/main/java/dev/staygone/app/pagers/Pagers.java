@@ -9,7 +9,7 @@ public final class Pagers {
 
   private Pagers() {}
 
-  /** Checks the settings, and contacts nothing until a page is sent. */
+  /** Checks the settings. Nothing is contacted until an alert is sent. */
   public static Pager open(Settings entry, Clock clock) {
     Settings settings = entry.checked(PagerOptions.of(entry));
     return switch (settings.get(PagerOptions.TYPE)) {

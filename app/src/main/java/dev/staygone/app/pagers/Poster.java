@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.kit.http.HttpFailure;
 import dev.staygone.kit.http.RetryingHttpClient;
+import dev.staygone.kit.internal.http.ConfiguredHeaders;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
@@ -16,7 +17,6 @@ import java.net.ProxySelector;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ final class Poster {
             .build();
   }
 
-  /** Takes the URL that {@code url} gave, and reads the {@code headers} beside it. */
+  /** Checks the URL, and reads the {@code headers} from the same section. */
   static Poster to(URI url, Settings settings) {
     if (url.getRawUserInfo() != null) {
       throw settings.wrong(
@@ -64,21 +64,7 @@ final class Poster {
     }
     HttpRequest.Builder template =
         HttpRequest.newBuilder(url).header("Content-Type", "application/json");
-    // Not every pager has this option.
-    Settings headers =
-        settings.keys().contains("headers")
-            ? settings.get(PagerOptions.HEADERS)
-            : Settings.of("headers", Map.of(), Path.of(""));
-    for (String name : headers.keys()) {
-      try {
-        template.setHeader(name, headers.required(name, "value").strip());
-      } catch (IllegalArgumentException e) {
-        throw headers.wrong(
-            name,
-            "is not a header that can be sent",
-            "Keep it to one line of ASCII, and leave out Host, Connection and Content-Length.");
-      }
-    }
+    ConfiguredHeaders.read(settings).forEach(template::setHeader);
     return new Poster(template.build(), TIMEOUT);
   }
 
@@ -86,7 +72,7 @@ final class Poster {
     post(json.toString().getBytes(UTF_8), Map::of);
   }
 
-  /** Returns once the service has answered 2xx. The headers are made afresh for each attempt. */
+  /** Returns once the service has answered 2xx. The headers are built again for each attempt. */
   void post(byte[] json, Supplier<Map<String, String>> headers) {
     int status;
     try {
@@ -112,7 +98,7 @@ final class Poster {
     return request.build();
   }
 
-  /** Connects and sends nothing, since some services take any request for an event. */
+  /** Connects but sends nothing, since some services treat any request as an event. */
   List<DoctorFinding> examine() {
     URI url = template.uri();
     boolean secure = url.getScheme().equalsIgnoreCase("https");

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Posts to a Slack incoming webhook. Slack shows every post, so repeats are thinned out here. */
+/** Posts to a Slack incoming webhook. Slack does not merge repeats, so this class limits them. */
 final class SlackPager implements Pager {
   private final Poster poster;
   private final Duration repeatEvery;

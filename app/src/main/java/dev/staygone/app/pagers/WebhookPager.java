@@ -19,7 +19,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
-/** Posts each page as JSON, signed as Standard Webhooks describes when there is a secret. */
+/** Posts each alert as JSON. With a secret, it is signed as Standard Webhooks specifies. */
 final class WebhookPager implements Pager {
   private static final String ALGORITHM = "HmacSHA256";
 
@@ -69,7 +69,7 @@ final class WebhookPager implements Pager {
   }
 
   private Map<String, String> headers(String pageId, byte[] body) {
-    // A header holds only ASCII, and a dot would blur where the signed parts meet.
+    // A header holds only ASCII, and a dot is the separator between the signed parts.
     String id =
         pageId.matches("[\\w:-]+")
             ? pageId

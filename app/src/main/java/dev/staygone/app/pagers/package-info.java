@@ -1,4 +1,4 @@
-/** The ways to reach a person. Internal: it may change in any release. */
+/** Sends alerts and heartbeats to outside services. Internal: it may change in any release. */
 @NullMarked
 package dev.staygone.app.pagers;
 

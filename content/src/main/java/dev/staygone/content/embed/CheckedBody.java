@@ -6,7 +6,10 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
 import org.jspecify.annotations.Nullable;
 
-/** A request's body that is checked once more when the connection stands, which can take long. */
+/**
+ * A request body that runs a check just before it is sent. Connecting can take long, and a record
+ * may be erased meanwhile.
+ */
 final class CheckedBody implements HttpRequest.BodyPublisher {
   private final HttpRequest.BodyPublisher bytes;
   private final Runnable check;

@@ -6,7 +6,9 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 
-/** Reads the config's {@code embeddings}. That contacts nothing and loads no model. */
+/**
+ * Opens the embedder that the config describes, without contacting a service or loading a model.
+ */
 public final class Embedders {
 
   private Embedders() {}

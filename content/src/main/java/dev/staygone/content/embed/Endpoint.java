@@ -73,7 +73,9 @@ final class Endpoint {
     return outage("may not be called yet, by its Retry-After or by rate_limit");
   }
 
-  /** Never quotes the service, whose errors repeat the text and the key. */
+  /**
+   * Builds a message. Never pass it the service's own error, which may repeat the text and the key.
+   */
   String says(String what) {
     return "The embedding service at " + url.getRawAuthority() + " " + what + ".";
   }

@@ -9,11 +9,11 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** MiniLM in this process. Its tokenizer and its weights are each loaded when first needed. */
+/** Runs MiniLM in this process. The tokenizer and the weights are each loaded on first use. */
 final class LocalEmbedder implements Embedder {
   private static final VectorSpace SPACE = new VectorSpace("all-MiniLM-L6-v2-q", 384);
 
-  /** Under a second of work, which is all that a crash can lose. */
+  /** Under a second of work, which is the most that a crash can lose. */
   private static final int BATCH = 16;
 
   private final Path nativeFolder;
@@ -53,7 +53,7 @@ final class LocalEmbedder implements Embedder {
         .toList();
   }
 
-  /** Between words, unless that would leave one side nearly all of the text. */
+  /** Finds a split near the middle, between words if there is a space close enough. */
   private static int middle(String text) {
     int middle = text.offsetByCodePoints(0, text.codePointCount(0, text.length()) / 2);
     for (int away = 0; away < middle / 2; away++) {

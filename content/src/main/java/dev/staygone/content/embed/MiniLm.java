@@ -19,9 +19,9 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Stream;
 
-/** The model's weights in ONNX Runtime. A text's vector is the mean of its tokens', at length 1. */
+/** MiniLM in ONNX Runtime. A text's vector is the mean of its token vectors, scaled to length 1. */
 final class MiniLm implements AutoCloseable {
-  /** It was trained on no more. */
+  /** The longest input that the model was trained on. */
   static final int MAX_TOKENS = 128;
 
   private static final String WEIGHTS = "/all-minilm-l6-v2-q.onnx";
@@ -51,7 +51,10 @@ final class MiniLm implements AutoCloseable {
     }
   }
 
-  /** They are loaded by now. ONNX Runtime would remove their 17 MB only at a clean exit. */
+  /**
+   * Deletes the native libraries once they are loaded. ONNX Runtime deletes their 17 MB only on a
+   * clean exit.
+   */
   private static void removeUnpackedLibraries() {
     try {
       Field unpacked =
@@ -65,11 +68,11 @@ final class MiniLm implements AutoCloseable {
         }
       }
     } catch (ReflectiveOperationException | IOException e) {
-      // An earlier load has removed them, or this system keeps a library that is in use.
+      // They are already deleted, or this system cannot delete a library that is in use.
     }
   }
 
-  /** Only a query can be too long, and it loses its end. */
+  /** Truncates input that is too long. Only a query can be, since chunks are split to fit. */
   float[] embed(long[] tokens) {
     long[] ids = Arrays.copyOf(tokens, Math.min(tokens.length, MAX_TOKENS));
     ids[ids.length - 1] = tokens[tokens.length - 1];

@@ -13,7 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
-/** Any service with OpenAI's embeddings route. */
+/** Calls any service that implements OpenAI's embeddings API. */
 final class OpenAiEmbedder implements Embedder {
 
   private static final Set<Integer> BAD_TEXT = Set.of(400, 413, 422);
@@ -57,7 +57,9 @@ final class OpenAiEmbedder implements Embedder {
     return space;
   }
 
-  /** The service's tokenizer is unknown. A chunk is at most 1,000 characters. */
+  /**
+   * Splits nothing. The service's tokenizer is unknown, and a chunk has at most 1,000 characters.
+   */
   @Override
   public List<String> fit(String chunk) {
     return List.of(chunk);

@@ -42,7 +42,7 @@ final class OpenAiJson {
     }
     float[][] vectors = new float[count][];
     for (int place = 0; place < count; place++) {
-      // The answer may be in another order than the texts.
+      // The vectors may come in a different order from the texts.
       int index = data.get(place).path("index").asInt(place);
       float[] vector = numbers(data.get(place).path("embedding"));
       if (index < 0 || index >= count || vectors[index] != null || vector == null) {

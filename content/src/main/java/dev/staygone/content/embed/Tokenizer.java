@@ -11,7 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** MiniLM's own tokenizer, kept off the network. */
+/** MiniLM's tokenizer, with its network access turned off. */
 final class Tokenizer implements AutoCloseable {
   private static final String VOCABULARY = "/all-minilm-l6-v2-q-tokenizer.json";
 
@@ -23,7 +23,7 @@ final class Tokenizer implements AutoCloseable {
   }
 
   static Tokenizer load(Path nativeFolder) throws IOException {
-    // Without these, the library asks the cloud's metadata address who we are, and reports it.
+    // Without these, the library queries the cloud's metadata service and sends telemetry.
     System.setProperty("ai.djl.offline", "true");
     System.setProperty("OPT_OUT_TRACKING", "true");
     System.getProperties().putIfAbsent("DJL_CACHE_DIR", nativeFolder.toString());
@@ -33,19 +33,20 @@ final class Tokenizer implements AutoCloseable {
           "Unset it, or set it to true.");
     }
     try (InputStream vocabulary = requireNonNull(Tokenizer.class.getResourceAsStream(VOCABULARY))) {
-      // As packaged it cuts and pads every text to 128 tokens, which hides one that is too long.
+      // By default it truncates and pads every text to 128 tokens, which hides one that is too
+      // long.
       return new Tokenizer(
           HuggingFaceTokenizer.newInstance(
               vocabulary, Map.of("truncation", "false", "padding", "false")));
     }
   }
 
-  /** All of a text's tokens, with the marks at both ends. */
+  /** All of a text's tokens, including the start and end tokens. */
   synchronized long[] tokens(String text) {
     if (closed) {
       throw Problem.failed("The local embedding model was closed.", "Run the command again.");
     }
-    // The native code cannot take half of a surrogate pair.
+    // The round trip replaces unpaired surrogates, which the native code cannot handle.
     return words.encode(new String(text.getBytes(UTF_8), UTF_8)).getIds();
   }
 

@@ -70,7 +70,9 @@ final class OpenSearchApi {
     }
   }
 
-  /** The error type in an answer or one of its items, or "" if it has none that is safe to show. */
+  /**
+   * The error type in a response or one of its items, or "" if it has none that is safe to show.
+   */
   static String errorType(JsonNode answer) {
     String type = answer.path("error").path("type").asText();
     return type.matches("[a-z_]{1,80}") ? type : "";

@@ -2,6 +2,7 @@ package dev.staygone.sinks.opensearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.kit.internal.http.ConfiguredHeaders;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
 /** The settings that say where an index is and how to log in. */
 final class OpenSearchEndpoint {
 
-  // One name and no more: a comma, a star or _all would reach other indexes.
+  // Exactly one index: a comma, a star or _all would reach others.
   private static final Pattern INDEX = Pattern.compile("[a-z0-9][a-z0-9._+-]{0,254}");
 
   private final String url;
@@ -35,7 +36,7 @@ final class OpenSearchEndpoint {
       throw settings.wrong("timeout", "must be above zero", "Write it as in timeout: 30s");
     }
     HttpRequest.Builder request = HttpRequest.newBuilder(base);
-    addHeaders(settings.get(OpenSearchOptions.HEADERS), request);
+    ConfiguredHeaders.read(settings).forEach(request::setHeader);
     addLogin(settings, request);
     template = request.build();
   }
@@ -52,7 +53,7 @@ final class OpenSearchEndpoint {
     return timeout;
   }
 
-  /** The path is ours. No text of a record, and no URL from an answer, is ever part of it. */
+  /** The path must be our own. It must never hold a record's text or a URL from a response. */
   HttpRequest.Builder request(String path) {
     return HttpRequest.newBuilder(template, (name, value) -> true).uri(URI.create(url + path));
   }
@@ -68,19 +69,6 @@ final class OpenSearchEndpoint {
           "url", "is not the address of a cluster", "Write it as in url: https://search:9200");
     }
     return url;
-  }
-
-  private static void addHeaders(Settings headers, HttpRequest.Builder request) {
-    for (String name : headers.keys()) {
-      try {
-        request.setHeader(name, headers.required(name, "value").strip());
-      } catch (IllegalArgumentException e) {
-        throw headers.wrong(
-            name,
-            "is not a header that can be sent",
-            "Keep it to one line of ASCII, and leave out Host, Connection and Content-Length.");
-      }
-    }
   }
 
   private static void addLogin(Settings settings, HttpRequest.Builder request) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Confluence Cloud, through version 2 of its API wherever that has the call. */
+/** Confluence Cloud. It uses version 2 of the API wherever that has the call. */
 final class Cloud implements Site {
   private static final String PAGES = "/api/v2/pages?limit=250";
   private static final String SPACES = "/api/v2/spaces?limit=250";
@@ -67,7 +67,7 @@ final class Cloud implements Site {
     return "/api/v2/pages/" + id + (withBody ? "?body-format=storage" : "");
   }
 
-  /** The call for a page answers 404 for a blog post too, and a search finds either. */
+  /** The page endpoint also answers 404 for a blog post. A search finds both types. */
   @Override
   public List<String> notPages(List<String> ids) {
     if (ids.isEmpty()) {
@@ -82,7 +82,7 @@ final class Cloud implements Site {
               .collect(Collectors.toSet());
       return ids.stream().filter(others::contains).toList();
     } catch (UnusableReply e) {
-      // None of them is a page, so a search that is down must not hold up their deletion.
+      // All of them answered 404 as pages, so a failed search must not delay their deletion.
       return ids;
     }
   }
@@ -92,12 +92,14 @@ final class Cloud implements Site {
     return "/version/createdAt";
   }
 
-  /** A reply may hold only the nearest, and does not say so. Only an empty one marks the top. */
+  /**
+   * A response may silently hold only the nearest ancestors, so this continues until one is empty.
+   */
   @Override
   public List<String> ancestors(JsonNode page, FetchCache cache) throws UnusableReply {
     List<String> above = new ArrayList<>();
     Node highest = new Node("page", RequiredFields.text(page, "/id"));
-    // Siblings share their parent's lookup.
+    // Starting from the parent lets siblings share one cached lookup.
     if (page.hasNonNull("parentId") && page.hasNonNull("parentType")) {
       highest =
           new Node(

@@ -24,13 +24,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends Confluence's requests, and follows its paging. */
+/** Sends requests to Confluence, and follows its pagination. */
 final class ConfluenceApi {
   private static final AdviceTerms WORDING = new AdviceTerms("base_url", "username and token");
   private static final int DOWN_AFTER = 3;
@@ -40,10 +39,10 @@ final class ConfluenceApi {
   private final Clock clock;
   private final AtomicInteger failuresInARow = new AtomicInteger();
 
-  /** Takes one page of a list. */
+  /** Receives one page of a list. */
   interface Pages {
     /**
-     * Returns whether to read on.
+     * Returns whether to continue.
      *
      * @param next the position of the next page, or null after the last
      */
@@ -85,10 +84,10 @@ final class ConfluenceApi {
   }
 
   ConcurrentFetch fetcher() {
-    return new ConcurrentFetch(api, new Random());
+    return new ConcurrentFetch(api);
   }
 
-  /** A fetch makes a lookup for each page, so retries stop while one after another fails. */
+  /** Stops retrying after several failures in a row, since a fetch makes lookups for every page. */
   Response get(String path) throws UnusableReply {
     boolean failed = true;
     try {
@@ -109,8 +108,8 @@ final class ConfluenceApi {
   }
 
   /**
-   * Checks that the token still works, and returns the time on the server's clock. With a token
-   * that has lapsed, Confluence may answer as it would a stranger: 404s and empty lists.
+   * Checks that the token still works, and returns the time on the server's clock. With an expired
+   * token, Confluence may treat us as anonymous and answer with 404s and empty lists.
    */
   Instant confirmAccount() throws UnusableReply {
     Response response = get("/rest/api/user/current");
@@ -123,10 +122,10 @@ final class ConfluenceApi {
   }
 
   /**
-   * Reads a list up to the page that links to no other.
+   * Reads a list until a page has no next link.
    *
-   * @param path with a query
-   * @param from a position that an earlier page gave, or null to begin
+   * @param path must have a query
+   * @param from a position from an earlier page, or null to start at the beginning
    */
   void list(String path, @Nullable String from, Pages pages) throws UnusableReply {
     LoopGuard guard = new LoopGuard();
@@ -157,8 +156,8 @@ final class ConfluenceApi {
   }
 
   /**
-   * Takes from a link only the parameters that our path lacks. Links disagree on where their paths
-   * start, and none knows of a gateway in front.
+   * Returns only those of the next link's parameters that our path lacks. The link's own path is
+   * unreliable: its root differs between endpoints, and it ignores any gateway in front.
    */
   @Nullable String next(String path, JsonNode reply) throws UnusableReply {
     if (ReplyJson.isAbsent(reply.at("/_links/next"))) {

@@ -8,8 +8,8 @@ import dev.staygone.spi.DoctorFinding;
 import java.util.List;
 
 /**
- * What {@code doctor} says about a site. A fetch cannot say why a page has no readers, so this
- * does.
+ * The checks of {@code doctor}. They explain why a page has no readers, which a fetch cannot
+ * report.
  */
 final class ConfluenceCheckup {
   private static final int SAMPLE = 20;

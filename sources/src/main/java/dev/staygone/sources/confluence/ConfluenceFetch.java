@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks about pages. A batch leaves out what it will without a word, so only a request for the one
- * page can show that it is absent.
+ * Fetches pages. A batch can silently omit any page, so only a request for that one page can prove
+ * that it is gone.
  */
 final class ConfluenceFetch {
   static final int GROUP = 25;
@@ -64,7 +64,7 @@ final class ConfluenceFetch {
     return id -> answers.getOrDefault(id, FetchAnswer.EXCLUDED);
   }
 
-  /** It is empty where one page may have spoilt it for the others: by its size, or with a 500. */
+  /** Omits the remaining pages after a 500 or an oversized response, which one page can cause. */
   private Map<String, JsonNode> batch(List<String> ids) throws UnusableReply {
     Map<String, JsonNode> pages = new HashMap<>();
     String path = site.batch(ids);
@@ -89,7 +89,7 @@ final class ConfluenceFetch {
 
   private FetchAnswer single(String id) throws UnusableReply {
     Response response = api.get(site.single(id, true));
-    // A proxy's 404 is a page of HTML.
+    // Confluence's own 404 is JSON. A proxy's is HTML, and proves nothing.
     if (response.status() == 404 && response.jsonOrMissing().isObject()) {
       return FetchAnswer.GONE;
     }
@@ -144,7 +144,7 @@ final class ConfluenceFetch {
               : Readers.EVERYONE,
           version);
     } catch (UnusableReply e) {
-      // No listing has this version, so the next pass asks again.
+      // No listing has this version, so the next pass fetches the page again.
       return new FetchAnswer.Present(recordContent, Readers.NO_ONE, version + ", readers unknown");
     }
   }

@@ -4,12 +4,12 @@ import dev.staygone.spi.Settings;
 import java.util.List;
 
 /**
- * What is mirrored, and by which means.
+ * Which spaces are synced, and whether permissions and the trash are read.
  *
- * @param spaces their keys, or none for every space that the account sees
+ * @param spaces their keys, or empty for every space that the account sees
  */
 record ConfluenceScope(List<String> spaces, boolean permissions, boolean trash) {
-  /** The most that one request may name. */
+  /** The most spaces that one request may name. */
   private static final int MOST_SPACES = 100;
 
   static ConfluenceScope of(Settings settings) {
@@ -28,7 +28,7 @@ record ConfluenceScope(List<String> spaces, boolean permissions, boolean trash) 
         spaces, settings.get(ConfluenceType.PERMISSIONS), settings.get(ConfluenceType.TRASH));
   }
 
-  /** No two keys differ in letter case alone. */
+  /** Ignores letter case, since no two space keys differ only in that. */
   boolean holds(String key) {
     return spaces.isEmpty() || spaces.stream().anyMatch(key::equalsIgnoreCase);
   }

@@ -15,7 +15,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The current pages of the spaces that are not archived. Each space is a part, named by its key.
+ * The current pages of the spaces that are not archived. Each space is a partition, named by its
+ * key.
  */
 final class ConfluenceSource implements Source, Source.Partitions {
   private final ConfluenceApi api;
@@ -77,7 +78,7 @@ final class ConfluenceSource implements Source, Source.Partitions {
     fetcher.fetch(ids, ConfluenceFetch.GROUP, (group, giveUp) -> fetch.ask(group), answers);
   }
 
-  /** The larger a fetch, the more pages share each lookup of a space, an ancestor or a group. */
+  /** A large batch lets more pages share each lookup of a space, an ancestor or a group. */
   @Override
   public Traits traits() {
     return new Traits(20 * ConfluenceFetch.GROUP, false);

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The pages that were edited since a time on the server's clock.
  *
- * <p>CQL reads a time in the account's zone, which we cannot know and anyone may change. So the
- * query starts early enough for any zone, takes the newest first, and stops by the replies' own
- * times, which have an offset.
+ * <p>CQL reads a time in the account's time zone, which we cannot know and which can change. So the
+ * query starts early enough for any zone and sorts newest first. It stops by the times in the
+ * results, which have an offset.
  */
 final class CqlChanges implements Source.ChangeList {
   /** The search index may be minutes behind. */
@@ -34,7 +34,7 @@ final class CqlChanges implements Source.ChangeList {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT)
           .withZone(ZoneOffset.ofHours(-12));
 
-  /** Search has version 1's shape in both editions. */
+  /** Search results have version 1's format in both editions. */
   private static final String TIME = "/version/when";
 
   private final ConfluenceApi api;
@@ -65,8 +65,8 @@ final class CqlChanges implements Source.ChangeList {
   }
 
   /**
-   * It is null for everything, also where another type of source left the cursor, or the clock has
-   * stepped back from it.
+   * Returns null to read everything. That happens with no cursor, with one from another type of
+   * source, and if the clock has stepped back past the cursor.
    */
   private static @Nullable Instant since(@Nullable String cursor, Instant now) {
     try {
@@ -106,7 +106,8 @@ final class CqlChanges implements Source.ChangeList {
           if (!events.isEmpty()) {
             pages.accept(events);
           }
-          // The index may sort one old version among the new, so only a whole page of them ends it.
+          // The index may sort an old version among new ones, so stop only at a page with no new
+          // ones.
           return results.isEmpty() || !events.isEmpty();
         });
   }

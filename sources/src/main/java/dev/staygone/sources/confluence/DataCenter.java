@@ -23,7 +23,7 @@ final class DataCenter implements Site {
     return spaces(keys, false);
   }
 
-  /** Older releases give a space's status only by filtering on it. */
+  /** Older releases do not return a space's status, so this filters by each status in turn. */
   @Override
   public Space spaceOf(JsonNode page, FetchCache cache) throws UnusableReply {
     String key = RequiredFields.text(page, "/space/key");
@@ -41,7 +41,9 @@ final class DataCenter implements Site {
         });
   }
 
-  /** Unlike {@code /content}, it pages by cursor, so a deletion makes it skip nothing. */
+  /**
+   * Unlike {@code /content}, this endpoint pages by cursor, so a deletion makes it skip nothing.
+   */
   @Override
   public String listing(Space space) {
     return "/rest/api/content/scan?limit=250&status=current&expand=version&spaceKey="
@@ -71,7 +73,7 @@ final class DataCenter implements Site {
     return "/rest/api/content/" + id + "?" + EXPAND + (withBody ? ",body.storage" : "");
   }
 
-  /** It answers about content of any type. */
+  /** None: this edition's endpoint returns content of any type. */
   @Override
   public List<String> notPages(List<String> ids) {
     return List.of();
@@ -94,7 +96,7 @@ final class DataCenter implements Site {
   @Override
   public List<String> viewers(Space space) throws UnusableReply {
     Response response = api.get("/rest/api/space/" + Urls.encode(space.key()) + "/permissions");
-    // A caller who lacks the right is reported to get 500.
+    // Data Center is reported to answer 500 when the account lacks the permission.
     if (List.of(403, 404, 500).contains(response.status())) {
       throw new UnusableReply(
           response.refusal().reason(),

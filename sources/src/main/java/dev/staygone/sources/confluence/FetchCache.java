@@ -9,8 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lookups that the pages of one fetch share. It is kept no longer, since an answer must not
- * rest on anything read before its question was asked.
+ * Caches the lookups that the pages of one fetch share. It must not outlive the fetch: the gate
+ * assumes that an answer uses nothing read before the fetch began.
  */
 final class FetchCache {
   final Table<Site.Space> spaces = new Table<>();
@@ -23,7 +23,7 @@ final class FetchCache {
     T run() throws UnusableReply;
   }
 
-  /** Runs each key's lookup once, and remembers a failure too. */
+  /** Runs each key's lookup once, and caches a failure too. */
   static final class Table<T> {
     private final Map<String, Entry<T>> entries = new ConcurrentHashMap<>();
 

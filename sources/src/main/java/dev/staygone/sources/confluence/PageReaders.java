@@ -13,7 +13,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Who may read a page: those who pass its space, its own restriction and that of each ancestor. */
+/**
+ * Computes who may read a page. A reader needs access to the space, and must pass the restrictions
+ * of the page and of every ancestor.
+ */
 final class PageReaders {
   static final String USER = "user:";
   static final String GROUP = "group:";
@@ -34,13 +37,13 @@ final class PageReaders {
     for (String ancestor : site.ancestors(page, cache)) {
       allowed = both(allowed, restriction(ancestor));
     }
-    // Last, since a space's groups are the largest, and are not listed if no one is left.
+    // The space comes last: its groups are the largest, and need no listing if no reader is left.
     return both(allowed, viewers);
   }
 
   /**
-   * A search admits whoever has any one principal, so "in this group and in that one" can only be
-   * spelt as users. A principal that both lists name stays as it is.
+   * Intersects two lists of readers. A search admits anyone who has one listed principal, so "in
+   * both groups" must be expanded to users. A principal that is in both lists is kept as it is.
    */
   private Readers both(Readers one, Readers other) throws UnusableReply {
     List<String> ones = one.principals();
@@ -76,7 +79,7 @@ final class PageReaders {
     LoopGuard guard = new LoopGuard();
     while (true) {
       Response response = api.get(site.members(group) + "?limit=200&start=" + members.size());
-      // Deleting a group leaves it in its restrictions.
+      // A deleted group stays in the restrictions that named it.
       if (response.status() == 404 && members.isEmpty()) {
         return members;
       }
@@ -93,12 +96,12 @@ final class PageReaders {
     }
   }
 
-  /** What is set on this one page or folder. Everyone passes where nothing is. */
+  /** The restriction on this one page or folder, or everyone if it has none. */
   private Readers restriction(String id) throws UnusableReply {
     return cache.restrictions.get(id, () -> readRestriction(id));
   }
 
-  /** One offset pages both the users and the groups. */
+  /** The users and the groups are paginated by the same offset. */
   private Readers readRestriction(String id) throws UnusableReply {
     String path =
         "/rest/api/content/"
@@ -125,7 +128,9 @@ final class PageReaders {
     }
   }
 
-  /** These lists have no end marker, and state the limit that the server applied. */
+  /**
+   * Whether more may follow. These lists have no end marker, but state the limit that was applied.
+   */
   private static boolean isFull(JsonNode list) {
     int size = list.path("results").size();
     String limit = list.path("limit").asText();

@@ -5,14 +5,12 @@ import dev.staygone.sources.web.RequiredFields;
 import dev.staygone.sources.web.UnusableReply;
 import java.util.List;
 
-/** Where Cloud and Data Center differ. A path is added to {@code base_url}. */
+/** What differs between Cloud and Data Center. Every path is relative to {@code base_url}. */
 sealed interface Site permits Cloud, DataCenter {
   /** A space that the account sees. */
   record Space(String id, String key, boolean archived) {}
 
-  /**
-   * The spaces that are not archived, out of those with these keys, or of all if there are none.
-   */
+  /** The spaces with these keys that are not archived. With no keys, it returns all such spaces. */
   List<Space> currentSpaces(List<String> keys) throws UnusableReply;
 
   Space spaceOf(JsonNode page, FetchCache cache) throws UnusableReply;
@@ -20,21 +18,21 @@ sealed interface Site permits Cloud, DataCenter {
   /** The path that lists a space's current pages. */
   String listing(Space space);
 
-  /** The paths that list what is trashed or archived, in the spaces that these keys choose. */
+  /** The paths that list the trashed or archived pages of these spaces, or of all with no keys. */
   List<String> trash(List<String> keys) throws UnusableReply;
 
-  /** The path that lists these pages with their bodies. It may leave any out. */
+  /** The path that returns these pages with their bodies. The response may omit any of them. */
   String batch(List<String> ids);
 
   String single(String id, boolean withBody);
 
-  /** Of these IDs, for which {@link #single} answered 404, those that may name other content. */
+  /** Given IDs for which {@link #single} answered 404, returns those that may be other content. */
   List<String> notPages(List<String> ids);
 
-  /** Points at the time of a page's version. */
+  /** The JSON Pointer to the time of a page's version. */
   String versionTime();
 
-  /** The IDs of everything above a page. */
+  /** The IDs of all of a page's ancestors. */
   List<String> ancestors(JsonNode page, FetchCache cache) throws UnusableReply;
 
   /** The principals that may view a space. */
@@ -49,7 +47,7 @@ sealed interface Site permits Cloud, DataCenter {
   /** The path that lists a group's members, without a query. */
   String members(String groupId);
 
-  /** Deleting an old version lowers the number, and the next edit then takes the same one again. */
+  /** Includes the time, because version numbers are reused after an old version is deleted. */
   static String version(JsonNode page, String time) throws UnusableReply {
     return RequiredFields.text(page, "/version/number") + " " + RequiredFields.time(page, time);
   }

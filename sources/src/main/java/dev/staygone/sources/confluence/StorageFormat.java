@@ -16,7 +16,10 @@ final class StorageFormat {
 
   private StorageFormat() {}
 
-  /** Code blocks and the text of links are CDATA sections, which HTML would take for comments. */
+  /**
+   * Escapes CDATA sections, which hold code blocks and link text. HTML would treat them as
+   * comments.
+   */
   static Body of(JsonNode page) throws UnusableReply {
     JsonNode body = page.at("/body/storage/value");
     if (!body.isTextual()) {

@@ -15,14 +15,14 @@ import java.util.function.Function;
 
 /** Sends many GETs as one request. Each has its own status, so each may be throttled alone. */
 public final class BatchRequests {
-  /** A service's way to wrap requests. */
+  /** A service's batch format. */
   public interface Envelope {
-    /** The most requests that one may hold. */
+    /** The most requests in one batch. */
     int size();
 
     Request wrap(List<String> paths);
 
-    /** Returns the replies by their request's index. */
+    /** Returns the responses by the index of their request. */
     Map<Integer, Response> unwrap(Response response) throws UnusableReply;
   }
 
@@ -38,7 +38,9 @@ public final class BatchRequests {
     this.envelope = envelope;
   }
 
-  /** Returns a reply for each of these distinct keys, in their order, whatever its status. */
+  /**
+   * Returns a response for each key, in order and whatever its status. The keys must be distinct.
+   */
   public <K> Map<K, Response> get(List<K> keys, Function<K, String> path, BooleanSupplier giveUp)
       throws UnusableReply {
     Map<K, Response> replies = new LinkedHashMap<>();
@@ -66,8 +68,8 @@ public final class BatchRequests {
         throw StrictJson.malformed("a batch reply that leaves a request out");
       }
       if (worthRepeating && failed(reply)) {
-        // Alone it gets the usual retries and a new token. If those do not help, the rest go
-        // without.
+        // Sent alone, it gets the usual retries and a new token. If it still fails, the others are
+        // not sent again.
         reply = api.get(base.at(paths.get(i)), giveUp);
         worthRepeating = !failed(reply);
       }

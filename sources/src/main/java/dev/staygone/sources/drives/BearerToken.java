@@ -7,11 +7,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 
-/** An access token, which is asked for when first needed and again shortly before it lapses. */
+/** Caches an access token. It signs in on first use, and again shortly before the token expires. */
 public final class BearerToken {
   private static final Duration MARGIN = Duration.ofMinutes(1);
 
-  /** What a sign-in yields. */
+  /** The result of a sign-in. */
   public record Grant(String token, Duration lifetime) {
     @Override
     public String toString() {

@@ -5,7 +5,7 @@ import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.Body;
 import java.util.Set;
 
-/** Turns a download into a record's content. */
+/** Turns a download into a record's body. */
 public final class Bodies {
   public static final Body TOO_LARGE =
       new Body.Unusable("The file has more than " + (Body.MAX_BYTES >> 20) + " MiB.");
@@ -16,7 +16,7 @@ public final class Bodies {
 
   private Bodies() {}
 
-  /** Takes a reply whose status is 200. */
+  /** The response's status must be 200. */
   public static Body of(String name, Response response) throws UnusableReply {
     if (response.headers().firstValue("Content-Type").orElse("").startsWith("text/html")
         && response.headers().firstValue("Content-Disposition").isEmpty()

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Reads every drive's log as one feed. A drive that fails holds up none of the others. */
+/** Reads every drive's change log as one feed. A failing drive does not block the others. */
 final class ChangeLogFeed implements Feed {
   private static final Duration ASK_AGAIN_EVERY = Duration.ofMinutes(15);
   private static final String SUBJECT = "The source's feed";
@@ -35,7 +35,7 @@ final class ChangeLogFeed implements Feed {
   public Optional<String> start() {
     Round round = new Round(new FeedPosition(Map.of(), clock.instant()));
     round.joinNewDrives();
-    // A drive that was left out is joined by a later read, which fails until it can be.
+    // A later read adds any drive that failed here, and reports a failure until it can.
     if (round.places.isEmpty()) {
       round.throwIfFailed();
     }
@@ -82,7 +82,7 @@ final class ChangeLogFeed implements Feed {
         }
       }
       if (joinNewDrives()) {
-        // A drive's log does not name the files that it held already.
+        // A new drive's log does not name the files that it already had.
         reader.anything();
       }
       if (end != End.DRAINED) {

@@ -4,28 +4,28 @@ import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.Feed;
 import java.util.List;
 
-/** The change logs of a source's {@link Drives}. */
+/** The change log of each of a source's {@link Drives}. */
 public interface ChangeLogs {
-  /** The place in one log of this moment. */
+  /** Returns the cursor for the current end of one drive's log. */
   String latest(String name) throws UnusableReply;
 
-  /** Reads one page of a log, and reports what it names. */
+  /** Reads one page of a log, and reports its changes to the reader. */
   Step read(String name, String place, Feed.Reader reader) throws UnusableReply;
 
   /** See {@link Feed#misses}. */
   String misses();
 
-  /** Where a page led. */
+  /** The result of reading one page. */
   sealed interface Step {}
 
   /**
-   * A page that was reported in full.
+   * A page whose changes were all reported.
    *
-   * @param entries whatever tells this page from another
-   * @param last whether it reached the present
+   * @param entries compared with those of other pages, to detect a loop
+   * @param last whether this is the end of the log
    */
   record Page(List<?> entries, String next, boolean last) implements Step {}
 
-  /** The service no longer knows the place. */
+  /** The service no longer accepts the cursor. */
   record Lost(Feed.End end) implements Step {}
 }

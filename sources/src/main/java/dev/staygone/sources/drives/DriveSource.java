@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A source whose parts are drives, each with a listing and a change log. */
+/** A source whose partitions are drives, each with a listing and a change log. */
 public final class DriveSource implements Source, Source.Partitions {
   private static final Traits TRAITS = new Traits(200, false);
 
@@ -23,7 +23,7 @@ public final class DriveSource implements Source, Source.Partitions {
   private final FileFetch fetch;
   private final Feed feed;
 
-  /** The pieces that a connector supplies. */
+  /** What Google Drive and Microsoft Graph each implement. */
   public record Service(
       Api api,
       Drives drives,
@@ -130,7 +130,7 @@ public final class DriveSource implements Source, Source.Partitions {
     service.onClose().run();
   }
 
-  /** Puts the part's name into each checkpoint. */
+  /** Adds the partition's name to each checkpoint. */
   private record OfPart(String part, Listing whole) implements Listing {
     @Override
     public void add(String id, @Nullable String version) {

@@ -8,15 +8,15 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a source. Each has a listing and a change log of its own, and is a container. */
+/** A source's drives. Each is both a partition and a container, and has its own change log. */
 public interface Drives {
-  /** The parts that exist now, as far as they could be found. */
+  /** The drives that exist now. If there is a failure, some may be missing. */
   record DriveList(Set<String> names, Optional<UnusableReply> failure) {
     public static DriveList of(Collection<String> names) {
       return new DriveList(Set.copyOf(names), Optional.empty());
     }
 
-    /** The names in order, unless any may be missing. */
+    /** Returns the sorted names, or throws if any may be missing. */
     public List<String> all() throws UnusableReply {
       if (failure.isPresent()) {
         throw failure.get();
@@ -25,9 +25,9 @@ public interface Drives {
     }
   }
 
-  /** Asks the service which parts the config covers. */
+  /** Asks the service which drives the config covers. */
   DriveList roll();
 
-  /** Lists one part to its end marker. */
+  /** Lists one drive completely, or throws. */
   void list(String name, @Nullable String resumeAt, Source.Listing listing) throws UnusableReply;
 }

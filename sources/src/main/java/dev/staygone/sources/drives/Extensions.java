@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Which files are mirrored. By default those are the kinds whose text can be read. */
+/** Which files are synced, by extension. The default is those whose text can be extracted. */
 public final class Extensions {
   public static final Option<List<String>> OPTION =
       Option.texts("extensions", "The kinds of file to mirror, or `\"*\"` for all.")

@@ -13,10 +13,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * A feed's position.
+ * The position of a {@link ChangeLogFeed}.
  *
- * @param places how far each log has been read
- * @param askedAgain when the files whose lookups had failed were last named
+ * @param cursors how far each drive's log has been read
+ * @param lastRefetch when the feed last reported {@link FileFetch#REFETCH}
  */
 record FeedPosition(Map<String, String> places, Instant askedAgain) {
   /** Returns nothing for text that {@link #text} did not write. */

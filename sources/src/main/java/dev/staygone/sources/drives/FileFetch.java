@@ -15,18 +15,19 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Answers about files in two rounds: all that can be batched, and then the downloads. */
+/**
+ * Fetches files in two rounds: first the metadata, which can be batched, and then the downloads.
+ */
 final class FileFetch {
   /**
-   * The container of every file whose readers or folders could not be looked up. The feed names it
-   * now and then, so that a passing fault does not hide a file until the next pass.
+   * A container for every file whose readers or folders could not be looked up. The feed reports it
+   * periodically, so that a transient failure does not hide a file until the next pass.
    */
   static final String TO_ASK_AGAIN = "staygone:ask-again";
 
@@ -36,8 +37,8 @@ final class FileFetch {
 
   FileFetch(Api api, FileMetadata metadata) {
     this.metadata = metadata;
-    lookups = new ConcurrentFetch(api, new Random());
-    downloads = new ConcurrentFetch(api, new Random());
+    lookups = new ConcurrentFetch(api);
+    downloads = new ConcurrentFetch(api);
   }
 
   void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
@@ -114,7 +115,7 @@ final class FileFetch {
         new RecordContent(
             file.name(), Body.NONE, file.link().map(link -> Map.of("url", link)).orElse(Map.of())),
         readers == null ? Readers.NO_ONE : readers,
-        // No listing gives such a version, so the next pass asks again too.
+        // No listing has such a version, so the next pass also fetches the file again.
         whole ? file.version() : file.version() + ":incomplete",
         List.copyOf(containers));
   }

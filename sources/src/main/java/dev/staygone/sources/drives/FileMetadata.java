@@ -9,24 +9,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** What a service says about files, a batch at a time. Several threads call it at once. */
+/** Looks up files' metadata in batches. Several threads call it at once. */
 public interface FileMetadata {
   int batchSize();
 
-  /** Looks each ID up. A 404 counts only once the credential is shown to see what contained it. */
+  /**
+   * Looks up each ID. A 404 means gone only after a check that the account can still see the drive.
+   */
   Map<String, Lookup> look(List<String> ids, BooleanSupplier giveUp) throws UnusableReply;
 
-  /** Who may read each file, by inheritance too. It leaves out those whose lookup failed. */
+  /** Who may read each file, including by inheritance. Files whose lookup failed are omitted. */
   Map<String, Readers> readers(List<String> files, BooleanSupplier giveUp) throws UnusableReply;
 
-  /** The folder above each of these, if any is visible. It leaves out those whose lookup failed. */
+  /**
+   * The parent of each folder, if it has a visible one. Folders whose lookup failed are omitted.
+   */
   Map<String, Optional<String>> parents(List<String> folders, BooleanSupplier giveUp)
       throws UnusableReply;
 
-  /** What a first look at one ID found. */
+  /** The result of looking up one ID. */
   sealed interface Lookup {}
 
-  /** Nothing more need be asked. */
+  /** A final answer, which needs no further request. */
   record Settled(FetchAnswer answer) implements Lookup {
     public static Settled unknown(UnusableReply failure) {
       return new Settled(new FetchAnswer.Unknown(failure.reason()));
@@ -34,10 +38,10 @@ public interface FileMetadata {
   }
 
   /**
-   * A file to mirror.
+   * A file to sync, whose readers and body are still to be fetched.
    *
-   * @param link where a person opens it, which grants nothing
-   * @param drive the name of the part that holds it
+   * @param link the URL for opening it in a browser, which grants no access
+   * @param drive the name of its partition
    */
   record File(
       String name,
@@ -48,7 +52,7 @@ public interface FileMetadata {
       Download download)
       implements Lookup {}
 
-  /** Gets a file's body. */
+  /** Downloads a file's body. */
   interface Download {
     /** Returns nothing if this one file may not be downloaded. */
     Optional<Body> get(BooleanSupplier giveUp) throws UnusableReply;

@@ -12,19 +12,19 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
-/** The folders above some files. It serves one fetch, since a later one must ask afresh. */
+/** Caches the folders above some files. It must not outlive one fetch, since folders can move. */
 final class ParentFolders {
   private final FileMetadata metadata;
   private final Map<String, Optional<String>> parents = new ConcurrentHashMap<>();
 
-  /** The folders from a file upwards, and whether they reach the top. */
+  /** A file's folders from its parent upwards, and whether they reach the root. */
   record Line(List<String> folders, boolean whole) {}
 
   ParentFolders(FileMetadata metadata) {
     this.metadata = metadata;
   }
 
-  /** Asks about these folders and all above them, a level at a time. */
+  /** Looks up these folders and all of their ancestors, one level at a time. */
   void learn(List<String> folders, BooleanSupplier giveUp) {
     Set<String> seen = new HashSet<>();
     List<String> level = folders.stream().filter(seen::add).toList();
@@ -34,7 +34,7 @@ final class ParentFolders {
             metadata.parents(
                 level.stream().filter(it -> !parents.containsKey(it)).toList(), giveUp));
       } catch (UnusableReply e) {
-        // The lines that stop here are not whole, so their files are asked about again.
+        // Files under these folders get an incomplete ancestry, and so are fetched again.
         return;
       }
       level =
@@ -50,7 +50,7 @@ final class ParentFolders {
     Optional<String> next = parent;
     while (next.isPresent()) {
       String folder = next.get();
-      // Two moves between our requests can make a ring.
+      // Two moves between our requests can create a cycle.
       if (!folders.add(folder) || !parents.containsKey(folder)) {
         return new Line(List.copyOf(folders), false);
       }

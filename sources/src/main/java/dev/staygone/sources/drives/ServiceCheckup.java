@@ -4,11 +4,11 @@ import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.DoctorFinding;
 import java.util.List;
 
-/** What {@code doctor} asks that only one kind of service can answer. */
+/** The checks of {@code doctor} that differ between services. */
 public interface ServiceCheckup {
   /** See {@link Source#absentId}. */
   String absentId();
 
-  /** Looks into whether readers can be had, and kept current, in these parts. */
+  /** Checks that the readers of files in these partitions can be read and kept current. */
   List<DoctorFinding> examineReaders(List<String> parts) throws UnusableReply;
 }

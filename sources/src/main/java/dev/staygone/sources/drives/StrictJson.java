@@ -12,18 +12,17 @@ import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Reads replies strictly, so that a missing field never passes for an empty one. */
+/** Reads responses strictly, so that a missing field is never mistaken for an empty one. */
 public final class StrictJson {
   private static final Pattern CODE = Pattern.compile("[A-Za-z_]{1,60}");
 
-  /** A reading that may find the reply unusable. */
   public interface Reading<T> {
     T read() throws UnusableReply;
   }
 
   private StrictJson() {}
 
-  /** For a reading whose failure has one meaning, whatever its cause. */
+  /** Returns nothing on failure, for callers that treat every failure alike. */
   public static <T> Optional<T> attempt(Reading<T> reading) {
     try {
       return Optional.of(reading.read());
@@ -32,7 +31,7 @@ public final class StrictJson {
     }
   }
 
-  /** Reads a successful reply, which must be an object that reports no error. */
+  /** Reads a successful response, which must be an object that reports no error. */
   public static JsonNode object(Response response) throws UnusableReply {
     JsonNode body = RequiredFields.tree(response);
     if (!body.isObject()) {
@@ -89,7 +88,10 @@ public final class StrictJson {
     }
   }
 
-  /** A service's error code, or nothing if it is anything but a word, and so might be content. */
+  /**
+   * Returns a service's error code, or "" unless it is a single word. Anything else might be
+   * content.
+   */
   public static String code(JsonNode value) {
     return CODE.matcher(value.asText()).matches() && value.isTextual() ? value.asText() : "";
   }

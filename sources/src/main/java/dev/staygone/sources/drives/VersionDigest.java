@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** A short stand-in for a text, to be used in a version. */
+/** A short hash of a text, for use in a version. Changing it would make every file look edited. */
 public final class VersionDigest {
   private VersionDigest() {}
 

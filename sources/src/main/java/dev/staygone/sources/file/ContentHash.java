@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A record's version. It depends on what the record says, not on how the export spells it. */
+/** A record's version. It depends on the record's values, not on the export's formatting. */
 final class ContentHash {
   private final MessageDigest digest;
 
@@ -42,7 +42,7 @@ final class ContentHash {
         .encodeToString(Arrays.copyOf(hash.digest.digest(), 16));
   }
 
-  /** The length keeps "ab", "c" apart from "a", "bc". */
+  /** The length prefix distinguishes "ab", "c" from "a", "bc". */
   private void add(String part) {
     byte[] bytes = part.getBytes(UTF_8);
     add(bytes.length);

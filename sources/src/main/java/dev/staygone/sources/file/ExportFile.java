@@ -38,7 +38,7 @@ record ExportFile(
         "Check the source's path, and that the export has been written.");
   }
 
-  /** Opens the file, which must still be as stamped. */
+  /** Opens the file, and throws if it no longer matches the stamp. */
   Rows open(FileStamp stamp) {
     stamp.settle(clock);
     Rows rows = Rows.open(path, List.of(mapping.idField()), format, encoding);
@@ -53,16 +53,16 @@ record ExportFile(
     }
   }
 
-  /** Visits every row. Returning means that the whole file is well formed. */
+  /** Visits every row. It returns only if the whole file is well formed. */
   void scan(FileStamp stamp, Visitor visitor) {
     try (Rows rows = open(stamp)) {
-      // A misspelt name must not pass for an export with no text or no readers.
+      // A misspelt field name must not be mistaken for an export with no text or no readers.
       List<String> unseen = new ArrayList<>(mapping.named());
       boolean any = false;
       for (Row row = rows.next(); row != null; row = rows.next()) {
         if (!unseen.isEmpty()) {
           if (!any && rows.format() == RowFormat.CSV) {
-            // In JSON, a mark is often left out of every row that is not deleted.
+            // Only CSV must have these. JSON often omits the mark from rows that are not deleted.
             unseen.addAll(mapping.gone().marking());
           }
           strikeOff(unseen, row);

@@ -22,9 +22,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Lists the rows of one version of an export, and points out what a person should look at. */
+/** Lists the rows of one version of an export, and warns of repeated IDs and unmapped marks. */
 final class ExportListing implements ExportFile.Visitor, AutoCloseable {
-  /** No live row has this version, so a record that is listed with it is asked about. */
+  /** No live row has this version, so a record that is listed with it gets fetched. */
   private static final String MARKED = "marked as deleted";
 
   private static final int NAMED = 3;
@@ -34,7 +34,7 @@ final class ExportListing implements ExportFile.Visitor, AutoCloseable {
   private final Source.Listing listing;
   private final RepeatedIds repeats;
 
-  /** The columns that look like marks of deletion, each with its mark. */
+  /** The unmapped columns that look like deletion marks, each with its mark. */
   private final Map<String, String> unmapped = new LinkedHashMap<>();
 
   private final List<String> statuses = new ArrayList<>();
@@ -56,14 +56,14 @@ final class ExportListing implements ExportFile.Visitor, AutoCloseable {
     } else {
       listing.add(id, version);
     }
-    // In a list of bare IDs, no two rows with one ID can differ.
+    // In a list of bare IDs, repeated rows cannot differ.
     if (row.size() > 1 || format != RowFormat.CSV) {
       repeats.add(id, version, row.line());
       lookForMarks(row);
     }
   }
 
-  /** Call it after the last row. */
+  /** Call this after the last row. */
   void finish() {
     unmapped.forEach((column, mark) -> listing.warn(DeletionMarks.unmapped(column, mark)));
     BitSet rows = new BitSet();
@@ -121,7 +121,9 @@ final class ExportListing implements ExportFile.Visitor, AutoCloseable {
     }
   }
 
-  /** A marked row that follows a live one with its ID must overrule the version that was listed. */
+  /**
+   * Lists these rows again, so that a deleted row overrides an earlier live one with the same ID.
+   */
   private void listAgain(BitSet rows) {
     int[] number = {0};
     export.scan(
@@ -133,7 +135,7 @@ final class ExportListing implements ExportFile.Visitor, AutoCloseable {
         });
   }
 
-  /** It gives lines, since an ID may have to be erased. */
+  /** Names lines and not IDs, since an ID may have to be erased. */
   private Advice repeated(int count, Set<RepeatedIds.Repeat> first) {
     return new Advice(
         "%s repeats an ID in %d %s, and only the last row of each ID counts: %s%s."

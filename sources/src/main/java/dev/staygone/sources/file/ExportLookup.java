@@ -20,7 +20,7 @@ final class ExportLookup implements AutoCloseable {
     this.stamp = stamp;
   }
 
-  /** Answers about an ID that the index places in this row. */
+  /** Returns the answer for an ID that the index places in this row. */
   FetchAnswer answer(String id, long rowNumber) {
     if (failure != null) {
       return failure;
@@ -33,7 +33,7 @@ final class ExportLookup implements AutoCloseable {
       for (; nextRow <= rowNumber; nextRow++) {
         row = rows.next();
       }
-      // Fingerprints can collide, so the row is believed only if it has this very ID.
+      // Fingerprints can collide, so the row counts only if it has exactly this ID.
       return row != null && id.equals(row.text(export.mapping().idField()))
           ? export.mapping().answer(row, rows.format())
           : new FetchAnswer.Unknown("the row is not where the listing found it");

@@ -19,9 +19,9 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which fields of a row make which parts of a record. */
+/** Maps a row's fields to a record's ID, title, body and readers. */
 final class ExportMapping {
-  /** There is nothing to hash, but a record listed with no version is fetched on every pass. */
+  /** It has a constant version, since a record with no version is fetched on every pass. */
   private static final FetchAnswer.Present ID_ONLY =
       new FetchAnswer.Present(RecordContent.EMPTY, Readers.EVERYONE, "-");
 
@@ -49,7 +49,7 @@ final class ExportMapping {
             .toList();
   }
 
-  /** Marks are left out: they choose rows, as a filter does, and change none. */
+  /** Omits {@code gone_when}, which filters rows but changes no record's content. */
   Source.Identity identity(String location) {
     return new Source.Identity(location)
         .with("id", Row.canonical(id))
@@ -62,7 +62,7 @@ final class ExportMapping {
     return id;
   }
 
-  /** Every field that makes a part of a record. */
+  /** Every field that the config maps to a part of a record. */
   List<String> named() {
     return named;
   }

@@ -21,7 +21,7 @@ final class FileSource implements Source, Source.BulkRead {
   private final Identity identity;
   private final Path dataDir;
 
-  /** From the latest whole scan. Guarded by this. */
+  /** Built by the latest complete scan. Guarded by this. */
   private @Nullable RowIndex index;
 
   FileSource(ExportFile export, Identity identity, Path dataDir) {

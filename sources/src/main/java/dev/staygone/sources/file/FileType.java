@@ -42,7 +42,7 @@ public final class FileType implements SourceType {
     return List.of(PATH, ID, TEXT, TITLE, READERS, GoneColumns.OPTION, FORMAT, ENCODING);
   }
 
-  /** An old export put back in place must not revive what was deleted since. */
+  /** Restoring an old export must not revive records that were deleted since. */
   @Override
   public boolean trustsRecreation() {
     return false;

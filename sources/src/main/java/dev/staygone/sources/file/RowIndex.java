@@ -9,11 +9,11 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * A 64-bit fingerprint of each row's ID, in the order of one version of the export. Reading these
- * is far quicker than parsing it again: an ID with no fingerprint here is certainly absent, and a
- * scan for the others can stop at the last row that matches.
+ * A 64-bit fingerprint of each row's ID, in file order, for one version of the export. Reading it
+ * is far quicker than parsing the file again. An ID with no matching fingerprint is certainly
+ * absent, and a scan for the others can stop at the last matching row.
  *
- * <p>What does not fit one buffer goes to disk. One thread may use it at a time.
+ * <p>What does not fit in one buffer goes to disk. It is not thread-safe.
  */
 final class RowIndex implements AutoCloseable {
   static final long ABSENT = -1;
@@ -30,7 +30,7 @@ final class RowIndex implements AutoCloseable {
   RowIndex(FileStamp stamp, Path scratchDir) {
     this.stamp = stamp;
     this.spill = new BlockFile(scratchDir, BUFFER_ROWS);
-    // Two IDs that collide in one export then part in the next.
+    // The seed changes with the file, so IDs that collide in one export differ in the next.
     this.fingerprints = new Fingerprints(stamp.changed().toEpochMilli());
   }
 
@@ -64,7 +64,9 @@ final class RowIndex implements AutoCloseable {
     spill.close();
   }
 
-  /** Looks for some fingerprints. A bit filter spares nearly every row the binary search. */
+  /**
+   * Searches for a set of fingerprints. A bit filter skips the binary search for nearly every row.
+   */
   private static final class Search {
     private final long[] asked;
     private final long[] sorted;

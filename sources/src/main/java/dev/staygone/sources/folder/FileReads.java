@@ -17,12 +17,12 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads a file's bytes together with the version that belongs to them. */
+/** Reads a file's bytes together with their version, and retries if the file changes meanwhile. */
 record FileReads(int maxBytes, Clock clock) {
   private static final int ATTEMPTS = 3;
 
   String version(FileStamp stamp) {
-    // The mark makes a change of max_file_size reach the files that it lets in or shuts out.
+    // The suffix changes the version of any file that a new max_file_size lets in or shuts out.
     return stamp.size()
         + ":"
         + nanos(stamp.modified())
@@ -33,7 +33,7 @@ record FileReads(int maxBytes, Clock clock) {
         + (stamp.size() > maxBytes ? ":oversized" : "");
   }
 
-  /** It is empty for what is no regular file. */
+  /** Returns nothing if the path is not a regular file. */
   Optional<FetchAnswer> read(Path file, String name) throws IOException {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);

@@ -16,19 +16,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The mirrored folder as it is now, and the IDs of the paths under it.
+ * The source's folder as it resolves now. It converts between paths and record IDs.
  *
- * <p>Names pass through URIs, which carry their bytes, so that an ID does not depend on the locale.
- * A path that is not UTF-8 keeps its percent signs behind {@code ./}, which no other ID begins
- * with.
+ * <p>Names go through URIs, which keep their bytes, so an ID does not depend on the locale. A path
+ * that is not UTF-8 stays percent-encoded and gets the prefix {@code ./}, which no other ID has.
  */
 final class FolderRoot {
   private static final String ESCAPED = "./";
 
-  /** It begins at a root, a drive or a URL's scheme. */
+  /** Matches a path that begins with a root, a drive letter or a URL scheme. */
   private static final Pattern ABSOLUTE = Pattern.compile("/|[A-Za-z][\\w+.-]*:/");
 
-  /** What indexers put after a path to name a page or a chunk of the file. */
+  /** The suffixes that indexers add to a path to name a page or a chunk of the file. */
   private static final Pattern PART = Pattern.compile("(#[^#/]*|_part_\\d+|(?:[:_-]\\d+)++)$");
 
   private final Path path;
@@ -43,7 +42,7 @@ final class FolderRoot {
     this.dataDir = Files.exists(dataDir) ? dataDir.toRealPath() : dataDir.toAbsolutePath();
   }
 
-  @SuppressWarnings("StreamResourceLeak") // It is closed as soon as it opens.
+  @SuppressWarnings("StreamResourceLeak") // The stream is closed at once.
   static void checkReadable(Path folder) throws IOException {
     // Opening a named pipe would wait for a writer.
     if (!Files.readAttributes(folder, BasicFileAttributes.class).isDirectory()) {
@@ -60,7 +59,7 @@ final class FolderRoot {
     return file.startsWith(dataDir);
   }
 
-  /** The path from the root as a person would read it, with {@code /} between names. */
+  /** The decoded path from the root, with {@code /} between names. */
   String relative(Path file) {
     return URI.create("/" + escaped(file)).getPath().substring(1);
   }
@@ -71,7 +70,8 @@ final class FolderRoot {
   }
 
   /**
-   * Returns the path that has this ID. It is empty for one that no listing gives, as {@code ../x}.
+   * Returns the path with this ID, or nothing for an ID that no listing gives, such as {@code
+   * ../x}.
    */
   Optional<Path> resolve(String id) {
     return at(id.startsWith(ESCAPED) ? id.substring(ESCAPED.length()) : escape(id))
@@ -80,8 +80,7 @@ final class FolderRoot {
 
   /**
    * The paths that another program may have meant by this ID, such as {@code ./a.md}, {@code
-   * hr\a%20b.md} or {@code a.pdf#page=2}. There are none for an ID that names nothing under the
-   * root.
+   * hr\a%20b.md} or {@code a.pdf#page=2}. An ID that names nothing under the root has none.
    */
   List<Path> readings(String id) {
     String slashed = id.replace('\\', '/');

@@ -46,7 +46,7 @@ final class FolderSource implements Source {
     } catch (IOException e) {
       throw cannotRead(e);
     }
-    // The walk passes over what vanishes, which must not be the root itself.
+    // The walk skips whatever vanishes, so check that the root itself is still there.
     root();
   }
 
@@ -106,8 +106,8 @@ final class FolderSource implements Source {
   }
 
   /**
-   * Goes down one name at a time, so that a link on the way is seen and not followed. It is empty
-   * where no regular file has that path.
+   * Descends one name at a time, so that no symbolic link is followed. Returns nothing if no
+   * regular file has this path.
    */
   private Optional<FetchAnswer> read(FolderRoot root, Path file, String id) throws IOException {
     Path parent = root.path();
@@ -119,13 +119,13 @@ final class FolderSource implements Source {
         }
         parent = next;
       }
-      // Where names ignore case, a renamed file still opens under its old spelling.
+      // On a case-insensitive file system, a renamed file still opens under its old name.
       if (!Files.isSymbolicLink(file) && !file.toRealPath().toUri().equals(file.toUri())) {
         return Optional.empty();
       }
       return reads.read(file, PathScope.name(id));
     } catch (NoSuchFileException e) {
-      // Absence is evidence only in a folder that can still be read.
+      // A missing file proves a deletion only if its folder can still be read.
       FolderRoot.checkReadable(parent);
       return Optional.empty();
     }

@@ -39,7 +39,7 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
       return FileVisitResult.SKIP_SUBTREE;
     }
     try {
-      // A folder may give its names and refuse to say more, which would fail each one in turn.
+      // A folder without execute permission can be listed, but every entry in it would then fail.
       Files.readAttributes(folder.resolve("."), BasicFileAttributes.class);
       return FileVisitResult.CONTINUE;
     } catch (IOException e) {
@@ -68,7 +68,7 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
 
   @Override
   public FileVisitResult visitFileFailed(Path path, IOException error) throws IOException {
-    // What vanished during the walk is simply not listed. A probe has the last word on it.
+    // A path that vanished during the walk is not listed. A probe decides whether it is gone.
     if (error instanceof NoSuchFileException || !enters(path)) {
       return FileVisitResult.CONTINUE;
     }
@@ -76,7 +76,7 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
       throw error;
     }
     boolean isFolder = Files.isDirectory(path, NOFOLLOW_LINKS);
-    // What may be a file goes unnamed, since its path is a record's ID.
+    // Only a folder is named, since a file's path is a record's ID.
     String what = isFolder ? "The folder " + path : "Something in " + path.getParent();
     listing.unreadable(
         root.id(path) + (isFolder ? "/" : ""),

@@ -5,13 +5,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Tells a file that is gone from one that is only not mirrored. It follows links, as another
- * program that indexed the folder would have, and opens no file.
+ * Distinguishes a file that is gone from one that is only out of scope. It follows links, as
+ * another indexer of the folder would have, and opens no file.
  */
 final class MissingFiles {
   private MissingFiles() {}
 
-  /** It is false wherever there is doubt. */
+  /** Whether the file is certainly missing. Any doubt gives false. */
   static boolean isProven(Path file) {
     Path above = file.getParent();
     if (above == null) {
@@ -23,7 +23,7 @@ final class MissingFiles {
     if (Files.isDirectory(above)) {
       return Files.notExists(file) && Files.isReadable(above);
     }
-    // A link to a folder that is not there may lead to a disk that is not mounted.
+    // A broken link to a folder may point to a disk that is not mounted.
     return !Files.isSymbolicLink(above) && isProven(above);
   }
 

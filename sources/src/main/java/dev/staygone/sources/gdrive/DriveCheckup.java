@@ -6,7 +6,7 @@ import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.DoctorFinding;
 import java.util.List;
 
-/** Tries the sharing of one file in each drive. */
+/** Tries to read the permissions of one file in each drive. */
 record DriveCheckup(GoogleListing search, GooglePermissions permissions) implements ServiceCheckup {
   private static final String CHECK = "readers";
 

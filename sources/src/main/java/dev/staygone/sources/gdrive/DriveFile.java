@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * What Drive says of a file or a folder.
+ * Google Drive's metadata for a file or a folder.
  *
- * @param sharedDrive empty for one in somebody's My Drive
- * @param showsSharing whether the version moves with who has access
+ * @param sharedDrive empty if it is in someone's My Drive
+ * @param showsSharing whether the version changes when access does
  */
 record DriveFile(
     String id,
@@ -26,7 +26,7 @@ record DriveFile(
     Optional<String> parent,
     Optional<Long> size,
     Optional<String> link) {
-  /** Drive leaves out whatever is not asked for by name, {@code trashed} included. */
+  /** Drive returns only the fields that are requested. That includes {@code trashed}. */
   static final String FIELDS =
       "id,name,mimeType,trashed,version,permissionIds,driveId,parents,size,webViewLink,capabilities/canDownload";
 
@@ -62,7 +62,7 @@ record DriveFile(
     if (!file.path("trashed").isBoolean()) {
       throw StrictJson.lacks("trashed");
     }
-    // Sharing a folder need not raise the version of what it holds, but it does change this list.
+    // Sharing a folder may not change the versions of its files, but it does change this list.
     JsonNode grantees = file.path("permissionIds");
     String sharing =
         VersionDigest.of(
@@ -94,12 +94,12 @@ record DriveFile(
     return !mimeType.startsWith(GOOGLE);
   }
 
-  /** The type to export it as, for a Doc, a Sheet or Slides. */
+  /** The MIME type to export it as, for Docs, Sheets and Slides. */
   Optional<String> export() {
     return Optional.ofNullable(EXPORTS.get(mimeType));
   }
 
-  /** A name in Drive need have no extension, so this one is given that of its type. */
+  /** The name with its MIME type's extension added, since a name in Drive need not have one. */
   String typedName() {
     String extension = EXTENSIONS.get(export().orElse(mimeType));
     return extension == null ? name : name + "." + extension;

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The way to Drive's API: its address, its token, and what its errors mean. */
+/** Calls Google Drive's API with a token, and interprets its errors. */
 final class GoogleApi implements ServiceRules {
   static final AdviceTerms WORDING = new AdviceTerms("base_url", "key_file and subject");
 
@@ -139,7 +139,7 @@ final class GoogleApi implements ServiceRules {
     return true;
   }
 
-  /** Many a 403 speaks of a limit, and only these pass within minutes. */
+  /** Many 403s mention a limit, but only these clear within minutes. */
   @Override
   public boolean mayPass(Response response) {
     return response.status() == 403 ? RATE_LIMITS.contains(reason(response)) : response.mayPass();

@@ -82,7 +82,7 @@ record GoogleChangeLogs(GoogleApi google, GoogleScope coverage, GoogleListing se
     }
     containers.forEach(reader::container);
     for (String folder : toWalk) {
-      // One that was moved in, or shared with the account, brings files that the ledger never saw.
+      // A folder that was moved in or newly shared brings files that the ledger has never seen.
       search.walk(part, folder, reader::events);
     }
   }

@@ -38,13 +38,13 @@ public final class GoogleDriveType implements SourceType {
     return TrafficOptions.after(KEY_FILE, SUBJECT, DRIVES, Extensions.OPTION, BASE_URL);
   }
 
-  /** IDs are never reused, and lost access cannot be told from deletion. */
+  /** IDs are never reused, and lost access looks the same as a deletion. */
   @Override
   public boolean trustsRecreation() {
     return true;
   }
 
-  /** A grant can run out, or cease to be findable, and leave the list of grantees as it was. */
+  /** A grant can expire or become link-only without changing the list of grantees. */
   @Override
   public boolean probesInRotation(Settings settings) {
     return true;

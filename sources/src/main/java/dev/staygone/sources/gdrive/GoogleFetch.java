@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** Asks Drive about files by their IDs. */
+/** Looks up Google Drive's files by their IDs. */
 record GoogleFetch(GoogleApi google, GoogleScope coverage, GooglePermissions permissions)
     implements FileMetadata {
   private static final Body TOO_LARGE_TO_EXPORT =

@@ -25,7 +25,7 @@ final class GoogleListing implements Drives {
   private final GoogleApi google;
   private final GoogleScope scope;
 
-  /** Takes a page and the token of the next, if there is one, and says whether to read on. */
+  /** Receives a page and the next page's token, if any. Returns whether to continue. */
   private interface Pages {
     boolean accept(List<DriveFile> files, Optional<String> next);
   }
@@ -47,7 +47,7 @@ final class GoogleListing implements Drives {
   @Override
   public void list(String part, @Nullable String resumeAt, Source.Listing listing)
       throws UnusableReply {
-    // The account's own listing also shows some files of its shared drives, which have their own.
+    // The account's listing repeats some files of shared drives, which are listed separately.
     Set<String> elsewhere =
         part.equals(GoogleScope.MY_DRIVE) ? Set.copyOf(scope.parts()) : Set.of();
     read(
@@ -64,7 +64,7 @@ final class GoogleListing implements Drives {
         });
   }
 
-  /** Names every file under a folder, at any depth. */
+  /** Reports every file under a folder, at any depth. */
   void walk(String part, String top, Consumer<List<Source.Event>> pages) throws UnusableReply {
     Set<String> seen = new HashSet<>(List.of(top));
     Deque<String> open = new ArrayDeque<>(seen);
@@ -92,7 +92,7 @@ final class GoogleListing implements Drives {
     }
   }
 
-  /** The first file of a part that is mirrored. */
+  /** The first file of a partition that is in scope. */
   Optional<DriveFile> first(String part) throws UnusableReply {
     List<DriveFile> found = new ArrayList<>();
     read(
@@ -113,7 +113,7 @@ final class GoogleListing implements Drives {
     while (true) {
       Response response = google.get(GoogleApi.page(path, token));
       if (token != null && !restarted && GoogleApi.rejectsPageToken(response)) {
-        // Tokens last some hours. Starting again only repeats IDs.
+        // Page tokens expire after some hours. Starting again is safe, as it only repeats IDs.
         restarted = true;
         token = null;
         guard = new LoopGuard();

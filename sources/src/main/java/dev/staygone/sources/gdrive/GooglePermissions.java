@@ -30,7 +30,7 @@ record GooglePermissions(GoogleApi google, Clock clock) {
   }
 
   /**
-   * Whether the account may read the file and not its sharing, which asking again will not change.
+   * Whether the account may read the file but not its permissions. A retry will not change that.
    */
   static boolean areHidden(Response response) {
     return GoogleApi.says(response, 403, "insufficientFilePermissions");
@@ -40,7 +40,7 @@ record GooglePermissions(GoogleApi google, Clock clock) {
     return google.get(path(file));
   }
 
-  /** Reads on from a first page. */
+  /** Reads all of a file's permissions, given their first page. */
   Readers read(String file, Response first, BooleanSupplier giveUp) throws UnusableReply {
     if (areHidden(first)) {
       return Readers.NO_ONE;
@@ -72,7 +72,7 @@ record GooglePermissions(GoogleApi google, Clock clock) {
             .isPresent()) {
       return Optional.empty();
     }
-    // Without this flag the grant is to those who hold the link, and a search would hand it out.
+    // Without this flag the grant is only to those who have the link, which a search would reveal.
     boolean findable = grant.path("allowFileDiscovery").booleanValue();
     return switch (type) {
       case "user", "group" -> named(type, StrictJson.text(grant, "emailAddress"));

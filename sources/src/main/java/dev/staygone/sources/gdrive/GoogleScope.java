@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 
 /** Which drives and files the config covers. */
 final class GoogleScope {
-  /** The part that holds what is the account's own, or was shared with it. */
+  /** The partition of files that the account owns, or that were shared with it. */
   static final String MY_DRIVE = "my_drive";
 
   private final GoogleApi google;
@@ -69,7 +69,9 @@ final class GoogleScope {
                 && (extensions.admit(file.name()) || extensions.admit(file.typedName()))));
   }
 
-  /** Drive answers 404 for all that is in a drive which the account has lost. */
+  /**
+   * Throws unless the drives are visible. Drive answers 404 for every file in a drive that is not.
+   */
   void proveVisible(BooleanSupplier giveUp) throws UnusableReply {
     Map<String, Response> drives =
         google

@@ -9,7 +9,6 @@ import dev.staygone.sources.web.Request;
 import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.UnusableReply;
 import java.net.URI;
-import java.net.http.HttpHeaders;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,11 +69,8 @@ record Multipart(BaseUrl base) implements BatchRequests.Envelope {
             RETRY_AFTER.matcher(member.group(3)).results().map(it -> it.group(1)).toList();
         members.put(
             Integer.valueOf(member.group(1)),
-            new Response(
-                Integer.parseInt(member.group(2)),
-                HttpHeaders.of(Map.of("Retry-After", wait), (name, value) -> true),
-                member.group(4).getBytes(UTF_8),
-                GoogleApi.WORDING));
+            Response.ofBatchMember(
+                Integer.parseInt(member.group(2)), wait, member.group(4), GoogleApi.WORDING));
       }
     }
     return members;

@@ -29,7 +29,7 @@ record ServiceAccount(Path keyFile, Optional<String> subject) implements BearerT
     try {
       token = credentials.build().refreshAccessToken();
     } catch (IOException | IllegalArgumentException e) {
-      // The library's messages quote the reply.
+      // The library's messages quote the response.
       throw explain(e.getCause());
     }
     return new BearerToken.Grant(
@@ -37,7 +37,7 @@ record ServiceAccount(Path keyFile, Optional<String> subject) implements BearerT
         Duration.between(Instant.now(), requireNonNull(token.getExpirationTime()).toInstant()));
   }
 
-  /** Read at each sign-in, so that a key can be replaced under a running service. */
+  /** Reads the file at each sign-in, so that the key can be replaced without a restart. */
   private ServiceAccountCredentials key() throws UnusableReply {
     if (!Files.isRegularFile(keyFile) || !Files.isReadable(keyFile)) {
       throw new UnusableReply(

@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The source's own marks of a trashed record. Any one of them is enough.
+ * The values that mark a record as trashed at the source. Any one of them is enough.
  *
- * @param named every pointer in the config, also those that it gives no mark
+ * @param named every pointer in the config, including those with no marks
  */
 record GoneWhen(List<Mark> marks, Set<String> named) {
   static final GoneWhen NEVER = new GoneWhen(List.of(), Set.of());
@@ -34,7 +34,7 @@ record GoneWhen(List<Mark> marks, Set<String> named) {
     }
   }
 
-  /** Reads a section's {@code gone_when}, which stands in place of the inherited one. */
+  /** Reads a section's {@code gone_when}, which replaces the inherited one. */
   static GoneWhen of(Settings section, GoneWhen inherited) {
     return section.section("gone_when").map(GoneWhen::parse).orElse(inherited);
   }
@@ -52,9 +52,7 @@ record GoneWhen(List<Mark> marks, Set<String> named) {
     return marks.stream().anyMatch(mark -> mark.isOn(record));
   }
 
-  /**
-   * Points out a field of this item that seems to say that it is deleted, and that is not mapped.
-   */
+  /** Warns of an unmapped field that seems to mark this item as deleted. */
   Optional<Advice> unmappedIn(JsonNode item) {
     for (Map.Entry<String, JsonNode> field : item.properties()) {
       if (!field.getValue().isValueNode()

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code changes} section: an {@code updated_after} query, and its time cursor. */
 final class HttpChangeList implements Source.ChangeList {
-  /** Covers ties, and edits that commit later than the time they bear. */
+  /** Covers ties, and edits that commit later than their timestamp. */
   static final Duration OVERLAP = Duration.ofMinutes(5);
 
   private final SourceUrls.Template url;
@@ -38,7 +38,7 @@ final class HttpChangeList implements Source.ChangeList {
   public String read(@Nullable String cursor, Consumer<List<Source.Event>> events) {
     Instant last = cursor == null ? Instant.EPOCH : Instant.parse(cursor);
     Progress progress = readSince(last, events);
-    // A clock has stepped back, so what was edited since the last read may bear any time.
+    // A clock has stepped back, so edits since the last read may have any timestamp.
     if (progress.began.isBefore(last.minus(OVERLAP))) {
       progress = readSince(Instant.EPOCH, events);
     }
@@ -80,7 +80,7 @@ final class HttpChangeList implements Source.ChangeList {
         Optional<Instant> time = Optional.ofNullable(item.updated()).flatMap(format::read);
         sawItem = true;
         sawTime |= time.isPresent();
-        // An item that is dated in the future says nothing about the source's clock.
+        // A timestamp in the future is wrong, and must not advance the cursor.
         time.filter(it -> it.isBefore(began.plus(OVERLAP)))
             .ifPresent(it -> newest = later(newest, it));
       }
@@ -95,7 +95,7 @@ final class HttpChangeList implements Source.ChangeList {
             "No item of the source's 'changes' has a readable time where 'updated' points.",
             "Check that pointer. For times that are not ISO-8601 or Unix time, set time_format.");
       }
-      // What was edited while we read may belong on a page that we had already passed.
+      // An edit made during the read may belong on a page that we had already passed.
       return earlier(newest, began);
     }
   }

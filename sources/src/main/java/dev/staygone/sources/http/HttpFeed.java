@@ -24,7 +24,7 @@ import java.util.Optional;
 final class HttpFeed implements Feed {
   private static final String NAME = "feed";
 
-  /** A position says which kind it is, since the config can change from one to the other. */
+  /** A position begins with its kind, since the config can change from one kind to the other. */
   private static final String TOKEN = "token ";
 
   private static final String TIME = "time ";
@@ -116,7 +116,7 @@ final class HttpFeed implements Feed {
     return End.DRAINED;
   }
 
-  /** By time, each read repeats the overlap, so it comes less often. */
+  /** A feed by time is read less often, since each read repeats the overlap. */
   @Override
   public Duration pace() {
     return tokens.isPresent() ? Duration.ofSeconds(10) : Duration.ofMinutes(1);
@@ -145,7 +145,7 @@ final class HttpFeed implements Feed {
     return TIME + date.filter(began::isAfter).orElse(began);
   }
 
-  /** After a clock has stepped back, new events may bear times before the position. */
+  /** Whether a clock has stepped back, so that new events may have times before the position. */
   private static boolean isAhead(Instant position, Instant began, Optional<Instant> date) {
     return position
         .minus(HttpChangeList.OVERLAP)
@@ -153,11 +153,10 @@ final class HttpFeed implements Feed {
   }
 
   private static Problem failed(UnusableReply e) {
-    return Problem.failed(
-        "The source's '" + NAME + "' could not be read: " + e.reason() + ".", e.nextStep());
+    return e.failing("The source's '" + NAME + "'");
   }
 
-  /** What a position is made from. */
+  /** Collects what the next position is computed from. */
   private static final class Ends {
     private Optional<Instant> firstDate = Optional.empty();
     private JsonNode lastBody = MissingNode.getInstance();

@@ -27,7 +27,7 @@ import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
-/** The {@code fetch} section: where to ask about one record, and what the reply means. */
+/** The {@code fetch} section: requests one record, and interprets the response. */
 final class HttpFetch implements ConcurrentFetch.Question {
   private static final Pattern LIKE_READERS =
       Pattern.compile(
@@ -75,7 +75,7 @@ final class HttpFetch implements ConcurrentFetch.Question {
     return id -> answer(response);
   }
 
-  /** Adds all that decides what a fetch makes of a record. */
+  /** Adds every setting that affects a fetched record's stored form. */
   Source.Identity shape(Source.Identity source) {
     URI request = URI.create(url.url());
     Source.Identity shaped =
@@ -114,7 +114,7 @@ final class HttpFetch implements ConcurrentFetch.Question {
       record = response.json();
     } catch (ReplyJson.OverLimit e) {
       Body body = new Body.Unusable("The source sent " + e.reason() + ".");
-      // Its readers could not be read either.
+      // The readers are in the same response, so they are unknown too.
       return new FetchAnswer.Present(
           new RecordContent("", body, Map.of()),
           readers.isEmpty() ? Readers.EVERYONE : Readers.NO_ONE,
@@ -131,7 +131,7 @@ final class HttpFetch implements ConcurrentFetch.Question {
         ReplyField.textOrNull(version, record));
   }
 
-  /** A list or an object is kept as JSON, as in a batch. */
+  /** A list or an object is kept as JSON, as it is for pushed records. */
   private Map<String, String> fields(JsonNode record) {
     Map<String, String> values = new LinkedHashMap<>();
     fields.forEach(
@@ -145,7 +145,7 @@ final class HttpFetch implements ConcurrentFetch.Question {
   }
 
   private String text(JsonNode record) throws UnusableReply {
-    // An error sent with status 200 must not pass for a record that was emptied.
+    // An error sent with status 200 must not be mistaken for an empty record.
     if (text.stream().allMatch(field -> field.in(record).isMissingNode())) {
       throw text.get(0).lacks("field");
     }
@@ -159,7 +159,7 @@ final class HttpFetch implements ConcurrentFetch.Question {
   private Readers readers(ReplyField field, JsonNode record) {
     JsonNode value = field.in(record);
     if (value.isMissingNode() && mayBePublic(record)) {
-      // A null or a string on the way to the field is a malformed value, not an absent one.
+      // If a parent of the field is null or a string, the value is malformed and not absent.
       JsonPointer above = field.pointer().head();
       while (record.at(above).isMissingNode()) {
         above = above.head();
@@ -172,7 +172,10 @@ final class HttpFetch implements ConcurrentFetch.Question {
     return new Readers(value.valueStream().map(JsonNode::textValue).toList());
   }
 
-  /** A field with such a name beside a missing one means that the pointer is wrong. */
+  /**
+   * By default, a record with a field that looks like readers is not public: the pointer is
+   * probably wrong.
+   */
   private boolean mayBePublic(JsonNode record) {
     return missingReaders
         .map(MissingReaders.EVERYONE::equals)

@@ -13,11 +13,14 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code list} section: every ID, whole or in parts, with a checkpoint after each page. */
+/**
+ * The {@code list} section: lists every ID, whole or by partition, with a checkpoint after each
+ * page.
+ */
 final class HttpListing {
   private final Optional<ListingSplit> split;
 
-  /** The whole listing's first page. With a split, it only shows what each part's looks like. */
+  /** The listing's first page. With a split, this is only a sample URL for one partition. */
   private final URI first;
 
   private final String style;
@@ -35,7 +38,8 @@ final class HttpListing {
   }
 
   /**
-   * The query is left out: it holds a page size, a filter or a secret, and none changes a record.
+   * Omits the query. It holds a page size, a filter or a secret, and none of those changes a
+   * record.
    */
   Source.Identity identity() {
     return new Source.Identity(Urls.canonical(first)).with("id", id.spelling());
@@ -52,7 +56,7 @@ final class HttpListing {
   }
 
   private void read(URI from, @Nullable String resumeAt, Source.Listing listing) {
-    // A position means nothing in another listing or part, so a token says which one it belongs to.
+    // A position is valid only for one URL and paging style, so each checkpoint names them.
     String prefix = UUID.nameUUIDFromBytes((style + " " + from).getBytes(UTF_8)) + " ";
     AtomicBoolean firstPage = new AtomicBoolean(resumeAt == null);
     AtomicBoolean warned = new AtomicBoolean();
@@ -63,7 +67,8 @@ final class HttpListing {
             : null,
         page -> {
           for (PageReader.Item item : page.items()) {
-            // Left out, a trashed record becomes a candidate even if its version did not move.
+            // Omitting a trashed record makes it a deletion candidate, even if its version is the
+            // same.
             if (!item.gone()) {
               listing.add(item.id(), item.version());
             }

@@ -51,7 +51,7 @@ final class HttpOptions {
                   .required("page")),
           "Pages by number.");
 
-  /** What every paged section has after its {@code url}. */
+  /** The options that every paginated section has, after its {@code url}. */
   private static final List<Option<?>> PAGED =
       List.of(
           Option.text("items", "Where a page has its array of items.").required("/items"),
@@ -180,7 +180,7 @@ final class HttpOptions {
           "retention",
           "For a position that is a time, how long the service keeps events. An older position has expired.");
 
-  /** What a feed may have if its position is a token, and not a time. */
+  /** The options of a feed whose position is a token and not a time. */
   static final List<Option<?>> TOKEN_FEED =
       paged(
           "Holds `{cursor}`, the position.",

@@ -21,7 +21,7 @@ final class HttpSource implements Source {
   private final Signals signals;
   private final Traits traits;
 
-  /** The source's own word on deletions. */
+  /** The optional ways in which the source reports its own deletions. */
   record Signals(Optional<Feed> feed, Optional<Trash> trash) {}
 
   HttpSource(
@@ -79,7 +79,7 @@ final class HttpSource implements Source {
     return signals.trash();
   }
 
-  /** Digits, since a service whose IDs are numbers may refuse any other as malformed. */
+  /** Only digits, since a service with numeric IDs may reject anything else as malformed. */
   @Override
   public String absentId() {
     return "2147483646";

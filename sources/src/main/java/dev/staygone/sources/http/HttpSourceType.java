@@ -9,7 +9,6 @@ import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.SourceType;
 import java.util.List;
-import java.util.Random;
 import java.util.Set;
 
 /** The {@code http} source. */
@@ -36,7 +35,7 @@ public final class HttpSourceType implements SourceType {
     Settings fetch = settings.sectionOrEmpty("fetch");
     boolean listsVersions = settings.sectionOrEmpty("list").has("version");
     if (!listsVersions && !settings.has("changes") && !settings.has("feed")) {
-      // Every pass fetches every record as it is.
+      // Every pass already fetches every record.
       return false;
     }
     return COVERABLE.stream()
@@ -70,7 +69,7 @@ public final class HttpSourceType implements SourceType {
     HttpFetch httpFetch = new HttpFetch(fetch, urls, api);
     return new HttpSource(
         new HttpListing(list, settings.get(HttpOptions.RECONCILE), urls, api, httpFetch.goneWhen()),
-        new ConcurrentFetch(api, new Random()),
+        new ConcurrentFetch(api),
         httpFetch,
         settings
             .section("changes")

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** How the {@code list} section's URL divides the source into parts. */
+/** How the {@code list} section's URL divides the source into partitions. */
 sealed interface ListingSplit {
   String BUCKET = "{bucket}";
   String PARTITION = "{partition}";
@@ -20,10 +20,10 @@ sealed interface ListingSplit {
 
   SourceUrls.Template url();
 
-  /** Names every part that exists now. */
+  /** Names every partition that exists now. */
   List<String> names();
 
-  /** The first page of one part's listing. */
+  /** The first page of one partition's listing. */
   default URI first(String part) {
     return url().with(part);
   }
@@ -65,7 +65,10 @@ sealed interface ListingSplit {
     }
   }
 
-  /** Hash buckets. A name holds the count, since bucket 3 of 24 proves nothing about 3 of 12. */
+  /**
+   * Hash buckets. Each name includes the count, since a pass of 3 of 24 proves nothing about 3 of
+   * 12.
+   */
   record Buckets(SourceUrls.Template url, int count) implements ListingSplit {
     static Buckets of(Settings list, Settings reconcile, SourceUrls urls) {
       Optional<Integer> own = list.find(HttpOptions.BUCKETS);
@@ -115,7 +118,7 @@ sealed interface ListingSplit {
     }
   }
 
-  /** The partitions that the service lists, asked for anew each time. */
+  /** The partitions that the service lists. They are requested again each time. */
   record Discovered(SourceUrls.Template url, URI directory, PageReader pages)
       implements ListingSplit {
     static Discovered of(Settings from, SourceUrls.Template url, SourceUrls urls, Api api) {

@@ -10,7 +10,6 @@ import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Ids;
-import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.time.Instant;
@@ -23,14 +22,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code list}, {@code changes}, {@code feed} and {@code trash} have in common: pages of
- * items, read to the end.
+ * Reads pages of items to the end, for {@code list}, {@code changes}, {@code feed} and {@code
+ * trash}.
  */
 final class PageReader {
   /**
    * One entry of a page.
    *
-   * @param gone whether it bears a mark of {@code gone_when}
+   * @param gone whether it matches {@code gone_when}
    */
   record Item(String id, @Nullable String version, @Nullable String updated, boolean gone) {}
 
@@ -38,11 +37,11 @@ final class PageReader {
    * A page that was read in full.
    *
    * @param next the next page's position, or nothing on the last page
-   * @param date when the source says that it sent the page
+   * @param date the response's Date header
    */
   record Read(List<Item> items, Optional<String> next, Optional<Instant> date, JsonNode body) {}
 
-  /** How services name the field that leads to the next page, or says that there is one. */
+  /** The usual names of a field that links to the next page, or says that there is one. */
   private static final Pattern ONWARD =
       Pattern.compile(
           "(?i)(@odata\\.)?next[_-]?(page)?[_-]?(ur[il]|link|token|cursor)?|has[_-]?(more|next([_-]?page)?)");
@@ -77,7 +76,7 @@ final class PageReader {
   }
 
   /**
-   * Reads from a position, or from the start for null. Returning means that the end was reached.
+   * Reads from a position, or from the start if it is null. It returns only if it reached the end.
    */
   void read(URI first, @Nullable String resumeAt, Consumer<Read> pages) {
     read(first, resumeAt, NO_STATUS, pages);
@@ -99,7 +98,8 @@ final class PageReader {
       URI url = strategy.url(first, position);
       Response response = api.get(url, () -> false);
       if (position != null && response.status() / 100 == 4 && !response.mayPass()) {
-        // Positions expire. Starting again only repeats IDs, while failing would fail for good.
+        // The position may have expired. Starting again only repeats IDs, while a retry would fail
+        // for ever.
         url = strategy.url(first, null);
         response = api.get(url, () -> false);
       }
@@ -118,19 +118,11 @@ final class PageReader {
       }
       return false;
     } catch (UnusableReply e) {
-      throw Problem.failed(
-          "Page "
-              + number
-              + " of the source's '"
-              + name
-              + "' could not be read: "
-              + e.reason()
-              + ".",
-          e.nextStep());
+      throw e.failing("Page " + number + " of the source's '" + name + "'");
     }
   }
 
-  /** Points out the first item of a page that seems to be deleted, and that no mark covers. */
+  /** Warns of the first item in a page that seems deleted but does not match {@code gone_when}. */
   Optional<Advice> unmappedMark(Read page) {
     return items
         .in(page.body())
@@ -140,7 +132,10 @@ final class PageReader {
         .findFirst();
   }
 
-  /** A wrong pointer makes the first page look like the last. Its own fields may say otherwise. */
+  /**
+   * Warns if the only page has a field that suggests more. A wrong pointer makes the first page
+   * look like the last.
+   */
   Optional<Advice> overlookedLink(Read onlyPage) {
     if (more.isPresent()
         || onlyPage.items().isEmpty()

@@ -14,8 +14,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way to get from a page to the next. A position is text: a URL, a token or a number. A short
- * page never ends a listing, since a service may send fewer items than it was asked for.
+ * One style of pagination. A position is text: a URL, a token or a number. A short page never ends
+ * a listing, since a service may send fewer items than were requested.
+ *
+ * <p>Stored checkpoints depend on the simple names of the implementations.
  */
 sealed interface PageStrategy {
   List<String> STYLES = List.of("next", "cursor", "offset", "page");
@@ -29,7 +31,7 @@ sealed interface PageStrategy {
   /** The next page's position, or nothing if this page carries the end marker. */
   Optional<String> after(Page page) throws UnusableReply;
 
-  /** Reads the style that a section names. With none, a Link header leads on. */
+  /** Reads the style that a section names. The default is to follow the Link header. */
   static PageStrategy of(Settings section, SourceUrls urls, URI first) {
     List<String> named = STYLES.stream().filter(section::has).toList();
     if (named.size() > 1) {
@@ -94,7 +96,7 @@ sealed interface PageStrategy {
     }
   }
 
-  /** The next page is asked for by a field of this page's last item. */
+  /** The next page's token is a field of this page's last item. */
   record LastItem(String param, ReplyField last) implements PageStrategy {
     @Override
     public URI url(URI first, @Nullable String position) {
@@ -111,7 +113,7 @@ sealed interface PageStrategy {
     }
   }
 
-  /** The offset advances by what arrived, up to the total or else to an empty page. */
+  /** The offset advances by the number of items received, until the total or else an empty page. */
   record Offset(Counter offset, Optional<ReplyField> total) implements PageStrategy {
     @Override
     public URI url(URI first, @Nullable String position) {
@@ -142,7 +144,7 @@ sealed interface PageStrategy {
     }
   }
 
-  /** Pages are numbered, up to an empty one. */
+  /** Pages are numbered, and an empty one ends the listing. */
   record Numbered(Counter number) implements PageStrategy {
     @Override
     public URI url(URI first, @Nullable String position) {
@@ -157,7 +159,7 @@ sealed interface PageStrategy {
     }
   }
 
-  /** A parameter that counts up from the value that the configured URL gives it, if any. */
+  /** A query parameter that counts up, starting from its value in the configured URL, if any. */
   record Counter(String param, long start) {
     static Counter of(Settings section, String param, URI first, long usual) {
       String start = Urls.parameter(first, param).orElse(String.valueOf(usual));

@@ -9,9 +9,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a reply.
+ * A configured JSON Pointer into a response.
  *
- * @param key the config key that named it, for errors
+ * @param key the config key that holds it, for errors
  */
 record ReplyField(String key, JsonPointer pointer) {
   static Optional<ReplyField> optional(Settings section, String key) {
@@ -22,7 +22,10 @@ record ReplyField(String key, JsonPointer pointer) {
     return optional(section, key).orElseThrow(() -> section.missing(key, example));
   }
 
-  /** Reads a JSON Pointer. A lone slash is the whole value, as people expect it to be. */
+  /**
+   * Parses a JSON Pointer. Unlike in the standard, a lone slash means the whole value, as users
+   * expect.
+   */
   static ReplyField parse(Settings section, String key, String text) {
     if (!text.isEmpty() && !text.startsWith("/")) {
       throw section.wrong(
@@ -51,7 +54,7 @@ record ReplyField(String key, JsonPointer pointer) {
     return Optional.ofNullable(text);
   }
 
-  /** Reads a field that the config need not name. */
+  /** Reads an optional field, and returns null if it is not configured or has no value. */
   static @Nullable String textOrNull(Optional<ReplyField> field, JsonNode node)
       throws UnusableReply {
     return field.isPresent() ? field.get().textIn(node).orElse(null) : null;

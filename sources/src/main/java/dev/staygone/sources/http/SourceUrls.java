@@ -9,12 +9,12 @@ import java.net.URISyntaxException;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** The source's {@code base_url}. Every URL that is requested is made here, and stays on it. */
+/** Builds every URL that the source requests, and keeps each on the origin of {@code base_url}. */
 final class SourceUrls {
   private static final Pattern ABSOLUTE = Pattern.compile("(?i)[a-z][a-z0-9+.-]*://");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\w+}");
 
-  /** A configured URL, in which a placeholder may stand for one value. */
+  /** A configured URL with at most one placeholder. */
   record Template(String url, String placeholder) {
     URI with(String value) {
       return URI.create(url.replace(Urls.escape(placeholder), Urls.encode(value)));
@@ -45,7 +45,7 @@ final class SourceUrls {
     return template(section, placeholder, example, UnaryOperator.identity());
   }
 
-  /** The same, once the placeholders whose values never change have been filled. */
+  /** The same, after {@code fill} has replaced the placeholders whose values are constant. */
   Template template(
       Settings section, String placeholder, String example, UnaryOperator<String> fill) {
     return new Template(configured(section, placeholder, example, fill).toString(), placeholder);

@@ -26,11 +26,14 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How a service spells times: {@code time_format} and {@code time_zone}. */
+/** Formats and parses a service's times, by {@code time_format} and {@code time_zone}. */
 final class TimeFormat {
   private static final Pattern UNIX = Pattern.compile("(\\d{1,14})(\\.\\d+)?");
 
-  /** As seconds this is the year 5138, and as milliseconds 1973. */
+  /**
+   * Numbers from here on are milliseconds. As seconds this is the year 5138, and as milliseconds
+   * 1973.
+   */
   private static final long FIRST_MILLIS = 100_000_000_000L;
 
   /** ISO-8601 as services really write it: T or a space, and an offset in any form or none. */
@@ -64,12 +67,12 @@ final class TimeFormat {
     readers.addAll(List.of(ISO, DateTimeFormatter.RFC_1123_DATE_TIME));
   }
 
-  /** Spells a cursor. Whatever is rounded is rounded down. */
+  /** Formats a cursor. Any rounding is downwards. */
   String write(Instant time) {
     return writer.apply(time);
   }
 
-  /** Reads an item's time, which need not be spelt as the cursor is. */
+  /** Parses an item's time, which may have a different format from the cursor. */
   Optional<Instant> read(String text) {
     return readers.stream()
         .flatMap(format -> parse(format, text.strip()).stream())
@@ -79,7 +82,8 @@ final class TimeFormat {
 
   private String local(DateTimeFormatter format, Instant time) {
     ZonedDateTime local = time.truncatedTo(ChronoUnit.SECONDS).atZone(zone);
-    // When clocks go back an hour comes twice, and the service may take us to mean the second.
+    // When clocks go back, an hour occurs twice. Start earlier, in case the service picks the
+    // second.
     ZoneOffsetTransition repeated = zone.getRules().getTransition(local.toLocalDateTime());
     return format.format(repeated == null ? local : local.minus(repeated.getDuration().abs()));
   }
@@ -116,7 +120,9 @@ final class TimeFormat {
     }
   }
 
-  /** A wrong pattern would skip edits unseen, so it must read back what it writes. */
+  /**
+   * Checks that the pattern can parse what it formats, since a wrong one would silently skip edits.
+   */
   private static DateTimeFormatter pattern(Settings section, String text) {
     Problem wrong =
         section.wrong(

@@ -17,7 +17,6 @@ import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
@@ -36,9 +35,9 @@ final class ActionApi {
   private final String userAgent;
   private final @Nullable BotLogin login;
 
-  /** Takes one reply of several. */
+  /** Receives one page of a list. */
   interface Pages {
-    /** The continuation leads to the next reply, and is null after the last. */
+    /** The continuation requests the next page, and is null after the last. */
     void accept(JsonNode reply, @Nullable String continuation) throws UnusableReply;
   }
 
@@ -59,12 +58,15 @@ final class ActionApi {
     api = new Api(settings, context, base, new WikiErrors());
   }
 
-  /** The code of the error that a response carries, or an empty text. */
+  /** Returns the response's error code, or "" if it has none. */
   static String errorOf(Response response) {
     return response.headers().firstValue("MediaWiki-API-Error").orElse("");
   }
 
-  /** Reads a reply, and explains an error. The wiki's own words are left out: they quote titles. */
+  /**
+   * Parses a response, or throws for an error. The wiki's own message is omitted, as it quotes
+   * titles.
+   */
   static JsonNode read(Response response) throws UnusableReply {
     JsonNode reply = RequiredFields.tree(response);
     if (!reply.has("error") && !reply.has("errors") && errorOf(response).isEmpty()) {
@@ -89,7 +91,7 @@ final class ActionApi {
   }
 
   ConcurrentFetch fetcher() {
-    return new ConcurrentFetch(api, new Random());
+    return new ConcurrentFetch(api);
   }
 
   boolean signsIn() {
@@ -104,7 +106,7 @@ final class ActionApi {
     return read(api.send(request(query, "")));
   }
 
-  /** Whether the wiki turns away those who are not signed in. */
+  /** Whether the wiki refuses anonymous readers. */
   boolean isPrivate() throws UnusableReply {
     Request request = post(Map.of("action", "query", "meta", "siteinfo"));
     Response response = api.send(request);
@@ -113,7 +115,7 @@ final class ActionApi {
         || response.deniesOneRecord()) {
       return true;
     }
-    // An outage must not pass for a public wiki.
+    // Throws on any other error, so that an outage is not mistaken for a public wiki.
     read(response);
     return false;
   }
@@ -121,8 +123,8 @@ final class ActionApi {
   /**
    * Reads a list to its end marker.
    *
-   * @param items points at the list in a reply
-   * @param from an earlier reply's continuation, or null to begin
+   * @param items the JSON Pointer to the list in a response
+   * @param from an earlier response's continuation, or null to start at the beginning
    */
   void list(Map<String, String> query, String items, @Nullable String from, Pages pages)
       throws UnusableReply {
@@ -156,7 +158,7 @@ final class ActionApi {
     StringBuilder url =
         new StringBuilder(
             base.url() + "?action=query&format=json&formatversion=2&maxlag=" + maxLag);
-    // Without this, a lapsed session would quietly read as a stranger.
+    // Without this, a request with an expired session would silently run as anonymous.
     url.append(login == null ? "" : "&assert=user");
     new TreeMap<>(query)
         .forEach(
@@ -186,7 +188,7 @@ final class ActionApi {
                       cookies.isEmpty() ? post(fields) : post(fields).with("Cookie", cookies)));
     }
 
-    /** A private wiki checks the right to read before the assertion. */
+    /** A private wiki reports an expired session as readapidenied, before it checks assert=user. */
     @Override
     public boolean rejectsCredentials(Response response) {
       return errorOf(response).equals("assertuserfailed")

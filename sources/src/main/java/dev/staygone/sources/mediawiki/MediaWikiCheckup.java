@@ -9,7 +9,7 @@ import dev.staygone.spi.Readers;
 import java.util.List;
 import java.util.Map;
 
-/** What {@code doctor} says about a wiki. */
+/** The checks of {@code doctor}. */
 final class MediaWikiCheckup {
   static final Advice PRIVATE =
       new Advice(

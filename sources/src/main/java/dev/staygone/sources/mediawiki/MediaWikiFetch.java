@@ -15,9 +15,11 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Asks about one group of pages. Only the wiki's word on a page makes it gone, never silence. */
+/**
+ * Fetches one group of pages. A page is gone only if the wiki says so, never because it is omitted.
+ */
 final class MediaWikiFetch {
-  /** The most that an account without high limits may name. */
+  /** The most pages in one request, for an account without the right apihighlimits. */
   static final int GROUP = 50;
 
   /** The wiki would read 007 as 7, and 1|2 as two pages. */
@@ -70,7 +72,7 @@ final class MediaWikiFetch {
         answers.put(RequiredFields.text(page, "/pageid"), answer);
       }
     }
-    // The wiki cuts a reply short at its own limit of size.
+    // The wiki truncates a response at its own size limit.
     if (reply.has("continue")) {
       List<String> rest = ids.stream().filter(id -> !answers.containsKey(id)).toList();
       if (rest.size() < ids.size()) {
@@ -84,7 +86,7 @@ final class MediaWikiFetch {
     }
   }
 
-  /** Finds the pages that keep these from being read, and gives them this answer. */
+  /** Splits the IDs to find the pages that fail the request, and gives those this answer. */
   private void narrowDown(List<String> ids, FetchAnswer answer) throws UnusableReply {
     if (ids.size() == 1) {
       answers.put(ids.get(0), answer);
@@ -94,7 +96,7 @@ final class MediaWikiFetch {
     }
   }
 
-  /** It is null where the reply has not got as far as the page's text. */
+  /** Returns null if the response was truncated before the page's text. */
   private @Nullable FetchAnswer answer(JsonNode page) throws UnusableReply {
     if (page.path("missing").booleanValue()) {
       return FetchAnswer.GONE;

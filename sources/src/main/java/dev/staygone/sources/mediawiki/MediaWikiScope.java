@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Which pages are mirrored, and for whom. MediaWiki itself has no readers for single pages.
+ * Which pages are synced, and who may read them. MediaWiki has no readers for single pages.
  *
- * @param permissions whether a private wiki is kept from callers, where the config names no readers
+ * @param permissions whether a private wiki is hidden from everyone if the config names no readers
  */
 record MediaWikiScope(List<String> namespaces, Readers readers, boolean permissions) {
   static MediaWikiScope of(Settings settings) {
@@ -32,7 +32,10 @@ record MediaWikiScope(List<String> namespaces, Readers readers, boolean permissi
         settings.get(MediaWikiType.PERMISSIONS));
   }
 
-  /** The scope as the wiki is now. What it keeps from strangers is not for everyone. */
+  /**
+   * Checks whether the wiki is private now. If so, and no readers are configured, no one may read
+   * it.
+   */
   MediaWikiScope on(ActionApi api) throws UnusableReply {
     return permissions && readers.equals(Readers.EVERYONE) && api.signsIn() && api.isPrivate()
         ? new MediaWikiScope(namespaces, Readers.NO_ONE, true)
@@ -43,7 +46,9 @@ record MediaWikiScope(List<String> namespaces, Readers readers, boolean permissi
     return namespaces.contains(namespace.asText());
   }
 
-  /** It covers the configured readers, so that a pass fetches every page again once they change. */
+  /**
+   * Includes a hash of the configured readers, so a pass fetches every page again when they change.
+   */
   String version(String revision) {
     List<String> principals = readers.principals();
     return principals == null

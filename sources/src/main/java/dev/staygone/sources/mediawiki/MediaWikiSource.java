@@ -14,15 +14,15 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A wiki's pages by their IDs, which a move keeps. Each namespace is a part. */
+/** A wiki's pages by their IDs, which survive a move. Each namespace is a partition. */
 final class MediaWikiSource implements Source, Source.Partitions {
   private final ActionApi api;
   private final MediaWikiScope scope;
   private final ConcurrentFetch fetch;
 
   /**
-   * Only for the versions in the feed's events, where a stale one costs a fetch or waits for a
-   * pass.
+   * Used only for the versions in feed events. If it is stale, a page is fetched needlessly or
+   * waits for a pass.
    */
   private volatile MediaWikiScope lastSeen;
 
@@ -65,7 +65,7 @@ final class MediaWikiSource implements Source, Source.Partitions {
           "/query/pages",
           resumeAt,
           (reply, continuation) -> {
-            // A generator that finds nothing leaves the list out.
+            // The response has no list at all if the generator finds nothing.
             for (JsonNode page :
                 reply.has("query")
                     ? RequiredFields.items(reply, "/query/pages")
@@ -107,7 +107,7 @@ final class MediaWikiSource implements Source, Source.Partitions {
     return current;
   }
 
-  /** A restore can bring back old revisions alone, so a revision's number may fall. */
+  /** Versions are not ordered: restoring only old revisions lowers a page's revision number. */
   @Override
   public Traits traits() {
     return new Traits(4 * MediaWikiFetch.GROUP, false);

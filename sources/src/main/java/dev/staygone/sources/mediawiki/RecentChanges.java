@@ -17,10 +17,11 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Edits from recent changes, and all else from the logs. A position is a time on the wiki's clock.
+ * Reads edits from recent changes, and other events from the logs. A position is a time on the
+ * wiki's clock.
  */
 final class RecentChanges implements Feed {
-  /** An entry bears the time at which its request began, and shows only once that has committed. */
+  /** An entry has the time at which its request began, but appears only once that has committed. */
   private static final Duration OVERLAP = Duration.ofMinutes(5);
 
   private static final Duration SURELY_KEPT = Duration.ofDays(1);
@@ -56,7 +57,7 @@ final class RecentChanges implements Feed {
     try {
       Instant now = now();
       Instant from = last.minus(OVERLAP);
-      // A clock that was set back stamps new entries before the position.
+      // After the clock is set back, new entries have times before the position.
       if (now.isBefore(from) || !keeps(from, now)) {
         return End.EXPIRED;
       }
@@ -87,8 +88,9 @@ final class RecentChanges implements Feed {
   }
 
   /**
-   * The API does not say how long changes are kept. The oldest go first, so while one from before a
-   * time is left, none after it has gone.
+   * Whether the wiki still has every change since a time. The API does not give its retention
+   * period. But the oldest changes expire first, so it is enough that one from before that time
+   * remains.
    */
   private boolean keeps(Instant from, Instant now) throws UnusableReply {
     return from.isAfter(now.minus(SURELY_KEPT))
@@ -130,13 +132,14 @@ final class RecentChanges implements Feed {
             if (!LOGS.contains(RequiredFields.text(entry, "/type")) || isElsewhere(entry)) {
               continue;
             }
-            // Not pageid, which is whatever page has the title now.
+            // Not pageid, which is the ID of whichever page has the title now.
             String id = entry.path("logpage").asText("0");
             if (!id.equals("0")) {
               events.put(id, new Source.Event(id, null));
             } else if (REMOVING.contains(entry.path("action").asText())
                 && !RequiredFields.time(entry, "/timestamp").isBefore(last)) {
-              // Its page is hidden. Within the overlap, it would start a pass at every read.
+              // The entry hides its page ID, so start a pass. Entries in the overlap are skipped,
+              // or every read would start one.
               reader.anything();
             }
           }
@@ -172,7 +175,8 @@ final class RecentChanges implements Feed {
         "/query/recentchanges",
         null,
         (reply, continuation) -> {
-          // A page's last edit stands for the others, so a replay needs no fetch.
+          // Only a page's last edit is reported, so a replay matches the stored version and needs
+          // no fetch.
           Map<String, Source.Event> events = new LinkedHashMap<>();
           for (JsonNode entry : RequiredFields.items(reply, "/query/recentchanges")) {
             String id = RequiredFields.text(entry, "/pageid");

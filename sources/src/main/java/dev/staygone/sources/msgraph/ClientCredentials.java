@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 
-/** An app registration's sign-in, which is one form POST. */
+/** Signs in as an app registration, with OAuth's client credentials grant. */
 final class ClientCredentials {
   private static final String SECRET_EXPIRED = "7000222";
 

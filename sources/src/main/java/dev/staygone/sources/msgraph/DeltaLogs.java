@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Follows each part's delta link. */
+/** Follows each partition's delta link. */
 record DeltaLogs(GraphApi graph, DeltaPage delta, boolean sharingChanges) implements ChangeLogs {
   @Override
   public String latest(String name) throws UnusableReply {
@@ -28,7 +28,7 @@ record DeltaLogs(GraphApi graph, DeltaPage delta, boolean sharingChanges) implem
     }
     Response response = delta.get(part, link.get());
     if (DeltaPage.isExpired(response)) {
-      // Graph asks a sync client to upload what the server lacks. We hold deletions instead.
+      // This code says that the server has lost data. We hold deletions instead of uploading it.
       boolean behind =
           GraphApi.codes(response).stream()
               .anyMatch(code -> code.matches("(?i)resync(Changes)?UploadDifferences"));
@@ -40,7 +40,8 @@ record DeltaLogs(GraphApi graph, DeltaPage delta, boolean sharingChanges) implem
     page.entries()
         .forEach(
             (id, entry) -> {
-              // A deleted item may come with no facet to say which it was, and then counts as both.
+              // A deleted item may not say whether it was a file or a folder. It then counts as
+              // both.
               boolean folder =
                   entry.hasNonNull("folder")
                       || entry.hasNonNull("package")
@@ -65,7 +66,10 @@ record DeltaLogs(GraphApi graph, DeltaPage delta, boolean sharingChanges) implem
         + (sharingChanges ? "" : ", and changes of sharing");
   }
 
-  /** The root comes with many a round, and can be neither moved nor deleted. */
+  /**
+   * The root appears in many deltas. It cannot be moved or deleted, so only a sharing change
+   * matters.
+   */
   private static boolean isPlainRoot(JsonNode entry) {
     return entry.hasNonNull("root")
         && !entry.path("@microsoft.graph.sharedChanged").asText().equalsIgnoreCase("true");

@@ -10,17 +10,17 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** One page of a delta query, which serves as the listing and as the feed. */
+/** Runs delta queries, which serve as both the listing and the feed. */
 record DeltaPage(GraphApi graph, boolean sharingChanges) {
-  /** Graph takes these three only together. */
+  /** Graph accepts these three preferences only together. */
   private static final String SHARING =
       "deltashowremovedasdeleted, deltatraversepermissiongaps, deltashowsharingchanges";
 
   /**
-   * A page's entries.
+   * One page of a delta query.
    *
-   * @param entries the last for each record ID, since that one counts
-   * @param next a delta link on the last page, and otherwise the next page
+   * @param entries the last entry for each record ID, which is the one that counts
+   * @param next the delta link on the last page, and otherwise the next page
    */
   record Page(Map<String, JsonNode> entries, URI next, boolean last) {}
 
@@ -28,7 +28,7 @@ record DeltaPage(GraphApi graph, boolean sharingChanges) {
     return graph.base().at(part.delta());
   }
 
-  /** Reads a link that was stored, unless base_url has changed since. */
+  /** Parses a stored link. Returns nothing if it is no longer on the origin of base_url. */
   Optional<URI> stored(String link) {
     return StrictJson.attempt(() -> graph.base().follow(graph.base().at(""), link, ""));
   }
@@ -36,7 +36,8 @@ record DeltaPage(GraphApi graph, boolean sharingChanges) {
   Response get(GraphPartition part, URI url) throws UnusableReply {
     Request request = Request.get(url);
     if (part instanceof Drive) {
-      // Otherwise each edit would name every folder above it, and so every file in those.
+      // Otherwise each edit would report every folder above it, and all of their files would be
+      // fetched.
       request = request.with("deltaExcludeParent", "true");
       request = sharingChanges ? request.with("Prefer", SHARING) : request;
     }

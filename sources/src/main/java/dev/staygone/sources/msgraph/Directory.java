@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The collections of the directory whose objects can be mirrored, each as a few lines of text. */
+/** The directory's collections that can be synced. Each object becomes a few lines of text. */
 enum Directory implements GraphPartition {
   USERS("users", "displayName,userPrincipalName,mail,jobTitle,department,officeLocation"),
   GROUPS("groups", "displayName,mail,description");
@@ -57,7 +57,7 @@ enum Directory implements GraphPartition {
     return path + "?$top=1&$select=id";
   }
 
-  /** The reason "changed" is a deletion too: one that can still be undone. */
+  /** Any reason counts. The reason "changed" means a deletion that can still be undone. */
   @Override
   public boolean isRemoved(JsonNode entry) {
     return entry.has("@removed");
@@ -71,7 +71,7 @@ enum Directory implements GraphPartition {
     return String.join("\n", lines);
   }
 
-  /** These objects have no eTag. */
+  /** Hashes the text, since these objects have no eTag. */
   String version(JsonNode object) throws UnusableReply {
     return VersionDigest.of(text(object));
   }

@@ -14,8 +14,8 @@ record Drive(String id) implements GraphPartition {
   private static final Pattern HEX = Pattern.compile("\\p{XDigit}{15,16}");
 
   /**
-   * Graph spells a hexadecimal drive ID in either case, and may drop its leading zero. Any other is
-   * base64, where case matters.
+   * Normalises a hexadecimal ID, which Graph gives in either case and sometimes without its leading
+   * zero. Any other ID is base64, where case matters.
    */
   Drive {
     id =
@@ -33,7 +33,7 @@ record Drive(String id) implements GraphPartition {
 
   @Override
   public String recordId(String item) {
-    // In such a drive an item's ID begins with the drive's, and varies with it.
+    // In a hexadecimal drive, an item's ID begins with the drive's, so it is normalised too.
     int mark = item.indexOf('!');
     boolean prefixed = mark > 0 && HEX.matcher(item.substring(0, mark)).matches();
     return path()
@@ -74,7 +74,7 @@ record Drive(String id) implements GraphPartition {
     return path() + "/items/" + Urls.encode(item).replace("%21", "!");
   }
 
-  /** An item ID of the form that this drive uses, which names nothing. */
+  /** A well-formed item ID that does not exist in this drive. */
   String absentItem() {
     return HEX.matcher(id).matches() ? id + "!999999999" : "01" + "A".repeat(32);
   }

@@ -23,12 +23,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
-/** The way to Graph: its address, its token, and what its errors mean. */
+/** Calls Microsoft Graph with a token, and interprets its errors. */
 final class GraphApi implements ServiceRules {
   static final AdviceTerms WORDING =
       new AdviceTerms("base_url", "tenant, client_id and client_secret");
 
-  /** Graph throttles a tenant, and counts rejected calls, so its sources all wait together. */
+  /**
+   * Graph throttles a whole tenant and counts rejected calls, so all of a tenant's sources wait
+   * together.
+   */
   private static final Set<GraphApi> IN_USE = ConcurrentHashMap.newKeySet();
 
   private final BaseUrl base;
@@ -111,7 +114,7 @@ final class GraphApi implements ServiceRules {
     return api.get(base.at(path), giveUp);
   }
 
-  /** Reads a link of a page, which is followed as it is. */
+  /** Reads one of a page's links, which must be on the origin of base_url. */
   Optional<URI> link(JsonNode page, String field) throws UnusableReply {
     Optional<String> link = StrictJson.optionalText(page, field);
     return link.isEmpty()
@@ -123,7 +126,7 @@ final class GraphApi implements ServiceRules {
                 "Set base_url to the address that Graph uses in its own links."));
   }
 
-  /** Reads a short collection to its end, from its first page. */
+  /** Reads a whole collection into memory, given its first page. */
   List<JsonNode> all(Response first, BooleanSupplier giveUp) throws UnusableReply {
     List<JsonNode> all = new ArrayList<>();
     LoopGuard guard = new LoopGuard();

@@ -8,13 +8,13 @@ import dev.staygone.spi.Readers;
 import java.util.List;
 import java.util.Map;
 
-/** Tries the sharing of each drive's root. */
+/** Tries to read the permissions of each drive's root. */
 record GraphCheckup(
     GraphApi graph, GraphScope coverage, GraphPermissions permissions, boolean sharingChanges)
     implements ServiceCheckup {
   private static final String NO_OBJECT = "00000000-0000-0000-0000-000000000001";
 
-  /** One in a part that is mirrored, since any other would be answered without a request. */
+  /** Picks an ID in a partition that is in scope. Any other would be answered without a request. */
   @Override
   public String absentId() {
     GraphPartition part =

@@ -13,7 +13,10 @@ import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** Gets a file's bytes. Graph redirects to a URL that is itself a credential, and is never kept. */
+/**
+ * Downloads a file. Graph redirects to a signed URL, which is a secret and is never stored. No
+ * redirect gets our token, even on the same origin.
+ */
 record GraphDownloads(GraphApi graph) {
   private static final int MOST_REDIRECTS = 3;
 

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** Asks Graph about records by their IDs. */
+/** Looks up Graph's files, users and groups by their IDs. */
 record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissions)
     implements FileMetadata {
   private static final Settled GONE = new Settled(FetchAnswer.GONE);
@@ -103,7 +103,7 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
             giveUp);
   }
 
-  /** The answer for all that is in each of these parts, where the config no longer covers it. */
+  /** Gives this answer to each of these partitions that the config no longer covers. */
   private Map<GraphPartition, Settled> outside(
       List<GraphPartition> parts, Settled answer, BooleanSupplier giveUp) {
     Map<GraphPartition, Settled> outside = new HashMap<>();
@@ -117,7 +117,8 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
   }
 
   /**
-   * The answer in place of a 404 or a 403, for each of these parts that the app cannot see into.
+   * For each of these partitions that the app cannot read, the answer that replaces its 404s and
+   * 403s.
    */
   private Map<GraphPartition, Settled> lost(List<GraphPartition> parts, BooleanSupplier giveUp)
       throws UnusableReply {
@@ -140,7 +141,7 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
                             "its drive or directory is out of sight too: " + e.reason())));
               }
             });
-    // A library is gone if its site still answers, and no longer has it.
+    // A library is gone if its site still responds and no longer lists it.
     lost.putAll(
         outside(
             lost.keySet().stream().filter(part -> !coverage.names(part)).toList(), GONE, giveUp));
@@ -179,7 +180,7 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
       if (drive.isRemoved(object)) {
         return new Settled(FetchAnswer.TRASHED);
       }
-      // Read first, so that a reply with next to nothing in it does not pass for a folder.
+      // Required first, so that a nearly empty response is not mistaken for a folder.
       String name = StrictJson.text(object, "name");
       String eTag = StrictJson.text(object, "eTag");
       return coverage.mirrors(object)
@@ -204,7 +205,7 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
     return object;
   }
 
-  /** The reference names the drive too, but not always in one spelling. */
+  /** Ignores the reference's own drive ID, whose spelling varies. */
   private static Optional<String> parentOf(GraphPartition drive, JsonNode item)
       throws UnusableReply {
     return StrictJson.optionalText(item.path("parentReference"), "id").map(drive::recordId);

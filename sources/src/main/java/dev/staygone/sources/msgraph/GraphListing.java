@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a part by a delta query with no token, which alone is complete while others write. */
+/** Lists a partition by a delta query with no token. No other listing is complete during writes. */
 record GraphListing(GraphScope coverage, DeltaPage delta) implements Drives {
   private static final int SEEN_BITS = 1 << 23;
 
@@ -58,8 +58,8 @@ record GraphListing(GraphScope coverage, DeltaPage delta) implements Drives {
       throws UnusableReply {
     int bit = Math.floorMod(id.hashCode(), SEEN_BITS);
     if (part.isRemoved(entry)) {
-      // A listing cannot take an ID back, but a version that no record has gets it probed. The bits
-      // keep memory fixed, and a collision costs one probe.
+      // A listed ID cannot be withdrawn, but listing it with an unknown version gets it probed. The
+      // bit set keeps memory fixed, and a collision costs only one probe.
       if (seen.get(bit)) {
         listing.add(id, "removed");
       }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 
 /** A drive, or a collection of the directory. Its name is its path in Graph. */
 sealed interface GraphPartition permits Drive, Directory {
-  /** Reads a name that {@link #path} gave. */
+  /** Parses a name that {@link #path} returned. */
   static GraphPartition named(String path) {
     return Directory.at(path)
         .<GraphPartition>map(it -> it)
@@ -13,19 +13,19 @@ sealed interface GraphPartition permits Drive, Directory {
 
   String path();
 
-  /** The ID of a record or a folder in this part, from Graph's ID for it. */
+  /** Converts Graph's ID of an item or a folder in this partition to ours. */
   String recordId(String graphId);
 
-  /** The first request of an enumeration. */
+  /** The path that starts a full listing. */
   String delta();
 
-  /** The request for the delta link of this moment. */
+  /** The path that returns the current delta link. */
   String latest();
 
-  /** The request for one of its objects. */
+  /** The path of one object. */
   String object(String graphId);
 
-  /** A request that succeeds as long as the app can see into this part. */
+  /** A path that succeeds if the app can still read this partition. */
   String proof();
 
   boolean isRemoved(JsonNode entry);

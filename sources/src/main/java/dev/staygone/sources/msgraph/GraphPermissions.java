@@ -19,7 +19,7 @@ record GraphPermissions(GraphApi graph, Clock clock) {
   private static final Set<String> READING_ROLES =
       Set.of("read", "write", "owner", "sp.full control", "sp.owner", "sp.member");
 
-  /** Reads on from a first page. */
+  /** Reads all of a file's permissions, given their first page. */
   Readers read(Drive drive, Response first, BooleanSupplier giveUp) throws UnusableReply {
     if (GraphApi.denies(first)) {
       return Readers.NO_ONE;
@@ -27,8 +27,8 @@ record GraphPermissions(GraphApi graph, Clock clock) {
     List<String> principals = new ArrayList<>();
     for (JsonNode grant : graph.all(first, giveUp)) {
       if (letsRead(grant)) {
-        // A link by itself names no one: it is for those who hold it, and a search would hand it
-        // out.
+        // Only named grantees count. A bare link is for those who have it, which a search would
+        // reveal.
         for (JsonNode identities : grantees(grant)) {
           principal(drive, identities).ifPresent(principals::add);
         }
@@ -71,7 +71,7 @@ record GraphPermissions(GraphApi graph, Clock clock) {
     Optional<String> login = StrictJson.optionalText(identities.path("siteUser"), "loginName");
     Optional<String> user =
         StrictJson.optionalText(identities.path("user"), "id").map(id -> "user:" + lower(id));
-    // A grant to a group's owners bears the group's ID, and differs only in this suffix.
+    // A grant to a group's owners has the group's ID, and differs only in this suffix.
     String kind = login.filter(name -> name.endsWith("_o")).isPresent() ? "groupowners:" : "group:";
     Optional<String> group =
         StrictJson.optionalText(identities.path("group"), "id").map(id -> kind + lower(id));

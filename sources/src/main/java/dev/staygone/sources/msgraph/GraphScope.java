@@ -25,9 +25,7 @@ final class GraphScope {
   private final List<String> sites;
   private final List<String> owners;
 
-  /**
-   * Only ever used to let a probe go ahead. That a drive is out of scope is always asked afresh.
-   */
+  /** Used only to let a probe proceed. A drive is never ruled out of scope from this cache. */
   private volatile Set<String> lastFound = Set.of();
 
   GraphScope(Settings settings, GraphApi graph) {
@@ -67,7 +65,9 @@ final class GraphScope {
     }
   }
 
-  /** Whether the config names it itself, so that its loss is a fault and no deletion. */
+  /**
+   * Whether the config names this partition directly. Losing one is then a failure, not a deletion.
+   */
   boolean names(GraphPartition part) {
     return named.contains(part.path());
   }
@@ -115,7 +115,7 @@ final class GraphScope {
     return drives;
   }
 
-  /** Takes a site's URL or its ID. Either is only ever sent to Graph. */
+  /** Converts a site's URL or ID to its path in Graph. The URL itself is never requested. */
   private static String sitePath(Settings settings, String site) {
     Matcher url = Pattern.compile("https://([\\w.-]+)((?:/[^?#:]*[^?#:/])?)/?").matcher(site);
     if (url.matches()) {

@@ -72,7 +72,7 @@ public final class GraphType implements SourceType {
     return true;
   }
 
-  /** A file's eTag does not move with what it inherits. */
+  /** A file's eTag does not change when its inherited permissions do. */
   @Override
   public boolean probesInRotation(Settings settings) {
     return true;
@@ -93,7 +93,7 @@ public final class GraphType implements SourceType {
             new GraphFetch(graph, scope, permissions),
             new GraphCheckup(graph, scope, permissions, sharingChanges),
             graph::close),
-        // What it covers is only a filter, since an ID names its drive.
+        // The scope is only a filter, so it is left out. Each ID already names its drive.
         new Source.Identity(graph.base().canonical() + " " + graph.tenant()),
         context.clock());
   }

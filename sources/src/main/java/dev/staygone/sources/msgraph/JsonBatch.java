@@ -1,6 +1,5 @@
 package dev.staygone.sources.msgraph;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -12,12 +11,11 @@ import dev.staygone.sources.web.BaseUrl;
 import dev.staygone.sources.web.Request;
 import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.UnusableReply;
-import java.net.http.HttpHeaders;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Graph's {@code $batch}, whose replies come in any order. */
+/** Graph's {@code $batch} format, whose responses come in any order. */
 record JsonBatch(BaseUrl base) implements BatchRequests.Envelope {
   static final int SIZE = 20;
 
@@ -53,11 +51,8 @@ record JsonBatch(BaseUrl base) implements BatchRequests.Envelope {
               .toList();
       members.put(
           number(member, "id"),
-          new Response(
-              number(member, "status"),
-              HttpHeaders.of(Map.of("Retry-After", wait), (name, value) -> true),
-              member.path("body").toString().getBytes(UTF_8),
-              GraphApi.WORDING));
+          Response.ofBatchMember(
+              number(member, "status"), wait, member.path("body").toString(), GraphApi.WORDING));
     }
     return members;
   }

@@ -6,8 +6,8 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /**
- * One {@code include} or {@code exclude} pattern, read much as in {@code .gitignore}. The JDK's
- * globs differ from those in what {@code **} matches, and see names through the process's locale.
+ * One {@code include} or {@code exclude} pattern, much as in {@code .gitignore}. The JDK's globs
+ * are not used: their {@code **} matches differently, and they depend on the process's locale.
  */
 final class Glob {
   private final Pattern pattern;
@@ -52,12 +52,12 @@ final class Glob {
         && pattern.matcher(path + "/").matches();
   }
 
-  /** Whether the pattern spells out this name's leading dot. */
+  /** Whether the pattern matches this hidden name with an explicit leading dot. */
   boolean namesHidden(String name) {
     return hiddenNames.stream().anyMatch(hidden -> hidden.matcher(name).matches());
   }
 
-  /** Whether the pattern has this very name in it, with no wildcard. */
+  /** Whether the pattern contains this name literally, with no wildcard. */
   boolean spells(String name) {
     return names.stream().anyMatch(name::equalsIgnoreCase);
   }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Which relative paths are mirrored. The listing and the probe both ask here, so they agree. */
+/** Which relative paths are synced. The listing and the probe both use it, so they agree. */
 public final class PathScope {
   public static final Option<List<String>> INCLUDE =
       Option.texts("include", "Patterns of the files or folders to mirror.")
@@ -48,7 +48,7 @@ public final class PathScope {
     return List.copyOf(globs);
   }
 
-  /** Whether to look inside a folder whose parent was entered. */
+  /** Whether to descend into a folder, given that its parent is in scope. */
   public boolean enters(String folder) {
     String name = name(folder);
     return visible(name)
@@ -57,7 +57,7 @@ public final class PathScope {
             .noneMatch(glob -> glob.matchesFolder(folder) || glob.matchesAllUnder(folder));
   }
 
-  /** Whether to take a file whose folder was entered. */
+  /** Whether a file is in scope, given that its folder is. */
   public boolean takes(String file) {
     String name = name(file);
     if (!visible(name) || exclude.stream().anyMatch(glob -> glob.matchesFile(file))) {
@@ -67,7 +67,7 @@ public final class PathScope {
         || (DOCUMENT.matcher(name).matches() && inIncludedFolder(file));
   }
 
-  /** Whether a walk from the root would take this file. */
+  /** Whether a file and every folder above it are in scope. */
   public boolean reaches(String file) {
     return takes(file) && folders(file).allMatch(this::enters);
   }

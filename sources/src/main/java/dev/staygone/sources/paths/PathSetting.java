@@ -8,8 +8,9 @@ import java.nio.file.Path;
 /**
  * The setting {@code path}.
  *
- * @param location its one spelling, however the config file was reached. A link that the setting
- *     itself names is not followed, since one such as {@code latest.csv} is meant to move.
+ * @param location the canonical form, which does not depend on how the config file was reached. A
+ *     link within the setting is not followed, since one such as {@code latest.csv} is meant to
+ *     move.
  */
 public record PathSetting(Path path, String location) {
   public static PathSetting read(Settings settings, Option<Path> option) {
@@ -21,7 +22,7 @@ public record PathSetting(Path path, String location) {
     }
     Path home = settings.resolve(".").orElseThrow().toAbsolutePath().normalize();
     try {
-      // Above the config's folder, a path is resolved as it is spelt.
+      // Links are resolved only in the config's own folder, and not for a path that leaves it.
       return new PathSetting(
           path,
           (absolute.startsWith(home)

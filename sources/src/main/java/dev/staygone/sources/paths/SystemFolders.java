@@ -11,7 +11,7 @@ final class SystemFolders {
       "[#@~.]snapshots?|@recently-snapshot|@sharesnap|@eadir|@gmt-\\d{4}\\.[\\d.-]+|\\.zfs|\\.snap"
           + "|\\.ckpt|system volume information|backups\\.backupdb";
 
-  /** Older Windows uses ordinary words, which count only in capitals or above a user's own bin. */
+  /** Older Windows uses ordinary words, so they match only in capitals or before a user's SID. */
   private static final String OLD_WINDOWS = "(?-i:RECYCLE[RD])|recycler/s-1-[\\d-]+";
 
   private static final Pattern PATH =

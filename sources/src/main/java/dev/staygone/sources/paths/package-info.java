@@ -1,4 +1,4 @@
-/** Which files of a tree are mirrored, whether the tree is a folder or a bucket. Internal. */
+/** Which files of a folder or a bucket are synced. Internal. */
 @NullMarked
 package dev.staygone.sources.paths;
 

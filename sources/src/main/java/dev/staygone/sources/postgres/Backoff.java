@@ -3,7 +3,7 @@ package dev.staygone.sources.postgres;
 import dev.staygone.spi.Problem;
 import java.time.Duration;
 
-/** Paces a wait for something that the server cannot announce. */
+/** Exponential backoff for polling the server, with a deadline. */
 final class Backoff {
   private static final long LONGEST_PAUSE_MILLIS = 100;
 

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which table's columns make which parts of a record. These names are only ever looked up in the
- * catalog, and SQL holds the catalog's own quoting of them.
+ * Maps a table's columns to the parts of a record. These names are only looked up in the catalog.
+ * SQL is built from the catalog's own quoted names, never from these.
  */
 record ColumnMapping(
     String table,
@@ -21,7 +21,7 @@ record ColumnMapping(
     GoneColumns gone) {
   private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^.\\s]+");
 
-  /** The table's schema and name, in one spelling for all that SQL takes to be the same. */
+  /** The table's schema and name, normalised as SQL normalises identifiers. */
   String qualifiedTable(String usualSchema) {
     List<String> names =
         NAME.matcher(table)

@@ -3,9 +3,9 @@ package dev.staygone.sources.postgres;
 import dev.staygone.spi.DoctorFinding;
 
 /**
- * Why there can be no feed.
+ * Why the source cannot have a feed.
  *
- * @param check what {@code doctor} calls it
+ * @param check the name of the check in {@code doctor}
  */
 record FeedObstacle(String check, String cause, String nextStep) {
   DoctorFinding asFinding() {

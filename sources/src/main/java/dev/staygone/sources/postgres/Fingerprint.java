@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.HexFormat;
 import java.util.UUID;
 
-/** A short, stable name for some facts, which changes when any of them does. */
+/**
+ * A short hash of some values. Slot names and stored positions depend on it, so it must not change.
+ */
 final class Fingerprint {
   private Fingerprint() {}
 

@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads version 1 of the pgoutput protocol, for no more than the IDs that it names. */
+/** Decodes version 1 of the pgoutput protocol, but extracts only the IDs of changed rows. */
 final class PgOutput {
   private final List<String> idColumns;
   private final Map<Long, Relation> relations = new HashMap<>();
 
-  /** Hears of committed transactions, in the order of their commits. */
+  /** Receives committed transactions, in commit order. */
   interface Listener {
     void begin(int transaction);
 
@@ -33,8 +33,9 @@ final class PgOutput {
   /**
    * How a table's rows are laid out.
    *
-   * @param places where each ID column is, or -1
-   * @param identified whether the old ID is sent when a row loses it
+   * @param places the index of each ID column, or -1
+   * @param identified whether the replica identity covers the ID, so that a deleted row's ID is
+   *     sent
    */
   private record Relation(List<Integer> places, boolean identified) {}
 
@@ -77,7 +78,7 @@ final class PgOutput {
         idColumns.stream().map(columns::indexOf).toList(), identity.containsAll(idColumns));
   }
 
-  /** A change of key is one update with an old and a new tuple, and no delete. Both are named. */
+  /** A change of key arrives as one update with an old and a new tuple. Both IDs are reported. */
   private void change(ByteBuffer message, Listener listener) {
     long table = oid(message);
     Relation relation = requireNonNull(relations.get(table));
@@ -85,7 +86,7 @@ final class PgOutput {
       listener.unnamedRows(table);
       return;
     }
-    // The new tuple omits a large value that did not change, so it is laid over the old.
+    // The new tuple omits unchanged TOAST values, so the old tuple's values are kept for those.
     String[] key = new String[idColumns.size()];
     while (message.hasRemaining()) {
       message.get();

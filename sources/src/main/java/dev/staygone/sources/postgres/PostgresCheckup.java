@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What {@code doctor} finds. It only reads the catalog. */
+/** The checks of {@code doctor}. They only read the catalog. */
 final class PostgresCheckup {
   private PostgresCheckup() {}
 

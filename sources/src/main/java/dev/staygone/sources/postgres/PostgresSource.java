@@ -125,7 +125,7 @@ final class PostgresSource implements Source {
     return Optional.of(feed);
   }
 
-  /** A number, so that the usual key is really looked up. */
+  /** A number, so that it is valid for the usual key types and a query really runs. */
   @Override
   public String absentId() {
     return RowId.of(Collections.nCopies(mapping.id().size(), "-32749"));
@@ -146,7 +146,7 @@ final class PostgresSource implements Source {
     database.close();
   }
 
-  /** Sees to it that each ID is answered once, also if the database fails part-way. */
+  /** Makes sure that each ID is answered once, even if the database fails part-way. */
   private static final class Unanswered {
     private final Set<String> ids;
     private final BiConsumer<String, FetchAnswer> answers;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Tells the server which tables to stream.
+ * The publication, which tells the server which tables to stream.
  *
  * @param ours whether we create and drop it
  */
@@ -17,8 +17,8 @@ record Publication(SourceConnection session, String name, boolean ours) {
   }
 
   /**
-   * Returns a text that changes whenever the publication may have left a gap. It is empty unless
-   * the publication sends every change of every row.
+   * Returns a value that changes whenever the publication may have missed events. Returns nothing
+   * unless the publication sends every change of every row.
    */
   Optional<String> stamp(TableHierarchy hierarchy) throws SQLException {
     // Row filters and column lists are read through JSON, since version 14 has neither.
@@ -52,7 +52,7 @@ record Publication(SourceConnection session, String name, boolean ours) {
     return members.stream().mapToLong(TableHierarchy.Member::oid).toArray();
   }
 
-  /** Why it is not there and cannot be made. */
+  /** Returns an obstacle if there is no usable publication and we cannot create one. */
   Optional<FeedObstacle> obstacle(TableHierarchy hierarchy) throws SQLException {
     if (stamp(hierarchy).isPresent() || (ours && mayCreate(hierarchy))) {
       return Optional.empty();

@@ -11,12 +11,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL that turns a row of the table, called {@code t}, into the parts of a record. */
+/** Builds the SQL that turns a row of the table, aliased {@code t}, into the parts of a record. */
 record RecordQuery(SourceTable table) {
 
   /** The key's columns, the version, and then the columns of {@code gone_when}. */
   String keyAndVersion() {
-    // concat spells a value as the stream does. A cast differs for char(n), boolean and inet.
+    // concat formats a value as the stream does. A cast differs for char(n), boolean and inet.
     String key =
         table.id().stream()
             .map(
@@ -24,7 +24,7 @@ record RecordQuery(SourceTable table) {
                     "case when num_nulls(t.%1$s) = 0 then concat(t.%1$s) end"
                         .formatted(column.sql()))
             .collect(Collectors.joining(", "));
-    // A hash of what we take, since xmin does not move when a column is replaced.
+    // The version hashes the mapped values, since xmin does not change when a column is replaced.
     return "%s, left(encode(sha256(convert_to(array[%s, %s, %s]::text, 'UTF8')), 'base64'), 22)"
             .formatted(key, table.readers() == null ? "''" : readers(), title(), body())
         + table.marks().columns().stream()
@@ -32,7 +32,7 @@ record RecordQuery(SourceTable table) {
             .collect(Collectors.joining());
   }
 
-  /** The first column after {@link #keyAndVersion}. */
+  /** The index of the first result column after those of {@link #keyAndVersion}. */
   int next() {
     return table.id().size() + 2 + table.marks().columns().size();
   }
@@ -77,7 +77,7 @@ record RecordQuery(SourceTable table) {
             .collect(Collectors.joining(", ", "concat_ws(E'\\n\\n', ", ")"));
   }
 
-  /** The weight of the title and body in bytes, which the server knows without unpacking them. */
+  /** The size of the title and body in bytes, which the server knows without decompressing them. */
   String size() {
     return Stream.concat(Stream.ofNullable(table.title()), table.text().stream())
         .map(column -> " + coalesce(octet_length(" + text(column) + "), 0)")
@@ -97,7 +97,10 @@ record RecordQuery(SourceTable table) {
     };
   }
 
-  /** Columns may have collations that conflict, or that call different texts equal. */
+  /**
+   * Forces one collation, since those of the columns may conflict or treat different texts as
+   * equal.
+   */
   private static String text(SourceTable.Column column) {
     return "t." + column.sql() + "::text collate \"C\"";
   }

@@ -31,7 +31,7 @@ final class Replication implements Feed, AutoCloseable {
     return found.isPresent() ? found : publication.obstacle(hierarchy);
   }
 
-  /** Whether this process's last use of the feed went well. */
+  /** Whether this process's last use of the feed succeeded. */
   boolean isWorking() {
     return working;
   }
@@ -63,13 +63,15 @@ final class Replication implements Feed, AutoCloseable {
           "Give the source another 'slot'.");
     }
     slot.drop();
-    // First, since a slot reads the catalog as it was at each change.
+    // The publication must exist first, since a slot reads the catalog as it was at each change.
     publication.ensure(hierarchy);
     String origin = origin(slot, publication, hierarchy).orElse("none");
     return Optional.of(new WalPosition(slot.create(), origin, hierarchy.shape()));
   }
 
-  /** It is empty where the table can no longer be streamed. */
+  /**
+   * Computes {@link WalPosition#origin}. Returns nothing if the table can no longer be streamed.
+   */
   private Optional<String> origin(
       ReplicationSlot slot, Publication publication, TableHierarchy hierarchy) throws SQLException {
     return publication
@@ -131,7 +133,8 @@ final class Replication implements Feed, AutoCloseable {
                 hierarchy.table(),
                 from);
         subscription = current;
-        // Until we held it, someone could have moved it on, and the server would skip in silence.
+        // Another client may have advanced the slot before we took it. The server would silently
+        // skip that WAL.
         if (slot.state().filter(it -> it.canResumeAt(from.lsn())).isEmpty()) {
           return false;
         }
@@ -177,7 +180,7 @@ final class Replication implements Feed, AutoCloseable {
         });
   }
 
-  /** Lets go of the slot. A later read takes it again. */
+  /** Releases the slot. A later read takes it again. */
   @Override
   public void close() {
     Subscription current = subscription;

@@ -6,14 +6,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the feed's slot and publication are called.
+ * The names of the feed's slot and publication.
  *
  * @param source the source's key in the config
  * @param slot the configured slot, if any
- * @param publication someone else's, which is only read. Without it, ours is named as the slot is.
+ * @param publication an existing one, which we only read. Without it, ours has the slot's name.
  */
 record ReplicationNames(String source, @Nullable String slot, @Nullable String publication) {
-  /** A slot is dropped when its position is lost, so it must never be another program's. */
+  /** We drop a slot whose position is lost, so this prefix keeps us off other programs' slots. */
   static final String PREFIX = "staygone_";
 
   static ReplicationNames of(Settings settings) {

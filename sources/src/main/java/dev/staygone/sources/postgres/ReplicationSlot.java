@@ -7,15 +7,15 @@ import java.util.Optional;
 
 /** Our replication slot, for which the server keeps all WAL that we have not acknowledged. */
 record ReplicationSlot(SourceConnection session, String name) {
-  /** Longer than another of our processes holds an idle stream. */
+  /** Longer than another Staygone process keeps an idle stream open. */
   private static final Duration HANDOVER = Duration.ofSeconds(15);
 
   /**
-   * How it stands.
+   * The slot's row in pg_replication_slots.
    *
-   * @param ofThisDatabase false for a physical slot, too
+   * @param ofThisDatabase also false for a physical slot
    * @param readable whether it is for pgoutput and still has its WAL
-   * @param confirmed the server sends nothing from before this place, whatever it is asked for
+   * @param confirmed the server sends nothing from before this LSN, whatever is requested
    * @param flushed the end of the server's WAL
    */
   record State(
@@ -54,7 +54,7 @@ record ReplicationSlot(SourceConnection session, String name) {
         name);
   }
 
-  /** Why this server or user can have no slot. */
+  /** Returns an obstacle if the server or the user cannot have a slot. */
   Optional<FeedObstacle> obstacle() throws SQLException {
     if (!session.text("show wal_level").equals("logical")) {
       return Optional.of(
@@ -77,7 +77,7 @@ record ReplicationSlot(SourceConnection session, String name) {
                   + session.text("select quote_ident(current_user)")
                   + " REPLICATION"));
     }
-    // The server would take us for a standby, and hold each commit until we acknowledged it.
+    // The server would treat us as a synchronous standby, and make each commit wait for us.
     if (session.text("show synchronous_standby_names").contains("*")) {
       return Optional.of(
           new FeedObstacle(
@@ -98,13 +98,13 @@ record ReplicationSlot(SourceConnection session, String name) {
         .equals("t");
   }
 
-  /** Returns the place from which it streams. It waits for the transactions that are open. */
+  /** Returns the LSN from which the slot streams. It waits for open transactions to end. */
   long create() throws SQLException {
     long lsn =
         Long.parseLong(
             session.text(
                 "select lsn - '0/0' from pg_create_logical_replication_slot(?, 'pgoutput')", name));
-    // What committed just before that place is not streamed, so the pass that follows must see it.
+    // Commits just before that LSN are not streamed, so wait until the next pass can see them.
     long latest = Long.parseLong(session.text("select pg_current_xact_id()::text"));
     if (!TransactionSnapshot.await(session, snapshot -> snapshot.oldestOpen() > latest)) {
       drop();
@@ -115,7 +115,7 @@ record ReplicationSlot(SourceConnection session, String name) {
     return lsn;
   }
 
-  /** Returns whether there was one. */
+  /** Returns whether the slot existed. */
   boolean drop() throws SQLException {
     if (state().filter(State::ofThisDatabase).isEmpty()) {
       return false;
@@ -124,12 +124,12 @@ record ReplicationSlot(SourceConnection session, String name) {
     return true;
   }
 
-  /** Runs work that needs the slot to itself, once whoever has it lets go. */
+  /** Runs work that needs exclusive use of the slot, once its current user releases it. */
   <T> T whenFree(SourceDatabase.Work<T> work) throws SQLException {
     Backoff backoff = new Backoff(HANDOVER);
     while (true) {
       while (state().filter(State::active).isPresent() && backoff.pause()) {
-        // Asked rather than tried, since each try would put an error in the server's log.
+        // Polls instead of trying, since each failed try would put an error in the server's log.
       }
       try {
         return work.run(session);

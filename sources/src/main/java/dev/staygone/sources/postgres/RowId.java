@@ -20,7 +20,7 @@ final class RowId {
             .collect(Collectors.joining(","));
   }
 
-  /** Returns the key, unless no key of this width has that ID. */
+  /** Returns the key's parts, or nothing if no key with this many columns has this ID. */
   static Optional<List<String>> parse(String id, int width) {
     if (width == 1) {
       return Optional.of(List.of(id));

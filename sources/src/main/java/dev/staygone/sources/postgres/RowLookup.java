@@ -26,7 +26,7 @@ final class RowLookup {
   static final int BATCH = 5_000;
 
   /**
-   * A row up to this size comes with its batch. A larger one is read again once its size is known.
+   * A row up to this size is read with its batch. Larger ones are read afterwards, grouped by size.
    */
   private static final int SMALL_ROW = 4 << 10;
 
@@ -39,7 +39,7 @@ final class RowLookup {
   private final Map<String, List<String>> keys = new HashMap<>();
   private final Map<String, Long> large = new LinkedHashMap<>();
 
-  /** The title and body are null where the row is over the limit that it was read with. */
+  /** The title and body are null if the row is over the query's size limit. */
   private record Row(
       String id,
       String version,
@@ -94,7 +94,7 @@ final class RowLookup {
     }
     Set<String> respelt = respelt(ids.stream().filter(id -> !found.containsKey(id)).toList());
     for (String id : ids) {
-      // By exact text: the server finds row 7 for "007", and that is another ID.
+      // IDs match by exact text. The server finds row 7 for "007", but that is a different ID.
       List<Row> rows =
           found.getOrDefault(id, List.of()).stream().filter(row -> !row.marked()).toList();
       if (respelt.contains(id)) {
@@ -102,7 +102,7 @@ final class RowLookup {
       } else if (rows.isEmpty() && found.containsKey(id)) {
         answers.accept(id, FetchAnswer.TRASHED);
       } else if (rows.isEmpty()) {
-        // Under row security, a hidden row cannot be told from a deleted one.
+        // Under row security, a hidden row looks the same as a deleted one.
         answers.accept(id, table.rowSecurity() ? FetchAnswer.DENIED : FetchAnswer.GONE);
       } else if (rows.size() > 1) {
         answers.accept(
@@ -116,7 +116,7 @@ final class RowLookup {
     }
   }
 
-  /** Those of these IDs that no row has, and that are another spelling of some row's key. */
+  /** Returns the IDs that equal some row's key as a value but not as text, such as "007" for 7. */
   private Set<String> respelt(List<String> ids) throws SQLException {
     if (ids.isEmpty()) {
       return Set.of();
@@ -135,7 +135,7 @@ final class RowLookup {
             sql, row -> RowId.of(List.of((String[]) row.getArray(1).getArray())), columnsOf(ids)));
   }
 
-  /** One ID that is no value of the key's type, or one broken row, fails its whole batch. */
+  /** Bisects a failed batch, since one invalid key or one broken row fails the whole query. */
   private void isolate(List<String> ids, int limit, SQLException failure) throws SQLException {
     if (ids.size() > 1) {
       read(ids.subList(0, ids.size() / 2), limit);
@@ -194,7 +194,7 @@ final class RowLookup {
         columnsOf(ids));
   }
 
-  /** The keys in the columns' own types, so that the key's index is used. */
+  /** A query for the keys, cast to the columns' own types so that the key's index is used. */
   private String wanted() {
     return "select %s from unnest(%s) as wanted (%s)"
         .formatted(typedKey(), eachColumn(i -> "?::text[]"), eachColumn(i -> "staygone_k" + i));

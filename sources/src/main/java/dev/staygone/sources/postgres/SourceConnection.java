@@ -51,7 +51,7 @@ final class SourceConnection {
     return first(sql, row -> row.getString(1), values).orElseThrow();
   }
 
-  /** Goes through any number of rows, all from one snapshot. */
+  /** Streams any number of rows, all from one snapshot. */
   void stream(String sql, Visitor visitor, Object... values) throws SQLException {
     // The driver uses a cursor only in a transaction. After a failure the connection is closed.
     connection.setAutoCommit(false);

@@ -15,11 +15,11 @@ import org.postgresql.ds.PGSimpleDataSource;
 import org.postgresql.jdbc.PreferQueryMode;
 
 /**
- * The database that a source reads. It keeps connections between calls, and unlike a pool it
- * reports a refused one at once, with its cause.
+ * The database that a source reads. It reuses connections between calls. Unlike a pool, it reports
+ * a refused connection at once, with its cause.
  */
 final class SourceDatabase implements AutoCloseable {
-  /** An ID is a key's text, which must not depend on anyone's defaults or on our time zone. */
+  /** An ID is a key's text form, so it must not depend on server defaults or on our time zone. */
   private static final String SESSION =
       """
       set timezone = 'UTC'; set intervalstyle = 'postgres'; set extra_float_digits = 3;
@@ -41,7 +41,10 @@ final class SourceDatabase implements AutoCloseable {
     this.url = url;
   }
 
-  /** The hosts and the database, with no login. The hosts of one cluster may come in any order. */
+  /**
+   * The hosts and the database, without credentials. The hosts are sorted, since their order is
+   * arbitrary.
+   */
   String location() {
     String[] parts = url.toString().split("/", 4);
     return Stream.of(parts[2].toLowerCase(Locale.ROOT).split(",", -1))
@@ -49,12 +52,12 @@ final class SourceDatabase implements AutoCloseable {
         .collect(Collectors.joining(",", "postgresql://", "/" + parts[3]));
   }
 
-  /** Where a table that names no schema is, as far as the URL tells. */
+  /** The schema of an unqualified table, judged by the URL alone. */
   String usualSchema() {
     return requireNonNullElse(((PGSimpleDataSource) url.dataSource()).getCurrentSchema(), "public");
   }
 
-  /** Runs work, and throws a {@link Problem} if the database fails it. */
+  /** Runs work on a connection, and turns a database error into a {@link Problem}. */
   <T> T with(Work<T> work) {
     try {
       Connection connection = take();
@@ -109,7 +112,7 @@ final class SourceDatabase implements AutoCloseable {
 
   private PGSimpleDataSource dataSource() throws SQLException {
     PGSimpleDataSource source = url.dataSource().unwrap(PGSimpleDataSource.class);
-    // A plan that was kept from when the table was small would scan all of it for each batch.
+    // A plan that was cached while the table was small would scan all of it for each batch.
     source.setPrepareThreshold(0);
     if (source.getSocketTimeout() == 0) {
       source.setSocketTimeout(SOCKET_TIMEOUT_SECONDS);
@@ -143,7 +146,7 @@ final class SourceDatabase implements AutoCloseable {
     try {
       connection.close();
     } catch (SQLException alreadyBroken) {
-      // The server ends the session when its socket goes.
+      // The server ends the session when the socket closes.
     }
   }
 }

@@ -32,7 +32,7 @@ record SourceTable(
   /**
    * The columns that mark a deleted row.
    *
-   * @param unmapped the names of others that seem to
+   * @param unmapped the names of other columns that look like such marks
    */
   record Marks(GoneColumns gone, List<Column> columns, List<String> unmapped) {}
 
@@ -123,7 +123,7 @@ record SourceTable(
         .collect(Collectors.toMap(Column::name, column -> column));
   }
 
-  /** Whether an index keeps two rows from having one ID. */
+  /** Whether a unique index covers the ID. */
   boolean hasUniqueId(SourceConnection connection) throws SQLException {
     return connection
         .first(
@@ -142,10 +142,7 @@ record SourceTable(
     return id.stream().map(Column::name).toList();
   }
 
-  /**
-   * Changes when a record's parts or its marks come from other columns, which the stream does not
-   * report.
-   */
+  /** Changes when a mapped column is replaced or the marks change. The stream reports neither. */
   String shape() {
     return List.of(id, text, Stream.ofNullable(title).toList(), Stream.ofNullable(readers).toList())
             .stream()

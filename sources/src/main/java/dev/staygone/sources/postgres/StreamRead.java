@@ -23,7 +23,7 @@ final class StreamRead implements PgOutput.Listener {
   private int transaction;
   private long readTo;
 
-  /** Commits that all before a place in the WAL has been reported. */
+  /** Records in the ledger that everything before an LSN has been reported. */
   interface Checkpoint {
     void reach(long lsn) throws SQLException;
   }
@@ -35,7 +35,7 @@ final class StreamRead implements PgOutput.Listener {
     this.readTo = from;
   }
 
-  /** Returns how far it has read. Where it reported anything, that place was checkpointed. */
+  /** Returns the LSN reached. If any event was reported, that LSN has been checkpointed. */
   long until(long end, WalStream stream, PgOutput decoder, Checkpoint checkpoint)
       throws SQLException {
     boolean reported = false;
@@ -65,7 +65,8 @@ final class StreamRead implements PgOutput.Listener {
     if (transactions.isEmpty()) {
       return false;
     }
-    // A commit is in the WAL before queries see it. Asked too soon, a deleted row is still there.
+    // A commit reaches the WAL before queries see it. A fetch that came too soon would still find a
+    // deleted row.
     if (!TransactionSnapshot.await(
         connection, snapshot -> transactions.stream().allMatch(snapshot::sees))) {
       throw Problem.failed(
@@ -92,7 +93,8 @@ final class StreamRead implements PgOutput.Listener {
 
   @Override
   public void row(long table, String id) {
-    // No record has a flawed ID, and an event that the engine refuses would be replayed for ever.
+    // Skips invalid IDs. No record has one, and an event that the engine refuses would be replayed
+    // for ever.
     if (tables.contains(table) && Ids.flaw(id) == null) {
       ids.add(id);
       transactions.add(transaction);

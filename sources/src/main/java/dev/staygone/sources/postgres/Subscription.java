@@ -4,11 +4,11 @@ import dev.staygone.spi.Feed;
 import java.sql.SQLException;
 import java.time.Duration;
 
-/** A stream, with how far it has been read and how much of that the ledger has committed. */
+/** An open stream, with how far it has been read and how much of that the ledger has committed. */
 final class Subscription implements AutoCloseable {
   /**
-   * WAL that holds nothing of ours is acknowledged only this often. The ledger may be on the same
-   * server, where each checkpoint is more WAL to read.
+   * WAL with no events for us is acknowledged only this often. The ledger may be on the same
+   * server, where each checkpoint would create more WAL to read.
    */
   private static final Duration QUIET_CHECKPOINT = Duration.ofSeconds(10);
 
@@ -25,12 +25,15 @@ final class Subscription implements AutoCloseable {
     this.readTo = from.lsn();
   }
 
-  /** Returns whether it can go on from here. It cannot after another process has read the feed. */
+  /**
+   * Returns whether the stream can continue from this position. It cannot if another process has
+   * read the feed since.
+   */
   boolean resumeAt(WalPosition position) {
     return stream.resume() && committed.equals(position);
   }
 
-  /** Whether nothing at all, not even DDL, has been written since the last read. */
+  /** Whether nothing, not even DDL, has been written since the last read. */
   boolean hasRead(long end) {
     return readTo >= end;
   }
@@ -46,7 +49,7 @@ final class Subscription implements AutoCloseable {
             .until(end, stream, decoder, lsn -> checkpoint(lsn, reader));
   }
 
-  /** Ends a read. */
+  /** Checkpoints if that is due, and marks the stream as idle. */
   void rest(Feed.Reader reader) throws SQLException {
     if (System.nanoTime() - nextCheckpoint >= 0) {
       checkpoint(readTo, reader);
@@ -64,7 +67,7 @@ final class Subscription implements AutoCloseable {
     reader.reached(position.text());
     committed = position;
     nextCheckpoint = System.nanoTime() + QUIET_CHECKPOINT.toNanos();
-    // Never before the ledger has it: the server does not send again what was acknowledged.
+    // This must follow the ledger's commit, since the server never resends what was acknowledged.
     stream.acknowledge(position.lsn());
   }
 

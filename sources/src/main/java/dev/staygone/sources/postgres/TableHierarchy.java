@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 
 /**
  * A table with its partitions or children. The stream names the one that holds a row, and a
- * publication imposes its rules on each.
+ * publication's requirements apply to each.
  */
 record TableHierarchy(SourceTable table, List<Member> members) {
 
@@ -16,7 +16,7 @@ record TableHierarchy(SourceTable table, List<Member> members) {
    * One of the tables.
    *
    * @param loggable whether it is an ordinary or partitioned table that writes to the WAL
-   * @param identity the columns that the WAL gives of a deleted row
+   * @param identity the columns of its replica identity
    * @param generated whether any of those is generated, and so not published
    * @param stamp changes with its policies, and each time that it is attached
    */
@@ -76,7 +76,7 @@ record TableHierarchy(SourceTable table, List<Member> members) {
     return members.stream().map(Member::oid).collect(Collectors.toSet());
   }
 
-  /** Those that hold rows. */
+  /** The tables that hold rows. */
   List<Member> leaves() {
     return members.stream().filter(member -> !member.partitioned()).toList();
   }
@@ -90,7 +90,8 @@ record TableHierarchy(SourceTable table, List<Member> members) {
   }
 
   /**
-   * Why publishing it would be useless, or would make the application's own DELETE and UPDATE fail.
+   * Returns an obstacle if publishing the table would be useless, or would make the application's
+   * own DELETE and UPDATE fail.
    */
   Optional<FeedObstacle> obstacle() {
     return members.stream().flatMap(member -> obstacle(member).stream()).findFirst();
@@ -106,7 +107,7 @@ record TableHierarchy(SourceTable table, List<Member> members) {
               "For a feed, point 'table' at an ordinary table."));
     }
     if (member.partitioned()) {
-      // A new partition is published as it is made, and inherits only a primary key.
+      // A new partition is published as soon as it is created, and inherits only a primary key.
       return member.hasPrimaryKey()
           ? Optional.empty()
           : identity(

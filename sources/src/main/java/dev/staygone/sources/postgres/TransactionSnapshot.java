@@ -8,9 +8,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Which transactions a query that began now would see.
+ * Which transactions a query would see if it began now.
  *
- * @param firstUnseen this one and all later ones have not ended
+ * @param firstUnseen this transaction and all later ones had not ended
  */
 record TransactionSnapshot(long oldestOpen, long firstUnseen, Set<Long> open) {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -26,7 +26,7 @@ record TransactionSnapshot(long oldestOpen, long firstUnseen, Set<Long> open) {
             .collect(Collectors.toSet()));
   }
 
-  /** Takes the low 32 bits of a transaction's number, which are all that the stream gives. */
+  /** Takes the low 32 bits of a transaction's ID, which are all that the stream gives. */
   boolean sees(int transaction) {
     int distance = transaction - (int) firstUnseen;
     return distance < 0 && !open.contains(firstUnseen + distance);

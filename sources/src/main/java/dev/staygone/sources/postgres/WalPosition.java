@@ -6,17 +6,17 @@ import java.util.regex.Pattern;
 import org.postgresql.replication.LogSequenceNumber;
 
 /**
- * Where the feed is.
+ * The feed's position.
  *
- * @param lsn every transaction that committed before this place in the WAL has been reported
- * @param origin the fingerprint of the slot, table and publication. With another, events are lost.
- * @param shape the fingerprint of what changes records with no event, such as a dropped partition
+ * @param lsn every transaction that committed before this LSN has been reported
+ * @param origin a hash of the slot, table and publication. If it changes, events were lost.
+ * @param shape a hash of what can change records with no event, such as a dropped partition
  */
 record WalPosition(long lsn, String origin, String shape) {
   private static final Pattern TEXT =
       Pattern.compile("(\\p{XDigit}{1,8}/\\p{XDigit}{1,8}) (\\w+) (\\w+)");
 
-  /** It is empty for a position of another kind of source that once had this name. */
+  /** Returns nothing for a position left by another type of source with the same name. */
   static Optional<WalPosition> parse(String text) {
     return Optional.of(TEXT.matcher(text))
         .filter(Matcher::matches)

@@ -13,9 +13,8 @@ import org.postgresql.copy.CopyDual;
  * An open replication stream. The driver's own is not used, since it hides the keepalives that say
  * how far the server has read.
  *
- * <p>It stays open between reads, because each new one makes the server decode old WAL again. Only
- * one connection can hold a slot, so it closes itself once it goes unused, and another process can
- * have its turn.
+ * <p>It stays open between reads, because a new stream makes the server decode old WAL again. Only
+ * one connection can hold a slot, so an idle stream closes itself to let another process read.
  */
 final class WalStream implements AutoCloseable {
   private static final Duration LINGER = Duration.ofSeconds(2);
@@ -37,7 +36,7 @@ final class WalStream implements AutoCloseable {
   record Data(ByteBuffer body) implements Message {}
 
   /**
-   * All that committed before this place has been sent. It comes whenever the server catches up.
+   * Everything that committed before this LSN has been sent. It arrives when the server catches up.
    */
   record Keepalive(long lsn) implements Message {}
 
@@ -47,7 +46,7 @@ final class WalStream implements AutoCloseable {
     this.acknowledged = acknowledged;
   }
 
-  /** The position is one that the ledger has committed. The new stream is in use. */
+  /** The ledger must have committed the position. The new stream starts out marked as in use. */
   static WalStream open(
       SourceDatabase database, ReplicationSlot slot, Publication publication, WalPosition from)
       throws SQLException {
@@ -71,7 +70,7 @@ final class WalStream implements AutoCloseable {
     }
   }
 
-  /** Takes it up for another read. Returns false if it has closed. */
+  /** Marks the stream as in use. Returns false if it has closed. */
   synchronized boolean resume() {
     inUse = true;
     return !closed;
@@ -103,7 +102,7 @@ final class WalStream implements AutoCloseable {
     }
   }
 
-  /** Lets the server forget everything before this place. */
+  /** Lets the server discard the WAL before this LSN. */
   void acknowledge(long lsn) throws SQLException {
     acknowledged = lsn;
     sendStatus();
@@ -122,7 +121,9 @@ final class WalStream implements AutoCloseable {
     }
   }
 
-  /** The server drops a silent reader, and the engine may take long over a page of events. */
+  /**
+   * Sends status messages. The server drops a silent client, and a page of events can take long.
+   */
   private void keep() {
     try {
       while (!closeIfIdle()) {

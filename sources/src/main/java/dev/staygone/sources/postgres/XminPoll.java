@@ -16,7 +16,9 @@ record XminPoll(SourceDatabase server, ColumnMapping mapping, BooleanSupplier fe
     implements Source.ChangeList {
   private static final int PAGE = 5_000;
 
-  /** A row holds 32 bits of its transaction's number, which can be compared only this far. */
+  /**
+   * xmin is a 32-bit transaction ID that wraps around, so it can be compared only this far back.
+   */
   private static final long FURTHEST = 1L << 30;
 
   @Override

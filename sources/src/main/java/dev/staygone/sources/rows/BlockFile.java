@@ -14,8 +14,8 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A working file of numbers, which is deleted on close. On Unix it loses its name at once, so a
- * killed process leaves nothing behind. It is made only when first written to.
+ * A temporary file of longs, created on the first write and deleted on close. On Unix it is
+ * unlinked at once, so a killed process leaves nothing behind.
  */
 public final class BlockFile implements AutoCloseable {
   private final Path folder;
@@ -23,7 +23,7 @@ public final class BlockFile implements AutoCloseable {
   private @Nullable FileChannel file;
   private int blocks;
 
-  /** Every block has this many numbers. */
+  /** The block length is in longs. */
   public BlockFile(Path folder, int blockLength) {
     this.folder = folder;
     this.bytes = ByteBuffer.allocate(blockLength * Long.BYTES).order(ByteOrder.nativeOrder());

@@ -30,7 +30,7 @@ final class Cells extends CsvCallbackHandler<String[]> {
         .maxBufferSize(Rows.MAX_ROW_CHARS + (64 << 10));
   }
 
-  /** Where the latest row began. */
+  /** The line on which the latest row began. */
   long line() {
     return line;
   }

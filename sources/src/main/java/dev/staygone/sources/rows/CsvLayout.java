@@ -6,10 +6,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where a CSV file's header is and what separates its cells. The header is the first line that,
- * under some separator, holds every required name.
+ * Where a CSV file's header is, and its separator. The header is the first line that has every
+ * required name under some separator.
  *
- * @param offset the characters above the header
+ * @param offset the number of characters before the header
  */
 record CsvLayout(char separator, int offset, int linesAbove) {
   private static final int MAX_LINES_ABOVE = 100;
@@ -38,7 +38,8 @@ record CsvLayout(char separator, int offset, int linesAbove) {
           Reading header = choose(readings, file, number + 1);
           if (header.filled() > 1
               && Reading.of(above, header.separator()).filled() >= header.filled()) {
-            // The real header may lack a required column, and this row merely hold its name.
+            // The line above may be the real header, and this one a data row that has the column's
+            // name.
             throw file.problem(
                 number + 1,
                 "this looks like the header, but so does the line above it",
@@ -75,7 +76,9 @@ record CsvLayout(char separator, int offset, int linesAbove) {
         + "'";
   }
 
-  /** The first row of some text under one separator. It has no cells if it does not parse. */
+  /**
+   * The first row of some text, parsed with one separator. It has no cells if it does not parse.
+   */
   private record Reading(char separator, List<String> cells) {
     static Reading of(String text, char separator) {
       try {

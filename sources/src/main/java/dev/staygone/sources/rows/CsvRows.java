@@ -27,7 +27,7 @@ final class CsvRows implements Rows {
   /** The required columns that have spaces around their names. */
   private final int[] padded;
 
-  /** The cells in the first row. Blank ones may trail the header's, if every row has them. */
+  /** The number of cells in the first row. Extra blank cells are allowed if every row has them. */
   private int width;
 
   CsvRows(TextFile file, List<String> required) {
@@ -63,7 +63,7 @@ final class CsvRows implements Rows {
       throw file.problem(cells.line(), "the header appears again", "Remove this line.");
     }
     for (int at : padded) {
-      // IDs are never trimmed, and " a" taken for "a" would miss the record that was meant.
+      // IDs are never trimmed, so " a" after a padded separator would silently miss the record "a".
       if (isPadded(row[at])) {
         throw file.problem(
             cells.line(),

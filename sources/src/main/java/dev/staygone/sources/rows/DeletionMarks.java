@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the marks of {@code gone_when} mean, in a table or in a reply, and which fields look like
- * one.
+ * Matches values against the marks of {@code gone_when}, and recognises fields that look like such
+ * marks.
  */
 public final class DeletionMarks {
-  /** Stands for any value that is set. */
+  /** The mark that matches any value that is set. */
   public static final String ANY = "*";
 
   private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1", "1.0");
@@ -38,7 +38,7 @@ public final class DeletionMarks {
           "infinity",
           "-infinity");
 
-  /** The times that stand for "never" in a column that may not be null. */
+  /** The dates that mean "never" in a column that cannot be null. */
   private static final Pattern NEVER =
       Pattern.compile("(0000-00-00|0001-01-01|1969-12-31|1970-01-01|9999-12-31)([ t].*)?");
 
@@ -78,12 +78,14 @@ public final class DeletionMarks {
     return STATUS.matcher(letters(field)).matches();
   }
 
-  /** The mark that a status such as "Trashed" would be. */
+  /** Returns the normalised status if it means deleted, as "Trashed" does. */
   public static Optional<String> removalIn(@Nullable String status) {
     return Optional.ofNullable(status).map(DeletionMarks::fold).filter(REMOVED::contains);
   }
 
-  /** Points out a field that seems to mark deleted records, and that the config does not map. */
+  /**
+   * The warning for a field that seems to mark deleted records, but that the config does not map.
+   */
   public static Advice unmapped(String field, String mark) {
     String key = field.matches("[\\w/]+") ? field : '"' + field + '"';
     return new Advice(

@@ -9,7 +9,7 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** The wording of failures to read a file. */
+/** The messages for failures to read a file. */
 public final class FileErrors {
   private FileErrors() {}
 

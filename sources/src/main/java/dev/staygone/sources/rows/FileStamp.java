@@ -16,12 +16,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 
 /**
- * What the file system says about a file. Two equal stamps mean the same bytes, provided that the
- * first was {@linkplain #settle settled} before they were read.
+ * A file's attributes. Two equal stamps mean the same bytes, provided that {@link #settle} was
+ * called on the first before the bytes were read.
  *
- * @param changed the status change time, which no program can set back. Where the system keeps
- *     none, it is the modification time.
- * @param inode tells a replaced file from the old one, or is 0
+ * @param changed the status change time, which no program can set back. On a system that has none,
+ *     it is the modification time.
+ * @param inode distinguishes a replaced file from the old one, or is 0
  */
 public record FileStamp(boolean regular, long size, Instant modified, Instant changed, long inode) {
   private static final Duration KERNEL_TICK = Duration.ofMillis(20);
@@ -44,8 +44,8 @@ public record FileStamp(boolean regular, long size, Instant modified, Instant ch
   }
 
   /**
-   * Waits out the clock tick in which the file last changed, since a second edit within that tick
-   * would leave the same stamp. Any other file costs no wait.
+   * Waits for the end of the clock tick in which the file last changed, since a second edit within
+   * that tick would leave the same stamp. It returns at once for an older file.
    */
   public void settle(Clock clock) {
     boolean wholeSeconds = changed.equals(changed.truncatedTo(ChronoUnit.SECONDS));

@@ -1,6 +1,6 @@
 package dev.staygone.sources.rows;
 
-/** Quick 64-bit hashes of text. Two texts that collide under one seed part under another. */
+/** Fast 64-bit hashes of text. Two texts that collide under one seed differ under another. */
 public record Fingerprints(long seed) {
   public long of(String text) {
     long hash = mix(mix(seed) + text.length());

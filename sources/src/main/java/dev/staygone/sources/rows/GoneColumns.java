@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A tabular source's {@code gone_when}: the columns that mark a deleted row, each with its marks.
- * Any one mark is enough. A column with none is declared to mark nothing.
+ * Any one mark is enough. A column with no marks only silences the warning about it.
  */
 public record GoneColumns(Map<String, List<String>> marks) {
   public static final Option<Settings> OPTION =
@@ -32,7 +32,7 @@ public record GoneColumns(Map<String, List<String>> marks) {
             "points into a nested value",
             "Name a column or a top-level field, as in deleted_at: \"*\"");
       }
-      // The http source names its fields with a slash.
+      // A leading slash is accepted, since the http source names its fields that way.
       marks.put(key.replaceFirst("^/", ""), section.texts(key));
     }
     return new GoneColumns(Collections.unmodifiableMap(marks));
@@ -46,7 +46,7 @@ public record GoneColumns(Map<String, List<String>> marks) {
         .toList();
   }
 
-  /** Takes a row as a function from a column to its text, or to null. */
+  /** Whether a row is marked as deleted. The function gives a column's text, or null. */
   public boolean mark(Function<String, @Nullable String> row) {
     for (Map.Entry<String, List<String>> column : marks.entrySet()) {
       for (String mark : column.getValue()) {

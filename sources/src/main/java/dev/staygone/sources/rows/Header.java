@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The names of a row's fields, found in any letter case and with any padding. */
+/** The names of a row's fields. A lookup ignores letter case and padding. */
 final class Header {
   static final int ABSENT = -1;
   static final int AMBIGUOUS = -2;
@@ -25,7 +25,7 @@ final class Header {
   }
 
   int placeOf(String name) {
-    // Most callers ask in lower case, once for each of millions of rows.
+    // A fast path: most callers use lower case, once for each of millions of rows.
     Integer place = places.get(name);
     return place != null ? place : places.getOrDefault(fold(name), ABSENT);
   }

@@ -32,7 +32,7 @@ public final class IdFile {
   /** One ID, with the row's fields {@code source} and {@code key} where it has them. */
   public record Entry(String id, @Nullable String source, @Nullable Hash key) {}
 
-  /** Refuses a file with none, or with more than this many. */
+  /** Throws if the file has no IDs, or more than this many. */
   public static List<Entry> read(Path file, int most) {
     List<Entry> ids = new ArrayList<>();
     Consumer<Entry> add =
@@ -79,13 +79,10 @@ public final class IdFile {
         .filter(value -> !value.isEmpty());
   }
 
-  /**
-   * A line that may not be meant as it stands is refused, since the ID that was meant would be
-   * missed.
-   */
+  /** Refuses any line that is ambiguous, since a misread ID would silently match no record. */
   private static void readLines(TextFile text, Consumer<String> ids) {
     try {
-      // It folds each kind of line break into \n.
+      // This reader turns every kind of line break into \n.
       LineNumberReader lines = new LineNumberReader(text.reader());
       long number = 0;
       boolean first = true;
@@ -111,7 +108,7 @@ public final class IdFile {
     }
   }
 
-  /** Stops just past the longest ID, so that a line of any length costs no memory. */
+  /** Stops just past the longest valid ID, so that memory is bounded for a line of any length. */
   private static @Nullable String next(LineNumberReader lines) throws IOException {
     StringBuilder line = new StringBuilder();
     int c = lines.read();

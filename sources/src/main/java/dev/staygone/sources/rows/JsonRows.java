@@ -80,7 +80,7 @@ final class JsonRows implements Rows {
     return within(member, maxRows, false);
   }
 
-  /** The same, where other members may follow that one. */
+  /** The same, but {@code others} allows further members after that one. */
   Rows within(String member, int maxRows, boolean others) {
     return new Rows() {
       @Override

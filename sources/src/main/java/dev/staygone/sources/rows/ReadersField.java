@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Reads who may see a row. Whatever is missing or malformed admits no one. */
+/** Parses a row's readers. A missing or malformed value admits no one. */
 public final class ReadersField {
   private static final JsonFactory JSON = new JsonFactory();
   private static final Pattern SEPARATOR = Pattern.compile("[,;|\r\n]");

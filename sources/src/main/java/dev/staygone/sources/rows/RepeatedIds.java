@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * Finds the rows that have an earlier row's ID and say something else. Their fingerprints are dealt
- * into shards on disk, and only one shard is in memory at a time.
+ * Finds the rows that repeat an earlier row's ID with different content. Their fingerprints are
+ * sharded on disk, and only one shard is in memory at a time.
  */
 public final class RepeatedIds implements AutoCloseable {
   private static final int SHARD_BITS = 8;
@@ -25,7 +25,7 @@ public final class RepeatedIds implements AutoCloseable {
   private long rows;
 
   /**
-   * A row that differs from the last one with its ID.
+   * A row that differs from the previous row with its ID.
    *
    * @param row counted from 0
    */
@@ -37,14 +37,14 @@ public final class RepeatedIds implements AutoCloseable {
     Arrays.setAll(shards, unused -> new Shard());
   }
 
-  /** The line is only passed on. */
+  /** The line is used only in the resulting {@link Repeat}. */
   public void add(String id, String version, long line) {
     long print = fingerprints.of(id);
     shards[(int) (print >>> (Long.SIZE - SHARD_BITS))].add(print, fingerprints.of(version), line);
     rows++;
   }
 
-  /** Gives them in no particular order. */
+  /** Reports the repeats in no particular order. */
   public void find(Consumer<Repeat> repeats) {
     long[] block = new long[BLOCK];
     for (Shard shard : shards) {

@@ -30,7 +30,7 @@ public final class Row {
   private final @Nullable String[] values;
   private final Kind @Nullable [] kinds;
 
-  /** Takes over the arrays. Without kinds, every value is text. */
+  /** Keeps the arrays without copying them. If kinds is null, every value is text. */
   Row(TextFile file, long line, Header header, @Nullable String[] values, Kind @Nullable [] kinds) {
     this.file = file;
     this.line = line;
@@ -39,7 +39,7 @@ public final class Row {
     this.kinds = kinds;
   }
 
-  /** The one spelling of all the names that find one field. */
+  /** Normalises a field's name, as lookups do. */
   public static String canonical(String name) {
     return Header.fold(name);
   }

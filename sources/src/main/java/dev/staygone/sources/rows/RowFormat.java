@@ -3,11 +3,11 @@ package dev.staygone.sources.rows;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** How a file spells its rows. */
+/** The format of a file of rows. */
 public enum RowFormat {
   /** Separated by commas, semicolons or tabs, under a header. */
   CSV,
-  /** One JSON object after another. They may also stand in one array. */
+  /** One JSON object after another, or one array of objects. */
   JSONL;
 
   static RowFormat of(Path file, String head) {

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a CSV or JSON Lines file, read one at a time.
  *
- * <p>Whatever is broken or ambiguous is a {@link Problem} that names the file and the line, and
- * never quotes a value. So is a file that changes meanwhile: no row holds bytes read after that.
+ * <p>Broken or ambiguous input throws a {@link Problem} that names the file and the line, and never
+ * quotes a value. So does a file that changes during the read, before any changed bytes are
+ * returned.
  */
 public interface Rows extends AutoCloseable {
   int MAX_ROW_CHARS = 4_000_000;

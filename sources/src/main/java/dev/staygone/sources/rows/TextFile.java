@@ -21,14 +21,17 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** An open file as strictly decoded text, and the errors that name it. */
+/**
+ * An open file as text, with the errors that name it. Decoding is strict and no encoding is
+ * guessed, since IDs must be exact.
+ */
 final class TextFile {
   private static final int HEAD_CHARS = 256 << 10;
   private static final int READ_BYTES = 256 << 10;
   private static final String ENCODING_ADVICE =
       "Save the file as UTF-8 text. A file source can also name another, as in encoding: windows-1252";
 
-  /** Null for the body of a request, which counts records where a file counts lines. */
+  /** Null for a request's body, whose errors give record numbers instead of lines. */
   private final @Nullable Path path;
 
   private final Charset encoding;
@@ -86,7 +89,7 @@ final class TextFile {
         "The body broke off, or is not valid UTF-8.", "Send it again, whole and in UTF-8.");
   }
 
-  /** The beginning of the text, which {@link #reader} has yet to give. */
+  /** A copy of the start of the text. {@link #reader} still begins at the first character. */
   String head() {
     return head;
   }
@@ -154,7 +157,10 @@ final class TextFile {
     }
   }
 
-  /** A decoder works ahead of the parser, so finding the line takes a second read. 0 if unknown. */
+  /**
+   * Returns the line number, or 0 if unknown. It reads the file again, since a decoder runs ahead
+   * of the parser.
+   */
   private long firstUndecodableLine(Path path) {
     if (!Files.isRegularFile(path)) {
       return 0;

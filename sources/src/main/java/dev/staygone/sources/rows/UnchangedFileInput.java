@@ -20,7 +20,7 @@ final class UnchangedFileInput extends ProxyInputStream {
     return new UnchangedFileInput(file, FileStamp.of(file));
   }
 
-  /** The JDK answers this by seeking, which a pipe refuses. */
+  /** The JDK computes this by seeking, which fails on a pipe. */
   @Override
   public int available() {
     return 0;

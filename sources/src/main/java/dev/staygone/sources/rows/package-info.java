@@ -1,4 +1,4 @@
-/** Reads local files of rows, CSV or JSON Lines, as people really save them. Internal. */
+/** Reads local CSV and JSON Lines files, including those saved by spreadsheets. Internal. */
 @NullMarked
 package dev.staygone.sources.rows;
 

@@ -51,7 +51,7 @@ record S3Access(
     return new S3Access(
         bucket,
         region,
-        // Spelt out, since the SDK would otherwise take an endpoint from the environment.
+        // Always explicit, since the SDK would otherwise take an endpoint from the environment.
         endpoint.orElseGet(
             () ->
                 URI.create(

@@ -21,13 +21,15 @@ import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
-/** The two calls that we make. The SDK is told everything, so that it looks nothing up. */
+/**
+ * Lists and gets objects. The SDK is configured in full, so it reads nothing from the environment.
+ */
 final class S3Calls implements AutoCloseable {
   private final String bucket;
   private final S3Client s3;
 
   S3Calls(S3Access access) {
-    // The builder parses ~/.aws whatever it is given, unless these name no file.
+    // The builder parses ~/.aws whatever it is given, unless these properties are empty.
     System.setProperty("aws.configFile", "");
     System.setProperty("aws.sharedCredentialsFile", "");
     System.setProperty("aws.disableEc2Metadata", "true");
@@ -59,17 +61,17 @@ final class S3Calls implements AutoCloseable {
         : AwsSessionCredentials.create(login.keyId(), login.secret(), login.sessionToken());
   }
 
-  /** Returns a page that says whether it is the last, and where the next one is if not. */
+  /** Returns a page that is checked to be either the last, or to have a continuation token. */
   ListObjectsV2Response list(Consumer<ListObjectsV2Request.Builder> request) throws S3Failure {
     ListObjectsV2Response page;
     try {
-      // XML cannot carry every key, and alters line ends in those that it can.
+      // Keys are URL-encoded, since XML cannot carry every character and alters line endings.
       page =
           s3.listObjectsV2(it -> request.accept(it.bucket(bucket).encodingType(EncodingType.URL)));
     } catch (SdkException | UncheckedIOException e) {
       throw S3Failure.of(e);
     }
-    // To the SDK, an empty body or a proxy's page is a listing with nothing in it.
+    // The SDK parses an empty body or a proxy's page as an empty listing.
     if (page.isTruncated() == null
         || (page.isTruncated()
             && (page.nextContinuationToken() == null || page.nextContinuationToken().isEmpty()))

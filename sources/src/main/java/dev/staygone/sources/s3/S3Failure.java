@@ -27,7 +27,7 @@ final class S3Failure extends Exception {
     if (failure instanceof S3Exception answer) {
       String given = answer.awsErrorDetails() == null ? null : answer.awsErrorDetails().errorCode();
       String code = given != null && given.matches("[A-Za-z0-9]{1,50}") ? given : "";
-      // A key that we may not use locks every object under it, and says nothing about one of them.
+      // A KMS key that we may not use blocks all of its objects, so it says nothing about this one.
       if (code.equals("AccessDenied")
           && String.valueOf(answer.awsErrorDetails().errorMessage())
               .matches("(?is).*(kms:Decrypt|customer master key|KMS key).*")) {

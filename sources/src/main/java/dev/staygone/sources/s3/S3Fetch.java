@@ -26,9 +26,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
-/**
- * Asks about one batch of keys, a few at a time. It uses GET, since HEAD's errors give no cause.
- */
+/** Fetches one batch of keys, a few at a time. It uses GET, since HEAD's errors give no cause. */
 final class S3Fetch {
   /** The JDK keeps this many connections to a host alive. */
   private static final int AT_ONCE = 5;
@@ -36,7 +34,7 @@ final class S3Fetch {
   private final S3Calls calls;
   private final S3Scope scope;
 
-  /** Bytes that may be in memory and not yet handed over. */
+  /** Limits the bytes that have been downloaded but not yet passed to the caller. */
   private final Semaphore room = new Semaphore(Body.MAX_BYTES, true);
 
   private record Reply(String key, FetchAnswer answer) {}
@@ -48,7 +46,7 @@ final class S3Fetch {
 
   void fetch(List<String> keys, BiConsumer<String, FetchAnswer> answers) {
     try {
-      // Absence is evidence only in a bucket that we can still see.
+      // A missing key proves a deletion only if we can still list the bucket.
       calls.list(it -> it.prefix(scope.prefix()).maxKeys(1));
     } catch (S3Failure failure) {
       FetchAnswer unknown =
@@ -123,7 +121,7 @@ final class S3Fetch {
     room.acquire(length);
     try {
       byte[] bytes = new byte[length];
-      // The JDK ends a body that was cut short as it does a whole one.
+      // The JDK does not report a truncated body, so the length is enforced here.
       new DataInputStream(body).readFully(bytes);
       return present(new Body.Document(PathScope.name(key), bytes), version);
     } catch (IOException | RuntimeException e) {
@@ -132,7 +130,10 @@ final class S3Fetch {
     }
   }
 
-  /** S3 answers 403 for a missing key too, unless we may list the whole bucket. A listing tells. */
+  /**
+   * S3 also answers 403 for a missing key, unless we may list the whole bucket. Listing the key
+   * shows which it is.
+   */
   private FetchAnswer deniedOrHidden(String key) {
     try {
       return isListed(key)

@@ -9,14 +9,17 @@ import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** Lists a bucket. Each prefix one level below the configured one is a part, and so is the top. */
+/**
+ * Lists a bucket. Each prefix one level below the configured one is a partition, and so is the top
+ * level.
+ */
 record S3Listing(S3Calls client, S3Scope selection, int pageSize) {
-  /** No prefix has either name, since each ends in a slash. */
+  /** These names cannot collide with a prefix, which always ends in a slash. */
   static final String TOP = "(top)";
 
   static final String ALL = "(all)";
 
-  /** Parts are named before every pass, so that must stay cheap. */
+  /** Partitions are discovered before every pass, so that must stay cheap. */
   private static final int MOST_PAGES = 5;
 
   private static final int MOST_PARTS = 1000;
@@ -38,7 +41,7 @@ record S3Listing(S3Calls client, S3Scope selection, int pageSize) {
     return List.of(ALL);
   }
 
-  /** Only the end marker ends it: a page may be short or empty. */
+  /** Continues until a page says that it is the last, since any page may be short or empty. */
   void list(String part, @Nullable String resumeAt, Source.Listing listing) {
     String token = resumeAt;
     while (true) {

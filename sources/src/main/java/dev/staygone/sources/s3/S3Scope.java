@@ -7,9 +7,9 @@ import dev.staygone.sources.paths.PathScope;
 import dev.staygone.spi.Settings;
 
 /**
- * Which objects are mirrored. The listing and the probe both ask here, so they agree.
+ * Which objects are synced. The listing and the probe both use it, so they agree.
  *
- * @param prefix empty, or it ends in a slash
+ * @param prefix empty, or ending in a slash
  */
 record S3Scope(String prefix, PathScope scope, int maxBytes) {
   private static final int LONGEST_KEY_BYTES = 1024;
@@ -20,7 +20,7 @@ record S3Scope(String prefix, PathScope scope, int maxBytes) {
       throw settings.wrong(
           "prefix", "begins with a slash, as keys do not", "Write it as in prefix: docs/");
     }
-    // Without its slash, docs would take in docs-private too.
+    // Without the slash, "docs" would also match "docs-old".
     return new S3Scope(
         prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/",
         new PathScope(settings),
@@ -35,13 +35,13 @@ record S3Scope(String prefix, PathScope scope, int maxBytes) {
         && scope.reaches(key.substring(prefix.length()));
   }
 
-  /** Takes a prefix one level below the configured one. */
+  /** Whether to list a prefix that is one level below the configured one. */
   boolean enters(String folder) {
     return scope.enters(folder.substring(prefix.length(), folder.length() - 1));
   }
 
   String version(String etag, long size) {
-    // The mark makes a change of max_file_size reach the objects that it lets in or shuts out.
+    // The suffix changes the version of any object that a new max_file_size lets in or shuts out.
     return etag.replace("\"", "") + (size > maxBytes ? ":oversized" : "");
   }
 }

@@ -57,14 +57,14 @@ final class S3Source implements Source, Source.Partitions {
     return TRAITS;
   }
 
-  /** A document's name within the prefix, so that the service is really asked. */
+  /** A key that is in scope, so that a request is really sent. */
   @Override
   public String absentId() {
     return scope.prefix() + "staygone-doctor-absent.txt";
   }
 
   /**
-   * Made for the first request, since the SDK is thousands of classes and most commands send none.
+   * Created on first use, since the SDK loads thousands of classes and most commands never need it.
    */
   private synchronized S3Calls client() {
     if (calls == null) {

@@ -1,10 +1,11 @@
 package dev.staygone.sources.web;
 
 /**
- * What a connector's config calls the things that advice points at.
+ * The names of a connector's settings, for use in error messages.
  *
- * @param address the key that names the service, such as "base_url"
- * @param endpoint what names one call's URL. It is the address where the connector makes the rest.
+ * @param address the key that holds the service's address, such as "base_url"
+ * @param endpoint the key that holds one call's URL. It equals the address if the connector builds
+ *     its own URLs.
  * @param credentials a phrase that follows "Check", such as "client_id and client_secret"
  */
 public record AdviceTerms(String address, String endpoint, String credentials) {

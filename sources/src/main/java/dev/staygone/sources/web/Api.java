@@ -5,6 +5,7 @@ import dev.staygone.kit.http.HttpCall;
 import dev.staygone.kit.http.HttpFailure;
 import dev.staygone.kit.http.RateLimiter;
 import dev.staygone.kit.http.RetryingHttpClient;
+import dev.staygone.kit.internal.http.ConfiguredHeaders;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.internal.Units;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -25,11 +25,11 @@ import java.util.function.BooleanSupplier;
  */
 public final class Api {
 
-  /** A cached reply could be older than a deletion. */
+  /** No-cache, because a cached response could be older than a deletion. */
   private static final Map<String, String> USUAL_HEADERS =
       Map.of("Accept", "application/json", "Cache-Control", "no-cache");
 
-  /** Requests are delayed unevenly on their way, so ones that leave at the limit arrive over it. */
+  /** Requests are spaced 2% wider than the limit, since uneven network delays can bunch them up. */
   private static final double MARGIN = 1.02;
 
   private final Map<String, String> headers;
@@ -47,16 +47,13 @@ public final class Api {
     this.base = base;
     this.rules = rules;
     this.clock = context.clock();
-    headers =
-        settings.keys().contains("headers")
-            ? headers(settings.sectionOrEmpty("headers"))
-            : Map.of();
+    headers = ConfiguredHeaders.read(settings);
     timeout = settings.get(TrafficOptions.TIMEOUT);
     if (timeout.isZero()) {
       throw settings.wrong("timeout", "must be more than zero", "Write it as in timeout: 30s");
     }
     Optional<Double> rate = settings.find(TrafficOptions.RATE_LIMIT);
-    // Enough to use the whole limit while a reply takes up to half a second.
+    // Enough to use the whole rate limit if a response takes up to half a second.
     int enough = (int) Math.min(32, Math.max(8, Math.ceil(rate.orElse(0.0) / 2)));
     concurrency = settings.find(TrafficOptions.CONCURRENCY).orElse(enough);
 
@@ -114,7 +111,7 @@ public final class Api {
     return send(Request.get(url), giveUp);
   }
 
-  /** Holds back every request, for a wait that was asked for inside a body. */
+  /** Holds back every request of this source for a time. */
   public void hold(Duration wait) {
     limiter.hold(wait);
   }
@@ -128,7 +125,7 @@ public final class Api {
         .filter(wait -> rules.mayPass(member))
         .ifPresent(
             wait -> {
-              limiter.hold(wait);
+              hold(wait);
               rules.askedToWait(wait);
             });
   }
@@ -240,8 +237,7 @@ public final class Api {
   }
 
   /**
-   * The configured headers that choose a language, a format or a version of the API. None is a
-   * secret.
+   * The configured headers that select a language, a format or an API version. None is a secret.
    */
   public List<String> shapingHeaders() {
     return headers.entrySet().stream()
@@ -250,22 +246,5 @@ public final class Api {
         .map(header -> header.getKey().toLowerCase(Locale.ROOT) + ": " + header.getValue())
         .sorted()
         .toList();
-  }
-
-  private static Map<String, String> headers(Settings section) {
-    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (String name : section.keys()) {
-      String value = section.required(name, "value").strip();
-      try {
-        HttpRequest.newBuilder().header(name, value);
-      } catch (IllegalArgumentException e) {
-        throw section.wrong(
-            name,
-            "is not a header that can be sent",
-            "Keep it to one line of ASCII, and leave out Host, Connection and Content-Length.");
-      }
-      headers.put(name, value);
-    }
-    return headers;
   }
 }

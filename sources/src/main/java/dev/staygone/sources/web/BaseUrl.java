@@ -5,7 +5,7 @@ import dev.staygone.spi.Settings;
 import java.net.URI;
 import java.net.URISyntaxException;
 
-/** Where a service is. Credentials go to its scheme, host and port, and nowhere else. */
+/** A service's address. Credentials go only to its scheme, host and port. */
 public record BaseUrl(URI url) {
   public static BaseUrl read(Settings settings, Option<URI> option) {
     return checked(settings, option.name(), settings.get(option));
@@ -16,7 +16,7 @@ public record BaseUrl(URI url) {
     return URI.create(url.toString().replaceFirst("/$", "") + "/" + path.replaceFirst("^/", ""));
   }
 
-  /** One spelling for all that name this place. */
+  /** See {@link Urls#canonical}. */
   public String canonical() {
     return Urls.canonical(url);
   }
@@ -27,7 +27,7 @@ public record BaseUrl(URI url) {
         && Urls.port(url) == Urls.port(other);
   }
 
-  /** Resolves a link that the page at this URL gave, and refuses one that leads elsewhere. */
+  /** Resolves a link from the page at this URL, and refuses one to another origin. */
   public URI follow(URI page, String link, String nextStep) throws UnusableReply {
     URI next;
     try {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -17,51 +18,53 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.random.RandomGenerator;
 
 /**
- * Asks about many records, a few at a time.
+ * Fetches many records, a few at a time.
  *
- * <p>After a run of unknown answers the source looks down. A batch then asks only about a sample,
- * without retries, and the first real answer ends that. The sample is random, so that a run of
- * broken records cannot hide the same sound ones in every pass.
+ * <p>After a run of unknown answers, the source is assumed to be down. Each batch then fetches only
+ * a sample, without retries, until one gets a real answer. The sample is random, so that a run of
+ * broken records cannot hide the same healthy ones in every pass.
  */
 public final class ConcurrentFetch {
   public static final int DOWN_AFTER = 10;
   public static final int SAMPLE = 16;
 
-  /** Asks the source about a group of IDs. It runs beside others, each on a thread of its own. */
+  /** Requests a group of IDs. Several run at once, each on its own thread. */
   public interface Question {
     /**
      * Sends the requests.
      *
-     * @param giveUp for {@link Api#send}, so that a source that looks down gets no retries
-     * @throws UnusableReply to make the whole group unknown
+     * @param giveUp to pass to {@link SourceClient#send}, so that a source that is down gets no
+     *     retries
+     * @throws UnusableResponse to make the whole group unknown
      */
     Reply ask(List<String> group, BooleanSupplier giveUp) throws UnusableReply;
   }
 
-  /** Read on the caller's thread, so that only one body at a time need be held as a tree. */
+  /**
+   * A group's response. It is parsed on the caller's thread, so only one JSON tree is in memory at
+   * a time.
+   */
   public interface Reply {
     /**
-     * Says what the reply means for one ID of the group.
+     * Returns the answer for one ID of the group.
      *
-     * @throws UnusableReply to make this one ID unknown
+     * @throws UnusableResponse to make this one ID unknown
      */
     FetchAnswer about(String id) throws UnusableReply;
   }
 
   private final Api api;
-  private final RandomGenerator random;
+  private final Random random = new Random();
   private final AtomicInteger unknownInARow = new AtomicInteger();
   private final ExecutorService threads = Executors.newCachedThreadPool(ConcurrentFetch::daemon);
 
-  public ConcurrentFetch(Api api, RandomGenerator random) {
+  public ConcurrentFetch(Api api) {
     this.api = api;
-    this.random = random;
   }
 
-  /** Answers each ID once. The group size is 1 unless the service has a batch probe. */
+  /** Answers each ID once. The group size is 1 unless the service has a batch endpoint. */
   public void fetch(
       List<String> ids, int groupSize, Question question, BiConsumer<String, FetchAnswer> answers) {
     CompletionService<Reply> replies = new ExecutorCompletionService<>(threads);

@@ -17,7 +17,9 @@ public final class LinkHeader {
 
   private LinkHeader() {}
 
-  /** Finds the link to the next page. A header that cannot be read is no end marker. */
+  /**
+   * Finds the link to the next page. A malformed header throws, so it cannot end a listing early.
+   */
   public static Optional<String> next(List<String> headers) throws UnusableReply {
     for (String header : headers) {
       Matcher link = LINK.matcher(header);

@@ -4,7 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Notices a listing that will never end, in constant memory. */
+/** Detects a listing that will never end, in constant memory. */
 public final class LoopGuard {
   public static final int MAX_PAGES = 1_000_000;
   public static final int MAX_EMPTY_PAGES = 1_000;
@@ -12,7 +12,10 @@ public final class LoopGuard {
   private static final String AGAIN =
       "Run it again. If this repeats, check for a proxy or cache that alters the service's replies.";
 
-  /** Brent's method: compares each value with one that is kept for twice as long each time. */
+  /**
+   * Brent's cycle detection: compares each value with a saved one, which is replaced at each power
+   * of two.
+   */
   private static final class Repeats {
     private @Nullable Object kept;
     private long seen;
@@ -37,22 +40,22 @@ public final class LoopGuard {
   private final String ifLooping;
   private final String ifEndless;
 
-  /** For a connector whose paging is not the user's to change. */
+  /** For a connector whose pagination the user cannot configure. */
   public LoopGuard() {
     this(AGAIN, AGAIN);
   }
 
-  /** Takes the next step for each way of never ending. */
+  /** Takes the advice to give for a loop, and for a listing with too many pages. */
   public LoopGuard(String ifLooping, String ifEndless) {
     this.ifLooping = ifLooping;
     this.ifEndless = ifEndless;
   }
 
-  /** Takes a page that is not the last, and the position that it leads to. */
+  /** Call this for each page but the last, with the next page's position. */
   public void check(List<?> items, String next) throws UnusableReply {
     emptyInARow = items.isEmpty() ? emptyInARow + 1 : 0;
-    // A service that ignores the paging parameter repeats its items under ever new positions. One
-    // repeat proves nothing, since an insertion can shift a whole page along.
+    // A service that ignores the paging parameter repeats its items under new positions. One repeat
+    // proves nothing, since insertions can shift the items by a whole page.
     if (positions.of(next) > 0 || (!items.isEmpty() && contents.of(new HashSet<>(items)) > 2)) {
       throw new UnusableReply("pages that go round in a loop", ifLooping);
     }

@@ -14,7 +14,9 @@ import dev.staygone.spi.Ids;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a reply within fixed limits. A number stays the text it was, because it may be an ID. */
+/**
+ * Parses a response within fixed limits. A number keeps its exact text, because it may be an ID.
+ */
 public final class ReplyJson {
   public static final int MAX_DEPTH = 200;
   public static final int MAX_TOKENS = 1_000_000;
@@ -31,7 +33,7 @@ public final class ReplyJson {
                   .build())
           .build();
 
-  /** The reply may be sound, but is more than we take in. */
+  /** The response may be valid, but exceeds our limits. */
   public static final class OverLimit extends Exception {
     private static final long serialVersionUID = 1L;
 

@@ -9,10 +9,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request. Any may be repeated, so none may change anything at the source.
+ * One request to a source. It may be retried, so it must not change anything there.
  *
  * @param body what to POST, or null for a GET
- * @param signed whether it carries the credentials and the configured headers
+ * @param authenticated whether it carries the credentials and the configured headers
  */
 public record Request(URI url, Map<String, String> headers, @Nullable String body, boolean signed) {
   public static Request get(URI url) {
@@ -38,7 +38,10 @@ public record Request(URI url, Map<String, String> headers, @Nullable String bod
     return new Request(url, more, body, signed);
   }
 
-  /** For signing in and for signed download URLs. Only such a request may leave the base URL. */
+  /**
+   * A copy without credentials, for sign-ins and signed download URLs. Only such a request may go
+   * to another origin.
+   */
   public Request anonymous() {
     return new Request(url, headers, body, false);
   }

@@ -6,11 +6,11 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 
-/** Reads what a vendor's reply must hold. A part that is missing is an error, never a default. */
+/** Reads required fields by JSON Pointer. A missing one is an error, never a default. */
 public final class RequiredFields {
   private RequiredFields() {}
 
-  /** Reads a successful reply, and explains any other. */
+  /** Parses a successful response, and throws for any other. */
   public static JsonNode tree(Response response) throws UnusableReply {
     try {
       return response.json();

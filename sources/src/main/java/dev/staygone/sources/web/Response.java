@@ -10,11 +10,13 @@ import java.net.http.HttpHeaders;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the source sent back. */
+/** A source's response, with the checks and error messages that every HTTP source needs. */
 public final class Response {
 
   private static final Pattern QUOTA =
@@ -34,17 +36,19 @@ public final class Response {
   private final byte @Nullable [] body;
   private final AdviceTerms terms;
 
-  /** The body is null if it was over the limit. */
-  public Response(int status, HttpHeaders headers, byte @Nullable [] body, AdviceTerms terms) {
-    this(new BufferedResponse(status, headers, body), terms);
-  }
-
   Response(BufferedResponse raw, AdviceTerms terms) {
     this.raw = raw;
     this.status = raw.status();
     this.headers = raw.headers();
     this.body = raw.body().orElse(null);
     this.terms = terms;
+  }
+
+  /** One response from inside a batch. Retry-After is the only header that is needed from it. */
+  public static Response ofBatchMember(
+      int status, List<String> retryAfter, String body, AdviceTerms terms) {
+    HttpHeaders headers = HttpHeaders.of(Map.of("Retry-After", retryAfter), (name, value) -> true);
+    return new Response(new BufferedResponse(status, headers, body.getBytes(UTF_8)), terms);
   }
 
   public int status() {
@@ -55,12 +59,15 @@ public final class Response {
     return headers;
   }
 
-  /** Whether this is a failure that may pass, so that asking again is worth it. */
+  /** Whether this is a transient failure, so that a retry may help. */
   public boolean mayPass() {
     return raw.isTransientFailure() || isOverQuota();
   }
 
-  /** Whether this is a 403 that gives no sign of being about more than the one record. */
+  /**
+   * Whether this is a 403 for one record, with no sign of a quota, an account problem or a login
+   * page.
+   */
   public boolean deniesOneRecord() {
     return status == 403
         && body != null
@@ -70,7 +77,7 @@ public final class Response {
         && headers.firstValue("WWW-Authenticate").isEmpty();
   }
 
-  /** Reads a successful reply, and explains any other. */
+  /** Parses a successful response, and throws for any other. */
   public JsonNode json() throws UnusableReply, ReplyJson.OverLimit {
     if (status / 100 != 2) {
       throw refusal();
@@ -91,12 +98,12 @@ public final class Response {
     return ReplyJson.parse(body);
   }
 
-  /** The body as it came, whatever the status. It is empty if it was over the limit. */
+  /** The raw body, whatever the status. It is absent if it was over the size limit. */
   public Optional<byte[]> bytes() {
     return Optional.ofNullable(body);
   }
 
-  /** The body as JSON, whatever the status, or a missing node. It is for reading error codes. */
+  /** The body as JSON whatever the status, or a missing node. Use it to read error codes. */
   public JsonNode jsonOrMissing() {
     try {
       return body == null ? MissingNode.getInstance() : ReplyJson.parse(body);
@@ -114,7 +121,7 @@ public final class Response {
     return raw.retryAfter(clock);
   }
 
-  /** Explains a reply that is no success. */
+  /** Describes an unsuccessful response, with advice. */
   public UnusableReply refusal() {
     String reason = "HTTP " + status;
     if (status / 100 == 3) {
@@ -149,7 +156,7 @@ public final class Response {
             || says(QUOTA));
   }
 
-  /** The body decides where there is one, since some services label their JSON as HTML. */
+  /** Goes by the body if there is one, since some services label their JSON as HTML. */
   private boolean isHtml() {
     if (body == null || body.length == 0) {
       return body == null && headers.firstValue("Content-Type").orElse("").contains("html");

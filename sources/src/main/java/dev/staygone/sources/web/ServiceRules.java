@@ -3,19 +3,19 @@ package dev.staygone.sources.web;
 import java.time.Duration;
 import java.util.Map;
 
-/** How one kind of service signs in and reports trouble. Several threads call it at once. */
+/** How one kind of service authenticates and reports errors. Several threads call it at once. */
 public interface ServiceRules {
   AdviceTerms wording();
 
   /**
-   * The headers that sign a request. It is asked before every attempt, and may itself send {@link
-   * Request#anonymous} requests to sign in.
+   * The headers that authenticate a request. It is called before every attempt, and may itself send
+   * {@link SourceRequest#anonymous} requests to sign in.
    */
   default Map<String, String> credentials() throws UnusableReply {
     return Map.of();
   }
 
-  /** Whether this reply says that the credentials have lapsed. */
+  /** Whether this response says that the credentials have expired. */
   default boolean rejectsCredentials(Response response) {
     return response.status() == 401;
   }
@@ -29,11 +29,13 @@ public interface ServiceRules {
     return false;
   }
 
-  /** Whether asking again is worth it. A service that sends errors inside a 200 adds them here. */
+  /** Whether a retry may help. Override it for a service that sends errors with status 200. */
   default boolean mayPass(Response response) {
     return response.mayPass();
   }
 
-  /** Hears of each Retry-After that is obeyed, for a service whose limit several sources share. */
+  /**
+   * Called for each Retry-After that is obeyed, for a service whose limit several sources share.
+   */
   default void askedToWait(Duration wait) {}
 }

@@ -2,7 +2,10 @@ package dev.staygone.sources.web;
 
 import dev.staygone.spi.Problem;
 
-/** A reply that cannot be used. Its reason is a short phrase with no URL, ID, secret or content. */
+/**
+ * A request got no usable response. The reason is a short phrase with no URL, ID, secret or
+ * content.
+ */
 public final class UnusableReply extends Exception {
   private static final long serialVersionUID = 1L;
 
@@ -23,7 +26,10 @@ public final class UnusableReply extends Exception {
     return nextStep;
   }
 
-  /** Ends the run. The subject is what could not be read, such as "The list of drives". */
+  /**
+   * The failure that ends a run. The subject is what could not be read, such as "The list of
+   * drives".
+   */
   public Problem failing(String subject) {
     return Problem.failed(subject + " could not be read: " + reason + ".", nextStep);
   }

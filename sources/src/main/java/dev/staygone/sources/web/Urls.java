@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The spelling of URLs. Whatever is already encoded stays exactly as it was written. */
+/** Encodes, resolves and normalises URLs. Whatever is already encoded stays exactly as it was. */
 public final class Urls {
   private static final Pattern ILLEGAL =
       Pattern.compile("[^\\w.~:/?@!$&'()*+,;=%\\[\\]-]|%(?!\\p{XDigit}{2})");
@@ -28,7 +28,7 @@ public final class Urls {
 
   /** Encodes a value so that it is one path segment, or one parameter, whatever it holds. */
   public static String encode(String value) {
-    // Bare, these two would name the folder or its parent.
+    // Unencoded, these two would mean the current or the parent folder.
     return value.equals(".") || value.equals("..")
         ? value.replace(".", "%2E")
         : URLEncoder.encode(value, UTF_8).replace("+", "%20").replace("*", "%2A");
@@ -47,7 +47,7 @@ public final class Urls {
         : page.resolve(new URI(reference));
   }
 
-  /** One spelling of a URL's server and path. It leaves out the query, which may hold a secret. */
+  /** A URL's normalised origin and path. It omits the query, which may hold a secret. */
   public static String canonical(URI url) {
     return (url.getScheme() + "://" + url.getHost()).toLowerCase(Locale.ROOT)
         + ":"
@@ -55,7 +55,7 @@ public final class Urls {
         + url.normalize().getPath().replaceFirst("/+$", "");
   }
 
-  /** The query's decoded pairs in a fixed order, but for those whose names suggest a credential. */
+  /** The query's decoded pairs, sorted, without those whose names suggest a credential. */
   public static List<String> queryWithoutSecrets(URI url) {
     return pairs(url)
         .map(pair -> URLDecoder.decode(pair, UTF_8))

@@ -8,8 +8,8 @@ import javax.sql.DataSource;
 
 /**
  * Removes the bytes of deleted rows from PostgreSQL's files. A vacuum only frees their space, so
- * each table, with its TOAST and its indexes, is written anew from the rows that are left. It needs
- * the tables' owner, and no superuser.
+ * each table is rewritten from its remaining rows, with its TOAST data and its indexes. The user
+ * must own the tables, but need not be a superuser.
  */
 public final class FileRewrite {
   private static final int HORIZON_TRIES = 15;
@@ -19,7 +19,7 @@ public final class FileRewrite {
   private final MaintenanceSession session;
   private final String guard;
 
-  /** A transaction from after the rows were removed. */
+  /** The ID of a transaction that began after the rows were deleted. */
   private final String mark;
 
   private FileRewrite(MaintenanceSession session, String guard) throws SQLException {
@@ -29,11 +29,10 @@ public final class FileRewrite {
   }
 
   /**
-   * Rewrites tables from which the rows have been removed. Only one process at a time may do so.
+   * Rewrites tables whose rows have already been deleted. Only one process may run this at a time.
    *
-   * @param guard runs before each exchange of a table, in its transaction. A snapshot from before
-   *     the exchange would find the new table incomplete, so this can lock out the readers that
-   *     keep one.
+   * @param guard SQL that runs just before each table swap, in the same transaction. An older
+   *     snapshot would find the new table incomplete, so use it to lock out readers that keep one.
    */
   public static ErasableCopy.ReadBack run(DataSource server, List<ErasedTable> tables, String guard)
       throws SQLException {
@@ -66,7 +65,7 @@ public final class FileRewrite {
         sampled.add(name);
       }
     }
-    // Every definition is then spelt with its schemas.
+    // With this search path, the server qualifies every name in the definitions that we read.
     String path = session.text("show search_path");
     session.run("set search_path = pg_catalog");
     for (String table : tables) {
@@ -131,7 +130,7 @@ public final class FileRewrite {
     }
   }
 
-  /** It keeps all that is attached to the table, and locks readers out for as long as it takes. */
+  /** Keeps everything that is attached to the table, but blocks readers until it is done. */
   private boolean rewriteInPlace(String table, String searchPath) throws SQLException {
     session.text("select set_config('search_path', ?, false)", searchPath);
     boolean clean = vacuumFull(table);
@@ -141,8 +140,9 @@ public final class FileRewrite {
   }
 
   /**
-   * A rewrite keeps dead rows that someone may still see. It freezes all that no one can, so the
-   * table's frozen ID shows whether that included the mark.
+   * Returns whether the deleted rows are gone from the file. VACUUM FULL keeps dead rows that some
+   * transaction can still see, and freezes the rest. So they are gone once the table's frozen XID
+   * is past {@link #markXid}.
    */
   private boolean vacuumFull(String table) throws SQLException {
     for (int tries = 0; tries < HORIZON_TRIES; tries++) {
@@ -163,7 +163,9 @@ where relkind = 'r' and (oid = ?::regclass or oid in (select relid from pg_parti
     return false;
   }
 
-  /** Spares a rewrite that could not succeed. */
+  /**
+   * Whether a transaction or a slot can still see the deleted rows, so a rewrite would keep them.
+   */
   private boolean isMarkInUse() throws SQLException {
     return session.holds(
 """

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Set;
 import javax.sql.DataSource;
 
-/** A connection of its own, for work on whole tables. */
+/** A dedicated connection for DDL and vacuums on whole tables. */
 final class MaintenanceSession implements AutoCloseable {
-  /** Everyone else queues behind a lock that is asked for, so each try is short. */
+  /** Other sessions queue behind a pending lock request, so the lock timeout is short. */
   private static final String SETTINGS =
       "set lock_timeout = '400ms'; set statement_timeout = 0; set row_security = off; set default_transaction_isolation = 'read committed'; set idle_in_transaction_session_timeout = '15s'";
 
@@ -37,7 +37,7 @@ final class MaintenanceSession implements AutoCloseable {
     }
   }
 
-  /** Returns the number of rows that it changed. */
+  /** Returns the number of rows changed. */
   long run(String sql) throws SQLException {
     if (Thread.currentThread().isInterrupted()) {
       throw Problem.interrupted();
@@ -49,7 +49,7 @@ final class MaintenanceSession implements AutoCloseable {
     }
   }
 
-  /** The first column of each row. */
+  /** Returns the first column of each row. */
   List<String> texts(String query, Object... values) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(query)) {
       for (int i = 0; i < values.length; i++) {
@@ -77,7 +77,7 @@ final class MaintenanceSession implements AutoCloseable {
     return patiently(() -> once(isolation, work));
   }
 
-  /** One try at a transaction. */
+  /** Runs a transaction with no retry. */
   <T> T once(String isolation, Work<T> work) throws SQLException {
     run("begin isolation level " + isolation);
     boolean committed = false;
@@ -95,7 +95,7 @@ final class MaintenanceSession implements AutoCloseable {
     }
   }
 
-  /** Tries again while it cannot get a lock. */
+  /** Retries the work after a lock timeout or a deadlock. */
   <T> T patiently(Work<T> work) throws SQLException {
     for (int tries = 1; ; tries++) {
       try {
@@ -117,7 +117,6 @@ final class MaintenanceSession implements AutoCloseable {
     try {
       Thread.sleep(REST_MILLIS);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
       throw Problem.interrupted();
     }
   }

@@ -7,8 +7,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /**
- * The samples of rows that PostgreSQL keeps for its planner. Only the database's owner can rewrite
- * their files, so a column that can hold an ID or content is best never sampled.
+ * The sample values that PostgreSQL keeps for its planner. Only the database's owner can rewrite
+ * the files that hold them, so we turn sampling off for columns that can hold an ID or content.
  */
 public final class PlannerStatistics {
   private static final String UNSAMPLED_COLUMNS =
@@ -21,7 +21,7 @@ where c.oid = to_regclass(?) and pg_has_role(relowner, 'usage') and not relforce
 group by c.oid""";
 
   /**
-   * A column that was added by someone else may be derived from the text, and so may an expression.
+   * A user's own column, an expression index or extended statistics may be derived from the text.
    */
   private static final String MAY_HAVE_SAMPLES =
 """
@@ -35,8 +35,8 @@ exists (select from pg_class c join pg_namespace n on n.oid = relnamespace where
   private PlannerStatistics() {}
 
   /**
-   * Keeps all but a table's harmless columns from being sampled, if none has been yet. So a column
-   * that is switched off has never had a sample.
+   * Turns sampling off for all but a table's harmless columns, unless the table has already been
+   * sampled. A column with sampling off is therefore known never to have had a sample.
    */
   public static void switchOff(Connection connection, ErasedTable table) throws SQLException {
     try (PreparedStatement find = connection.prepareStatement(UNSAMPLED_COLUMNS);
@@ -60,7 +60,7 @@ exists (select from pg_class c join pg_namespace n on n.oid = relnamespace where
         "select pg_has_role(datdba, 'usage') from pg_database where datname = current_database()");
   }
 
-  /** An analysis of an empty table leaves the earlier samples in place. */
+  /** ANALYZE leaves the earlier samples in place if the table is empty. */
   static boolean keepsOldSamples(MaintenanceSession session, String table) throws SQLException {
     return session.holds(
         "not exists (select from "

@@ -4,14 +4,14 @@ import java.sql.SQLException;
 import java.util.List;
 
 /**
- * What a copy of a table needs in order to take its place. Every name in it is quoted.
+ * What a copy of a table needs in order to replace it. Every name is quoted.
  *
- * @param file changes if the table is truncated or rewritten
- * @param columns those that are not generated
- * @param shape the rest of what {@code like} copies, so that a change of it is noticed
+ * @param file the file node, which changes if the table is truncated or rewritten
+ * @param columns the columns that are not generated
+ * @param shape everything else that {@code like} copies, so that a change to it is noticed
  * @param options statements that give the copy the table's storage and sampling options
- * @param indexes statements for the filled copy
- * @param afterSwap statements for the copy once it has the table's name
+ * @param indexes statements to run once the copy is filled
+ * @param afterSwap statements to run once the copy has the table's name
  */
 record TableDefinition(
     String file,
@@ -21,7 +21,7 @@ record TableDefinition(
     List<String> options,
     List<String> indexes,
     List<String> afterSwap) {
-  /** True where something that a copy would lose is attached to the table. */
+  /** True if the table has a property or a dependent object that a copy would lose. */
   private static final String TIED =
 """
 select (c.relkind <> 'r' or c.relpersistence <> 'p' or c.relforcerowsecurity or c.relreplident <> 'd' or c.reltablespace <> 0
@@ -95,7 +95,9 @@ select line from (
   where obj_description(c.oid, 'pg_class') is not null
 ) as lines (step, line) order by step, line""";
 
-  /** With its options, since a replacement would otherwise drop such as security_invoker. */
+  /**
+   * Repeats each view's options, since replacing a view resets options such as security_invoker.
+   */
   private static final String VIEWS =
 """
 select distinct format('create or replace view %s %s as %s', v.oid::regclass,
@@ -103,12 +105,12 @@ select distinct format('create or replace view %s %s as %s', v.oid::regclass,
 from pg_depend join pg_rewrite r on classid = 'pg_rewrite'::regclass and r.oid = objid join pg_class v on v.oid = ev_class
 where refclassid = 'pg_class'::regclass and refobjid = ?::regclass""";
 
-  /** Whether no copy could take the table's place, as under a trigger or a publication. */
+  /** Whether a copy cannot replace the table, such as when it has a trigger or is published. */
   static boolean isTied(MaintenanceSession session, String table) throws SQLException {
     return session.text(TIED, table).equals("true");
   }
 
-  /** The copy's indexes have names that begin with the prefix, until the swap. */
+  /** Until the swap, the names of the copy's indexes begin with the prefix. */
   static TableDefinition read(MaintenanceSession session, String table, String copy, String prefix)
       throws SQLException {
     return new TableDefinition(
@@ -136,7 +138,7 @@ union all select relowner::text from given join pg_class on oid = t order by 1""
         session.texts(AFTER_SWAP, table, prefix));
   }
 
-  /** Statements that point the table's views at whichever table has its name by then. */
+  /** Statements that recreate the table's views, so that after the swap they read the copy. */
   static List<String> views(MaintenanceSession session, String table) throws SQLException {
     return session.texts(VIEWS, table);
   }

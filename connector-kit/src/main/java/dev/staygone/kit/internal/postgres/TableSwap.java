@@ -4,9 +4,9 @@ import java.sql.SQLException;
 import java.util.List;
 
 /**
- * Replaces a table with a copy of its rows, while others read and write it. A trigger notes the
- * keys that change meanwhile, so the table is locked only for the last few of those and the
- * exchange of names.
+ * Replaces a table with a copy of its rows, while others read and write it. A trigger records the
+ * keys that change during the copy. The table is locked only to copy the last few of those and to
+ * swap the names.
  */
 final class TableSwap {
   private static final int FEW_CHANGES = 500;
@@ -20,7 +20,7 @@ final class TableSwap {
   private final String copy;
   private final String changes;
 
-  /** The table's name is qualified and quoted. */
+  /** The table's name must be qualified and quoted. */
   TableSwap(MaintenanceSession session, String table) throws SQLException {
     this.session = session;
     this.table = table;
@@ -28,16 +28,16 @@ final class TableSwap {
         session.text(
             "select relnamespace::regnamespace from pg_class where oid = ?::regclass", table);
     this.name = table.substring(schema.length() + 1);
-    // The same in each attempt, so that the next one finds what a crash has left.
+    // The same in every attempt, so that the next one can clean up after a crash.
     this.prefix = "staygone_rewrite_" + session.text("select left(md5(?), 16)", name) + "_";
     this.copy = schema + "." + prefix + "rows";
     this.changes = schema + "." + prefix + "changes";
   }
 
-  /** Removes what an attempt has left, which includes a copy of the rows. */
+  /** Drops what an earlier attempt left behind, including its copy of the rows. */
   void cleanUp() throws SQLException {
     if (session.holds("to_regclass(?) is not null", changes)) {
-      // First, since the trigger cannot go while a long read has the table.
+      // The copy goes first, since a long read of the table can block dropping the trigger.
       session.patiently(() -> session.run("drop table if exists " + copy));
       session.patiently(
           () ->
@@ -46,7 +46,7 @@ final class TableSwap {
     }
   }
 
-  /** Returns false, and leaves the table as it was, if someone altered it meanwhile. */
+  /** Returns false, and leaves the table as it was, if its definition changed during the copy. */
   boolean run(String guard) throws SQLException {
     TableDefinition definition = session.transaction(READ_COMMITTED, this::prepare);
     session.patiently(
@@ -79,7 +79,7 @@ final class TableSwap {
         "create table %s as select %s from %s with no data"
             .formatted(changes, definition.key(), table));
     for (String made : List.of(copy, changes)) {
-      // Default privileges may have opened it to anyone. Autovacuum would only be in the way.
+      // Default privileges may have granted access to anyone. Autovacuum would hold locks on it.
       session.run(
           "alter table %s owner to %s, enable row level security, set (autovacuum_enabled = off)"
               .formatted(made, owner));
@@ -114,10 +114,13 @@ alter table %3$s enable always trigger staygone_rewrite"""
     return definition;
   }
 
-  /** It needs one snapshot, or no other writer. Returns how many changes there were. */
+  /**
+   * Copies the changed rows, and returns how many changes there were. The caller must provide a
+   * single snapshot or lock out other writers.
+   */
   private long catchUp(TableDefinition definition) throws SQLException {
     String changed = "(%s) in (select %1$s from %s)".formatted(definition.key(), changes);
-    // With no statistics for the changes, the planner would read both tables whole.
+    // The table of changes has no statistics, so the planner would otherwise scan both tables.
     session.run(
         "set local enable_hashjoin = off; set local enable_mergejoin = off; set local enable_material = off; set local jit = off");
     session.run("delete from %s where %s".formatted(copy, changed));

@@ -15,8 +15,8 @@ import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
 
 /**
- * Loads SQLite's native library, and removes the file at once. The driver would remove its own copy
- * only at a clean exit, and says nothing of why it could not write one.
+ * Unpacks and loads SQLite's native library, then deletes the file at once. The driver deletes its
+ * own copy only on a clean exit, and gives no reason when it cannot write one.
  */
 public final class SqliteLibrary {
   private static final String FOLDER = "org.sqlite.lib.path";
@@ -26,7 +26,7 @@ public final class SqliteLibrary {
 
   private SqliteLibrary() {}
 
-  /** Call it before the first connection to a SQLite file. */
+  /** Call this before the first connection to a SQLite file. */
   public static synchronized void load() {
     if (loaded || System.getProperty(FOLDER) != null || System.getProperty(NAME) != null) {
       return;
@@ -37,7 +37,7 @@ public final class SqliteLibrary {
     try (InputStream library =
         SQLiteJDBCLoader.class.getResourceAsStream(
             LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name)) {
-      // With none for this platform, the driver looks for the system's.
+      // If the jar has no library for this platform, the driver looks for the system's.
       if (library != null) {
         load(
             library,
@@ -69,7 +69,10 @@ public final class SqliteLibrary {
     }
   }
 
-  /** Of a process that was killed as it loaded, or whose system keeps a library that is in use. */
+  /**
+   * Deletes the copies of dead processes. One is left if a process is killed while loading, or if
+   * the system cannot delete a library that is in use.
+   */
   private static void removeLeftovers(Path folder) {
     Pattern left = Pattern.compile(PREFIX + "(\\d{1,18})-.*");
     for (String name : requireNonNullElse(folder.toFile().list(), new String[0])) {

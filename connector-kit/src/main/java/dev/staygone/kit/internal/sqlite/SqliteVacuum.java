@@ -6,7 +6,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Rewrites a SQLite file from its rows, and changes nothing that another program can rely on. */
+/** Vacuums a SQLite file without changing any rowid, since another program may rely on them. */
 public final class SqliteVacuum {
   private static final String PIN = "staygone_keeps_rowids_";
 
@@ -21,8 +21,8 @@ public final class SqliteVacuum {
   private SqliteVacuum() {}
 
   /**
-   * Such a table has an empty index for as long as this takes. If the process is killed, the next
-   * run removes it. Call it outside any transaction.
+   * Gives each table that would be renumbered a temporary empty index. If the process is killed,
+   * the next run drops those indexes. Call this outside any transaction.
    */
   public static void run(Statement statement) throws SQLException {
     try {
