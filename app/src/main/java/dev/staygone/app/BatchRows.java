@@ -36,7 +36,10 @@ public final class BatchRows {
           "parent",
           "parent_generation");
 
-  /** A table library writes 12 as 12.0 in a column that has gaps. That is exact up to 15 digits. */
+  /**
+   * Data frame libraries write 12 as 12.0 in a column with missing values. That is exact up to 15
+   * digits.
+   */
   private static final Pattern WHOLE = Pattern.compile("([+-]?\\d{1,19})|([+-]?\\d{1,15})\\.0+");
 
   private BatchRows() {}

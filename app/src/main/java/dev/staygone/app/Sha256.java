@@ -3,7 +3,7 @@ package dev.staygone.app;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
-/** The digest that every JDK has. */
+/** SHA-256 without the checked exception. Every JDK has it. */
 public final class Sha256 {
   private Sha256() {}
 

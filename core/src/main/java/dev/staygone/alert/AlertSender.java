@@ -19,7 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends the outbox of pages. A page is repeated until it is resolved, and one that fails is kept.
+ * Sends queued alerts to the pagers. An alert is repeated until it is resolved, and a failed send
+ * is retried.
  */
 public final class AlertSender {
   private final Ledger ledger;
@@ -53,7 +54,10 @@ public final class AlertSender {
     return pagers.keySet().stream().flatMap(name -> send(name).stream()).toList();
   }
 
-  /** The same for one pager, so that a service can keep one's outage from delaying another. */
+  /**
+   * Sends what is due to one pager, so that a service can keep one pager's outage from delaying
+   * another.
+   */
   public Optional<Advice> send(String name) {
     if (unclosed().isEmpty()) {
       return Optional.empty();
@@ -66,7 +70,7 @@ public final class AlertSender {
     }
   }
 
-  /** Closes the resolved alerts that every pager has heard the end of. */
+  /** Closes each alert whose resolution every pager has accepted. */
   public void closeResolved() {
     for (Alerts.Alert alert : unclosed()) {
       if (alert.resolvedAt() != null
@@ -84,10 +88,10 @@ public final class AlertSender {
         .count();
   }
 
-  /** How a trial page fared with one pager. */
+  /** The result of a test alert for one pager. */
   public record Trial(boolean sent, @Nullable Advice problem) {}
 
-  /** Sends a trial page, and then its resolution, to the named pager or to all. */
+  /** Sends a test alert and then its resolution, to the named pager or to all. */
   public Map<String, Trial> trial(@Nullable String only) {
     if (pagers.isEmpty()) {
       throw Problem.badInput(
@@ -134,7 +138,8 @@ public final class AlertSender {
     Optional<Alerts.Sent> last = sent(alert, name);
     boolean over = alert.resolvedAt() != null;
     int count = last.map(Alerts.Sent::count).orElse(0);
-    // One that was resolved during the pager's outage is still told, and then its end.
+    // An alert that was resolved during the pager's outage is still sent, followed by its
+    // resolution.
     if (last.isEmpty()
         || (!over && Cooldown.hasPassed(last.get().at(), repeatEvery, ledger.now()))) {
       sendMessage(name, alert, ++count, false);

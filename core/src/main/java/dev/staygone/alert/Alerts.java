@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The outbox of pages. An alert commits with the event that raises it, so no crash loses one. */
+/** The outbox of alerts. An alert commits with the event that raises it, so no crash loses one. */
 public sealed class Alerts {
   private static final String OPEN =
       "closed = 0 and resolved_at is null and kind = ? and subject = ? and scope = ?";
@@ -29,14 +29,14 @@ public sealed class Alerts {
     return new Writer(tx.sql());
   }
 
-  /** What a person can be paged for. */
+  /** The reasons for an alert. */
   public enum Kind {
     HALT,
     PAUSE,
     AT_RISK,
     BREACH,
     OVERRUN,
-    /** A pulled source has records again that it had removed, and they are held. */
+    /** Records that a pulled source had removed are back, and are held. */
     RETURNED,
     ERASURE_AT_RISK,
     ERASURE_BREACH
@@ -50,7 +50,7 @@ public sealed class Alerts {
    */
   public record Topic(Kind kind, String subject, String scope) {}
 
-  /** One incident, from its first page to its resolution. */
+  /** One incident, from when it is raised until it is resolved. */
   public record Alert(
       long number,
       Topic topic,
@@ -67,7 +67,7 @@ public sealed class Alerts {
     return select("subject = ? and (resolved_at is null or resolved_at >= ?)", subject, since);
   }
 
-  /** Alerts that are unresolved, or whose resolution some pager has yet to hear. */
+  /** Alerts that are unresolved, or whose resolution some pager has yet to accept. */
   public List<Alert> unclosed() {
     return select("closed = 0");
   }
@@ -104,9 +104,9 @@ public sealed class Alerts {
       this.sql = sql;
     }
 
-    /** Raises an alert, or rewords the one that is open on this topic. */
+    /** Raises an alert, or updates the text of the one that is open on this topic. */
     public void raise(Topic topic, String summary, String nextStep, Instant now) {
-      // Drawn first, since its lock keeps two processes from both finding none open.
+      // Take the sequence number first: its lock keeps two processes from both inserting an alert.
       long number = new SourceCatalog.Writer(sql).nextSequence();
       int reworded =
           sql.update(

@@ -5,17 +5,17 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A way to reach a person. */
+/** A service that notifies whoever is on call. */
 public interface Pager {
   /**
-   * Returns once the service has accepted the page.
+   * Returns once the service has accepted the message.
    *
    * @throws Problem otherwise, and the engine tries again later
    */
   void send(Message message);
 
   /**
-   * Checks, for {@code doctor}, whatever can be checked without sending a page.
+   * Checks, for {@code doctor}, whatever can be checked without sending a message.
    *
    * @throws Problem if the service cannot be reached
    */
@@ -24,14 +24,14 @@ public interface Pager {
   }
 
   /**
-   * A page cannot be erased, so it holds no record's ID or title.
+   * One message about an alert. It cannot be erased once sent, so it has no record's ID or title.
    *
-   * @param id the same for every attempt at this one message, and for no other
-   * @param incident the same for a page, its repeats and its resolution
+   * @param id the same for every attempt to send this message, and unique otherwise
+   * @param incident the same for an alert's first message, its repeats and its resolution
    * @param kind what happened, such as {@code halt}
    * @param subject the source or sink that it happened to
    * @param resolved whether this says that the incident is over
-   * @param link to the console's screen for it, where the console's address is known
+   * @param link to the console's screen for the alert, if the console's address is known
    */
   record Message(
       String id,

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Audits sinks, when a person asks and on a schedule. */
+/** Runs the audit that an operator asked for, on a managed or an unmanaged sink. */
 public final class Audits {
 
   private final Engine engine;

@@ -21,12 +21,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A file that holds the ledger as it once was.
+ * A registry entry for a file that holds an earlier state of the ledger.
  *
- * @param revision rises with each change, so that the newer of two accounts of it wins
- * @param mark what tells it from another file under its name: see {@link LedgerFileReader}
- * @param journaled for each source, by its first name, a number up to which the file has the
- *     journal's entries
+ * @param revision rises with each change, so that the newer entry wins when the ledger and the
+ *     journal differ
+ * @param mark identifies the file's content, since another file may take its path: see {@link
+ *     LedgerFileReader}
+ * @param journaled for each source, by its first name, the last journal number that the file is
+ *     known to include
  */
 public record Backup(
     String id,
@@ -40,23 +42,23 @@ public record Backup(
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-  /** Where it came from. */
+  /** How the file came to exist. */
   public enum Kind {
     BACKUP,
-    /** It was the ledger itself, so an application may still keep its own tables in it. */
+    /** A former ledger. An application may still keep its own tables in it. */
     OLD_LEDGER
   }
 
-  /** What has been decided about it. */
+  /** Whether erasures still track the file. */
   public enum State {
     KEPT,
-    /** A person answers for it. */
+    /** An operator declared it destroyed. */
     RETIRED,
-    /** Its writing was cut short, and it never got its name. */
+    /** The write was interrupted, so the file never reached its path. */
     DISCARDED
   }
 
-  /** The seed sets its ID apart from those of others that were written in the same second. */
+  /** The seed makes the ID unique among backups that were written in the same second. */
   static Backup first(
       String seed,
       Kind kind,
@@ -85,10 +87,10 @@ public record Backup(
   }
 
   /**
-   * Whether it was written after some erasures, and so never had their records.
+   * Whether the backup was written after these erasures, and so never had their records.
    *
-   * @param erasures the number of the latest in each source, as {@link
-   *     BackupRegistry#erasureNumbers} gives them
+   * @param erasures the latest erasure's journal number in each source, from {@link
+   *     BackupRegistry#erasureNumbers}
    */
   boolean isAfter(Map<String, Long> erasures) {
     return erasures.entrySet().stream()
@@ -102,7 +104,7 @@ public record Backup(
     return (kind == Kind.BACKUP ? "backup " : "old ledger ") + id;
   }
 
-  /** As words of ASCII. */
+  /** Encodes the entry as comma-separated, URL-encoded fields. */
   String encode() {
     List<Object> words =
         new ArrayList<>(

@@ -29,11 +29,15 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Writes and cleans one backup's file. All work is done in a folder beside it that is named after
- * its entry, so whatever a crash leaves can be found. Callers keep each other out with a lock.
+ * Writes and cleans one backup's file. Drafts go in a sibling folder that is named after the
+ * backup's ID, so whatever a crash leaves can be found. Callers must hold {@link
+ * BackupInventory#LOCK}.
  */
 final class BackupFile {
-  /** Enough for a mirroring tool to see a change, and too little to matter to rotation by age. */
+  /**
+   * Added to a cleaned file's modification time: enough for a file sync tool to see a change, and
+   * too little to affect rotation by age.
+   */
   private static final Duration TOUCH = Duration.ofSeconds(2);
 
   private final Ledger ledger;
@@ -48,7 +52,7 @@ final class BackupFile {
     this.drafts = path.resolveSibling(".staygone-" + backup.id() + ".partial");
   }
 
-  /** From here until {@link #write} has ended, {@link #isUnfinished} holds. */
+  /** Creates an empty draft. {@link #isUnfinished} is true from now until {@link #write} ends. */
   void begin() {
     LocalFiles.writePrivately(firstDraft(), "");
   }
@@ -69,7 +73,7 @@ final class BackupFile {
     return drafts.resolve("new.db");
   }
 
-  /** Writes the ledger as it is at one moment, while others go on using it. */
+  /** Writes a consistent copy of the ledger, while others go on using it. */
   void write() {
     ledger.files().copyInto(firstDraft(), backup.mark());
     refuseExisting(path);
@@ -86,10 +90,13 @@ final class BackupFile {
     }
   }
 
-  /** Takes every record that the ledger has erased out of the file, which must be this backup. */
+  /**
+   * Removes every erased record from the file. The caller must have checked that the file is this
+   * backup.
+   */
   ErasableCopy.ReadBack clean() {
     if (backup.kind() == Backup.Kind.OLD_LEDGER) {
-      // Processes may still have it open, so it cannot be replaced.
+      // Other processes may still have an old ledger open, so it is cleaned in place.
       try (Ledger copy = ledger.openCopy(path)) {
         BackupErasure.run(ledger, copy, backup.mark());
         return copy.files()
@@ -133,7 +140,7 @@ final class BackupFile {
     }
     Files.setLastModifiedTime(
         clean, FileTime.from(before.lastModifiedTime().toInstant().plus(TOUCH)));
-    // Flushing takes long, so it comes before the last look at the file that is replaced.
+    // Flushing is slow, so do it before the final check that the original has not changed.
     LocalFiles.flush(clean);
     keepAccess(clean);
     requireAlone();
@@ -151,7 +158,9 @@ final class BackupFile {
         "Run: staygone erasures resume");
   }
 
-  /** A program that has read it may have left a log, which the last connection to close removes. */
+  /**
+   * Removes a write-ahead log that a reader left. SQLite does that when the last connection closes.
+   */
   private void closeLog() {
     if (hasLog()) {
       try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + path.toUri());
@@ -168,7 +177,10 @@ final class BackupFile {
         .anyMatch(suffix -> Files.exists(LedgerFileReader.beside(path, suffix)));
   }
 
-  /** Whoever else has the file would keep the old bytes after it is replaced. */
+  /**
+   * Throws if the file is open elsewhere or has a hard link. Either would keep the old bytes after
+   * it is replaced.
+   */
   private void requireAlone() throws IOException {
     if (hasLog()) {
       throw Problem.failed("Another program has the file open.", "Close it there.");

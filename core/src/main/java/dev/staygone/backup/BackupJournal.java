@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The registry of backups beside the journal, since a ledger from one backup does not know the
- * later ones. An entry takes as many lines as it needs, and its last begins with a full stop.
+ * A copy of the backup registry beside the journal, since a ledger restored from one backup does
+ * not know the later ones. An entry may span several lines, and its last line begins with a full
+ * stop.
  */
 final class BackupJournal {
   private static final int PART = JournalLine.MAX_TEXT - 1;
@@ -24,10 +25,10 @@ final class BackupJournal {
     this.name = name;
   }
 
-  /** The latest revision of each, and the line after the last whole entry. */
+  /** The latest revision of each backup, and the line number after the last complete entry. */
   private record Content(Map<String, Backup> backups, long end) {}
 
-  /** Adds those that are newer than its own, and returns all that it then has. */
+  /** Appends the entries that are newer than the journal's, and returns the merged set. */
   Collection<Backup> exchange(Collection<Backup> known) {
     if (known.isEmpty() && storage.peek(name, JournalStorage.Lines::count).orElse(0L) == 0) {
       return List.of();
@@ -62,7 +63,7 @@ final class BackupJournal {
     return lines;
   }
 
-  /** Leaves out an entry at the end that a crash has torn. The ledger still has it. */
+  /** Ignores a last entry that a crash left incomplete. The ledger still has that entry. */
   private static Content read(JournalStorage.Lines lines) {
     Map<String, Backup> backups = new HashMap<>();
     StringBuilder entry = new StringBuilder();

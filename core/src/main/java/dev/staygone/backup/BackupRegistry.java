@@ -38,7 +38,10 @@ public final class BackupRegistry {
     this.ledger = ledger;
   }
 
-  /** Oldest first. It also gives the ledger and the journal what only the other has. */
+  /**
+   * Returns every backup, oldest first. It also copies entries that only the ledger or only the
+   * journal has to the other.
+   */
   List<Backup> all() {
     List<Backup> own =
         ledger.read(
@@ -55,7 +58,7 @@ public final class BackupRegistry {
     return all.stream().sorted(Comparator.comparing(Backup::id)).toList();
   }
 
-  /** It is in both places on return. */
+  /** Saves the entry to both the ledger and the journal. */
   Backup save(Backup backup) {
     ledger.write(shared -> save(shared.sql(), backup));
     journal().ifPresent(journal -> journal.exchange(List.of(backup)));
@@ -83,7 +86,7 @@ public final class BackupRegistry {
     Map<String, Long> journaled = new TreeMap<>();
     for (SourceLedger source : ledger.sources()) {
       journaled.put(source.keyName(), source.read(JournalEntry::lastNumber));
-      // Only what the journal has is numbered for good.
+      // A number is safe from reuse after a restore only once it is in the journal.
       source.completeJournal();
     }
     Instant now = ledger.now();
@@ -96,18 +99,20 @@ public final class BackupRegistry {
         journaled);
   }
 
-  /** An entry, not yet saved, for a file of which nothing else is known. */
+  /** An entry, not yet saved, for a file that was found and not written here. */
   Backup found(Backup.Kind kind, Path path, String mark) {
     try {
       Instant changed = Instant.ofEpochMilli(Files.getLastModifiedTime(path).toMillis());
-      // Two processes that find it at once make one entry.
+      // The ID is deterministic, so two processes that find the file at once make one entry.
       return Backup.first(mark + path + all().size(), kind, path, mark, changed, Map.of());
     } catch (IOException e) {
       throw LocalFiles.failure(path, e);
     }
   }
 
-  /** A ledger that was restored from a backup must not be taken for that backup. */
+  /**
+   * Clears the backup's mark from a ledger that was restored from it, so the two are not confused.
+   */
   void unmarkLedger() {
     if (ledger.read(
         shared -> shared.sql().exists("staygone_ledger where backup_mark is not null"))) {
@@ -116,9 +121,8 @@ public final class BackupRegistry {
   }
 
   /**
-   * For each request and each of its sources, the journal's number by which all its records had
-   * been erased. Unlike times, these numbers keep their order through a restore and a jump of the
-   * clock.
+   * For each request and source, the journal number by which all of the request's records were
+   * erased. Unlike timestamps, these numbers keep their order through a restore or a clock jump.
    */
   Map<String, Map<String, Long>> erasureNumbers(Map<String, List<ErasureLog.Erased>> requests) {
     Map<String, Map<String, Long>> numbers = new HashMap<>();

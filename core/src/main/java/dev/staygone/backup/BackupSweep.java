@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Takes some requests through every backup. One is a copy only for those that were committed after
- * it began.
+ * Takes erasure requests through every backup. A backup matters only to the requests that were
+ * committed after it began.
  */
 public final class BackupSweep {
   private static final String REGISTRY = "backups";
@@ -107,7 +107,7 @@ public final class BackupSweep {
       }
       switch (inventory.statusOf(backup)) {
         case PRESENT -> {
-          // The file has the last word, since an earlier state of it may have been put back.
+          // Check the file itself too, since someone may have put back an uncleaned version of it.
           LedgerFileReader file = new LedgerFileReader(ledger, backup.path());
           requests.stream()
               .filter(one -> !exposed.contains(one) && !file.hasErased(one.records))
@@ -190,8 +190,8 @@ public final class BackupSweep {
   }
 
   /**
-   * Call it last: until the other copies are clean, a new backup of one can still take in the
-   * records.
+   * Records that backups by other tools are not covered. Call it last: until the other copies are
+   * clean, a new backup of one could still include the records.
    */
   public void noteUnregistered() {
     Instant now = ledger.now();

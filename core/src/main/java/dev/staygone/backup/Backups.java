@@ -34,25 +34,25 @@ public final class Backups {
     this.oldLedgers = new OldLedgers(ledger, dataDir);
   }
 
-  /** What an erasure would find. */
+  /** The state of a backup's file. */
   public enum Status {
     PRESENT,
-    /** It is being written, or that was cut short. */
+    /** The file is being written, or its write was interrupted. */
     UNFINISHED,
-    /** Nothing is under its name, or another file is. */
+    /** Its path has no file, or a different file. */
     MISSING,
-    /** It is missing, and older than backups are declared to live. */
+    /** The file is missing, and older than the configured backup lifetime. */
     EXPIRED,
     UNREADABLE,
     RETIRED,
-    /** It is the ledger now. */
+    /** The file is now the live ledger. */
     IN_USE
   }
 
   /**
-   * One file.
+   * One backup.
    *
-   * @param expires by the config's declaration, if it makes one
+   * @param expires null unless the config sets a backup lifetime
    */
   public record Entry(
       String id,
@@ -62,10 +62,10 @@ public final class Backups {
       Instant writtenAt,
       @Nullable Instant expires) {}
 
-  /** Of {@code backups list}, oldest first. */
+  /** The result of {@code backups list}, oldest first. */
   public record Listed(List<Entry> backups) {}
 
-  /** What a retirement or a registration did. */
+  /** The result of a retirement or a registration. */
   public record Changed(List<Entry> backups, long stillPending) {}
 
   public Entry write(Path target) {

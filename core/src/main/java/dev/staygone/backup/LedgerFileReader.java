@@ -31,7 +31,7 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
-/** Looks into a file that may be a copy of the ledger, of any schema, and changes nothing in it. */
+/** Inspects a file that may be a copy of the ledger, at any schema version, without changing it. */
 final class LedgerFileReader {
   private final Ledger ledger;
   private final Path path;
@@ -42,13 +42,14 @@ final class LedgerFileReader {
   }
 
   /**
-   * Which copy a file is.
+   * Identifies a copy of the ledger.
    *
-   * @param mark the one that a backup or a move gave it, or else the digest of its bytes
+   * @param mark the one that a backup or a move wrote into the file, or else the digest of its
+   *     bytes
    */
   record Identity(Backup.Kind kind, String mark) {}
 
-  /** Whether it is the ledger itself, under any name. */
+  /** Whether the file is the live ledger, under any path. */
   boolean isInUse() {
     if (!Files.exists(path) || !ledger.files().isLocal()) {
       return false;
@@ -71,9 +72,9 @@ final class LedgerFileReader {
   }
 
   /**
-   * Is empty unless the file is a ledger under this installation's hash key.
+   * Returns empty unless the file is a ledger with this installation's hash key.
    *
-   * @throws Problem if it cannot be told, as of a damaged file
+   * @throws Problem if the file cannot be read, such as when it is damaged
    */
   Optional<Identity> identity() {
     if (!Files.isRegularFile(path)) {
@@ -110,7 +111,9 @@ final class LedgerFileReader {
     return Optional.of(new Identity(Backup.Kind.BACKUP, mark.orElseGet(this::digest)));
   }
 
-  /** Whether each of these records is erased in it, or is of a source that it does not have. */
+  /**
+   * Whether each record is already erased in the file, or belongs to a source that the file lacks.
+   */
   boolean hasErased(List<ErasureLog.Erased> records) {
     List<SourceLedger> sources = ledger.sources();
     return read(
@@ -143,7 +146,7 @@ final class LedgerFileReader {
 
   private <T> T read(Function<SqlWriter, T> work) {
     SqliteLibrary.load();
-    // Even a reader leaves files beside a database, unless it is told that there is no log to read.
+    // Without "immutable", even a read-only connection leaves files beside the database.
     String how = Files.exists(beside(path, "-wal")) ? "?mode=ro" : "?mode=ro&immutable=1";
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(true);

@@ -6,11 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** One subject's findings. A check that fails does not stop the next. */
+/**
+ * Collects the findings about one source, sink or pager. A check that fails does not stop the next.
+ */
 final class CheckRunner {
   private final List<DoctorFinding> findings = new ArrayList<>();
 
-  /** Thrown from a callback, to leave a read that has shown enough. */
+  /** Thrown from a callback to stop a read early. */
   static final class Enough extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -23,7 +25,7 @@ final class CheckRunner {
     try {
       read.run();
     } catch (Enough expected) {
-      // The rest could take hours, and would show nothing new.
+      // The rest of the read could take hours, and would show nothing new.
     }
   }
 
@@ -31,7 +33,7 @@ final class CheckRunner {
     checkAll(name, () -> List.of(check.get()));
   }
 
-  /** Passes with the detail that the work returns. */
+  /** Runs a check that passes unless it throws. The work returns the finding's detail. */
   void attempt(String name, Supplier<String> work) {
     check(name, () -> DoctorFinding.ok(name, work.get()));
   }

@@ -26,7 +26,9 @@ public final class Doctor {
   private final Map<String, List<DoctorFinding>> sinks = new LinkedHashMap<>();
   private final Map<String, List<DoctorFinding>> pagers = new LinkedHashMap<>();
 
-  /** Both are null where there is no ledger yet. */
+  /**
+   * Takes the open ledger, or why it could not be opened. Both are null if there is no ledger yet.
+   */
   public Doctor(@Nullable Ledger ledger, @Nullable Problem ledgerFailure) {
     this.ledger = ledger;
     this.ledgerFailure = ledgerFailure;

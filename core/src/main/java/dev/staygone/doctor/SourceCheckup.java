@@ -183,7 +183,7 @@ final class SourceCheckup {
                   .orElse(true))) {
         listed.add(id);
       }
-      // A listing that every sync makes is cheap, and what is wrong with it may come last.
+      // A listing that every sync makes is cheap, so read all of it: a warning may come at the end.
       if (listed.size() >= SAMPLE && !pull.everySync()) {
         throw new CheckRunner.Enough();
       }

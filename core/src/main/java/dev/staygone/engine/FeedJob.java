@@ -47,7 +47,7 @@ final class FeedJob {
     this.readingSince = source.pull().feedSettings() == null ? null : now();
   }
 
-  /** A failure is left to the lane, which logs it once and rests. */
+  /** Throws on failure. The {@link PollingJob} then logs it once and backs off. */
   void read() {
     PullSettings.FeedSettings settings = requireNonNull(source.pull().feedSettings());
     Instant began = now();
@@ -63,7 +63,7 @@ final class FeedJob {
                   Collections.min(
                       List.of(
                           RECORD_READ_EVERY, BucketSchedule.retryDelay(source.pull().cadence()))));
-      // One that expires at once, again and again, must not keep the source listing without rest.
+      // Back off if the position keeps expiring at once, since each expiry lists the whole source.
       boolean useless = end == FeedRead.End.REFUSED || (end == FeedRead.End.EXPIRED && last == end);
       reads.start(
           began,
@@ -82,7 +82,10 @@ final class FeedJob {
     }
   }
 
-  /** Delivery polls anyway, and a commit to each sink for every page would slow a busy feed. */
+  /**
+   * Throttled: delivery polls anyway, and a commit to each sink for every page would slow a busy
+   * feed.
+   */
   private void triggerDelivery() {
     if (deliveryTriggers.isOver(now())) {
       deliveryTriggers.start(now(), TRIGGER_DELIVERY_EVERY);
@@ -91,8 +94,8 @@ final class FeedJob {
   }
 
   /**
-   * Whether a pass should wait a little, since one that began before the feed's position would have
-   * to be repeated.
+   * Whether a pass should wait for the feed's first position. A pass that began before that
+   * position would have to be repeated.
    */
   boolean shouldDelayPass() {
     Instant since = readingSince;

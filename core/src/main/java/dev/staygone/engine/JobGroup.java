@@ -7,18 +7,19 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Lanes that belong together in one process, and that one process at a time is enough for.
+ * Jobs that run together in one process, and that only one process needs to run at a time.
  *
- * @param term how long a worker keeps them before they may move. Each new shift begins with a sync.
+ * @param term how long a worker runs them before they may move to another. Each term begins with a
+ *     sync.
  */
 public record JobGroup(String name, Duration term, Consumer<Service> addJobs) {
   private static final Duration DEFAULT_TERM = Duration.ofHours(1);
 
-  public JobGroup(String name, Consumer<Service> lanes) {
-    this(name, DEFAULT_TERM, lanes);
+  public JobGroup(String name, Consumer<Service> addJobs) {
+    this(name, DEFAULT_TERM, addJobs);
   }
 
-  /** Everything for a source but its passes, which are {@link PassSteps}. */
+  /** All of a source's jobs except its passes, which run as {@link PassSteps}. */
   public static JobGroup reading(RegisteredSource source) {
     Duration term =
         source instanceof RegisteredSource.Pulled pulled

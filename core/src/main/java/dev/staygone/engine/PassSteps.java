@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One source's passes as steps for an outside scheduler. Any worker may run any of them. */
 public final class PassSteps {
-  /** A pass can be called for ahead of its turn, so the scheduler asks at least this often. */
+  /** A pass can become due early, so the scheduler checks at least this often. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(250);
@@ -31,7 +31,7 @@ public final class PassSteps {
     this.log = new RunLog(engine, source, log);
   }
 
-  /** A pass to run or, with none, how long to wait before asking again. */
+  /** The pass to run now or, if it is null, how long to wait before checking again. */
   public record Next(SharedPass.@Nullable Begun pass, long waitMillis) {}
 
   public Next begin() {
@@ -51,7 +51,7 @@ public final class PassSteps {
     if (!asked) {
       return waiting(pause);
     }
-    // One that is due and did not begin is being run by a command.
+    // If a pass is due and did not begin here, a command is already running it.
     return begun.get() != null
         ? new Next(begun.get(), 0)
         : waiting(
@@ -60,7 +60,8 @@ public final class PassSteps {
   }
 
   /**
-   * A pass would be repeated if it began before the feed, and would fetch what the first sync does.
+   * Whether the feed or the change list has yet to be read. A pass before the feed's first position
+   * would have to be repeated, and one before the first sync would fetch every record twice.
    */
   private boolean awaitsFirstRead() {
     PullSettings pull = source.pull();

@@ -31,7 +31,7 @@ final class PollingJob {
   private volatile @Nullable Long busySince;
   private @Nullable String lastFailure;
 
-  /** The rest doubles with each failure, up to the longest. */
+  /** The delay between rounds doubles with each failure, up to the maximum backoff. */
   PollingJob(String name, Duration every, Duration maxBackoff, Runnable step, Service.Log log) {
     this.maxBackoff = maxBackoff;
     this.name = name;
@@ -42,7 +42,7 @@ final class PollingJob {
     thread.setDaemon(true);
   }
 
-  /** Counts each rest from the start of the round before, so that a busy lane has none. */
+  /** Measures each delay from the start of the previous round, so a busy job never waits. */
   PollingJob atFixedRate() {
     fixedRate = true;
     return this;
@@ -52,19 +52,19 @@ final class PollingJob {
     thread.start();
   }
 
-  /** Asks for a round now, unless the lane is resting after a failure. */
+  /** Starts a round now, unless the job is backing off after a failure. */
   void nudge() {
     if (failures == 0) {
       wakes.release();
     }
   }
 
-  /** Ends any rest, since what made the lane fail may be over. */
+  /** Starts a round now, even during a backoff, since the cause of the failure may be gone. */
   void retry() {
     wakes.release();
   }
 
-  /** Nudges, and completes when a round that began after this call has ended. */
+  /** Like {@link #nudge}, and completes when a round that began after this call has ended. */
   CompletableFuture<Boolean> wake() {
     if (failures > 0) {
       return CompletableFuture.completedFuture(false);
@@ -99,7 +99,7 @@ final class PollingJob {
     }
   }
 
-  /** Whether a stop now would throw away more work than this. */
+  /** Whether the current round has been running for longer than this. */
   boolean isBusyFor(Duration time) {
     Long since = busySince;
     return since != null && System.nanoTime() - since > time.toNanos();

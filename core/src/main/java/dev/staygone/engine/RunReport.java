@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a sync or a reconciliation did. */
 public record RunReport(Map<String, Source> sources, Map<String, Delivery.SinkReport> sinks) {
-  /** How a source's run ended, from the best to the most pressing. */
+  /** How a source's run ended, from best to worst. */
   public enum Status {
     OK,
     INCOMPLETE,
@@ -22,13 +22,13 @@ public record RunReport(Map<String, Source> sources, Map<String, Delivery.SinkRe
   }
 
   /**
-   * One source's part.
+   * The result for one source.
    *
    * @param failed records that became dead letters in this run, or failed again
-   * @param deadLetters all that it has now
-   * @param unknown records that the source has not answered about
-   * @param reconcile null where no pass ran
-   * @param problems why the status is not ok, and what else a person should know
+   * @param deadLetters the source's total after the run
+   * @param unknown records for which the source gave no usable answer
+   * @param reconcile null if no pass ran
+   * @param problems why the status is not ok, and any other warnings
    */
   public record Source(
       Status status,

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs sync, reconciliation, delivery, purges and pages unattended, each source, sink and pager in
- * lanes of its own.
+ * Runs sync, reconciliation, delivery, purges and alerts unattended. Each source, sink and pager
+ * has its own jobs, so a failure of one does not delay the others.
  */
 public final class Service implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(250);
@@ -28,14 +28,14 @@ public final class Service implements AutoCloseable {
   private static final Duration CHECK_STORE_EVERY = Duration.ofMinutes(1);
   private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
 
-  /** The window clock finds the end of a ledger's outage for every lane. */
+  /** Short, since the monitor detects the end of a ledger outage and then wakes all other jobs. */
   private static final Duration MAX_MONITOR_BACKOFF = Duration.ofSeconds(2);
 
   private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
 
   /**
-   * Long enough that a caller usually finds its own write, and short enough that a slow sink stalls
-   * no one.
+   * How long an operation waits for delivery: enough that a caller usually finds its own write, and
+   * too little for a slow sink to block it.
    */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
@@ -48,17 +48,17 @@ public final class Service implements AutoCloseable {
 
   private final Duration maxBackoff;
 
-  /** Takes lines that hold no record's ID or content. */
+  /** The service's log. No line may contain a record's ID or content. */
   public interface Log {
     void info(String line);
 
     void warn(String line);
   }
 
-  /** A sign of life for an outside monitor, which alarms when it stops. */
+  /** A regular ping to an outside monitor, which raises an alarm when the pings stop. */
   public record Heartbeat(Duration every, Runnable send) {}
 
-  /** With no lanes yet. */
+  /** A service with no jobs yet. */
   public Service(Engine engine, Log log) {
     this.engine = engine;
     this.log = log;
@@ -68,7 +68,7 @@ public final class Service implements AutoCloseable {
                 MAX_BACKOFF, Window.shortest(engine.sources().windows().values()).dividedBy(4)));
   }
 
-  /** With the lanes of every source, sink and pager. */
+  /** A service with the jobs of every source, sink and pager. */
   public Service(Engine engine, @Nullable Heartbeat heartbeat, Log log) {
     this(engine, log);
     engine.sources().withDeparted().forEach(source -> addSource(source, true));
@@ -76,7 +76,7 @@ public final class Service implements AutoCloseable {
     addMonitoring(heartbeat);
   }
 
-  /** Adds the window clock, its pages and the heartbeat. */
+  /** Adds the jobs that check the windows, send alerts and send the heartbeat. */
   public void addMonitoring(@Nullable Heartbeat heartbeat) {
     WindowJobs windows = new WindowJobs(engine, () -> jobs.forEach(PollingJob::retry));
     PollingJob readings =
@@ -156,12 +156,15 @@ public final class Service implements AutoCloseable {
             }));
   }
 
-  /** Adds a job that finds out for itself what is due. Call it before {@link #start}. */
+  /**
+   * Adds a polled job, which must decide for itself when work is due. Call it before {@link
+   * #start}.
+   */
   public void addJob(String name, Runnable step) {
     add(name, step);
   }
 
-  /** Whether it could stop now and lose next to nothing. */
+  /** Whether no job is in a long step, so that stopping now would waste little work. */
   public boolean isIdle() {
     return jobs.stream().noneMatch(job -> job.isBusyFor(LONGEST_WAIT));
   }
@@ -182,16 +185,16 @@ public final class Service implements AutoCloseable {
   }
 
   /**
-   * Runs every lane's step once on this thread, in place of {@link #start}, for a caller that owns
-   * the clock.
+   * Runs each job once on this thread, in place of {@link #start}, for a caller that owns the
+   * clock.
    */
   public void step() {
     jobs.forEach(PollingJob::step);
   }
 
   /**
-   * Content waits for its next poll, since a commit for each page of a busy feed would crowd
-   * deletions out.
+   * Wakes the jobs for deletions and alerts. New content waits for its next poll, since a commit
+   * for each page of a busy feed would delay deletions.
    */
   private void wakeUrgentJobs() {
     Stream.of(deletionJobs, alertJobs).flatMap(List::stream).forEach(PollingJob::nudge);
@@ -202,7 +205,7 @@ public final class Service implements AutoCloseable {
         some.stream().map(PollingJob::wake).toArray(CompletableFuture[]::new));
   }
 
-  /** Stops between two steps. A listing keeps its checkpoint, and the outbox its keys. */
+  /** Stops every job. No work is lost: listings have checkpoints, and the outbox keeps its keys. */
   @Override
   public void close() {
     jobs.forEach(PollingJob::stop);

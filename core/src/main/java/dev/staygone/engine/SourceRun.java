@@ -41,10 +41,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of one run over one source. Each notes its own failure, so that the others still
- * happen.
+ * The steps of one run over one source. A step that fails is recorded, and the others still run.
  */
-public final class SourceRun {
+final class SourceRun {
   private static final int PURGE_ROWS = 5000;
 
   private final SourceLedger ledger;
@@ -55,23 +54,17 @@ public final class SourceRun {
   private boolean incomplete;
   private long purged;
 
-  /** The callback lets deletions and pages go out ahead of a long fetch. */
-  public SourceRun(RegisteredSource source, Workspace workspace, Runnable afterDeletions) {
+  /** The callback sends deletions and alerts, so that they do not wait behind a long fetch. */
+  SourceRun(RegisteredSource source, Workspace workspace, Runnable afterDeletions) {
     this.ledger = source.ledger();
     this.run = source instanceof RegisteredSource.Pulled pulled ? pulled.run(workspace) : null;
     this.afterDeletions = afterDeletions;
   }
 
-  /** Reads the feed, the changes and the trash, and reconciles and probes what is due. */
-  public SourceRun sync() {
-    return beginSync().conclude();
-  }
-
-  public SourceRun reconcile() {
-    return beginReconciliation().conclude();
-  }
-
-  /** All of a sync but its {@link #conclude}. */
+  /**
+   * The first phase of a sync: reads the feed, the changes and the trash, and reconciles what is
+   * due.
+   */
   SourceRun beginSync() {
     prepare().readFeed().readChanges().readTrash();
     return run != null && run.pull().everySync()
@@ -83,7 +76,7 @@ public final class SourceRun {
     return prepare().readFeed().reconcileEverything();
   }
 
-  /** A rotation can take hours, so it comes after the passes of all sources. */
+  /** The second phase. A rotation can take hours, so this runs after the passes of all sources. */
   SourceRun conclude() {
     return rotate().rereadFeed().finish();
   }
@@ -116,9 +109,12 @@ public final class SourceRun {
     return this;
   }
 
-  /** Lets the feed report what this run found without it, or be counted as having missed it. */
+  /**
+   * Reads the feed again. Deletions that this run found, and that the feed still omits, count as
+   * missed.
+   */
   private SourceRun rereadFeed() {
-    // A pass may also have earned the feed its trust, which only a read can give it.
+    // A complete pass may also qualify the feed for trust, which takes effect at its next read.
     if ((run != null && pass != null && FeedTrust.isAllowed(run.pull()))
         || ledger.read(tx -> UnreportedDeletions.in(tx).any())) {
       readFeed();
@@ -161,7 +157,7 @@ public final class SourceRun {
     return this;
   }
 
-  /** Asks again what earlier runs left open, checks the stop conditions and purges. */
+  /** Retries the fetches that earlier runs left open, checks the stop conditions, and purges. */
   SourceRun finish() {
     attempt(
         run -> {
@@ -193,7 +189,7 @@ public final class SourceRun {
     return pulled == null || pulled.attempt(() -> step.accept(pulled));
   }
 
-  /** Whether nothing went wrong, whatever state the source was in before. */
+  /** Whether this run had no failure. An earlier halt or pause does not count. */
   boolean succeeded() {
     return !incomplete && (run == null || run.problems().isEmpty());
   }

@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The service's readings of the window clock, and what tells the outside whether they are made. */
+/** The service's jobs that check the windows, and those that raise an alarm if the checks stop. */
 final class WindowJobs {
-  /** A compaction holds up every writer for minutes, and is no outage. */
+  /** A compaction can block every writer for minutes without being an outage. */
   private static final Duration LONGEST_STALL = Duration.ofMinutes(15);
 
   private final Engine engine;
@@ -28,7 +28,7 @@ final class WindowJobs {
   private final Duration longestStall;
   private final Runnable afterOutage;
 
-  /** When the latest reading found every window met, or null if it did not. */
+  /** The time of the latest check if it found every window met, and otherwise null. */
   private volatile @Nullable Instant metAt;
 
   private volatile boolean alertsAreStalled;
@@ -67,7 +67,9 @@ final class WindowJobs {
     }
   }
 
-  /** Notices a reading or a page that neither ends nor fails, as behind a suspended process. */
+  /**
+   * Raises the outage alert if a check or an alert hangs, such as on a suspended process's lock.
+   */
   void checkForStall(PollingJob readings, Map<String, PollingJob> pagers) {
     List<String> stalled =
         pagers.entrySet().stream()
@@ -106,7 +108,7 @@ final class WindowJobs {
     outageAlert.send(pager, engine.ledger().now());
   }
 
-  /** Each beat needs a reading of its own, so a stuck clock stops the heartbeat too. */
+  /** Each heartbeat needs a newer successful check, so a stuck monitor also stops the heartbeat. */
   void sendHeartbeat(Service.Heartbeat heartbeat) {
     Instant reading = metAt;
     if (reading != null && Cooldown.hasPassed(lastBeat, heartbeat.every(), reading)) {

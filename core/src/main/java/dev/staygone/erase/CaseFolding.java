@@ -3,7 +3,7 @@ package dev.staygone.erase;
 import java.text.Normalizer;
 import java.util.Locale;
 
-/** Spells text so that letter case, and the way in which a letter is composed, no longer matter. */
+/** Normalises text, so that letter case and Unicode composition do not affect a comparison. */
 final class CaseFolding {
   private CaseFolding() {}
 

@@ -9,7 +9,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Sees requests through unattended. A compaction holds up every writer, so it rests between them.
+ * The service's job for pending erasure requests. A compaction blocks every writer, so it pauses
+ * between sweeps.
  */
 public final class ErasureJob implements Runnable {
   private static final int REST_FACTOR = 10;
@@ -34,8 +35,8 @@ public final class ErasureJob implements Runnable {
     erasures.fileReceipts();
     Instant began = ledger.now();
     List<ErasureLog.Request> pending = erasures.pending();
-    // A copy that was not clean, such as a topic, is read less and less often. A new request goes
-    // at once.
+    // Back off while the same requests stay pending, such as on a Kafka topic. A new request skips
+    // the backoff.
     boolean hasNewRequest = !stuck.containsAll(pending);
     if (pending.isEmpty()
         || !Cooldown.hasPassed(ended, hasNewRequest ? rest : rest.plus(retry), began)) {

@@ -44,19 +44,23 @@ public record ErasureSelection(
 
   record Subject(String typed, ErasureGate.Subject key) {}
 
-  /** One source's IDs by key. The function finds what has come since, under the source's lock. */
+  /**
+   * One source's IDs by key. The function runs under the source's lock, and finds matches that
+   * arrived after the search.
+   */
   record Part(
       SourceLedger source,
       Map<Hash, String> ids,
       Function<ReadTransaction, Set<Hash>> latecomers) {}
 
-  /** A source that was not searched, or not whole. */
+  /** A source that was not searched, or only in part. */
   record Gap(SourceLedger source, ErasureLog.Omission why, @Nullable Long records) {}
 
   /**
    * What a request would do.
    *
-   * @param held how many of the records the ledger has anything of. The others are only barred.
+   * @param held how many of the records the ledger has data for. The other IDs are only blocked
+   *     from future writes.
    */
   public record Preview(
       long records,
@@ -105,7 +109,7 @@ public record ErasureSelection(
         .toList();
   }
 
-  /** What to say first, where the request may have missed what it was meant for. */
+  /** A warning if some or all of the request matched nothing, which may mean a typing mistake. */
   public Optional<String> nothingHeld(long held) {
     if (held == 0) {
       return Optional.of(Receipt.nothingHeld(basis()));
@@ -147,7 +151,10 @@ public record ErasureSelection(
         .id();
   }
 
-  /** A request's own words are kept for good, and go into its receipt. */
+  /**
+   * Refuses a reason that contains an erased ID or subject, since the reason is kept for good and
+   * goes into the receipt.
+   */
   private void refuseReasonWithIds(Operator operator) {
     if (operator.reason() == null) {
       return;
@@ -177,7 +184,7 @@ public record ErasureSelection(
     }
   }
 
-  /** "7" or "a" names no one, and any sentence may have it. */
+  /** An ID such as "7" or "a" identifies no one, and could be in any sentence. */
   private static boolean couldIdentify(String name) {
     return name.length() > 2
         || (name.chars().anyMatch(Character::isDigit)
@@ -185,8 +192,8 @@ public record ErasureSelection(
   }
 
   /**
-   * The short stretches that neither begin nor end within a word. A short ID is part of many a
-   * ticket's number.
+   * The short substrings that begin and end at word boundaries. Short IDs must match whole words,
+   * since many a ticket number contains one.
    */
   private static Set<String> wholeWords(String text) {
     IntPredicate edge =

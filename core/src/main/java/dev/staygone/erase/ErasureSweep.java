@@ -82,7 +82,7 @@ final class ErasureSweep {
     note(open, ErasureLog.Reading.of(registered.name(), found, ledger.now()));
   }
 
-  /** For a copy that cannot be worked on. */
+  /** Records the state of a copy that cannot be erased or read back. */
   void declare(String copy, ErasureLog.CopyState state, String why) {
     note(
         openAt(copy),
@@ -91,7 +91,7 @@ final class ErasureSweep {
             : ErasureLog.Reading.unchecked(copy, state, why, ledger.now(), null));
   }
 
-  /** Call it once every copy has had its turn. */
+  /** Completes the requests that have no pending copy. Call it after every copy was visited. */
   void completeCleanRequests() {
     for (String id : requests.keySet()) {
       if (ledger.read(shared -> shared.erasures().readings(id)).stream()
@@ -115,7 +115,7 @@ final class ErasureSweep {
       sink.delivery().deliverer(sink.to()).checkStore();
       found = sink.verify(keys);
       if (!found.clean()) {
-        // Some stores vouch only for a rewrite that has just been made.
+        // Some stores report clean only right after a rewrite.
         sink.erase(keys);
         found = sink.verify(keys);
       }
@@ -123,7 +123,8 @@ final class ErasureSweep {
       if (Thread.currentThread().isInterrupted()) {
         throw outage;
       }
-      // The earlier reading stands, or two sinks that are never up together would hold it for good.
+      // Keep the earlier reading. Otherwise two sinks that are never up together would block the
+      // request for good.
       return;
     }
     ErasureLog.Reading reading = ErasureLog.Reading.of(name, found, ledger.now());

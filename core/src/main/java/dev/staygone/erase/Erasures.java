@@ -27,11 +27,11 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes erasure requests, and sees them through to their receipts. */
+/** Commits erasure requests, and carries them out on every copy. */
 public final class Erasures {
   public static final int MAX_RECORDS = 100_000;
 
-  /** Held by whoever rewrites the copies' files. */
+  /** Held while the files of any copy are rewritten. */
   static final String LOCK = "erasure";
 
   private final Engine engine;
@@ -41,10 +41,11 @@ public final class Erasures {
   private final Runnable checkAlerts;
 
   /**
-   * What an installation adds to the engine's own copies.
+   * The installation's settings for erasure.
    *
-   * @param unmanaged the sinks that are someone else's
-   * @param receipts hears of each request whose receipt has changed
+   * @param copies further copies, beside the ledger, the sinks and the backups
+   * @param unmanaged the sinks that have {@code managed: false}
+   * @param receipts called with each request whose receipt has changed
    * @param backupLifetime how long backups are kept, if the config declares that
    */
   public record Setup(
@@ -92,8 +93,8 @@ public final class Erasures {
             : source.read(
                 tx -> {
                   if (!tx.erasures().naming(source.id(), key).isEmpty()) {
-                    // Its ID is gone, so the one that is given cannot be corrected, and may be
-                    // another record's.
+                    // The erased record's ID is gone, so the given ID cannot be corrected from the
+                    // key, and may belong to another record.
                     throw Problem.badInput(
                         "A row has the key of a record that was erased, beside another ID.",
                         "Remove the rows that an earlier request erased, or search again.");
@@ -132,8 +133,8 @@ public final class Erasures {
   }
 
   /**
-   * The same once a fix has removed erased records from an unmanaged sink, whose files may then be
-   * rewritten. Returns why they were not, if that is so.
+   * Resumes after an audit fix removed erased records from an unmanaged sink, which permits a
+   * rewrite of its files. Returns why a request still waits for that sink, if one does.
    */
   public Optional<Advice> resumeAfterFix(String sink) {
     resume(sink);
@@ -178,10 +179,7 @@ public final class Erasures {
     sweep.requests().forEach(this::fileReceipt);
   }
 
-  /**
-   * Writes the receipts that a crash or a full disk kept from being written as their requests
-   * completed.
-   */
+  /** Writes the receipts of completed requests that a crash or a full disk left unwritten. */
   public void fileReceipts() {
     ledger.read(shared -> shared.erasures().unfiled()).forEach(this::fileReceipt);
   }
@@ -191,10 +189,10 @@ public final class Erasures {
     ledger.write(shared -> shared.erasures().markFiled(request));
   }
 
-  /** What a retirement did. */
+  /** The result of {@link #retire}. */
   public record Retired(String sink, long stillPending) {}
 
-  /** Takes a sink that has left the config out of the registry, on a person's word. */
+  /** Records that an operator declared the store of a sink that has left the config destroyed. */
   public Retired retire(String name, Operator operator) {
     stores().retire(name, operator);
     int pending = resume().size();

@@ -19,14 +19,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Others' stores as copies. A sweep only reads them, and does so each time, since others write
- * there.
+ * Checks unmanaged stores for erased records. A sweep only reads them, and does so every time,
+ * since their owners keep writing.
  */
 record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep sweep) {
   /**
-   * Call it holding {@link Stores#LOCK}.
+   * Call it holding {@link StoreRegistry#LOCK}.
    *
-   * @param fixed the sink, if any, whose files a fix allows to be rewritten
+   * @param fixed the sink, if any, whose files an audit fix permits to be rewritten
    */
   void readBack(@Nullable String fixed) {
     ForeignBinding binding = new ForeignBinding(ledger, sinks);
@@ -69,7 +69,7 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
         return;
       }
       ForeignScan scan = scan(sink, store, sources, keys);
-      // After the scan, so that the new files lack whatever that did not find.
+      // Rewrite after the scan, so that the new files lack every record that the scan found absent.
       ErasableCopy.ReadBack files =
           !store.needsRewrite()
               ? null
@@ -153,7 +153,7 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
     }
   }
 
-  /** Whether an earlier sweep has already said more than a reading of the IDs can. */
+  /** Whether an earlier sweep already recorded a stronger result than a scan of IDs can give. */
   private boolean isRewritten(String request, ForeignStores.Entry store) {
     return ledger.read(shared -> shared.erasures().readings(request)).stream()
         .anyMatch(

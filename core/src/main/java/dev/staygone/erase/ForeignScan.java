@@ -14,7 +14,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One reading of someone else's store, in which some records are looked for by hashing its IDs. */
+/**
+ * One scan of an unmanaged store. It hashes each ID, since erased records are known only by key.
+ */
 final class ForeignScan {
   private final List<SourceLedger> sources;
   private final Map<Hash, SourceLedger> held = new HashMap<>();
@@ -23,7 +25,9 @@ final class ForeignScan {
   private long skipped;
   private boolean mapped;
 
-  /** Takes the sources that the store may hold, and of which some record is looked for. */
+  /**
+   * Scans for the keys. The sources are those that the store may hold and that own any of the keys.
+   */
   ForeignScan(ForeignSink sink, List<SourceLedger> sources, Set<Hash> keys) {
     this.sources = sources;
     sink.store()
@@ -58,14 +62,14 @@ final class ForeignScan {
     unmatched.clear();
   }
 
-  /** How many of these records it holds, by the name of their source. */
+  /** How many of these records the store holds, by source name. */
   Map<String, Long> holds(List<Hash> keys) {
     return keys.stream()
         .flatMap(key -> Stream.ofNullable(held.get(key)))
         .collect(Collectors.groupingBy(SourceLedger::name, TreeMap::new, Collectors.counting()));
   }
 
-  /** For records that it does not hold, and whose rows no fix has removed. */
+  /** The result for records that the store does not hold, and whose rows no fix has removed. */
   ErasableCopy.ReadBack nothingFound() {
     return mapped || rows == 0
         ? around(
@@ -79,7 +83,7 @@ final class ForeignScan {
             "It may hold the records under other IDs. The ledger knows none of its IDs, so its ID field or id_prefix may be wrong.");
   }
 
-  /** Adds what this reading did and did not cover to what is known of the files. */
+  /** Adds what this scan did and did not cover to the result for the store's files. */
   ErasableCopy.ReadBack around(ErasableCopy.ReadBack files) {
     return new ErasableCopy.ReadBack(
         true,

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Chooses records by their IDs, and the same records in the other sources at their location. */
+/** Selects records by ID, and the same records in other sources that read the same location. */
 final class IdSearch {
   private final Map<Integer, ErasureSelection.Part> parts = new LinkedHashMap<>();
   private final List<ErasureSelection.Gap> gaps = new ArrayList<>();
@@ -67,8 +67,8 @@ final class IdSearch {
   }
 
   /**
-   * Two accounts of one service can share a location and their IDs, and an erasure cannot be
-   * undone. So a twin's record with other content is left, and the receipt names its source.
+   * Two accounts of one service can share a location and IDs, and an erasure cannot be undone. So
+   * the other source's record is kept if its content differs, and the receipt names that source.
    */
   private void follow(SourceLedger source, Map<Hash, String> ids, SameLocationSources.Other twin) {
     SourceLedger other = twin.source();
@@ -128,7 +128,7 @@ final class IdSearch {
   private void noteMissed(SourceLedger source, Map<Hash, String> ids) {
     Set<Hash> unknown = new TreeSet<>(ids.keySet());
     unknown.removeAll(KeyPages.withTraces(source, ids.keySet()));
-    // A request that is repeated is no slip.
+    // An ID that was already erased is a repeated request, and not a typing mistake.
     KeyPages.of(unknown)
         .forEach(
             page -> source.read(tx -> tx.records().find(page)).keySet().forEach(unknown::remove));

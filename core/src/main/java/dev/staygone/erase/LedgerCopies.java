@@ -17,7 +17,10 @@ import java.util.Set;
 final class LedgerCopies {
   private LedgerCopies() {}
 
-  /** The request's own commit cleared the rows. What is left is the bytes beneath them. */
+  /**
+   * The ledger's tables. The request's commit cleared the rows, so only their bytes in the files
+   * are left.
+   */
   static final class Rows implements ErasableCopy {
     private static final String TABLES =
         "No table has the records' IDs or content: not as a record, a raw blob, parsed text, an embedding, a held write, a dead letter, a question, a listing's entry, a history or a rejection. Cache entries that other records use remain. Pages never name a record.";
@@ -47,8 +50,8 @@ final class LedgerCopies {
   }
 
   /**
-   * A listing that began before the request may have the IDs. One that begins later leaves them
-   * out.
+   * Listings on disk. One that began before the request may have the IDs, and a later one omits
+   * them.
    */
   static final class Listings implements ErasableCopy {
     private final Ledger ledger;

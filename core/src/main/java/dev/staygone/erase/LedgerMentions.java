@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
-/** Looks for a text in all that the ledger has of one source. It writes nothing. */
+/** Searches everything that the ledger stores for one source for a text. It writes nothing. */
 final class LedgerMentions {
   private final SourceLedger source;
   private final ContentProcessor processor;
@@ -37,7 +37,7 @@ final class LedgerMentions {
   }
 
   void search(Progress progress) {
-    // Holds first, so that one which is approved meanwhile is found as a record.
+    // Search holds first, so that one that is approved during the search is then found as a record.
     searchHolds();
     try (Progress.Task task =
         progress.start("source " + source.name(), source.read(tx -> tx.records().count()))) {
@@ -80,7 +80,7 @@ final class LedgerMentions {
   }
 
   private void searchId(Hash key, String id) {
-    // A witness from the journal goes by its key.
+    // A witness replayed from the journal has its key in place of an ID.
     if (!id.equals(key.toString())) {
       hits.add(source, key, id, "id", phrase.in(id));
     }
@@ -110,7 +110,7 @@ final class LedgerMentions {
             });
   }
 
-  /** An ID can be in these with no record of its own. */
+  /** These tables can have an ID for which there is no record. */
   private void searchLogs() {
     for (PendingFetches.Cause cause : PendingFetches.Cause.values()) {
       Pagination.<PendingFetches.Entry, Hash>items(
@@ -161,8 +161,8 @@ final class LedgerMentions {
     unreadable += chunks.isEmpty() ? 1 : 0;
     Phrase.Fit fit = chunks.map(phrase::in).orElse(Phrase.Fit.NONE);
     found.accept("text", fit);
-    // Markup has what its text leaves out, such as a link's address. Packed bytes would match by
-    // chance.
+    // Also search raw markup, which has more than its text, such as link addresses. Skip binary
+    // files, which would match by chance.
     if (fit != Phrase.Fit.WHOLE && (chunks.isEmpty() || (costly && isPlain(document.bytes())))) {
       Phrase.Fit raw = phrase.in(document.bytes());
       found.accept("file's bytes", raw == fit ? Phrase.Fit.NONE : raw);

@@ -20,8 +20,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds every record that holds a text, in any state and any store that can be read. The text stays
- * in memory.
+ * Finds every record that contains a text, in any state and in any readable store. The text is
+ * never stored or logged.
  */
 public final class Mentions {
   private final Engine engine;
@@ -29,13 +29,13 @@ public final class Mentions {
   private final Set<String> unmanaged;
   private final int most;
 
-  /** A place with records' text, beside the ledger and the sinks. */
+  /** Another store of record text, beside the ledger and the sinks. */
   public interface Store {
     /** Throws a {@link Problem} if any part could not be read. */
     void scan(Consumer<Stored> records);
   }
 
-  /** A record as such a place has it. */
+  /** A record's text in such a store. */
   public record Stored(String source, String id, String title, List<String> chunks) {}
 
   /**
@@ -52,16 +52,16 @@ public final class Mentions {
       boolean partOfWord) {}
 
   /**
-   * Something that was not searched, or not whole.
+   * Something that was not searched, or only in part.
    *
-   * @param failed whether it should have been, so that a search after a repair may find more
+   * @param failed whether an error was the cause, so that a search after a repair may find more
    */
   public record Gap(String name, String detail, boolean failed) {}
 
   /** What a search found. */
   public record Found(List<Mention> records, List<Gap> notSearched) {}
 
-  /** The last are the names of the sinks that are someone else's. */
+  /** Unmanaged sinks cannot be searched, so they are only reported as gaps. */
   public Mentions(Engine engine, Map<String, Store> others, Set<String> unmanaged) {
     this(engine, others, unmanaged, Erasures.MAX_RECORDS);
   }
@@ -73,7 +73,7 @@ public final class Mentions {
     this.most = most;
   }
 
-  /** Refuses a text that {@link #find} would. */
+  /** Throws for a text that {@link #find} would refuse. */
   public static void check(String text) {
     var unused = new Phrase(text);
   }
@@ -139,8 +139,8 @@ public final class Mentions {
   }
 
   /**
-   * Chunks come in any order, so each is searched alone. The ledger has the whole of what is
-   * current.
+   * Chunks arrive in any order, so each is searched alone. A match that spans chunks is still found
+   * in the ledger.
    */
   private static void searchSink(
       String name,

@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds what IDs under which nothing is held may have meant. An ID that is one letter off is not
- * offered, since that is usually someone else's record.
+ * Suggests records for requested IDs that matched nothing. An ID that is one letter off is not
+ * suggested, since that is usually someone else's record.
  */
 final class NearIds {
   private static final int LOOKED_UP = 100;
@@ -30,7 +30,7 @@ final class NearIds {
     this.missed = missed;
   }
 
-  /** Leaves out the records that the request has anyway. */
+  /** Omits the records that the request already includes. */
   static List<NearMatch> of(
       SourceLedger source, List<String> missed, Predicate<NearMatch> isChosen) {
     NearIds near = new NearIds(source, missed);

@@ -4,8 +4,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that is held, and that may be what a request meant. It is offered, and never erased or
- * stored. It has either an ID or a subject.
+ * A stored ID or subject that a request may have meant. It is only suggested, and never erased or
+ * logged. Exactly one of the ID and the subject is set.
  *
  * @param difference how it differs from what was typed
  */
@@ -16,7 +16,7 @@ public record NearMatch(
   private static final Pattern PADDING = Pattern.compile("[ \"'“”<>]|[,;.]$|^MAILTO:");
   private static final Pattern LEADING_ZEROS = Pattern.compile("^0+(?=\\d)");
 
-  /** Equal for two spellings that differ as copying, typing or a spreadsheet makes them differ. */
+  /** Removes the differences that copying, typing or a spreadsheet introduce. */
   static String normalized(String name) {
     return LEADING_ZEROS
         .matcher(PADDING.matcher(CaseFolding.of(name).strip()).replaceAll(""))

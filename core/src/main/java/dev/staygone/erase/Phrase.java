@@ -18,7 +18,7 @@ final class Phrase {
   private final String letters;
   private final String spacing;
 
-  /** How a text holds the phrase, from the weakest way to the strongest. */
+  /** How well a text matches the phrase, from weakest to strongest. */
   enum Fit {
     NONE,
     WITHIN_A_WORD,
@@ -61,7 +61,7 @@ final class Phrase {
     return search.end();
   }
 
-  /** Reads bytes as UTF-8, as far as they are that. */
+  /** Reads the bytes as UTF-8, replacing invalid sequences. */
   Fit in(byte[] bytes) {
     Search search = new Search();
     for (int from = 0, to; from < bytes.length && search.fit != Fit.WHOLE; from = to) {
@@ -110,7 +110,10 @@ final class Phrase {
     }
   }
 
-  /** Keeps only so much of a text that a match can span two pieces. */
+  /**
+   * A search over pieces of text. It keeps only enough of the previous piece for a match to span
+   * two.
+   */
   private final class Search {
     final Window window = new Window();
     Fit fit = Fit.NONE;
@@ -118,7 +121,8 @@ final class Phrase {
 
     void add(String piece) {
       window.add(piece);
-      // A match at the very end waits for the letter after it.
+      // A match at the very end is judged with the next piece, which shows whether the word ends
+      // there.
       look(window.letters.length() - 1);
       int done = window.letters.length() - letters.length() - 1;
       if (done > 0) {

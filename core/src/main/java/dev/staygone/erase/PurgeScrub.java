@@ -21,11 +21,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Rewrites our local files once records have been purged. A rewrite holds up writers, so the purges
- * of a whole period share one.
+ * Rewrites local files to remove the bytes of purged records. A rewrite blocks writers, so all
+ * purges of one period share it.
  */
 public final class PurgeScrub {
-  /** A day, for the usual 30. */
+  /** With the default retention of 30 days, this gives one rewrite a day. */
   private static final int PERIODS_IN_RETENTION = 30;
 
   private static final int REST_FACTOR = 10;
@@ -38,7 +38,7 @@ public final class PurgeScrub {
     this.ledger = engine.ledger();
   }
 
-  /** The listener hears of each file that must wait for the next period. */
+  /** Reports each file that could not be rewritten. Those are tried again in the next period. */
   public void runIfDue(Consumer<Advice> problems) {
     if (isDue()) {
       ledger

@@ -55,14 +55,15 @@ public record Receipt(
   /**
    * One source's records.
    *
-   * @param held how many of them the ledger had anything of
+   * @param held how many of them the ledger had data for
    * @param keys their keyed hashes, which only this installation can match to an ID
-   * @param logLink of the request's entry in the source's decision log
+   * @param logLink the hash of the request's entry in the source's decision log
    */
   public record Source(String source, long records, long held, List<Hash> keys, Hash logLink) {}
 
   /**
-   * A source that was not searched. It has a count where only that many of its records were not.
+   * A source that was not searched. If a count is given, only that many of its records were
+   * skipped.
    */
   public record NotSearched(
       String source, ErasureLog.Omission why, @Nullable Long records, String detail) {
@@ -95,12 +96,11 @@ public record Receipt(
   }
 
   /**
-   * Where the records may still be, for all that was checked.
+   * An exception on the receipt: a place where the records may still be.
    *
    * @param until when the copy is due to be gone, if that is known
    */
   public record Shortfall(Kind kind, String name, String detail, @Nullable Instant until) {
-    /** What kind of exception it is. */
     public enum Kind {
       NOT_SEARCHED,
       PENDING,

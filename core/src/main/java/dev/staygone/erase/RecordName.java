@@ -4,9 +4,9 @@ import dev.staygone.spi.Hash;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record as a list names it.
+ * A record to erase, as a file or a request names it.
  *
- * @param key its keyed hash. Where the ledger knows that, it counts instead of the ID, which a
- *     spreadsheet may have rewritten.
+ * @param key its keyed hash. If the ledger knows the key, it overrides the ID, which a spreadsheet
+ *     may have rewritten.
  */
 public record RecordName(String source, String id, @Nullable Hash key) {}

@@ -11,7 +11,7 @@ import dev.staygone.spi.Problem;
 import java.util.Optional;
 import java.util.Set;
 
-/** One of our sinks as a copy. It is erased with no delivery in flight. */
+/** Erases records from a managed sink, after any delivery in flight has ended. */
 record SinkCopy(Ledger ledger, Delivery delivery, RegisteredSink to, Optional<ErasableCopy> store)
     implements ErasableCopy {
   SinkCopy(Ledger ledger, Delivery delivery, RegisteredSink to) {

@@ -22,14 +22,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every store that a sink points at or once did, ours or someone else's, as a copy. */
+/** Takes a sweep through every store that a sink points at or once did, managed or not. */
 record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
   /** Takes the name of the unmanaged sink, if any, whose files a fix allows to be rewritten. */
   void erase(ErasureSweep sweep, @Nullable String fixed) {
     Ledger ledger = engine.ledger();
     ForeignBinding.find(ledger, unmanaged);
-    // A reading goes by its store's name, which a process with another config could give to
-    // another.
+    // Readings are stored by the store's name. The lock keeps a process with another config from
+    // giving that name to another store.
     try (Locks.Held unused = ledger.locks().acquire(StoreRegistry.LOCK)) {
       List<RegisteredSink> sinks = engine.delivery().sinks();
       engine

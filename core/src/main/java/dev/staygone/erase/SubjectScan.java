@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Finds a data subject's records in one source, by the field that it names for that. */
+/** Finds a data subject's records in one source, by the source's subject field. */
 final class SubjectScan {
   private final SourceLedger source;
   private final SubjectField field;
@@ -38,7 +38,7 @@ final class SubjectScan {
     <T> T read(Function<ReadTransaction, T> work);
   }
 
-  /** The listener hears every other subject that a record names. */
+  /** The callback receives every other subject that a record names. */
   SubjectScan(SourceLedger source, SubjectField field, String subject, Consumer<String> others) {
     this.source = source;
     this.field = field;
@@ -46,7 +46,7 @@ final class SubjectScan {
     this.others = others;
   }
 
-  /** Reads every kept picture and held write, and the hashes of those that were not kept. */
+  /** Reads all stored content and held writes, and the subject hashes of purged content. */
   ErasureSelection.Part run() {
     long begun = source.read(ReadTransaction::state).counter();
     scan(source::read, 0);
@@ -108,7 +108,7 @@ final class SubjectScan {
     Pagination.<Holds.Hold, Long>pages(
             after, from -> ledger.read(tx -> scanHolds(tx, from)), Holds.Hold::number)
         .forEach(page -> {});
-    // Last, so that a picture which is purged meanwhile is found one way or the other.
+    // Check the hashes last, so that content purged during the scan is found either above or here.
     Hash key = SubjectKeys.keyOf(source.ledger(), subject);
     for (Hash record : ledger.read(tx -> tx.subjectKeys().naming(key, Erasures.MAX_RECORDS + 1))) {
       ledger.read(tx -> IdSearch.idOf(tx, record)).ifPresent(id -> add(record, id));

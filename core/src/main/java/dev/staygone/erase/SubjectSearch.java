@@ -72,7 +72,8 @@ final class SubjectSearch {
   }
 
   /**
-   * A number that is one digit off is someone else's, so only an address or a name may have slips.
+   * Suggests similar subjects. Typos count only in an address or a name, since a number that is one
+   * digit off is someone else's.
    */
   private void compare(SourceLedger source, String other) {
     String theirs = NearMatch.normalized(other);

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A picture as a person reads it. A long text is cut, and a document is described rather than
+ * A record's content for display. Long text is truncated, and a document is described rather than
  * parsed.
  */
 public record ContentView(

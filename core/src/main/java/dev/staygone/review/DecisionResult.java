@@ -2,7 +2,7 @@ package dev.staygone.review;
 
 import dev.staygone.ledger.Outcome;
 
-/** What came of a person's decision. */
+/** The result of an operator's decision on one item or record. */
 public enum DecisionResult {
   APPLIED,
   DELETED,
@@ -13,9 +13,9 @@ public enum DecisionResult {
   GONE,
   /** The source gave no usable answer, so the item still waits. */
   UNANSWERED,
-  /** It names a data subject who was erased, and waits for a decision on that. */
+  /** The write names an erased data subject, so it is held again for that reason. */
   HELD,
-  /** Its content was not kept. It will be taken when its writer sends it again. */
+  /** The held content was not stored. The write will be accepted when its writer sends it again. */
   ALLOWED,
   DISMISSED,
   RESUMED,

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** One fact of a held change, beside what the ledger has. */
+/** One field of a held change, beside its value in the ledger. */
 public record FieldComparison(String name, String incoming, String ledger) {
   public boolean differs() {
     return !incoming.equals(ledger);
   }
 
-  /** Is empty for an item that is no hold. A record's own fields begin with a dot. */
+  /** Empty unless the item is a hold. The names of a record's custom fields begin with a dot. */
   public static List<FieldComparison> of(ReviewDetail detail) {
     if (detail.incoming() == null) {
       return List.of();

@@ -14,13 +14,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a halt's candidates lie. All of one partition or folder looks like a space that was
- * archived, and a part of each like a listing that broke. It is read from samples, so its cost does
- * not grow with the halt.
+ * A halt's candidates, grouped by partition or folder. One whole group suggests an archived space,
+ * and a part of every group suggests a broken listing. It is computed from samples, so its cost
+ * does not grow with the halt.
  *
- * @param exact whether the samples took in every record
+ * @param exact whether the samples included every record
  * @param largest the groups with the most candidates
- * @param others how many more groups have any
+ * @param others how many more groups have candidates
  */
 public record HaltGroups(By by, boolean exact, List<Group> largest, int others) {
   private static final int CANDIDATES = 1000;
@@ -29,12 +29,12 @@ public record HaltGroups(By by, boolean exact, List<Group> largest, int others) 
   private static final int FEWEST_FOR_A_SHARE = 20;
   private static final Pattern HASH_BUCKET = Pattern.compile("\\d+/\\d+");
 
-  /** What the groups are. */
+  /** What the candidates are grouped by. */
   public enum By {
     PARTITION,
     FOLDER,
     BUCKET,
-    /** The source has no parts, and its IDs no folders. */
+    /** The source has no partitions, and its IDs have no folders. */
     NOTHING
   }
 
@@ -102,7 +102,7 @@ public record HaltGroups(By by, boolean exact, List<Group> largest, int others) 
     return (int) (100 * members.stream().filter(Halts.Placed::candidate).count() / members.size());
   }
 
-  /** A folder that holds every record tells none apart. */
+  /** The folder prefix that all records share, which is useless for grouping. */
   private static String sharedFolder(List<Halts.Placed> records) {
     String shared = records.get(0).id();
     shared = shared.substring(0, shared.lastIndexOf('/') + 1);

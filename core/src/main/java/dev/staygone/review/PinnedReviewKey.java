@@ -12,10 +12,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A review key that may end in a mark of what the person was shown, as in {@code
- * hold:catalog:17@4f1c9a0be2d7}. A hold keeps its key when a newer write lands on its record.
+ * A review key with an optional fingerprint of what the operator was shown, as in {@code
+ * hold:catalog:17@4f1c9a0be2d7}. The key alone is not enough, since a hold keeps its key when a
+ * newer write changes its record.
  *
- * @param mark null where the caller cannot say what was shown
+ * @param mark the fingerprint, or null if the caller gave none
  */
 public record PinnedReviewKey(ReviewKey key, @Nullable String mark) {
   private static final int MARK_LENGTH = 12;
@@ -29,12 +30,12 @@ public record PinnedReviewKey(ReviewKey key, @Nullable String mark) {
         : new PinnedReviewKey(ReviewKey.parse(text), null);
   }
 
-  /** A hold's key, marked with how its record stands now. */
+  /** A hold's key, with the fingerprint of its record's current state. */
   static PinnedReviewKey now(ReviewItem item, SourceLedger source, ReadTransaction tx) {
     String facts =
         tx.records()
             .find(source.keyOf(requireNonNull(item.id())))
-            // A pulled record gets a new number whenever it is asked about.
+            // A pulled record's generation changes with every fetch, so it is left out.
             .map(
                 record ->
                     List.of(
@@ -48,7 +49,7 @@ public record PinnedReviewKey(ReviewKey key, @Nullable String mark) {
         item.key(), source.keyOf(facts.getBytes(UTF_8)).toString().substring(0, MARK_LENGTH));
   }
 
-  /** Returns the detail, unless it is not what was shown. */
+  /** Returns the detail, or throws if it differs from what was shown. */
   public ReviewDetail requireSame(ReviewDetail detail) {
     if (mark != null && !toString().equals(detail.keyAsShown())) {
       throw refusal();

@@ -18,16 +18,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 
-/**
- * Brings a pulled source's records back on a person's word, but only as the source has them now.
- */
+/** Restores a pulled source's records for an operator, with the content that the source has now. */
 final class PulledRestore {
   private PulledRestore() {}
 
   /**
-   * Asks the source about each question, and logs each decision under its subject.
+   * Fetches each record, restores those that are present, and logs each decision.
    *
-   * @param stillValid whether a decision still holds when its answer is committed
+   * @param subjects for each record, what the decision log names as the decision's subject
+   * @param stillValid checked in the transaction that restores, since the decision may have been
+   *     voided during the fetch
    */
   static Map<Hash, DecisionResult> fetchAndRestore(
       PullRun run,

@@ -22,14 +22,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An operator's deletion of one record, and its undoing. */
+/** Deletes or restores one record for an operator. */
 public final class RecordActions {
   private RecordActions() {}
 
   /**
-   * What became of the record.
+   * The record's state after the action.
    *
-   * @param note what the operator might not expect
+   * @param note a result that the operator might not expect
    */
   public record Report(
       String id,
@@ -84,7 +84,7 @@ public final class RecordActions {
               : source.ledger().write(tx -> tx.operatorGate(operator).restoreKept(key));
       return report(source, key, DecisionResult.of(outcome), null);
     }
-    // A witness that came from the journal has no ID, so the source is asked about the one given.
+    // A witness replayed from the journal has no ID, so fetch by the ID that was given.
     String id = source.ledger().keyOf(idOrKey).equals(key) ? idOrKey : record.id();
     PullRun run = pulled.run(workspace);
     DecisionResult result =

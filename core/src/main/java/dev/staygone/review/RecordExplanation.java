@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record RecordExplanation(List<String> why, List<Place> copies) {
   /**
-   * One copy.
+   * One copy of the record.
    *
-   * @param settled whether it has the record's present state
+   * @param settled whether the copy has the record's current state
    */
   public record Place(String copy, boolean settled, String detail) {}
 

@@ -29,7 +29,7 @@ public final class RecordInspector {
   private final SourceLedger source;
   private final Viewer viewer;
 
-  /** To this viewer, a record that they may not read does not exist. */
+  /** Records that the viewer may not read are treated as missing. */
   public RecordInspector(SourceLedger source, Viewer viewer) {
     this.source = source;
     this.viewer = viewer;
@@ -199,7 +199,7 @@ public final class RecordInspector {
         Decisions.Decision::number);
   }
 
-  /** Checks that the decision log is as it was written. */
+  /** Verifies the decision log's hash chain. */
   public Decisions.Check checkDecisions() {
     return source.read(tx -> tx.decisions().check());
   }

@@ -28,9 +28,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out one person's decision on any number of items. */
+/** Carries out one operator's approval or dismissal of any number of review items. */
 public final class ReviewDecision {
-  /** Held pictures are in memory until their transaction commits. */
+  /** Limits memory, since the held content of a batch stays in memory until it commits. */
   private static final int HOLDS_AT_ONCE = 200;
 
   private final SourceRegistry registry;
@@ -61,10 +61,10 @@ public final class ReviewDecision {
   public record Decided(ReviewKey key, @Nullable String id, DecisionResult result) {}
 
   /**
-   * What a decision did.
+   * The result of a decision.
    *
-   * @param counts of records, which for a halt are many
-   * @param items the first thousand
+   * @param counts outcomes by record. One halt can cover many records.
+   * @param items the first thousand items
    */
   public record Report(long decided, Counts counts, List<Decided> items, List<Advice> problems) {
     /** Whether any record went through the gate. */
@@ -97,7 +97,7 @@ public final class ReviewDecision {
     return decide(items.stream());
   }
 
-  /** Leaves alone whatever arrives meanwhile, since the person has not seen it. */
+  /** Skips items that arrived after the given time, since the operator has not seen them. */
   public Report byFilter(ReviewFilter filter, Instant now) {
     return decide(
         new ReviewQueue(registry, sinks)

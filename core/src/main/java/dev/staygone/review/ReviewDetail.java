@@ -17,9 +17,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An item with its evidence.
+ * A review item with its evidence.
  *
- * @param keyAsShown decides the item only while it stands as it does here
+ * @param keyAsShown a key that decides the item only if it has not changed since this was read
  * @param ifApproved exactly what approval does
  */
 public record ReviewDetail(
@@ -48,8 +48,8 @@ public record ReviewDetail(
   public record Candidate(String id, Halt.@Nullable Probed probed) {}
 
   /**
-   * One side of a hold: what came, or what the ledger has. The state of a held deletion is
-   * "deleted".
+   * One side of a hold: the incoming change, or the ledger's record. The state of a held deletion
+   * is "deleted".
    */
   public record Side(
       LifecycleState state,

@@ -37,7 +37,10 @@ public record ReviewFilter(
     }
   }
 
-  /** Halts and pauses are too weighty to be swept up with the rest, so they must be asked for. */
+  /**
+   * With no kind given, matches only holds, so that a bulk decision never approves a halt or a
+   * pause by accident.
+   */
   ReviewFilter holdsUnlessNamed() {
     return kind != null ? this : new ReviewFilter(source, Kind.HOLD, reason, writer, idPrefix);
   }

@@ -13,9 +13,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that waits for a person.
+ * One entry of the review queue.
  *
- * @param id the record that it is about, if it is about one
+ * @param id the record that it is about, if any
  * @param reason a fixed word, such as {@code untrusted_marker} or {@code over_cap}
  * @param writer who sent a held change
  */

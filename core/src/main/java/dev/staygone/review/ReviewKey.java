@@ -6,17 +6,17 @@ import dev.staygone.spi.internal.EnumNames;
 import java.util.regex.Pattern;
 
 /**
- * Names one item, as in {@code hold:catalog:17}. It holds no record's ID, so it can go into pages
- * and logs.
+ * Names one review item, as in {@code hold:catalog:17}. It has no record ID, so it is safe in
+ * alerts and logs.
  *
- * @param place a number, a record's key, or nothing, as the kind needs
+ * @param place a number, a record's key, or empty, depending on the kind
  */
 public record ReviewKey(Kind kind, String source, String place) {
   private static final Pattern FORM =
       Pattern.compile(
           "(pause):([^:]+)()|(halt|hold):([^:]+):(\\d{1,14})|(unknown|dead_letter):([^:]+):([0-9a-f]{32})");
 
-  /** What can wait for a person, the most pressing first. */
+  /** The kinds of review item, the most urgent first. */
   public enum Kind {
     HALT,
     PAUSE,

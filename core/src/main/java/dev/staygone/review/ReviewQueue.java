@@ -22,9 +22,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists what waits for a person, by kind and then by source. */
+/** Lists the review items, by kind and then by source. */
 public final class ReviewQueue {
-  /** Fewer failures than this are retried without troubling anyone. */
+  /** An unanswered fetch becomes a review item after this many attempts. */
   private static final int PERSISTENT = 3;
 
   private final SourceRegistry registry;
@@ -133,7 +133,7 @@ public final class ReviewQueue {
     };
   }
 
-  /** Each record once, however many sinks lack it. */
+  /** Lists each record once, even if it is a dead letter for several sinks. */
   private List<Outbox.Item> deadLetters(ReadTransaction tx, Hash after) {
     Map<Hash, Outbox.Item> letters = new TreeMap<>();
     sinks.forEach(

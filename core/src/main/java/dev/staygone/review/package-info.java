@@ -1,4 +1,4 @@
-/** What waits for a person, and what a person can do to a record. Internal. */
+/** The review queue, and an operator's actions on single records. Internal. */
 @NullMarked
 package dev.staygone.review;
 

@@ -14,7 +14,7 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * How long something else may have been writing one source's records into one store unseen.
+ * How long it has been since an audit found one source's records in one store clean.
  *
  * @param since when the store was last known to be clean
  * @param filled false for a store that nothing was delivered to
@@ -31,7 +31,7 @@ public record AuditAge(Instant since, boolean filled, AuditLog.Proof proof, Wind
   }
 
   /**
-   * Half of what the window leaves, so that an audit which is missed or slow still ends in time.
+   * Half of the time that the window allows, so that one missed or slow audit does not breach it.
    */
   public Duration longestCadence() {
     return window.longestCadence(Duration.ZERO).dividedBy(2);
@@ -41,7 +41,7 @@ public record AuditAge(Instant since, boolean filled, AuditLog.Proof proof, Wind
     return filled && Cooldown.hasPassed(since, age, now);
   }
 
-  /** Whether the window is at risk for want of an audit. */
+  /** Whether the audit is so overdue that the window is at risk. */
   public boolean isLate(Instant now) {
     return filled && now.isAfter(since.plus(window.longestCadence(Duration.ZERO)));
   }

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * One way in which deletions can be found, whether a source has it, and which ones it cannot see.
  */
 public record DeletionPath(Kind path, boolean enabled, String misses) {
-  /** The ways. */
   public enum Kind {
     RECONCILIATION,
     CHANGES,

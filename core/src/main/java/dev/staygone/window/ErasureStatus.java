@@ -12,10 +12,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pending erasure requests against their window.
+ * The pending erasure requests, measured against their window.
  *
- * @param age of the oldest
- * @param advice what that one waits for
+ * @param age of the oldest request
+ * @param advice what the oldest request waits for
  */
 public record ErasureStatus(
     long pending,
@@ -39,7 +39,7 @@ public record ErasureStatus(
                   .filter(one -> one.state() == ErasureLog.CopyState.PENDING)
                   .map(ErasureLog.Reading::copy)
                   .collect(joining(", "));
-          // A window that is widened later moves no deadline.
+          // Widening the window later does not extend an existing request's deadline.
           Instant deadline = oldest.deadline();
           Duration limit =
               deadline == null

@@ -16,13 +16,12 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a source's feed stands.
+ * The state of a source's feed.
  *
- * @param drainedAt the start of the last noted read that reached its end
- * @param trusted whether the window rests on it
- * @param missed deletions that were found some other way, and that it never reported
- * @param retainedBytes what the source keeps for our sake; null where it keeps nothing or does not
- *     say
+ * @param drainedAt the start of the last recorded read that reached the end of the feed
+ * @param trusted whether the window relies on the feed
+ * @param missed deletions that another path found, and that the feed never reported
+ * @param retainedBytes the disk space that the source uses for this feed, or null if unknown
  */
 public record FeedStatus(
     Phase state,
@@ -45,7 +44,7 @@ public record FeedStatus(
   }
 
   /**
-   * Returns null for a source that has no feed. It asks the source, so call it outside a
+   * Returns null for a source that has no feed. It calls the source, so use it outside a
    * transaction.
    */
   static @Nullable FeedStatus read(RegisteredSource source) {
@@ -76,7 +75,7 @@ public record FeedStatus(
             });
   }
 
-  /** The status matters most while a source is down, so it does not wait long for one. */
+  /** Uses a short timeout, since the status matters most while a source is down. */
   private static @Nullable Long retained(Feed feed) {
     FutureTask<OptionalLong> call = new FutureTask<>(feed::retainedBytes);
     Thread thread = new Thread(call, "staygone-retained");

@@ -26,8 +26,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The page for a ledger that cannot be used. Every other page waits in the ledger, so this one
- * keeps its state in memory, and in a note that lets the next process repeat or resolve it.
+ * The alert for a ledger that cannot be used. Other alerts are queued in the ledger, so this one
+ * keeps its state in memory, and in a file from which the next process can repeat or resolve it.
  */
 public final class LedgerOutageAlert {
   private static final String KIND = "ledger_down";
@@ -40,7 +40,7 @@ public final class LedgerOutageAlert {
   private final Path stateFile;
   private final Map<String, Alerts.Sent> sent = new TreeMap<>();
 
-  /** The start of the incident, which lasts until every pager has heard its end. */
+  /** The start of the incident, which lasts until every pager has accepted its resolution. */
   private Instant began = Instant.EPOCH;
 
   private @Nullable Instant downSince;
@@ -57,7 +57,7 @@ public final class LedgerOutageAlert {
     readState();
   }
 
-  /** A restart or a failover that ends within this time wakes no one. */
+  /** A restart or a failover that ends within this time raises no alert. */
   private Duration gracePeriod() {
     return Collections.min(List.of(MAX_GRACE_PERIOD, window.dividedBy(4)));
   }
@@ -98,7 +98,7 @@ public final class LedgerOutageAlert {
     return problems;
   }
 
-  /** The same for one pager, whose failure is thrown. */
+  /** Sends what is due to one pager, and throws if that fails. */
   public void send(String pager, Instant now) {
     due(pager, now)
         .ifPresent(
@@ -121,7 +121,7 @@ public final class LedgerOutageAlert {
     return due && why != null ? Optional.of(message(pager, now, why)) : Optional.empty();
   }
 
-  /** With no cause, it is the resolution. */
+  /** A null cause gives the message that resolves the alert. */
   private Pager.Message message(String pager, Instant now, @Nullable Advice cause) {
     String incident = "staygone-" + KIND + "-" + began.toEpochMilli();
     return new Pager.Message(
@@ -166,7 +166,7 @@ public final class LedgerOutageAlert {
         LocalFiles.writePrivately(stateFile, text.toString());
       }
     } catch (Problem e) {
-      // A full disk may be the very outage, and the page must still go out.
+      // A full disk may be the cause of the outage, and the alert must still go out.
     }
   }
 
@@ -188,7 +188,7 @@ public final class LedgerOutageAlert {
         | DateTimeException
         | IndexOutOfBoundsException
         | NumberFormatException e) {
-      // There was no outage, or its note is damaged. Either way the next one pages.
+      // There was no outage, or the file is damaged. Either way, the next outage raises an alert.
     }
   }
 }

@@ -12,13 +12,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pass over a whole source costs, with a day's deletions to probe.
+ * The cost of one pass over a whole source, with a day's deletions to probe.
  *
- * @param listSecondsFloor the least that the rate limit allows
- * @param listSecondsSerial one chain of pages, each asked for when the last has come
- * @param run the listing as it would be done, and the probes
- * @param trafficMultiplier one pass's requests over the incremental path's daily calls
- * @param maxCadence the longest cadence that meets the window; negative where none does
+ * @param listSecondsFloor the shortest listing that the rate limit allows
+ * @param listSecondsSerial the listing's time if its pages are requested one after another
+ * @param run the expected time of the listing and the probes
+ * @param trafficMultiplier one pass's requests divided by the incremental path's daily calls
+ * @param maxCadence the longest cadence that meets the window, or negative if none does
  */
 public record PassCostEstimate(
     long records,
@@ -43,7 +43,7 @@ public record PassCostEstimate(
     double latency = load.latency().toMillis() / 1000.0;
     double floor = rate == null ? 0 : lists / rate;
     double serial = Math.max(floor, lists * latency);
-    // With no limit to fill, probes are priced one after another, which errs on the slow side.
+    // With no rate limit, assume that probes run one after another, which overestimates the time.
     double probing = rate == null ? probes * latency : probes / rate;
     double listing = Math.max(floor, serial / Math.min(load.buckets(), Workspace.DEFAULT_THREADS));
     Duration run = Duration.ofMillis(Math.round((listing + probing) * 1000));

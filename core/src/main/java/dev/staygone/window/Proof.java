@@ -22,14 +22,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The window clock's reading for one source. It measures state, not activity.
+ * How one source stands against its deletion window. It measures state, not activity.
  *
- * @param provenAsOf whatever was deleted before this time is gone from every sink; null before the
- *     first proof
- * @param since what the age counts from: the proof, or else when proving began
- * @param run how long a pass is expected to take, or a read where the window rests on a feed
+ * @param provenAsOf whatever was deleted before this time is gone from every sink. Null before the
+ *     first proof.
+ * @param since the time that the age counts from: that of the proof, or else when proving began
+ * @param run how long a pass is expected to take, or a read if the window relies on a feed
  * @param late whether the proof can no longer be renewed with the response time to spare
- * @param limit what holds it back, where that is not the passes
+ * @param limit what keeps the proof from advancing, if that is not the passes
  */
 public record Proof(
     @Nullable Instant provenAsOf,
@@ -47,10 +47,10 @@ public record Proof(
   }
 
   /**
-   * One of the things that a proof rests on.
+   * One input to the proof. The oldest input decides the proof's age.
    *
-   * @param proven false where it has proven nothing yet, or nothing since the clock stepped back
-   * @param renewed when it could be renewed at the soonest
+   * @param proven false if it has proven nothing yet, or nothing since the clock stepped back
+   * @param renewed the earliest time at which it could be renewed
    */
   private record Part(Instant since, boolean proven, Instant renewed, @Nullable Advice limit) {
     boolean isLate(Window window) {
@@ -74,7 +74,8 @@ public record Proof(
       parts.add(passes(tx, delivered, read, renewed));
       if (pulled.provesByRotation()) {
         Part rotation = rotation(pulled, tx, delivered, renewed);
-        // One that is on time leaves whatever it has yet to find within the window.
+        // A precautionary rotation that is on time does not limit the proof: whatever it has yet to
+        // find is still within the window.
         if (!pulled.pull().probesAsPrecaution()
             || !rotation.proven()
             || rotation.isLate(source.window())) {
@@ -105,8 +106,8 @@ public record Proof(
   }
 
   /**
-   * Whether a store may have records of a source that is not in the config: also one that was
-   * retired, or whose leaving a restored ledger has forgotten.
+   * Whether a store may still have records of a source that is not in the config. That includes a
+   * retired source, and one whose removal a restored ledger has forgotten.
    */
   private static boolean mayBeServed(ReadTransaction tx, Instant delivered, Instant now) {
     return tx.configHistory().leftAt().isPresent()
@@ -165,7 +166,7 @@ public record Proof(
         limit);
   }
 
-  /** The first pass also loads every record, so only its listing says what the next will take. */
+  /** The first pass also fetches every record, so only its listing time predicts the next pass. */
   static Duration expectedRun(ReadTransaction tx) {
     return PassLog.in(tx)
         .lastComplete()
@@ -177,7 +178,9 @@ public record Proof(
         .orElse(Duration.ZERO);
   }
 
-  /** A pass that is under way and on time has only its rest to go. */
+  /**
+   * When the next pass could finish. A running pass that is on time needs only its remaining time.
+   */
   private static Instant nextFinish(ReadTransaction tx, Instant now, Duration run) {
     Instant lastEnded =
         PassLog.in(tx).latest(1).stream()

@@ -24,13 +24,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Says what holds a source's proof back, and what to do about it. It names no record, so it can go
- * into a page.
+ * Explains why a source's proof is late, and what to do about it. It names no record, so it is safe
+ * in an alert.
  */
 final class ProofDiagnosis {
   private ProofDiagnosis() {}
 
-  /** Returns nothing for a source that needs no one. */
+  /** Returns empty for a source that needs no attention. */
   static Optional<Advice> of(
       RegisteredSource source, ReadTransaction tx, Proof proof, Delivery delivery) {
     String name = source.name();
@@ -48,7 +48,7 @@ final class ProofDiagnosis {
             .map(
                 first ->
                     new Advice(first.findings().summary(name), HaltAlerts.nextStep(name, first)));
-    // A pushed source's pause does not hold its proof back.
+    // A pause does not delay a pushed source's proof, so it cannot explain a late one.
     Optional<Advice> pause =
         tx.state()
             .pause()
@@ -81,7 +81,7 @@ final class ProofDiagnosis {
     if (!tx.hasCurrentSettings()) {
       return Advice.of(SettingsChange.mismatch(name));
     }
-    // No pass proves anything while its deletions wait.
+    // A pass proves nothing until its deletions are delivered.
     Optional<Advice> undelivered =
         ProofLimit.of(source, tx, delivery).stream()
             .filter(limit -> tx.isPulled() && limit.cause() == BreachCause.UNDELIVERED)
@@ -130,7 +130,7 @@ final class ProofDiagnosis {
         "Keep 'staygone serve' running, or run: " + reconcile);
   }
 
-  /** Gives the arithmetic where the rate limit cannot take a probe of every record in time. */
+  /** Shows the arithmetic if the rate limit is too low to probe every record in time. */
   static Advice ofRotation(RegisteredSource.Pulled pulled, ReadTransaction tx) {
     String unproven =
         "Its records have not all been probed recently enough, so their readers and trash state are unproven.";

@@ -10,17 +10,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Something other than a pass that holds a source's proof back.
+ * Something other than a pass that keeps a source's proof from advancing.
  *
  * @param asOf the source is proven no later than this
- * @param advice names no record, so it can go into a page
- * @param doubt how far it keeps the window from being met, whatever its age
+ * @param advice names no record, so it is safe in an alert
+ * @param doubt whether it also keeps the window from being met, whatever its age
  */
 record ProofLimit(Instant asOf, BreachCause cause, Advice advice, Doubt doubt) {
-  /** What is known beyond the time. */
+  /** Whether a limit puts the window at risk regardless of its age. */
   enum Doubt {
     NONE,
-    /** A check that runs by itself has yet to settle it. */
+    /** An automatic check has yet to clear it. */
     UNPROVEN,
     NEEDS_PERSON
   }
@@ -29,7 +29,7 @@ record ProofLimit(Instant asOf, BreachCause cause, Advice advice, Doubt doubt) {
     this(asOf, cause, advice, Doubt.NONE);
   }
 
-  /** All that a source has now. */
+  /** All of a source's current limits. */
   static List<ProofLimit> of(RegisteredSource registered, ReadTransaction tx, Delivery delivery) {
     String name = registered.name();
     List<ProofLimit> limits = new ArrayList<>();

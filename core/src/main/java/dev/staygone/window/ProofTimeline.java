@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The age of a source's proof over a period, rebuilt from what passes and deliveries recorded. So
- * it also covers times when nothing was running to notice.
+ * The age of a source's proof over a period, rebuilt from the logs of passes and deliveries. So it
+ * also covers times when no process was running.
  */
 final class ProofTimeline {
   private final List<Period> periods = new ArrayList<>();
@@ -65,8 +65,8 @@ final class ProofTimeline {
   }
 
   /**
-   * What happened in the time that a step took back is lost, so all of it counts against what stood
-   * then.
+   * Adds a backward clock step to the age of the span that was current then, since what happened in
+   * the lost time is unknown.
    */
   private static Span agedBy(ProofDelays.Delay step, Span span) {
     if (span.since().isAfter(step.ended())
@@ -88,7 +88,7 @@ final class ProofTimeline {
         causes);
   }
 
-  /** The first window that was recorded also stands for the time before it. */
+  /** The first recorded window also applies to the time before it. */
   private void readPeriods(RegisteredSource source, List<ConfigHistory.Entry> log) {
     periods.add(
         new Period(
@@ -164,14 +164,16 @@ final class ProofTimeline {
         && requireNonNull(entry.proves()).isBefore(requireNonNull(current.proves()));
   }
 
-  /** Reads the causes from the standing proof, and from the passes that tried to replace it. */
+  /**
+   * Derives a breach's causes from the current proof, and from the passes that tried to replace it.
+   */
   private Set<BreachCause> causes(
       PassLog.@Nullable Entry current,
       List<PassLog.Entry> attempts,
       Instant deadline,
       Duration limit) {
     Set<BreachCause> causes = EnumSet.noneOf(BreachCause.class);
-    // A pass over everything that proves less than its own start has read an export.
+    // A whole-source pass whose proof is older than its own start has read an old export.
     if (Stream.concat(Stream.ofNullable(current), attempts.stream())
         .anyMatch(
             pass ->
@@ -206,7 +208,8 @@ final class ProofTimeline {
   }
 
   /**
-   * Cuts a span where the window changed, since each part is judged by the window of its own time.
+   * Splits a span wherever the window changed, since each part is judged by the window of its own
+   * time.
    */
   private void add(
       Instant since,

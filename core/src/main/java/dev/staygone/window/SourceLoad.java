@@ -13,12 +13,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a schedule is priced from.
+ * The inputs of a {@link PassCostEstimate}.
  *
- * @param rate requests a second, or null where there is no limit
- * @param dailyDeletes the fraction of the records that goes each day
- * @param incrementalCalls what the incremental path costs a day, if that is known
- * @param buckets how many chains of pages can be listed side by side
+ * @param rate requests a second, or null if there is no limit
+ * @param dailyDeletes the fraction of the records that is deleted each day
+ * @param incrementalCalls the incremental path's calls a day, if known
+ * @param buckets how many listings can run in parallel
  */
 public record SourceLoad(
     long records,
@@ -56,7 +56,8 @@ public record SourceLoad(
               long pages =
                   Math.max(
                       1, complete.stream().mapToLong(figures -> figures.effort().pages()).sum());
-              // The pages of buckets that were listed side by side overlapped.
+              // Buckets are listed in parallel, so scale the elapsed time up to get the total
+              // request time.
               long millis =
                   complete.stream()
                       .mapToLong(
@@ -65,8 +66,8 @@ public record SourceLoad(
                                   * Math.min(figures.buckets(), Workspace.DEFAULT_THREADS))
                       .sum();
               long deleted = passes.stream().mapToLong(pass -> pass.figures().deleted()).sum();
-              // Less than a day's watching is counted as a day, or one deletion would pass for a
-              // flood.
+              // Count at least one day, or a single early deletion would look like a huge daily
+              // rate.
               double days =
                   Math.max(
                       1, Duration.between(passes.get(0).started(), now).toSeconds() / 86_400.0);

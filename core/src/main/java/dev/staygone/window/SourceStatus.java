@@ -47,10 +47,10 @@ public record SourceStatus(
     @Nullable Advice advice) {
 
   /**
-   * Where reconciliation stands.
+   * The state of reconciliation.
    *
    * @param run how long a pass is expected to take
-   * @param rotationAge how long ago the record that was probed least recently had its turn
+   * @param rotationAge the time since the oldest scheduled probe of any record
    */
   public record Schedule(
       Duration cadence,

@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The window clock for a whole installation.
+ * The state of every window in an installation.
  *
  * @param unsentPages alerts that some pager has not accepted
  * @param warnings gaps in the set-up, such as having no pager
@@ -34,10 +34,10 @@ public record Status(
     long unsentPages,
     List<String> warnings) {
   /**
-   * What one sink has yet to receive.
+   * One sink's backlog and audits.
    *
-   * @param oldestDeletion when the oldest deletion among that was queued
-   * @param audits the latest, by source
+   * @param oldestDeletion when the oldest undelivered deletion was queued
+   * @param audits the latest audit of each source
    */
   public record SinkStatus(
       long backlog, @Nullable Instant oldestDeletion, Map<String, AuditLog.Entry> audits) {}
@@ -46,7 +46,7 @@ public record Status(
     return !allMet() || sources.values().stream().anyMatch(SourceStatus::needsPerson);
   }
 
-  /** Whether every window is. */
+  /** Whether the erasure window and every source's deletion window are met. */
   public boolean allMet() {
     return erasures.window() == Proof.State.MET
         && sources.values().stream().allMatch(source -> source.window() == Proof.State.MET);

@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the stores hold a source's proof back by. */
+/**
+ * Finds the {@link ProofLimit}s that come from stores: undelivered deletions, late audits and
+ * removed sinks.
+ */
 final class StoreProofLimits {
   private StoreProofLimits() {}
 
@@ -65,7 +68,8 @@ final class StoreProofLimits {
       } else if (store.leftAt() != null) {
         departed(source, tx, store, now).ifPresent(limits::add);
       } else if (store.isTracked()) {
-        // A process with a newer config has it, or a restored ledger has forgotten that it left.
+        // The store is not in this config. Either a newer config has it, or a restored ledger has
+        // forgotten its removal.
         undelivered(source, tx, store, now).ifPresent(limits::add);
         if (AuditLog.in(tx).proof(store.id()).demanded()) {
           unaudited(source, tx, store, now).ifPresent(limits::add);
@@ -107,7 +111,7 @@ final class StoreProofLimits {
   private static Optional<ProofLimit> departed(
       RegisteredSource source, ReadTransaction tx, SourceCatalog.SinkEntry store, Instant now) {
     AuditAge age = AuditAge.read(source, tx, store);
-    // One that was due for an audit may hold anything since its last.
+    // A store that was due for an audit is known to be clean only as of its last one.
     Instant clean =
         age.proof().demanded() ? age.since() : requireNonNullElse(age.proof().cleanAt(), now);
     return DetachedStore.since(tx, store)
@@ -121,8 +125,8 @@ final class StoreProofLimits {
   }
 
   /**
-   * An audit that is on time holds nothing back: whatever came into the store since is still within
-   * the window.
+   * An audit that is on time sets no limit: whatever entered the store since is still within the
+   * window.
    */
   private static Optional<ProofLimit> unaudited(
       RegisteredSource source, ReadTransaction tx, SourceCatalog.SinkEntry store, Instant now) {

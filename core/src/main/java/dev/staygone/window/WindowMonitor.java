@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Raises and resolves the pages that the window clock calls for. */
+/** Checks every window, and raises or resolves its alerts. */
 public final class WindowMonitor {
   public static final String LOCK = "watch";
 
@@ -45,7 +45,7 @@ public final class WindowMonitor {
 
   /** Returns whether every window is met. */
   public boolean check() {
-    // Under a lock, so that an older reading never overrules a newer one.
+    // Under a lock, so that an older check never overrides a newer one.
     return ledger
         .locks()
         .holding(
@@ -93,7 +93,7 @@ public final class WindowMonitor {
                   .formatted(name, tx.holds().count()),
               "Approve or dismiss them: staygone review list --source " + name));
     }
-    // After a step back of the clock the true age is unknown, and may be past the window already.
+    // After a backward clock step the true age is unknown, and may already exceed the window.
     if (proof.late() || (proof.provenAsOf() == null && tx.state().steppedSince(proof.since()))) {
       Advice why = ProofDiagnosis.of(source, tx, proof, delivery).orElseThrow();
       String facts =

@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 public record WindowReport(
     String ledger, Instant from, Instant to, Instant generatedAt, Map<String, Source> sources) {
   /**
-   * One source's record.
+   * The result for one source.
    *
    * @param achievedWindow the greatest age that its proof reached
-   * @param deleted in the period, by any path
+   * @param deleted records deleted in the period, by any path
    */
   public record Source(
       Duration deletionWindow,

@@ -1,4 +1,6 @@
-/** The window clock, its pages, and what it costs and has achieved. Internal. */
+/**
+ * Measures the deletion and erasure windows, raises their alerts, and reports on them. Internal.
+ */
 @NullMarked
 package dev.staygone.window;
 

@@ -7,9 +7,9 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
-/** What a workflow is started with. */
+/** A workflow's argument: the job group or source that it runs, and the lease. */
 public record Assignment(String name, long leaseMillis) {
-  /** A step may take any time. It is its heartbeats that show it to be alive. */
+  /** A step may take any time. Heartbeats, and not this timeout, detect a dead worker. */
   private static final Duration LONGEST_STEP = Duration.ofDays(365);
 
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(30);

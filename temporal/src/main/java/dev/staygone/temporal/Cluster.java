@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Cluster(
     String address, String namespace, boolean tls, @Nullable String apiKey, Duration lease) {
-  /** The key is a secret. */
+  /** Leaves out the API key, which is a secret. */
   @Override
   public String toString() {
     return address;

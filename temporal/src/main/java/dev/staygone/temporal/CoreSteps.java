@@ -50,7 +50,10 @@ final class CoreSteps implements Steps {
     return passes.keySet();
   }
 
-  /** Makes each step give up, so that another worker has it without waiting out the lease. */
+  /**
+   * Makes each running step fail, so that another worker takes it without waiting for the lease to
+   * end.
+   */
   void stop() {
     stopping = true;
   }
@@ -117,9 +120,12 @@ final class CoreSteps implements Steps {
     return withHeartbeats("reconciliation of " + source, () -> step.apply(steps));
   }
 
-  /** A heartbeat throws once Temporal has given the step to another worker, which stops it here. */
+  /**
+   * Runs a step and sends heartbeats. A heartbeat throws once Temporal has reassigned the step,
+   * which stops it here.
+   */
   private <T> T withHeartbeats(String job, Supplier<T> step) {
-    // A poll that was already open can still bring a step.
+    // A poll that was already open can still deliver a step after shutdown began.
     giveUpIfStopping();
     ActivityExecutionContext context = Activity.getExecutionContext();
     try (BackgroundTask<T> running = BackgroundTask.onItsOwnThread(step)) {
@@ -142,11 +148,11 @@ final class CoreSteps implements Steps {
     try {
       context.heartbeat(null);
     } catch (ActivityCompletionFailureException unreachable) {
-      // The worker's own check says so.
+      // Membership's own check logs the outage.
     }
   }
 
-  /** A failure's own words could name a record, so they go to the log and not to Temporal. */
+  /** A failure's message could name a record, so it goes to the log and not to Temporal. */
   private <T> T resultOf(String job, BackgroundTask<T> ended) {
     try {
       T result = ended.get();

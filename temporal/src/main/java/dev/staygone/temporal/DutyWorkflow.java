@@ -5,15 +5,15 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
 /**
- * Keeps one duty staffed. Its lanes poll several times a second, which no history could hold, so
- * they run within an activity.
+ * Keeps one {@code JobGroup} running on some worker. Its jobs poll several times a second, which
+ * would overflow a workflow's history, so they run inside one activity.
  */
 @WorkflowInterface
 public interface DutyWorkflow {
   @WorkflowMethod
   void run(Assignment assignment);
 
-  /** Each shift is a run of its own. */
+  /** Each term is a workflow run of its own. */
   final class Shifts implements DutyWorkflow {
     @Override
     public void run(Assignment assignment) {

@@ -23,16 +23,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** This process's part in a fleet of workers. */
+/** Makes this process one of the installation's Temporal workers. */
 public final class Membership implements AutoCloseable {
-  /** As many as a source's requests that are in flight by default. */
+  /** Matches a source's default limit of concurrent requests. */
   private static final int BUCKETS_AT_ONCE = 8;
 
   private static final Duration CHECK_EVERY = Duration.ofSeconds(3);
   private static final Duration START_EVERY = Duration.ofSeconds(30);
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-  /** gRPC logs each failed connection. Held here, or the level would be collected with it. */
+  /**
+   * gRPC logs each failed connection. The logger is kept in a field, since its level is lost if it
+   * is garbage collected.
+   */
   private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
   static {
@@ -51,7 +54,7 @@ public final class Membership implements AutoCloseable {
   private final Cooldown checks = new Cooldown();
   private final Cooldown starts = new Cooldown();
 
-  /** Contacts nothing yet. */
+  /** Does not connect yet. */
   public Membership(Cluster cluster, Engine engine, List<JobGroup> jobGroups, Service.Log log) {
     this.cluster = cluster;
     this.engine = engine;
@@ -93,17 +96,16 @@ public final class Membership implements AutoCloseable {
   private WorkerOptions.Builder options() {
     return WorkerOptions.newBuilder()
         .setMaxHeartbeatThrottleInterval(cluster.lease().dividedBy(5))
-        // Each duty keeps its place for a whole shift.
+        // Each job group occupies one slot for a whole term.
         .setMaxConcurrentActivityExecutionSize(jobGroups.size() + 2 * steps.pulledSources().size())
         .setMaxConcurrentActivityTaskPollers(2)
         .setMaxConcurrentWorkflowTaskPollers(2)
-        // Or the worker that runs a workflow would be handed its activities too.
+        // Otherwise the worker that runs a workflow would also get all of its activities.
         .setDisableEagerExecution(true);
   }
 
   /**
-   * Joins if it has not yet, and starts the workflows that are not running. Call it again and
-   * again.
+   * Joins if necessary, and starts the workflows that are not running. Call it repeatedly.
    *
    * @throws Problem while Temporal cannot be used
    */

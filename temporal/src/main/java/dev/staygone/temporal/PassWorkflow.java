@@ -50,7 +50,7 @@ public interface PassWorkflow {
       List<Promise<SharedPass.Listed>> listings = new ArrayList<>();
       for (int from = 0; from < all.size(); from += size) {
         List<Integer> some = all.subList(from, Math.min(all.size(), from + size));
-        // History holds each argument, so none repeats the whole list.
+        // The history stores every argument, so each activity gets only its own buckets.
         var part =
             new SharedPass.Begun(
                 pass.number(),

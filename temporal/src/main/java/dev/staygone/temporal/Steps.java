@@ -5,11 +5,11 @@ import dev.staygone.reconcile.SharedPass;
 import io.temporal.activity.ActivityInterface;
 import org.jspecify.annotations.Nullable;
 
-/** The activities. Sources and duties go by their names in the config. */
+/** The activities. Sources and job groups are identified by their names in the config. */
 @ActivityInterface(namePrefix = "Staygone")
 public interface Steps {
   /**
-   * Runs a duty's lanes for one shift. Returns false if the worker's config no longer has the
+   * Runs a job group for one term. Returns false if the worker's config no longer has the
    * assignment.
    */
   boolean work(Assignment assignment);

@@ -3,7 +3,7 @@ package dev.staygone.app.api;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 
-/** An answer other than 200, with its cause and next step. */
+/** An error response, with its cause and next step. */
 final class ApiError extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -53,7 +53,7 @@ final class ApiRequest {
     this.body = body;
     this.context = context;
     this.token = token;
-    // Read strictly: a filter that is misspelt and dropped would give a wrong answer in silence.
+    // Parse strictly: ignoring a misspelt filter would silently give a wrong result.
     Pattern.compile("&")
         .splitAsStream(requireNonNullElse(context.queryString(), ""))
         .filter(pair -> !pair.isEmpty())
@@ -90,12 +90,12 @@ final class ApiRequest {
     return new Operator(caller(), why);
   }
 
-  /** For whom the query asks. */
+  /** The viewer that the query names. */
   Viewer viewer() {
     return viewer(List.of(), false);
   }
 
-  /** For whom the query and the body together ask. */
+  /** The viewer that the query and the body together name. */
   Viewer viewer(List<String> principalsInBody, boolean unrestrictedInBody) {
     List<String> principals =
         Stream.concat(all(AS.name()).stream(), principalsInBody.stream()).toList();
@@ -190,7 +190,7 @@ final class ApiRequest {
     return body;
   }
 
-  /** No body counts as an empty object. */
+  /** Parses the body. An empty body counts as an empty object. */
   <T> T body(Class<T> type) {
     try {
       byte[] bytes = body.readAllBytes();
@@ -220,7 +220,7 @@ final class ApiRequest {
     }
   }
 
-  /** A member of a body that must be there. */
+  /** Returns a required field of the body, or throws if it is missing. */
   static String given(@Nullable String value, String name) {
     if (value == null) {
       throw Problem.badInput(

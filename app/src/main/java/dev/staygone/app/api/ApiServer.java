@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the routes to the holders of tokens. */
+/** The HTTP server for the API's routes and the console. */
 public final class ApiServer implements AutoCloseable {
   private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
   private static final Duration REPEAT_FAILURES_EVERY = Duration.ofMinutes(1);
@@ -42,7 +42,9 @@ public final class ApiServer implements AutoCloseable {
   private final Cooldown failureLines = new Cooldown();
   private @Nullable Advice lastFailure;
 
-  /** Apart, so that a flood of batches delays neither a search nor an operator's deletion. */
+  /**
+   * Separate limits, so that a flood of batches delays neither a search nor an operator's deletion.
+   */
   private final Bulkhead batches = new Bulkhead(4, 60);
 
   private final Bulkhead reads = new Bulkhead(12, 100);
@@ -144,7 +146,8 @@ public final class ApiServer implements AutoCloseable {
     if (route.body() == null || route.role() == Token.Role.READER) {
       return reads.pass(work);
     }
-    // A batch gives up its turn before it waits for delivery, so that many share one round of it.
+    // A batch releases its permit before it waits for delivery, so that many batches share one
+    // round.
     return route.role() == Token.Role.WRITER
         ? batches.pass(work, operations.sources()::deliver)
         : actions.pass(work);
@@ -158,7 +161,9 @@ public final class ApiServer implements AutoCloseable {
     refuse(error, context);
   }
 
-  /** In an outage every request fails alike, and must not fill the disk with it. */
+  /**
+   * Throttled, since in an outage every request fails the same way and the log could fill the disk.
+   */
   private synchronized void logFailure(Advice failure) {
     Instant now = operations.now();
     if (!failure.equals(lastFailure) || failureLines.isOver(now)) {
@@ -179,7 +184,7 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private static void send(Route.Raw answer, Context context) {
-    // A cached answer would outlive a deletion.
+    // A cached response could still show a record after its deletion.
     context
         .header("Cache-Control", "no-store")
         .header("X-Content-Type-Options", "nosniff")

@@ -8,7 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The backups that erasures must reach. */
+/** The routes that list, register and retire backups. */
 final class BackupRoutes {
   private final BackupOperations backups;
 

@@ -26,7 +26,7 @@ final class BatchRoute {
     this.sources = sources;
   }
 
-  /** Describes the body, which is read as a stream. */
+  /** Only for the OpenAPI document. The real body is read as a stream. */
   record BatchRequest(List<Change> records) {}
 
   record Change(

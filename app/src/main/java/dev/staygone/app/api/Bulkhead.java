@@ -6,7 +6,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** Lets a few requests work at once and some more wait, and turns the rest away. */
+/** Limits how many requests run at once and how many wait, and rejects the rest. */
 final class Bulkhead {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
@@ -24,7 +24,10 @@ final class Bulkhead {
     return pass(work, () -> {});
   }
 
-  /** What comes after the work keeps the request inside, and lets the next one start. */
+  /**
+   * The second step runs after the work's permit is released, but still counts as a waiting
+   * request.
+   */
   <T> T pass(Supplier<T> work, Runnable afterwards) {
     take(inside, Duration.ZERO);
     try {
@@ -42,7 +45,7 @@ final class Bulkhead {
     }
   }
 
-  /** Lets no one else in, and waits for those inside. */
+  /** Rejects new requests, and waits for the accepted ones to end. */
   void drain(Duration longest) throws InterruptedException {
     boolean unused = inside.tryAcquire(places, longest.toMillis(), TimeUnit.MILLISECONDS);
   }

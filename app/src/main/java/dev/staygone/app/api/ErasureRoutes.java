@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Erasure, its receipts and snapshots. An ID travels in a body, since proxies log URLs. */
+/**
+ * The routes for erasure, receipts and snapshots. IDs are sent in bodies, since proxies log URLs.
+ */
 final class ErasureRoutes {
   private static final Token.Role OPERATOR = Token.Role.OPERATOR;
 
@@ -38,7 +40,7 @@ final class ErasureRoutes {
     this.searches = searches;
   }
 
-  /** The other keys of a mention may stay, so that a search's records can be sent as they came. */
+  /** Ignores a mention's other keys, so that a search's results can be sent back unchanged. */
   @JsonIgnoreProperties({"key", "state", "found_in", "part_of_word"})
   record NamedRecord(String source, String id) {}
 

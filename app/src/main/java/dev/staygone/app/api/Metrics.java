@@ -21,8 +21,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The window clock as gauges. Each is read from the ledger when scraped, so a stuck job shows as an
- * age that grows.
+ * The status as Prometheus gauges. Each is read from the ledger when scraped, so a stuck job shows
+ * as a growing age.
  */
 final class Metrics {
   private final Status status;

@@ -42,10 +42,10 @@ record Route(
     }
   }
 
-  /** As a route's answer, stands for a page of HTML. */
+  /** The response type of a route that returns HTML. */
   record Html() {}
 
-  /** An answer that is already written. */
+  /** A response that is already serialised. */
   record Raw(String contentType, String text) {
     static Raw json(String text) {
       return new Raw("application/json", text);

@@ -8,15 +8,16 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /**
- * Discards the rest of a body after its request was answered. Closing the connection instead would
- * give a client that sends before it reads a broken pipe, and never the answer.
+ * Reads and discards the rest of a body after its request was answered. If the connection were
+ * closed instead, a client that is still sending would get a broken pipe and never see the
+ * response.
  */
 final class UnreadBodies extends Handler.Wrapper {
   private static final long MOST_BYTES = 1L << 30;
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) throws Exception {
-    // A client that asks before it sends will not send after a refusal.
+    // A client that sent "Expect: 100-continue" does not send its body after a refusal.
     if (request.getLength() == 0
         || request.getLength() > MOST_BYTES
         || request.getHeaders().contains(HttpHeader.EXPECT)) {

@@ -22,8 +22,8 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes in each body before its request gets a turn, and with no thread of its own, so that a slow
- * client holds up no one.
+ * Receives each body asynchronously before its request takes a permit, so that a slow client blocks
+ * no other.
  */
 final class Uploads {
   private static final int IN_MEMORY = 64 << 10;
@@ -36,7 +36,10 @@ final class Uploads {
     this.folder = folder;
   }
 
-  /** Completes with what the work makes of the whole body. The request must be asynchronous. */
+  /**
+   * Completes with the work's result once the whole body has arrived. The request must be
+   * asynchronous.
+   */
   <T> CompletableFuture<T> receive(
       HttpServletRequest request, int maxBytes, Function<InputStream, T> work) {
     if (request.getContentLengthLong() > maxBytes) {
@@ -102,7 +105,8 @@ final class Uploads {
       }
       try {
         if (file == null) {
-          // It loses its name as it opens, so neither a kill nor an erasure has anything to remove.
+          // The file is unlinked as it opens, so neither a crash nor an erasure has anything to
+          // remove.
           file =
               FileChannel.open(
                   LocalFiles.folder(folder).resolve("upload-" + UUID.randomUUID()),

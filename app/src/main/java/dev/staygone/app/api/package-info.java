@@ -1,4 +1,4 @@
-/** Internal: the HTTP API. Each route calls one of the engine's operations. */
+/** Internal: the HTTP API. Each route calls one of the operations. */
 @NullMarked
 package dev.staygone.app.api;
 

@@ -88,7 +88,8 @@ final class EraseCommand extends BaseCommand {
   }
 
   /**
-   * Beside a SOURCE, a row of another source is left out, since its ID may be a stranger's here.
+   * If a SOURCE is given, rows of other sources are skipped, since the same ID may be someone
+   * else's record in this one.
    */
   private List<RecordName> named(List<IdFile.Entry> listed, List<List<String>> sourceNames) {
     List<RecordName> records = new ArrayList<>();
@@ -112,7 +113,7 @@ final class EraseCommand extends BaseCommand {
             .collect(Collectors.toSet());
     ids.forEach(id -> records.add(new RecordName(only, id, null)));
     for (IdFile.Entry row : listed) {
-      // In a file that is not from 'mentions', a column of that name may mean something else.
+      // In a file that is not from 'mentions', a column named "source" may mean something else.
       boolean namesASource =
           row.source() != null && (row.key() != null || known.contains(row.source()));
       if (!namesASource || own.contains(row.source())) {

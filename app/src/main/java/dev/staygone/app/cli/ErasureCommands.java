@@ -77,7 +77,7 @@ final class ErasureCommands {
     }
   }
 
-  /** The commands about the registry's sinks. */
+  /** The commands about sinks that have left the config. */
   @Command(
       name = "sinks",
       description = "Retire a store that has left the config.",

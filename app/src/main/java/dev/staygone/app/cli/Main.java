@@ -139,12 +139,12 @@ public final class Main {
                   "Give it more, as in JAVA_OPTS=-Xmx1g, and run the command again.",
                   e));
     }
-    // This flushes. Output that was lost, as on a full disk, is no success.
+    // checkError also flushes. Lost output, such as on a full disk, must not exit with success.
     return context.out().checkError() ? Math.max(exit, ExitStatus.FAILED) : exit;
   }
 
   /**
-   * With the one command of this name, or else with all. Reading all their options takes half a
+   * Registers only the named command, or all if none has that name. Registering all takes half a
    * second.
    */
   CommandLine commandLine(@Nullable String name) {

@@ -84,7 +84,7 @@ final class ReceiptCommands {
     @Option(names = "--out", paramLabel = "FILE", description = "Write the page there instead.")
     private @Nullable Path out;
 
-    /** It has the page, or the path that the page was written to. */
+    /** Has either the HTML, or the path that it was written to. */
     record Page(String request, @Nullable String html, @Nullable String path) {}
 
     @Override

@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The commands with which a person decides. */
+/** The commands for the review queue. */
 @Command(
     name = "review",
     description = "See and decide what waits for a person.",

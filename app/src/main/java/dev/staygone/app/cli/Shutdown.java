@@ -23,7 +23,7 @@ final class Shutdown {
     done.countDown();
   }
 
-  /** Java would report a stop by signal as a failure. */
+  /** Sets the exit status itself, since the JVM would report a stop by signal as a failure. */
   private void stopCleanly() {
     asked.countDown();
     try {

@@ -1,7 +1,4 @@
-/**
- * Internal: the command line. Each command calls one of the engine's operations and shows its
- * result.
- */
+/** Internal: the command line. Each command calls one of the operations and shows its result. */
 @NullMarked
 package dev.staygone.app.cli;
 

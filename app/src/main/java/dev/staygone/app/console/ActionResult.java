@@ -6,11 +6,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of a decision, in the engine's own figures.
+ * The result of a confirmed action, for display.
  *
- * @param next where to go on
- * @param refresh words it again for each showing, where it names records that may since have been
- *     erased
+ * @param next where to go next
+ * @param refresh rebuilds it for each display, if it names records that may since have been erased
  */
 public record ActionResult(
     String headline,

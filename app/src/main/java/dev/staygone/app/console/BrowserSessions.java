@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is signed in, and who has guessed too often. It is all in memory, so a restart signs everyone
- * out.
+ * The open sessions, and the addresses that are locked out for wrong tokens. Both are only in
+ * memory, so a restart signs everyone out.
  */
 final class BrowserSessions {
   static final Duration LIFE = Duration.ofHours(12);
@@ -36,7 +36,7 @@ final class BrowserSessions {
 
   private record Failures(int count, Instant forgotten) {}
 
-  /** What came of trying a secret. */
+  /** The result of a sign-in attempt. */
   sealed interface Attempt {
     record Admitted(String cookie) implements Attempt {}
 

@@ -6,12 +6,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Something that an operator is asked to confirm.
+ * An action that an operator is asked to confirm.
  *
- * @param subject what it is about. Two decisions on one subject never run at once.
+ * @param subject what it is about. Two actions on one subject never run at once.
  * @param effects exactly what will happen
  * @param destructive whether it deletes
- * @param facts what the screen rests on. They are read again on confirmation, and must be the same.
+ * @param facts the state that the screen showed. It is read again on confirmation, and must be
+ *     equal.
  * @param back the screen that it came from
  */
 public record ConfirmableAction(
@@ -23,6 +24,6 @@ public record ConfirmableAction(
     Supplier<?> facts,
     Function<Operator, ActionResult> action,
     String back) {
-  /** For a decision that is judged as it is carried out. */
+  /** For an action that checks its own preconditions when it runs. */
   static final Supplier<?> NO_FACTS = () -> true;
 }

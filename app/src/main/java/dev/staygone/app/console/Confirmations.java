@@ -15,13 +15,11 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks before anything is changed, and carries a decision out once, beside the request that sent
- * it.
+ * Asks for confirmation before any change, and then runs the action exactly once, in the
+ * background.
  */
 public final class Confirmations implements AutoCloseable {
-  /**
-   * Probing a large halt can take an hour, so after this the browser is shown a page that waits.
-   */
+  /** Probing a large halt can take an hour, so after this long the browser gets a progress page. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
   private static final int LONGEST_REASON = 500;
@@ -35,10 +33,10 @@ public final class Confirmations implements AutoCloseable {
             return thread;
           });
 
-  /** The page that asks. */
+  /** The confirmation page. */
   public record Question(ConfirmableAction decision, String ticket) {}
 
-  /** The page that tells. It has no outcome while the work goes on. */
+  /** The result page. The outcome is null while the action runs. */
   public record Answer(@Nullable ActionResult outcome) {}
 
   List<ConsoleRoute> screens() {
@@ -136,7 +134,10 @@ public final class Confirmations implements AutoCloseable {
         new Answer(confirmation.outcome.isDone() ? confirmation.outcome.join().current() : null));
   }
 
-  /** Every step of a decision is safe to repeat, and an item that was not finished still waits. */
+  /**
+   * Interrupts running actions. Each step is safe to repeat, and an unfinished item stays in the
+   * queue.
+   */
   @Override
   public void close() {
     threads.shutdownNow();

@@ -148,7 +148,7 @@ public final class Console implements AutoCloseable {
   }
 
   private void answer(Context context, Supplier<ConsoleResponse> work) {
-    // A cached page would outlive a deletion.
+    // A cached page could still show a record after its deletion.
     context
         .header("Cache-Control", "no-store")
         .header("Content-Security-Policy", POLICY)

@@ -35,7 +35,7 @@ public final class ConsoleRequest {
   }
 
   /**
-   * The principals in the field {@code as}. With none, it is the token that says how much is seen.
+   * The principals in the field {@code as}. Without them, the token decides how much is visible.
    */
   Viewer viewer() {
     return text("as")

@@ -1,6 +1,6 @@
 package dev.staygone.app.console;
 
-/** What a screen answers. */
+/** A screen's response. */
 public sealed interface ConsoleResponse {
   /**
    * A page.

@@ -9,7 +9,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/** Figures and times, as the pages spell them. */
+/** Formats numbers and times for the pages. */
 public final class DisplayFormat {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
@@ -29,7 +29,7 @@ public final class DisplayFormat {
     return TIME.format(time);
   }
 
-  /** Spells the times within one of the engine's sentences as the others are spelt. */
+  /** Reformats the ISO timestamps inside a message, to match the other times on the page. */
   public static String withTimes(String sentence) {
     return sentence.replaceAll("(\\d{4}-\\d\\d-\\d\\d)T(\\d\\d:\\d\\d:\\d\\d)Z", "$1 $2 UTC");
   }

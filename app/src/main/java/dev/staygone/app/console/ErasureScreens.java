@@ -32,7 +32,7 @@ public final class ErasureScreens {
     this.receipts = operations.receipts();
   }
 
-  /** The form, over the requests: the pending first. */
+  /** The page with the form, the pending requests and the list of all requests. */
   public record Requests(
       List<String> sources, List<Timed> pending, PageOfRows<ErasureLog.Request> all) {}
 
@@ -173,8 +173,7 @@ public final class ErasureScreens {
   }
 
   private static ActionResult outcome(ErasureOperations.Report report) {
-    // An outcome is kept for the session, so it leaves out the near matches that the preview
-    // showed.
+    // A result stays in the session, so it omits the preview's near matches, which name records.
     List<String> lines = new ArrayList<>();
     if (report.notice() != null) {
       lines.add(report.notice());

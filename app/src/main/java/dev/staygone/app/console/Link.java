@@ -20,7 +20,7 @@ public record Link(String path, String text) {
     return "/review/" + encode(key.toString());
   }
 
-  /** Takes names and values in turn, and leaves out a name whose value is null or empty. */
+  /** Takes alternating names and values, and leaves out a name whose value is null or empty. */
   public static String query(String path, @Nullable String... pairs) {
     StringJoiner query = new StringJoiner("&", path + "?", "").setEmptyValue(path);
     for (int i = 0; i < pairs.length; i += 2) {

@@ -23,10 +23,9 @@ public final class MaintenanceScreen {
     this.unmanaged = operations.audits().unmanagedSinks();
   }
 
-  /** The page. */
   public record Page(PageOfRows<ReviewItem> letters, List<Pair> audits) {}
 
-  /** A sink and a source, with their latest audit. None is kept of someone else's sink. */
+  /** A sink and a source, with their latest audit. Audits of unmanaged sinks are not stored. */
   public record Pair(
       String sink, String source, boolean managed, AuditLog.@Nullable Entry latest) {}
 

@@ -8,8 +8,9 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * A time that never runs slower than the process's own, so that a step back of the wall clock
- * prolongs no session or lock-out. A jump ahead counts, since a machine that slept looks the same.
+ * A clock that never runs slower than the process's timer, so that setting the wall clock back
+ * extends no session or lock-out. A jump ahead does count, since a machine that slept looks the
+ * same.
  */
 final class MonotonicClock implements Supplier<Instant> {
   private final Supplier<Instant> wall;

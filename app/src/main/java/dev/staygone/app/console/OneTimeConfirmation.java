@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One offer of a decision, which can be taken once. It is forgotten as soon as it is, since it may
- * hold IDs.
+ * An offered action, which can be confirmed once. It is dropped on confirmation, since it may hold
+ * record IDs.
  */
 final class OneTimeConfirmation {
   final String id = BrowserSessions.secret();

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The first screen: what needs a person, and then each source against its window. */
+/** The first screen: what needs an operator, and then each source against its window. */
 public final class Overview {
   private static final int MOST_TILES = 48;
 
@@ -28,10 +28,10 @@ public final class Overview {
     this.operations = operations;
   }
 
-  /** The page. It has one source only where a link named it. */
+  /** The page. It is partial if a link named one source. */
   public record Page(Status status, List<Need> needs, List<Card> cards, boolean partial) {}
 
-  /** Something that waits for a person. */
+  /** Something that needs an operator's attention. */
   public record Need(
       StatusStyle tone,
       String label,

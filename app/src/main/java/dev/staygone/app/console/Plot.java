@@ -41,7 +41,7 @@ public record Plot(List<PassHistory.Ended> passes, long top) {
     return 92.0 * value / Math.max(1, top);
   }
 
-  /** The same in a sentence, for whoever cannot see it. */
+  /** The plot's text alternative, for screen readers. */
   public String summary() {
     PassHistory.Ended last = passes.get(passes.size() - 1);
     long halted = passes.stream().filter(pass -> pass.ending() == PassLog.Ending.HALTED).count();

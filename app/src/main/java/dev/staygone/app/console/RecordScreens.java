@@ -13,7 +13,7 @@ import dev.staygone.spi.Hash;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finding a record, why it is gone or still here, and deleting and restoring it. */
+/** The screens that find, explain, delete and restore a record. */
 public final class RecordScreens {
   private final Operations operations;
 
@@ -21,7 +21,7 @@ public final class RecordScreens {
     this.operations = operations;
   }
 
-  /** A source's live records, under a form that finds any by its ID. */
+  /** A page of a source's records, with a form that finds one by its ID. */
   public record Browse(
       List<String> sources, String source, PageOfRows<RecordInspector.Summary> records) {}
 

@@ -20,7 +20,9 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Words a decision on one item, on some, or on all that match a filter. */
+/**
+ * Builds the confirmation for a decision on one item, on several, or on all that match a filter.
+ */
 final class ReviewDecisions {
   private final Operations operations;
 
@@ -104,8 +106,8 @@ final class ReviewDecisions {
   }
 
   /**
-   * A later pass over the same candidates may probe them again, and what matters is whether the
-   * answers moved.
+   * For a halt, compares the probe results and not the time, since a later pass may probe the same
+   * candidates again.
    */
   private static List<?> facts(ReviewDetail detail) {
     ReviewDetail.HaltEvidence halt = detail.halt();

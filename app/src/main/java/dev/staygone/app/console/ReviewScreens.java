@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What waits for a person: the list, a halt's evidence, and a hold beside the ledger. */
+/**
+ * The screens of the review queue: the list, a halt's evidence, and a hold beside the ledger's
+ * record.
+ */
 public final class ReviewScreens {
   private final Operations operations;
 
@@ -91,7 +94,10 @@ public final class ReviewScreens {
         "review", "/review", new Queue(operations.sources().names(), filter, items));
   }
 
-  /** A page links here, since a halt's key changes with its candidates. */
+  /**
+   * Redirects to the source's current halt. Alerts link here, since a halt's key changes with its
+   * candidates.
+   */
   private ConsoleResponse halt(ConsoleRequest request) {
     String source = request.required("source");
     return operations
@@ -139,7 +145,7 @@ public final class ReviewScreens {
         "item", "/review", new ItemPage(detail, FieldComparison.of(detail), record));
   }
 
-  /** For an item that was decided meanwhile. */
+  /** The response for an item that was decided or changed in the meantime. */
   static ConsoleResponse gone(Problem problem) {
     if (problem.isOutdated()) {
       return Notice.view(

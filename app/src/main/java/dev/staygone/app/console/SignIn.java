@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The door: the sign-in form, and the cookies that go with it. */
+/** The sign-in form and its cookies. */
 public final class SignIn {
   static final String PATH = "/sign-in";
 
@@ -76,12 +76,15 @@ public final class SignIn {
     return new ConsoleResponse.Redirect(PATH);
   }
 
-  /** Otherwise a link to our sign-in page could end on someone else's site. */
+  /** Allows only local paths, so that the sign-in page is not an open redirect. */
   private static String ownPath(@Nullable String next) {
     return next != null && OWN_PATH.matcher(next).matches() ? next : "/";
   }
 
-  /** Lax, so that the link in a page opens signed in. Nothing changes on a GET. */
+  /**
+   * SameSite is Lax, so that a link in an alert opens signed in. That is safe, since no GET changes
+   * anything.
+   */
   private void setCookie(Context context, String name, String value, int seconds) {
     context.cookie(
         new Cookie(

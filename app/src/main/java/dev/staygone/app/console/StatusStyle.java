@@ -5,7 +5,7 @@ import dev.staygone.reconcile.tables.PassLog;
 import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.window.Proof;
 
-/** How something stands. Each has a sign as well as a colour. */
+/** How a status is displayed. Each style has a symbol as well as a colour. */
 public enum StatusStyle {
   GOOD("✓"),
   WARN("!"),

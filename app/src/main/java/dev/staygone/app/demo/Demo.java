@@ -78,7 +78,7 @@ public final class Demo implements AutoCloseable {
     return resource;
   }
 
-  /** Signs a visitor in. */
+  /** A link that signs the visitor in. */
   public String link() {
     return link;
   }

@@ -20,8 +20,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A wiki on loopback, with the usual API: its changes are a filter over the pages that it still
- * has.
+ * A wiki on loopback with a typical API: its change list only filters the pages that it still has,
+ * so it never reports a deletion.
  */
 final class DemoWiki implements AutoCloseable {
   static final List<String> SPACES = List.of("handbook", "engineering", "sales", "apollo");
@@ -83,7 +83,7 @@ final class DemoWiki implements AutoCloseable {
   }
 
   synchronized void put(String id, String title, String body, @Nullable List<String> readers) {
-    // Written a day ago, or the overlap of the next poll would name it by chance.
+    // Backdated, so that the overlap of the next poll does not return the page by chance.
     pages.put(
         id,
         new Page(
@@ -95,7 +95,7 @@ final class DemoWiki implements AutoCloseable {
             readers));
   }
 
-  /** Returns how many pages had an ID that begins so. */
+  /** Removes the pages whose ID has this prefix, and returns how many. */
   synchronized int remove(String prefix) {
     int before = pages.size();
     pages.keySet().removeIf(id -> id.startsWith(prefix));

@@ -35,7 +35,7 @@ final class Pem {
     }
   }
 
-  /** No more than a key file could hold, in whichever encoding its editor chose. */
+  /** Reads at most 64 KiB, and drops NUL bytes so that a file saved as UTF-16 also works. */
   static String textOf(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       return new String(in.readNBytes(64 << 10), StandardCharsets.US_ASCII).replace("\0", "");

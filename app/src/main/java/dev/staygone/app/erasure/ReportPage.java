@@ -26,7 +26,7 @@ import java.util.Locale;
 public record ReportPage(Receipt receipt, String keyFingerprint, Instant madeAt) {
   private static final String STYLE = readStyle();
 
-  /** Lets the page have its own style and nothing else. */
+  /** The content security policy, which allows the page's own style and nothing else. */
   public static final String POLICY =
       "default-src 'none'; style-src 'sha256-"
           + Base64.getEncoder().encodeToString(sha256(STYLE.getBytes(UTF_8)))
@@ -67,7 +67,7 @@ public record ReportPage(Receipt receipt, String keyFingerprint, Instant madeAt)
   }
 
   /**
-   * Whether its reader has nothing to follow up. An exception with an end date runs out by itself.
+   * Whether the reader has nothing to follow up. An exception with an end date expires by itself.
    */
   public boolean isPlain() {
     return isComplete()
@@ -143,7 +143,7 @@ public record ReportPage(Receipt receipt, String keyFingerprint, Instant madeAt)
         : "Yes";
   }
 
-  /** Its reader does not know the config's keys. */
+  /** Rewords an exception for a reader who does not know the config's keys. */
   public static String explain(Receipt.Shortfall one) {
     return switch (one.kind()) {
       case NOT_SEARCHED -> one.detail().replace("subject_field", "field for the data subject");
@@ -177,7 +177,7 @@ public record ReportPage(Receipt receipt, String keyFingerprint, Instant madeAt)
 
   private static String readStyle() {
     try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream("report.css"))) {
-      // A browser folds line ends before it hashes.
+      // A browser normalises line endings before it hashes a style.
       return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
     } catch (IOException e) {
       throw new UncheckedIOException(e);

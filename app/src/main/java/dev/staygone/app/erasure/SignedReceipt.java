@@ -19,8 +19,8 @@ import java.util.Base64;
 import java.util.Optional;
 
 /**
- * A receipt as it is handed out. The signature covers everything but its own value, as compact JSON
- * with sorted keys, so that a file may be reformatted and no field may change.
+ * A receipt with its signature. The signature covers everything but its own value, as compact JSON
+ * with sorted keys, so the file may be reformatted but no field may change.
  */
 public record SignedReceipt(Receipt receipt, Seal signature) {
   private static final int MAX_BYTES = 32 << 20;
@@ -30,7 +30,7 @@ public record SignedReceipt(Receipt receipt, Seal signature) {
   /** Both the key and the value are in Base64. */
   public record Seal(String algorithm, String publicKey, String value) {}
 
-  /** What an intact receipt says in short. */
+  /** The summary of a receipt whose signature is valid. */
   public record Verified(boolean intact, String request, String status) {}
 
   public static SignedReceipt sign(Receipt receipt, SigningKey key) {
@@ -71,7 +71,7 @@ public record SignedReceipt(Receipt receipt, Seal signature) {
         true, document.at("/receipt/request").asText(), document.at("/receipt/status").asText());
   }
 
-  /** Base64 has spare bits, so another text could stand for the same value. */
+  /** Accepts only canonical Base64. Its spare bits would otherwise let a changed file verify. */
   private static Optional<byte[]> decode(String text) {
     try {
       return Optional.of(Base64.getDecoder().decode(text))

@@ -30,7 +30,7 @@ public final class SigningKey {
     this.shared = shared;
   }
 
-  /** Makes one for a ledger that has none, and refuses any but the ledger's own. */
+  /** Reads the key, or creates one for a ledger that has none. It refuses another ledger's key. */
   public static SigningKey open(Ledger ledger, Path file) {
     String known =
         checkIn(ledger)

@@ -37,7 +37,7 @@ import java.util.stream.Stream;
  * under a name that ends in {@code _seconds}, and {@link Counts} are spread into their parent.
  */
 public final class Json {
-  /** Written as their own text. */
+  /** Types that are written as their {@code toString}. */
   static final List<Class<?>> TEXTUAL = List.of(Instant.class, Hash.class, ReviewKey.class);
 
   public static final ObjectMapper MAPPER =
@@ -48,7 +48,7 @@ public final class Json {
                   JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
           .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-          // A list that broke off must not look whole.
+          // Output that was cut short by an error must not be closed into valid JSON.
           .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
           .disable(
               SerializationFeature.WRAP_EXCEPTIONS, SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
@@ -59,7 +59,7 @@ public final class Json {
 
   private Json() {}
 
-  /** Scripts read these without asking whether they are there. */
+  /** Fields that are written even when null, since scripts read them unconditionally. */
   interface KeptNulls {
     @JsonInclude(JsonInclude.Include.ALWAYS)
     Instant provenAsOf();

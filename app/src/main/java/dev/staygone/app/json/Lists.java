@@ -9,22 +9,24 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The objects around each list. {@code next} is the API's position for the page after. */
+/**
+ * The JSON objects that wrap each list. {@code next} is the API's position of the following page.
+ */
 public final class Lists {
   private Lists() {}
 
-  /** Of {@code list}. */
+  /** The result of {@code list}. */
   public record RecordList(Stream<RecordInspector.Summary> records, @Nullable String next) {}
 
-  /** Of {@code review list}. */
+  /** The result of {@code review list}. */
   public record ItemList(Stream<ReviewItem> items, @Nullable String next) {}
 
-  /** Of {@code rejections}. */
+  /** The result of {@code rejections}. */
   public record RejectionList(Stream<Rejections.Rejection> rejections, @Nullable String next) {}
 
-  /** Of {@code decisions}. */
+  /** The result of {@code decisions}. */
   public record DecisionList(Stream<Decisions.Decision> decisions, @Nullable String next) {}
 
-  /** Of {@code alerts test}. */
+  /** The result of {@code alerts test}. */
   public record TrialList(Map<String, AlertSender.Trial> pagers) {}
 }

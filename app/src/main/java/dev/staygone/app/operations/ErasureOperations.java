@@ -35,12 +35,13 @@ public final class ErasureOperations {
   }
 
   /**
-   * Where a request stands.
+   * The state of a request.
    *
-   * @param notice says that nothing was held, or nothing under some of the IDs
-   * @param nearMatches what may have been meant. Only the answer to the request itself has them.
+   * @param notice says that some or all of the request matched nothing
+   * @param nearMatches what may have been meant. Only the response to the request itself has them.
    * @param receipt the path of its signed receipt
-   * @param held how many of the records the ledger had anything of. The others are only barred.
+   * @param held how many of the records the ledger had data for. The other IDs are only blocked
+   *     from future writes.
    */
   public record Report(
       @Nullable String notice,
@@ -55,10 +56,10 @@ public final class ErasureOperations {
       List<ErasureLog.Reading> copies,
       List<String> warnings) {}
 
-  /** Of {@code erasures resume}: the requests that were pending. */
+  /** The result of {@code erasures resume}: the requests that were pending. */
   public record Resumed(List<Report> requests) {}
 
-  /** Of {@code erasures list}. */
+  /** The result of {@code erasures list}. */
   public record Listed(Stream<ErasureLog.Request> requests, @Nullable String next) {}
 
   /** How long a new request may take. */

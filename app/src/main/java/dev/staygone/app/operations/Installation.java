@@ -62,7 +62,10 @@ public final class Installation implements AutoCloseable {
     this.work = new BackgroundWork(engine, settings);
   }
 
-  /** The listener hears of a recovery, and of each page that could not be sent yet. */
+  /**
+   * Opens the ledger, and recovers it if necessary. The callback receives warnings, such as of a
+   * journal replay or an unsent alert.
+   */
   public static Installation open(
       Config config, Clock clock, Progress progress, Consumer<Advice> warnings) {
     LocalFiles.folder(config.dataDir());
@@ -97,7 +100,10 @@ public final class Installation implements AutoCloseable {
     }
   }
 
-  /** The same for a command that no one watches, which pages if the ledger stays out of reach. */
+  /**
+   * Like {@link #open}, for an unattended command. It raises an alert if the ledger stays
+   * unreachable.
+   */
   public static Installation openUnattended(
       Config config, Clock clock, Progress progress, Consumer<Advice> warnings) {
     Map<String, Window> windows = new HashMap<>();

@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Searches for mentions that go on beside the request that began them. They live only in memory.
+ * Searches for mentions that run in the background. They and their results are kept only in memory.
  */
 public final class MentionSearches implements AutoCloseable {
   private static final int KEPT = 4;
@@ -51,7 +51,7 @@ public final class MentionSearches implements AutoCloseable {
    */
   public record Stage(String name, long done, @Nullable Long total) {}
 
-  /** Where a search stands. It has its progress while it runs, and its findings after. */
+  /** The state of a search: its progress while it runs, and its findings afterwards. */
   public record Answer(
       @Nullable List<Mentions.Mention> records,
       @Nullable List<Mentions.Gap> notSearched,
@@ -124,7 +124,7 @@ public final class MentionSearches implements AutoCloseable {
                     "There is no such search, or it is no longer kept.", "Search again."));
   }
 
-  /** Waits this long for it to end. Records that were erased since are left out. */
+  /** Waits up to the timeout for the search to end. Records that were erased since are left out. */
   public Answer read(String owner, String id, Duration timeout) {
     Job job = job(owner, id);
     try {

@@ -92,7 +92,7 @@ final class SnapshotFiles implements ErasableCopy, Mentions.Store {
     }
   }
 
-  /** Offers each line of each snapshot. It takes no lock, so that no erasure waits for it. */
+  /** Reads every snapshot. It takes no lock, so that no erasure waits for it. */
   @Override
   public void scan(Consumer<Mentions.Stored> records) {
     try {
@@ -172,7 +172,7 @@ final class SnapshotFiles implements ErasableCopy, Mentions.Store {
     }
   }
 
-  /** A line that names no record could be about any. */
+  /** Throws for a line with no key, since that line could be about any record. */
   private static boolean isOf(String line, Set<Hash> keys) {
     try {
       return !line.isBlank()

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
 import dev.staygone.app.operations.Installation;
+import dev.staygone.engine.DeliveryMode;
 import dev.staygone.engine.Engine;
-import dev.staygone.engine.SourceRun;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;
 import java.sql.DriverManager;
@@ -65,7 +65,7 @@ class PermissionsTest {
     wiki.put("p0002", "edited");
     Installation installation = home.open();
     Engine engine = installation.engine();
-    new SourceRun(engine.sources().named("wiki"), engine.workspace(), () -> {}).sync();
+    installation.operations(DeliveryMode.NONE).sources().sync("wiki");
     assertThat(foundAs("topic0001", "user:bob")).isEmpty();
 
     engine.delivery().urgent();
