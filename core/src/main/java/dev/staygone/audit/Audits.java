@@ -45,7 +45,7 @@ public final class Audits {
 
   /** The sink may be left out where the config has only one. */
   public AuditReport audit(String source, @Nullable String sink, AuditOptions options) {
-    // The erased records of a source that has left the config may still be in someone else's store.
+    // A source that has left the config may still have erased records in an unmanaged store.
     RegisteredSource registered =
         sink != null && foreign.containsKey(sink)
             ? engine.sources().namedOrDeparted(source)

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Turns an audit's findings in one of our own sinks into outbox entries, a page at a time. */
+/** Turns an audit's findings in a managed sink into outbox entries, a page at a time. */
 final class RepairQueue {
   private final SourceLedger source;
   private final RegisteredSink to;

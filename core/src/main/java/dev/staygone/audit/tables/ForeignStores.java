@@ -133,8 +133,8 @@ public sealed class ForeignStores {
       return set(store, answered ? "answered" : "failed", true);
     }
 
-    public int markNeedsRewrite(Entry store, boolean owes) {
-      return set(store, "owes_rewrite", owes);
+    public int markNeedsRewrite(Entry store, boolean needed) {
+      return set(store, "owes_rewrite", needed);
     }
 
     public int retire(Entry store) {
