@@ -24,6 +24,7 @@
     <module>langchain4j</module>
     <module>examples/langchain4j</module>
     <module>examples/shop</module>
+    <module>examples/zip-source</module>
     <module>bench</module>
     <module>dist</module>
   </modules>

@@ -17,6 +17,13 @@
       <artifactId>staygone-app</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Built first, for the test that drops it into the archive. -->
+    <dependency>
+      <groupId>com.example</groupId>
+      <artifactId>zip-source</artifactId>
+      <version>1.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -41,6 +48,30 @@
                 <argument>completion</argument>
               </arguments>
               <outputFile>${project.build.directory}/share/bash-completion/completions/staygone</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <!-- The last version that runs on Maven 3.8. -->
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <acceptPomPackaging>true</acceptPomPackaging>
+              <includedScopes>compile,runtime</includedScopes>
+              <excludedGroups>dev\.staygone</excludedGroups>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+              <fileTemplate>${project.basedir}/src/assembly/notices.ftl</fileTemplate>
+              <outputDirectory>${project.build.directory}/notices</outputDirectory>
+              <thirdPartyFilename>THIRD-PARTY-NOTICES.txt</thirdPartyFilename>
             </configuration>
           </execution>
         </executions>

@@ -23,10 +23,19 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
+        <include>SECURITY.md</include>
         <include>docs/**</include>
         <include>examples/prometheus-rules.yml</include>
         <include>examples/seasonal/*.*</include>
+        <include>examples/zip-source/pom.xml</include>
+        <include>examples/zip-source/src/**</include>
       </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/notices</directory>
+      <outputDirectory>.</outputDirectory>
     </fileSet>
   </fileSets>
   <dependencySets>

@@ -183,7 +183,7 @@ final class FeedLatencyBenchmark implements Measurement {
                 streamed.put(id, System.nanoTime());
               }
             });
-        LockSupport.parkNanos(orders.pace().toNanos());
+        LockSupport.parkNanos(orders.interval().toNanos());
       }
     }
 

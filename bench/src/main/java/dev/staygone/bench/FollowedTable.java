@@ -101,8 +101,8 @@ final class FollowedTable implements AutoCloseable {
     return ledger().read(transaction -> transaction.outbox().page(sink, Hash.ZERO, 1)).isEmpty();
   }
 
-  Duration pace() {
-    return bare.pace();
+  Duration interval() {
+    return bare.interval();
   }
 
   /** Reads the second slot up to the present. */

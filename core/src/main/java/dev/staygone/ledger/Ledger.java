@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
+import dev.staygone.spi.internal.IdMapping;
 import dev.staygone.storage.HashKey;
 import dev.staygone.storage.SipHash;
 import dev.staygone.storage.journal.JournalStorage;
@@ -253,7 +254,7 @@ public final class Ledger implements AutoCloseable {
   }
 
   Hash namingKey(Source.Identity identity) {
-    return hasher("naming").hash(identity.naming().getBytes(UTF_8));
+    return hasher("naming").hash(IdMapping.of(identity).getBytes(UTF_8));
   }
 
   Hash locationKey(Source.Identity identity) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Matches a config's sources with the ledger's, and records each one's current window. */
@@ -23,7 +24,8 @@ final class SourceBinding {
     sources.forEach(
         (name, source) -> {
           if (source instanceof SourceConfig.Pulled pulled) {
-            identities.put(name, pulled.pull().source().identity());
+            identityOf(ledger, name, pulled, sources.keySet())
+                .ifPresent(it -> identities.put(name, it));
           } else if (source instanceof SourceConfig.Pushed pushed && pushed.renamedFrom() != null) {
             earlierNames.put(name, pushed.renamedFrom());
           }
@@ -38,6 +40,22 @@ final class SourceBinding {
             .map(SourceBinding::noteDeparted)
             .toList();
     return new SourceRegistry(List.copyOf(all), departed, erasureWindow);
+  }
+
+  /**
+   * A source whose connector is broken has no identity, and is matched by its name alone. If it may
+   * be another source under a new name, nothing runs: it would start without that one's witnesses.
+   */
+  private static Optional<Source.Identity> identityOf(
+      Ledger ledger, String name, SourceConfig.Pulled source, Set<String> configured) {
+    Optional<Source.Identity> identity = source.identity();
+    if (identity.isPresent()) {
+      return identity;
+    }
+    List<String> known = ledger.sources().stream().map(SourceLedger::name).toList();
+    boolean maybeRenamed = !known.contains(name) && !configured.containsAll(known);
+    // Asked again, it throws the cause.
+    return maybeRenamed ? Optional.of(source.pull().source().identity()) : Optional.empty();
   }
 
   private static void notePresent(RegisteredSource source) {

@@ -3,8 +3,11 @@ package dev.staygone.registry;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourcePolicy;
+import dev.staygone.spi.Problem;
+import dev.staygone.spi.Source;
 import dev.staygone.sync.PullSettings;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +24,20 @@ public sealed interface SourceConfig {
       implements SourceConfig {
     @Override
     public RegisteredSource register(Ledger ledger, String name) {
-      SourceLedger source = ledger.source(name, policy, pull.source().identity());
+      SourceLedger source =
+          identity()
+              .map(it -> ledger.source(name, policy, it))
+              .orElseGet(() -> ledger.source(name, true, policy));
       return new RegisteredSource.Pulled(type, source, window, pull, syncEvery);
+    }
+
+    /** Empty if the connector is broken. Its runs then fail with the cause. */
+    Optional<Source.Identity> identity() {
+      try {
+        return Optional.of(pull.source().identity());
+      } catch (Problem broken) {
+        return Optional.empty();
+      }
     }
   }
 

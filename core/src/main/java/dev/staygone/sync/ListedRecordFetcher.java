@@ -63,25 +63,27 @@ public final class ListedRecordFetcher {
     try (Spill answers = run.workspace().spill()) {
       ErasedKeys erased = new ErasedKeys(ledger);
       bulk.readAll(
-          fetcher::admitExport,
-          (id, answer) -> {
-            Hash key = ledger.keyOf(id);
-            if (erased.contains(key, id)) {
-              return;
-            }
-            if (answer instanceof FetchAnswer.Present record) {
-              Payloads.add(
-                  answers,
-                  key,
-                  ContentCodec.encode(record.content()),
-                  ContentCodec.encode(record.readers()),
-                  SourceVersion.of(record.version()).bytes(),
-                  pack(record.containers()));
-            } else {
-              // An empty entry overrides any earlier answer, so the record is fetched separately.
-              answers.add(key, 0);
-            }
-          });
+          new DatedAnswers(
+              fetcher::admitExport,
+              (id, answer) -> {
+                Hash key = ledger.keyOf(id);
+                if (erased.contains(key, id)) {
+                  return;
+                }
+                if (answer instanceof FetchAnswer.Present record) {
+                  Payloads.add(
+                      answers,
+                      key,
+                      ContentCodec.encode(record.content()),
+                      ContentCodec.encode(record.readers()),
+                      SourceVersion.of(record.version()).bytes(),
+                      pack(record.containers()));
+                } else {
+                  // An empty entry overrides any earlier answer, so the record is fetched
+                  // separately.
+                  answers.add(key, 0);
+                }
+              }));
       Cursor cursor = answers.read();
       boolean more = cursor.nextDistinct();
       for (List<FetchRequest> page : wanted.pages(BULK_PAGE)) {

@@ -45,7 +45,7 @@ public record PullSettings(
         probeEvery,
         false,
         cap,
-        source.feed().map(feed -> new FeedSettings(feed, feed.pace(), false)).orElse(null),
+        source.feed().map(feed -> new FeedSettings(feed, feed.interval(), false)).orElse(null),
         null);
   }
 

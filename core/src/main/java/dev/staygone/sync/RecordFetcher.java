@@ -145,8 +145,8 @@ public final class RecordFetcher {
       batch.forEach(request -> open.put(request.id(), request));
       source.fetch(
           List.copyOf(open.keySet()),
-          asOf,
-          (id, answer) -> answers.accept(requireNonNull(open.remove(id)), answer));
+          new DatedAnswers(
+              asOf, (id, answer) -> answers.accept(requireNonNull(open.remove(id)), answer)));
       open.values()
           .forEach(request -> answers.accept(request, new FetchAnswer.Unknown("no answer")));
     }

@@ -66,7 +66,7 @@ public record FeedStatus(
                       : entry.refused() ? Phase.REFUSED : Phase.NOT_STARTED;
               return new FeedStatus(
                   settings == null ? Phase.OFF : phase,
-                  settings == null ? feed.pace() : settings.every(),
+                  settings == null ? feed.interval() : settings.every(),
                   entry.drainedAt(),
                   FeedTrust.holds(pulled.pull(), tx, source.ledger().ledger().now()),
                   entry.missed(),

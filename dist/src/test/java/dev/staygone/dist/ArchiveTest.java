@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -59,6 +62,57 @@ class ArchiveTest {
         .contains("port.md")
         .doesNotContain("phare");
     assertThat(run(work, staygone, "--version").strip()).isEqualTo(NAME.replaceFirst("-", " "));
+  }
+
+  @Test
+  void aConnectorWorksOnceItsJarIsInLib(@TempDir Path work) throws Exception {
+    String staygone = home.resolve("bin/staygone").toString();
+    Path jar =
+        Files.copy(
+            Path.of("../examples/zip-source/target/zip-source.jar"),
+            home.resolve("lib/zip-source.jar"));
+    try {
+      Files.writeString(
+          work.resolve("staygone.yaml"), "sources: {wiki: {type: zip, path: wiki.zip}}");
+      zip(work.resolve("wiki.zip"), "lighthouse", "harbour");
+      assertThat(run(work, staygone, "sync")).contains("2 applied");
+
+      zip(work.resolve("wiki.zip"), "harbour");
+
+      assertThat(run(work, staygone, "sync")).contains("1 deleted");
+      assertThat(run(work, staygone, "search", "lighthouse harbour"))
+          .contains("harbour.md")
+          .doesNotContain("lighthouse");
+    } finally {
+      Files.delete(jar);
+    }
+  }
+
+  private static void zip(Path file, String... words) throws IOException {
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
+      for (String word : words) {
+        zip.putNextEntry(new ZipEntry(word + ".md"));
+        zip.write(word.getBytes(UTF_8));
+      }
+    }
+  }
+
+  @Test
+  void theNoticesNameEveryLibraryInTheArchive() throws IOException {
+    String notices = Files.readString(home.resolve("THIRD-PARTY-NOTICES.txt"));
+    List<String> named =
+        Pattern.compile("(?m)^[\\w.-]+:([\\w.-]+) (\\S+)$")
+            .matcher(notices)
+            .results()
+            .map(library -> library.group(1) + "-" + library.group(2))
+            .toList();
+
+    assertThat(home.resolve("lib").toFile().list())
+        .filteredOn(jar -> !jar.startsWith("staygone-"))
+        .hasSameSizeAs(named)
+        .allSatisfy(jar -> assertThat(named).as(jar).anyMatch(jar::startsWith));
+    assertThat(notices).contains("MiniLM", "Liberation Sans").doesNotContain("Unknown license");
+    assertThat(home.toFile().list()).contains("SECURITY.md", "CONTRIBUTING.md", "CHANGELOG.md");
   }
 
   @Test

@@ -1,19 +1,34 @@
 package dev.staygone.spi;
 
+import static java.util.Objects.requireNonNull;
+
 /** A record's body as the source gave it. It is parsed at delivery, never while it is read. */
 public sealed interface Body {
-  /** The most that one record's body may weigh. Sources answer {@link Unusable} past it. */
+  /** The size limit of one body. For a larger one, a source gives {@link Unusable}. */
   int MAX_BYTES = 32 << 20;
 
   Body NONE = new Text("");
 
   /** Plain text, indexed as it is. */
-  record Text(String text) implements Body {}
+  record Text(String text) implements Body {
+    public Text {
+      requireNonNull(text);
+    }
+  }
 
   /** A file's bytes. The name hints at its format. */
   @SuppressWarnings("ArrayRecordComponent") // Copying a whole document to wrap it buys nothing.
-  record Document(String name, byte[] bytes) implements Body {}
+  record Document(String name, byte[] bytes) implements Body {
+    public Document {
+      requireNonNull(name);
+      requireNonNull(bytes);
+    }
+  }
 
   /** The record exists but its body cannot be taken in, so it becomes a dead letter. */
-  record Unusable(String reason) implements Body {}
+  record Unusable(String reason) implements Body {
+    public Unusable {
+      requireNonNull(reason);
+    }
+  }
 }

@@ -5,7 +5,7 @@ import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an installation lends to its sources and sinks.
+ * What the engine gives every connector when it is opened.
  *
  * @param dataDir where all local state lives; it may not exist yet, and is never itself mirrored
  * @param space of the configured embeddings, or null where there are none

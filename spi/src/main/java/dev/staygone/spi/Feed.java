@@ -29,7 +29,7 @@ public interface Feed {
   End read(String position, Reader reader);
 
   /** How often a service reads it, unless the config says otherwise. */
-  Duration pace();
+  Duration interval();
 
   /** Which deletions it cannot see, as a phrase that follows "misses". */
   String misses();
@@ -65,12 +65,12 @@ public interface Feed {
     ROLLED_BACK
   }
 
-  /** Receives what a feed reports. None of it proves anything: each record is asked about. */
+  /** Receives what a feed reports. The engine fetches each record before it acts. */
   interface Reader {
     void events(List<Source.Event> page);
 
     /**
-     * A folder was removed, restored, moved or shared anew. The engine asks about every record that
+     * A folder was removed, restored, moved or shared anew. The engine fetches every record that
      * named it among its {@link FetchAnswer.Present#containers}.
      */
     void container(String id);

@@ -1,9 +1,11 @@
 package dev.staygone.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a source says when asked about one ID. */
+/** What a source found when it fetched one ID. */
 public sealed interface FetchAnswer {
   FetchAnswer GONE = new Gone(Evidence.NOT_FOUND);
   FetchAnswer TRASHED = new Gone(Evidence.TRASHED);
@@ -19,13 +21,23 @@ public sealed interface FetchAnswer {
   record Present(
       RecordContent content, Readers readers, @Nullable String version, List<String> containers)
       implements FetchAnswer {
+    public Present {
+      requireNonNull(content);
+      requireNonNull(readers);
+      containers = List.copyOf(containers);
+    }
+
     public Present(RecordContent content, Readers readers, @Nullable String version) {
       this(content, readers, version, List.of());
     }
   }
 
   /** There is positive evidence that the record is not to be mirrored. */
-  record Gone(Evidence evidence) implements FetchAnswer {}
+  record Gone(Evidence evidence) implements FetchAnswer {
+    public Gone {
+      requireNonNull(evidence);
+    }
+  }
 
   /** The evidence behind a {@link Gone}. */
   enum Evidence {
@@ -40,7 +52,10 @@ public sealed interface FetchAnswer {
     EXCLUDED
   }
 
-  /** This one record may no longer be read. */
+  /**
+   * Access to this one record was withdrawn, so the engine deletes it. A refusal of the whole
+   * account, such as an expired token or a spent quota, is {@link Unknown}.
+   */
   record Denied() implements FetchAnswer {}
 
   /**
@@ -48,5 +63,9 @@ public sealed interface FetchAnswer {
    *
    * @param reason a short phrase such as "HTTP 503", with no ID, secret or content
    */
-  record Unknown(String reason) implements FetchAnswer {}
+  record Unknown(String reason) implements FetchAnswer {
+    public Unknown {
+      requireNonNull(reason);
+    }
+  }
 }

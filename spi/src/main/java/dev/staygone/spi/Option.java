@@ -199,7 +199,7 @@ public final class Option<T> {
 
   /**
    * Marks a credential. The engine masks its value in whatever the connector reports, and {@code
-   * doctor} warns if it is written in the config as plain text. In a {@link #map}, that applies to
+   * doctor} notes if it is written in the config as plain text. In a {@link #map}, that applies to
    * the entries whose names suggest a credential, such as {@code Authorization}.
    */
   public Option<T> secret() {

@@ -11,9 +11,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * A store that we keep in step with the ledger.
  *
- * <p>The engine lets one caller at a time, across all processes, into {@link #claim} and {@link
- * #apply}. Searches run beside them. Between calls a sink holds no lock that would keep another
- * process out.
+ * <p>A sink must {@link #claim} its store and {@link #apply} changes. Everything else is optional.
+ *
+ * <h2>What the engine guarantees</h2>
+ *
+ * <ul>
+ *   <li>{@link #claim} comes before {@link #apply}, and may come again at any time.
+ *   <li>Only one thread at a time, across all processes, is in either. Searches and inventories run
+ *       beside them.
+ *   <li>A change is delivered until {@link #apply} has acknowledged it, so it may arrive twice.
+ *   <li>An exception delays this sink and no other. A {@link Problem} is shown to the user. Of any
+ *       other exception, only the class and the stack are.
+ * </ul>
+ *
+ * <h2>What a sink must do</h2>
+ *
+ * <ul>
+ *   <li>Hold no lock between calls that would keep another process out.
+ *   <li>Call back only on the calling thread, before the call returns, and let whatever a callback
+ *       throws pass through.
+ *   <li>Contact nothing in the methods that return a flag or an {@code Optional}.
+ * </ul>
  */
 public interface Sink extends AutoCloseable {
   /**
@@ -31,7 +49,7 @@ public interface Sink extends AutoCloseable {
    * and safe to repeat. A change whose fence is lower than one already seen for its record is
    * dropped, where the store allows.
    *
-   * @return the keys that failed on their own and must be tried again
+   * @return those of the changes' keys that failed on their own, and must be tried again
    * @throws Problem for an outage, after which any of the changes may or may not have been made
    */
   Set<Hash> apply(List<Change> changes);
@@ -56,7 +74,7 @@ public interface Sink extends AutoCloseable {
     return false;
   }
 
-  /** Whether each chunk must come with a vector in the host's space. */
+  /** Whether each chunk must come with a vector in {@link ConnectorContext#space}. */
   default boolean takesVectors() {
     return false;
   }
@@ -259,7 +277,7 @@ public interface Sink extends AutoCloseable {
     void search(String query, Predicate<Match> wantsMore);
   }
 
-  /** Vector search over what has been applied in the host's space. */
+  /** Vector search over what has been applied in {@link ConnectorContext#space}. */
   interface VectorIndex {
     /**
      * Offers matches whose cosine is at least the floor, nearest first and one for each record,

@@ -1,19 +1,37 @@
 package dev.staygone.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A system that we pull records from.
+ * A system that records are pulled from. A source must {@link #list} its IDs, {@link #fetch}
+ * records and give its {@link #identity}. Everything else is optional.
  *
- * <p>The engine may call one source from several threads. A source calls back only on the thread
- * that called it, and lets whatever the callback throws pass through unchanged.
+ * <h2>What the engine guarantees</h2>
+ *
+ * <ul>
+ *   <li>A record is never deleted for being absent from a listing. The engine fetches it first, and
+ *       deletes it only if the answer is {@link FetchAnswer.Gone} or {@link FetchAnswer.Denied}.
+ *   <li>Calls come in no fixed order, from several threads at once, and often from a new process.
+ *       In particular, {@link #fetch} may come with no listing before it.
+ *   <li>An exception fails this source's run and no other's. The run is tried again later. A {@link
+ *       Problem} is shown to the user. Of any other exception, only the class and the stack are.
+ * </ul>
+ *
+ * <h2>What a source must do</h2>
+ *
+ * <ul>
+ *   <li>Call back only on the calling thread, and only before the call returns.
+ *   <li>Let whatever a callback throws pass through. The call fails even if it is swallowed.
+ *   <li>Contact nothing in the methods that describe the source, such as {@link #identity}, {@link
+ *       #traits} and those that return an {@code Optional}.
+ * </ul>
  */
 public interface Source extends AutoCloseable {
   /**
@@ -25,24 +43,21 @@ public interface Source extends AutoCloseable {
   void list(@Nullable String resumeAt, Listing listing);
 
   /**
-   * Asks the source, now, about each of these distinct IDs, and answers each once, in any order.
-   * This is both the fetch and the probe. A failure is {@link FetchAnswer.Unknown}, not an
-   * exception. Only a few bodies may be in memory at a time.
+   * Reads the present state of each of these distinct IDs, and answers each once, in any order. The
+   * engine uses this both to get content and to confirm a deletion, so never answer from a cache.
+   * Answer {@link FetchAnswer.Unknown} for a record that cannot be read just now. An ID left
+   * unanswered counts as that too. Hold only a few bodies in memory at a time.
+   *
+   * @param ids at most {@link Traits#batchSize} of them
    */
-  void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers);
+  void fetch(List<String> ids, Answers answers);
 
-  /**
-   * The same, which is what the engine calls. An export first gives the time of the very version
-   * that answers, as to {@link Listing#asOf}, since it may have been replaced since its listing.
-   */
-  default void fetch(
-      List<String> ids, Consumer<Instant> asOf, BiConsumer<String, FetchAnswer> answers) {
-    fetch(ids, answers);
+  /** By default, batches of 100 and versions that are not ordered. */
+  default Traits traits() {
+    return new Traits(100, false);
   }
 
-  Traits traits();
-
-  /** Known from the config alone. */
+  /** What this source points at. It must follow from the settings alone. */
   Identity identity();
 
   /** Whether it is on this machine's disk, where workers elsewhere would find something else. */
@@ -85,18 +100,37 @@ public interface Source extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Releases what the source holds. It may be called although nothing else was. */
   @Override
   default void close() {}
 
+  /** Receives one answer for each ID. */
+  @FunctionalInterface
+  interface Answers extends BiConsumer<String, FetchAnswer> {
+    /**
+     * Says, before the answers, that they show the source as it was at this time. An export must
+     * call it, so that the engine can refuse one that is older than another it has read.
+     */
+    default void asOf(Instant time) {}
+  }
+
   /**
-   * What the engine needs to know to ask well.
+   * How the engine should call this source, and read its answers.
    *
-   * @param batchSize the most IDs to pass to one {@link #fetch}
+   * @param batchSize the most IDs to pass to one {@link #fetch}, at least 1
    * @param orderedVersions whether a version that is an integer only ever rises
    * @param expectsReaders whether a record that names no readers is public only while no record
    *     names any
    */
   record Traits(int batchSize, boolean orderedVersions, boolean expectsReaders) {
+    public Traits {
+      if (batchSize < 1) {
+        throw Problem.failed(
+            "A source's batch size is " + batchSize + ", and must be at least 1.",
+            "Report it to the connector's author.");
+      }
+    }
+
     public Traits(int batchSize, boolean orderedVersions) {
       this(batchSize, orderedVersions, false);
     }
@@ -112,14 +146,20 @@ public interface Source extends AutoCloseable {
    * @param mapping every setting that shapes a record's text, title, fields or readers
    */
   record Identity(String location, String mapping) {
+    public Identity {
+      requireNonNull(location);
+      requireNonNull(mapping);
+    }
+
     /** For a source that has no setting which shapes its records. */
     public Identity(String location) {
       this(location, "");
     }
 
     /**
-     * Adds one setting to the mapping. A null or an empty list adds nothing, so that a setting
-     * which a later release brings leaves alone those who do not use it.
+     * Adds one setting to the mapping. Add the setting that IDs come from first, as {@code id}. A
+     * null or an empty list adds nothing, so that a setting which a later release brings leaves
+     * alone those who do not use it.
      */
     public Identity with(String setting, @Nullable String value) {
       return with(setting, value == null ? List.of() : List.of(value));
@@ -132,19 +172,6 @@ public interface Source extends AutoCloseable {
         longer.append(setting).append('=').append(value.length()).append(':').append(value);
       }
       return new Identity(location, longer.toString());
-    }
-
-    /**
-     * The part of the mapping that says where IDs come from. A source adds that first, as {@code
-     * id}.
-     */
-    public String naming() {
-      Matcher part = Pattern.compile("id=(\\d{1,9}):").matcher(mapping);
-      int end = 0;
-      while (part.region(end, mapping.length()).lookingAt()) {
-        end = Math.min(mapping.length(), part.end() + Integer.parseInt(part.group(1)));
-      }
-      return mapping.substring(0, end);
     }
   }
 
@@ -171,7 +198,7 @@ public interface Source extends AutoCloseable {
     }
   }
 
-  /** An {@code updated_after} query or a feed. */
+  /** An {@code updated_after} query, or the like. It need not report deletions. */
   interface ChangeList {
     /**
      * Reads to the end, a page at a time.
@@ -184,14 +211,18 @@ public interface Source extends AutoCloseable {
   }
 
   /**
-   * Names an ID to ask about, and proves nothing more.
+   * Names a record that may have changed. The engine fetches it to find out.
    *
-   * @param version lets the engine skip the question if it has that version. Null for a removal,
-   *     trash or permission event, and where the change list has none.
+   * @param version lets the engine skip the fetch if it has that version. Null for a removal, trash
+   *     or permission event, and where the change list has none.
    */
-  record Event(String id, @Nullable String version) {}
+  record Event(String id, @Nullable String version) {
+    public Event {
+      requireNonNull(id);
+    }
+  }
 
-  /** What has been trashed or archived. The engine asks about those that it holds as live. */
+  /** What has been trashed or archived. The engine fetches those that it holds as live. */
   interface Trash {
     /**
      * Reads to the end, a page of IDs at a time.
@@ -217,18 +248,11 @@ public interface Source extends AutoCloseable {
   /** Reads every record in one go. */
   interface BulkRead {
     /**
-     * An ID may repeat, and then its last answer counts.
+     * Answers for every record, also for those that are marked as deleted. An ID may repeat, and
+     * then its last answer counts.
      *
      * @throws Problem if any part could not be read
      */
-    void readAll(BiConsumer<String, FetchAnswer.Present> records);
-
-    /**
-     * The same, which is what the engine calls. An export first gives its time, and also answers
-     * about rows that are marked as deleted.
-     */
-    default void readAll(Consumer<Instant> asOf, BiConsumer<String, FetchAnswer> answers) {
-      readAll(answers::accept);
-    }
+    void readAll(Answers answers);
   }
 }

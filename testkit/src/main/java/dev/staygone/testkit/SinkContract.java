@@ -16,6 +16,13 @@ public abstract class SinkContract {
   }
 
   @Nested
+  class Repeating extends SinkRepeatCases {
+    Repeating() {
+      super(SinkContract.this::newStore);
+    }
+  }
+
+  @Nested
   class Fencing extends SinkFenceCases {
     Fencing() {
       super(SinkContract.this::newStore);

@@ -11,7 +11,7 @@ import java.util.Optional;
  * could hide what the store still holds.
  */
 public interface SinkFixture extends AutoCloseable {
-  /** The space to give the host of a sink that takes vectors. */
+  /** The space for the {@code ConnectorContext} of a sink that takes vectors. */
   VectorSpace SPACE = new VectorSpace("test-model", 4);
 
   /** Opens another sink on the same store, as a new process would. The caller closes it. */
@@ -34,7 +34,7 @@ public interface SinkFixture extends AutoCloseable {
   /** Destroys the store, as someone who removes its folder or drops its table would. */
   void lose();
 
-  /** Has a store that drops old values in its own time do so soon. */
+  /** Makes a store that drops old values in the background, as Kafka does, do so soon. */
   default void hurry() {}
 
   /** The vector of each of {@link #chunks}. Override it if the sink takes vectors. */

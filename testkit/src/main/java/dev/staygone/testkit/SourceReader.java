@@ -43,7 +43,7 @@ public final class SourceReader {
     return list().versions().keySet();
   }
 
-  /** Asks in batches of the source's size, and checks that each ID is answered exactly once. */
+  /** Fetches in batches of the source's size, and checks that each ID is answered exactly once. */
   public Map<String, FetchAnswer> fetch(List<String> ids) {
     Thread caller = Thread.currentThread();
     Map<String, FetchAnswer> answers = new HashMap<>();
@@ -74,6 +74,7 @@ public final class SourceReader {
     return (FetchAnswer.Present) answer;
   }
 
+  /** The records whose last answer in a bulk read is that they are present. */
   public Map<String, FetchAnswer.Present> readAll() {
     Thread caller = Thread.currentThread();
     Map<String, FetchAnswer.Present> records = new LinkedHashMap<>();
@@ -81,9 +82,13 @@ public final class SourceReader {
         .bulkRead()
         .orElseThrow()
         .readAll(
-            (id, record) -> {
+            (id, answer) -> {
               assertCalledOn(caller);
-              records.put(id, record);
+              if (answer instanceof FetchAnswer.Present record) {
+                records.put(id, record);
+              } else {
+                records.remove(id);
+              }
             });
     return records;
   }

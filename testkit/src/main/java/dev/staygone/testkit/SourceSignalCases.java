@@ -20,7 +20,7 @@ abstract class SourceSignalCases extends SourceCases {
   final void feedNamesEachCreationEditAndRemoval() throws Exception {
     assertThat(source.feed().isPresent()).isEqualTo(offers(SourceFixture.Capability.FEED));
     if (offers(SourceFixture.Capability.FEED)) {
-      assertThat(source.feed().orElseThrow().pace()).isPositive();
+      assertThat(source.feed().orElseThrow().interval()).isPositive();
       assertThat(source.feed().orElseThrow().misses()).isNotBlank();
       String start = startFeed();
       List<String> ids = putMany();

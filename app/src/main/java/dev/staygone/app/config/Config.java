@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.alert.Pager;
 import dev.staygone.app.pagers.HeartbeatPing;
 import dev.staygone.app.pagers.LinkingPager;
+import dev.staygone.app.pagers.PagerOptions;
 import dev.staygone.app.pagers.Pagers;
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.content.embed.EmbedderOptions;
 import dev.staygone.content.embed.Embedders;
 import dev.staygone.engine.Service;
 import dev.staygone.processing.Embedder;
@@ -25,7 +27,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A whole config, checked. Reading one contacts nothing and changes nothing. */
+/**
+ * A whole config, checked. Reading one contacts nothing and changes nothing.
+ *
+ * @param plainSecrets the keys of the secrets that are written in the file itself
+ */
 public record Config(
     Path dataDir,
     LedgerLocation ledger,
@@ -38,7 +44,8 @@ public record Config(
     @Nullable Embedder embedder,
     Erasure erasure,
     Alerting alerting,
-    List<Token> tokens) {
+    List<Token> tokens,
+    List<String> plainSecrets) {
 
   private static final Duration SHORTEST_REPEAT = Duration.ofSeconds(5);
 
@@ -54,7 +61,8 @@ public record Config(
       @Nullable URI consoleUrl) {}
 
   public static Config read(Path file, Map<String, String> environment, Clock clock) {
-    Settings top = YamlFile.read(file, environment).checked(TopOptions.ALL);
+    Secrets secrets = new Secrets();
+    Settings top = YamlFile.read(file, environment, secrets).checked(TopOptions.ALL);
     Path base = requireNonNull(file.toAbsolutePath().getParent());
     Path dataDir = top.get(TopOptions.DATA_DIR);
     Embedder embedder = Embedders.open(top.get(TopOptions.EMBEDDINGS), dataDir, clock).orElse(null);
@@ -66,9 +74,10 @@ public record Config(
             embedder == null ? null : embedder.space(),
             config == null ? SharedRateLimit.UNSHARED : config.turns());
 
-    SourceSections sourceSections = new SourceSections(top, context);
+    SourceSections sourceSections = new SourceSections(top, context, secrets);
     Map<String, SourceConfig> sources =
-        Sections.each(top.get(TopOptions.SOURCES), (name, entry) -> sourceSections.read(entry));
+        Sections.each(
+            top.get(TopOptions.SOURCES), (name, entry) -> sourceSections.read(name, entry));
     if (sources.isEmpty()) {
       throw top.missing("sources", "{docs: {type: folder, path: ./docs}}");
     }
@@ -76,7 +85,8 @@ public record Config(
         SinkSections.read(
             top.find(TopOptions.SINKS)
                 .orElse(Settings.of("sinks", Map.of("index", Map.of("type", "lucene")), base)),
-            context);
+            context,
+            secrets);
     LedgerLocation ledger = LedgerLocation.read(top, dataDir, base);
     return new Config(
         dataDir,
@@ -90,7 +100,24 @@ public record Config(
         embedder,
         erasure(top, dataDir),
         alerting(top, clock),
-        Token.readAll(top.get(TopOptions.TOKENS), sources.keySet()));
+        Token.readAll(top.get(TopOptions.TOKENS), sources.keySet()),
+        plainSecrets(top, secrets));
+  }
+
+  /**
+   * Adds the secrets of the sections that are no connectors. Call it once they have been checked.
+   */
+  private static List<String> plainSecrets(Settings top, Secrets secrets) {
+    secrets.collect(top, TopOptions.ALL);
+    secrets.collect(top.get(TopOptions.ENGINE), WorkerConfig.TEMPORAL);
+    secrets.collect(
+        top.get(TopOptions.EMBEDDINGS), EmbedderOptions.of(top.get(TopOptions.EMBEDDINGS)));
+    Sections.each(
+        top.get(TopOptions.ALERTS),
+        (name, entry) -> secrets.collect(entry, PagerOptions.of(entry)));
+    Sections.each(
+        top.get(TopOptions.TOKENS), (name, entry) -> secrets.collect(entry, Token.OPTIONS));
+    return secrets.plainKeys();
   }
 
   public JournalStorage openJournal() {

@@ -1,5 +1,7 @@
 package dev.staygone.app.config;
 
+import dev.staygone.app.connectors.ConnectorGuard;
+import dev.staygone.spi.ConnectorType;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
@@ -11,12 +13,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** What the named sections of the config have in common. */
 final class Sections {
@@ -45,7 +44,7 @@ final class Sections {
   }
 
   /** Returns the entry's {@code type}, which must be one of these. */
-  static String type(Settings entry, Set<String> known, String example) {
+  static String type(Settings entry, Set<String> known, String example, String moreAdvice) {
     for (String key : entry.keys()) {
       if (!entry.has("type") && key.equalsIgnoreCase("type") && !key.equals("type")) {
         throw Problem.badInput(
@@ -56,15 +55,30 @@ final class Sections {
     }
     String type = entry.required("type", example).toLowerCase(Locale.ROOT);
     if (!known.contains(type)) {
-      throw entry.wrong("type", "names no known type", SpellingAdvice.advice(type, known));
+      throw entry.wrong(
+          "type", "names no known type", SpellingAdvice.advice(type, known) + moreAdvice);
     }
     return type;
   }
 
-  static <T> Map<String, T> installed(Class<T> kind, Function<T, String> name) {
-    return ServiceLoader.load(kind).stream()
-        .map(ServiceLoader.Provider::get)
-        .collect(Collectors.toMap(name, type -> type));
+  /**
+   * Checks a connector's entry against its type's options and the engine's, and tells the guard its
+   * secrets. If the type cannot give its options, the connector is broken and the entry unchecked.
+   */
+  static Settings checked(
+      Settings entry,
+      ConnectorType type,
+      List<Option<?>> engine,
+      ConnectorGuard guard,
+      Secrets secrets) {
+    List<Option<?>> own =
+        guard.configure(() -> List.<Option<?>>copyOf(type.options())).orElse(null);
+    if (own == null) {
+      return entry;
+    }
+    Settings checked = guard.configure(() -> entry.checked(union(own, engine)), entry);
+    guard.hide(secrets.collect(checked, own));
+    return checked;
   }
 
   /** Reads a duration that may not be zero. */

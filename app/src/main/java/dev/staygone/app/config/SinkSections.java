@@ -1,9 +1,10 @@
 package dev.staygone.app.config;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.staygone.app.connectors.ConnectorGuard;
+import dev.staygone.app.connectors.InstalledTypes;
 import dev.staygone.audit.ForeignSink;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.ConnectorType;
 import dev.staygone.spi.ForeignStoreType;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
@@ -29,35 +30,42 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
   static final List<Option<?>> EVERY_SINK = List.of(Sections.TYPE, MANAGED);
   static final List<Option<?>> UNMANAGED = List.of(ID_PREFIX, SOURCES);
 
-  static SinkSections read(Settings section, ConnectorContext context) {
+  static SinkSections read(Settings section, ConnectorContext context, Secrets secrets) {
     SinkSections sinks = new SinkSections(new LinkedHashMap<>(), new LinkedHashMap<>());
     Sections.each(section, (name, entry) -> entry)
         .forEach(
             (name, entry) -> {
               if (entry.get(MANAGED)) {
-                sinks.managed.put(name, managed(name, entry, context));
+                sinks.managed.put(name, managed(name, entry, context, secrets));
               } else {
-                sinks.foreign.put(name, foreign(name, entry, context));
+                sinks.foreign.put(name, foreign(name, entry, context, secrets));
               }
             });
     return sinks;
   }
 
-  private static Sink managed(String name, Settings entry, ConnectorContext context) {
-    Map<String, SinkType> types = Sections.installed(SinkType.class, SinkType::name);
-    SinkType type = requireNonNull(types.get(Sections.type(entry, types.keySet(), "lucene")));
-    return type.open(name, entry.checked(Sections.union(type.options(), EVERY_SINK)), context);
+  private static Sink managed(
+      String name, Settings entry, ConnectorContext context, Secrets secrets) {
+    SinkType type = type(SinkType.class, entry, "lucene");
+    ConnectorGuard guard = new ConnectorGuard("Sink '" + name + "'");
+    Settings checked = Sections.checked(entry, type, EVERY_SINK, guard, secrets);
+    return guard.sink(() -> type.open(name, checked, context));
   }
 
-  private static ForeignSink foreign(String name, Settings entry, ConnectorContext context) {
-    Map<String, ForeignStoreType> types =
-        Sections.installed(ForeignStoreType.class, ForeignStoreType::name);
-    ForeignStoreType type =
-        requireNonNull(types.get(Sections.type(entry, types.keySet(), "table")));
-    Settings checked = entry.checked(Sections.union(type.options(), EVERY_SINK, UNMANAGED));
+  private static ForeignSink foreign(
+      String name, Settings entry, ConnectorContext context, Secrets secrets) {
+    ForeignStoreType type = type(ForeignStoreType.class, entry, "table");
+    ConnectorGuard guard = new ConnectorGuard("Sink '" + name + "'");
+    Settings checked =
+        Sections.checked(entry, type, Sections.union(EVERY_SINK, UNMANAGED), guard, secrets);
     return new ForeignSink(
-        type.open(name, checked, context),
+        guard.foreignStore(() -> type.open(name, checked, context)),
         checked.find(ID_PREFIX).orElse(""),
         Set.copyOf(checked.get(SOURCES)));
+  }
+
+  private static <T extends ConnectorType> T type(Class<T> kind, Settings entry, String example) {
+    InstalledTypes<T> types = new InstalledTypes<>(kind);
+    return types.get(entry, Sections.type(entry, types.names(), example, types.loadAdvice()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.staygone.app.config;
 
+import dev.staygone.app.connectors.ConnectorGuard;
+import dev.staygone.app.connectors.InstalledTypes;
 import dev.staygone.ledger.SourcePolicy;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.registry.SourceConfig;
@@ -14,12 +16,10 @@ import dev.staygone.sync.FeedTrust;
 import dev.staygone.sync.PullSettings;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that every source has, and leaves the rest to its type. */
@@ -27,28 +27,27 @@ final class SourceSections {
 
   private final Settings top;
   private final ConnectorContext context;
-  private final Map<String, SourceType> types =
-      Sections.installed(SourceType.class, SourceType::name);
+  private final Secrets secrets;
+  private final InstalledTypes<SourceType> types = new InstalledTypes<>(SourceType.class);
 
-  SourceSections(Settings top, ConnectorContext context) {
+  SourceSections(Settings top, ConnectorContext context, Secrets secrets) {
+    this.secrets = secrets;
     this.top = top;
     this.context = context;
   }
 
-  SourceConfig read(Settings entry) {
-    String name =
-        Sections.type(
-            entry,
-            Stream.concat(types.keySet().stream(), Stream.of(RegisteredSource.Pushed.TYPE))
-                .collect(Collectors.toSet()),
-            "folder");
-    SourceType type = types.get(name);
-    return type == null
-        ? pushed(entry.checked(Sections.union(SourceOptions.EVERY_SOURCE, SourceOptions.PUSHED)))
-        : pulled(
-            entry.checked(
-                Sections.union(type.options(), SourceOptions.EVERY_SOURCE, SourceOptions.PULLED)),
-            type);
+  SourceConfig read(String name, Settings entry) {
+    Set<String> known = new HashSet<>(types.names());
+    known.add(RegisteredSource.Pushed.TYPE);
+    String typeName = Sections.type(entry, known, "folder", types.loadAdvice());
+    if (typeName.equals(RegisteredSource.Pushed.TYPE)) {
+      return pushed(
+          entry.checked(Sections.union(SourceOptions.EVERY_SOURCE, SourceOptions.PUSHED)));
+    }
+    SourceType type = types.get(entry, typeName);
+    ConnectorGuard guard = new ConnectorGuard("Source '" + name + "'");
+    List<Option<?>> engine = Sections.union(SourceOptions.EVERY_SOURCE, SourceOptions.PULLED);
+    return pulled(Sections.checked(entry, type, engine, guard, secrets), typeName, type, guard);
   }
 
   private SourceConfig pushed(Settings entry) {
@@ -61,7 +60,8 @@ final class SourceSections {
         entry.find(SourceOptions.RENAMED_FROM).orElse(null));
   }
 
-  private SourceConfig pulled(Settings entry, SourceType type) {
+  private SourceConfig pulled(
+      Settings entry, String typeName, SourceType type, ConnectorGuard guard) {
     Settings reconcile = entry.get(SourceOptions.RECONCILE);
     Window window = window(entry);
     Duration run = reconcile.get(SourceOptions.RUN_DURATION);
@@ -70,9 +70,11 @@ final class SourceSections {
         Sections.positive(reconcile, SourceOptions.EVERY).orElse(window.limit().dividedBy(2));
     checkFit(reconcile, "every", cadence, window, trustsFeed ? Duration.ZERO : run);
     Duration probeEvery = null;
-    boolean precaution = !reconcile.has("probe_every") && type.rotatesAsPrecaution();
+    boolean precaution =
+        !reconcile.has("probe_every") && guard.configure(type::rotatesAsPrecaution, false);
     if (!isOff(reconcile, SourceOptions.PROBE_EVERY)
-        && (reconcile.has("probe_every") || type.probesInRotation(entry))) {
+        && (reconcile.has("probe_every")
+            || guard.configure(() -> type.probesInRotation(entry), false))) {
       if (precaution && trustsFeed) {
         probeEvery = Collections.max(List.of(FeedTrust.BACKSTOP, cadence));
       } else {
@@ -88,8 +90,8 @@ final class SourceSections {
         entry
             .find(SourceOptions.RECREATE)
             .map(SourceOptions.Recreate.TRUSTED::equals)
-            .orElse(type.trustsRecreation());
-    Source source = type.open(entry, context);
+            .orElse(guard.configure(type::trustsRecreation, false));
+    Source source = guard.source(() -> type.open(entry, context));
     if (reconcile.find(SourceOptions.BUCKETS).orElse(1) > 1 && source.partitions().isEmpty()) {
       throw reconcile.wrong(
           "buckets",
@@ -97,30 +99,30 @@ final class SourceSections {
           "Remove it or, for an http source, put {bucket} in list.url.");
     }
     return new SourceConfig.Pulled(
-        type.name(),
+        typeName,
         policy(entry, false),
         window,
         new PullSettings(
             source,
             trusted,
-            type.reconcilesOnEverySync(),
+            guard.configure(type::reconcilesOnEverySync, true),
             cadence,
             probeEvery,
             precaution,
             cap,
             feeding(entry, source, trustsFeed, window),
-            rateLimit(entry, type)),
+            guard.configure(() -> rateLimit(entry, type), Optional.<Double>empty()).orElse(null)),
         Sections.positiveOrAtMost(entry, SourceOptions.SYNC_EVERY, cadence.dividedBy(2)));
   }
 
   /** The engine prices a pass with the type's own {@code rate_limit}, if it declares one. */
-  private static @Nullable Double rateLimit(Settings entry, SourceType type) {
+  private static Optional<Double> rateLimit(Settings entry, SourceType type) {
     for (Option<?> option : type.options()) {
       if (option.name().equals("rate_limit") && option.type().equals("rate")) {
-        return (Double) entry.find(option).orElse(null);
+        return entry.find(option).map(Double.class::cast);
       }
     }
-    return null;
+    return Optional.empty();
   }
 
   private static PullSettings.@Nullable FeedSettings feeding(
@@ -142,7 +144,7 @@ final class SourceSections {
     PullSettings.FeedSettings settings =
         source
             .feed()
-            .map(feed -> new PullSettings.FeedSettings(feed, every.orElse(feed.pace()), trust))
+            .map(feed -> new PullSettings.FeedSettings(feed, every.orElse(feed.interval()), trust))
             .orElse(null);
     if (settings != null && trust) {
       checkFit(entry, "feed_every", settings.every(), window, Duration.ZERO);

@@ -56,7 +56,7 @@ public record WorkerConfig(Cluster cluster, String journalUrl, LedgerRateLimit t
     if (engine == null) {
       return Optional.empty();
     }
-    if (Sections.type(engine, Set.of("embedded", "temporal"), "temporal").equals("embedded")) {
+    if (Sections.type(engine, Set.of("embedded", "temporal"), "temporal", "").equals("embedded")) {
       engine.checked(List.of(Sections.TYPE));
       return Optional.empty();
     }

@@ -37,16 +37,18 @@ final class YamlFile {
   private final Path file;
   private final Path base;
   private final Substitutions substitutions;
+  private final Secrets secrets;
   private int values;
 
-  private YamlFile(Path file, Map<String, String> environment) {
+  private YamlFile(Path file, Map<String, String> environment, Secrets secrets) {
+    this.secrets = secrets;
     this.file = file;
     this.base = requireNonNull(file.toAbsolutePath().getParent());
     this.substitutions = new Substitutions(base, environment);
   }
 
-  static Settings read(Path file, Map<String, String> environment) {
-    YamlFile yaml = new YamlFile(file, environment);
+  static Settings read(Path file, Map<String, String> environment, Secrets secrets) {
+    YamlFile yaml = new YamlFile(file, environment, secrets);
     if (!(yaml.parse().orElse(null) instanceof MappingNode top)) {
       throw yaml.wrong(
           "holds no keys", "Begin with: sources: {docs: {type: folder, path: ./docs}}");
@@ -117,10 +119,15 @@ final class YamlFile {
       list.getValue().forEach(item -> items.add(value(item, key, depth + 1)));
       return items;
     }
+    if (node.getTag().equals(Tag.NULL)) {
+      return null;
+    }
     // After parsing, so that a reference's value can never add a key.
-    return node.getTag().equals(Tag.NULL)
-        ? null
-        : substitutions.expand(((ScalarNode) node).getValue(), key);
+    String typed = ((ScalarNode) node).getValue();
+    if (typed.replace("$${", "").contains("${")) {
+      secrets.noteSubstituted(key);
+    }
+    return substitutions.expand(typed, key);
   }
 
   private static int line(Node node) {

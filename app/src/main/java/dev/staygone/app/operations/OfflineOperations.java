@@ -7,10 +7,13 @@ import dev.staygone.doctor.Checkup;
 import dev.staygone.doctor.Doctor;
 import dev.staygone.features.Ledgers;
 import dev.staygone.ledger.Ledger;
+import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Problem;
 import dev.staygone.work.Progress;
 import java.nio.file.Files;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The operations that must not open an installation, since opening one creates and changes files.
@@ -44,7 +47,23 @@ public final class OfflineOperations {
     config.sinks().forEach(doctor::sink);
     config.foreignSinks().forEach((name, sink) -> doctor.foreign(name, sink.store()));
     config.alerting().pagers().forEach(doctor::pager);
-    return doctor.report();
+    return withPlainSecrets(doctor.report(), config.plainSecrets());
+  }
+
+  /** Only a note, since no promise depends on where a secret is kept. */
+  private static Checkup withPlainSecrets(Checkup checkup, List<String> keys) {
+    if (keys.isEmpty()) {
+      return checkup;
+    }
+    List<DoctorFinding> installation = new ArrayList<>(checkup.installation());
+    installation.add(
+        DoctorFinding.ok(
+            "secrets",
+            "The config holds "
+                + String.join(", ", keys)
+                + " as plain text. \"${NAME}\" or \"${file:PATH}\" would keep that out of it."));
+    return new Checkup(
+        checkup.status(), installation, checkup.sources(), checkup.sinks(), checkup.pagers());
   }
 
   /** Moves the config's SQLite ledger to an empty PostgreSQL database. */

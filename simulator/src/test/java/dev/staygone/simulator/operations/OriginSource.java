@@ -8,10 +8,8 @@ import dev.staygone.spi.Source;
 import java.io.Reader;
 import java.security.Identity;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -58,21 +56,15 @@ final class OriginSource implements Source {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
+    if (origin.kind == SourceKind.EXPORT && !origin.down) {
+      answers.asOf(origin.export.time());
+    }
     if (origin.fetchesBeforeChange >= 0 && origin.fetchesBeforeChange-- == 0) {
       origin.blind = !origin.blind;
     }
     ids.forEach(
         id -> answers.accept(id, origin.down ? new FetchAnswer.Unknown("HTTP 503") : answer(id)));
-  }
-
-  @Override
-  public void fetch(
-      List<String> ids, Consumer<Instant> asOf, BiConsumer<String, FetchAnswer> answers) {
-    if (origin.kind == SourceKind.EXPORT && !origin.down) {
-      asOf.accept(origin.export.time());
-    }
-    fetch(ids, answers);
   }
 
   private FetchAnswer answer(String id) {
@@ -165,7 +157,7 @@ final class OriginSource implements Source {
     }
 
     @Override
-    public Duration pace() {
+    public Duration interval() {
       return Duration.ofSeconds(1);
     }
 

@@ -156,7 +156,7 @@ final class ProductProcess implements AutoCloseable {
                 .map(
                     feed ->
                         new PullSettings.FeedSettings(
-                            feed, feed.pace(), upstream.kind == SourceKind.TRUSTED_FEED))
+                            feed, feed.interval(), upstream.kind == SourceKind.TRUSTED_FEED))
                 .orElse(null),
             null);
     return new SourceConfig.Pulled("simulated", policy, WINDOW, pull, Duration.ofMinutes(1));

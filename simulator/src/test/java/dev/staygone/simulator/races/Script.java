@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** The simulator's world with no faults, in which a test decides who goes when. */
@@ -153,7 +152,7 @@ final class Script implements AutoCloseable {
 
   private final class Stalling implements Source {
     @Override
-    public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+    public void fetch(List<String> ids, Answers answers) {
       source.fetch(
           ids,
           (id, answer) -> {

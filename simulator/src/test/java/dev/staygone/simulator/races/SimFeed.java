@@ -116,7 +116,7 @@ final class SimFeed implements Source.ChangeList, Feed {
   }
 
   @Override
-  public Duration pace() {
+  public Duration interval() {
     return Duration.ofSeconds(1);
   }
 

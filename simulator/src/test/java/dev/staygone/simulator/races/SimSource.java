@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -156,7 +155,7 @@ final class SimSource implements Source {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
     boolean contested = ids.contains(lastChanged);
     scheduler.slowStep("asks about " + ids, contested ? 0.25 : 0.05);
     Visit visit = visit();
@@ -243,7 +242,7 @@ final class SimSource implements Source {
     return shape.bulk() ? Optional.of(this::readAll) : Optional.empty();
   }
 
-  private void readAll(BiConsumer<String, FetchAnswer.Present> records) {
+  private void readAll(Answers records) {
     Map<String, FetchAnswer.Present> all = new LinkedHashMap<>();
     if (!call("reads everything").scopeLost) {
       listed(SourceTruth.Entry::isPresent).forEach(id -> all.put(id, present(truth.of(id).now())));

@@ -78,7 +78,7 @@ final class KafkaClients {
             10));
   }
 
-  /** Kafka's messages quote settings, a login among them, so only a failure's type is told. */
+  /** Reports only a failure's type, since Kafka's messages quote settings, credentials included. */
   <T> T guarded(Call<T> call) {
     try {
       return call.run();

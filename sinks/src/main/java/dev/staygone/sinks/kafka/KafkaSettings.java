@@ -24,7 +24,8 @@ record KafkaSettings(
     Optional<Short> replicas,
     Duration timeout,
     Map<String, String> client) {
-  // The others could turn off acknowledgements, or send metrics somewhere.
+  // The client settings that a user may set. Others could turn off acknowledgements, or send
+  // metrics elsewhere.
   private static final Pattern PASSED_THROUGH =
       Pattern.compile("security\\.protocol|(ssl|sasl)\\..+|client\\.(id|dns\\.lookup)");
 

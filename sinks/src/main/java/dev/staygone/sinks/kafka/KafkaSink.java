@@ -73,7 +73,7 @@ final class KafkaSink implements Sink {
     try {
       return clients.guarded(() -> sendInTime(changes));
     } catch (Problem outage) {
-      // What it still holds must not go out later, behind a newer change.
+      // Messages still buffered in the producer must not be sent later, after a newer change.
       dropProducer();
       throw outage;
     }
@@ -91,7 +91,7 @@ final class KafkaSink implements Sink {
     return Optional.of(new TopicLocation(settings.address()));
   }
 
-  /** A mirror of a topic has another ID. */
+  /** A replicated copy of a topic has another topic ID, so the same ID means the same topic. */
   private record TopicLocation(String address) implements Location {
     @Override
     public boolean movedFrom(String former) {
@@ -197,7 +197,9 @@ final class KafkaSink implements Sink {
     return Optional.of(new Erasure());
   }
 
-  /** Only the broker's compaction makes an old value unreadable, so this can but wait for it. */
+  /**
+   * An old value stays readable until the broker compacts it, so an erasure can only wait for that.
+   */
   private final class Erasure implements ErasableCopy {
     /**
      * A segment is compacted once it is closed, and on an idle topic only a new message closes it.
@@ -248,7 +250,7 @@ final class KafkaSink implements Sink {
     Optional<Topic> found = clients.guarded(() -> Topic.find(admin(), settings.topic()));
     found.ifPresent(this::requireCompacted);
     return found
-        .flatMap(topic -> clients.guarded(() -> firstStamp(topic)))
+        .flatMap(topic -> clients.guarded(() -> firstHeaders(topic)))
         .map(TopicHeaders::ledgerId);
   }
 
@@ -268,7 +270,8 @@ final class KafkaSink implements Sink {
     try {
       return send(changes, clock.millis());
     } catch (ExecutionException e) {
-      // The second is what each message gets where a batch has several that are refused.
+      // Kafka reports the second exception for each message when a batch has several that it
+      // refuses.
       if (!(e.getCause() instanceof InvalidTimestampException
           || e.getCause() instanceof InvalidRecordException)) {
         throw e;
@@ -328,8 +331,10 @@ final class KafkaSink implements Sink {
     return made;
   }
 
-  /** Goes by the topic's first messages. An empty topic is anyone's. */
-  private Optional<TopicHeaders> firstStamp(Topic topic) {
+  /**
+   * Reads the ownership headers of the topic's first messages. Any ledger may claim an empty topic.
+   */
+  private Optional<TopicHeaders> firstHeaders(Topic topic) {
     List<Optional<TopicHeaders>> first = new ArrayList<>();
     try (TopicReader reader = new TopicReader(clients, settings)) {
       for (int partition = 0; partition < topic.partitions() && first.isEmpty(); partition++) {
@@ -355,7 +360,8 @@ final class KafkaSink implements Sink {
   }
 
   private TopicHeaders stamp(Topic topic, String ledgerId) {
-    TopicHeaders headers = firstStamp(topic).orElse(new TopicHeaders(ledgerId, topic.partitions()));
+    TopicHeaders headers =
+        firstHeaders(topic).orElse(new TopicHeaders(ledgerId, topic.partitions()));
     if (!headers.ledgerId().equals(ledgerId)) {
       throw settings.unfit(
           "belongs to another ledger",

@@ -19,7 +19,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 /**
  * A topic as the brokers describe it.
  *
- * @param id which a topic made anew does not share
+ * @param id changes if the topic is deleted and created again
  * @param messageBytes the size of the largest message that we send to it
  */
 record Topic(String id, int partitions, boolean compacted, int messageBytes) {
@@ -74,7 +74,7 @@ record Topic(String id, int partitions, boolean compacted, int messageBytes) {
         throw e;
       }
     }
-    // The brokers hear of it a little after the controller.
+    // The brokers learn of a new topic shortly after the controller does.
     long deadline = System.nanoTime() + settings.timeout().toNanos();
     while (System.nanoTime() - deadline < 0) {
       Optional<Topic> created = find(admin, settings.topic());

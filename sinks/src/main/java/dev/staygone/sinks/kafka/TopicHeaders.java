@@ -11,7 +11,8 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.utils.Utils;
 
 /**
- * What each of our messages says about the topic, which has no other place for it.
+ * The topic's owner and layout. A topic has no metadata of its own, so every message carries them
+ * in headers.
  *
  * @param partitions how many the topic had at our first message. Later ones go unused, since a
  *     tombstone removes nothing from another partition.

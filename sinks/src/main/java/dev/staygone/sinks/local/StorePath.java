@@ -11,14 +11,17 @@ public record StorePath(Path dataDir, Path path) {
     return real(path).toString();
   }
 
-  /** From the data folder, so that an installation which is moved whole keeps its stores. */
+  /** Relative to the data folder, so that an installation which is moved whole keeps its stores. */
   public String identity() {
     Path from = real(dataDir);
     Path to = real(path);
     return (Objects.equals(from.getRoot(), to.getRoot()) ? from.relativize(to) : to).toString();
   }
 
-  /** Whether nothing is left at that address but, through a link, this very path. */
+  /**
+   * Whether the store moved here from that address: nothing is there now, or only a link to this
+   * path.
+   */
   public boolean replaces(String address) {
     Path former = Path.of(address);
     return Files.notExists(former) || real(former).equals(real(path));

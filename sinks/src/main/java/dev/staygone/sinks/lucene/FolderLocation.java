@@ -44,7 +44,7 @@ record FolderLocation(StorePath folder, boolean byName) implements Sink.Location
       Files.move(former, own, StandardCopyOption.ATOMIC_MOVE);
       return true;
     } catch (IOException | InvalidPathException e) {
-      // It stays tracked where it is.
+      // The old folder could not be moved, so the ledger keeps tracking it there.
       return false;
     }
   }

@@ -39,7 +39,9 @@ final class IndexCommits {
     this.folder = folder;
   }
 
-  /** Lucene tells its scheduler which merges are due, and this one leaves them to be fetched. */
+  /**
+   * A merge scheduler that starts nothing, so that the caller can take the due merges and run them.
+   */
   private static final class Open extends MergeScheduler {
     final IndexWriter writer;
     @Nullable MergeSource due;
@@ -142,7 +144,8 @@ final class IndexCommits {
   }
 
   /**
-   * Every batch is durable. No room for a merge must not hold up deletions: the next one merges.
+   * Abandons a failed merge. Committed batches are safe, and a full disk must not delay deletions,
+   * so a later commit merges again.
    */
   private synchronized void giveUp(Open index, Exception failure) {
     // A writer that another merge's failure has closed is in an illegal state.

@@ -22,9 +22,12 @@ import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.LockObtainFailedException;
 import org.apache.lucene.store.NIOFSDirectory;
 
-/** The folder that holds an index: whose it is, and what to tell a person when it fails. */
+/** The folder that holds an index: checks who owns it, and explains its failures. */
 class IndexFolder {
-  /** An empty file, made before any other, so that a first commit cut short is still ours. */
+  /**
+   * An empty file that is created first, so that the folder is recognised as ours after an
+   * interrupted first commit.
+   */
   private static final String MARKER = "staygone-index";
 
   private static final Set<String> LITTER = Set.of("lost+found", ".DS_Store", ".gitkeep");

@@ -112,7 +112,7 @@ final class LuceneSearch {
 
   private static Set<String> words(String text) throws IOException {
     Set<String> words = new LinkedHashSet<>();
-    try (TokenStream tokens = WordAnalyzer.ASKED.tokenStream(LuceneRows.TEXT, text)) {
+    try (TokenStream tokens = WordAnalyzer.QUERY.tokenStream(LuceneRows.TEXT, text)) {
       CharTermAttribute word = tokens.addAttribute(CharTermAttribute.class);
       tokens.reset();
       while (tokens.incrementToken()) {

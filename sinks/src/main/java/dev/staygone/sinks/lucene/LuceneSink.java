@@ -22,9 +22,9 @@ import org.apache.lucene.util.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens the index afresh for every call. So, but for a long merge, it holds no lock between calls
- * and keeps no deleted segment's bytes alive through an open file. It always sees the latest
- * commit.
+ * Opens the index anew for every call, and so always sees the latest commit. Except during a long
+ * merge, it holds no lock between calls, and no open file that would keep a deleted segment on
+ * disk.
  */
 final class LuceneSink implements Sink {
   private static final String LEDGER = "staygone.ledger";
@@ -134,7 +134,7 @@ final class LuceneSink implements Sink {
     return Optional.of(new CommitMarks());
   }
 
-  /** A batch's number is one of its commit's labels. */
+  /** Keeps the batch number in the commit's user data. */
   private final class CommitMarks implements BatchMarks {
     @Override
     public long latest() {

@@ -13,7 +13,7 @@ import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.store.Directory;
 
-/** The index as a copy. A deleted row keeps its bytes until its segment is rewritten. */
+/** Erases records from the index. A deleted row keeps its bytes until its segment is rewritten. */
 record SegmentErasure(IndexFolder folder) implements ErasableCopy {
   @Override
   public void erase(Set<Hash> keys) {

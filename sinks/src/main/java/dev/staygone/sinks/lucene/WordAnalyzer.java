@@ -22,7 +22,7 @@ final class WordAnalyzer extends Analyzer {
   static final Analyzer INDEXED = new WordAnalyzer(true);
 
   /** A query uses pairs where it can, or it would match whatever shares one character with it. */
-  static final Analyzer ASKED = new WordAnalyzer(false);
+  static final Analyzer QUERY = new WordAnalyzer(false);
 
   private static final int CJK =
       CJKBigramFilter.HAN

@@ -71,7 +71,7 @@ final class Expunge {
           this::leasesHavePassed,
           false,
           "A replica's retention lease still keeps the old documents. That of a node which is away lasts 12 hours by default.");
-      // A merge that began before would carry them into a segment of another name.
+      // A merge that is already running would copy the deleted documents into a new segment.
       await(
           (shard, copy) ->
               copy.at("/commit/user_data/min_retained_seq_no").asLong(-1) > markOf(shard)
@@ -194,7 +194,7 @@ final class Expunge {
     return shards;
   }
 
-  /** A hosted cluster may never permit these, which must not keep a request pending for good. */
+  /** A hosted cluster may forbid these calls, which must not keep an erasure pending for ever. */
   private JsonNode call(String method, String action) throws Stop {
     OpenSearchApi.Reply reply = api.send(method, api.path(action), new byte[0]);
     if (reply.status() == 403) {

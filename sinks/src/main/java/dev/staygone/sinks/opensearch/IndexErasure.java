@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Our index as a copy, for one erasure. */
+/** Erases records from a managed index and reads it back. One instance serves one erasure. */
 final class IndexErasure implements ErasableCopy {
   private static final int PAGE = 5000;
 

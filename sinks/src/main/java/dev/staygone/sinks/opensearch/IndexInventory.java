@@ -56,7 +56,7 @@ final class IndexInventory implements Sink.FullInventory {
           }
           report(rows, records);
         });
-    // Only now, so that such a document hides no other fault.
+    // Thrown after the scan, so that a stray document does not hide the other faults.
     if (strays.get()) {
       throw api.failed(
           "holds a document that Staygone did not write",

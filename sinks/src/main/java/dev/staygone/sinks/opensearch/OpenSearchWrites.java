@@ -34,7 +34,7 @@ final class OpenSearchWrites {
   }
 
   /**
-   * A change that its head admits.
+   * A change that has passed the fence in its record's head document.
    *
    * @param known how many slots may exist already
    */

@@ -80,7 +80,7 @@ record ForeignRows(
       SinkDatabase.checkName(section, key, key);
       filter.put(
           key.startsWith(FIELD) ? field.apply(key.substring(FIELD.length())) : new Place(key, null),
-          // Dropping it would widen the filter to other sources' rows.
+          // Ignoring a condition that has no value would widen the filter to other sources' rows.
           section.text(key).orElseThrow(() -> section.missing(key, "wiki")));
     }
     return filter;

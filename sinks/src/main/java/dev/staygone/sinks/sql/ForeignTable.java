@@ -23,8 +23,8 @@ record ForeignTable(
     String sinkName, SinkDatabase database, ForeignRows selection, boolean rewrites, Path dataDir)
     implements ForeignStore {
   /**
-   * A rewrite on PostgreSQL replaces the table or locks its readers out, so its owner must choose
-   * it.
+   * Opens the table. A rewrite is off by default on PostgreSQL, where it replaces the table or
+   * blocks its readers.
    */
   static ForeignTable of(
       String sinkName, SinkDatabase database, Settings settings, ConnectorContext context) {
@@ -64,7 +64,7 @@ record ForeignTable(
               SqlFragment ghosts =
                   SqlFragment.of("%s and %s", rows.from(), database.isOneOf(rows.id(), ids));
               SqlFragment.of("delete %s", ghosts).run(connection);
-              // A trigger or a row security policy can spare a row with no error.
+              // A trigger or a row security policy can keep a row without raising an error.
               return SqlFragment.of("select 1 %s limit 1", ghosts).first(connection).isPresent();
             });
     if (remain) {
@@ -114,7 +114,10 @@ record ForeignTable(
             database.table(selection.table()), SqlFragment.join(" and ", conditions)));
   }
 
-  /** Some tables only describe a store. Their rows can be deleted, and the text is still served. */
+  /**
+   * Refuses a table that only indexes another store: deleting its rows would leave the text
+   * searchable.
+   */
   private void refuseBookkeeping(Connection connection) throws SQLException {
     if (selection.table().equalsIgnoreCase("upsertion_record")) {
       throw refusal("belongs to LangChain's record manager", "Audit the vector store's own table.");

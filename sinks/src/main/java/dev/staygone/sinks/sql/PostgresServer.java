@@ -39,7 +39,7 @@ final class PostgresServer implements SinkDatabase {
   private static final String WRITE =
       "set transaction isolation level read committed; set local idle_in_transaction_session_timeout = '15s'";
 
-  /** The errors of a constraint or a trigger. */
+  /** The SQL states of a violated constraint, or of an error that a trigger raised. */
   private static final Pattern REFUSED = Pattern.compile("(23|P0)...");
 
   private final String sinkName;
@@ -86,13 +86,13 @@ final class PostgresServer implements SinkDatabase {
   private Problem refusal(SQLException cause) {
     return Problem.failed(
         "The database of sink '%s' (%s) cannot be used: %s%s."
-            .formatted(sinkName, url, PostgresUrl.explain(cause), triggersWords(cause)),
+            .formatted(sinkName, url, PostgresUrl.explain(cause), safeTriggerMessage(cause)),
         "Check the table's constraints and triggers, and the server's log. Then run the command again.",
         new Sink.BatchRefused());
   }
 
   /** A trigger's message could quote a row, so it is shown only where the trigger spells it out. */
-  private String triggersWords(SQLException refusal) {
+  private String safeTriggerMessage(SQLException refusal) {
     ServerErrorMessage error =
         refusal instanceof PSQLException server ? server.getServerErrorMessage() : null;
     String said = error == null ? null : error.getMessage();
@@ -164,7 +164,8 @@ final class PostgresServer implements SinkDatabase {
 
   @Override
   public Sink.Location locate(String table, Path dataDir) {
-    // Each of these can decide which table a name means, and behind a pooler which server.
+    // Each of these settings can change which table a name refers to, or which server a pooler
+    // picks.
     PGSimpleDataSource login = (PGSimpleDataSource) url.dataSource();
     String within = schema != null ? schema : login.getCurrentSchema();
     return new ServerLocation(
@@ -178,7 +179,10 @@ final class PostgresServer implements SinkDatabase {
       return address + " " + login;
     }
 
-    /** A claim gives a restored dump an identity of its own. */
+    /**
+     * A restored dump gets a new identity when it is claimed, so the same identity means the same
+     * table.
+     */
     @Override
     public boolean movedFrom(String former) {
       return former.startsWith("postgresql://");

@@ -50,7 +50,10 @@ final class PostgresWrites {
         });
   }
 
-  /** Adds the fences at a third of the cost if none of the keys has one, and else does nothing. */
+  /**
+   * Inserts the fences with COPY, at a third of the cost, if none of the keys has one yet.
+   * Otherwise does nothing.
+   */
   private static boolean copyFences(
       Connection connection, SinkTables tables, List<Sink.Change> changes) throws SQLException {
     if (changes.stream().anyMatch(change -> SinkTables.emptyRevision(change).isPresent())
@@ -74,7 +77,7 @@ final class PostgresWrites {
       if (!PSQLState.UNIQUE_VIOLATION.getState().equals(e.getSQLState())) {
         throw e;
       }
-      // Another writer came between.
+      // Another writer inserted one of these keys meanwhile.
       connection.rollback(before);
       return false;
     }
@@ -114,7 +117,7 @@ final class PostgresWrites {
   private static void addChunks(
       BinaryCopy rows, SinkTables tables, String key, Sink.Revision revision) throws SQLException {
     List<String> principals = revision.readers().principals();
-    // Altered, such a name could become someone else's.
+    // Drop a name that cannot be stored exactly: an altered one could match another principal.
     List<String> readers =
         principals == null ? null : principals.stream().filter(p -> p.indexOf(0) < 0).toList();
     VectorSpace space = tables.space();

@@ -6,16 +6,19 @@ import java.sql.Savepoint;
 import java.util.List;
 
 /**
- * Closes our PostgreSQL tables to roles that no one chose. Supabase grants its anonymous role every
- * new table of {@code public}, and only row security keeps that role out. The owner is not
- * affected.
+ * Keeps roles that were granted access by default out of our PostgreSQL tables. Supabase grants its
+ * anonymous role every new table in {@code public}, and only row security keeps that role out. The
+ * owner is not affected.
  */
 final class RowSecurity {
   private static final String LOCK_NOT_AVAILABLE = "55P03";
 
   private RowSecurity() {}
 
-  /** The owner table's setting says that this was done, so a later choice for the others stands. */
+  /**
+   * Runs once: row security on the owner table marks it as done, so an administrator's later change
+   * to the other tables is kept.
+   */
   static void enable(Connection connection, SinkTables tables, boolean created)
       throws SQLException {
     if (!isOpen(connection, tables.owner())) {
@@ -51,7 +54,7 @@ final class RowSecurity {
     }
   }
 
-  /** Only an owner can change that. */
+  /** Whether the table lacks row security, and this user owns it and so can enable it. */
   private static boolean isOpen(Connection connection, SqlFragment table) throws SQLException {
     return SqlFragment.of(
             "select 1 from pg_class where oid = to_regclass(%s) and not relrowsecurity and pg_has_role(relowner, 'usage')",

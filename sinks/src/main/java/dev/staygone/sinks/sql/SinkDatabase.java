@@ -16,7 +16,7 @@ sealed interface SinkDatabase extends AutoCloseable permits SqliteFile, Postgres
   enum Access {
     READ,
     WRITE,
-    /** The only kind that may make a missing file. */
+    /** The only access that may create a missing file. */
     CREATE
   }
 
@@ -60,7 +60,7 @@ sealed interface SinkDatabase extends AutoCloseable permits SqliteFile, Postgres
    */
   ErasableCopy.ReadBack compact(SinkTables tables);
 
-  /** The same for someone else's table, of which nothing is known. */
+  /** The same for a table that we do not manage, whose schema is unknown. */
   ErasableCopy.ReadBack compact(String table);
 
   SqlFragment table(String name);

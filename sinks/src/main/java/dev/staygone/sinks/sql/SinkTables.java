@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of our own tables, and the two beside it.
+ * A managed table of chunks, with its companion tables of fences and of the owner.
  *
  * @param space of the rows' vectors, or null where they have none
  */
@@ -62,7 +62,10 @@ record SinkTables(
     return database.table(name);
   }
 
-  /** A key and a fence for each record. One that is live with no chunks is also named here. */
+  /**
+   * The table with a key and a fence for each record. It also names live records that have no
+   * chunks.
+   */
   SqlFragment fences() {
     return database.table(fencesName());
   }
@@ -113,7 +116,9 @@ record SinkTables(
             .isEmpty();
   }
 
-  /** A trigger, rule or row policy can spare a row with no error. */
+  /**
+   * Checks afterwards, since a trigger, rule or row policy can keep a row without raising an error.
+   */
   void deleteChunks(Connection connection, SqlFragment keys) throws SQLException {
     SqlFragment.of("delete from %s where record_key %s", chunks(), keys).run(connection);
     if (SqlFragment.of("select record_key from %s where record_key %s limit 1", chunks(), keys)

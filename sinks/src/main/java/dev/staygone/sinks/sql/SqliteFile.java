@@ -80,7 +80,7 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
       if (e.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code) {
         throw Problem.failed(
             "The database of sink '%s' (%s) cannot be used: a constraint or trigger refused the change%s."
-                .formatted(sinkName, path, triggersWords(e)),
+                .formatted(sinkName, path, safeTriggerMessage(e)),
             "Check the table's constraints and triggers, then run the command again.",
             new Sink.BatchRefused());
       }
@@ -179,7 +179,7 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
   }
 
   /** A trigger's message could quote a row, so it is shown only where the trigger spells it out. */
-  private String triggersWords(SQLException refusal) {
+  private String safeTriggerMessage(SQLException refusal) {
     Matcher said = TRIGGERS_MESSAGE.matcher(String.valueOf(refusal.getMessage()));
     if (!said.matches()) {
       return "";
@@ -293,7 +293,7 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
     return columns;
   }
 
-  /** A JSON path would make syntax of the name. */
+  /** Avoids a JSON path, in which the name's dots and quotes would be syntax. */
   @Override
   public SqlFragment field(SqlFragment value, Column column, String name) {
     return SqlFragment.of(

@@ -11,7 +11,7 @@ import java.util.Optional;
 enum StoreMetadata {
   /** The highest batch that was written. */
   BATCH("~batch"),
-  /** What tells the table from a copy of it. */
+  /** Identifies this very table, so that a restored copy of it can be told apart. */
   HOME("~home");
 
   private final String key;

@@ -13,13 +13,13 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out whose a table is, and creates whatever of ours is missing. */
-record TableClaim(SinkTables mirror, Connection connection) {
+/** Finds out which ledger owns a table, and creates any of our tables that is missing. */
+record TableClaim(SinkTables tables, Connection connection) {
   private static final int HNSW_DIMENSIONS = 2000;
 
   /** Returns the store's identity. */
   String make(String ledgerId) throws SQLException {
-    Map<String, SinkDatabase.Column> columns = columns(mirror.name());
+    Map<String, SinkDatabase.Column> columns = columns(tables.name());
     Optional<String> owner = owner();
     boolean ours = owner.equals(Optional.of(ledgerId));
     if (columns.isEmpty()) {
@@ -28,58 +28,60 @@ record TableClaim(SinkTables mirror, Connection connection) {
       requireOurs(columns, owner.isPresent(), ours);
       requireSameVectors(columns.get("embedding"));
     }
-    // Another ledger's numbers would shut out our writes.
-    boolean needsFences = !ours || columns(mirror.fencesName()).isEmpty();
+    // Fences left by another ledger could be higher than ours, and would block our writes.
+    boolean needsFences = !ours || columns(tables.fencesName()).isEmpty();
     if (needsFences) {
       createFences();
     }
     if (needsFences || columns.isEmpty()) {
       createOwner(ledgerId);
     }
-    if (mirror.database() instanceof PostgresServer) {
-      RowSecurity.enable(connection, mirror, columns.isEmpty());
+    if (tables.database() instanceof PostgresServer) {
+      RowSecurity.enable(connection, tables, columns.isEmpty());
       if (columns.isEmpty()) {
-        for (ErasedTable table : mirror.erasedTables()) {
+        for (ErasedTable table : tables.erasedTables()) {
           PlannerStatistics.switchOff(connection, table);
         }
       }
-      tellFromOriginal(columns.isEmpty());
+      renewIdentityIfRestored(columns.isEmpty());
     }
     return identity();
   }
 
   private String identity() throws SQLException {
-    return SqlFragment.of("select store from %s", mirror.owner()).first(connection).orElseThrow();
+    return SqlFragment.of("select store from %s", tables.owner()).first(connection).orElseThrow();
   }
 
   /**
-   * A dump brings the identity along, and the original may still be there. Object IDs stay behind.
+   * Gives a restored dump a new identity, since the original may still exist. A dump copies the
+   * identity but not the tables' object IDs.
    */
-  private void tellFromOriginal(boolean created) throws SQLException {
+  private void renewIdentityIfRestored(boolean created) throws SQLException {
     long home =
         Long.parseLong(
             SqlFragment.of(
                     "select (oid::bigint << 31) # to_regclass(%s)::oid::bigint from pg_database where datname = current_database()",
-                    // An erasure replaces the other two.
-                    mirror.owner().text())
+                    // Only the owner table keeps its object ID, since an erasure recreates the
+                    // other two.
+                    tables.owner().text())
                 .first(connection)
                 .orElseThrow());
-    Optional<Long> noted = StoreMetadata.HOME.read(connection, mirror);
+    Optional<Long> noted = StoreMetadata.HOME.read(connection, tables);
     if (noted.equals(Optional.of(home))) {
       return;
     }
     if (noted.isPresent() && !created) {
-      SqlFragment.of("update %s set store = %s", mirror.owner(), UUID.randomUUID().toString())
+      SqlFragment.of("update %s set store = %s", tables.owner(), UUID.randomUUID().toString())
           .run(connection);
-      StoreMetadata.BATCH.remove(connection, mirror);
+      StoreMetadata.BATCH.remove(connection, tables);
     }
-    StoreMetadata.HOME.remove(connection, mirror);
-    StoreMetadata.HOME.raise(connection, mirror, home);
+    StoreMetadata.HOME.remove(connection, tables);
+    StoreMetadata.HOME.raise(connection, tables, home);
   }
 
   /** Returns the ledger that an existing table belongs to, and writes nothing. */
   Optional<String> inspect() throws SQLException {
-    Map<String, SinkDatabase.Column> columns = columns(mirror.name());
+    Map<String, SinkDatabase.Column> columns = columns(tables.name());
     if (columns.isEmpty()) {
       return Optional.empty();
     }
@@ -90,31 +92,31 @@ record TableClaim(SinkTables mirror, Connection connection) {
   }
 
   private Optional<String> owner() throws SQLException {
-    return columns(mirror.ownerName()).isEmpty()
+    return columns(tables.ownerName()).isEmpty()
         ? Optional.empty()
-        : SqlFragment.of("select ledger from %s", mirror.owner()).first(connection);
+        : SqlFragment.of("select ledger from %s", tables.owner()).first(connection);
   }
 
   private void requireOurs(Map<String, SinkDatabase.Column> columns, boolean owned, boolean ours) {
     if (!owned || !SinkTables.COLUMNS.stream().allMatch(columns::containsKey)) {
       throw Problem.badInput(
-          mirror.subject() + " exists, and Staygone did not make it.",
+          tables.subject() + " exists, and Staygone did not make it.",
           "To audit it, give the sink managed: false. To mirror records, name a new table.");
     }
     if (!ours) {
       throw Problem.badInput(
-          mirror.subject() + " belongs to another ledger.",
+          tables.subject() + " belongs to another ledger.",
           "Name a new table. If that ledger is gone, drop the table and sync again.");
     }
   }
 
   private void requireSameVectors(SinkDatabase.@Nullable Column embedding) throws SQLException {
     int stored = embedding == null || !embedding.type().equals("vector") ? 0 : embedding.size();
-    int wanted = mirror.space() == null ? 0 : mirror.space().dimensions();
+    int wanted = tables.space() == null ? 0 : tables.space().dimensions();
     if (stored != wanted) {
       throw Problem.badInput(
           "%s holds %s, and the config gives it %s."
-              .formatted(mirror.subject(), vectors(stored), vectors(wanted)),
+              .formatted(tables.subject(), vectors(stored), vectors(wanted)),
           "Add a second sink with a new table, which the next sync fills while this one still gets deletions. "
               + "Then switch your application to it, and remove this sink and its table.",
           new Sink.WrongSize(identity()));
@@ -132,12 +134,12 @@ record TableClaim(SinkTables mirror, Connection connection) {
             chunk integer not null, chunk_count integer not null, source text not null,
             record_id text not null, revision bigint not null, title text not null,
             text text not null, readers %s""",
-            SqlFragment.of(mirror.database() instanceof PostgresServer ? "text[]" : "text"));
-    VectorSpace space = mirror.space();
+            SqlFragment.of(tables.database() instanceof PostgresServer ? "text[]" : "text"));
+    VectorSpace space = tables.space();
     if (space == null) {
-      mirror
+      tables
           .database()
-          .createKeyed(mirror.name(), columns, SqlFragment.of(", chunk"))
+          .createKeyed(tables.name(), columns, SqlFragment.of(", chunk"))
           .run(connection);
       return;
     }
@@ -147,14 +149,14 @@ record TableClaim(SinkTables mirror, Connection connection) {
             "%s, model text not null, embedding %s.vector(" + space.dimensions() + ") not null",
             columns,
             extension);
-    mirror
+    tables
         .database()
-        .createKeyed(mirror.name(), withVectors, SqlFragment.of(", chunk"))
+        .createKeyed(tables.name(), withVectors, SqlFragment.of(", chunk"))
         .run(connection);
     if (space.dimensions() <= HNSW_DIMENSIONS) {
       SqlFragment.of(
               "create index on %s using hnsw (embedding %s.vector_cosine_ops)",
-              mirror.chunks(), extension)
+              tables.chunks(), extension)
           .run(connection);
     }
   }
@@ -172,7 +174,7 @@ record TableClaim(SinkTables mirror, Connection connection) {
       } catch (SQLException e) {
         throw Problem.failed(
             "%s needs the extension 'vector': %s."
-                .formatted(mirror.subject(), PostgresUrl.explain(e)),
+                .formatted(tables.subject(), PostgresUrl.explain(e)),
             "Install pgvector on the server, and have a superuser run: create extension vector",
             e);
       }
@@ -181,23 +183,23 @@ record TableClaim(SinkTables mirror, Connection connection) {
   }
 
   private void createFences() throws SQLException {
-    SqlFragment.of("drop table if exists %s", mirror.fences()).run(connection);
+    SqlFragment.of("drop table if exists %s", tables.fences()).run(connection);
     SqlFragment columns =
         SqlFragment.of("fence bigint not null, source text, record_id text, revision bigint");
-    mirror.database().createNarrow(mirror.fencesName(), columns).run(connection);
+    tables.database().createNarrow(tables.fencesName(), columns).run(connection);
   }
 
   private void createOwner(String ledgerId) throws SQLException {
-    SqlFragment.of("drop table if exists %s", mirror.owner()).run(connection);
-    SqlFragment.of("create table %s (ledger text primary key, store text not null)", mirror.owner())
+    SqlFragment.of("drop table if exists %s", tables.owner()).run(connection);
+    SqlFragment.of("create table %s (ledger text primary key, store text not null)", tables.owner())
         .run(connection);
     SqlFragment.of(
             "insert into %s values (%s, %s)",
-            mirror.owner(), ledgerId, UUID.randomUUID().toString())
+            tables.owner(), ledgerId, UUID.randomUUID().toString())
         .run(connection);
   }
 
   private Map<String, SinkDatabase.Column> columns(String table) throws SQLException {
-    return mirror.database().columns(connection, table);
+    return tables.database().columns(connection, table);
   }
 }

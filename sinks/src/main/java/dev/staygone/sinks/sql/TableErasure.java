@@ -5,7 +5,7 @@ import dev.staygone.spi.Hash;
 import java.util.List;
 import java.util.Set;
 
-/** One of our own tables as a copy, for one erasure. */
+/** Erases records from a managed table and reads it back. One instance serves one erasure. */
 final class TableErasure implements ErasableCopy {
   private static final int PAGE = 500;
 

@@ -14,11 +14,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Reads one of our own tables back for an audit. */
-record TableInventory(SinkTables mirror) implements Sink.FullInventory {
+record TableInventory(SinkTables tables) implements Sink.FullInventory {
   @Override
   public void scan(String source, Consumer<Sink.Stored> records, Consumer<Sink.Chunk> chunks) {
     AtomicBoolean strays = new AtomicBoolean();
-    mirror
+    tables
         .database()
         .transaction(
             Access.READ,
@@ -37,7 +37,7 @@ record TableInventory(SinkTables mirror) implements Sink.FullInventory {
                       });
               SqlFragment.of(
                       "select record_key, chunk, text, title, readers from %s where source = %s",
-                      mirror.chunks(), source)
+                      tables.chunks(), source)
                   .forEach(
                       connection,
                       row -> {
@@ -48,18 +48,18 @@ record TableInventory(SinkTables mirror) implements Sink.FullInventory {
                       });
               return true;
             });
-    // Only now, so that such a row hides no other fault.
+    // Thrown after the scan, so that a stray row does not hide the other faults.
     if (strays.get()) {
       throw Problem.failed(
-          mirror.subject() + " has a row that Staygone did not write.",
+          tables.subject() + " has a row that Staygone did not write.",
           "Delete the rows whose record_key is not 32 hexadecimal digits, then audit again.");
     }
   }
 
   private SqlFragment revisions(Connection connection, String source) throws SQLException {
-    VectorSpace space = mirror.space();
+    VectorSpace space = tables.space();
     SqlFragment usable =
-        space == null || !mirror.database().columns(connection, mirror.name()).containsKey("model")
+        space == null || !tables.database().columns(connection, tables.name()).containsKey("model")
             ? SqlFragment.of("true")
             : SqlFragment.of("model = %s", space.model());
     return SqlFragment.of(
@@ -68,14 +68,14 @@ record TableInventory(SinkTables mirror) implements Sink.FullInventory {
           count(*) filter (where %s) = max(chunk_count) and min(revision) = max(revision)
         from %s where source = %s group by record_key
         union all select record_key, record_id, revision, true from %s where source = %s""",
-        usable, mirror.chunks(), source, mirror.fences(), source);
+        usable, tables.chunks(), source, tables.fences(), source);
   }
 
   private Sink.Chunk chunk(Hash key, ResultSet row) throws SQLException {
     Optional<Readers> readers =
         row.getObject(5) == null
             ? Optional.of(Readers.EVERYONE)
-            : mirror.database().principals(row, 5).map(Readers::new);
+            : tables.database().principals(row, 5).map(Readers::new);
     return readers.isEmpty()
         ? Sink.Chunk.malformed(key)
         : new Sink.Chunk(key, row.getInt(2), row.getString(3), row.getString(4), readers.get());

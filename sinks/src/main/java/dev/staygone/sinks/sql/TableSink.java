@@ -16,13 +16,13 @@ import java.util.Set;
 import java.util.function.ObjLongConsumer;
 
 /** One row for each chunk. A batch is one transaction, which also compares the fences. */
-record TableSink(SinkTables mirror, Path dataDir) implements Sink {
+record TableSink(SinkTables tables, Path dataDir) implements Sink {
   @Override
   public String claim(String ledgerId) {
-    return mirror
+    return tables
         .database()
         .transaction(
-            Access.CREATE, connection -> new TableClaim(mirror, connection).make(ledgerId));
+            Access.CREATE, connection -> new TableClaim(tables, connection).make(ledgerId));
   }
 
   @Override
@@ -44,21 +44,21 @@ record TableSink(SinkTables mirror, Path dataDir) implements Sink {
     }
     // Two writers that lock rows in one order cannot deadlock.
     sound.sort(Comparator.comparing(Change::key));
-    return mirror
+    return tables
         .database()
         .transaction(
             Access.WRITE,
             connection -> {
-              mirror.database().write(connection, mirror, sound);
+              tables.database().write(connection, tables, sound);
               if (batch > 0) {
-                StoreMetadata.BATCH.raise(connection, mirror, batch);
+                StoreMetadata.BATCH.raise(connection, tables, batch);
               }
               return failed;
             });
   }
 
   private boolean hasSoundVectors(Revision revision) {
-    VectorSpace space = mirror.space();
+    VectorSpace space = tables.space();
     return space == null
         || (revision.vectors().size() == revision.chunks().size()
             && revision.vectors().stream()
@@ -76,22 +76,22 @@ record TableSink(SinkTables mirror, Path dataDir) implements Sink {
 
   @Override
   public boolean isLocal() {
-    return mirror.database() instanceof SqliteFile;
+    return tables.database() instanceof SqliteFile;
   }
 
   @Override
   public boolean takesVectors() {
-    return mirror.space() != null;
+    return tables.space() != null;
   }
 
   @Override
   public Optional<Inventory> inventory() {
-    return Optional.of(new TableInventory(mirror));
+    return Optional.of(new TableInventory(tables));
   }
 
   @Override
   public Optional<Location> location() {
-    return Optional.of(mirror.database().locate(mirror.name(), dataDir));
+    return Optional.of(tables.database().locate(tables.name(), dataDir));
   }
 
   @Override
@@ -102,10 +102,10 @@ record TableSink(SinkTables mirror, Path dataDir) implements Sink {
   private final class TableMarks implements BatchMarks {
     @Override
     public long latest() {
-      return mirror
+      return tables
           .database()
           .transaction(
-              Access.READ, connection -> StoreMetadata.BATCH.read(connection, mirror).orElse(0L));
+              Access.READ, connection -> StoreMetadata.BATCH.read(connection, tables).orElse(0L));
     }
 
     @Override
@@ -115,12 +115,12 @@ record TableSink(SinkTables mirror, Path dataDir) implements Sink {
 
     @Override
     public void fences(ObjLongConsumer<Hash> fences) {
-      mirror
+      tables
           .database()
           .transaction(
               Access.READ,
               connection -> {
-                SqlFragment.of("select record_key, fence from %s", mirror.fences())
+                SqlFragment.of("select record_key, fence from %s", tables.fences())
                     .forEach(
                         connection,
                         row -> {
@@ -134,23 +134,23 @@ record TableSink(SinkTables mirror, Path dataDir) implements Sink {
 
   @Override
   public Optional<ErasableCopy> erasableCopy() {
-    return Optional.of(new TableErasure(mirror));
+    return Optional.of(new TableErasure(tables));
   }
 
   @Override
   public Optional<Ownership> ownership() {
     return Optional.of(
         () ->
-            mirror.database() instanceof SqliteFile file && Files.notExists(file.path())
+            tables.database() instanceof SqliteFile file && Files.notExists(file.path())
                 ? Optional.empty()
-                : mirror
+                : tables
                     .database()
                     .transaction(
-                        Access.READ, connection -> new TableClaim(mirror, connection).inspect()));
+                        Access.READ, connection -> new TableClaim(tables, connection).inspect()));
   }
 
   @Override
   public void close() {
-    mirror.database().close();
+    tables.database().close();
   }
 }

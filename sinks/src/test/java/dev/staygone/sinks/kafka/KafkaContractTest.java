@@ -1,11 +1,11 @@
 package dev.staygone.sinks.kafka;
 
 import dev.staygone.fixtures.TestServers;
-import dev.staygone.testkit.SinkContract;
+import dev.staygone.sinks.DeliveredSinkContract;
 import dev.staygone.testkit.SinkFixture;
 import org.junit.jupiter.api.BeforeAll;
 
-class KafkaContractTest extends SinkContract {
+class KafkaContractTest extends DeliveredSinkContract {
   @BeforeAll
   static void needServer() {
     TestServers.kafka();

@@ -1,11 +1,11 @@
 package dev.staygone.sinks.lucene;
 
-import dev.staygone.testkit.SinkContract;
+import dev.staygone.sinks.DeliveredSinkContract;
 import dev.staygone.testkit.SinkFixture;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
-class LuceneContractTest extends SinkContract {
+class LuceneContractTest extends DeliveredSinkContract {
   @TempDir Path folder;
 
   @Override

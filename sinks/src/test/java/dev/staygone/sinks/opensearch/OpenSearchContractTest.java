@@ -1,11 +1,11 @@
 package dev.staygone.sinks.opensearch;
 
 import dev.staygone.fixtures.TestServers;
-import dev.staygone.testkit.SinkContract;
+import dev.staygone.sinks.DeliveredSinkContract;
 import dev.staygone.testkit.SinkFixture;
 import org.junit.jupiter.api.BeforeAll;
 
-class OpenSearchContractTest extends SinkContract {
+class OpenSearchContractTest extends DeliveredSinkContract {
   @BeforeAll
   static void needServer() {
     TestServers.openSearch();

@@ -1,8 +1,8 @@
 package dev.staygone.sinks.sql;
 
+import dev.staygone.sinks.DeliveredSinkContract;
 import dev.staygone.testkit.ForeignFixture;
 import dev.staygone.testkit.ForeignStoreContract;
-import dev.staygone.testkit.SinkContract;
 import dev.staygone.testkit.SinkFixture;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
@@ -12,7 +12,7 @@ class SqlContractsTest {
   @TempDir Path folder;
 
   @Nested
-  class Sqlite extends SinkContract {
+  class Sqlite extends DeliveredSinkContract {
     @Override
     protected SinkFixture newStore() {
       return new MirrorStore(Db.sqlite(folder), null);
@@ -20,7 +20,7 @@ class SqlContractsTest {
   }
 
   @Nested
-  class Postgres extends SinkContract {
+  class Postgres extends DeliveredSinkContract {
     @Override
     protected SinkFixture newStore() {
       return new MirrorStore(Db.postgres(), null);
@@ -28,7 +28,7 @@ class SqlContractsTest {
   }
 
   @Nested
-  class Pgvector extends SinkContract {
+  class Pgvector extends DeliveredSinkContract {
     @Override
     protected SinkFixture newStore() {
       return new MirrorStore(Db.postgres(), SinkFixture.SPACE);

@@ -178,7 +178,7 @@ class TableSinkTest {
         Connection deleter = db.connect()) {
       sink.claim("ledger");
       deleter.setAutoCommit(false);
-      SinkTables tables = ((TableSink) sink).mirror();
+      SinkTables tables = ((TableSink) sink).tables();
       tables.database().write(deleter, tables, List.of(new Remove(KEY, 5)));
 
       var stale = CompletableFuture.supplyAsync(() -> sink.apply(puts(count, 4, "stale")));

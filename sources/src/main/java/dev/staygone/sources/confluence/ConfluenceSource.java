@@ -5,12 +5,10 @@ import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.sources.web.RequiredFields;
 import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.DoctorFinding;
-import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +71,7 @@ final class ConfluenceSource implements Source, Source.Partitions {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
     ConfluenceFetch fetch = new ConfluenceFetch(api, site, scope);
     fetcher.fetch(ids, ConfluenceFetch.GROUP, (group, giveUp) -> fetch.ask(group), answers);
   }

@@ -50,7 +50,7 @@ final class ChangeLogFeed implements Feed {
   }
 
   @Override
-  public Duration pace() {
+  public Duration interval() {
     return Duration.ofSeconds(30);
   }
 

@@ -4,14 +4,12 @@ import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.UnusableReply;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A source whose partitions are drives, each with a listing and a change log. */
@@ -68,7 +66,7 @@ public final class DriveSource implements Source, Source.Partitions {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
     fetch.fetch(ids, answers);
   }
 

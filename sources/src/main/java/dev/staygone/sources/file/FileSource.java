@@ -5,12 +5,9 @@ import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +38,7 @@ final class FileSource implements Source, Source.BulkRead {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
-    fetch(ids, time -> {}, answers);
-  }
-
-  @Override
-  public void fetch(
-      List<String> ids, Consumer<Instant> asOf, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
     FileStamp stamp;
     long[] rows;
     try {
@@ -58,7 +49,7 @@ final class FileSource implements Source, Source.BulkRead {
       ids.forEach(id -> answers.accept(id, unknown));
       return;
     }
-    asOf.accept(stamp.modified());
+    answers.asOf(stamp.modified());
     List<Integer> inFileOrder =
         IntStream.range(0, rows.length)
             .boxed()
@@ -79,20 +70,9 @@ final class FileSource implements Source, Source.BulkRead {
   }
 
   @Override
-  public void readAll(BiConsumer<String, FetchAnswer.Present> records) {
-    readAll(
-        time -> {},
-        (id, answer) -> {
-          if (answer instanceof FetchAnswer.Present record) {
-            records.accept(id, record);
-          }
-        });
-  }
-
-  @Override
-  public void readAll(Consumer<Instant> asOf, BiConsumer<String, FetchAnswer> answers) {
+  public void readAll(Answers answers) {
     FileStamp stamp = export.stamp();
-    asOf.accept(stamp.modified());
+    answers.asOf(stamp.modified());
     export.scan(
         stamp, (id, row, format) -> answers.accept(id, export.mapping().answer(row, format)));
   }

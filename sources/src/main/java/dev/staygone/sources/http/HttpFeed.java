@@ -118,7 +118,7 @@ final class HttpFeed implements Feed {
 
   /** A feed by time is read less often, since each read repeats the overlap. */
   @Override
-  public Duration pace() {
+  public Duration interval() {
     return tokens.isPresent() ? Duration.ofSeconds(10) : Duration.ofMinutes(1);
   }
 

@@ -2,11 +2,9 @@ package dev.staygone.sources.http;
 
 import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.spi.Feed;
-import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A listing, a fetch and perhaps changes, a feed and a trash, which share one rate limit. */
@@ -50,7 +48,7 @@ final class HttpSource implements Source {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
     fetcher.fetch(ids, 1, fetch, answers);
   }
 

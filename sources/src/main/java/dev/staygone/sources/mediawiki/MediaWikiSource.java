@@ -11,7 +11,6 @@ import dev.staygone.spi.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A wiki's pages by their IDs, which survive a move. Each namespace is a partition. */
@@ -86,7 +85,7 @@ final class MediaWikiSource implements Source, Source.Partitions {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
     MediaWikiScope current;
     try {
       current = current();

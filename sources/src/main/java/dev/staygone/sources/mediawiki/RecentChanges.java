@@ -74,7 +74,7 @@ final class RecentChanges implements Feed {
   }
 
   @Override
-  public Duration pace() {
+  public Duration interval() {
     return Duration.ofSeconds(10);
   }
 

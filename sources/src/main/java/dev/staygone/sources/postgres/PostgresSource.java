@@ -87,7 +87,7 @@ final class PostgresSource implements Source {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
     Unanswered open = new Unanswered(ids, answers);
     try {
       database.with(

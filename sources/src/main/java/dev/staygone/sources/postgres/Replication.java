@@ -146,7 +146,7 @@ final class Replication implements Feed, AutoCloseable {
   }
 
   @Override
-  public Duration pace() {
+  public Duration interval() {
     return PACE;
   }
 

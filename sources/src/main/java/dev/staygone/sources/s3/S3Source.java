@@ -1,10 +1,8 @@
 package dev.staygone.sources.s3;
 
-import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Source;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 final class S3Source implements Source, Source.Partitions {
@@ -42,7 +40,7 @@ final class S3Source implements Source, Source.Partitions {
   }
 
   @Override
-  public void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
+  public void fetch(List<String> ids, Answers answers) {
     new S3Fetch(client(), scope).fetch(ids, answers);
   }
 

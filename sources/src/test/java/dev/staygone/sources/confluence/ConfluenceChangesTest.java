@@ -2,8 +2,8 @@ package dev.staygone.sources.confluence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.NumberedFixture;
 import dev.staygone.spi.Source;
-import dev.staygone.testkit.NumberedFixture;
 import dev.staygone.testkit.SourceReader;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package dev.staygone.sources.confluence;
 
+import dev.staygone.fixtures.NumberedFixture;
 import dev.staygone.fixtures.confluence.FakeConfluence;
 import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Source;
-import dev.staygone.testkit.NumberedFixture;
 import dev.staygone.testkit.SourceReader;
 import java.time.Clock;
 import java.util.List;

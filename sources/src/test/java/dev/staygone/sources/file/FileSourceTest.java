@@ -210,7 +210,7 @@ class FileSourceTest {
                     .orElseThrow()
                     .readAll(
                         (id, record) -> {
-                          if (bodies.add(text(record))) {
+                          if (bodies.add(text((FetchAnswer.Present) record))) {
                             rewrite(MANY.replace("old", "new"));
                           }
                         }))
@@ -320,8 +320,20 @@ class FileSourceTest {
     Files.setLastModifiedTime(write("id,body\na,secret\n"), FileTime.from(older));
     List<Object> said = new ArrayList<>();
 
-    source.fetch(List.of("a"), said::add, (id, answer) -> said.add(id));
-    source.bulkRead().orElseThrow().readAll(said::add, (id, answer) -> said.add(id));
+    Source.Answers answers =
+        new Source.Answers() {
+          @Override
+          public void asOf(Instant time) {
+            said.add(time);
+          }
+
+          @Override
+          public void accept(String id, FetchAnswer answer) {
+            said.add(id);
+          }
+        };
+    source.fetch(List.of("a"), answers);
+    source.bulkRead().orElseThrow().readAll(answers);
 
     assertThat(said).containsExactly(older, "a", older, "a");
   }

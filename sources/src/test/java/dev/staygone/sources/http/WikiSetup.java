@@ -3,6 +3,7 @@ package dev.staygone.sources.http;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import dev.staygone.testkit.SourceReader;
@@ -79,10 +80,13 @@ final class WikiSetup implements AfterEachCallback {
 
   Source open() {
     Path here = Path.of(".");
+    List<Option<?>> options = new ArrayList<>(HttpOptions.all());
+    options.add(
+        Option.section("reconcile", List.of(Option.duration("every", "")), "The engine's."));
     Source source =
         new HttpSourceType()
             .open(
-                Settings.of("sources.wiki", config, here).checked(HttpOptions.all()),
+                Settings.of("sources.wiki", config, here).checked(options),
                 new ConnectorContext(here, clock));
     opened.add(source);
     return source;

@@ -3,8 +3,8 @@ package dev.staygone.sources.mediawiki;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.fixtures.NumberedFixture;
 import dev.staygone.spi.Problem;
-import dev.staygone.testkit.NumberedFixture;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;

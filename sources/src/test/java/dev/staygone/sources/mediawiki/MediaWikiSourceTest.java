@@ -4,6 +4,7 @@ import static dev.staygone.testkit.SourceReader.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.fixtures.NumberedFixture;
 import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.fixtures.wiki.TestMediaWiki;
 import dev.staygone.spi.Body;
@@ -13,7 +14,6 @@ import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Source;
-import dev.staygone.testkit.NumberedFixture;
 import dev.staygone.testkit.SourceReader;
 import java.time.Clock;
 import java.time.Duration;

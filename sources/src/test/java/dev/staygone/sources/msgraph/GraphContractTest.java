@@ -1,8 +1,8 @@
 package dev.staygone.sources.msgraph;
 
+import dev.staygone.fixtures.NumberedFixture;
 import dev.staygone.fixtures.drives.DriveFixture;
 import dev.staygone.fixtures.drives.FakeGraph;
-import dev.staygone.testkit.NumberedFixture;
 import dev.staygone.testkit.SourceContract;
 import dev.staygone.testkit.SourceFixture;
 import java.util.Set;

@@ -1,4 +1,4 @@
-package dev.staygone.testkit;
+package dev.staygone.sinks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +25,7 @@ import dev.staygone.spi.RecordContent;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.VectorSpace;
 import dev.staygone.storage.sql.SqliteDatabase;
+import dev.staygone.testkit.SinkFixture;
 import dev.staygone.work.Progress;
 import dev.staygone.workspace.Workspace;
 import java.nio.file.Path;
@@ -164,7 +165,9 @@ final class Pipeline implements AutoCloseable {
 
     @Override
     public float[] embedNow(String text) {
-      return SinkCases.vectorOf(text);
+      float sine = (float) Math.sin(text.hashCode());
+      float cosine = (float) Math.cos(text.hashCode());
+      return new float[] {0.6f * sine, 0.6f * cosine, 0.8f * sine, -0.8f * cosine};
     }
 
     @Override

@@ -1,0 +1,75 @@
+package dev.staygone.app.connectors;
+
+import dev.staygone.spi.Feed;
+import dev.staygone.spi.Source;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Holds a feed to its contract, so that its position never passes an event that was lost. */
+record GuardedFeed(ConnectorGuard guard, Feed feed) implements Feed {
+  private static final Duration WHEN_BROKEN = Duration.ofSeconds(1);
+
+  @Override
+  public Optional<String> start() {
+    return guard.call(feed::start);
+  }
+
+  @Override
+  public End read(String position, Feed.Reader reader) {
+    return guard.callWith(
+        call ->
+            feed.read(
+                position,
+                new Feed.Reader() {
+                  @Override
+                  public void events(List<Source.Event> page) {
+                    call.back(() -> reader.events(guard.copyOf(page)));
+                  }
+
+                  @Override
+                  public void container(String id) {
+                    call.back(() -> reader.container(guard.present(id)));
+                  }
+
+                  @Override
+                  public void anything() {
+                    call.back(reader::anything);
+                  }
+
+                  @Override
+                  public void reached(String next) {
+                    call.back(() -> reader.reached(guard.present(next)));
+                  }
+                }));
+  }
+
+  @Override
+  public Duration interval() {
+    return guard.describe(
+        () -> {
+          Duration interval = guard.present(feed.interval());
+          if (interval.isNegative() || interval.isZero()) {
+            throw guard.violation("gave its feed an interval that is not positive");
+          }
+          return interval;
+        },
+        WHEN_BROKEN);
+  }
+
+  @Override
+  public String misses() {
+    return guard.describe(feed::misses, "every deletion, since its connector is faulty");
+  }
+
+  @Override
+  public OptionalLong retainedBytes() {
+    return guard.call(feed::retainedBytes);
+  }
+
+  @Override
+  public boolean drop() {
+    return guard.call(feed::drop);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.staygone.app.connectors;
+
+import dev.staygone.spi.ErasableCopy;
+import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.Sink;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Holds someone else's store to its contract, so that a short scan cannot pass for a clean one. */
+record GuardedForeignStore(ConnectorGuard guard, ForeignStore store) implements ForeignStore {
+  @Override
+  public void scan(Consumer<@Nullable String> ids) {
+    guard.runWith(call -> store.scan(id -> call.back(() -> ids.accept(id))));
+  }
+
+  @Override
+  public void remove(List<String> ids) {
+    guard.run(() -> store.remove(List.copyOf(ids)));
+  }
+
+  @Override
+  public ErasableCopy.ReadBack compact() {
+    return guard.call(store::compact);
+  }
+
+  @Override
+  public Optional<Sink.Location> location() {
+    return GuardedLocation.of(guard, store::location);
+  }
+
+  @Override
+  public void close() {
+    guard.close(store::close);
+  }
+}
