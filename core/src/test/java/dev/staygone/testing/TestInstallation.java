@@ -179,7 +179,7 @@ public final class TestInstallation implements BeforeEachCallback, AfterEachCall
     PullSettings.FeedSettings feed =
         source
             .feed()
-            .map(one -> new PullSettings.FeedSettings(one, one.pace(), trustsFeed))
+            .map(one -> new PullSettings.FeedSettings(one, one.interval(), trustsFeed))
             .orElse(null);
     return new SourceConfig.Pulled(
         "memory",

@@ -1,6 +1,5 @@
 package dev.staygone.app.connectors;
 
-
 import dev.staygone.gate.Change;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Feed;
