@@ -128,7 +128,7 @@ final class Chunker {
 
   private int nextCut() {
     Cut best = Cut.NONE;
-    int bestAt = MAX_CHARS - (filled > MAX_CHARS && isSecondHalf(MAX_CHARS) ? 1 : 0);
+    int bestAt = MAX_CHARS - (filled > MAX_CHARS && isLowSurrogate(MAX_CHARS) ? 1 : 0);
     int bestHash = 0;
     int hash = 0;
     int words = 1;
@@ -196,7 +196,8 @@ final class Chunker {
   }
 
   private Cut withinWord(int at) {
-    if (isSecondHalf(at) || !Character.isLetterOrDigit(Character.codePointAt(window, at, filled))) {
+    if (isLowSurrogate(at)
+        || !Character.isLetterOrDigit(Character.codePointAt(window, at, filled))) {
       return Cut.NONE;
     }
     if (Character.isLetterOrDigit(Character.codePointBefore(window, at))) {
@@ -217,7 +218,7 @@ final class Chunker {
     return marks.indexOf(window[last]) >= 0;
   }
 
-  private boolean isSecondHalf(int at) {
+  private boolean isLowSurrogate(int at) {
     return Character.isLowSurrogate(window[at]);
   }
 

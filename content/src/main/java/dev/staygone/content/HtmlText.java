@@ -25,7 +25,7 @@ final class HtmlText {
   static void parse(byte[] bytes, ContentHandler text, ParseContext context)
       throws IOException, SAXException, TikaException {
     Reader page =
-        Decoding.reader(
+        TextDecoder.reader(
             bytes,
             () ->
                 new StandardHtmlEncodingDetector()

@@ -66,9 +66,9 @@ final class ParserMain {
     try {
       ParserProtocol.writeChunks(answers, Chunker.chunk(parser.apply(request)));
     } catch (UnreadableDocument document) {
-      ParserProtocol.writeFlaw(answers, document.flaw());
+      ParserProtocol.writeFailure(answers, document.reason());
     } catch (StackOverflowError e) {
-      ParserProtocol.writeFlaw(answers, UnreadableReason.TOO_DEEP);
+      ParserProtocol.writeFailure(answers, UnreadableReason.TOO_DEEP);
     }
   }
 }

@@ -10,7 +10,7 @@ import java.util.concurrent.Semaphore;
 /** A pool of {@link ParserProcess}es, which starts a new one only when none is idle. */
 final class ParserPool {
   private final ParserProcess.Launch launch;
-  private final Semaphore turns =
+  private final Semaphore permits =
       new Semaphore(Math.min(4, Runtime.getRuntime().availableProcessors()));
   private final Deque<ParserProcess> idle = new ConcurrentLinkedDeque<>();
 
@@ -20,22 +20,23 @@ final class ParserPool {
 
   List<String> parse(DocumentFormat format, byte[] bytes) {
     try {
-      turns.acquire();
+      permits.acquire();
     } catch (InterruptedException e) {
       throw Problem.interrupted();
     }
     try {
       // An idle process may have exited or been killed, so retry once in a new one.
-      ParserProcess rested = idle.pollFirst();
-      return ask(rested != null ? rested : ParserProcess.start(launch), format, bytes)
-          .or(() -> ask(ParserProcess.start(launch), format, bytes))
+      ParserProcess reused = idle.pollFirst();
+      return parseIn(reused != null ? reused : ParserProcess.start(launch), format, bytes)
+          .or(() -> parseIn(ParserProcess.start(launch), format, bytes))
           .orElseThrow(() -> new UnreadableDocument(UnreadableReason.CRASHED));
     } finally {
-      turns.release();
+      permits.release();
     }
   }
 
-  private Optional<List<String>> ask(ParserProcess process, DocumentFormat format, byte[] bytes) {
+  private Optional<List<String>> parseIn(
+      ParserProcess process, DocumentFormat format, byte[] bytes) {
     try {
       return process.parse(format, bytes);
     } finally {

@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class ParserProcess {
   /** How to start a process, and how long it may spend on one document. */
-  record Launch(Class<?> main, int heapMb, Duration patience) {
+  record Launch(Class<?> main, int heapMb, Duration timeout) {
     static final Launch STANDARD =
         new Launch(ParserMain.class, DocumentLimits.PARSER_HEAP_MB, DocumentLimits.PARSE_TIME);
   }
@@ -28,22 +28,22 @@ final class ParserProcess {
   private static final Duration START_TIME = Duration.ofMinutes(1);
 
   private final Process process;
-  private final Duration patience;
+  private final Duration timeout;
   private final DataInputStream answers;
   private final DataOutputStream requests;
   private volatile boolean timedOut;
   private boolean ready;
 
-  private ParserProcess(Process process, Duration patience) {
+  private ParserProcess(Process process, Duration timeout) {
     this.process = process;
-    this.patience = patience;
+    this.timeout = timeout;
     this.answers = new DataInputStream(process.getInputStream());
     this.requests = new DataOutputStream(process.getOutputStream());
   }
 
   static ParserProcess start(Launch launch) {
     try {
-      ParserProcess parserProcess = new ParserProcess(command(launch).start(), launch.patience());
+      ParserProcess parserProcess = new ParserProcess(command(launch).start(), launch.timeout());
       parserProcess.awaitGreeting();
       return parserProcess;
     } catch (IOException e) {
@@ -57,7 +57,7 @@ final class ParserProcess {
   /** Returns the document's chunks, or nothing if the process died for an unknown reason. */
   Optional<List<String>> parse(DocumentFormat format, byte[] bytes) {
     ready = false;
-    CompletableFuture<Void> alarm = killAfter(patience);
+    CompletableFuture<Void> alarm = killAfter(timeout);
     try {
       ParserProtocol.writeRequest(requests, new ParserProtocol.Request(format, bytes));
       List<String> chunks = ParserProtocol.readAnswer(answers);
@@ -65,7 +65,7 @@ final class ParserProcess {
       return Optional.of(chunks);
     } catch (UnreadableDocument document) {
       // A stack overflow can leave a class half initialised, which would fail later documents.
-      ready = document.flaw() != UnreadableReason.TOO_DEEP;
+      ready = document.reason() != UnreadableReason.TOO_DEEP;
       throw document;
     } catch (IOException e) {
       if (exitCode() == EXIT_OUT_OF_MEMORY) {

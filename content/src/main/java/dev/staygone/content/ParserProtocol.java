@@ -52,7 +52,7 @@ final class ParserProtocol {
     out.flush();
   }
 
-  static void writeFlaw(DataOutputStream out, UnreadableReason reason) throws IOException {
+  static void writeFailure(DataOutputStream out, UnreadableReason reason) throws IOException {
     out.writeInt(REFUSED);
     out.writeUTF(reason.name());
     out.flush();

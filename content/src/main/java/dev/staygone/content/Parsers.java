@@ -33,14 +33,14 @@ final class Parsers {
       }
       return text.all();
     } catch (IOException | SAXException | TikaException | RuntimeException e) {
-      throw new UnreadableDocument(flaw(e));
+      throw new UnreadableDocument(reasonFor(e));
     }
   }
 
-  private static UnreadableReason flaw(Exception failure) {
+  private static UnreadableReason reasonFor(Exception failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof UnreadableDocument document) {
-        return document.flaw();
+        return document.reason();
       }
       if (cause instanceof EncryptedDocumentException
           || cause instanceof org.apache.poi.EncryptedDocumentException

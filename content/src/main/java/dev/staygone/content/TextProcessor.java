@@ -35,10 +35,10 @@ public final class TextProcessor implements ContentProcessor {
       }
       return new Unprocessable(((Body.Unusable) body).reason());
     } catch (UnreadableDocument unreadableDocument) {
-      return new Unprocessable(unreadableDocument.flaw().reason());
+      return new Unprocessable(unreadableDocument.reason().message());
     } catch (OutOfMemoryError e) {
       // This body's chunks filled the heap, and they can be collected by now.
-      return new Unprocessable(UnreadableReason.HEAP_TOO_SMALL.reason());
+      return new Unprocessable(UnreadableReason.HEAP_TOO_SMALL.message());
     }
   }
 
@@ -58,7 +58,7 @@ public final class TextProcessor implements ContentProcessor {
     }
     DocumentFormat format = DocumentFormat.of(document.name(), bytes);
     return format == DocumentFormat.TEXT
-        ? Chunker.chunk(Decoding.reader(bytes))
+        ? Chunker.chunk(TextDecoder.reader(bytes))
         : pool.parse(format, bytes);
   }
 }

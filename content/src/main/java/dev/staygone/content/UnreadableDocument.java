@@ -9,11 +9,11 @@ final class UnreadableDocument extends RuntimeException {
   private final UnreadableReason reason;
 
   UnreadableDocument(UnreadableReason reason) {
-    super(reason.reason());
+    super(reason.message());
     this.reason = reason;
   }
 
-  UnreadableReason flaw() {
+  UnreadableReason reason() {
     return reason;
   }
 }

@@ -21,13 +21,13 @@ enum UnreadableReason {
   CRASHED("The parser stopped twice while it read the document."),
   HEAP_TOO_SMALL("The document's text does not fit in Java's heap. Raise -Xmx in JAVA_OPTS.");
 
-  private final String reason;
+  private final String message;
 
-  UnreadableReason(String reason) {
-    this.reason = reason;
+  UnreadableReason(String message) {
+    this.message = message;
   }
 
-  String reason() {
-    return reason;
+  String message() {
+    return message;
   }
 }

@@ -65,7 +65,7 @@ class ParserProcessTest {
     ContentProcessor processor = processor(Obedient.class, patience);
     ProcessHandle first = worker(processor);
 
-    assertThat(ask(processor, order)).isEqualTo(new Unprocessable(reason.reason()));
+    assertThat(ask(processor, order)).isEqualTo(new Unprocessable(reason.message()));
 
     assertThat(ask(processor, "next")).isEqualTo(new Chunks(List.of("next")));
     assertThat(first.onExit().get().isAlive()).isFalse();

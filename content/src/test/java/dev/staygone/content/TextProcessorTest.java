@@ -309,6 +309,6 @@ class TextProcessorTest {
 
   private static void assertRefused(String name, byte[] bytes, UnreadableReason reason) {
     assertThat(PROCESSOR.process(new Body.Document(name, bytes)))
-        .isEqualTo(new Unprocessable(reason.reason()));
+        .isEqualTo(new Unprocessable(reason.message()));
   }
 }

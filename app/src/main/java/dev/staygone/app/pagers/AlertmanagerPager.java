@@ -34,14 +34,14 @@ final class AlertmanagerPager implements Pager {
   private static final Set<String> OWN_LABELS =
       Set.of("alertname", "incident", "kind", "subject", "severity");
 
-  private final Poster poster;
+  private final JsonPoster poster;
   private final Map<String, String> labels;
   private final String severity;
   private final Clock clock;
 
   AlertmanagerPager(Settings settings, Clock clock) {
 
-    poster = Poster.to(endpoint(settings), settings);
+    poster = JsonPoster.to(endpoint(settings), settings);
     labels = labels(settings.get(PagerOptions.LABELS));
     severity = Severity.of(settings);
     this.clock = clock;
@@ -76,7 +76,7 @@ final class AlertmanagerPager implements Pager {
 
   @Override
   public List<DoctorFinding> diagnose() {
-    return poster.examine();
+    return poster.checkConnection();
   }
 
   private static String time(Instant time) {

@@ -9,7 +9,7 @@ public final class HeartbeatPing {
   private HeartbeatPing() {}
 
   public static Runnable open(Settings settings) {
-    Poster poster = Poster.to(settings.get(PagerOptions.HEARTBEAT_URL), settings);
+    JsonPoster poster = JsonPoster.to(settings.get(PagerOptions.HEARTBEAT_URL), settings);
     return () -> {
       try {
         poster.post(JsonNodeFactory.instance.objectNode().put("status", "met"));

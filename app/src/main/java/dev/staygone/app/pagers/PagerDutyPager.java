@@ -20,7 +20,7 @@ final class PagerDutyPager implements Pager {
   private static final int MAX_KEY = 255;
   private static final int MAX_SUMMARY = 1024;
 
-  private final Poster poster;
+  private final JsonPoster poster;
   private final String routingKey;
   private final String severity;
 
@@ -34,7 +34,7 @@ final class PagerDutyPager implements Pager {
           "Use the integration key of an Events API v2 integration, not an API access key.");
     }
     severity = Severity.of(settings);
-    poster = Poster.to(settings.get(PagerOptions.PAGERDUTY_URL), settings);
+    poster = JsonPoster.to(settings.get(PagerOptions.PAGERDUTY_URL), settings);
   }
 
   @Override
@@ -71,7 +71,7 @@ final class PagerDutyPager implements Pager {
 
   @Override
   public List<DoctorFinding> diagnose() {
-    return poster.examine();
+    return poster.checkConnection();
   }
 
   /** Hashes a long key, since truncating it could give two incidents the same key. */

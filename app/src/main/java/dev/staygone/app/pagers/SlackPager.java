@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** Posts to a Slack incoming webhook. Slack does not merge repeats, so this class limits them. */
 final class SlackPager implements Pager {
-  private final Poster poster;
+  private final JsonPoster poster;
   private final Duration repeatEvery;
   private final Clock clock;
 
@@ -25,7 +25,7 @@ final class SlackPager implements Pager {
   SlackPager(Settings settings, Clock clock) {
 
     URI url = settings.get(PagerOptions.SLACK_URL);
-    poster = Poster.to(url, settings);
+    poster = JsonPoster.to(url, settings);
     repeatEvery = settings.get(PagerOptions.REPEAT_EVERY);
     this.clock = clock;
   }
@@ -55,7 +55,7 @@ final class SlackPager implements Pager {
 
   @Override
   public List<DoctorFinding> diagnose() {
-    return poster.examine();
+    return poster.checkConnection();
   }
 
   private void post(String text) {

@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class WebhookPager implements Pager {
   private static final String ALGORITHM = "HmacSHA256";
 
-  private final Poster poster;
+  private final JsonPoster poster;
   private final @Nullable SecretKeySpec key;
   private final Clock clock;
 
-  private WebhookPager(Poster poster, @Nullable SecretKeySpec key, Clock clock) {
+  private WebhookPager(JsonPoster poster, @Nullable SecretKeySpec key, Clock clock) {
     this.poster = poster;
     this.key = key;
     this.clock = clock;
@@ -37,7 +37,7 @@ final class WebhookPager implements Pager {
 
     URI url = settings.get(PagerOptions.WEBHOOK_URL);
     return new WebhookPager(
-        Poster.to(url, settings),
+        JsonPoster.to(url, settings),
         settings
             .find(PagerOptions.WEBHOOK_SECRET)
             .map(secret -> key(secret, settings))
@@ -65,7 +65,7 @@ final class WebhookPager implements Pager {
 
   @Override
   public List<DoctorFinding> diagnose() {
-    return poster.examine();
+    return poster.checkConnection();
   }
 
   private Map<String, String> headers(String pageId, byte[] body) {

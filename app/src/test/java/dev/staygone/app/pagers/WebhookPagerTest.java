@@ -101,8 +101,8 @@ class WebhookPagerTest {
   @Test
   void aSilentServiceTimesOutWithoutNamingTheUrl() {
     statuses.addAll(List.of(NO_ANSWER, NO_ANSWER, NO_ANSWER));
-    Poster poster =
-        new Poster(
+    JsonPoster poster =
+        new JsonPoster(
             HttpRequest.newBuilder(URI.create(receiver.url())).build(), Duration.ofMillis(100));
 
     assertThatThrownBy(() -> poster.post(new byte[0], Map::of))

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class CheckedBody implements HttpRequest.BodyPublisher {
   private final HttpRequest.BodyPublisher bytes;
   private final Runnable check;
-  private volatile @Nullable RuntimeException objection;
+  private volatile @Nullable RuntimeException checkFailure;
 
   CheckedBody(byte[] json, Runnable check) {
     this.bytes = HttpRequest.BodyPublishers.ofByteArray(json);
@@ -30,7 +30,7 @@ final class CheckedBody implements HttpRequest.BodyPublisher {
     try {
       check.run();
     } catch (RuntimeException e) {
-      objection = e;
+      checkFailure = e;
       var nothing = new SubmissionPublisher<ByteBuffer>(Runnable::run, 1);
       nothing.closeExceptionally(e);
       nothing.subscribe(connection);
@@ -40,7 +40,7 @@ final class CheckedBody implements HttpRequest.BodyPublisher {
   }
 
   void throwIfWithheld() {
-    RuntimeException thrown = objection;
+    RuntimeException thrown = checkFailure;
     if (thrown != null) {
       throw thrown;
     }

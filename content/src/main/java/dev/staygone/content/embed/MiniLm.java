@@ -85,7 +85,7 @@ final class MiniLm implements AutoCloseable {
         OrtSession.Result result =
             session.run(
                 Map.of("input_ids", input, "attention_mask", mask, "token_type_ids", types))) {
-      return direction(((float[][][]) result.get(0).getValue())[0]);
+      return meanPool(((float[][][]) result.get(0).getValue())[0]);
     } catch (OrtException | IllegalStateException e) {
       throw failure(e);
     } finally {
@@ -97,7 +97,7 @@ final class MiniLm implements AutoCloseable {
     return OnnxTensor.createTensor(runtime, new long[][] {row});
   }
 
-  private static float[] direction(float[][] tokens) {
+  private static float[] meanPool(float[][] tokens) {
     float[] sum = new float[tokens[0].length];
     double squares = 0;
     for (int i = 0; i < sum.length; i++) {

@@ -27,13 +27,13 @@ final class OpenAiEmbedder implements Embedder {
   private final int batchSize;
   private final float minSimilarity;
   private final Duration timeout;
-  private final Endpoint endpoint;
+  private final EmbeddingEndpoint endpoint;
   private final RateLimiter limiter;
   private final Clock clock;
 
   OpenAiEmbedder(Settings settings, Clock clock) {
 
-    endpoint = new Endpoint(settings);
+    endpoint = new EmbeddingEndpoint(settings);
     this.clock = clock;
     space =
         new VectorSpace(
@@ -141,7 +141,7 @@ final class OpenAiEmbedder implements Embedder {
     for (float[] vector : vectors) {
       if (vector.length != space.dimensions()) {
         throw Problem.badInput(
-            endpoint.says(
+            endpoint.message(
                 "returns vectors of %d dimensions, and embeddings.dimensions is %d"
                     .formatted(vector.length, space.dimensions())),
             "Set dimensions to %d or, for a model that can shorten its vectors, set send_dimensions: true."

@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.AdviceTerms;
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
 import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.ReplyJson;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.Response;
+import dev.staygone.sources.web.ResponseJson;
 import dev.staygone.sources.web.ServiceRules;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends requests to Confluence, and follows its pagination. */
 final class ConfluenceApi {
-  private static final AdviceTerms WORDING = new AdviceTerms("base_url", "username and token");
+  private static final AdviceTerms ADVICE_TERMS = new AdviceTerms("base_url", "username and token");
   private static final int DOWN_AFTER = 3;
 
   private final BaseUrl base;
-  private final Api api;
+  private final SourceClient client;
   private final Clock clock;
   private final AtomicInteger failuresInARow = new AtomicInteger();
 
@@ -46,10 +46,10 @@ final class ConfluenceApi {
      *
      * @param next the position of the next page, or null after the last
      */
-    boolean accept(List<JsonNode> results, @Nullable String next) throws UnusableReply;
+    boolean accept(List<JsonNode> results, @Nullable String next) throws UnusableResponse;
   }
 
-  private record SignIn(AdviceTerms wording, Map<String, String> credentials)
+  private record SignIn(AdviceTerms adviceTerms, Map<String, String> credentials)
       implements ServiceRules {
     @Override
     public String toString() {
@@ -69,7 +69,9 @@ final class ConfluenceApi {
                     "Basic "
                         + Base64.getEncoder().encodeToString((name + ":" + token).getBytes(UTF_8)))
             .orElse("Bearer " + token);
-    api = new Api(settings, context, base, new SignIn(WORDING, Map.of("Authorization", header)));
+    client =
+        new SourceClient(
+            settings, context, base, new SignIn(ADVICE_TERMS, Map.of("Authorization", header)));
   }
 
   /** Repeats a parameter for each value. */
@@ -84,15 +86,15 @@ final class ConfluenceApi {
   }
 
   ConcurrentFetch fetcher() {
-    return new ConcurrentFetch(api);
+    return new ConcurrentFetch(client);
   }
 
   /** Stops retrying after several failures in a row, since a fetch makes lookups for every page. */
-  Response get(String path) throws UnusableReply {
+  SourceResponse get(String path) throws UnusableResponse {
     boolean failed = true;
     try {
-      Response response = api.get(base.at(path), () -> failuresInARow.get() >= DOWN_AFTER);
-      failed = response.mayPass();
+      SourceResponse response = client.get(base.at(path), () -> failuresInARow.get() >= DOWN_AFTER);
+      failed = response.isRetryable();
       return response;
     } finally {
       if (failed) {
@@ -103,7 +105,7 @@ final class ConfluenceApi {
     }
   }
 
-  JsonNode json(String path) throws UnusableReply {
+  JsonNode json(String path) throws UnusableResponse {
     return RequiredFields.tree(get(path));
   }
 
@@ -111,10 +113,10 @@ final class ConfluenceApi {
    * Checks that the token still works, and returns the time on the server's clock. With an expired
    * token, Confluence may treat us as anonymous and answer with 404s and empty lists.
    */
-  Instant confirmAccount() throws UnusableReply {
-    Response response = get("/rest/api/user/current");
+  Instant confirmAccount() throws UnusableResponse {
+    SourceResponse response = get("/rest/api/user/current");
     if (!RequiredFields.text(RequiredFields.tree(response), "/type").matches("known|user")) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "Confluence does not accept the token, and treats the caller as anonymous",
           "Check username and token. The token may have expired or been revoked.");
     }
@@ -127,12 +129,12 @@ final class ConfluenceApi {
    * @param path must have a query
    * @param from a position from an earlier page, or null to start at the beginning
    */
-  void list(String path, @Nullable String from, Pages pages) throws UnusableReply {
+  void list(String path, @Nullable String from, Pages pages) throws UnusableResponse {
     LoopGuard guard = new LoopGuard();
     for (String at = from == null ? "" : from; at != null; ) {
-      JsonNode reply = json(path + at);
-      List<JsonNode> results = RequiredFields.items(reply, "/results");
-      at = next(path, reply);
+      JsonNode body = json(path + at);
+      List<JsonNode> results = RequiredFields.items(body, "/results");
+      at = next(path, body);
       if (at != null) {
         guard.check(results.stream().map(JsonNode::toString).toList(), at);
       }
@@ -143,7 +145,7 @@ final class ConfluenceApi {
   }
 
   /** Reads a whole list that fits in memory. */
-  List<JsonNode> all(String path) throws UnusableReply {
+  List<JsonNode> all(String path) throws UnusableResponse {
     List<JsonNode> all = new ArrayList<>();
     list(
         path,
@@ -159,21 +161,22 @@ final class ConfluenceApi {
    * Returns only those of the next link's parameters that our path lacks. The link's own path is
    * unreliable: its root differs between endpoints, and it ignores any gateway in front.
    */
-  @Nullable String next(String path, JsonNode reply) throws UnusableReply {
-    if (ReplyJson.isAbsent(reply.at("/_links/next"))) {
-      return ReplyJson.isAbsent(reply.path("nextCursor"))
+  @Nullable String next(String path, JsonNode body) throws UnusableResponse {
+    if (ResponseJson.isAbsent(body.at("/_links/next"))) {
+      return ResponseJson.isAbsent(body.path("nextCursor"))
           ? null
-          : each("cursor", List.of(RequiredFields.text(reply, "/nextCursor")));
+          : each("cursor", List.of(RequiredFields.text(body, "/nextCursor")));
     }
-    URI asked = base.at(path);
+    URI requested = base.at(path);
     URI link =
         base.follow(
-            asked,
-            RequiredFields.text(reply, "/_links/next"),
+            requested,
+            RequiredFields.text(body, "/_links/next"),
             "Set base_url to the address that Confluence uses in its own links.");
     return Stream.of(Objects.requireNonNullElse(link.getRawQuery(), "").split("&", -1))
         .filter(
-            pair -> pair.contains("=") && Urls.parameter(asked, pair.split("=", 2)[0]).isEmpty())
+            pair ->
+                pair.contains("=") && Urls.parameter(requested, pair.split("=", 2)[0]).isEmpty())
         .map(pair -> "&" + pair)
         .collect(Collectors.joining());
   }

@@ -2,7 +2,7 @@ package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.DoctorFinding;
 import java.util.List;
@@ -15,10 +15,10 @@ final class ConfluenceCheckup {
   private static final int SAMPLE = 20;
 
   private final ConfluenceApi api;
-  private final Site site;
+  private final ConfluenceSite site;
   private final ConfluenceScope scope;
 
-  ConfluenceCheckup(ConfluenceApi api, Site site, ConfluenceScope scope) {
+  ConfluenceCheckup(ConfluenceApi api, ConfluenceSite site, ConfluenceScope scope) {
     this.api = api;
     this.site = site;
     this.scope = scope;
@@ -27,20 +27,22 @@ final class ConfluenceCheckup {
   List<DoctorFinding> run() {
     try {
       api.confirmAccount();
-      List<Site.Space> spaces = site.currentSpaces(scope.spaces());
+      List<ConfluenceSite.Space> spaces = site.currentSpaces(scope.spaces());
       return List.of(
           DoctorFinding.ok("sign-in", "Confluence accepts the token."),
           spaces(spaces),
           readers(spaces));
-    } catch (UnusableReply e) {
-      return List.of(DoctorFinding.failed("sign-in", e.failing("Confluence")));
+    } catch (UnusableResponse e) {
+      return List.of(DoctorFinding.failed("sign-in", e.toProblem("Confluence")));
     }
   }
 
-  private DoctorFinding spaces(List<Site.Space> seen) {
+  private DoctorFinding spaces(List<ConfluenceSite.Space> seen) {
     List<String> unseen =
         scope.spaces().stream()
-            .filter(key -> seen.stream().map(Site.Space::key).noneMatch(key::equalsIgnoreCase))
+            .filter(
+                key ->
+                    seen.stream().map(ConfluenceSite.Space::key).noneMatch(key::equalsIgnoreCase))
             .toList();
     if (seen.isEmpty() || !unseen.isEmpty()) {
       return new DoctorFinding(
@@ -56,7 +58,7 @@ final class ConfluenceCheckup {
     return DoctorFinding.ok("spaces", "Spaces that the account sees: " + seen.size() + ".");
   }
 
-  private DoctorFinding readers(List<Site.Space> spaces) {
+  private DoctorFinding readers(List<ConfluenceSite.Space> spaces) {
     if (!scope.permissions()) {
       return new DoctorFinding(
           "readers",
@@ -64,9 +66,9 @@ final class ConfluenceCheckup {
           "Permissions are not mirrored, so everyone finds every page that the account sees.",
           "Remove permissions: false, or keep the account out of what is not for everyone.");
     }
-    List<Site.Space> sample = spaces.stream().limit(SAMPLE).toList();
+    List<ConfluenceSite.Space> sample = spaces.stream().limit(SAMPLE).toList();
     try {
-      for (Site.Space space : sample) {
+      for (ConfluenceSite.Space space : sample) {
         tryLookups(space);
       }
       return DoctorFinding.ok(
@@ -74,13 +76,13 @@ final class ConfluenceCheckup {
           "Spaces whose permissions were tried, each with one page's restrictions: "
               + sample.size()
               + ".");
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       return DoctorFinding.failed(
-          "readers", e.failing("Such pages are shown to no one, since their readers"));
+          "readers", e.toProblem("Such pages are shown to no one, since their readers"));
     }
   }
 
-  private void tryLookups(Site.Space space) throws UnusableReply {
+  private void tryLookups(ConfluenceSite.Space space) throws UnusableResponse {
     PageReaders readers = new PageReaders(api, site, new FetchCache());
     for (String viewer : site.viewers(space)) {
       if (viewer.startsWith(PageReaders.GROUP)) {

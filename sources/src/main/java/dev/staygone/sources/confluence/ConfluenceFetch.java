@@ -2,10 +2,10 @@ package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.ConcurrentFetch;
-import dev.staygone.sources.web.ReplyJson;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
@@ -31,17 +31,17 @@ final class ConfluenceFetch {
   private static final Set<String> UNPUBLISHED = Set.of("draft", "historical");
 
   private final ConfluenceApi api;
-  private final Site site;
+  private final ConfluenceSite site;
   private final ConfluenceScope scope;
   private final FetchCache cache = new FetchCache();
 
-  ConfluenceFetch(ConfluenceApi api, Site site, ConfluenceScope scope) {
+  ConfluenceFetch(ConfluenceApi api, ConfluenceSite site, ConfluenceScope scope) {
     this.api = api;
     this.site = site;
     this.scope = scope;
   }
 
-  ConcurrentFetch.Reply ask(List<String> group) throws UnusableReply {
+  ConcurrentFetch.GroupResponse fetchGroup(List<String> group) throws UnusableResponse {
     List<String> ids = group.stream().filter(PAGE_ID.asMatchPredicate()).toList();
     Map<String, JsonNode> batch = ids.size() > 1 ? batch(ids) : Map.of();
     Map<String, FetchAnswer> answers = new HashMap<>();
@@ -49,7 +49,7 @@ final class ConfluenceFetch {
       JsonNode page = batch.get(id);
       try {
         answers.put(id, page == null ? single(id) : answer(page, null));
-      } catch (UnusableReply e) {
+      } catch (UnusableResponse e) {
         answers.put(id, new FetchAnswer.Unknown(e.reason()));
       }
     }
@@ -65,30 +65,30 @@ final class ConfluenceFetch {
   }
 
   /** Omits the remaining pages after a 500 or an oversized response, which one page can cause. */
-  private Map<String, JsonNode> batch(List<String> ids) throws UnusableReply {
+  private Map<String, JsonNode> batch(List<String> ids) throws UnusableResponse {
     Map<String, JsonNode> pages = new HashMap<>();
     String path = site.batch(ids);
     try {
       String at = "";
-      for (int turn = 0; at != null && turn < ids.size(); turn++) {
-        Response response = api.get(path + at);
+      for (int requests = 0; at != null && requests < ids.size(); requests++) {
+        SourceResponse response = api.get(path + at);
         if (response.status() == 500) {
           break;
         }
-        JsonNode reply = response.json();
-        for (JsonNode page : RequiredFields.items(reply, "/results")) {
+        JsonNode json = response.json();
+        for (JsonNode page : RequiredFields.items(json, "/results")) {
           pages.put(RequiredFields.text(page, "/id"), page);
         }
-        at = api.next(path, reply);
+        at = api.next(path, json);
       }
       return pages;
-    } catch (ReplyJson.OverLimit e) {
+    } catch (ResponseJson.OverLimit e) {
       return pages;
     }
   }
 
-  private FetchAnswer single(String id) throws UnusableReply {
-    Response response = api.get(site.single(id, true));
+  private FetchAnswer single(String id) throws UnusableResponse {
+    SourceResponse response = api.get(site.single(id, true));
     // Confluence's own 404 is JSON. A proxy's is HTML, and proves nothing.
     if (response.status() == 404 && response.jsonOrMissing().isObject()) {
       return FetchAnswer.GONE;
@@ -97,24 +97,24 @@ final class ConfluenceFetch {
       return FetchAnswer.DENIED;
     }
     try {
-      return answer(about(id, response.json()), null);
-    } catch (ReplyJson.OverLimit e) {
+      return answer(requireId(id, response.json()), null);
+    } catch (ResponseJson.OverLimit e) {
       return answer(
-          about(id, api.json(site.single(id, false))),
+          requireId(id, api.json(site.single(id, false))),
           new Body.Unusable("Confluence sent " + e.reason() + "."));
     }
   }
 
-  private static JsonNode about(String id, JsonNode page) throws UnusableReply {
+  private static JsonNode requireId(String id, JsonNode page) throws UnusableResponse {
     if (!RequiredFields.text(page, "/id").equals(id)) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "a reply about another page",
           "Check for a proxy or cache that alters Confluence's replies.");
     }
     return page;
   }
 
-  private FetchAnswer answer(JsonNode page, @Nullable Body inPlaceOfBody) throws UnusableReply {
+  private FetchAnswer answer(JsonNode page, @Nullable Body inPlaceOfBody) throws UnusableResponse {
     String status = RequiredFields.text(page, "/status");
     if (REMOVED.contains(status)) {
       return FetchAnswer.TRASHED;
@@ -125,17 +125,17 @@ final class ConfluenceFetch {
     if (!status.equals("current")) {
       throw RequiredFields.lacks("/status");
     }
-    Site.Space space = site.spaceOf(page, cache);
+    ConfluenceSite.Space space = site.spaceOf(page, cache);
     if (space.archived()) {
       return FetchAnswer.TRASHED;
     }
-    if (!scope.holds(space.key())) {
+    if (!scope.includes(space.key())) {
       return FetchAnswer.EXCLUDED;
     }
     Body body = inPlaceOfBody == null ? StorageFormat.of(page) : inPlaceOfBody;
     RecordContent recordContent =
         new RecordContent(page.path("title").asText(""), body, Map.of("space", space.key()));
-    String version = Site.version(page, site.versionTime());
+    String version = ConfluenceSite.version(page, site.versionTime());
     try {
       return new FetchAnswer.Present(
           recordContent,
@@ -143,7 +143,7 @@ final class ConfluenceFetch {
               ? new PageReaders(api, site, cache).of(page, space)
               : Readers.EVERYONE,
           version);
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       // No listing has this version, so the next pass fetches the page again.
       return new FetchAnswer.Present(recordContent, Readers.NO_ONE, version + ", readers unknown");
     }

@@ -10,18 +10,18 @@ import java.util.List;
  */
 record ConfluenceScope(List<String> spaces, boolean permissions, boolean trash) {
   /** The most spaces that one request may name. */
-  private static final int MOST_SPACES = 100;
+  private static final int MAX_SPACES = 100;
 
   static ConfluenceScope of(Settings settings) {
     List<String> spaces = settings.get(ConfluenceType.SPACES);
     boolean listed =
         !spaces.isEmpty()
-            && spaces.size() <= MOST_SPACES
+            && spaces.size() <= MAX_SPACES
             && spaces.stream().allMatch(key -> key.matches("[^,]+"));
     if (settings.has("spaces") && !listed) {
       throw settings.wrong(
           "spaces",
-          "must list from 1 to " + MOST_SPACES + " keys of spaces",
+          "must list from 1 to " + MAX_SPACES + " keys of spaces",
           "Write it as in spaces: [ENG, HR], or remove it to mirror them all.");
     }
     return new ConfluenceScope(
@@ -29,7 +29,7 @@ record ConfluenceScope(List<String> spaces, boolean permissions, boolean trash) 
   }
 
   /** Ignores letter case, since no two space keys differ only in that. */
-  boolean holds(String key) {
+  boolean includes(String key) {
     return spaces.isEmpty() || spaces.stream().anyMatch(key::equalsIgnoreCase);
   }
 }

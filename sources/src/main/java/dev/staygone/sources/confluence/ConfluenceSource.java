@@ -3,7 +3,7 @@ package dev.staygone.sources.confluence;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Source;
 import java.util.ArrayList;
@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConfluenceSource implements Source, Source.Partitions {
   private final ConfluenceApi api;
-  private final Site site;
+  private final ConfluenceSite site;
   private final ConfluenceScope scope;
   private final ConcurrentFetch fetcher;
 
-  ConfluenceSource(ConfluenceApi api, Site site, ConfluenceScope scope) {
+  ConfluenceSource(ConfluenceApi api, ConfluenceSite site, ConfluenceScope scope) {
     this.api = api;
     this.site = site;
     this.scope = scope;
@@ -32,11 +32,11 @@ final class ConfluenceSource implements Source, Source.Partitions {
   @Override
   public List<String> names() {
     try {
-      List<Site.Space> spaces = site.currentSpaces(scope.spaces());
+      List<ConfluenceSite.Space> spaces = site.currentSpaces(scope.spaces());
       api.confirmAccount();
-      return spaces.stream().map(Site.Space::key).distinct().toList();
-    } catch (UnusableReply e) {
-      throw e.failing("Confluence's spaces");
+      return spaces.stream().map(ConfluenceSite.Space::key).distinct().toList();
+    } catch (UnusableResponse e) {
+      throw e.toProblem("Confluence's spaces");
     }
   }
 
@@ -48,7 +48,7 @@ final class ConfluenceSource implements Source, Source.Partitions {
   @Override
   public void list(String key, @Nullable String resumeAt, Listing listing) {
     try {
-      Site.Space space = visible(key);
+      ConfluenceSite.Space space = visible(key);
       api.list(
           site.listing(space),
           resumeAt,
@@ -56,7 +56,8 @@ final class ConfluenceSource implements Source, Source.Partitions {
             for (JsonNode page : results) {
               if (RequiredFields.text(page, "/status").equals("current")) {
                 listing.add(
-                    RequiredFields.text(page, "/id"), Site.version(page, site.versionTime()));
+                    RequiredFields.text(page, "/id"),
+                    ConfluenceSite.version(page, site.versionTime()));
               }
             }
             if (next != null) {
@@ -65,15 +66,15 @@ final class ConfluenceSource implements Source, Source.Partitions {
             return true;
           });
       api.confirmAccount();
-    } catch (UnusableReply e) {
-      throw e.failing("The pages of a space");
+    } catch (UnusableResponse e) {
+      throw e.toProblem("The pages of a space");
     }
   }
 
   @Override
   public void fetch(List<String> ids, Answers answers) {
     ConfluenceFetch fetch = new ConfluenceFetch(api, site, scope);
-    fetcher.fetch(ids, ConfluenceFetch.GROUP, (group, giveUp) -> fetch.ask(group), answers);
+    fetcher.fetch(ids, ConfluenceFetch.GROUP, (group, giveUp) -> fetch.fetchGroup(group), answers);
   }
 
   /** A large batch lets more pages share each lookup of a space, an ancestor or a group. */
@@ -117,14 +118,14 @@ final class ConfluenceSource implements Source, Source.Partitions {
     fetcher.close();
   }
 
-  private Site.Space visible(String key) throws UnusableReply {
-    for (Site.Space space : site.currentSpaces(List.of(key))) {
+  private ConfluenceSite.Space visible(String key) throws UnusableResponse {
+    for (ConfluenceSite.Space space : site.currentSpaces(List.of(key))) {
       if (space.key().equals(key)) {
         return space;
       }
     }
     api.confirmAccount();
-    throw new UnusableReply(
+    throw new UnusableResponse(
         "it was archived, deleted or closed to the account a moment ago", "Run it again.");
   }
 
@@ -144,10 +145,10 @@ final class ConfluenceSource implements Source, Source.Partitions {
             });
       }
       api.confirmAccount();
-    } catch (UnusableReply e) {
-      throw new UnusableReply(
+    } catch (UnusableResponse e) {
+      throw new UnusableResponse(
               e.reason(), e.nextStep() + " If the account may not see the trash, set trash: false")
-          .failing("Confluence's trash");
+          .toProblem("Confluence's trash");
     }
   }
 }

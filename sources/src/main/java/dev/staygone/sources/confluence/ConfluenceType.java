@@ -81,7 +81,7 @@ public final class ConfluenceType implements SourceType {
     ConfluenceApi api = new ConfluenceApi(settings, context, base);
     return new ConfluenceSource(
         api,
-        edition == Edition.CLOUD ? new Cloud(api) : new DataCenter(api),
+        edition == Edition.CLOUD ? new ConfluenceCloud(api) : new ConfluenceDataCenter(api),
         ConfluenceScope.of(settings));
   }
 }

@@ -2,7 +2,7 @@ package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Source;
 import java.time.Duration;
@@ -38,10 +38,10 @@ final class CqlChanges implements Source.ChangeList {
   private static final String TIME = "/version/when";
 
   private final ConfluenceApi api;
-  private final Site site;
+  private final ConfluenceSite site;
   private final ConfluenceScope scope;
 
-  CqlChanges(ConfluenceApi api, Site site, ConfluenceScope scope) {
+  CqlChanges(ConfluenceApi api, ConfluenceSite site, ConfluenceScope scope) {
     this.api = api;
     this.site = site;
     this.scope = scope;
@@ -52,15 +52,15 @@ final class CqlChanges implements Source.ChangeList {
     try {
       Instant now = api.confirmAccount();
       // CQL may refuse the key of a space that is gone.
-      List<Site.Space> spaces =
+      List<ConfluenceSite.Space> spaces =
           scope.spaces().isEmpty() ? List.of() : site.currentSpaces(scope.spaces());
       if (scope.spaces().isEmpty() || !spaces.isEmpty()) {
         search(spaces, since(cursor, now), pages);
       }
       api.confirmAccount();
       return now.toString();
-    } catch (UnusableReply e) {
-      throw e.failing("Confluence's changes");
+    } catch (UnusableResponse e) {
+      throw e.toProblem("Confluence's changes");
     }
   }
 
@@ -81,8 +81,10 @@ final class CqlChanges implements Source.ChangeList {
   }
 
   private void search(
-      List<Site.Space> spaces, @Nullable Instant since, Consumer<List<Source.Event>> pages)
-      throws UnusableReply {
+      List<ConfluenceSite.Space> spaces,
+      @Nullable Instant since,
+      Consumer<List<Source.Event>> pages)
+      throws UnusableResponse {
     String cql =
         "type = page"
             + (spaces.isEmpty()
@@ -100,7 +102,8 @@ final class CqlChanges implements Source.ChangeList {
           for (JsonNode page : results) {
             if (since == null || !RequiredFields.time(page, TIME).isBefore(since)) {
               events.add(
-                  new Source.Event(RequiredFields.text(page, "/id"), Site.version(page, TIME)));
+                  new Source.Event(
+                      RequiredFields.text(page, "/id"), ConfluenceSite.version(page, TIME)));
             }
           }
           if (!events.isEmpty()) {

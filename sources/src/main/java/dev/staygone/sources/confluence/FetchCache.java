@@ -1,7 +1,7 @@
 package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Readers;
 import java.util.List;
 import java.util.Map;
@@ -13,30 +13,30 @@ import org.jspecify.annotations.Nullable;
  * assumes that an answer uses nothing read before the fetch began.
  */
 final class FetchCache {
-  final Table<Site.Space> spaces = new Table<>();
+  final Table<ConfluenceSite.Space> spaces = new Table<>();
   final Table<List<JsonNode>> ancestors = new Table<>();
   final Table<Readers> viewers = new Table<>();
   final Table<Readers> restrictions = new Table<>();
   final Table<List<String>> members = new Table<>();
 
   interface Lookup<T> {
-    T run() throws UnusableReply;
+    T run() throws UnusableResponse;
   }
 
   /** Runs each key's lookup once, and caches a failure too. */
   static final class Table<T> {
     private final Map<String, Entry<T>> entries = new ConcurrentHashMap<>();
 
-    T get(String key, Lookup<T> lookup) throws UnusableReply {
+    T get(String key, Lookup<T> lookup) throws UnusableResponse {
       return entries.computeIfAbsent(key, unused -> new Entry<>()).get(lookup);
     }
   }
 
   private static final class Entry<T> {
     private @Nullable T value;
-    private @Nullable UnusableReply failure;
+    private @Nullable UnusableResponse failure;
 
-    synchronized T get(Lookup<T> lookup) throws UnusableReply {
+    synchronized T get(Lookup<T> lookup) throws UnusableResponse {
       if (failure != null) {
         throw failure;
       }
@@ -45,7 +45,7 @@ final class FetchCache {
           value = lookup.run();
         }
         return value;
-      } catch (UnusableReply e) {
+      } catch (UnusableResponse e) {
         failure = e;
         throw e;
       }

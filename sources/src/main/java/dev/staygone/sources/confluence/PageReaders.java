@@ -2,10 +2,10 @@ package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.ReplyJson;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Readers;
 import java.util.ArrayList;
@@ -22,30 +22,30 @@ final class PageReaders {
   static final String GROUP = "group:";
 
   private final ConfluenceApi api;
-  private final Site site;
+  private final ConfluenceSite site;
   private final FetchCache cache;
 
-  PageReaders(ConfluenceApi api, Site site, FetchCache cache) {
+  PageReaders(ConfluenceApi api, ConfluenceSite site, FetchCache cache) {
     this.api = api;
     this.site = site;
     this.cache = cache;
   }
 
-  Readers of(JsonNode page, Site.Space space) throws UnusableReply {
+  Readers of(JsonNode page, ConfluenceSite.Space space) throws UnusableResponse {
     Readers viewers = cache.viewers.get(space.id(), () -> new Readers(site.viewers(space)));
     Readers allowed = restriction(RequiredFields.text(page, "/id"));
     for (String ancestor : site.ancestors(page, cache)) {
-      allowed = both(allowed, restriction(ancestor));
+      allowed = intersect(allowed, restriction(ancestor));
     }
     // The space comes last: its groups are the largest, and need no listing if no reader is left.
-    return both(allowed, viewers);
+    return intersect(allowed, viewers);
   }
 
   /**
    * Intersects two lists of readers. A search admits anyone who has one listed principal, so "in
    * both groups" must be expanded to users. A principal that is in both lists is kept as it is.
    */
-  private Readers both(Readers one, Readers other) throws UnusableReply {
+  private Readers intersect(Readers one, Readers other) throws UnusableResponse {
     List<String> ones = one.principals();
     List<String> others = other.principals();
     if (ones == null || others == null) {
@@ -61,7 +61,7 @@ final class PageReaders {
     return new Readers(List.copyOf(shared));
   }
 
-  private Set<String> users(List<String> principals, Set<String> except) throws UnusableReply {
+  private Set<String> users(List<String> principals, Set<String> except) throws UnusableResponse {
     Set<String> users = new HashSet<>();
     for (String principal : principals) {
       if (principal.startsWith(GROUP) && !except.contains(principal)) {
@@ -74,22 +74,22 @@ final class PageReaders {
     return users;
   }
 
-  private List<String> members(String group) throws UnusableReply {
+  private List<String> members(String group) throws UnusableResponse {
     List<String> members = new ArrayList<>();
     LoopGuard guard = new LoopGuard();
     while (true) {
-      Response response = api.get(site.members(group) + "?limit=200&start=" + members.size());
+      SourceResponse response = api.get(site.members(group) + "?limit=200&start=" + members.size());
       // A deleted group stays in the restrictions that named it.
       if (response.status() == 404 && members.isEmpty()) {
         return members;
       }
-      JsonNode reply = RequiredFields.tree(response);
+      JsonNode body = RequiredFields.tree(response);
       List<String> page = new ArrayList<>();
-      for (JsonNode user : RequiredFields.items(reply, "/results")) {
+      for (JsonNode user : RequiredFields.items(body, "/results")) {
         page.add(USER + site.userId(user));
       }
       members.addAll(page);
-      if (!isFull(reply) && ReplyJson.isAbsent(reply.at("/_links/next"))) {
+      if (!isFull(body) && ResponseJson.isAbsent(body.at("/_links/next"))) {
         return members;
       }
       guard.check(page, String.valueOf(members.size()));
@@ -97,12 +97,12 @@ final class PageReaders {
   }
 
   /** The restriction on this one page or folder, or everyone if it has none. */
-  private Readers restriction(String id) throws UnusableReply {
+  private Readers restriction(String id) throws UnusableResponse {
     return cache.restrictions.get(id, () -> readRestriction(id));
   }
 
   /** The users and the groups are paginated by the same offset. */
-  private Readers readRestriction(String id) throws UnusableReply {
+  private Readers readRestriction(String id) throws UnusableResponse {
     String path =
         "/rest/api/content/"
             + Urls.encode(id)
@@ -110,9 +110,9 @@ final class PageReaders {
     List<String> named = new ArrayList<>();
     LoopGuard guard = new LoopGuard();
     for (int start = 0; ; ) {
-      JsonNode reply = api.json(path + start);
-      List<JsonNode> users = RequiredFields.items(reply, "/restrictions/user/results");
-      List<JsonNode> groups = RequiredFields.items(reply, "/restrictions/group/results");
+      JsonNode body = api.json(path + start);
+      List<JsonNode> users = RequiredFields.items(body, "/restrictions/user/results");
+      List<JsonNode> groups = RequiredFields.items(body, "/restrictions/group/results");
       int before = named.size();
       for (JsonNode user : users) {
         named.add(USER + site.userId(user));
@@ -120,7 +120,7 @@ final class PageReaders {
       for (JsonNode group : groups) {
         named.add(GROUP + site.groupId(group));
       }
-      if (!isFull(reply.at("/restrictions/user")) && !isFull(reply.at("/restrictions/group"))) {
+      if (!isFull(body.at("/restrictions/user")) && !isFull(body.at("/restrictions/group"))) {
         return named.isEmpty() ? Readers.EVERYONE : new Readers(named);
       }
       start += Math.max(users.size(), groups.size());

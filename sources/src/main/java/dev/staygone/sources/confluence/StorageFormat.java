@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Body;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +20,7 @@ final class StorageFormat {
    * Escapes CDATA sections, which hold code blocks and link text. HTML would treat them as
    * comments.
    */
-  static Body of(JsonNode page) throws UnusableReply {
+  static Body of(JsonNode page) throws UnusableResponse {
     JsonNode body = page.at("/body/storage/value");
     if (!body.isTextual()) {
       throw RequiredFields.lacks("/body/storage/value");

@@ -1,11 +1,11 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
-import dev.staygone.sources.web.Request;
-import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.ServiceRules;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceRequest;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,19 +20,19 @@ public final class BatchRequests {
     /** The most requests in one batch. */
     int size();
 
-    Request wrap(List<String> paths);
+    SourceRequest wrap(List<String> paths);
 
     /** Returns the responses by the index of their request. */
-    Map<Integer, Response> unwrap(Response response) throws UnusableReply;
+    Map<Integer, SourceResponse> unwrap(SourceResponse response) throws UnusableResponse;
   }
 
-  private final Api api;
+  private final SourceClient client;
   private final BaseUrl base;
   private final ServiceRules rules;
   private final Envelope envelope;
 
-  public BatchRequests(Api api, BaseUrl base, ServiceRules rules, Envelope envelope) {
-    this.api = api;
+  public BatchRequests(SourceClient client, BaseUrl base, ServiceRules rules, Envelope envelope) {
+    this.client = client;
     this.base = base;
     this.rules = rules;
     this.envelope = envelope;
@@ -41,44 +41,46 @@ public final class BatchRequests {
   /**
    * Returns a response for each key, in order and whatever its status. The keys must be distinct.
    */
-  public <K> Map<K, Response> get(List<K> keys, Function<K, String> path, BooleanSupplier giveUp)
-      throws UnusableReply {
-    Map<K, Response> replies = new LinkedHashMap<>();
+  public <K> Map<K, SourceResponse> get(
+      List<K> keys, Function<K, String> path, BooleanSupplier giveUp) throws UnusableResponse {
+    Map<K, SourceResponse> responses = new LinkedHashMap<>();
     for (int from = 0; from < keys.size(); from += envelope.size()) {
       List<K> some = keys.subList(from, Math.min(keys.size(), from + envelope.size()));
-      List<Response> sent = send(some.stream().map(path).toList(), giveUp);
+      List<SourceResponse> sent = send(some.stream().map(path).toList(), giveUp);
       for (int i = 0; i < some.size(); i++) {
-        replies.put(some.get(i), sent.get(i));
+        responses.put(some.get(i), sent.get(i));
       }
     }
-    return replies;
+    return responses;
   }
 
-  private List<Response> send(List<String> paths, BooleanSupplier giveUp) throws UnusableReply {
+  private List<SourceResponse> send(List<String> paths, BooleanSupplier giveUp)
+      throws UnusableResponse {
     if (paths.size() == 1) {
-      return List.of(api.get(base.at(paths.get(0)), giveUp));
+      return List.of(client.get(base.at(paths.get(0)), giveUp));
     }
-    Map<Integer, Response> members = envelope.unwrap(api.send(envelope.wrap(paths), giveUp));
-    members.values().forEach(api::obey);
-    List<Response> replies = new ArrayList<>();
+    Map<Integer, SourceResponse> members =
+        envelope.unwrap(client.send(envelope.wrap(paths), giveUp));
+    members.values().forEach(client::obeyRetryAfter);
+    List<SourceResponse> responses = new ArrayList<>();
     boolean worthRepeating = true;
     for (int i = 0; i < paths.size(); i++) {
-      Response reply = members.get(i);
-      if (reply == null) {
+      SourceResponse member = members.get(i);
+      if (member == null) {
         throw StrictJson.malformed("a batch reply that leaves a request out");
       }
-      if (worthRepeating && failed(reply)) {
+      if (worthRepeating && failed(member)) {
         // Sent alone, it gets the usual retries and a new token. If it still fails, the others are
         // not sent again.
-        reply = api.get(base.at(paths.get(i)), giveUp);
-        worthRepeating = !failed(reply);
+        member = client.get(base.at(paths.get(i)), giveUp);
+        worthRepeating = !failed(member);
       }
-      replies.add(reply);
+      responses.add(member);
     }
-    return replies;
+    return responses;
   }
 
-  private boolean failed(Response reply) {
-    return rules.mayPass(reply) || rules.rejectsCredentials(reply);
+  private boolean failed(SourceResponse member) {
+    return rules.isRetryable(member) || rules.rejectsCredentials(member);
   }
 }

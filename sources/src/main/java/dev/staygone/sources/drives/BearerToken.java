@@ -1,6 +1,6 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.internal.Cooldown;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,7 +21,7 @@ public final class BearerToken {
 
   /** Signs in with the configured credentials. */
   public interface SignIn {
-    Grant signIn() throws UnusableReply;
+    Grant signIn() throws UnusableResponse;
   }
 
   private final SignIn signIn;
@@ -34,7 +34,7 @@ public final class BearerToken {
     this.clock = clock;
   }
 
-  public synchronized Map<String, String> headers() throws UnusableReply {
+  public synchronized Map<String, String> headers() throws UnusableResponse {
     Instant now = clock.instant();
     if (headers.isEmpty() || life.isOver(now)) {
       Grant grant = signIn.signIn();

@@ -3,7 +3,7 @@ package dev.staygone.sources.drives;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.internal.Cooldown;
 import java.io.Reader;
@@ -18,7 +18,7 @@ import java.util.TreeSet;
 
 /** Reads every drive's change log as one feed. A failing drive does not block the others. */
 final class ChangeLogFeed implements Feed {
-  private static final Duration ASK_AGAIN_EVERY = Duration.ofMinutes(15);
+  private static final Duration REFETCH_EVERY = Duration.ofMinutes(15);
   private static final String SUBJECT = "The source's feed";
 
   private final Drives drives;
@@ -36,7 +36,7 @@ final class ChangeLogFeed implements Feed {
     Round round = new Round(new FeedPosition(Map.of(), clock.instant()));
     round.joinNewDrives();
     // A later read adds any drive that failed here, and reports a failure until it can.
-    if (round.places.isEmpty()) {
+    if (round.cursors.isEmpty()) {
       round.throwIfFailed();
     }
     return Optional.of(round.position());
@@ -60,22 +60,22 @@ final class ChangeLogFeed implements Feed {
   }
 
   private final class Round {
-    private final Drives.DriveList list = drives.roll();
-    private final Map<String, String> places;
-    private Optional<UnusableReply> failure = list.failure();
-    private Instant askedAgain;
+    private final Drives.DriveList list = drives.discover();
+    private final Map<String, String> cursors;
+    private Optional<UnusableResponse> failure = list.failure();
+    private Instant lastRefetch;
 
     Round(FeedPosition from) {
-      places = new TreeMap<>(from.places());
-      askedAgain = from.askedAgain();
+      cursors = new TreeMap<>(from.cursors());
+      lastRefetch = from.lastRefetch();
     }
 
     End read(Reader reader) {
       End end = End.DRAINED;
-      for (String name : List.copyOf(places.keySet())) {
+      for (String name : List.copyOf(cursors.keySet())) {
         if (list.failure().isEmpty() && !list.names().contains(name)) {
           reader.container(name);
-          places.remove(name);
+          cursors.remove(name);
         } else {
           End ofLog = drain(name, reader);
           end = ofLog.compareTo(end) > 0 ? ofLog : end;
@@ -88,9 +88,9 @@ final class ChangeLogFeed implements Feed {
       if (end != End.DRAINED) {
         return end;
       }
-      if (failure.isEmpty() && Cooldown.hasPassed(askedAgain, ASK_AGAIN_EVERY, clock.instant())) {
-        reader.container(FileFetch.TO_ASK_AGAIN);
-        askedAgain = clock.instant();
+      if (failure.isEmpty() && Cooldown.hasPassed(lastRefetch, REFETCH_EVERY, clock.instant())) {
+        reader.container(FileFetch.REFETCH);
+        lastRefetch = clock.instant();
       }
       reader.reached(position());
       throwIfFailed();
@@ -98,26 +98,26 @@ final class ChangeLogFeed implements Feed {
     }
 
     boolean joinNewDrives() {
-      int before = places.size();
+      int before = cursors.size();
       for (String name : new TreeSet<>(list.names())) {
         try {
-          if (!places.containsKey(name)) {
-            places.put(name, logs.latest(name));
+          if (!cursors.containsKey(name)) {
+            cursors.put(name, logs.latest(name));
           }
-        } catch (UnusableReply e) {
+        } catch (UnusableResponse e) {
           note(e);
         }
       }
-      return places.size() > before;
+      return cursors.size() > before;
     }
 
     String position() {
-      return new FeedPosition(places, askedAgain).text();
+      return new FeedPosition(cursors, lastRefetch).text();
     }
 
     void throwIfFailed() {
       if (failure.isPresent()) {
-        throw failure.get().failing(SUBJECT);
+        throw failure.get().toProblem(SUBJECT);
       }
     }
 
@@ -125,11 +125,11 @@ final class ChangeLogFeed implements Feed {
       LoopGuard guard = new LoopGuard();
       try {
         while (true) {
-          ChangeLogs.Step step = logs.read(name, requireNonNull(places.get(name)), reader);
+          ChangeLogs.Step step = logs.read(name, requireNonNull(cursors.get(name)), reader);
           if (!(step instanceof ChangeLogs.Page page)) {
             return ((ChangeLogs.Lost) step).end();
           }
-          places.put(name, page.next());
+          cursors.put(name, page.next());
           if (!page.entries().isEmpty()) {
             reader.reached(position());
           }
@@ -138,13 +138,13 @@ final class ChangeLogFeed implements Feed {
           }
           guard.check(page.entries(), page.next());
         }
-      } catch (UnusableReply e) {
+      } catch (UnusableResponse e) {
         note(e);
       }
       return End.DRAINED;
     }
 
-    private void note(UnusableReply e) {
+    private void note(UnusableResponse e) {
       failure = failure.or(() -> Optional.of(e));
     }
   }

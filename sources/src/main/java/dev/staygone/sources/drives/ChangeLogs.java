@@ -1,16 +1,16 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Feed;
 import java.util.List;
 
 /** The change log of each of a source's {@link Drives}. */
 public interface ChangeLogs {
   /** Returns the cursor for the current end of one drive's log. */
-  String latest(String name) throws UnusableReply;
+  String latest(String name) throws UnusableResponse;
 
   /** Reads one page of a log, and reports its changes to the reader. */
-  Step read(String name, String place, Feed.Reader reader) throws UnusableReply;
+  Step read(String name, String cursor, Feed.Reader reader) throws UnusableResponse;
 
   /** See {@link Feed#misses}. */
   String misses();

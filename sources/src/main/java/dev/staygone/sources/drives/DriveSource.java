@@ -1,7 +1,7 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.Api;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
@@ -23,26 +23,26 @@ public final class DriveSource implements Source, Source.Partitions {
 
   /** What Google Drive and Microsoft Graph each implement. */
   public record Service(
-      Api api,
+      SourceClient api,
       Drives drives,
       ChangeLogs logs,
-      FileMetadata catalogue,
+      FileMetadata metadata,
       ServiceCheckup checkup,
       Runnable onClose) {}
 
   public DriveSource(Service service, Identity identity, Clock clock) {
     this.identity = identity;
     this.service = service;
-    fetch = new FileFetch(service.api(), service.catalogue());
+    fetch = new FileFetch(service.api(), service.metadata());
     feed = new ChangeLogFeed(service.drives(), service.logs(), clock);
   }
 
   @Override
   public List<String> names() {
     try {
-      return service.drives().roll().all();
-    } catch (UnusableReply e) {
-      throw e.failing("The list of the source's drives");
+      return service.drives().discover().all();
+    } catch (UnusableResponse e) {
+      throw e.toProblem("The list of the source's drives");
     }
   }
 
@@ -50,8 +50,8 @@ public final class DriveSource implements Source, Source.Partitions {
   public void list(String part, @Nullable String resumeAt, Listing listing) {
     try {
       service.drives().list(part, resumeAt, listing);
-    } catch (UnusableReply e) {
-      throw e.failing("The listing of '" + part + "'");
+    } catch (UnusableResponse e) {
+      throw e.toProblem("The listing of '" + part + "'");
     }
   }
 
@@ -100,7 +100,7 @@ public final class DriveSource implements Source, Source.Partitions {
     List<DoctorFinding> findings = new ArrayList<>();
     String check = "drives";
     try {
-      List<String> parts = service.drives().roll().all();
+      List<String> parts = service.drives().discover().all();
       findings.add(
           parts.isEmpty()
               ? new DoctorFinding(
@@ -116,8 +116,8 @@ public final class DriveSource implements Source, Source.Partitions {
       findings.add(DoctorFinding.ok(check, parts.size() + " can be read"));
       check = "readers";
       findings.addAll(service.checkup().examineReaders(parts));
-    } catch (UnusableReply e) {
-      findings.add(DoctorFinding.failed(check, e.failing("The source's " + check)));
+    } catch (UnusableResponse e) {
+      findings.add(DoctorFinding.failed(check, e.toProblem("The source's " + check)));
     }
     return findings;
   }

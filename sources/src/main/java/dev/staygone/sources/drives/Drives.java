@@ -1,6 +1,6 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Source;
 import java.util.Collection;
 import java.util.List;
@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** A source's drives. Each is both a partition and a container, and has its own change log. */
 public interface Drives {
   /** The drives that exist now. If there is a failure, some may be missing. */
-  record DriveList(Set<String> names, Optional<UnusableReply> failure) {
+  record DriveList(Set<String> names, Optional<UnusableResponse> failure) {
     public static DriveList of(Collection<String> names) {
       return new DriveList(Set.copyOf(names), Optional.empty());
     }
 
     /** Returns the sorted names, or throws if any may be missing. */
-    public List<String> all() throws UnusableReply {
+    public List<String> all() throws UnusableResponse {
       if (failure.isPresent()) {
         throw failure.get();
       }
@@ -26,8 +26,8 @@ public interface Drives {
   }
 
   /** Asks the service which drives the config covers. */
-  DriveList roll();
+  DriveList discover();
 
   /** Lists one drive completely, or throws. */
-  void list(String name, @Nullable String resumeAt, Source.Listing listing) throws UnusableReply;
+  void list(String name, @Nullable String resumeAt, Source.Listing listing) throws UnusableResponse;
 }

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.staygone.sources.web.ReplyJson;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.UnusableResponse;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -18,27 +18,27 @@ import java.util.TreeMap;
  * @param cursors how far each drive's log has been read
  * @param lastRefetch when the feed last reported {@link FileFetch#REFETCH}
  */
-record FeedPosition(Map<String, String> places, Instant askedAgain) {
+record FeedPosition(Map<String, String> cursors, Instant lastRefetch) {
   /** Returns nothing for text that {@link #text} did not write. */
   static Optional<FeedPosition> parse(String text) {
     try {
-      JsonNode saved = ReplyJson.parse(text.getBytes(UTF_8));
-      Map<String, String> places = new TreeMap<>();
+      JsonNode saved = ResponseJson.parse(text.getBytes(UTF_8));
+      Map<String, String> cursors = new TreeMap<>();
       saved
           .path("logs")
           .properties()
-          .forEach(log -> places.put(log.getKey(), log.getValue().asText()));
-      return StrictJson.time(saved, "asked_again").map(time -> new FeedPosition(places, time));
-    } catch (UnusableReply | ReplyJson.OverLimit e) {
+          .forEach(log -> cursors.put(log.getKey(), log.getValue().asText()));
+      return StrictJson.time(saved, "asked_again").map(time -> new FeedPosition(cursors, time));
+    } catch (UnusableResponse | ResponseJson.OverLimit e) {
       return Optional.empty();
     }
   }
 
   String text() {
     ObjectNode saved =
-        JsonNodeFactory.instance.objectNode().put("asked_again", askedAgain.toString());
+        JsonNodeFactory.instance.objectNode().put("asked_again", lastRefetch.toString());
     ObjectNode logs = saved.putObject("logs");
-    places.forEach(logs::put);
+    cursors.forEach(logs::put);
     return saved.toString();
   }
 }

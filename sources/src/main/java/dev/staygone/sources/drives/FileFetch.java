@@ -2,9 +2,9 @@ package dev.staygone.sources.drives;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.ConcurrentFetch;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
@@ -29,16 +29,16 @@ final class FileFetch {
    * A container for every file whose readers or folders could not be looked up. The feed reports it
    * periodically, so that a transient failure does not hide a file until the next pass.
    */
-  static final String TO_ASK_AGAIN = "staygone:ask-again";
+  static final String REFETCH = "staygone:ask-again";
 
   private final FileMetadata metadata;
   private final ConcurrentFetch lookups;
   private final ConcurrentFetch downloads;
 
-  FileFetch(Api api, FileMetadata metadata) {
+  FileFetch(SourceClient client, FileMetadata metadata) {
     this.metadata = metadata;
-    lookups = new ConcurrentFetch(api);
-    downloads = new ConcurrentFetch(api);
+    lookups = new ConcurrentFetch(client);
+    downloads = new ConcurrentFetch(client);
   }
 
   void fetch(List<String> ids, BiConsumer<String, FetchAnswer> answers) {
@@ -50,8 +50,8 @@ final class FileFetch {
         metadata.batchSize(),
         (group, giveUp) -> describe(group, folders, bodies, giveUp),
         (id, answer) -> {
-          if (answer instanceof FetchAnswer.Present bodiless && bodies.containsKey(id)) {
-            waiting.put(id, bodiless);
+          if (answer instanceof FetchAnswer.Present partial && bodies.containsKey(id)) {
+            waiting.put(id, partial);
           } else {
             answers.accept(id, answer);
           }
@@ -62,7 +62,7 @@ final class FileFetch {
         (one, giveUp) -> {
           Optional<Body> body = requireNonNull(bodies.get(one.get(0))).get(giveUp);
           return id ->
-              body.map(it -> filled(requireNonNull(waiting.get(id)), it))
+              body.map(it -> withBody(requireNonNull(waiting.get(id)), it))
                   .orElse(FetchAnswer.DENIED);
         },
         answers);
@@ -73,16 +73,16 @@ final class FileFetch {
     downloads.close();
   }
 
-  private ConcurrentFetch.Reply describe(
+  private ConcurrentFetch.GroupResponse describe(
       List<String> group,
       ParentFolders folders,
       Map<String, FileMetadata.Download> bodies,
       BooleanSupplier giveUp)
-      throws UnusableReply {
+      throws UnusableResponse {
     Map<String, FetchAnswer> answers = new HashMap<>();
     Map<String, FileMetadata.File> files = new LinkedHashMap<>();
     metadata
-        .look(group, giveUp)
+        .lookUp(group, giveUp)
         .forEach(
             (id, lookup) -> {
               if (lookup instanceof FileMetadata.File file) {
@@ -94,22 +94,22 @@ final class FileFetch {
     Map<String, Readers> readers =
         StrictJson.attempt(() -> metadata.readers(List.copyOf(files.keySet()), giveUp))
             .orElse(Map.of());
-    folders.learn(files.values().stream().flatMap(file -> file.parent().stream()).toList(), giveUp);
+    folders.load(files.values().stream().flatMap(file -> file.parent().stream()).toList(), giveUp);
     files.forEach(
         (id, file) -> {
           bodies.put(id, file.download());
-          answers.put(id, bodiless(file, readers.get(id), folders.from(file.parent())));
+          answers.put(id, withoutBody(file, readers.get(id), folders.ancestryOf(file.parent())));
         });
     return id -> requireNonNull(answers.get(id));
   }
 
-  private static FetchAnswer.Present bodiless(
-      FileMetadata.File file, @Nullable Readers readers, ParentFolders.Line line) {
-    boolean whole = readers != null && line.whole();
-    Set<String> containers = new LinkedHashSet<>(line.folders());
+  private static FetchAnswer.Present withoutBody(
+      FileMetadata.File file, @Nullable Readers readers, ParentFolders.Ancestry ancestry) {
+    boolean whole = readers != null && ancestry.whole();
+    Set<String> containers = new LinkedHashSet<>(ancestry.folders());
     containers.add(file.drive());
     if (!whole) {
-      containers.add(TO_ASK_AGAIN);
+      containers.add(REFETCH);
     }
     return new FetchAnswer.Present(
         new RecordContent(
@@ -120,12 +120,12 @@ final class FileFetch {
         List.copyOf(containers));
   }
 
-  private static FetchAnswer filled(FetchAnswer.Present bodiless, Body body) {
-    RecordContent content = bodiless.content();
+  private static FetchAnswer withBody(FetchAnswer.Present partial, Body body) {
+    RecordContent content = partial.content();
     return new FetchAnswer.Present(
         new RecordContent(content.title(), body, content.fields()),
-        bodiless.readers(),
-        bodiless.version(),
-        bodiless.containers());
+        partial.readers(),
+        partial.version(),
+        partial.containers());
   }
 }

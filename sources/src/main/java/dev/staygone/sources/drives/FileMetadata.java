@@ -1,6 +1,6 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
@@ -16,23 +16,23 @@ public interface FileMetadata {
   /**
    * Looks up each ID. A 404 means gone only after a check that the account can still see the drive.
    */
-  Map<String, Lookup> look(List<String> ids, BooleanSupplier giveUp) throws UnusableReply;
+  Map<String, Lookup> lookUp(List<String> ids, BooleanSupplier giveUp) throws UnusableResponse;
 
   /** Who may read each file, including by inheritance. Files whose lookup failed are omitted. */
-  Map<String, Readers> readers(List<String> files, BooleanSupplier giveUp) throws UnusableReply;
+  Map<String, Readers> readers(List<String> files, BooleanSupplier giveUp) throws UnusableResponse;
 
   /**
    * The parent of each folder, if it has a visible one. Folders whose lookup failed are omitted.
    */
   Map<String, Optional<String>> parents(List<String> folders, BooleanSupplier giveUp)
-      throws UnusableReply;
+      throws UnusableResponse;
 
   /** The result of looking up one ID. */
   sealed interface Lookup {}
 
   /** A final answer, which needs no further request. */
   record Settled(FetchAnswer answer) implements Lookup {
-    public static Settled unknown(UnusableReply failure) {
+    public static Settled unknown(UnusableResponse failure) {
       return new Settled(new FetchAnswer.Unknown(failure.reason()));
     }
   }
@@ -55,6 +55,6 @@ public interface FileMetadata {
   /** Downloads a file's body. */
   interface Download {
     /** Returns nothing if this one file may not be downloaded. */
-    Optional<Body> get(BooleanSupplier giveUp) throws UnusableReply;
+    Optional<Body> get(BooleanSupplier giveUp) throws UnusableResponse;
   }
 }

@@ -2,7 +2,7 @@ package dev.staygone.sources.drives;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,14 +18,14 @@ final class ParentFolders {
   private final Map<String, Optional<String>> parents = new ConcurrentHashMap<>();
 
   /** A file's folders from its parent upwards, and whether they reach the root. */
-  record Line(List<String> folders, boolean whole) {}
+  record Ancestry(List<String> folders, boolean whole) {}
 
   ParentFolders(FileMetadata metadata) {
     this.metadata = metadata;
   }
 
   /** Looks up these folders and all of their ancestors, one level at a time. */
-  void learn(List<String> folders, BooleanSupplier giveUp) {
+  void load(List<String> folders, BooleanSupplier giveUp) {
     Set<String> seen = new HashSet<>();
     List<String> level = folders.stream().filter(seen::add).toList();
     while (!level.isEmpty()) {
@@ -33,7 +33,7 @@ final class ParentFolders {
         parents.putAll(
             metadata.parents(
                 level.stream().filter(it -> !parents.containsKey(it)).toList(), giveUp));
-      } catch (UnusableReply e) {
+      } catch (UnusableResponse e) {
         // Files under these folders get an incomplete ancestry, and so are fetched again.
         return;
       }
@@ -45,17 +45,17 @@ final class ParentFolders {
     }
   }
 
-  Line from(Optional<String> parent) {
+  Ancestry ancestryOf(Optional<String> parent) {
     Set<String> folders = new LinkedHashSet<>();
     Optional<String> next = parent;
     while (next.isPresent()) {
       String folder = next.get();
       // Two moves between our requests can create a cycle.
       if (!folders.add(folder) || !parents.containsKey(folder)) {
-        return new Line(List.copyOf(folders), false);
+        return new Ancestry(List.copyOf(folders), false);
       }
       next = requireNonNull(parents.get(folder));
     }
-    return new Line(List.copyOf(folders), true);
+    return new Ancestry(List.copyOf(folders), true);
   }
 }

@@ -1,6 +1,6 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.DoctorFinding;
 import java.util.List;
 
@@ -10,5 +10,5 @@ public interface ServiceCheckup {
   String absentId();
 
   /** Checks that the readers of files in these partitions can be read and kept current. */
-  List<DoctorFinding> examineReaders(List<String> parts) throws UnusableReply;
+  List<DoctorFinding> examineReaders(List<String> parts) throws UnusableResponse;
 }

@@ -1,10 +1,10 @@
 package dev.staygone.sources.drives;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.ReplyJson;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Ids;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -16,23 +16,23 @@ import java.util.regex.Pattern;
 public final class StrictJson {
   private static final Pattern CODE = Pattern.compile("[A-Za-z_]{1,60}");
 
-  public interface Reading<T> {
-    T read() throws UnusableReply;
+  public interface Parser<T> {
+    T read() throws UnusableResponse;
   }
 
   private StrictJson() {}
 
   /** Returns nothing on failure, for callers that treat every failure alike. */
-  public static <T> Optional<T> attempt(Reading<T> reading) {
+  public static <T> Optional<T> attempt(Parser<T> parser) {
     try {
-      return Optional.of(reading.read());
-    } catch (UnusableReply e) {
+      return Optional.of(parser.read());
+    } catch (UnusableResponse e) {
       return Optional.empty();
     }
   }
 
   /** Reads a successful response, which must be an object that reports no error. */
-  public static JsonNode object(Response response) throws UnusableReply {
+  public static JsonNode object(SourceResponse response) throws UnusableResponse {
     JsonNode body = RequiredFields.tree(response);
     if (!body.isObject()) {
       throw malformed("a reply that is no JSON object");
@@ -43,28 +43,29 @@ public final class StrictJson {
     return body;
   }
 
-  public static JsonNode array(JsonNode object, String field) throws UnusableReply {
+  public static JsonNode array(JsonNode object, String field) throws UnusableResponse {
     if (!object.path(field).isArray()) {
       throw lacks(field);
     }
     return object.path(field);
   }
 
-  public static String text(JsonNode object, String field) throws UnusableReply {
+  public static String text(JsonNode object, String field) throws UnusableResponse {
     return optionalText(object, field).orElseThrow(() -> lacks(field));
   }
 
   /** Reads a string or a number. It is empty if the field is null, empty or not there. */
-  public static Optional<String> optionalText(JsonNode object, String field) throws UnusableReply {
+  public static Optional<String> optionalText(JsonNode object, String field)
+      throws UnusableResponse {
     JsonNode value = object.path(field);
-    String text = ReplyJson.scalar(value);
-    if (text == null && !ReplyJson.isAbsent(value)) {
+    String text = ResponseJson.scalar(value);
+    if (text == null && !ResponseJson.isAbsent(value)) {
       throw lacks(field);
     }
     return Optional.ofNullable(text).filter(it -> !it.isEmpty());
   }
 
-  public static String id(JsonNode object, String field) throws UnusableReply {
+  public static String id(JsonNode object, String field) throws UnusableResponse {
     String id = text(object, field);
     if (Ids.flaw(id) != null) {
       throw lacks(field);
@@ -72,7 +73,7 @@ public final class StrictJson {
     return id;
   }
 
-  public static Optional<Long> count(JsonNode object, String field) throws UnusableReply {
+  public static Optional<Long> count(JsonNode object, String field) throws UnusableResponse {
     Optional<String> text = optionalText(object, field);
     if (text.isPresent() && !text.get().matches("\\d{1,18}")) {
       throw lacks(field);
@@ -80,7 +81,7 @@ public final class StrictJson {
     return text.map(Long::parseLong);
   }
 
-  public static Optional<Instant> time(JsonNode object, String field) throws UnusableReply {
+  public static Optional<Instant> time(JsonNode object, String field) throws UnusableResponse {
     try {
       return optionalText(object, field).map(text -> OffsetDateTime.parse(text).toInstant());
     } catch (DateTimeParseException e) {
@@ -97,16 +98,16 @@ public final class StrictJson {
   }
 
   /** Names a failure, as in "HTTP 403 (domainPolicy)". */
-  public static String status(Response response, String code) {
+  public static String status(SourceResponse response, String code) {
     return "HTTP " + response.status() + (code.isEmpty() ? "" : " (" + code + ")");
   }
 
-  public static UnusableReply lacks(String field) {
+  public static UnusableResponse lacks(String field) {
     return malformed("a reply with no usable '" + field + "'");
   }
 
-  public static UnusableReply malformed(String reason) {
-    return new UnusableReply(
+  public static UnusableResponse malformed(String reason) {
+    return new UnusableResponse(
         reason, "Run it again. If this repeats, check base_url, and any proxy on the way to it.");
   }
 }

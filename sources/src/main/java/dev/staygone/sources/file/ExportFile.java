@@ -63,9 +63,9 @@ record ExportFile(
         if (!unseen.isEmpty()) {
           if (!any && rows.format() == RowFormat.CSV) {
             // Only CSV must have these. JSON often omits the mark from rows that are not deleted.
-            unseen.addAll(mapping.gone().marking());
+            unseen.addAll(mapping.gone().markColumns());
           }
-          strikeOff(unseen, row);
+          removeSeen(unseen, row);
           if (rows.format() == RowFormat.CSV) {
             requireNone(unseen);
           }
@@ -79,7 +79,7 @@ record ExportFile(
     }
   }
 
-  private static void strikeOff(List<String> unseen, Row row) {
+  private static void removeSeen(List<String> unseen, Row row) {
     unseen.removeIf(name -> row.kind(name) != Row.Kind.ABSENT);
   }
 

@@ -72,7 +72,7 @@ final class ExportMapping {
   }
 
   FetchAnswer answer(Row row, RowFormat format) {
-    if (gone.mark(row::text)) {
+    if (gone.isMarked(row::text)) {
       return FetchAnswer.TRASHED;
     }
     if (bare(row)) {

@@ -68,14 +68,14 @@ final class RowIndex implements AutoCloseable {
    * Searches for a set of fingerprints. A bit filter skips the binary search for nearly every row.
    */
   private static final class Search {
-    private final long[] asked;
+    private final long[] wanted;
     private final long[] sorted;
     private final long[] found;
     private final BitSet filter = new BitSet(1 << FILTER_BITS);
 
-    Search(long[] asked) {
-      this.asked = asked;
-      sorted = Arrays.stream(asked).sorted().distinct().toArray();
+    Search(long[] wanted) {
+      this.wanted = wanted;
+      sorted = Arrays.stream(wanted).sorted().distinct().toArray();
       found = new long[sorted.length];
       Arrays.fill(found, ABSENT);
       for (long print : sorted) {
@@ -95,7 +95,9 @@ final class RowIndex implements AutoCloseable {
     }
 
     long[] lastRows() {
-      return Arrays.stream(asked).map(print -> found[Arrays.binarySearch(sorted, print)]).toArray();
+      return Arrays.stream(wanted)
+          .map(print -> found[Arrays.binarySearch(sorted, print)])
+          .toArray();
     }
 
     private static int slot(long print) {

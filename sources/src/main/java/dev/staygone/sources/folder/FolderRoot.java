@@ -82,7 +82,7 @@ final class FolderRoot {
    * The paths that another program may have meant by this ID, such as {@code ./a.md}, {@code
    * hr\a%20b.md} or {@code a.pdf#page=2}. An ID that names nothing under the root has none.
    */
-  List<Path> readings(String id) {
+  List<Path> possiblePaths(String id) {
     String slashed = id.replace('\\', '/');
     if (ABSOLUTE.matcher(slashed).lookingAt()) {
       return List.of();

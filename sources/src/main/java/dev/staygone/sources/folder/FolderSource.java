@@ -85,10 +85,10 @@ final class FolderSource implements Source {
       FolderRoot root = new FolderRoot(folder, dataDir);
       Optional<Path> file =
           root.resolve(id)
-              .filter(path -> !root.isOwnData(path) && scope.reaches(root.relative(path)));
+              .filter(path -> !root.isOwnData(path) && scope.includes(root.relative(path)));
       Optional<FetchAnswer> answer =
           file.isPresent() ? read(root, file.get(), id) : Optional.empty();
-      return answer.orElseGet(() -> whyNotMirrored(root, id));
+      return answer.orElseGet(() -> goneOrExcluded(root, id));
     } catch (IOException e) {
       return new FetchAnswer.Unknown(
           "the file or its folder cannot be read: " + FileErrors.describe(e));
@@ -97,9 +97,9 @@ final class FolderSource implements Source {
     }
   }
 
-  private static FetchAnswer whyNotMirrored(FolderRoot root, String id) {
-    List<Path> readings = root.readings(id);
-    return !readings.isEmpty() && readings.stream().allMatch(MissingFiles::isProven)
+  private static FetchAnswer goneOrExcluded(FolderRoot root, String id) {
+    List<Path> paths = root.possiblePaths(id);
+    return !paths.isEmpty() && paths.stream().allMatch(MissingFiles::isProven)
         ? FetchAnswer.GONE
         : FetchAnswer.EXCLUDED;
   }

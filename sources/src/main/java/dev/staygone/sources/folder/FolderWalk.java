@@ -56,7 +56,7 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
 
   @Override
   public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-    if (attributes.isRegularFile() && scope.takes(root.relative(file))) {
+    if (attributes.isRegularFile() && scope.includesFile(root.relative(file))) {
       try {
         listing.add(root.id(file), reads.version(FileStamp.of(file, NOFOLLOW_LINKS)));
       } catch (IOException e) {

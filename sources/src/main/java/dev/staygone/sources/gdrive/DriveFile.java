@@ -3,7 +3,7 @@ package dev.staygone.sources.gdrive;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.drives.VersionDigest;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -58,7 +58,7 @@ record DriveFile(
           "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
           "docx");
 
-  static DriveFile of(JsonNode file) throws UnusableReply {
+  static DriveFile of(JsonNode file) throws UnusableResponse {
     if (!file.path("trashed").isBoolean()) {
       throw StrictJson.lacks("trashed");
     }

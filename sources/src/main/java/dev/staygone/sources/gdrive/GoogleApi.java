@@ -5,11 +5,11 @@ import dev.staygone.sources.drives.BatchRequests;
 import dev.staygone.sources.drives.BearerToken;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.AdviceTerms;
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
-import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.ServiceRules;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls Google Drive's API with a token, and interprets its errors. */
 final class GoogleApi implements ServiceRules {
-  static final AdviceTerms WORDING = new AdviceTerms("base_url", "key_file and subject");
+  static final AdviceTerms ADVICE_TERMS = new AdviceTerms("base_url", "key_file and subject");
 
   private static final Set<String> RATE_LIMITS =
       Set.of("rateLimitExceeded", "userRateLimitExceeded");
 
   private final BaseUrl base;
   private final BearerToken token;
-  private final Api api;
+  private final SourceClient client;
   private final BatchRequests requests;
 
   GoogleApi(Settings settings, ConnectorContext context) {
@@ -40,8 +40,8 @@ final class GoogleApi implements ServiceRules {
             new ServiceAccount(
                 key, settings.find(GoogleDriveType.SUBJECT).filter(it -> !it.isBlank())),
             context.clock());
-    api = new Api(settings, context, base, this);
-    requests = new BatchRequests(api, base, this, new Multipart(base));
+    client = new SourceClient(settings, context, base, this);
+    requests = new BatchRequests(client, base, this, new MultipartBatch(base));
   }
 
   /** The path of a call on one file. Without the flag, a file in a shared drive answers 404. */
@@ -57,15 +57,15 @@ final class GoogleApi implements ServiceRules {
     return token == null ? path : path + "&pageToken=" + Urls.encode(token);
   }
 
-  static String reason(Response response) {
+  static String reason(SourceResponse response) {
     return StrictJson.code(response.jsonOrMissing().at("/error/errors/0/reason"));
   }
 
-  static boolean says(Response response, int status, String... reasons) {
+  static boolean hasError(SourceResponse response, int status, String... reasons) {
     return response.status() == status && List.of(reasons).contains(reason(response));
   }
 
-  static boolean rejectsPageToken(Response response) {
+  static boolean rejectsPageToken(SourceResponse response) {
     return response.status() == 410
         || ((response.status() == 400 || response.status() == 404)
             && response
@@ -75,14 +75,14 @@ final class GoogleApi implements ServiceRules {
                 .equals("pageToken"));
   }
 
-  static JsonNode json(Response response) throws UnusableReply {
+  static JsonNode json(SourceResponse response) throws UnusableResponse {
     if (response.status() / 100 != 2) {
-      throw refusal(response);
+      throw toError(response);
     }
     return StrictJson.object(response);
   }
 
-  static UnusableReply refusal(Response response) {
+  static UnusableResponse toError(SourceResponse response) {
     String reason = reason(response);
     String nextStep =
         switch (reason) {
@@ -96,52 +96,54 @@ final class GoogleApi implements ServiceRules {
               "Ask a Workspace administrator to allow this app to read Drive.";
           case "teamDriveMembershipRequired", "notFound" ->
               "Make the account a member of each shared drive under 'drives', or take that drive out of the list.";
-          default -> response.refusal().nextStep();
+          default -> response.toError().nextStep();
         };
     return reason.isEmpty()
-        ? response.refusal()
-        : new UnusableReply(StrictJson.status(response, reason), nextStep);
+        ? response.toError()
+        : new UnusableResponse(StrictJson.status(response, reason), nextStep);
   }
 
   BaseUrl base() {
     return base;
   }
 
-  Api api() {
-    return api;
+  SourceClient api() {
+    return client;
   }
 
   BatchRequests batches() {
     return requests;
   }
 
-  Response get(String path) throws UnusableReply {
+  SourceResponse get(String path) throws UnusableResponse {
     return get(path, () -> false);
   }
 
-  Response get(String path, BooleanSupplier giveUp) throws UnusableReply {
-    return api.get(base.at(path), giveUp);
+  SourceResponse get(String path, BooleanSupplier giveUp) throws UnusableResponse {
+    return client.get(base.at(path), giveUp);
   }
 
   @Override
-  public AdviceTerms wording() {
-    return WORDING;
+  public AdviceTerms adviceTerms() {
+    return ADVICE_TERMS;
   }
 
   @Override
-  public Map<String, String> credentials() throws UnusableReply {
+  public Map<String, String> credentials() throws UnusableResponse {
     return token.headers();
   }
 
   @Override
-  public boolean renew(Map<String, String> rejected) {
+  public boolean renewCredentials(Map<String, String> rejected) {
     token.reject(rejected);
     return true;
   }
 
   /** Many 403s mention a limit, but only these clear within minutes. */
   @Override
-  public boolean mayPass(Response response) {
-    return response.status() == 403 ? RATE_LIMITS.contains(reason(response)) : response.mayPass();
+  public boolean isRetryable(SourceResponse response) {
+    return response.status() == 403
+        ? RATE_LIMITS.contains(reason(response))
+        : response.isRetryable();
   }
 }

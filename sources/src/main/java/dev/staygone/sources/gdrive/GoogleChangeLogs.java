@@ -3,8 +3,8 @@ package dev.staygone.sources.gdrive;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.ChangeLogs;
 import dev.staygone.sources.drives.StrictJson;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The account's change log, and one for each shared drive, which the account's does not cover. */
-record GoogleChangeLogs(GoogleApi google, GoogleScope coverage, GoogleListing search)
+record GoogleChangeLogs(GoogleApi google, GoogleScope scope, GoogleListing listing)
     implements ChangeLogs {
   private static final String FIELDS =
       "nextPageToken,newStartPageToken,changes(changeType,removed,time,fileId,driveId,file("
@@ -22,21 +22,21 @@ record GoogleChangeLogs(GoogleApi google, GoogleScope coverage, GoogleListing se
           + "))";
 
   @Override
-  public String latest(String part) throws UnusableReply {
+  public String latest(String part) throws UnusableResponse {
     return StrictJson.text(
         GoogleApi.json(google.get("drive/v3/changes/startPageToken" + of(part))), "startPageToken");
   }
 
   @Override
-  public Step read(String part, String place, Feed.Reader reader) throws UnusableReply {
-    Response response =
+  public Step read(String part, String cursor, Feed.Reader reader) throws UnusableResponse {
+    SourceResponse response =
         google.get(
             GoogleApi.page(
                 "drive/v3/changes"
                     + of(part)
                     + "&includeItemsFromAllDrives=true&includeRemoved=true&pageSize=1000&"
                     + GoogleApi.fields(FIELDS),
-                place));
+                cursor));
     if (GoogleApi.rejectsPageToken(response)) {
       return new Lost(Feed.End.EXPIRED);
     }
@@ -54,7 +54,7 @@ record GoogleChangeLogs(GoogleApi google, GoogleScope coverage, GoogleListing se
   }
 
   private void report(String part, List<JsonNode> changes, Feed.Reader reader)
-      throws UnusableReply {
+      throws UnusableResponse {
     Set<String> files = new LinkedHashSet<>();
     Set<String> containers = new LinkedHashSet<>();
     Set<String> toWalk = new LinkedHashSet<>();
@@ -69,7 +69,7 @@ record GoogleChangeLogs(GoogleApi google, GoogleScope coverage, GoogleListing se
         DriveFile file = DriveFile.of(change.path("file"));
         if (file.isFolder()) {
           containers.add(file.id());
-          if (coverage.reaches(file)) {
+          if (scope.isLiveInScope(file)) {
             toWalk.add(file.id());
           }
         } else if (file.isUpload() || file.export().isPresent()) {
@@ -83,7 +83,7 @@ record GoogleChangeLogs(GoogleApi google, GoogleScope coverage, GoogleListing se
     containers.forEach(reader::container);
     for (String folder : toWalk) {
       // A folder that was moved in or newly shared brings files that the ledger has never seen.
-      search.walk(part, folder, reader::events);
+      listing.walk(part, folder, reader::events);
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.staygone.sources.gdrive;
 
 import dev.staygone.sources.drives.DriveSource;
-import dev.staygone.sources.drives.Extensions;
+import dev.staygone.sources.drives.ExtensionFilter;
 import dev.staygone.sources.web.TrafficOptions;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Option;
@@ -35,7 +35,7 @@ public final class GoogleDriveType implements SourceType {
 
   @Override
   public List<Option<?>> options() {
-    return TrafficOptions.after(KEY_FILE, SUBJECT, DRIVES, Extensions.OPTION, BASE_URL);
+    return TrafficOptions.after(KEY_FILE, SUBJECT, DRIVES, ExtensionFilter.OPTION, BASE_URL);
   }
 
   /** IDs are never reused, and lost access looks the same as a deletion. */
@@ -62,7 +62,7 @@ public final class GoogleDriveType implements SourceType {
             listing,
             new GoogleChangeLogs(google, scope, listing),
             new GoogleFetch(google, scope, permissions),
-            new DriveCheckup(listing, permissions),
+            new GoogleCheckup(listing, permissions),
             () -> {}),
         // A file has one ID, whoever reads it and in whichever drive it is.
         new Source.Identity(google.base().canonical()),

@@ -1,10 +1,10 @@
 package dev.staygone.sources.gdrive;
 
-import dev.staygone.sources.drives.Bodies;
+import dev.staygone.sources.drives.DownloadedBodies;
 import dev.staygone.sources.drives.FileMetadata;
 import dev.staygone.sources.drives.StrictJson;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.FetchAnswer;
@@ -17,47 +17,48 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Looks up Google Drive's files by their IDs. */
-record GoogleFetch(GoogleApi google, GoogleScope coverage, GooglePermissions permissions)
+record GoogleFetch(GoogleApi google, GoogleScope scope, GooglePermissions permissions)
     implements FileMetadata {
   private static final Body TOO_LARGE_TO_EXPORT =
       new Body.Unusable("Drive exports at most 10 MB of a document.");
 
   @Override
   public int batchSize() {
-    return Multipart.SIZE;
+    return MultipartBatch.SIZE;
   }
 
   @Override
-  public Map<String, Lookup> look(List<String> ids, BooleanSupplier giveUp) throws UnusableReply {
-    Map<String, Lookup> sightings = new HashMap<>();
+  public Map<String, Lookup> lookUp(List<String> ids, BooleanSupplier giveUp)
+      throws UnusableResponse {
+    Map<String, Lookup> lookups = new HashMap<>();
     List<String> unseen = new ArrayList<>();
     google
         .batches()
         .get(ids, id -> GoogleApi.file(id, "", GoogleApi.fields(DriveFile.FIELDS)), giveUp)
         .forEach(
             (id, response) -> {
-              if (isOutOfSight(response)) {
+              if (isGoneOrDenied(response)) {
                 unseen.add(id);
-                sightings.put(
+                lookups.put(
                     id,
                     new Settled(response.status() == 404 ? FetchAnswer.GONE : FetchAnswer.DENIED));
               } else {
-                sightings.put(id, sighting(id, response));
+                lookups.put(id, toLookup(id, response));
               }
             });
     if (!unseen.isEmpty()) {
       try {
-        coverage.proveVisible(giveUp);
-      } catch (UnusableReply e) {
-        unseen.forEach(id -> sightings.put(id, Settled.unknown(e)));
+        scope.requireVisibleDrives(giveUp);
+      } catch (UnusableResponse e) {
+        unseen.forEach(id -> lookups.put(id, Settled.unknown(e)));
       }
     }
-    return sightings;
+    return lookups;
   }
 
   @Override
   public Map<String, Readers> readers(List<String> files, BooleanSupplier giveUp)
-      throws UnusableReply {
+      throws UnusableResponse {
     Map<String, Readers> readers = new HashMap<>();
     google
         .batches()
@@ -71,14 +72,14 @@ record GoogleFetch(GoogleApi google, GoogleScope coverage, GooglePermissions per
 
   @Override
   public Map<String, Optional<String>> parents(List<String> folders, BooleanSupplier giveUp)
-      throws UnusableReply {
+      throws UnusableResponse {
     Map<String, Optional<String>> parents = new HashMap<>();
     google
         .batches()
         .get(folders, id -> GoogleApi.file(id, "", GoogleApi.fields("id,parents")), giveUp)
         .forEach(
             (folder, response) -> {
-              if (isOutOfSight(response)) {
+              if (isGoneOrDenied(response)) {
                 // A file can be shared without its folder.
                 parents.put(folder, Optional.empty());
               } else {
@@ -90,22 +91,22 @@ record GoogleFetch(GoogleApi google, GoogleScope coverage, GooglePermissions per
     return parents;
   }
 
-  private static boolean isOutOfSight(Response response) {
-    return GoogleApi.says(response, 404, "notFound")
-        || GoogleApi.says(response, 403, "insufficientFilePermissions");
+  private static boolean isGoneOrDenied(SourceResponse response) {
+    return GoogleApi.hasError(response, 404, "notFound")
+        || GoogleApi.hasError(response, 403, "insufficientFilePermissions");
   }
 
-  private Lookup sighting(String id, Response response) {
+  private Lookup toLookup(String id, SourceResponse response) {
     DriveFile file;
     try {
       file = DriveFile.of(GoogleApi.json(response));
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       return Settled.unknown(e);
     }
     if (!file.id().equals(id)) {
       return new Settled(new FetchAnswer.Unknown("an answer about another file"));
     }
-    if (!coverage.mirrors(file)) {
+    if (!scope.includes(file)) {
       return new Settled(file.trashed() ? FetchAnswer.TRASHED : FetchAnswer.EXCLUDED);
     }
     return file.downloadable()
@@ -119,12 +120,12 @@ record GoogleFetch(GoogleApi google, GoogleScope coverage, GooglePermissions per
         : new Settled(FetchAnswer.DENIED);
   }
 
-  private Optional<Body> download(DriveFile file, BooleanSupplier giveUp) throws UnusableReply {
+  private Optional<Body> download(DriveFile file, BooleanSupplier giveUp) throws UnusableResponse {
     Optional<Long> size = file.size().filter(bytes -> file.isUpload());
     if (size.orElse(0L) > Body.MAX_BYTES) {
-      return Optional.of(Bodies.TOO_LARGE);
+      return Optional.of(DownloadedBodies.TOO_LARGE);
     }
-    Response response =
+    SourceResponse response =
         google.get(
             file.export()
                 .map(
@@ -135,21 +136,21 @@ record GoogleFetch(GoogleApi google, GoogleScope coverage, GooglePermissions per
                             + Urls.encode(type))
                 .orElse(GoogleApi.file(file.id(), "", "alt=media")),
             giveUp);
-    if (GoogleApi.says(response, 403, "cannotDownloadFile", "cannotExportFile")) {
+    if (GoogleApi.hasError(response, 403, "cannotDownloadFile", "cannotExportFile")) {
       return Optional.empty();
     }
-    if (GoogleApi.says(response, 403, "exportSizeLimitExceeded")) {
+    if (GoogleApi.hasError(response, 403, "exportSizeLimitExceeded")) {
       return Optional.of(TOO_LARGE_TO_EXPORT);
     }
-    if (GoogleApi.says(response, 403, "cannotDownloadAbusiveFile")) {
-      return Optional.of(Bodies.MALWARE);
+    if (GoogleApi.hasError(response, 403, "cannotDownloadAbusiveFile")) {
+      return Optional.of(DownloadedBodies.MALWARE);
     }
     if (response.status() != 200) {
-      throw GoogleApi.refusal(response);
+      throw GoogleApi.toError(response);
     }
     if (size.isPresent() && !size.equals(response.bytes().map(bytes -> (long) bytes.length))) {
       throw StrictJson.malformed("a download of another size than the file's");
     }
-    return Optional.of(Bodies.of(file.typedName(), response));
+    return Optional.of(DownloadedBodies.of(file.typedName(), response));
   }
 }

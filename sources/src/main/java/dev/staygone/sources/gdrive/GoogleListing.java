@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.Drives;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Source;
 import java.util.ArrayDeque;
@@ -36,17 +36,17 @@ final class GoogleListing implements Drives {
   }
 
   @Override
-  public DriveList roll() {
+  public DriveList discover() {
     try {
       return DriveList.of(scope.parts());
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       return new DriveList(Set.of(), Optional.of(e));
     }
   }
 
   @Override
   public void list(String part, @Nullable String resumeAt, Source.Listing listing)
-      throws UnusableReply {
+      throws UnusableResponse {
     // The account's listing repeats some files of shared drives, which are listed separately.
     Set<String> elsewhere =
         part.equals(GoogleScope.MY_DRIVE) ? Set.copyOf(scope.parts()) : Set.of();
@@ -65,7 +65,7 @@ final class GoogleListing implements Drives {
   }
 
   /** Reports every file under a folder, at any depth. */
-  void walk(String part, String top, Consumer<List<Source.Event>> pages) throws UnusableReply {
+  void walk(String part, String top, Consumer<List<Source.Event>> pages) throws UnusableResponse {
     Set<String> seen = new HashSet<>(List.of(top));
     Deque<String> open = new ArrayDeque<>(seen);
     while (!open.isEmpty()) {
@@ -93,7 +93,7 @@ final class GoogleListing implements Drives {
   }
 
   /** The first file of a partition that is in scope. */
-  Optional<DriveFile> first(String part) throws UnusableReply {
+  Optional<DriveFile> first(String part) throws UnusableResponse {
     List<DriveFile> found = new ArrayList<>();
     read(
         query(part, NOT_TRASHED),
@@ -103,15 +103,15 @@ final class GoogleListing implements Drives {
   }
 
   private boolean isWanted(DriveFile file) {
-    return scope.mirrors(file) && file.downloadable();
+    return scope.includes(file) && file.downloadable();
   }
 
-  private void read(String path, @Nullable String resumeAt, Pages pages) throws UnusableReply {
+  private void read(String path, @Nullable String resumeAt, Pages pages) throws UnusableResponse {
     LoopGuard guard = new LoopGuard();
     boolean restarted = false;
     String token = resumeAt;
     while (true) {
-      Response response = google.get(GoogleApi.page(path, token));
+      SourceResponse response = google.get(GoogleApi.page(path, token));
       if (token != null && !restarted && GoogleApi.rejectsPageToken(response)) {
         // Page tokens expire after some hours. Starting again is safe, as it only repeats IDs.
         restarted = true;
@@ -130,9 +130,9 @@ final class GoogleListing implements Drives {
     }
   }
 
-  private static List<DriveFile> files(JsonNode page) throws UnusableReply {
+  private static List<DriveFile> files(JsonNode page) throws UnusableResponse {
     if (page.path("incompleteSearch").asBoolean()) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "Drive says that its search was incomplete",
           "Run it again. If this repeats, name the shared drives under 'drives' and leave my_drive out.");
     }

@@ -3,8 +3,8 @@ package dev.staygone.sources.gdrive;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Readers;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -32,16 +32,16 @@ record GooglePermissions(GoogleApi google, Clock clock) {
   /**
    * Whether the account may read the file but not its permissions. A retry will not change that.
    */
-  static boolean areHidden(Response response) {
-    return GoogleApi.says(response, 403, "insufficientFilePermissions");
+  static boolean areHidden(SourceResponse response) {
+    return GoogleApi.hasError(response, 403, "insufficientFilePermissions");
   }
 
-  Response firstPage(String file) throws UnusableReply {
+  SourceResponse firstPage(String file) throws UnusableResponse {
     return google.get(path(file));
   }
 
   /** Reads all of a file's permissions, given their first page. */
-  Readers read(String file, Response first, BooleanSupplier giveUp) throws UnusableReply {
+  Readers read(String file, SourceResponse first, BooleanSupplier giveUp) throws UnusableResponse {
     if (areHidden(first)) {
       return Readers.NO_ONE;
     }
@@ -62,7 +62,7 @@ record GooglePermissions(GoogleApi google, Clock clock) {
     }
   }
 
-  private Optional<String> principal(JsonNode grant) throws UnusableReply {
+  private Optional<String> principal(JsonNode grant) throws UnusableResponse {
     String type = StrictJson.text(grant, "type");
     if (!READING_ROLES.contains(StrictJson.text(grant, "role"))
         || grant.hasNonNull("view")

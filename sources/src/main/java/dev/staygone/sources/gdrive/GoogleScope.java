@@ -1,11 +1,11 @@
 package dev.staygone.sources.gdrive;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.drives.Extensions;
+import dev.staygone.sources.drives.ExtensionFilter;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ final class GoogleScope {
 
   private final GoogleApi google;
   private final List<String> named;
-  private final Extensions extensions;
+  private final ExtensionFilter filter;
 
   GoogleScope(Settings settings, GoogleApi google) {
     this.google = google;
@@ -31,10 +31,10 @@ final class GoogleScope {
           "must list the IDs of shared drives, or " + MY_DRIVE,
           "A drive's ID is the last part of its URL. Leave the key out to mirror all that the account sees.");
     }
-    extensions = new Extensions(settings);
+    filter = new ExtensionFilter(settings);
   }
 
-  List<String> parts() throws UnusableReply {
+  List<String> parts() throws UnusableResponse {
     if (!named.isEmpty()) {
       return named;
     }
@@ -57,23 +57,23 @@ final class GoogleScope {
     }
   }
 
-  boolean reaches(DriveFile file) {
+  boolean isLiveInScope(DriveFile file) {
     return !file.trashed()
         && (named.isEmpty() || named.contains(file.sharedDrive().orElse(MY_DRIVE)));
   }
 
-  boolean mirrors(DriveFile file) {
-    return reaches(file)
+  boolean includes(DriveFile file) {
+    return isLiveInScope(file)
         && (file.export().isPresent()
             || (file.isUpload()
-                && (extensions.admit(file.name()) || extensions.admit(file.typedName()))));
+                && (filter.includes(file.name()) || filter.includes(file.typedName()))));
   }
 
   /**
    * Throws unless the drives are visible. Drive answers 404 for every file in a drive that is not.
    */
-  void proveVisible(BooleanSupplier giveUp) throws UnusableReply {
-    Map<String, Response> drives =
+  void requireVisibleDrives(BooleanSupplier giveUp) throws UnusableResponse {
+    Map<String, SourceResponse> drives =
         google
             .batches()
             .get(
@@ -83,11 +83,11 @@ final class GoogleScope {
                         ? GoogleApi.file("root", "", "fields=id")
                         : "drive/v3/drives/" + part + "?fields=id",
                 giveUp);
-    for (Response drive : drives.values()) {
+    for (SourceResponse drive : drives.values()) {
       try {
         StrictJson.id(GoogleApi.json(drive), "id");
-      } catch (UnusableReply e) {
-        throw new UnusableReply(
+      } catch (UnusableResponse e) {
+        throw new UnusableResponse(
             "a drive of the source is out of sight too: " + e.reason(), e.nextStep());
       }
     }

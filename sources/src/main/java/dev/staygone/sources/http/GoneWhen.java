@@ -3,7 +3,7 @@ package dev.staygone.sources.http;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.rows.DeletionMarks;
-import dev.staygone.sources.web.ReplyJson;
+import dev.staygone.sources.web.ResponseJson;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Settings;
 import java.util.ArrayList;
@@ -21,10 +21,10 @@ import java.util.Set;
 record GoneWhen(List<Mark> marks, Set<String> named) {
   static final GoneWhen NEVER = new GoneWhen(List.of(), Set.of());
 
-  record Mark(ReplyField field, String value) {
+  record Mark(ResponseField field, String value) {
     boolean isOn(JsonNode record) {
       JsonNode found = field.in(record);
-      if (ReplyJson.isAbsent(found)) {
+      if (ResponseJson.isAbsent(found)) {
         return false;
       }
       if (found.isContainerNode()) {
@@ -40,9 +40,9 @@ record GoneWhen(List<Mark> marks, Set<String> named) {
   }
 
   /** The marks in a fixed order. */
-  List<String> spelling() {
+  List<String> canonical() {
     return marks.stream()
-        .map(mark -> mark.field().spelling() + " " + mark.value().toLowerCase(Locale.ROOT))
+        .map(mark -> mark.field().canonical() + " " + mark.value().toLowerCase(Locale.ROOT))
         .sorted()
         .distinct()
         .toList();
@@ -78,7 +78,7 @@ record GoneWhen(List<Mark> marks, Set<String> named) {
   private static GoneWhen parse(Settings section) {
     List<Mark> marks = new ArrayList<>();
     for (String pointer : section.keys()) {
-      ReplyField field = ReplyField.parse(section, pointer, pointer);
+      ResponseField field = ResponseField.parse(section, pointer, pointer);
       if (field.pointer().matches()) {
         throw section.wrong(pointer, "must point at a field", "Write it as in /status: trashed");
       }

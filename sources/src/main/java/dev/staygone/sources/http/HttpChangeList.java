@@ -1,6 +1,6 @@
 package dev.staygone.sources.http;
 
-import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.SourceClient;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
@@ -23,12 +23,13 @@ final class HttpChangeList implements Source.ChangeList {
   private final boolean itemsHaveTimes;
   private final Clock clock;
 
-  HttpChangeList(Settings changes, SourceUrls urls, Api api, GoneWhen goneWhen, Clock clock) {
+  HttpChangeList(
+      Settings changes, SourceUrls urls, SourceClient client, GoneWhen goneWhen, Clock clock) {
 
     url = urls.template(changes, "{cursor}", "\"/changes?updated_after={cursor}\"");
     reader =
         new PageReader(
-            "changes", changes, PageStrategy.of(changes, urls, url.with("0")), api, goneWhen);
+            "changes", changes, PageStrategy.of(changes, urls, url.with("0")), client, goneWhen);
     format = new TimeFormat(changes);
     itemsHaveTimes = changes.has("updated");
     this.clock = clock;

@@ -2,11 +2,11 @@ package dev.staygone.sources.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.staygone.sources.web.Api;
-import dev.staygone.sources.web.ReplyJson;
-import dev.staygone.sources.web.Request;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceRequest;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
@@ -29,7 +29,7 @@ final class HttpFeed implements Feed {
 
   private static final String TIME = "time ";
 
-  private final Api api;
+  private final SourceClient client;
   private final SourceUrls.Template url;
   private final PageReader pageReader;
   private final Optional<Tokens> tokens;
@@ -38,18 +38,19 @@ final class HttpFeed implements Feed {
   private final int expiredStatus;
   private final Clock clock;
 
-  private record Tokens(URI start, ReplyField position) {}
+  private record Tokens(URI start, ResponseField position) {}
 
-  HttpFeed(Settings feed, SourceUrls urls, Api api, Clock clock) {
+  HttpFeed(Settings feed, SourceUrls urls, SourceClient client, Clock clock) {
     boolean byToken = feed.has("position") || feed.has("start");
     if (byToken) {
       feed.checked(HttpOptions.TOKEN_FEED);
     }
-    this.api = api;
+    this.client = client;
     this.clock = clock;
     url = urls.template(feed, "{cursor}", "\"/events?since={cursor}\"");
     pageReader =
-        new PageReader(NAME, feed, PageStrategy.of(feed, urls, url.with("0")), api, GoneWhen.NEVER);
+        new PageReader(
+            NAME, feed, PageStrategy.of(feed, urls, url.with("0")), client, GoneWhen.NEVER);
     tokens =
         byToken
             ? Optional.of(
@@ -58,7 +59,7 @@ final class HttpFeed implements Feed {
                         feed.section("start")
                             .orElseThrow(() -> feed.missing("start", "{url: /events/latest}")),
                         "/events/latest"),
-                    ReplyField.required(feed, "position", "/sync_token")))
+                    ResponseField.required(feed, "position", "/sync_token")))
             : Optional.empty();
     format = new TimeFormat(feed);
     retention = feed.find(HttpOptions.RETENTION);
@@ -69,16 +70,16 @@ final class HttpFeed implements Feed {
   public Optional<String> start() {
     Instant now = clock.instant();
     try {
-      Response response =
-          api.send(Request.get(tokens.map(Tokens::start).orElseGet(() -> since(now))));
+      SourceResponse response =
+          client.send(SourceRequest.get(tokens.map(Tokens::start).orElseGet(() -> since(now))));
       if (response.deniesOneRecord()) {
         return Optional.empty();
       }
       JsonNode body = response.json();
       return Optional.of(tokens.isPresent() ? token(body) : time(now, response.date()));
-    } catch (ReplyJson.OverLimit e) {
-      throw failed(new UnusableReply(e.reason(), "Ask for smaller pages in the url."));
-    } catch (UnusableReply e) {
+    } catch (ResponseJson.OverLimit e) {
+      throw failed(new UnusableResponse(e.reason(), "Ask for smaller pages in the url."));
+    } catch (UnusableResponse e) {
       throw failed(e);
     }
   }
@@ -110,7 +111,7 @@ final class HttpFeed implements Feed {
     }
     try {
       reader.reached(tokens.isPresent() ? token(ends.lastBody) : time(now, ends.firstDate));
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       throw failed(e);
     }
     return End.DRAINED;
@@ -131,8 +132,8 @@ final class HttpFeed implements Feed {
     return url.with(format.write(time.minus(HttpChangeList.OVERLAP)));
   }
 
-  private String token(JsonNode body) throws UnusableReply {
-    ReplyField position = tokens.orElseThrow().position();
+  private String token(JsonNode body) throws UnusableResponse {
+    ResponseField position = tokens.orElseThrow().position();
     return TOKEN
         + position
             .textIn(body)
@@ -152,8 +153,8 @@ final class HttpFeed implements Feed {
         .isAfter(date.filter(began::isAfter).orElse(began));
   }
 
-  private static Problem failed(UnusableReply e) {
-    return e.failing("The source's '" + NAME + "'");
+  private static Problem failed(UnusableResponse e) {
+    return e.toProblem("The source's '" + NAME + "'");
   }
 
   /** Collects what the next position is computed from. */

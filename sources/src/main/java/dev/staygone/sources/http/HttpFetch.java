@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.ConcurrentFetch;
-import dev.staygone.sources.web.ReplyJson;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.FetchAnswer;
@@ -28,18 +28,18 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /** The {@code fetch} section: requests one record, and interprets the response. */
-final class HttpFetch implements ConcurrentFetch.Question {
+final class HttpFetch implements ConcurrentFetch.GroupRequest {
   private static final Pattern LIKE_READERS =
       Pattern.compile(
           "(?i)reader|viewer|principal|permission|restrict|allowed|access|shared|visib|(?<![a-z])(acls?|groups|roles)(?![a-z])");
 
-  private final Api api;
+  private final SourceClient client;
   private final SourceUrls.Template url;
-  private final List<ReplyField> text;
-  private final Optional<ReplyField> title;
-  private final Optional<ReplyField> version;
-  private final Optional<ReplyField> readers;
-  private final Map<String, ReplyField> fields = new LinkedHashMap<>();
+  private final List<ResponseField> text;
+  private final Optional<ResponseField> title;
+  private final Optional<ResponseField> version;
+  private final Optional<ResponseField> readers;
+  private final Map<String, ResponseField> fields = new LinkedHashMap<>();
   private final GoneWhen goneWhen;
   private final Optional<MissingReaders> missingReaders;
 
@@ -48,48 +48,48 @@ final class HttpFetch implements ConcurrentFetch.Question {
     EVERYONE
   }
 
-  HttpFetch(Settings fetch, SourceUrls urls, Api api) {
-    this.api = api;
+  HttpFetch(Settings fetch, SourceUrls urls, SourceClient client) {
+    this.client = client;
 
     url = urls.template(fetch, "{id}", "\"/pages/{id}\"");
     text =
         fetch.get(HttpOptions.TEXT).stream()
-            .map(it -> ReplyField.parse(fetch, "text", it))
+            .map(it -> ResponseField.parse(fetch, "text", it))
             .toList();
 
-    title = ReplyField.optional(fetch, "title");
-    version = ReplyField.optional(fetch, "version");
-    readers = ReplyField.optional(fetch, "readers");
+    title = ResponseField.optional(fetch, "title");
+    version = ResponseField.optional(fetch, "version");
+    readers = ResponseField.optional(fetch, "readers");
     missingReaders = fetch.find(HttpOptions.MISSING_READERS);
     Settings named = fetch.sectionOrEmpty("fields");
     named
         .keys()
-        .forEach(name -> fields.put(name, ReplyField.required(named, name, "/author/email")));
+        .forEach(name -> fields.put(name, ResponseField.required(named, name, "/author/email")));
     goneWhen = GoneWhen.of(fetch, GoneWhen.NEVER);
   }
 
   @Override
-  public ConcurrentFetch.Reply ask(List<String> group, BooleanSupplier giveUp)
-      throws UnusableReply {
-    Response response = api.get(url.with(group.get(0)), giveUp);
+  public ConcurrentFetch.GroupResponse send(List<String> group, BooleanSupplier giveUp)
+      throws UnusableResponse {
+    SourceResponse response = client.get(url.with(group.get(0)), giveUp);
     return id -> answer(response);
   }
 
   /** Adds every setting that affects a fetched record's stored form. */
-  Source.Identity shape(Source.Identity source) {
+  Source.Identity addToIdentity(Source.Identity source) {
     URI request = URI.create(url.url());
     Source.Identity shaped =
         source
             .with("url", Urls.canonical(request))
             .with("query", Urls.queryWithoutSecrets(request))
-            .with("header", api.shapingHeaders())
-            .with("text", text.stream().map(ReplyField::spelling).toList())
-            .with("title", title.map(ReplyField::spelling).orElse(null))
-            .with("readers", readers.map(ReplyField::spelling).orElse(null))
+            .with("header", client.representationHeaders())
+            .with("text", text.stream().map(ResponseField::canonical).toList())
+            .with("title", title.map(ResponseField::canonical).orElse(null))
+            .with("readers", readers.map(ResponseField::canonical).orElse(null))
             .with("missing_readers", missingReaders.map(EnumNames::of).orElse(null))
-            .with("gone_when", goneWhen.spelling());
-    for (Map.Entry<String, ReplyField> field : new TreeMap<>(fields).entrySet()) {
-      shaped = shaped.with("field", List.of(field.getKey(), field.getValue().spelling()));
+            .with("gone_when", goneWhen.canonical());
+    for (Map.Entry<String, ResponseField> field : new TreeMap<>(fields).entrySet()) {
+      shaped = shaped.with("field", List.of(field.getKey(), field.getValue().canonical()));
     }
     return shaped;
   }
@@ -102,7 +102,7 @@ final class HttpFetch implements ConcurrentFetch.Question {
     return goneWhen;
   }
 
-  private FetchAnswer answer(Response response) throws UnusableReply {
+  private FetchAnswer answer(SourceResponse response) throws UnusableResponse {
     if (response.status() == 404 || response.status() == 410) {
       return FetchAnswer.GONE;
     }
@@ -112,7 +112,7 @@ final class HttpFetch implements ConcurrentFetch.Question {
     JsonNode record;
     try {
       record = response.json();
-    } catch (ReplyJson.OverLimit e) {
+    } catch (ResponseJson.OverLimit e) {
       Body body = new Body.Unusable("The source sent " + e.reason() + ".");
       // The readers are in the same response, so they are unknown too.
       return new FetchAnswer.Present(
@@ -126,9 +126,9 @@ final class HttpFetch implements ConcurrentFetch.Question {
     Body body = new Body.Text(text(record));
     return new FetchAnswer.Present(
         new RecordContent(
-            requireNonNullElse(ReplyField.textOrNull(title, record), ""), body, fields(record)),
+            requireNonNullElse(ResponseField.textOrNull(title, record), ""), body, fields(record)),
         readers.map(field -> readers(field, record)).orElse(Readers.EVERYONE),
-        ReplyField.textOrNull(version, record));
+        ResponseField.textOrNull(version, record));
   }
 
   /** A list or an object is kept as JSON, as it is for pushed records. */
@@ -137,26 +137,26 @@ final class HttpFetch implements ConcurrentFetch.Question {
     fields.forEach(
         (name, field) -> {
           JsonNode value = field.in(record);
-          if (!ReplyJson.isAbsent(value)) {
-            values.put(name, requireNonNullElse(ReplyJson.scalar(value), value.toString()));
+          if (!ResponseJson.isAbsent(value)) {
+            values.put(name, requireNonNullElse(ResponseJson.scalar(value), value.toString()));
           }
         });
     return values;
   }
 
-  private String text(JsonNode record) throws UnusableReply {
+  private String text(JsonNode record) throws UnusableResponse {
     // An error sent with status 200 must not be mistaken for an empty record.
     if (text.stream().allMatch(field -> field.in(record).isMissingNode())) {
       throw text.get(0).lacks("field");
     }
     List<String> parts = new ArrayList<>();
-    for (ReplyField field : text) {
+    for (ResponseField field : text) {
       field.textIn(record).filter(part -> !part.isEmpty()).ifPresent(parts::add);
     }
     return parts.size() == 1 ? parts.get(0) : String.join("\n\n", parts);
   }
 
-  private Readers readers(ReplyField field, JsonNode record) {
+  private Readers readers(ResponseField field, JsonNode record) {
     JsonNode value = field.in(record);
     if (value.isMissingNode() && mayBePublic(record)) {
       // If a parent of the field is null or a string, the value is malformed and not absent.

@@ -2,7 +2,7 @@ package dev.staygone.sources.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.SourceClient;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
@@ -25,16 +25,17 @@ final class HttpListing {
 
   private final String style;
   private final PageReader reader;
-  private final ReplyField id;
+  private final ResponseField id;
 
-  HttpListing(Settings list, Settings reconcile, SourceUrls urls, Api api, GoneWhen goneWhen) {
+  HttpListing(
+      Settings list, Settings reconcile, SourceUrls urls, SourceClient client, GoneWhen goneWhen) {
 
-    split = ListingSplit.of(list, reconcile, urls, api);
+    split = ListingSplit.of(list, reconcile, urls, client);
     first = split.map(parts -> parts.url().with("0")).orElseGet(() -> urls.url(list, "/pages"));
     PageStrategy strategy = PageStrategy.of(list, urls, first);
     style = strategy.getClass().getSimpleName();
-    id = ReplyField.required(list, "id", "/id");
-    reader = new PageReader("list", list, strategy, api, goneWhen);
+    id = ResponseField.required(list, "id", "/id");
+    reader = new PageReader("list", list, strategy, client, goneWhen);
   }
 
   /**
@@ -42,7 +43,7 @@ final class HttpListing {
    * record.
    */
   Source.Identity identity() {
-    return new Source.Identity(Urls.canonical(first)).with("id", id.spelling());
+    return new Source.Identity(Urls.canonical(first)).with("id", id.canonical());
   }
 
   Optional<Source.Partitions> parts() {

@@ -54,7 +54,7 @@ final class HttpSource implements Source {
 
   @Override
   public Identity identity() {
-    return fetch.shape(httpListing.identity());
+    return fetch.addToIdentity(httpListing.identity());
   }
 
   @Override

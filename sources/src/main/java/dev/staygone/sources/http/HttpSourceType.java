@@ -1,8 +1,8 @@
 package dev.staygone.sources.http;
 
 import dev.staygone.sources.web.AdviceTerms;
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.ConcurrentFetch;
+import dev.staygone.sources.web.SourceClient;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** The {@code http} source. */
 public final class HttpSourceType implements SourceType {
-  private static final AdviceTerms WORDING =
+  private static final AdviceTerms ADVICE_TERMS =
       new AdviceTerms("base_url", "the url", "the credentials under 'headers'");
 
   /** The keys of {@code fetch} whose values a service may change with no new version. */
@@ -63,22 +63,24 @@ public final class HttpSourceType implements SourceType {
   public Source open(Settings settings, ConnectorContext context) {
     versionCovers(settings);
     SourceUrls urls = SourceUrls.of(settings);
-    Api api = new Api(settings, context, urls.base(), () -> WORDING);
+    SourceClient client = new SourceClient(settings, context, urls.base(), () -> ADVICE_TERMS);
     Settings fetch = settings.get(HttpOptions.FETCH);
     Settings list = settings.get(HttpOptions.LIST);
-    HttpFetch httpFetch = new HttpFetch(fetch, urls, api);
+    HttpFetch httpFetch = new HttpFetch(fetch, urls, client);
     return new HttpSource(
-        new HttpListing(list, settings.get(HttpOptions.RECONCILE), urls, api, httpFetch.goneWhen()),
-        new ConcurrentFetch(api),
+        new HttpListing(
+            list, settings.get(HttpOptions.RECONCILE), urls, client, httpFetch.goneWhen()),
+        new ConcurrentFetch(client),
         httpFetch,
         settings
             .section("changes")
             .map(
                 changes ->
-                    new HttpChangeList(changes, urls, api, httpFetch.goneWhen(), context.clock())),
+                    new HttpChangeList(
+                        changes, urls, client, httpFetch.goneWhen(), context.clock())),
         new HttpSource.Signals(
-            settings.section("feed").map(feed -> new HttpFeed(feed, urls, api, context.clock())),
-            settings.section("trash").map(trash -> new HttpTrash(trash, urls, api))),
+            settings.section("feed").map(feed -> new HttpFeed(feed, urls, client, context.clock())),
+            settings.section("trash").map(trash -> new HttpTrash(trash, urls, client))),
         settings.get(HttpOptions.ORDERED_VERSIONS));
   }
 }

@@ -1,6 +1,6 @@
 package dev.staygone.sources.http;
 
-import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.SourceClient;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Source;
 import java.net.URI;
@@ -12,11 +12,11 @@ final class HttpTrash implements Source.Trash {
   private final URI first;
   private final PageReader reader;
 
-  HttpTrash(Settings trash, SourceUrls urls, Api api) {
+  HttpTrash(Settings trash, SourceUrls urls, SourceClient client) {
 
     first = urls.url(trash, "/trash");
     reader =
-        new PageReader("trash", trash, PageStrategy.of(trash, urls, first), api, GoneWhen.NEVER);
+        new PageReader("trash", trash, PageStrategy.of(trash, urls, first), client, GoneWhen.NEVER);
   }
 
   @Override

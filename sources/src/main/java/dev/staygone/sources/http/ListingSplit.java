@@ -1,6 +1,6 @@
 package dev.staygone.sources.http;
 
-import dev.staygone.sources.web.Api;
+import dev.staygone.sources.web.SourceClient;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
@@ -29,7 +29,8 @@ sealed interface ListingSplit {
   }
 
   /** Reads the split that the URL's placeholder asks for, if it has one. */
-  static Optional<ListingSplit> of(Settings list, Settings reconcile, SourceUrls urls, Api api) {
+  static Optional<ListingSplit> of(
+      Settings list, Settings reconcile, SourceUrls urls, SourceClient client) {
     String url = list.required("url", "/pages");
     requirePlaceholder(list, "buckets", BUCKET);
     requirePlaceholder(list, "partitions", PARTITION);
@@ -53,7 +54,7 @@ sealed interface ListingSplit {
     return Optional.of(
         list.has("partitions")
             ? Fixed.of(list, template)
-            : Discovered.of(list.sectionOrEmpty("partitions_from"), template, urls, api));
+            : Discovered.of(list.sectionOrEmpty("partitions_from"), template, urls, client));
   }
 
   private static void requirePlaceholder(Settings list, String key, String placeholder) {
@@ -121,12 +122,15 @@ sealed interface ListingSplit {
   /** The partitions that the service lists. They are requested again each time. */
   record Discovered(SourceUrls.Template url, URI directory, PageReader pages)
       implements ListingSplit {
-    static Discovered of(Settings from, SourceUrls.Template url, SourceUrls urls, Api api) {
+    static Discovered of(
+        Settings from, SourceUrls.Template url, SourceUrls urls, SourceClient client) {
 
       URI directory = urls.url(from, "/spaces");
       PageStrategy strategy = PageStrategy.of(from, urls, directory);
       return new Discovered(
-          url, directory, new PageReader("partitions_from", from, strategy, api, GoneWhen.NEVER));
+          url,
+          directory,
+          new PageReader("partitions_from", from, strategy, client, GoneWhen.NEVER));
     }
 
     @Override

@@ -3,11 +3,11 @@ package dev.staygone.sources.http;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.rows.DeletionMarks;
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.ReplyJson;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Settings;
@@ -42,36 +42,41 @@ final class PageReader {
   record Read(List<Item> items, Optional<String> next, Optional<Instant> date, JsonNode body) {}
 
   /** The usual names of a field that links to the next page, or says that there is one. */
-  private static final Pattern ONWARD =
+  private static final Pattern NEXT_PAGE_FIELD =
       Pattern.compile(
           "(?i)(@odata\\.)?next[_-]?(page)?[_-]?(ur[il]|link|token|cursor)?|has[_-]?(more|next([_-]?page)?)");
 
   private static final int NO_STATUS = 0;
 
   private final String name;
-  private final Api api;
+  private final SourceClient client;
   private final PageStrategy strategy;
-  private final ReplyField items;
-  private final ReplyField id;
-  private final Optional<ReplyField> version;
-  private final Optional<ReplyField> updated;
-  private final Optional<ReplyField> more;
+  private final ResponseField items;
+  private final ResponseField id;
+  private final Optional<ResponseField> version;
+  private final Optional<ResponseField> updated;
+  private final Optional<ResponseField> more;
   private final GoneWhen goneWhen;
 
   /** The name is the section's key. */
-  PageReader(String name, Settings section, PageStrategy strategy, Api api, GoneWhen inherited) {
+  PageReader(
+      String name,
+      Settings section,
+      PageStrategy strategy,
+      SourceClient client,
+      GoneWhen inherited) {
     this.name = name;
-    this.api = api;
+    this.client = client;
     this.strategy = strategy;
-    items = ReplyField.required(section, "items", "/items");
-    id = ReplyField.required(section, "id", "/id");
+    items = ResponseField.required(section, "items", "/items");
+    id = ResponseField.required(section, "id", "/id");
     // Only some sections declare these three.
     List<String> written = section.keys();
     version =
-        written.contains("version") ? ReplyField.optional(section, "version") : Optional.empty();
+        written.contains("version") ? ResponseField.optional(section, "version") : Optional.empty();
     updated =
-        written.contains("updated") ? ReplyField.optional(section, "updated") : Optional.empty();
-    more = ReplyField.optional(section, "more");
+        written.contains("updated") ? ResponseField.optional(section, "updated") : Optional.empty();
+    more = ResponseField.optional(section, "more");
     goneWhen = written.contains("gone_when") ? GoneWhen.of(section, inherited) : inherited;
   }
 
@@ -96,12 +101,12 @@ final class PageReader {
     int number = 1;
     try {
       URI url = strategy.url(first, position);
-      Response response = api.get(url, () -> false);
-      if (position != null && response.status() / 100 == 4 && !response.mayPass()) {
+      SourceResponse response = client.get(url, () -> false);
+      if (position != null && response.status() / 100 == 4 && !response.isRetryable()) {
         // The position may have expired. Starting again only repeats IDs, while a retry would fail
         // for ever.
         url = strategy.url(first, null);
-        response = api.get(url, () -> false);
+        response = client.get(url, () -> false);
       }
       while (response.status() != stopAt) {
         Read page = parse(url, response);
@@ -114,11 +119,11 @@ final class PageReader {
         pages.accept(page);
         number++;
         url = strategy.url(first, position);
-        response = api.get(url, () -> false);
+        response = client.get(url, () -> false);
       }
       return false;
-    } catch (UnusableReply e) {
-      throw e.failing("Page " + number + " of the source's '" + name + "'");
+    } catch (UnusableResponse e) {
+      throw e.toProblem("Page " + number + " of the source's '" + name + "'");
     }
   }
 
@@ -142,7 +147,7 @@ final class PageReader {
         || !(strategy instanceof PageStrategy.Linked || strategy instanceof PageStrategy.Token)) {
       return Optional.empty();
     }
-    return onward(onlyPage.body(), JsonPointer.empty())
+    return findNextPageField(onlyPage.body(), JsonPointer.empty())
         .map(
             pointer ->
                 new Advice(
@@ -151,17 +156,17 @@ final class PageReader {
                     "Point 'next' or 'cursor.next' at the next page's URL or token, or name the flag of the last page under 'more'."));
   }
 
-  private static Optional<JsonPointer> onward(JsonNode node, JsonPointer at) {
+  private static Optional<JsonPointer> findNextPageField(JsonNode node, JsonPointer at) {
     for (Map.Entry<String, JsonNode> field : node.properties()) {
       JsonNode value = field.getValue();
       JsonPointer here = at.appendProperty(field.getKey());
       Optional<JsonPointer> found =
           value.isObject()
-              ? onward(value, here)
+              ? findNextPageField(value, here)
               : Optional.of(here)
                   .filter(
                       unused ->
-                          ONWARD.matcher(field.getKey()).matches()
+                          NEXT_PAGE_FIELD.matcher(field.getKey()).matches()
                               && DeletionMarks.matches(DeletionMarks.ANY, value.asText()));
       if (found.isPresent()) {
         return found;
@@ -170,12 +175,12 @@ final class PageReader {
     return Optional.empty();
   }
 
-  private Read parse(URI url, Response response) throws UnusableReply {
+  private Read parse(URI url, SourceResponse response) throws UnusableResponse {
     JsonNode body;
     try {
       body = response.json();
-    } catch (ReplyJson.OverLimit e) {
-      throw new UnusableReply(e.reason(), "Ask for smaller pages, or fewer fields, in the url.");
+    } catch (ResponseJson.OverLimit e) {
+      throw new UnusableResponse(e.reason(), "Ask for smaller pages, or fewer fields, in the url.");
     }
     JsonNode entries = items.in(body);
     if (!entries.isArray()) {
@@ -189,22 +194,22 @@ final class PageReader {
         read, next(new PageStrategy.Page(url, response, body, entries)), response.date(), body);
   }
 
-  private Item item(JsonNode entry) throws UnusableReply {
+  private Item item(JsonNode entry) throws UnusableResponse {
     String text = id.textIn(entry).orElseThrow(() -> id.lacks("ID"));
     String flaw = Ids.flaw(text);
     if (flaw != null) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "in one item, " + flaw,
           "Check the pointer under 'id', or correct that record at the source.");
     }
     return new Item(
         text,
-        ReplyField.textOrNull(version, entry),
-        updated.map(field -> ReplyJson.scalar(field.in(entry))).orElse(null),
+        ResponseField.textOrNull(version, entry),
+        updated.map(field -> ResponseJson.scalar(field.in(entry))).orElse(null),
         goneWhen.matches(entry));
   }
 
-  private Optional<String> next(PageStrategy.Page page) throws UnusableReply {
+  private Optional<String> next(PageStrategy.Page page) throws UnusableResponse {
     if (more.isEmpty()) {
       return strategy.after(page);
     }
@@ -217,7 +222,7 @@ final class PageReader {
     }
     Optional<String> next = strategy.after(page);
     if (next.isEmpty()) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "it says that there is more, but not where",
           "Run it again. If this repeats, check the paging keys.");
     }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.LinkHeader;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
 import java.net.URI;
@@ -23,13 +23,13 @@ sealed interface PageStrategy {
   List<String> STYLES = List.of("next", "cursor", "offset", "page");
 
   /** A page as it arrived. */
-  record Page(URI url, Response response, JsonNode body, JsonNode items) {}
+  record Page(URI url, SourceResponse response, JsonNode body, JsonNode items) {}
 
   /** The URL of the page at a position, or of the first page for null. */
-  URI url(URI first, @Nullable String position) throws UnusableReply;
+  URI url(URI first, @Nullable String position) throws UnusableResponse;
 
   /** The next page's position, or nothing if this page carries the end marker. */
-  Optional<String> after(Page page) throws UnusableReply;
+  Optional<String> after(Page page) throws UnusableResponse;
 
   /** Reads the style that a section names. The default is to follow the Link header. */
   static PageStrategy of(Settings section, SourceUrls urls, URI first) {
@@ -48,31 +48,31 @@ sealed interface PageStrategy {
       }
       String param = cursor.required("param", "page_token");
       return cursor.has("next")
-          ? new Token(param, ReplyField.required(cursor, "next", "/next_page_token"))
-          : new LastItem(param, ReplyField.required(cursor, "last", "/id"));
+          ? new Token(param, ResponseField.required(cursor, "next", "/next_page_token"))
+          : new LastItem(param, ResponseField.required(cursor, "last", "/id"));
     }
     if (section.has("offset")) {
       Settings offset = section.get(HttpOptions.OFFSET);
       return new Offset(
           Counter.of(section, offset.required("param", "offset"), first, 0),
-          ReplyField.optional(offset, "total"));
+          ResponseField.optional(offset, "total"));
     }
     if (section.has("page")) {
       Settings page = section.get(HttpOptions.PAGE);
       return new Numbered(Counter.of(section, page.required("param", "page"), first, 1));
     }
-    return new Linked(urls, ReplyField.optional(section, "next"));
+    return new Linked(urls, ResponseField.optional(section, "next"));
   }
 
   /** Each page gives the next one's URL, in its body or else in a Link header. */
-  record Linked(SourceUrls origin, Optional<ReplyField> next) implements PageStrategy {
+  record Linked(SourceUrls origin, Optional<ResponseField> next) implements PageStrategy {
     @Override
-    public URI url(URI first, @Nullable String position) throws UnusableReply {
+    public URI url(URI first, @Nullable String position) throws UnusableResponse {
       return position == null ? first : origin.follow(first, position);
     }
 
     @Override
-    public Optional<String> after(Page page) throws UnusableReply {
+    public Optional<String> after(Page page) throws UnusableResponse {
       Optional<String> link =
           next.isPresent()
               ? next.get().textIn(page.body())
@@ -84,27 +84,27 @@ sealed interface PageStrategy {
   }
 
   /** Each page gives a token to send for the next. */
-  record Token(String param, ReplyField next) implements PageStrategy {
+  record Token(String param, ResponseField next) implements PageStrategy {
     @Override
     public URI url(URI first, @Nullable String position) {
       return position == null ? first : Urls.withParameter(first, param, position);
     }
 
     @Override
-    public Optional<String> after(Page page) throws UnusableReply {
+    public Optional<String> after(Page page) throws UnusableResponse {
       return next.textIn(page.body()).filter(token -> !token.isEmpty());
     }
   }
 
   /** The next page's token is a field of this page's last item. */
-  record LastItem(String param, ReplyField last) implements PageStrategy {
+  record LastItem(String param, ResponseField last) implements PageStrategy {
     @Override
     public URI url(URI first, @Nullable String position) {
       return position == null ? first : Urls.withParameter(first, param, position);
     }
 
     @Override
-    public Optional<String> after(Page page) throws UnusableReply {
+    public Optional<String> after(Page page) throws UnusableResponse {
       if (page.items().isEmpty()) {
         return Optional.empty();
       }
@@ -114,28 +114,28 @@ sealed interface PageStrategy {
   }
 
   /** The offset advances by the number of items received, until the total or else an empty page. */
-  record Offset(Counter offset, Optional<ReplyField> total) implements PageStrategy {
+  record Offset(Counter offset, Optional<ResponseField> total) implements PageStrategy {
     @Override
     public URI url(URI first, @Nullable String position) {
       return offset.url(first, position);
     }
 
     @Override
-    public Optional<String> after(Page page) throws UnusableReply {
+    public Optional<String> after(Page page) throws UnusableResponse {
       long next = offset.at(page) + page.items().size();
       boolean more =
           total.isPresent()
               ? next - offset.start() < count(total.get(), page)
               : !page.items().isEmpty();
       if (more && page.items().isEmpty()) {
-        throw new UnusableReply(
+        throw new UnusableResponse(
             "an empty page before the total was reached",
             "Run it again. If the service's total is only an estimate, remove 'total'.");
       }
       return more ? Optional.of(String.valueOf(next)) : Optional.empty();
     }
 
-    private static long count(ReplyField total, Page page) throws UnusableReply {
+    private static long count(ResponseField total, Page page) throws UnusableResponse {
       return total
           .textIn(page.body())
           .filter(Counter::isCount)

@@ -1,7 +1,7 @@
 package dev.staygone.sources.http;
 
 import dev.staygone.sources.web.BaseUrl;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
 import java.net.URI;
@@ -52,7 +52,7 @@ final class SourceUrls {
   }
 
   /** Resolves a link that the page at this URL gave. */
-  URI follow(URI page, String link) throws UnusableReply {
+  URI follow(URI page, String link) throws UnusableResponse {
     return base.follow(
         page,
         link,
@@ -81,7 +81,7 @@ final class SourceUrls {
     } catch (URISyntaxException e) {
       throw section.wrong("url", "is not a valid URL", fix);
     }
-    if (!base.holds(url) || url.getRawUserInfo() != null) {
+    if (!base.isSameOrigin(url) || url.getRawUserInfo() != null) {
       throw section.wrong("url", "must be on the same scheme, host and port as base_url", fix);
     }
     return url;

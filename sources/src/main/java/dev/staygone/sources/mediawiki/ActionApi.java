@@ -2,15 +2,15 @@ package dev.staygone.sources.mediawiki;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.AdviceTerms;
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
 import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.Request;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.ServiceRules;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceRequest;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
@@ -25,12 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Queries {@code api.php}, whose errors arrive with status 200. */
 final class ActionApi {
-  private static final AdviceTerms WORDING = new AdviceTerms("api_url", "username and password");
-  private static final Pattern PASSING =
+  private static final AdviceTerms ADVICE_TERMS =
+      new AdviceTerms("api_url", "username and password");
+  private static final Pattern RETRYABLE_ERRORS =
       Pattern.compile("maxlag|ratelimited|readonly|internal_api_error_\\w*");
 
   private final BaseUrl base;
-  private final Api api;
+  private final SourceClient client;
   private final String maxLag;
   private final String userAgent;
   private final @Nullable BotLogin login;
@@ -38,7 +39,7 @@ final class ActionApi {
   /** Receives one page of a list. */
   interface Pages {
     /** The continuation requests the next page, and is null after the last. */
-    void accept(JsonNode reply, @Nullable String continuation) throws UnusableReply;
+    void accept(JsonNode body, @Nullable String continuation) throws UnusableResponse;
   }
 
   ActionApi(Settings settings, ConnectorContext context) {
@@ -55,11 +56,11 @@ final class ActionApi {
         settings.has("username") || settings.has("password")
             ? new BotLogin(settings, context.clock())
             : null;
-    api = new Api(settings, context, base, new WikiErrors());
+    client = new SourceClient(settings, context, base, new WikiErrors());
   }
 
   /** Returns the response's error code, or "" if it has none. */
-  static String errorOf(Response response) {
+  static String errorOf(SourceResponse response) {
     return response.headers().firstValue("MediaWiki-API-Error").orElse("");
   }
 
@@ -67,13 +68,13 @@ final class ActionApi {
    * Parses a response, or throws for an error. The wiki's own message is omitted, as it quotes
    * titles.
    */
-  static JsonNode read(Response response) throws UnusableReply {
-    JsonNode reply = RequiredFields.tree(response);
-    if (!reply.has("error") && !reply.has("errors") && errorOf(response).isEmpty()) {
-      return reply;
+  static JsonNode read(SourceResponse response) throws UnusableResponse {
+    JsonNode body = RequiredFields.tree(response);
+    if (!body.has("error") && !body.has("errors") && errorOf(response).isEmpty()) {
+      return body;
     }
-    String code = reply.at("/error/code").asText();
-    throw new UnusableReply(
+    String code = body.at("/error/code").asText();
+    throw new UnusableResponse(
         code.matches("[\\w-]{1,60}") ? "the API error '" + code + "'" : "an API error",
         switch (code) {
           case "maxlag" -> "The wiki's replicas are behind. Run it again later, or raise max_lag.";
@@ -91,25 +92,25 @@ final class ActionApi {
   }
 
   ConcurrentFetch fetcher() {
-    return new ConcurrentFetch(api);
+    return new ConcurrentFetch(client);
   }
 
   boolean signsIn() {
     return login != null;
   }
 
-  Response send(Map<String, String> query, BooleanSupplier giveUp) throws UnusableReply {
-    return api.send(request(query, ""), giveUp);
+  SourceResponse send(Map<String, String> query, BooleanSupplier giveUp) throws UnusableResponse {
+    return client.send(request(query, ""), giveUp);
   }
 
-  JsonNode query(Map<String, String> query) throws UnusableReply {
-    return read(api.send(request(query, "")));
+  JsonNode query(Map<String, String> query) throws UnusableResponse {
+    return read(client.send(request(query, "")));
   }
 
   /** Whether the wiki refuses anonymous readers. */
-  boolean isPrivate() throws UnusableReply {
-    Request request = post(Map.of("action", "query", "meta", "siteinfo"));
-    Response response = api.send(request);
+  boolean isPrivate() throws UnusableResponse {
+    SourceRequest request = post(Map.of("action", "query", "meta", "siteinfo"));
+    SourceResponse response = client.send(request);
     if (errorOf(response).equals("readapidenied")
         || response.status() == 401
         || response.deniesOneRecord()) {
@@ -127,21 +128,21 @@ final class ActionApi {
    * @param from an earlier response's continuation, or null to start at the beginning
    */
   void list(Map<String, String> query, String items, @Nullable String from, Pages pages)
-      throws UnusableReply {
+      throws UnusableResponse {
     LoopGuard guard = new LoopGuard();
     for (String at = from == null ? "" : from; at != null; ) {
-      JsonNode reply = read(api.send(request(query, at)));
-      at = continuation(reply);
+      JsonNode body = read(client.send(request(query, at)));
+      at = continuation(body);
       if (at != null) {
-        guard.check(reply.at(items).valueStream().map(JsonNode::toString).toList(), at);
+        guard.check(body.at(items).valueStream().map(JsonNode::toString).toList(), at);
       }
-      pages.accept(reply, at);
+      pages.accept(body, at);
     }
   }
 
-  private static @Nullable String continuation(JsonNode reply) throws UnusableReply {
-    JsonNode more = reply.path("continue");
-    if (more.isMissingNode() && reply.path("batchcomplete").booleanValue()) {
+  private static @Nullable String continuation(JsonNode body) throws UnusableResponse {
+    JsonNode more = body.path("continue");
+    if (more.isMissingNode() && body.path("batchcomplete").booleanValue()) {
       return null;
     }
     if (more.properties().isEmpty()) {
@@ -154,7 +155,7 @@ final class ActionApi {
         .collect(Collectors.joining());
   }
 
-  private Request request(Map<String, String> query, String continuation) {
+  private SourceRequest request(Map<String, String> query, String continuation) {
     StringBuilder url =
         new StringBuilder(
             base.url() + "?action=query&format=json&formatversion=2&maxlag=" + maxLag);
@@ -163,40 +164,40 @@ final class ActionApi {
     new TreeMap<>(query)
         .forEach(
             (name, value) -> url.append('&').append(name).append('=').append(Urls.encode(value)));
-    return Request.get(URI.create(url + continuation)).with("User-Agent", userAgent);
+    return SourceRequest.get(URI.create(url + continuation)).with("User-Agent", userAgent);
   }
 
-  private Request post(Map<String, String> fields) {
+  private SourceRequest post(Map<String, String> fields) {
     Map<String, String> all = new HashMap<>(fields);
     all.putAll(Map.of("format", "json", "formatversion", "2"));
-    return Request.form(base.url(), all).with("User-Agent", userAgent).anonymous();
+    return SourceRequest.form(base.url(), all).with("User-Agent", userAgent).anonymous();
   }
 
   private final class WikiErrors implements ServiceRules {
     @Override
-    public AdviceTerms wording() {
-      return WORDING;
+    public AdviceTerms adviceTerms() {
+      return ADVICE_TERMS;
     }
 
     @Override
-    public Map<String, String> credentials() throws UnusableReply {
+    public Map<String, String> credentials() throws UnusableResponse {
       return login == null
           ? Map.of()
           : login.headers(
               (fields, cookies) ->
-                  api.send(
+                  client.send(
                       cookies.isEmpty() ? post(fields) : post(fields).with("Cookie", cookies)));
     }
 
     /** A private wiki reports an expired session as readapidenied, before it checks assert=user. */
     @Override
-    public boolean rejectsCredentials(Response response) {
+    public boolean rejectsCredentials(SourceResponse response) {
       return errorOf(response).equals("assertuserfailed")
           || errorOf(response).equals("readapidenied");
     }
 
     @Override
-    public boolean renew(Map<String, String> rejected) {
+    public boolean renewCredentials(Map<String, String> rejected) {
       if (login != null) {
         login.forget(rejected);
       }
@@ -204,8 +205,8 @@ final class ActionApi {
     }
 
     @Override
-    public boolean mayPass(Response response) {
-      return response.mayPass() || PASSING.matcher(errorOf(response)).matches();
+    public boolean isRetryable(SourceResponse response) {
+      return response.isRetryable() || RETRYABLE_ERRORS.matcher(errorOf(response)).matches();
     }
   }
 }

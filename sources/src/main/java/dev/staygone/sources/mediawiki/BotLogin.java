@@ -1,8 +1,8 @@
 package dev.staygone.sources.mediawiki;
 
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.internal.Cooldown;
 import java.net.HttpCookie;
@@ -14,17 +14,17 @@ import java.util.Map;
 /** Signs in with a bot password, and holds the cookies in memory. */
 final class BotLogin {
   /** By default, five wrong passwords in five minutes lock the account out. */
-  private static final Duration REST_AFTER_REFUSAL = Duration.ofSeconds(90);
+  private static final Duration COOLDOWN_AFTER_REFUSAL = Duration.ofSeconds(90);
 
   private final String username;
   private final String password;
   private final Clock clock;
   private Map<String, String> headers = Map.of();
-  private final Cooldown rest = new Cooldown();
+  private final Cooldown cooldown = new Cooldown();
 
   /** Posts a form to the API. */
-  interface Poster {
-    Response post(Map<String, String> fields, String cookies) throws UnusableReply;
+  interface FormPoster {
+    SourceResponse post(Map<String, String> fields, String cookies) throws UnusableResponse;
   }
 
   BotLogin(Settings settings, Clock clock) {
@@ -33,7 +33,7 @@ final class BotLogin {
     this.clock = clock;
   }
 
-  synchronized Map<String, String> headers(Poster poster) throws UnusableReply {
+  synchronized Map<String, String> headers(FormPoster poster) throws UnusableResponse {
     if (headers.isEmpty()) {
       headers = Map.of("Cookie", signIn(poster));
     }
@@ -46,26 +46,28 @@ final class BotLogin {
     }
   }
 
-  private String signIn(Poster poster) throws UnusableReply {
-    if (!rest.isOver(clock.instant())) {
+  private String signIn(FormPoster poster) throws UnusableResponse {
+    if (!cooldown.isOver(clock.instant())) {
       throw refusal();
     }
     Map<String, String> jar = new LinkedHashMap<>();
-    Response first = poster.post(Map.of("action", "query", "meta", "tokens", "type", "login"), "");
+    SourceResponse first =
+        poster.post(Map.of("action", "query", "meta", "tokens", "type", "login"), "");
     String token = RequiredFields.text(ActionApi.read(first), "/query/tokens/logintoken");
-    Response second =
+    SourceResponse second =
         poster.post(
             Map.of("action", "login", "lgname", username, "lgpassword", password, "lgtoken", token),
-            keep(first, jar));
+            storeCookies(first, jar));
     if (!RequiredFields.text(ActionApi.read(second), "/login/result").equals("Success")) {
-      rest.start(clock.instant(), REST_AFTER_REFUSAL);
+      cooldown.start(clock.instant(), COOLDOWN_AFTER_REFUSAL);
       throw refusal();
     }
-    return keep(second, jar);
+    return storeCookies(second, jar);
   }
 
   /** Adds a response's cookies to the jar, and returns all of them as a header's value. */
-  private static String keep(Response response, Map<String, String> jar) throws UnusableReply {
+  private static String storeCookies(SourceResponse response, Map<String, String> jar)
+      throws UnusableResponse {
     try {
       for (String header : response.headers().allValues("Set-Cookie")) {
         for (HttpCookie cookie : HttpCookie.parse(header)) {
@@ -75,14 +77,14 @@ final class BotLogin {
         }
       }
     } catch (IllegalArgumentException e) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "a malformed cookie", "Check for a proxy that alters the wiki's replies.");
     }
     return String.join("; ", jar.values());
   }
 
-  private static UnusableReply refusal() {
-    return new UnusableReply(
+  private static UnusableResponse refusal() {
+    return new UnusableResponse(
         "the wiki refused the sign-in",
         "Check username and password against Special:BotPasswords. Changing the account's own password ends its bot passwords.");
   }

@@ -2,7 +2,7 @@ package dev.staygone.sources.mediawiki;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Readers;
@@ -32,8 +32,8 @@ final class MediaWikiCheckup {
           namespaces(wiki.at("/query/namespaces"), scope),
           suppression(RequiredFields.items(wiki, "/query/userinfo/rights")),
           readers(api.isPrivate(), scope));
-    } catch (UnusableReply e) {
-      return List.of(DoctorFinding.failed("sign-in", e.failing("The wiki")));
+    } catch (UnusableResponse e) {
+      return List.of(DoctorFinding.failed("sign-in", e.toProblem("The wiki")));
     }
   }
 
@@ -52,7 +52,8 @@ final class MediaWikiCheckup {
             .valueStream()
             .filter(
                 namespace ->
-                    namespace.path("content").booleanValue() && !scope.holds(namespace.path("id")))
+                    namespace.path("content").booleanValue()
+                        && !scope.includes(namespace.path("id")))
             .map(namespace -> namespace.path("id").asText())
             .toList();
     return DoctorFinding.ok(

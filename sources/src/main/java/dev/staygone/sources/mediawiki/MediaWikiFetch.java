@@ -3,8 +3,8 @@ package dev.staygone.sources.mediawiki;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.RecordContent;
@@ -36,19 +36,19 @@ final class MediaWikiFetch {
     this.giveUp = giveUp;
   }
 
-  ConcurrentFetch.Reply ask(List<String> group) throws UnusableReply {
-    settle(group.stream().filter(PAGE_ID.asMatchPredicate()).toList());
+  ConcurrentFetch.GroupResponse fetchGroup(List<String> group) throws UnusableResponse {
+    fetchPages(group.stream().filter(PAGE_ID.asMatchPredicate()).toList());
     return id ->
         PAGE_ID.matcher(id).matches()
             ? answers.getOrDefault(id, new FetchAnswer.Unknown("a reply that leaves the page out"))
             : FetchAnswer.EXCLUDED;
   }
 
-  private void settle(List<String> ids) throws UnusableReply {
+  private void fetchPages(List<String> ids) throws UnusableResponse {
     if (ids.isEmpty()) {
       return;
     }
-    Response response =
+    SourceResponse response =
         api.send(
             Map.of(
                 "pageids",
@@ -62,24 +62,24 @@ final class MediaWikiFetch {
             giveUp);
     // One page that an extension protects fails the whole request.
     if (ActionApi.errorOf(response).equals("accessdenied")) {
-      narrowDown(ids, FetchAnswer.DENIED);
+      bisect(ids, FetchAnswer.DENIED);
       return;
     }
-    JsonNode reply = ActionApi.read(response);
-    for (JsonNode page : RequiredFields.items(reply, "/query/pages")) {
+    JsonNode json = ActionApi.read(response);
+    for (JsonNode page : RequiredFields.items(json, "/query/pages")) {
       FetchAnswer answer = answer(page);
       if (answer != null) {
         answers.put(RequiredFields.text(page, "/pageid"), answer);
       }
     }
     // The wiki truncates a response at its own size limit.
-    if (reply.has("continue")) {
+    if (json.has("continue")) {
       List<String> rest = ids.stream().filter(id -> !answers.containsKey(id)).toList();
       if (rest.size() < ids.size()) {
-        settle(rest);
+        fetchPages(rest);
       } else {
         Body body = new Body.Unusable("It is larger than the wiki's $wgAPIMaxResultSize.");
-        narrowDown(
+        bisect(
             ids,
             new FetchAnswer.Present(new RecordContent("", body, Map.of()), scope.readers(), null));
       }
@@ -87,17 +87,17 @@ final class MediaWikiFetch {
   }
 
   /** Splits the IDs to find the pages that fail the request, and gives those this answer. */
-  private void narrowDown(List<String> ids, FetchAnswer answer) throws UnusableReply {
+  private void bisect(List<String> ids, FetchAnswer answer) throws UnusableResponse {
     if (ids.size() == 1) {
       answers.put(ids.get(0), answer);
     } else {
-      settle(ids.subList(0, ids.size() / 2));
-      settle(ids.subList(ids.size() / 2, ids.size()));
+      fetchPages(ids.subList(0, ids.size() / 2));
+      fetchPages(ids.subList(ids.size() / 2, ids.size()));
     }
   }
 
   /** Returns null if the response was truncated before the page's text. */
-  private @Nullable FetchAnswer answer(JsonNode page) throws UnusableReply {
+  private @Nullable FetchAnswer answer(JsonNode page) throws UnusableResponse {
     if (page.path("missing").booleanValue()) {
       return FetchAnswer.GONE;
     }

@@ -3,7 +3,7 @@ package dev.staygone.sources.mediawiki;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Settings;
 import java.util.List;
@@ -36,13 +36,13 @@ record MediaWikiScope(List<String> namespaces, Readers readers, boolean permissi
    * Checks whether the wiki is private now. If so, and no readers are configured, no one may read
    * it.
    */
-  MediaWikiScope on(ActionApi api) throws UnusableReply {
+  MediaWikiScope resolve(ActionApi api) throws UnusableResponse {
     return permissions && readers.equals(Readers.EVERYONE) && api.signsIn() && api.isPrivate()
         ? new MediaWikiScope(namespaces, Readers.NO_ONE, true)
         : this;
   }
 
-  boolean holds(JsonNode namespace) {
+  boolean includes(JsonNode namespace) {
     return namespaces.contains(namespace.asText());
   }
 

@@ -3,7 +3,7 @@ package dev.staygone.sources.mediawiki;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.ConcurrentFetch;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.FetchAnswer;
@@ -63,11 +63,11 @@ final class MediaWikiSource implements Source, Source.Partitions {
               "info"),
           "/query/pages",
           resumeAt,
-          (reply, continuation) -> {
+          (body, continuation) -> {
             // The response has no list at all if the generator finds nothing.
             for (JsonNode page :
-                reply.has("query")
-                    ? RequiredFields.items(reply, "/query/pages")
+                body.has("query")
+                    ? RequiredFields.items(body, "/query/pages")
                     : List.<JsonNode>of()) {
               if (!page.path("missing").booleanValue()) {
                 listing.add(
@@ -79,8 +79,8 @@ final class MediaWikiSource implements Source, Source.Partitions {
               listing.checkpoint(continuation);
             }
           });
-    } catch (UnusableReply e) {
-      throw e.failing("The pages of namespace " + namespace);
+    } catch (UnusableResponse e) {
+      throw e.toProblem("The pages of namespace " + namespace);
     }
   }
 
@@ -89,19 +89,19 @@ final class MediaWikiSource implements Source, Source.Partitions {
     MediaWikiScope current;
     try {
       current = current();
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       ids.forEach(id -> answers.accept(id, new FetchAnswer.Unknown(e.reason())));
       return;
     }
     fetch.fetch(
         ids,
         MediaWikiFetch.GROUP,
-        (group, giveUp) -> new MediaWikiFetch(api, current, giveUp).ask(group),
+        (group, giveUp) -> new MediaWikiFetch(api, current, giveUp).fetchGroup(group),
         answers);
   }
 
-  private MediaWikiScope current() throws UnusableReply {
-    MediaWikiScope current = scope.on(api);
+  private MediaWikiScope current() throws UnusableResponse {
+    MediaWikiScope current = scope.resolve(api);
     lastSeen = current;
     return current;
   }

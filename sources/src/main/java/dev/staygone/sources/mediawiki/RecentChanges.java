@@ -2,7 +2,7 @@ package dev.staygone.sources.mediawiki;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.io.Reader;
@@ -24,7 +24,7 @@ final class RecentChanges implements Feed {
   /** An entry has the time at which its request began, but appears only once that has committed. */
   private static final Duration OVERLAP = Duration.ofMinutes(5);
 
-  private static final Duration SURELY_KEPT = Duration.ofDays(1);
+  private static final Duration MIN_RETENTION = Duration.ofDays(1);
   private static final Set<String> LOGS = Set.of("delete", "suppress", "move", "merge", "import");
   private static final Set<String> REMOVING =
       Set.of("delete", "delete_redir", "move", "move_redir", "merge");
@@ -41,8 +41,8 @@ final class RecentChanges implements Feed {
   public Optional<String> start() {
     try {
       return Optional.of(now().toString());
-    } catch (UnusableReply e) {
-      throw e.failing("The wiki's clock");
+    } catch (UnusableResponse e) {
+      throw e.toProblem("The wiki's clock");
     }
   }
 
@@ -58,18 +58,18 @@ final class RecentChanges implements Feed {
       Instant now = now();
       Instant from = last.minus(OVERLAP);
       // After the clock is set back, new entries have times before the position.
-      if (now.isBefore(from) || !keeps(from, now)) {
+      if (now.isBefore(from) || !retains(from, now)) {
         return End.EXPIRED;
       }
       readLogs(last, now, reader);
       readEdits(from, now, reader);
-      if (!keeps(from, now)) {
+      if (!retains(from, now)) {
         return End.EXPIRED;
       }
       reader.reached(now.toString());
       return End.DRAINED;
-    } catch (UnusableReply e) {
-      throw e.failing("The wiki's recent changes and logs");
+    } catch (UnusableResponse e) {
+      throw e.toProblem("The wiki's recent changes and logs");
     }
   }
 
@@ -83,7 +83,7 @@ final class RecentChanges implements Feed {
     return "suppressed deletions, unless the account may read their log, and deletions that write no log entry";
   }
 
-  private Instant now() throws UnusableReply {
+  private Instant now() throws UnusableResponse {
     return RequiredFields.time(api.query(Map.of("curtimestamp", "1")), "/curtimestamp");
   }
 
@@ -92,8 +92,8 @@ final class RecentChanges implements Feed {
    * period. But the oldest changes expire first, so it is enough that one from before that time
    * remains.
    */
-  private boolean keeps(Instant from, Instant now) throws UnusableReply {
-    return from.isAfter(now.minus(SURELY_KEPT))
+  private boolean retains(Instant from, Instant now) throws UnusableResponse {
+    return from.isAfter(now.minus(MIN_RETENTION))
         || !RequiredFields.items(
                 api.query(
                     Map.of(
@@ -109,7 +109,7 @@ final class RecentChanges implements Feed {
             .isEmpty();
   }
 
-  private void readLogs(Instant last, Instant now, Reader reader) throws UnusableReply {
+  private void readLogs(Instant last, Instant now, Reader reader) throws UnusableResponse {
     api.list(
         Map.of(
             "list",
@@ -126,10 +126,10 @@ final class RecentChanges implements Feed {
             "max"),
         "/query/logevents",
         null,
-        (reply, continuation) -> {
+        (body, continuation) -> {
           Map<String, Source.Event> events = new LinkedHashMap<>();
-          for (JsonNode entry : RequiredFields.items(reply, "/query/logevents")) {
-            if (!LOGS.contains(RequiredFields.text(entry, "/type")) || isElsewhere(entry)) {
+          for (JsonNode entry : RequiredFields.items(body, "/query/logevents")) {
+            if (!LOGS.contains(RequiredFields.text(entry, "/type")) || isOutOfScope(entry)) {
               continue;
             }
             // Not pageid, which is the ID of whichever page has the title now.
@@ -147,13 +147,13 @@ final class RecentChanges implements Feed {
         });
   }
 
-  private boolean isElsewhere(JsonNode entry) {
+  private boolean isOutOfScope(JsonNode entry) {
     return entry.has("ns")
-        && !scope.get().holds(entry.path("ns"))
-        && !scope.get().holds(entry.at("/params/target_ns"));
+        && !scope.get().includes(entry.path("ns"))
+        && !scope.get().includes(entry.at("/params/target_ns"));
   }
 
-  private void readEdits(Instant from, Instant now, Reader reader) throws UnusableReply {
+  private void readEdits(Instant from, Instant now, Reader reader) throws UnusableResponse {
     api.list(
         Map.of(
             "list",
@@ -174,11 +174,11 @@ final class RecentChanges implements Feed {
             "max"),
         "/query/recentchanges",
         null,
-        (reply, continuation) -> {
+        (body, continuation) -> {
           // Only a page's last edit is reported, so a replay matches the stored version and needs
           // no fetch.
           Map<String, Source.Event> events = new LinkedHashMap<>();
-          for (JsonNode entry : RequiredFields.items(reply, "/query/recentchanges")) {
+          for (JsonNode entry : RequiredFields.items(body, "/query/recentchanges")) {
             String id = RequiredFields.text(entry, "/pageid");
             events.put(
                 id,

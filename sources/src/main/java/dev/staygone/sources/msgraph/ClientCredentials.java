@@ -3,11 +3,11 @@ package dev.staygone.sources.msgraph;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.BearerToken;
 import dev.staygone.sources.drives.StrictJson;
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
-import dev.staygone.sources.web.Request;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceRequest;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Settings;
 import java.time.Duration;
 import java.util.Locale;
@@ -18,7 +18,7 @@ final class ClientCredentials {
   private static final String SECRET_EXPIRED = "7000222";
 
   private final String tenant;
-  private final Request request;
+  private final SourceRequest request;
 
   ClientCredentials(Settings settings, BaseUrl graph) {
     tenant = settings.get(GraphType.TENANT).toLowerCase(Locale.ROOT);
@@ -29,7 +29,7 @@ final class ClientCredentials {
           "Write it as in tenant: contoso.onmicrosoft.com");
     }
     request =
-        Request.form(
+        SourceRequest.form(
                 BaseUrl.read(settings, GraphType.LOGIN_URL).at(tenant + "/oauth2/v2.0/token"),
                 Map.of(
                     "grant_type",
@@ -47,10 +47,10 @@ final class ClientCredentials {
     return tenant;
   }
 
-  BearerToken.Grant signIn(Api api) throws UnusableReply {
-    Response response;
+  BearerToken.Grant signIn(SourceClient client) throws UnusableResponse {
+    SourceResponse response;
     try {
-      response = api.send(request);
+      response = client.send(request);
       if (response.status() != 400 && response.status() != 401) {
         JsonNode grant = StrictJson.object(response);
         return new BearerToken.Grant(
@@ -61,8 +61,8 @@ final class ClientCredentials {
                     StrictJson.count(grant, "expires_in")
                         .orElseThrow(() -> StrictJson.lacks("expires_in")))));
       }
-    } catch (UnusableReply e) {
-      throw new UnusableReply(
+    } catch (UnusableResponse e) {
+      throw new UnusableResponse(
           "the sign-in failed: " + e.reason(), "Check login_url and tenant, and run it again.");
     }
     JsonNode error = response.jsonOrMissing();
@@ -70,11 +70,11 @@ final class ClientCredentials {
         .path("error_codes")
         .valueStream()
         .anyMatch(code -> code.asText().equals(SECRET_EXPIRED))) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "the client secret has expired",
           "Create a new secret for the app registration, and put it under client_secret.");
     }
-    throw new UnusableReply(
+    throw new UnusableResponse(
         "the sign-in was refused with "
             + StrictJson.status(response, StrictJson.code(error.path("error"))),
         "Check tenant, client_id and client_secret, which is the secret's value and not its ID.");

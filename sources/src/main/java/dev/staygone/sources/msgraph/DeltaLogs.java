@@ -2,8 +2,8 @@ package dev.staygone.sources.msgraph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.ChangeLogs;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.net.URI;
@@ -12,29 +12,29 @@ import java.util.List;
 import java.util.Optional;
 
 /** Follows each partition's delta link. */
-record DeltaLogs(GraphApi graph, DeltaPage delta, boolean sharingChanges) implements ChangeLogs {
+record DeltaLogs(GraphApi graph, DeltaQuery delta, boolean sharingChanges) implements ChangeLogs {
   @Override
-  public String latest(String name) throws UnusableReply {
+  public String latest(String name) throws UnusableResponse {
     GraphPartition part = GraphPartition.named(name);
     return delta.page(part, delta.get(part, graph.base().at(part.latest()))).next().toString();
   }
 
   @Override
-  public Step read(String name, String place, Feed.Reader reader) throws UnusableReply {
+  public Step read(String name, String cursor, Feed.Reader reader) throws UnusableResponse {
     GraphPartition part = GraphPartition.named(name);
-    Optional<URI> link = delta.stored(place);
+    Optional<URI> link = delta.stored(cursor);
     if (link.isEmpty()) {
       return new Lost(Feed.End.EXPIRED);
     }
-    Response response = delta.get(part, link.get());
-    if (DeltaPage.isExpired(response)) {
+    SourceResponse response = delta.get(part, link.get());
+    if (DeltaQuery.isExpired(response)) {
       // This code says that the server has lost data. We hold deletions instead of uploading it.
       boolean behind =
           GraphApi.codes(response).stream()
               .anyMatch(code -> code.matches("(?i)resync(Changes)?UploadDifferences"));
       return new Lost(behind ? Feed.End.ROLLED_BACK : Feed.End.EXPIRED);
     }
-    DeltaPage.Page page = delta.page(part, response);
+    DeltaQuery.Page page = delta.page(part, response);
     List<Source.Event> events = new ArrayList<>();
     List<String> containers = new ArrayList<>();
     page.entries()

@@ -3,7 +3,7 @@ package dev.staygone.sources.msgraph;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.drives.VersionDigest;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +53,7 @@ enum Directory implements GraphPartition {
   }
 
   @Override
-  public String proof() {
+  public String accessCheck() {
     return path + "?$top=1&$select=id";
   }
 
@@ -63,7 +63,7 @@ enum Directory implements GraphPartition {
     return entry.has("@removed");
   }
 
-  String text(JsonNode object) throws UnusableReply {
+  String text(JsonNode object) throws UnusableResponse {
     List<String> lines = new ArrayList<>();
     for (String property : properties.split(",", -1)) {
       StrictJson.optionalText(object, property).ifPresent(lines::add);
@@ -72,7 +72,7 @@ enum Directory implements GraphPartition {
   }
 
   /** Hashes the text, since these objects have no eTag. */
-  String version(JsonNode object) throws UnusableReply {
+  String version(JsonNode object) throws UnusableResponse {
     return VersionDigest.of(text(object));
   }
 }

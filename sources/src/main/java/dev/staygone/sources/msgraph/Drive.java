@@ -60,7 +60,7 @@ record Drive(String id) implements GraphPartition {
   }
 
   @Override
-  public String proof() {
+  public String accessCheck() {
     return path() + "/root?$select=id";
   }
 

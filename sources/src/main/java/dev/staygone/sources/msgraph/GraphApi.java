@@ -5,12 +5,12 @@ import dev.staygone.sources.drives.BatchRequests;
 import dev.staygone.sources.drives.BearerToken;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.AdviceTerms;
-import dev.staygone.sources.web.Api;
 import dev.staygone.sources.web.BaseUrl;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.Response;
 import dev.staygone.sources.web.ServiceRules;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceClient;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Settings;
 import java.net.URI;
@@ -25,7 +25,7 @@ import java.util.function.BooleanSupplier;
 
 /** Calls Microsoft Graph with a token, and interprets its errors. */
 final class GraphApi implements ServiceRules {
-  static final AdviceTerms WORDING =
+  static final AdviceTerms ADVICE_TERMS =
       new AdviceTerms("base_url", "tenant, client_id and client_secret");
 
   /**
@@ -36,21 +36,21 @@ final class GraphApi implements ServiceRules {
 
   private final BaseUrl base;
   private final ClientCredentials app;
-  private final Api api;
+  private final SourceClient client;
   private final BearerToken token;
   private final BatchRequests requests;
 
   GraphApi(Settings settings, ConnectorContext context) {
     base = BaseUrl.read(settings, GraphType.BASE_URL);
     app = new ClientCredentials(settings, base);
-    api = new Api(settings, context, base, this);
-    token = new BearerToken(() -> app.signIn(api), context.clock());
-    requests = new BatchRequests(api, base, this, new JsonBatch(base));
+    client = new SourceClient(settings, context, base, this);
+    token = new BearerToken(() -> app.signIn(client), context.clock());
+    requests = new BatchRequests(client, base, this, new JsonBatch(base));
     IN_USE.add(this);
   }
 
   /** The error's code and those of its inner errors, outermost first. */
-  static List<String> codes(Response response) {
+  static List<String> codes(SourceResponse response) {
     List<String> codes = new ArrayList<>();
     for (JsonNode error = response.jsonOrMissing().path("error");
         error.isObject();
@@ -60,46 +60,46 @@ final class GraphApi implements ServiceRules {
     return codes;
   }
 
-  static boolean says(Response response, int status, String code) {
+  static boolean hasError(SourceResponse response, int status, String code) {
     return response.status() == status && codes(response).stream().anyMatch(code::equalsIgnoreCase);
   }
 
   /** Whether a 403 is about access, and not about a limit. */
-  static boolean denies(Response response) {
-    return says(response, 403, "accessDenied") && !response.mayPass();
+  static boolean denies(SourceResponse response) {
+    return hasError(response, 403, "accessDenied") && !response.isRetryable();
   }
 
-  static JsonNode json(Response response) throws UnusableReply {
+  static JsonNode json(SourceResponse response) throws UnusableResponse {
     if (response.status() / 100 != 2) {
-      throw refusal(response);
+      throw toError(response);
     }
     return StrictJson.object(response);
   }
 
-  static UnusableReply refusal(Response response) {
+  static UnusableResponse toError(SourceResponse response) {
     String code = codes(response).stream().findFirst().orElse("");
     if (code.isEmpty()) {
-      return response.refusal();
+      return response.toError();
     }
     String nextStep;
-    if (response.status() == 403 && !response.mayPass()) {
+    if (response.status() == 403 && !response.isRetryable()) {
       nextStep =
           "Check that an administrator consented to the app's permissions: Files.Read.All, Sites.Read.All for 'sites', User.Read.All or Group.Read.All for 'directory', and Sites.FullControl.All for 'sharing_changes'.";
     } else if (response.status() == 400 || response.status() == 404) {
       nextStep =
           "Check what 'drives', 'sites' and 'onedrives' name, and take out what no longer exists.";
     } else {
-      nextStep = response.refusal().nextStep();
+      nextStep = response.toError().nextStep();
     }
-    return new UnusableReply(StrictJson.status(response, code), nextStep);
+    return new UnusableResponse(StrictJson.status(response, code), nextStep);
   }
 
   BaseUrl base() {
     return base;
   }
 
-  Api api() {
-    return api;
+  SourceClient api() {
+    return client;
   }
 
   BatchRequests batches() {
@@ -110,12 +110,12 @@ final class GraphApi implements ServiceRules {
     return app.tenant();
   }
 
-  Response get(String path, BooleanSupplier giveUp) throws UnusableReply {
-    return api.get(base.at(path), giveUp);
+  SourceResponse get(String path, BooleanSupplier giveUp) throws UnusableResponse {
+    return client.get(base.at(path), giveUp);
   }
 
   /** Reads one of a page's links, which must be on the origin of base_url. */
-  Optional<URI> link(JsonNode page, String field) throws UnusableReply {
+  Optional<URI> link(JsonNode page, String field) throws UnusableResponse {
     Optional<String> link = StrictJson.optionalText(page, field);
     return link.isEmpty()
         ? Optional.empty()
@@ -127,7 +127,7 @@ final class GraphApi implements ServiceRules {
   }
 
   /** Reads a whole collection into memory, given its first page. */
-  List<JsonNode> all(Response first, BooleanSupplier giveUp) throws UnusableReply {
+  List<JsonNode> all(SourceResponse first, BooleanSupplier giveUp) throws UnusableResponse {
     List<JsonNode> all = new ArrayList<>();
     LoopGuard guard = new LoopGuard();
     JsonNode page = json(first);
@@ -139,7 +139,7 @@ final class GraphApi implements ServiceRules {
         return all;
       }
       guard.check(values, next.get().toString());
-      page = json(api.get(next.get(), giveUp));
+      page = json(client.get(next.get(), giveUp));
     }
   }
 
@@ -148,25 +148,25 @@ final class GraphApi implements ServiceRules {
   }
 
   @Override
-  public AdviceTerms wording() {
-    return WORDING;
+  public AdviceTerms adviceTerms() {
+    return ADVICE_TERMS;
   }
 
   @Override
-  public Map<String, String> credentials() throws UnusableReply {
+  public Map<String, String> credentials() throws UnusableResponse {
     return token.headers();
   }
 
   @Override
-  public boolean renew(Map<String, String> rejected) {
+  public boolean renewCredentials(Map<String, String> rejected) {
     token.reject(rejected);
     return true;
   }
 
   @Override
-  public void askedToWait(Duration wait) {
+  public void onRetryAfter(Duration wait) {
     IN_USE.stream()
         .filter(other -> other.base.equals(base) && other.tenant().equals(tenant()))
-        .forEach(other -> other.api.hold(wait));
+        .forEach(other -> other.client.hold(wait));
   }
 }

@@ -1,8 +1,8 @@
 package dev.staygone.sources.msgraph;
 
 import dev.staygone.sources.drives.ServiceCheckup;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Readers;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Tries to read the permissions of each drive's root. */
 record GraphCheckup(
-    GraphApi graph, GraphScope coverage, GraphPermissions permissions, boolean sharingChanges)
+    GraphApi graph, GraphScope scope, GraphPermissions permissions, boolean sharingChanges)
     implements ServiceCheckup {
   private static final String NO_OBJECT = "00000000-0000-0000-0000-000000000001";
 
@@ -18,7 +18,7 @@ record GraphCheckup(
   @Override
   public String absentId() {
     GraphPartition part =
-        coverage.roll(() -> true).names().stream()
+        scope.discover(() -> true).names().stream()
             .sorted()
             .findFirst()
             .map(GraphPartition::named)
@@ -27,7 +27,7 @@ record GraphCheckup(
   }
 
   @Override
-  public List<DoctorFinding> examineReaders(List<String> parts) throws UnusableReply {
+  public List<DoctorFinding> examineReaders(List<String> parts) throws UnusableResponse {
     List<Drive> drives =
         parts.stream()
             .map(GraphPartition::named)
@@ -38,7 +38,7 @@ record GraphCheckup(
       return List.of();
     }
     int closed = 0;
-    for (Map.Entry<Drive, Response> root :
+    for (Map.Entry<Drive, SourceResponse> root :
         graph
             .batches()
             .get(drives, drive -> drive.path() + "/root/permissions", () -> false)

@@ -1,11 +1,11 @@
 package dev.staygone.sources.msgraph;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.drives.Bodies;
+import dev.staygone.sources.drives.DownloadedBodies;
 import dev.staygone.sources.drives.StrictJson;
-import dev.staygone.sources.web.Request;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceRequest;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Body;
 import java.net.URI;
@@ -18,31 +18,31 @@ import java.util.function.BooleanSupplier;
  * redirect gets our token, even on the same origin.
  */
 record GraphDownloads(GraphApi graph) {
-  private static final int MOST_REDIRECTS = 3;
+  private static final int MAX_REDIRECTS = 3;
 
-  Optional<Body> get(Drive drive, JsonNode item, BooleanSupplier giveUp) throws UnusableReply {
+  Optional<Body> get(Drive drive, JsonNode item, BooleanSupplier giveUp) throws UnusableResponse {
     if (StrictJson.count(item, "size").orElse(0L) > Body.MAX_BYTES) {
-      return Optional.of(Bodies.TOO_LARGE);
+      return Optional.of(DownloadedBodies.TOO_LARGE);
     }
     if (item.hasNonNull("malware")) {
-      return Optional.of(Bodies.MALWARE);
+      return Optional.of(DownloadedBodies.MALWARE);
     }
     URI url = graph.base().at(drive.item(StrictJson.id(item, "id")) + "/content");
-    Response response = graph.api().get(url, giveUp);
+    SourceResponse response = graph.api().get(url, giveUp);
     if (GraphApi.denies(response)) {
       return Optional.empty();
     }
-    for (int hop = 0; hop < MOST_REDIRECTS && response.status() / 100 == 3; hop++) {
+    for (int hop = 0; hop < MAX_REDIRECTS && response.status() / 100 == 3; hop++) {
       url = target(url, response);
-      response = graph.api().send(Request.get(url).with("Accept", "*/*").anonymous(), giveUp);
+      response = graph.api().send(SourceRequest.get(url).with("Accept", "*/*").anonymous(), giveUp);
     }
     if (response.status() != 200) {
-      throw GraphApi.refusal(response);
+      throw GraphApi.toError(response);
     }
-    return Optional.of(Bodies.of(StrictJson.text(item, "name"), response));
+    return Optional.of(DownloadedBodies.of(StrictJson.text(item, "name"), response));
   }
 
-  private static URI target(URI from, Response redirect) throws UnusableReply {
+  private static URI target(URI from, SourceResponse redirect) throws UnusableResponse {
     URI target;
     try {
       target =

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.Drives;
 import dev.staygone.sources.drives.FileMetadata;
 import dev.staygone.sources.drives.StrictJson;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Readers;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Looks up Graph's files, users and groups by their IDs. */
-record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissions)
+record GraphFetch(GraphApi graph, GraphScope scope, GraphPermissions permissions)
     implements FileMetadata {
   private static final Settled GONE = new Settled(FetchAnswer.GONE);
   private static final Settled EXCLUDED = new Settled(FetchAnswer.EXCLUDED);
@@ -29,18 +29,19 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
   }
 
   @Override
-  public Map<String, Lookup> look(List<String> ids, BooleanSupplier giveUp) throws UnusableReply {
-    Map<String, Lookup> sightings = new HashMap<>();
-    List<GraphId> addresses = new ArrayList<>();
+  public Map<String, Lookup> lookUp(List<String> ids, BooleanSupplier giveUp)
+      throws UnusableResponse {
+    Map<String, Lookup> lookups = new HashMap<>();
+    List<GraphId> graphIds = new ArrayList<>();
     ids.forEach(
-        id -> GraphId.of(id).ifPresentOrElse(addresses::add, () -> sightings.put(id, EXCLUDED)));
+        id -> GraphId.of(id).ifPresentOrElse(graphIds::add, () -> lookups.put(id, EXCLUDED)));
     Map<GraphPartition, Settled> outside =
-        outside(
-            addresses.stream().map(GraphId::part).filter(part -> !coverage.wasFound(part)).toList(),
+        answersForOutOfScope(
+            graphIds.stream().map(GraphId::part).filter(part -> !scope.wasFound(part)).toList(),
             EXCLUDED,
             giveUp);
     List<GraphId> inside =
-        addresses.stream().filter(graphId -> !outside.containsKey(graphId.part())).toList();
+        graphIds.stream().filter(graphId -> !outside.containsKey(graphId.part())).toList();
     List<GraphId> unseen = new ArrayList<>();
     graph
         .batches()
@@ -50,23 +51,23 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
               if (isAbsent(response)
                   || (graphId.part() instanceof Drive && GraphApi.denies(response))) {
                 unseen.add(graphId);
-                sightings.put(
+                lookups.put(
                     graphId.id(),
                     response.status() == 404 ? GONE : new Settled(FetchAnswer.DENIED));
               } else {
-                sightings.put(graphId.id(), sighting(graphId, response));
+                lookups.put(graphId.id(), toLookup(graphId, response));
               }
             });
     Map<GraphPartition, Settled> lost =
-        lost(unseen.stream().map(GraphId::part).distinct().toList(), giveUp);
-    overrule(sightings, unseen, lost);
-    overrule(sightings, addresses, outside);
-    return sightings;
+        answersForUnreadable(unseen.stream().map(GraphId::part).distinct().toList(), giveUp);
+    override(lookups, unseen, lost);
+    override(lookups, graphIds, outside);
+    return lookups;
   }
 
   @Override
   public Map<String, Readers> readers(List<String> files, BooleanSupplier giveUp)
-      throws UnusableReply {
+      throws UnusableResponse {
     Map<String, Readers> readers = new HashMap<>();
     items(files, "/permissions", giveUp)
         .forEach(
@@ -78,7 +79,7 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
 
   @Override
   public Map<String, Optional<String>> parents(List<String> folders, BooleanSupplier giveUp)
-      throws UnusableReply {
+      throws UnusableResponse {
     Map<String, Optional<String>> parents = new HashMap<>();
     items(folders, "?$select=id,parentReference", giveUp)
         .forEach(
@@ -86,15 +87,15 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
               if (GraphApi.denies(response)) {
                 parents.put(folder.id(), Optional.empty());
               } else {
-                StrictJson.attempt(() -> parentOf(folder.part(), about(folder, response)))
+                StrictJson.attempt(() -> parentOf(folder.part(), requireId(folder, response)))
                     .ifPresent(parent -> parents.put(folder.id(), parent));
               }
             });
     return parents;
   }
 
-  private Map<GraphId, Response> items(List<String> ids, String rest, BooleanSupplier giveUp)
-      throws UnusableReply {
+  private Map<GraphId, SourceResponse> items(List<String> ids, String rest, BooleanSupplier giveUp)
+      throws UnusableResponse {
     return graph
         .batches()
         .get(
@@ -104,11 +105,11 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
   }
 
   /** Gives this answer to each of these partitions that the config no longer covers. */
-  private Map<GraphPartition, Settled> outside(
+  private Map<GraphPartition, Settled> answersForOutOfScope(
       List<GraphPartition> parts, Settled answer, BooleanSupplier giveUp) {
     Map<GraphPartition, Settled> outside = new HashMap<>();
     if (!parts.isEmpty()) {
-      Drives.DriveList list = coverage.roll(giveUp);
+      Drives.DriveList list = scope.discover(giveUp);
       parts.stream()
           .filter(part -> !list.names().contains(part.path()))
           .forEach(part -> outside.put(part, list.failure().map(Settled::unknown).orElse(answer)));
@@ -120,12 +121,12 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
    * For each of these partitions that the app cannot read, the answer that replaces its 404s and
    * 403s.
    */
-  private Map<GraphPartition, Settled> lost(List<GraphPartition> parts, BooleanSupplier giveUp)
-      throws UnusableReply {
+  private Map<GraphPartition, Settled> answersForUnreadable(
+      List<GraphPartition> parts, BooleanSupplier giveUp) throws UnusableResponse {
     Map<GraphPartition, Settled> lost = new HashMap<>();
     graph
         .batches()
-        .get(parts, GraphPartition::proof, giveUp)
+        .get(parts, GraphPartition::accessCheck, giveUp)
         .forEach(
             (part, response) -> {
               try {
@@ -133,7 +134,7 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
                 if (!proof.has("id") && !proof.has("value")) {
                   throw StrictJson.lacks("id");
                 }
-              } catch (UnusableReply e) {
+              } catch (UnusableResponse e) {
                 lost.put(
                     part,
                     new Settled(
@@ -143,29 +144,31 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
             });
     // A library is gone if its site still responds and no longer lists it.
     lost.putAll(
-        outside(
-            lost.keySet().stream().filter(part -> !coverage.names(part)).toList(), GONE, giveUp));
+        answersForOutOfScope(
+            lost.keySet().stream().filter(part -> !scope.isConfigured(part)).toList(),
+            GONE,
+            giveUp));
     return lost;
   }
 
-  private static void overrule(
-      Map<String, Lookup> sightings, List<GraphId> addresses, Map<GraphPartition, Settled> byPart) {
-    for (GraphId graphId : addresses) {
+  private static void override(
+      Map<String, Lookup> lookups, List<GraphId> graphIds, Map<GraphPartition, Settled> byPart) {
+    for (GraphId graphId : graphIds) {
       Settled settled = byPart.get(graphId.part());
       if (settled != null) {
-        sightings.put(graphId.id(), settled);
+        lookups.put(graphId.id(), settled);
       }
     }
   }
 
-  private static boolean isAbsent(Response response) {
-    return GraphApi.says(response, 404, "itemNotFound")
-        || GraphApi.says(response, 404, "Request_ResourceNotFound");
+  private static boolean isAbsent(SourceResponse response) {
+    return GraphApi.hasError(response, 404, "itemNotFound")
+        || GraphApi.hasError(response, 404, "Request_ResourceNotFound");
   }
 
-  private Lookup sighting(GraphId graphId, Response response) {
+  private Lookup toLookup(GraphId graphId, SourceResponse response) {
     try {
-      JsonNode object = about(graphId, response);
+      JsonNode object = requireId(graphId, response);
       if (graphId.part() instanceof Directory directory) {
         RecordContent content =
             new RecordContent(
@@ -183,7 +186,7 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
       // Required first, so that a nearly empty response is not mistaken for a folder.
       String name = StrictJson.text(object, "name");
       String eTag = StrictJson.text(object, "eTag");
-      return coverage.mirrors(object)
+      return scope.includes(object)
           ? new File(
               name,
               StrictJson.optionalText(object, "webUrl"),
@@ -192,12 +195,13 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
               parentOf(drive, object),
               giveUp -> new GraphDownloads(graph).get(drive, object, giveUp))
           : EXCLUDED;
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       return Settled.unknown(e);
     }
   }
 
-  private static JsonNode about(GraphId graphId, Response response) throws UnusableReply {
+  private static JsonNode requireId(GraphId graphId, SourceResponse response)
+      throws UnusableResponse {
     JsonNode object = GraphApi.json(response);
     if (!graphId.part().recordId(StrictJson.id(object, "id")).equals(graphId.id())) {
       throw StrictJson.malformed("an answer about another record");
@@ -207,7 +211,7 @@ record GraphFetch(GraphApi graph, GraphScope coverage, GraphPermissions permissi
 
   /** Ignores the reference's own drive ID, whose spelling varies. */
   private static Optional<String> parentOf(GraphPartition drive, JsonNode item)
-      throws UnusableReply {
+      throws UnusableResponse {
     return StrictJson.optionalText(item.path("parentReference"), "id").map(drive::recordId);
   }
 }

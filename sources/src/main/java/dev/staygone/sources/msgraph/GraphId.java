@@ -15,7 +15,7 @@ record GraphId(GraphPartition part, String graphId) {
     Matcher form = FORM.matcher(id);
     return form.matches()
         ? Optional.of(new GraphId(GraphPartition.named(form.group(1)), form.group(2)))
-            .filter(address -> address.id().equals(id))
+            .filter(parsed -> parsed.id().equals(id))
         : Optional.empty();
   }
 

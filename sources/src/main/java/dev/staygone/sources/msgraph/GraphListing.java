@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.Drives;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Source;
 import java.net.URI;
 import java.util.BitSet;
@@ -15,17 +15,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a partition by a delta query with no token. No other listing is complete during writes. */
-record GraphListing(GraphScope coverage, DeltaPage delta) implements Drives {
+record GraphListing(GraphScope scope, DeltaQuery delta) implements Drives {
   private static final int SEEN_BITS = 1 << 23;
 
   @Override
-  public DriveList roll() {
-    return coverage.roll(() -> false);
+  public DriveList discover() {
+    return scope.discover(() -> false);
   }
 
   @Override
   public void list(String name, @Nullable String resumeAt, Source.Listing listing)
-      throws UnusableReply {
+      throws UnusableResponse {
     GraphPartition part = GraphPartition.named(name);
     URI first = delta.first(part);
     URI url = Optional.ofNullable(resumeAt).flatMap(delta::stored).orElse(first);
@@ -33,14 +33,14 @@ record GraphListing(GraphScope coverage, DeltaPage delta) implements Drives {
     BitSet seen = new BitSet();
     boolean restarted = false;
     while (true) {
-      Response response = delta.get(part, url);
-      if (!url.equals(first) && !restarted && DeltaPage.isExpired(response)) {
+      SourceResponse response = delta.get(part, url);
+      if (!url.equals(first) && !restarted && DeltaQuery.isExpired(response)) {
         restarted = true;
         url = first;
         guard = new LoopGuard();
         continue;
       }
-      DeltaPage.Page page = delta.page(part, response);
+      DeltaQuery.Page page = delta.page(part, response);
       for (Map.Entry<String, JsonNode> entry : page.entries().entrySet()) {
         add(part, entry.getKey(), entry.getValue(), seen, listing);
       }
@@ -55,7 +55,7 @@ record GraphListing(GraphScope coverage, DeltaPage delta) implements Drives {
 
   private void add(
       GraphPartition part, String id, JsonNode entry, BitSet seen, Source.Listing listing)
-      throws UnusableReply {
+      throws UnusableResponse {
     int bit = Math.floorMod(id.hashCode(), SEEN_BITS);
     if (part.isRemoved(entry)) {
       // A listed ID cannot be withdrawn, but listing it with an unknown version gets it probed. The
@@ -66,7 +66,7 @@ record GraphListing(GraphScope coverage, DeltaPage delta) implements Drives {
     } else if (part instanceof Directory directory) {
       seen.set(bit);
       listing.add(id, directory.version(entry));
-    } else if (coverage.mirrors(entry)) {
+    } else if (scope.includes(entry)) {
       seen.set(bit);
       listing.add(id, StrictJson.optionalText(entry, "eTag").orElse(null));
     }

@@ -26,7 +26,7 @@ sealed interface GraphPartition permits Drive, Directory {
   String object(String graphId);
 
   /** A path that succeeds if the app can still read this partition. */
-  String proof();
+  String accessCheck();
 
   boolean isRemoved(JsonNode entry);
 }

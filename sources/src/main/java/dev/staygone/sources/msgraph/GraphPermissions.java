@@ -2,8 +2,8 @@ package dev.staygone.sources.msgraph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.StrictJson;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Readers;
 import java.time.Clock;
 import java.time.Instant;
@@ -20,7 +20,7 @@ record GraphPermissions(GraphApi graph, Clock clock) {
       Set.of("read", "write", "owner", "sp.full control", "sp.owner", "sp.member");
 
   /** Reads all of a file's permissions, given their first page. */
-  Readers read(Drive drive, Response first, BooleanSupplier giveUp) throws UnusableReply {
+  Readers read(Drive drive, SourceResponse first, BooleanSupplier giveUp) throws UnusableResponse {
     if (GraphApi.denies(first)) {
       return Readers.NO_ONE;
     }
@@ -37,7 +37,7 @@ record GraphPermissions(GraphApi graph, Clock clock) {
     return new Readers(principals);
   }
 
-  private boolean letsRead(JsonNode grant) throws UnusableReply {
+  private boolean letsRead(JsonNode grant) throws UnusableResponse {
     // The year 1 stands for "never".
     boolean lapsed =
         StrictJson.time(grant, "expirationDateTime")
@@ -50,7 +50,7 @@ record GraphPermissions(GraphApi graph, Clock clock) {
         && !grant.at("/link/type").asText().equals("createOnly");
   }
 
-  private static List<JsonNode> grantees(JsonNode grant) throws UnusableReply {
+  private static List<JsonNode> grantees(JsonNode grant) throws UnusableResponse {
     List<JsonNode> grantees = new ArrayList<>();
     String one = grant.hasNonNull("grantedToV2") ? "grantedToV2" : "grantedTo";
     String many =
@@ -67,7 +67,8 @@ record GraphPermissions(GraphApi graph, Clock clock) {
     return grantees;
   }
 
-  private static Optional<String> principal(Drive drive, JsonNode identities) throws UnusableReply {
+  private static Optional<String> principal(Drive drive, JsonNode identities)
+      throws UnusableResponse {
     Optional<String> login = StrictJson.optionalText(identities.path("siteUser"), "loginName");
     Optional<String> user =
         StrictJson.optionalText(identities.path("user"), "id").map(id -> "user:" + lower(id));

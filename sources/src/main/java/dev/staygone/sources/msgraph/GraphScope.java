@@ -2,10 +2,10 @@ package dev.staygone.sources.msgraph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.Drives;
-import dev.staygone.sources.drives.Extensions;
+import dev.staygone.sources.drives.ExtensionFilter;
 import dev.staygone.sources.drives.StrictJson;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Which drives, files and collections the config covers. */
 final class GraphScope {
   private final GraphApi graph;
-  private final Extensions extensions;
+  private final ExtensionFilter filter;
   private final Set<String> named = new HashSet<>();
   private final List<String> sites;
   private final List<String> owners;
@@ -30,7 +30,7 @@ final class GraphScope {
 
   GraphScope(Settings settings, GraphApi graph) {
     this.graph = graph;
-    extensions = new Extensions(settings);
+    filter = new ExtensionFilter(settings);
     for (String drive : settings.get(GraphType.DRIVES)) {
       if (!Drive.isId(drive)) {
         throw settings.wrong(
@@ -68,42 +68,43 @@ final class GraphScope {
   /**
    * Whether the config names this partition directly. Losing one is then a failure, not a deletion.
    */
-  boolean names(GraphPartition part) {
+  boolean isConfigured(GraphPartition part) {
     return named.contains(part.path());
   }
 
   boolean wasFound(GraphPartition part) {
-    return names(part) || lastFound.contains(part.path());
+    return isConfigured(part) || lastFound.contains(part.path());
   }
 
-  boolean mirrors(JsonNode item) throws UnusableReply {
-    return item.hasNonNull("file") && extensions.admit(StrictJson.text(item, "name"));
+  boolean includes(JsonNode item) throws UnusableResponse {
+    return item.hasNonNull("file") && filter.includes(StrictJson.text(item, "name"));
   }
 
-  Drives.DriveList roll(BooleanSupplier giveUp) {
+  Drives.DriveList discover(BooleanSupplier giveUp) {
     List<String> paths =
         Stream.concat(
                 sites.stream().map(site -> site + "/drives?$select=id"),
                 owners.stream().map(owner -> "users/" + Urls.encode(owner) + "/drives?$select=id"))
             .toList();
     Set<String> found = new HashSet<>(named);
-    List<UnusableReply> failures = new ArrayList<>();
+    List<UnusableResponse> failures = new ArrayList<>();
     try {
-      for (Response first : graph.batches().get(paths, path -> path, giveUp).values()) {
+      for (SourceResponse first : graph.batches().get(paths, path -> path, giveUp).values()) {
         try {
           found.addAll(drivesIn(first, giveUp));
-        } catch (UnusableReply e) {
+        } catch (UnusableResponse e) {
           failures.add(e);
         }
       }
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       failures.add(e);
     }
     lastFound = Set.copyOf(found);
     return new Drives.DriveList(found, failures.stream().findFirst());
   }
 
-  private List<String> drivesIn(Response first, BooleanSupplier giveUp) throws UnusableReply {
+  private List<String> drivesIn(SourceResponse first, BooleanSupplier giveUp)
+      throws UnusableResponse {
     List<String> drives = new ArrayList<>();
     for (JsonNode drive : graph.all(first, giveUp)) {
       String id = StrictJson.text(drive, "id");

@@ -1,7 +1,7 @@
 package dev.staygone.sources.msgraph;
 
 import dev.staygone.sources.drives.DriveSource;
-import dev.staygone.sources.drives.Extensions;
+import dev.staygone.sources.drives.ExtensionFilter;
 import dev.staygone.sources.web.TrafficOptions;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Option;
@@ -61,7 +61,7 @@ public final class GraphType implements SourceType {
         DRIVES,
         DIRECTORY,
         SHARING_CHANGES,
-        Extensions.OPTION,
+        ExtensionFilter.OPTION,
         BASE_URL,
         LOGIN_URL);
   }
@@ -83,7 +83,7 @@ public final class GraphType implements SourceType {
     GraphApi graph = new GraphApi(settings, context);
     GraphScope scope = new GraphScope(settings, graph);
     boolean sharingChanges = settings.get(SHARING_CHANGES);
-    DeltaPage delta = new DeltaPage(graph, sharingChanges);
+    DeltaQuery delta = new DeltaQuery(graph, sharingChanges);
     GraphPermissions permissions = new GraphPermissions(graph, context.clock());
     return new DriveSource(
         new DriveSource.Service(

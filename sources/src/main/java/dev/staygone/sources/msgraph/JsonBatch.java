@@ -1,6 +1,5 @@
 package dev.staygone.sources.msgraph;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -8,9 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.sources.drives.BatchRequests;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.BaseUrl;
-import dev.staygone.sources.web.Request;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceRequest;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,7 @@ record JsonBatch(BaseUrl base) implements BatchRequests.Envelope {
   }
 
   @Override
-  public Request wrap(List<String> paths) {
+  public SourceRequest wrap(List<String> paths) {
     ObjectNode batch = JsonNodeFactory.instance.objectNode();
     ArrayNode requests = batch.putArray("requests");
     for (int i = 0; i < paths.size(); i++) {
@@ -35,12 +34,12 @@ record JsonBatch(BaseUrl base) implements BatchRequests.Envelope {
           .put("method", "GET")
           .put("url", "/" + paths.get(i));
     }
-    return Request.json(base.at("$batch"), batch);
+    return SourceRequest.json(base.at("$batch"), batch);
   }
 
   @Override
-  public Map<Integer, Response> unwrap(Response response) throws UnusableReply {
-    Map<Integer, Response> members = new HashMap<>();
+  public Map<Integer, SourceResponse> unwrap(SourceResponse response) throws UnusableResponse {
+    Map<Integer, SourceResponse> members = new HashMap<>();
     for (JsonNode member : StrictJson.array(GraphApi.json(response), "responses")) {
       List<String> wait =
           member
@@ -51,13 +50,16 @@ record JsonBatch(BaseUrl base) implements BatchRequests.Envelope {
               .toList();
       members.put(
           number(member, "id"),
-          Response.ofBatchMember(
-              number(member, "status"), wait, member.path("body").toString(), GraphApi.WORDING));
+          SourceResponse.ofBatchMember(
+              number(member, "status"),
+              wait,
+              member.path("body").toString(),
+              GraphApi.ADVICE_TERMS));
     }
     return members;
   }
 
-  private static int number(JsonNode member, String field) throws UnusableReply {
+  private static int number(JsonNode member, String field) throws UnusableResponse {
     return StrictJson.count(member, field)
         .filter(number -> number < 1000)
         .orElseThrow(() -> StrictJson.lacks(field))

@@ -52,13 +52,13 @@ public final class PathScope {
   public boolean enters(String folder) {
     String name = name(folder);
     return visible(name)
-        && (!SystemFolders.isOne(folder) || include.stream().anyMatch(glob -> glob.spells(name)))
+        && (!SystemFolders.matches(folder) || include.stream().anyMatch(glob -> glob.spells(name)))
         && exclude.stream()
             .noneMatch(glob -> glob.matchesFolder(folder) || glob.matchesAllUnder(folder));
   }
 
   /** Whether a file is in scope, given that its folder is. */
-  public boolean takes(String file) {
+  public boolean includesFile(String file) {
     String name = name(file);
     if (!visible(name) || exclude.stream().anyMatch(glob -> glob.matchesFile(file))) {
       return false;
@@ -68,8 +68,8 @@ public final class PathScope {
   }
 
   /** Whether a file and every folder above it are in scope. */
-  public boolean reaches(String file) {
-    return takes(file) && folders(file).allMatch(this::enters);
+  public boolean includes(String file) {
+    return includesFile(file) && folders(file).allMatch(this::enters);
   }
 
   public static String name(String path) {

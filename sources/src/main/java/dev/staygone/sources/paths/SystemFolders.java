@@ -21,7 +21,7 @@ final class SystemFolders {
 
   private SystemFolders() {}
 
-  static boolean isOne(String folder) {
+  static boolean matches(String folder) {
     return PATH.matcher(folder).matches();
   }
 }

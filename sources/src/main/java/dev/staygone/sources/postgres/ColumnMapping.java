@@ -22,7 +22,7 @@ record ColumnMapping(
   private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^.\\s]+");
 
   /** The table's schema and name, normalised as SQL normalises identifiers. */
-  String qualifiedTable(String usualSchema) {
+  String qualifiedTable(String defaultSchema) {
     List<String> names =
         NAME.matcher(table)
             .results()
@@ -31,7 +31,7 @@ record ColumnMapping(
                     name.group(1) == null ? name.group().toLowerCase(Locale.ROOT) : name.group(1))
             .toList();
     return names.size() < 2
-        ? usualSchema + "." + String.join("", names)
+        ? defaultSchema + "." + String.join("", names)
         : String.join(".", names.subList(names.size() - 2, names.size()));
   }
 

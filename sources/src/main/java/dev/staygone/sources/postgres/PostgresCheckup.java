@@ -17,7 +17,7 @@ final class PostgresCheckup {
     TableHierarchy hierarchy = TableHierarchy.of(connection, table);
     ReplicationSlot slot = ReplicationSlot.of(connection, names);
     Optional<FeedObstacle> obstacle =
-        Replication.obstacle(slot, Publication.of(connection, names, slot), hierarchy);
+        ReplicationFeed.obstacle(slot, Publication.of(connection, names, slot), hierarchy);
     List<DoctorFinding> findings = new ArrayList<>();
     findings.add(key(connection, table));
     findings.add(

@@ -27,7 +27,7 @@ final class PostgresSource implements Source {
   private final SourceDatabase database;
   private final ColumnMapping mapping;
   private final ReplicationNames names;
-  private final Replication feed;
+  private final ReplicationFeed feed;
   private final Path dataDir;
 
   PostgresSource(
@@ -36,7 +36,7 @@ final class PostgresSource implements Source {
     this.database = database;
     this.mapping = mapping;
     this.names = names;
-    this.feed = new Replication(database, mapping, names);
+    this.feed = new ReplicationFeed(database, mapping, names);
   }
 
   @Override
@@ -103,7 +103,8 @@ final class PostgresSource implements Source {
 
   @Override
   public Identity identity() {
-    return new Identity(database.location() + " " + mapping.qualifiedTable(database.usualSchema()))
+    return new Identity(
+            database.location() + " " + mapping.qualifiedTable(database.defaultSchema()))
         .with("id", mapping.id())
         .with("text", mapping.text())
         .with("title", mapping.title())

@@ -9,7 +9,7 @@ import java.util.Optional;
  *
  * @param ours whether we create and drop it
  */
-record Publication(SourceConnection session, String name, boolean ours) {
+record Publication(SourceConnection connection, String name, boolean ours) {
 
   static Publication of(SourceConnection connection, ReplicationNames names, ReplicationSlot slot) {
     String theirs = names.publication();
@@ -22,7 +22,7 @@ record Publication(SourceConnection session, String name, boolean ours) {
    */
   Optional<String> stamp(TableHierarchy hierarchy) throws SQLException {
     // Row filters and column lists are read through JSON, since version 14 has neither.
-    return session.first(
+    return connection.first(
         """
         select concat_ws(' ', p.oid, p.xmin, array(
                  select r.oid from pg_publication_rel r
@@ -83,13 +83,16 @@ record Publication(SourceConnection session, String name, boolean ours) {
 
   private boolean mayCreate(TableHierarchy hierarchy) throws SQLException {
     return hierarchy.members().stream().allMatch(TableHierarchy.Member::owned)
-        && session.text("select has_database_privilege(current_database(), 'create')").equals("t");
+        && connection
+            .text("select has_database_privilege(current_database(), 'create')")
+            .equals("t");
   }
 
   void ensure(TableHierarchy hierarchy) throws SQLException {
     if (ours && stamp(hierarchy).isEmpty()) {
       drop();
-      session.execute("create publication " + quoted() + " for table " + hierarchy.table().sql());
+      connection.execute(
+          "create publication " + quoted() + " for table " + hierarchy.table().sql());
     }
   }
 
@@ -97,7 +100,7 @@ record Publication(SourceConnection session, String name, boolean ours) {
   boolean drop() throws SQLException {
     boolean there =
         ours
-            && session
+            && connection
                 .first(
 """
 select from pg_publication
@@ -106,7 +109,7 @@ where pubname = ? and pg_has_role(pubowner, 'usage') and not pg_is_in_recovery()
                     name)
                 .isPresent();
     if (there) {
-      session.execute("drop publication " + quoted());
+      connection.execute("drop publication " + quoted());
     }
     return there;
   }

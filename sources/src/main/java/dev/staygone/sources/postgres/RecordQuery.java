@@ -62,7 +62,7 @@ record RecordQuery(SourceTable table) {
     for (SourceTable.Column column : table.marks().columns()) {
       values.put(column.name(), row.getString(at++));
     }
-    return table.marks().gone().mark(values::get);
+    return table.marks().gone().isMarked(values::get);
   }
 
   String title() {

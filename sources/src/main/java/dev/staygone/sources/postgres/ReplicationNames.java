@@ -41,6 +41,6 @@ record ReplicationNames(String source, @Nullable String slot, @Nullable String p
     return PREFIX
         + name.substring(0, Math.min(name.length(), 32))
         + "_"
-        + Fingerprint.of(database, source);
+        + ShortHash.of(database, source);
   }
 }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Our replication slot, for which the server keeps all WAL that we have not acknowledged. */
-record ReplicationSlot(SourceConnection session, String name) {
+record ReplicationSlot(SourceConnection connection, String name) {
   /** Longer than another Staygone process keeps an idle stream open. */
   private static final Duration HANDOVER = Duration.ofSeconds(15);
 
@@ -36,7 +36,7 @@ record ReplicationSlot(SourceConnection session, String name) {
   }
 
   Optional<State> state() throws SQLException {
-    return session.first(
+    return connection.first(
         """
         select database = current_database(),
                plugin = 'pgoutput' and wal_status <> 'lost' and confirmed_flush_lsn is not null, active,
@@ -56,14 +56,14 @@ record ReplicationSlot(SourceConnection session, String name) {
 
   /** Returns an obstacle if the server or the user cannot have a slot. */
   Optional<FeedObstacle> obstacle() throws SQLException {
-    if (!session.text("show wal_level").equals("logical")) {
+    if (!connection.text("show wal_level").equals("logical")) {
       return Optional.of(
           new FeedObstacle(
               "wal_level",
               "The server's wal_level is not logical.",
               "Set wal_level = logical, and restart the server."));
     }
-    if (session.text("select pg_is_in_recovery()").equals("t")) {
+    if (connection.text("select pg_is_in_recovery()").equals("t")) {
       return Optional.of(
           new FeedObstacle(
               "primary", "The server is a standby.", "For a feed, point 'url' at the primary."));
@@ -74,11 +74,11 @@ record ReplicationSlot(SourceConnection session, String name) {
               "replication rights",
               "The user may not replicate.",
               "Run: ALTER ROLE "
-                  + session.text("select quote_ident(current_user)")
+                  + connection.text("select quote_ident(current_user)")
                   + " REPLICATION"));
     }
     // The server would treat us as a synchronous standby, and make each commit wait for us.
-    if (session.text("show synchronous_standby_names").contains("*")) {
+    if (connection.text("show synchronous_standby_names").contains("*")) {
       return Optional.of(
           new FeedObstacle(
               "synchronous standbys",
@@ -89,7 +89,7 @@ record ReplicationSlot(SourceConnection session, String name) {
   }
 
   boolean isAllowed() throws SQLException {
-    return session
+    return connection
         .text(
             """
             select bool_or(rolname = current_user and (rolsuper or rolreplication)
@@ -102,11 +102,11 @@ record ReplicationSlot(SourceConnection session, String name) {
   long create() throws SQLException {
     long lsn =
         Long.parseLong(
-            session.text(
+            connection.text(
                 "select lsn - '0/0' from pg_create_logical_replication_slot(?, 'pgoutput')", name));
     // Commits just before that LSN are not streamed, so wait until the next pass can see them.
-    long latest = Long.parseLong(session.text("select pg_current_xact_id()::text"));
-    if (!TransactionSnapshot.await(session, snapshot -> snapshot.oldestOpen() > latest)) {
+    long latest = Long.parseLong(connection.text("select pg_current_xact_id()::text"));
+    if (!TransactionSnapshot.await(connection, snapshot -> snapshot.oldestOpen() > latest)) {
       drop();
       throw Problem.failed(
           "The feed cannot start while a transaction that has written stays open.",
@@ -120,19 +120,19 @@ record ReplicationSlot(SourceConnection session, String name) {
     if (state().filter(State::ofThisDatabase).isEmpty()) {
       return false;
     }
-    whenFree(unused -> session.text("select pg_drop_replication_slot(?)::text", name));
+    whenFree(unused -> connection.text("select pg_drop_replication_slot(?)::text", name));
     return true;
   }
 
   /** Runs work that needs exclusive use of the slot, once its current user releases it. */
   <T> T whenFree(SourceDatabase.Work<T> work) throws SQLException {
-    Backoff backoff = new Backoff(HANDOVER);
+    PollBackoff backoff = new PollBackoff(HANDOVER);
     while (true) {
       while (state().filter(State::active).isPresent() && backoff.pause()) {
         // Polls instead of trying, since each failed try would put an error in the server's log.
       }
       try {
-        return work.run(session);
+        return work.run(connection);
       } catch (SQLException e) {
         if (!"55006".equals(e.getSQLState()) || !backoff.pause()) {
           throw e;

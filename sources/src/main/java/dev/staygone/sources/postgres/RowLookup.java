@@ -89,10 +89,11 @@ final class RowLookup {
       if (!isAboutAValue(e)) {
         throw e;
       }
-      isolate(ids, limit, e);
+      bisect(ids, limit, e);
       return;
     }
-    Set<String> respelt = respelt(ids.stream().filter(id -> !found.containsKey(id)).toList());
+    Set<String> respelt =
+        alternateSpellings(ids.stream().filter(id -> !found.containsKey(id)).toList());
     for (String id : ids) {
       // IDs match by exact text. The server finds row 7 for "007", but that is a different ID.
       List<Row> rows =
@@ -117,7 +118,7 @@ final class RowLookup {
   }
 
   /** Returns the IDs that equal some row's key as a value but not as text, such as "007" for 7. */
-  private Set<String> respelt(List<String> ids) throws SQLException {
+  private Set<String> alternateSpellings(List<String> ids) throws SQLException {
     if (ids.isEmpty()) {
       return Set.of();
     }
@@ -136,7 +137,7 @@ final class RowLookup {
   }
 
   /** Bisects a failed batch, since one invalid key or one broken row fails the whole query. */
-  private void isolate(List<String> ids, int limit, SQLException failure) throws SQLException {
+  private void bisect(List<String> ids, int limit, SQLException failure) throws SQLException {
     if (ids.size() > 1) {
       read(ids.subList(0, ids.size() / 2), limit);
       read(ids.subList(ids.size() / 2, ids.size()), limit);

@@ -27,7 +27,7 @@ final class SourceDatabase implements AutoCloseable {
       set default_transaction_isolation = 'read committed'""";
 
   private static final int SOCKET_TIMEOUT_SECONDS = 600;
-  private static final int MOST_IDLE = 3;
+  private static final int MAX_IDLE = 3;
 
   private final PostgresUrl url;
   private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
@@ -53,7 +53,7 @@ final class SourceDatabase implements AutoCloseable {
   }
 
   /** The schema of an unqualified table, judged by the URL alone. */
-  String usualSchema() {
+  String defaultSchema() {
     return requireNonNullElse(((PGSimpleDataSource) url.dataSource()).getCurrentSchema(), "public");
   }
 
@@ -64,7 +64,7 @@ final class SourceDatabase implements AutoCloseable {
       boolean reusable = false;
       try {
         T result = work.run(new SourceConnection(connection));
-        reusable = idle.size() < MOST_IDLE && !closed;
+        reusable = idle.size() < MAX_IDLE && !closed;
         return result;
       } finally {
         if (reusable) {

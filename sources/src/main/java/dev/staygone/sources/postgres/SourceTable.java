@@ -92,7 +92,7 @@ record SourceTable(
         mapping.readers() == null ? null : named.apply(mapping.readers()),
         new Marks(
             mapping.gone(),
-            mapping.gone().marking().stream().map(named).toList(),
+            mapping.gone().markColumns().stream().map(named).toList(),
             columns.keySet().stream()
                 .filter(name -> DeletionMarks.isFlag(name) && !mapping.gone().names(name))
                 .sorted()

@@ -50,11 +50,11 @@ final class Subscription implements AutoCloseable {
   }
 
   /** Checkpoints if that is due, and marks the stream as idle. */
-  void rest(Feed.Reader reader) throws SQLException {
+  void endRead(Feed.Reader reader) throws SQLException {
     if (System.nanoTime() - nextCheckpoint >= 0) {
       checkpoint(readTo, reader);
     }
-    stream.rest();
+    stream.markIdle();
   }
 
   private void checkpoint(long lsn, Feed.Reader reader) throws SQLException {

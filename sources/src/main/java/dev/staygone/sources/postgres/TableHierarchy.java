@@ -83,7 +83,7 @@ record TableHierarchy(SourceTable table, List<Member> members) {
 
   /** Changes when records may have changed with no event. */
   String shape() {
-    return Fingerprint.of(
+    return ShortHash.of(
         table.shape(),
         String.valueOf(table.rowSecurity()),
         members.stream().map(member -> member.oid() + member.stamp()).toList().toString());

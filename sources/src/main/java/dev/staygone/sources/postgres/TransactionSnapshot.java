@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * @param firstUnseen this transaction and all later ones had not ended
  */
 record TransactionSnapshot(long oldestOpen, long firstUnseen, Set<Long> open) {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(30);
 
   static TransactionSnapshot take(SourceConnection connection) throws SQLException {
     String[] parts = connection.text("select pg_current_snapshot()::text").split(":", -1);
@@ -35,7 +35,7 @@ record TransactionSnapshot(long oldestOpen, long firstUnseen, Set<Long> open) {
   /** Returns whether a snapshot met the condition within half a minute. */
   static boolean await(SourceConnection connection, Predicate<TransactionSnapshot> condition)
       throws SQLException {
-    Backoff backoff = new Backoff(PATIENCE);
+    PollBackoff backoff = new PollBackoff(MAX_WAIT);
     while (!condition.test(take(connection))) {
       if (!backoff.pause()) {
         return false;

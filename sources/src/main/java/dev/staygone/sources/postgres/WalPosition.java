@@ -26,11 +26,11 @@ record WalPosition(long lsn, String origin, String shape) {
                     LogSequenceNumber.valueOf(it.group(1)).asLong(), it.group(2), it.group(3)));
   }
 
-  String place() {
+  String lsnText() {
     return LogSequenceNumber.valueOf(lsn).asString();
   }
 
   String text() {
-    return place() + " " + origin + " " + shape;
+    return lsnText() + " " + origin + " " + shape;
   }
 }

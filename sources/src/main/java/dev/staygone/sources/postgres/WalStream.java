@@ -23,7 +23,7 @@ final class WalStream implements AutoCloseable {
 
   private final Connection connection;
   private final CopyDual copy;
-  private final ReentrantLock wire = new ReentrantLock();
+  private final ReentrantLock socketLock = new ReentrantLock();
   private volatile long acknowledged;
   private volatile boolean closed;
   private boolean inUse = true;
@@ -54,13 +54,13 @@ final class WalStream implements AutoCloseable {
     try {
       String command =
           "START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names '%s')"
-              .formatted(slot.name(), from.place(), publication.quoted().replace("'", "''"));
+              .formatted(slot.name(), from.lsnText(), publication.quoted().replace("'", "''"));
       WalStream stream =
           new WalStream(
               connection,
               connection.unwrap(PGConnection.class).getCopyAPI().copyDual(command),
               from.lsn());
-      Thread keeper = new Thread(stream::keep, "stream of " + slot.name());
+      Thread keeper = new Thread(stream::keepAlive, "stream of " + slot.name());
       keeper.setDaemon(true);
       keeper.start();
       return stream;
@@ -76,14 +76,14 @@ final class WalStream implements AutoCloseable {
     return !closed;
   }
 
-  synchronized void rest() {
+  synchronized void markIdle() {
     inUse = false;
     idleSince = System.nanoTime();
   }
 
   /** Waits for the next message. */
   Message next() throws SQLException {
-    wire.lock();
+    socketLock.lock();
     try {
       byte[] bytes = copy.readFromCopy();
       if (bytes == null) {
@@ -98,7 +98,7 @@ final class WalStream implements AutoCloseable {
       }
       return new Keepalive(message.getLong());
     } finally {
-      wire.unlock();
+      socketLock.unlock();
     }
   }
 
@@ -109,7 +109,7 @@ final class WalStream implements AutoCloseable {
   }
 
   private void sendStatus() throws SQLException {
-    wire.lock();
+    socketLock.lock();
     try {
       long lsn = acknowledged;
       ByteBuffer status =
@@ -117,22 +117,22 @@ final class WalStream implements AutoCloseable {
       copy.writeToCopy(status.array(), 0, STATUS_BYTES);
       copy.flushCopy();
     } finally {
-      wire.unlock();
+      socketLock.unlock();
     }
   }
 
   /**
    * Sends status messages. The server drops a silent client, and a page of events can take long.
    */
-  private void keep() {
+  private void keepAlive() {
     try {
       while (!closeIfIdle()) {
         LockSupport.parkNanos(TICK.toNanos());
-        if (wire.tryLock()) {
+        if (socketLock.tryLock()) {
           try {
             sendStatus();
           } finally {
-            wire.unlock();
+            socketLock.unlock();
           }
         }
       }
@@ -151,11 +151,11 @@ final class WalStream implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    if (wire.tryLock()) {
+    if (socketLock.tryLock()) {
       try {
         SourceDatabase.discard(connection);
       } finally {
-        wire.unlock();
+        socketLock.unlock();
       }
       return;
     }

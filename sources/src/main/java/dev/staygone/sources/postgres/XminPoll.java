@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
  * Finds new and changed rows where there is no feed, by the transaction that wrote each. The cursor
  * is the oldest transaction that was still open, so a late commit is never skipped.
  */
-record XminPoll(SourceDatabase server, ColumnMapping mapping, BooleanSupplier feedIsWorking)
+record XminPoll(SourceDatabase database, ColumnMapping mapping, BooleanSupplier feedIsWorking)
     implements Source.ChangeList {
   private static final int PAGE = 5_000;
 
   /**
    * xmin is a 32-bit transaction ID that wraps around, so it can be compared only this far back.
    */
-  private static final long FURTHEST = 1L << 30;
+  private static final long MAX_XID_DISTANCE = 1L << 30;
 
   @Override
   public String read(@Nullable String cursor, Consumer<List<Source.Event>> pages) {
-    return server.with(
+    return database.with(
         connection -> {
           long now = TransactionSnapshot.take(connection).oldestOpen();
           // A scan of the table would add nothing to the feed.
@@ -31,7 +31,7 @@ record XminPoll(SourceDatabase server, ColumnMapping mapping, BooleanSupplier fe
             SourceTable table = SourceTable.describe(connection, mapping);
             long since =
                 cursor != null && cursor.matches("\\d{1,18}") ? Long.parseLong(cursor) : -1;
-            if (since < 0 || since > now || now - since > FURTHEST) {
+            if (since < 0 || since > now || now - since > MAX_XID_DISTANCE) {
               scan(connection, table, "true", pages);
             } else if (table.pollable()) {
               scan(

@@ -82,15 +82,16 @@ record CsvLayout(char separator, int offset, int linesAbove) {
   private record Reading(char separator, List<String> cells) {
     static Reading of(String text, char separator) {
       try {
-        return new Reading(separator, Cells.parser(separator).ofSingleCsvRecord(text).getFields());
+        return new Reading(
+            separator, CsvCells.parser(separator).ofSingleCsvRecord(text).getFields());
       } catch (CsvParseException e) {
         return new Reading(separator, List.of());
       }
     }
 
     boolean names(List<String> required) {
-      Header header = new Header(cells);
-      return required.stream().allMatch(name -> header.placeOf(name) != Header.ABSENT);
+      FieldNames fieldNames = new FieldNames(cells);
+      return required.stream().allMatch(name -> fieldNames.placeOf(name) != FieldNames.ABSENT);
     }
 
     long filled() {

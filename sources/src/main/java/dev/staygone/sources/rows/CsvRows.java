@@ -19,10 +19,10 @@ final class CsvRows implements Rows {
       "Put a value that holds a separator, quote or line break in double quotes, and double the quotes within it.";
 
   private final TextFile file;
-  private final Cells cells;
+  private final CsvCells cells;
   private final Iterator<String[]> records;
   private final String[] headerCells;
-  private final Header header;
+  private final FieldNames fieldNames;
 
   /** The required columns that have spaces around their names. */
   private final int[] padded;
@@ -38,13 +38,13 @@ final class CsvRows implements Rows {
     } catch (IOException e) {
       throw file.failure(e);
     }
-    cells = new Cells(file, layout.linesAbove());
-    records = Cells.parser(layout.separator()).build(cells, file.reader()).iterator();
+    cells = new CsvCells(file, layout.linesAbove());
+    records = CsvCells.parser(layout.separator()).build(cells, file.reader()).iterator();
     headerCells = requireNonNull(read());
-    header = header(headerCells);
+    fieldNames = header(headerCells);
     padded =
         required.stream()
-            .mapToInt(header::placeOf)
+            .mapToInt(fieldNames::placeOf)
             .filter(at -> isPadded(headerCells[at]))
             .toArray();
   }
@@ -55,7 +55,7 @@ final class CsvRows implements Rows {
     if (row == null) {
       return null;
     }
-    int columns = header.names().size();
+    int columns = fieldNames.names().size();
     if (row.length != columns || width != columns) {
       checkWidth(row, columns);
     }
@@ -68,7 +68,7 @@ final class CsvRows implements Rows {
         throw file.problem(
             cells.line(),
             "the column '"
-                + header.names().get(at)
+                + fieldNames.names().get(at)
                 + "' has spaces around both its name and its value",
             "Remove the spaces around separators. If they belong to the value, remove them from the header only.");
       }
@@ -76,7 +76,7 @@ final class CsvRows implements Rows {
     return new Row(
         file,
         cells.line(),
-        header,
+        fieldNames,
         row.length == columns ? row : Arrays.copyOf(row, columns),
         null);
   }
@@ -91,14 +91,14 @@ final class CsvRows implements Rows {
     file.close();
   }
 
-  private Header header(String[] row) {
+  private FieldNames header(String[] row) {
     int columns = row.length;
     while (row[columns - 1].isBlank()) {
       columns--;
     }
     List<String> names = new ArrayList<>();
     for (int i = 0; i < columns; i++) {
-      String name = Header.unpadded(row[i]);
+      String name = FieldNames.unpadded(row[i]);
       if (name.startsWith("\"") && !row[i].startsWith("\"")) {
         throw file.problem(
             cells.line(),
@@ -107,9 +107,9 @@ final class CsvRows implements Rows {
       }
       names.add(name.isEmpty() ? "column " + (i + 1) : name);
     }
-    Header found = new Header(names);
+    FieldNames found = new FieldNames(names);
     for (String name : names) {
-      if (found.placeOf(name) == Header.AMBIGUOUS) {
+      if (found.placeOf(name) == FieldNames.AMBIGUOUS) {
         throw file.problem(
             cells.line(),
             "the header has the column '" + name + "' twice",

@@ -96,7 +96,7 @@ public final class DeletionMarks {
   }
 
   private static String fold(String value) {
-    return Header.fold(value);
+    return FieldNames.fold(value);
   }
 
   private static String letters(String name) {

@@ -39,7 +39,7 @@ public record GoneColumns(Map<String, List<String>> marks) {
   }
 
   /** The columns that must be read. */
-  public List<String> marking() {
+  public List<String> markColumns() {
     return marks.entrySet().stream()
         .filter(column -> !column.getValue().isEmpty())
         .map(Map.Entry::getKey)
@@ -47,7 +47,7 @@ public record GoneColumns(Map<String, List<String>> marks) {
   }
 
   /** Whether a row is marked as deleted. The function gives a column's text, or null. */
-  public boolean mark(Function<String, @Nullable String> row) {
+  public boolean isMarked(Function<String, @Nullable String> row) {
     for (Map.Entry<String, List<String>> column : marks.entrySet()) {
       for (String mark : column.getValue()) {
         String value = row.apply(column.getKey());
@@ -60,6 +60,6 @@ public record GoneColumns(Map<String, List<String>> marks) {
   }
 
   public boolean names(String column) {
-    return marks.keySet().stream().map(Header::fold).anyMatch(Header.fold(column)::equals);
+    return marks.keySet().stream().map(FieldNames::fold).anyMatch(FieldNames.fold(column)::equals);
   }
 }

@@ -91,7 +91,7 @@ public final class IdFile {
         if (line.isBlank() && line.length() <= Ids.MAX_LENGTH) {
           continue;
         }
-        String doubt = doubtAbout(line, first);
+        String doubt = ambiguityIn(line, first);
         if (doubt != null) {
           throw text.problem(
               number,
@@ -118,7 +118,7 @@ public final class IdFile {
     return c == -1 && line.isEmpty() ? null : line.toString();
   }
 
-  private static @Nullable String doubtAbout(String line, boolean first) {
+  private static @Nullable String ambiguityIn(String line, boolean first) {
     if (first && line.strip().equalsIgnoreCase(FIELD)) {
       return "it could be a header or an ID";
     }

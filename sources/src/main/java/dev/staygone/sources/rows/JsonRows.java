@@ -32,7 +32,7 @@ final class JsonRows implements Rows {
   private final TextFile file;
   private final List<String> required;
   private final JsonParser parser;
-  private Header header = new Header(List.of());
+  private FieldNames fieldNames = new FieldNames(List.of());
   private boolean inArray;
 
   /** Where the row being read began, or 0 between rows. */
@@ -164,11 +164,12 @@ final class JsonRows implements Rows {
               : token == JsonToken.VALUE_NULL ? null : parser.getText());
       checkSize();
     }
-    if (!names.equals(header.names())) {
-      header = new Header(names);
+    if (!names.equals(fieldNames.names())) {
+      fieldNames = new FieldNames(names);
     }
     Row row =
-        new Row(file, line, header, values.toArray(new String[0]), kinds.toArray(new Row.Kind[0]));
+        new Row(
+            file, line, fieldNames, values.toArray(new String[0]), kinds.toArray(new Row.Kind[0]));
     for (String name : required) {
       if (row.kind(name) == Row.Kind.ABSENT) {
         throw row.problem("the row has no field '" + name + "'", "Add it, or remove the row.");

@@ -26,22 +26,27 @@ public final class Row {
 
   private final TextFile file;
   private final long line;
-  private final Header header;
+  private final FieldNames names;
   private final @Nullable String[] values;
   private final Kind @Nullable [] kinds;
 
   /** Keeps the arrays without copying them. If kinds is null, every value is text. */
-  Row(TextFile file, long line, Header header, @Nullable String[] values, Kind @Nullable [] kinds) {
+  Row(
+      TextFile file,
+      long line,
+      FieldNames names,
+      @Nullable String[] values,
+      Kind @Nullable [] kinds) {
     this.file = file;
     this.line = line;
-    this.header = header;
+    this.names = names;
     this.values = values;
     this.kinds = kinds;
   }
 
   /** Normalises a field's name, as lookups do. */
   public static String canonical(String name) {
-    return Header.fold(name);
+    return FieldNames.fold(name);
   }
 
   /** The line on which the row begins, counted from 1 as an editor does. */
@@ -51,12 +56,12 @@ public final class Row {
 
   /** The fields' own names, in the file's order. */
   public List<String> names() {
-    return header.names();
+    return names.names();
   }
 
   /** Whether just one field has this name. */
   public boolean isUnique(String name) {
-    return header.placeOf(name) >= 0;
+    return names.placeOf(name) >= 0;
   }
 
   /** The number of fields. */
@@ -66,19 +71,19 @@ public final class Row {
 
   public Kind kind(String name) {
     int place = placeOf(name);
-    return place == Header.ABSENT ? Kind.ABSENT : kindAt(place);
+    return place == FieldNames.ABSENT ? Kind.ABSENT : kindAt(place);
   }
 
   /** Returns the exact text of a field, or null where it is absent or a JSON null. */
   public @Nullable String text(String name) {
     int place = placeOf(name);
-    return place == Header.ABSENT ? null : values[place];
+    return place == FieldNames.ABSENT ? null : values[place];
   }
 
   /** Returns a field as a record's ID, and refuses one that could not be stored exactly. */
   public String id(String name) {
     int place = placeOf(name);
-    String id = place == Header.ABSENT ? "" : requireNonNullElse(values[place], "");
+    String id = place == FieldNames.ABSENT ? "" : requireNonNullElse(values[place], "");
     String flaw = Ids.flaw(id);
     if (flaw == null && kindAt(place) != Kind.TEXT && kindAt(place) != Kind.NUMBER) {
       flaw = "the ID is neither text nor a number";
@@ -94,7 +99,7 @@ public final class Row {
     boolean[] taken = new boolean[values.length];
     for (String name : known) {
       int place = placeOf(name);
-      if (place != Header.ABSENT) {
+      if (place != FieldNames.ABSENT) {
         taken[place] = true;
       }
     }
@@ -102,7 +107,7 @@ public final class Row {
     for (int i = 0; i < values.length; i++) {
       String value = values[i];
       if (!taken[i] && value != null) {
-        others.put(header.names().get(i), value);
+        others.put(names.names().get(i), value);
       }
     }
     return others;
@@ -122,8 +127,8 @@ public final class Row {
   }
 
   private int placeOf(String name) {
-    int place = header.placeOf(name);
-    if (place == Header.AMBIGUOUS) {
+    int place = names.placeOf(name);
+    if (place == FieldNames.AMBIGUOUS) {
       throw problem(
           "the field '" + name + "' appears twice, in different spellings", "Keep one of them.");
     }

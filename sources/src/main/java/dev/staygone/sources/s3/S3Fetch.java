@@ -29,15 +29,15 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 /** Fetches one batch of keys, a few at a time. It uses GET, since HEAD's errors give no cause. */
 final class S3Fetch {
   /** The JDK keeps this many connections to a host alive. */
-  private static final int AT_ONCE = 5;
+  private static final int CONCURRENCY = 5;
 
   private final S3Calls calls;
   private final S3Scope scope;
 
   /** Limits the bytes that have been downloaded but not yet passed to the caller. */
-  private final Semaphore room = new Semaphore(Body.MAX_BYTES, true);
+  private final Semaphore bufferedBytes = new Semaphore(Body.MAX_BYTES, true);
 
-  private record Reply(String key, FetchAnswer answer) {}
+  private record KeyAnswer(String key, FetchAnswer answer) {}
 
   S3Fetch(S3Calls calls, S3Scope scope) {
     this.calls = calls;
@@ -54,19 +54,22 @@ final class S3Fetch {
       keys.forEach(key -> answers.accept(key, unknown));
       return;
     }
-    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, S3Fetch::daemon);
+    ExecutorService threads = Executors.newFixedThreadPool(CONCURRENCY, S3Fetch::daemon);
     try {
-      CompletionService<Reply> replies = new ExecutorCompletionService<>(threads);
+      CompletionService<KeyAnswer> results = new ExecutorCompletionService<>(threads);
       for (String key : keys) {
         var unused =
-            replies.submit(() -> new Reply(key, scope.takes(key) ? ask(key) : leftOut(key)));
+            results.submit(
+                () ->
+                    new KeyAnswer(
+                        key, scope.includes(key) ? fetchOne(key) : answerOutOfScope(key)));
       }
       for (int left = keys.size(); left > 0; left--) {
-        Reply reply = replies.take().get();
-        answers.accept(reply.key(), reply.answer());
-        if (reply.answer() instanceof FetchAnswer.Present present
+        KeyAnswer result = results.take().get();
+        answers.accept(result.key(), result.answer());
+        if (result.answer() instanceof FetchAnswer.Present present
             && present.content().body() instanceof Body.Document document) {
-          room.release(document.bytes().length);
+          bufferedBytes.release(document.bytes().length);
         }
       }
     } catch (InterruptedException e) {
@@ -78,7 +81,7 @@ final class S3Fetch {
     }
   }
 
-  private FetchAnswer ask(String key) throws InterruptedException {
+  private FetchAnswer fetchOne(String key) throws InterruptedException {
     try (ResponseInputStream<GetObjectResponse> body = calls.get(key)) {
       return read(key, body);
     } catch (IOException | SdkException e) {
@@ -118,14 +121,14 @@ final class S3Fetch {
           version);
     }
     int length = size.intValue();
-    room.acquire(length);
+    bufferedBytes.acquire(length);
     try {
       byte[] bytes = new byte[length];
       // The JDK does not report a truncated body, so the length is enforced here.
       new DataInputStream(body).readFully(bytes);
       return present(new Body.Document(PathScope.name(key), bytes), version);
     } catch (IOException | RuntimeException e) {
-      room.release(length);
+      bufferedBytes.release(length);
       throw e;
     }
   }
@@ -145,7 +148,7 @@ final class S3Fetch {
   }
 
   /** A key outside our filters is never read, and is gone only if a listing proves that. */
-  private FetchAnswer leftOut(String key) {
+  private FetchAnswer answerOutOfScope(String key) {
     try {
       return isListed(key).orElse(true) ? FetchAnswer.EXCLUDED : FetchAnswer.GONE;
     } catch (S3Failure failure) {

@@ -13,28 +13,28 @@ import software.amazon.awssdk.services.s3.model.S3Object;
  * Lists a bucket. Each prefix one level below the configured one is a partition, and so is the top
  * level.
  */
-record S3Listing(S3Calls client, S3Scope selection, int pageSize) {
+record S3Listing(S3Calls calls, S3Scope scope, int pageSize) {
   /** These names cannot collide with a prefix, which always ends in a slash. */
   static final String TOP = "(top)";
 
   static final String ALL = "(all)";
 
   /** Partitions are discovered before every pass, so that must stay cheap. */
-  private static final int MOST_PAGES = 5;
+  private static final int MAX_PAGES = 5;
 
-  private static final int MOST_PARTS = 1000;
+  private static final int MAX_PARTITIONS = 1000;
 
   List<String> names() {
     List<String> names = new ArrayList<>(List.of(TOP));
     String token = null;
-    for (int pages = 0; pages < MOST_PAGES && names.size() <= MOST_PARTS; pages++) {
+    for (int pages = 0; pages < MAX_PAGES && names.size() <= MAX_PARTITIONS; pages++) {
       ListObjectsV2Response page = page(TOP, token);
       page.commonPrefixes().stream()
           .map(CommonPrefix::prefix)
-          .filter(prefix -> Ids.flaw(prefix) == null && selection.enters(prefix))
+          .filter(prefix -> Ids.flaw(prefix) == null && scope.enters(prefix))
           .forEach(names::add);
       if (!page.isTruncated()) {
-        return names.size() == 1 || names.size() > MOST_PARTS ? List.of(ALL) : names;
+        return names.size() == 1 || names.size() > MAX_PARTITIONS ? List.of(ALL) : names;
       }
       token = page.nextContinuationToken();
     }
@@ -47,19 +47,19 @@ record S3Listing(S3Calls client, S3Scope selection, int pageSize) {
     while (true) {
       ListObjectsV2Response page = page(part, token);
       for (S3Object object : page.contents()) {
-        if (selection.takes(object.key())) {
+        if (scope.includes(object.key())) {
           listing.add(
               object.key(),
               object.eTag() == null || object.size() == null
                   ? null
-                  : selection.version(object.eTag(), object.size()));
+                  : scope.version(object.eTag(), object.size()));
         }
       }
       if (!page.isTruncated()) {
         return;
       }
       if (page.nextContinuationToken().equals(token)) {
-        throw client.cannotList(S3Failure.notS3());
+        throw calls.cannotList(S3Failure.notS3());
       }
       token = page.nextContinuationToken();
       listing.checkpoint(token);
@@ -68,14 +68,14 @@ record S3Listing(S3Calls client, S3Scope selection, int pageSize) {
 
   private ListObjectsV2Response page(String part, @Nullable String token) {
     try {
-      return client.list(
+      return calls.list(
           it ->
-              it.prefix(part.endsWith("/") ? part : selection.prefix())
+              it.prefix(part.endsWith("/") ? part : scope.prefix())
                   .delimiter(part.equals(TOP) ? "/" : null)
                   .maxKeys(pageSize)
                   .continuationToken(token));
     } catch (S3Failure failure) {
-      throw client.cannotList(failure);
+      throw calls.cannotList(failure);
     }
   }
 }

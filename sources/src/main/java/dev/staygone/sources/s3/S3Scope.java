@@ -28,11 +28,11 @@ record S3Scope(String prefix, PathScope scope, int maxBytes) {
   }
 
   /** A key that ends in a slash is the marker that a console makes for a folder. */
-  boolean takes(String key) {
+  boolean includes(String key) {
     return key.startsWith(prefix)
         && !key.endsWith("/")
         && key.getBytes(UTF_8).length <= LONGEST_KEY_BYTES
-        && scope.reaches(key.substring(prefix.length()));
+        && scope.includes(key.substring(prefix.length()));
   }
 
   /** Whether to list a prefix that is one level below the configured one. */

@@ -21,22 +21,22 @@ public record BaseUrl(URI url) {
     return Urls.canonical(url);
   }
 
-  public boolean holds(URI other) {
+  public boolean isSameOrigin(URI other) {
     return url.getScheme().equalsIgnoreCase(other.getScheme())
         && url.getHost().equalsIgnoreCase(other.getHost())
         && Urls.port(url) == Urls.port(other);
   }
 
   /** Resolves a link from the page at this URL, and refuses one to another origin. */
-  public URI follow(URI page, String link, String nextStep) throws UnusableReply {
+  public URI follow(URI page, String link, String nextStep) throws UnusableResponse {
     URI next;
     try {
       next = Urls.resolve(page, link);
     } catch (URISyntaxException e) {
-      throw new UnusableReply("a link to the next page that is no URL", nextStep);
+      throw new UnusableResponse("a link to the next page that is no URL", nextStep);
     }
-    if (!holds(next)) {
-      throw new UnusableReply(
+    if (!isSameOrigin(next)) {
+      throw new UnusableResponse(
           "a link to a next page on another host, port or scheme, which is never followed",
           nextStep);
     }

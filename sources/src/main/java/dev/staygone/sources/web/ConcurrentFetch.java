@@ -31,7 +31,7 @@ public final class ConcurrentFetch {
   public static final int SAMPLE = 16;
 
   /** Requests a group of IDs. Several run at once, each on its own thread. */
-  public interface Question {
+  public interface GroupRequest {
     /**
      * Sends the requests.
      *
@@ -39,63 +39,66 @@ public final class ConcurrentFetch {
      *     retries
      * @throws UnusableResponse to make the whole group unknown
      */
-    Reply ask(List<String> group, BooleanSupplier giveUp) throws UnusableReply;
+    GroupResponse send(List<String> group, BooleanSupplier giveUp) throws UnusableResponse;
   }
 
   /**
    * A group's response. It is parsed on the caller's thread, so only one JSON tree is in memory at
    * a time.
    */
-  public interface Reply {
+  public interface GroupResponse {
     /**
      * Returns the answer for one ID of the group.
      *
      * @throws UnusableResponse to make this one ID unknown
      */
-    FetchAnswer about(String id) throws UnusableReply;
+    FetchAnswer answerFor(String id) throws UnusableResponse;
   }
 
-  private final Api api;
+  private final SourceClient client;
   private final Random random = new Random();
   private final AtomicInteger unknownInARow = new AtomicInteger();
   private final ExecutorService threads = Executors.newCachedThreadPool(ConcurrentFetch::daemon);
 
-  public ConcurrentFetch(Api api) {
-    this.api = api;
+  public ConcurrentFetch(SourceClient client) {
+    this.client = client;
   }
 
   /** Answers each ID once. The group size is 1 unless the service has a batch endpoint. */
   public void fetch(
-      List<String> ids, int groupSize, Question question, BiConsumer<String, FetchAnswer> answers) {
-    CompletionService<Reply> replies = new ExecutorCompletionService<>(threads);
-    IdentityHashMap<Future<Reply>, List<String>> inFlight = new IdentityHashMap<>();
+      List<String> ids,
+      int groupSize,
+      GroupRequest request,
+      BiConsumer<String, FetchAnswer> answers) {
+    CompletionService<GroupResponse> completed = new ExecutorCompletionService<>(threads);
+    IdentityHashMap<Future<GroupResponse>, List<String>> inFlight = new IdentityHashMap<>();
     List<List<String>> order = new ArrayList<>();
     for (int from = 0; from < ids.size(); from += groupSize) {
       order.add(ids.subList(from, Math.min(ids.size(), from + groupSize)));
     }
-    int asked = 0;
+    int sent = 0;
     int sampled = 0;
     String lastReason = "";
     try {
       while (true) {
-        while (asked < order.size() && inFlight.size() < api.concurrency()) {
+        while (sent < order.size() && inFlight.size() < client.concurrency()) {
           if (!looksDown()) {
             sampled = 0;
           } else if (sampled < SAMPLE) {
             sampled++;
-            Collections.swap(order, asked, random.nextInt(asked, order.size()));
+            Collections.swap(order, sent, random.nextInt(sent, order.size()));
           } else {
             break;
           }
-          List<String> group = order.get(asked++);
-          inFlight.put(replies.submit(() -> question.ask(group, this::looksDown)), group);
+          List<String> group = order.get(sent++);
+          inFlight.put(completed.submit(() -> request.send(group, this::looksDown)), group);
         }
         if (inFlight.isEmpty()) {
           break;
         }
-        Future<Reply> reply = replies.take();
-        for (String id : requireNonNull(inFlight.remove(reply))) {
-          FetchAnswer answer = answer(reply, id);
+        Future<GroupResponse> future = completed.take();
+        for (String id : requireNonNull(inFlight.remove(future))) {
+          FetchAnswer answer = answer(future, id);
           if (answer instanceof FetchAnswer.Unknown unknown) {
             lastReason = unknown.reason();
             unknownInARow.incrementAndGet();
@@ -108,12 +111,12 @@ public final class ConcurrentFetch {
     } catch (InterruptedException e) {
       throw Problem.interrupted();
     } finally {
-      inFlight.keySet().forEach(reply -> reply.cancel(true));
+      inFlight.keySet().forEach(future -> future.cancel(true));
     }
-    FetchAnswer notAsked =
+    FetchAnswer skipped =
         new FetchAnswer.Unknown("not asked, as the source looks down: " + lastReason);
-    for (List<String> group : order.subList(asked, order.size())) {
-      group.forEach(id -> answers.accept(id, notAsked));
+    for (List<String> group : order.subList(sent, order.size())) {
+      group.forEach(id -> answers.accept(id, skipped));
     }
   }
 
@@ -121,14 +124,15 @@ public final class ConcurrentFetch {
     threads.shutdownNow();
   }
 
-  private static FetchAnswer answer(Future<Reply> reply, String id) throws InterruptedException {
+  private static FetchAnswer answer(Future<GroupResponse> future, String id)
+      throws InterruptedException {
     try {
-      return reply.get().about(id);
-    } catch (UnusableReply e) {
+      return future.get().answerFor(id);
+    } catch (UnusableResponse e) {
       return new FetchAnswer.Unknown(e.reason());
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof UnusableReply unusableReply) {
-        return new FetchAnswer.Unknown(unusableReply.reason());
+      if (e.getCause() instanceof UnusableResponse response) {
+        return new FetchAnswer.Unknown(response.reason());
       }
       if (e.getCause() instanceof Problem problem) {
         throw problem;

@@ -20,15 +20,15 @@ public final class LinkHeader {
   /**
    * Finds the link to the next page. A malformed header throws, so it cannot end a listing early.
    */
-  public static Optional<String> next(List<String> headers) throws UnusableReply {
+  public static Optional<String> next(List<String> headers) throws UnusableResponse {
     for (String header : headers) {
       Matcher link = LINK.matcher(header);
       for (int at = 0; at < header.length(); at = link.end()) {
         if (!link.region(at, header.length()).lookingAt()) {
-          throw new UnusableReply(
+          throw new UnusableResponse(
               "a malformed Link header", "Page by 'next', 'cursor', 'offset' or 'page' instead.");
         }
-        if (leadsOn(link.group(2))) {
+        if (isNext(link.group(2))) {
           return Optional.of(link.group(1));
         }
       }
@@ -36,7 +36,7 @@ public final class LinkHeader {
     return Optional.empty();
   }
 
-  private static boolean leadsOn(String parameters) {
+  private static boolean isNext(String parameters) {
     return PARAMETER
         .matcher(parameters)
         .results()

@@ -16,7 +16,7 @@ public final class LoopGuard {
    * Brent's cycle detection: compares each value with a saved one, which is replaced at each power
    * of two.
    */
-  private static final class Repeats {
+  private static final class CycleDetector {
     private @Nullable Object kept;
     private long seen;
     private int repeats;
@@ -33,8 +33,8 @@ public final class LoopGuard {
     }
   }
 
-  private final Repeats positions = new Repeats();
-  private final Repeats contents = new Repeats();
+  private final CycleDetector positions = new CycleDetector();
+  private final CycleDetector contents = new CycleDetector();
   private int pages;
   private int emptyInARow;
   private final String ifLooping;
@@ -52,15 +52,15 @@ public final class LoopGuard {
   }
 
   /** Call this for each page but the last, with the next page's position. */
-  public void check(List<?> items, String next) throws UnusableReply {
+  public void check(List<?> items, String next) throws UnusableResponse {
     emptyInARow = items.isEmpty() ? emptyInARow + 1 : 0;
     // A service that ignores the paging parameter repeats its items under new positions. One repeat
     // proves nothing, since insertions can shift the items by a whole page.
     if (positions.of(next) > 0 || (!items.isEmpty() && contents.of(new HashSet<>(items)) > 2)) {
-      throw new UnusableReply("pages that go round in a loop", ifLooping);
+      throw new UnusableResponse("pages that go round in a loop", ifLooping);
     }
     if (++pages >= MAX_PAGES || emptyInARow >= MAX_EMPTY_PAGES) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "no end after "
               + (pages >= MAX_PAGES
                   ? MAX_PAGES + " pages"

@@ -11,24 +11,25 @@ public final class RequiredFields {
   private RequiredFields() {}
 
   /** Parses a successful response, and throws for any other. */
-  public static JsonNode tree(Response response) throws UnusableReply {
+  public static JsonNode tree(SourceResponse response) throws UnusableResponse {
     try {
       return response.json();
-    } catch (ReplyJson.OverLimit e) {
-      throw new UnusableReply(e.reason(), "Check for a proxy that alters the service's replies.");
+    } catch (ResponseJson.OverLimit e) {
+      throw new UnusableResponse(
+          e.reason(), "Check for a proxy that alters the service's replies.");
     }
   }
 
   /** A string that is not empty, or a number as it was written. */
-  public static String text(JsonNode node, String pointer) throws UnusableReply {
-    String text = ReplyJson.scalar(node.at(pointer));
+  public static String text(JsonNode node, String pointer) throws UnusableResponse {
+    String text = ResponseJson.scalar(node.at(pointer));
     if (text == null || text.isEmpty()) {
       throw lacks(pointer);
     }
     return text;
   }
 
-  public static List<JsonNode> items(JsonNode node, String pointer) throws UnusableReply {
+  public static List<JsonNode> items(JsonNode node, String pointer) throws UnusableResponse {
     if (!node.at(pointer).isArray()) {
       throw lacks(pointer.isEmpty() ? "list" : pointer);
     }
@@ -36,7 +37,7 @@ public final class RequiredFields {
   }
 
   /** An ISO-8601 time with its offset. */
-  public static Instant time(JsonNode node, String pointer) throws UnusableReply {
+  public static Instant time(JsonNode node, String pointer) throws UnusableResponse {
     try {
       return OffsetDateTime.parse(text(node, pointer)).toInstant();
     } catch (DateTimeParseException e) {
@@ -44,8 +45,8 @@ public final class RequiredFields {
     }
   }
 
-  public static UnusableReply lacks(String part) {
-    return new UnusableReply(
+  public static UnusableResponse lacks(String part) {
+    return new UnusableResponse(
         "a reply with no valid " + part,
         "Run it again. If this repeats, check that the config names the service's API, and that no proxy alters its replies.");
   }

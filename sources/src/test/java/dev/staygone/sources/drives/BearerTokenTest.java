@@ -2,7 +2,7 @@ package dev.staygone.sources.drives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +17,7 @@ class BearerTokenTest {
   @ParameterizedTest
   @CsvSource({"30, 1", "60, 2", "-600, 2"})
   void aTokenIsRenewedWhenItLapsesOrTheClockStepsBack(int minutes, int signIns)
-      throws UnusableReply {
+      throws UnusableResponse {
     AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
     InstantSource time = now::get;
     Clock clock = time.withZone(ZoneOffset.UTC);

@@ -130,11 +130,11 @@ public abstract class DriveCases<S extends FakeService> {
       FetchAnswer.Present answer = present("x");
       assertThat(answer.readers()).isEqualTo(Readers.NO_ONE);
       assertThat(answer.version()).isNotNull().isNotEqualTo(listed);
-      assertThat(answer.containers()).contains(FileFetch.TO_ASK_AGAIN);
+      assertThat(answer.containers()).contains(FileFetch.REFETCH);
     }
 
     server.heal();
-    assertThat(present("x").containers()).doesNotContain(FileFetch.TO_ASK_AGAIN);
+    assertThat(present("x").containers()).doesNotContain(FileFetch.REFETCH);
   }
 
   @Test
@@ -145,7 +145,7 @@ public abstract class DriveCases<S extends FakeService> {
     server.fault(request -> request.path().endsWith("/F"), Reply.status(500));
 
     assertThat(present("x").readers()).isEqualTo(Readers.only("group:hr"));
-    assertThat(present("x").containers()).contains(id("F"), FileFetch.TO_ASK_AGAIN);
+    assertThat(present("x").containers()).contains(id("F"), FileFetch.REFETCH);
   }
 
   @Test

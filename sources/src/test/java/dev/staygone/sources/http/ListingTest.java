@@ -10,8 +10,8 @@ import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;
 import dev.staygone.sources.web.LinkHeader;
 import dev.staygone.sources.web.LoopGuard;
-import dev.staygone.sources.web.ReplyJson;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.testkit.SourceReader;
@@ -131,7 +131,7 @@ class ListingTest {
         Arguments.of("next", json("{'items': []}").ending(Reply.Ending.HANG_UP), "connection"),
         Arguments.of("next", json("[".repeat(5000)), "nested more than 200"),
         Arguments.of(
-            "next", json("[" + "0,".repeat(ReplyJson.MAX_TOKENS) + "0]"), "1000000 tokens"),
+            "next", json("[" + "0,".repeat(ResponseJson.MAX_TOKENS) + "0]"), "1000000 tokens"),
         Arguments.of("next", json("{'error': 'hush'}"), "no array where 'items'"),
         Arguments.of("next", json("{'items': null}"), "no array where 'items'"),
         Arguments.of("next", json("{'items': {}}"), "no array where 'items'"),
@@ -215,12 +215,12 @@ class ListingTest {
       </a>; title="x, <y>; rel=next", </b>; rel="last next" | /b
       </a>; rel="nextish", </b>; rel=prev              |
       """)
-  void readsLinkHeaders(String header, String next) throws UnusableReply {
+  void readsLinkHeaders(String header, String next) throws UnusableResponse {
     assertThat(LinkHeader.next(List.of("</first>; rel=first", header)))
         .isEqualTo(Optional.ofNullable(next));
   }
 
-  private static void walk(IntFunction<List<Integer>> items) throws UnusableReply {
+  private static void walk(IntFunction<List<Integer>> items) throws UnusableResponse {
     LoopGuard guard = new LoopGuard();
     for (int page = 0; page < 2000; page++) {
       guard.check(items.apply(page), "token" + page);

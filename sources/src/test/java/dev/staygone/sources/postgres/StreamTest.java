@@ -46,7 +46,7 @@ class StreamTest {
   }
 
   private static String lsn(String position) {
-    return "'" + WalPosition.parse(position).orElseThrow().place() + "'";
+    return "'" + WalPosition.parse(position).orElseThrow().lsnText() + "'";
   }
 
   @ParameterizedTest

@@ -20,12 +20,12 @@ public final class FileRewrite {
   private final String guard;
 
   /** The ID of a transaction that began after the rows were deleted. */
-  private final String mark;
+  private final String markXid;
 
   private FileRewrite(MaintenanceSession session, String guard) throws SQLException {
     this.session = session;
     this.guard = guard;
-    this.mark = session.text("select pg_current_xact_id()::xid");
+    this.markXid = session.text("select pg_current_xact_id()::xid");
   }
 
   /**
@@ -55,7 +55,7 @@ public final class FileRewrite {
           session.text(
               "select format('%s.%I', relnamespace::regnamespace, relname) from pg_class where oid = ?::regclass",
               table.name());
-      if (!session.holds(
+      if (!session.isTrue(
           "select pg_has_role(relowner, 'usage') from pg_class where oid = ?::regclass", name)) {
         return ErasableCopy.ReadBack.pending(
             "The rows are gone, and only the tables' owner can rewrite their files. As that user, run: staygone erasures resume");
@@ -70,7 +70,7 @@ public final class FileRewrite {
     session.run("set search_path = pg_catalog");
     for (String table : tables) {
       if (!swap(table, path) && !rewriteInPlace(table, path)) {
-        return heldBack();
+        return stillVisible();
       }
     }
     boolean samplesGone = true;
@@ -83,7 +83,7 @@ public final class FileRewrite {
       FileRewrite afterAnalysis = new FileRewrite(session, guard);
       for (String catalog : STATISTICS) {
         if (!afterAnalysis.vacuumFull(catalog)) {
-          return heldBack();
+          return stillVisible();
         }
       }
     }
@@ -110,7 +110,7 @@ public final class FileRewrite {
         position);
   }
 
-  private static ErasableCopy.ReadBack heldBack() {
+  private static ErasableCopy.ReadBack stillVisible() {
     return ErasableCopy.ReadBack.pending(
         "The rows are gone. An older transaction, a replica or a replication slot still needs them, so PostgreSQL keeps their bytes. Let it end or catch up.");
   }
@@ -118,7 +118,7 @@ public final class FileRewrite {
   private boolean swap(String table, String searchPath) throws SQLException {
     TableSwap swap = new TableSwap(session, table);
     swap.cleanUp();
-    if (TableDefinition.isTied(session, table)) {
+    if (TableDefinition.cannotBeSwapped(session, table)) {
       return false;
     }
     try {
@@ -134,7 +134,7 @@ public final class FileRewrite {
   private boolean rewriteInPlace(String table, String searchPath) throws SQLException {
     session.text("select set_config('search_path', ?, false)", searchPath);
     boolean clean = vacuumFull(table);
-    session.patiently(() -> session.run("analyze " + table));
+    session.retryOnContention(() -> session.run("analyze " + table));
     session.run("set search_path = pg_catalog");
     return clean;
   }
@@ -147,18 +147,18 @@ public final class FileRewrite {
   private boolean vacuumFull(String table) throws SQLException {
     for (int tries = 0; tries < HORIZON_TRIES; tries++) {
       if (!isMarkInUse()) {
-        session.patiently(() -> session.run("vacuum full " + table));
-        if (session.holds(
+        session.retryOnContention(() -> session.run("vacuum full " + table));
+        if (session.isTrue(
 """
 select coalesce(bool_and(age(relfrozenxid) < age(?::xid)), true) from pg_class
 where relkind = 'r' and (oid = ?::regclass or oid in (select relid from pg_partition_tree(?::regclass)))""",
-            mark,
+            markXid,
             table,
             table)) {
           return true;
         }
       }
-      MaintenanceSession.rest();
+      MaintenanceSession.pause();
     }
     return false;
   }
@@ -167,13 +167,13 @@ where relkind = 'r' and (oid = ?::regclass or oid in (select relid from pg_parti
    * Whether a transaction or a slot can still see the deleted rows, so a rewrite would keep them.
    */
   private boolean isMarkInUse() throws SQLException {
-    return session.holds(
+    return session.isTrue(
 """
 select exists (select from (select age(?::xid)) as mark (age) where
   age(pg_snapshot_xmin(pg_current_snapshot())::xid) >= mark.age
   or exists (select from pg_replication_slots where age(xmin) >= mark.age)
   or exists (select from pg_stat_activity
     where coalesce(datname, current_database()) = current_database() and age(backend_xmin) >= mark.age))""",
-        mark);
+        markXid);
   }
 }

@@ -19,7 +19,7 @@ final class MaintenanceSession implements AutoCloseable {
 
   private static final Set<String> CONTENDED = Set.of("55P03", "40P01");
   private static final int TRIES = 20;
-  private static final long REST_MILLIS = 600;
+  private static final long PAUSE_MILLIS = 600;
 
   private final Connection connection;
 
@@ -69,12 +69,12 @@ final class MaintenanceSession implements AutoCloseable {
     return texts(query, values).get(0);
   }
 
-  boolean holds(String condition, Object... values) throws SQLException {
+  boolean isTrue(String condition, Object... values) throws SQLException {
     return text("select (" + condition + ")::text", values).equals("true");
   }
 
   <T> T transaction(String isolation, Work<T> work) throws SQLException {
-    return patiently(() -> once(isolation, work));
+    return retryOnContention(() -> once(isolation, work));
   }
 
   /** Runs a transaction with no retry. */
@@ -96,7 +96,7 @@ final class MaintenanceSession implements AutoCloseable {
   }
 
   /** Retries the work after a lock timeout or a deadlock. */
-  <T> T patiently(Work<T> work) throws SQLException {
+  <T> T retryOnContention(Work<T> work) throws SQLException {
     for (int tries = 1; ; tries++) {
       try {
         return work.run();
@@ -104,7 +104,7 @@ final class MaintenanceSession implements AutoCloseable {
         if (tries == TRIES || !isContended(e)) {
           throw e;
         }
-        rest();
+        pause();
       }
     }
   }
@@ -113,9 +113,9 @@ final class MaintenanceSession implements AutoCloseable {
     return CONTENDED.contains(String.valueOf(failure.getSQLState()));
   }
 
-  static void rest() {
+  static void pause() {
     try {
-      Thread.sleep(REST_MILLIS);
+      Thread.sleep(PAUSE_MILLIS);
     } catch (InterruptedException e) {
       throw Problem.interrupted();
     }

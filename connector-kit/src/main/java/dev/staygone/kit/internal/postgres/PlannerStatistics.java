@@ -52,17 +52,17 @@ exists (select from pg_class c join pg_namespace n on n.oid = relnamespace where
   }
 
   static boolean mayHaveSamples(MaintenanceSession session, ErasedTable table) throws SQLException {
-    return session.holds(MAY_HAVE_SAMPLES, table.name(), table.harmless().toArray(String[]::new));
+    return session.isTrue(MAY_HAVE_SAMPLES, table.name(), table.harmless().toArray(String[]::new));
   }
 
   static boolean mayRewrite(MaintenanceSession session) throws SQLException {
-    return session.holds(
+    return session.isTrue(
         "select pg_has_role(datdba, 'usage') from pg_database where datname = current_database()");
   }
 
   /** ANALYZE leaves the earlier samples in place if the table is empty. */
   static boolean keepsOldSamples(MaintenanceSession session, String table) throws SQLException {
-    return session.holds(
+    return session.isTrue(
         "not exists (select from "
             + table.replace("?", "??")
             + ") and exists (select from pg_stats where format('%I.%I', schemaname, tablename) = ?)",

@@ -22,7 +22,7 @@ record TableDefinition(
     List<String> indexes,
     List<String> afterSwap) {
   /** True if the table has a property or a dependent object that a copy would lose. */
-  private static final String TIED =
+  private static final String CANNOT_BE_SWAPPED =
 """
 select (c.relkind <> 'r' or c.relpersistence <> 'p' or c.relforcerowsecurity or c.relreplident <> 'd' or c.reltablespace <> 0
   or not has_schema_privilege(c.relnamespace, 'create') or not has_schema_privilege(c.relowner, c.relnamespace, 'create')
@@ -106,8 +106,8 @@ from pg_depend join pg_rewrite r on classid = 'pg_rewrite'::regclass and r.oid =
 where refclassid = 'pg_class'::regclass and refobjid = ?::regclass""";
 
   /** Whether a copy cannot replace the table, such as when it has a trigger or is published. */
-  static boolean isTied(MaintenanceSession session, String table) throws SQLException {
-    return session.text(TIED, table).equals("true");
+  static boolean cannotBeSwapped(MaintenanceSession session, String table) throws SQLException {
+    return session.text(CANNOT_BE_SWAPPED, table).equals("true");
   }
 
   /** Until the swap, the names of the copy's indexes begin with the prefix. */

@@ -10,7 +10,7 @@ import java.util.List;
  */
 final class TableSwap {
   private static final int FEW_CHANGES = 500;
-  private static final int MOST_ROUNDS = 100;
+  private static final int MAX_ROUNDS = 100;
   private static final String READ_COMMITTED = "read committed";
 
   private final MaintenanceSession session;
@@ -36,10 +36,10 @@ final class TableSwap {
 
   /** Drops what an earlier attempt left behind, including its copy of the rows. */
   void cleanUp() throws SQLException {
-    if (session.holds("to_regclass(?) is not null", changes)) {
+    if (session.isTrue("to_regclass(?) is not null", changes)) {
       // The copy goes first, since a long read of the table can block dropping the trigger.
-      session.patiently(() -> session.run("drop table if exists " + copy));
-      session.patiently(
+      session.retryOnContention(() -> session.run("drop table if exists " + copy));
+      session.retryOnContention(
           () ->
               session.run(
                   "drop function if exists %s() cascade; drop table %1$s".formatted(changes)));
@@ -49,18 +49,18 @@ final class TableSwap {
   /** Returns false, and leaves the table as it was, if its definition changed during the copy. */
   boolean run(String guard) throws SQLException {
     TableDefinition definition = session.transaction(READ_COMMITTED, this::prepare);
-    session.patiently(
+    session.retryOnContention(
         () ->
             session.run(
                 "insert into %1$s (%2$s) select %2$s from %3$s"
                     .formatted(copy, definition.columns(), table)));
     for (String index : definition.indexes()) {
-      session.patiently(() -> session.run(index));
+      session.retryOnContention(() -> session.run(index));
     }
-    session.patiently(() -> session.run("vacuum (analyze) " + copy));
-    return session.patiently(
+    session.retryOnContention(() -> session.run("vacuum (analyze) " + copy));
+    return session.retryOnContention(
         () -> {
-          for (int round = 0; round < MOST_ROUNDS; round++) {
+          for (int round = 0; round < MAX_ROUNDS; round++) {
             if (session.transaction("repeatable read", () -> catchUp(definition)) < FEW_CHANGES) {
               break;
             }
@@ -132,7 +132,7 @@ alter table %3$s enable always trigger staygone_rewrite"""
 
   private boolean swap(TableDefinition definition, String guard) throws SQLException {
     session.run(guard + "; lock table " + table);
-    if (TableDefinition.isTied(session, table)
+    if (TableDefinition.cannotBeSwapped(session, table)
         || !TableDefinition.read(session, table, copy, prefix).equals(definition)) {
       return false;
     }

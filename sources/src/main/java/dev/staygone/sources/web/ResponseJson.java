@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Parses a response within fixed limits. A number keeps its exact text, because it may be an ID.
  */
-public final class ReplyJson {
+public final class ResponseJson {
   public static final int MAX_DEPTH = 200;
   public static final int MAX_TOKENS = 1_000_000;
 
@@ -49,9 +49,9 @@ public final class ReplyJson {
     }
   }
 
-  private ReplyJson() {}
+  private ResponseJson() {}
 
-  public static JsonNode parse(byte[] body) throws UnusableReply, OverLimit {
+  public static JsonNode parse(byte[] body) throws UnusableResponse, OverLimit {
     try (JsonParser parser = FACTORY.createParser(body)) {
       JsonNode root = value(parser, parser.nextToken());
       if (parser.nextToken() != null) {
@@ -81,7 +81,7 @@ public final class ReplyJson {
   }
 
   private static JsonNode value(JsonParser parser, @Nullable JsonToken token)
-      throws IOException, UnusableReply {
+      throws IOException, UnusableResponse {
     if (token == null) {
       throw malformed();
     }
@@ -110,8 +110,8 @@ public final class ReplyJson {
     };
   }
 
-  private static UnusableReply malformed() {
-    return new UnusableReply(
+  private static UnusableResponse malformed() {
+    return new UnusableResponse(
         "a reply that is not valid JSON",
         "Check that the config names an API that answers one JSON value, in UTF-8.");
   }

@@ -4,13 +4,13 @@ import dev.staygone.spi.Problem;
 import java.time.Duration;
 
 /** Exponential backoff for polling the server, with a deadline. */
-final class Backoff {
+final class PollBackoff {
   private static final long LONGEST_PAUSE_MILLIS = 100;
 
   private final long end;
   private long millis = 1;
 
-  Backoff(Duration limit) {
+  PollBackoff(Duration limit) {
     end = System.nanoTime() + limit.toNanos();
   }
 

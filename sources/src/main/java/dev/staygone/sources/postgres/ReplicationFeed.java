@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The feed: logical replication through a slot and a publication. */
-final class Replication implements Feed, AutoCloseable {
+final class ReplicationFeed implements Feed, AutoCloseable {
   private static final Duration PACE = Duration.ofMillis(100);
 
   private final SourceDatabase database;
@@ -19,7 +19,7 @@ final class Replication implements Feed, AutoCloseable {
   private volatile @Nullable Subscription subscription;
   private volatile boolean working;
 
-  Replication(SourceDatabase database, ColumnMapping mapping, ReplicationNames names) {
+  ReplicationFeed(SourceDatabase database, ColumnMapping mapping, ReplicationNames names) {
     this.database = database;
     this.mapping = mapping;
     this.names = names;
@@ -79,7 +79,7 @@ final class Replication implements Feed, AutoCloseable {
         .filter(stamp -> hierarchy.obstacle().isEmpty())
         .map(
             stamp ->
-                Fingerprint.of(
+                ShortHash.of(
                     slot.name(),
                     String.valueOf(hierarchy.table().oid()),
                     hierarchy.table().idNames().toString(),
@@ -141,7 +141,7 @@ final class Replication implements Feed, AutoCloseable {
       }
       current.drain(connection, hierarchy, end, reader);
     }
-    current.rest(reader);
+    current.endRead(reader);
     return true;
   }
 

@@ -23,10 +23,10 @@ import java.util.function.BooleanSupplier;
  * Sends one source's requests, with its credentials, its rate limit and its retries. It follows no
  * redirect: one may lead to a login page, and what is found there says nothing about a record.
  */
-public final class Api {
+public final class SourceClient {
 
   /** No-cache, because a cached response could be older than a deletion. */
-  private static final Map<String, String> USUAL_HEADERS =
+  private static final Map<String, String> DEFAULT_HEADERS =
       Map.of("Accept", "application/json", "Cache-Control", "no-cache");
 
   /** Requests are spaced 2% wider than the limit, since uneven network delays can bunch them up. */
@@ -43,7 +43,8 @@ public final class Api {
   private final ServiceRules rules;
 
   /** Reads {@link TrafficOptions}, and {@code headers} where the connector allows that key. */
-  public Api(Settings settings, ConnectorContext context, BaseUrl base, ServiceRules rules) {
+  public SourceClient(
+      Settings settings, ConnectorContext context, BaseUrl base, ServiceRules rules) {
     this.base = base;
     this.rules = rules;
     this.clock = context.clock();
@@ -84,14 +85,15 @@ public final class Api {
    * Returns the last attempt's response, whatever its status.
    *
    * @param giveUp asked after each failed attempt
-   * @throws UnusableReply if no whole response arrived
+   * @throws UnusableResponse if no whole response arrived
    */
-  public Response send(Request request, BooleanSupplier giveUp) throws UnusableReply {
-    if (request.signed() && !base.holds(request.url())) {
-      throw new UnusableReply(
+  public SourceResponse send(SourceRequest request, BooleanSupplier giveUp)
+      throws UnusableResponse {
+    if (request.authenticated() && !base.isSameOrigin(request.url())) {
+      throw new UnusableResponse(
           "a link to another host, port or scheme, which gets no credentials",
           "Set "
-              + rules.wording().address()
+              + rules.adviceTerms().address()
               + " to the address that the service uses in its own links.");
     }
     try {
@@ -103,12 +105,12 @@ public final class Api {
     }
   }
 
-  public Response send(Request request) throws UnusableReply {
+  public SourceResponse send(SourceRequest request) throws UnusableResponse {
     return send(request, () -> false);
   }
 
-  public Response get(URI url, BooleanSupplier giveUp) throws UnusableReply {
-    return send(Request.get(url), giveUp);
+  public SourceResponse get(URI url, BooleanSupplier giveUp) throws UnusableResponse {
+    return send(SourceRequest.get(url), giveUp);
   }
 
   /** Holds back every request of this source for a time. */
@@ -119,14 +121,14 @@ public final class Api {
   /**
    * Obeys the Retry-After of a response that came inside a batch, where the client cannot see it.
    */
-  public void obey(Response member) {
+  public void obeyRetryAfter(SourceResponse member) {
     member
         .retryAfter(clock)
-        .filter(wait -> rules.mayPass(member))
+        .filter(wait -> rules.isRetryable(member))
         .ifPresent(
             wait -> {
               hold(wait);
-              rules.askedToWait(wait);
+              rules.onRetryAfter(wait);
             });
   }
 
@@ -134,9 +136,9 @@ public final class Api {
   private static final class NotSent extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final UnusableReply reason;
+    private final UnusableResponse reason;
 
-    NotSent(UnusableReply reason) {
+    NotSent(UnusableResponse reason) {
       super(null, null, false, false);
       this.reason = reason;
     }
@@ -144,11 +146,11 @@ public final class Api {
 
   /** Applies the service's rules to one request. */
   private final class SourceCall implements HttpCall {
-    private final Request request;
+    private final SourceRequest request;
     private final BooleanSupplier giveUp;
     private Map<String, String> credentials = Map.of();
 
-    SourceCall(Request request, BooleanSupplier giveUp) {
+    SourceCall(SourceRequest request, BooleanSupplier giveUp) {
       this.request = request;
       this.giveUp = giveUp;
     }
@@ -156,23 +158,23 @@ public final class Api {
     @Override
     public HttpRequest request() {
       try {
-        credentials = request.signed() ? rules.credentials() : Map.of();
+        credentials = request.authenticated() ? rules.credentials() : Map.of();
         return build(request, credentials);
-      } catch (UnusableReply e) {
+      } catch (UnusableResponse e) {
         throw new NotSent(e);
       }
     }
 
     @Override
     public boolean isRetryable(BufferedResponse response) {
-      return rules.mayPass(wrap(response));
+      return rules.isRetryable(wrap(response));
     }
 
     @Override
     public boolean renewCredentials(BufferedResponse response) {
-      return request.signed()
+      return request.authenticated()
           && rules.rejectsCredentials(wrap(response))
-          && rules.renew(credentials);
+          && rules.renewCredentials(credentials);
     }
 
     @Override
@@ -182,19 +184,20 @@ public final class Api {
 
     @Override
     public void onRetryAfter(Duration wait) {
-      rules.askedToWait(wait);
+      rules.onRetryAfter(wait);
     }
   }
 
-  private Response wrap(BufferedResponse response) {
-    return new Response(response, rules.wording());
+  private SourceResponse wrap(BufferedResponse response) {
+    return new SourceResponse(response, rules.adviceTerms());
   }
 
-  private HttpRequest build(Request request, Map<String, String> credentials) throws UnusableReply {
+  private HttpRequest build(SourceRequest request, Map<String, String> credentials)
+      throws UnusableResponse {
     try {
       HttpRequest.Builder builder = HttpRequest.newBuilder(request.url());
-      USUAL_HEADERS.forEach(builder::setHeader);
-      if (request.signed()) {
+      DEFAULT_HEADERS.forEach(builder::setHeader);
+      if (request.authenticated()) {
         headers.forEach(builder::setHeader);
       }
       request.headers().forEach(builder::setHeader);
@@ -209,37 +212,37 @@ public final class Api {
     }
   }
 
-  private UnusableReply explain(HttpFailure.Kind failure) {
-    String address = rules.wording().address();
+  private UnusableResponse explain(HttpFailure.Kind failure) {
+    String address = rules.adviceTerms().address();
     String checkService = "Check " + address + ", and that the service is up.";
     return switch (failure) {
-      case NO_CONNECTION -> new UnusableReply("no connection to the source", checkService);
-      case BROKEN_CONNECTION -> new UnusableReply("a broken connection", checkService);
+      case NO_CONNECTION -> new UnusableResponse("no connection to the source", checkService);
+      case BROKEN_CONNECTION -> new UnusableResponse("a broken connection", checkService);
       case TLS ->
-          new UnusableReply(
+          new UnusableResponse(
               "a TLS certificate or protocol that was not accepted",
               "Check "
                   + address
                   + ". For a private authority, add -Djavax.net.ssl.trustStore=FILE to JAVA_OPTS.");
       case TIMEOUT ->
-          new UnusableReply(
+          new UnusableResponse(
               "no whole reply within " + Units.format(timeout),
               "Check that the service is up. If it is only slow, raise 'timeout'.");
       case RATE_LIMITED ->
-          new UnusableReply(
+          new UnusableResponse(
               "the source asked for a longer wait than retry.max_wait",
               "Run it again later, and set a rate_limit that the service accepts.");
       case INVALID_REQUEST ->
-          new UnusableReply(
+          new UnusableResponse(
               "a URL or a credential that cannot be sent",
-              "Check " + rules.wording().credentials() + ", and " + address + ".");
+              "Check " + rules.adviceTerms().credentials() + ", and " + address + ".");
     };
   }
 
   /**
    * The configured headers that select a language, a format or an API version. None is a secret.
    */
-  public List<String> shapingHeaders() {
+  public List<String> representationHeaders() {
     return headers.entrySet().stream()
         .filter(
             header -> header.getKey().matches("(?i)accept(-language|-profile)?|prefer|.+-version"))

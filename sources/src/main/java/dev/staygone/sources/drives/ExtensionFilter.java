@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Which files are synced, by extension. The default is those whose text can be extracted. */
-public final class Extensions {
+public final class ExtensionFilter {
   public static final Option<List<String>> OPTION =
       Option.texts("extensions", "The kinds of file to mirror, or `\"*\"` for all.")
           .orElse(
@@ -16,7 +16,7 @@ public final class Extensions {
 
   private final Set<String> wanted;
 
-  public Extensions(Settings settings) {
+  public ExtensionFilter(Settings settings) {
     List<String> typed = settings.get(OPTION);
     if (typed.isEmpty() || !typed.stream().allMatch(it -> it.matches("\\*|\\.?[\\w+-]+"))) {
       throw settings.wrong(
@@ -33,7 +33,7 @@ public final class Extensions {
     return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
   }
 
-  public boolean admit(String name) {
+  public boolean includes(String name) {
     return wanted.contains("*") || wanted.contains(of(name));
   }
 }

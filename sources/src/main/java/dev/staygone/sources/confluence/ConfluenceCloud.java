@@ -2,7 +2,7 @@ package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,29 +10,29 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Confluence Cloud. It uses version 2 of the API wherever that has the call. */
-final class Cloud implements Site {
+final class ConfluenceCloud implements ConfluenceSite {
   private static final String PAGES = "/api/v2/pages?limit=250";
   private static final String SPACES = "/api/v2/spaces?limit=250";
   private static final String REMOVED = "&status=trashed&status=archived";
-  private static final int DEEPEST = 1000;
+  private static final int MAX_DEPTH = 1000;
 
   private final ConfluenceApi api;
 
   /** A page, a folder, or anything else that may hold pages. */
   private record Node(String type, String id) {}
 
-  Cloud(ConfluenceApi api) {
+  ConfluenceCloud(ConfluenceApi api) {
     this.api = api;
   }
 
   @Override
-  public List<Space> currentSpaces(List<String> keys) throws UnusableReply {
+  public List<Space> currentSpaces(List<String> keys) throws UnusableResponse {
     String filter = keys.isEmpty() ? "" : "&keys=" + Urls.encode(String.join(",", keys));
     return spaces("&status=current" + filter).stream().filter(space -> !space.archived()).toList();
   }
 
   @Override
-  public Space spaceOf(JsonNode page, FetchCache cache) throws UnusableReply {
+  public Space spaceOf(JsonNode page, FetchCache cache) throws UnusableResponse {
     String id = RequiredFields.text(page, "/spaceId");
     return cache.spaces.get(
         id,
@@ -49,7 +49,7 @@ final class Cloud implements Site {
   }
 
   @Override
-  public List<String> trash(List<String> keys) throws UnusableReply {
+  public List<String> trash(List<String> keys) throws UnusableResponse {
     if (keys.isEmpty()) {
       return List.of(PAGES + REMOVED);
     }
@@ -81,7 +81,7 @@ final class Cloud implements Site {
               .map(content -> content.path("id").asText())
               .collect(Collectors.toSet());
       return ids.stream().filter(others::contains).toList();
-    } catch (UnusableReply e) {
+    } catch (UnusableResponse e) {
       // All of them answered 404 as pages, so a failed search must not delay their deletion.
       return ids;
     }
@@ -96,7 +96,7 @@ final class Cloud implements Site {
    * A response may silently hold only the nearest ancestors, so this continues until one is empty.
    */
   @Override
-  public List<String> ancestors(JsonNode page, FetchCache cache) throws UnusableReply {
+  public List<String> ancestors(JsonNode page, FetchCache cache) throws UnusableResponse {
     List<String> above = new ArrayList<>();
     Node highest = new Node("page", RequiredFields.text(page, "/id"));
     // Starting from the parent lets siblings share one cached lookup.
@@ -106,7 +106,7 @@ final class Cloud implements Site {
               RequiredFields.text(page, "/parentType"), RequiredFields.text(page, "/parentId"));
       above.add(highest.id());
     }
-    while (above.size() <= DEEPEST) {
+    while (above.size() <= MAX_DEPTH) {
       String path =
           "/api/v2/%ss/%s/ancestors?limit=250"
               .formatted(Urls.encode(highest.type()), Urls.encode(highest.id()));
@@ -122,12 +122,12 @@ final class Cloud implements Site {
           new Node(
               RequiredFields.text(next.get(0), "/type"), RequiredFields.text(next.get(0), "/id"));
     }
-    throw new UnusableReply(
-        "a page with more than " + DEEPEST + " ancestors", "Move it higher in the tree.");
+    throw new UnusableResponse(
+        "a page with more than " + MAX_DEPTH + " ancestors", "Move it higher in the tree.");
   }
 
   @Override
-  public List<String> viewers(Space space) throws UnusableReply {
+  public List<String> viewers(Space space) throws UnusableResponse {
     List<String> viewers = new ArrayList<>();
     for (JsonNode grant :
         api.all("/api/v2/spaces/" + Urls.encode(space.id()) + "/permissions?limit=250")) {
@@ -143,12 +143,12 @@ final class Cloud implements Site {
   }
 
   @Override
-  public String userId(JsonNode user) throws UnusableReply {
+  public String userId(JsonNode user) throws UnusableResponse {
     return RequiredFields.text(user, "/accountId");
   }
 
   @Override
-  public String groupId(JsonNode group) throws UnusableReply {
+  public String groupId(JsonNode group) throws UnusableResponse {
     return RequiredFields.text(group, "/id");
   }
 
@@ -157,7 +157,7 @@ final class Cloud implements Site {
     return "/rest/api/group/" + Urls.encode(groupId) + "/membersByGroupId";
   }
 
-  private List<Space> spaces(String filter) throws UnusableReply {
+  private List<Space> spaces(String filter) throws UnusableResponse {
     List<Space> spaces = new ArrayList<>();
     for (JsonNode space : api.all(SPACES + filter)) {
       spaces.add(

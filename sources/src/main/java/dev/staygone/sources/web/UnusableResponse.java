@@ -6,13 +6,13 @@ import dev.staygone.spi.Problem;
  * A request got no usable response. The reason is a short phrase with no URL, ID, secret or
  * content.
  */
-public final class UnusableReply extends Exception {
+public final class UnusableResponse extends Exception {
   private static final long serialVersionUID = 1L;
 
   private final String reason;
   private final String nextStep;
 
-  public UnusableReply(String reason, String nextStep) {
+  public UnusableResponse(String reason, String nextStep) {
     super(reason, null, false, false);
     this.reason = reason;
     this.nextStep = nextStep;
@@ -30,7 +30,7 @@ public final class UnusableReply extends Exception {
    * The failure that ends a run. The subject is what could not be read, such as "The list of
    * drives".
    */
-  public Problem failing(String subject) {
+  public Problem toProblem(String subject) {
     return Problem.failed(subject + " could not be read: " + reason + ".", nextStep);
   }
 }

@@ -1,13 +1,14 @@
 package dev.staygone.sources.gdrive;
 
 import dev.staygone.sources.drives.ServiceCheckup;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.DoctorFinding;
 import java.util.List;
 
 /** Tries to read the permissions of one file in each drive. */
-record DriveCheckup(GoogleListing search, GooglePermissions permissions) implements ServiceCheckup {
+record GoogleCheckup(GoogleListing listing, GooglePermissions permissions)
+    implements ServiceCheckup {
   private static final String CHECK = "readers";
 
   @Override
@@ -16,14 +17,14 @@ record DriveCheckup(GoogleListing search, GooglePermissions permissions) impleme
   }
 
   @Override
-  public List<DoctorFinding> examineReaders(List<String> parts) throws UnusableReply {
+  public List<DoctorFinding> examineReaders(List<String> parts) throws UnusableResponse {
     int tried = 0;
     int hidden = 0;
     int unlisted = 0;
     for (String part : parts) {
-      for (DriveFile file : search.first(part).stream().toList()) {
+      for (DriveFile file : listing.first(part).stream().toList()) {
         tried++;
-        Response first = permissions.firstPage(file.id());
+        SourceResponse first = permissions.firstPage(file.id());
         permissions.read(file.id(), first, () -> false);
         hidden += GooglePermissions.areHidden(first) ? 1 : 0;
         unlisted += file.showsSharing() ? 0 : 1;

@@ -2,8 +2,8 @@ package dev.staygone.sources.http;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.staygone.sources.web.ReplyJson;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.ResponseJson;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Settings;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the config key that holds it, for errors
  */
-record ReplyField(String key, JsonPointer pointer) {
-  static Optional<ReplyField> optional(Settings section, String key) {
+record ResponseField(String key, JsonPointer pointer) {
+  static Optional<ResponseField> optional(Settings section, String key) {
     return section.text(key).map(text -> parse(section, key, text));
   }
 
-  static ReplyField required(Settings section, String key, String example) {
+  static ResponseField required(Settings section, String key, String example) {
     return optional(section, key).orElseThrow(() -> section.missing(key, example));
   }
 
@@ -26,17 +26,17 @@ record ReplyField(String key, JsonPointer pointer) {
    * Parses a JSON Pointer. Unlike in the standard, a lone slash means the whole value, as users
    * expect.
    */
-  static ReplyField parse(Settings section, String key, String text) {
+  static ResponseField parse(Settings section, String key, String text) {
     if (!text.isEmpty() && !text.startsWith("/")) {
       throw section.wrong(
           key,
           "must be a JSON Pointer",
           "Begin it with a slash, and put one between levels, as in /page/body");
     }
-    return new ReplyField(key, JsonPointer.compile(text.equals("/") ? "" : text));
+    return new ResponseField(key, JsonPointer.compile(text.equals("/") ? "" : text));
   }
 
-  String spelling() {
+  String canonical() {
     return pointer.toString();
   }
 
@@ -45,23 +45,23 @@ record ReplyField(String key, JsonPointer pointer) {
   }
 
   /** Reads a string or a number. It is empty if the field is null or not there. */
-  Optional<String> textIn(JsonNode node) throws UnusableReply {
+  Optional<String> textIn(JsonNode node) throws UnusableResponse {
     JsonNode value = in(node);
-    String text = ReplyJson.scalar(value);
-    if (text == null && !ReplyJson.isAbsent(value)) {
+    String text = ResponseJson.scalar(value);
+    if (text == null && !ResponseJson.isAbsent(value)) {
       throw lacks("string or number");
     }
     return Optional.ofNullable(text);
   }
 
   /** Reads an optional field, and returns null if it is not configured or has no value. */
-  static @Nullable String textOrNull(Optional<ReplyField> field, JsonNode node)
-      throws UnusableReply {
+  static @Nullable String textOrNull(Optional<ResponseField> field, JsonNode node)
+      throws UnusableResponse {
     return field.isPresent() ? field.get().textIn(node).orElse(null) : null;
   }
 
-  UnusableReply lacks(String what) {
-    return new UnusableReply(
+  UnusableResponse lacks(String what) {
+    return new UnusableResponse(
         "no " + what + " where '" + key + "' points",
         "Compare the pointer under '" + key + "' with what the service sends.");
   }

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Posts to the one configured URL. It follows no redirect, so the key and the text go nowhere else.
  */
-final class Endpoint {
+final class EmbeddingEndpoint {
   private final URI url;
   private final @Nullable String key;
 
-  Endpoint(Settings settings) {
+  EmbeddingEndpoint(Settings settings) {
     URI base = settings.get(EmbedderOptions.URL);
     if (base.getRawUserInfo() != null) {
       throw settings.wrong("url", "must hold no user or password", "Give the secret as api_key.");
@@ -76,13 +76,13 @@ final class Endpoint {
   /**
    * Builds a message. Never pass it the service's own error, which may repeat the text and the key.
    */
-  String says(String what) {
+  String message(String what) {
     return "The embedding service at " + url.getRawAuthority() + " " + what + ".";
   }
 
   Problem outage(String what) {
     return Problem.failed(
-        says(what),
+        message(what),
         "Check the service, and the url, model and api_key under embeddings. Waiting records are tried again.");
   }
 }

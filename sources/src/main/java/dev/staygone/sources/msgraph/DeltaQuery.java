@@ -2,16 +2,16 @@ package dev.staygone.sources.msgraph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.StrictJson;
-import dev.staygone.sources.web.Request;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceRequest;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** Runs delta queries, which serve as both the listing and the feed. */
-record DeltaPage(GraphApi graph, boolean sharingChanges) {
+record DeltaQuery(GraphApi graph, boolean sharingChanges) {
   /** Graph accepts these three preferences only together. */
   private static final String SHARING =
       "deltashowremovedasdeleted, deltatraversepermissiongaps, deltashowsharingchanges";
@@ -33,8 +33,8 @@ record DeltaPage(GraphApi graph, boolean sharingChanges) {
     return StrictJson.attempt(() -> graph.base().follow(graph.base().at(""), link, ""));
   }
 
-  Response get(GraphPartition part, URI url) throws UnusableReply {
-    Request request = Request.get(url);
+  SourceResponse get(GraphPartition part, URI url) throws UnusableResponse {
+    SourceRequest request = SourceRequest.get(url);
     if (part instanceof Drive) {
       // Otherwise each edit would report every folder above it, and all of their files would be
       // fetched.
@@ -44,7 +44,7 @@ record DeltaPage(GraphApi graph, boolean sharingChanges) {
     return graph.api().send(request);
   }
 
-  static boolean isExpired(Response response) {
+  static boolean isExpired(SourceResponse response) {
     return response.status() == 410
         || (response.status() / 100 == 4
             && GraphApi.codes(response).stream()
@@ -54,7 +54,7 @@ record DeltaPage(GraphApi graph, boolean sharingChanges) {
                             "(?i)syncState(NotFound|Invalid)|resync\\w*|Directory_ExpiredPageToken")));
   }
 
-  Page page(GraphPartition part, Response response) throws UnusableReply {
+  Page page(GraphPartition part, SourceResponse response) throws UnusableResponse {
     JsonNode body = GraphApi.json(response);
     Map<String, JsonNode> entries = new LinkedHashMap<>();
     for (JsonNode entry : StrictJson.array(body, "value")) {

@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * <p>The detector runs last. On its own it misreads short files, and files whose first character
  * outside ASCII comes late.
  */
-final class Decoding {
+final class TextDecoder {
   private static final Charset WESTERN = Charset.forName("windows-1252");
 
   /** With fewer bytes outside ASCII than this, the detector is usually wrong. */
   private static final int ENOUGH_TO_GUESS = 16;
 
-  private Decoding() {}
+  private TextDecoder() {}
 
   static Reader reader(byte[] bytes) {
     return reader(bytes, EncodingDeclaration.NONE);
@@ -45,7 +45,7 @@ final class Decoding {
   static Reader reader(byte[] bytes, EncodingDeclaration declaration) {
     try {
       Charset charset = charset(bytes, declaration);
-      if (Census.of(open(bytes, charset)).isBinary()) {
+      if (CharCounts.of(open(bytes, charset)).isBinary()) {
         throw new UnreadableDocument(UnreadableReason.UNSUPPORTED);
       }
       return open(bytes, charset);
@@ -59,7 +59,7 @@ final class Decoding {
     if (marked != null) {
       return Charset.forName(marked);
     }
-    Census asUtf8 = Census.of(open(bytes, UTF_8));
+    CharCounts asUtf8 = CharCounts.of(open(bytes, UTF_8));
     if (asUtf8.isWellFormed() && !asUtf8.isBinary()) {
       return UTF_8;
     }
@@ -101,8 +101,8 @@ final class Decoding {
   }
 
   /** Counts the kinds of character in the text, as decoded with one charset. */
-  private record Census(int all, int beyondAscii, int malformed, int controls, int zeros) {
-    static Census of(Reader text) throws IOException {
+  private record CharCounts(int all, int beyondAscii, int malformed, int controls, int zeros) {
+    static CharCounts of(Reader text) throws IOException {
       char[] buffer = new char[4096];
       int all = 0;
       int beyondAscii = 0;
@@ -119,7 +119,7 @@ final class Decoding {
           controls += c < ' ' && "\b\t\n\f\r\u001a\u001b".indexOf(c) < 0 ? 1 : 0;
         }
       }
-      return new Census(all, beyondAscii, malformed, controls, zeros);
+      return new CharCounts(all, beyondAscii, malformed, controls, zeros);
     }
 
     /** Tolerates a few stray bytes in a UTF-8 file. */

@@ -7,7 +7,7 @@ import de.siegmar.fastcsv.reader.RecordType;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the cells of each CSV row within the limits, and drops rows that are all blank. */
-final class Cells extends CsvCallbackHandler<String[]> {
+final class CsvCells extends CsvCallbackHandler<String[]> {
   private final TextFile file;
   private final long linesAbove;
   private final String[] cells = new String[Rows.MAX_FIELDS];
@@ -16,7 +16,7 @@ final class Cells extends CsvCallbackHandler<String[]> {
   private int chars;
   private boolean filled;
 
-  Cells(TextFile file, long linesAbove) {
+  CsvCells(TextFile file, long linesAbove) {
     this.file = file;
     this.linesAbove = linesAbove;
   }

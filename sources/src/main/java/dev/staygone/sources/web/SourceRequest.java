@@ -14,36 +14,38 @@ import org.jspecify.annotations.Nullable;
  * @param body what to POST, or null for a GET
  * @param authenticated whether it carries the credentials and the configured headers
  */
-public record Request(URI url, Map<String, String> headers, @Nullable String body, boolean signed) {
-  public static Request get(URI url) {
-    return new Request(url, Map.of(), null, true);
+public record SourceRequest(
+    URI url, Map<String, String> headers, @Nullable String body, boolean authenticated) {
+  public static SourceRequest get(URI url) {
+    return new SourceRequest(url, Map.of(), null, true);
   }
 
-  public static Request form(URI url, Map<String, String> fields) {
+  public static SourceRequest form(URI url, Map<String, String> fields) {
     String body =
         fields.entrySet().stream()
             .map(field -> Urls.encode(field.getKey()) + "=" + Urls.encode(field.getValue()))
             .collect(joining("&"));
-    return new Request(
+    return new SourceRequest(
         url, Map.of("Content-Type", "application/x-www-form-urlencoded"), body, true);
   }
 
-  public static Request json(URI url, JsonNode body) {
-    return new Request(url, Map.of("Content-Type", "application/json"), body.toString(), true);
+  public static SourceRequest json(URI url, JsonNode body) {
+    return new SourceRequest(
+        url, Map.of("Content-Type", "application/json"), body.toString(), true);
   }
 
-  public Request with(String header, String value) {
+  public SourceRequest with(String header, String value) {
     Map<String, String> more = new HashMap<>(headers);
     more.put(header, value);
-    return new Request(url, more, body, signed);
+    return new SourceRequest(url, more, body, authenticated);
   }
 
   /**
    * A copy without credentials, for sign-ins and signed download URLs. Only such a request may go
    * to another origin.
    */
-  public Request anonymous() {
-    return new Request(url, headers, body, false);
+  public SourceRequest anonymous() {
+    return new SourceRequest(url, headers, body, false);
   }
 
   /** The URL, the headers and the body may each hold a secret. */

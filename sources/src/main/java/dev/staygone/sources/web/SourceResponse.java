@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A source's response, with the checks and error messages that every HTTP source needs. */
-public final class Response {
+public final class SourceResponse {
 
   private static final Pattern QUOTA =
       Pattern.compile(
@@ -36,7 +36,7 @@ public final class Response {
   private final byte @Nullable [] body;
   private final AdviceTerms terms;
 
-  Response(BufferedResponse raw, AdviceTerms terms) {
+  SourceResponse(BufferedResponse raw, AdviceTerms terms) {
     this.raw = raw;
     this.status = raw.status();
     this.headers = raw.headers();
@@ -45,10 +45,10 @@ public final class Response {
   }
 
   /** One response from inside a batch. Retry-After is the only header that is needed from it. */
-  public static Response ofBatchMember(
+  public static SourceResponse ofBatchMember(
       int status, List<String> retryAfter, String body, AdviceTerms terms) {
     HttpHeaders headers = HttpHeaders.of(Map.of("Retry-After", retryAfter), (name, value) -> true);
-    return new Response(new BufferedResponse(status, headers, body.getBytes(UTF_8)), terms);
+    return new SourceResponse(new BufferedResponse(status, headers, body.getBytes(UTF_8)), terms);
   }
 
   public int status() {
@@ -60,7 +60,7 @@ public final class Response {
   }
 
   /** Whether this is a transient failure, so that a retry may help. */
-  public boolean mayPass() {
+  public boolean isRetryable() {
     return raw.isTransientFailure() || isOverQuota();
   }
 
@@ -73,29 +73,29 @@ public final class Response {
         && body != null
         && !isHtml()
         && !isOverQuota()
-        && !says(ACCOUNT)
+        && !bodyMatches(ACCOUNT)
         && headers.firstValue("WWW-Authenticate").isEmpty();
   }
 
   /** Parses a successful response, and throws for any other. */
-  public JsonNode json() throws UnusableReply, ReplyJson.OverLimit {
+  public JsonNode json() throws UnusableResponse, ResponseJson.OverLimit {
     if (status / 100 != 2) {
-      throw refusal();
+      throw toError();
     }
     if (status != 200 && status != 203) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "HTTP " + status + " in place of 200",
           "Check that " + terms.endpoint() + " names a JSON API.");
     }
     if (isHtml()) {
-      throw new UnusableReply(
+      throw new UnusableResponse(
           "an HTML page, perhaps a login page, in place of JSON",
           "Check " + terms.credentials() + ", and that " + terms.endpoint() + " names a JSON API.");
     }
     if (body == null) {
-      throw new ReplyJson.OverLimit("a reply of more than " + (Body.MAX_BYTES >> 20) + " MiB");
+      throw new ResponseJson.OverLimit("a reply of more than " + (Body.MAX_BYTES >> 20) + " MiB");
     }
-    return ReplyJson.parse(body);
+    return ResponseJson.parse(body);
   }
 
   /** The raw body, whatever the status. It is absent if it was over the size limit. */
@@ -106,8 +106,8 @@ public final class Response {
   /** The body as JSON whatever the status, or a missing node. Use it to read error codes. */
   public JsonNode jsonOrMissing() {
     try {
-      return body == null ? MissingNode.getInstance() : ReplyJson.parse(body);
-    } catch (UnusableReply | ReplyJson.OverLimit e) {
+      return body == null ? MissingNode.getInstance() : ResponseJson.parse(body);
+    } catch (UnusableResponse | ResponseJson.OverLimit e) {
       return MissingNode.getInstance();
     }
   }
@@ -122,28 +122,28 @@ public final class Response {
   }
 
   /** Describes an unsuccessful response, with advice. */
-  public UnusableReply refusal() {
+  public UnusableResponse toError() {
     String reason = "HTTP " + status;
     if (status / 100 == 3) {
-      return new UnusableReply(
+      return new UnusableResponse(
           reason + ", a redirect, which is never followed",
           "If it leads to a login page, check "
               + terms.credentials()
               + ". Otherwise put its target in the config.");
     }
     if (status == 429 || isOverQuota()) {
-      return new UnusableReply(
+      return new UnusableResponse(
           reason + ", over a rate limit or quota",
           "Run it again later, and set a rate_limit that the service accepts.");
     }
     if (status == 401 || status == 403) {
-      return new UnusableReply(
+      return new UnusableResponse(
           reason + ", refusing the account",
           "Check " + terms.credentials() + ", and what the account may read.");
     }
-    return new UnusableReply(
+    return new UnusableResponse(
         reason,
-        mayPass()
+        isRetryable()
             ? "Check that the service is up, and run it again."
             : "Check " + terms.addressAndEndpoint() + " against the service's manual.");
   }
@@ -153,7 +153,7 @@ public final class Response {
         && (headers.firstValue("Retry-After").isPresent()
             || headers.allValues("X-RateLimit-Remaining").contains("0")
             || headers.allValues("RateLimit-Remaining").contains("0")
-            || says(QUOTA));
+            || bodyMatches(QUOTA));
   }
 
   /** Goes by the body if there is one, since some services label their JSON as HTML. */
@@ -167,7 +167,7 @@ public final class Response {
         .startsWith("<");
   }
 
-  private boolean says(Pattern words) {
+  private boolean bodyMatches(Pattern words) {
     return body != null && words.matcher(new String(body, UTF_8)).find();
   }
 }

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.staygone.sources.drives.BatchRequests;
 import dev.staygone.sources.drives.StrictJson;
 import dev.staygone.sources.web.BaseUrl;
-import dev.staygone.sources.web.Request;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceRequest;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Google's batch format: whole HTTP messages as the parts of a multipart body. */
-record Multipart(BaseUrl base) implements BatchRequests.Envelope {
+record MultipartBatch(BaseUrl base) implements BatchRequests.Envelope {
   static final int SIZE = 100;
 
   private static final String OURS = "staygone_batch";
@@ -34,7 +34,7 @@ record Multipart(BaseUrl base) implements BatchRequests.Envelope {
   }
 
   @Override
-  public Request wrap(List<String> paths) {
+  public SourceRequest wrap(List<String> paths) {
     StringBuilder body = new StringBuilder();
     for (int i = 0; i < paths.size(); i++) {
       URI url = base.at(paths.get(i));
@@ -42,7 +42,7 @@ record Multipart(BaseUrl base) implements BatchRequests.Envelope {
               "--" + OURS + "\r\nContent-Type: application/http\r\nContent-ID: <" + i + ">\r\n\r\n")
           .append("GET " + url.getRawPath() + "?" + url.getRawQuery() + " HTTP/1.1\r\n\r\n\r\n");
     }
-    return new Request(
+    return new SourceRequest(
         base.at("batch/drive/v3"),
         Map.of("Content-Type", "multipart/mixed; boundary=" + OURS),
         body + "--" + OURS + "--\r\n",
@@ -50,16 +50,16 @@ record Multipart(BaseUrl base) implements BatchRequests.Envelope {
   }
 
   @Override
-  public Map<Integer, Response> unwrap(Response response) throws UnusableReply {
+  public Map<Integer, SourceResponse> unwrap(SourceResponse response) throws UnusableResponse {
     if (response.status() != 200) {
-      throw GoogleApi.refusal(response);
+      throw GoogleApi.toError(response);
     }
     Matcher boundary = BOUNDARY.matcher(response.headers().firstValue("Content-Type").orElse(""));
     Optional<byte[]> body = response.bytes();
     if (!boundary.find() || body.isEmpty()) {
       throw StrictJson.malformed("something else in place of a batch reply");
     }
-    Map<Integer, Response> members = new HashMap<>();
+    Map<Integer, SourceResponse> members = new HashMap<>();
     for (String part :
         ("\r\n" + new String(body.get(), UTF_8))
             .split(Pattern.quote("\r\n--" + boundary.group(1)), -1)) {
@@ -69,8 +69,8 @@ record Multipart(BaseUrl base) implements BatchRequests.Envelope {
             RETRY_AFTER.matcher(member.group(3)).results().map(it -> it.group(1)).toList();
         members.put(
             Integer.valueOf(member.group(1)),
-            Response.ofBatchMember(
-                Integer.parseInt(member.group(2)), wait, member.group(4), GoogleApi.WORDING));
+            SourceResponse.ofBatchMember(
+                Integer.parseInt(member.group(2)), wait, member.group(4), GoogleApi.ADVICE_TERMS));
       }
     }
     return members;

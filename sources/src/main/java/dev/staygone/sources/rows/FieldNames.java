@@ -6,14 +6,14 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The names of a row's fields. A lookup ignores letter case and padding. */
-final class Header {
+final class FieldNames {
   static final int ABSENT = -1;
   static final int AMBIGUOUS = -2;
 
   private final List<String> names;
   private final Map<String, Integer> places = new HashMap<>();
 
-  Header(List<String> names) {
+  FieldNames(List<String> names) {
     this.names = List.copyOf(names);
     for (int i = 0; i < names.size(); i++) {
       places.merge(fold(names.get(i)), i, (first, second) -> AMBIGUOUS);

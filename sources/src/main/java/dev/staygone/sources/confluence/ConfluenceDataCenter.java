@@ -2,30 +2,30 @@ package dev.staygone.sources.confluence;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.web.RequiredFields;
-import dev.staygone.sources.web.Response;
-import dev.staygone.sources.web.UnusableReply;
+import dev.staygone.sources.web.SourceResponse;
+import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Confluence Data Center, from 7.18. Its API gives a space's permissions from 9.1. */
-final class DataCenter implements Site {
+final class ConfluenceDataCenter implements ConfluenceSite {
   private static final String EXPAND = "expand=version,space,ancestors";
 
   private final ConfluenceApi api;
 
-  DataCenter(ConfluenceApi api) {
+  ConfluenceDataCenter(ConfluenceApi api) {
     this.api = api;
   }
 
   @Override
-  public List<Space> currentSpaces(List<String> keys) throws UnusableReply {
+  public List<Space> currentSpaces(List<String> keys) throws UnusableResponse {
     return spaces(keys, false);
   }
 
   /** Older releases do not return a space's status, so this filters by each status in turn. */
   @Override
-  public Space spaceOf(JsonNode page, FetchCache cache) throws UnusableReply {
+  public Space spaceOf(JsonNode page, FetchCache cache) throws UnusableResponse {
     String key = RequiredFields.text(page, "/space/key");
     return cache.spaces.get(
         key,
@@ -51,7 +51,7 @@ final class DataCenter implements Site {
   }
 
   @Override
-  public List<String> trash(List<String> keys) throws UnusableReply {
+  public List<String> trash(List<String> keys) throws UnusableResponse {
     return currentSpaces(keys).stream()
         .map(
             space ->
@@ -85,7 +85,7 @@ final class DataCenter implements Site {
   }
 
   @Override
-  public List<String> ancestors(JsonNode page, FetchCache cache) throws UnusableReply {
+  public List<String> ancestors(JsonNode page, FetchCache cache) throws UnusableResponse {
     List<String> above = new ArrayList<>();
     for (JsonNode ancestor : RequiredFields.items(page, "/ancestors")) {
       above.add(RequiredFields.text(ancestor, "/id"));
@@ -94,12 +94,13 @@ final class DataCenter implements Site {
   }
 
   @Override
-  public List<String> viewers(Space space) throws UnusableReply {
-    Response response = api.get("/rest/api/space/" + Urls.encode(space.key()) + "/permissions");
+  public List<String> viewers(Space space) throws UnusableResponse {
+    SourceResponse response =
+        api.get("/rest/api/space/" + Urls.encode(space.key()) + "/permissions");
     // Data Center is reported to answer 500 when the account lacks the permission.
     if (List.of(403, 404, 500).contains(response.status())) {
-      throw new UnusableReply(
-          response.refusal().reason(),
+      throw new UnusableResponse(
+          response.toError().reason(),
           "This needs Confluence 9.1 or later, and an account that administers the space. To let everyone find every page instead, set permissions: false");
     }
     List<String> viewers = new ArrayList<>();
@@ -119,12 +120,12 @@ final class DataCenter implements Site {
   }
 
   @Override
-  public String userId(JsonNode user) throws UnusableReply {
+  public String userId(JsonNode user) throws UnusableResponse {
     return RequiredFields.text(user, "/userKey");
   }
 
   @Override
-  public String groupId(JsonNode group) throws UnusableReply {
+  public String groupId(JsonNode group) throws UnusableResponse {
     return RequiredFields.text(group, "/name");
   }
 
@@ -133,7 +134,7 @@ final class DataCenter implements Site {
     return "/rest/api/group/" + Urls.encode(groupId) + "/member";
   }
 
-  private List<Space> spaces(List<String> keys, boolean archived) throws UnusableReply {
+  private List<Space> spaces(List<String> keys, boolean archived) throws UnusableResponse {
     List<Space> spaces = new ArrayList<>();
     for (JsonNode space :
         api.all(

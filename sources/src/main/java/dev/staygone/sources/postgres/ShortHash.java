@@ -8,8 +8,8 @@ import java.util.UUID;
 /**
  * A short hash of some values. Slot names and stored positions depend on it, so it must not change.
  */
-final class Fingerprint {
-  private Fingerprint() {}
+final class ShortHash {
+  private ShortHash() {}
 
   static String of(String... facts) {
     UUID hash = UUID.nameUUIDFromBytes(String.join("\0", facts).getBytes(UTF_8));

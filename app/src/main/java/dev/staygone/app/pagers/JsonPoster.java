@@ -27,7 +27,7 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 
 /** Posts JSON to one URL. The URL may be a secret, so no error quotes it or carries a cause. */
-final class Poster {
+final class JsonPoster {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
   private static final String BAD_TLS = "has a TLS certificate or protocol that was not accepted";
   private static final String CONNECTION = "connection";
@@ -37,7 +37,7 @@ final class Poster {
   private final Duration timeout;
   private final RetryingHttpClient http;
 
-  Poster(HttpRequest template, Duration timeout) {
+  JsonPoster(HttpRequest template, Duration timeout) {
     this.template = template;
     this.timeout = timeout;
     // There is no rate limiter, so one Retry-After cannot hold back later alerts.
@@ -52,7 +52,7 @@ final class Poster {
   }
 
   /** Checks the URL, and reads the {@code headers} from the same section. */
-  static Poster to(URI url, Settings settings) {
+  static JsonPoster to(URI url, Settings settings) {
     if (url.getRawUserInfo() != null) {
       throw settings.wrong(
           "url",
@@ -65,7 +65,7 @@ final class Poster {
     HttpRequest.Builder template =
         HttpRequest.newBuilder(url).header("Content-Type", "application/json");
     ConfiguredHeaders.read(settings).forEach(template::setHeader);
-    return new Poster(template.build(), TIMEOUT);
+    return new JsonPoster(template.build(), TIMEOUT);
   }
 
   void post(JsonNode json) {
@@ -99,7 +99,7 @@ final class Poster {
   }
 
   /** Connects but sends nothing, since some services treat any request as an event. */
-  List<DoctorFinding> examine() {
+  List<DoctorFinding> checkConnection() {
     URI url = template.uri();
     boolean secure = url.getScheme().equalsIgnoreCase("https");
     ProxySelector proxies = ProxySelector.getDefault();
