@@ -17,6 +17,12 @@
       <artifactId>staygone-app</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The parent's test scope would keep it out of the notices, although the archive has it. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Built first, for the test that drops it into the archive. -->
     <dependency>
       <groupId>com.example</groupId>

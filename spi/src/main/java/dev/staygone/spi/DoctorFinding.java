@@ -7,7 +7,7 @@ package dev.staygone.spi;
  * @param nextStep empty where nothing needs doing
  */
 public record DoctorFinding(String check, Grade grade, String detail, String nextStep) {
-  /** A warning leaves the promises intact, and a failure does not. */
+  /** With a warning, deletions still arrive in time. With a failure, they may not. */
   public enum Grade {
     OK,
     WARNING,

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A place that can hold a record's content or ID, and so must take part in its erasure. */
 public interface ErasableCopy {
-  /** What lies beneath a file that was rewritten. */
+  /** The {@code notVerified} text for a store whose files were rewritten. */
   String FREED_BLOCKS = "Disk blocks that the file system has freed.";
 
   /**
@@ -46,7 +46,7 @@ public interface ErasableCopy {
    *
    * @param clean whether nothing of the records could be read
    * @param verified exactly what was checked or, if it is not clean, what remains
-   * @param notVerified what lies beneath and was not checked
+   * @param notVerified where the bytes may remain, and were not looked for
    * @param walPosition up to which PostgreSQL's archives and replicas may still hold the records
    */
   record ReadBack(
@@ -80,7 +80,7 @@ public interface ErasableCopy {
     BYTES,
     /** The store was asked, and gave none of the records. Its files may still hold them. */
     QUERY,
-    /** A person answers for it. */
+    /** It was not read back, and rests on an operator's statement. */
     WORD,
     NONE
   }

@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * A stream of changes that includes removals. It gives speed, and only reconciliation gives proof.
- * The engine lets one caller at a time, across all processes, into {@link #start} and {@link
- * #read}.
+ * A stream of changes that includes removals. It makes deletions arrive sooner. The engine still
+ * reconciles, to find those that the feed misses. The engine lets one caller at a time, across all
+ * processes, into {@link #start} and {@link #read}.
  */
 public interface Feed {
   /**
@@ -35,7 +35,7 @@ public interface Feed {
   String misses();
 
   /**
-   * How much the source keeps on disk for our sake, where it keeps anything.
+   * How much the source keeps on disk for this feed, such as the log behind a replication slot.
    *
    * @throws Problem for an outage
    */

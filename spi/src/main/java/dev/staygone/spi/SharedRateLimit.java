@@ -3,11 +3,11 @@ package dev.staygone.spi;
 import java.time.Duration;
 
 /**
- * A rate limit's turns, shared by every process of an installation. Sources are named by their keys
- * in the config.
+ * Gives out a rate limit's permits, shared by every process of an installation. Sources are named
+ * by their keys in the config.
  */
 public interface SharedRateLimit {
-  /** For a process that paces itself alone. */
+  /** For a process that shares its rate limit with no other. */
   SharedRateLimit UNSHARED =
       new SharedRateLimit() {
         @Override
@@ -20,19 +20,20 @@ public interface SharedRateLimit {
       };
 
   /**
-   * Takes the next turn, which comes at least an interval after any other.
+   * Takes the next permit, which comes at least an interval after any other.
    *
    * @throws Problem for an outage
    */
   Permit next(String source, Duration interval);
 
-  /** Gives out no turn for this long, because the source asked for that. */
+  /** Gives out no permit for this long, because the source asked for that. */
   void hold(String source, Duration time);
 
   /**
-   * An answer.
+   * The result of {@link #next}.
    *
-   * @param after the time until the turn or, where none was given, until the hold ends
+   * @param after the time until the permit may be used or, where none was given, until the hold
+   *     ends
    */
   record Permit(Duration after, boolean given) {}
 }

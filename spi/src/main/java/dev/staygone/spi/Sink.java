@@ -238,7 +238,7 @@ public interface Sink extends AutoCloseable {
 
   /** The store's own record of how far deliveries have come. It is used after a {@link #claim}. */
   interface BatchMarks {
-    /** The highest batch number that the store has kept, or 0. */
+    /** The highest batch number that the store has recorded, or 0. */
     long latest();
 
     /** Does what {@link Sink#apply} does, and keeps the batch's number. */

@@ -49,7 +49,7 @@ public record Config(
 
   private static final Duration SHORTEST_REPEAT = Duration.ofSeconds(5);
 
-  /** What erasure and recovery need. The fields are by source. */
+  /** What erasure and recovery need. */
   public record Erasure(
       Duration window, Path signingKeyFile, Path journalDir, @Nullable Duration backupLifetime) {}
 
@@ -66,13 +66,13 @@ public record Config(
     Path base = requireNonNull(file.toAbsolutePath().getParent());
     Path dataDir = top.get(TopOptions.DATA_DIR);
     Embedder embedder = Embedders.open(top.get(TopOptions.EMBEDDINGS), dataDir, clock).orElse(null);
-    WorkerConfig config = WorkerConfig.read(top).orElse(null);
+    WorkerConfig workers = WorkerConfig.read(top).orElse(null);
     ConnectorContext context =
         new ConnectorContext(
             dataDir,
             clock,
             embedder == null ? null : embedder.space(),
-            config == null ? SharedRateLimit.UNSHARED : config.turns());
+            workers == null ? SharedRateLimit.UNSHARED : workers.rateLimit());
 
     SourceSections sourceSections = new SourceSections(top, context, secrets);
     Map<String, SourceConfig> sources =
@@ -90,8 +90,8 @@ public record Config(
     LedgerLocation ledger = LedgerLocation.read(top, dataDir, base);
     return new Config(
         dataDir,
-        config == null ? ledger : config.admit(top, ledger, sources, sinks.managed()),
-        config,
+        workers == null ? ledger : workers.admit(top, ledger, sources, sinks.managed()),
+        workers,
         top.find(TopOptions.HASH_KEY_FILE).orElse(dataDir.resolve("hash.key")),
         sources,
         sinks.managed(),
@@ -135,7 +135,7 @@ public record Config(
   }
 
   private static Alerting alerting(Settings top, Clock clock) {
-    // A short window must not end before its page is repeated, or its heartbeat missed.
+    // An alert must repeat, and a missing heartbeat be noticed, well within a short window.
     Duration quarter = SourceSections.deletionWindow(top).dividedBy(4);
 
     URI console = top.find(TopOptions.CONSOLE_URL).orElse(null);

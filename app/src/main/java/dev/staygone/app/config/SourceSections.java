@@ -110,7 +110,7 @@ final class SourceSections {
             probeEvery,
             precaution,
             cap,
-            feeding(entry, source, trustsFeed, window),
+            feedSettings(entry, source, trustsFeed, window),
             guard.configure(() -> rateLimit(entry, type), Optional.<Double>empty()).orElse(null)),
         Sections.positiveOrAtMost(entry, SourceOptions.SYNC_EVERY, cadence.dividedBy(2)));
   }
@@ -125,7 +125,7 @@ final class SourceSections {
     return Optional.empty();
   }
 
-  private static PullSettings.@Nullable FeedSettings feeding(
+  private static PullSettings.@Nullable FeedSettings feedSettings(
       Settings entry, Source source, boolean trust, Window window) {
     boolean off = isOff(entry, SourceOptions.FEED_EVERY);
     if (trust && (off || source.feed().isEmpty())) {

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  *
  * @param journalUrl of a PostgreSQL database that is not the ledger's
  */
-public record WorkerConfig(Cluster cluster, String journalUrl, LedgerRateLimit turns) {
+public record WorkerConfig(Cluster cluster, String journalUrl, LedgerRateLimit rateLimit) {
 
   private static final Duration SHORTEST_LEASE = Duration.ofSeconds(5);
   private static final Duration LONGEST_LEASE = Duration.ofHours(1);

@@ -77,7 +77,7 @@ public final class Installation implements AutoCloseable {
       ledger.onReplay(sources -> warnings.accept(BackgroundWork.replayWarning(sources)));
       WorkerConfig workers = config.fleet();
       if (workers != null) {
-        workers.turns().keepIn(ledger);
+        workers.rateLimit().keepIn(ledger);
       }
       Workspace workspace =
           new Workspace(config.dataDir(), Workspace.DEFAULT_THREADS, progress, workers != null);

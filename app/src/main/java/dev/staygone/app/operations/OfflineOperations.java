@@ -58,7 +58,7 @@ public final class OfflineOperations {
     List<DoctorFinding> installation = new ArrayList<>(checkup.installation());
     installation.add(
         DoctorFinding.ok(
-            "secrets",
+            "credentials",
             "The config holds "
                 + String.join(", ", keys)
                 + " as plain text. \"${NAME}\" or \"${file:PATH}\" would keep that out of it."));
