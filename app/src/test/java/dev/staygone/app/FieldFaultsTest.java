@@ -46,7 +46,7 @@ class FieldFaultsTest {
                                   ((List<?>) args[0])
                                       .stream().map(Sink.Change.class::cast).toList());
                           // Numbered batches would go round the function.
-                          case "marks" -> Optional.empty();
+                          case "batchMarks" -> Optional.empty();
                           default -> method.invoke(real, args);
                         }));
     return home.own(Installation.open(config, home.clock, Progress.NONE, problem -> {}))
@@ -58,7 +58,8 @@ class FieldFaultsTest {
     return operationsWith(
         (sink, changes) -> {
           sink.apply(changes);
-          throw new IllegalStateException("killed");
+          // Delivery survives a sink's exception, but not the death of its process.
+          throw new InternalError("killed");
         });
   }
 
