@@ -20,13 +20,11 @@ import java.util.stream.Collectors;
  * with content needs none, since its fields can be read.
  */
 public sealed class SubjectKeys {
-  private final ReadTransaction tx;
   private final SqlReader sql;
   final int source;
   private final SipHash hasher;
 
   SubjectKeys(ReadTransaction tx) {
-    this.tx = tx;
     this.sql = tx.sql();
     this.source = tx.source().id();
     this.hasher = hasher(tx.source().ledger());

@@ -1,6 +1,5 @@
 package dev.staygone.app.erasure;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.staygone.app.Home;
