@@ -72,7 +72,7 @@ class UnreadableFolderTest {
             "unlisted/never.md Unknown",
             "never.md Gone",
             "[names/]",
-            "Gone[why=EXCLUDED]");
+            "Gone[evidence=EXCLUDED]");
   }
 
   static final class Child {
