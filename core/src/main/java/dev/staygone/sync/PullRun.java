@@ -101,9 +101,8 @@ public final class PullRun {
     return pull.source();
   }
 
-  /** The most IDs to fetch in one call. */
   public int batchSize() {
-    return Math.max(1, source().traits().batchSize());
+    return source().traits().batchSize();
   }
 
   public Workspace workspace() {

@@ -286,12 +286,12 @@ class DeletionCheckTest {
 
   @Test
   @Timeout(30)
-  void aBatchSizeOfZeroStillFetchesAndDeletes() {
+  void aBatchSizeOfZeroFailsTheRunAndDeletesNothing() {
     drive.batchSize = 0;
     drive.remove("f10");
     drive.put("new", "file");
 
-    site.reconcile(OK);
-    assertThat(site.live()).hasSize(40).contains("new").doesNotContain("f10");
+    site.reconcile(RunReport.Status.FAILED);
+    assertThat(site.live()).hasSize(40).contains("f10").doesNotContain("new");
   }
 }
