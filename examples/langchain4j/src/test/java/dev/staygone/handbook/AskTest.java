@@ -3,6 +3,7 @@ package dev.staygone.handbook;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.cli.Main;
+import dev.staygone.app.cli.ProcessContext;
 import dev.staygone.work.Progress;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -52,7 +53,7 @@ class AskTest {
     PrintWriter out = new PrintWriter(text);
     int exit =
         Main.run(
-            new Surroundings(home, Map.of(), Clock.systemUTC(), out, out, Progress.NONE), "sync");
+            new ProcessContext(home, Map.of(), Clock.systemUTC(), out, out, Progress.NONE), "sync");
     assertThat(exit).as(text.toString()).isZero();
   }
 }
