@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@CiOnly
 class GraphMirrorTest extends DriveMirrorCases<FakeGraph> {
   @Override
   protected FakeGraph start() {

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Real processes, which are killed, starved of disk and held to a small heap. */
 @Timeout(300)
+@CiOnly
 class ProcessTest {
   private static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1");
   private static final String EXPORT =
@@ -148,7 +149,7 @@ class ProcessTest {
   }
 
   @Test
-  @AtScale
+  @CiOnly
   void aMillionRowsLoadAndReconcileInASmallHeap() throws Exception {
     home.configure("sources: {export: {type: file, path: all.csv}}", "sinks: {}");
     write("all.csv", "id", 0, 1_000_000, n -> "record-" + n);
@@ -162,7 +163,7 @@ class ProcessTest {
   }
 
   @Test
-  @AtScale
+  @CiOnly
   void aBatchOfAMillionRowsRunsInASmallHeap() throws Exception {
     home.configure("sources: {catalog: {type: push}}", "sinks: {}");
     write("batch.csv", "id,generation,text", 0, 1_000_000, n -> "record-" + n + ",1,text " + n);

@@ -3,7 +3,7 @@ package dev.staygone.app.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.app.AtScale;
+import dev.staygone.app.CiOnly;
 import dev.staygone.app.Home;
 import dev.staygone.fixtures.wiki.Call;
 import dev.staygone.fixtures.wiki.FakeWiki;
@@ -186,7 +186,7 @@ class ForeignAuditTest {
   }
 
   @Test
-  @AtScale
+  @CiOnly
   void aMillionRowsAreAuditedInASmallHeap() throws Exception {
     sql("delete from chunks");
     sql(

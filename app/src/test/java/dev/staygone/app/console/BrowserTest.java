@@ -2,6 +2,7 @@ package dev.staygone.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.app.CiOnly;
 import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
 import dev.staygone.app.demo.Demo;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * decision.
  */
 @Timeout(300)
+@CiOnly
 class BrowserTest {
   private static final String SCRIPT =
       "<script>document.title='taken'</script><img src=x onerror=\"document.title='taken'\">";

@@ -19,11 +19,12 @@ public class RaceSimulatorTest {
   }
 
   /**
-   * {@code -Dseeds=FIRST..LAST} or {@code -Dseeds=N} chooses others than CI's, and {@code -Dtrace}
-   * prints each step.
+   * {@code -Dseeds=FIRST..LAST} or {@code -Dseeds=N} chooses the seeds, and {@code -Dtrace} prints
+   * each step.
    */
   public static void play(Seeds kind) {
-    String seeds = System.getProperty("seeds", "1.." + kind.inCi);
+    int usual = "true".equals(System.getenv("CI")) ? kind.inCi : kind.inCi / 5;
+    String seeds = System.getProperty("seeds", "1.." + usual);
     assertThat(seeds).as("-Dseeds, as in 7 or 1..5000").matches("\\d{1,18}(\\.\\.\\d{1,18})?");
     String[] ends = seeds.split("\\.\\.", -1);
     long first = Long.parseLong(ends[0]);

@@ -6,11 +6,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
-/**
- * A test on a million rows. Each takes most of a minute, so they run in CI, or with {@code
- * CI=true}.
- */
-@Target(ElementType.METHOD)
+/** A slow test, as on a million rows or with many processes. It runs only with {@code CI=true}. */
+@Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)
 @EnabledIfEnvironmentVariable(named = "CI", matches = "true")
-public @interface AtScale {}
+public @interface CiOnly {}
