@@ -45,6 +45,14 @@ class PublicApiTest {
   private static void assertListed(List<String> signatures, String file) throws Exception {
     Path list = Path.of("src/test/resources", file);
 
+    if ("write".equals(System.getProperty("reference"))) {
+      // It only adds lines, since none may go.
+      Files.write(
+          list,
+          Stream.concat(Files.readAllLines(list).stream(), signatures.stream())
+              .distinct()
+              .toList());
+    }
     assertThat(signatures).containsExactlyInAnyOrderElementsOf(Files.readAllLines(list));
   }
 

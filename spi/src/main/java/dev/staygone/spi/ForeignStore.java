@@ -48,6 +48,59 @@ public interface ForeignStore extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Present when the store can give each row's text. An audit then also finds stale and duplicated
+   * rows, and a fix can be undone.
+   */
+  default Optional<Rows> rows() {
+    return Optional.empty();
+  }
+
   @Override
   default void close() {}
+
+  /** Reads, removes and restores single rows. The configured filter limits every method. */
+  interface Rows {
+    /**
+     * Gives every row once, in any order. It changes nothing, creates nothing, and holds only a
+     * page in memory.
+     *
+     * @throws Problem if any part could not be read
+     */
+    void scan(Consumer<Row> rows);
+
+    /**
+     * Removes these rows, of which there are at most 1,000. A row that is gone, or whose ID or text
+     * has changed since the scan, is left alone.
+     *
+     * @param save must be given the whole of each row, vector included, before that row is removed
+     * @throws Problem if a row that was saved can still be read afterwards
+     */
+    void remove(List<Row> rows, Consumer<List<SavedRow>> save);
+
+    /**
+     * Puts rows back as they were, at most 1,000 at a time. A row that the store has again is left
+     * alone, so this is safe to repeat.
+     */
+    void restore(List<SavedRow> rows);
+  }
+
+  /**
+   * One row, which is usually one chunk of a record.
+   *
+   * @param key finds this row again, and is unique in the store
+   * @param id the record's ID exactly as it is stored, or null if the row has none
+   * @param text null if the row has none
+   * @param metadata equal for two rows that have the same metadata, apart from what changes each
+   *     time that a record is indexed, such as random IDs and dates
+   */
+  record Row(String key, @Nullable String id, @Nullable String text, String metadata) {}
+
+  /**
+   * A removed row. The engine stores it until the purge, so later versions must still read it.
+   *
+   * @param key as in {@link Row}
+   * @param data all that is needed to put the row back, in a form of the store's own choosing
+   */
+  record SavedRow(String key, String data) {}
 }

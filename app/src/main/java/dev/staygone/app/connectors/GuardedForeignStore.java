@@ -21,6 +21,32 @@ record GuardedForeignStore(ConnectorGuard guard, ForeignStore store) implements 
   }
 
   @Override
+  public Optional<Rows> rows() {
+    return guard.call(store::rows).map(rows -> new GuardedRows(guard, rows));
+  }
+
+  private record GuardedRows(ConnectorGuard guard, Rows rows) implements Rows {
+    @Override
+    public void scan(Consumer<Row> found) {
+      guard.runWith(call -> rows.scan(row -> call.back(() -> found.accept(guard.present(row)))));
+    }
+
+    @Override
+    public void remove(List<Row> doomed, Consumer<List<SavedRow>> save) {
+      guard.runWith(
+          call ->
+              rows.remove(
+                  List.copyOf(doomed),
+                  saved -> call.back(() -> save.accept(guard.present(saved)))));
+    }
+
+    @Override
+    public void restore(List<SavedRow> saved) {
+      guard.run(() -> rows.restore(List.copyOf(saved)));
+    }
+  }
+
+  @Override
   public ErasableCopy.ReadBack compact() {
     return guard.call(store::compact);
   }
