@@ -24,7 +24,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 public final class PostgresUrl {
   private static final Pattern URL =
       Pattern.compile(
-          "(?:jdbc:)?postgres(?:ql)?://(?:(?<login>[^/?]*)@)?(?<hosts>[^/?@]+)"
+          "(?:jdbc:)?postgres(?:ql)?(?:\\+\\w+)?://(?:(?<login>[^/?]*)@)?(?<hosts>[^/?@]+)"
               + "/(?<database>[^/?@]+)(?:\\?(?<query>.*))?");
   private static final Pattern HOST =
       Pattern.compile("(?<name>[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?");
@@ -47,7 +47,10 @@ public final class PostgresUrl {
     this.properties = properties;
   }
 
-  /** Accepts {@code postgresql://}, {@code postgres://} and {@code jdbc:postgresql://}. */
+  /**
+   * Accepts {@code postgresql://}, {@code postgres://}, {@code jdbc:postgresql://}, and
+   * SQLAlchemy's {@code postgresql+driver://}.
+   */
   public static PostgresUrl parse(String url) {
     Matcher parts = URL.matcher(url.strip());
     if (!parts.matches()) {
@@ -94,7 +97,10 @@ public final class PostgresUrl {
         boolean safe = !query.contains("@") && !query.contains("password");
         throw malformed("has an unknown or empty parameter" + (safe ? ", '" + name + "'" : ""));
       }
-      parameters.put(name, decode(sides[1]));
+      // In asyncpg's URLs this is the mode, which the driver would read as "no TLS".
+      boolean isMode =
+          name.equals("ssl") && sides[1].matches("disable|allow|prefer|require|verify-(ca|full)");
+      parameters.put(isMode ? "sslmode" : name, decode(sides[1]));
     }
     return parameters;
   }

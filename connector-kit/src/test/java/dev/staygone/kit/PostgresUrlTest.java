@@ -20,6 +20,7 @@ class PostgresUrlTest {
       strings = {
         "postgresql://ada:p%2Fw+d:@x@localhost:6543/my%20db",
         "postgres://ada:p%2Fw+d%3A%40x@localhost:6543/my%20db?",
+        "postgresql+psycopg2://ada:p%2Fw+d:@x@localhost:6543/my%20db",
         "jdbc:postgresql://localhost:6543/my%20db?user=ada&password=p/w+d:@x"
       })
   void everySpellingMeansTheSame(String url) {
@@ -37,6 +38,12 @@ class PostgresUrlTest {
     assertThat(settings.getPortNumbers()).containsExactly(5432, 6543);
     assertThat(settings.getConnectTimeout()).isEqualTo(3);
     assertThat(settings.getSslMode()).isEqualTo("require");
+  }
+
+  @Test
+  void asyncpgsDemandForTlsIsKept() {
+    assertThat(settings("postgresql+asyncpg://localhost/db?ssl=require").getSslMode())
+        .isEqualTo("require");
   }
 
   @Test

@@ -57,15 +57,15 @@ class DeletionCheckTest {
     site.load();
   }
 
-  private record SetStore(Set<String> rows) implements ForeignStore {
+  private record SetStore(Set<String> stored) implements ForeignStore {
     @Override
     public void scan(Consumer<String> ids) {
-      rows.forEach(ids);
+      stored.forEach(ids);
     }
 
     @Override
     public void remove(List<String> ids) {
-      ids.forEach(rows::remove);
+      ids.forEach(stored::remove);
     }
   }
 

@@ -2,9 +2,13 @@ package dev.staygone.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.ForeignStore.Row;
+import dev.staygone.spi.ForeignStore.SavedRow;
 import dev.staygone.spi.Problem;
+import dev.staygone.testkit.ForeignRowsFixture.Chunk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -158,6 +162,156 @@ public abstract class ForeignStoreContract {
     assertThatThrownBy(this::scan).isInstanceOf(Problem.class);
 
     assertThat(fixture.exists()).isFalse();
+  }
+
+  @Test
+  void rowsHaveTheirIdTheirExactTextAndAKeyOfTheirOwn() {
+    ForeignRowsFixture chunks = chunks();
+    chunks.addChunks(true, AWKWARD_IDS.stream().map(id -> new Chunk(id, id + "\r\n", 1)).toList());
+    chunks.addChunks(true, List.of(new Chunk(null, "no ID", 1)));
+    chunks.addChunks(false, List.of(new Chunk("page", "another source's", 1)));
+    List<String> before = chunks.dump();
+
+    List<Row> rows = scanRows();
+
+    assertThat(rows).hasSize(AWKWARD_IDS.size() + 1).extracting(Row::key).doesNotHaveDuplicates();
+    assertThat(rows)
+        .allSatisfy(
+            row ->
+                assertThat(row.text()).isEqualTo(row.id() == null ? "no ID" : row.id() + "\r\n"));
+    assertThat(chunks.dump()).containsExactlyInAnyOrderElementsOf(before);
+
+    List<SavedRow> saved = remove(rows);
+    assertThat(chunks.dump()).hasSize(1);
+    rows().restore(saved);
+    assertThat(chunks.dump()).containsExactlyInAnyOrderElementsOf(before);
+  }
+
+  @Test
+  void metadataIsEqualForASecondRunAndDiffersForAnotherPage() {
+    chunks().addChunks(true, List.of(new Chunk("a", "first", 1), new Chunk("a", "other", 2)));
+    chunks().addChunks(true, List.of(new Chunk("a", "first", 1)));
+
+    List<Row> first = withText("first");
+
+    assertThat(first)
+        .hasSize(2)
+        .extracting(Row::metadata)
+        .containsOnly(first.get(0).metadata())
+        .doesNotContain(withText("other").get(0).metadata());
+  }
+
+  @Test
+  void oneOfEqualRowsGoesAndComesBackOnce() {
+    chunks().addChunks(true, Collections.nCopies(3, new Chunk("a", "same", 1)));
+    chunks().addChunks(false, List.of(new Chunk("a", "same", 1)));
+    List<String> before = chunks().dump();
+    List<Row> copies = scanRows().subList(1, 3);
+
+    List<SavedRow> saved = remove(copies);
+
+    assertThat(saved)
+        .extracting(SavedRow::key)
+        .containsExactlyInAnyOrderElementsOf(copies.stream().map(Row::key).toList());
+    assertThat(remove(copies)).isEmpty();
+    assertThat(remove(List.of())).isEmpty();
+    assertThat(chunks().dump()).hasSize(2);
+
+    rows().restore(saved);
+    rows().restore(saved);
+    rows().restore(List.of());
+
+    assertThat(chunks().dump()).containsExactlyInAnyOrderElementsOf(before);
+  }
+
+  @Test
+  void rowThatChangedSinceTheScanIsLeftAlone() {
+    chunks()
+        .addChunks(
+            true,
+            List.of(
+                new Chunk("a", "one", 1), new Chunk("a", "two", 2), new Chunk("a", "three", 3)));
+    List<Row> rows = scanRows();
+    chunks().edit("one", new Chunk("a", "One", 1));
+    chunks().edit("two", new Chunk("A", "two", 2));
+
+    remove(rows);
+
+    assertThat(scanRows()).extracting(Row::text).containsExactlyInAnyOrder("One", "two");
+  }
+
+  @Test
+  void rowThatCouldNotBeSavedStays() {
+    chunks().addChunks(true, List.of(new Chunk("a", "one", 1)));
+    Problem stop = Problem.failed("The disk is full.", "Free some space.");
+
+    assertThatThrownBy(
+            () ->
+                rows()
+                    .remove(
+                        scanRows(),
+                        saved -> {
+                          throw stop;
+                        }))
+        .isSameAs(stop);
+    assertThatThrownBy(
+            () ->
+                rows()
+                    .scan(
+                        row -> {
+                          throw stop;
+                        }))
+        .isSameAs(stop);
+
+    assertThat(scanRows()).hasSize(1);
+  }
+
+  @Test
+  void aThousandRowsGoAtOnceAndALaterProcessRestoresThem() {
+    chunks()
+        .addChunks(
+            true,
+            IntStream.range(0, 1100)
+                .mapToObj(i -> new Chunk("d" + i / 3, "text " + i, i))
+                .toList());
+    Set<String> before = Set.copyOf(chunks().dump());
+
+    List<SavedRow> saved = remove(scanRows().subList(0, 1000));
+
+    assertThat(saved).hasSize(1000);
+    assertThat(scanRows()).hasSize(100);
+    try (ForeignStore later = fixture.open()) {
+      later.rows().orElseThrow().restore(saved);
+    }
+    List<String> after = chunks().dump();
+    assertThat(after).hasSize(1100);
+    assertThat(Set.copyOf(after)).isEqualTo(before);
+  }
+
+  private ForeignRowsFixture chunks() {
+    return fixture instanceof ForeignRowsFixture chunks
+        ? chunks
+        : abort("The fixture is no ForeignRowsFixture.");
+  }
+
+  private ForeignStore.Rows rows() {
+    return store.rows().orElseThrow();
+  }
+
+  private List<Row> scanRows() {
+    List<Row> rows = new ArrayList<>();
+    rows().scan(rows::add);
+    return rows;
+  }
+
+  private List<Row> withText(String text) {
+    return scanRows().stream().filter(row -> text.equals(row.text())).toList();
+  }
+
+  private List<SavedRow> remove(List<Row> rows) {
+    List<SavedRow> saved = new ArrayList<>();
+    rows().remove(rows, saved::addAll);
+    return saved;
   }
 
   private List<@Nullable String> scan() {

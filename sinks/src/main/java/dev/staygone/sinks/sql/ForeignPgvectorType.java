@@ -7,7 +7,7 @@ import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import java.util.List;
 
-/** The {@code pgvector} sink with {@code managed: false}. It never reads a vector. */
+/** The {@code pgvector} sink with {@code managed: false}. It reads a vector only to save a row. */
 public final class ForeignPgvectorType implements ForeignStoreType {
   @Override
   public String name() {
@@ -22,5 +22,12 @@ public final class ForeignPgvectorType implements ForeignStoreType {
   @Override
   public ForeignStore open(String sinkName, Settings settings, ConnectorContext context) {
     return ForeignTable.of(sinkName, PostgresServer.of(sinkName, settings), settings, context);
+  }
+
+  @Override
+  public List<Detected> detect(String address, ConnectorContext context) {
+    return address.matches("(?s)(jdbc:)?postgres(ql)?(\\+\\w+)?://.*")
+        ? TableDetection.run(address)
+        : List.of();
   }
 }

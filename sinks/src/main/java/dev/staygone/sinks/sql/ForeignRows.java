@@ -14,13 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param id its parts, which a slash joins
  * @param noId what the writer stores for a row that has no ID, if that is not null
  * @param collection the name of a LangChain collection
+ * @param textIsOptional whether only the layout names the text's column, which the table may then
+ *     lack
  */
 record ForeignRows(
     String table,
     List<Place> id,
     @Nullable String noId,
     Map<Place, String> filter,
-    @Nullable String collection) {
+    @Nullable String collection,
+    @Nullable String metadataColumn,
+    @Nullable String textColumn,
+    boolean textIsOptional) {
 
   private static final String FIELD = "metadata.";
 
@@ -33,30 +38,39 @@ record ForeignRows(
         name(settings, "table")
             .or(() -> layout.map(FrameworkLayout::table))
             .orElseThrow(() -> settings.missing("table", "chunks"));
+    Optional<String> metadataColumn =
+        name(settings, "metadata_column").or(() -> layout.map(FrameworkLayout::metadataColumn));
     Function<String, Place> field =
         name ->
             new Place(
-                name(settings, "metadata_column")
-                    .or(() -> layout.map(FrameworkLayout::metadataColumn))
-                    .orElseThrow(() -> settings.missing("metadata_column", "metadata")),
+                metadataColumn.orElseThrow(() -> settings.missing("metadata_column", "metadata")),
                 name);
     return new ForeignRows(
         table,
         id(settings, layout, field),
         layout.equals(Optional.of(FrameworkLayout.LLAMAINDEX)) ? "None" : null,
         filter(settings.get(SqlOptions.FILTER), field),
-        collection(settings, layout));
+        collection(settings, layout),
+        metadataColumn.orElse(null),
+        settings
+            .text("text_column")
+            .or(() -> layout.map(FrameworkLayout::textColumn))
+            .filter(name -> !name.isEmpty())
+            .orElse(null),
+        !settings.has("text_column"));
   }
 
   private static List<Place> id(
       Settings settings, Optional<FrameworkLayout> layout, Function<String, Place> field) {
-    Optional<String> column = name(settings, "id_column");
+    List<String> columns = settings.texts("id_column");
     List<String> fields = settings.texts("id_field");
-    if (column.isPresent() && !fields.isEmpty()) {
+    if (!columns.isEmpty() && !fields.isEmpty()) {
       throw settings.wrong("id_field", "cannot stand beside id_column", "Keep one of the two.");
     }
-    if (column.isPresent()) {
-      return List.of(new Place(column.get(), null));
+    if (!columns.isEmpty()) {
+      return columns.stream()
+          .map(name -> new Place(SinkDatabase.checkName(settings, "id_column", name), null))
+          .toList();
     }
     if (fields.isEmpty()) {
       fields =

@@ -22,29 +22,35 @@ import org.jspecify.annotations.Nullable;
 record ForeignTable(
     String sinkName, SinkDatabase database, ForeignRows selection, boolean rewrites, Path dataDir)
     implements ForeignStore {
+  static final String RECORD_MANAGER = "upsertion_record";
+  static final String COLLECTIONS = "langchain_pg_collection";
+
   /**
-   * Opens the table. A rewrite is off by default on PostgreSQL, where it replaces the table or
-   * blocks its readers.
+   * Opens the table. On PostgreSQL a rewrite replaces the table or blocks its readers, so it is on
+   * by default only where the owner has had the table adopted.
    */
   static ForeignTable of(
       String sinkName, SinkDatabase database, Settings settings, ConnectorContext context) {
+    boolean adopted =
+        settings.keys().contains("managed")
+            && settings.text("managed").filter("deletions"::equalsIgnoreCase).isPresent();
     return new ForeignTable(
         sinkName,
         database,
         ForeignRows.of(settings),
-        settings.find(SqlOptions.REWRITE).orElse(database instanceof SqliteFile),
+        settings.find(SqlOptions.REWRITE).orElse(adopted || database instanceof SqliteFile),
         context.dataDir());
   }
 
   /** The selection as SQL, where {@code from} ends in a condition. */
-  private record Rows(SqlFragment id, SqlFragment from) {}
+  private record Query(SqlFragment id, SqlFragment from, Map<String, Column> columns) {}
 
   @Override
   public void scan(Consumer<@Nullable String> ids) {
     database.transaction(
-        Access.READ,
+        Access.LOOK,
         connection -> {
-          Rows rows = rows(connection);
+          Query rows = query(connection);
           SqlFragment.of("select %s %s", rows.id(), rows.from())
               .forEach(connection, row -> ids.accept(row.getString(1)));
           return true;
@@ -60,7 +66,7 @@ record ForeignTable(
         database.transaction(
             Access.WRITE,
             connection -> {
-              Rows rows = rows(connection);
+              Query rows = query(connection);
               SqlFragment ghosts =
                   SqlFragment.of("%s and %s", rows.from(), database.isOneOf(rows.id(), ids));
               SqlFragment.of("delete %s", ghosts).run(connection);
@@ -68,10 +74,21 @@ record ForeignTable(
               return SqlFragment.of("select 1 %s limit 1", ghosts).first(connection).isPresent();
             });
     if (remain) {
-      throw Problem.failed(
-          subject() + " still holds rows that it was told to delete.",
-          "Look for a trigger, rule or row security policy on it, then audit again.");
+      throw keptRows();
     }
+  }
+
+  Problem keptRows() {
+    return Problem.failed(
+        subject() + " still holds rows that it was told to delete.",
+        "Look for a trigger, rule or row security policy on it, then audit again.");
+  }
+
+  @Override
+  public Optional<Rows> rows() {
+    return selection.textColumn() == null
+        ? Optional.empty()
+        : Optional.of(new ForeignTableRows(this));
   }
 
   @Override
@@ -86,7 +103,25 @@ record ForeignTable(
     return Optional.of(database.locate(selection.table(), dataDir));
   }
 
-  private Rows rows(Connection connection) throws SQLException {
+  SelectedTable selected(Connection connection) throws SQLException {
+    Query query = query(connection);
+    String column = selection.textColumn();
+    SqlFragment text =
+        column == null || (selection.textIsOptional() && !query.columns().containsKey(column))
+            ? SqlFragment.of("cast(null as text)")
+            : text(new ForeignRows.Place(column, null), query.columns());
+    ForeignDialect dialect = ForeignDialect.of(database);
+    return new SelectedTable(
+        connection,
+        dialect,
+        dialect.shape(connection, selection.table()),
+        database.table(selection.table()),
+        query.from(),
+        query.id(),
+        text);
+  }
+
+  private Query query(Connection connection) throws SQLException {
     refuseBookkeeping(connection);
     Map<String, Column> columns = database.columns(connection, selection.table());
     if (columns.isEmpty()) {
@@ -107,11 +142,12 @@ record ForeignTable(
     SqlFragment id =
         SqlFragment.join(
             " || '/' || ", selection.id().stream().map(part -> text(part, columns)).toList());
-    return new Rows(
+    return new Query(
         selection.noId() == null ? id : SqlFragment.of("nullif(%s, %s)", id, selection.noId()),
         SqlFragment.of(
             "from %s as t where %s",
-            database.table(selection.table()), SqlFragment.join(" and ", conditions)));
+            database.table(selection.table()), SqlFragment.join(" and ", conditions)),
+        columns);
   }
 
   /**
@@ -119,14 +155,13 @@ record ForeignTable(
    * searchable.
    */
   private void refuseBookkeeping(Connection connection) throws SQLException {
-    if (selection.table().equalsIgnoreCase("upsertion_record")) {
+    if (selection.table().equalsIgnoreCase(RECORD_MANAGER)) {
       throw refusal("belongs to LangChain's record manager", "Audit the vector store's own table.");
     }
-    if (!(database instanceof SqliteFile)) {
+    if (!(database instanceof SqliteFile file)) {
       return;
     }
-    if (!database.columns(connection, "embedding_metadata").isEmpty()
-        && !database.columns(connection, "embeddings_queue").isEmpty()) {
+    if (new ForeignSqlite(file).isChromas(connection)) {
       throw refusal(
           "is in Chroma's own file",
           "Delete from Chroma through its client. This file cannot be audited as a table.");
@@ -164,8 +199,7 @@ record ForeignTable(
   private SqlFragment inCollection(Connection connection, String name) throws SQLException {
     SqlFragment collection =
         SqlFragment.of(
-            "select c.uuid from %s c where c.name = %s",
-            database.table("langchain_pg_collection"), name);
+            "select c.uuid from %s c where c.name = %s", database.table(COLLECTIONS), name);
     if (collection.first(connection).isEmpty()) {
       throw Problem.badInput(
           subject() + " has no collection '" + name + "'.",
@@ -174,7 +208,7 @@ record ForeignTable(
     return SqlFragment.of("t.collection_id in (%s)", collection);
   }
 
-  private String subject() {
+  String subject() {
     return "The table '%s' of sink '%s' (%s)".formatted(selection.table(), sinkName, database);
   }
 

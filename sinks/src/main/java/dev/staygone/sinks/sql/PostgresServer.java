@@ -68,13 +68,18 @@ final class PostgresServer implements SinkDatabase {
     }
   }
 
+  /** Names the tables of one schema. */
+  PostgresServer inSchema(String name) {
+    return new PostgresServer(sinkName, url, name);
+  }
+
   @Override
   public <T> T transaction(Access access, Work<T> work) {
     // The pool rolls back what was not committed.
     try (Connection connection = pool().getConnection()) {
       connection.setAutoCommit(false);
       // A writer waits for a fence's row, and must then see what its last holder committed.
-      SqlFragment.of(access == Access.READ ? "set transaction read only" : WRITE).run(connection);
+      SqlFragment.of(access.reads() ? "set transaction read only" : WRITE).run(connection);
       T result = work.run(connection);
       connection.commit();
       return result;

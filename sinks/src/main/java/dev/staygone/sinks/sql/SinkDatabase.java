@@ -15,9 +15,15 @@ import java.util.Optional;
 sealed interface SinkDatabase extends AutoCloseable permits SqliteFile, PostgresServer {
   enum Access {
     READ,
+    /** A read of someone else's database, which leaves no file behind. */
+    LOOK,
     WRITE,
     /** The only access that may create a missing file. */
-    CREATE
+    CREATE;
+
+    boolean reads() {
+      return this == READ || this == LOOK;
+    }
   }
 
   interface Work<T> {
@@ -30,7 +36,7 @@ sealed interface SinkDatabase extends AutoCloseable permits SqliteFile, Postgres
   /** Checks {@code url} and {@code schema}, and contacts nothing. */
   static SinkDatabase of(String sinkName, Settings settings) {
     String url = settings.get(SqlOptions.ANY_URL).strip();
-    if (url.startsWith(SqliteFile.SCHEME)) {
+    if (SqliteFile.fileIn(url).isPresent()) {
       return SqliteFile.of(sinkName, settings, url);
     }
     if (url.matches("(?s)(jdbc:)?postgres.*")) {

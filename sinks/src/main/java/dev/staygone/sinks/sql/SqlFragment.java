@@ -14,6 +14,7 @@ import java.util.Optional;
  */
 record SqlFragment(String text, List<Object> values) {
   private static final int PAGE_ROWS = 2000;
+  private static final int WIDE_PAGE_ROWS = 250;
 
   interface RowReader {
     void read(ResultSet row) throws SQLException;
@@ -60,8 +61,17 @@ record SqlFragment(String text, List<Object> values) {
 
   /** Holds one page of rows at a time. */
   void forEach(Connection connection, RowReader reader) throws SQLException {
+    forEach(connection, PAGE_ROWS, reader);
+  }
+
+  /** The same for rows that hold content. */
+  void forEachWide(Connection connection, RowReader reader) throws SQLException {
+    forEach(connection, WIDE_PAGE_ROWS, reader);
+  }
+
+  private void forEach(Connection connection, int pageRows, RowReader reader) throws SQLException {
     try (PreparedStatement statement = prepare(connection)) {
-      statement.setFetchSize(PAGE_ROWS);
+      statement.setFetchSize(pageRows);
       try (ResultSet rows = statement.executeQuery()) {
         while (rows.next()) {
           reader.read(rows);

@@ -29,8 +29,8 @@ final class SqlOptions {
   static final Option<Boolean> REWRITE =
       Option.flag(
               "rewrite",
-              "Whether to rewrite the table's files after a fix has removed an erased record.")
-          .whenAbsent("`true` on SQLite, `false` on PostgreSQL");
+              "Whether to rewrite the table's files after an erased record's rows were removed.")
+          .whenAbsent("`false` on PostgreSQL with `managed: false`, or else `true`");
 
   private SqlOptions() {}
 
@@ -46,12 +46,17 @@ final class SqlOptions {
         SCHEMA,
         LAYOUT,
         Option.text("collection", "Required with `layout: langchain`: the collection to audit."),
-        Option.text("id_column", "The column that holds the source's ID."),
+        Option.texts(
+            "id_column", "The column that holds the source's ID. Several are joined with `/`."),
         Option.texts(
                 "id_field",
                 "Instead of `id_column`: a top-level field of the JSON in `metadata_column`. Several are joined with `/`.")
             .whenAbsent("that of `layout`"),
         Option.text("metadata_column", "A `json`, `jsonb` or text column.")
+            .whenAbsent("that of `layout`"),
+        Option.text(
+                "text_column",
+                "The column with each chunk's text. Without one, or with `\"\"`, only whole records are found and removed, with no undo.")
             .whenAbsent("that of `layout`"),
         FILTER,
         REWRITE);

@@ -15,6 +15,7 @@ import dev.staygone.spi.Sink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -39,6 +40,10 @@ import org.sqlite.SQLiteOpenMode;
  */
 record SqliteFile(String sinkName, Path path) implements SinkDatabase {
   static final String SCHEME = "jdbc:sqlite:";
+
+  /** As SQLAlchemy spells it, where a fourth slash begins an absolute path. */
+  private static final Pattern ANY_SCHEME = Pattern.compile("jdbc:sqlite:|sqlite(\\+\\w+)?:///");
+
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
   private static final Duration LONGEST_CHECKPOINT = Duration.ofSeconds(10);
   private static final Pattern TRIGGERS_MESSAGE =
@@ -52,11 +57,17 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
       where type = 'table' and name not glob 'sqlite_*' and name not glob '*_staygone_*'
         and not exists (select 1 from sqlite_master o where o.name = t.name || '_staygone_owner' collate nocase)""";
 
+  /** What follows the scheme, if this is a SQLite URL. */
+  static Optional<String> fileIn(String url) {
+    Matcher scheme = ANY_SCHEME.matcher(url);
+    return scheme.lookingAt() ? Optional.of(url.substring(scheme.end())) : Optional.empty();
+  }
+
   static SqliteFile of(String sinkName, Settings settings, String url) {
     if (settings.has("schema")) {
       throw settings.wrong("schema", "is for PostgreSQL only", "Remove it.");
     }
-    return Optional.of(url.substring(SCHEME.length()))
+    return fileIn(url)
         .filter(file -> !file.startsWith(":") && !file.startsWith("file:") && !file.contains("?"))
         .flatMap(settings::resolve)
         .map(path -> new SqliteFile(sinkName, path.toAbsolutePath()))
@@ -72,9 +83,17 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
   public <T> T transaction(Access access, Work<T> work) {
     try (Connection connection = connect(access);
         Statement control = connection.createStatement()) {
-      control.execute(access == Access.READ ? "begin" : "begin immediate");
+      Optional<FileTime> unlockedSince =
+          access == Access.LOOK && SqliteLook.at(path) == SqliteLook.UNLOCKED
+              ? Optional.of(Files.getLastModifiedTime(path))
+              : Optional.empty();
+      control.execute(access.reads() ? "begin" : "begin immediate");
       T result = work.run(connection);
       control.execute("commit");
+      if (unlockedSince.isPresent()
+          && !unlockedSince.get().equals(Files.getLastModifiedTime(path))) {
+        throw new SQLException("it changed while it was read");
+      }
       return result;
     } catch (SQLException e) {
       if (e.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code) {
@@ -86,7 +105,7 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
       }
       throw failure(e.getMessage(), e);
     } catch (IOException e) {
-      throw failure("its folder cannot be made", e);
+      throw failure(access == Access.CREATE ? "its folder cannot be made" : "it cannot be read", e);
     }
   }
 
@@ -199,6 +218,7 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
   private Connection connect(Access access) throws SQLException, IOException {
     SqliteLibrary.load();
     SQLiteConfig config = new SQLiteConfig();
+    SqliteLook look = access == Access.LOOK && Files.exists(path) ? SqliteLook.at(path) : null;
     if (Files.notExists(path)) {
       if (access != Access.CREATE) {
         throw Problem.failed(
@@ -212,7 +232,7 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
       // So that readers never hold up a deletion. A file that we did not make keeps its mode.
       config.setJournalMode(SQLiteConfig.JournalMode.WAL);
     } else {
-      config.setReadOnly(access == Access.READ);
+      config.setReadOnly(access.reads() && look != SqliteLook.QUERY_ONLY);
       config.resetOpenMode(SQLiteOpenMode.CREATE);
     }
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
@@ -222,7 +242,13 @@ record SqliteFile(String sinkName, Path path) implements SinkDatabase {
     config.setGetGeneratedKeys(false);
     config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     config.setCacheSize(-16_000);
-    return config.createConnection(SCHEME + path.toUri());
+    Connection connection =
+        config.createConnection(
+            SCHEME + path.toUri() + (look == SqliteLook.UNLOCKED ? "?immutable=1" : ""));
+    if (look == SqliteLook.QUERY_ONLY) {
+      SqlFragment.of("pragma query_only = true").run(connection);
+    }
+    return connection;
   }
 
   private Problem failure(@Nullable String why, Exception origin) {
