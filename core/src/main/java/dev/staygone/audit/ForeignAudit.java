@@ -50,6 +50,9 @@ final class ForeignAudit {
   }
 
   AuditReport run(Workspace workspace) {
+    if (options.fixer() != null) {
+      sink.store().checkWritable();
+    }
     try (StoredIds ids = new StoredIds(workspace);
         SourceEvidence evidence = SourceEvidence.of(source, workspace);
         IdOverlap overlap = new IdOverlap(workspace)) {
@@ -66,6 +69,7 @@ final class ForeignAudit {
               ids.skippedRows(),
               sink.idPrefix());
         }
+        sink.store().warnings().forEach(problems::warn);
       } catch (Problem problem) {
         if (problem.isBadInput() && removal.removed() == 0) {
           throw problem;

@@ -14,6 +14,7 @@ import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.SpellingAdvice;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,15 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
                   ? sink.store().compact()
                   : ErasableCopy.ReadBack.pending(
                       "A fix removed rows, and has yet to rewrite the files.");
-      sweep.requests().forEach(id -> judge(id, name, store, scan, files, sources.get(0)));
+      Optional<String> remnants = sink.store().remnants();
+      for (String request : sweep.requests()) {
+        List<Hash> erased = sweep.keysOf(request);
+        if (remnants.isPresent() && !erased.isEmpty() && scan.holds(erased).isEmpty()) {
+          note(request, store, ErasableCopy.ReadBack.pending(remnants.get()));
+        } else {
+          judge(request, name, store, scan, files, sources.get(0));
+        }
+      }
       if (files != null && files.clean()) {
         ledger.write(shared -> ForeignStores.in(shared).markNeedsRewrite(store, false));
       }

@@ -33,6 +33,34 @@ public interface ForeignStore extends AutoCloseable {
     return notRewritten("");
   }
 
+  /**
+   * Refuses at once where the store allows no removal, so that a fix ends before it has logged or
+   * saved anything. It changes nothing.
+   *
+   * @throws Problem as bad input, with the step that would allow removals
+   */
+  default void checkWritable() {}
+
+  /**
+   * What an audit should say about the store besides its rows. It changes nothing.
+   *
+   * @throws Problem for an outage
+   */
+  default List<Advice> warnings() {
+    return List.of();
+  }
+
+  /**
+   * Present while the store may keep the text of deleted rows where no scan sees it, whoever
+   * deleted them. Every erasure that concerns the store stays pending until it is empty.
+   *
+   * @return what remains and what an operator can do, with no ID, content, address or secret
+   * @throws Problem for an outage
+   */
+  default Optional<String> remnants() {
+    return Optional.empty();
+  }
+
   /** What {@link #compact} returns if it leaves the files alone. */
   static ErasableCopy.ReadBack notRewritten(String advice) {
     return ErasableCopy.ReadBack.clean(

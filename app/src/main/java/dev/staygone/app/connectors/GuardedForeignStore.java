@@ -1,5 +1,6 @@
 package dev.staygone.app.connectors;
 
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.Sink;
@@ -44,6 +45,21 @@ record GuardedForeignStore(ConnectorGuard guard, ForeignStore store) implements 
     public void restore(List<SavedRow> saved) {
       guard.run(() -> rows.restore(List.copyOf(saved)));
     }
+  }
+
+  @Override
+  public void checkWritable() {
+    guard.run(store::checkWritable);
+  }
+
+  @Override
+  public List<Advice> warnings() {
+    return guard.call(() -> List.copyOf(store.warnings()));
+  }
+
+  @Override
+  public Optional<String> remnants() {
+    return guard.call(store::remnants);
   }
 
   @Override
