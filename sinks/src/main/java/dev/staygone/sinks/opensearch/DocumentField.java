@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A field of someone else's documents: {@code _id}, or a dotted path into {@code _source}. */
 record DocumentField(String path) {
+  /** Whether a search would take this for exactly one field of {@code _source}. */
+  static boolean isName(String name) {
+    return !name.isBlank()
+        && !name.contains("*")
+        && !name.contains(",")
+        && !name.endsWith(".keyword");
+  }
+
   boolean isDocumentId() {
     return path.equals("_id");
   }

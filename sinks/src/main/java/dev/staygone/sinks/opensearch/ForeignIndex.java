@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,10 +24,16 @@ final class ForeignIndex implements ForeignStore {
   private final OpenSearchApi api;
   private final IdFields id;
   private final Map<DocumentField, String> filter;
+  private final @Nullable DocumentField text;
   private final boolean rewrites;
 
   ForeignIndex(
-      OpenSearchApi api, IdFields id, Map<DocumentField, String> filter, boolean rewrites) {
+      OpenSearchApi api,
+      IdFields id,
+      Map<DocumentField, String> filter,
+      @Nullable DocumentField text,
+      boolean rewrites) {
+    this.text = text;
     this.rewrites = rewrites;
     this.api = api;
     this.id = id;
@@ -62,11 +69,20 @@ final class ForeignIndex implements ForeignStore {
         queries,
         hit -> {
           if (doomed.contains(id.valueIn(hit))) {
-            throw api.failed(
-                "still holds documents that were to be removed",
-                "Check that the index takes deletions and that nothing writes them again.");
+            throw keptDocuments();
           }
         });
+  }
+
+  Problem keptDocuments() {
+    return api.failed(
+        "still holds documents that were to be removed",
+        "Check that the index takes deletions and that nothing writes them again.");
+  }
+
+  @Override
+  public Optional<Rows> rows() {
+    return Optional.ofNullable(text).map(field -> new ForeignIndexRows(api, this, id, field));
   }
 
   @Override
@@ -81,7 +97,7 @@ final class ForeignIndex implements ForeignStore {
     return Optional.of(Sink.Location.of(api.address()));
   }
 
-  private List<Object> filterQueries() {
+  List<Object> filterQueries() {
     List<Object> queries = new ArrayList<>();
     filter.forEach((field, value) -> queries.add(field.candidates(api, List.of(value))));
     return queries;
@@ -100,12 +116,12 @@ final class ForeignIndex implements ForeignStore {
         page -> page.valueStream().filter(this::admits).forEach(hits));
   }
 
-  private boolean admits(JsonNode hit) {
+  boolean admits(JsonNode hit) {
     return filter.entrySet().stream()
         .allMatch(condition -> condition.getValue().equals(condition.getKey().valueIn(hit)));
   }
 
-  private static JsonNode target(JsonNode hit) {
+  static JsonNode target(JsonNode hit) {
     ObjectNode target = BulkRequests.unchanged(hit).put("_index", hit.path("_index").asText());
     return hit.has("_routing") ? target.put("routing", hit.path("_routing").asText()) : target;
   }

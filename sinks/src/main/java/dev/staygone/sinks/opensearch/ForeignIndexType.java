@@ -18,8 +18,13 @@ public final class ForeignIndexType implements ForeignStoreType {
               "id_field",
               "`_id`, or the ID's path in `_source`, without `.keyword`. `a/b` joins two fields with a slash.")
           .whenAbsent("that of `layout`");
-  private static final Option<Layout> LAYOUT =
-      Option.choice("layout", Layout.class, "The framework that filled the index.");
+  private static final Option<String> TEXT_FIELD =
+      Option.text(
+              "text_field",
+              "The path of each chunk's text. Without one, or with `\"\"`, only whole records are found and removed, with no undo.")
+          .whenAbsent("that of `layout`");
+  private static final Option<IndexLayout> LAYOUT =
+      Option.choice("layout", IndexLayout.class, "The framework that filled the index.");
   private static final Option<Settings> FILTER =
       Option.map(
           "filter",
@@ -27,22 +32,8 @@ public final class ForeignIndexType implements ForeignStoreType {
   private static final Option<Boolean> REWRITE =
       Option.flag(
               "rewrite",
-              "Whether to merge away deleted documents after a fix has removed an erased record.")
+              "Whether to merge away deleted documents after an erased record's were removed.")
           .orElse("true");
-
-  /** Where each framework's file loaders leave a document's name. */
-  private enum Layout {
-    LANGCHAIN("metadata.source"),
-    LLAMAINDEX("metadata.doc_id"),
-    /** The file's name alone would make a ghost of every file in a subfolder. */
-    LANGCHAIN4J("metadata.absolute_directory_path/metadata.file_name");
-
-    private final String idField;
-
-    Layout(String idField) {
-      this.idField = idField;
-    }
-  }
 
   @Override
   public String name() {
@@ -51,17 +42,17 @@ public final class ForeignIndexType implements ForeignStoreType {
 
   @Override
   public List<Option<?>> options() {
-    return OpenSearchOptions.before(ID_FIELD, LAYOUT, FILTER, REWRITE);
+    return OpenSearchOptions.before(ID_FIELD, TEXT_FIELD, LAYOUT, FILTER, REWRITE);
   }
 
   @Override
   public ForeignStore open(String sinkName, Settings settings, ConnectorContext context) {
     OpenSearchApi api = new OpenSearchApi(sinkName, new OpenSearchEndpoint(settings));
-    Optional<String> usual = settings.find(LAYOUT).map(layout -> layout.idField);
+    Optional<IndexLayout> layout = settings.find(LAYOUT);
     String idField =
         settings
             .find(ID_FIELD)
-            .or(() -> usual)
+            .or(() -> layout.map(known -> known.idField))
             .orElseThrow(() -> settings.missing("id_field", "metadata.source"));
     Settings section = settings.get(FILTER);
     Map<DocumentField, String> filter = new LinkedHashMap<>();
@@ -73,11 +64,24 @@ public final class ForeignIndexType implements ForeignStoreType {
     }
     List<DocumentField> parts =
         Stream.of(idField.split("/", -1)).map(name -> field(settings, "id_field", name)).toList();
-    return new ForeignIndex(api, new IdFields(parts), filter, settings.get(REWRITE));
+    DocumentField text =
+        settings
+            .find(TEXT_FIELD)
+            .or(() -> layout.map(known -> known.textField))
+            .filter(name -> !name.isEmpty())
+            .map(name -> field(settings, "text_field", name))
+            .orElse(null);
+    String noId = layout.equals(Optional.of(IndexLayout.LLAMAINDEX)) ? "None" : null;
+    return new ForeignIndex(api, new IdFields(parts, noId), filter, text, settings.get(REWRITE));
+  }
+
+  @Override
+  public List<Detected> detect(String address, ConnectorContext context) {
+    return IndexDetection.run(address);
   }
 
   private static DocumentField field(Settings settings, String key, String name) {
-    if (name.isBlank() || name.contains("*") || name.contains(",") || name.endsWith(".keyword")) {
+    if (!DocumentField.isName(name)) {
       throw settings.wrong(
           key,
           "must name one field of the documents",

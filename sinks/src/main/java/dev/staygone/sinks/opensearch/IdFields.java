@@ -6,15 +6,20 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The fields whose values, joined by slashes, are a document's ID. There is usually one. */
-record IdFields(List<DocumentField> parts) {
+/**
+ * The fields whose values, joined by slashes, are a document's ID. There is usually one.
+ *
+ * @param noId what the writer stores for a document that has no ID, if that is not null
+ */
+record IdFields(List<DocumentField> parts, @Nullable String noId) {
   // Under the default of index.max_terms_count.
   private static final int MOST_TERMS = 60_000;
 
   @Nullable String valueIn(JsonNode hit) {
     List<@Nullable String> values = new ArrayList<>();
     parts.forEach(part -> values.add(part.valueIn(hit)));
-    return values.contains(null) ? null : String.join("/", values);
+    String id = String.join("/", values);
+    return values.contains(null) || id.equals(noId) ? null : id;
   }
 
   /** As {@link DocumentField#candidates}. The last part begins after one of an ID's slashes. */

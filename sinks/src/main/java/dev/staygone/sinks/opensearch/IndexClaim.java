@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates our index if it is missing, and checks that the one which is there is ours. */
 final class IndexClaim {
-  private static final String LEDGER = "staygone_ledger";
+  static final String LEDGER = "staygone_ledger";
   private static final String START_AGAIN =
       "Name a new index, or delete this one. The next sync fills it from the ledger.";
 

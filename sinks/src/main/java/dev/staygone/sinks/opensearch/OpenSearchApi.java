@@ -180,7 +180,7 @@ final class OpenSearchApi {
         "The index '%s' of sink '%s' %s.".formatted(endpoint.index(), sinkName, why), nextStep);
   }
 
-  private static JsonNode parse(byte[] body) {
+  static JsonNode parse(byte[] body) {
     try {
       return Shared.JSON.readTree(body);
     } catch (IOException e) {

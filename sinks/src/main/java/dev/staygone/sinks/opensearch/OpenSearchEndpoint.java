@@ -25,7 +25,7 @@ final class OpenSearchEndpoint {
     URI base = url(settings);
     url = base.toString().replaceFirst("/+$", "");
     index = settings.get(OpenSearchOptions.INDEX);
-    if (!INDEX.matcher(index).matches()) {
+    if (!isIndex(index)) {
       throw settings.wrong(
           "index",
           "is not the name of one index",
@@ -39,6 +39,10 @@ final class OpenSearchEndpoint {
     ConfiguredHeaders.read(settings).forEach(request::setHeader);
     addLogin(settings, request);
     template = request.build();
+  }
+
+  static boolean isIndex(String name) {
+    return INDEX.matcher(name).matches();
   }
 
   String index() {

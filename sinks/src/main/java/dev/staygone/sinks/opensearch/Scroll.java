@@ -20,6 +20,12 @@ final class Scroll {
    */
   static void pages(
       OpenSearchApi api, Object query, Collection<String> fields, Consumer<JsonNode> pages) {
+    pages(api, query, fields.isEmpty() ? false : fields, PAGE, pages);
+  }
+
+  /** The same, with any value for the search's {@code _source}, and pages of this many hits. */
+  static void pages(
+      OpenSearchApi api, Object query, Object source, int size, Consumer<JsonNode> pages) {
     JsonNode answer =
         api.post(
             "/_search?allow_partial_search_results=false&scroll=" + KEEP,
@@ -27,13 +33,13 @@ final class Scroll {
                 "query",
                 query,
                 "_source",
-                fields.isEmpty() ? false : fields,
+                source,
                 "seq_no_primary_term",
                 true,
                 "sort",
                 "_doc",
                 "size",
-                PAGE));
+                size));
     String id = answer.path("_scroll_id").asText();
     try {
       long left = api.complete(answer).at("/hits/total/value").asLong(-1);

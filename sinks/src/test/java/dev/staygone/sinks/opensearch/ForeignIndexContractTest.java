@@ -1,8 +1,10 @@
 package dev.staygone.sinks.opensearch;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.fixtures.TestServers;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.testkit.ForeignFixture;
+import dev.staygone.testkit.ForeignRowsFixture;
 import dev.staygone.testkit.ForeignStoreContract;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +43,7 @@ class ForeignIndexContractTest {
     }
   }
 
-  private record Shared(TestIndex index) implements ForeignFixture {
+  private record Shared(TestIndex index) implements ForeignRowsFixture {
     static Shared mappedAs(String field) {
       TestIndex index = new TestIndex();
       index.call(
@@ -60,16 +62,42 @@ class ForeignIndexContractTest {
 
     @Override
     public void add(boolean admitted, List<String> ids) {
-      index.add(
-          ids.stream()
-              .map(
-                  id ->
-                      TestIndex.JSON
-                          .createObjectNode()
-                          .put("site", site(admitted))
-                          .put("source", id))
-              .map(metadata -> Map.of("metadata", metadata))
-              .toList());
+      addChunks(admitted, ids.stream().map(id -> new Chunk(id, "words", 1)).toList());
+    }
+
+    @Override
+    public void addChunks(boolean admitted, List<Chunk> chunks) {
+      index.add(chunks.stream().map(chunk -> document(admitted, chunk)).toList());
+    }
+
+    @Override
+    public void edit(String text, Chunk changed) {
+      index.searchable("{'match_all': {}}").stream()
+          .filter(hit -> hit.at("/_source/text").asText().equals(text))
+          .forEach(
+              hit ->
+                  index.send(
+                      "PUT",
+                      "/_doc/" + hit.get("_id").asText() + "?refresh=true",
+                      document(true, changed).toString()));
+    }
+
+    @Override
+    public List<String> dump() {
+      return index.searchable("{'match_all': {}}").stream()
+          .map(hit -> hit.get("_id") + " " + hit.get("_source"))
+          .toList();
+    }
+
+    private static ObjectNode document(boolean admitted, Chunk chunk) {
+      ObjectNode document = TestIndex.JSON.createObjectNode().put("text", chunk.text());
+      document.putArray("vector_field").add(0.1).add(Math.random());
+      document
+          .putObject("metadata")
+          .put("site", site(admitted))
+          .put("source", chunk.id())
+          .put("page", chunk.page());
+      return document;
     }
 
     @Override
