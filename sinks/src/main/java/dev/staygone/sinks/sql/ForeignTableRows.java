@@ -36,12 +36,7 @@ record ForeignTableRows(ForeignTable table) implements ForeignStore.Rows {
                       .toList();
               List<SqlFragment> columns =
                   new ArrayList<>(List.of(selected.key(), selected.id(), selected.text()));
-              described.forEach(
-                  field ->
-                      columns.add(
-                          isMetadata(field)
-                              ? SqlFragment.of("cast(%s as text)", field.value())
-                              : selected.dialect().encode(field.value())));
+              described.forEach(field -> columns.add(description(selected.dialect(), field)));
               SqlFragment.of("select %s %s", SqlFragment.join(", ", columns), selected.from())
                   .forEachWide(
                       connection,
@@ -57,11 +52,20 @@ record ForeignTableRows(ForeignTable table) implements ForeignStore.Rows {
   }
 
   private boolean describesTheChunk(TableShape shape, Field field) {
-    return !field.isVector()
-        && !field.automatic()
+    return !field.automatic()
         && !shape.namesTheRow(field)
         && !StableMetadata.changes(field.name())
         && !isNamed(field, table.selection().textColumn());
+  }
+
+  /** A row with no vector is no copy of one that has one, since a search cannot find it. */
+  private SqlFragment description(ForeignDialect dialect, Field field) {
+    if (field.isVector()) {
+      return SqlFragment.of("case when %s is not null then 'set' end", field.value());
+    }
+    return isMetadata(field)
+        ? SqlFragment.of("cast(%s as text)", field.value())
+        : dialect.encode(field.value());
   }
 
   private boolean isMetadata(Field field) {

@@ -188,6 +188,18 @@ class ForeignTableRowsTest {
     }
   }
 
+  @Test
+  void rowWithNoVectorIsNoCopyOfOneThatHasOne() {
+    Db db = Db.sqlite(folder);
+    db.sql("create table t (doc, body, embedding)");
+    db.sql(
+        "insert into t values ('a', 'words', x'01'), ('a', 'words', x'02'), ('a', 'words', null)");
+
+    List<String> metadata = scan(open(db)).stream().map(Row::metadata).toList();
+
+    assertThat(metadata.get(0)).isEqualTo(metadata.get(1)).isNotEqualTo(metadata.get(2));
+  }
+
   /** A table with a foreign key is rewritten in place, and one without is swapped for a copy. */
   @ParameterizedTest
   @ValueSource(strings = {"references owners on delete cascade", ""})

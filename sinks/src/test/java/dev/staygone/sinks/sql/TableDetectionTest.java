@@ -11,6 +11,7 @@ import dev.staygone.spi.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -138,6 +139,26 @@ class TableDetectionTest {
 
     assertThat(db.file()).hasBinaryContent(before);
     assertThat(folder.toFile().list()).hasSize(1);
+  }
+
+  @Test
+  void logThatAKilledWriterLeftIsReadAndNotMerged(@TempDir Path copy) throws Exception {
+    Db db = Db.sqlite(folder);
+    db.sql("pragma journal_mode = wal");
+    try (Connection writer = db.connect()) {
+      SqlFragment.of("create table chunks as select 'a' as source, 'words' as text").run(writer);
+      for (String name : folder.toFile().list()) {
+        Files.copy(folder.resolve(name), copy.resolve(name));
+      }
+    }
+    Path file = Db.sqlite(copy).file();
+    byte[] before = Files.readAllBytes(file);
+
+    assertThat(detect(file.toString()))
+        .containsExactly("chunks: a SQLite table [source] [a=words]");
+
+    assertThat(file).hasBinaryContent(before);
+    assertThat(copy.toFile().list()).hasSize(3);
   }
 
   @Test
