@@ -1,0 +1,13 @@
+package dev.staygone.audit.text;
+
+import dev.staygone.audit.text.RecordText.Match;
+import java.util.List;
+
+/** Compares chunks with one kind of record. */
+sealed interface Comparison permits ProseComparison, StructuredComparison, ExtractedComparison {
+  /** The chunk has at least one letter. */
+  Match match(String chunk);
+
+  /** The forms of the record in which this chunk may be. */
+  List<Rendering> renderings(String chunk);
+}

@@ -1,0 +1,42 @@
+package dev.staygone.audit.text;
+
+import dev.staygone.audit.text.RecordText.Match;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Compares chunks with the text of a PDF or Word file. Two extractors disagree on hyphens,
+ * ligatures, reading order and page headers, so only a whole lost sentence makes a chunk stale.
+ */
+final class ExtractedComparison implements Comparison {
+  /** So many letters in one piece show that both extractors could read this part. */
+  private static final int AGREEMENT = 24;
+
+  private final Rendering text;
+  private final Margins margins;
+
+  ExtractedComparison(String text, Margins margins) {
+    this.text = new Rendering(text);
+    this.margins = margins;
+  }
+
+  @Override
+  public List<Rendering> renderings(String chunk) {
+    return List.of(text);
+  }
+
+  @Override
+  public Match match(String chunk) {
+    Alignment alignment = Alignment.first(text, chunk);
+    if (alignment.isWhole() || margins.judge(alignment).equals(Optional.of(Match.CURRENT))) {
+      return Match.CURRENT;
+    }
+    Overlap overlap = new Overlap(alignment);
+    if (overlap.unknownWords() == 0 && overlap.inPhrases() >= 0.9) {
+      return Match.CURRENT;
+    }
+    return alignment.longestLength() >= AGREEMENT && overlap.hasLostSentence()
+        ? Match.STALE
+        : Match.UNSURE;
+  }
+}

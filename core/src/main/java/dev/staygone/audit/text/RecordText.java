@@ -1,0 +1,181 @@
+package dev.staygone.audit.text;
+
+import dev.staygone.processing.ContentProcessor;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.Problem;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says whether a chunk that someone else's parser and splitter made is still in a record. Case,
+ * accents, white space and most punctuation are ignored. An instance is for one thread.
+ */
+public final class RecordText {
+  /** The most heap that comparing takes, for each character of a record. */
+  private static final int BYTES_PER_CHARACTER = 40;
+
+  private static final Set<String> EXTRACTED =
+      Set.of("pdf", "doc", "docx", "rtf", "odt", "pptx", "xlsx", "epub");
+  private static final Pattern EXTRACTED_START = Pattern.compile("%PDF-|PK\u0003\u0004|\\{\\\\rtf");
+  private static final Pattern HTML_START =
+      Pattern.compile("(?i)\ufeff?\\s*<(?:\\?xml|!doctype|html|body|div|p>|h[1-6])");
+
+  /** UTF-8 that was read as Windows-1252, or a character that was lost in the middle of a chunk. */
+  private static final Pattern GARBLED =
+      Pattern.compile(
+          "[\u00c2-\u00c5\u00ce-\u00d1\u00d7-\u00d9][\u0080-\u00bf\u0152-\u0192\u2013-\u2122]|[\u00e0-\u00f0][\u0080-\u00bf\u0152-\u02dc\u2013-\u2122]{2}"
+              + "|\u00e2\u20ac|\u00ef\u00bb\u00bf|[^\\s\ufffd]\\s?\ufffd{1,9}+\\s?[^\\s\ufffd]");
+
+  /** The result of comparing one chunk. */
+  public enum Match {
+    CURRENT,
+    /** The record no longer has this text. */
+    STALE,
+    /** It cannot be compared with confidence, so it must not be removed. */
+    UNSURE
+  }
+
+  private final Margins margins;
+  private @Nullable Comparison comparison;
+  private boolean emptied;
+
+  /** The file's encoding is not known, so loaders differ on every character outside ASCII. */
+  private boolean asciiOnly;
+
+  private RecordText(Body body, ContentProcessor parser) {
+    margins = new Margins(body instanceof Body.Document document ? document.name() : "");
+    if (body instanceof Body.Document document) {
+      read(document, parser);
+    } else if (body instanceof Body.Text text) {
+      compareAsText("", text.text());
+    }
+  }
+
+  /** The parser is used only for what is not text, such as a PDF. */
+  public static RecordText of(Body body, ContentProcessor parser) {
+    return new RecordText(body, parser);
+  }
+
+  public Match match(String chunk) {
+    if (emptied) {
+      return chunk.isBlank() ? Match.UNSURE : Match.STALE;
+    }
+    String compared = asCompared(chunk);
+    if (comparison == null || compared.isBlank()) {
+      return Match.UNSURE;
+    }
+    if (Letters.of(compared).isEmpty()) {
+      // A rule or a bracket on its own has no word that could be out of date.
+      return asciiOnly ? Match.UNSURE : Match.CURRENT;
+    }
+    try {
+      Match match = comparison.match(compared);
+
+      return match == Match.STALE && GARBLED.matcher(compared).find() ? Match.UNSURE : match;
+    } catch (Alignment.TooCostly e) {
+      return Match.UNSURE;
+    }
+  }
+
+  /**
+   * How many rows with this text one indexing of the record can have made, or more.
+   *
+   * @return 0 for a stale chunk, and {@link Integer#MAX_VALUE} where that cannot be told
+   */
+  public int occurrences(String chunk) {
+    Match match = match(chunk);
+    String compared = asCompared(chunk);
+    if (match != Match.CURRENT || comparison == null || Letters.of(compared).isEmpty()) {
+      return match == Match.STALE ? 0 : Integer.MAX_VALUE;
+    }
+    try {
+      List<Alignment> alignments =
+          comparison.renderings(compared).stream()
+              .map(rendering -> Alignment.all(rendering, compared))
+              .toList();
+      int most = alignments.stream().mapToInt(Alignment::longestLength).max().orElse(0);
+      return alignments.stream()
+          .filter(alignment -> alignment.longestLength() == most)
+          .mapToInt(alignment -> alignment.longest().size())
+          .filter(places -> places > 0)
+          .max()
+          .orElse(Integer.MAX_VALUE);
+    } catch (Alignment.TooCostly e) {
+      return Integer.MAX_VALUE;
+    }
+  }
+
+  private String asCompared(String text) {
+    return asciiOnly ? text.replaceAll("[^\\x00-\\x7f]", "") : text;
+  }
+
+  private void read(Body.Document document, ContentProcessor parser) {
+    byte[] bytes = document.bytes();
+    String name = document.name();
+    String extension = name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+    String head = new String(bytes, 0, Math.min(bytes.length, 1024), StandardCharsets.ISO_8859_1);
+    boolean marked = head.startsWith("\u00ff\u00fe") || head.startsWith("\u00fe\u00ff");
+    if (EXTRACTED.contains(extension)
+        || EXTRACTED_START.matcher(head).lookingAt()
+        || (!marked && head.indexOf(0) >= 0)) {
+      compareAsExtracted(document, parser);
+    } else if (fitsInHeap(bytes.length)) {
+      String text = new String(bytes, marked ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+      long malformed = text.chars().filter(c -> c == '\ufffd').count();
+      if (malformed * 10 > text.length()) {
+        compareAsExtracted(document, parser);
+      } else {
+        asciiOnly = malformed > 0;
+
+        compareAsText(extension, asCompared(text));
+      }
+    }
+  }
+
+  private void compareAsText(String extension, String text) {
+    if (!fitsInHeap(text.length())) {
+      return;
+    }
+    emptied = !asciiOnly && text.replace('\ufeff', ' ').isBlank();
+    comparison =
+        switch (extension) {
+          case "csv", "tsv" -> new CsvComparison(text, margins);
+          case "json", "jsonl", "ndjson", "ipynb" -> new JsonComparison(text, margins);
+          case "html", "htm", "xhtml", "xml", "svg" ->
+              new ProseComparison(text, ProseComparison.Kind.HTML, margins);
+          case "eml", "mbox", "mht", "mhtml", "gdoc", "url", "webloc" ->
+              new ProseComparison(text, ProseComparison.Kind.ENCODED, margins);
+          case "md", "markdown", "txt" ->
+              new ProseComparison(text, ProseComparison.Kind.TEXT, margins);
+          default ->
+              new ProseComparison(
+                  text,
+                  HTML_START.matcher(text).lookingAt()
+                      ? ProseComparison.Kind.HTML
+                      : ProseComparison.Kind.TEXT,
+                  margins);
+        };
+  }
+
+  private void compareAsExtracted(Body.Document document, ContentProcessor parser) {
+    try {
+      if (parser.process(document) instanceof ContentProcessor.Chunks parsed) {
+        String text = String.join("\n", parsed.chunks());
+        comparison =
+            !text.isBlank() && fitsInHeap(text.length())
+                ? new ExtractedComparison(text, margins)
+                : null;
+      }
+    } catch (Problem parserOutage) {
+      comparison = null;
+    }
+  }
+
+  private static boolean fitsInHeap(int characters) {
+    return characters <= Runtime.getRuntime().maxMemory() / BYTES_PER_CHARACTER;
+  }
+}

@@ -1,0 +1,5 @@
+/** Compares chunks that another pipeline made with the record that they came from. */
+@NullMarked
+package dev.staygone.audit.text;
+
+import org.jspecify.annotations.NullMarked;
