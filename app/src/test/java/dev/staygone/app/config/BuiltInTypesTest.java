@@ -45,6 +45,10 @@ class BuiltInTypesTest {
           g: {type: table, managed: false, url: "jdbc:sqlite:b.db", table: t, id_column: id}
           h: {type: pgvector, managed: false, url: "postgresql://127.0.0.1:1/db", layout: langchain, collection: c}
           i: {type: opensearch, managed: false, url: "http://127.0.0.1:1", index: j, layout: langchain}
+          j: {type: chroma, url: "http://127.0.0.1:1", collection: ours}
+          k: {type: chroma, managed: false, url: "http://127.0.0.1:1", collection: theirs}
+          l: {type: chroma, managed: false, path: chroma, collection: theirs}
+          m: {type: llamaindex, managed: false, path: storage}
         """;
 
     Config config = Config.read(home.write("staygone.yaml", yaml), home.environment, home.clock);

@@ -113,8 +113,10 @@ final class JsonSections {
         }
       }
       for (Map.Entry<String, Map<String, Optional<String>>> section : left.entrySet()) {
-        to.writeObjectFieldStart(section.getKey());
-        finishSection(to, section.getValue());
+        if (section.getValue().values().stream().anyMatch(Optional::isPresent)) {
+          to.writeObjectFieldStart(section.getKey());
+          finishSection(to, section.getValue());
+        }
       }
       to.writeEndObject();
     }

@@ -140,13 +140,11 @@ record StorageFolder(Path folder, RowSelector selector, Path dataDir) implements
   /** The files beside the index that may hold a removed node's text. */
   private List<Advice> otherCopies() {
     List<Advice> copies = new ArrayList<>();
-    if (folder.resolve(CACHE).toFile().length() > "{}".length()) {
+    if (folder.resolve(CACHE).toFile().length() > "{}\r\n".length()) {
       copies.add(
           new Advice(
               "The ingestion pipeline's cache keeps the text of every node that it has made, removed ones too.",
-              "Delete the file "
-                  + CACHE
-                  + " in the storage folder, or replace its content with {}."));
+              "Replace the content of the file " + CACHE + " in the storage folder with {}."));
     }
     if (StorageFiles.in(folder).hasDrafts()) {
       copies.add(
