@@ -1,28 +1,91 @@
 package dev.staygone.audit;
 
 import dev.staygone.spi.Ids;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /**
  * How another pipeline spells a source's IDs in its store.
  *
- * @param prefixes what a stored ID has before the source's own. The longest that fits is removed.
+ * @param prefixes what a stored ID has before the source's own, once it is respelt. The longest
+ *     that fits is removed.
+ * @param skipped the beginnings of respelt IDs that are not the source's, whatever their prefix
  */
-public record StoredIdFormat(List<String> prefixes) {
+public record StoredIdFormat(
+    List<String> prefixes, Set<Respelling> respellings, List<String> skipped) {
   public static final StoredIdFormat EXACT = withPrefix("");
 
+  private static final Pattern URL = Pattern.compile("[A-Za-z][\\w+.-]+:/");
+  private static final Pattern PART =
+      Pattern.compile(
+          "(?:_part_\\d+|[#:_-](?:chunk|page)[=:_-]?\\d+|(?<=\\.[A-Za-z]\\w{0,4})(?:[#?][^/.]*|(?:[:_-]{1,2}\\d{1,9}){1,3}))$");
+
+  /** A change that turns a stored ID into the source's. They are applied in this order. */
+  public enum Respelling {
+    /** Removes what names a part of a file, such as {@code _part_0} or {@code #page=2}. */
+    PART_SUFFIX,
+    /** Turns Windows separators into slashes. */
+    BACKSLASHES,
+    /** Decodes {@code %20} and the like, in URLs only. */
+    PERCENT_ENCODING,
+    NFC,
+    NFD;
+
+    public String apply(String id) {
+      return switch (this) {
+        case PART_SUFFIX -> PART.matcher(id).replaceFirst("");
+        case BACKSLASHES -> id.replace('\\', '/');
+        case PERCENT_ENCODING ->
+            id.indexOf('%') >= 0 && URL.matcher(id).lookingAt() ? decoded(id) : id;
+        case NFC -> Normalizer.normalize(id, Normalizer.Form.NFC);
+        case NFD -> Normalizer.normalize(id, Normalizer.Form.NFD);
+      };
+    }
+  }
+
+  public StoredIdFormat {
+    respellings = Collections.unmodifiableSet(new TreeSet<>(respellings));
+  }
+
   public static StoredIdFormat withPrefix(String prefix) {
-    return new StoredIdFormat(List.of(prefix));
+    return new StoredIdFormat(List.of(prefix), Set.of(), List.of());
   }
 
   /** The source's ID for a stored one, unless that is not in this format. */
   public Optional<String> sourceId(String stored) {
+    String respelt = respell(stored);
+    if (skipped.stream().anyMatch(respelt::startsWith)) {
+      return Optional.empty();
+    }
     return prefixes.stream()
-        .filter(stored::startsWith)
+        .filter(respelt::startsWith)
         .max(Comparator.comparingInt(String::length))
-        .map(prefix -> stored.substring(prefix.length()))
+        .map(prefix -> respelt.substring(prefix.length()))
         .filter(id -> Ids.flaw(id) == null);
+  }
+
+  public String respell(String stored) {
+    String id = stored;
+    for (Respelling respelling : respellings) {
+      id = respelling.apply(id);
+    }
+    return id;
+  }
+
+  private static String decoded(String url) {
+    try {
+      String decoded = URLDecoder.decode(url.replace("+", "%2B"), StandardCharsets.UTF_8);
+      return decoded.indexOf('\ufffd') < 0 ? decoded : url;
+    } catch (IllegalArgumentException notEncoded) {
+      return url;
+    }
   }
 }

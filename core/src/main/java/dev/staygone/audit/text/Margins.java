@@ -68,7 +68,7 @@ final class Margins {
     }
     Alignment body = Alignment.all(record, rest);
     if (body.chunk().isEmpty()) {
-      boolean known = added.stream().allMatch(line -> isNamed(line, record.outline()::has));
+      boolean known = isNamed(added.get(added.size() - 1), record.outline()::has);
       return known ? Optional.of(Match.CURRENT) : Optional.empty();
     }
     if (!body.isWhole()) {

@@ -38,7 +38,7 @@ final class Outline {
     return titles.contains(title);
   }
 
-  /** The headings of the sections that a letter is in, and the record's first heading. */
+  /** The headings of the sections that a letter is in, and the first heading before it. */
   Set<String> above(int letter) {
     Set<String> above = new HashSet<>();
     Map.Entry<Integer, Section> nearest = sections.floorEntry(letter);
@@ -47,7 +47,7 @@ final class Outline {
         section = section.parent()) {
       above.add(section.title());
     }
-    if (!sections.isEmpty()) {
+    if (nearest != null) {
       above.add(sections.firstEntry().getValue().title());
     }
     return above;

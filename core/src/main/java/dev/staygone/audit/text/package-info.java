@@ -1,4 +1,4 @@
-/** Compares chunks that another pipeline made with the record that they came from. */
+/** Compares chunks that another pipeline made with the record that they came from. Internal. */
 @NullMarked
 package dev.staygone.audit.text;
 

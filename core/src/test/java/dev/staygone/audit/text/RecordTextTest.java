@@ -83,6 +83,7 @@ class RecordTextTest {
         "Leave policy > Carrying over\n\nThe balance may fall to -5 days.",
         "file_path: /srv/hr/leave.md\n\nUnused days carry over until March",
         "passage: Unused days carry over until March",
+        "file_path: /srv/hr/leave.md\n\n## Contacts",
         "Unused days carry over until March\n\nSource: hr/leave.md",
         "Ask your manager at the cafe\u0301. Record 1.5 days in the portal.");
   }
