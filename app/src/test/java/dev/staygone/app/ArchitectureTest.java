@@ -32,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -194,9 +195,11 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackages(OUTSIDE_CORE)
         .and()
-        .doNotHaveSimpleName("GhostRemoval")
+        .doNotHaveSimpleName("RowRemoval")
         .should()
         .callMethod(ForeignStore.class, "remove", List.class)
+        .orShould()
+        .callMethod(ForeignStore.Rows.class, "remove", List.class, Consumer.class)
         .check(PRODUCT);
   }
 

@@ -1,6 +1,7 @@
 package dev.staygone.audit;
 
 import dev.staygone.spi.Advice;
+import java.time.Instant;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param foreign present for an unmanaged sink
  * @param managed present for a managed sink
  * @param sample some of the ghosts' IDs
+ * @param totals present for an unmanaged sink
+ * @param fix present if an unmanaged sink was to be fixed
+ * @param findings every finding, where the caller has kept them
+ * @param reindex the stale and missing records among them, which the store's own pipeline should
+ *     index again
  */
 public record AuditReport(
     Status status,
@@ -24,8 +30,11 @@ public record AuditReport(
     @Nullable Probing foreign,
     @Nullable Faults managed,
     List<String> sample,
-    List<Advice> problems) {
-
+    List<Advice> problems,
+    @Nullable Totals totals,
+    @Nullable Fix fix,
+    @Nullable Stream<Finding> findings,
+    @Nullable Stream<String> reindex) {
   private static final Pattern EXAMPLE =
       Pattern.compile("(?s)(?<= has IDs like ').*?(?='\\.( The source has |$))");
 
@@ -64,6 +73,53 @@ public record AuditReport(
    */
   public record Faults(long missing, long outdated, long pending, boolean repaired) {}
 
+  /** A number of records, and of their rows of one kind. */
+  public record Tally(long records, long rows) {
+    static final Tally NONE = new Tally(0, 0);
+
+    Tally plus(long moreRecords, long moreRows) {
+      return new Tally(records + moreRecords, rows + moreRows);
+    }
+  }
+
+  /**
+   * What an unmanaged sink holds. Each record, and each row with a usable ID, is in one of the
+   * first four tallies.
+   *
+   * @param comparedText false for a store that gives only its IDs
+   * @param current rows whose text the record has, and records that have no other rows
+   * @param unsure what could not be compared with confidence, and is never removed
+   * @param duplicated the surplus copies, and the records that have any
+   * @param missing records of the source that have no row
+   */
+  public record Totals(
+      long rows,
+      boolean comparedText,
+      Tally current,
+      Tally ghost,
+      Tally stale,
+      Tally unsure,
+      Tally duplicated,
+      long missing) {}
+
+  /**
+   * What a fix removed.
+   *
+   * @param id undoes it. It is null if no row was saved.
+   */
+  public record Fix(
+      @Nullable String id,
+      @Nullable Instant undoUntil,
+      Tally ghost,
+      Tally stale,
+      Tally duplicated) {}
+
+  public AuditReport withFindings(Stream<Finding> all, Stream<String> toIndex) {
+    return new AuditReport(
+        status, stored, ghosts, removed, foreign, managed, sample, problems, totals, fix, all,
+        toIndex);
+  }
+
   /** Returns a copy in which each erased ID is replaced by its key, even if it was erased later. */
   public AuditReport without(ErasedIds erased) {
     return new AuditReport(
@@ -83,7 +139,11 @@ public record AuditReport(
                             .replaceAll(
                                 id -> Matcher.quoteReplacement(erased.shownWithPrefix(id.group()))),
                         problem.nextStep()))
-            .toList());
+            .toList(),
+        totals,
+        fix,
+        findings,
+        reindex);
   }
 
   AuditReport incomplete(Advice why) {
@@ -95,12 +155,17 @@ public record AuditReport(
         foreign,
         managed,
         sample,
-        Stream.concat(problems.stream(), Stream.of(why)).toList());
+        Stream.concat(problems.stream(), Stream.of(why)).toList(),
+        totals,
+        fix,
+        findings,
+        reindex);
   }
 
   public boolean needsPerson() {
     return status == Status.HALTED
         || ghosts > removed
+        || (totals != null && totals.stale().records() > (fix == null ? 0 : fix.stale().records()))
         || (managed != null && !managed.repaired() && managed.missing() + managed.outdated() > 0);
   }
 }

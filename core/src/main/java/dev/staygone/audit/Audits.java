@@ -6,14 +6,19 @@ import static java.util.Objects.requireNonNullElse;
 import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
+import dev.staygone.ledger.Ledger;
+import dev.staygone.ledger.Operator;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.SpellingAdvice;
+import dev.staygone.window.Proof;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +35,8 @@ public final class Audits {
    *
    * @param rewrite finishes the erasures that wait for an unmanaged sink's files, and says why any
    *     still wait
-   * @param afterRepair runs after a managed sink was fixed, since that may resolve an alert
+   * @param afterRepair runs after a managed or an adopted sink was fixed, since that may resolve an
+   *     alert
    */
   public Audits(
       Engine engine,
@@ -61,7 +67,7 @@ public final class Audits {
     }
     if (options.approved() != null && (options.fixer() == null || !foreign.containsKey(name))) {
       throw Problem.badInput(
-          "An approval goes with a fix of a sink that has managed: false.",
+          "An approval goes with a fix of a sink that has managed: false or managed: deletions.",
           "Add --fix, or leave the approval out.");
     }
     ForeignSink theirs = foreign.get(name);
@@ -78,11 +84,67 @@ public final class Audits {
           "Sink '%s' does not hold the records of source '%s'.".formatted(name, registered.name()),
           "If it does, add the source to sinks." + name + ".sources.");
     }
-    AuditReport report =
-        new ForeignAudit(registered, name, theirs, storeOf(name), options).run(engine.workspace());
-    return options.fixer() != null && storeOf(name).needsRewrite()
+    ForeignStores.Entry store = storeOf(name);
+    Instant proof =
+        theirs.isAdopted()
+            ? registered
+                .ledger()
+                .read(tx -> Proof.ofLedger(registered, tx, engine.delivery()))
+                .provenAsOf()
+            : null;
+    Supplier<AuditReport> audit =
+        () ->
+            ForeignAudit.run(
+                    engine,
+                    new AuditTarget(registered, name, theirs, store, null, false),
+                    options,
+                    proof)
+                .report();
+    if (options.fixer() == null) {
+      return audit.get();
+    }
+    AuditReport report = engine.ledger().locks().holding(store.lock(), audit);
+    if (theirs.isAdopted()) {
+      afterRepair.run();
+    }
+    return storeOf(name).needsRewrite()
         ? rewrite.apply(name).map(report::incomplete).orElse(report)
         : report;
+  }
+
+  /** Audits a store that is in no config, and registers nothing. */
+  public AuditReport auditUnregistered(
+      String source,
+      String name,
+      ForeignSink store,
+      @Nullable Supplier<Ledger> savedRowsIn,
+      AuditOptions options) {
+    if (options.approved() != null && options.fixer() == null) {
+      throw Problem.badInput(
+          "An approval goes with a fix.", "Add --fix, or leave the approval out.");
+    }
+    var target =
+        new AuditTarget(engine.sources().named(source), name, store, null, savedRowsIn, false);
+    return ForeignAudit.run(engine, target, options, null)
+        .report()
+        .without(new ErasedIds(engine.ledger()));
+  }
+
+  /** The sink may be left out where the config has only one that another pipeline writes. */
+  public UndoReport undo(@Nullable String sink, @Nullable String fix, Operator operator) {
+    String name = sink == null && foreign.size() == 1 ? foreign.keySet().iterator().next() : sink;
+    ForeignSink theirs = name == null ? null : foreign.get(name);
+    if (name == null || theirs == null) {
+      throw Problem.notFound(
+          "An undo needs the name of a sink that has managed: false or managed: deletions.",
+          SpellingAdvice.advice(requireNonNullElse(name, ""), List.copyOf(foreign.keySet())));
+    }
+    UndoReport report = FixUndo.run(engine.ledger(), name, theirs.store(), fix, operator);
+    if (theirs.isAdopted()) {
+      // Rows that are still wrong go again at once, or the window would cover what it should not.
+      afterRepair.run();
+    }
+    return report;
   }
 
   private ForeignStores.Entry storeOf(String name) {

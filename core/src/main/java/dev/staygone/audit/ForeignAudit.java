@@ -1,208 +1,328 @@
 package dev.staygone.audit;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.audit.tables.ForeignAuditLog;
 import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.deletion.DeletionCheck;
-import dev.staygone.deletion.ForeignDeletions;
 import dev.staygone.deletion.ProbeCounts;
+import dev.staygone.engine.Engine;
 import dev.staygone.gate.DeletionCause;
 import dev.staygone.ledger.FetchRequest;
-import dev.staygone.ledger.Operator;
-import dev.staygone.registry.RegisteredSource;
-import dev.staygone.spi.Hash;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.work.Progress;
 import dev.staygone.workspace.Workspace;
+import java.time.Instant;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the ghosts in a store that another pipeline writes, and removes them if asked to. It
- * ingests nothing, and needs no earlier sync.
+ * Compares a store that another pipeline writes with its source, and removes the wrong rows if
+ * asked to. It ingests nothing. The store is read first, so that no row is newer than a live
+ * source's answer.
  */
-final class ForeignAudit {
-  private final RegisteredSource source;
-  private final String name;
-  private final ForeignSink sink;
-  private final ForeignStores.Entry store;
+final class ForeignAudit implements AutoCloseable {
+  private final AuditTarget target;
   private final AuditOptions options;
-  private final ErasedIds erasedIds;
-  private final GhostLog ghosts;
-  private final GhostRemoval removal;
+  private final Workspace workspace;
+  private final FindingLog findings;
+  private final RowRemoval removal;
+  private final RemovalDelay delay;
   private final ForeignAuditProblems problems;
-  private ProbeCounts spared = new ProbeCounts();
+  private final StoredRows stored;
+  private final SourceEvidence evidence;
+  private final IdOverlap overlap;
+  private final Duplicates duplicates;
+  private final TextCheck texts;
+  private final CandidateChecks checks;
+  private long erased;
 
-  ForeignAudit(
-      RegisteredSource source,
-      String name,
-      ForeignSink sink,
-      ForeignStores.Entry store,
-      AuditOptions options) {
-    this.source = source;
-    this.name = name;
-    this.sink = sink;
-    this.store = store;
+  /**
+   * How an audit ended.
+   *
+   * @param obstacle the first reason why it is not complete
+   * @param refused whether the store failed to remove rows
+   * @param overtaken whether another job changed rows that were to be removed
+   */
+  record Result(
+      AuditReport report, @Nullable Advice obstacle, boolean refused, boolean overtaken) {}
+
+  private ForeignAudit(
+      Engine engine, AuditTarget target, AuditOptions options, @Nullable Instant ledgerProof) {
+    this.target = target;
     this.options = options;
-    this.erasedIds = new ErasedIds(source.ledger().ledger());
-    this.ghosts = new GhostLog(options.ghosts());
-    this.removal = new GhostRemoval(source.ledger(), name, sink, store);
-    this.problems = new ForeignAuditProblems(source.name(), name);
+    this.workspace = engine.workspace();
+    this.findings = new FindingLog(options.findings(), new ErasedIds(engine.ledger())::shown);
+    this.removal = new RowRemoval(target, options.fixer());
+    this.delay = new RemovalDelay(target, ledgerProof);
+    this.problems = new ForeignAuditProblems(target);
+    this.stored = new StoredRows(target, workspace);
+    this.evidence = SourceEvidence.of(target, workspace);
+    this.overlap = new IdOverlap(target, evidence, workspace);
+    this.duplicates = new Duplicates(target, workspace);
+    // A pipeline that is replacing a record has both copies for a moment, so only a person decides.
+    boolean removesDuplicates = options.fixer() != null && !target.unattended();
+    this.texts =
+        new TextCheck(
+            engine.delivery().processor(),
+            findings,
+            removesDuplicates ? duplicates::add : record -> {},
+            workspace);
+    this.checks = new CandidateChecks(target, options, overlap, evidence, texts, findings, removal);
   }
 
-  AuditReport run(Workspace workspace) {
+  /** Takes the ledger's proof from just before, where the store is adopted. */
+  static Result run(
+      Engine engine, AuditTarget target, AuditOptions options, @Nullable Instant ledgerProof) {
     if (options.fixer() != null) {
-      sink.store().checkWritable();
+      target.sink().store().checkWritable();
     }
-    try (StoredIds ids = new StoredIds(workspace);
-        SourceEvidence evidence = SourceEvidence.of(source, workspace);
-        IdOverlap overlap = new IdOverlap(workspace)) {
-      try {
-        readStore(ids, workspace);
-        handleErased(ids);
-        overlap.compare(ids, source.ledger(), evidence);
-        evidence.listing().ifPresent(listing -> listing.warnings().forEach(problems::warn));
-        if (checkMapping(ids, overlap, evidence)) {
-          handleCandidates(overlap, evidence, workspace);
-          problems.undecided(
-              spared.unknown() + overlap.unreadable(),
-              spared.denied(),
-              ids.skippedRows(),
-              sink.idPrefix());
-        }
-        sink.store().warnings().forEach(problems::warn);
-      } catch (Problem problem) {
-        if (problem.isBadInput() && removal.removed() == 0) {
-          throw problem;
-        }
-        problems.failed(problem);
-      }
-      return report(ids, overlap, evidence);
+    Instant began = engine.ledger().now();
+    try (ForeignAudit audit = new ForeignAudit(engine, target, options, ledgerProof)) {
+      audit.run();
+      AuditReport report = audit.report();
+      audit.addToHistory(began, report);
+      return new Result(
+          report, audit.problems.obstacle(), audit.removal.failed(), audit.removal.changed() > 0);
     }
   }
 
-  private void readStore(StoredIds ids, Workspace workspace) {
+  private void run() {
+    try {
+      readStore();
+      handleErased();
+      overlap.compare(stored.others());
+      evidence.listing().ifPresent(listing -> listing.warnings().forEach(problems::warn));
+      if (checkMapping()) {
+        texts.screen(target.source().name(), overlap.toCompare(), stored, evidence);
+        overlap.findMissing(stored.others(), findings);
+        if (checkCandidates()) {
+          removeDuplicates();
+        }
+        problems.undecided(
+            checks.answered(ProbeCounts::unknown) + overlap.unreadable(),
+            checks.answered(ProbeCounts::denied),
+            stored.skippedRows());
+        problems.changed(removal.changed());
+        problems.mayBeNewer(delay.delayed(), evidence.exportTime());
+      }
+      target.sink().store().warnings().forEach(problems::warn);
+    } catch (Problem problem) {
+      if (Thread.currentThread().isInterrupted()
+          || (problem.isBadInput() && !removal.hasBegun() && !target.unattended())) {
+        throw problem;
+      }
+      problems.failed(problem);
+    }
+  }
+
+  private void readStore() {
     boolean answered = false;
     try {
-      ids.read(sink, name, source.ledger(), workspace);
+      stored.read();
       answered = true;
     } finally {
       boolean result = answered;
-      if (!store.answered()) {
-        source.ledger().ledger().write(tx -> ForeignStores.in(tx).markRead(store, result));
+      ForeignStores.Entry store = target.store();
+      if (store != null && !store.answered()) {
+        target.ledger().ledger().write(tx -> ForeignStores.in(tx).markRead(store, result));
       }
     }
   }
 
-  private void handleErased(StoredIds ids) {
-    Operator fixer = options.fixer();
-    for (List<FetchRequest> block : ids.erased().pages(ForeignDeletions.BLOCK)) {
-      List<ForeignDeletions.Gone> erased =
-          block.stream()
-              .map(request -> new ForeignDeletions.Gone(request, DeletionCause.ERASURE))
-              .toList();
-      erased.forEach(this::log);
-      if (fixer != null) {
-        removal.removeErased(erased, fixer);
+  private void handleErased() {
+    for (List<FetchRequest> block : stored.erased().records(target)) {
+      for (FetchRequest record : block) {
+        LongAdder rows = new LongAdder();
+        stored.erased().forEachOf(record.key(), row -> rows.increment());
+        findings.add(
+            Finding.Kind.GHOST, record.id(), record.key(), rows.sum(), DeletionCause.ERASURE);
+        erased++;
       }
+      if (options.fixer() != null) {
+        removal.removeErased(block, stored.erased());
+      }
+    }
+    if (erased > 0 && target.store() == null) {
+      problems.outsideErasures();
     }
   }
 
   /** Halts and returns false if no ID matches, since then every row would look like a ghost. */
-  private boolean checkMapping(StoredIds ids, IdOverlap overlap, SourceEvidence evidence) {
+  private boolean checkMapping() {
     SourceEvidence.Listing listing = evidence.listing().orElse(null);
-    // An erased ID shows that the mapping is right, but not that a listing is.
-    if (overlap.matched() > 0 || (listing == null && ids.erased().count() > 0)) {
+    // An ID that the ledger has deleted shows that the mapping is right, but not that a listing is.
+    if (overlap.matched() > 0
+        || (listing == null && erased + overlap.barred().count() + overlap.deleted().count() > 0)) {
       return true;
     }
-    if (overlap.stored() + ids.skippedRows() == 0) {
-      if (ids.erased().count() == 0) {
+    if (overlap.stored() + stored.skippedRows() == 0) {
+      if (erased == 0) {
         problems.emptyStore();
       }
       return true;
     }
+    if (target.unattended()
+        && !target.ledger().isPulled()
+        && target.ledger().read(ReadTransaction::state).live() == 0) {
+      // A writer that sends only deletions leaves nothing to match.
+      return true;
+    }
     if (listing != null && listing.example() == null && overlap.stored() > 0) {
-      problems.emptyListing(removal.removed());
+      problems.emptyListing(removedGhosts());
     } else {
       problems.wrongMapping(
-          ids.example(), listing == null ? null : listing.example(), removal.removed());
+          stored.example(), listing == null ? null : listing.example(), removedGhosts());
     }
     return false;
   }
 
-  private void handleCandidates(IdOverlap overlap, SourceEvidence evidence, Workspace workspace) {
-    long candidates = overlap.candidates().count();
-    if (candidates == 0) {
+  /** Returns whether the check passed. */
+  private boolean checkCandidates() {
+    DeletionCheck.Result result;
+    try (RecordProbe probe = new RecordProbe(target, stored, evidence, texts, delay, workspace)) {
+      result = checks.run(probe, workspace.progress());
+    }
+    switch (result) {
+      case PASSED -> warnAboutFindings();
+      case OVER_LIMIT -> {
+        warnAboutFindings();
+        problems.overCap(checks.counted(), overlap.stored(), checks.cap(), removedGhosts());
+      }
+      case CANARIES_UNKNOWN -> problems.canariesUnknown();
+      case CANARIES_GONE, NO_CANARY -> problems.canariesGone();
+    }
+    return result == DeletionCheck.Result.PASSED;
+  }
+
+  /** Points out the usual reasons why rows that are in order may have been taken for wrong. */
+  private void warnAboutFindings() {
+    long ghosts = findings.of(Finding.Kind.GHOST).records();
+    Instant exportTime = evidence.exportTime();
+    if (exportTime != null
+        && ((ghosts > erased && ghosts > removedGhosts())
+            || findings.of(Finding.Kind.STALE).records() > 0)) {
+      problems.exportMayBeOld(exportTime);
+    }
+    if ((ghosts - erased) * 2 > overlap.stored()) {
+      problems.mostlyGhosts();
+    }
+    if (checks.matchesNothing()) {
+      problems.noTextMatches();
+    }
+  }
+
+  private void removeDuplicates() {
+    if (duplicates.surplus().count() == 0) {
       return;
     }
-    long cap = evidence.cap().of(overlap.stored());
-    try (Progress.Task task = workspace.progress().start(source.name() + ": probing", candidates)) {
-      var deletions =
-          new ForeignDeletions(
-              evidence.check(overlap.matchedSample()),
-              overlap.candidates(),
-              evidence::findGone,
-              this::log,
-              task);
-      spared = deletions.spared();
-      switch (run(deletions, cap)) {
-        case PASSED -> warnAboutGhosts(deletions.found(), overlap, evidence);
-        case OVER_LIMIT -> {
-          warnAboutGhosts(deletions.found(), overlap, evidence);
-          problems.overCap(deletions.unexplained(), overlap.stored(), cap, removal.removed());
-        }
-        case CANARIES_UNKNOWN -> problems.canariesUnknown();
-        case CANARIES_GONE, NO_CANARY -> problems.canariesGone();
+    if (!duplicates.originalsRemain()) {
+      problems.beingRewritten();
+      return;
+    }
+    try (Progress.Task task =
+        workspace
+            .progress()
+            .start(
+                target.name() + ": removing duplicates",
+                findings.of(Finding.Kind.DUPLICATED).records())) {
+      for (List<FetchRequest> block : duplicates.surplus().records(target)) {
+        removal.remove(
+            Finding.Kind.DUPLICATED,
+            block.stream().filter(record -> options.allowsRemovalOf(record.key())).toList(),
+            duplicates.surplus());
+        task.advance(block.size());
       }
     }
   }
 
-  private DeletionCheck.Result run(ForeignDeletions deletions, long cap) {
-    Operator fixer = options.fixer();
-    if (fixer == null) {
-      return deletions.reportOnly();
-    }
-    Consumer<List<ForeignDeletions.Gone>> remove = gone -> removal.remove(gone, fixer);
-    Predicate<Hash> approved = options.approved();
-    return approved == null
-        ? deletions.removeWithin(cap, remove)
-        : deletions.removeApproved(approved, remove);
+  private long removedGhosts() {
+    return removal.of(Finding.Kind.GHOST).records();
   }
 
-  /** Points out the usual reasons why a live record may have been taken for a ghost. */
-  private void warnAboutGhosts(long found, IdOverlap overlap, SourceEvidence evidence) {
-    if (found > 0 && ghosts.count() > removal.removed()) {
-      evidence
-          .listing()
-          .map(SourceEvidence.Listing::exportTime)
-          .ifPresent(problems::exportMayBeOld);
-    }
-    if (found * 2 > overlap.stored()) {
-      problems.mostlyGhosts();
-    }
-  }
-
-  private void log(ForeignDeletions.Gone gone) {
-    ghosts.add(new Ghost(erasedIds.shown(gone.request().id()), gone.key(), gone.cause()));
-  }
-
-  private AuditReport report(StoredIds ids, IdOverlap overlap, SourceEvidence evidence) {
+  private AuditReport report() {
     var probing =
         new AuditReport.Probing(
             overlap.matched(),
-            overlap.candidates().count(),
-            evidence.cap().of(overlap.stored()),
-            spared.present(),
-            spared.excluded(),
-            spared.unknown() + spared.denied() + overlap.unseen() + overlap.unreadable(),
-            ids.skippedRows());
+            overlap.candidates(),
+            checks.cap(),
+            checks.stillPresent(),
+            checks.answered(ProbeCounts::excluded),
+            checks.answered(ProbeCounts::unknown)
+                + checks.answered(ProbeCounts::denied)
+                + overlap.unseen()
+                + overlap.unreadable(),
+            stored.skippedRows());
+    long records = overlap.stored() + erased;
+    AuditReport.Tally current = texts.current();
+    AuditReport.Tally ghost = findings.of(Finding.Kind.GHOST);
+    AuditReport.Tally stale = findings.of(Finding.Kind.STALE);
+    var unsure =
+        new AuditReport.Tally(
+            records - current.records() - ghost.records() - stale.records(),
+            stored.usableRows() - current.rows() - ghost.rows() - stale.rows());
+    var totals =
+        new AuditReport.Totals(
+            stored.usableRows() + stored.skippedRows(),
+            target.hasText(),
+            current,
+            ghost,
+            stale,
+            unsure,
+            findings.of(Finding.Kind.DUPLICATED),
+            findings.of(Finding.Kind.MISSING).records());
     return new AuditReport(
         problems.status(),
-        overlap.stored() + ids.erased().count(),
-        ghosts.count(),
-        removal.removed(),
+        records,
+        ghost.records(),
+        removedGhosts(),
         probing,
         null,
-        ghosts.sample(),
-        problems.all());
+        findings.sample(),
+        problems.all(),
+        totals,
+        options.fixer() == null ? null : removal.report(),
+        null,
+        null);
+  }
+
+  private void addToHistory(Instant began, AuditReport report) {
+    ForeignStores.Entry store = target.store();
+    if (store == null) {
+      return;
+    }
+    AuditReport.Totals totals = requireNonNull(report.totals());
+    ForeignAuditLog.Ending ending =
+        switch (report.status()) {
+          case OK -> ForeignAuditLog.Ending.COMPLETE;
+          case INCOMPLETE -> ForeignAuditLog.Ending.INCOMPLETE;
+          case HALTED -> ForeignAuditLog.Ending.HALTED;
+        };
+    var entry =
+        new ForeignAuditLog.Entry(
+            began,
+            ending,
+            totals.comparedText(),
+            report.stored(),
+            report.ghosts(),
+            totals.stale().records(),
+            totals.missing(),
+            totals.duplicated().records(),
+            totals.unsure().records(),
+            report.removed() + removal.of(Finding.Kind.STALE).records());
+    target.ledger().update(tx -> ForeignAuditLog.in(tx).add(store.id(), entry));
+  }
+
+  @Override
+  public void close() {
+    try (stored;
+        evidence;
+        overlap;
+        duplicates) {
+      texts.close();
+    }
   }
 }

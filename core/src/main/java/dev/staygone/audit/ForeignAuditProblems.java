@@ -1,5 +1,7 @@
 package dev.staygone.audit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import java.time.Instant;
@@ -9,14 +11,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The status of one audit of a foreign store, and the messages that explain it. */
 final class ForeignAuditProblems {
+  private final AuditTarget target;
   private final String source;
   private final String sink;
   private final List<Advice> problems = new ArrayList<>();
   private AuditReport.Status status = AuditReport.Status.OK;
 
-  ForeignAuditProblems(String source, String sink) {
-    this.source = source;
-    this.sink = sink;
+  private @Nullable Advice obstacle;
+
+  ForeignAuditProblems(AuditTarget target) {
+    this.target = target;
+    this.source = target.source().name();
+    this.sink = target.name();
+  }
+
+  /**
+   * The halt, or else the first reason why the audit is incomplete. Unattended, it names no record.
+   */
+  @Nullable Advice obstacle() {
+    return obstacle;
   }
 
   AuditReport.Status status() {
@@ -45,7 +58,7 @@ final class ForeignAuditProblems {
   void exportMayBeOld(Instant time) {
     warn(
         new Advice(
-            "The export is from %s. A record that was made since then looks like a ghost."
+            "The export is from %s. A record that was made since then looks like a ghost, and one that was edited looks stale."
                 .formatted(time),
             "Before you remove anything, make an export that is newer than the store's last write."));
   }
@@ -57,6 +70,53 @@ final class ForeignAuditProblems {
             "If the store holds other sources' rows too, set its filter before you remove anything."));
   }
 
+  void noTextMatches() {
+    warn(
+        new Advice(
+            "No row has the text of its record, so the store may hold something else, such as summaries.",
+            "Check which field the sink reads its text from before you remove anything."));
+  }
+
+  void outsideErasures() {
+    warn(
+        new Advice(
+            "The store had erased records. It is in no config, so no erasure checks it or clears its files.",
+            "Add it to the config as a sink, then erase those records again."));
+  }
+
+  void beingRewritten() {
+    warn(
+        new Advice(
+            "Another job changed records that have duplicates, so no duplicate was removed.",
+            "Run the fix again while the store's pipeline is idle."));
+  }
+
+  void changed(long records) {
+    if (records > 0) {
+      incomplete(
+          "Another job changed the rows of %d records during the fix, and those were left alone."
+              .formatted(records),
+          "Audit again.");
+    }
+  }
+
+  /** For records that differ from a source which may lag behind the store. */
+  void mayBeNewer(long records, @Nullable Instant exportTime) {
+    if (records == 0 || target.unattended()) {
+      return;
+    }
+    warn(
+        exportTime == null
+            ? new Advice(
+                "%d records have other text in the store than their writer last sent. The store may be the newer of the two, so they count as not compared."
+                    .formatted(records),
+                "Have the writer send them again, and the store's pipeline index them again.")
+            : new Advice(
+                "%d records have other text in the store than in the export of %s. The store may be the newer of the two, so they count as not compared."
+                    .formatted(records, exportTime),
+                "Make a fresh export, then audit again."));
+  }
+
   void emptyListing(long removed) {
     halt(
         "Source '%s' lists nothing, so it cannot be believed. %s"
@@ -65,6 +125,12 @@ final class ForeignAuditProblems {
   }
 
   void wrongMapping(@Nullable String storedId, @Nullable String listedId, long removed) {
+    if (target.unattended()) {
+      halt(
+          "No ID in sink '%s' matches one of source '%s'.".formatted(sink, source),
+          "To see an ID of each, run: " + target.command());
+      return;
+    }
     halt(
         "The ID mapping looks wrong: no ID in sink '%s' matches one of source '%s'. %s%s%s"
             .formatted(
@@ -93,14 +159,19 @@ final class ForeignAuditProblems {
 
   void overCap(long candidates, long stored, long cap, long removed) {
     halt(
-        "%d of the sink's %d IDs are candidates, and the cap is %d. %s"
-            .formatted(candidates, stored, cap, removedSoFar(removed)),
-        "Write them out with --export ghosts.csv and check them. Then run: staygone audit %s --sink %s --fix --approve ghosts.csv"
-            .formatted(source, sink));
+        (candidates > cap
+                ? "%d of the sink's %d IDs are candidates, and the cap is %d. "
+                    .formatted(candidates, stored, cap)
+                : "Every record that was compared is stale. ")
+            + removedSoFar(removed),
+        target.store() == null
+            ? "Write them out with --export ghosts.csv and check them. Then run the same command with --fix --approve ghosts.csv"
+            : "Write them out with '%s --export ghosts.csv' and check them. Then run: %1$s --fix --approve ghosts.csv"
+                .formatted(target.command()));
   }
 
   /** Any row that the audit could not decide may be a ghost, so it leaves the audit incomplete. */
-  void undecided(long unanswered, long denied, long skippedRows, String idPrefix) {
+  void undecided(long unanswered, long denied, long skippedRows) {
     if (unanswered > 0) {
       incomplete(
           "Source '%s' gave no usable answer about %d IDs, which were left alone."
@@ -117,22 +188,34 @@ final class ForeignAuditProblems {
       incomplete(
           "%d rows of sink '%s' were skipped, since they have no ID%s. They may hold ghosts."
               .formatted(
-                  skippedRows, sink, idPrefix.isEmpty() ? "" : " that begins with id_prefix"),
+                  skippedRows,
+                  sink,
+                  target.sink().ids().equals(StoredIdFormat.EXACT)
+                      ? ""
+                      : " that begins with id_prefix"),
           "Correct id_prefix or the ID's field. If the rows are another source's, leave them out with the sink's filter.");
     }
   }
 
   private void halt(String cause, String nextStep) {
     status = AuditReport.Status.HALTED;
-    warn(new Advice(cause, nextStep));
+    obstacle = new Advice(cause, nextStep);
+    warn(obstacle);
   }
 
   private void incomplete(String cause, String nextStep) {
     status = status == AuditReport.Status.OK ? AuditReport.Status.INCOMPLETE : status;
-    warn(new Advice(cause, nextStep));
+    Advice why = new Advice(cause, nextStep);
+    obstacle = requireNonNullElse(obstacle, why);
+    warn(why);
   }
 
-  private static String removedSoFar(long removed) {
-    return removed == 0 ? "Nothing was removed." : "Only erased records were removed.";
+  private String removedSoFar(long removed) {
+    if (removed == 0) {
+      return "Nothing was removed.";
+    }
+    return target.sink().isAdopted()
+        ? "Only records that Staygone had already deleted were removed."
+        : "Only erased records were removed.";
   }
 }

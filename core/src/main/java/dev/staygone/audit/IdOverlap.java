@@ -2,7 +2,6 @@ package dev.staygone.audit;
 
 import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Hash;
 import dev.staygone.sync.FetchRequestSpill;
 import dev.staygone.workspace.Workspace;
@@ -10,51 +9,112 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts a foreign store's IDs into those that the source has and those that may be gone. */
+/** Sorts a foreign store's records into those that the source has and those that may be gone. */
 final class IdOverlap implements AutoCloseable {
   private static final int MATCHED_SAMPLE = 64;
 
-  private final FetchRequestSpill candidates;
+  private final AuditTarget target;
+  private final SourceEvidence evidence;
+  private final boolean hasText;
+  private final FetchRequestSpill barred;
+  private final FetchRequestSpill deleted;
+  private final FetchRequestSpill unlisted;
+  private final FetchRequestSpill toCompare;
   private final List<FetchRequest> matchedSample = new ArrayList<>();
   private final Map<SourceEvidence.Presence, Long> counts =
       new EnumMap<>(SourceEvidence.Presence.class);
   private long stored;
   private long matched;
 
-  IdOverlap(Workspace workspace) {
-    this.candidates = new FetchRequestSpill(workspace);
+  IdOverlap(AuditTarget target, SourceEvidence evidence, Workspace workspace) {
+    this.target = target;
+    this.evidence = evidence;
+    this.hasText = target.hasText();
+    this.barred = new FetchRequestSpill(workspace);
+    this.deleted = new FetchRequestSpill(workspace);
+    this.unlisted = new FetchRequestSpill(workspace);
+    this.toCompare = new FetchRequestSpill(workspace);
   }
 
   /** The source is listed after the store was read, so a record created meanwhile is listed. */
-  void compare(StoredIds ids, SourceLedger source, SourceEvidence evidence) {
-    if (!ids.hasOthers()) {
+  void compare(RowSpill rows) {
+    if (rows.count() == 0 && !hasText) {
       return;
     }
     evidence.load();
-    for (List<FetchRequest> page : ids.others()) {
-      Map<Hash, LedgerRecord> known =
-          source.read(tx -> tx.records().find(page.stream().map(FetchRequest::key).toList()));
-      page.forEach(request -> sort(request, known.get(request.key()), evidence));
+    for (List<FetchRequest> page : rows.records(target)) {
+      Map<Hash, LedgerRecord> known = known(page);
+      page.forEach(request -> sort(request, known.get(request.key())));
     }
   }
 
-  private void sort(FetchRequest request, @Nullable LedgerRecord record, SourceEvidence evidence) {
+  private Map<Hash, LedgerRecord> known(List<FetchRequest> page) {
+    return target
+        .ledger()
+        .read(tx -> tx.records().find(page.stream().map(FetchRequest::key).toList()));
+  }
+
+  private void sort(FetchRequest request, @Nullable LedgerRecord record) {
     SourceEvidence.Presence presence = evidence.presence(request, record);
+    boolean adopted = target.sink().isAdopted();
     stored++;
     matched += presence == SourceEvidence.Presence.MATCHED ? 1 : 0;
-    if (presence == SourceEvidence.Presence.UNLISTED || evidence.finalCause(record).isPresent()) {
-      candidates.add(request);
+    if (evidence.finalCause(record).isPresent()) {
+      (adopted ? barred : unlisted).add(request);
+    } else if (presence == SourceEvidence.Presence.UNLISTED) {
+      (adopted && SourceEvidence.deletionOf(record).isPresent() ? deleted : unlisted).add(request);
     } else if (presence != SourceEvidence.Presence.MATCHED) {
       counts.merge(presence, 1L, Long::sum);
-    } else if (matchedSample.size() < MATCHED_SAMPLE) {
-      matchedSample.add(request);
+    } else {
+      if (hasText) {
+        toCompare.add(request);
+      }
+      if (matchedSample.size() < MATCHED_SAMPLE) {
+        matchedSample.add(request);
+      }
     }
   }
 
-  FetchRequestSpill candidates() {
-    return candidates;
+  /** Finds the source's records that have no row, apart from those that must stay away. */
+  void findMissing(RowSpill rows, FindingLog findings) {
+    Predicate<Hash> isStored = rows.keys();
+    for (List<FetchRequest> page : evidence.records()) {
+      List<FetchRequest> absent =
+          page.stream().filter(record -> !isStored.test(record.key())).toList();
+      Map<Hash, LedgerRecord> known = known(absent);
+      absent.stream()
+          .filter(record -> evidence.finalCause(known.get(record.key())).isEmpty())
+          .forEach(
+              record -> findings.add(Finding.Kind.MISSING, record.id(), record.key(), 0, null));
+    }
+  }
+
+  /** In an adopted store, the records whose deletion holds whatever the source says. */
+  FetchRequestSpill barred() {
+    return barred;
+  }
+
+  /** In an adopted store, the records whose deletion has already passed the ledger's cap. */
+  FetchRequestSpill deleted() {
+    return deleted;
+  }
+
+  /** The other records that may be gone. */
+  FetchRequestSpill unlisted() {
+    return unlisted;
+  }
+
+  /** How many are in those three. */
+  long candidates() {
+    return barred.count() + deleted.count() + unlisted.count();
+  }
+
+  /** The records that the source has, if the store gives their text. */
+  FetchRequestSpill toCompare() {
+    return toCompare;
   }
 
   /** Some IDs that should exist at the source, to serve as canaries. */
@@ -81,6 +141,10 @@ final class IdOverlap implements AutoCloseable {
 
   @Override
   public void close() {
-    candidates.close();
+    try (barred;
+        deleted;
+        unlisted) {
+      toCompare.close();
+    }
   }
 }

@@ -1,29 +1,29 @@
 package dev.staygone.audit;
 
 import dev.staygone.deletion.DeletionCheck;
-import dev.staygone.deletion.ForeignDeletions;
-import dev.staygone.deletion.ProbeCounts;
-import dev.staygone.gate.DeletionCause;
+import dev.staygone.ledger.ErasedKeys;
 import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.SourceVersion;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
+import dev.staygone.spill.Cursor;
+import dev.staygone.spill.Payloads;
 import dev.staygone.spill.SortedKeys;
 import dev.staygone.spill.Spill;
+import dev.staygone.storage.Pagination;
 import dev.staygone.sync.PullSettings;
-import dev.staygone.sync.RecordFetcher;
 import dev.staygone.work.Progress;
 import dev.staygone.workspace.Workspace;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,16 +31,17 @@ import org.jspecify.annotations.Nullable;
 final class ListingEvidence implements SourceEvidence {
   private final RegisteredSource.Pulled source;
   private final Workspace workspace;
+  private final SourceProbe probe;
   private final Spill listed;
   private final List<String> unreadablePrefixes = new ArrayList<>();
   private final List<Advice> warnings = new ArrayList<>();
   private Predicate<Hash> isListed = key -> false;
   private @Nullable String example;
-  private @Nullable Instant exportTime;
 
   ListingEvidence(RegisteredSource.Pulled source, Workspace workspace) {
     this.source = source;
     this.workspace = workspace;
+    this.probe = new SourceProbe(source);
     this.listed = workspace.spill();
   }
 
@@ -76,58 +77,40 @@ final class ListingEvidence implements SourceEvidence {
   }
 
   @Override
-  public boolean isFinal(DeletionCause cause) {
-    return cause == DeletionCause.OPERATOR || cause == DeletionCause.ERASURE;
+  public Iterable<List<FetchRequest>> records() {
+    Cursor cursor = listed.read();
+    return Pagination.pages(
+        Hash.ZERO,
+        after -> {
+          List<FetchRequest> page = new ArrayList<>();
+          while (page.size() < Pagination.SIZE && cursor.nextDistinct()) {
+            page.add(
+                new FetchRequest(
+                    cursor.key(), Payloads.text(cursor.payload()), SourceVersion.NONE));
+          }
+          return page;
+        },
+        FetchRequest::key);
   }
 
   @Override
-  public DeletionCheck check(List<FetchRequest> matched) {
+  public DeletionCheck check(List<FetchRequest> matched, boolean deleted) {
     return DeletionCheck.withListedCanaries(source.run(workspace), matched);
   }
 
-  /**
-   * A record that we may not read, or that our filters exclude, is not gone: the store's owner may
-   * have other access and other filters.
-   */
   @Override
-  public List<ForeignDeletions.Gone> findGone(List<FetchRequest> block, ProbeCounts spared) {
-    Map<Hash, ForeignDeletions.Gone> gone = goneByWitness(source.ledger(), block);
-    RecordFetcher.probe(
-        source.pull().source(),
-        block.stream().filter(request -> !gone.containsKey(request.key())).toList(),
-        this::requireCurrentExport,
-        (request, answer) -> {
-          if (answer instanceof FetchAnswer.Gone && !answer.equals(FetchAnswer.EXCLUDED)) {
-            gone.put(request.key(), new ForeignDeletions.Gone(request, DeletionCause.SOURCE));
-          } else {
-            spared.add(answer);
-          }
-        });
-    return List.copyOf(gone.values());
+  public void fetch(List<FetchRequest> records, BiConsumer<FetchRequest, FetchAnswer> answers) {
+    probe.fetch(records, answers);
   }
 
   @Override
-  public synchronized Optional<Listing> listing() {
-    return Optional.of(new Listing(example, exportTime, List.copyOf(warnings)));
+  public @Nullable Instant exportTime() {
+    return probe.exportTime();
   }
 
-  /** An older export lacks the records that were added since, and they would look like ghosts. */
-  private synchronized void requireCurrentExport(Instant exact) {
-    Instant time = exact.truncatedTo(ChronoUnit.MILLIS);
-    source
-        .ledger()
-        .read(
-            tx -> {
-              tx.exportTimes().requireCurrent(time);
-              return true;
-            });
-    if (exportTime != null && time.isBefore(exportTime)) {
-      throw Problem.failed(
-          "The export of source '%s' was replaced by an older one during the audit."
-              .formatted(source.name()),
-          "Put a newer export in its place, then audit again.");
-    }
-    exportTime = time;
+  @Override
+  public Optional<Listing> listing() {
+    return Optional.of(new Listing(example, List.copyOf(warnings)));
   }
 
   @Override
@@ -138,6 +121,7 @@ final class ListingEvidence implements SourceEvidence {
   /** Partitions are listed in parallel, and share one receiver. */
   private final class Receiver implements Source.Listing {
     private final Progress.Task task;
+    private final ErasedKeys erased = new ErasedKeys(source.ledger());
 
     Receiver(Progress.Task task) {
       this.task = task;
@@ -146,7 +130,10 @@ final class ListingEvidence implements SourceEvidence {
     @Override
     public synchronized void add(String id, @Nullable String version) {
       example = example == null ? id : example;
-      listed.add(source.ledger().keyOf(id), 0);
+      Hash key = source.ledger().keyOf(id);
+      if (!erased.contains(key)) {
+        Payloads.add(listed, key, Payloads.of(id));
+      }
       task.advance(1);
     }
 
@@ -155,7 +142,7 @@ final class ListingEvidence implements SourceEvidence {
 
     @Override
     public void asOf(Instant time) {
-      requireCurrentExport(time);
+      probe.requireCurrentExport(time);
     }
 
     @Override

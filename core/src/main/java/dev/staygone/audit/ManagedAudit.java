@@ -40,7 +40,7 @@ final class ManagedAudit implements AutoCloseable {
   private final boolean scheduled;
 
   private final RepairCheck repairCheck;
-  private final GhostLog ghosts;
+  private final FindingLog ghosts;
   private final Set<Advice> problems = new LinkedHashSet<>();
 
   /** Whether a repair would have to wait behind a long load. */
@@ -60,7 +60,7 @@ final class ManagedAudit implements AutoCloseable {
     this.options = options;
     this.scheduled = scheduled;
     this.repairCheck = new RepairCheck(workspace);
-    this.ghosts = new GhostLog(options.ghosts());
+    this.ghosts = new FindingLog(options.findings(), id -> id);
   }
 
   /**
@@ -130,7 +130,11 @@ final class ManagedAudit implements AutoCloseable {
         null,
         new AuditReport.Faults(found.missing, found.outdated, found.pending, repaired),
         ghosts.sample(),
-        List.copyOf(problems));
+        List.copyOf(problems),
+        null,
+        null,
+        null,
+        null);
   }
 
   /** Checks first, because a claim would create a missing store. */
@@ -174,7 +178,7 @@ final class ManagedAudit implements AutoCloseable {
     if (kind == FaultCounts.Kind.GHOST) {
       Witness witness = finding.record() == null ? null : finding.record().witness();
       DeletionCause cause = witness == null ? DeletionCause.SOURCE : witness.cause();
-      ghosts.add(new Ghost(finding.id(), finding.key(), cause));
+      ghosts.add(Finding.Kind.GHOST, finding.id(), finding.key(), 0, cause);
     }
     if (repairs != null) {
       repairs.add(finding, kind);

@@ -1,27 +1,24 @@
 package dev.staygone.audit;
 
 import dev.staygone.deletion.DeletionCheck;
-import dev.staygone.deletion.ForeignDeletions;
-import dev.staygone.deletion.ProbeCounts;
 import dev.staygone.gate.DeletionCause;
 import dev.staygone.gate.Witness;
 import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.SourceLedger;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
-import dev.staygone.spi.Hash;
+import dev.staygone.spi.FetchAnswer;
 import dev.staygone.sync.PullSettings;
 import dev.staygone.workspace.Workspace;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What an audit of a foreign store can learn about whether a source's records exist. */
-sealed interface SourceEvidence extends AutoCloseable permits ListingEvidence, WitnessEvidence {
+/** What an audit of a foreign store can learn about a source's records. */
+sealed interface SourceEvidence extends AutoCloseable
+    permits ListingEvidence, MirrorEvidence, WitnessEvidence {
   /** What is known of one ID before it is probed. */
   enum Presence {
     /** The source has, or had, a record with this ID. */
@@ -34,62 +31,86 @@ sealed interface SourceEvidence extends AutoCloseable permits ListingEvidence, W
     UNSEEN
   }
 
-  static SourceEvidence of(RegisteredSource source, Workspace workspace) {
-    return source instanceof RegisteredSource.Pulled pulled
-        ? new ListingEvidence(pulled, workspace)
-        : new WitnessEvidence(source.ledger(), source instanceof RegisteredSource.Pushed);
+  static SourceEvidence of(AuditTarget target, Workspace workspace) {
+    if (target.source() instanceof RegisteredSource.Pulled pulled) {
+      return target.unattended()
+          ? new MirrorEvidence(pulled, workspace)
+          : new ListingEvidence(pulled, workspace);
+    }
+    return new WitnessEvidence(target.ledger(), target.source() instanceof RegisteredSource.Pushed);
+  }
+
+  /**
+   * A record that we may not read, or that our filters exclude, is not gone: the store's owner may
+   * have other access and other filters.
+   */
+  static boolean showsGone(FetchAnswer answer) {
+    return answer instanceof FetchAnswer.Gone && !answer.equals(FetchAnswer.EXCLUDED);
+  }
+
+  /** The witness of a record that the ledger has deleted. */
+  static Optional<Witness> deletionOf(@Nullable LedgerRecord record) {
+    return Optional.ofNullable(record)
+        .filter(known -> !known.isLive())
+        .map(LedgerRecord::witness)
+        .filter(witness -> witness.cause() != DeletionCause.NEVER_LIVE);
   }
 
   PullSettings.Cap cap();
 
-  /** Lists the source, if it can be listed. Call it after the store was read. */
-  void load();
+  /** Lists the source, if that is needed. Call it after the store was read. */
+  default void load() {}
 
   /** Call it after {@link #load}, with the IDs in key order. */
   Presence presence(FetchRequest stored, @Nullable LedgerRecord record);
 
+  /** The records that the source has, in key order. */
+  Iterable<List<FetchRequest>> records();
+
   /** Whether a deletion with this cause holds whatever the source says, and so needs no probe. */
-  boolean isFinal(DeletionCause cause);
+  default boolean isFinal(DeletionCause cause) {
+    return cause == DeletionCause.OPERATOR || cause == DeletionCause.ERASURE;
+  }
 
   /** The cause of the record's deletion, if it has one that {@link #isFinal}. */
   default Optional<DeletionCause> finalCause(@Nullable LedgerRecord record) {
-    return Optional.ofNullable(record)
-        .filter(known -> !known.isLive())
-        .map(LedgerRecord::witness)
-        .map(Witness::cause)
-        .filter(this::isFinal);
+    return deletionOf(record).map(Witness::cause).filter(this::isFinal);
   }
 
-  /** The argument is some of the IDs that were {@link Presence#MATCHED}. */
-  DeletionCheck check(List<FetchRequest> matched);
+  /**
+   * The check for some candidates.
+   *
+   * @param matched some of the IDs that were {@link Presence#MATCHED}
+   * @param deleted whether the ledger has already deleted the candidates
+   */
+  DeletionCheck check(List<FetchRequest> matched, boolean deleted);
 
-  /** Returns the candidates that are gone, in key order, and counts the answers about the rest. */
-  List<ForeignDeletions.Gone> findGone(List<FetchRequest> block, ProbeCounts spared);
+  /** The newest answers that can be had. */
+  void fetch(List<FetchRequest> records, BiConsumer<FetchRequest, FetchAnswer> answers);
 
-  /** The candidates whose witness has a final cause, by key. */
-  default Map<Hash, ForeignDeletions.Gone> goneByWitness(
-      SourceLedger source, List<FetchRequest> block) {
-    Map<Hash, LedgerRecord> known =
-        source.read(tx -> tx.records().find(block.stream().map(FetchRequest::key).toList()));
-    Map<Hash, ForeignDeletions.Gone> gone = new TreeMap<>();
-    for (FetchRequest request : block) {
-      finalCause(known.get(request.key()))
-          .ifPresent(cause -> gone.put(request.key(), new ForeignDeletions.Gone(request, cause)));
-    }
-    return gone;
+  /** The cheapest answers about matched records, on which no removal may rest. */
+  default void readKnown(
+      List<FetchRequest> records, BiConsumer<FetchRequest, FetchAnswer> answers) {
+    fetch(records, answers);
   }
 
-  /** Nothing for a source that cannot be listed. */
-  Optional<Listing> listing();
+  /** When the export was made, if the answers so far came from one. */
+  default @Nullable Instant exportTime() {
+    return null;
+  }
+
+  /** Nothing unless the source was listed. */
+  default Optional<Listing> listing() {
+    return Optional.empty();
+  }
 
   /**
    * What a listing showed besides its IDs.
    *
    * @param example one of the IDs, unless it was empty
-   * @param exportTime when the export was made, if the source is one
    */
-  record Listing(@Nullable String example, @Nullable Instant exportTime, List<Advice> warnings) {}
+  record Listing(@Nullable String example, List<Advice> warnings) {}
 
   @Override
-  void close();
+  default void close() {}
 }

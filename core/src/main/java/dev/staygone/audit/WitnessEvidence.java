@@ -1,32 +1,38 @@
 package dev.staygone.audit;
 
 import dev.staygone.deletion.DeletionCheck;
-import dev.staygone.deletion.ForeignDeletions;
-import dev.staygone.deletion.ProbeCounts;
 import dev.staygone.gate.DeletionCause;
 import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Body;
+import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.Readers;
+import dev.staygone.spi.RecordContent;
 import dev.staygone.sync.PullSettings;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The evidence for a source that cannot be listed or probed: only a witness shows that a record is
  * gone.
  *
- * @param pushed false for a source that has left the config, whose deleted records may have
+ * @param pushed false for a source that has left the config, whose records may have changed or
  *     returned since
  */
 record WitnessEvidence(SourceLedger source, boolean pushed) implements SourceEvidence {
+  private static final FetchAnswer NOT_KNOWN =
+      new FetchAnswer.Present(
+          new RecordContent("", new Body.Unusable("The source has left the config."), Map.of()),
+          Readers.NO_ONE,
+          null);
+
   @Override
   public PullSettings.Cap cap() {
     return PullSettings.Cap.DEFAULT;
   }
-
-  @Override
-  public void load() {}
 
   @Override
   public Presence presence(FetchRequest stored, @Nullable LedgerRecord record) {
@@ -34,25 +40,26 @@ record WitnessEvidence(SourceLedger source, boolean pushed) implements SourceEvi
   }
 
   @Override
-  public boolean isFinal(DeletionCause cause) {
-    return pushed || cause == DeletionCause.OPERATOR || cause == DeletionCause.ERASURE;
+  public Iterable<List<FetchRequest>> records() {
+    return pushed ? new LedgerRecords(source).live() : List.of();
   }
 
   @Override
-  public DeletionCheck check(List<FetchRequest> matched) {
+  public boolean isFinal(DeletionCause cause) {
+    return pushed || SourceEvidence.super.isFinal(cause);
+  }
+
+  @Override
+  public DeletionCheck check(List<FetchRequest> matched, boolean deleted) {
     return DeletionCheck.withoutSource();
   }
 
   @Override
-  public List<ForeignDeletions.Gone> findGone(List<FetchRequest> block, ProbeCounts spared) {
-    return List.copyOf(goneByWitness(source, block).values());
+  public void fetch(List<FetchRequest> records, BiConsumer<FetchRequest, FetchAnswer> answers) {
+    if (pushed) {
+      new LedgerRecords(source).read(records, answers);
+    } else {
+      records.forEach(record -> answers.accept(record, NOT_KNOWN));
+    }
   }
-
-  @Override
-  public Optional<Listing> listing() {
-    return Optional.empty();
-  }
-
-  @Override
-  public void close() {}
 }

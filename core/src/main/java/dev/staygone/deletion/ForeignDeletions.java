@@ -9,11 +9,11 @@ import dev.staygone.work.Progress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a {@link DeletionCheck} on the IDs in a store that another pipeline writes. The caller says
- * what counts as gone and how a record is removed. An instance serves one run.
+ * Runs a {@link DeletionCheck} on records in a store that another pipeline writes. The caller says
+ * what counts as gone or stale, and how rows are removed. An instance serves one run.
  */
 public final class ForeignDeletions {
   /** Small, so that a record is removed soon after its probe and is rarely recreated in between. */
@@ -22,34 +22,43 @@ public final class ForeignDeletions {
   private final DeletionCheck check;
   private final FetchRequestSpill candidates;
   private final Probe probe;
-  private final Consumer<Gone> report;
+  private final Consumer<Confirmed> report;
   private final Progress.Task progress;
   private final ProbeCounts spared = new ProbeCounts();
+  private final List<FetchRequest> remembered = new ArrayList<>();
   private long found;
 
-  /** A candidate that is gone, and why. */
-  public record Gone(FetchRequest request, DeletionCause cause) {
+  /**
+   * A candidate with rows that should go.
+   *
+   * @param cause why it is gone, or null if it exists and the rows are stale
+   */
+  public record Confirmed(FetchRequest request, @Nullable DeletionCause cause, long rows) {
     public Hash key() {
       return request.key();
     }
   }
 
-  /** Decides what counts as gone. */
+  /** Decides which candidates have rows that should go. */
   public interface Probe {
-    /** Returns the candidates that are gone, and counts the answers about all others. */
-    List<Gone> findGone(List<FetchRequest> block, ProbeCounts spared);
+    /**
+     * Returns those in key order, and counts the answers that show no record to be gone.
+     *
+     * @param again whether these candidates were probed before
+     */
+    List<Confirmed> confirm(List<FetchRequest> block, ProbeCounts spared, boolean again);
   }
 
   /**
    * Prepares a check.
    *
-   * @param report is given each candidate that is confirmed gone, once, before it is removed
+   * @param report is given each candidate that is confirmed, once, before it is removed
    */
   public ForeignDeletions(
       DeletionCheck check,
       FetchRequestSpill candidates,
       Probe probe,
-      Consumer<Gone> report,
+      Consumer<Confirmed> report,
       Progress.Task progress) {
     this.check = check;
     this.candidates = candidates;
@@ -58,77 +67,51 @@ public final class ForeignDeletions {
     this.progress = progress;
   }
 
-  public DeletionCheck.Result reportOnly() {
-    return probeAll(gone -> {});
-  }
-
-  /** Removes only the approved candidates, however many. They are still probed. */
-  public DeletionCheck.Result removeApproved(
-      Predicate<Hash> approved, Consumer<List<Gone>> remove) {
-    return probeAll(
-        gone -> remove.accept(gone.stream().filter(one -> approved.test(one.key())).toList()));
-  }
-
-  /** Removes nothing if more candidates than the cap are {@link #unexplained}. */
-  public DeletionCheck.Result removeWithin(long cap, Consumer<List<Gone>> remove) {
-    if (candidates.count() <= cap) {
-      return probeAll(remove);
-    }
-    // Only the probes can show that filters explain the excess, so removal needs a second round.
-    List<FetchRequest> waiting = new ArrayList<>();
-    DeletionCheck.Result result =
-        probeAll(
-            gone -> {
-              if (found <= cap) {
-                gone.forEach(one -> waiting.add(one.request()));
-              }
-            });
-    if (result != DeletionCheck.Result.PASSED || found == 0) {
-      return result;
-    }
-    if (unexplained() > cap) {
-      return DeletionCheck.Result.OVER_LIMIT;
-    }
+  /** Probes every candidate, and acts on each block as soon as it is confirmed. */
+  public DeletionCheck.Result confirmAll(Consumer<List<Confirmed>> action) {
     return check.run(
-        Batches.of(waiting, BLOCK).iterator(),
-        block -> probe.findGone(block, new ProbeCounts()),
-        gone -> {
-          remove.accept(gone);
+        candidates.pages(BLOCK).iterator(),
+        block -> {
+          List<Confirmed> confirmed = probe.confirm(block, spared, false);
+          progress.advance(block.size());
+          return confirmed;
+        },
+        confirmed -> {
+          found += confirmed.size();
+          confirmed.forEach(report);
+          action.accept(confirmed);
           return true;
         });
   }
 
-  /**
-   * The candidates that count against the cap. Records that the source's filters exclude do not:
-   * every listing omits them, so they cast no doubt on this one.
-   */
-  public long unexplained() {
-    return candidates.count() - spared.excluded();
+  /** Probes every candidate, and remembers the confirmed ones while they are within the cap. */
+  public DeletionCheck.Result count(long cap) {
+    return confirmAll(
+        confirmed -> {
+          if (found <= cap) {
+            confirmed.forEach(one -> remembered.add(one.request()));
+          }
+        });
   }
 
-  /** How many candidates were confirmed gone. */
+  /** Probes again what {@link #count} remembered, since that may be long ago, and acts on it. */
+  public DeletionCheck.Result confirmAgain(Consumer<List<Confirmed>> action) {
+    return check.run(
+        Batches.of(remembered, BLOCK).iterator(),
+        block -> probe.confirm(block, new ProbeCounts(), true),
+        confirmed -> {
+          action.accept(confirmed);
+          return true;
+        });
+  }
+
+  /** How many candidates were confirmed. */
   public long found() {
     return found;
   }
 
-  /** The answers about the other candidates. */
+  /** The answers that showed no record to be gone. */
   public ProbeCounts spared() {
     return spared;
-  }
-
-  private DeletionCheck.Result probeAll(Consumer<List<Gone>> action) {
-    return check.run(
-        candidates.pages(BLOCK).iterator(),
-        block -> {
-          List<Gone> gone = probe.findGone(block, spared);
-          progress.advance(block.size());
-          return gone;
-        },
-        gone -> {
-          found += gone.size();
-          gone.forEach(report);
-          action.accept(gone);
-          return true;
-        });
   }
 }

@@ -82,6 +82,12 @@ public final class Delivery {
       return new Report(sums, deadLetters);
     }
 
+    public Report with(Map<String, SinkReport> more) {
+      Map<String, SinkReport> all = new TreeMap<>(sinks);
+      all.putAll(more);
+      return new Report(all, deadLetters);
+    }
+
     public List<Advice> problems() {
       return sinks.values().stream().flatMap(sink -> Stream.ofNullable(sink.problem())).toList();
     }

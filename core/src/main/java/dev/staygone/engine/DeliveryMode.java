@@ -34,6 +34,14 @@ public interface DeliveryMode {
   void checkAlerts();
 
   /**
+   * Cleans the adopted stores after an operator's decision. {@link #afterChanges} does so too. A
+   * service has jobs for that, so by default it does nothing.
+   */
+  default Delivery.Report cleanAdopted() {
+    return Delivery.Report.NOTHING;
+  }
+
+  /**
    * Runs the upkeep that ends a sync. A service has jobs for that, so by default it does nothing.
    */
   default void afterSync() {}

@@ -2,6 +2,7 @@ package dev.staygone.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.audit.tables.Adoptions;
 import dev.staygone.deletion.HaltAlerts;
 import dev.staygone.deletion.UnconfirmedDeletions;
 import dev.staygone.deletion.tables.Halt;
@@ -236,6 +237,7 @@ final class SourceRun {
                               "They are asked about in every run. Those that keep failing appear in: staygone review list")));
           RunReport.Status status;
           if (!halts.isEmpty()
+              || Adoptions.in(tx).all().stream().anyMatch(store -> store.halted() && !store.left())
               || (pass != null && pass.dryRun() != null && pass.dryRun().wouldHalt() != null)) {
             status = RunReport.Status.HALTED;
           } else if (pause.isPresent()) {

@@ -44,7 +44,7 @@ public final class Erasures {
    * The installation's settings for erasure.
    *
    * @param copies further copies, beside the ledger, the sinks and the backups
-   * @param unmanaged the sinks that have {@code managed: false}
+   * @param unmanaged the sinks that other pipelines write, adopted or not
    * @param receipts called with each request whose receipt has changed
    * @param backupLifetime how long backups are kept, if the config declares that
    */

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.audit.ForeignBinding;
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.RowRemoval;
+import dev.staygone.audit.tables.Adoptions;
 import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
@@ -20,8 +22,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks unmanaged stores for erased records. A sweep only reads them, and does so every time,
- * since their owners keep writing.
+ * Checks other pipelines' stores for erased records, in every sweep, since their owners keep
+ * writing. It changes only those that are adopted.
  */
 record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep sweep) {
   /**
@@ -38,7 +40,8 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
               if (store.retired()) {
                 StoreCopies.declareRetired(sweep, store.copyName());
               } else {
-                readBack(name, store, name.equals(fixed));
+                readBack(
+                    name, store, name.equals(fixed) || requireNonNull(sinks.get(name)).isAdopted());
               }
             });
     for (ForeignStores.Entry store : binding.departed()) {
@@ -69,10 +72,27 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
         sweep.requests().forEach(id -> note(id, store, unread));
         return;
       }
-      ForeignScan scan = scan(sink, store, sources, keys);
+      ForeignScan first = scan(sink, store, sources, keys);
+      boolean removes = sink.isAdopted() && !first.storedIds().isEmpty();
+      if (removes) {
+        sink.store().checkWritable();
+        ledger.write(shared -> ForeignStores.in(shared).markNeedsRewrite(store, true));
+        RowRemoval.removeUnsaved(sink.store(), first.storedIds());
+      }
+      ForeignScan scan = removes ? new ForeignScan(sink, sources, keys) : first;
+      if (sink.isAdopted()) {
+        requireMapped(name, store, first, sources.get(0));
+      }
+      // Rows that left an adopted store earlier, as ghosts or as stale, have left their bytes too.
+      boolean needsRewrite =
+          store.needsRewrite()
+              || removes
+              || (sink.isAdopted()
+                  && sweep.requests().stream()
+                      .anyMatch(id -> !sweep.keysOf(id).isEmpty() && !isRewritten(id, store)));
       // Rewrite after the scan, so that the new files lack every record that the scan found absent.
       ErasableCopy.ReadBack files =
-          !store.needsRewrite()
+          !needsRewrite
               ? null
               : mayRewrite
                   ? sink.store().compact()
@@ -102,6 +122,26 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
                       id,
                       store,
                       ErasableCopy.ReadBack.pending(outage.reason() + " " + outage.nextStep())));
+    }
+  }
+
+  /** An adopted store counts only if its IDs can be told, since any other row may be a record's. */
+  private static void requireMapped(
+      String name, ForeignStores.Entry store, ForeignScan scan, SourceLedger source) {
+    if (scan.skipped() > 0) {
+      throw Problem.failed(
+          scan.skipped() + " of its rows have no usable ID, and may be the records'.",
+          "Correct id_prefix or the ID's field, or leave those rows out with the sink's filter.");
+    }
+    if (!scan.isMapped()
+        && source
+            .read(tx -> Adoptions.in(tx).find(store.id()))
+            .filter(state -> state.cleanedAt() != null && state.failure() == null)
+            .isEmpty()) {
+      throw Problem.failed(
+          "The ledger knows none of its IDs, so it may hold the records under others.",
+          "Run a sync. If that does not help, run: staygone audit %s --sink %s"
+              .formatted(source.name(), name));
     }
   }
 
@@ -156,7 +196,11 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
           files.clean()
               ? scan.around(files)
               : ErasableCopy.ReadBack.pending(
-                  files.verified() + " To finish, run: " + fix(any.name(), name)));
+                  files.verified()
+                      + " To finish, run: "
+                      + (requireNonNull(sinks.get(name)).isAdopted()
+                          ? "staygone erasures resume"
+                          : fix(any.name(), name))));
     } else if (!isRewritten(request, store)) {
       note(request, store, scan.nothingFound());
     }

@@ -1,5 +1,7 @@
 package dev.staygone.erase;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.staygone.audit.ForeignSink;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.ErasableCopy;
@@ -7,6 +9,7 @@ import dev.staygone.spi.Hash;
 import dev.staygone.storage.Pagination;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +23,7 @@ import java.util.stream.Stream;
 final class ForeignScan {
   private final List<SourceLedger> sources;
   private final Map<Hash, SourceLedger> held = new HashMap<>();
+  private final Set<String> storedIds = new LinkedHashSet<>();
   private final List<String> unmatched = new ArrayList<>();
   private long rows;
   private long skipped;
@@ -34,16 +38,18 @@ final class ForeignScan {
         .scan(
             raw -> {
               rows++;
-              sink.idOf(raw).ifPresentOrElse(id -> look(id, keys), () -> skipped++);
+              sink.idOf(raw)
+                  .ifPresentOrElse(id -> look(requireNonNull(raw), id, keys), () -> skipped++);
             });
     checkMapping();
   }
 
-  private void look(String id, Set<Hash> keys) {
+  private void look(String stored, String id, Set<Hash> keys) {
     for (SourceLedger source : sources) {
       Hash key = source.keyOf(id);
       if (keys.contains(key)) {
         held.put(key, source);
+        storedIds.add(stored);
       }
     }
     if (!mapped && unmatched.add(id) && unmatched.size() == Pagination.SIZE) {
@@ -62,6 +68,21 @@ final class ForeignScan {
     unmatched.clear();
   }
 
+  /** The IDs of the records that it holds, as it spells them. */
+  Set<String> storedIds() {
+    return storedIds;
+  }
+
+  /** How many rows have no usable ID. */
+  long skipped() {
+    return skipped;
+  }
+
+  /** Whether it is empty, or has an ID that the ledger knows. */
+  boolean isMapped() {
+    return mapped || rows == 0;
+  }
+
   /** How many of these records the store holds, by source name. */
   Map<String, Long> holds(List<Hash> keys) {
     return keys.stream()
@@ -71,7 +92,7 @@ final class ForeignScan {
 
   /** The result for records that the store does not hold, and whose rows no fix has removed. */
   ErasableCopy.ReadBack nothingFound() {
-    return mapped || rows == 0
+    return isMapped()
         ? around(
             ErasableCopy.ReadBack.clean(
                 ErasableCopy.Check.QUERY,

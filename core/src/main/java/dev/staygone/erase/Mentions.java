@@ -2,6 +2,7 @@ package dev.staygone.erase;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.staygone.audit.ForeignSink;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
 import dev.staygone.gate.LifecycleState;
@@ -14,8 +15,7 @@ import dev.staygone.spi.Sink;
 import dev.staygone.work.Progress;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Mentions {
   private final Engine engine;
   private final Map<String, Store> others;
-  private final Set<String> unmanaged;
+  private final Map<String, ForeignSink> unmanaged;
   private final int most;
 
   /** Another store of record text, beside the ledger and the sinks. */
@@ -61,12 +61,13 @@ public final class Mentions {
   /** What a search found. */
   public record Found(List<Mention> records, List<Gap> notSearched) {}
 
-  /** Unmanaged sinks cannot be searched, so they are only reported as gaps. */
-  public Mentions(Engine engine, Map<String, Store> others, Set<String> unmanaged) {
+  /** An unmanaged sink that gives only its IDs is reported as a gap. */
+  public Mentions(Engine engine, Map<String, Store> others, Map<String, ForeignSink> unmanaged) {
     this(engine, others, unmanaged, Erasures.MAX_RECORDS);
   }
 
-  public Mentions(Engine engine, Map<String, Store> others, Set<String> unmanaged, int most) {
+  public Mentions(
+      Engine engine, Map<String, Store> others, Map<String, ForeignSink> unmanaged, int most) {
     this.engine = engine;
     this.others = others;
     this.unmanaged = unmanaged;
@@ -134,8 +135,36 @@ public final class Mentions {
                         });
                   }
                 }));
+    searchRows(new RowMentions(sources, phrase, hits), hits, progress);
     noteUnsearchedSinks(hits);
     return hits.found();
+  }
+
+  private void searchRows(RowMentions search, MentionHits hits, Progress progress) {
+    attempt("rows saved by a fix", hits, () -> search.searchSaved(engine.ledger()));
+    new TreeMap<>(unmanaged)
+        .forEach(
+            (sink, theirs) -> {
+              String name = StoreRegistry.copyName(sink);
+              attempt(
+                  name,
+                  hits,
+                  () ->
+                      theirs
+                          .store()
+                          .rows()
+                          .ifPresentOrElse(
+                              rows -> {
+                                try (Progress.Task task = progress.start(name, -1)) {
+                                  search.searchStore(name, theirs, rows, task);
+                                }
+                              },
+                              () ->
+                                  hits.gap(
+                                      name,
+                                      "It is someone else's, and gives only its IDs.",
+                                      false)));
+            });
   }
 
   /**
@@ -179,13 +208,6 @@ public final class Mentions {
             false);
       }
     }
-    new TreeSet<>(unmanaged)
-        .forEach(
-            name ->
-                hits.gap(
-                    StoreRegistry.copyName(name),
-                    "It is someone else's, and gives only its IDs.",
-                    false));
   }
 
   private static void attempt(String name, MentionHits hits, Runnable search) {

@@ -2,6 +2,7 @@ package dev.staygone.erase;
 
 import dev.staygone.audit.ForeignBinding;
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.tables.Adoptions;
 import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.deliver.DetachedStore;
 import dev.staygone.deliver.RegisteredSink;
@@ -118,7 +119,13 @@ record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
             });
     theirs.stream()
         .filter(store -> store.name().equals(name))
-        .forEach(store -> ledger.write(shared -> ForeignStores.in(shared).retire(store)));
+        .forEach(
+            store -> {
+              ledger
+                  .sources()
+                  .forEach(source -> source.update(tx -> Adoptions.in(tx).end(store.id())));
+              ledger.write(shared -> ForeignStores.in(shared).retire(store));
+            });
   }
 
   /** Why a request still waits for an unmanaged sink's files, if one does. */

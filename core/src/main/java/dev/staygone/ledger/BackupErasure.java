@@ -33,15 +33,23 @@ public final class BackupErasure {
         copy.sources().stream().collect(Collectors.toMap(SourceLedger::keyName, source -> source));
     for (SourceLedger source : ledger.sources()) {
       SourceLedger there = sources.get(source.keyName());
-      if (there == null) {
-        continue;
+      if (there != null) {
+        ErasedSubjects.copy(source, there);
       }
-      ErasedSubjects.copy(source, there);
       for (List<Hash> page :
           Pagination.<Hash, Hash>pages(
               Hash.ZERO,
               after -> source.read(tx -> tx.erasures().keys(source.id(), after, Pagination.SIZE)),
               key -> key)) {
+        if (there == null) {
+          copy.write(
+              shared -> {
+                copy.features()
+                    .forEach(feature -> feature.eraseWithoutSource(shared, source, page));
+                return true;
+              });
+          continue;
+        }
         Commit.run(copy, commit -> erase(commit.lock(there), page));
         if (!there.readUnchecked(tx -> new RecordTraces(tx).holding(page)).isEmpty()) {
           throw Problem.failed(

@@ -43,7 +43,10 @@ public sealed class Decisions {
     REMOVE_GHOST,
     ERASE,
     RETIRE,
-    REPLAY
+    REPLAY,
+    REMOVE_STALE,
+    REMOVE_DUPLICATES,
+    UNDO_FIX
   }
 
   /** One entry. The subject is what was decided on, such as a review item's key. */

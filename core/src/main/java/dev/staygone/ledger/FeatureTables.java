@@ -1,6 +1,7 @@
 package dev.staygone.ledger;
 
 import dev.staygone.spi.Hash;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +26,14 @@ public interface FeatureTables {
 
   /** Removes the IDs and content of these records. */
   default void erase(WriteTransaction tx, List<Hash> keys) {}
+
+  /** Like {@link #erase}, in a backup from before the source of these records was added. */
+  default void eraseWithoutSource(SharedWrite tx, SourceLedger source, List<Hash> keys) {}
+
+  /** Drops the content whose time is up by now, and returns whether there was any. */
+  default boolean purge(WriteTransaction tx, Instant now) {
+    return false;
+  }
 
   /** The ledger went back in time, and these sinks may have changes that it has lost. */
   default void onRollback(WriteTransaction tx, List<Integer> sinks) {}

@@ -94,13 +94,18 @@ public final class WriteTransaction extends ReadTransaction implements SharedWri
   /** Purges up to this many records whose time is up, and returns how many. */
   public int purge(int limit) {
     transitions.flush();
+    Instant time = PurgeClock.read(this);
     List<LedgerRecord> due =
-        records().deletedBefore(PurgeClock.read(this).minus(source().policy().purgeAfter()), limit);
+        records().deletedBefore(time.minus(source().policy().purgeAfter()), limit);
     if (!due.isEmpty()) {
       subjectKeys().keep(due);
     }
     due.forEach(transitions::purge);
-    if (!due.isEmpty()) {
+    boolean purged = !due.isEmpty();
+    for (FeatureTables feature : source().ledger().features()) {
+      purged |= feature.purge(this, time);
+    }
+    if (purged) {
       scrubLog().notePurge();
     }
     folders().forget(due.stream().map(LedgerRecord::key).toList());

@@ -1,5 +1,7 @@
 package dev.staygone.operations;
 
+import dev.staygone.audit.AdoptedStore;
+import dev.staygone.audit.AdoptedStoreJob;
 import dev.staygone.audit.AuditSchedule;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.DeliveryMode;
@@ -73,6 +75,7 @@ public final class BackgroundWork {
   public Service fullService(Service.Log log) {
     Service service = new Service(engine, settings.heartbeat(), log);
     engine.delivery().sinks().forEach(sink -> addAudit(service, sink, log));
+    settings.adoptedStores(engine).forEach(store -> addCleaning(service, store, log));
     addUpkeep(service, log);
     addAuditAfterLostLocks(service, log);
     return service;
@@ -102,6 +105,9 @@ public final class BackgroundWork {
                 addAudit(service, sink, log);
               }));
     }
+    for (AdoptedStore store : settings.adoptedStores(engine)) {
+      groups.add(new JobGroup("sink " + store.name(), service -> addCleaning(service, store, log)));
+    }
     groups.add(new JobGroup("erasure", service -> addUpkeep(service, log)));
     return groups;
   }
@@ -109,6 +115,11 @@ public final class BackgroundWork {
   private void addAudit(Service service, RegisteredSink sink, Service.Log log) {
     AuditSchedule audits = settings.auditSchedule(engine, warningsTo(log));
     service.addJob("audit of " + sink.name(), () -> audits.repairDue(sink));
+  }
+
+  private void addCleaning(Service service, AdoptedStore store, Service.Log log) {
+    service.addJob(
+        "cleaning of " + store.name(), new AdoptedStoreJob(store, settings.auditEvery(), log));
   }
 
   private void addUpkeep(Service service, Service.Log log) {

@@ -1,11 +1,13 @@
 package dev.staygone.operations;
 
+import dev.staygone.audit.AdoptedStore;
 import dev.staygone.audit.AuditSchedule;
 import dev.staygone.engine.Engine;
 import dev.staygone.engine.Service;
 import dev.staygone.erase.Erasures;
 import dev.staygone.spi.Advice;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,10 @@ public record EngineSettings(
     Erasures.Setup erasure,
     Service.@Nullable Heartbeat heartbeat,
     Consumer<Advice> warnings) {
+
+  List<AdoptedStore> adoptedStores(Engine engine) {
+    return AdoptedStore.among(engine, erasure.unmanaged());
+  }
 
   AuditSchedule auditSchedule(Engine engine, Consumer<Advice> findings) {
     return new AuditSchedule(

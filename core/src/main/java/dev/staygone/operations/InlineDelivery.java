@@ -8,6 +8,8 @@ import dev.staygone.engine.Service;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.window.WindowMonitor;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
  * Does an operation's follow-up work on the calling thread, as a command must before it exits. An
@@ -39,9 +41,26 @@ final class InlineDelivery implements DeliveryMode {
     sendAlerts();
     Delivery.Report report = engine.delivery().everything();
     audits.repairDue();
+    Map<String, Delivery.SinkReport> adopted = cleanEach();
     monitor.check();
     sendAlerts();
-    return report;
+    return report.with(adopted);
+  }
+
+  @Override
+  public Delivery.Report cleanAdopted() {
+    Map<String, Delivery.SinkReport> adopted = cleanEach();
+    if (!adopted.isEmpty()) {
+      monitor.check();
+      sendAlerts();
+    }
+    return Delivery.Report.NOTHING.with(adopted);
+  }
+
+  private Map<String, Delivery.SinkReport> cleanEach() {
+    Map<String, Delivery.SinkReport> reports = new LinkedHashMap<>();
+    settings.adoptedStores(engine).forEach(store -> reports.put(store.name(), store.clean()));
+    return reports;
   }
 
   @Override

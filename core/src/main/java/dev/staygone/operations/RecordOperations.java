@@ -91,7 +91,7 @@ public final class RecordOperations {
   public RecordActions.Report delete(
       String source, String id, @Nullable Long generation, Operator operator) {
     return RecordActions.delete(registry.named(source), id, generation, operator)
-        .with(mode.afterDeletions().problems());
+        .with(mode.afterDeletions().with(mode.cleanAdopted().sinks()).problems());
   }
 
   public RecordActions.Report restore(String source, String idOrKey, Operator operator) {

@@ -59,6 +59,16 @@ public record Proof(
   }
 
   public static Proof read(RegisteredSource source, ReadTransaction tx, Delivery delivery) {
+    return read(source, tx, delivery, AdoptedProofLimits.of(source, tx));
+  }
+
+  /** The proof without the adopted stores, whose own proofs follow from it. */
+  public static Proof ofLedger(RegisteredSource source, ReadTransaction tx, Delivery delivery) {
+    return read(source, tx, delivery, List.of());
+  }
+
+  private static Proof read(
+      RegisteredSource source, ReadTransaction tx, Delivery delivery, List<ProofLimit> adopted) {
     Instant now = source.ledger().ledger().now();
     Instant delivered = delivery.deliveredUpTo(tx);
     List<Part> parts = new ArrayList<>();
@@ -88,7 +98,8 @@ public record Proof(
         parts.add(part(PassLog.in(tx).proof(true, delivered), tx.state().addedAt(), tx, now, null));
       }
     }
-    for (ProofLimit bound : ProofLimit.of(source, tx, delivery)) {
+    for (ProofLimit bound :
+        Stream.concat(ProofLimit.of(source, tx, delivery).stream(), adopted.stream()).toList()) {
       parts.add(
           new Part(
               bound.asOf(),

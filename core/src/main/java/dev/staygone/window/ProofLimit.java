@@ -29,7 +29,7 @@ record ProofLimit(Instant asOf, BreachCause cause, Advice advice, Doubt doubt) {
     this(asOf, cause, advice, Doubt.NONE);
   }
 
-  /** All of a source's current limits. */
+  /** A source's current limits, apart from the {@link AdoptedProofLimits}. */
   static List<ProofLimit> of(RegisteredSource registered, ReadTransaction tx, Delivery delivery) {
     String name = registered.name();
     List<ProofLimit> limits = new ArrayList<>();

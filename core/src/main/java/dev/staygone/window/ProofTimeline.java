@@ -59,6 +59,7 @@ final class ProofTimeline {
         .during(from, to)
         .forEach(delay -> addWait(delay.since(), delay.ended(), delay.cause()));
     ProofLimit.of(source, tx, delivery).forEach(bound -> addWait(bound.asOf(), to, bound.cause()));
+    AdoptedProofLimits.of(source, tx).forEach(bound -> addWait(bound.asOf(), to, bound.cause()));
     tx.proofDelays().during(from, to).stream()
         .filter(delay -> delay.cause() == BreachCause.CLOCK_STEP)
         .forEach(step -> spans.replaceAll(span -> agedBy(step, span)));

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state of every window in an installation.
  *
+ * @param foreignStores the stores that other pipelines write
  * @param unsentPages alerts that some pager has not accepted
  * @param warnings gaps in the set-up, such as having no pager
  */
@@ -29,6 +30,7 @@ public record Status(
     Instant at,
     Map<String, SourceStatus> sources,
     Map<String, SinkStatus> sinks,
+    Map<String, ForeignStatus> foreignStores,
     ErasureStatus erasures,
     List<String> pagers,
     long unsentPages,
@@ -82,10 +84,21 @@ public record Status(
                     "Sink '"
                         + to.name()
                         + "' cannot be read back, so the window covers only what was delivered to it."));
+    Map<String, ForeignStatus> foreign = ForeignStatus.readAll(ledger, registry);
+    foreign.forEach(
+        (name, store) -> {
+          if (store.hidesStaleText()) {
+            warnings.add(
+                "Sink '"
+                    + name
+                    + "' gives only its IDs, so the window covers its deleted records and not its stale text.");
+          }
+        });
     return new Status(
         ledger.now(),
         sources,
         sinks,
+        foreign,
         ErasureStatus.read(ledger, registry.erasureWindow()),
         sender.pagers(),
         sender.unsent(),

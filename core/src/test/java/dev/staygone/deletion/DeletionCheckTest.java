@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.audit.AuditReport;
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.StoredIdFormat;
 import dev.staygone.engine.RunReport;
 import dev.staygone.fixtures.MemoryDrive;
 import dev.staygone.ledger.FetchRequest;
@@ -53,7 +54,8 @@ class DeletionCheckTest {
   void load() {
     ids(10, 50).forEach(id -> drive.put(id, "file " + id));
     foreignRows.addAll(ids(10, 50));
-    site.foreignSinks.put("theirs", new ForeignSink(new SetStore(foreignRows), "", Set.of()));
+    site.foreignSinks.put(
+        "theirs", new ForeignSink(new SetStore(foreignRows), StoredIdFormat.EXACT, Set.of()));
     site.load();
   }
 

@@ -3,6 +3,7 @@ package dev.staygone.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.alert.Alerts;
+import dev.staygone.audit.tables.ForeignAuditLog;
 import dev.staygone.backup.Backup;
 import dev.staygone.deletion.tables.Halt;
 import dev.staygone.features.Ledgers;
@@ -49,6 +50,7 @@ class StoredNamesTest {
     stored.put("erasure check", ErasableCopy.Check.values());
     stored.put("erasure copy state", ErasureLog.CopyState.values());
     stored.put("erasure omission", ErasureLog.Omission.values());
+    stored.put("foreign audit ending", ForeignAuditLog.Ending.values());
     stored.put("halt probe", Halt.Probed.values());
     stored.put("halt trigger", Halt.Trigger.values());
     stored.put("history kind", History.Kind.values());

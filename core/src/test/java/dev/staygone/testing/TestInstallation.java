@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.alert.AlertSender;
 import dev.staygone.alert.Pager;
-import dev.staygone.audit.ForeignBinding;
+import dev.staygone.audit.AdoptionBinding;
 import dev.staygone.audit.ForeignSink;
 import dev.staygone.deletion.HaltAlerts;
 import dev.staygone.deletion.tables.Halt;
@@ -164,7 +164,7 @@ public final class TestInstallation implements BeforeEachCallback, AfterEachCall
             new AlertSender(ledger, Map.of("oncall", pager), Duration.ofHours(4)),
             workspace);
     engines.add(engine);
-    ForeignBinding.bind(ledger, foreignSinks);
+    AdoptionBinding.bind(ledger, engine.sources(), foreignSinks);
     var settings =
         new EngineSettings(
             Duration.ofHours(24),

@@ -2,10 +2,12 @@ package dev.staygone.app.api;
 
 import dev.staygone.app.json.Lists;
 import dev.staygone.audit.AuditReport;
+import dev.staygone.audit.UndoReport;
 import dev.staygone.engine.RunReport;
 import dev.staygone.feed.FeedDrop;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.WitnessRemoval;
+import dev.staygone.operations.FindingList;
 import dev.staygone.operations.Operations;
 import dev.staygone.operations.SourceOperations;
 import dev.staygone.registry.Retirement;
@@ -56,6 +58,8 @@ final class ActionRoutes {
       @Nullable Boolean fix,
       @Nullable List<String> approvedIds,
       @Nullable String why) {}
+
+  record UndoFixRequest(@Nullable String sink, @Nullable String fix, @Nullable String why) {}
 
   record TrialRequest(@Nullable String pager) {}
 
@@ -141,6 +145,13 @@ final class ActionRoutes {
             AuditReport.class,
             this::audit),
         Route.post(
+            "/fixes/undo",
+            "Put back the rows that an audit's fix removed",
+            UndoFixRequest.class,
+            UndoReport.class,
+            (request, body) ->
+                operations.audits().undo(body.sink(), body.fix(), request.operator(body.why()))),
+        Route.post(
             "/review/approve",
             "Approve the items in 'keys', or those that match 'all'",
             DecideRequest.class,
@@ -165,13 +176,21 @@ final class ActionRoutes {
         body.approvedIds() == null
             ? null
             : body.approvedIds().stream().map(id -> ApiRequest.given(id, "approved_ids")).toList();
-    return operations
-        .audits()
-        .runApprovingIds(
-            request.source(),
-            body.sink(),
-            Boolean.TRUE.equals(body.fix()) ? request.operator(body.why()) : null,
-            approved);
+    FindingList findings = operations.audits().newFindingList();
+    try {
+      return findings.handTo(
+          operations
+              .audits()
+              .runApprovingIds(
+                  request.source(),
+                  body.sink(),
+                  Boolean.TRUE.equals(body.fix()) ? request.operator(body.why()) : null,
+                  approved,
+                  findings::add));
+    } catch (RuntimeException e) {
+      findings.close();
+      throw e;
+    }
   }
 
   private ReviewDecision.Report decide(boolean approve, ApiRequest request, DecideRequest body) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
-import dev.staygone.audit.Ghost;
+import dev.staygone.audit.Finding;
 import dev.staygone.sources.rows.Row;
 import dev.staygone.sources.rows.Rows;
 import dev.staygone.spi.Hash;
@@ -48,9 +48,13 @@ final class GhostFile implements AutoCloseable {
     return FORMULA.matcher(value).find() ? "'" + value : value;
   }
 
-  void add(Ghost ghost) {
+  void add(Finding finding) {
+    if (finding.kind() == Finding.Kind.MISSING) {
+      return;
+    }
+    Enum<?> cause = finding.cause() == null ? finding.kind() : finding.cause();
     try {
-      open().writeRecord(asText(ghost.id()), EnumNames.of(ghost.cause()), ghost.key().toString());
+      open().writeRecord(asText(finding.id()), EnumNames.of(cause), finding.key().toString());
     } catch (UncheckedIOException e) {
       throw LocalFiles.failure(file, requireNonNull(e.getCause()));
     }

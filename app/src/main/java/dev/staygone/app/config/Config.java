@@ -85,6 +85,7 @@ public record Config(
         SinkSections.read(
             top.find(TopOptions.SINKS)
                 .orElse(Settings.of("sinks", Map.of("index", Map.of("type", "lucene")), base)),
+            sources,
             context,
             secrets);
     LedgerLocation ledger = LedgerLocation.read(top, dataDir, base);

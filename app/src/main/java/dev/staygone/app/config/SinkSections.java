@@ -3,6 +3,8 @@ package dev.staygone.app.config;
 import dev.staygone.app.connectors.ConnectorGuard;
 import dev.staygone.app.connectors.InstalledTypes;
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.StoredIdFormat;
+import dev.staygone.registry.SourceConfig;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ConnectorType;
 import dev.staygone.spi.ForeignStoreType;
@@ -10,35 +12,71 @@ import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
+import dev.staygone.spi.internal.Units;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** The entries of {@code sinks}: ours, and those that we only audit. */
+/** The entries of {@code sinks}: ours, and those that another pipeline writes. */
 public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> foreign) {
-  private static final Option<Boolean> MANAGED =
-      Option.flag("managed", "With `false` the store is someone else's, and is only audited.")
+  private enum Managed {
+    FULLY,
+    DELETIONS,
+    NOT
+  }
+
+  private static final Option<Managed> MANAGED =
+      Option.parsed(
+              "managed",
+              "true, false or deletions",
+              "true",
+              SinkSections::asManaged,
+              "With `false` the store is someone else's, and is only audited. With `deletions` it is adopted.")
           .orElse("true");
+  private static final Option<Duration> STALE_GRACE =
+      Option.duration(
+              "stale_grace",
+              "With `managed: deletions`, how long the store's own pipeline has to replace an edited record.")
+          .orElse("0s");
   private static final Option<String> ID_PREFIX =
       Option.text(
           "id_prefix",
           "What the store has before each of the source's IDs, such as a folder's path.");
   private static final Option<List<String>> SOURCES =
-      Option.texts("sources", "The sources whose erasures read this store back.").whenAbsent("all");
+      Option.texts(
+              "sources",
+              "The sources whose erasures read this store back. An adopted store has exactly one.")
+          .whenAbsent("all");
 
   static final List<Option<?>> EVERY_SINK = List.of(Sections.TYPE, MANAGED);
-  static final List<Option<?>> UNMANAGED = List.of(ID_PREFIX, SOURCES);
+  static final List<Option<?>> UNMANAGED = List.of(ID_PREFIX, SOURCES, STALE_GRACE);
 
-  static SinkSections read(Settings section, ConnectorContext context, Secrets secrets) {
+  private static Optional<Managed> asManaged(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> Optional.of(Managed.FULLY);
+      case "false", "no", "off" -> Optional.of(Managed.NOT);
+      case "deletions" -> Optional.of(Managed.DELETIONS);
+      default -> Optional.empty();
+    };
+  }
+
+  static SinkSections read(
+      Settings section,
+      Map<String, SourceConfig> sources,
+      ConnectorContext context,
+      Secrets secrets) {
     SinkSections sinks = new SinkSections(new LinkedHashMap<>(), new LinkedHashMap<>());
     Sections.each(section, (name, entry) -> entry)
         .forEach(
             (name, entry) -> {
-              if (entry.get(MANAGED)) {
+              if (entry.get(MANAGED) == Managed.FULLY) {
                 sinks.managed.put(name, managed(name, entry, context, secrets));
               } else {
-                sinks.foreign.put(name, foreign(name, entry, context, secrets));
+                sinks.foreign.put(name, foreign(name, entry, sources, context, secrets));
               }
             });
     return sinks;
@@ -53,15 +91,53 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
   }
 
   private static ForeignSink foreign(
-      String name, Settings entry, ConnectorContext context, Secrets secrets) {
+      String name,
+      Settings entry,
+      Map<String, SourceConfig> sources,
+      ConnectorContext context,
+      Secrets secrets) {
     ForeignStoreType type = type(ForeignStoreType.class, entry, "table");
     ConnectorGuard guard = new ConnectorGuard("Sink '" + name + "'");
     Settings checked =
         Sections.checked(entry, type, Sections.union(EVERY_SINK, UNMANAGED), guard, secrets);
+    boolean adopted = checked.get(MANAGED) == Managed.DELETIONS;
+    Set<String> held =
+        adopted ? Set.of(adoptedSource(checked, sources)) : Set.copyOf(checked.get(SOURCES));
     return new ForeignSink(
         guard.foreignStore(() -> type.open(name, checked, context)),
-        checked.find(ID_PREFIX).orElse(""),
-        Set.copyOf(checked.get(SOURCES)));
+        StoredIdFormat.withPrefix(checked.find(ID_PREFIX).orElse("")),
+        held,
+        adopted ? checked.get(STALE_GRACE) : null);
+  }
+
+  /** Also checks that the grace fits in that source's window. */
+  private static String adoptedSource(Settings entry, Map<String, SourceConfig> sources) {
+    List<String> named =
+        entry.get(SOURCES).isEmpty() ? List.copyOf(sources.keySet()) : entry.get(SOURCES);
+    SourceConfig source = named.size() == 1 ? sources.get(named.get(0)) : null;
+    if (source == null) {
+      throw entry.wrong(
+          "sources",
+          "must name exactly one source of the config, since another's rows would look like ghosts",
+          "Write it as in sources: [%s]. For a shared store, add one sink for each source, each with a filter."
+              .formatted(sources.keySet().iterator().next()));
+    }
+    Duration grace = entry.get(STALE_GRACE);
+    Duration cadence =
+        source instanceof SourceConfig.Pulled pulled
+            ? pulled.pull().cadence()
+            : source.window().longestCadence(Duration.ZERO).dividedBy(2);
+    if (!source.window().fits(cadence.plus(grace), Duration.ZERO)) {
+      throw entry.wrong(
+          "stale_grace",
+          "is %s, which cannot meet the window: with the cadence of %s it must be under %s"
+              .formatted(
+                  Units.format(grace),
+                  Units.format(cadence),
+                  source.window().arithmetic(Duration.ZERO)),
+          "Lower it, or widen deletion_window.");
+    }
+    return named.get(0);
   }
 
   private static <T extends ConnectorType> T type(Class<T> kind, Settings entry, String example) {

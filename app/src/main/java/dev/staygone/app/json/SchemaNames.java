@@ -6,6 +6,7 @@ import dev.staygone.alert.AlertSender;
 import dev.staygone.app.operations.ErasureOperations;
 import dev.staygone.app.operations.ReceiptOperations;
 import dev.staygone.app.operations.SnapshotOperations;
+import dev.staygone.audit.Finding;
 import dev.staygone.erase.ErasureSelection;
 import dev.staygone.ledger.ChangeResult;
 import dev.staygone.operations.SourceOperations;
@@ -33,6 +34,7 @@ final class SchemaNames {
           entry(ErasureOperations.class, "ErasureDesk"),
           entry(ErasureSelection.class, "Selection"),
           entry(ErrorBody.class, "Failure"),
+          entry(Finding.class, "AuditFinding"),
           entry(PassHistory.class, "Passes"),
           entry(ReceiptOperations.class, "ErasureDesk"),
           entry(RecordExplanation.class, "Whereabouts"),

@@ -41,7 +41,7 @@ public final class AppOperations extends Operations {
   }
 
   public MentionOperations mentions() {
-    return new MentionOperations(engine, config.foreignSinks().keySet());
+    return new MentionOperations(engine, config.foreignSinks());
   }
 
   public SnapshotOperations snapshots() {

@@ -6,7 +6,7 @@ import dev.staygone.alert.AlertSender;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.config.WorkerConfig;
 import dev.staygone.app.erasure.SigningKey;
-import dev.staygone.audit.ForeignBinding;
+import dev.staygone.audit.AdoptionBinding;
 import dev.staygone.content.TextProcessor;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.RegisteredSink;
@@ -84,7 +84,7 @@ public final class Installation implements AutoCloseable {
       SourceRegistry registry =
           SourceRegistry.bind(ledger, config.sources(), config.erasure().window());
       List<RegisteredSink> sinks = RegisteredSink.bind(ledger, config.sinks());
-      ForeignBinding.bind(ledger, config.foreignSinks());
+      AdoptionBinding.bind(ledger, registry, config.foreignSinks());
       Delivery delivery =
           new Delivery(ledger, sinks, new TextProcessor(), config.embedder(), workspace);
       AlertSender sender =

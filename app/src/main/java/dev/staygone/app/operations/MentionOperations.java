@@ -1,17 +1,17 @@
 package dev.staygone.app.operations;
 
+import dev.staygone.audit.ForeignSink;
 import dev.staygone.engine.Engine;
 import dev.staygone.erase.Mentions;
 import dev.staygone.work.Progress;
 import java.util.Map;
-import java.util.Set;
 
 /** Finds every record that holds a text, so that an operator can choose what to erase. */
 public final class MentionOperations {
   private final Engine engine;
-  private final Set<String> unmanagedSinks;
+  private final Map<String, ForeignSink> unmanagedSinks;
 
-  MentionOperations(Engine engine, Set<String> unmanagedSinks) {
+  MentionOperations(Engine engine, Map<String, ForeignSink> unmanagedSinks) {
     this.engine = engine;
     this.unmanagedSinks = unmanagedSinks;
   }

@@ -13,7 +13,6 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -152,7 +151,7 @@ class MentionsTest {
   void aSearchKeepsNoMoreThanItsLimitAndSaysSo() {
     Map<String, Long> steps = new HashMap<>();
     Mentions.Found found =
-        new Mentions(home.open().engine(), Map.of(), Set.of(), 2)
+        new Mentions(home.open().engine(), Map.of(), Map.of(), 2)
             .find("Ann Example", (what, total) -> count -> steps.merge(what, count, Long::sum));
 
     assertThat(found.records()).hasSize(2);

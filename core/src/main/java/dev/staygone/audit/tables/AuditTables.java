@@ -2,15 +2,57 @@ package dev.staygone.audit.tables;
 
 import dev.staygone.ledger.ClockRepair;
 import dev.staygone.ledger.FeatureTables;
+import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SharedWrite;
+import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.WriteTransaction;
+import dev.staygone.spi.Hash;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
-/** Makes an audit due whenever an event in the ledger voids the last one. */
+/**
+ * Makes an audit due whenever an event in the ledger voids the last one, and lets erasures and
+ * purges reach the rows that fixes saved.
+ */
 public final class AuditTables implements FeatureTables {
   @Override
+  public Set<String> erasedTables() {
+    return Set.of("staygone_saved_row", "staygone_delayed");
+  }
+
+  @Override
   public Set<String> contentFreeTables() {
-    return Set.of("staygone_audit", "staygone_foreign");
+    return Set.of(
+        "staygone_audit",
+        "staygone_foreign",
+        "staygone_fix",
+        "staygone_foreign_audit",
+        "staygone_adopted");
+  }
+
+  @Override
+  public Collection<Hash> holding(ReadTransaction tx, Collection<Hash> keys) {
+    return SavedRows.in(tx).holding(tx.source(), keys);
+  }
+
+  @Override
+  public void erase(WriteTransaction tx, List<Hash> keys) {
+    SavedRows.in(tx).erase(tx.source(), keys);
+    DelayedRemovals.in(tx).erase(keys);
+  }
+
+  @Override
+  public void eraseWithoutSource(SharedWrite tx, SourceLedger source, List<Hash> keys) {
+    SavedRows.in(tx).eraseUnowned(source, keys);
+  }
+
+  @Override
+  public boolean purge(WriteTransaction tx, Instant now) {
+    SavedRows.Writer saved = SavedRows.in(tx);
+    int own = saved.purge(tx.source().id(), now.minus(tx.source().policy().purgeAfter()));
+    return own + saved.purgeUnowned(now) > 0;
   }
 
   @Override
@@ -22,6 +64,18 @@ public final class AuditTables implements FeatureTables {
   public void onClockStep(WriteTransaction tx, ClockRepair repair) {
     tx.catalog().sinks().forEach(sink -> AuditLog.in(tx).demand(sink.id()));
     repair.clamp("staygone_audit", ClockRepair.BY_SOURCE, "at", "clean_at");
+    repair.clamp("staygone_fix", ClockRepair.BY_SOURCE, "at");
+    repair.clamp("staygone_foreign_audit", ClockRepair.BY_SOURCE, "at");
+    repair.clamp("staygone_delayed", ClockRepair.BY_SOURCE, "since", "proven");
+    repair.clamp(
+        "staygone_adopted",
+        ClockRepair.BY_SOURCE,
+        "adopted_at",
+        "left_at",
+        "ran_at",
+        "cleaned_at",
+        "checked",
+        "proven");
     repair.clamp(
         "staygone_sink",
         "id in (select sink from staygone_audit where source = ?)",

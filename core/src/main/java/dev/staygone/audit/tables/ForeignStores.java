@@ -14,10 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The stores of sinks with {@code managed: false}. Erasures cover each until an operator retires
- * it.
- */
+/** The stores that other pipelines write. Erasures cover each until an operator retires it. */
 public sealed class ForeignStores {
   private final SqlReader sql;
 
@@ -50,6 +47,11 @@ public sealed class ForeignStores {
       boolean failed,
       boolean needsRewrite,
       boolean retired) {
+    /** Held while rows are removed from it, so that two fixes never keep different copies. */
+    public String lock() {
+      return "foreign-" + id;
+    }
+
     /** The name under which erasures list it. */
     public String copyName() {
       return ForeignStores.copyName(name);
@@ -126,6 +128,10 @@ public sealed class ForeignStores {
     }
 
     public int forget(Entry store) {
+      for (String table :
+          List.of("staygone_foreign_audit", "staygone_adopted", "staygone_delayed")) {
+        sql.update("delete from " + table + " where store = ?", store.id());
+      }
       return sql.update("delete from staygone_foreign where id = ?", store.id());
     }
 

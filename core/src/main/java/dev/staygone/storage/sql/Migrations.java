@@ -23,7 +23,11 @@ import org.flywaydb.core.api.FlywayException;
 public final class Migrations {
   /** Every file in {@code migrations}. */
   private static final List<String> FILES =
-      List.of("V1__first_schema.sql", "V2__identities_and_clocks.sql", "V3__erasure_checks.sql");
+      List.of(
+          "V1__first_schema.sql",
+          "V2__identities_and_clocks.sql",
+          "V3__erasure_checks.sql",
+          "V4__foreign_rows.sql");
 
   static final int LATEST = FILES.size();
 

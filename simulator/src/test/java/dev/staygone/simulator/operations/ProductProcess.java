@@ -3,8 +3,9 @@ package dev.staygone.simulator.operations;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.alert.AlertSender;
-import dev.staygone.audit.ForeignBinding;
+import dev.staygone.audit.AdoptionBinding;
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.StoredIdFormat;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.DeliveryMode;
@@ -80,9 +81,10 @@ final class ProductProcess implements AutoCloseable {
 
     Map<String, ForeignSink> foreign =
         world.theirs.configured
-            ? Map.of(SimForeignStore.NAME, new ForeignSink(world.theirs, "", Set.of()))
+            ? Map.of(
+                SimForeignStore.NAME, new ForeignSink(world.theirs, StoredIdFormat.EXACT, Set.of()))
             : Map.of();
-    ForeignBinding.bind(ledger, foreign);
+    AdoptionBinding.bind(ledger, registry, foreign);
     settings =
         new EngineSettings(
             Duration.ofHours(24),

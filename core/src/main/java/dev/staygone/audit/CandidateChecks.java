@@ -1,0 +1,162 @@
+package dev.staygone.audit;
+
+import dev.staygone.deletion.DeletionCheck;
+import dev.staygone.deletion.ForeignDeletions;
+import dev.staygone.deletion.ProbeCounts;
+import dev.staygone.work.Progress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/**
+ * Takes an audit's candidates through the deletion check, with one cap for ghosts and stale
+ * records.
+ */
+final class CandidateChecks {
+  private final AuditTarget target;
+  private final AuditOptions options;
+  private final IdOverlap overlap;
+  private final SourceEvidence evidence;
+  private final TextCheck texts;
+  private final FindingLog findings;
+  private final RowRemoval removal;
+
+  /** The answers about records that the listing or the ledger lacks, and about all records. */
+  private final List<ProbeCounts> aboutUnlisted = new ArrayList<>();
+
+  private final List<ProbeCounts> aboutAll = new ArrayList<>();
+  private long counted;
+
+  CandidateChecks(
+      AuditTarget target,
+      AuditOptions options,
+      IdOverlap overlap,
+      SourceEvidence evidence,
+      TextCheck texts,
+      FindingLog findings,
+      RowRemoval removal) {
+    this.target = target;
+    this.options = options;
+    this.overlap = overlap;
+    this.evidence = evidence;
+    this.texts = texts;
+    this.findings = findings;
+    this.removal = removal;
+    aboutAll.add(texts.unanswered());
+  }
+
+  DeletionCheck.Result run(RecordProbe probe, Progress progress) {
+    long total = overlap.candidates() + texts.suspects().count();
+    if (total == 0) {
+      return DeletionCheck.Result.PASSED;
+    }
+    try (Progress.Task task = progress.start(target.source().name() + ": probing", total)) {
+      Consumer<List<ForeignDeletions.Confirmed>> remove =
+          confirmed -> remove(confirmed, probe.wrongRows());
+      var barred =
+          new ForeignDeletions(
+              DeletionCheck.withoutSource(),
+              overlap.barred(),
+              probe::confirmGhosts,
+              this::log,
+              task);
+      var deleted =
+          new ForeignDeletions(
+              evidence.check(overlap.matchedSample(), true),
+              overlap.deleted(),
+              probe::confirmGhosts,
+              this::log,
+              task);
+      DeletionCheck check = evidence.check(overlap.matchedSample(), false);
+      var unlisted =
+          new ForeignDeletions(check, overlap.unlisted(), probe::confirm, this::log, task);
+      var suspects = new ForeignDeletions(check, texts.suspects(), probe::confirm, this::log, task);
+      aboutUnlisted.addAll(List.of(deleted.spared(), unlisted.spared()));
+      aboutAll.addAll(List.of(deleted.spared(), unlisted.spared(), suspects.spared()));
+      DeletionCheck.Result result = inTurn(barred, deleted, one -> one.confirmAll(remove));
+      return result == DeletionCheck.Result.PASSED ? underCap(unlisted, suspects, remove) : result;
+    }
+  }
+
+  private DeletionCheck.Result underCap(
+      ForeignDeletions unlisted,
+      ForeignDeletions suspects,
+      Consumer<List<ForeignDeletions.Confirmed>> remove) {
+    long cap = cap();
+    long candidates = overlap.unlisted().count() + texts.suspects().count();
+    if (options.fixer() == null
+        || options.approved() != null
+        || (candidates <= cap && !texts.matchesNothing(candidates))) {
+      return inTurn(unlisted, suspects, one -> one.confirmAll(remove));
+    }
+    // Only the probes can show what explains the excess, so removal needs a second round.
+    DeletionCheck.Result result = inTurn(unlisted, suspects, one -> one.count(cap));
+    if (result != DeletionCheck.Result.PASSED || unlisted.found() + suspects.found() == 0) {
+      return result;
+    }
+    // A record that a listing omits casts doubt on it even if it exists, unless a filter explains
+    // that. An unattended run has no listing, and the pipeline is often ahead of the ledger.
+    counted =
+        suspects.found()
+            + (target.unattended()
+                ? unlisted.found()
+                : overlap.unlisted().count() - unlisted.spared().excluded());
+    return counted > cap || matchesNothing()
+        ? DeletionCheck.Result.OVER_LIMIT
+        : inTurn(unlisted, suspects, one -> one.confirmAgain(remove));
+  }
+
+  private static DeletionCheck.Result inTurn(
+      ForeignDeletions first,
+      ForeignDeletions second,
+      Function<ForeignDeletions, DeletionCheck.Result> step) {
+    DeletionCheck.Result result = step.apply(first);
+    return result == DeletionCheck.Result.PASSED ? step.apply(second) : result;
+  }
+
+  private static Finding.Kind kindOf(ForeignDeletions.Confirmed record) {
+    return record.cause() == null ? Finding.Kind.STALE : Finding.Kind.GHOST;
+  }
+
+  private void log(ForeignDeletions.Confirmed record) {
+    findings.add(
+        kindOf(record), record.request().id(), record.key(), record.rows(), record.cause());
+  }
+
+  private void remove(List<ForeignDeletions.Confirmed> confirmed, RowSpill rows) {
+    List<ForeignDeletions.Confirmed> allowed =
+        confirmed.stream().filter(record -> options.allowsRemovalOf(record.key())).toList();
+    for (Finding.Kind kind : List.of(Finding.Kind.GHOST, Finding.Kind.STALE)) {
+      removal.remove(
+          kind,
+          allowed.stream()
+              .filter(record -> kindOf(record) == kind)
+              .map(ForeignDeletions.Confirmed::request)
+              .toList(),
+          rows);
+    }
+  }
+
+  long cap() {
+    return evidence.cap().of(overlap.stored());
+  }
+
+  /** How many records counted against the cap, once it was exceeded. */
+  long counted() {
+    return counted;
+  }
+
+  boolean matchesNothing() {
+    return texts.matchesNothing(findings.of(Finding.Kind.STALE).records());
+  }
+
+  long stillPresent() {
+    return aboutUnlisted.stream().mapToLong(ProbeCounts::present).sum();
+  }
+
+  long answered(ToLongFunction<ProbeCounts> how) {
+    return aboutAll.stream().mapToLong(how).sum();
+  }
+}
