@@ -4,6 +4,7 @@ import dev.staygone.app.TypedTimes;
 import dev.staygone.app.config.Config;
 import dev.staygone.app.json.Json;
 import dev.staygone.app.operations.AppOperations;
+import dev.staygone.app.operations.IndexOperations;
 import dev.staygone.app.operations.Installation;
 import dev.staygone.spi.Advice;
 import java.io.PrintWriter;
@@ -39,6 +40,17 @@ abstract class BaseCommand implements Callable<Integer> {
   final Installation openUnattended() {
     return Installation.openUnattended(
         config(), context().clock(), context().progress(), warnOnce());
+  }
+
+  final IndexOperations indexOperations() {
+    return new IndexOperations(
+        new IndexOperations.Setting(
+            context().folder(),
+            root().configFile(),
+            context().environment(),
+            context().clock(),
+            context().progress(),
+            warnOnce()));
   }
 
   private Consumer<Advice> warnOnce() {

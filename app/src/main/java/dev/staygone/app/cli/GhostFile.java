@@ -60,6 +60,14 @@ final class GhostFile implements AutoCloseable {
     }
   }
 
+  static void readIds(Path file, Consumer<String> into) {
+    try (Rows rows = Rows.open(file, "id")) {
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        into.accept(row.id("id").replaceFirst("^'", ""));
+      }
+    }
+  }
+
   static void readKeys(Path file, Consumer<Hash> into) {
     try (Rows rows = Rows.open(file, "key")) {
       for (Row row = rows.next(); row != null; row = rows.next()) {

@@ -44,6 +44,7 @@ public final class Main {
           LogCommands.ListRejections.class,
           LogCommands.ListDecisions.class,
           AuditCommand.class,
+          AdoptCommand.class,
           DeadLetterCommands.class,
           MentionsCommand.class,
           EraseCommand.class,

@@ -62,8 +62,17 @@ public record Config(
 
   public static Config read(Path file, Map<String, String> environment, Clock clock) {
     Secrets secrets = new Secrets();
-    Settings top = YamlFile.read(file, environment, secrets).checked(TopOptions.ALL);
     Path base = requireNonNull(file.toAbsolutePath().getParent());
+    return read(YamlFile.read(file, environment, secrets), base, secrets, clock);
+  }
+
+  /** A config that is in no file. Its values are taken as they are, with nothing filled in. */
+  public static Config of(Map<String, Object> values, Path base, Clock clock) {
+    return read(Settings.of("", values, base), base, new Secrets(), clock);
+  }
+
+  private static Config read(Settings written, Path base, Secrets secrets, Clock clock) {
+    Settings top = written.checked(TopOptions.ALL);
     Path dataDir = top.get(TopOptions.DATA_DIR);
     Embedder embedder = Embedders.open(top.get(TopOptions.EMBEDDINGS), dataDir, clock).orElse(null);
     WorkerConfig workers = WorkerConfig.read(top).orElse(null);

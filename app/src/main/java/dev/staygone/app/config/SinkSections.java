@@ -7,19 +7,25 @@ import dev.staygone.audit.StoredIdFormat;
 import dev.staygone.registry.SourceConfig;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ConnectorType;
+import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.ForeignStoreType;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.SinkType;
+import dev.staygone.spi.internal.EnumNames;
+import dev.staygone.spi.internal.SpellingAdvice;
 import dev.staygone.spi.internal.Units;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The entries of {@code sinks}: ours, and those that another pipeline writes. */
 public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> foreign) {
@@ -42,10 +48,18 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
               "stale_grace",
               "With `managed: deletions`, how long the store's own pipeline has to replace an edited record.")
           .orElse("0s");
-  private static final Option<String> ID_PREFIX =
-      Option.text(
+  private static final Option<List<String>> ID_PREFIX =
+      Option.texts(
           "id_prefix",
-          "What the store has before each of the source's IDs, such as a folder's path.");
+          "What the store has before each of the source's IDs, such as a folder's path. The longest that fits is removed.");
+  private static final Option<List<String>> ID_RESPELL =
+      Option.texts(
+          "id_respell",
+          "What to undo in a stored ID first: any of `part_suffix`, `backslashes`, `percent_encoding`, and `nfc` or `nfd` for the source's Unicode form.");
+  private static final Option<List<String>> ID_SKIP =
+      Option.texts(
+          "id_skip",
+          "The beginnings of stored IDs that are another source's. Their rows are skipped.");
   private static final Option<List<String>> SOURCES =
       Option.texts(
               "sources",
@@ -53,7 +67,8 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
           .whenAbsent("all");
 
   static final List<Option<?>> EVERY_SINK = List.of(Sections.TYPE, MANAGED);
-  static final List<Option<?>> UNMANAGED = List.of(ID_PREFIX, SOURCES, STALE_GRACE);
+  static final List<Option<?>> UNMANAGED =
+      List.of(ID_PREFIX, ID_RESPELL, ID_SKIP, SOURCES, STALE_GRACE);
 
   private static Optional<Managed> asManaged(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
@@ -105,9 +120,31 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
         adopted ? Set.of(adoptedSource(checked, sources)) : Set.copyOf(checked.get(SOURCES));
     return new ForeignSink(
         guard.foreignStore(() -> type.open(name, checked, context)),
-        StoredIdFormat.withPrefix(checked.find(ID_PREFIX).orElse("")),
+        idFormat(checked),
         held,
         adopted ? checked.get(STALE_GRACE) : null);
+  }
+
+  /** Opens a store that is in no config, from an entry that has {@code managed: false}. */
+  public static ForeignStore openForeign(String name, Settings entry, ConnectorContext context) {
+    return foreign(name, entry, Map.of(), context, new Secrets()).store();
+  }
+
+  private static StoredIdFormat idFormat(Settings entry) {
+    Map<String, StoredIdFormat.Respelling> known = new TreeMap<>();
+    Stream.of(StoredIdFormat.Respelling.values()).forEach(one -> known.put(EnumNames.of(one), one));
+    Set<StoredIdFormat.Respelling> respellings = new HashSet<>();
+    for (String name : entry.get(ID_RESPELL)) {
+      StoredIdFormat.Respelling respelling = known.get(name.toLowerCase(Locale.ROOT));
+      if (respelling == null) {
+        throw entry.wrong(
+            "id_respell", "names no known respelling", SpellingAdvice.advice(name, known.keySet()));
+      }
+      respellings.add(respelling);
+    }
+    List<String> prefixes = entry.get(ID_PREFIX);
+    return new StoredIdFormat(
+        prefixes.isEmpty() ? List.of("") : prefixes, respellings, entry.get(ID_SKIP));
   }
 
   /** Also checks that the grace fits in that source's window. */

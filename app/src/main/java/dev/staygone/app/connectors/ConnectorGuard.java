@@ -1,6 +1,8 @@
 package dev.staygone.app.connectors;
 
+import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.ForeignStoreType;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.Source;
@@ -58,6 +60,11 @@ public final class ConnectorGuard {
 
   public Sink sink(Supplier<Sink> open) {
     return new GuardedSink(this, open(Sink.class, open));
+  }
+
+  public List<ForeignStoreType.Detected> detect(
+      ForeignStoreType type, String address, ConnectorContext context) {
+    return call(() -> copyOf(type.detect(address, context)));
   }
 
   public ForeignStore foreignStore(Supplier<ForeignStore> open) {

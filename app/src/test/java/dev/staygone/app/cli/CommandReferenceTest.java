@@ -7,6 +7,8 @@ import dev.staygone.app.ReferenceFile;
 import dev.staygone.app.erasure.SignedReceipt;
 import dev.staygone.app.json.Json;
 import dev.staygone.app.json.Schemas;
+import dev.staygone.app.operations.IndexOperations;
+import dev.staygone.audit.UndoReport;
 import dev.staygone.backup.LedgerMigration;
 import dev.staygone.window.PassCostEstimate;
 import java.io.IOException;
@@ -50,6 +52,8 @@ class CommandReferenceTest {
   @Test
   void theJsonOfCommandsWithoutARouteIsAsPublished() throws IOException {
     Map<String, Class<?>> results = new TreeMap<>();
+    results.put("adopt", IndexOperations.Adoption.class);
+    results.put("audit --undo", UndoReport.class);
     results.put("backup", BackupCommand.Written.class);
     results.put("completion", CompletionCommand.Completion.class);
     results.put("init", InitCommand.Created.class);

@@ -8,7 +8,7 @@ import java.util.Optional;
  * Compares chunks with the text of a PDF or Word file. Two extractors disagree on hyphens,
  * ligatures, reading order and page headers, so only a whole lost sentence makes a chunk stale.
  */
-final class ExtractedComparison implements Comparison {
+final class ExtractedComparison implements ChunkComparison {
   /** So many letters in one piece show that both extractors could read this part. */
   private static final int AGREEMENT = 24;
 

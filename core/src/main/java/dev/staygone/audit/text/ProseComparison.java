@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Compares chunks with plain text, Markdown, HTML or code, where every word must agree. */
-final class ProseComparison implements Comparison {
+final class ProseComparison implements ChunkComparison {
   private static final Pattern CONVERTER_MARKS =
       Pattern.compile(
           "(?m)!\\[[^\\]\\n]{0,500}+\\]|^[ \\t]{0,20}+\\d{1,4}\\\\?\\.(?=\\s)|[*_`#\\[\\]|>\\\\-]");

@@ -40,7 +40,7 @@ public final class RecordText {
   }
 
   private final Margins margins;
-  private @Nullable Comparison comparison;
+  private @Nullable ChunkComparison comparison;
   private boolean emptied;
 
   /** The file's encoding is not known, so loaders differ on every character outside ASCII. */

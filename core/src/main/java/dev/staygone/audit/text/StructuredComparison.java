@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Compares chunks with a record that is made of fields. A loader may choose among them, reorder
  * them and put its own words between them, none of which makes a chunk stale.
  */
-abstract sealed class StructuredComparison implements Comparison
+abstract sealed class StructuredComparison implements ChunkComparison
     permits CsvComparison, JsonComparison {
   /** What a loader changes when it reads values as numbers or as missing, and prints them again. */
   private static final Pattern RETYPED =

@@ -4,7 +4,8 @@ import dev.staygone.audit.text.RecordText.Match;
 import java.util.List;
 
 /** Compares chunks with one kind of record. */
-sealed interface Comparison permits ProseComparison, StructuredComparison, ExtractedComparison {
+sealed interface ChunkComparison
+    permits ProseComparison, StructuredComparison, ExtractedComparison {
   /** The chunk has at least one letter. */
   Match match(String chunk);
 

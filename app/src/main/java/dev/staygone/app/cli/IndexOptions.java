@@ -1,0 +1,79 @@
+package dev.staygone.app.cli;
+
+import dev.staygone.app.operations.Detection;
+import dev.staygone.app.operations.IndexRequest;
+import dev.staygone.spi.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that name a source and someone else's store, with no config. */
+final class IndexOptions {
+  @Option(
+      names = "--from",
+      paramLabel = "SOURCE",
+      description = "What was indexed: a folder, an export, or a source's name in the config.")
+  private @Nullable String from;
+
+  @Option(
+      names = "--store",
+      paramLabel = "STORE",
+      description =
+          "A PostgreSQL URL, a Chroma folder or server, a LlamaIndex storage folder, a SQLite file or an OpenSearch URL.")
+  private @Nullable String store;
+
+  @Option(
+      names = "--collection",
+      paramLabel = "NAME",
+      description = "The collection, table or index, where several could be meant.")
+  private @Nullable String collection;
+
+  @Option(
+      names = "--id-field",
+      paramLabel = "NAME",
+      description = "The field that holds the source's ID, where several could be meant.")
+  private @Nullable String idField;
+
+  @Option(
+      names = "--id-prefix",
+      paramLabel = "TEXT",
+      description =
+          "What stored IDs have before the source's. It may be repeated. Default: detected.")
+  private List<String> idPrefixes = new ArrayList<>();
+
+  boolean isUsed() {
+    return from != null
+        || store != null
+        || collection != null
+        || idField != null
+        || !idPrefixes.isEmpty();
+  }
+
+  IndexRequest request() {
+    if (from == null || store == null || from.isBlank() || store.isBlank()) {
+      throw Problem.badInput(
+          "Both --from and --store are needed.",
+          "Write them as in: --from ./handbook --store ./chroma");
+    }
+    return new IndexRequest(
+        from,
+        store,
+        collection,
+        idField,
+        idPrefixes.stream().map(prefix -> prefix.replace('\\', '/')).toList());
+  }
+
+  static void print(Detection detected, Terminal terminal) {
+    terminal.line("Store:  ", detected.description(), ", collection ", detected.collection());
+    terminal.line(
+        "IDs:    ",
+        detected.describeIds(),
+        ". ",
+        detected.matched(),
+        " of ",
+        detected.sampled(),
+        " sampled IDs are in ",
+        detected.source());
+  }
+}
