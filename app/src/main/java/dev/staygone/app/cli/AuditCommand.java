@@ -102,7 +102,7 @@ final class AuditCommand extends BaseCommand {
             return present(
                 named,
                 sink == null ? named : named + " --sink " + sink,
-                new IndexOperations.Audited(report, findings, null));
+                new IndexOperations.Audited(report, findings, null, null));
           }
         });
   }
@@ -162,7 +162,7 @@ final class AuditCommand extends BaseCommand {
 
   private int present(String name, String typed, IndexOperations.Audited audited) {
     AuditReport report = audited.report();
-    AuditSummary summary = new AuditSummary(report, typed);
+    AuditSummary summary = new AuditSummary(report, typed, audited.readOnly());
     if (export != null) {
       try (GhostFile file = new GhostFile(context().folder().resolve(export))) {
         file.open();

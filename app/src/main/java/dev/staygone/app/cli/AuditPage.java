@@ -30,8 +30,8 @@ public record AuditPage(
     boolean fixing,
     Instant madeAt) {
   private static final String STYLE = readStyle();
-  private static final int COLUMNS = 40;
-  private static final int MOST_SQUARES = 400;
+  private static final int COLUMNS = 25;
+  private static final int MOST_SQUARES = 195;
 
   /** The content security policy, which allows the page's own style and nothing else. */
   public static final String POLICY =

@@ -1,6 +1,7 @@
 package dev.staygone.app.cli;
 
 import dev.staygone.audit.AuditReport;
+import dev.staygone.spi.Advice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * What an audit's report means, in the words that the terminal and the page share.
  *
  * @param options those that name the source and the store on a command line, with no password
+ * @param readOnly why the store cannot be fixed as it was named, if it cannot
  */
-public record AuditSummary(AuditReport report, String options) {
+public record AuditSummary(AuditReport report, String options, @Nullable Advice readOnly) {
   /** One state of records. The rows are null where the store gives no count of them. */
   public record Part(String name, String meaning, long records, @Nullable Long rows) {}
 
@@ -131,9 +133,14 @@ public record AuditSummary(AuditReport report, String options) {
         && report.status() != AuditReport.Status.HALTED
         && (report.needsPerson() || duplicated().records() > 0)) {
       steps.add(
-          new Step(
-              "Nothing was changed. To repair it, add --fix.",
-              "staygone audit " + options + " --fix"));
+          readOnly == null
+              ? new Step(
+                  "Nothing was changed. To repair it, add --fix.",
+                  "staygone audit " + options + " --fix")
+              : new Step(
+                  "Nothing was changed, and --fix cannot write to the store at this address. "
+                      + readOnly.nextStep(),
+                  ""));
     }
     long again = records("stale") + records("missing");
     if (report.totals() != null && again > 0) {
@@ -142,7 +149,9 @@ public record AuditSummary(AuditReport report, String options) {
               "Have your pipeline index the " + count(again, "stale or missing record") + " again.",
               ""));
     }
-    if (options.startsWith("--from") && records("ghost") + records("stale") > 0) {
+    if (readOnly == null
+        && options.startsWith("--from")
+        && records("ghost") + records("stale") > 0) {
       steps.add(new Step("To keep it clean from now on:", "staygone adopt " + options));
     }
     return steps;

@@ -47,8 +47,16 @@ public final class IndexOperations {
     }
   }
 
-  /** An audit's result. The findings can be read only during the call that is given this. */
-  public record Audited(AuditReport report, FindingList findings, @Nullable Detection detected) {}
+  /**
+   * An audit's result. The findings can be read only during the call that is given this.
+   *
+   * @param readOnly why the store cannot be fixed at this address, if it cannot
+   */
+  public record Audited(
+      AuditReport report,
+      FindingList findings,
+      @Nullable Detection detected,
+      @Nullable Advice readOnly) {}
 
   /**
    * What {@link #adopt} did.
@@ -102,7 +110,8 @@ public final class IndexOperations {
                                   approvedIds.accept(
                                       id -> keys.accept(operations.records().keyOf(source, id))),
                           findings::add);
-              return use.apply(new Audited(report, findings, detection(request, found)));
+              return use.apply(
+                  new Audited(report, findings, detection(request, found), whyReadOnly(store)));
             }
           }
         });
@@ -175,6 +184,15 @@ public final class IndexOperations {
           "If it is your index, name it with --collection.");
     }
     return found;
+  }
+
+  private static @Nullable Advice whyReadOnly(ForeignStore store) {
+    try {
+      store.checkWritable();
+      return null;
+    } catch (Problem refusal) {
+      return Advice.of(refusal);
+    }
   }
 
   private <T> T withPair(IndexRequest request, Function<IndexPair, T> work) {
