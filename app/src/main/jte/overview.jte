@@ -35,9 +35,12 @@
     <p><a href="/">Show every source</a></p>
   @endif
   <h2>Sinks</h2>
-  @if(page.status().sinks().isEmpty())
+  @for(var store : page.status().foreignStores().entrySet())
+    @template.part.foreign(store.getKey(), store.getValue())
+  @endfor
+  @if(page.status().sinks().isEmpty() && page.status().foreignStores().isEmpty())
     <p class="card quiet">No sink is configured, so only the ledger is kept. Add one under <code>sinks</code>.</p>
-  @else
+  @elseif(!page.status().sinks().isEmpty())
     <ul class="rows card">
       @for(var sink : page.status().sinks().entrySet())
         <li class="split">

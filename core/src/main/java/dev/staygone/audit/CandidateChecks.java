@@ -88,7 +88,7 @@ final class CandidateChecks {
     long candidates = overlap.unlisted().count() + texts.suspects().count();
     if (options.fixer() == null
         || options.approved() != null
-        || (candidates <= cap && !texts.matchesNothing(candidates))) {
+        || (candidates <= cap && !(target.hasText() && texts.matchesNothing(candidates)))) {
       return inTurn(unlisted, suspects, one -> one.confirmAll(remove));
     }
     // Only the probes can show what explains the excess, so removal needs a second round.

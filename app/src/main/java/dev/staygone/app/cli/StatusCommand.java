@@ -1,11 +1,14 @@
 package dev.staygone.app.cli;
 
+import dev.staygone.audit.tables.ForeignAuditLog;
 import dev.staygone.spi.Advice;
 import dev.staygone.window.ErasureStatus;
 import dev.staygone.window.FeedStatus;
+import dev.staygone.window.ForeignStatus;
 import dev.staygone.window.SourceStatus;
 import dev.staygone.window.Status;
 import java.time.temporal.ChronoUnit;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -52,6 +55,7 @@ final class StatusCommand extends BaseCommand {
                               audit.outdated(),
                               " outdated"));
             });
+    status.foreignStores().forEach((name, store) -> print(name, store, terminal));
     ErasureStatus erasures = status.erasures();
     Advice waiting = erasures.advice();
     if (waiting != null) {
@@ -144,6 +148,51 @@ final class StatusCommand extends BaseCommand {
       terminal.fact("next step", advice.nextStep());
     }
     terminal.line();
+  }
+
+  private static void print(String name, ForeignStatus store, Terminal terminal) {
+    ForeignStatus.Adoption adoption = store.adoption();
+    terminal.line(
+        "Sink ", name, adoption == null ? ": only audited" : ": adopted for " + adoption.source());
+    if (adoption != null) {
+      terminal.fact(
+          "proven as of", adoption.provenAsOf() == null ? "never" : adoption.provenAsOf());
+    }
+    store
+        .audits()
+        .forEach(
+            (source, audits) -> {
+              ForeignAuditLog.Entry last = audits.get(audits.size() - 1);
+              terminal.fact(
+                  "audit of " + source,
+                  last.at(),
+                  ": ",
+                  last.records(),
+                  " records, ",
+                  last.ghosts(),
+                  " ghosts, ",
+                  last.stale(),
+                  " stale, ",
+                  last.missing(),
+                  " missing, ",
+                  last.unsure(),
+                  " not compared, ",
+                  last.removed(),
+                  " removed");
+              if (audits.size() > 1) {
+                terminal.fact(
+                    "trend",
+                    audits.stream()
+                        .map(audit -> String.valueOf(audit.ghosts() + audit.stale()))
+                        .collect(Collectors.joining(" ")),
+                    " (ghosts and stale, oldest first)");
+              }
+            });
+    Advice advice = adoption == null ? null : adoption.advice();
+    if (advice != null) {
+      terminal.fact("cause", advice.cause());
+      terminal.fact("next step", advice.nextStep());
+    }
   }
 
   private static void print(FeedStatus feed, Terminal terminal) {

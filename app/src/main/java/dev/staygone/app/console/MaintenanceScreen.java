@@ -25,7 +25,7 @@ public final class MaintenanceScreen {
 
   public record Page(PageOfRows<ReviewItem> letters, List<Pair> audits) {}
 
-  /** A sink and a source, with their latest audit. Audits of unmanaged sinks are not stored. */
+  /** A sink and a source, with their latest audit. The overview has those of unmanaged sinks. */
   public record Pair(
       String sink, String source, boolean managed, AuditLog.@Nullable Entry latest) {}
 
@@ -70,7 +70,7 @@ public final class MaintenanceScreen {
     boolean fix = request.required("do").equals("fix");
     String repair =
         unmanaged.contains(sink)
-            ? "Rows of records that the source confirms gone are removed from that store, which is not ours. Past the cap, none of them is. An erased record's rows are always removed, and the store's files may then be rewritten."
+            ? "Ghosts, stale rows and duplicates are removed from that store, which is not ours. Past the cap, none of them is. An erased record's rows are always removed, and the store's files may then be rewritten."
             : "Ghosts are removed, and missing records and old revisions are delivered again.";
     String verb = fix ? "Audit and fix" : "Audit";
     return new ConfirmableAction(
@@ -100,6 +100,18 @@ public final class MaintenanceScreen {
           "Missing: %s. Outdated: %s."
               .formatted(
                   DisplayFormat.number(faults.missing()), DisplayFormat.number(faults.outdated())));
+    }
+    AuditReport.Totals totals = report.totals();
+    AuditReport.Fix fix = report.fix();
+    if (totals != null && totals.comparedText()) {
+      lines.add(
+          "Stale: %s, of which removed: %s. Missing: %s. Duplicated: %s. Not compared: %s."
+              .formatted(
+                  DisplayFormat.number(totals.stale().records()),
+                  DisplayFormat.number(fix == null ? 0 : fix.stale().records()),
+                  DisplayFormat.number(totals.missing()),
+                  DisplayFormat.number(totals.duplicated().records()),
+                  DisplayFormat.number(totals.unsure().records())));
     }
     report.sample().forEach(id -> lines.add("Ghost: " + id));
     return new ActionResult(

@@ -129,6 +129,30 @@ final class Commands {
     }
   }
 
+  /** Approves the real ghosts of an adopted store that has halted, as its alert advises. */
+  private void approveAdopted(Upstream source) {
+    List<String> ghosts =
+        world.adopted.rows.stream()
+            .filter(id -> source.owns(id) && source.due(id).isEmpty())
+            .toList();
+    if (!ghosts.isEmpty()) {
+      world.happen(
+          "approve " + ghosts + " in the adopted store",
+          () ->
+              run(
+                  product ->
+                      product
+                          .operations
+                          .audits()
+                          .runApprovingIds(
+                              source.name,
+                              SimForeignStore.ADOPTED,
+                              OPERATOR,
+                              ghosts,
+                              finding -> {})));
+    }
+  }
+
   void checkReceipts() {
     for (String request : List.copyOf(erasing.keySet())) {
       if (world.product().erasures.receipt(request).status() == Receipt.Status.COMPLETE) {
@@ -211,6 +235,7 @@ final class Commands {
    * Approves what a careful operator would: no older export, and nothing that an operator deleted.
    */
   void review(Upstream source) {
+    approveAdopted(source);
     fixTheirs(source);
     if (requireNonNull(world.product().operations.status().current().sources().get(source.name))
         .paused()) {

@@ -25,6 +25,7 @@ final class FinalCheck {
   private void mend() {
     world.stop();
     world.onCall.unreachable = false;
+    world.adopted.down = false;
     for (SimStore store : world.stores) {
       store.trouble = SimStore.Trouble.NONE;
       if (store.name == null) {

@@ -52,6 +52,7 @@ public final class OperationsSimulator {
     List<String> lines = new ArrayList<>();
     try (World world = new World(random.pick(List.of(RunMode.values())), lines::add)) {
       world.theirs.configured = seed % 2 == 0;
+      world.adopted.configured = seed % 4 == 1;
       new OperationsSimulator(world, random, new SeededRandom(~seed)).play();
     } catch (Invariant.Violation | RuntimeException e) {
       throw new AssertionError(
@@ -76,6 +77,11 @@ public final class OperationsSimulator {
       }
       if (random.chance(0.7)) {
         picker.cause(random.pick(themes));
+      }
+      if (world.adopted.configured && shelf.chance(0.3)) {
+        world.happen(
+            "the adopted store goes down or comes back",
+            () -> world.adopted.down = !world.adopted.down);
       }
       handleBackups();
       goOn();
@@ -102,6 +108,9 @@ public final class OperationsSimulator {
       } else if (themes.contains(FaultKind.BLIND_FETCHES) && random.chance(0.3)) {
         world.sources.goBlind(source, List.of());
       }
+    }
+    if (world.adopted.configured) {
+      world.upstreams.get(0).dueIds().forEach(world.adopted::index);
     }
     world.work();
     if (themes.stream().anyMatch(ERASING::contains) && shelf.chance(0.5)) {

@@ -79,11 +79,20 @@ final class ProductProcess implements AutoCloseable {
         new AlertSender(ledger, Map.of("oncall", world.onCall), OnCall.REPEAT_EVERY);
     engine = new Engine(ledger, registry, delivery, sender, workspace);
 
-    Map<String, ForeignSink> foreign =
-        world.theirs.configured
-            ? Map.of(
-                SimForeignStore.NAME, new ForeignSink(world.theirs, StoredIdFormat.EXACT, Set.of()))
-            : Map.of();
+    Map<String, ForeignSink> foreign = new LinkedHashMap<>();
+    if (world.theirs.configured) {
+      foreign.put(
+          SimForeignStore.NAME, new ForeignSink(world.theirs, StoredIdFormat.EXACT, Set.of()));
+    }
+    if (world.adopted.configured && world.upstreams.get(0).configured) {
+      foreign.put(
+          SimForeignStore.ADOPTED,
+          new ForeignSink(
+              world.adopted,
+              StoredIdFormat.EXACT,
+              Set.of(world.upstreams.get(0).name),
+              Duration.ZERO));
+    }
     AdoptionBinding.bind(ledger, registry, foreign);
     settings =
         new EngineSettings(
@@ -117,6 +126,11 @@ final class ProductProcess implements AutoCloseable {
       @Override
       public void checkAlerts() {
         mode.checkAlerts();
+      }
+
+      @Override
+      public Delivery.Report cleanAdopted() {
+        return checked(mode.cleanAdopted());
       }
 
       @Override

@@ -22,6 +22,10 @@ final class World implements AutoCloseable {
   final List<SimStore> stores = new ArrayList<>();
 
   final SimForeignStore theirs = new SimForeignStore();
+
+  /** It holds the first source's records. */
+  final SimForeignStore adopted = new SimForeignStore();
+
   final RunMode mode;
   final VerdictOracle verdicts = new VerdictOracle(this);
   final RevivalOracle revivals = new RevivalOracle(this);
