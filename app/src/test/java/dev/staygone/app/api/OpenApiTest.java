@@ -9,6 +9,10 @@ import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.testkit.SourceFixture;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -155,10 +159,27 @@ class OpenApiTest {
     Stream.of("/healthz", "/readyz", "/api/v1/status", "/api/v1/report")
         .forEach(path -> call(path, "", "", null));
 
+    undoAFix();
+
     assertThat(document.get("paths").fieldNames())
         .toIterable()
         .filteredOn(path -> !called.contains(path))
         .containsOnly("/metrics", "/openapi.json");
+  }
+
+  private void undoAFix() throws SQLException {
+    try (Connection theirs =
+            DriverManager.getConnection("jdbc:sqlite:" + home.folder.resolve("rag.db"));
+        Statement sql = theirs.createStatement()) {
+      sql.execute(
+          "create table chunks as select 'a.md' as doc, 'alpha' as body union select 'gone.md', 'beta'");
+    }
+    api =
+        new Client(
+            home,
+            "{catalog: {type: push}, docs: {type: folder, path: docs}}\nsinks: {theirs: {type: table, managed: false, url: 'jdbc:sqlite:rag.db', table: chunks, id_column: doc, text_column: body}}");
+    call(SOURCE + "/audit", "docs", "", "{'fix':true}");
+    assertThat(call("/api/v1/fixes/undo", "", "", "{}").get("rows").asInt()).isEqualTo(1);
   }
 
   private JsonNode call(String path, String name, String query, String body) {
