@@ -1,8 +1,10 @@
 package dev.staygone.app.cli;
 
+import dev.staygone.app.operations.AppOperations;
 import dev.staygone.app.operations.Installation;
 import dev.staygone.engine.RunReport;
 import dev.staygone.reconcile.PassReport;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,7 +23,8 @@ final class RunCommands {
     @Override
     public Integer call() {
       try (Installation installation = openUnattended()) {
-        return finish(this, installation.inlineOperations().sources().sync(source));
+        AppOperations operations = installation.inlineOperations();
+        return finish(this, operations, operations.sources().sync(source));
       }
     }
   }
@@ -39,12 +42,17 @@ final class RunCommands {
     @Override
     public Integer call() {
       return withOperations(
-          operations -> finish(this, operations.sources().reconcile(source, dryRun)));
+          operations -> finish(this, operations, operations.sources().reconcile(source, dryRun)));
     }
   }
 
-  private static int finish(BaseCommand command, RunReport report) {
-    command.show(report, RunCommands::print);
+  private static int finish(BaseCommand command, AppOperations operations, RunReport report) {
+    command.show(
+        report,
+        (result, terminal) -> {
+          print(result, terminal);
+          printRemovals(result, operations.config().foreignSinks().keySet(), terminal);
+        });
     report.sources().values().forEach(source -> source.problems().forEach(command::warn));
     report.sinks().values().stream()
         .flatMap(sink -> Stream.ofNullable(sink.problem()))
@@ -54,6 +62,23 @@ final class RunCommands {
       case INCOMPLETE, FAILED -> ExitStatus.FAILED;
       case PAUSED, HALTED -> ExitStatus.NEEDS_PERSON;
     };
+  }
+
+  /** All that is ever delivered to an adopted store is removals. */
+  private static void printRemovals(RunReport report, Set<String> foreignSinks, Terminal terminal) {
+    report
+        .sinks()
+        .forEach(
+            (name, sink) -> {
+              if (foreignSinks.contains(name) && sink.delivered() > 0) {
+                terminal.line(
+                    "Sink ",
+                    name,
+                    ": removed rows of ",
+                    sink.delivered(),
+                    " deleted or stale records");
+              }
+            });
   }
 
   private static void print(RunReport report, Terminal terminal) {

@@ -71,7 +71,7 @@ class AdoptedIndexTest {
     assertThat(storedIds()).isEqualTo("a.md b.md");
 
     export(EDITED);
-    home.text(0, "sync");
+    assertThat(home.text(0, "sync")).contains("Sink theirs: removed rows of 1 ");
     assertThat(storedIds()).isEqualTo("b.md");
   }
 

@@ -40,10 +40,6 @@ final class Alignment {
     int length() {
       return to - from;
     }
-
-    int recordLength() {
-      return recordTo - recordFrom;
-    }
   }
 
   private record Point(int chunk, int record) {}
