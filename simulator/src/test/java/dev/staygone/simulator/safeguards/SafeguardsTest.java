@@ -70,6 +70,7 @@ class SafeguardsTest {
     EditedProduct product =
         EditedProduct.without(safeguard, Files.createTempDirectory(folder, "edit"));
     Seeds seeds = safeguard.seeds();
+    Throwable crash = null;
     for (long seed = 1; seed <= seeds.inCi; seed++) {
       Optional<Throwable> failure = product.run(seeds, seed);
       if (failure.isPresent()) {
@@ -79,9 +80,9 @@ class SafeguardsTest {
         if (cause == null
             || !cause.getClass().getName().equals(Invariant.Violation.class.getName())
             || cause.getMessage().startsWith(Invariant.EXCEPTION.name())) {
-          throw new AssertionError(
-              "Without '" + safeguard.name() + "' the product crashes, which proves nothing.",
-              failure.get());
+          // A crash proves nothing, but a later seed may still reach an oracle.
+          crash = failure.get();
+          continue;
         }
         seeds.run(seed, line -> {});
         System.out.printf(
@@ -91,6 +92,7 @@ class SafeguardsTest {
       }
     }
     throw new AssertionError(
-        "Without '%s', all %d seeds still pass.".formatted(safeguard.name(), seeds.inCi));
+        "Without '%s', no oracle fails in %d seeds.".formatted(safeguard.name(), seeds.inCi),
+        crash);
   }
 }
