@@ -61,6 +61,9 @@ class OpenSearchTest {
 
   @Test
   void ghostsInSomeoneElsesIndexAreFoundAndRemoved() throws Exception {
+    // Each row's text is its file's, or the fix would also remove it as stale.
+    home.write("docs/a.md", "/srv|a.md");
+    home.write("docs/sub/c.md", "/srv/sub|c.md");
     for (String path : List.of("/srv|a.md", "/srv/sub|c.md", "/srv|c.md", "/srv|A.md")) {
       call(
           "POST",
