@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fixture of a store that has {@code ForeignStore.rows()}. With it, the contract tests those too.
+ * The fixture of a store that has {@code ForeignStore.rows()}. With it, the contract tests those
+ * too.
  */
 public interface ForeignRowsFixture extends ForeignFixture {
   /**
