@@ -83,8 +83,8 @@ class WorkersTest {
                     machines.ledger,
                     "select id from staygone_erasure where completed_at is not null")
                 .contains(request));
-    assertThat(machines.tablesWith("0033"))
-        .doesNotContain("mirror", "staygone_listed", "staygone_picture");
+    // The digits alone would also match a random key in hexadecimal.
+    assertThat(machines.tablesWith("topic0033")).isEmpty();
     assertThat(machines.tablesWith("p0033")).isEmpty();
     assertThat(machines.mirrored()).hasSize(237);
 
