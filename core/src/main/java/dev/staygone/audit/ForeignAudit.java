@@ -106,6 +106,7 @@ final class ForeignAudit implements AutoCloseable {
             checks.answered(ProbeCounts::unknown) + overlap.unreadable(),
             checks.answered(ProbeCounts::denied),
             stored.skippedRows());
+        problems.possiblyDerived(texts.possiblyDerived());
         problems.changed(removal.changed());
         problems.mayBeNewer(delay.delayed(), evidence.exportTime());
       }

@@ -77,6 +77,16 @@ final class ForeignAuditProblems {
             "Check which field the sink reads its text from before you remove anything."));
   }
 
+  void possiblyDerived(long rows) {
+    if (rows > 0) {
+      warn(
+          new Advice(
+              "%d rows have text that is not in their record. The pipeline may have written it, as with a summary, so they count as not compared and stay."
+                  .formatted(rows),
+              "If your pipeline stores only the records' own text, these rows are old: have it index the records again."));
+    }
+  }
+
   void outsideErasures() {
     warn(
         new Advice(

@@ -1,14 +1,22 @@
 package dev.staygone.audit;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.staygone.audit.text.ExtraText;
 import dev.staygone.audit.text.RecordText;
 import dev.staygone.ledger.FetchRequest;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.Hash;
 import java.math.BigInteger;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,18 +27,13 @@ import org.jspecify.annotations.Nullable;
  * times, and each chunk keeps its share.
  */
 final class RowComparison {
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
+
   private final RecordRows rows;
   private final RecordText text;
-  private long current;
-  private long stale;
-  private long unsure;
-
-  /** The rows that have a text and are not stale, and the greatest factor of their counts. */
-  private long countable;
-
-  private long factor;
-  private long surplus;
-  private boolean hasExcess;
+  private final Predicate<ExtraTextCensus.Sample> wasRemoved;
+  private final Siblings siblings = new Siblings();
+  private final Counts counts;
 
   /** What should become of a row. */
   enum Fate {
@@ -48,14 +51,32 @@ final class RowComparison {
   private final class Group {
     final Hash digest;
     final @Nullable String chunk;
-    final RecordText.Match match;
+    final String metadata;
+    final @Nullable ExtraText extra;
+    private final RecordText.Match byText;
     long seen;
     private int accountedFor;
 
-    Group(Hash digest, @Nullable String chunk) {
+    Group(Hash digest, ForeignStore.Row row) {
       this.digest = digest;
-      this.chunk = chunk;
-      this.match = chunk == null ? RecordText.Match.UNSURE : text.match(chunk);
+      this.chunk = row.text();
+      this.metadata = row.metadata();
+      this.byText = chunk == null ? RecordText.Match.UNSURE : text.match(chunk);
+      this.extra =
+          chunk == null || byText == RecordText.Match.CURRENT
+              ? null
+              : text.extraText(chunk).orElse(null);
+    }
+
+    /** Whether it is stale unless the pipeline derived it. */
+    boolean isInDoubt() {
+      return byText == RecordText.Match.STALE && extra != null;
+    }
+
+    RecordText.Match match() {
+      return isInDoubt() && !wasRemoved.test(siblings.sample(this))
+          ? RecordText.Match.UNSURE
+          : byText;
     }
 
     /** How many of those seen the text does not account for. */
@@ -68,10 +89,116 @@ final class RowComparison {
     }
   }
 
-  RowComparison(RecordRows rows, RecordText text) {
+  /** What the record's rows, taken together, say about one with extra text. */
+  private static final class Siblings {
+    private final Set<ExtraText.Place> places = EnumSet.noneOf(ExtraText.Place.class);
+
+    /** Two are enough to show that the current rows' metadata varies. */
+    private final Set<String> currentMetadata = new HashSet<>();
+
+    private long withExtra;
+    private long withoutExtra;
+    private long currentLength;
+
+    void add(Group group) {
+      if (group.extra != null) {
+        places.add(group.extra.place());
+        withExtra++;
+      } else {
+        withoutExtra++;
+      }
+      if (group.byText == RecordText.Match.CURRENT) {
+        currentLength += requireNonNull(group.chunk).length();
+        if (currentMetadata.size() < 2) {
+          currentMetadata.add(withoutNumbers(group.metadata));
+        }
+      }
+    }
+
+    ExtraTextCensus.Sample sample(Group group) {
+      ExtraText extra = requireNonNull(group.extra);
+      ExtraTextCensus.Metadata metadata =
+          currentMetadata.size() != 1
+              ? ExtraTextCensus.Metadata.UNKNOWN
+              : currentMetadata.contains(withoutNumbers(group.metadata))
+                  ? ExtraTextCensus.Metadata.SAME
+                  : ExtraTextCensus.Metadata.OTHER;
+      // Nothing of the record is stored, or every chunk has an addition at the same end.
+      boolean everyRow =
+          withoutExtra == 0
+              && places.size() == 1
+              && (withExtra > 1 || extra.place() == ExtraText.Place.THROUGHOUT);
+      return new ExtraTextCensus.Sample(
+          extra.place(),
+          extra.looksDerived() || everyRow || metadata == ExtraTextCensus.Metadata.OTHER,
+          metadata);
+    }
+
+    /** Numbers are mostly a chunk's position. */
+    private static String withoutNumbers(String metadata) {
+      return DIGITS.matcher(metadata).replaceAll("");
+    }
+  }
+
+  private final class Counts {
+    final Set<ExtraTextCensus.Sample> samples = new HashSet<>();
+    long current;
+    long stale;
+    long unsure;
+    long possiblyDerived;
+
+    /** The rows that have a text and are not stale, and the greatest factor of their counts. */
+    long countable;
+
+    long factor;
+    long surplus;
+    boolean hasExcess;
+
+    void add(Group group) {
+      RecordText.Match match = group.match();
+      switch (match) {
+        case CURRENT -> current += group.seen;
+        case STALE -> stale += group.seen;
+        case UNSURE -> unsure += group.seen;
+      }
+      if (group.extra != null) {
+        samples.add(siblings.sample(group));
+      }
+      possiblyDerived += group.isInDoubt() && match == RecordText.Match.UNSURE ? group.seen : 0;
+      if (group.chunk != null && match != RecordText.Match.STALE) {
+        countable += group.seen;
+        factor = BigInteger.valueOf(factor).gcd(BigInteger.valueOf(group.seen)).longValue();
+        hasExcess |= group.excess() > 0;
+        // The text cannot tell how often a chunk occurs that was not found in it.
+        surplus += match == RecordText.Match.CURRENT ? group.excess() : 0;
+      }
+    }
+  }
+
+  /** The predicate decides about rows that are either stale or derived. */
+  RowComparison(RecordRows rows, RecordText text, Predicate<ExtraTextCensus.Sample> wasRemoved) {
     this.rows = rows;
     this.text = text;
-    walk((group, row) -> {}, this::count);
+    this.wasRemoved = wasRemoved;
+    Counts first = new Counts();
+    walk(
+        (group, row) -> {},
+        group -> {
+          siblings.add(group);
+          first.add(group);
+        });
+    // A row with extra text can be judged only once all the others are known.
+    counts = siblings.withExtra == 0 ? first : new Counts();
+    if (siblings.withExtra > 0) {
+      walk((group, row) -> {}, counts::add);
+    }
+  }
+
+  /** A record whose rows hold little of its text, such as a label, is no example of a plain one. */
+  void addTo(ExtraTextCensus census) {
+    if (siblings.withExtra > 0 || siblings.currentLength * 4 > text.length()) {
+      census.add(text.length(), counts.samples);
+    }
   }
 
   private void walk(BiConsumer<Group, ForeignStore.Row> eachRow, Consumer<Group> eachGroup) {
@@ -81,7 +208,7 @@ final class RowComparison {
           Group group = open.get();
           if (group == null || !group.digest.equals(digest)) {
             Optional.ofNullable(group).ifPresent(eachGroup);
-            group = new Group(digest, row.text());
+            group = new Group(digest, row);
             open.set(group);
           }
           group.seen++;
@@ -90,23 +217,8 @@ final class RowComparison {
     Optional.ofNullable(open.get()).ifPresent(eachGroup);
   }
 
-  private void count(Group group) {
-    switch (group.match) {
-      case CURRENT -> current += group.seen;
-      case STALE -> stale += group.seen;
-      case UNSURE -> unsure += group.seen;
-    }
-    if (group.chunk != null && group.match != RecordText.Match.STALE) {
-      countable += group.seen;
-      factor = BigInteger.valueOf(factor).gcd(BigInteger.valueOf(group.seen)).longValue();
-      hasExcess |= group.excess() > 0;
-      // The text cannot tell how often a chunk occurs that was not found in it.
-      surplus += group.match == RecordText.Match.CURRENT ? group.excess() : 0;
-    }
-  }
-
   private boolean wasIndexedAgain() {
-    return hasExcess && factor > 1;
+    return counts.hasExcess && counts.factor > 1;
   }
 
   void forEach(Visitor visitor) {
@@ -114,13 +226,14 @@ final class RowComparison {
   }
 
   private Fate fateOfLatest(Group group) {
-    if (group.match == RecordText.Match.STALE) {
+    RecordText.Match match = group.match();
+    if (match == RecordText.Match.STALE) {
       return Fate.STALE;
     }
     boolean duplicate =
         wasIndexedAgain()
-            ? group.chunk != null && (group.seen - 1) % factor != 0
-            : group.match == RecordText.Match.CURRENT && group.excess() > 0;
+            ? group.chunk != null && (group.seen - 1) % counts.factor != 0
+            : match == RecordText.Match.CURRENT && group.excess() > 0;
     return duplicate ? Fate.DUPLICATE : Fate.KEPT;
   }
 
@@ -129,18 +242,23 @@ final class RowComparison {
   }
 
   long current() {
-    return current;
+    return counts.current;
   }
 
   long stale() {
-    return stale;
+    return counts.stale;
   }
 
   long unsure() {
-    return unsure;
+    return counts.unsure;
+  }
+
+  /** The unsure rows that would be stale if it were known that the pipeline derives no text. */
+  long possiblyDerived() {
+    return counts.possiblyDerived;
   }
 
   long duplicates() {
-    return wasIndexedAgain() ? countable - countable / factor : surplus;
+    return wasIndexedAgain() ? counts.countable - counts.countable / counts.factor : counts.surplus;
   }
 }

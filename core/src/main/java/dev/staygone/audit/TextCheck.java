@@ -15,6 +15,8 @@ import dev.staygone.work.Progress;
 import dev.staygone.workspace.Workspace;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 
 /** Compares stored rows with their records' text, and collects the records that look stale. */
@@ -30,6 +32,8 @@ final class TextCheck implements AutoCloseable {
   private final ProbeCounts unanswered = new ProbeCounts();
   private AuditReport.Tally current = AuditReport.Tally.NONE;
   private boolean anyMatch;
+  private final ExtraTextCensus census = new ExtraTextCensus();
+  private long possiblyDerived;
 
   /** The callback receives each record that has duplicates. */
   TextCheck(
@@ -46,8 +50,47 @@ final class TextCheck implements AutoCloseable {
 
   /** Counts the records that are in order. The suspects are left for a fresh fetch to decide. */
   void screen(String name, FetchRequestSpill records, StoredRows stored, SourceEvidence evidence) {
-    try (FetchRequestSpill blank = new FetchRequestSpill(workspace);
-        Progress.Task task = workspace.progress().start(name + ": comparing", records.count())) {
+    try (FetchRequestSpill undecided = new FetchRequestSpill(workspace)) {
+      read(
+          name + ": comparing",
+          records,
+          stored,
+          evidence,
+          (rows, content) -> {
+            if (isBlank(content)) {
+              undecided.add(rows.record());
+              return;
+            }
+            compare(rows, content, (length, row) -> false)
+                .ifPresent(
+                    comparison -> {
+                      comparison.addTo(census);
+                      if (comparison.possiblyDerived() > 0) {
+                        undecided.add(rows.record());
+                      } else {
+                        settle(comparison);
+                      }
+                    });
+          });
+      // These depend on what the rest of the store is like.
+      if (undecided.count() > 0) {
+        read(
+            name + ": comparing again",
+            undecided,
+            stored,
+            evidence,
+            (rows, content) -> compare(rows, content).ifPresent(this::settle));
+      }
+    }
+  }
+
+  private void read(
+      String title,
+      FetchRequestSpill records,
+      StoredRows stored,
+      SourceEvidence evidence,
+      BiConsumer<RecordRows, RecordContent> ifPresent) {
+    try (Progress.Task task = workspace.progress().start(title, records.count())) {
       for (List<FetchRequest> page : records.pages(Pagination.SIZE)) {
         stored.load(
             page,
@@ -55,35 +98,24 @@ final class TextCheck implements AutoCloseable {
                 evidence.readKnown(
                     part.values().stream().map(RecordRows::record).toList(),
                     (record, answer) -> {
-                      screen(requireNonNull(part.get(record.key())), answer, blank);
+                      if (answer instanceof FetchAnswer.Present present) {
+                        ifPresent.accept(requireNonNull(part.get(record.key())), present.content());
+                      } else if (SourceEvidence.showsGone(answer)) {
+                        suspects.add(record);
+                      } else {
+                        unanswered.add(answer);
+                      }
                       task.advance(1);
                     }));
-      }
-      if (anyMatch) {
-        blank.pages(Pagination.SIZE).forEach(page -> page.forEach(suspects::add));
       }
     }
   }
 
-  private void screen(RecordRows rows, FetchAnswer answer, FetchRequestSpill blank) {
-    if (answer instanceof FetchAnswer.Present present) {
-      if (isBlank(present.content())) {
-        blank.add(rows.record());
-      } else {
-        compare(rows, present.content())
-            .ifPresent(
-                comparison -> {
-                  if (comparison.stale() > 0) {
-                    suspects.add(rows.record());
-                  } else {
-                    count(comparison);
-                  }
-                });
-      }
-    } else if (SourceEvidence.showsGone(answer)) {
-      suspects.add(rows.record());
+  private void settle(RowComparison comparison) {
+    if (comparison.stale() > 0) {
+      suspects.add(comparison.record());
     } else {
-      unanswered.add(answer);
+      count(comparison);
     }
   }
 
@@ -92,6 +124,13 @@ final class TextCheck implements AutoCloseable {
    * gives no text at all, such as an export of IDs.
    */
   Optional<RowComparison> compare(RecordRows rows, RecordContent content) {
+    return compare(rows, content, census::wasRemoved);
+  }
+
+  private Optional<RowComparison> compare(
+      RecordRows rows,
+      RecordContent content,
+      BiPredicate<Integer, ExtraTextCensus.Sample> wasRemoved) {
     if (content.body() instanceof Body.Unusable || (isBlank(content) && !anyMatch)) {
       return Optional.empty();
     }
@@ -100,7 +139,9 @@ final class TextCheck implements AutoCloseable {
         content.body() instanceof Body.Text text && !content.title().isEmpty()
             ? new Body.Text(content.title() + "\n" + text.text())
             : content.body();
-    RowComparison comparison = new RowComparison(rows, RecordText.of(body, parser));
+    RecordText recordText = RecordText.of(body, parser);
+    RowComparison comparison =
+        new RowComparison(rows, recordText, row -> wasRemoved.test(recordText.length(), row));
     anyMatch |= comparison.current() > 0;
     return Optional.of(comparison);
   }
@@ -113,6 +154,7 @@ final class TextCheck implements AutoCloseable {
   void count(RowComparison comparison) {
     current =
         current.plus(comparison.stale() + comparison.unsure() == 0 ? 1 : 0, comparison.current());
+    possiblyDerived += comparison.possiblyDerived();
     if (comparison.duplicates() > 0) {
       FetchRequest record = comparison.record();
       findings.add(
@@ -124,6 +166,11 @@ final class TextCheck implements AutoCloseable {
   /** Whether this many stale records suggest that the store's text is not the source's at all. */
   boolean matchesNothing(long stale) {
     return !anyMatch && stale >= FEWEST_TO_DOUBT;
+  }
+
+  /** How many rows have text that their record lacks, and were spared since it may be derived. */
+  long possiblyDerived() {
+    return possiblyDerived;
   }
 
   FetchRequestSpill suspects() {

@@ -7,8 +7,6 @@ import dev.staygone.engine.RunReport;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.Mentions;
 import dev.staygone.ledger.Operator;
-import dev.staygone.spi.ForeignStore;
-import dev.staygone.spi.Problem;
 import dev.staygone.testing.TestInstallation;
 import dev.staygone.window.Proof;
 import dev.staygone.work.Progress;
@@ -16,10 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,67 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A store with rows, audited, fixed and adopted. Every verdict is checked against the rows. */
 class AdoptedStoreTest {
   @RegisterExtension final TestInstallation site = new TestInstallation();
-  private final Store store = new Store();
-
-  private static final class Store implements ForeignStore {
-    final Map<String, ForeignStore.Row> table = new TreeMap<>();
-    boolean down;
-    int keys;
-
-    void add(String id, String text) {
-      table.put("r" + keys, new ForeignStore.Row("r" + keys++, id, text, ""));
-    }
-
-    long count(String id) {
-      return table.values().stream().filter(row -> id.equals(row.id())).count();
-    }
-
-    @Override
-    public Optional<ForeignStore.Rows> rows() {
-      return Optional.of(
-          new ForeignStore.Rows() {
-            @Override
-            public void scan(Consumer<ForeignStore.Row> rows) {
-              if (down) {
-                throw Problem.failed("It is down.", "Wait.");
-              }
-              table.values().forEach(rows);
-            }
-
-            @Override
-            public void remove(List<ForeignStore.Row> rows, Consumer<List<SavedRow>> save) {
-              save.accept(
-                  rows.stream()
-                      .map(row -> new SavedRow(row.key(), row.id() + "|" + row.text()))
-                      .toList());
-              rows.forEach(row -> table.remove(row.key()));
-            }
-
-            @Override
-            public void restore(List<SavedRow> rows) {
-              rows.forEach(
-                  row ->
-                      table.put(
-                          row.key(),
-                          new ForeignStore.Row(
-                              row.key(),
-                              row.data().split("\\|", 2)[0],
-                              row.data().split("\\|", 2)[1],
-                              "")));
-            }
-          });
-    }
-
-    @Override
-    public void scan(Consumer<String> ids) {
-      rows().orElseThrow().scan(row -> ids.accept(row.id()));
-    }
-
-    @Override
-    public void remove(List<String> ids) {
-      table.values().removeIf(row -> row.id() != null && ids.contains(row.id()));
-    }
-  }
+  private final MemoryRowStore store = new MemoryRowStore();
 
   private static String text(int n) {
     return "The policy number " + n + " says that staff keep their desks tidy.";

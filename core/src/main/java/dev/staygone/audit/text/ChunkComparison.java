@@ -11,4 +11,12 @@ sealed interface ChunkComparison
 
   /** The forms of the record in which this chunk may be. */
   List<Rendering> renderings(String chunk);
+
+  /** The record's letters, without markup. */
+  int length();
+
+  /** Whether the chunk has the syntax of the record's fields, and so was not written by a model. */
+  default boolean hasFieldSyntax(String chunk) {
+    return false;
+  }
 }

@@ -43,6 +43,11 @@ final class CsvComparison extends StructuredComparison {
   }
 
   @Override
+  public int length() {
+    return raw.letters().length();
+  }
+
+  @Override
   public List<Rendering> renderings(String chunk) {
     return Stream.concat(Stream.of(raw), labelled(columnsOf(chunk)).stream()).toList();
   }
@@ -63,16 +68,23 @@ final class CsvComparison extends StructuredComparison {
     if (alignment.fits()) {
       return Match.CURRENT;
     }
-    boolean verbatim =
-        header.size() > 1
-            && rows.lines()
-                .anyMatch(
-                    line ->
-                        !line.strip().endsWith(".")
-                            && Math.max(count(line, delimiter), count(line, ','))
-                                == header.size() - 1);
+
     // A loader that took another delimiter prints the whole header as one label.
-    return judgeDifference(alignment, verbatim && !rows.contains(": "));
+    return judgeDifference(alignment, hasDelimitedRow(rows) && !rows.contains(": "));
+  }
+
+  @Override
+  public boolean hasFieldSyntax(String chunk) {
+    return !columnsOf(chunk).isEmpty() || hasDelimitedRow(chunk);
+  }
+
+  private boolean hasDelimitedRow(String rows) {
+    return header.size() > 1
+        && rows.lines()
+            .anyMatch(
+                line ->
+                    !line.strip().endsWith(".")
+                        && Math.max(count(line, delimiter), count(line, ',')) == header.size() - 1);
   }
 
   private Match matchLabelled(String chunk, List<String> columns) {

@@ -26,6 +26,11 @@ final class ExtractedComparison implements ChunkComparison {
   }
 
   @Override
+  public int length() {
+    return text.letters().length();
+  }
+
+  @Override
   public Match match(String chunk) {
     Alignment alignment = Alignment.first(text, chunk);
     if (alignment.isWhole() || margins.judge(alignment).equals(Optional.of(Match.CURRENT))) {

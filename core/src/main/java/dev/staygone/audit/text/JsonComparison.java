@@ -27,6 +27,11 @@ final class JsonComparison extends StructuredComparison {
   }
 
   @Override
+  public int length() {
+    return raw.letters().length();
+  }
+
+  @Override
   public List<Rendering> renderings(String chunk) {
     return List.of(raw, fields());
   }
@@ -36,7 +41,7 @@ final class JsonComparison extends StructuredComparison {
     if (Alignment.first(raw, chunk).fits()) {
       return Match.CURRENT;
     }
-    boolean verbatim = KEY.matcher(chunk).find();
+    boolean verbatim = hasFieldSyntax(chunk);
     String decoded = retyped(verbatim ? unescaped(chunk) : chunk);
     Alignment whole = Alignment.first(fields(), decoded);
     if (whole.fits()) {
@@ -50,6 +55,11 @@ final class JsonComparison extends StructuredComparison {
     }
     Alignment part = start == 0 ? whole : Alignment.first(fields(), decoded.substring(start));
     return part.fits() ? Match.CURRENT : judgeDifference(part, verbatim);
+  }
+
+  @Override
+  public boolean hasFieldSyntax(String chunk) {
+    return KEY.matcher(chunk).find();
   }
 
   /** Each key and value on a line of its own. */

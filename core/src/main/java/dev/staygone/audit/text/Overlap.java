@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** How much of a chunk is anywhere in its record, for a chunk that is not there in one piece. */
 final class Overlap {
   /** So many letters seldom agree by chance. */
-  private static final int PHRASE = 16;
+  static final int PHRASE = 16;
 
   private static final Pattern SUMMARY =
       Pattern.compile(

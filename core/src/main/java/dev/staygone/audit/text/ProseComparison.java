@@ -79,6 +79,11 @@ final class ProseComparison implements ChunkComparison {
         Collections.max(alignments, Comparator.comparingInt(Alignment::longestLength)));
   }
 
+  @Override
+  public int length() {
+    return renderings.get(0).letters().length();
+  }
+
   private Match judgeDifference(Alignment closest) {
     if (kind == Kind.ENCODED) {
       return Match.UNSURE;

@@ -6,6 +6,7 @@ import dev.staygone.spi.Problem;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ public final class RecordText {
   /** The result of comparing one chunk. */
   public enum Match {
     CURRENT,
-    /** The record no longer has this text. */
+    /** The record does not have this text. See {@link #extraText} for whether it ever did. */
     STALE,
     /** It cannot be compared with confidence, so it must not be removed. */
     UNSURE
@@ -79,6 +80,27 @@ public final class RecordText {
     } catch (Alignment.TooCostly e) {
       return Match.UNSURE;
     }
+  }
+
+  /** For a chunk that is not current: what it has that the pipeline may have written itself. */
+  public Optional<ExtraText> extraText(String chunk) {
+    String compared = asCompared(chunk);
+    if (emptied
+        || comparison == null
+        || Letters.of(compared).isEmpty()
+        || comparison.hasFieldSyntax(compared)) {
+      return Optional.empty();
+    }
+    try {
+      return ExtraText.in(compared, comparison.renderings(compared));
+    } catch (Alignment.TooCostly e) {
+      return Optional.of(new ExtraText(ExtraText.Place.THROUGHOUT, true));
+    }
+  }
+
+  /** In letters, without markup. It is 0 for a record that cannot be compared. */
+  public int length() {
+    return comparison == null ? 0 : comparison.length();
   }
 
   /**
