@@ -27,6 +27,8 @@ final class CandidateChecks {
   private final List<ProbeCounts> aboutUnlisted = new ArrayList<>();
 
   private final List<ProbeCounts> aboutAll = new ArrayList<>();
+
+  private long needingApproval;
   private long counted;
 
   CandidateChecks(
@@ -76,6 +78,15 @@ final class CandidateChecks {
       aboutUnlisted.addAll(List.of(deleted.spared(), unlisted.spared()));
       aboutAll.addAll(List.of(deleted.spared(), unlisted.spared(), suspects.spared()));
       DeletionCheck.Result result = inTurn(barred, deleted, one -> one.confirmAll(remove));
+      if (result == DeletionCheck.Result.PASSED) {
+        var doubtful =
+            new ForeignDeletions(
+                check, overlap.maybeAnothers(), probe::confirmGhosts, this::log, task);
+        aboutUnlisted.add(doubtful.spared());
+        aboutAll.add(doubtful.spared());
+        result = doubtful.confirmAll(options.approved() == null ? confirmed -> {} : remove);
+        needingApproval = doubtful.found();
+      }
       return result == DeletionCheck.Result.PASSED ? underCap(unlisted, suspects, remove) : result;
     }
   }
@@ -150,6 +161,11 @@ final class CandidateChecks {
 
   boolean matchesNothing() {
     return texts.matchesNothing(findings.of(Finding.Kind.STALE).records());
+  }
+
+  /** How many ghosts may be another source's records, and so go only with an approval. */
+  long needingApproval() {
+    return needingApproval;
   }
 
   long stillPresent() {

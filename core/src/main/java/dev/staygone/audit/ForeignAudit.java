@@ -107,6 +107,10 @@ final class ForeignAudit implements AutoCloseable {
             checks.answered(ProbeCounts::denied),
             stored.skippedRows());
         problems.possiblyDerived(texts.possiblyDerived());
+        if (options.approved() == null) {
+          problems.needApproval(checks.needingApproval(), options.fixer() != null);
+        }
+        problems.bareNames(overlap.bareNames());
         problems.changed(removal.changed());
         problems.mayBeNewer(delay.delayed(), evidence.exportTime());
       }

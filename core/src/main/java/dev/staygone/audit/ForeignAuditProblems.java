@@ -101,6 +101,41 @@ final class ForeignAuditProblems {
             "Run the fix again while the store's pipeline is idle."));
   }
 
+  void bareNames(long records) {
+    if (records > 0) {
+      warn(
+          new Advice(
+              "%d of the store's IDs are also the names of files in subfolders, so they do not say which file is meant. Their rows were neither compared nor removed."
+                  .formatted(records),
+              "Have your pipeline store each file's path, and index those files again."));
+    }
+  }
+
+  /** For ghosts that only an approval removes. A fix that left them needs a person. */
+  void needApproval(long ghosts, boolean left) {
+    if (ghosts == 0) {
+      return;
+    }
+    boolean configured = target.store() != null;
+    String command = configured ? "'" + target.command() + " " : "the same command with '";
+    String cause =
+        "%d ghosts %s, since they may be another source's: their folder is not in this source, or their IDs are of another kind."
+            .formatted(ghosts, left ? "were not removed" : "need an approval");
+
+    String nextStep =
+        "To remove them, run %s--export ghosts.csv', check the file, and run %1$s--fix --approve ghosts.csv'. To keep another source's rows out of the audit, %s."
+            .formatted(
+                command,
+                configured
+                    ? "set the sink's filter, or id_ignore: [FOLDER/]"
+                    : "add --id-ignore FOLDER/");
+    if (left && status != AuditReport.Status.HALTED) {
+      halt(cause, nextStep);
+    } else {
+      warn(new Advice(cause, nextStep));
+    }
+  }
+
   void changed(long records) {
     if (records > 0) {
       incomplete(
@@ -203,7 +238,7 @@ final class ForeignAuditProblems {
                   target.sink().ids().equals(StoredIdFormat.EXACT)
                       ? ""
                       : " that begins with id_prefix"),
-          "Correct id_prefix or the ID's field. If the rows are another source's, leave them out with the sink's filter.");
+          "Correct id_prefix or the ID's field. If the rows are another source's, leave them out with --id-ignore, or with the sink's id_ignore or filter.");
     }
   }
 

@@ -22,12 +22,15 @@ final class IdOverlap implements AutoCloseable {
   private final FetchRequestSpill barred;
   private final FetchRequestSpill deleted;
   private final FetchRequestSpill unlisted;
+  private final FetchRequestSpill maybeAnothers;
   private final FetchRequestSpill toCompare;
+  private final Workspace workspace;
   private final List<FetchRequest> matchedSample = new ArrayList<>();
   private final Map<SourceEvidence.Presence, Long> counts =
       new EnumMap<>(SourceEvidence.Presence.class);
   private long stored;
   private long matched;
+  private long bareNames;
 
   IdOverlap(AuditTarget target, SourceEvidence evidence, Workspace workspace) {
     this.target = target;
@@ -36,7 +39,9 @@ final class IdOverlap implements AutoCloseable {
     this.barred = new FetchRequestSpill(workspace);
     this.deleted = new FetchRequestSpill(workspace);
     this.unlisted = new FetchRequestSpill(workspace);
+    this.maybeAnothers = new FetchRequestSpill(workspace);
     this.toCompare = new FetchRequestSpill(workspace);
+    this.workspace = workspace;
   }
 
   /** The source is listed after the store was read, so a record created meanwhile is listed. */
@@ -45,9 +50,11 @@ final class IdOverlap implements AutoCloseable {
       return;
     }
     evidence.load();
-    for (List<FetchRequest> page : rows.records(target)) {
-      Map<Hash, LedgerRecord> known = known(page);
-      page.forEach(request -> sort(request, known.get(request.key())));
+    try (SourcePaths paths = new SourcePaths(target, evidence, rows, workspace)) {
+      for (List<FetchRequest> page : rows.records(target)) {
+        Map<Hash, LedgerRecord> known = known(page);
+        page.forEach(request -> sort(request, known.get(request.key()), paths));
+      }
     }
   }
 
@@ -57,7 +64,7 @@ final class IdOverlap implements AutoCloseable {
         .read(tx -> tx.records().find(page.stream().map(FetchRequest::key).toList()));
   }
 
-  private void sort(FetchRequest request, @Nullable LedgerRecord record) {
+  private void sort(FetchRequest request, @Nullable LedgerRecord record, SourcePaths paths) {
     SourceEvidence.Presence presence = evidence.presence(request, record);
     boolean adopted = target.sink().isAdopted();
     stored++;
@@ -65,11 +72,20 @@ final class IdOverlap implements AutoCloseable {
     if (evidence.finalCause(record).isPresent()) {
       (adopted ? barred : unlisted).add(request);
     } else if (presence == SourceEvidence.Presence.UNLISTED) {
-      (adopted && SourceEvidence.deletionOf(record).isPresent() ? deleted : unlisted).add(request);
+      boolean wasLive = record != null && record.liveSince() > 0;
+      if (paths.mayNameNestedFile(request, wasLive)) {
+        bareNames++;
+      } else if (adopted && SourceEvidence.deletionOf(record).isPresent()) {
+        deleted.add(request);
+      } else {
+        (!wasLive && paths.mayBeAnothers(request) ? maybeAnothers : unlisted).add(request);
+      }
     } else if (presence != SourceEvidence.Presence.MATCHED) {
       counts.merge(presence, 1L, Long::sum);
     } else {
-      if (hasText) {
+      if (hasText && paths.mayNameNestedFile(request, true)) {
+        bareNames++;
+      } else if (hasText) {
         toCompare.add(request);
       }
       if (matchedSample.size() < MATCHED_SAMPLE) {
@@ -107,9 +123,14 @@ final class IdOverlap implements AutoCloseable {
     return unlisted;
   }
 
-  /** How many are in those three. */
+  /** The records that may be gone, or may never have been this source's. */
+  FetchRequestSpill maybeAnothers() {
+    return maybeAnothers;
+  }
+
+  /** How many are in those four. */
   long candidates() {
-    return barred.count() + deleted.count() + unlisted.count();
+    return barred.count() + deleted.count() + unlisted.count() + maybeAnothers.count();
   }
 
   /** The records that the source has, if the store gives their text. */
@@ -131,6 +152,11 @@ final class IdOverlap implements AutoCloseable {
     return matched;
   }
 
+  /** The IDs that may name a file in a subfolder, and so are neither ghosts nor compared. */
+  long bareNames() {
+    return bareNames;
+  }
+
   long unreadable() {
     return counts.getOrDefault(SourceEvidence.Presence.UNREADABLE, 0L);
   }
@@ -143,7 +169,8 @@ final class IdOverlap implements AutoCloseable {
   public void close() {
     try (barred;
         deleted;
-        unlisted) {
+        unlisted;
+        maybeAnothers) {
       toCompare.close();
     }
   }

@@ -1,6 +1,7 @@
 package dev.staygone.audit;
 
 import dev.staygone.spi.Ids;
+import dev.staygone.spi.Problem;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
@@ -11,16 +12,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How another pipeline spells a source's IDs in its store.
  *
  * @param prefixes what a stored ID has before the source's own, once it is respelt. The longest
  *     that fits is removed.
- * @param skipped the beginnings of respelt IDs that are not the source's, whatever their prefix
+ * @param skipped the beginnings of respelt IDs that cannot be mapped, whatever their prefix. Their
+ *     rows leave an audit incomplete.
+ * @param ignored the beginnings of respelt IDs that the user says are another source's
  */
 public record StoredIdFormat(
-    List<String> prefixes, Set<Respelling> respellings, List<String> skipped) {
+    List<String> prefixes,
+    Set<Respelling> respellings,
+    List<String> skipped,
+    List<String> ignored) {
   public static final StoredIdFormat EXACT = withPrefix("");
 
   private static final Pattern URL = Pattern.compile("[A-Za-z][\\w+.-]+:/");
@@ -55,14 +62,34 @@ public record StoredIdFormat(
     respellings = Collections.unmodifiableSet(new TreeSet<>(respellings));
   }
 
+  public StoredIdFormat(List<String> prefixes, Set<Respelling> respellings, List<String> skipped) {
+    this(prefixes, respellings, skipped, List.of());
+  }
+
   public static StoredIdFormat withPrefix(String prefix) {
     return new StoredIdFormat(List.of(prefix), Set.of(), List.of());
+  }
+
+  public StoredIdFormat ignoring(List<String> beginnings) {
+    if (beginnings.contains("")) {
+      throw Problem.badInput(
+          "An empty id_ignore or --id-ignore would leave out every row.",
+          "Give the beginning of the other source's IDs, such as tickets/.");
+    }
+    return new StoredIdFormat(prefixes, respellings, skipped, beginnings);
+  }
+
+  /** Whether a row with this ID is to be treated as if the store did not have it. */
+  public boolean ignores(@Nullable String stored) {
+    return stored != null
+        && !ignored.isEmpty()
+        && ignored.stream().anyMatch(respell(stored)::startsWith);
   }
 
   /** The source's ID for a stored one, unless that is not in this format. */
   public Optional<String> sourceId(String stored) {
     String respelt = respell(stored);
-    if (skipped.stream().anyMatch(respelt::startsWith)) {
+    if (skipped.stream().anyMatch(respelt::startsWith) || ignores(stored)) {
       return Optional.empty();
     }
     return prefixes.stream()

@@ -47,6 +47,9 @@ final class StoredRows implements AutoCloseable {
   }
 
   private void add(ForeignStore.Row row, ErasedKeys erasedKeys) {
+    if (target.sink().ids().ignores(row.id())) {
+      return;
+    }
     example = example == null ? row.id() : example;
     Hash key = target.sink().idOf(row.id()).map(target.ledger()::keyOf).orElse(null);
     if (key == null) {

@@ -7,6 +7,7 @@ import dev.staygone.audit.ForeignSink;
 import dev.staygone.audit.RowRemoval;
 import dev.staygone.audit.tables.Adoptions;
 import dev.staygone.audit.tables.ForeignStores;
+import dev.staygone.audit.tables.SavedRows;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  * Checks other pipelines' stores for erased records, in every sweep, since their owners keep
  * writing. It changes only those that are adopted.
  */
-record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep sweep) {
+record ForeignCopies(
+    Ledger ledger,
+    Map<String, ForeignSink> sinks,
+    ErasureSweep sweep,
+    Function<SourceLedger, NestedFiles> nested) {
   /**
    * Call it holding {@link StoreRegistry#LOCK}.
    *
@@ -51,14 +57,23 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
         StoreCopies.declareDeparted(sweep, store.copyName(), store.name());
       }
     }
+    if (!ledger.read(shared -> SavedRows.in(shared).fixes()).isEmpty()) {
+      Set<Hash> keys = erasedKeys();
+      ledger.sources().stream()
+          .filter(source -> KeyPages.anyHasRow(source, keys))
+          .forEach(source -> nested.apply(source).eraseSavedRows(keys));
+    }
+  }
+
+  private Set<Hash> erasedKeys() {
+    return sweep.requests().stream()
+        .flatMap(id -> sweep.keysOf(id).stream())
+        .collect(Collectors.toSet());
   }
 
   private void readBack(String name, ForeignStores.Entry store, boolean mayRewrite) {
     ForeignSink sink = requireNonNull(sinks.get(name));
-    Set<Hash> keys =
-        sweep.requests().stream()
-            .flatMap(id -> sweep.keysOf(id).stream())
-            .collect(Collectors.toSet());
+    Set<Hash> keys = erasedKeys();
     try {
       List<SourceLedger> sources = sourcesOf(name, sink, keys);
       if (sources.isEmpty()) {
@@ -79,7 +94,7 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
         ledger.write(shared -> ForeignStores.in(shared).markNeedsRewrite(store, true));
         RowRemoval.removeUnsaved(sink.store(), first.storedIds());
       }
-      ForeignScan scan = removes ? new ForeignScan(sink, sources, keys) : first;
+      ForeignScan scan = removes ? new ForeignScan(sink, sources, keys, nested) : first;
       if (sink.isAdopted()) {
         requireMapped(name, store, first, sources.get(0));
       }
@@ -131,7 +146,7 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
     if (scan.skipped() > 0) {
       throw Problem.failed(
           scan.skipped() + " of its rows have no usable ID, and may be the records'.",
-          "Correct id_prefix or the ID's field, or leave those rows out with the sink's filter.");
+          "Correct id_prefix or the ID's field, or leave those rows out with the sink's id_ignore or filter.");
     }
     if (!scan.isMapped()
         && source
@@ -147,7 +162,7 @@ record ForeignCopies(Ledger ledger, Map<String, ForeignSink> sinks, ErasureSweep
 
   private ForeignScan scan(
       ForeignSink sink, ForeignStores.Entry store, List<SourceLedger> sources, Set<Hash> keys) {
-    ForeignScan scan = new ForeignScan(sink, sources, keys);
+    ForeignScan scan = new ForeignScan(sink, sources, keys, nested);
     if (!store.answered()) {
       ledger.write(shared -> ForeignStores.in(shared).markRead(store, true));
     }

@@ -12,10 +12,14 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One scan of an unmanaged store. It hashes each ID, since erased records are known only by key.
@@ -28,20 +32,72 @@ final class ForeignScan {
   private long rows;
   private long skipped;
   private boolean mapped;
+  private boolean sawBareName;
 
   /**
    * Scans for the keys. The sources are those that the store may hold and that own any of the keys.
    */
-  ForeignScan(ForeignSink sink, List<SourceLedger> sources, Set<Hash> keys) {
+  ForeignScan(
+      ForeignSink sink,
+      List<SourceLedger> sources,
+      Set<Hash> keys,
+      Function<SourceLedger, NestedFiles> nested) {
     this.sources = sources;
     sink.store()
         .scan(
             raw -> {
+              if (sink.ids().ignores(raw)) {
+                return;
+              }
               rows++;
+              sawBareName = sawBareName || bareName(sink, raw).isPresent();
               sink.idOf(raw)
                   .ifPresentOrElse(id -> look(requireNonNull(raw), id, keys), () -> skipped++);
             });
     checkMapping();
+    if (sawBareName) {
+      sources.forEach(source -> lookByName(sink, source, nested.apply(source), keys));
+    }
+  }
+
+  private static Optional<String> bareName(ForeignSink sink, @Nullable String stored) {
+    return sink.idOf(stored)
+        .filter(id -> !id.contains("/") && id.equals(sink.ids().respell(requireNonNull(stored))));
+  }
+
+  /**
+   * A store that has no paths may hold a file from a subfolder under its bare name. If a live file
+   * has that name too, the record counts as held, but only the store's owner can tell which rows to
+   * remove.
+   */
+  private void lookByName(
+      ForeignSink sink, SourceLedger source, NestedFiles files, Set<Hash> keys) {
+    if (files.hasNoFolder()) {
+      return;
+    }
+    LongAdder paths = new LongAdder();
+    sink.store()
+        .scan(
+            raw -> sink.idOf(raw).filter(files::isInAFolder).ifPresent(path -> paths.increment()));
+    if (paths.sum() > 0) {
+      return;
+    }
+    Map<String, String> names = new HashMap<>();
+    sink.store()
+        .scan(
+            raw ->
+                bareName(sink, raw)
+                    .filter(name -> files.keysNamed(name).stream().anyMatch(keys::contains))
+                    .ifPresent(name -> names.put(requireNonNull(raw), name)));
+    names.forEach(
+        (stored, name) -> {
+          List<Hash> named = files.keysNamed(name);
+          named.stream().filter(keys::contains).forEach(key -> held.put(key, source));
+          mapped = true;
+          if (!files.anyIsLive(named)) {
+            storedIds.add(stored);
+          }
+        });
   }
 
   private void look(String stored, String id, Set<Hash> keys) {

@@ -2,6 +2,7 @@ package dev.staygone.erase;
 
 import dev.staygone.audit.ForeignBinding;
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.SourceFolder;
 import dev.staygone.audit.tables.Adoptions;
 import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.deliver.DetachedStore;
@@ -51,7 +52,14 @@ record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
           declareAbsent(sweep, store);
         }
       }
-      new ForeignCopies(ledger, unmanaged, sweep).readBack(fixed);
+      new ForeignCopies(
+              ledger,
+              unmanaged,
+              sweep,
+              source ->
+                  new NestedFiles(
+                      source, engine.sources().storedAs(source.name()).flatMap(SourceFolder::of)))
+          .readBack(fixed);
     }
   }
 

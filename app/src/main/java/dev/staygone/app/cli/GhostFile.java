@@ -19,7 +19,10 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Ghosts as CSV. An approval reads only the keys, since a spreadsheet may rewrite the IDs. */
+/**
+ * What a fix would remove, as CSV. With a config, an approval reads the keys, since a spreadsheet
+ * may rewrite the IDs. Without one, the keys do not outlast the run, so it reads the IDs.
+ */
 final class GhostFile implements AutoCloseable {
   private static final Pattern FORMULA =
       Pattern.compile("^[\\t\\r\\n']|^\\s*[=+\\-@\\uFF1D\\uFF0B\\uFF0D\\uFF20]");

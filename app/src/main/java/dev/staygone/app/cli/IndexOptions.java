@@ -42,12 +42,20 @@ final class IndexOptions {
           "What stored IDs have before the source's. It may be repeated. Default: detected.")
   private List<String> idPrefixes = new ArrayList<>();
 
+  @Option(
+      names = "--id-ignore",
+      paramLabel = "TEXT",
+      description =
+          "Leave out another source's rows, whose IDs begin with this. It may be repeated.")
+  private List<String> idsIgnored = new ArrayList<>();
+
   boolean isUsed() {
     return from != null
         || store != null
         || collection != null
         || idField != null
-        || !idPrefixes.isEmpty();
+        || !idPrefixes.isEmpty()
+        || !idsIgnored.isEmpty();
   }
 
   IndexRequest request() {
@@ -57,11 +65,11 @@ final class IndexOptions {
           "Write them as in: --from ./handbook --store ./chroma");
     }
     return new IndexRequest(
-        from,
-        store,
-        collection,
-        idField,
-        idPrefixes.stream().map(prefix -> prefix.replace('\\', '/')).toList());
+        from, store, collection, idField, withSlashes(idPrefixes), withSlashes(idsIgnored));
+  }
+
+  private static List<String> withSlashes(List<String> paths) {
+    return paths.stream().map(path -> path.replace('\\', '/')).toList();
   }
 
   static void print(Detection detected, Terminal terminal) {

@@ -59,7 +59,11 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
   private static final Option<List<String>> ID_SKIP =
       Option.texts(
           "id_skip",
-          "The beginnings of stored IDs that are another source's. Their rows are skipped.");
+          "The beginnings of stored IDs that cannot be mapped. Their rows are skipped, and leave an audit incomplete.");
+  private static final Option<List<String>> ID_IGNORE =
+      Option.texts(
+          "id_ignore",
+          "The beginnings of stored IDs that are another source's. Audits and erasures leave their rows out.");
   private static final Option<List<String>> SOURCES =
       Option.texts(
               "sources",
@@ -68,7 +72,7 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
 
   static final List<Option<?>> EVERY_SINK = List.of(Sections.TYPE, MANAGED);
   static final List<Option<?>> UNMANAGED =
-      List.of(ID_PREFIX, ID_RESPELL, ID_SKIP, SOURCES, STALE_GRACE);
+      List.of(ID_PREFIX, ID_RESPELL, ID_SKIP, ID_IGNORE, SOURCES, STALE_GRACE);
 
   private static Optional<Managed> asManaged(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
@@ -144,7 +148,8 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
     }
     List<String> prefixes = entry.get(ID_PREFIX);
     return new StoredIdFormat(
-        prefixes.isEmpty() ? List.of("") : prefixes, respellings, entry.get(ID_SKIP));
+            prefixes.isEmpty() ? List.of("") : prefixes, respellings, entry.get(ID_SKIP))
+        .ignoring(entry.get(ID_IGNORE));
   }
 
   /** Also checks that the grace fits in that source's window. */

@@ -68,7 +68,7 @@ final class AdoptedConfig {
             secretKeys.add(key);
           }
         });
-    StoredIdFormat ids = found.match().format();
+    StoredIdFormat ids = found.match().format().ignoring(request.idsIgnored());
     sink.put("managed", "deletions");
     sink.put("sources", List.of(sourceName));
     if (!ids.prefixes().equals(List.of(""))) {
@@ -79,6 +79,9 @@ final class AdoptedConfig {
     }
     if (!ids.skipped().isEmpty()) {
       sink.put("id_skip", ids.skipped());
+    }
+    if (!ids.ignored().isEmpty()) {
+      sink.put("id_ignore", ids.ignored());
     }
   }
 

@@ -101,7 +101,10 @@ public final class IndexOperations {
                       .runOn(
                           source,
                           found.index().name(),
-                          new ForeignSink(store, found.match().format(), Set.of()),
+                          new ForeignSink(
+                              store,
+                              found.match().format().ignoring(request.idsIgnored()),
+                              Set.of()),
                           pair.otherLedgerForSavedRows(),
                           fixer,
                           approvedIds == null
@@ -143,15 +146,7 @@ public final class IndexOperations {
           try (ForeignStore store = pair.store().open(found.index(), found.field())) {
             store.checkWritable();
           }
-          if (found.match().format().prefixes().contains("")
-              && found.match().matched().stream().allMatch(id -> id.matches("[^/]+\\.\\w+"))) {
-            setting
-                .warnings()
-                .accept(
-                    new Advice(
-                        "No ID in the store has a folder in it. If your pipeline stores only file names, a file in a subfolder would look deleted.",
-                        "Keep the source's files in one folder, or have your pipeline store their paths."));
-          }
+
           Path file = setting.configFile();
           AdoptedConfig config =
               new AdoptedConfig(

@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param from a folder, an export, or a source's name in the config
  * @param store a URL, which may hold a password, or a path
  * @param idPrefixes empty to detect them
+ * @param idsIgnored the beginnings of another source's IDs
  */
 public record IndexRequest(
     String from,
     String store,
     @Nullable String collection,
     @Nullable String idField,
-    List<String> idPrefixes) {
+    List<String> idPrefixes,
+    List<String> idsIgnored) {
   private static final Pattern PASSWORD =
       Pattern.compile(
           "(?is)(?<=://)[^/:]*:(?!\\d+/[^@]*\\?)(.*)(?=@)|[?&;][\\w-]*(?:password|pwd|token|secret|key)=([^&;]*)");
@@ -50,9 +52,14 @@ public record IndexRequest(
         + quoted(shownStore())
         + (collection == null ? "" : " --collection " + quoted(collection))
         + (idField == null ? "" : " --id-field " + quoted(idField))
-        + idPrefixes.stream()
-            .map(prefix -> " --id-prefix " + quoted(prefix))
-            .collect(Collectors.joining());
+        + repeated("--id-prefix", idPrefixes)
+        + repeated("--id-ignore", idsIgnored);
+  }
+
+  private static String repeated(String option, List<String> values) {
+    return values.stream()
+        .map(value -> " " + option + " " + quoted(value))
+        .collect(Collectors.joining());
   }
 
   private static String quoted(String word) {

@@ -106,6 +106,110 @@ class OneLineAuditTest {
     assertThat(sql()).isEqualTo(18);
   }
 
+  private void storeRelativePathsBesideOtherRows() throws Exception {
+    sql(
+        "update chunks set source = replace(replace(source, 'C:\\handbook\\hr\\', 'hr/'), '_part_0', '')",
+        "insert into chunks values ('tickets/1.md', 'A ticket.'), ('123e4567-e89b-12d3-a456-426614174000', 'A note.'), ('T-17', 'A task.'), ('emptied/1.md', 'Gone.'), ('gone.md', 'Gone.')");
+    Files.createDirectory(home.folder.resolve("handbook/emptied"));
+    Files.delete(home.folder.resolve("handbook/hr/1.md"));
+  }
+
+  @Test
+  void rowsThatMayBeAnotherSourcesAreGhostsThatOnlyAnApprovalRemoves() throws Exception {
+    storeRelativePathsBesideOtherRows();
+    assertThat(home.text(3, line("audit")))
+        .contains("6 deleted records", "3 ghosts need an approval");
+    assertThat(home.text(3, line("audit", "--fix", "--export", "ghosts.csv")))
+        .contains("3 ghosts were not removed", "--fix --approve ghosts.csv", "--id-ignore");
+    assertThat(sql()).isEqualTo(32);
+    home.text(0, line("audit", "--fix", "--approve", "ghosts.csv", "--id-ignore", "tickets/"));
+    assertThat(sql()).isEqualTo(30);
+    assertThat(sql("delete from chunks where source = 'tickets/1.md'")).isEqualTo(29);
+  }
+
+  @Test
+  void anAdoptedSyncLeavesSuchRowsButRemovesAFolderThatItKnew() throws Exception {
+    storeRelativePathsBesideOtherRows();
+    home.write("handbook/old/1.md", text(50));
+    sql("insert into chunks values ('old/1.md', '" + text(50) + "')");
+    home.text(0, line("adopt"));
+    assertThat(home.text(3, "sync")).contains("3 ghosts were not removed", "id_ignore");
+    assertThat(sql()).isEqualTo(33);
+    assertThat(home.text(3, "status")).contains("at_risk");
+    Path config = home.folder.resolve("staygone.yaml");
+    Files.writeString(
+        config,
+        Files.readString(config)
+            .replace(
+                "managed: deletions", "managed: deletions\n    id_ignore: [tickets/, T-, 123e]"));
+    Files.delete(home.folder.resolve("handbook/old/1.md"));
+    Files.delete(home.folder.resolve("handbook/old"));
+    home.text(0, "sync");
+    assertThat(sql()).isEqualTo(32);
+    home.text(0, "status");
+  }
+
+  private void storeNamesOfAFlatFolder() throws Exception {
+    sql(
+        "update chunks set source = replace(replace(source, 'C:\\handbook\\hr\\', ''), '_part_0', '')");
+    for (int n = 0; n < 30; n++) {
+      Files.move(
+          home.folder.resolve("handbook/hr/" + n + ".md"),
+          home.folder.resolve("handbook/" + n + ".md"));
+    }
+  }
+
+  /** One file is moved, one is of a kind that is not listed, and one shares its name. */
+  private void fillASubfolder() throws Exception {
+    Files.move(home.folder.resolve("handbook/1.md"), home.folder.resolve("handbook/hr/1.md"));
+    home.write("handbook/hr/deep/slides.pptx", "Slides.");
+    home.write("handbook/hr/2.md", text(2).replace("spring", "autumn"));
+    sql(
+        "insert into chunks values ('slides.pptx', 'Slides.'), ('2.md', '"
+            + text(2).replace("spring", "autumn")
+            + "')");
+    Files.delete(home.folder.resolve("handbook/3.md"));
+  }
+
+  @Test
+  void theBareNameOfAFileInASubfolderIsNeitherAGhostNorStale() throws Exception {
+    storeNamesOfAFlatFolder();
+    fillASubfolder();
+    JsonNode report = home.json(0, line("audit", "--fix"));
+    assertThat(report.get("sample")).extracting(JsonNode::asText).containsExactly("3.md");
+    assertThat(report.at("/totals/unsure/records").asInt()).isEqualTo(3);
+    assertThat(sql()).isEqualTo(31);
+  }
+
+  @Test
+  void anAdoptedStoreKeepsABareNameUntilItsFileIsErased() throws Exception {
+    storeNamesOfAFlatFolder();
+    home.text(0, line("adopt"));
+    home.text(0, "sync");
+    fillASubfolder();
+    home.text(0, "sync");
+    assertThat(sql()).isEqualTo(31);
+    assertThat(home.json(0, "erase", "handbook", "hr/1.md").get("status").asText())
+        .isEqualTo("complete");
+    assertThat(sql()).isEqualTo(30);
+    assertThat(home.json(1, "erase", "handbook", "hr/2.md").get("status").asText())
+        .isEqualTo("pending");
+    assertThat(sql()).isEqualTo(30);
+  }
+
+  @Test
+  void anErasureReachesRowsThatWereSavedUnderABareName() throws Exception {
+    storeNamesOfAFlatFolder();
+    home.text(0, line("adopt"));
+    Files.move(home.folder.resolve("handbook/1.md"), home.folder.resolve("handbook/hr/1.md"));
+    home.text(0, "sync");
+    Files.delete(home.folder.resolve("handbook/hr/1.md"));
+    home.text(0, "sync");
+    assertThat(home.text(0, "mentions", text(1))).contains("saved by a fix");
+    home.text(0, "erase", "handbook", "hr/1.md");
+    assertThat(home.json(0, "mentions", text(1)).get("records")).isEmpty();
+  }
+
   @Test
   void aWrongFolderIsRefused() throws Exception {
     home.write("other/0.md", "Something else.");
@@ -149,7 +253,7 @@ class OneLineAuditTest {
         List.of(
             "postgresql://ann:s3c@r/et@db/rag",
             "postgresql://db:5432/rag?user=ann&password=s3c@ret")) {
-      assertThat(new IndexRequest("docs", store, null, null, List.of()).asOptions())
+      assertThat(new IndexRequest("docs", store, null, null, List.of(), List.of()).asOptions())
           .contains("***")
           .doesNotContain("s3c", "et@", "ret");
     }

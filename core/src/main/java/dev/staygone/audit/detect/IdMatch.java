@@ -56,6 +56,10 @@ public record IdMatch(
     StoredIdFormat unguarded = new StoredIdFormat(prefixes, spelling.respellings(), List.of());
     Set<String> skipped = new TreeSet<>();
     Set<String> unclear = new TreeSet<>(bareNames(stored, unguarded, isSourceId, source));
+    // With no prefix, each audit finds the bare names by itself.
+    if (!prefixes.equals(List.of(""))) {
+      skipped.addAll(unclear);
+    }
     for (String id : stored) {
       unguarded
           .sourceId(id)
@@ -74,10 +78,10 @@ public record IdMatch(
                     .filter(isSourceId)
                     .isPresent()) {
                   unclear.add(respelt);
+                  skipped.add(respelt);
                 }
               });
     }
-    skipped.addAll(unclear);
     StoredIdFormat format =
         new StoredIdFormat(prefixes, spelling.respellings(), List.copyOf(skipped));
     Set<String> matched =

@@ -214,6 +214,12 @@ public sealed class SavedRows {
       remove(NO_SOURCE, List.copyOf(unowned(source, keys).values()));
     }
 
+    /** Takes a fix's {@link Fix#source}, and keys that its {@link #records} gave. */
+    public int removeRecords(int source, List<Hash> keys) {
+      remove(source, keys);
+      return keys.size();
+    }
+
     private void remove(int source, List<Hash> keys) {
       sql.updateIn(
           "delete from staygone_saved_row where source = ? and key" + SqlReader.IN_LIST,
