@@ -130,23 +130,7 @@ public final class AdoptedStore {
         throw failure;
       }
       Advice why = Advice.of(Problem.of(failure));
-      return new ForeignAudit.Result(
-          new AuditReport(
-              AuditReport.Status.INCOMPLETE,
-              0,
-              0,
-              0,
-              null,
-              null,
-              List.of(),
-              List.of(why),
-              null,
-              null,
-              null,
-              null),
-          why,
-          false,
-          false);
+      return new ForeignAudit.Result(AuditReport.notBegun(why), why, false, false);
     }
   }
 

@@ -114,6 +114,12 @@ public record AuditReport(
       Tally stale,
       Tally duplicated) {}
 
+  /** For an audit that failed before it had read anything. */
+  static AuditReport notBegun(Advice why) {
+    return new AuditReport(
+        Status.INCOMPLETE, 0, 0, 0, null, null, List.of(), List.of(why), null, null, null, null);
+  }
+
   public AuditReport withFindings(Stream<Finding> all, Stream<String> toIndex) {
     return new AuditReport(
         status, stored, ghosts, removed, foreign, managed, sample, problems, totals, fix, all,

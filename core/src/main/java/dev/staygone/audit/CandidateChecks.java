@@ -1,14 +1,25 @@
 package dev.staygone.audit;
 
+import dev.staygone.audit.tables.Adoptions;
 import dev.staygone.deletion.DeletionCheck;
 import dev.staygone.deletion.ForeignDeletions;
 import dev.staygone.deletion.ProbeCounts;
+import dev.staygone.ledger.FetchRequest;
+import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.spi.Hash;
+import dev.staygone.storage.Pagination;
+import dev.staygone.sync.FetchRequestSpill;
 import dev.staygone.work.Progress;
+import dev.staygone.workspace.Workspace;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /**
  * Takes an audit's candidates through the deletion check, with one cap for ghosts and stale
@@ -22,6 +33,7 @@ final class CandidateChecks {
   private final TextCheck texts;
   private final FindingLog findings;
   private final RowRemoval removal;
+  private final RemovalLimit limit;
 
   /** The answers about records that the listing or the ledger lacks, and about all records. */
   private final List<ProbeCounts> aboutUnlisted = new ArrayList<>();
@@ -30,6 +42,7 @@ final class CandidateChecks {
 
   private long needingApproval;
   private long counted;
+  private long allowed;
 
   CandidateChecks(
       AuditTarget target,
@@ -46,15 +59,19 @@ final class CandidateChecks {
     this.texts = texts;
     this.findings = findings;
     this.removal = removal;
+    this.limit = new RemovalLimit(target, removal);
     aboutAll.add(texts.unanswered());
   }
 
-  DeletionCheck.Result run(RecordProbe probe, Progress progress) {
+  DeletionCheck.Result run(RecordProbe probe, Workspace workspace) {
     long total = overlap.candidates() + texts.suspects().count();
     if (total == 0) {
       return DeletionCheck.Result.PASSED;
     }
-    try (Progress.Task task = progress.start(target.source().name() + ": probing", total)) {
+    try (Progress.Task task =
+            workspace.progress().start(target.source().name() + ": probing", total);
+        FetchRequestSpill edits = new FetchRequestSpill(workspace);
+        FetchRequestSpill unexplained = new FetchRequestSpill(workspace)) {
       Consumer<List<ForeignDeletions.Confirmed>> remove =
           confirmed -> remove(confirmed, probe.wrongRows());
       var barred =
@@ -74,9 +91,17 @@ final class CandidateChecks {
       DeletionCheck check = evidence.check(overlap.matchedSample(), false);
       var unlisted =
           new ForeignDeletions(check, overlap.unlisted(), probe::confirm, this::log, task);
-      var suspects = new ForeignDeletions(check, texts.suspects(), probe::confirm, this::log, task);
+      var edited =
+          new ForeignDeletions(
+              check,
+              edits,
+              (block, spared, again) -> probe.confirmStale(block, spared, unexplained::add),
+              this::log,
+              task);
+      var suspects = new ForeignDeletions(check, unexplained, probe::confirm, this::log, task);
       aboutUnlisted.addAll(List.of(deleted.spared(), unlisted.spared()));
-      aboutAll.addAll(List.of(deleted.spared(), unlisted.spared(), suspects.spared()));
+      aboutAll.addAll(
+          List.of(deleted.spared(), unlisted.spared(), edited.spared(), suspects.spared()));
       DeletionCheck.Result result = inTurn(barred, deleted, one -> one.confirmAll(remove));
       if (result == DeletionCheck.Result.PASSED) {
         var doubtful =
@@ -87,23 +112,66 @@ final class CandidateChecks {
         result = doubtful.confirmAll(options.approved() == null ? confirmed -> {} : remove);
         needingApproval = doubtful.found();
       }
-      return result == DeletionCheck.Result.PASSED ? underCap(unlisted, suspects, remove) : result;
+      if (result == DeletionCheck.Result.PASSED) {
+        sortSuspects(edits, unexplained);
+        result = edited.confirmAll(remove);
+      }
+      return result == DeletionCheck.Result.PASSED
+          ? underCap(
+              unlisted,
+              suspects,
+              overlap.unlisted().count() + unexplained.count(),
+              confirmed -> limit.charge(confirmed.size(), () -> remove.accept(confirmed)))
+          : result;
     }
+  }
+
+  /**
+   * In an adopted store, an edit that the ledger saw explains a record's stale rows. One from
+   * before the store's proof explains nothing, since its old rows have gone.
+   */
+  private void sortSuspects(FetchRequestSpill edits, FetchRequestSpill unexplained) {
+    Optional<Instant> proven =
+        Optional.ofNullable(target.store())
+            .filter(
+                store ->
+                    target.sink().isAdopted() && !texts.matchesNothing(texts.suspects().count()))
+            .flatMap(store -> target.ledger().read(tx -> Adoptions.in(tx).find(store.id())))
+            .map(Adoptions.State::since);
+    for (List<FetchRequest> page : texts.suspects().pages(Pagination.SIZE)) {
+      Set<Hash> edited = proven.map(time -> editedSince(page, time)).orElse(Set.of());
+      page.forEach(record -> (edited.contains(record.key()) ? edits : unexplained).add(record));
+    }
+  }
+
+  private Set<Hash> editedSince(List<FetchRequest> records, Instant time) {
+    return target
+        .ledger()
+        .read(
+            tx ->
+                tx
+                    .records()
+                    .find(records.stream().map(FetchRequest::key).toList())
+                    .values()
+                    .stream()
+                    .filter(record -> record.isLive() && tx.history().wasEditedSince(record, time))
+                    .map(LedgerRecord::key)
+                    .collect(Collectors.toSet()));
   }
 
   private DeletionCheck.Result underCap(
       ForeignDeletions unlisted,
       ForeignDeletions suspects,
+      long candidates,
       Consumer<List<ForeignDeletions.Confirmed>> remove) {
-    long cap = cap();
-    long candidates = overlap.unlisted().count() + texts.suspects().count();
+    allowed = limit.left(cap(), overlap.stored());
     if (options.fixer() == null
         || options.approved() != null
-        || (candidates <= cap && !(target.hasText() && texts.matchesNothing(candidates)))) {
+        || (candidates <= allowed && !(target.hasText() && texts.matchesNothing(candidates)))) {
       return inTurn(unlisted, suspects, one -> one.confirmAll(remove));
     }
     // Only the probes can show what explains the excess, so removal needs a second round.
-    DeletionCheck.Result result = inTurn(unlisted, suspects, one -> one.count(cap));
+    DeletionCheck.Result result = inTurn(unlisted, suspects, one -> one.count(allowed));
     if (result != DeletionCheck.Result.PASSED || unlisted.found() + suspects.found() == 0) {
       return result;
     }
@@ -114,7 +182,7 @@ final class CandidateChecks {
             + (target.unattended()
                 ? unlisted.found()
                 : overlap.unlisted().count() - unlisted.spared().excluded());
-    return counted > cap || matchesNothing()
+    return counted > allowed || matchesNothing()
         ? DeletionCheck.Result.OVER_LIMIT
         : inTurn(unlisted, suspects, one -> one.confirmAgain(remove));
   }
@@ -137,12 +205,12 @@ final class CandidateChecks {
   }
 
   private void remove(List<ForeignDeletions.Confirmed> confirmed, RowSpill rows) {
-    List<ForeignDeletions.Confirmed> allowed =
+    List<ForeignDeletions.Confirmed> approved =
         confirmed.stream().filter(record -> options.allowsRemovalOf(record.key())).toList();
     for (Finding.Kind kind : List.of(Finding.Kind.GHOST, Finding.Kind.STALE)) {
       removal.remove(
           kind,
-          allowed.stream()
+          approved.stream()
               .filter(record -> kindOf(record) == kind)
               .map(ForeignDeletions.Confirmed::request)
               .toList(),
@@ -157,6 +225,11 @@ final class CandidateChecks {
   /** How many records counted against the cap, once it was exceeded. */
   long counted() {
     return counted;
+  }
+
+  /** How many might have gone then: the cap, less what earlier unattended runs have used of it. */
+  long allowed() {
+    return allowed;
   }
 
   boolean matchesNothing() {

@@ -189,13 +189,18 @@ final class ForeignAudit implements AutoCloseable {
   private boolean checkCandidates() {
     DeletionCheck.Result result;
     try (RecordProbe probe = new RecordProbe(target, stored, evidence, texts, delay, workspace)) {
-      result = checks.run(probe, workspace.progress());
+      result = checks.run(probe, workspace);
     }
     switch (result) {
       case PASSED -> warnAboutFindings();
       case OVER_LIMIT -> {
         warnAboutFindings();
-        problems.overCap(checks.counted(), overlap.stored(), checks.cap(), removedGhosts());
+        problems.overCap(
+            checks.counted(),
+            overlap.stored(),
+            checks.cap(),
+            checks.allowed(),
+            removedGhosts() + removal.of(Finding.Kind.STALE).records());
       }
       case CANARIES_UNKNOWN -> problems.canariesUnknown();
       case CANARIES_GONE, NO_CANARY -> problems.canariesGone();

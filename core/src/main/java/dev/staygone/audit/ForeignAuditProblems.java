@@ -202,11 +202,12 @@ final class ForeignAuditProblems {
         "Check its credentials and its fetch settings.");
   }
 
-  void overCap(long candidates, long stored, long cap, long removed) {
+  void overCap(long candidates, long stored, long cap, long allowed, long removed) {
+    String used = allowed < cap ? ", of which earlier runs in this cycle have left " + allowed : "";
     halt(
-        (candidates > cap
-                ? "%d of the sink's %d IDs are candidates, and the cap is %d. "
-                    .formatted(candidates, stored, cap)
+        (candidates > allowed
+                ? "%d of the sink's %d IDs are candidates, and the cap is %d%s. "
+                    .formatted(candidates, stored, cap, used)
                 : "Every record that was compared is stale. ")
             + removedSoFar(removed),
         target.store() == null
@@ -260,7 +261,7 @@ final class ForeignAuditProblems {
       return "Nothing was removed.";
     }
     return target.sink().isAdopted()
-        ? "Only records that Staygone had already deleted were removed."
+        ? "Only rows of records that Staygone had seen deleted or edited were removed."
         : "Only erased records were removed.";
   }
 }

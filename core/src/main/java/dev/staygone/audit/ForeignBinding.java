@@ -62,8 +62,15 @@ public final class ForeignBinding {
     return match.matched().size() == sinks.size()
         && mistyped().isEmpty()
         && match.matched().entrySet().stream()
-            .allMatch(
-                pair -> pair.getValue().name().equals(pair.getKey()) && !pair.getValue().retired());
+            .allMatch(pair -> isAsConfigured(pair.getKey(), pair.getValue()));
+  }
+
+  private boolean isAsConfigured(String name, ForeignStores.Entry store) {
+    return store.name().equals(name) && store.adopted() == isAdopted(name) && !store.retired();
+  }
+
+  private boolean isAdopted(String name) {
+    return requireNonNull(sinks.get(name)).isAdopted();
   }
 
   /**
@@ -98,12 +105,13 @@ public final class ForeignBinding {
           for (String name : sinks.keySet()) {
             ForeignStores.Entry store = match.matched().get(name);
             if (store == null) {
-              stores.add(name, match.keyOf(name), match.addressOf(name));
+              stores.add(name, match.keyOf(name), match.addressOf(name), isAdopted(name));
             } else {
               stores.place(
                   store.name().equals(name) ? store : stores.rename(store, name),
                   match.keyOf(name),
-                  match.addressOf(name));
+                  match.addressOf(name),
+                  isAdopted(name));
             }
           }
           return true;

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the source afresh about candidates, and keeps the wrong rows of the latest block. */
@@ -68,6 +69,20 @@ final class RecordProbe implements AutoCloseable {
           return Optional.empty();
         },
         again);
+  }
+
+  /** Confirms only stale records. Those that turn out to be gone are left to {@code gone}. */
+  List<ForeignDeletions.Confirmed> confirmStale(
+      List<FetchRequest> block, ProbeCounts spared, Consumer<FetchRequest> gone) {
+    List<ForeignDeletions.Confirmed> stale = new ArrayList<>();
+    for (ForeignDeletions.Confirmed record : confirm(block, spared, false)) {
+      if (record.cause() == null) {
+        stale.add(record);
+      } else {
+        gone.accept(record.request());
+      }
+    }
+    return stale;
   }
 
   private List<ForeignDeletions.Confirmed> confirm(

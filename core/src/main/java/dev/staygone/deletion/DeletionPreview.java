@@ -44,7 +44,7 @@ public final class DeletionPreview {
     found.stream()
         .limit((long) SAMPLE - sample.size())
         .forEach(request -> sample.add(request.id()));
-    return gone <= new DeletionAllowance(run.pull()).left(run.ledger());
+    return gone <= DeletionAllowance.ofLedger(run.pull()).left(run.ledger());
   }
 
   public long present() {

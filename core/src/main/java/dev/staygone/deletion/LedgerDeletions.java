@@ -49,7 +49,7 @@ public final class LedgerDeletions {
     this.run = run;
     this.fetcher = new RecordFetcher(run, actor);
     this.check = check;
-    this.allowance = new DeletionAllowance(run.pull());
+    this.allowance = DeletionAllowance.ofLedger(run.pull());
     this.pass = pass;
   }
 

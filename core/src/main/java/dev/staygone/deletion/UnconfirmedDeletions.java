@@ -70,7 +70,7 @@ public final class UnconfirmedDeletions {
     if (suspects > 0 && ledger.read(tx -> FeedLog.in(tx).holdsDeletions())) {
       return Halt.Trigger.ROLLED_BACK;
     }
-    long left = new DeletionAllowance(run.pull()).left(ledger);
+    long left = DeletionAllowance.ofLedger(run.pull()).left(ledger);
     return suspects > left ? Halt.Trigger.OVER_ALLOWANCE : null;
   }
 

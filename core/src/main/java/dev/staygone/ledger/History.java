@@ -63,6 +63,27 @@ public sealed class History {
     return List.copyOf(events);
   }
 
+  /**
+   * Whether the source gave the record new content at this time or later. A fetch under changed
+   * settings does not count.
+   */
+  public boolean wasEditedSince(LedgerRecord record, Instant time) {
+    boolean updated = false;
+    for (long number = record.lastEvent; number != 0; ) {
+      Link link = link(number);
+      Event event = link.event();
+      if (updated && !SettingsChange.caused(event)) {
+        return true;
+      }
+      if (event.at().isBefore(time)) {
+        return false;
+      }
+      updated = event.kind() == Kind.UPDATED || event.kind() == Kind.RECREATED;
+      number = link.previous();
+    }
+    return updated;
+  }
+
   Link link(long number) {
     return sql.first(
             "select previous, kind, at, generation, actor, reason, digest from staygone_event where slot = ?",

@@ -16,6 +16,13 @@ public final class SettingsChange {
 
   private SettingsChange() {}
 
+  /**
+   * Whether a change of settings caused this event, so that the record's next update is no edit.
+   */
+  static boolean caused(History.Event event) {
+    return event.actor().equals(ACTOR);
+  }
+
   public static Problem mismatch(String source) {
     return Problem.failed(
         "The records of source '%s' were fetched from another location, or with another mapping, than this config has. Search hides them."

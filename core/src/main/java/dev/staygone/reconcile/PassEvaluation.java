@@ -128,7 +128,7 @@ final class PassEvaluation {
     if (checkPassed && !movesAreFree && deletions.deleted() > 0) {
       long moved = MovedRecords.among(run, plan.candidates()).count();
       if (moved > 0) {
-        ledger.update(tx -> Allowance.in(tx).refund(moved));
+        ledger.update(tx -> Allowance.in(tx, Allowance.LEDGER).refund(moved));
       }
     }
     boolean complete = finish(halted, restDone && (checkPassed || halted));

@@ -144,7 +144,8 @@ public final class ProbeRotation {
       Cooldown limit,
       Progress.Task progress) {
     RecordFetcher fetcher = new RecordFetcher(run, "rotation");
-    int size = Math.min(Pagination.SIZE, Math.max(SMALLEST_PAGE, run.batchSize()));
+    int size =
+        Math.min(Pagination.SIZE, Math.max(SMALLEST_PAGE, run.source().traits().batchSize()));
     Cooldown checkpoint = new Cooldown();
     checkpoint.start(ledger.ledger().now(), CHECKPOINT_EVERY);
     List<RotationSlices.OpenSlice> finished = new ArrayList<>();

@@ -42,7 +42,7 @@ public final class ListedRecordFetcher {
   }
 
   public void fetch(FetchRequestSpill wanted) {
-    int batchSize = run.batchSize();
+    int batchSize = run.source().traits().batchSize();
     Optional<Source.BulkRead> bulk = run.source().bulkRead();
     try (Progress.Task progress = run.progress("fetching", wanted.count())) {
       if (bulk.isPresent() && wanted.count() > batchSize) {

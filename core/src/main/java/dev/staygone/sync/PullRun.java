@@ -101,10 +101,6 @@ public final class PullRun {
     return pull.source();
   }
 
-  public int batchSize() {
-    return source().traits().batchSize();
-  }
-
   public Workspace workspace() {
     return workspace;
   }

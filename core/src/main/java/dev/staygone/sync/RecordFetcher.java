@@ -104,7 +104,7 @@ public final class RecordFetcher {
 
   /** Fetches each record once. The results have not been through the gate. */
   public void fetch(List<FetchRequest> requests, Consumer<FetchResult> results) {
-    for (List<FetchRequest> batch : Batches.of(requests, run.batchSize())) {
+    for (List<FetchRequest> batch : Batches.of(requests, run.source().traits().batchSize())) {
       long number = ledger.write(WriteTransaction::nextSequence);
       probe(
           run.source(),

@@ -2,7 +2,6 @@ package dev.staygone.window;
 
 import dev.staygone.audit.tables.Adoptions;
 import dev.staygone.audit.tables.DelayedRemovals;
-import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.registry.RegisteredSource;
@@ -21,21 +20,16 @@ final class AdoptedProofLimits {
     Instant now = source.ledger().ledger().now();
     List<ProofLimit> limits = new ArrayList<>();
     for (Adoptions.State state : Adoptions.in(tx).all()) {
-      String sink =
-          ForeignStores.in(tx).all().stream()
-              .filter(store -> store.id() == state.store())
-              .map(ForeignStores.Entry::name)
-              .findFirst()
-              .orElse("");
+
       Advice late =
           new Advice(
-              "No run has left sink '" + sink + "' clean recently enough.",
+              "No run has left sink '" + state.sink() + "' clean recently enough.",
               "Keep 'staygone serve' running, or run: staygone sync " + source.name());
       limits.add(
           new ProofLimit(
               Collections.min(List.of(state.since(), now)),
               state.left() ? BreachCause.STORE_LEFT : BreachCause.UNAUDITED,
-              obstacle(tx, sink, state).orElse(late),
+              obstacle(tx, state).orElse(late),
               state.halted()
                   ? ProofLimit.Doubt.NEEDS_PERSON
                   : state.proven() == null ? ProofLimit.Doubt.UNPROVEN : ProofLimit.Doubt.NONE));
@@ -44,7 +38,8 @@ final class AdoptedProofLimits {
   }
 
   /** What keeps the store's proof from following the ledger's, if anything does. */
-  static Optional<Advice> obstacle(ReadTransaction tx, String sink, Adoptions.State state) {
+  static Optional<Advice> obstacle(ReadTransaction tx, Adoptions.State state) {
+    String sink = state.sink();
     if (state.left()) {
       return Optional.of(
           new Advice(

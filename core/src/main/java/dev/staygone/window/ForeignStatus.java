@@ -72,7 +72,7 @@ public record ForeignStatus(
                     state.halted(),
                     state.left(),
                     DelayedRemovals.in(tx).count(store.id()),
-                    AdoptedProofLimits.obstacle(tx, store.name(), state).orElse(null)));
+                    AdoptedProofLimits.obstacle(tx, state).orElse(null)));
   }
 
   /** Whether it is adopted, and its last audit could compare nothing but IDs. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.staygone.engine.RunReport;
 import dev.staygone.erase.Erasures;
 import dev.staygone.erase.Mentions;
+import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Operator;
 import dev.staygone.testing.TestInstallation;
 import dev.staygone.window.Proof;
@@ -36,11 +37,16 @@ class AdoptedStoreTest {
       site.drive.put("f" + n, text(n));
       store.add("f" + n, text(n));
     }
+    configure(grace);
+    site.sinks.clear();
+    site.load();
+  }
+
+  /** Without a grace the store is unmanaged. */
+  private void configure(Duration grace) {
     site.foreignSinks.put(
         "theirs",
         new ForeignSink(store, StoredIdFormat.EXACT, Set.of(TestInstallation.SOURCE), grace));
-    site.sinks.clear();
-    site.load();
   }
 
   private AuditReport fix() {
@@ -55,6 +61,16 @@ class AdoptedStoreTest {
 
   private void edit(int n) {
     site.drive.put("f" + n, text(n).replace("tidy", "empty"));
+  }
+
+  /** Makes a record's row stale without any edit at the source. */
+  private void spoil(int n) {
+    store.remove(List.of("f" + n));
+    store.add("f" + n, text(n).replace("tidy", "locked"));
+  }
+
+  private void addGhosts(int from, int to) {
+    IntStream.range(from, to).forEach(n -> store.add("never" + n, text(n)));
   }
 
   private boolean erase(String id) {
@@ -135,7 +151,7 @@ class AdoptedStoreTest {
   void anAdoptedStoreHaltsOverTheCapButTakesTheLedgersDeletions() {
     start(Duration.ZERO);
     site.drive.remove("f20");
-    IntStream.range(0, 11).forEach(this::edit);
+    IntStream.range(0, 11).forEach(this::spoil);
     site.reconcile(RunReport.Status.HALTED);
     assertThat(store.table).hasSize(29);
     assertThat(site.status().advice().nextStep()).contains("--fix --approve");
@@ -150,6 +166,80 @@ class AdoptedStoreTest {
             finding -> {});
     assertThat(store.table).hasSize(18);
     site.healthyStatus();
+  }
+
+  @Test
+  void theRunsOfOneCycleShareOneAllowanceThatIsNotTheLedgers() {
+    start(Duration.ZERO);
+    addGhosts(0, 6);
+    site.sync(RunReport.Status.OK);
+    IntStream.range(0, 4).forEach(this::spoil);
+    site.sync(RunReport.Status.OK);
+    assertThat(store.table).hasSize(26);
+
+    addGhosts(6, 7);
+    site.drive.remove("f20");
+    site.reconcile(RunReport.Status.HALTED);
+    assertThat(Stream.of("never6", "f20").map(store::count)).containsExactly(1L, 0L);
+    assertThat(site.status().advice().cause())
+        .contains("the cap is 10, of which earlier runs in this cycle have left 0");
+
+    site.clock.advance(Duration.ofHours(24));
+    site.reconcile(RunReport.Status.OK);
+    assertThat(store.count("never6")).isZero();
+  }
+
+  @Test
+  void aRefusedRemovalUsesNoAllowance() {
+    start(Duration.ZERO);
+    addGhosts(0, 10);
+    store.refuses = true;
+    site.sync(RunReport.Status.HALTED);
+    store.refuses = false;
+    site.sync(RunReport.Status.OK);
+    assertThat(store.table).hasSize(30);
+  }
+
+  @Test
+  void editsThatTheLedgerSawUseNoAllowanceButExplainNothingLater() {
+    start(Duration.ofHours(2));
+    site.clock.advance(Duration.ofHours(1));
+    IntStream.range(0, 20).forEach(this::edit);
+    site.reconcile(RunReport.Status.OK);
+    site.clock.advance(Duration.ofHours(2));
+    addGhosts(0, 10);
+    site.reconcile(RunReport.Status.OK);
+    assertThat(store.table).hasSize(10);
+
+    site.clock.advance(Duration.ofHours(24));
+    IntStream.range(0, 11).forEach(this::spoil);
+    site.reconcile(RunReport.Status.OK);
+    site.clock.advance(Duration.ofHours(2));
+    site.reconcile(RunReport.Status.HALTED);
+    assertThat(store.table).hasSize(21);
+  }
+
+  @Test
+  void aPendingErasureFollowsAStoreThatIsAdopted() {
+    start(null);
+    assertThat(erase("f1")).isFalse();
+    String request = site.engine().ledger().read(tx -> tx.erasures().pending()).get(0).id();
+    assertThat(copiesOf(request)).contains("unmanaged sink theirs");
+
+    configure(Duration.ZERO);
+    site.start();
+    assertThat(site.operations().erasureRequests().resume()).isEmpty();
+    configure(null);
+    site.start();
+    assertThat(copiesOf(request))
+        .contains("adopted sink theirs")
+        .doesNotContain("unmanaged sink theirs");
+  }
+
+  private List<String> copiesOf(String request) {
+    return site.engine().ledger().read(tx -> tx.erasures().readings(request)).stream()
+        .map(ErasureLog.Reading::copy)
+        .toList();
   }
 
   @Test

@@ -135,12 +135,14 @@ abstract class BookkeepingCases {
     source.update(
         tx -> {
           Duration day = Duration.ofDays(1);
-          Allowance.in(tx).spend(2, day);
-          Allowance.in(tx).spend(3, day);
+          Allowance.Writer own = Allowance.in(tx, Allowance.LEDGER);
+          own.spend(2, day);
+          Allowance.in(tx, 7).spend(4, day);
+          own.spend(3, day);
           IdempotencyKeys.in(tx).add(Hash.ZERO, response, now);
 
-          assertThat(Allowance.in(tx).spent(now, day)).isEqualTo(5);
-          assertThat(Allowance.in(tx).spent(tomorrow, day)).isZero();
+          assertThat(own.spent(now, day)).isEqualTo(5);
+          assertThat(own.spent(tomorrow, day)).isZero();
           assertThat(IdempotencyKeys.in(tx).find(Hash.ZERO, now)).contains(response);
           assertThat(IdempotencyKeys.in(tx).find(Hash.ZERO, tomorrow)).isEmpty();
         });

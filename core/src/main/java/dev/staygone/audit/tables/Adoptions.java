@@ -7,17 +7,20 @@ import dev.staygone.ledger.ProofDelays;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.WriteTransaction;
 import dev.staygone.spi.Advice;
+import dev.staygone.storage.sql.ResultRow;
 import dev.staygone.storage.sql.SqlReader;
 import dev.staygone.storage.sql.SqlWriter;
+import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The stores that were adopted for a source, and what the runs over each have proven. */
 public sealed class Adoptions {
+  private static final String SELECT =
+      "select store, name, adopted_at, left_at, ran_at, counter, cleaned_at, checked, proven, failure, next_step, halted from staygone_adopted join staygone_foreign on id = store where source = ?";
   private final SqlReader sql;
   final int source;
 
@@ -37,6 +40,7 @@ public sealed class Adoptions {
   /**
    * One adopted store. A run is complete if it left only rows whose removal is delayed.
    *
+   * @param sink the name of the sink that points at it, or last did
    * @param left whether the config no longer adopts it
    * @param ranAt the start of the last run
    * @param counter the source's sequence number that the last run has seen
@@ -48,6 +52,7 @@ public sealed class Adoptions {
    */
   public record State(
       int store,
+      String sink,
       Instant adoptedAt,
       boolean left,
       @Nullable Instant ranAt,
@@ -64,29 +69,30 @@ public sealed class Adoptions {
   }
 
   public List<State> all() {
-    return sql.list(
-        "select store, adopted_at, left_at, ran_at, counter, cleaned_at, checked, proven, failure, next_step, halted from staygone_adopted where source = ? order by store",
-        row ->
-            new State(
-                row.integer(),
-                row.time(),
-                row.timeOrNull() != null,
-                row.timeOrNull(),
-                row.number(),
-                row.timeOrNull(),
-                row.timeOrNull(),
-                row.timeOrNull(),
-                advice(row.textOrNull(), row.textOrNull()),
-                row.flag()),
-        source);
+    return sql.list(SELECT + " order by store", Adoptions::read, source);
+  }
+
+  public Optional<State> find(int store) {
+    return sql.first(SELECT + " and store = ?", Adoptions::read, source, store);
+  }
+
+  private static State read(ResultRow row) throws SQLException {
+    return new State(
+        row.integer(),
+        row.text(),
+        row.time(),
+        row.timeOrNull() != null,
+        row.timeOrNull(),
+        row.number(),
+        row.timeOrNull(),
+        row.timeOrNull(),
+        row.timeOrNull(),
+        advice(row.textOrNull(), row.textOrNull()),
+        row.flag());
   }
 
   private static @Nullable Advice advice(@Nullable String cause, @Nullable String nextStep) {
     return cause == null || nextStep == null ? null : new Advice(cause, nextStep);
-  }
-
-  public Optional<State> find(int store) {
-    return all().stream().filter(state -> state.store() == store).findFirst();
   }
 
   public static final class Writer extends Adoptions {
@@ -110,7 +116,7 @@ public sealed class Adoptions {
     }
 
     public void setLeft(int store, boolean left) {
-      set(store, left ? "left_at = " + tx.now().toEpochMilli() : "left_at = null");
+      set(store, "left_at = ?", left ? tx.now() : null);
     }
 
     /** Takes the store out of the window, and keeps the age that it had for reports. */
@@ -154,9 +160,7 @@ public sealed class Adoptions {
     }
 
     private void set(int store, String assignments, @Nullable Object... values) {
-      sql.update(
-          "update staygone_adopted set " + assignments + " where source = ? and store = ?",
-          Stream.concat(Arrays.stream(values), Stream.of(source, store)).toArray());
+      sql.set("staygone_adopted", Map.of("source", source, "store", store), assignments, values);
     }
   }
 }

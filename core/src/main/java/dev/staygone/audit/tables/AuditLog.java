@@ -6,8 +6,8 @@ import dev.staygone.ledger.WriteTransaction;
 import dev.staygone.storage.sql.SqlReader;
 import dev.staygone.storage.sql.SqlWriter;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The latest audit of each managed sink. */
@@ -110,9 +110,7 @@ public sealed class AuditLog {
           "insert into staygone_audit (source, sink, at, ghosts, missing, outdated, repaired) values (?, ?, 0, 0, 0, 0, 0) on conflict do nothing",
           source.id(),
           sink);
-      sql.update(
-          "update staygone_audit set " + assignments + " where source = ? and sink = ?",
-          Stream.concat(Stream.of(values), Stream.of(source.id(), sink)).toArray());
+      sql.set("staygone_audit", Map.of("source", source.id(), "sink", sink), assignments, values);
     }
   }
 }

@@ -33,6 +33,7 @@ public sealed class ForeignStores {
   /**
    * One store.
    *
+   * @param adopted whether the last config that had it gave it {@code managed: deletions}
    * @param answered whether it was ever read
    * @param failed whether a read of it ever failed
    * @param needsRewrite whether a fix removed erased records' rows, and has yet to clear their
@@ -43,6 +44,7 @@ public sealed class ForeignStores {
       String name,
       Hash location,
       @Nullable String address,
+      boolean adopted,
       boolean answered,
       boolean failed,
       boolean needsRewrite,
@@ -54,23 +56,24 @@ public sealed class ForeignStores {
 
     /** The name under which erasures list it. */
     public String copyName() {
-      return ForeignStores.copyName(name);
+      return ForeignStores.copyName(name, adopted);
     }
   }
 
-  private static String copyName(String name) {
-    return "unmanaged " + StoreRegistry.copyName(name);
+  private static String copyName(String name, boolean adopted) {
+    return (adopted ? "adopted " : "unmanaged ") + StoreRegistry.copyName(name);
   }
 
   public List<Entry> all() {
     return sql.list(
-        "select id, name, location, address, answered, failed, owes_rewrite, retired from staygone_foreign order by id",
+        "select id, name, location, address, adopted, answered, failed, owes_rewrite, retired from staygone_foreign order by id",
         row ->
             new Entry(
                 row.integer(),
                 row.text(),
                 row.hash(),
                 row.textOrNull(),
+                row.flag(),
                 row.flag(),
                 row.flag(),
                 row.flag(),
@@ -85,27 +88,33 @@ public sealed class ForeignStores {
       this.sql = sql;
     }
 
-    public int add(String name, Hash location, @Nullable String address) {
+    public int add(String name, Hash location, @Nullable String address, boolean adopted) {
       return sql.update(
-          "insert into staygone_foreign (id, name, location, address) values (?, ?, ?, ?)",
+          "insert into staygone_foreign (id, name, location, address, adopted) values (?, ?, ?, ?, ?)",
           new SourceCatalog.Writer(sql).nextSequence(),
           name,
           location,
-          address);
+          address,
+          adopted);
     }
 
     /** Notes that a sink of the config points at it. */
-    public int place(Entry store, Hash location, @Nullable String address) {
+    public int place(Entry store, Hash location, @Nullable String address, boolean adopted) {
+      if (store.adopted() != adopted) {
+        new StoreRegistry.Writer(sql)
+            .moveReadings(store.copyName(), copyName(store.name(), adopted));
+      }
       return sql.update(
-          "update staygone_foreign set location = ?, address = ?, retired = 0 where id = ?",
+          "update staygone_foreign set location = ?, address = ?, adopted = ?, retired = 0 where id = ?",
           location,
           address,
+          adopted,
           store.id());
     }
 
     /** Also renames it in pending erasures. */
     public Entry rename(Entry store, String name) {
-      new StoreRegistry.Writer(sql).moveReadings(store.copyName(), copyName(name));
+      new StoreRegistry.Writer(sql).moveReadings(store.copyName(), copyName(name, store.adopted()));
       sql.update("update staygone_foreign set name = ? where id = ?", name, store.id());
       return all().stream().filter(one -> one.id() == store.id()).findFirst().orElseThrow();
     }

@@ -10,8 +10,8 @@ import dev.staygone.storage.sql.ResultRow;
 import dev.staygone.storage.sql.SqlReader;
 import dev.staygone.storage.sql.SqlWriter;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The position of a source's feed, and whether the feed is trusted. */
@@ -170,9 +170,7 @@ public sealed class FeedLog {
     private void set(String assignments, Object... values) {
       sql.update(
           "insert into staygone_feed (source) values (?) on conflict do nothing", source.id());
-      sql.update(
-          "update staygone_feed set " + assignments + " where source = ?",
-          Stream.concat(Stream.of(values), Stream.of(source.id())).toArray());
+      sql.set("staygone_feed", Map.of("source", source.id()), assignments, values);
     }
   }
 }

@@ -6,7 +6,9 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Statements that change rows. Only a write transaction hands one out. */
@@ -21,6 +23,20 @@ public final class SqlWriter extends SqlReader {
     } catch (SQLException e) {
       throw failure(e);
     }
+  }
+
+  /** Changes the row whose columns have the key's values. The other values fill the assignments. */
+  public void set(
+      String table, Map<String, ?> key, String assignments, @Nullable Object... values) {
+    update(
+        "update "
+            + table
+            + " set "
+            + assignments
+            + " where "
+            + String.join(" = ? and ", key.keySet())
+            + " = ?",
+        Stream.concat(Arrays.stream(values), key.values().stream()).toArray());
   }
 
   /** Runs one statement for each item, in one round trip. */

@@ -70,3 +70,9 @@ create table if not exists staygone_delayed (
   waiting integer not null,
   primary key (source, key, store)
 ) ${clustered};
+
+-- Whether the last config that had the store gave it managed: deletions.
+alter table staygone_foreign ${add_column} adopted integer not null default 0;
+
+-- Each adopted store has an allowance of its own. Store 0 stands for the ledger.
+alter table staygone_spending ${add_column} store integer not null default 0;
