@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 final class MemoryRowStore implements ForeignStore {
   final Map<String, ForeignStore.Row> table = new TreeMap<>();
   boolean down;
-boolean refuses;
+  boolean refuses;
   int keys;
 
   void add(String id, String text) {
@@ -41,9 +41,9 @@ boolean refuses;
 
           @Override
           public void remove(List<ForeignStore.Row> rows, Consumer<List<SavedRow>> save) {
-if (refuses) {
-  throw Problem.failed("It refuses.", "Wait.");
-}
+            if (refuses) {
+              throw Problem.failed("It refuses.", "Wait.");
+            }
             save.accept(
                 rows.stream()
                     .map(row -> new SavedRow(row.key(), row.id() + "|" + row.text()))
