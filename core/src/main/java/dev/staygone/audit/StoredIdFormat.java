@@ -28,7 +28,7 @@ public record StoredIdFormat(
     Set<Respelling> respellings,
     List<String> skipped,
     List<String> ignored) {
-  public static final StoredIdFormat EXACT = withPrefix("");
+  public static final StoredIdFormat EXACT = new StoredIdFormat(List.of(""), Set.of(), List.of());
 
   private static final Pattern URL = Pattern.compile("[A-Za-z][\\w+.-]+:/");
   private static final Pattern PART =
@@ -64,10 +64,6 @@ public record StoredIdFormat(
 
   public StoredIdFormat(List<String> prefixes, Set<Respelling> respellings, List<String> skipped) {
     this(prefixes, respellings, skipped, List.of());
-  }
-
-  public static StoredIdFormat withPrefix(String prefix) {
-    return new StoredIdFormat(List.of(prefix), Set.of(), List.of());
   }
 
   public StoredIdFormat ignoring(List<String> beginnings) {

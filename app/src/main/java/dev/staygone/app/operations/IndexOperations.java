@@ -82,10 +82,7 @@ public final class IndexOperations {
       @Nullable Operator fixer,
       @Nullable Consumer<Consumer<String>> approvedIds,
       Function<Audited, T> use) {
-    if (approvedIds != null && fixer == null) {
-      throw Problem.badInput(
-          "An approval goes with a fix.", "Add --fix, or leave the approval out.");
-    }
+
     return withPair(
         request,
         pair -> {
