@@ -2,6 +2,7 @@ package dev.staygone.erase;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.audit.tables.ErasedNames;
 import dev.staygone.gate.LifecycleState;
 import dev.staygone.ledger.ErasureGate;
 import dev.staygone.ledger.ErasureLog;
@@ -130,6 +131,14 @@ public record ErasureSelection(
   /** Returns the request's ID. */
   String commit(Ledger ledger, Duration window, Operator operator) {
     refuseReasonWithIds(operator);
+    // The gate can do this only for the IDs that the ledger has.
+    if (missed > 0) {
+      ledger.write(
+          shared ->
+              parts.stream()
+                  .mapToInt(part -> ErasedNames.add(shared, part.source(), part.ids()))
+                  .sum());
+    }
     return ErasureGate.erase(
             ledger,
             parts.stream()

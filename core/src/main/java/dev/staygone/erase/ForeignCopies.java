@@ -57,11 +57,18 @@ record ForeignCopies(
         StoreCopies.declareDeparted(sweep, store.copyName(), store.name());
       }
     }
+    // A fix may have saved rows under a bare name while a request waited for them to go.
     if (!ledger.read(shared -> SavedRows.in(shared).fixes()).isEmpty()) {
       Set<Hash> keys = erasedKeys();
       ledger.sources().stream()
           .filter(source -> KeyPages.anyHasRow(source, keys))
-          .forEach(source -> nested.apply(source).eraseSavedRows(keys));
+          .forEach(
+              source ->
+                  KeyPages.of(keys)
+                      .forEach(
+                          page ->
+                              ledger.write(
+                                  shared -> SavedRows.in(shared).eraseByName(source, page))));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.staygone.erase;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.audit.tables.ErasedNames;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
@@ -56,7 +57,7 @@ final class ForeignScan {
             });
     checkMapping();
     if (sawBareName) {
-      sources.forEach(source -> lookByName(sink, source, nested.apply(source), keys));
+      sources.forEach(source -> lookByName(sink, source, nested, keys));
     }
   }
 
@@ -71,30 +72,43 @@ final class ForeignScan {
    * remove.
    */
   private void lookByName(
-      ForeignSink sink, SourceLedger source, NestedFiles files, Set<Hash> keys) {
-    if (files.hasNoFolder()) {
+      ForeignSink sink,
+      SourceLedger source,
+      Function<SourceLedger, NestedFiles> nested,
+      Set<Hash> keys) {
+    Map<Hash, List<Hash>> byName = new HashMap<>();
+    KeyPages.of(keys)
+        .forEach(
+            page ->
+                source
+                    .read(tx -> ErasedNames.of(tx, source, page))
+                    .forEach(
+                        (name, erased) ->
+                            byName
+                                .computeIfAbsent(name, first -> new ArrayList<>())
+                                .addAll(erased)));
+    if (byName.isEmpty()) {
       return;
     }
+    NestedFiles files = nested.apply(source);
     LongAdder paths = new LongAdder();
-    sink.store()
-        .scan(
-            raw -> sink.idOf(raw).filter(files::isInAFolder).ifPresent(path -> paths.increment()));
-    if (paths.sum() > 0) {
-      return;
-    }
     Map<String, String> names = new HashMap<>();
     sink.store()
         .scan(
-            raw ->
-                bareName(sink, raw)
-                    .filter(name -> files.keysNamed(name).stream().anyMatch(keys::contains))
-                    .ifPresent(name -> names.put(requireNonNull(raw), name)));
+            raw -> {
+              sink.idOf(raw).filter(files::isInAFolder).ifPresent(path -> paths.increment());
+              bareName(sink, raw)
+                  .filter(name -> byName.containsKey(source.keyOf(name)))
+                  .ifPresent(name -> names.put(requireNonNull(raw), name));
+            });
+    if (paths.sum() > 0) {
+      return;
+    }
     names.forEach(
         (stored, name) -> {
-          List<Hash> named = files.keysNamed(name);
-          named.stream().filter(keys::contains).forEach(key -> held.put(key, source));
+          requireNonNull(byName.get(source.keyOf(name))).forEach(key -> held.put(key, source));
           mapped = true;
-          if (!files.anyIsLive(named)) {
+          if (!files.anyIsNamed(name)) {
             storedIds.add(stored);
           }
         });

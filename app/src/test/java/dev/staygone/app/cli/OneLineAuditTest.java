@@ -198,16 +198,21 @@ class OneLineAuditTest {
   }
 
   @Test
-  void anErasureReachesRowsThatWereSavedUnderABareName() throws Exception {
+  void anErasureFindsABareNameEvenIfTheFolderIsGone() throws Exception {
     storeNamesOfAFlatFolder();
     home.text(0, line("adopt"));
     Files.move(home.folder.resolve("handbook/1.md"), home.folder.resolve("handbook/hr/1.md"));
     home.text(0, "sync");
     Files.delete(home.folder.resolve("handbook/hr/1.md"));
+    Files.delete(home.folder.resolve("handbook/hr"));
     home.text(0, "sync");
     assertThat(home.text(0, "mentions", text(1))).contains("saved by a fix");
     home.text(0, "erase", "handbook", "hr/1.md");
     assertThat(home.json(0, "mentions", text(1)).get("records")).isEmpty();
+
+    sql("insert into chunks values ('unsynced.md', 'Indexed, and then deleted with its folder.')");
+    home.text(0, "erase", "handbook", "it/unsynced.md");
+    assertThat(sql()).isEqualTo(29);
   }
 
   @Test

@@ -9,7 +9,9 @@ import dev.staygone.ledger.WriteTransaction;
 import dev.staygone.spi.Hash;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -27,6 +29,7 @@ public final class AuditTables implements FeatureTables {
     return Set.of(
         "staygone_audit",
         "staygone_foreign",
+        "staygone_erased_name",
         "staygone_fix",
         "staygone_foreign_audit",
         "staygone_adopted");
@@ -39,7 +42,11 @@ public final class AuditTables implements FeatureTables {
 
   @Override
   public void erase(WriteTransaction tx, List<Hash> keys) {
+    Map<Hash, String> ids = new HashMap<>();
+    tx.records().find(keys).forEach((key, record) -> ids.put(key, record.id()));
+    ErasedNames.add(tx, tx.source(), ids);
     SavedRows.in(tx).erase(tx.source(), keys);
+    SavedRows.in(tx).eraseByName(tx.source(), keys);
     DelayedRemovals.in(tx).erase(keys);
   }
 

@@ -214,10 +214,13 @@ public sealed class SavedRows {
       remove(NO_SOURCE, List.copyOf(unowned(source, keys).values()));
     }
 
-    /** Takes a fix's {@link Fix#source}, and keys that its {@link #records} gave. */
-    public int removeRecords(int source, List<Hash> keys) {
-      remove(source, keys);
-      return keys.size();
+    /** Drops the rows that were saved under the bare name of one of these erased files. */
+    public int eraseByName(SourceLedger source, Collection<Hash> keys) {
+      List<Hash> names = List.copyOf(ErasedNames.of(sql, source, keys).keySet());
+      if (!names.isEmpty()) {
+        erase(source, names);
+      }
+      return names.size();
     }
 
     private void remove(int source, List<Hash> keys) {

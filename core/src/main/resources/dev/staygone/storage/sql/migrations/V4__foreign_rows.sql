@@ -76,3 +76,11 @@ alter table staygone_foreign ${add_column} adopted integer not null default 0;
 
 -- Each adopted store has an allowance of its own. Store 0 stands for the ledger.
 alter table staygone_spending ${add_column} store integer not null default 0;
+
+-- For an erased file in a subfolder, the key that its bare name would have as an ID.
+create table if not exists staygone_erased_name (
+  source integer not null,
+  key ${bytes} not null,
+  name ${bytes} not null,
+  primary key (source, key)
+) ${clustered};
