@@ -28,8 +28,16 @@ final class ExtraTextCensus {
     UNKNOWN
   }
 
-  /** A row with extra text. */
-  record Sample(ExtraText.Place place, boolean looksDerived, Metadata metadata) {}
+  /**
+   * A row with extra text.
+   *
+   * @param everyRow whether all of its record's rows have extra text
+   */
+  record Sample(ExtraText text, Metadata metadata, boolean everyRow) {
+    boolean looksDerived() {
+      return text.looksDerived() || metadata == Metadata.OTHER || everyRow;
+    }
+  }
 
   /**
    * The rows that are counted together.
@@ -40,16 +48,21 @@ final class ExtraTextCensus {
   private record Kind(ExtraText.@Nullable Place place, boolean unmarked) {
     static final Kind ANY = new Kind(null, false);
 
-    /** The less a row looks derived, the more alike other rows must be to cast doubt on it. */
+    /** The rows that cast doubt on this one if they are common. */
     static Kind like(Sample row) {
-      return row.looksDerived() ? ANY : new Kind(row.place(), row.metadata() == Metadata.SAME);
+      return row.text().besideFragment()
+          ? ANY
+          : new Kind(row.text().place(), row.metadata() == Metadata.SAME);
     }
 
     static Stream<Kind> including(Sample row) {
+      ExtraText.Place place = row.text().place();
+      if (place == ExtraText.Place.AFTER && row.text().besideFragment()) {
+        // It may be a summary under its record's title.
+        place = ExtraText.Place.THROUGHOUT;
+      }
       return Stream.of(
-          ANY,
-          new Kind(row.place(), false),
-          new Kind(row.place(), row.metadata() != Metadata.OTHER));
+          ANY, new Kind(place, false), new Kind(place, row.metadata() != Metadata.OTHER));
     }
   }
 
@@ -68,18 +81,30 @@ final class ExtraTextCensus {
 
   /** Whether the row's text was removed from its record, which is among those counted. */
   boolean wasRemoved(int length, Sample row) {
-    int from = Math.max(0, classOf(length) - 1);
-    int halfAsLong = Math.max(0, classOf(length) - CLASSES_PER_DOUBLING);
-    while (from > halfAsLong && others(records, from) < FEWEST_PEERS) {
+    long[] recordsAlike = recordsWith.getOrDefault(Kind.like(row), new long[LENGTH_CLASSES]);
+    int own = classOf(length);
+    // Just above the length at which a pipeline begins to summarize, many peers are below it.
+    for (int longer = own + 1;
+        longer <= own + CLASSES_PER_DOUBLING && longer < LENGTH_CLASSES;
+        longer++) {
+      long alike = sum(recordsAlike, longer);
+      if (recordsAlike[longer] > 0
+          && alike >= FEWEST_PEERS
+          && alike * 4 >= sum(records, longer) * 3) {
+        return false;
+      }
+    }
+    int from = Math.max(0, own - 1);
+    while (from > Math.max(0, own - CLASSES_PER_DOUBLING) && sum(records, from) <= FEWEST_PEERS) {
       from--;
     }
-    long peers = others(records, from);
-    long alike = others(recordsWith.getOrDefault(Kind.like(row), new long[LENGTH_CLASSES]), from);
+    long peers = Math.max(0, sum(records, from) - 1);
+    long alike = Math.max(0, sum(recordsAlike, from) - 1);
     return row.looksDerived() ? peers > 0 && alike * 3 <= peers : alike * 2 <= peers;
   }
 
-  private static long others(long[] counts, int from) {
-    return Math.max(0, Arrays.stream(counts, from, LENGTH_CLASSES).sum() - 1);
+  private static long sum(long[] counts, int fromClass) {
+    return Arrays.stream(counts, fromClass, LENGTH_CLASSES).sum();
   }
 
   private static int classOf(int length) {

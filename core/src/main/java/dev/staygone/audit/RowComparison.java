@@ -8,7 +8,6 @@ import dev.staygone.ledger.FetchRequest;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.Hash;
 import java.math.BigInteger;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -91,19 +90,18 @@ final class RowComparison {
 
   /** What the record's rows, taken together, say about one with extra text. */
   private static final class Siblings {
-    private final Set<ExtraText.Place> places = EnumSet.noneOf(ExtraText.Place.class);
-
     /** Two are enough to show that the current rows' metadata varies. */
     private final Set<String> currentMetadata = new HashSet<>();
 
     private long withExtra;
     private long withoutExtra;
     private long currentLength;
+    private boolean anyAnchored;
 
     void add(Group group) {
       if (group.extra != null) {
-        places.add(group.extra.place());
         withExtra++;
+        anyAnchored |= group.extra.isAnchored();
       } else {
         withoutExtra++;
       }
@@ -123,15 +121,9 @@ final class RowComparison {
               : currentMetadata.contains(withoutNumbers(group.metadata))
                   ? ExtraTextCensus.Metadata.SAME
                   : ExtraTextCensus.Metadata.OTHER;
-      // Nothing of the record is stored, or every chunk has an addition at the same end.
-      boolean everyRow =
-          withoutExtra == 0
-              && places.size() == 1
-              && (withExtra > 1 || extra.place() == ExtraText.Place.THROUGHOUT);
-      return new ExtraTextCensus.Sample(
-          extra.place(),
-          extra.looksDerived() || everyRow || metadata == ExtraTextCensus.Metadata.OTHER,
-          metadata);
+      // A record's only chunk may have lost its first or last paragraph.
+      boolean everyRow = withoutExtra == 0 && (withExtra > 1 || !extra.isAnchored());
+      return new ExtraTextCensus.Sample(extra, metadata, everyRow);
     }
 
     /** Numbers are mostly a chunk's position. */
@@ -151,6 +143,7 @@ final class RowComparison {
     long countable;
 
     long factor;
+    long staleFactor;
     long surplus;
     boolean hasExcess;
 
@@ -165,9 +158,11 @@ final class RowComparison {
         samples.add(siblings.sample(group));
       }
       possiblyDerived += group.isInDoubt() && match == RecordText.Match.UNSURE ? group.seen : 0;
-      if (group.chunk != null && match != RecordText.Match.STALE) {
+      if (match == RecordText.Match.STALE) {
+        staleFactor = gcd(staleFactor, group.seen);
+      } else if (group.chunk != null) {
         countable += group.seen;
-        factor = BigInteger.valueOf(factor).gcd(BigInteger.valueOf(group.seen)).longValue();
+        factor = gcd(factor, group.seen);
         hasExcess |= group.excess() > 0;
         // The text cannot tell how often a chunk occurs that was not found in it.
         surplus += match == RecordText.Match.CURRENT ? group.excess() : 0;
@@ -217,8 +212,15 @@ final class RowComparison {
     Optional.ofNullable(open.get()).ifPresent(eachGroup);
   }
 
-  private boolean wasIndexedAgain() {
-    return counts.hasExcess && counts.factor > 1;
+  private static long gcd(long one, long other) {
+    return BigInteger.valueOf(one).gcd(BigInteger.valueOf(other)).longValue();
+  }
+
+  /** Stale rows are evidence too, and the only one if the rest of the record repeats itself. */
+  private long timesIndexed() {
+    return counts.hasExcess
+        ? counts.factor
+        : counts.staleFactor > 0 ? gcd(counts.factor, counts.staleFactor) : 1;
   }
 
   void forEach(Visitor visitor) {
@@ -231,14 +233,19 @@ final class RowComparison {
       return Fate.STALE;
     }
     boolean duplicate =
-        wasIndexedAgain()
-            ? group.chunk != null && (group.seen - 1) % counts.factor != 0
+        timesIndexed() > 1
+            ? group.chunk != null && (group.seen - 1) % timesIndexed() != 0
             : match == RecordText.Match.CURRENT && group.excess() > 0;
     return duplicate ? Fate.DUPLICATE : Fate.KEPT;
   }
 
   FetchRequest record() {
     return rows.record();
+  }
+
+  /** Whether a row has some of the record's text, if only beside a generated line. */
+  boolean sharesText() {
+    return counts.current > 0 || siblings.anyAnchored;
   }
 
   long current() {
@@ -259,6 +266,8 @@ final class RowComparison {
   }
 
   long duplicates() {
-    return wasIndexedAgain() ? counts.countable - counts.countable / counts.factor : counts.surplus;
+    return timesIndexed() > 1
+        ? counts.countable - counts.countable / timesIndexed()
+        : counts.surplus;
   }
 }

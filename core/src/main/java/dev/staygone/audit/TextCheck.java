@@ -34,6 +34,7 @@ final class TextCheck implements AutoCloseable {
   private boolean anyMatch;
   private final ExtraTextCensus census = new ExtraTextCensus();
   private long possiblyDerived;
+  private boolean anyInDoubt;
 
   /** The callback receives each record that has duplicates. */
   TextCheck(
@@ -66,6 +67,7 @@ final class TextCheck implements AutoCloseable {
                     comparison -> {
                       comparison.addTo(census);
                       if (comparison.possiblyDerived() > 0) {
+                        anyInDoubt = true;
                         undecided.add(rows.record());
                       } else {
                         settle(comparison);
@@ -73,7 +75,7 @@ final class TextCheck implements AutoCloseable {
                     });
           });
       // These depend on what the rest of the store is like.
-      if (undecided.count() > 0) {
+      if (anyInDoubt || (anyMatch && undecided.count() > 0)) {
         read(
             name + ": comparing again",
             undecided,
@@ -142,7 +144,7 @@ final class TextCheck implements AutoCloseable {
     RecordText recordText = RecordText.of(body, parser);
     RowComparison comparison =
         new RowComparison(rows, recordText, row -> wasRemoved.test(recordText.length(), row));
-    anyMatch |= comparison.current() > 0;
+    anyMatch |= comparison.sharesText();
     return Optional.of(comparison);
   }
 

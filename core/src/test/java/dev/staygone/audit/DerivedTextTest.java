@@ -109,10 +109,15 @@ class DerivedTextTest {
   }
 
   @Test
-  void aSingleRecordKeepsRowsThatHaveContextOrOtherMetadata() {
+  void aSingleRecordKeepsRowsThatAllHaveContext() {
     index(0, DAYS + "\n\n" + TRAVEL, CONTEXT + "\n" + DAYS, CONTEXT + "\n" + TRAVEL);
-    index(1, (DAYS + "\n\n").repeat(9), DAYS);
-    add(1, DERIVED.get("summary"), "type=summary");
+    assertFixRemovesOnly("nothing", 0);
+  }
+
+  @Test
+  void aSingleRecordKeepsARowWithOtherMetadata() {
+    plain(0, 1);
+    add(0, DERIVED.get("summary"), "type=summary");
     assertFixRemovesOnly("nothing", 0);
   }
 
@@ -136,6 +141,23 @@ class DerivedTextTest {
             DAYS + "\n\n" + SECRET + "\n\n" + TRAVEL)
         .forEach(chunk -> add(0, chunk, ""));
     assertFixRemovesOnly("porter", 4);
+  }
+
+  @Test
+  void aSummaryJustAboveThePipelinesLengthStays() {
+    plain(0, 20);
+    index(20, DAYS + "\n\n" + TRAVEL + " Thanks.", DAYS, TRAVEL, DERIVED.get("summary"));
+    IntStream.range(21, 24)
+        .forEach(n -> index(n, DAYS + TRAVEL + TRAVEL, DAYS, TRAVEL, DERIVED.get("summary")));
+    assertFixRemovesOnly("nothing", 0);
+  }
+
+  @Test
+  void anUnusualOneAmongDerivedRowsStays() {
+    plain(0, 8);
+    IntStream.range(0, 7).forEach(n -> add(n, DERIVED.get("inline"), ""));
+    add(7, CONTEXT + " Staff of", "");
+    assertFixRemovesOnly("nothing", 0);
   }
 
   @Test
@@ -166,7 +188,8 @@ class DerivedTextTest {
             n -> index(n, DAYS + "\n\n" + TRAVEL, CONTEXT + "\n" + DAYS, CONTEXT + "\n" + TRAVEL));
     add(0, CONTEXT + "\n" + TRAVEL.replace("finance", "porter"), "");
     add(1, CONTEXT + "\n" + SECRET, "");
-    assertFixRemovesOnly("porter", 2);
+    add(2, CONTEXT + "\n" + DAYS + SECRET + TRAVEL, "");
+    assertFixRemovesOnly("porter", 3);
   }
 
   @Test
@@ -182,7 +205,10 @@ class DerivedTextTest {
     plain(0, 4);
     Stream.of(DAYS, TRAVEL, SECRET, SECRET).forEach(chunk -> add(0, chunk, ""));
     Stream.of(DAYS, SECRET).forEach(chunk -> add(1, chunk, ""));
+    // Only the stale rows show that this one was indexed twice.
+    index(4, (DAYS + "\n\n").repeat(2), DAYS, DAYS, DAYS + SECRET + DAYS, DAYS + SECRET + DAYS);
+    plain(5, 8);
     fix();
-    assertThat(store.table).hasSize(8);
+    assertThat(store.table).hasSize(15);
   }
 }

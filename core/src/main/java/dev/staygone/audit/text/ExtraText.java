@@ -3,6 +3,7 @@ package dev.staygone.audit.text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -10,11 +11,18 @@ import java.util.stream.Stream;
  * Text that a chunk has and its record lacks, where the chunk does not show that an edit is the
  * cause. It was either removed from the record, or derived from it by the pipeline.
  *
+ * @param besideFragment whether the part that the record has is so short that a summary may quote
+ *     it
  * @param looksDerived whether it reads like a summary, a question or a translation
  */
-public record ExtraText(Place place, boolean looksDerived) {
+public record ExtraText(Place place, boolean besideFragment, boolean looksDerived) {
   /** So many letters seldom agree by chance. */
   private static final int QUOTE = 24;
+
+  /** A model seldom copies so many letters in one piece. */
+  private static final int LONG_QUOTE = 120;
+
+  private static final Pattern SENTENCE_BREAK = Pattern.compile("\\R|(?<=[.!?])\\s|(?<=\u3002)");
 
   /** How far from its old place an edit may have moved the rest of a chunk, in letters. */
   private static final int SHIFT = 200;
@@ -42,15 +50,32 @@ public record ExtraText(Place place, boolean looksDerived) {
     Alignment.Stretch quote =
         closest.longest().stream()
             .findFirst()
-            .filter(part -> part.length() >= QUOTE && part.length() * 3 >= length)
+            .filter(part -> part.length() >= QUOTE)
             .orElse(new Alignment.Stretch(0, 0, 0, 0));
-    boolean starts =
-        (quote.length() > 0 && quote.from() == 0) || closest(lines.get(0), renderings).isWhole();
-    boolean ends =
-        quote.to() == length || closest(lines.get(lines.size() - 1), renderings).isWhole();
-    Place place = starts == ends ? Place.THROUGHOUT : ends ? Place.BEFORE : Place.AFTER;
+
     String extra = closest.text(0, quote.from()) + "\n" + closest.text(quote.to(), length);
-    return Optional.of(new ExtraText(place, looksDerived(extra, closest.rendering())));
+    boolean looksDerived = looksDerived(extra, closest.rendering());
+    if (quote.length() > 0 && (quote.from() == 0 || quote.to() == length)) {
+      return Optional.of(
+          new ExtraText(
+              quote.from() == 0 ? Place.AFTER : Place.BEFORE,
+              quote.length() < Math.min(LONG_QUOTE, length / 2),
+              looksDerived));
+    }
+    List<String> sentences =
+        SENTENCE_BREAK.splitAsStream(chunk).filter(one -> !Letters.of(one).isEmpty()).toList();
+    Place place =
+        closest(sentences.get(0), renderings).isWhole()
+            ? Place.AFTER
+            : closest(sentences.get(sentences.size() - 1), renderings).isWhole()
+                ? Place.BEFORE
+                : Place.THROUGHOUT;
+    return Optional.of(new ExtraText(place, place != Place.THROUGHOUT, looksDerived));
+  }
+
+  /** Whether the chunk has more of the record than a summary would quote. */
+  public boolean isAnchored() {
+    return place != Place.THROUGHOUT && !besideFragment;
   }
 
   private static Alignment closest(String text, List<Rendering> renderings) {

@@ -94,7 +94,7 @@ public final class RecordText {
     try {
       return ExtraText.in(compared, comparison.renderings(compared));
     } catch (Alignment.TooCostly e) {
-      return Optional.of(new ExtraText(ExtraText.Place.THROUGHOUT, true));
+      return Optional.of(new ExtraText(ExtraText.Place.THROUGHOUT, false, true));
     }
   }
 
