@@ -43,7 +43,7 @@ public record ExtraText(Place place, boolean besideFragment, boolean looksDerive
       return Optional.empty();
     }
     List<String> lines = chunk.lines().filter(line -> !Letters.of(line).isEmpty()).toList();
-    if (showsEditBetweenAddedLines(lines, renderings)) {
+    if (showsEditBetweenAddedLines(lines, closest.longestLength(), renderings)) {
       return Optional.empty();
     }
     int length = closest.chunk().length();
@@ -119,14 +119,14 @@ public record ExtraText(Place place, boolean besideFragment, boolean looksDerive
 
   /** A chunk with a generated line before or after it can be edited like any other. */
   private static boolean showsEditBetweenAddedLines(
-      List<String> lines, List<Rendering> renderings) {
+      List<String> lines, int agreeing, List<Rendering> renderings) {
     int all = lines.size();
     int length = String.join("\n", lines).length();
     return IntStream.rangeClosed(1, Math.min(MOST_ADDED_LINES, all - 1))
         .boxed()
         .flatMap(added -> Stream.of(lines.subList(added, all), lines.subList(0, all - added)))
         .map(rest -> String.join("\n", rest))
-        .filter(rest -> rest.length() * 2 > length)
+        .filter(rest -> rest.length() * 2 > length && Letters.of(rest).length() >= agreeing)
         .map(rest -> closest(rest, renderings))
         .anyMatch(
             rest ->
