@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Matches a config's unmanaged sinks with the stores that the ledger knows, by what they point at.
+ * Matches a config's unmanaged and adopted sinks with the stores that the ledger knows, by what
+ * they point at.
  */
 public final class ForeignBinding {
   private final Ledger ledger;

@@ -25,11 +25,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a sweep through every store that a sink points at or once did, managed or not. */
-record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
+record StoreCopies(Engine engine, Map<String, ForeignSink> foreign) {
   /** Takes the name of the unmanaged sink, if any, whose files a fix allows to be rewritten. */
   void erase(ErasureSweep sweep, @Nullable String fixed) {
     Ledger ledger = engine.ledger();
-    ForeignBinding.find(ledger, unmanaged);
+    ForeignBinding.find(ledger, foreign);
     // Readings are stored by the store's name. The lock keeps a process with another config from
     // giving that name to another store.
     try (Locks.Held unused = ledger.locks().acquire(StoreRegistry.LOCK)) {
@@ -54,7 +54,7 @@ record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
       }
       new ForeignCopies(
               ledger,
-              unmanaged,
+              foreign,
               sweep,
               source ->
                   new NestedFiles(
@@ -102,14 +102,14 @@ record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
             .filter(
                 store -> engine.delivery().sinks().stream().noneMatch(to -> to.id() == store.id()))
             .toList();
-    List<ForeignStores.Entry> theirs = new ForeignBinding(ledger, unmanaged).departed();
+    List<ForeignStores.Entry> theirs = new ForeignBinding(ledger, foreign).departed();
     List<String> names =
         Stream.concat(
                 ours.stream().map(SourceCatalog.SinkEntry::name),
                 theirs.stream().map(ForeignStores.Entry::name))
             .toList();
     if (!names.contains(name)) {
-      throw unmanaged.containsKey(name)
+      throw foreign.containsKey(name)
               || known().stream().anyMatch(store -> store.name().equals(name))
           ? Problem.badInput(
               "Sink '" + name + "' is still in the config.",
@@ -138,8 +138,7 @@ record StoreCopies(Engine engine, Map<String, ForeignSink> unmanaged) {
 
   /** Why a request still waits for an unmanaged sink's files, if one does. */
   Optional<Advice> whyStillPending(String name) {
-    return Optional.ofNullable(
-            new ForeignBinding(engine.ledger(), unmanaged).configured().get(name))
+    return Optional.ofNullable(new ForeignBinding(engine.ledger(), foreign).configured().get(name))
         .filter(ForeignStores.Entry::needsRewrite)
         .flatMap(
             store ->

@@ -220,6 +220,19 @@ class AdoptedStoreTest {
   }
 
   @Test
+  void textThatChangesWithTheSettingsIsNoEdit() {
+    start(Duration.ZERO);
+    site.clock.advance(Duration.ofHours(1));
+    site.drive.textField = "summary";
+    IntStream.range(0, 11).forEach(this::edit);
+    site.start();
+
+    site.reconcile(RunReport.Status.HALTED);
+
+    assertThat(store.table).hasSize(30);
+  }
+
+  @Test
   void aPendingErasureFollowsAStoreThatIsAdopted() {
     start(null);
     assertThat(erase("f1")).isFalse();

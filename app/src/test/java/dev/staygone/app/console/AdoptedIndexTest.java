@@ -143,6 +143,9 @@ class AdoptedIndexTest {
     assertThat(storedIds()).isEqualTo("b.md");
 
     visitor.signIn(Site.OPERATOR, "/");
-    assertThat(visitor.get("/").body()).contains("theirs", "<svg").containsIgnoringCase("adopted");
+    assertThat(visitor.get("/").body())
+        .contains("theirs", "<svg")
+        .contains("adopted for catalog", "<dt>Removed</dt><dd>1</dd>")
+        .doesNotContain("no longer adopted");
   }
 }

@@ -64,10 +64,12 @@ final class Commands {
     world.happen(
         "delete " + id,
         () -> {
+          source.beingDeleted = id;
           if (run(
               product -> product.operations.records().delete(source.name, id, null, OPERATOR))) {
             source.barred.add(id);
           }
+          source.beingDeleted = null;
         });
     world.look();
   }
@@ -94,7 +96,7 @@ final class Commands {
         "erase " + (bySubject ? subject + " in " + source.name : id),
         () -> {
           if (world.theirs.configured && !source.erased.contains(id)) {
-            world.theirs.index(id);
+            world.theirs.index(id, "");
           }
           Erasures erasures = world.product().erasures;
           ErasureSelection selection =
@@ -115,7 +117,7 @@ final class Commands {
 
   /** Has erased records taken out of someone else's store, as a pending request advises. */
   private void fixTheirs(Upstream source) {
-    if (world.theirs.rows.stream().anyMatch(source::owns)) {
+    if (world.theirs.rows.keySet().stream().anyMatch(source::owns)) {
       world.happen(
           "audit " + source.name + " in " + SimForeignStore.NAME + " --fix",
           () ->
@@ -129,15 +131,15 @@ final class Commands {
     }
   }
 
-  /** Approves the real ghosts of an adopted store that has halted, as its alert advises. */
+  /**
+   * Approves the rows that really are wrong in an adopted store that has halted, as its alert
+   * advises.
+   */
   private void approveAdopted(Upstream source) {
-    List<String> ghosts =
-        world.adopted.rows.stream()
-            .filter(id -> source.owns(id) && source.due(id).isEmpty())
-            .toList();
-    if (!ghosts.isEmpty()) {
+    List<String> wrong = world.adopted.wrongIds().stream().filter(source::owns).toList();
+    if (!wrong.isEmpty()) {
       world.happen(
-          "approve " + ghosts + " in the adopted store",
+          "approve " + wrong + " in the adopted store",
           () ->
               run(
                   product ->
@@ -148,7 +150,7 @@ final class Commands {
                               source.name,
                               SimForeignStore.ADOPTED,
                               OPERATOR,
-                              ghosts,
+                              wrong,
                               finding -> {})));
     }
   }

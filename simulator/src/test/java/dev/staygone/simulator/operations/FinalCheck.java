@@ -25,7 +25,7 @@ final class FinalCheck {
   private void mend() {
     world.stop();
     world.onCall.unreachable = false;
-    world.adopted.down = false;
+    world.adopted.store.down = false;
     for (SimStore store : world.stores) {
       store.trouble = SimStore.Trouble.NONE;
       if (store.name == null) {
@@ -43,6 +43,10 @@ final class FinalCheck {
   }
 
   private void catchUp() {
+    if (world.adopted.store.configured && !world.upstreams.get(0).isPulled()) {
+      // A writer has no max_staleness here, so only the pipeline can end old text.
+      world.adopted.runPipeline();
+    }
     world.pass(ProductProcess.WINDOW.limit());
     for (Upstream source : world.upstreams) {
       source.origin.publish(world.clock.instant());

@@ -52,7 +52,7 @@ public final class OperationsSimulator {
     List<String> lines = new ArrayList<>();
     try (World world = new World(random.pick(List.of(RunMode.values())), lines::add)) {
       world.theirs.configured = seed % 2 == 0;
-      world.adopted.configured = seed % 4 == 1;
+      world.adopted.store.configured = seed % 4 == 1;
       new OperationsSimulator(world, random, new SeededRandom(~seed)).play();
     } catch (Invariant.Violation | RuntimeException e) {
       throw new AssertionError(
@@ -78,10 +78,13 @@ public final class OperationsSimulator {
       if (random.chance(0.7)) {
         picker.cause(random.pick(themes));
       }
-      if (world.adopted.configured && shelf.chance(0.3)) {
+      if (world.adopted.store.configured && shelf.chance(0.3)) {
         world.happen(
             "the adopted store goes down or comes back",
-            () -> world.adopted.down = !world.adopted.down);
+            () -> world.adopted.store.down = !world.adopted.store.down);
+      }
+      if (world.adopted.store.configured && shelf.chance(0.15)) {
+        world.adopted.runPipeline();
       }
       handleBackups();
       goOn();
@@ -109,8 +112,8 @@ public final class OperationsSimulator {
         world.sources.goBlind(source, List.of());
       }
     }
-    if (world.adopted.configured) {
-      world.upstreams.get(0).dueIds().forEach(world.adopted::index);
+    if (world.adopted.store.configured) {
+      world.adopted.index(world.upstreams.get(0).dueIds());
     }
     world.work();
     if (themes.stream().anyMatch(ERASING::contains) && shelf.chance(0.5)) {

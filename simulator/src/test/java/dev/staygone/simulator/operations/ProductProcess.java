@@ -84,11 +84,11 @@ final class ProductProcess implements AutoCloseable {
       foreign.put(
           SimForeignStore.NAME, new ForeignSink(world.theirs, StoredIdFormat.EXACT, Set.of()));
     }
-    if (world.adopted.configured && world.upstreams.get(0).configured) {
+    if (world.adopted.store.configured && world.upstreams.get(0).configured) {
       foreign.put(
           SimForeignStore.ADOPTED,
           new ForeignSink(
-              world.adopted,
+              world.adopted.store,
               StoredIdFormat.EXACT,
               Set.of(world.upstreams.get(0).name),
               Duration.ZERO));

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One source through all the names, locations and mappings that its config entry has had. */
 final class Upstream {
@@ -36,6 +37,9 @@ final class Upstream {
 
   /** Records that it has handed over, and later called gone. Only those can come back. */
   final Set<String> toldGone = new HashSet<>();
+
+  /** The record that an operator's command is deleting, and that is barred once it has ended. */
+  @Nullable String beingDeleted;
 
   String name;
   Origin origin;
@@ -93,9 +97,17 @@ final class Upstream {
     return kind != SourceKind.PUSHED;
   }
 
-  /** The text names what it was made from, so that a copy shows its age. */
+  /**
+   * The text names what it was made from, so that a copy shows its age. That is in the middle of a
+   * sentence, since an audit is unsure of several changes at a chunk's start.
+   */
   static String textOf(SourceRecord sourceRecord, Origin origin, boolean mapsReaders) {
-    return settingsOf(origin, mapsReaders) + sourceRecord.id() + "@" + sourceRecord.edition();
+    return "The staff handbook has a page that is called "
+        + settingsOf(origin, mapsReaders)
+        + sourceRecord.id()
+        + "@"
+        + sourceRecord.edition()
+        + " which says that the staff keep their desks tidy and lock the front door when they leave.";
   }
 
   private static String settingsOf(Origin origin, boolean mapsReaders) {
@@ -103,7 +115,7 @@ final class Upstream {
   }
 
   boolean hasSettingsOf(String text) {
-    return text.startsWith(settingsOf(origin, mapsReaders));
+    return text.contains(settingsOf(origin, mapsReaders));
   }
 
   /** What a store should hold of a record now, if anything. */

@@ -31,8 +31,8 @@ final class VerdictOracle {
   /** The same for those that the product wrote, and that are deleted or too widely open. */
   private Map<Wrong, Long> exposures = new LinkedHashMap<>();
 
-  /** Since when each deleted record has been in the adopted store. */
-  private final Map<String, Long> adoptedGhosts = new TreeMap<>();
+  /** Since when the adopted store has had each deleted record, or its old text. */
+  private final Map<String, Long> adoptedWrongs = new TreeMap<>();
 
   private final Map<Upstream, String> breaches = new HashMap<>();
 
@@ -53,10 +53,9 @@ final class VerdictOracle {
   }
 
   void observe() {
-    List<String> ghosts =
-        world.adopted.rows.stream().filter(id -> world.ownerOf(id).due(id).isEmpty()).toList();
-    adoptedGhosts.keySet().retainAll(ghosts);
-    ghosts.forEach(id -> adoptedGhosts.putIfAbsent(id, world.clock.elapsed()));
+    List<String> adopted = world.adopted.wrongIds();
+    adoptedWrongs.keySet().retainAll(adopted);
+    adopted.forEach(id -> adoptedWrongs.putIfAbsent(id, world.clock.elapsed()));
     Map<Wrong, Long> still = new LinkedHashMap<>();
     for (SimStore store : world.stores) {
       for (SimStore.Row row : store.rows.values()) {
@@ -137,14 +136,14 @@ final class VerdictOracle {
     if (world.clock.wasStepped()) {
       return;
     }
-    adoptedGhosts.forEach(
+    adoptedWrongs.forEach(
         (id, since) -> {
           SourceStatus said = status.sources().get(world.ownerOf(id).name);
           if (since < world.clock.elapsed() - WINDOW
               && said != null
               && said.window() == Proof.State.MET) {
             throw Invariant.FALSE_VERDICT.violated(
-                "the window is met, and the adopted store has " + id);
+                "the window is met, and the adopted store has " + world.adopted.store.rows.get(id));
           }
         });
     // The proven time covers the source's deletions and narrowings. Only the window covers the
@@ -197,7 +196,7 @@ final class VerdictOracle {
   /** For an erasure whose receipt says that it is complete. */
   void checkErased(String id) {
     world.backups.checkErased(id);
-    if (world.theirs.bytes.contains(id) || world.adopted.bytes.contains(id)) {
+    if (world.theirs.bytes.contains(id) || world.adopted.store.bytes.contains(id)) {
       throw Invariant.NOT_ERASED.violated(
           "the erasure of " + id + " is complete, and someone else's store has its bytes");
     }
@@ -227,9 +226,9 @@ final class VerdictOracle {
 
   /** With every fault mended, nothing may be wrong. */
   void checkSettled() {
-    if (!adoptedGhosts.isEmpty()) {
+    if (!adoptedWrongs.isEmpty()) {
       throw Invariant.STUCK.violated(
-          "with every fault mended, the adopted store has " + adoptedGhosts.keySet());
+          "with every fault mended, the adopted store has " + adoptedWrongs.keySet());
     }
     for (Wrong wrong : wrongs.keySet()) {
       throw Invariant.STUCK.violated("with every fault mended, " + describe(wrong));

@@ -23,8 +23,7 @@ final class World implements AutoCloseable {
 
   final SimForeignStore theirs = new SimForeignStore();
 
-  /** It holds the first source's records. */
-  final SimForeignStore adopted = new SimForeignStore();
+  final AdoptedIndex adopted = new AdoptedIndex(this);
 
   final RunMode mode;
   final VerdictOracle verdicts = new VerdictOracle(this);
