@@ -39,7 +39,9 @@ public sealed class Alerts {
     /** Records that a pulled source had removed are back, and are held. */
     RETURNED,
     ERASURE_AT_RISK,
-    ERASURE_BREACH
+    ERASURE_BREACH,
+    /** A guard was dropped, disabled or changed. */
+    GUARD
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.staygone.deliver.Delivery;
 import dev.staygone.feed.FeedRead;
 import dev.staygone.feed.TrashRead;
 import dev.staygone.feed.tables.UnreportedDeletions;
+import dev.staygone.guard.TableGuard;
 import dev.staygone.ledger.OutcomeCounts;
 import dev.staygone.ledger.Pause;
 import dev.staygone.ledger.PendingFetches;
@@ -47,6 +48,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceRun {
   private static final int PURGE_ROWS = 5000;
 
+  private final RegisteredSource source;
   private final SourceLedger ledger;
   private final @Nullable PullRun run;
   private final Runnable afterDeletions;
@@ -57,6 +59,7 @@ final class SourceRun {
 
   /** The callback sends deletions and alerts, so that they do not wait behind a long fetch. */
   SourceRun(RegisteredSource source, Workspace workspace, Runnable afterDeletions) {
+    this.source = source;
     this.ledger = source.ledger();
     this.run = source instanceof RegisteredSource.Pulled pulled ? pulled.run(workspace) : null;
     this.afterDeletions = afterDeletions;
@@ -89,6 +92,13 @@ final class SourceRun {
   private SourceRun prepare() {
     attempt(run -> SettingsChange.follow(ledger));
     attempt(run -> new ProbeRotation(run).prepare());
+    return readGuard();
+  }
+
+  /** Comes first in a run, so that a pause which the guard has tripped holds for the rest. */
+  SourceRun readGuard() {
+    attempt(
+        run -> TableGuard.expectedOn(source).ifPresent(guard -> guard.read().forEach(run::warn)));
     return this;
   }
 

@@ -42,7 +42,7 @@ final class SyncJob {
     if (cooldown.isOver(now())) {
       cooldown.start(now(), interval);
       try {
-        logAndDeliver("sync", newRun().readChanges().finish());
+        logAndDeliver("sync", newRun().readGuard().readChanges().finish());
       } finally {
         hasRun = true;
       }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.audit.tables.ErasedNames;
 import dev.staygone.gate.LifecycleState;
+import dev.staygone.guard.tables.ErasedDigests;
 import dev.staygone.ledger.ErasureGate;
 import dev.staygone.ledger.ErasureLog;
 import dev.staygone.ledger.Ledger;
@@ -139,6 +140,10 @@ public record ErasureSelection(
                   .mapToInt(part -> ErasedNames.add(shared, part.source(), part.ids()))
                   .sum());
     }
+    // The ledger may know an ID only from a hold or a rejection, and a guard must bar it all the
+    // same.
+    parts.forEach(
+        part -> part.source().update(tx -> ErasedDigests.in(tx).keep(part.ids().values())));
     return ErasureGate.erase(
             ledger,
             parts.stream()

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Takes every pending request through every copy. The requests share each copy's compaction. */
@@ -66,12 +67,22 @@ final class ErasureSweep {
                       .computeIfAbsent(id, first -> new ConcurrentSkipListMap<>())
                       .put(registered.name(), sink));
     }
+    erase(
+        registered.name(),
+        keys -> {
+          registered.copy().erase(keys);
+          return registered.copy().verify(keys);
+        });
+  }
+
+  /** The same, for a copy that is erased and read back in one step. */
+  void erase(String copy, Function<Set<Hash>, ErasableCopy.ReadBack> eraseAndVerify) {
+    List<String> open = openAt(copy);
     Set<Hash> keys = open.stream().flatMap(id -> keysOf(id).stream()).collect(Collectors.toSet());
     ErasableCopy.ReadBack found = NO_RECORDS;
     try {
       if (!keys.isEmpty()) {
-        registered.copy().erase(keys);
-        found = registered.copy().verify(keys);
+        found = eraseAndVerify.apply(keys);
       }
     } catch (Problem outage) {
       if (Thread.currentThread().isInterrupted()) {
@@ -79,7 +90,16 @@ final class ErasureSweep {
       }
       found = ErasableCopy.ReadBack.pending(outage.reason() + " " + outage.nextStep());
     }
-    note(open, ErasureLog.Reading.of(registered.name(), found, ledger.now()));
+    note(open, ErasureLog.Reading.of(copy, found, ledger.now()));
+  }
+
+  /** The copies that some request still waits for. */
+  Set<String> pendingCopies() {
+    return requests.keySet().stream()
+        .flatMap(id -> ledger.read(shared -> shared.erasures().readings(id)).stream())
+        .filter(one -> one.state() == ErasureLog.CopyState.PENDING)
+        .map(ErasureLog.Reading::copy)
+        .collect(Collectors.toSet());
   }
 
   /** Records the state of a copy that cannot be erased or read back. */

@@ -111,6 +111,7 @@ public final class Erasures {
 
   /** Looks in the named source, or in every one that has a subject field. */
   public ErasureSelection bySubject(@Nullable String name, String subject) {
+    new GuardCopies(engine).readHolds();
     return SubjectSearch.select(engine, name == null ? null : source(name), subject);
   }
 
@@ -157,6 +158,9 @@ public final class Erasures {
       }
       for (List<ErasureLog.Request> left = pending(); !left.isEmpty(); ) {
         ErasureSweep sweep = new ErasureSweep(ledger, left);
+        // Guards come first, so that no writer can put a record back into a store that was just
+        // read clean.
+        new GuardCopies(engine).erase(sweep);
         stores().erase(sweep, fixed);
         sweep(sweep);
         left = left.subList(sweep.requests().size(), left.size());

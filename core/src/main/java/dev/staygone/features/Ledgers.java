@@ -6,6 +6,7 @@ import dev.staygone.backup.BackupRegistry;
 import dev.staygone.deletion.tables.DeletionTables;
 import dev.staygone.feed.tables.FeedTables;
 import dev.staygone.fleet.LedgerRateLimit;
+import dev.staygone.guard.tables.GuardTables;
 import dev.staygone.ledger.FeatureTables;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.push.PushTables;
@@ -30,6 +31,7 @@ public final class Ledgers {
           new AuditTables(),
           new AlertTables(),
           new PushTables(),
+          new GuardTables(),
           // These two tables need to hear of no event.
           () -> Set.of(BackupRegistry.TABLE, LedgerRateLimit.TABLE));
 

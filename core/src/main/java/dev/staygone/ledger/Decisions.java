@@ -46,7 +46,9 @@ public sealed class Decisions {
     REPLAY,
     REMOVE_STALE,
     REMOVE_DUPLICATES,
-    UNDO_FIX
+    UNDO_FIX,
+    INSTALL_GUARD,
+    REMOVE_GUARD
   }
 
   /** One entry. The subject is what was decided on, such as a review item's key. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class Holds {
   private static final String COLUMNS =
-      "slot, key, deletion, id, at, since, actor, reason, generation, digest, parent";
+      "slot, key, deletion, id, at, since, actor, reason, generation, digest, parent, guarded";
   private static final String SELECT = "select " + COLUMNS + " from staygone_hold where ";
 
   private final SqlReader sql;
@@ -35,6 +35,7 @@ public sealed class Holds {
    *
    * @param at when this change arrived
    * @param since when the first of the changes that it replaced arrived
+   * @param guarded whether it is a copy of a row that a guard holds, which alone can decide it
    */
   public record Hold(
       long number,
@@ -47,7 +48,8 @@ public sealed class Holds {
       Reason reason,
       @Nullable Long generation,
       Hash digest,
-      @Nullable Hash parent) {}
+      @Nullable Hash parent,
+      boolean guarded) {}
 
   public Optional<Hold> find(long number) {
     return sql.first(SELECT + "slot = ?", this::read, source.slot(number));
@@ -69,6 +71,14 @@ public sealed class Holds {
   public long count() {
     return sql.number(
         "select count(*) from staygone_hold where slot between ? and ?",
+        source.slot(0),
+        source.lastSlot());
+  }
+
+  /** How many of them a guard holds. */
+  public long countGuarded() {
+    return sql.number(
+        "select count(*) from staygone_hold where slot between ? and ? and guarded = 1",
         source.slot(0),
         source.lastSlot());
   }
@@ -119,7 +129,8 @@ public sealed class Holds {
         row.constant(Reason.class),
         row.numberOrNull(),
         row.hash(),
-        row.hashOrNull());
+        row.hashOrNull(),
+        row.flag());
   }
 
   public static final class Writer extends Holds {
@@ -136,7 +147,7 @@ public sealed class Holds {
       sql.update(
           "insert into staygone_hold ("
               + COLUMNS
-              + ", readers, body) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              + ", readers, body) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           source.slot(hold.number()),
           hold.key(),
           hold.deletion(),
@@ -148,6 +159,7 @@ public sealed class Holds {
           hold.generation(),
           hold.digest(),
           hold.parent(),
+          hold.guarded(),
           content == null ? null : ContentCodec.encode(content.readers()),
           content == null ? null : content.bytes());
     }

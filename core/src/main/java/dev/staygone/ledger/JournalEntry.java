@@ -42,7 +42,7 @@ public record JournalEntry(
                 one.at));
   }
 
-  static List<JournalEntry> after(ReadTransaction tx, long number, int limit) {
+  public static List<JournalEntry> after(ReadTransaction tx, long number, int limit) {
     return after(tx, "", number, limit);
   }
 

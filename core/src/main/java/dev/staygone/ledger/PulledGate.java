@@ -339,7 +339,8 @@ public final class PulledGate {
             Reason.BEHIND_LIVE,
             fallen.asLong(),
             null,
-            live.asLong()));
+            live.asLong(),
+            false));
     counts.add(Outcome.REJECTED);
     tx.stopConditions().noteBackwards();
     return tx.state().pause == null

@@ -58,7 +58,8 @@ final class Refusals {
                 reason,
                 generation,
                 digest,
-                incoming.parent()),
+                incoming.parent(),
+                false),
             // Storing the content would undo the erasure. Even its readers may name the subject.
             reason == Reason.ERASED_SUBJECT
                 ? new EncodedContent(new byte[0], Readers.NO_ONE, digest)
@@ -103,7 +104,8 @@ final class Refusals {
               reason,
               result.generation(),
               result.witnessGeneration(),
-              result.liveGeneration()));
+              result.liveGeneration(),
+              false));
     }
     return result;
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class Rejections {
   private static final String COLUMNS =
-      "slot, id, at, actor, reason, generation, witness_generation, live_generation";
+      "slot, id, at, actor, reason, generation, witness_generation, live_generation, observed";
 
   private final SqlReader sql;
   private final SourceLedger source;
@@ -28,7 +28,11 @@ public sealed class Rejections {
     this.source = tx.source();
   }
 
-  /** One rejection, with the generation that was presented and those that the ledger had. */
+  /**
+   * One rejection, with the generation that was presented and those that the ledger had.
+   *
+   * @param observed whether the write went ahead, since the guard that judged it only observes
+   */
   public record Rejection(
       long number,
       String id,
@@ -37,7 +41,8 @@ public sealed class Rejections {
       Reason reason,
       @Nullable Long generation,
       @Nullable Long witnessGeneration,
-      @Nullable Long liveGeneration) {}
+      @Nullable Long liveGeneration,
+      boolean observed) {}
 
   /** A rejection on its way to the log. */
   record Keyed(Hash key, Rejection rejection) {}
@@ -53,7 +58,8 @@ public sealed class Rejections {
         rejection.reason(),
         rejection.generation(),
         rejection.witnessGeneration(),
-        rejection.liveGeneration());
+        rejection.liveGeneration(),
+        rejection.observed());
   }
 
   /** The most rejections that any one witness of these records has had. */
@@ -93,7 +99,8 @@ public sealed class Rejections {
                 row.constant(Reason.class),
                 row.numberOrNull(),
                 row.numberOrNull(),
-                row.numberOrNull()),
+                row.numberOrNull(),
+                row.flag()),
         values.toArray());
   }
 

@@ -205,6 +205,12 @@ public final class SourceLedger {
         });
   }
 
+  /** Encrypts one record's value with the hash key, or decrypts it. */
+  public Hash mask(Hash key, Hash value) {
+    Hash pad = ledger.hasher("mask").hash(key.bytes());
+    return new Hash(value.high() ^ pad.high(), value.low() ^ pad.low());
+  }
+
   SipHash decisionHasher() {
     return decisions;
   }

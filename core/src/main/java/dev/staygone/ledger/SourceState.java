@@ -105,6 +105,11 @@ public final class SourceState {
     return counter;
   }
 
+  /** The sequence number of the last resume, or 0. */
+  public long resumed() {
+    return resumed;
+  }
+
   public Instant addedAt() {
     return addedAt;
   }

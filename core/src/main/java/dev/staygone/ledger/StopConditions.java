@@ -66,7 +66,8 @@ public final class StopConditions {
     return paused;
   }
 
-  private void pause(Pause.Condition condition) {
+  /** Pauses the source, unless it is paused already. */
+  public void pause(Pause.Condition condition) {
     if (state.pause == null) {
       Pause pause = new Pause(condition, tx.now());
       state.pause = pause;

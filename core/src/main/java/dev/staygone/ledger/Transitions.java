@@ -314,15 +314,16 @@ final class Transitions {
     // This includes a record that never was live, so that each sink has a fence against it.
     rows.deliver(key, number, true);
     record(row, number, History.Kind.ERASED, actor, DeletionCause.ERASURE);
-    voidHolds(key, hold -> true);
+    rows.holdsOf(key).forEach(tx.holds()::remove);
     if (!pulled) {
       children.loseParent(key, actor);
     }
   }
 
+  /** What a guard holds waits for the table, and so outlasts any change to the mirror. */
   private void voidHolds(Hash key, Predicate<Holds.Hold> which) {
     for (Holds.Hold hold : rows.holdsOf(key)) {
-      if (which.test(hold)) {
+      if (!hold.guarded() && which.test(hold)) {
         tx.holds().remove(hold);
       }
     }

@@ -87,6 +87,10 @@ public final class WriteTransaction extends ReadTransaction implements SharedWri
     return new OperatorGate(this, operator);
   }
 
+  public GuardRefusals guardRefusals() {
+    return new GuardRefusals(this);
+  }
+
   public StopConditions stopConditions() {
     return new StopConditions(this);
   }

@@ -20,6 +20,7 @@ public class Operations {
   private final Erasures erasureRequests;
   private final AuditOperations audits;
   private final StatusOperations status;
+  private final GuardOperations guards;
 
   public Operations(Engine engine, EngineSettings settings, DeliveryMode mode) {
     ledger = engine.ledger();
@@ -29,6 +30,7 @@ public class Operations {
     erasureRequests = new Erasures(engine, settings.erasure(), mode::checkAlerts);
     audits = new AuditOperations(engine, settings, mode, erasureRequests);
     status = new StatusOperations(engine, mode);
+    guards = new GuardOperations(engine, mode);
   }
 
   public final SourceOperations sources() {
@@ -50,6 +52,10 @@ public class Operations {
 
   public final AuditOperations audits() {
     return audits;
+  }
+
+  public final GuardOperations guards() {
+    return guards;
   }
 
   public final StatusOperations status() {

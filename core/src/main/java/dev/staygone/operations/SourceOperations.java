@@ -5,6 +5,8 @@ import dev.staygone.engine.Engine;
 import dev.staygone.engine.RunReport;
 import dev.staygone.engine.SourceRunner;
 import dev.staygone.feed.FeedDrop;
+import dev.staygone.guard.Guard;
+import dev.staygone.guard.TableGuard;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.push.Batch;
@@ -143,6 +145,7 @@ public final class SourceOperations {
     boolean wasPaused =
         registry.named(source).ledger().write(tx -> tx.stopConditions().resume(operator));
     mode.afterDeletions();
+    TableGuard.expectedOn(registry.named(source)).ifPresent(Guard::read);
     return new Resumed(source, wasPaused);
   }
 

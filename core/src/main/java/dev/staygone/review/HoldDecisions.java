@@ -35,6 +35,32 @@ record HoldDecisions(
     DecisionTally tally) {
 
   void decide(RegisteredSource source, List<ReviewItem> holds) {
+    Map<ReviewItem, Holds.Hold> guarded =
+        source
+            .ledger()
+            .read(
+                tx -> {
+                  Map<ReviewItem, Holds.Hold> found = new LinkedHashMap<>();
+                  holds.forEach(
+                      item -> guardedHold(item, tx).ifPresent(hold -> found.put(item, hold)));
+                  return found;
+                });
+    if (!guarded.isEmpty()) {
+      Map<ReviewItem, DecisionResult> results = GuardedHolds.decide(this, source, guarded);
+      guarded.keySet().forEach(item -> tally.addItem(item, requireNonNull(results.get(item))));
+    }
+    if (guarded.size() < holds.size()) {
+      decideInLedger(source, holds.stream().filter(item -> !guarded.containsKey(item)).toList());
+    }
+  }
+
+  static Optional<Holds.Hold> guardedHold(ReviewItem item, ReadTransaction tx) {
+    return item.kind() == ReviewKey.Kind.HOLD
+        ? tx.holds().find(item.key().number()).filter(Holds.Hold::guarded)
+        : Optional.empty();
+  }
+
+  private void decideInLedger(RegisteredSource source, List<ReviewItem> holds) {
     List<DecisionResult> results =
         approve && source instanceof RegisteredSource.Pulled pulled
             ? fetchAndRestore(pulled, holds)
@@ -44,10 +70,12 @@ record HoldDecisions(
     }
   }
 
-  /** Whether the hold's record has changed since the operator saw it. */
+  /**
+   * Whether the hold's record has changed since the operator saw it. A guard checks its own rows.
+   */
   boolean isOutdated(ReviewItem item, SourceLedger source, ReadTransaction tx) {
     PinnedReviewKey seen = shown.get(item.key());
-    return seen != null && seen.isOutdated(item, source, tx);
+    return seen != null && guardedHold(item, tx).isEmpty() && seen.isOutdated(item, source, tx);
   }
 
   /**

@@ -14,6 +14,7 @@ import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,11 @@ public record ReviewDetail(
       @Nullable ContentView picture) {}
 
   public static ReviewDetail of(RegisteredSource source, ReviewItem item) {
+    Optional<Holds.Hold> guarded = source.ledger().read(tx -> HoldDecisions.guardedHold(item, tx));
+    if (guarded.isPresent()) {
+      return GuardedHolds.detail(source, item, guarded.get())
+          .orElseThrow(ReviewDetail::justDecided);
+    }
     return source
         .ledger()
         .read(

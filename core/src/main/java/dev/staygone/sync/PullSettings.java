@@ -1,5 +1,6 @@
 package dev.staygone.sync;
 
+import dev.staygone.gate.GuardRules;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.Source;
 import java.math.BigDecimal;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     every change that it does
  * @param feedSettings null if the source has no feed, or the config turns it off
  * @param rate the limit in requests per second, if there is one
+ * @param guard null unless the config asks for a guard on the source's table
  */
 public record PullSettings(
     Source source,
@@ -27,7 +29,8 @@ public record PullSettings(
     boolean probesAsPrecaution,
     Cap cap,
     @Nullable FeedSettings feedSettings,
-    @Nullable Double rate) {
+    @Nullable Double rate,
+    @Nullable GuardRules guard) {
 
   /** Reads the source's feed, if it has one, at its default interval and without trusting it. */
   public PullSettings(
@@ -46,6 +49,7 @@ public record PullSettings(
         false,
         cap,
         source.feed().map(feed -> new FeedSettings(feed, feed.interval(), false)).orElse(null),
+        null,
         null);
   }
 

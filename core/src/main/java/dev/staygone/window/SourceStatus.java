@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.deletion.tables.Halts;
 import dev.staygone.deliver.Delivery;
+import dev.staygone.guard.tables.GuardRegistry;
 import dev.staygone.ledger.PendingFetches;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.reconcile.BucketSchedule;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param schedule null for a pushed source
  * @param feed null for a source that has none
  * @param unknown records about which the source gives no usable answer
+ * @param guards as they were when they were last read
  * @param advice what needs a person, if anything does
  */
 public record SourceStatus(
@@ -44,6 +46,7 @@ public record SourceStatus(
     @Nullable Schedule schedule,
     @Nullable FeedStatus feed,
     List<DeletionPath> deletionPaths,
+    List<GuardCheck> guards,
     @Nullable Advice advice) {
 
   /**
@@ -63,8 +66,15 @@ public record SourceStatus(
   /** The bucket whose last complete pass is the oldest, or that has had none. */
   public record Stalest(String name, @Nullable Instant provenAsOf) {}
 
+  /** The last check of one guard. The sink is null for a guard on the source's own table. */
+  public record GuardCheck(
+      @Nullable String sink, boolean observes, Instant checkedAt, @Nullable Advice fault) {}
+
   public boolean needsPerson() {
-    return halted || paused || window != Proof.State.MET;
+    return halted
+        || paused
+        || window != Proof.State.MET
+        || guards.stream().anyMatch(guard -> guard.fault() != null);
   }
 
   static SourceStatus read(RegisteredSource source, Delivery delivery) {
@@ -90,6 +100,15 @@ public record SourceStatus(
         source instanceof RegisteredSource.Pulled pulled ? schedule(pulled, tx) : null,
         feed,
         DeletionPath.of(source, feed),
+        GuardRegistry.in(tx).all().stream()
+            .map(
+                guard ->
+                    new GuardCheck(
+                        guard.sink().isEmpty() ? null : guard.sink(),
+                        guard.observes(),
+                        guard.checkedAt(),
+                        guard.fault()))
+            .toList(),
         ProofDiagnosis.of(source, tx, proof, delivery).orElse(null));
   }
 

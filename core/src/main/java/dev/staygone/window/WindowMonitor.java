@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.staygone.alert.Alerts;
 import dev.staygone.deliver.Delivery;
+import dev.staygone.guard.tables.GuardRegistry;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.registry.RegisteredSource;
@@ -30,6 +31,7 @@ public final class WindowMonitor {
           Alerts.Kind.BREACH,
           Alerts.Kind.OVERRUN,
           Alerts.Kind.RETURNED,
+          Alerts.Kind.GUARD,
           Alerts.Kind.ERASURE_AT_RISK,
           Alerts.Kind.ERASURE_BREACH);
 
@@ -85,12 +87,22 @@ public final class WindowMonitor {
     Proof proof = Proof.read(source, tx, delivery);
     Window window = source.window();
     String name = source.name();
-    if (source instanceof RegisteredSource.Pulled && tx.holds().count() > 0) {
+    for (GuardRegistry.Entry guard : GuardRegistry.in(tx).all()) {
+      Advice fault = guard.fault();
+      if (fault != null) {
+        wanted.put(new Alerts.Topic(Alerts.Kind.GUARD, name, guard.sink()), fault);
+      }
+    }
+    long returned =
+        source instanceof RegisteredSource.Pulled
+            ? tx.holds().count() - tx.holds().countGuarded()
+            : 0;
+    if (returned > 0) {
       wanted.put(
           new Alerts.Topic(Alerts.Kind.RETURNED, name, ""),
           new Advice(
               "Source '%s' has %d records again that were deleted, or whose subject was erased. They are held, and no one finds them."
-                  .formatted(name, tx.holds().count()),
+                  .formatted(name, returned),
               "Approve or dismiss them: staygone review list --source " + name));
     }
     // After a backward clock step the true age is unknown, and may already exceed the window.

@@ -185,7 +185,8 @@ public final class TestInstallation implements BeforeEachCallback, AfterEachCall
         "memory",
         new SourcePolicy(purgeAfter, null, false, SourcePolicy.DEFAULT.stop()),
         Window.DEFAULT,
-        new PullSettings(source, true, false, Duration.ofHours(12), null, false, cap, feed, null),
+        new PullSettings(
+            source, true, false, Duration.ofHours(12), null, false, cap, feed, null, null),
         Duration.ofMinutes(5));
   }
 

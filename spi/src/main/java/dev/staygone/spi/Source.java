@@ -100,6 +100,11 @@ public interface Source extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Present when the records are the rows of a PostgreSQL table, so that it can be guarded. */
+  default Optional<PostgresTable> postgresTable() {
+    return Optional.empty();
+  }
+
   /** Releases what the source holds. It may be called although nothing else was. */
   @Override
   default void close() {}

@@ -52,7 +52,8 @@ final class LogCommands {
                                     one.witnessGeneration(),
                                     one.liveGeneration()),
                                 ", by ",
-                                one.by())));
+                                one.by(),
+                                one.observed() ? " (only observed, so it was written)" : "")));
             return ExitStatus.DONE;
           });
     }

@@ -45,6 +45,7 @@ public final class Main {
           LogCommands.ListDecisions.class,
           AuditCommand.class,
           AdoptCommand.class,
+          GuardCommands.class,
           DeadLetterCommands.class,
           MentionsCommand.class,
           EraseCommand.class,

@@ -142,6 +142,17 @@ final class StatusCommand extends BaseCommand {
                 terminal.fact(
                     Terminal.text(path.path()),
                     path.enabled() ? "on; misses " + path.misses() : "off"));
+    for (SourceStatus.GuardCheck guard : source.guards()) {
+      Advice fault = guard.fault();
+      terminal.fact(
+          guard.sink() == null ? "guard" : "guard of " + guard.sink(),
+          fault != null
+              ? fault.cause() + " " + fault.nextStep()
+              : guard.observes() ? "observing" : "enforcing",
+          " (checked ",
+          guard.checkedAt(),
+          ")");
+    }
     Advice advice = source.advice();
     if (advice != null) {
       terminal.fact("cause", advice.cause());

@@ -1,6 +1,6 @@
 package dev.staygone.app.config;
 
-import dev.staygone.app.connectors.ConnectorGuard;
+import dev.staygone.app.connectors.ConnectorCalls;
 import dev.staygone.spi.ConnectorType;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Problem;
@@ -62,22 +62,22 @@ final class Sections {
   }
 
   /**
-   * Checks a connector's entry against its type's options and the engine's, and tells the guard its
-   * secrets. If the type cannot give its options, the connector is broken and the entry unchecked.
+   * Checks a connector's entry against its type's options and the engine's, and hides its secrets.
+   * If the type cannot give its options, the connector is broken and the entry unchecked.
    */
   static Settings checked(
       Settings entry,
       ConnectorType type,
       List<Option<?>> engine,
-      ConnectorGuard guard,
+      ConnectorCalls calls,
       Secrets secrets) {
     List<Option<?>> own =
-        guard.configure(() -> List.<Option<?>>copyOf(type.options())).orElse(null);
+        calls.configure(() -> List.<Option<?>>copyOf(type.options())).orElse(null);
     if (own == null) {
       return entry;
     }
-    Settings checked = guard.configure(() -> entry.checked(union(own, engine)), entry);
-    guard.hide(secrets.collect(checked, own));
+    Settings checked = calls.configure(() -> entry.checked(union(own, engine)), entry);
+    calls.hide(secrets.collect(checked, own));
     return checked;
   }
 

@@ -1,6 +1,6 @@
 package dev.staygone.app.config;
 
-import dev.staygone.app.connectors.ConnectorGuard;
+import dev.staygone.app.connectors.ConnectorCalls;
 import dev.staygone.app.connectors.InstalledTypes;
 import dev.staygone.audit.ForeignSink;
 import dev.staygone.audit.StoredIdFormat;
@@ -104,9 +104,9 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
   private static Sink managed(
       String name, Settings entry, ConnectorContext context, Secrets secrets) {
     SinkType type = type(SinkType.class, entry, "lucene");
-    ConnectorGuard guard = new ConnectorGuard("Sink '" + name + "'");
-    Settings checked = Sections.checked(entry, type, EVERY_SINK, guard, secrets);
-    return guard.sink(() -> type.open(name, checked, context));
+    ConnectorCalls calls = new ConnectorCalls("Sink '" + name + "'");
+    Settings checked = Sections.checked(entry, type, EVERY_SINK, calls, secrets);
+    return calls.sink(() -> type.open(name, checked, context));
   }
 
   private static ForeignSink foreign(
@@ -116,14 +116,14 @@ public record SinkSections(Map<String, Sink> managed, Map<String, ForeignSink> f
       ConnectorContext context,
       Secrets secrets) {
     ForeignStoreType type = type(ForeignStoreType.class, entry, "table");
-    ConnectorGuard guard = new ConnectorGuard("Sink '" + name + "'");
+    ConnectorCalls calls = new ConnectorCalls("Sink '" + name + "'");
     Settings checked =
-        Sections.checked(entry, type, Sections.union(EVERY_SINK, UNMANAGED), guard, secrets);
+        Sections.checked(entry, type, Sections.union(EVERY_SINK, UNMANAGED), calls, secrets);
     boolean adopted = checked.get(MANAGED) == Managed.DELETIONS;
     Set<String> held =
         adopted ? Set.of(adoptedSource(checked, sources)) : Set.copyOf(checked.get(SOURCES));
     return new ForeignSink(
-        guard.foreignStore(() -> type.open(name, checked, context)),
+        calls.foreignStore(() -> type.open(name, checked, context)),
         idFormat(checked),
         held,
         adopted ? checked.get(STALE_GRACE) : null);

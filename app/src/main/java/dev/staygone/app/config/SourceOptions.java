@@ -23,6 +23,12 @@ final class SourceOptions {
     CASCADE
   }
 
+  /** The values of {@code guard.on_pause}. */
+  enum OnPause {
+    CONTINUE,
+    REFUSE
+  }
+
   private static final SourcePolicy.Stop USUAL_STOP = SourcePolicy.DEFAULT.stop();
 
   static final Option<Duration> DELETION_WINDOW =
@@ -125,17 +131,46 @@ final class SourceOptions {
           "reconcile",
           List.of(EVERY, RUN_DURATION, BUCKETS, PROBE_EVERY, MAX_DELETE_FLOOR, MAX_DELETE_FRACTION),
           "The schedule and the cap.");
-  static final List<Option<?>> PULLED =
-      List.of(RECREATE, SYNC_EVERY, FEED_EVERY, TRUST_FEED, RECONCILE);
+  static final Option<String> GUARD_GENERATION =
+      Option.text("generation", "The integer column that a writer raises with every change.")
+          .required("generation");
+  static final Option<List<String>> GUARD_RECREATE_ROLES =
+      Option.texts("recreate_roles", "The database roles whose recreate marker is trusted.");
+  static final Option<String> GUARD_PARENT =
+      Option.text("parent", "The column that holds the ID of a row's parent in the same table.");
+  static final Option<String> GUARD_PARENT_GENERATION =
+      Option.text(
+          "parent_generation",
+          "The column that holds the generation at which the writer read that parent.");
+  static final Option<OnPause> GUARD_ON_PAUSE =
+      Option.choice(
+              "on_pause",
+              OnPause.class,
+              "Whether the table goes on taking writes while the source is paused.")
+          .orElse("continue");
+  static final Option<Settings> GUARD =
+      Option.section(
+          "guard",
+          List.of(
+              GUARD_GENERATION,
+              GUARD_RECREATE_ROLES,
+              GUARD_PARENT,
+              GUARD_PARENT_GENERATION,
+              GUARD_ON_PAUSE),
+          "The rules for a guard on a PostgreSQL source's table.");
 
-  static final Option<List<String>> RECREATE_WRITERS =
-      Option.texts("recreate_writers", "The writers whose recreate marker is trusted.");
   static final Option<OnParentDelete> ON_PARENT_DELETE =
       Option.choice(
               "on_parent_delete",
               OnParentDelete.class,
               "What becomes of a deleted record's children.")
           .orElse("orphan");
+
+  static final List<Option<?>> PULLED =
+      List.of(RECREATE, SYNC_EVERY, FEED_EVERY, TRUST_FEED, RECONCILE, GUARD, ON_PARENT_DELETE);
+
+  static final Option<List<String>> RECREATE_WRITERS =
+      Option.texts("recreate_writers", "The writers whose recreate marker is trusted.");
   static final Option<String> RENAMED_FROM =
       Option.text("renamed_from", "The source's earlier name, so that its witnesses follow it.");
   static final List<Option<?>> PUSHED = List.of(RECREATE_WRITERS, ON_PARENT_DELETE, RENAMED_FROM);

@@ -1,7 +1,8 @@
 package dev.staygone.app.config;
 
-import dev.staygone.app.connectors.ConnectorGuard;
+import dev.staygone.app.connectors.ConnectorCalls;
 import dev.staygone.app.connectors.InstalledTypes;
+import dev.staygone.gate.GuardRules;
 import dev.staygone.ledger.SourcePolicy;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.registry.SourceConfig;
@@ -45,23 +46,21 @@ final class SourceSections {
           entry.checked(Sections.union(SourceOptions.EVERY_SOURCE, SourceOptions.PUSHED)));
     }
     SourceType type = types.get(entry, typeName);
-    ConnectorGuard guard = new ConnectorGuard("Source '" + name + "'");
+    ConnectorCalls calls = new ConnectorCalls("Source '" + name + "'");
     List<Option<?>> engine = Sections.union(SourceOptions.EVERY_SOURCE, SourceOptions.PULLED);
-    return pulled(Sections.checked(entry, type, engine, guard, secrets), typeName, type, guard);
+    return pulled(Sections.checked(entry, type, engine, calls, secrets), typeName, type, calls);
   }
 
   private SourceConfig pushed(Settings entry) {
     return new SourceConfig.Pushed(
-        policy(
-            entry,
-            entry.get(SourceOptions.ON_PARENT_DELETE) == SourceOptions.OnParentDelete.CASCADE),
+        policy(entry),
         window(entry),
         Set.copyOf(entry.get(SourceOptions.RECREATE_WRITERS)),
         entry.find(SourceOptions.RENAMED_FROM).orElse(null));
   }
 
   private SourceConfig pulled(
-      Settings entry, String typeName, SourceType type, ConnectorGuard guard) {
+      Settings entry, String typeName, SourceType type, ConnectorCalls calls) {
     Settings reconcile = entry.get(SourceOptions.RECONCILE);
     Window window = window(entry);
     Duration run = reconcile.get(SourceOptions.RUN_DURATION);
@@ -71,10 +70,10 @@ final class SourceSections {
     checkFit(reconcile, "every", cadence, window, trustsFeed ? Duration.ZERO : run);
     Duration probeEvery = null;
     boolean precaution =
-        !reconcile.has("probe_every") && guard.configure(type::rotatesAsPrecaution, false);
+        !reconcile.has("probe_every") && calls.configure(type::rotatesAsPrecaution, false);
     if (!isOff(reconcile, SourceOptions.PROBE_EVERY)
         && (reconcile.has("probe_every")
-            || guard.configure(() -> type.probesInRotation(entry), false))) {
+            || calls.configure(() -> type.probesInRotation(entry), false))) {
       if (precaution && trustsFeed) {
         probeEvery = Collections.max(List.of(FeedTrust.BACKSTOP, cadence));
       } else {
@@ -90,8 +89,8 @@ final class SourceSections {
         entry
             .find(SourceOptions.RECREATE)
             .map(SourceOptions.Recreate.TRUSTED::equals)
-            .orElse(guard.configure(type::trustsRecreation, false));
-    Source source = guard.source(() -> type.open(entry, context));
+            .orElse(calls.configure(type::trustsRecreation, false));
+    Source source = calls.source(() -> type.open(entry, context));
     if (reconcile.find(SourceOptions.BUCKETS).orElse(1) > 1 && source.partitions().isEmpty()) {
       throw reconcile.wrong(
           "buckets",
@@ -100,18 +99,19 @@ final class SourceSections {
     }
     return new SourceConfig.Pulled(
         typeName,
-        policy(entry, false),
+        policy(entry),
         window,
         new PullSettings(
             source,
             trusted,
-            guard.configure(type::reconcilesOnEverySync, true),
+            calls.configure(type::reconcilesOnEverySync, true),
             cadence,
             probeEvery,
             precaution,
             cap,
             feedSettings(entry, source, trustsFeed, window),
-            guard.configure(() -> rateLimit(entry, type), Optional.<Double>empty()).orElse(null)),
+            calls.configure(() -> rateLimit(entry, type), Optional.<Double>empty()).orElse(null),
+            guardRules(entry, source)),
         Sections.positiveOrAtMost(entry, SourceOptions.SYNC_EVERY, cadence.dividedBy(2)));
   }
 
@@ -197,12 +197,40 @@ final class SourceSections {
     return Sections.positive(top, TopOptions.DELETION_WINDOW).orElseThrow();
   }
 
-  private static SourcePolicy policy(Settings entry, boolean cascade) {
+  private static @Nullable GuardRules guardRules(Settings entry, Source source) {
+    Settings guard = entry.get(SourceOptions.GUARD);
+    if (entry.has("on_parent_delete") && !guard.has("parent")) {
+      throw entry.wrong(
+          "on_parent_delete",
+          "is set, and this source knows no parents",
+          "Remove it, or set guard.parent.");
+    }
+    if (!entry.has("guard")) {
+      return null;
+    }
+    if (source.postgresTable().isEmpty()) {
+      throw entry.wrong(
+          "guard",
+          "is set, and this source is not a PostgreSQL table",
+          "Remove it. A guard on an index needs no key in the config.");
+    }
+    if (guard.has("parent_generation") && !guard.has("parent")) {
+      throw guard.missing("parent", "parent_id");
+    }
+    return new GuardRules(
+        guard.get(SourceOptions.GUARD_GENERATION),
+        guard.find(SourceOptions.GUARD_PARENT).orElse(null),
+        guard.find(SourceOptions.GUARD_PARENT_GENERATION).orElse(null),
+        guard.get(SourceOptions.GUARD_RECREATE_ROLES),
+        guard.get(SourceOptions.GUARD_ON_PAUSE) == SourceOptions.OnPause.REFUSE);
+  }
+
+  private static SourcePolicy policy(Settings entry) {
     Settings stop = entry.get(SourceOptions.STOP);
     return new SourcePolicy(
         entry.get(SourceOptions.PURGE_AFTER),
         Sections.positive(entry, SourceOptions.MAX_STALENESS).orElse(null),
-        cascade,
+        entry.get(SourceOptions.ON_PARENT_DELETE) == SourceOptions.OnParentDelete.CASCADE,
         new SourcePolicy.Stop(
             stop.get(SourceOptions.MAX_REJECTIONS),
             Sections.positive(stop, SourceOptions.REJECTION_PERIOD).orElseThrow(),

@@ -1,7 +1,7 @@
 package dev.staygone.app.operations;
 
 import dev.staygone.app.config.SinkSections;
-import dev.staygone.app.connectors.ConnectorGuard;
+import dev.staygone.app.connectors.ConnectorCalls;
 import dev.staygone.app.connectors.InstalledTypes;
 import dev.staygone.audit.detect.IndexSearch;
 import dev.staygone.spi.ConnectorContext;
@@ -107,10 +107,10 @@ final class StoreAddress {
     Problem failure = null;
     for (String name : types.names()) {
       ForeignStoreType type = types.get(Settings.of("store", Map.of(), Path.of("")), name);
-      ConnectorGuard guard = new ConnectorGuard("The type '" + name + "'");
-      guard.hide(request.passwords());
+      ConnectorCalls calls = new ConnectorCalls("The type '" + name + "'");
+      calls.hide(request.passwords());
       try {
-        guard
+        calls
             .detect(type, path == null ? request.store() : path.toString(), context)
             .forEach(one -> found.add(new IndexSearch.Index(name, one)));
       } catch (Problem problem) {

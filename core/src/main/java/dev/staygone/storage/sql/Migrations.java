@@ -27,7 +27,8 @@ public final class Migrations {
           "V1__first_schema.sql",
           "V2__identities_and_clocks.sql",
           "V3__erasure_checks.sql",
-          "V4__foreign_rows.sql");
+          "V4__foreign_rows.sql",
+          "V5__guards.sql");
 
   static final int LATEST = FILES.size();
 

@@ -174,6 +174,7 @@ final class ProductProcess implements AutoCloseable {
                         new PullSettings.FeedSettings(
                             feed, feed.interval(), upstream.kind == SourceKind.TRUSTED_FEED))
                 .orElse(null),
+            null,
             null);
     return new SourceConfig.Pulled("simulated", policy, WINDOW, pull, Duration.ofMinutes(1));
   }

@@ -7,6 +7,7 @@ import dev.staygone.spi.Advice;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
 import java.nio.file.Path;
@@ -124,6 +125,11 @@ final class PostgresSource implements Source {
   @Override
   public Optional<Feed> feed() {
     return Optional.of(feed);
+  }
+
+  @Override
+  public Optional<PostgresTable> postgresTable() {
+    return Optional.of(new GuardableTable(database, mapping));
   }
 
   /** A number, so that it is valid for the usual key types and a query really runs. */

@@ -14,16 +14,19 @@ import org.jspecify.annotations.Nullable;
 /** Builds the SQL that turns a row of the table, aliased {@code t}, into the parts of a record. */
 record RecordQuery(SourceTable table) {
 
+  /** Each column of the key as text. */
+  List<String> key() {
+    // concat formats a value as the stream does. A cast differs for char(n), boolean and inet.
+    return table.id().stream()
+        .map(
+            column ->
+                "case when num_nulls(t.%1$s) = 0 then concat(t.%1$s) end".formatted(column.sql()))
+        .toList();
+  }
+
   /** The key's columns, the version, and then the columns of {@code gone_when}. */
   String keyAndVersion() {
-    // concat formats a value as the stream does. A cast differs for char(n), boolean and inet.
-    String key =
-        table.id().stream()
-            .map(
-                column ->
-                    "case when num_nulls(t.%1$s) = 0 then concat(t.%1$s) end"
-                        .formatted(column.sql()))
-            .collect(Collectors.joining(", "));
+    String key = String.join(", ", key());
     // The version hashes the mapped values, since xmin does not change when a column is replaced.
     return "%s, left(encode(sha256(convert_to(array[%s, %s, %s]::text, 'UTF8')), 'base64'), 22)"
             .formatted(key, table.readers() == null ? "''" : readers(), title(), body())

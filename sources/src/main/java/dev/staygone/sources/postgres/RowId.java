@@ -20,6 +20,20 @@ final class RowId {
             .collect(Collectors.joining(","));
   }
 
+  /** The same as {@link #of}, in SQL. */
+  static String sql(List<String> key) {
+    List<String> exact = key.stream().map(part -> "(" + part + " collate \"C\")").toList();
+    return exact.size() == 1
+        ? exact.get(0)
+        : exact.stream()
+            .map(
+                part ->
+                    "replace(replace("
+                        + part
+                        + ", chr(92), chr(92) || chr(92)), ',', chr(92) || ',')")
+            .collect(Collectors.joining(" || ',' || ", "(", ")"));
+  }
+
   /** Returns the key's parts, or nothing if no key with this many columns has this ID. */
   static Optional<List<String>> parse(String id, int width) {
     if (width == 1) {

@@ -110,7 +110,7 @@ final class SourceDatabase implements AutoCloseable {
     return connect(source);
   }
 
-  private PGSimpleDataSource dataSource() throws SQLException {
+  PGSimpleDataSource dataSource() throws SQLException {
     PGSimpleDataSource source = url.dataSource().unwrap(PGSimpleDataSource.class);
     // A plan that was cached while the table was small would scan all of it for each batch.
     source.setPrepareThreshold(0);

@@ -17,27 +17,27 @@ public final class FileRewrite {
       List.of("pg_catalog.pg_statistic", "pg_catalog.pg_statistic_ext_data");
 
   private final MaintenanceSession session;
-  private final String guard;
+  private final String beforeSwap;
 
   /** The ID of a transaction that began after the rows were deleted. */
   private final String markXid;
 
-  private FileRewrite(MaintenanceSession session, String guard) throws SQLException {
+  private FileRewrite(MaintenanceSession session, String beforeSwap) throws SQLException {
     this.session = session;
-    this.guard = guard;
+    this.beforeSwap = beforeSwap;
     this.markXid = session.text("select pg_current_xact_id()::xid");
   }
 
   /**
    * Rewrites tables whose rows have already been deleted. Only one process may run this at a time.
    *
-   * @param guard SQL that runs just before each table swap, in the same transaction. An older
+   * @param beforeSwap SQL that runs just before each table swap, in the same transaction. An older
    *     snapshot would find the new table incomplete, so use it to lock out readers that keep one.
    */
-  public static ErasableCopy.ReadBack run(DataSource server, List<ErasedTable> tables, String guard)
-      throws SQLException {
+  public static ErasableCopy.ReadBack run(
+      DataSource server, List<ErasedTable> tables, String beforeSwap) throws SQLException {
     try (MaintenanceSession session = new MaintenanceSession(server)) {
-      return new FileRewrite(session, guard).rewrite(tables);
+      return new FileRewrite(session, beforeSwap).rewrite(tables);
     } catch (SQLException e) {
       if (!MaintenanceSession.isContended(e)) {
         throw e;
@@ -80,7 +80,7 @@ public final class FileRewrite {
               && !PlannerStatistics.keepsOldSamples(session, table);
     }
     if (!sampled.isEmpty() && PlannerStatistics.mayRewrite(session)) {
-      FileRewrite afterAnalysis = new FileRewrite(session, guard);
+      FileRewrite afterAnalysis = new FileRewrite(session, beforeSwap);
       for (String catalog : STATISTICS) {
         if (!afterAnalysis.vacuumFull(catalog)) {
           return stillVisible();
@@ -124,7 +124,7 @@ public final class FileRewrite {
     try {
       return swap.run(
           "set local search_path = %s; %s; set local search_path = pg_catalog"
-              .formatted(searchPath, guard));
+              .formatted(searchPath, beforeSwap));
     } finally {
       swap.cleanUp();
     }

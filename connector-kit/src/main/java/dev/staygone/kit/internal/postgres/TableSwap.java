@@ -47,7 +47,7 @@ final class TableSwap {
   }
 
   /** Returns false, and leaves the table as it was, if its definition changed during the copy. */
-  boolean run(String guard) throws SQLException {
+  boolean run(String beforeSwap) throws SQLException {
     TableDefinition definition = session.transaction(READ_COMMITTED, this::prepare);
     session.retryOnContention(
         () ->
@@ -65,7 +65,7 @@ final class TableSwap {
               break;
             }
           }
-          return session.once(READ_COMMITTED, () -> swap(definition, guard));
+          return session.once(READ_COMMITTED, () -> swap(definition, beforeSwap));
         });
   }
 
@@ -130,8 +130,8 @@ alter table %3$s enable always trigger staygone_rewrite"""
     return session.run("delete from " + changes);
   }
 
-  private boolean swap(TableDefinition definition, String guard) throws SQLException {
-    session.run(guard + "; lock table " + table);
+  private boolean swap(TableDefinition definition, String beforeSwap) throws SQLException {
+    session.run(beforeSwap + "; lock table " + table);
     if (TableDefinition.cannotBeSwapped(session, table)
         || !TableDefinition.read(session, table, copy, prefix).equals(definition)) {
       return false;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Runs one connector's code, and turns each of its failures into a {@link Problem} that is safe to
  * show.
  */
-public final class ConnectorGuard {
+public final class ConnectorCalls {
   /** Masking anything shorter would garble ordinary words, and so give the secret away. */
   private static final int SHORTEST_MASKED = 6;
 
@@ -41,7 +41,7 @@ public final class ConnectorGuard {
   private final AtomicReference<@Nullable Problem> late = new AtomicReference<>();
 
   /** The subject begins a sentence, as in "Source 'wiki'". */
-  public ConnectorGuard(String subject) {
+  public ConnectorCalls(String subject) {
     this.subject = subject;
   }
 
@@ -55,11 +55,11 @@ public final class ConnectorGuard {
   }
 
   public Source source(Supplier<Source> open) {
-    return new GuardedSource(this, open(Source.class, open));
+    return new CheckedSource(this, open(Source.class, open));
   }
 
   public Sink sink(Supplier<Sink> open) {
-    return new GuardedSink(this, open(Sink.class, open));
+    return new CheckedSink(this, open(Sink.class, open));
   }
 
   public List<ForeignStoreType.Detected> detect(
@@ -68,7 +68,7 @@ public final class ConnectorGuard {
   }
 
   public ForeignStore foreignStore(Supplier<ForeignStore> open) {
-    return new GuardedForeignStore(this, open(ForeignStore.class, open));
+    return new CheckedForeignStore(this, open(ForeignStore.class, open));
   }
 
   /**
@@ -156,7 +156,7 @@ public final class ConnectorGuard {
     } catch (Throwable failure) {
       Problem problem = safe(failure);
       if (broken == null) {
-        System.getLogger(ConnectorGuard.class.getName())
+        System.getLogger(ConnectorCalls.class.getName())
             .log(
                 System.Logger.Level.WARNING,
                 () -> problem.reason() + " It was being closed, so nothing is lost.");
@@ -238,9 +238,7 @@ public final class ConnectorGuard {
     return configure(open).orElseGet(() -> standIn(type));
   }
 
-  /**
-   * Takes the place of what a broken connector could not supply. The guard lets no call reach it.
-   */
+  /** Takes the place of what a broken connector could not supply. No call reaches it. */
   private <T> T standIn(Class<T> type) {
     return type.cast(
         Proxy.newProxyInstance(
@@ -277,12 +275,12 @@ public final class ConnectorGuard {
       }
     }
 
-    /** Guards a callback that takes one value, which may not be null. */
+    /** Wraps a callback that takes one value, which may not be null. */
     <T> Consumer<T> consumer(Consumer<T> callback) {
       return value -> back(() -> callback.accept(present(value)));
     }
 
-    /** Guards a callback that takes a page, in which nothing may be null. */
+    /** Wraps a callback that takes a page, in which nothing may be null. */
     <T> Consumer<List<T>> pages(Consumer<List<T>> callback) {
       return consumer(page -> callback.accept(copyOf(page)));
     }

@@ -8,29 +8,29 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Holds a feed to its contract, so that its position never passes an event that was lost. */
-record GuardedFeed(ConnectorGuard guard, Feed feed) implements Feed {
+record CheckedFeed(ConnectorCalls calls, Feed feed) implements Feed {
   private static final Duration WHEN_BROKEN = Duration.ofSeconds(1);
 
   @Override
   public Optional<String> start() {
-    return guard.call(feed::start);
+    return calls.call(feed::start);
   }
 
   @Override
   public End read(String position, Feed.Reader reader) {
-    return guard.callWith(
+    return calls.callWith(
         call ->
             feed.read(
                 position,
                 new Feed.Reader() {
                   @Override
                   public void events(List<Source.Event> page) {
-                    call.back(() -> reader.events(guard.copyOf(page)));
+                    call.back(() -> reader.events(calls.copyOf(page)));
                   }
 
                   @Override
                   public void container(String id) {
-                    call.back(() -> reader.container(guard.present(id)));
+                    call.back(() -> reader.container(calls.present(id)));
                   }
 
                   @Override
@@ -40,18 +40,18 @@ record GuardedFeed(ConnectorGuard guard, Feed feed) implements Feed {
 
                   @Override
                   public void reached(String next) {
-                    call.back(() -> reader.reached(guard.present(next)));
+                    call.back(() -> reader.reached(calls.present(next)));
                   }
                 }));
   }
 
   @Override
   public Duration interval() {
-    return guard.describe(
+    return calls.describe(
         () -> {
-          Duration interval = guard.present(feed.interval());
+          Duration interval = calls.present(feed.interval());
           if (interval.isNegative() || interval.isZero()) {
-            throw guard.violation("gave its feed an interval that is not positive");
+            throw calls.violation("gave its feed an interval that is not positive");
           }
           return interval;
         },
@@ -60,16 +60,16 @@ record GuardedFeed(ConnectorGuard guard, Feed feed) implements Feed {
 
   @Override
   public String misses() {
-    return guard.describe(feed::misses, "every deletion, since its connector is faulty");
+    return calls.describe(feed::misses, "every deletion, since its connector is faulty");
   }
 
   @Override
   public OptionalLong retainedBytes() {
-    return guard.call(feed::retainedBytes);
+    return calls.call(feed::retainedBytes);
   }
 
   @Override
   public boolean drop() {
-    return guard.call(feed::drop);
+    return calls.call(feed::drop);
   }
 }

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the console refuses, and why it says that it does. */
 @Timeout(180)
-class GuardTest {
+class ConsoleSecurityTest {
   @RegisterExtension final Home home = new Home();
   private Site site;
   private Visitor operator;

@@ -5,6 +5,7 @@ import dev.staygone.spi.Body;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.RecordContent;
 import dev.staygone.spi.Source;
@@ -21,24 +22,24 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a source to its contract, so that nothing it gets wrong can pass for evidence. */
-final class GuardedSource implements Source {
+final class CheckedSource implements Source {
   private static final Traits CAUTIOUS = new Traits(1, false, true);
   private static final Identity UNKNOWN = new Identity("");
 
-  private final ConnectorGuard guard;
+  private final ConnectorCalls calls;
   private final Source source;
   private @Nullable Identity identity;
 
-  GuardedSource(ConnectorGuard guard, Source source) {
-    this.guard = guard;
+  CheckedSource(ConnectorCalls calls, Source source) {
+    this.calls = calls;
     this.source = source;
     // A source with no usable traits fails from its first call, even if no record needs a fetch.
-    guard.describe(source::traits, CAUTIOUS);
+    calls.describe(source::traits, CAUTIOUS);
   }
 
   @Override
   public void list(@Nullable String resumeAt, Listing listing) {
-    guard.runWith(call -> source.list(resumeAt, new GuardedListing(call, listing)));
+    calls.runWith(call -> source.list(resumeAt, new CheckedListing(call, listing)));
   }
 
   /** Answers that can delete are held back until the call has ended without a fault. */
@@ -49,7 +50,7 @@ final class GuardedSource implements Source {
     BiConsumer<String, FetchAnswer> checked =
         (id, answer) -> {
           if (!unanswered.remove(id)) {
-            throw guard.violation(
+            throw calls.violation(
                 "answered twice about an ID, or about one that was not requested");
           }
           if (answer instanceof FetchAnswer.Gone || answer instanceof FetchAnswer.Denied) {
@@ -58,13 +59,13 @@ final class GuardedSource implements Source {
             answers.accept(id, answer);
           }
         };
-    guard.runWith(call -> source.fetch(List.copyOf(ids), guarded(call, answers, checked)));
+    calls.runWith(call -> source.fetch(List.copyOf(ids), wrapped(call, answers, checked)));
     deletions.forEach(answers);
   }
 
   @Override
   public Traits traits() {
-    return guard.describe(source::traits, CAUTIOUS);
+    return calls.describe(source::traits, CAUTIOUS);
   }
 
   /**
@@ -73,8 +74,8 @@ final class GuardedSource implements Source {
   @Override
   public synchronized Identity identity() {
     if (identity == null) {
-      Identity found = guard.describe(source::identity, UNKNOWN);
-      guard.checkUsable();
+      Identity found = calls.describe(source::identity, UNKNOWN);
+      calls.checkUsable();
       identity = found;
     }
     return identity;
@@ -82,79 +83,84 @@ final class GuardedSource implements Source {
 
   @Override
   public boolean isLocal() {
-    return guard.describe(source::isLocal, false);
+    return calls.describe(source::isLocal, false);
   }
 
   @Override
   public Optional<ChangeList> changeList() {
-    return guard
+    return calls
         .capability(ChangeList.class, source::changeList)
         .map(
             list ->
-                (cursor, pages) -> guard.callWith(call -> list.read(cursor, call.pages(pages))));
+                (cursor, pages) -> calls.callWith(call -> list.read(cursor, call.pages(pages))));
   }
 
   @Override
   public Optional<Feed> feed() {
-    return guard.capability(Feed.class, source::feed).map(feed -> new GuardedFeed(guard, feed));
+    return calls.capability(Feed.class, source::feed).map(feed -> new CheckedFeed(calls, feed));
   }
 
   @Override
   public Optional<Trash> trash() {
-    return guard
+    return calls
         .capability(Trash.class, source::trash)
-        .map(trash -> pages -> guard.runWith(call -> trash.list(call.pages(pages))));
+        .map(trash -> pages -> calls.runWith(call -> trash.list(call.pages(pages))));
   }
 
   @Override
   public String absentId() {
-    return guard.describe(source::absentId, Source.super.absentId());
+    return calls.describe(source::absentId, Source.super.absentId());
   }
 
   @Override
   public List<DoctorFinding> diagnose() {
-    return guard.call(() -> source.diagnose().stream().map(this::masked).toList());
+    return calls.call(() -> source.diagnose().stream().map(this::masked).toList());
   }
 
   @Override
   public Optional<Partitions> partitions() {
-    return guard.capability(Partitions.class, source::partitions).map(GuardedPartitions::new);
+    return calls.capability(Partitions.class, source::partitions).map(CheckedPartitions::new);
   }
 
   @Override
   public Optional<BulkRead> bulkRead() {
-    return guard
+    return calls
         .capability(BulkRead.class, source::bulkRead)
         .map(
             bulk ->
-                answers -> guard.runWith(call -> bulk.readAll(guarded(call, answers, answers))));
+                answers -> calls.runWith(call -> bulk.readAll(wrapped(call, answers, answers))));
+  }
+
+  @Override
+  public Optional<PostgresTable> postgresTable() {
+    return calls.capability(PostgresTable.class, source::postgresTable);
   }
 
   @Override
   public void close() {
-    guard.close(source::close);
+    calls.close(source::close);
   }
 
-  private Answers guarded(
-      ConnectorGuard.Call call, Answers engine, BiConsumer<String, FetchAnswer> next) {
+  private Answers wrapped(
+      ConnectorCalls.Call call, Answers engine, BiConsumer<String, FetchAnswer> next) {
     return new DatedAnswers(
         call.consumer(engine::asOf),
         (id, answer) ->
-            call.back(() -> next.accept(guard.present(id), checked(guard.present(answer)))));
+            call.back(() -> next.accept(calls.present(id), checked(calls.present(answer)))));
   }
 
   private FetchAnswer checked(FetchAnswer answer) {
     if (answer instanceof FetchAnswer.Unknown unknown) {
-      return new FetchAnswer.Unknown(guard.mask(unknown.reason()));
+      return new FetchAnswer.Unknown(calls.mask(unknown.reason()));
     }
     if (answer instanceof FetchAnswer.Present record) {
       RecordContent content = record.content();
       for (Map.Entry<String, String> field : content.fields().entrySet()) {
-        guard.present(field.getKey());
-        guard.present(field.getValue());
+        calls.present(field.getKey());
+        calls.present(field.getValue());
       }
       if (content.body() instanceof Body.Unusable unusable) {
-        Body masked = new Body.Unusable(guard.mask(unusable.reason()));
+        Body masked = new Body.Unusable(calls.mask(unusable.reason()));
         return new FetchAnswer.Present(
             new RecordContent(content.title(), masked, content.fields()),
             record.readers(),
@@ -167,46 +173,46 @@ final class GuardedSource implements Source {
 
   private DoctorFinding masked(DoctorFinding finding) {
     return new DoctorFinding(
-        guard.mask(guard.present(finding.check())), guard.present(finding.grade()),
-        guard.mask(guard.present(finding.detail())), guard.mask(guard.present(finding.nextStep())));
+        calls.mask(calls.present(finding.check())), calls.present(finding.grade()),
+        calls.mask(calls.present(finding.detail())), calls.mask(calls.present(finding.nextStep())));
   }
 
-  private final class GuardedPartitions implements Partitions {
+  private final class CheckedPartitions implements Partitions {
     private final Partitions partitions;
 
-    GuardedPartitions(Partitions partitions) {
+    CheckedPartitions(Partitions partitions) {
       this.partitions = partitions;
     }
 
     @Override
     public List<String> names() {
-      return guard.call(() -> guard.copyOf(partitions.names()));
+      return calls.call(() -> calls.copyOf(partitions.names()));
     }
 
     @Override
     public void list(String part, @Nullable String resumeAt, Listing listing) {
-      guard.runWith(call -> partitions.list(part, resumeAt, new GuardedListing(call, listing)));
+      calls.runWith(call -> partitions.list(part, resumeAt, new CheckedListing(call, listing)));
     }
   }
 
   /** The engine itself refuses an ID that it cannot store. */
-  private final class GuardedListing implements Listing {
-    private final ConnectorGuard.Call call;
+  private final class CheckedListing implements Listing {
+    private final ConnectorCalls.Call call;
     private final Listing listing;
 
-    GuardedListing(ConnectorGuard.Call call, Listing listing) {
+    CheckedListing(ConnectorCalls.Call call, Listing listing) {
       this.call = call;
       this.listing = listing;
     }
 
     @Override
     public void add(String id, @Nullable String version) {
-      call.back(() -> listing.add(guard.present(id), version));
+      call.back(() -> listing.add(calls.present(id), version));
     }
 
     @Override
     public void checkpoint(String resumeAt) {
-      call.back(() -> listing.checkpoint(guard.present(resumeAt)));
+      call.back(() -> listing.checkpoint(calls.present(resumeAt)));
     }
 
     @Override
@@ -215,18 +221,18 @@ final class GuardedSource implements Source {
           () ->
               listing.warn(
                   new Advice(
-                      guard.mask(guard.present(guard.present(warning).cause())),
-                      guard.mask(guard.present(warning.nextStep())))));
+                      calls.mask(calls.present(calls.present(warning).cause())),
+                      calls.mask(calls.present(warning.nextStep())))));
     }
 
     @Override
     public void asOf(Instant time) {
-      call.back(() -> listing.asOf(guard.present(time)));
+      call.back(() -> listing.asOf(calls.present(time)));
     }
 
     @Override
     public void unreadable(String idPrefix, Problem why) {
-      call.back(() -> listing.unreadable(guard.present(idPrefix), guard.mask(guard.present(why))));
+      call.back(() -> listing.unreadable(calls.present(idPrefix), calls.mask(calls.present(why))));
     }
   }
 }

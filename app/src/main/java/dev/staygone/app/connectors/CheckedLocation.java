@@ -5,31 +5,31 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A store's location, read at once so that the engine can rely on it. */
-record GuardedLocation(
-    ConnectorGuard guard, Sink.Location location, String address, String identity)
+record CheckedLocation(
+    ConnectorCalls calls, Sink.Location location, String address, String identity)
     implements Sink.Location {
 
   /** A broken connector has none. Its earlier store then stays in the window until it returns. */
   static Optional<Sink.Location> of(
-      ConnectorGuard guard, Supplier<Optional<Sink.Location>> property) {
-    return guard.describe(
+      ConnectorCalls calls, Supplier<Optional<Sink.Location>> property) {
+    return calls.describe(
         () ->
             property
                 .get()
                 .<Sink.Location>map(
                     it ->
-                        new GuardedLocation(
-                            guard, it, guard.present(it.address()), guard.present(it.identity()))),
+                        new CheckedLocation(
+                            calls, it, calls.present(it.address()), calls.present(it.identity()))),
         Optional.empty());
   }
 
   @Override
   public boolean movedFrom(String earlier) {
-    return guard.call(() -> location.movedFrom(earlier));
+    return calls.call(() -> location.movedFrom(earlier));
   }
 
   @Override
   public boolean takeOver(String earlier) {
-    return guard.call(() -> location.takeOver(earlier));
+    return calls.call(() -> location.takeOver(earlier));
   }
 }
