@@ -20,6 +20,10 @@ groups:
         expr: staygone_halted + staygone_paused > 0
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.source }} is halted or paused. Run: staygone review list"}
+      - alert: StaygoneGuardBroken
+        expr: staygone_broken_guards > 0
+        labels: {severity: critical}
+        annotations: {summary: "A guard of {{ $labels.source }} no longer judges every writer. Run: staygone status"}
       - alert: StaygoneSinkBehind
         expr: staygone_sink_deletion_age_seconds > 900
         labels: {severity: warning}

@@ -27,6 +27,7 @@
         <include>CONTRIBUTING.md</include>
         <include>SECURITY.md</include>
         <include>docs/**</include>
+        <include>examples/guard/*.*</include>
         <include>examples/prometheus-rules.yml</include>
         <include>examples/seasonal/*.*</include>
         <include>examples/zip-source/pom.xml</include>

@@ -13,6 +13,9 @@
   <p class="lead">${item.summary()}</p>
   <p class="quiet">
     Source ${item.source()}, since ${DisplayFormat.time(item.since())}.
+    @if(page.detail().guarded())
+      The role ${item.writer()} wrote this row, and the table's guard holds it.
+    @endif
     @if(page.record() != null)
       <a href="${page.record()}">See the record's timeline</a>
     @endif
@@ -20,7 +23,7 @@
   @if(!page.rows().isEmpty())
     <section class="card">
       <table class="sides">
-        <thead><tr><th>Field</th><th>Incoming</th><th>In the ledger</th></tr></thead>
+        <thead><tr><th>Field</th><th>Incoming</th><th>In the ${page.detail().guarded() ? "table" : "ledger"}</th></tr></thead>
         <tbody>
         @for(FieldComparison row : page.rows())
           <tr class="${row.differs() ? "differs" : null}">

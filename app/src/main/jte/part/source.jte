@@ -35,6 +35,19 @@
           @if(source.feed() != null)
             <dt>Feed</dt><dd>${source.feed().trusted() ? "the window rests on it" : DisplayFormat.of(source.feed().state())}; it has missed ${DisplayFormat.count(source.feed().missed(), "deletion")}</dd>
           @endif
+          @for(SourceStatus.GuardCheck guard : source.guards())
+            <dt>Guard on ${guard.sink() == null ? "its table" : "sink " + guard.sink()}</dt>
+            <dd>
+              @if(guard.fault() != null)
+                @template.part.badge(StatusStyle.BAD, "broken")
+              @elseif(guard.observes())
+                @template.part.badge(StatusStyle.PLAIN, "observing")
+              @else
+                @template.part.badge(StatusStyle.GOOD, "enforcing")
+              @endif
+              <span class="quiet">as of ${DisplayFormat.time(guard.checkedAt())}</span>
+            </dd>
+          @endfor
           <dt>Records</dt><dd><a href="${Link.query("/records", "source", card.name())}">${DisplayFormat.number(source.live())} live</a></dd>
         </dl>
       </div>

@@ -30,6 +30,7 @@ public final class Main implements Runnable {
           new FeedLatencyBenchmark(),
           new FeedTransactionBenchmark(),
           new GateBenchmark(),
+          new GuardBenchmark(),
           new ReconcileBenchmark(),
           new ApiBenchmark(),
           new ScaleBenchmark(),

@@ -1,6 +1,7 @@
 package dev.staygone.doctor;
 
 import dev.staygone.alert.Pager;
+import dev.staygone.guard.GuardCheckup;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.registry.SourceConfig;
@@ -8,12 +9,12 @@ import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
-import dev.staygone.sync.PullSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the findings about one installation, which need not exist yet. */
@@ -36,13 +37,13 @@ public final class Doctor {
 
   public void source(String name, SourceConfig source) {
     if (source instanceof SourceConfig.Pulled pulled) {
-      pulled(name, pulled.pull());
+      pulled(name, pulled);
     } else {
       pushed(name);
     }
   }
 
-  private void pulled(String name, PullSettings pull) {
+  private void pulled(String name, SourceConfig.Pulled pulled) {
     SourceLedger known =
         ledger == null
             ? null
@@ -50,7 +51,14 @@ public final class Doctor {
                 .filter(source -> source.name().equals(name))
                 .findFirst()
                 .orElse(null);
-    sources.put(name, new SourceCheckup(pull, known).run());
+    CheckRunner runner = new CheckRunner();
+    runner.checkAll(
+        GuardCheckup.NAME, () -> GuardCheckup.ofTable(name, pulled, known).stream().toList());
+    sources.put(
+        name,
+        Stream.concat(
+                new SourceCheckup(pulled.pull(), known).run().stream(), runner.findings().stream())
+            .toList());
   }
 
   private void pushed(String name) {

@@ -6,7 +6,6 @@ import dev.staygone.gate.DeletionCause;
 import dev.staygone.gate.GuardRules;
 import dev.staygone.guard.tables.GuardRegistry;
 import dev.staygone.ledger.LedgerRecord;
-import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourcePolicy;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Problem;
@@ -24,14 +23,16 @@ import org.jspecify.annotations.Nullable;
 public final class TableGuard implements GuardKind {
   private static final int ORPHANS_LISTED = 100;
 
-  private final SourceLedger source;
+  private final String name;
+  private final SourcePolicy policy;
 
   /** Null if the config has lost them while the guard is still installed. */
   private final @Nullable GuardRules rules;
 
-  private TableGuard(RegisteredSource.Pulled source) {
-    this.source = source.ledger();
-    this.rules = source.pull().guard();
+  TableGuard(String name, SourcePolicy policy, @Nullable GuardRules rules) {
+    this.name = name;
+    this.policy = policy;
+    this.rules = rules;
   }
 
   /** Present if the source is a PostgreSQL table. */
@@ -49,7 +50,8 @@ public final class TableGuard implements GuardKind {
                     "",
                     table,
                     connector.identity().location(),
-                    new TableGuard(pulled)));
+                    new TableGuard(
+                        source.name(), source.ledger().policy(), pulled.pull().guard())));
   }
 
   /** The same, only if the config asks for the guard or it was seen installed. */
@@ -71,7 +73,7 @@ public final class TableGuard implements GuardKind {
   }
 
   private TableGuardSql sqlFor(GuardedTable table, GuardHome home) {
-    return new TableGuardSql(table, home, requireRules(source.name(), rules));
+    return new TableGuardSql(table, home, requireRules(name, rules));
   }
 
   @Override
@@ -97,12 +99,12 @@ public final class TableGuard implements GuardKind {
 
   @Override
   public Map<String, String> placeholders(GuardedTable table, GuardHome home, boolean observe) {
-    return sqlFor(table, home).placeholders(source.policy(), observe);
+    return sqlFor(table, home).placeholders(policy, observe);
   }
 
   @Override
   public String settings(GuardedTable table) {
-    SourcePolicy.Stop stop = source.policy().stop();
+    SourcePolicy.Stop stop = policy.stop();
     return rules == null
         ? ""
         : Stream.of(
@@ -111,7 +113,7 @@ public final class TableGuard implements GuardKind {
                 rules.parentGeneration(),
                 new TreeSet<>(rules.recreateRoles()),
                 rules.refusesWhilePaused(),
-                source.policy().cascade(),
+                policy.cascade(),
                 stop.maxRejections(),
                 stop.rejectionPeriod(),
                 stop.maxBackwards())

@@ -44,7 +44,9 @@ public final class GuardOperations {
   public Guard.Removed remove(String source, @Nullable String sink, Operator operator) {
     RegisteredSource known = engine.sources().namedOrDeparted(source);
     String name = requireNonNullElse(sink, "");
-    if (new Guards(engine).find(known, sink).isEmpty()
+    // The registry's name for the source's own table is no sink's name.
+    if (!"".equals(sink)
+        && new Guards(engine).find(known, sink).isEmpty()
         && known.ledger().read(tx -> GuardRegistry.in(tx).find(name)).isPresent()) {
       Guard.forget(known.ledger(), name, operator);
       return withAlerts(new Guard.Removed(source, sink, false, 0));

@@ -7,9 +7,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** One field of a held change, beside its value in the ledger. */
+/**
+ * One field of a held change, beside its value in the ledger or, if a guard holds it, in the table.
+ */
 public record FieldComparison(String name, String incoming, String ledger) {
   public boolean differs() {
     return !incoming.equals(ledger);
@@ -22,9 +25,13 @@ public record FieldComparison(String name, String incoming, String ledger) {
     }
     Map<String, String> incoming = facts(detail.incoming());
     Map<String, String> ledger =
-        detail.ledger() == null ? Map.of("state", "no record") : facts(detail.ledger());
+        detail.ledger() == null
+            ? Map.of("state", detail.guarded() ? "no row" : "no record")
+            : facts(detail.ledger());
     return Stream.concat(incoming.keySet().stream(), ledger.keySet().stream())
         .distinct()
+        // A table knows neither of these about its rows.
+        .filter(name -> !detail.guarded() || !Set.of("writer", "readers").contains(name))
         .map(
             name ->
                 new FieldComparison(

@@ -54,7 +54,8 @@ final class GuardedHolds {
                             hold.actor(),
                             null,
                             view(held.fields())),
-                        tableSide(row)));
+                        tableSide(row),
+                        true));
   }
 
   private static ReviewDetail.@Nullable Side tableSide(HeldRows.TableRow row) {

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyAsShown a key that decides the item only if it has not changed since this was read
  * @param ifApproved exactly what approval does
+ * @param guarded whether a guard holds the row. The other side is then the table's, not the
+ *     ledger's
  */
 public record ReviewDetail(
     ReviewItem item,
@@ -30,7 +32,8 @@ public record ReviewDetail(
     String ifDismissed,
     @Nullable HaltEvidence halt,
     @Nullable Side incoming,
-    @Nullable Side ledger) {
+    @Nullable Side ledger,
+    boolean guarded) {
   private static final int SHOWN = 50;
 
   /** A halt's figures, and its first candidates with what a probe said of each. */
@@ -104,7 +107,8 @@ public record ReviewDetail(
   }
 
   private static ReviewDetail plain(ReviewItem item, String ifApproved, String ifDismissed) {
-    return new ReviewDetail(item, item.key().toString(), ifApproved, ifDismissed, null, null, null);
+    return new ReviewDetail(
+        item, item.key().toString(), ifApproved, ifDismissed, null, null, null, false);
   }
 
   private static ReviewDetail ofHalt(ReviewItem item, Halt halt, ReadTransaction tx) {
@@ -129,7 +133,8 @@ public record ReviewDetail(
             sample,
             HaltGroups.of(halt, tx)),
         null,
-        null);
+        null,
+        false);
   }
 
   private static ReviewDetail ofHold(
@@ -169,7 +174,8 @@ public record ReviewDetail(
         "The change is dropped, and the same one is not held again.",
         null,
         incoming,
-        ledger);
+        ledger,
+        false);
   }
 
   private static @Nullable String lastWriter(LedgerRecord record, ReadTransaction tx) {

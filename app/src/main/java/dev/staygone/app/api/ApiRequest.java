@@ -99,16 +99,7 @@ final class ApiRequest {
   Viewer viewer(List<String> principalsInBody, boolean unrestrictedInBody) {
     List<String> principals =
         Stream.concat(all(AS.name()).stream(), principalsInBody.stream()).toList();
-    boolean unrestrictedInQuery =
-        parsed(
-                UNRESTRICTED.name(),
-                text ->
-                    Optional.of(text)
-                        .filter(word -> word.matches("(?i)true|false"))
-                        .map(Boolean::valueOf),
-                "true or false")
-            .orElse(false);
-    if (!unrestrictedInQuery && !unrestrictedInBody) {
+    if (!flag(UNRESTRICTED.name()) && !unrestrictedInBody) {
       return Viewer.named(principals);
     }
     if (!requireNonNull(token).mayBeUnrestricted()) {
@@ -165,6 +156,17 @@ final class ApiRequest {
                             Problem.badInput(
                                 "The parameter '" + name + "' cannot be used.",
                                 "Give " + expected + ".")));
+  }
+
+  boolean flag(String name) {
+    return parsed(
+            name,
+            text ->
+                Optional.of(text)
+                    .filter(word -> word.matches("(?i)true|false"))
+                    .map(Boolean::valueOf),
+            "true or false")
+        .orElse(false);
   }
 
   Optional<Long> number(String name, long least, long most) {

@@ -76,6 +76,7 @@ public final class ApiServer implements AutoCloseable {
     routes.addAll(new ActionRoutes(operations).all());
     routes.addAll(new ErasureRoutes(operations, searches).all());
     routes.addAll(new BackupRoutes(operations.backups()).all());
+    routes.addAll(new GuardRoutes(operations.guards()).all());
     javalin =
         Javalin.create(
             config -> {

@@ -69,6 +69,10 @@ final class Metrics {
         "Records about which the source gives no usable answer.",
         SourceStatus::unknown);
     perSource("dead_letters", "Records that could not be processed.", SourceStatus::deadLetters);
+    perSource(
+        "broken_guards",
+        "Guards that did not judge every writer when they were last checked.",
+        source -> source.guards().stream().filter(guard -> guard.fault() != null).count());
     addFeeds();
     add(
         "sink_backlog",

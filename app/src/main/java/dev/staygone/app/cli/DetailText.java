@@ -46,7 +46,7 @@ final class DetailText {
                       one.id()));
     }
     if (detail.incoming() != null) {
-      sideBySide(FieldComparison.of(detail), terminal);
+      sideBySide(FieldComparison.of(detail), detail.guarded() ? "table" : "ledger", terminal);
     }
     terminal.line("staygone review approve ", detail.keyAsShown());
     terminal.line("  ", detail.ifApproved());
@@ -54,9 +54,9 @@ final class DetailText {
     terminal.line("  ", detail.ifDismissed());
   }
 
-  private static void sideBySide(List<FieldComparison> rows, Terminal terminal) {
+  private static void sideBySide(List<FieldComparison> rows, String other, Terminal terminal) {
     terminal.line();
-    terminal.fact("", Terminal.pad("incoming", COLUMN), "  ledger");
+    terminal.fact("", Terminal.pad("incoming", COLUMN), "  ", other);
     rows.forEach(
         row ->
             terminal.fact(

@@ -79,6 +79,14 @@ public final class Overview {
               if (advice != null) {
                 pressing.add(pressing(name, source, advice));
               }
+              for (SourceStatus.GuardCheck guard : source.guards()) {
+                Advice fault = guard.fault();
+                if (fault != null) {
+                  pressing.add(
+                      new Need(
+                          StatusStyle.BAD, "guard broken", fault.cause(), fault.nextStep(), null));
+                }
+              }
               Link review = new Link(Link.query("/review", "source", name), "Review");
               if (source.holds() > 0) {
                 routine.add(

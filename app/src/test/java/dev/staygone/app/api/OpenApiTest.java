@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import dev.staygone.fixtures.MemoryDrive;
+import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.testkit.SourceFixture;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class OpenApiTest {
   private static final Map<String, String> TOO_LOW = Map.of("writer", "app", "operator", "job");
   private static final String SOURCE = "/api/v1/sources/{source}";
+  private static final String GUARD = SOURCE + "/guard";
 
   @RegisterExtension final Home home = new Home();
   private final Set<String> called = new TreeSet<>();
@@ -163,8 +165,54 @@ class OpenApiTest {
 
     assertThat(document.get("paths").fieldNames())
         .toIterable()
-        .filteredOn(path -> !called.contains(path))
+        .filteredOn(path -> !called.contains(path) && !path.startsWith(GUARD))
         .containsOnly("/metrics", "/openapi.json");
+  }
+
+  /** These routes need PostgreSQL to answer. */
+  @Test
+  void everyAnswerAboutAGuardMatchesItsSchema() {
+    TestPostgres shop = home.own(TestPostgres.create());
+    shop.execute("create table categories (id text primary key, generation bigint, parent text)");
+    api =
+        new Client(
+            home,
+            "{catalog: {type: push}, shop: {type: postgres, url: '%s', table: categories, text: id, feed_every: off, guard: {generation: generation, parent: parent}}}"
+                .formatted(shop.url()));
+
+    shop.execute(call(GUARD + "/install/sql", "shop", "?observe=true", null).get("sql").asText());
+    assertThat(call(GUARD, "shop", "", null).get("state").asText()).isEqualTo("observing");
+    assertThat(call(GUARD + "/install", "shop", "", "{}").get("state").asText())
+        .isEqualTo("enforcing");
+    api.json(400, "admin", "/api/v1/sources/shop/guard/remove", "{'sink':''}");
+    assertThat(api.send("app", "/metrics", null).body())
+        .contains("staygone_broken_guards{source=\"shop\"} 0.0");
+
+    shop.execute(call(GUARD + "/remove/sql", "shop", "", null).get("sql").asText());
+    assertThat(call(GUARD, "shop", "", null).get("state").asText()).isEqualTo("broken");
+    assertThat(api.send("app", "/metrics", null).body())
+        .contains("staygone_broken_guards{source=\"shop\"} 1.0");
+
+    assertThat(call(GUARD + "/install", "shop", "", "{'observe':true}").get("state").asText())
+        .isEqualTo("observing");
+    assertThat(
+            call(GUARD + "/remove", "shop", "", "{'why':'a trial'}")
+                .get("was_installed")
+                .asBoolean())
+        .isTrue();
+    assertThat(document.get("paths").fieldNames())
+        .toIterable()
+        .filteredOn(path -> path.startsWith(GUARD))
+        .hasSameElementsAs(called);
+  }
+
+  @Test
+  void aSourceThatIsNoTableHasNoGuard() {
+    assertThat(
+            api.json(400, "admin", "/api/v1/sources/docs/guard/install", "{}")
+                .at("/error/cause")
+                .asText())
+        .contains("not a PostgreSQL table");
   }
 
   private void undoAFix() throws SQLException {

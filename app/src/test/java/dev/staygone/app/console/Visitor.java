@@ -23,7 +23,11 @@ final class Visitor {
   private String csrf = "";
 
   Visitor(Site site) {
-    this.url = site.url;
+    this(site.url);
+  }
+
+  Visitor(String url) {
+    this.url = url;
   }
 
   HttpResponse<String> signIn(String secret, String next) {

@@ -1,0 +1,2 @@
+-- The season is over.
+delete from categories where id = 'seasonal';

@@ -1,0 +1,8 @@
+sources:
+  shop:
+    type: postgres
+    url: "${SHOP_URL}"
+    table: categories
+    text: name
+    feed_every: off
+    guard: {generation: generation}
