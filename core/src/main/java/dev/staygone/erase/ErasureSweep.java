@@ -77,11 +77,25 @@ final class ErasureSweep {
 
   /** The same, for a copy that is erased and read back in one step. */
   void erase(String copy, Function<Set<Hash>, ErasableCopy.ReadBack> eraseAndVerify) {
+    erase(copy, false, eraseAndVerify);
+  }
+
+  /**
+   * The same, for a copy that may have a subject's rows which the ledger has never seen, so that no
+   * key names them.
+   */
+  void eraseEvenWithoutKeys(
+      String copy, Function<Set<Hash>, ErasableCopy.ReadBack> eraseAndVerify) {
+    erase(copy, true, eraseAndVerify);
+  }
+
+  private void erase(
+      String copy, boolean withoutKeys, Function<Set<Hash>, ErasableCopy.ReadBack> eraseAndVerify) {
     List<String> open = openAt(copy);
     Set<Hash> keys = open.stream().flatMap(id -> keysOf(id).stream()).collect(Collectors.toSet());
     ErasableCopy.ReadBack found = NO_RECORDS;
     try {
-      if (!keys.isEmpty()) {
+      if (!keys.isEmpty() || (withoutKeys && !open.isEmpty())) {
         found = eraseAndVerify.apply(keys);
       }
     } catch (Problem outage) {

@@ -35,7 +35,9 @@ record GuardCopies(Engine engine) {
   void erase(ErasureSweep sweep) {
     List<Guard> reachable = new Guards(engine).expected();
     reachable.forEach(
-        guard -> sweep.erase(guard.copyName(), keys -> guard.erase(keys).orElse(NEVER_INSTALLED)));
+        guard ->
+            sweep.eraseEvenWithoutKeys(
+                guard.copyName(), keys -> guard.erase(keys).orElse(NEVER_INSTALLED)));
     Set<String> expected = new HashSet<>();
     reachable.forEach(guard -> expected.add(guard.copyName()));
     for (SourceLedger source : engine.ledger().sources()) {

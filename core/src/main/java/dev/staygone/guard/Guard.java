@@ -236,12 +236,12 @@ public final class Guard {
     return connected(
         database -> {
           // A held row that names an erased subject is dropped as it is read.
-          read(database, false);
+          Advice fault = read(database, false).fault();
           return registered()
               .map(
                   entry ->
                       home(database)
-                          .map(home -> new GuardCopy(source, database, home).erase(keys))
+                          .map(home -> new GuardCopy(source, database, home).erase(keys, fault))
                           .orElseGet(
                               () ->
                                   entry.location().equals(location)

@@ -1,7 +1,9 @@
 package dev.staygone.guard;
 
 import dev.staygone.guard.tables.ErasedDigests;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.storage.Pagination;
@@ -11,13 +13,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Erases records from what a guard has held and logged, down to the bytes. */
 record GuardCopy(SourceLedger source, GuardDatabase database, GuardHome home) {
   /** The tables that can hold an ID, content or a hash of content. */
   static final List<String> TABLES = List.of("hold", "log", "dismissed");
 
-  ErasableCopy.ReadBack erase(Set<Hash> keys) {
+  /** A guard with a fault may not have shown its held rows to a search for a subject. */
+  ErasableCopy.ReadBack erase(Set<Hash> keys, @Nullable Advice fault) {
     Set<Hash> digests = new HashSet<>(source.read(tx -> ErasedDigests.in(tx).find(keys)).values());
     // The IDs here also find a record whose digest the ledger lacks.
     idsAmong(keys).forEach(id -> digests.add(ErasedDigests.digestOf(id)));
@@ -35,6 +39,11 @@ record GuardCopy(SourceLedger source, GuardDatabase database, GuardHome home) {
     if (left > 0) {
       return ErasableCopy.ReadBack.pending(
           "It still names " + left + " of the records. Run: staygone erasures resume");
+    }
+    if (fault != null
+        && source.read(ReadTransaction::subjectField).isPresent()
+        && database.<Boolean>transaction(sql -> sql.exists(home.sql("${guard}hold")))) {
+      return ErasableCopy.ReadBack.pending(fault.cause() + " " + fault.nextStep());
     }
     String position =
         database.transaction(

@@ -19,7 +19,8 @@ import java.util.stream.Collectors;
  */
 final class GuardDatabase implements AutoCloseable {
   private static final Set<String> CONTENDED = Set.of("55P03", "40P01");
-  private static final int TRIES = 5;
+  private static final String COLUMNS_REPLACED = "SG002";
+  private static final int TRIES = 3;
   private static final long PAUSE_MILLIS = 500;
 
   private final PostgresTable table;
@@ -59,7 +60,7 @@ final class GuardDatabase implements AutoCloseable {
     return retrying(
         () -> {
           run(
-              "set transaction isolation level read committed; set local search_path = pg_catalog, pg_temp; set local lock_timeout = '1s'; set local jit = off; "
+              "set transaction isolation level read committed, read write; set local search_path = pg_catalog, pg_temp; set local lock_timeout = '1s'; set local jit = off; "
                   + SqlText.TEXT_SETTINGS.stream()
                       .map(one -> "set local " + one)
                       .collect(Collectors.joining("; ")));
@@ -131,6 +132,11 @@ final class GuardDatabase implements AutoCloseable {
   /** The exception is left out, since --verbose would print the values that it quotes. */
   private Problem failure(SQLException e) {
     String state = String.valueOf(e.getSQLState());
+    if (state.equals(COLUMNS_REPLACED)) {
+      return Problem.failed(
+          "A column of the table was renamed or replaced since the row was held.",
+          "Dismiss the hold, and have its writer send the row again.");
+    }
     String advice;
     if (CONTENDED.contains(state)) {
       advice = "Let the long transaction that pg_stat_activity shows end, then run again.";

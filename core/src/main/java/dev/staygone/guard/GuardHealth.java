@@ -49,10 +49,22 @@ record GuardHealth(boolean observes, @Nullable String fault, List<String> notes)
       notes.add(
           "was disabled for a while, and no longer judges sessions that set session_replication_role");
     }
+    if (isOpenToOthers(sql, home)) {
+      notes.add("has tables on which other roles were granted rights");
+    }
     if (!state.script().equals(GuardScript.version(kind))) {
       notes.add("was installed by another release");
     }
     return new GuardHealth(state.observes(), fault, notes);
+  }
+
+  private static boolean isOpenToOthers(SqlReader sql, GuardHome home) {
+    return sql.exists(
+        """
+        pg_class c join pg_namespace n on n.oid = relnamespace, aclexplode(relacl) one
+        where nspname = ? and starts_with(relname, ?) and one.grantee <> relowner and pg_get_userbyid(one.grantee) <> current_user""",
+        home.schema(),
+        home.prefix());
   }
 
   /** Each tgenabled among the expected triggers of the table and its partitions, or "missing". */

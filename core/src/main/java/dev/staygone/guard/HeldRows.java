@@ -144,7 +144,7 @@ public final class HeldRows {
     return written ? Approval.APPLIED : Approval.OUTDATED;
   }
 
-  /** Drops the row. The same row is not held again. */
+  /** Drops the row. The same content is not held again, at any generation. */
   public void dismiss(Holds.Hold hold) {
     guard
         .database()
@@ -153,8 +153,8 @@ public final class HeldRows {
                 sql.update(
                     home.sql(
                         """
-        with dropped as (delete from ${guard}hold where digest = ? returning key, digest)
-        insert into ${guard}dismissed select * from dropped on conflict do nothing"""),
+        with dropped as (delete from ${guard}hold where digest = ? returning key, cells)
+        insert into ${guard}dismissed select key, ${guard}picture_of(key, cells) from dropped on conflict do nothing"""),
                     hold.digest()));
   }
 

@@ -14,6 +14,10 @@ import java.util.stream.Collectors;
  */
 record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
   private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
+  private static final String IS_SERIALIZABLE =
+      "(current_setting('transaction_isolation') = 'serializable')";
+  private static final String CARRY_ON =
+      "; exception when others then raise warning 'staygone: the observing guard met error %, and let the row pass', sqlstate; return new; end";
 
   Map<String, String> placeholders(SourcePolicy policy, boolean observe) {
     requireUsableKey();
@@ -31,28 +35,32 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
         "rejection_period",
         "interval '" + policy.stop().rejectionPeriod().toMillis() + " milliseconds'");
     values.put("last_deleter_literal", SqlText.literal(home.qualifier() + "last_deleter"));
-    values.put(
-        "key_columns",
-        table.idColumns().stream().map(GuardedTable.Column::sql).collect(Collectors.joining(", ")));
+    // Unlike UPDATE OF, this also sees a key that one of the table's own triggers changes.
+    values.put("key_differs", "record_image_ne(%s, %s)".formatted(keyOf("old"), keyOf("new")));
     values.put("same_key", hasKey(column -> "t." + column.sql()));
     values.put("cells_key", hasKey(column -> column.in("$1")));
     values.put("held_key", isHeldRow());
-    values.put(
-        "pause_check",
-        rules.refusesWhilePaused() && !observe
-            ? home.sql("perform ${guard}require_unpaused();")
-            : "");
+    String pauseCheck = home.qualifier() + "require_unpaused(tg_relid, new, ";
+    boolean pauses = rules.refusesWhilePaused() && !observe;
+    values.put("pause_check", pauses ? "perform " + pauseCheck + "new);" : "");
+    values.put("update_pause_check", pauses ? "perform " + pauseCheck + "old);" : "");
+    // An observing guard fails no write. So it survives its own errors, and reads nothing in a
+    // serializable transaction, which a read can doom.
+    values.put("try", observe ? "begin" : "");
+    values.put("catch", observe ? CARRY_ON : "");
+    values.put("looks_away", observe ? IS_SERIALIZABLE : "false");
     values.put("parent_id", parentId());
     values.put("parent_generation", parentGeneration());
     values.put("is_parent", isParent());
     String parent = rules.parent();
     values.put(
         "may_have_witness",
-        parent == null
-            ? "w.lookup = lookup"
-            : home.sql("w.lookup in (lookup, ${guard}lookup_of(${guard}digest_of(")
-                + parentId()
-                + ")))");
+        (observe ? "not " + IS_SERIALIZABLE + " and " : "")
+            + (parent == null
+                ? "w.lookup = lookup"
+                : home.sql("w.lookup in (lookup, ${guard}lookup_of(${guard}digest_of(")
+                    + parentId()
+                    + ")))"));
     // As with a foreign key, a child waits for its parent's deletion, and the deletion for the
     // child.
     String lock =
@@ -105,6 +113,12 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
     return hasKey(column -> column.in("h.cells"));
   }
 
+  private String keyOf(String row) {
+    return table.idColumns().stream()
+        .map(column -> row + "." + column.sql())
+        .collect(Collectors.joining(", ", "row(", ")"));
+  }
+
   private String hasKey(Function<GuardedTable.Column, String> value) {
     return table.idColumns().stream()
         .map(column -> "r.%s %s %s".formatted(column.sql(), column.equality(), value.apply(column)))
@@ -121,7 +135,7 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
   }
 
   private String parentKey(String parent) {
-    return "t." + table.column(parent).sql() + "::" + singleKey().type();
+    return "t." + table.column(parent).sql() + "::" + singleKey().baseType();
   }
 
   private String parentId() {
@@ -148,7 +162,7 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
    */
   private String cascade(GuardedTable.Column parent) {
     GuardedTable.Column key = singleKey();
-    String hasParent = "r.%s::%s %s".formatted(parent.sql(), key.type(), key.equality());
+    String hasParent = "r.%s::%s %s".formatted(parent.sql(), key.baseType(), key.equality());
     String statement =
         """
         with recursive below (key) as (
@@ -161,10 +175,13 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
 
   /**
    * A later write overtakes a hold. The triggers leave that to this statement, so that ordinary
-   * writes need not look.
+   * writes need not look. It waits for no writer, and so cannot deadlock with one.
    */
   String dropOvertakenHolds() {
-    return "delete from %shold h using %s r where %s and (%s > h.generation or (%4$s = h.generation and h.reason <> 'conflict'))"
+    return """
+        delete from %1$shold where digest in (
+          select h.digest from %1$shold h join %2$s r on %3$s
+          where %4$s > h.generation or (%4$s = h.generation and h.reason <> 'conflict') for update of h skip locked)"""
         .formatted(home.qualifier(), table.sql(), isHeldRow(), generation("r"));
   }
 

@@ -15,6 +15,8 @@ import dev.staygone.push.BatchReport;
 import dev.staygone.push.BatchResults;
 import dev.staygone.registry.Retirement;
 import dev.staygone.registry.SourceRegistry;
+import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -44,8 +46,12 @@ public final class SourceOperations {
    */
   public record Description(boolean pulled, Duration purgeAfter) {}
 
-  /** The result of {@link #resume}. */
-  public record Resumed(String source, boolean wasPaused) {}
+  /**
+   * The result of {@link #resume}.
+   *
+   * @param problems why the source's guard has not heard of it yet
+   */
+  public record Resumed(String source, boolean wasPaused, List<Advice> problems) {}
 
   /** The configured sources, in the config's order. */
   public List<String> names() {
@@ -145,8 +151,21 @@ public final class SourceOperations {
     boolean wasPaused =
         registry.named(source).ledger().write(tx -> tx.stopConditions().resume(operator));
     mode.afterDeletions();
-    TableGuard.expectedOn(registry.named(source)).ifPresent(Guard::read);
-    return new Resumed(source, wasPaused);
+    try {
+      TableGuard.expectedOn(registry.named(source)).ifPresent(Guard::read);
+      return new Resumed(source, wasPaused, List.of());
+    } catch (Problem outage) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw outage;
+      }
+      return new Resumed(
+          source,
+          wasPaused,
+          List.of(
+              new Advice(
+                  outage.reason(),
+                  "The guard keeps its own pause until the next sync reaches it.")));
+    }
   }
 
   /** Deletes every record of a source that has left the config, and takes it out of the window. */

@@ -161,7 +161,7 @@ end $body$;
 ${triggers}
 
 create or replace function ${guard}checksum() returns text language sql stable as $body$
-  select encode(sha256(convert_to(string_agg(concat(proname, prosecdef, prosrc), '' order by proname), 'UTF8')), 'hex')
+  select encode(sha256(convert_to(string_agg(concat(proname, prosecdef, proconfig, prosrc), '' order by proname), 'UTF8')), 'hex')
   from pg_proc where pronamespace = to_regnamespace(${schema_literal}) and starts_with(proname, ${local_literal})
 $body$;
 

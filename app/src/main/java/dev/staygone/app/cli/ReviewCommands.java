@@ -128,9 +128,11 @@ final class ReviewCommands {
           operations -> {
             show(
                 operations.sources().resume(source, operatorOptions.operator()),
-                (done, terminal) ->
-                    terminal.line(
-                        source, done.wasPaused() ? " takes writes again." : " was not paused."));
+                (done, terminal) -> {
+                  terminal.line(
+                      source, done.wasPaused() ? " takes writes again." : " was not paused.");
+                  done.problems().forEach(problem -> terminal.advice("Warning", problem));
+                });
             return ExitStatus.DONE;
           });
     }
