@@ -7,6 +7,9 @@ import dev.staygone.audit.tables.DelayedRemovals;
 import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.engine.Engine;
+import dev.staygone.engine.Guards;
+import dev.staygone.guard.Guard;
+import dev.staygone.guard.HeldChunks;
 import dev.staygone.ledger.BreachCause;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.ReadTransaction;
@@ -18,6 +21,7 @@ import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.storage.lock.Locks;
 import dev.staygone.window.Proof;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -60,6 +64,16 @@ public final class AdoptedStore {
         .toList();
   }
 
+  /** Finds every guard, those on the adopted ones among these stores too. */
+  public static Guards guards(Engine engine, Map<String, ForeignSink> foreign) {
+    return new Guards(
+        engine, among(engine, foreign).stream().flatMap(store -> store.guard().stream()).toList());
+  }
+
+  Optional<Guard> guard() {
+    return sink.guard(source.ledger(), name);
+  }
+
   public String name() {
     return name;
   }
@@ -87,14 +101,21 @@ public final class AdoptedStore {
 
   /** Runs now, or as soon as another process has ended its run. It counts the records removed. */
   public Delivery.SinkReport clean() {
+    return clean(Duration.ZERO);
+  }
+
+  /**
+   * The same, leaving a gone record's held rows until their writer has been quiet for this long.
+   */
+  Delivery.SinkReport clean(Duration quiet) {
     if (!source.ledger().read(this::isReady)) {
       return new Delivery.SinkReport(0, null);
     }
     ForeignStores.Entry store = entry();
     try (Locks.Held unused = engine.ledger().locks().acquire(store.lock())) {
-      ForeignAudit.Result first = runOnce(store);
+      ForeignAudit.Result first = runOnce(store, quiet);
       // The pipeline often removes the same rows at the same moment, which a second look shows.
-      return first.overtaken() ? report(runOnce(store), removedBy(first)) : report(first, 0);
+      return first.overtaken() ? report(runOnce(store, quiet), removedBy(first)) : report(first, 0);
     }
   }
 
@@ -108,7 +129,50 @@ public final class AdoptedStore {
         .orElse(0L);
   }
 
-  private ForeignAudit.Result runOnce(ForeignStores.Entry store) {
+  /**
+   * Gives the guard its witnesses and decides what it holds, without a run. Returns whether any
+   * rows were released.
+   */
+  boolean tend(Guard guard, Duration quiet) {
+    ForeignStores.Entry store = entry();
+    return engine
+        .ledger()
+        .locks()
+        .holding(
+            store.lock(),
+            () -> {
+              guard.read();
+              return checkHeldRows(store, guard, quiet) > 0;
+            });
+  }
+
+  private long checkHeldRows(ForeignStores.Entry store, Guard guard, Duration quiet) {
+    return HeldRowCheck.run(target(store), engine.workspace(), new HeldChunks(guard), quiet);
+  }
+
+  private AuditTarget target(ForeignStores.Entry store) {
+    return new AuditTarget(source, name, sink, store, null, true);
+  }
+
+  /**
+   * Comes before the scan, so that the guard has every witness that the run proves, and the scan
+   * sees the released rows. Returns why the run can prove nothing. A broken guard pages by itself,
+   * and its store counts as unguarded.
+   */
+  private Optional<Advice> readGuard(ForeignStores.Entry store, Guard guard, Duration quiet) {
+    try {
+      guard.read();
+      checkHeldRows(store, guard, quiet);
+      return guard.awaitWriters();
+    } catch (Problem failure) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw failure;
+      }
+      return guard.isBroken() ? Optional.empty() : Optional.of(Advice.of(failure));
+    }
+  }
+
+  private ForeignAudit.Result runOnce(ForeignStores.Entry store, Duration quiet) {
     SourceLedger ledger = source.ledger();
     Start start =
         ledger.write(
@@ -116,15 +180,20 @@ public final class AdoptedStore {
               DelayedRemovals.in(tx).beginRun(store.id());
               return new Start(tx.now(), tx.state().counter(), ledgerProof(tx));
             });
-    ForeignAudit.Result result = audit(store, start);
+    ForeignAudit.Result result = audit(store, start, quiet);
     ledger.update(tx -> record(tx, store.id(), start, result));
     return result;
   }
 
-  private ForeignAudit.Result audit(ForeignStores.Entry store, Start start) {
+  private ForeignAudit.Result audit(ForeignStores.Entry store, Start start, Duration quiet) {
     try {
-      return ForeignAudit.run(
-          engine, new AuditTarget(source, name, sink, store, null, true), CLEANING, start.proof());
+      Optional<Advice> unguarded =
+          guard().filter(Guard::isInstalled).flatMap(guard -> readGuard(store, guard, quiet));
+      ForeignAudit.Result result = ForeignAudit.run(engine, target(store), CLEANING, start.proof());
+      return unguarded
+          .filter(why -> result.obstacle() == null)
+          .map(why -> new ForeignAudit.Result(result.report(), why, false, false))
+          .orElse(result);
     } catch (RuntimeException | LinkageError | StackOverflowError failure) {
       if (Thread.currentThread().isInterrupted()) {
         throw failure;

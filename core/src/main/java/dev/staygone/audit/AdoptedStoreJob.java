@@ -10,6 +10,7 @@ import dev.staygone.engine.Service;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Advice;
+import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.Cooldown;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +31,7 @@ public final class AdoptedStoreJob implements Runnable {
   private final Duration cadence;
   private final Service.Log log;
   private final Cooldown rest = new Cooldown();
+  private final GuardWatch guard;
   private boolean hasRun;
   private @Nullable Advice lastProblem;
 
@@ -41,11 +43,13 @@ public final class AdoptedStoreJob implements Runnable {
         Collections.min(
             List.of(every, store.source().window().longestCadence(Duration.ZERO).dividedBy(2)));
     this.log = log;
+    this.guard = new GuardWatch(store);
   }
 
   @Override
   public void run() {
     Instant began = source.ledger().now();
+    tendGuard(began);
     if (!rest.isOver(began)) {
       return;
     }
@@ -54,7 +58,7 @@ public final class AdoptedStoreJob implements Runnable {
     if (!source.read(tx -> store.isReady(tx) && (!hasRun || isDue(tx, id, began)))) {
       return;
     }
-    Delivery.SinkReport report = store.clean();
+    Delivery.SinkReport report = store.clean(GuardWatch.QUIET);
     hasRun = true;
     Advice problem = report.problem();
     Instant ended = source.ledger().now();
@@ -73,6 +77,19 @@ public final class AdoptedStoreJob implements Runnable {
       log.warn("Sink '" + store.name() + "': " + problem.cause() + " " + problem.nextStep());
     }
     lastProblem = problem;
+  }
+
+  /** A failure makes a run due, which reports it and still removes ghosts. */
+  private void tendGuard(Instant now) {
+    try {
+      hasRun &= !guard.tendIfDue(now);
+    } catch (Problem failure) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw failure;
+      }
+      guard.backOff(now);
+      hasRun = false;
+    }
   }
 
   private boolean isDue(ReadTransaction tx, int id, Instant now) {

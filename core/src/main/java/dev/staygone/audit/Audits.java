@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.deliver.RegisteredSink;
 import dev.staygone.engine.Engine;
+import dev.staygone.guard.Guard;
+import dev.staygone.guard.HeldChunks;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.Operator;
 import dev.staygone.registry.RegisteredSource;
@@ -139,7 +141,19 @@ public final class Audits {
           "An undo needs the name of a sink that has managed: false or managed: deletions.",
           SpellingAdvice.advice(requireNonNullElse(name, ""), List.copyOf(foreign.keySet())));
     }
-    UndoReport report = FixUndo.run(engine.ledger(), name, theirs.store(), fix, operator);
+    // The run that follows gives the records that are still gone their witnesses again.
+    List<Guard> guards =
+        AdoptedStore.guards(engine, foreign).onAdopted().stream()
+            .filter(guard -> guard.sink().equals(name) && guard.isRegistered())
+            .toList();
+    UndoReport report =
+        FixUndo.run(
+            engine.ledger(),
+            name,
+            theirs.store(),
+            fix,
+            operator,
+            ids -> guards.forEach(guard -> new HeldChunks(guard).lift(ids)));
     if (theirs.isAdopted()) {
       // Rows that are still wrong go again at once, or the window would cover what it should not.
       afterRepair.run();

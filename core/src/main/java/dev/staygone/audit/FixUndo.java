@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,11 @@ public final class FixUndo {
   private final Ledger ledger;
   private final SavedRows.Fix fix;
   private final List<SourceLedger> sources;
+  private final Consumer<List<String>> returning;
   private long rows;
 
-  private FixUndo(Ledger ledger, SavedRows.Fix fix) {
+  private FixUndo(Ledger ledger, SavedRows.Fix fix, Consumer<List<String>> returning) {
+    this.returning = returning;
     this.ledger = ledger;
     this.fix = fix;
     this.sources =
@@ -40,6 +43,17 @@ public final class FixUndo {
   /** Without an ID, it takes the store's latest fix that was not undone. */
   public static UndoReport run(
       Ledger ledger, String name, ForeignStore store, @Nullable String fix, Operator operator) {
+    return run(ledger, name, store, fix, operator, ids -> {});
+  }
+
+  /** The same, and gives the IDs of records just before their rows go back. */
+  static UndoReport run(
+      Ledger ledger,
+      String name,
+      ForeignStore store,
+      @Nullable String fix,
+      Operator operator,
+      Consumer<List<String>> returning) {
     store.checkWritable();
     ForeignStore.Rows target =
         store
@@ -52,7 +66,8 @@ public final class FixUndo {
                             + "' gives only its IDs, so no fix saves its rows and none can be put back.",
                         "If it had a text column at the time of the fix, set that again."));
     purgeUnowned(ledger);
-    return new FixUndo(ledger, choose(ledger, name, store, fix)).restore(target, name, operator);
+    return new FixUndo(ledger, choose(ledger, name, store, fix), returning)
+        .restore(target, name, operator);
   }
 
   private static SavedRows.Fix choose(
@@ -157,6 +172,8 @@ public final class FixUndo {
     List<ForeignStore.SavedRow> allowed =
         page.stream().filter(row -> !barred.contains(row.id())).map(SavedRows.Row::saved).toList();
     if (!allowed.isEmpty()) {
+      returning.accept(
+          page.stream().map(SavedRows.Row::id).filter(id -> !barred.contains(id)).toList());
       store.restore(allowed);
       rows += allowed.size();
     }

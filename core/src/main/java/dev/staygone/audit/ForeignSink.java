@@ -1,5 +1,7 @@
 package dev.staygone.audit;
 
+import dev.staygone.guard.Guard;
+import dev.staygone.guard.IndexGuard;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.ForeignStore;
 import java.time.Duration;
@@ -35,6 +37,13 @@ public record ForeignSink(
 
   public boolean mayHold(SourceLedger source) {
     return sources.isEmpty() || source.names().stream().anyMatch(sources::contains);
+  }
+
+  /** Present if it is an adopted PostgreSQL table, whether or not the guard is installed. */
+  Optional<Guard> guard(SourceLedger source, String name) {
+    return isAdopted()
+        ? IndexGuard.onAdopted(source, name, store, ids.forGuard())
+        : Optional.empty();
   }
 
   /** The source's ID of a row, unless the row has none. */

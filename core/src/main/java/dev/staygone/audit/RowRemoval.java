@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.audit.tables.ForeignStores;
 import dev.staygone.audit.tables.SavedRows;
+import dev.staygone.guard.Guard;
+import dev.staygone.guard.HeldChunks;
 import dev.staygone.ledger.Decisions;
 import dev.staygone.ledger.FetchRequest;
 import dev.staygone.ledger.Operator;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.ForeignStore;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
 import dev.staygone.work.Batches;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -77,6 +80,9 @@ public final class RowRemoval {
   /** Removes what the spill has of these records, which are in key order. */
   void remove(Finding.Kind kind, List<FetchRequest> records, RowSpill rows) {
     if (!records.isEmpty()) {
+      if (kind == Finding.Kind.GHOST) {
+        witness(records);
+      }
       remove(kind, records, rows, target.sink().store().rows());
     }
   }
@@ -88,10 +94,29 @@ public final class RowRemoval {
       Optional<ForeignStore.Rows> singly) {
     // Logged first, so that a crash cannot leave a removal without a log entry.
     log(kind, records);
+
     underWay = true;
     singly.ifPresentOrElse(
         store -> removeSaving(kind, records, rows, store), () -> removeByIds(records, rows));
     underWay = false;
+  }
+
+  /** A ghost may be from before the ledger, or gone since the guard was last read. */
+  private void witness(List<FetchRequest> ghosts) {
+    try {
+      target
+          .sink()
+          .guard(target.ledger(), target.name())
+          .filter(Guard::isRegistered)
+          .ifPresent(
+              guard ->
+                  new HeldChunks(guard).witness(ghosts.stream().map(FetchRequest::id).toList()));
+    } catch (Problem failure) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw failure;
+      }
+      // A broken guard must not keep ghosts in the store. Its next read reports it.
+    }
   }
 
   private void log(Finding.Kind kind, List<FetchRequest> records) {

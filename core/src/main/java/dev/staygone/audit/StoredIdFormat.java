@@ -1,7 +1,9 @@
 package dev.staygone.audit;
 
+import dev.staygone.guard.IndexGuard;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.internal.EnumNames;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
@@ -12,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +36,8 @@ public record StoredIdFormat(
   private static final Pattern URL = Pattern.compile("[A-Za-z][\\w+.-]+:/");
   private static final Pattern PART =
       Pattern.compile(
-          "(?:_part_\\d+|[#:_-](?:chunk|page)[=:_-]?\\d+|(?<=\\.[A-Za-z]\\w{0,4})(?:[#?][^/.]*|(?:[:_-]{1,2}\\d{1,9}){1,3}))$");
+          "(?:_part_\\d+|[#:_-](?:chunk|page)[=:_-]?\\d+|(?<=\\.[A-Za-z]\\w{0,4})(?:[#?][^/.]*|(?:[:_-]{1,2}\\d{1,9}){1,3}))\\z");
+  private static final Pattern NO_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   /** A change that turns a stored ID into the source's. They are applied in this order. */
   public enum Respelling {
@@ -103,12 +107,19 @@ public record StoredIdFormat(
     return id;
   }
 
+  /** The same format for a guard, whose SQL must map each ID as {@link #sourceId} does. */
+  IndexGuard.Spelling forGuard() {
+    return new IndexGuard.Spelling(
+        respellings.stream().map(EnumNames::of).toList(),
+        prefixes,
+        Stream.concat(skipped.stream(), ignored.stream()).toList());
+  }
+
   private static String decoded(String url) {
-    try {
-      String decoded = URLDecoder.decode(url.replace("+", "%2B"), StandardCharsets.UTF_8);
-      return decoded.indexOf('\ufffd') < 0 ? decoded : url;
-    } catch (IllegalArgumentException notEncoded) {
+    if (NO_ESCAPE.matcher(url).find()) {
       return url;
     }
+    String decoded = URLDecoder.decode(url.replace("+", "%2B"), StandardCharsets.UTF_8);
+    return decoded.indexOf('\ufffd') < 0 ? decoded : url;
   }
 }

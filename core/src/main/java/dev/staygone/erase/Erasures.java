@@ -1,5 +1,6 @@
 package dev.staygone.erase;
 
+import dev.staygone.audit.AdoptedStore;
 import dev.staygone.audit.ForeignSink;
 import dev.staygone.backup.BackupSweep;
 import dev.staygone.backup.Backups;
@@ -111,7 +112,7 @@ public final class Erasures {
 
   /** Looks in the named source, or in every one that has a subject field. */
   public ErasureSelection bySubject(@Nullable String name, String subject) {
-    new GuardCopies(engine).readHolds();
+    guards().readHolds();
     return SubjectSearch.select(engine, name == null ? null : source(name), subject);
   }
 
@@ -142,6 +143,10 @@ public final class Erasures {
     return stores().whyStillPending(sink);
   }
 
+  private GuardCopies guards() {
+    return new GuardCopies(AdoptedStore.guards(engine, setup.unmanaged()));
+  }
+
   private StoreCopies stores() {
     return new StoreCopies(engine, setup.unmanaged());
   }
@@ -160,7 +165,7 @@ public final class Erasures {
         ErasureSweep sweep = new ErasureSweep(ledger, left);
         // Guards come first, so that no writer can put a record back into a store that was just
         // read clean.
-        new GuardCopies(engine).erase(sweep);
+        guards().erase(sweep);
         stores().erase(sweep, fixed);
         sweep(sweep);
         left = left.subList(sweep.requests().size(), left.size());

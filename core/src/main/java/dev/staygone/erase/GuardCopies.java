@@ -1,6 +1,5 @@
 package dev.staygone.erase;
 
-import dev.staygone.engine.Engine;
 import dev.staygone.engine.Guards;
 import dev.staygone.guard.Guard;
 import dev.staygone.guard.tables.GuardRegistry;
@@ -13,13 +12,13 @@ import java.util.List;
 import java.util.Set;
 
 /** Takes a sweep through every guard, since the rows that one holds are copies. */
-record GuardCopies(Engine engine) {
+record GuardCopies(Guards guards) {
   private static final ErasableCopy.ReadBack NEVER_INSTALLED =
       ErasableCopy.ReadBack.clean(ErasableCopy.Check.QUERY, "It is not installed.", "");
 
   /** Brings held rows into the ledger, where a search for a subject finds them. */
   void readHolds() {
-    for (Guard guard : new Guards(engine).expected()) {
+    for (Guard guard : guards.expected()) {
       try {
         guard.read();
       } catch (Problem outage) {
@@ -33,14 +32,14 @@ record GuardCopies(Engine engine) {
   }
 
   void erase(ErasureSweep sweep) {
-    List<Guard> reachable = new Guards(engine).expected();
+    List<Guard> reachable = guards.expected();
     reachable.forEach(
         guard ->
             sweep.eraseEvenWithoutKeys(
                 guard.copyName(), keys -> guard.erase(keys).orElse(NEVER_INSTALLED)));
     Set<String> expected = new HashSet<>();
     reachable.forEach(guard -> expected.add(guard.copyName()));
-    for (SourceLedger source : engine.ledger().sources()) {
+    for (SourceLedger source : guards.engine().ledger().sources()) {
       for (GuardRegistry.Entry entry : source.read(tx -> GuardRegistry.in(tx).all())) {
         String name = Guard.copyName(source, entry.sink());
         if (expected.add(name)) {

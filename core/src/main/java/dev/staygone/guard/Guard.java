@@ -127,6 +127,53 @@ public final class Guard {
     return Stream.concat(Stream.ofNullable(status.fault()), status.warnings().stream()).toList();
   }
 
+  /** Whether its last read found a fault. */
+  public boolean isBroken() {
+    return registered().filter(entry -> entry.fault() != null).isPresent();
+  }
+
+  /** Whether it was seen installed, and has not been removed since. */
+  public boolean isRegistered() {
+    return registered().isPresent();
+  }
+
+  /**
+   * The same, or whether the database has it with the config's settings, as after its owner ran the
+   * printed SQL. No config asks for a guard on an index.
+   */
+  public boolean isInstalled() {
+    try {
+      return isRegistered()
+          || connected(
+              database -> {
+                GuardedTable described = database.describe();
+                return home(database, described)
+                    .filter(
+                        home ->
+                            database.transaction(
+                                sql ->
+                                    sql.exists(
+                                        home.sql("${guard}state where settings = ?"),
+                                        GuardScript.settings(kind, described))))
+                    .isPresent();
+              });
+    } catch (Problem outage) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw outage;
+      }
+      // Whatever reads the table next reports it.
+      return false;
+    }
+  }
+
+  /**
+   * Why a scan of its table may still miss rows of the deleted records that the last {@link #read}
+   * has copied.
+   */
+  public Optional<Advice> awaitWriters() {
+    return using(kind::awaitWriters);
+  }
+
   /** Like {@link #read}, with counts that take a scan. */
   public GuardStatus status() {
     return connected(database -> read(database, true));
@@ -149,6 +196,10 @@ public final class Guard {
     InstalledGuard installed = new InstalledGuard(source, sink, database, home, described);
     kind.prepare(installed);
     GuardHealth health = database.transaction(sql -> GuardHealth.read(sql, kind, described, home));
+    if (health.fault() != null && database.describe().layout().oid() != described.layout().oid()) {
+      // An erasure has just replaced the table, triggers and all.
+      return read(database, counts);
+    }
     Advice fault = health.fault() == null ? null : advice(health.fault(), health.observes());
     source.update(
         tx ->
@@ -241,7 +292,7 @@ public final class Guard {
               .map(
                   entry ->
                       home(database)
-                          .map(home -> new GuardCopy(source, database, home).erase(keys, fault))
+                          .map(home -> erase(database, home, keys, fault))
                           .orElseGet(
                               () ->
                                   entry.location().equals(location)
@@ -254,6 +305,15 @@ public final class Guard {
                                           "The config points at another table now. Point it back or, once the old guard is dropped, run: staygone guard remove "
                                               + arguments())));
         });
+  }
+
+  private ErasableCopy.ReadBack erase(GuardDatabase database, GuardHome home, Set<Hash> keys, @Nullable Advice fault) {
+    ErasableCopy.ReadBack found = new GuardCopy(source, database, home).erase(keys, fault);
+    return fault != null
+        ? found
+        : kind.awaitWriters(new InstalledGuard(source, sink, database, home, database.describe()))
+            .map(why -> ErasableCopy.ReadBack.pending(why.cause() + " " + why.nextStep()))
+            .orElse(found);
   }
 
   /** Runs work on the installed guard. */

@@ -1,9 +1,11 @@
 package dev.staygone.guard;
 
 import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.spi.Advice;
 import dev.staygone.storage.sql.SqlWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between a guard on an application's table and one on an index. */
@@ -38,6 +40,14 @@ interface GuardKind {
 
   /** Deals with the held rows, and whatever else only this kind has. */
   void exchange(InstalledGuard guard);
+
+  /**
+   * Waits a little for writers that may have missed the latest witnesses, and says so if any is
+   * still at work.
+   */
+  default Optional<Advice> awaitWriters(InstalledGuard guard) {
+    return Optional.empty();
+  }
 
   /** The rows whose parent was deleted. */
   default GuardStatus.@Nullable Orphans orphans(InstalledGuard guard) {

@@ -93,6 +93,14 @@ public final class GuardRefusals {
     return true;
   }
 
+  /**
+   * Pauses the source if the log has too many rejections against the witness of one of these
+   * records.
+   */
+  public void noteReplays(List<Hash> keys) {
+    tx.stopConditions().noteStaleWrites(keys);
+  }
+
   /** Removes the copy of a row that the guard no longer holds. */
   public void forget(Holds.Hold hold) {
     if (!hold.guarded()) {

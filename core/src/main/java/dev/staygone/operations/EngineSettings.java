@@ -3,6 +3,7 @@ package dev.staygone.operations;
 import dev.staygone.audit.AdoptedStore;
 import dev.staygone.audit.AuditSchedule;
 import dev.staygone.engine.Engine;
+import dev.staygone.engine.Guards;
 import dev.staygone.engine.Service;
 import dev.staygone.erase.Erasures;
 import dev.staygone.spi.Advice;
@@ -25,6 +26,10 @@ public record EngineSettings(
 
   List<AdoptedStore> adoptedStores(Engine engine) {
     return AdoptedStore.among(engine, erasure.unmanaged());
+  }
+
+  public Guards guards(Engine engine) {
+    return AdoptedStore.guards(engine, erasure.unmanaged());
   }
 
   AuditSchedule auditSchedule(Engine engine, Consumer<Advice> findings) {

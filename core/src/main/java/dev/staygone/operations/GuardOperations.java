@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.staygone.engine.DeliveryMode;
 import dev.staygone.engine.Engine;
-import dev.staygone.engine.Guards;
 import dev.staygone.guard.Guard;
 import dev.staygone.guard.GuardStatus;
 import dev.staygone.guard.tables.GuardRegistry;
@@ -16,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** Installs, checks and removes guards. A null sink means the source's own table. */
 public final class GuardOperations {
   private final Engine engine;
+  private final EngineSettings settings;
   private final DeliveryMode mode;
 
-  GuardOperations(Engine engine, DeliveryMode mode) {
+  GuardOperations(Engine engine, EngineSettings settings, DeliveryMode mode) {
     this.engine = engine;
+    this.settings = settings;
     this.mode = mode;
   }
 
@@ -46,7 +47,7 @@ public final class GuardOperations {
     String name = requireNonNullElse(sink, "");
     // The registry's name for the source's own table is no sink's name.
     if (!"".equals(sink)
-        && new Guards(engine).find(known, sink).isEmpty()
+        && settings.guards(engine).find(known, sink).isEmpty()
         && known.ledger().read(tx -> GuardRegistry.in(tx).find(name)).isPresent()) {
       Guard.forget(known.ledger(), name, operator);
       return withAlerts(new Guard.Removed(source, sink, false, 0));
@@ -64,7 +65,8 @@ public final class GuardOperations {
   }
 
   private Guard guard(String source, @Nullable String sink) {
-    return new Guards(engine)
+    return settings
+        .guards(engine)
         .find(engine.sources().named(source), sink)
         .orElseThrow(
             () ->

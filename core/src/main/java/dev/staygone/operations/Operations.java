@@ -30,7 +30,7 @@ public class Operations {
     erasureRequests = new Erasures(engine, settings.erasure(), mode::checkAlerts);
     audits = new AuditOperations(engine, settings, mode, erasureRequests);
     status = new StatusOperations(engine, mode);
-    guards = new GuardOperations(engine, mode);
+    guards = new GuardOperations(engine, settings, mode);
   }
 
   public final SourceOperations sources() {

@@ -21,6 +21,8 @@ import java.util.function.Consumer;
 final class Upkeep {
   private static final Duration CHECK_FOR_PURGES_EVERY = Duration.ofSeconds(10);
 
+  private static final Duration READ_GUARDS_EVERY = Duration.ofSeconds(30);
+
   private final List<Task> tasks;
 
   /** One task, as a command runs it and as a service polls it. */
@@ -36,8 +38,13 @@ final class Upkeep {
           }
         };
     Runnable scrub = () -> new PurgeScrub(engine).runIfDue(warnings);
+    Runnable readGuards = () -> settings.guards(engine).readThoseOnSinks(warnings);
     tasks =
         List.of(
+            new Task(
+                "the guards on sinks",
+                readGuards,
+                atMostEvery(READ_GUARDS_EVERY, engine.ledger(), readGuards)),
             new Task(
                 "erasure",
                 resumeErasures,

@@ -84,6 +84,11 @@ public interface ForeignStore extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Present when the store is a PostgreSQL table that can be guarded. */
+  default Optional<PostgresTable> postgresTable() {
+    return Optional.empty();
+  }
+
   @Override
   default void close() {}
 

@@ -92,6 +92,11 @@ public interface Sink extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Present when the store is a PostgreSQL table that can be guarded. */
+  default Optional<PostgresTable> postgresTable() {
+    return Optional.empty();
+  }
+
   /** Present when {@code doctor} can see whose the store is. */
   default Optional<Ownership> ownership() {
     return Optional.empty();

@@ -3,6 +3,7 @@ package dev.staygone.app.connectors;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Sink;
 import java.util.List;
 import java.util.Optional;
@@ -70,6 +71,11 @@ record CheckedForeignStore(ConnectorCalls calls, ForeignStore store) implements 
   @Override
   public Optional<Sink.Location> location() {
     return CheckedLocation.of(calls, store::location);
+  }
+
+  @Override
+  public Optional<PostgresTable> postgresTable() {
+    return calls.describe(store::postgresTable, Optional.empty());
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.staygone.app.connectors;
 import dev.staygone.gate.Change;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Sink;
 import java.util.Collections;
 import java.util.List;
@@ -61,6 +62,11 @@ final class CheckedSink implements Sink {
   @Override
   public Optional<ErasableCopy> erasableCopy() {
     return calls.capability(ErasableCopy.class, sink::erasableCopy).map(CheckedCopy::new);
+  }
+
+  @Override
+  public Optional<PostgresTable> postgresTable() {
+    return calls.describe(sink::postgresTable, Optional.empty());
   }
 
   @Override

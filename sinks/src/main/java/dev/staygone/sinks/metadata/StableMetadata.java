@@ -7,6 +7,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A row's metadata without what changes each time that a record is indexed. A field that is not
@@ -22,8 +24,9 @@ public final class StableMetadata {
 
   private static final Pattern DATE_OF_A_RUN =
       Pattern.compile(
-          "(?i)(date_?)?(last_?)?(creat|updat|mod|index|ingest|insert|load|process|embedd|access|crawl|fetch|sync|import)(e|ed|ion|ing|ified|ification)?_?(at|on|date|time|timestamp)"
-              + "|(date_?|last_?)(created|updated|modified|indexed|accessed|synced)");
+          "(date_?)?(last_?)?(creat|updat|mod|index|ingest|insert|load|process|embedd|access|crawl|fetch|sync|import)(e|ed|ion|ing|ified|ification)?_?(at|on|date|time|timestamp)"
+              + "|(date_?|last_?)(created|updated|modified|indexed|accessed|synced)",
+          Pattern.CASE_INSENSITIVE);
 
   private StableMetadata() {}
 
@@ -44,6 +47,16 @@ public final class StableMetadata {
   /** Whether a field or column of this name gets a new value in each run. */
   public static boolean changes(String name) {
     return RANDOM_IDS.contains(name) || DATE_OF_A_RUN.matcher(name).matches();
+  }
+
+  /** The names that {@link #of} leaves out, as a regular expression that PostgreSQL reads too. */
+  public static String changingNames(boolean llamaIndex) {
+    return Stream.of(
+            RANDOM_IDS.stream().sorted(),
+            llamaIndex ? LLAMAINDEX_IDS.stream().sorted() : Stream.<String>empty(),
+            Stream.of(DATE_OF_A_RUN.pattern()))
+        .flatMap(names -> names)
+        .collect(Collectors.joining("|", "^(", ")$"));
   }
 
   static boolean isLlamaIndex(Predicate<String> hasField) {

@@ -5,6 +5,7 @@ import dev.staygone.sinks.sql.SinkDatabase.Column;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.Sink;
@@ -42,8 +43,8 @@ record ForeignTable(
         context.dataDir());
   }
 
-  /** The selection as SQL, where {@code from} ends in a condition. */
-  private record Query(SqlFragment id, SqlFragment from, Map<String, Column> columns) {}
+  /** The selection as SQL, where {@code from} ends in the filter. */
+  record Query(SqlFragment id, SqlFragment filter, SqlFragment from, Map<String, Column> columns) {}
 
   @Override
   public void scan(Consumer<@Nullable String> ids) {
@@ -103,6 +104,13 @@ record ForeignTable(
     return Optional.of(database.locate(selection.table(), dataDir));
   }
 
+  @Override
+  public Optional<PostgresTable> postgresTable() {
+    return database instanceof PostgresServer server
+        ? Optional.of(new GuardableForeignTable(server, this))
+        : Optional.empty();
+  }
+
   SelectedTable selected(Connection connection) throws SQLException {
     Query query = query(connection);
     String column = selection.textColumn();
@@ -122,6 +130,15 @@ record ForeignTable(
   }
 
   private Query query(Connection connection) throws SQLException {
+    return query(connection, () -> database.table(COLLECTIONS));
+  }
+
+  /** Gives the name of LangChain's table of collections. */
+  interface CollectionTable {
+    SqlFragment name() throws SQLException;
+  }
+
+  Query query(Connection connection, CollectionTable collections) throws SQLException {
     refuseBookkeeping(connection);
     Map<String, Column> columns = database.columns(connection, selection.table());
     if (columns.isEmpty()) {
@@ -137,16 +154,16 @@ record ForeignTable(
             (place, value) ->
                 conditions.add(database.isOneOf(text(place, columns), List.of(value))));
     if (selection.collection() != null) {
-      conditions.add(inCollection(connection, selection.collection()));
+      conditions.add(inCollection(connection, collections.name(), selection.collection()));
     }
     SqlFragment id =
         SqlFragment.join(
             " || '/' || ", selection.id().stream().map(part -> text(part, columns)).toList());
+    SqlFragment filter = SqlFragment.join(" and ", conditions);
     return new Query(
         selection.noId() == null ? id : SqlFragment.of("nullif(%s, %s)", id, selection.noId()),
-        SqlFragment.of(
-            "from %s as t where %s",
-            database.table(selection.table()), SqlFragment.join(" and ", conditions)),
+        filter,
+        SqlFragment.of("from %s as t where %s", database.table(selection.table()), filter),
         columns);
   }
 
@@ -196,10 +213,10 @@ record ForeignTable(
   }
 
   /** A misspelt collection would otherwise pass for one with no ghosts. */
-  private SqlFragment inCollection(Connection connection, String name) throws SQLException {
+  private SqlFragment inCollection(Connection connection, SqlFragment collections, String name)
+      throws SQLException {
     SqlFragment collection =
-        SqlFragment.of(
-            "select c.uuid from %s c where c.name = %s", database.table(COLLECTIONS), name);
+        SqlFragment.of("select c.uuid from %s c where c.name = %s", collections, name);
     if (collection.first(connection).isEmpty()) {
       throw Problem.badInput(
           subject() + " has no collection '" + name + "'.",

@@ -68,6 +68,11 @@ final class PostgresServer implements SinkDatabase {
     }
   }
 
+  /** Opens a connection outside the pool, which the caller closes. */
+  Connection connect() throws SQLException {
+    return url.dataSource().getConnection();
+  }
+
   /** Names the tables of one schema. */
   PostgresServer inSchema(String name) {
     return new PostgresServer(sinkName, url, name);

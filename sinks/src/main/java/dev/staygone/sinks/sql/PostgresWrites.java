@@ -20,7 +20,9 @@ final class PostgresWrites {
   static void write(Connection connection, SinkTables tables, List<Sink.Change> changes)
       throws SQLException {
     // With no statistics yet the planner would scan the table, and a load would be quadratic.
-    SqlFragment.of("set local enable_seqscan = off").run(connection);
+    SqlFragment.of(
+            "set local enable_seqscan = off; set local " + GuardableChunks.DELIVERY + " = on")
+        .run(connection);
     boolean large = changes.size() >= FEWEST_TO_COPY;
     List<Sink.Change> accepted =
         large && copyFences(connection, tables, changes)

@@ -6,8 +6,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A piece of SQL with the values that it binds. Only {@link #name} puts a user's words in the text.
@@ -15,6 +20,7 @@ import java.util.Optional;
 record SqlFragment(String text, List<Object> values) {
   private static final int PAGE_ROWS = 2000;
   private static final int WIDE_PAGE_ROWS = 250;
+  private static final Pattern NAME_OR_PARAMETER = Pattern.compile("\"[^\"]*\"|\\?");
 
   interface RowReader {
     void read(ResultSet row) throws SQLException;
@@ -43,6 +49,28 @@ record SqlFragment(String text, List<Object> values) {
 
   static SqlFragment join(String separator, List<SqlFragment> parts) {
     return of(String.join(separator, Collections.nCopies(parts.size(), "%s")), parts.toArray());
+  }
+
+  /**
+   * With its values, which must be texts or arrays of them, written out for PostgreSQL. A
+   * function's body can bind none.
+   */
+  String inlined() {
+    Iterator<Object> rest = values.iterator();
+    return NAME_OR_PARAMETER
+        .matcher(text)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group().equals("?") ? literal(rest.next()) : found.group()));
+  }
+
+  private static String literal(Object value) {
+    return value instanceof String[] texts
+        ? Stream.of(texts)
+            .map(SqlFragment::literal)
+            .collect(Collectors.joining(", ", "array[", "]"))
+        : "E'" + ((String) value).replace("\\", "\\\\").replace("'", "''") + "'";
   }
 
   PreparedStatement prepare(Connection connection) throws SQLException {

@@ -3,6 +3,7 @@ package dev.staygone.sinks.sql;
 import dev.staygone.sinks.sql.SinkDatabase.Access;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.VectorSpace;
 import java.nio.file.Files;
@@ -147,6 +148,13 @@ record TableSink(SinkTables tables, Path dataDir) implements Sink {
                     .database()
                     .transaction(
                         Access.READ, connection -> new TableClaim(tables, connection).inspect()));
+  }
+
+  @Override
+  public Optional<PostgresTable> postgresTable() {
+    return tables.database() instanceof PostgresServer server
+        ? Optional.of(new GuardableChunks(server, tables))
+        : Optional.empty();
   }
 
   @Override

@@ -44,7 +44,7 @@ select (c.relkind <> 'r' or c.relpersistence <> 'p' or c.relforcerowsecurity or 
     when 'pg_constraint'::regclass then exists (select from pg_constraint
       where oid = objid and conrelid = c.oid and contype in ('p', 'u', 'c', 'n') and convalidated)
     when 'pg_policy'::regclass then exists (select from pg_policy where oid = objid and polrelid = c.oid)
-    when 'pg_trigger'::regclass then exists (select from pg_trigger where oid = objid and tgname = 'staygone_rewrite')
+    when 'pg_trigger'::regclass then exists (select from pg_trigger where oid = objid and (tgname = 'staygone_rewrite' or starts_with(tgname, 'zz_staygone_')))
     when 'pg_rewrite'::regclass then exists (select from pg_rewrite r join pg_class v on v.oid = ev_class
       where r.oid = objid and rulename = '_RETURN' and v.relkind = 'v' and v.relpersistence = 'p'
         and pg_has_role(v.relowner, 'usage') and has_schema_privilege(v.relnamespace, 'create'))
@@ -88,6 +88,10 @@ select line from (
     || coalesce(' using (' || qual || ')', '') || coalesce(' with check (' || with_check || ')', '')
   from given join pg_policies on format('%I.%I', schemaname, tablename) = t::text
   union all
+        select 2, pg_get_triggerdef(g.oid) || format('; alter table %s %s trigger %I', t,
+            case tgenabled when 'A' then 'enable always' when 'R' then 'enable replica' when 'D' then 'disable' else 'enable' end, tgname)
+          from given join pg_trigger g on tgrelid = t where starts_with(tgname, 'zz_staygone_')
+        union all
   select 2, format('alter table %s disable row level security', t) from given join pg_class on oid = t where not relrowsecurity
   union all
   select 2, format('comment on %s %s is %L', case c.oid when t then 'table' else 'index' end, c.oid::regclass, obj_description(c.oid, 'pg_class'))
@@ -105,7 +109,10 @@ select distinct format('create or replace view %s %s as %s', v.oid::regclass,
 from pg_depend join pg_rewrite r on classid = 'pg_rewrite'::regclass and r.oid = objid join pg_class v on v.oid = ev_class
 where refclassid = 'pg_class'::regclass and refobjid = ?::regclass""";
 
-  /** Whether a copy cannot replace the table, such as when it has a trigger or is published. */
+  /**
+   * Whether a copy cannot replace the table, such as when it is published or has a trigger that is
+   * no guard's.
+   */
   static boolean cannotBeSwapped(MaintenanceSession session, String table) throws SQLException {
     return session.text(CANNOT_BE_SWAPPED, table).equals("true");
   }
