@@ -307,7 +307,8 @@ public final class Guard {
         });
   }
 
-  private ErasableCopy.ReadBack erase(GuardDatabase database, GuardHome home, Set<Hash> keys, @Nullable Advice fault) {
+  private ErasableCopy.ReadBack erase(
+      GuardDatabase database, GuardHome home, Set<Hash> keys, @Nullable Advice fault) {
     ErasableCopy.ReadBack found = new GuardCopy(source, database, home).erase(keys, fault);
     return fault != null
         ? found
