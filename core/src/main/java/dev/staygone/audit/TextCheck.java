@@ -136,12 +136,7 @@ final class TextCheck implements AutoCloseable {
     if (content.body() instanceof Body.Unusable || (isBlank(content) && !anyMatch)) {
       return Optional.empty();
     }
-    // Many pipelines index a record's title with its text.
-    Body body =
-        content.body() instanceof Body.Text text && !content.title().isEmpty()
-            ? new Body.Text(content.title() + "\n" + text.text())
-            : content.body();
-    RecordText recordText = RecordText.of(body, parser);
+    RecordText recordText = RecordText.of(content, parser);
     RowComparison comparison =
         new RowComparison(rows, recordText, row -> wasRemoved.test(recordText.length(), row));
     anyMatch |= comparison.sharesText();

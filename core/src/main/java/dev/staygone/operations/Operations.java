@@ -25,7 +25,7 @@ public class Operations {
   public Operations(Engine engine, EngineSettings settings, DeliveryMode mode) {
     ledger = engine.ledger();
     sources = new SourceOperations(engine, mode);
-    records = new RecordOperations(engine, mode);
+    records = new RecordOperations(engine, settings, mode);
     review = new ReviewOperations(engine, mode);
     erasureRequests = new Erasures(engine, settings.erasure(), mode::checkAlerts);
     audits = new AuditOperations(engine, settings, mode, erasureRequests);

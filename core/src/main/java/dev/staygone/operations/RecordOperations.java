@@ -12,15 +12,16 @@ import dev.staygone.ledger.WitnessRemoval;
 import dev.staygone.registry.SourceRegistry;
 import dev.staygone.review.RecordActions;
 import dev.staygone.review.RecordInspector;
-import dev.staygone.search.LiveHits;
+import dev.staygone.search.ForeignHit;
+import dev.staygone.search.HitCheck;
+import dev.staygone.search.HitVerdict;
 import dev.staygone.search.Search;
 import dev.staygone.search.Viewer;
 import dev.staygone.spi.Hash;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +30,20 @@ import org.jspecify.annotations.Nullable;
  * read does not exist for that viewer. Streams are lazy, and start just after the given position.
  */
 public final class RecordOperations {
+  private static final Duration TIME_FOR_TEXTS = Duration.ofSeconds(5);
+
+  private final HitCheck hitCheck;
   private final Engine engine;
   private final SourceRegistry registry;
   private final DeliveryMode mode;
 
-  RecordOperations(Engine engine, DeliveryMode mode) {
+  RecordOperations(Engine engine, EngineSettings settings, DeliveryMode mode) {
+    this.hitCheck =
+        new HitCheck(
+            engine.sources(),
+            settings.erasure().unmanaged(),
+            engine.delivery().processor(),
+            TIME_FOR_TEXTS);
     this.engine = engine;
     this.registry = engine.sources();
     this.mode = mode;
@@ -82,10 +92,10 @@ public final class RecordOperations {
     return new Search(registry, engine.delivery()).search(query, viewer, limit);
   }
 
-  /** Keeps the IDs that are live and readable. A store may still use a source's earlier name. */
-  public Set<String> filter(String source, Collection<String> ids, Viewer viewer) {
-    return LiveHits.among(
-        registry.storedAs(source).orElseGet(() -> registry.named(source)).ledger(), ids, viewer);
+  /** See {@link HitCheck#judge}. */
+  public List<HitVerdict> filter(
+      List<ForeignHit> hits, @Nullable String sink, Viewer viewer, boolean mayKnowAll) {
+    return hitCheck.judge(hits, sink, viewer, mayKnowAll);
   }
 
   public RecordActions.Report delete(

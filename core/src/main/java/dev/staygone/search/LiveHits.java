@@ -1,6 +1,7 @@
 package dev.staygone.search;
 
 import dev.staygone.ledger.LedgerRecord;
+import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Ids;
@@ -22,14 +23,15 @@ public final class LiveHits {
     return served(source, keys, viewer).stream().map(LedgerRecord::id).collect(Collectors.toSet());
   }
 
-  /** Returns nothing while the records date from other settings, as their readers may be wrong. */
   static List<LedgerRecord> served(SourceLedger source, List<Hash> keys, Viewer viewer) {
-    return source.read(
-        tx ->
-            tx.hasCurrentSettings()
-                ? tx.records().find(keys).values().stream()
-                    .filter(record -> record.isLive() && viewer.mayRead(record))
-                    .toList()
-                : List.of());
+    return source.read(tx -> served(tx, tx.records().find(keys).values(), viewer));
+  }
+
+  /** Returns nothing while the records date from other settings, as their readers may be wrong. */
+  static List<LedgerRecord> served(
+      ReadTransaction tx, Collection<LedgerRecord> records, Viewer viewer) {
+    return tx.hasCurrentSettings()
+        ? records.stream().filter(record -> record.isLive() && viewer.mayRead(record)).toList()
+        : List.of();
   }
 }

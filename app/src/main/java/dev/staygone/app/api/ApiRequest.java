@@ -86,6 +86,10 @@ final class ApiRequest {
     return requireNonNull(token).name();
   }
 
+  boolean mayBeUnrestricted() {
+    return requireNonNull(token).mayBeUnrestricted();
+  }
+
   Operator operator(@Nullable String why) {
     return new Operator(caller(), why);
   }
@@ -102,7 +106,7 @@ final class ApiRequest {
     if (!flag(UNRESTRICTED.name()) && !unrestrictedInBody) {
       return Viewer.named(principals);
     }
-    if (!requireNonNull(token).mayBeUnrestricted()) {
+    if (!mayBeUnrestricted()) {
       throw new ApiError(
           403,
           "This token may not ask for records without a check of their readers.",

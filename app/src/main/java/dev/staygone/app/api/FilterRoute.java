@@ -1,21 +1,23 @@
 package dev.staygone.app.api;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.config.Token;
 import dev.staygone.operations.Operations;
+import dev.staygone.search.ForeignHit;
+import dev.staygone.search.HitVerdict;
 import dev.staygone.search.Viewer;
 import dev.staygone.spi.Problem;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Filters the hits of an application's own store against the ledger. */
 final class FilterRoute {
+  static final String PATH = Route.API + "/filter";
+
+  /** Enough for 1,000 hits of 4 KB each, with their metadata. */
+  static final int MAX_BYTES = 8 << 20;
+
   private final Operations operations;
 
   FilterRoute(Operations operations) {
@@ -23,16 +25,22 @@ final class FilterRoute {
   }
 
   record FilterRequest(
-      List<JsonNode> hits, @Nullable List<String> as, @Nullable Boolean unrestricted) {}
+      List<JsonNode> hits,
+      @Nullable List<String> as,
+      @Nullable Boolean unrestricted,
+      @Nullable String sink) {}
 
-  record Filtered(List<JsonNode> hits, int dropped) {}
+  /** Positions count from 0 in the request's hits. */
+  record Filtered(List<JsonNode> hits, int dropped, List<Drop> drops, List<Integer> unchecked) {}
+
+  record Drop(int position, HitVerdict.Reason reason) {}
 
   Route route() {
     return new Route(
         "POST",
-        Route.API + "/filter",
+        PATH,
         Token.Role.READER,
-        "Keep the hits that are live and readable. Each has 'source' and 'id', and keeps its other keys",
+        "Keep the hits that are live, readable and current. Each has 'source' and 'id', may have 'text' and 'revision', and keeps its other keys",
         List.of(ApiRequest.AS, ApiRequest.UNRESTRICTED),
         FilterRequest.class,
         Filtered.class,
@@ -57,25 +65,51 @@ final class FilterRoute {
           "The body needs 'hits', each with a 'source' and an 'id'.",
           "Send {\"hits\": [{\"source\": \"wiki\", \"id\": \"p1\"}]}.");
     }
-    Map<String, Set<String>> live = new HashMap<>();
-    hits.stream()
-        .collect(
-            Collectors.groupingBy(
-                FilterRoute::source, Collectors.mapping(FilterRoute::id, Collectors.toList())))
-        .forEach(
-            (source, ids) -> live.put(source, operations.records().filter(source, ids, viewer)));
-    List<JsonNode> kept =
-        hits.stream()
-            .filter(hit -> requireNonNull(live.get(source(hit))).contains(id(hit)))
-            .toList();
-    return new Filtered(kept, hits.size() - kept.size());
+    List<HitVerdict> verdicts =
+        operations
+            .records()
+            .filter(
+                hits.stream().map(FilterRoute::read).toList(),
+                request.sink(),
+                viewer,
+                call.mayBeUnrestricted());
+    List<JsonNode> kept = new ArrayList<>();
+    List<Drop> drops = new ArrayList<>();
+    List<Integer> unchecked = new ArrayList<>();
+    for (int at = 0; at < hits.size(); at++) {
+      HitVerdict verdict = verdicts.get(at);
+      if (verdict.dropped() != null) {
+        drops.add(new Drop(at, verdict.dropped()));
+      } else {
+        kept.add(hits.get(at));
+        if (verdict.unchecked() || hasUnusableKey(hits.get(at))) {
+          unchecked.add(at);
+        }
+      }
+    }
+    return new Filtered(kept, drops.size(), drops, unchecked);
   }
 
-  private static String source(JsonNode hit) {
-    return hit.path("source").asText();
+  private static ForeignHit read(JsonNode hit) {
+    return new ForeignHit(
+        hit.path("source").asText(),
+        hit.path("id").asText(),
+        hit.path("text").textValue(),
+        revision(hit));
   }
 
-  private static String id(JsonNode hit) {
-    return hit.path("id").asText();
+  /** Some stores give all metadata back as text, and some all numbers as floats. */
+  private static @Nullable Long revision(JsonNode hit) {
+    JsonNode revision = hit.path("revision");
+    if (revision.canConvertToExactIntegral() && revision.canConvertToLong()) {
+      return revision.asLong();
+    }
+    return revision.asText().matches("\\d{1,18}") ? Long.valueOf(revision.asText()) : null;
+  }
+
+  /** A hit may have any keys, so one of another type is the caller's own, and no error. */
+  private static boolean hasUnusableKey(JsonNode hit) {
+    return (hit.hasNonNull("text") && !hit.path("text").isTextual())
+        || (hit.hasNonNull("revision") && revision(hit) == null);
   }
 }

@@ -26,7 +26,11 @@ record Route(
   static final String API = "/api/v1";
 
   int maxBodyBytes() {
-    return path.equals(BatchRoute.PATH) ? BatchRoute.MAX_BYTES : 1 << 20;
+    return switch (path) {
+      case BatchRoute.PATH -> BatchRoute.MAX_BYTES;
+      case FilterRoute.PATH -> FilterRoute.MAX_BYTES;
+      default -> 1 << 20;
+    };
   }
 
   /** A query parameter. */

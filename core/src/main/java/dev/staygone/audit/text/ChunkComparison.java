@@ -15,6 +15,11 @@ sealed interface ChunkComparison
   /** The record's letters, without markup. */
   int length();
 
+  /** Whether any loader's text should mostly be in the renderings, phrase by phrase. */
+  default boolean isReadableProse() {
+    return false;
+  }
+
   /** Whether the chunk has the syntax of the record's fields, and so was not written by a model. */
   default boolean hasFieldSyntax(String chunk) {
     return false;

@@ -31,6 +31,11 @@ final class ExtractedComparison implements ChunkComparison {
   }
 
   @Override
+  public boolean isReadableProse() {
+    return true;
+  }
+
+  @Override
   public Match match(String chunk) {
     Alignment alignment = Alignment.first(text, chunk);
     if (alignment.isWhole() || margins.judge(alignment).equals(Optional.of(Match.CURRENT))) {

@@ -84,6 +84,11 @@ final class ProseComparison implements ChunkComparison {
     return renderings.get(0).letters().length();
   }
 
+  @Override
+  public boolean isReadableProse() {
+    return kind != Kind.ENCODED && length() > 0;
+  }
+
   private Match judgeDifference(Alignment closest) {
     if (kind == Kind.ENCODED) {
       return Match.UNSURE;

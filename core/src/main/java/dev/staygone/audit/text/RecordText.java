@@ -3,6 +3,7 @@ package dev.staygone.audit.text;
 import dev.staygone.processing.ContentProcessor;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.RecordContent;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +44,7 @@ public final class RecordText {
   private final Margins margins;
   private @Nullable ChunkComparison comparison;
   private boolean emptied;
+  private @Nullable Problem parserOutage;
 
   /** The file's encoding is not known, so loaders differ on every character outside ASCII. */
   private boolean asciiOnly;
@@ -59,6 +61,50 @@ public final class RecordText {
   /** The parser is used only for what is not text, such as a PDF. */
   public static RecordText of(Body body, ContentProcessor parser) {
     return new RecordText(body, parser);
+  }
+
+  /** With the record's title, which many pipelines index with its text. */
+  public static RecordText of(RecordContent content, ContentProcessor parser) {
+    return of(
+        content.body() instanceof Body.Text text && !content.title().isEmpty()
+            ? new Body.Text(content.title() + "\n" + text.text())
+            : content.body(),
+        parser);
+  }
+
+  /** The length of the longest record that is compared, which would fill the heap. */
+  public static long mostCharacters() {
+    return Runtime.getRuntime().maxMemory() / BYTES_PER_CHARACTER;
+  }
+
+  /** Throws if the record needed the parser, and that was down. Otherwise its chunks are unsure. */
+  public void requireParser() {
+    if (parserOutage != null) {
+      throw parserOutage;
+    }
+  }
+
+  /**
+   * For an unsure chunk: whether the record is prose that could be read, and lacks a sentence of
+   * the chunk or most of its phrases. That is so for a removed passage, but also for a summary.
+   */
+  public boolean lacksPassageOf(String chunk) {
+    String compared = asCompared(chunk);
+    if (comparison == null || !comparison.isReadableProse() || Letters.of(compared).isEmpty()) {
+      return false;
+    }
+    try {
+      return comparison.renderings(compared).stream()
+          .map(rendering -> Alignment.first(rendering, compared))
+          .allMatch(RecordText::lacksPassage);
+    } catch (Alignment.TooCostly e) {
+      return false;
+    }
+  }
+
+  private static boolean lacksPassage(Alignment alignment) {
+    Overlap overlap = new Overlap(alignment);
+    return !alignment.isWhole() && (overlap.inPhrases() < 0.5 || overlap.hasLostSentence());
   }
 
   public Match match(String chunk) {
@@ -192,12 +238,12 @@ public final class RecordText {
                 ? new ExtractedComparison(text, margins)
                 : null;
       }
-    } catch (Problem parserOutage) {
-      comparison = null;
+    } catch (Problem outage) {
+      parserOutage = outage;
     }
   }
 
   private static boolean fitsInHeap(int characters) {
-    return characters <= Runtime.getRuntime().maxMemory() / BYTES_PER_CHARACTER;
+    return characters <= mostCharacters();
   }
 }
