@@ -1,5 +1,7 @@
 package dev.staygone.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.staygone.app.operations.Installation;
 import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.ledger.Operator;
@@ -10,8 +12,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Writes to an application's table with a guard, against the same without. The rows of the setup
@@ -20,34 +26,61 @@ import java.util.stream.IntStream;
 final class GuardBenchmark implements Benchmark {
   private static final int BATCH = 500;
   private static final int WITNESSES_PER_WRITE = 100;
+  private static final int WITNESSES_PER_LIVE_ROW = 5;
   private static final String NAME = "Garden furniture, tools and seeds";
   private static final String UPSERT =
       "insert into %s values %s on conflict (id) do update set name = excluded.name, generation = excluded.generation";
   private static final String ROW = "(?, ?, ?)";
 
-  private record Workload(String name, TwinTables.Batch batch) {}
+  private static final String TABLE =
+      """
+    create table %%1$s as
+    select md5(n::text)::uuid::text as id, text '%s' as name, bigint '1' as generation from generate_series(1, %d) n;
+    alter table %%1$s add primary key (id);
+    analyze %%1$s""";
+
+  private interface Write {
+    int run(Connection writer, String table, List<String> ids) throws SQLException;
+  }
+
+  private record Workload(String name, LongFunction<String> id, Write write) {
+    TwinTables.Batch batch(int number) {
+      List<String> ids =
+          LongStream.range(0, BATCH).mapToObj(i -> id.apply((long) number * BATCH + i)).toList();
+      return (writer, table) -> write.run(writer, table, ids);
+    }
+  }
 
   /** In this order, since each needs the rows of those before it. */
   private static final List<Workload> WORKLOADS =
-      List.of(
-          new Workload(
-              "JDBC batch, new rows",
-              (writer, table, number) -> upsertEach(writer, table, ids("a", number), 1)),
-          new Workload(
-              "JDBC batch, updates",
-              (writer, table, number) -> upsertEach(writer, table, ids("a", number), 2)),
-          new Workload(
-              "JDBC batch, deletes",
-              (writer, table, number) -> deleteEach(writer, table, ids("a", number))),
-          new Workload(
-              "one statement, new rows",
-              (writer, table, number) -> upsertAll(writer, table, ids("b", number), 1)),
-          new Workload(
-              "one statement, updates",
-              (writer, table, number) -> upsertAll(writer, table, ids("b", number), 2)),
-          new Workload(
-              "one statement, deletes",
-              (writer, table, number) -> deleteAll(writer, table, ids("b", number))));
+      Stream.of(
+              jdbcBatches("ascending IDs", n -> ascending("x", n)),
+              jdbcBatches(
+                  "random IDs",
+                  n -> UUID.nameUUIDFromBytes(("new-" + n).getBytes(UTF_8)).toString()),
+              statements("ascending IDs", n -> ascending("y", n)))
+          .flatMap(List::stream)
+          .toList();
+
+  private static List<Workload> jdbcBatches(String order, LongFunction<String> id) {
+    String name = "JDBC batch, " + order;
+    return List.of(
+        new Workload(
+            name + ", new rows", id, (writer, table, ids) -> upsertEach(writer, table, ids, 1)),
+        new Workload(
+            name + ", updates", id, (writer, table, ids) -> upsertEach(writer, table, ids, 2)),
+        new Workload(name + ", deletes", id, GuardBenchmark::deleteEach));
+  }
+
+  private static List<Workload> statements(String order, LongFunction<String> id) {
+    String name = "one statement, " + order;
+    return List.of(
+        new Workload(
+            name + ", new rows", id, (writer, table, ids) -> upsertAll(writer, table, ids, 1)),
+        new Workload(
+            name + ", updates", id, (writer, table, ids) -> upsertAll(writer, table, ids, 2)),
+        new Workload(name + ", deletes", id, GuardBenchmark::deleteAll));
+  }
 
   @Override
   public String name() {
@@ -71,8 +104,7 @@ final class GuardBenchmark implements Benchmark {
   private static List<Comparison> compare(Setup setup, Path folder) {
     try (TestPostgres database = TestPostgres.create();
         TwinTables tables =
-            new TwinTables(
-                database, "create table %1$s (id text primary key, name text, generation bigint)");
+            new TwinTables(database, TABLE.formatted(NAME, setup.rows() / WITNESSES_PER_LIVE_ROW));
         Installation installation =
             Setup.install(
                 folder,
@@ -87,7 +119,7 @@ final class GuardBenchmark implements Benchmark {
       // The warm-up comes first, so the writer's plans date from a guard with hardly a witness.
       int warmUp = Math.min(batches, 6);
       for (Workload workload : WORKLOADS) {
-        tables.medianPair(0, warmUp, BATCH, workload.batch());
+        tables.medianPair(0, warmUp, BATCH, workload::batch);
       }
       tables.addWitnesses(setup.rows());
       tables.requireRefusal("insert into %s values ('gone-1', 'Gone', 1)");
@@ -96,7 +128,7 @@ final class GuardBenchmark implements Benchmark {
       for (Workload workload : WORKLOADS) {
         List<Comparison.Round> rounds = new ArrayList<>();
         for (int round = 0; round < setup.rounds(); round++) {
-          rounds.add(tables.medianPair(warmUp + round * batches, batches, BATCH, workload.batch()));
+          rounds.add(tables.medianPair(warmUp + round * batches, batches, BATCH, workload::batch));
         }
         results.add(new Comparison(workload.name(), BATCH, rounds));
       }
@@ -106,11 +138,9 @@ final class GuardBenchmark implements Benchmark {
     }
   }
 
-  /** Ascending IDs, which are the cheapest for the unguarded table. */
-  private static List<String> ids(String series, int batch) {
-    return IntStream.range(0, BATCH)
-        .mapToObj(i -> series + (1_000_000_000L + (long) batch * BATCH + i))
-        .toList();
+  /** Such IDs are the cheapest for the unguarded table. */
+  private static String ascending(String series, long number) {
+    return series + (1_000_000_000L + number);
   }
 
   private static int upsertEach(Connection writer, String table, List<String> ids, long generation)

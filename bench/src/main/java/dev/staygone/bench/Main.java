@@ -31,6 +31,7 @@ public final class Main implements Runnable {
           new FeedTransactionBenchmark(),
           new GateBenchmark(),
           new GuardBenchmark(),
+          new IndexGuardBenchmark(),
           new ReconcileBenchmark(),
           new ApiBenchmark(),
           new ScaleBenchmark(),

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /**
  * The tables {@code guarded} and {@code plain}, alike but for a guard, with one writer's connection
@@ -25,7 +26,7 @@ final class TwinTables implements AutoCloseable {
 
   /** One batch of writes to either table. It returns how many rows it changed. */
   interface Batch {
-    int write(Connection writer, String table, int number) throws SQLException;
+    int write(Connection writer, String table) throws SQLException;
   }
 
   /** The definition has {@code %1$s} for a table's name. */
@@ -70,14 +71,15 @@ final class TwinTables implements AutoCloseable {
    * Commits each numbered batch to both tables, which take turns to go first. Returns the pair with
    * the median ratio, so that a busy moment of the machine counts for neither.
    */
-  Comparison.Round medianPair(int first, int batches, int rowsEach, Batch batch)
+  Comparison.Round medianPair(int first, int batches, int rowsEach, IntFunction<Batch> numbered)
       throws SQLException {
     List<Comparison.Round> pairs = new ArrayList<>();
     for (int number = first; number < first + batches; number++) {
+      Batch batch = numbered.apply(number);
       Map<String, Long> nanos = new HashMap<>();
       for (String table : number % 2 == 0 ? List.of(GUARDED, PLAIN) : List.of(PLAIN, GUARDED)) {
         long start = System.nanoTime();
-        int changed = batch.write(writer, table, number);
+        int changed = batch.write(writer, table);
         writer.commit();
         nanos.put(table, System.nanoTime() - start);
         if (changed != rowsEach) {

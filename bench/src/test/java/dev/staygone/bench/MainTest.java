@@ -28,6 +28,7 @@ class MainTest {
     assertThat(out.toString())
         .contains("| sqlite, random IDs, updates |")
         .contains("| 24 of 24 |", "| during a pass, ", "| 10 | halted | 0 |")
+        .contains("| JDBC batch, random IDs, updates |", "| JDBC batch, HNSW index, new rows |")
         .doesNotContain("postgresql");
     assertThat(scratch).isEmptyDirectory();
   }

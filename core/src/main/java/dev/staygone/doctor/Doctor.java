@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the findings about one installation, which need not exist yet. */
@@ -36,38 +35,30 @@ public final class Doctor {
   }
 
   public void source(String name, SourceConfig source) {
-    if (source instanceof SourceConfig.Pulled pulled) {
-      pulled(name, pulled);
-    } else {
-      pushed(name);
-    }
-  }
-
-  private void pulled(String name, SourceConfig.Pulled pulled) {
     SourceLedger known =
         ledger == null
             ? null
             : ledger.sources().stream()
-                .filter(source -> source.name().equals(name))
+                .filter(one -> one.name().equals(name))
                 .findFirst()
                 .orElse(null);
     CheckRunner runner = new CheckRunner();
-    runner.checkAll(
-        GuardCheckup.NAME, () -> GuardCheckup.ofTable(name, pulled, known).stream().toList());
-    sources.put(
-        name,
-        Stream.concat(
-                new SourceCheckup(pulled.pull(), known).run().stream(), runner.findings().stream())
-            .toList());
-  }
-
-  private void pushed(String name) {
-    sources.put(
-        name,
-        List.of(
-            DoctorFinding.ok(
-                "writers",
-                "It is pushed, so it has nothing to ask, and sees only the deletions that writers send.")));
+    List<DoctorFinding> findings = new ArrayList<>();
+    if (source instanceof SourceConfig.Pulled pulled) {
+      findings.addAll(new SourceCheckup(pulled.pull(), known).run());
+      runner.checkAll(
+          GuardCheckup.NAME, () -> GuardCheckup.ofTable(name, pulled, known).stream().toList());
+    } else {
+      findings.add(
+          DoctorFinding.ok(
+              "writers",
+              "It is pushed, so it has nothing to ask, and sees only the deletions that writers send."));
+    }
+    if (known != null) {
+      runner.checkAll(GuardCheckup.NAME, () -> GuardCheckup.ofIndexes(known));
+    }
+    findings.addAll(runner.findings());
+    sources.put(name, findings);
   }
 
   public void sink(String name, Sink sink) {

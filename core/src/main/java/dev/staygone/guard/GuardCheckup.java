@@ -4,9 +4,12 @@ import dev.staygone.gate.GuardRules;
 import dev.staygone.guard.tables.GuardRegistry;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.registry.SourceConfig;
+import dev.staygone.spi.Advice;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.PostgresTable;
 import dev.staygone.storage.sql.SqlReader;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +55,30 @@ public final class GuardCheckup {
             table ->
                 new GuardCheckup(name, table, new TableGuard(name, source.policy(), rules), seen)
                     .run());
+  }
+
+  /**
+   * The guards on a source's indexes, as of their last check. They are not in the config, so only
+   * the ledger knows of them.
+   */
+  public static List<DoctorFinding> ofIndexes(SourceLedger source) {
+    return source.read(tx -> GuardRegistry.in(tx).all()).stream()
+        .filter(entry -> !entry.sink().isEmpty())
+        .map(entry -> lastKnown(source, entry))
+        .toList();
+  }
+
+  private static DoctorFinding lastKnown(SourceLedger source, GuardRegistry.Entry entry) {
+    String name = NAME + " on sink " + entry.sink();
+    Advice fault = entry.fault();
+    return fault != null
+        ? new DoctorFinding(name, DoctorFinding.Grade.FAILED, fault.cause(), fault.nextStep())
+        : DoctorFinding.ok(
+            name,
+            "It was whole at %s. To check it now, run: staygone guard status %s"
+                .formatted(
+                    entry.checkedAt().truncatedTo(ChronoUnit.SECONDS),
+                    Guard.arguments(source, entry.sink())));
   }
 
   private DoctorFinding run() {
