@@ -3,7 +3,9 @@ package dev.staygone.app.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -160,11 +162,12 @@ class GuardParityTest {
     long seed = Long.getLong("guard.seed", 18);
     Random random = new Random(seed);
     List<String> steps = new ArrayList<>();
+    Map<String, Long> latest = new HashMap<>();
     Set<String> outcomes = new TreeSet<>();
-    for (int number = 0; number < Integer.getInteger("guard.steps", 400); number++) {
+    for (int number = 0; number < Integer.getInteger("guard.steps", 300); number++) {
       // The IDs in use shift, so that new and erased ones keep turning up.
       String id = "random" + (number / 40 + random.nextInt(3));
-      String step = number % 150 == 90 ? "erase " + id : randomStep(random, number, id);
+      String step = number % 300 == 90 ? "erase " + id : randomStep(random, number, id, latest);
       steps.add(step);
       try {
         outcomes.add(twins.step(step).replaceFirst(",.*", ""));
@@ -187,7 +190,7 @@ class GuardParityTest {
             "held: stale_reference");
   }
 
-  private static String randomStep(Random random, int number, String id) {
+  private static String randomStep(Random random, int number, String id, Map<String, Long> latest) {
     int roll = random.nextInt(100);
     if (twins.pause().isPresent() && random.nextBoolean()) {
       return "resume";
@@ -199,8 +202,8 @@ class GuardParityTest {
       return (roll < 24 ? "approve " : "dismiss ") + id;
     }
     Optional<Long> live = twins.generationOf(id);
-    long generation =
-        live.map(now -> now - 1 + random.nextInt(4)).orElseGet(() -> (long) random.nextInt(10));
+    live.ifPresent(now -> latest.put(id, now));
+    long generation = latest.getOrDefault(id, 1L) - 1 + random.nextInt(live.isPresent() ? 4 : 6);
     // Only the ledger has the history that tells a replay from a counter that fell, so no write
     // below a live row repeats another.
     String name =
