@@ -22,9 +22,12 @@ record GuardCopy(SourceLedger source, GuardDatabase database, GuardHome home) {
 
   /** A guard with a fault may not have shown its held rows to a search for a subject. */
   ErasableCopy.ReadBack erase(Set<Hash> keys, @Nullable Advice fault) {
-    Set<Hash> digests = new HashSet<>(source.read(tx -> ErasedDigests.in(tx).find(keys)).values());
+    boolean folds = GuardWitnesses.foldsCase(database, home);
+    Set<Hash> digests =
+        new HashSet<>(source.<List<Hash>>read(tx -> ErasedDigests.in(tx).find(keys, folds)));
     // The IDs here also find a record whose digest the ledger lacks.
-    idsAmong(keys).forEach(id -> digests.add(ErasedDigests.digestOf(id)));
+    idsAmong(keys)
+        .forEach(id -> digests.add(ErasedDigests.digestOf(folds ? ErasedDigests.fold(id) : id)));
     database.update(sql -> GuardWitnesses.bar(sql, home, digests));
     database.update(
         sql -> {

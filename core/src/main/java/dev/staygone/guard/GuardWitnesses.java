@@ -32,6 +32,7 @@ final class GuardWitnesses {
                         home.sql("select copied from ${guard}state where ledger = ?"), reader));
     // A position beyond the journal's end is from before the ledger was restored.
     long start = copied > source.read(JournalEntry::lastNumber) ? 0 : copied;
+    boolean folds = foldsCase(guard.database(), home);
     long resumed = source.read(ReadTransaction::state).resumed();
     guard
         .database()
@@ -57,7 +58,7 @@ final class GuardWitnesses {
               .filter(record -> record.state() == LifecycleState.ERASED)
               .map(LedgerRecord::key)
               .toList();
-      Collection<Hash> digests = source.read(tx -> ErasedDigests.in(tx).find(erased)).values();
+      Collection<Hash> digests = source.read(tx -> ErasedDigests.in(tx).find(erased, folds));
       // A record that was erased, or that only the journal knows, has no ID.
       List<LedgerRecord> named =
           records.stream()
@@ -74,6 +75,12 @@ final class GuardWitnesses {
                     page.get(page.size() - 1).number());
               });
     }
+  }
+
+  /** Whether the guard takes IDs that differ only in case for one record. */
+  static boolean foldsCase(GuardDatabase database, GuardHome home) {
+    return database.transaction(
+        sql -> home.has(sql, "state") && sql.exists(home.sql("${guard}state where folds_case")));
   }
 
   private static String readerName(SourceLedger source) {

@@ -37,6 +37,17 @@ record GuardedTable(
           "uuid",
           "boolean");
 
+  /** Types in whose text two values never differ only by case. */
+  private static final Set<String> CASELESS_TYPES =
+      Set.of(
+          "smallint",
+          "integer",
+          "bigint",
+          "uuid",
+          "date",
+          "timestamp with time zone",
+          "timestamp without time zone");
+
   /** One column, with SQL for its type and for that type's equality operator. */
   record Column(String name, String type, String baseType, String equality, boolean generated) {
     String sql() {
@@ -119,6 +130,19 @@ record GuardedTable(
 
   List<Column> idColumns() {
     return layout.idColumns().stream().map(this::column).toList();
+  }
+
+  /**
+   * Whether all the letters of its key are citext, so that IDs which differ only in case name one
+   * row.
+   */
+  boolean keyIgnoresCase() {
+    List<String> types =
+        idColumns().stream()
+            .map(Column::baseType)
+            .filter(type -> !CASELESS_TYPES.contains(type))
+            .toList();
+    return !types.isEmpty() && types.stream().allMatch(type -> type.endsWith(".citext"));
   }
 
   Problem refusal(String why, String nextStep) {

@@ -108,6 +108,7 @@ public final class TableGuard implements GuardKind {
     return rules == null
         ? ""
         : Stream.of(
+                table.keyIgnoresCase(),
                 rules.generation(),
                 rules.parent(),
                 rules.parentGeneration(),
@@ -161,7 +162,8 @@ public final class TableGuard implements GuardKind {
         home.sql(
             """
         insert into ${guard}witness (key, lookup)
-        select ${guard}key_of(digest), ${guard}lookup_of(digest) from unnest(?::text[]) id, ${guard}digest_of(id) digest
+        select ${guard}key_of(digest), ${guard}lookup_of(digest) from unnest(?::text[]) id, ${guard}state,
+              ${guard}digest_of(case when folds_case then lower(id collate "C") else id end) digest
         on conflict do nothing"""),
         (Object) ids);
   }

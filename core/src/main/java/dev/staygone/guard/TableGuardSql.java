@@ -22,6 +22,9 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
   Map<String, String> placeholders(SourcePolicy policy, boolean observe) {
     requireUsableKey();
     Map<String, String> values = new HashMap<>();
+    values.put("id", folded(table, table.layout().id()));
+    values.put("id_as_spelt", table.layout().id());
+    values.put("folds_case", String.valueOf(table.keyIgnoresCase()));
     values.put("generation", generation("t"));
     values.put("generation_literal", SqlText.literal(rules.generation()));
     values.put(
@@ -78,6 +81,14 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
         "cascade",
         parent != null && policy.cascade() && !observe ? cascade(table.column(parent)) : "");
     return values;
+  }
+
+  /**
+   * SQL for an ID as witnesses know it. It is the same as {@link ErasedDigests#fold} where the key
+   * ignores case.
+   */
+  static String folded(GuardedTable table, String id) {
+    return table.keyIgnoresCase() ? "lower(" + id + " collate \"C\")" : id;
   }
 
   /** Only a unique index makes a write wait for a deletion of the same ID. */
@@ -142,8 +153,10 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
     String parent = rules.parent();
     return parent == null
         ? "null::text"
-        : "(case when %s is not null then concat(%1$s) end collate \"C\")"
-            .formatted(parentKey(parent));
+        : folded(
+            table,
+            "(case when %s is not null then concat(%1$s) end collate \"C\")"
+                .formatted(parentKey(parent)));
   }
 
   private String parentGeneration() {

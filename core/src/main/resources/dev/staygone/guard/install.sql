@@ -25,6 +25,7 @@ create table if not exists ${guard}state (
   only_row boolean primary key default true check (only_row),
   format integer not null default 1,
   observe boolean,
+  folds_case boolean,
   settings text,
   script text,
   checksum text,
@@ -205,7 +206,8 @@ loop
   end if;
 end loop;
 
-update ${guard}state set observe = ${observe}, settings = ${settings_literal}, script = ${script_literal}, checksum = ${guard}checksum();
+update ${guard}state set observe = ${observe}, settings = ${settings_literal}, script = ${script_literal}, checksum = ${guard}checksum(),
+  folds_case = ${folds_case}, copied = case when folds_case = ${folds_case} then copied else 0 end;
 
 perform set_config('role', earlier_role, true), set_config('search_path', earlier_path, true), set_config('lock_timeout', earlier_timeout, true);
 end $guard$;

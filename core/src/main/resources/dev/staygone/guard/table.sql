@@ -193,7 +193,7 @@ begin
   if is_referential and not ${observe} then
     raise foreign_key_violation using message = format('staygone: a foreign key cannot give a row this key: %s', why);
   end if;
-  perform ${guard}refuse(why, id, key, cells, ${generation}, witness.generation, live_generation);
+  perform ${guard}refuse(why, ${id_as_spelt}, key, cells, ${generation}, witness.generation, live_generation);
   return ${observe};
 end $body$;
 

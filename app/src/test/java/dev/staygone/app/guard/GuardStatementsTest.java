@@ -29,6 +29,7 @@ class GuardStatementsTest {
     tables = new Tables(SHARED.home);
     job = tables.job;
     tables.plain("plain");
+    tables.shop.database.execute("create extension citext");
   }
 
   /** Leaves the live row "X-live" at 5, and a witness of "X-gone" at 6. */
@@ -217,12 +218,9 @@ class GuardStatementsTest {
       random | uuid         | 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11' | '{A0EEBC999C0B4EF8BB6D6BB9BD380A11}'
       moment | timestamptz  | '2024-03-01 12:00+00'                  | '2024-03-01 21:00'
       padded | character(5) | 'ab'                                   | 'ab  '
-      folded | citext       | 'Ab'                                   | 'Ab'
+      folded | citext       | 'Ab'                                   | 'aB'
       """)
   void aKeyIsKnownHoweverItsWriterSpellsIt(String name, String type, String key, String respelt) {
-    if (type.equals("citext")) {
-      tables.shop.database.execute("create extension citext");
-    }
     tables.owner.run(
         "create table %s (id %s primary key, name text, generation smallint)"
             .formatted(name, type));
@@ -237,6 +235,27 @@ class GuardStatementsTest {
     tables.approve(name);
     assertThat(job.query("select name from %s where id = %s".formatted(name, key)))
         .containsExactly("y");
+  }
+
+  @Test
+  void aKeyThatIgnoresCaseIsErasedAndReferredToInAnyCase() {
+    tables.owner.run(
+        "create table people (id citext primary key, name text, generation int, boss citext)");
+    tables.guard("people", "table: people, guard: {generation: generation, parent: boss}");
+    job.run(
+        "insert into people values ('Émile', 'x', 1), ('Boss', 'x', 1), ('Clerk', 'x', 1); delete from people where id <> 'clerk'");
+    SHARED.home.json(0, "erase", "people", "Émile");
+
+    assertThat(job.refusals("insert into people values ('Émile', 'x', 9), ('ÉMILE', 'x', 9)"))
+        .containsExactly("rejected: erased", "rejected: erased");
+    assertThat(job.refusals("insert into people values ('New', 'x', 1, 'BOSS')"))
+        .containsExactly("held: stale_reference");
+    assertThat(
+            job.refusals(
+                "update people set id = 'CLERK', generation = 2; update people set generation = 3"))
+        .isEmpty();
+    tables.approve("people");
+    assertThat(SHARED.home.live("people")).containsExactly("New");
   }
 
   @Test

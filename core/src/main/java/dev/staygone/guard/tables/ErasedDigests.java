@@ -13,8 +13,8 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * The digests of erased IDs. A guard names a record by a salted hash of its ID's digest, and may be
@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
  * no more than the record's key does.
  */
 public sealed class ErasedDigests {
+  private static final Pattern CAPITALS = Pattern.compile("[A-Z]+");
   private final SqlReader sql;
   final SourceLedger source;
 
@@ -47,18 +48,32 @@ public sealed class ErasedDigests {
     }
   }
 
-  /** By the record's key. */
-  public Map<Hash, Hash> find(Collection<Hash> keys) {
-    return sql
-        .listIn(
-            "select key, digest from staygone_erased_digest where source = ? and key"
-                + SqlReader.IN_LIST,
-            row -> Map.entry(row.hash(), row.hash()),
-            keys,
-            source.id())
-        .stream()
-        .collect(
-            Collectors.toMap(Map.Entry::getKey, one -> source.mask(one.getKey(), one.getValue())));
+  /**
+   * The ID as a guard on a key that ignores case knows it. Only A to Z change, since databases
+   * disagree about other letters.
+   */
+  public static String fold(String id) {
+    return CAPITALS.matcher(id).replaceAll(found -> found.group().toLowerCase(Locale.ROOT));
+  }
+
+  /** The digests of these records' IDs, or of their {@linkplain #fold folded} IDs. */
+  public List<Hash> find(Collection<Hash> keys, boolean folded) {
+    return sql.listIn(
+        "select key, "
+            + (folded ? "folded_digest" : "digest")
+            + " from staygone_erased_digest where source = ? and key"
+            + SqlReader.IN_LIST,
+        row -> mask(row.hash(), row.hash(), folded),
+        keys,
+        source.id());
+  }
+
+  /**
+   * The two digests have different pads, or together they would test a guessed ID without the hash
+   * key.
+   */
+  final Hash mask(Hash key, Hash digest, boolean folded) {
+    return source.mask(folded ? digestOf(key.toString()) : key, digest);
   }
 
   public static final class Writer extends ErasedDigests {
@@ -72,12 +87,16 @@ public sealed class ErasedDigests {
     public void keep(Collection<String> ids) {
       BulkInsert.run(
           sql,
-          "staygone_erased_digest (source, key, digest)",
+          "staygone_erased_digest (source, key, digest, folded_digest)",
           "on conflict do nothing",
           List.copyOf(ids),
           id -> {
             Hash key = source.keyOf(id);
-            return SqlReader.values(source.id(), key, source.mask(key, digestOf(id)));
+            return SqlReader.values(
+                source.id(),
+                key,
+                mask(key, digestOf(id), false),
+                mask(key, digestOf(fold(id)), true));
           });
     }
   }

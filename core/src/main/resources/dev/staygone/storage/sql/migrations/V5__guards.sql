@@ -13,11 +13,12 @@ create table if not exists staygone_guard (
   primary key (source, sink)
 );
 
--- What a guard needs to recognize an erased ID: a hash of it, encrypted with the hash key.
+-- What a guard needs to recognize an erased ID: a hash of it and of its lower case, encrypted with the hash key.
 create table if not exists staygone_erased_digest (
   source integer not null,
   key ${bytes} not null,
   digest ${bytes} not null,
+  folded_digest ${bytes} not null,
   primary key (source, key)
 ) ${clustered};
 
