@@ -115,6 +115,31 @@ class FilterTest {
   }
 
   @Test
+  void aRemovedLineThatLooksLikeALabelIsDropped() {
+    push("{'id':'a','generation':1,'text':'" + LEAVE + "'}");
+
+    assertThat(
+            fates(
+                "app",
+                "",
+                withText("a", "Salary: 90000\\n\\n" + LEAVE),
+                withText("a", "file_path: /srv/a.md\\n\\n" + LEAVE)))
+        .containsExactly("unmatched", "kept");
+  }
+
+  @Test
+  void nothingIsKeptOrToldWhileTheSourceHasOtherSettings() {
+    home.write("old/a.md", LEAVE);
+    home.write("new/a.md", LEAVE);
+    home.configure("sources: {catalog: {type: folder, path: old}}");
+    home.json(0, "sync");
+    api = new Client(home, "{catalog: {type: folder, path: new}}");
+
+    assertThat(fates("app", "", hit("a.md", ""))).containsExactly("unknown");
+    assertThat(fates("indexer", "", hit("a.md", ""))).containsExactly("refetching");
+  }
+
+  @Test
   void aSourceOfBareIdsHasNoStaleTextAndABodyMayHaveSeveralMegabytes() {
     push("{'id':'a','generation':1,'title':'Leave'}");
 

@@ -20,6 +20,11 @@ sealed interface ChunkComparison
     return false;
   }
 
+  /** Whether a loader has no cause to change or leave out a word. */
+  default boolean isPlainText() {
+    return false;
+  }
+
   /** Whether the chunk has the syntax of the record's fields, and so was not written by a model. */
   default boolean hasFieldSyntax(String chunk) {
     return false;

@@ -89,6 +89,11 @@ final class ProseComparison implements ChunkComparison {
     return kind != Kind.ENCODED && length() > 0;
   }
 
+  @Override
+  public boolean isPlainText() {
+    return kind == Kind.TEXT;
+  }
+
   private Match judgeDifference(Alignment closest) {
     if (kind == Kind.ENCODED) {
       return Match.UNSURE;

@@ -85,18 +85,21 @@ public final class RecordText {
   }
 
   /**
-   * For an unsure chunk: whether the record is prose that could be read, and lacks a sentence of
-   * the chunk or most of its phrases. That is so for a removed passage, but also for a summary.
+   * For an unsure chunk: whether the record is prose that could be read, and lacks a part of it.
+   * That is so for a removed passage, but also for a summary. Where a loader may have changed the
+   * text, the part must be a sentence or most of the phrases.
    */
   public boolean lacksPassageOf(String chunk) {
     String compared = asCompared(chunk);
     if (comparison == null || !comparison.isReadableProse() || Letters.of(compared).isEmpty()) {
       return false;
     }
+    boolean exact =
+        comparison.isPlainText() && !compared.contains("</") && !GARBLED.matcher(compared).find();
     try {
       return comparison.renderings(compared).stream()
           .map(rendering -> Alignment.first(rendering, compared))
-          .allMatch(RecordText::lacksPassage);
+          .allMatch(alignment -> !alignment.isWhole() && (exact || lacksPassage(alignment)));
     } catch (Alignment.TooCostly e) {
       return false;
     }
@@ -104,7 +107,7 @@ public final class RecordText {
 
   private static boolean lacksPassage(Alignment alignment) {
     Overlap overlap = new Overlap(alignment);
-    return !alignment.isWhole() && (overlap.inPhrases() < 0.5 || overlap.hasLostSentence());
+    return overlap.inPhrases() < 0.5 || overlap.hasLostSentence();
   }
 
   public Match match(String chunk) {
