@@ -144,7 +144,7 @@ public final class Audits {
     // The run that follows gives the records that are still gone their witnesses again.
     List<Guard> guards =
         AdoptedStore.guards(engine, foreign).onAdopted().stream()
-            .filter(guard -> guard.sink().equals(name) && guard.isRegistered())
+            .filter(guard -> guard.sink().equals(name) && guard.isRegistered() && !guard.isBroken())
             .toList();
     UndoReport report =
         FixUndo.run(

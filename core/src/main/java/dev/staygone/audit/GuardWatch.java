@@ -40,6 +40,11 @@ final class GuardWatch {
     if (guard == null || !source.read(store::isReady)) {
       return false;
     }
+    if (guard.isBroken()) {
+      backOff(now);
+      guard.read();
+      return false;
+    }
     long journal = source.read(JournalEntry::lastNumber);
     long held = new HeldChunks(guard).mark();
     if (held == heldSeen && journal == journalSeen && !rest.isOver(now)) {

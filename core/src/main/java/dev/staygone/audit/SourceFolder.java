@@ -29,6 +29,14 @@ public record SourceFolder(Path root) {
     return !name.matches("\\.*") && directory(root, name).isPresent();
   }
 
+  public boolean hasFile(String name) {
+    try {
+      return Files.isRegularFile(root.resolve(name));
+    } catch (InvalidPathException noPath) {
+      return false;
+    }
+  }
+
   private static Optional<Path> directory(Path parent, String name) {
     try {
       return Optional.of(parent.resolve(name)).filter(Files::isDirectory);

@@ -9,6 +9,7 @@ import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.storage.Pagination;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -67,9 +69,8 @@ final class ForeignScan {
   }
 
   /**
-   * A store that has no paths may hold a file from a subfolder under its bare name. If a live file
-   * has that name too, the record counts as held, but only the store's owner can tell which rows to
-   * remove.
+   * A store may hold a file from a subfolder under its bare name. If a live file has that name too,
+   * the record counts as held, but only the store's owner can tell which rows to remove.
    */
   private void lookByName(
       ForeignSink sink,
@@ -101,17 +102,42 @@ final class ForeignScan {
                   .filter(name -> byName.containsKey(source.keyOf(name)))
                   .ifPresent(name -> names.put(requireNonNull(raw), name));
             });
-    if (paths.sum() > 0) {
-      return;
+    if (paths.sum() > 0
+        && names.values().stream().anyMatch(files::isAtTheTop)
+        && !hasBareNames(sink, files, names.values())) {
+      names.values().removeIf(files::isAtTheTop);
     }
     names.forEach(
         (stored, name) -> {
           requireNonNull(byName.get(source.keyOf(name))).forEach(key -> held.put(key, source));
           mapped = true;
-          if (!files.anyIsNamed(name)) {
+          // Among paths it may be a new file at the top, which only a run can ask a remote source
+          // about.
+          if (!files.anyIsNamed(name)
+              && !files.isAtTheTop(name)
+              && (paths.sum() == 0 || files.isLocal())) {
             storedIds.add(stored);
           }
         });
+  }
+
+  /**
+   * Whether a store that has paths also has a subfolder's file, erased or live, under its name
+   * alone.
+   */
+  private static boolean hasBareNames(
+      ForeignSink sink, NestedFiles files, Collection<String> erasedNames) {
+    AtomicBoolean found = new AtomicBoolean(!erasedNames.stream().allMatch(files::isAtTheTop));
+    sink.store()
+        .scan(
+            raw -> {
+              if (!found.get()) {
+                bareName(sink, raw)
+                    .filter(name -> !files.isAtTheTop(name) && files.anyIsNamed(name))
+                    .ifPresent(name -> found.set(true));
+              }
+            });
+    return found.get();
   }
 
   private void look(String stored, String id, Set<Hash> keys) {

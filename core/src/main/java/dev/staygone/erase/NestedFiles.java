@@ -19,10 +19,12 @@ import java.util.stream.Stream;
  */
 final class NestedFiles {
   private final SourceLedger source;
+  private final Optional<SourceFolder> local;
   private final Set<String> folders = new HashSet<>();
 
   NestedFiles(SourceLedger source, Optional<SourceFolder> local) {
     this.source = source;
+    this.local = local;
     local.ifPresent(folder -> folder.walk(folders::add, name -> {}));
     Pagination.<LedgerRecord, Hash>items(
             Hash.ZERO,
@@ -39,8 +41,21 @@ final class NestedFiles {
     return id.substring(0, id.lastIndexOf('/') + 1);
   }
 
+  boolean isLocal() {
+    return local.isPresent();
+  }
+
   boolean isInAFolder(String id) {
     return folders.contains(folderOf(id));
+  }
+
+  /** Whether a file outside every subfolder has this name, so that the name is its path. */
+  boolean isAtTheTop(String name) {
+    return local.filter(folder -> folder.hasFile(name)).isPresent()
+        || source
+            .read(tx -> tx.records().find(source.keyOf(name)))
+            .filter(LedgerRecord::isLive)
+            .isPresent();
   }
 
   /** Whether a live record, at any depth, has this file name. */

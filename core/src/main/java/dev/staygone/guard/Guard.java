@@ -309,12 +309,17 @@ public final class Guard {
 
   private ErasableCopy.ReadBack erase(
       GuardDatabase database, GuardHome home, Set<Hash> keys, @Nullable Advice fault) {
-    ErasableCopy.ReadBack found = new GuardCopy(source, database, home).erase(keys, fault);
-    return fault != null
-        ? found
-        : kind.awaitWriters(new InstalledGuard(source, sink, database, home, database.describe()))
-            .map(why -> ErasableCopy.ReadBack.pending(why.cause() + " " + why.nextStep()))
-            .orElse(found);
+    GuardCopy copy = new GuardCopy(source, database, home);
+    if (fault != null) {
+      return copy.erase(keys, fault);
+    }
+    InstalledGuard installed =
+        new InstalledGuard(source, sink, database, home, database.describe());
+    kind.dropAliases(installed, keys);
+    ErasableCopy.ReadBack found = copy.erase(keys, null);
+    return kind.awaitWriters(installed)
+        .map(why -> ErasableCopy.ReadBack.pending(why.cause() + " " + why.nextStep()))
+        .orElse(found);
   }
 
   /** Runs work on the installed guard. */

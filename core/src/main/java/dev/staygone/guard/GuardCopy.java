@@ -84,7 +84,7 @@ record GuardCopy(SourceLedger source, GuardDatabase database, GuardHome home) {
     }
   }
 
-  private Set<String> idsAmong(Set<Hash> keys) {
+  Set<String> idsAmong(Set<Hash> keys) {
     Set<String> found = new HashSet<>();
     Pagination.<Map.Entry<Hash, String>, Hash>items(
             Hash.ZERO,

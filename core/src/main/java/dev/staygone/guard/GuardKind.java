@@ -2,10 +2,12 @@ package dev.staygone.guard;
 
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.spi.Advice;
+import dev.staygone.spi.Hash;
 import dev.staygone.storage.sql.SqlWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between a guard on an application's table and one on an index. */
@@ -48,6 +50,9 @@ interface GuardKind {
   default Optional<Advice> awaitWriters(InstalledGuard guard) {
     return Optional.empty();
   }
+
+  /** Drops the rows that it may hold of these erased records under other IDs. */
+  default void dropAliases(InstalledGuard guard, Set<Hash> erased) {}
 
   /** The rows whose parent was deleted. */
   default GuardStatus.@Nullable Orphans orphans(InstalledGuard guard) {

@@ -148,7 +148,7 @@ writes as (
   select distinct on (generation) key, id, at, actor from dropped
   where chunk = (select chunk from dropped group by chunk order by count(distinct generation) desc limit 1))
 insert into ${guard}log (key, id, at, actor, reason, witness_generation)
-select *, 'older_than_witness', ?::bigint from writes order by at desc limit ?"""
+select *, 'older_than_witness', ?::bigint from writes order by at desc limit ? on conflict do nothing"""
                                       .formatted(MICROS)),
                           records,
                           held ->

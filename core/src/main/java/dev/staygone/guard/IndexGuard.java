@@ -2,22 +2,28 @@ package dev.staygone.guard;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.staygone.audit.tables.ErasedNames;
 import dev.staygone.gate.DeletionCause;
 import dev.staygone.guard.tables.ErasedDigests;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.ForeignStore;
+import dev.staygone.spi.Hash;
 import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Sink;
+import dev.staygone.storage.Pagination;
 import dev.staygone.storage.sql.SqlWriter;
+import dev.staygone.work.Batches;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -110,6 +116,12 @@ public final class IndexGuard implements GuardKind {
     Map<String, String> values = new HashMap<>(rules(table));
     values.put("trigger", GuardHome.triggerName(label(), ""));
     values.put("holds", String.valueOf(adopted));
+    // An observing guard never fails a write.
+    values.put(
+        "catch",
+        observe
+            ? "exception when others then raise warning 'staygone: the observing guard met error %, and let the row pass', sqlstate; return true;"
+            : "");
     if (table.layout().index() instanceof PostgresTable.Managed managed) {
       values.put("chunk", "null::text");
       values.put(
@@ -195,10 +207,46 @@ delete from ${guard}hold where at < to_timestamp(? / 1000.0) and digest in (sele
                   home.sql(
 """
 with dropped as (delete from ${guard}hold where at < to_timestamp(? / 1000.0) returning key, id, at, actor, reason)
-insert into ${guard}log (key, id, at, actor, reason) select distinct on (key) * from dropped order by key, at desc"""),
+insert into ${guard}log (key, id, at, actor, reason) select distinct on (key) * from dropped order by key, at desc
+                    on conflict do nothing"""),
                   now.minus(source.policy().purgeAfter()));
             });
     GuardLog.drain(guard);
+  }
+
+  /**
+   * Some pipelines store a file under its name alone. A live record's rows are left to the scan of
+   * the table.
+   */
+  @Override
+  public void dropAliases(InstalledGuard guard, Set<Hash> erased) {
+    if (!adopted || !spelling.prefixes().contains("")) {
+      return;
+    }
+    Set<Hash> names = new HashSet<>();
+    for (List<Hash> page : Batches.of(List.copyOf(erased), Pagination.SIZE)) {
+      names.addAll(
+          source.read(
+              tx -> {
+                Set<Hash> found = new HashSet<>(ErasedNames.of(tx, source, page).keySet());
+                tx.records().find(List.copyOf(found)).values().stream()
+                    .filter(LedgerRecord::isLive)
+                    .forEach(live -> found.remove(live.key()));
+                return found;
+              }));
+    }
+    for (String id : new GuardCopy(source, guard.database(), guard.home()).idsAmong(names)) {
+      guard
+          .database()
+          .update(
+              sql ->
+                  sql.update(
+                      guard
+                          .home()
+                          .sql(
+                              "delete from ${guard}hold where key = ${guard}key_of(${guard}digest_of(?)) and strpos(stored_id, '/') = 0"),
+                      id));
+    }
   }
 
   @Override

@@ -2,7 +2,8 @@
 -- If an update would have taken the row from another record, it has that record's key too.
 alter table ${guard}hold add if not exists stored_id text, add if not exists chunk bytea, add if not exists taken_from bytea;
 alter table ${guard}hold alter stored_id set statistics 0, alter chunk set statistics 0;
-create index if not exists ${local}log_key on ${guard}log (key, at);
+-- A record's rows in one transaction count as one write.
+create unique index if not exists ${local}log_write on ${guard}log (key, at);
 
 -- The transactions that were writing when the latest witnesses came, and may have missed them.
 create table if not exists ${guard}overlap (writer text primary key);
@@ -133,14 +134,14 @@ begin
     insert into ${guard}hold (digest, key, id, actor, reason, generation, cells, stored_id, chunk, taken_from)
       values (uuid_send(gen_random_uuid()), row_key, row_id, ${guard}writer(), 'unclear_intent', pg_current_xact_id()::text::bigint,
         ${guard}cells_of(relation, t), ${id}, ${guard}chunk_of(t), ${guard}key_of(${guard}digest_of(old_id)));
-  -- A record's rows in one transaction count as one write.
-  elsif not exists (select from ${guard}log l where l.key = row_key and l.at = now()) then
+  else
     insert into ${guard}log (key, id, at, actor, reason, observed)
-      values (row_key, row_id, now(), ${guard}writer(), 'older_than_witness', ${observe});
+      values (row_key, row_id, now(), ${guard}writer(), 'older_than_witness', ${observe}) on conflict do nothing;
   end if;
   raise notice 'staygone: a row % %: its record was deleted', case when ${observe} then 'would be' else 'was' end, outcome
     using detail = format('Its ID is %L.', row_id);
   return ${observe};
+${catch}
 end $body$;
 
 -- The trigger functions keep their plans for the session, and a plan that was made while there were few witnesses

@@ -198,6 +198,25 @@ class OneLineAuditTest {
   }
 
   @Test
+  void anErasureFindsABareNameAmongPathsAndSparesAFileAtTheTop() throws Exception {
+    storeNamesOfAFlatFolder();
+    home.text(0, line("adopt"));
+    for (int n : List.of(1, 2)) {
+      home.write("handbook/hr/" + n + ".md", text(n));
+      sql("insert into chunks values ('hr/" + n + ".md', '" + text(n) + "')");
+    }
+    home.text(0, "sync");
+    home.text(0, "erase", "handbook", "hr/1.md");
+    assertThat(sql()).isEqualTo(31);
+
+    home.write("handbook/hr/bare.md", "Stored under its name.");
+    sql("insert into chunks values ('bare.md', 'Stored under its name.')");
+    home.text(0, "sync");
+    home.text(0, "erase", "handbook", "hr/bare.md");
+    assertThat(sql()).isEqualTo(31);
+  }
+
+  @Test
   void anErasureFindsABareNameEvenIfTheFolderIsGone() throws Exception {
     storeNamesOfAFlatFolder();
     home.text(0, line("adopt"));

@@ -248,6 +248,56 @@ class IndexGuardTest {
   }
 
   @Test
+  void twoGuardsShareAPartitionedTableAndAPushedRecordReturnsByItsWriter() {
+    Shop shop = new Shop(home, "", "");
+    shop.as(
+        shop.owner,
+"""
+create table chunks ("wh?o" text, doc text, body text) partition by list ("wh?o");
+create table rest partition of chunks default""");
+    String sink =
+        "  %s: {type: pgvector, url: \"%s\", managed: deletions, sources: [%s], table: chunks, id_column: doc, text_column: \"\", filter: {\"wh?o\": \"%s\"}}";
+    String url = shop.database.urlAs(shop.owner);
+    home.write("handbook/hr/a.md", "Kept.");
+    home.write("handbook/b.md", "Also kept.");
+    home.configure(
+        "sources:",
+        "  catalog: {type: push, recreate_writers: [admin]}",
+        "  docs: {type: folder, path: handbook}",
+        "sinks:",
+        sink.formatted("one", url, "catalog", "it's 100%"),
+        sink.formatted("two", url, "docs", "b"));
+    home.push(
+        0,
+        "admin",
+        "{\"id\": \"x\", \"generation\": 1, \"text\": \"One\"}",
+        "{\"id\": \"y\", \"generation\": 1, \"text\": \"Two\"}");
+    shop.as(
+        shop.owner,
+        "insert into chunks values ('it''s 100%', 'y', 'Two'), ('b', 'b.md', 'Also kept.'), ('b', 'a.md', 'Kept.')");
+    home.json(0, "guard", "install", "catalog", "--sink", "one");
+    home.json(0, "guard", "install", "docs", "--sink", "two");
+    home.push(0, "admin", "{\"id\": \"x\", \"generation\": 2, \"op\": \"delete\"}");
+    home.json(0, "sync");
+    assertThat(
+            shop.as(
+                shop.owner,
+                "insert into rest values ('it''s 100%', 'x', 'Back'), ('c', 'x', 'Other')"))
+        .containsExactly(HELD);
+    home.push(
+        0, "admin", "{\"id\": \"x\", \"generation\": 3, \"text\": \"Back\", \"recreate\": true}");
+    assertThat(shop.query("select body from chunks where doc = 'x' and \"wh?o\" <> 'c'"))
+        .containsExactly("Back");
+
+    assertThat(home.folder.resolve("handbook/hr/a.md").toFile().delete()).isTrue();
+    home.run("sync");
+    assertThat(shop.as(shop.owner, "insert into chunks values ('b', 'a.md', 'MARKbare')"))
+        .containsExactly(HELD);
+    home.json(0, "erase", "docs", "hr/a.md");
+    assertThat(shop.database.filesHolding("MARKbare")).isEmpty();
+  }
+
+  @Test
   void inAnyOrderNoGhostIsSeenAndNoReturnIsLost() {
     Handbook book =
         new Handbook(home, Handbook.COLUMNS, ", stop: {max_rejections: 1000}").guarded();
