@@ -35,7 +35,9 @@ record GuardedTable(
           "bigint",
           "numeric",
           "uuid",
-          "boolean");
+          "boolean",
+          "json",
+          "jsonb");
 
   /** Types in whose text two values never differ only by case. */
   private static final Set<String> CASELESS_TYPES =
