@@ -1,6 +1,5 @@
 package dev.staygone.bench;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.staygone.fixtures.TestPostgres;
 import java.sql.Connection;
@@ -8,9 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
@@ -68,30 +65,29 @@ final class TwinTables implements AutoCloseable {
   }
 
   /**
-   * Commits each numbered batch to both tables, which take turns to go first. Returns the pair with
-   * the median ratio, so that a busy moment of the machine counts for neither.
+   * Commits each numbered batch to one table and then the other, so that neither finds the caches
+   * warmer. Returns the pair with the median ratio, which a busy moment of the machine hardly
+   * moves.
    */
   Comparison.Round medianPair(int first, int batches, int rowsEach, IntFunction<Batch> numbered)
       throws SQLException {
     List<Comparison.Round> pairs = new ArrayList<>();
     for (int number = first; number < first + batches; number++) {
       Batch batch = numbered.apply(number);
-      Map<String, Long> nanos = new HashMap<>();
-      for (String table : number % 2 == 0 ? List.of(GUARDED, PLAIN) : List.of(PLAIN, GUARDED)) {
-        long start = System.nanoTime();
-        int changed = batch.write(writer, table);
-        writer.commit();
-        nanos.put(table, System.nanoTime() - start);
-        if (changed != rowsEach) {
-          throw new IllegalStateException("A batch changed " + changed + " rows of " + table);
-        }
-      }
-      pairs.add(
-          new Comparison.Round(
-              requireNonNull(nanos.get(GUARDED)), requireNonNull(nanos.get(PLAIN))));
+      pairs.add(new Comparison.Round(time(batch, GUARDED, rowsEach), time(batch, PLAIN, rowsEach)));
     }
     pairs.sort(Comparator.comparingDouble(Comparison.Round::ratio));
     return pairs.get((pairs.size() - 1) / 2);
+  }
+
+  private long time(Batch batch, String table, int rows) throws SQLException {
+    long start = System.nanoTime();
+    int changed = batch.write(writer, table);
+    writer.commit();
+    if (changed != rows) {
+      throw new IllegalStateException("A batch changed " + changed + " rows of " + table);
+    }
+    return System.nanoTime() - start;
   }
 
   @Override
