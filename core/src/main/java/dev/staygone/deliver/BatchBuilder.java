@@ -156,7 +156,10 @@ final class BatchBuilder {
             record.revision(),
             content.title(),
             ((ContentProcessor.Chunks) result).chunks(),
-            record.readers());
+            record.readers(),
+            List.of(),
+            content.fields(),
+            List.of());
     return PreparedChange.put(item, revision);
   }
 }

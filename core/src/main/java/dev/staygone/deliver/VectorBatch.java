@@ -49,7 +49,9 @@ final class VectorBatch {
               revision.title(),
               pieces,
               revision.readers(),
-              vectors));
+              vectors,
+              revision.fields(),
+              List.of()));
     }
   }
 

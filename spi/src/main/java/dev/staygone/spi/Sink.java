@@ -1,6 +1,7 @@
 package dev.staygone.spi;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -161,6 +162,8 @@ public interface Sink extends AutoCloseable {
    * One revision of a record, ready to index.
    *
    * @param vectors one for each chunk where the sink takes vectors, and otherwise none
+   * @param fields the record's other data
+   * @param places one for each chunk, or none where no chunk has a heading or a page
    */
   record Revision(
       String source,
@@ -169,10 +172,27 @@ public interface Sink extends AutoCloseable {
       String title,
       List<String> chunks,
       Readers readers,
-      List<float[]> vectors) {
+      List<float[]> vectors,
+      Map<String, String> fields,
+      List<ChunkPlace> places) {
+    public Revision(
+        String source,
+        String id,
+        long number,
+        String title,
+        List<String> chunks,
+        Readers readers,
+        List<float[]> vectors) {
+      this(source, id, number, title, chunks, readers, vectors, Map.of(), List.of());
+    }
+
     public Revision(
         String source, String id, long number, String title, List<String> chunks, Readers readers) {
       this(source, id, number, title, chunks, readers, List.of());
+    }
+
+    public ChunkPlace placeOf(int position) {
+      return places.isEmpty() ? ChunkPlace.NONE : places.get(position);
     }
   }
 
@@ -280,6 +300,24 @@ public interface Sink extends AutoCloseable {
      * none is left. The query is plain text, never syntax, and any of its words may match.
      */
     void search(String query, Predicate<Match> wantsMore);
+
+    /** The same, and it may leave out the records that do not pass the filter. */
+    default void search(String query, SearchFilter filter, Predicate<Match> wantsMore) {
+      search(query, wantsMore);
+    }
+
+    /**
+     * One revision's chunks from a position up to, and not including, another. There are none if
+     * the index has another revision.
+     */
+    default List<Passage> passages(Hash key, long revision, int from, int to) {
+      return List.of();
+    }
+
+    /** One revision's chunks that match the query, best first. */
+    default List<Passage> bestPassages(Hash key, long revision, String query, int limit) {
+      return List.of();
+    }
   }
 
   /** Vector search over what has been applied in {@link ConnectorContext#space}. */
@@ -289,8 +327,29 @@ public interface Sink extends AutoCloseable {
      * until {@code wantsMore} returns false or none is left.
      */
     void search(float[] query, float floor, Predicate<Match> wantsMore);
+
+    /** The same, and it may leave out the records that do not pass the filter. */
+    default void search(
+        float[] query, float floor, SearchFilter filter, Predicate<Match> wantsMore) {
+      search(query, floor, wantsMore);
+    }
   }
 
   /** A record's best chunk. The engine checks it against the ledger before anyone sees it. */
-  record Match(Hash key, String source, long revision, String title, String text, float score) {}
+  record Match(
+      Hash key,
+      String source,
+      long revision,
+      String title,
+      String text,
+      float score,
+      int position,
+      ChunkPlace place) {
+    public Match(Hash key, String source, long revision, String title, String text, float score) {
+      this(key, source, revision, title, text, score, 0, ChunkPlace.NONE);
+    }
+  }
+
+  /** One chunk of a record, with its position from 0. */
+  record Passage(int position, String text, ChunkPlace place) {}
 }

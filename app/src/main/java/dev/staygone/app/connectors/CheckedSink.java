@@ -4,6 +4,7 @@ import dev.staygone.gate.Change;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.PostgresTable;
+import dev.staygone.spi.SearchFilter;
 import dev.staygone.spi.Sink;
 import java.util.Collections;
 import java.util.List;
@@ -81,20 +82,14 @@ final class CheckedSink implements Sink {
   public Optional<KeywordIndex> keywordIndex() {
     return calls
         .describe(sink::keywordIndex, Optional.<KeywordIndex>empty())
-        .map(
-            index ->
-                (query, wantsMore) ->
-                    calls.runWith(call -> index.search(query, wrapped(call, wantsMore))));
+        .map(CheckedKeywords::new);
   }
 
   @Override
   public Optional<VectorIndex> vectorIndex() {
     return calls
         .describe(sink::vectorIndex, Optional.<VectorIndex>empty())
-        .map(
-            index ->
-                (query, floor, wantsMore) ->
-                    calls.runWith(call -> index.search(query, floor, wrapped(call, wantsMore))));
+        .map(CheckedVectors::new);
   }
 
   @Override
@@ -129,6 +124,53 @@ final class CheckedSink implements Sink {
       call.back(() -> more[0] = wantsMore.test(calls.present(match)));
       return more[0];
     };
+  }
+
+  private final class CheckedKeywords implements KeywordIndex {
+    private final KeywordIndex index;
+
+    CheckedKeywords(KeywordIndex index) {
+      this.index = index;
+    }
+
+    @Override
+    public void search(String query, Predicate<Match> wantsMore) {
+      search(query, SearchFilter.NONE, wantsMore);
+    }
+
+    @Override
+    public void search(String query, SearchFilter filter, Predicate<Match> wantsMore) {
+      calls.runWith(call -> index.search(query, filter, wrapped(call, wantsMore)));
+    }
+
+    @Override
+    public List<Passage> passages(Hash key, long revision, int from, int to) {
+      return calls.call(() -> calls.copyOf(index.passages(key, revision, from, to)));
+    }
+
+    @Override
+    public List<Passage> bestPassages(Hash key, long revision, String query, int limit) {
+      return calls.call(() -> calls.copyOf(index.bestPassages(key, revision, query, limit)));
+    }
+  }
+
+  private final class CheckedVectors implements VectorIndex {
+    private final VectorIndex index;
+
+    CheckedVectors(VectorIndex index) {
+      this.index = index;
+    }
+
+    @Override
+    public void search(float[] query, float floor, Predicate<Match> wantsMore) {
+      search(query, floor, SearchFilter.NONE, wantsMore);
+    }
+
+    @Override
+    public void search(
+        float[] query, float floor, SearchFilter filter, Predicate<Match> wantsMore) {
+      calls.runWith(call -> index.search(query, floor, filter, wrapped(call, wantsMore)));
+    }
   }
 
   private final class CheckedInventory implements FullInventory {
