@@ -306,6 +306,11 @@ public interface Sink extends AutoCloseable {
       search(query, wantsMore);
     }
 
+    /** Whether the query has a quoted phrase, which every match then holds. */
+    default boolean hasPhrase(String query) {
+      return false;
+    }
+
     /**
      * One revision's chunks from a position up to, and not including, another. There are none if
      * the index has another revision.
@@ -335,7 +340,12 @@ public interface Sink extends AutoCloseable {
     }
   }
 
-  /** A record's best chunk. The engine checks it against the ledger before anyone sees it. */
+  /**
+   * A record's best chunk. The engine checks it against the ledger before anyone sees it.
+   *
+   * @param exact whether the record holds an identifier or a number of the query whole. No match by
+   *     meaning is ranked above it.
+   */
   record Match(
       Hash key,
       String source,
@@ -344,7 +354,20 @@ public interface Sink extends AutoCloseable {
       String text,
       float score,
       int position,
-      ChunkPlace place) {
+      ChunkPlace place,
+      boolean exact) {
+    public Match(
+        Hash key,
+        String source,
+        long revision,
+        String title,
+        String text,
+        float score,
+        int position,
+        ChunkPlace place) {
+      this(key, source, revision, title, text, score, position, place, false);
+    }
+
     public Match(Hash key, String source, long revision, String title, String text, float score) {
       this(key, source, revision, title, text, score, 0, ChunkPlace.NONE);
     }

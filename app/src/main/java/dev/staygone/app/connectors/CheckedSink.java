@@ -144,6 +144,11 @@ final class CheckedSink implements Sink {
     }
 
     @Override
+    public boolean hasPhrase(String query) {
+      return calls.call(() -> index.hasPhrase(query));
+    }
+
+    @Override
     public List<Passage> passages(Hash key, long revision, int from, int to) {
       return calls.call(() -> calls.copyOf(index.passages(key, revision, from, to)));
     }
