@@ -7,6 +7,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
@@ -22,10 +23,10 @@ final class ParserMain {
   private ParserMain() {}
 
   public static void main(String[] args) {
-    serve(request -> Parsers.text(request.format(), request.bytes()));
+    serve(request -> Parsers.blocks(request.format(), request.bytes()));
   }
 
-  static void serve(Function<ParserProtocol.Request, String> parser) {
+  static void serve(Function<ParserProtocol.Request, List<Block>> parser) {
     DataOutputStream answers =
         new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
     System.setOut(System.err);
@@ -59,12 +60,12 @@ final class ParserMain {
   }
 
   private static void answer(
-      Function<ParserProtocol.Request, String> parser,
+      Function<ParserProtocol.Request, List<Block>> parser,
       ParserProtocol.Request request,
       DataOutputStream answers)
       throws IOException {
     try {
-      ParserProtocol.writeChunks(answers, Chunker.chunk(parser.apply(request)));
+      ParserProtocol.writeBlocks(answers, parser.apply(request));
     } catch (UnreadableDocument document) {
       ParserProtocol.writeFailure(answers, document.reason());
     } catch (StackOverflowError e) {

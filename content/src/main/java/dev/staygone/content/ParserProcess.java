@@ -54,15 +54,15 @@ final class ParserProcess {
     }
   }
 
-  /** Returns the document's chunks, or nothing if the process died for an unknown reason. */
-  Optional<List<String>> parse(DocumentFormat format, byte[] bytes) {
+  /** Returns the document's blocks, or nothing if the process died for an unknown reason. */
+  Optional<List<Block>> parse(DocumentFormat format, byte[] bytes) {
     ready = false;
     CompletableFuture<Void> alarm = killAfter(timeout);
     try {
       ParserProtocol.writeRequest(requests, new ParserProtocol.Request(format, bytes));
-      List<String> chunks = ParserProtocol.readAnswer(answers);
+      List<Block> blocks = ParserProtocol.readAnswer(answers);
       ready = true;
-      return Optional.of(chunks);
+      return Optional.of(blocks);
     } catch (UnreadableDocument document) {
       // A stack overflow can leave a class half initialised, which would fail later documents.
       ready = document.reason() != UnreadableReason.TOO_DEEP;

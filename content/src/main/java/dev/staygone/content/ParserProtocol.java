@@ -1,5 +1,7 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -14,7 +16,7 @@ final class ParserProtocol {
 
   private static final int GREETING = 0x53746179;
 
-  /** Sent in place of the number of chunks if the document is unreadable. */
+  /** Sent in place of the number of blocks if the document is unreadable. */
   private static final int REFUSED = -1;
 
   private ParserProtocol() {}
@@ -44,10 +46,15 @@ final class ParserProtocol {
     return new Request(format, bytes);
   }
 
-  static void writeChunks(DataOutputStream out, List<String> chunks) throws IOException {
-    out.writeInt(chunks.size());
-    for (String chunk : chunks) {
-      out.writeUTF(chunk);
+  static void writeBlocks(DataOutputStream out, List<Block> blocks) throws IOException {
+    out.writeInt(blocks.size());
+    for (Block block : blocks) {
+      byte[] text = block.text().getBytes(UTF_8);
+      out.writeUTF(block.kind().name());
+      out.writeInt(text.length);
+      out.write(text);
+      out.writeInt(block.level());
+      out.writeInt(block.page());
     }
     out.flush();
   }
@@ -58,16 +65,19 @@ final class ParserProtocol {
     out.flush();
   }
 
-  /** Returns the chunks, or throws {@link UnreadableDocument}. */
-  static List<String> readAnswer(DataInputStream in) throws IOException {
+  /** Returns the blocks, or throws {@link UnreadableDocument}. */
+  static List<Block> readAnswer(DataInputStream in) throws IOException {
     int count = in.readInt();
     if (count == REFUSED) {
       throw new UnreadableDocument(UnreadableReason.valueOf(in.readUTF()));
     }
-    List<String> chunks = new ArrayList<>();
-    while (chunks.size() < count) {
-      chunks.add(in.readUTF());
+    List<Block> blocks = new ArrayList<>();
+    while (blocks.size() < count) {
+      Block.Kind kind = Block.Kind.valueOf(in.readUTF());
+      byte[] text = new byte[in.readInt()];
+      in.readFully(text);
+      blocks.add(new Block(kind, new String(text, UTF_8), in.readInt(), in.readInt()));
     }
-    return Collections.unmodifiableList(chunks);
+    return Collections.unmodifiableList(blocks);
   }
 }

@@ -2,6 +2,7 @@ package dev.staygone.content;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.apache.tika.exception.EncryptedDocumentException;
 import org.apache.tika.exception.TikaException;
 import org.apache.tika.extractor.EmbeddedDocumentExtractor;
@@ -18,8 +19,9 @@ final class Parsers {
   private Parsers() {}
 
   /** Returns all of a document's text, or throws {@link UnreadableDocument}. */
-  static String text(DocumentFormat format, byte[] bytes) {
-    TextCollector text = new TextCollector(format);
+  static List<Block> blocks(DocumentFormat format, byte[] bytes) {
+    BlockWriter out = new BlockWriter();
+    XhtmlBlocks text = new XhtmlBlocks(out, format);
     ParseContext context = new ParseContext();
     context.set(EmbeddedDocumentExtractor.class, new NoAttachments());
     try {
@@ -31,7 +33,7 @@ final class Parsers {
         case RTF -> WordText.parseRtf(bytes, text, context);
         case TEXT -> throw new AssertionError("Plain text needs no parser.");
       }
-      return text.all();
+      return out.blocks();
     } catch (IOException | SAXException | TikaException | RuntimeException e) {
       throw new UnreadableDocument(reasonFor(e));
     }

@@ -3,6 +3,7 @@ package dev.staygone.content;
 import dev.staygone.processing.ContentProcessor;
 import dev.staygone.spi.Body;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * Parses and chunks text, Markdown, HTML, PDF and Word. It is safe to share between threads, and
@@ -59,6 +60,9 @@ public final class TextProcessor implements ContentProcessor {
     DocumentFormat format = DocumentFormat.of(document.name(), bytes);
     return format == DocumentFormat.TEXT
         ? Chunker.chunk(TextDecoder.reader(bytes))
-        : pool.parse(format, bytes);
+        : Chunker.chunk(
+            pool.parse(format, document).stream()
+                .map(Block::text)
+                .collect(Collectors.joining("\n\n")));
   }
 }

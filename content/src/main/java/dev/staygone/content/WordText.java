@@ -104,7 +104,8 @@ final class WordText {
     for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
       if (TEXT_PART.matcher(entry.getName()).matches()) {
         try (InputStream part = zip.getInputStream(entry)) {
-          XMLReaderUtils.parseSAX(part, new TextCollector(DocumentFormat.WORD), context);
+          XMLReaderUtils.parseSAX(
+              part, new XhtmlBlocks(new BlockWriter(), DocumentFormat.WORD), context);
         }
       }
     }

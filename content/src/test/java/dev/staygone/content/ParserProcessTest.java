@@ -30,7 +30,10 @@ class ParserProcessTest {
   /** A real worker whose parser does what the document says. */
   static final class Obedient {
     public static void main(String[] args) {
-      ParserMain.serve(request -> obey(new String(request.bytes(), UTF_8)));
+      ParserMain.serve(
+          request ->
+              List.of(
+                  new Block(Block.Kind.PARAGRAPH, obey(new String(request.bytes(), UTF_8)), 0, 0)));
     }
 
     private static String obey(String order) {

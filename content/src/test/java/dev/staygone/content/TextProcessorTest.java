@@ -124,7 +124,7 @@ class TextProcessorTest {
         """;
 
     assertThat(chunks("saved-page", page.getBytes(UTF_8)))
-        .containsExactly("Hand\u00adbook\n\none\n\ntwo & three\nfour\n\nfive six\n\nseven eight");
+        .containsExactly("Handbook\n\none\n\ntwo & three\nfour\n\nfive | six\n\nseven eight");
   }
 
   @ParameterizedTest
@@ -185,7 +185,7 @@ class TextProcessorTest {
             });
 
     assertThat(text("a.docx", docx).split("\\s+", -1))
-        .containsExactly("top", "naïve", "東京", "left", "right");
+        .containsExactly("top", "naïve", "東京", "left", "|", "right");
   }
 
   @Test
