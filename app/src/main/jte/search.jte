@@ -2,22 +2,28 @@
 @import dev.staygone.app.console.SearchScreen
 @import dev.staygone.app.console.DisplayFormat
 @import dev.staygone.spi.Advice
+@import java.util.Map
 @param PageLayout frame
 @param SearchScreen.Page page
 @template.part.layout(frame = frame, title = "Search", body = @`
   <h1>Search</h1>
   <form class="card fields" action="/search" role="search">
-    <label class="wide">Words <input type="search" name="q" value="${page.query()}" required autocomplete="off"></label>
-    <label>As (empty: ${page.seesEverything() ? "unrestricted" : "only what everyone may read"}) <input name="as" value="${page.principals()}" placeholder="user:1042, group:hr"></label>
+    <label class="wide">Words <input type="search" name="q" value="${page.form().query()}" required autocomplete="off"></label>
+    <label>As (empty: ${page.seesEverything() ? "unrestricted" : "only what everyone may read"}) <input name="as" value="${page.form().principals()}" placeholder="user:1042, group:hr"></label>
+    <label>Source <select name="source"><option value="">All</option>@template.part.options(page.sources(), page.form().source())</select></label>
+    @for(String condition : page.form().conditions())
+      <label>Where <input name="where" value="${condition}"></label>
+    @endfor
+    <label>Where <input name="where" placeholder="dept=hr" pattern="[^=]+=.*" title="FIELD=VALUE"></label>
     <button class="primary">Search</button>
   </form>
   @for(Advice warning : page.warnings())
     @template.part.advice(warning)
   @endfor
-  @if(page.query().isBlank())
-    <p class="quiet">Type some words. Each hit is checked against the ledger, so nothing deleted is shown. Name principals to see what they may read.</p>
+  @if(page.form().query().isBlank())
+    <p class="quiet">Type some words, and put a phrase in double quotes. Each hit is checked against the ledger, so nothing deleted is shown. Name principals to see what they may read.</p>
   @elseif(page.hits().isEmpty())
-    <p class="card">No live record matches${page.principals().isEmpty() ? "" : " that they may read"}. To learn why a known record is missing, <a href="/records">find it by its ID</a>.</p>
+    <p class="card">No live record matches${page.form().principals().isEmpty() ? "" : " that they may read"}. To learn why a known record is missing, <a href="/records">find it by its ID</a>.</p>
   @else
     <section class="card">
       <ol class="rows">
@@ -25,7 +31,20 @@
           <li>
             <a href="${found.address()}"><strong>${found.hit().title().isEmpty() ? found.hit().id() : DisplayFormat.excerpt(found.hit().title(), 200)}</strong></a>
             <p>${DisplayFormat.excerpt(found.hit().text(), 300)}</p>
-            <p class="quiet">${found.hit().source()} · ${found.hit().id()}</p>
+            <p class="quiet">${found.hit().source()} · ${found.hit().id()}${found.place().isEmpty() ? "" : " · " + DisplayFormat.excerpt(found.place(), 200)}</p>
+            @if(found.hasWebUrl())
+              <p class="quiet"><a href="${found.hit().url()}" rel="noreferrer">${DisplayFormat.excerpt(found.hit().url(), 200)}</a></p>
+            @endif
+            @if(!found.hit().fields().isEmpty())
+              <details class="quiet">
+                <summary>${DisplayFormat.count(found.hit().fields().size(), "field")}</summary>
+                <dl>
+                  @for(Map.Entry<String, String> field : found.hit().fields().entrySet())
+                    <dt>${field.getKey()}</dt><dd>${DisplayFormat.excerpt(field.getValue(), 300)}</dd>
+                  @endfor
+                </dl>
+              </details>
+            @endif
           </li>
         @endfor
       </ol>

@@ -73,7 +73,7 @@ public sealed class Contents {
   }
 
   /** Visits each record's content without a large document's bytes, a few megabytes at a time. */
-  void forEachWithoutBlob(
+  public void forEachWithoutBlob(
       List<LedgerRecord> rows, BiConsumer<LedgerRecord, RecordContent> contents) {
     Map<Long, Long> sizes = select("length(body)", ResultRow::number, revisionsOf(rows));
     for (List<LedgerRecord> rest = rows; !rest.isEmpty(); ) {

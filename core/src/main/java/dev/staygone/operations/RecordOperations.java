@@ -15,7 +15,9 @@ import dev.staygone.review.RecordInspector;
 import dev.staygone.search.ForeignHit;
 import dev.staygone.search.HitCheck;
 import dev.staygone.search.HitVerdict;
+import dev.staygone.search.RecordPage;
 import dev.staygone.search.Search;
+import dev.staygone.search.SearchRequest;
 import dev.staygone.search.Viewer;
 import dev.staygone.spi.Hash;
 import java.time.Duration;
@@ -88,8 +90,17 @@ public final class RecordOperations {
     return ledgerOf(source).keyOf(id);
   }
 
+  public Search.Result search(SearchRequest request, Viewer viewer) {
+    return new Search(registry, engine.delivery()).search(request, viewer);
+  }
+
   public Search.Result search(String query, Viewer viewer, int limit) {
-    return new Search(registry, engine.delivery()).search(query, viewer, limit);
+    return search(SearchRequest.of(query, limit), viewer);
+  }
+
+  /** One page of a live record's text, from the chunk at this position on. */
+  public RecordPage read(String source, String id, int from, Viewer viewer) {
+    return new Search(registry, engine.delivery()).read(source, id, from, viewer);
   }
 
   /** See {@link HitCheck#judge}. */

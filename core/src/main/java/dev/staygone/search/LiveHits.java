@@ -20,11 +20,9 @@ public final class LiveHits {
    */
   public static Set<String> among(SourceLedger source, Collection<String> ids, Viewer viewer) {
     List<Hash> keys = ids.stream().filter(id -> Ids.flaw(id) == null).map(source::keyOf).toList();
-    return served(source, keys, viewer).stream().map(LedgerRecord::id).collect(Collectors.toSet());
-  }
-
-  static List<LedgerRecord> served(SourceLedger source, List<Hash> keys, Viewer viewer) {
-    return source.read(tx -> served(tx, tx.records().find(keys).values(), viewer));
+    return source.read(tx -> served(tx, tx.records().find(keys).values(), viewer)).stream()
+        .map(LedgerRecord::id)
+        .collect(Collectors.toSet());
   }
 
   /** Returns nothing while the records date from other settings, as their readers may be wrong. */

@@ -7,46 +7,26 @@ import dev.staygone.registry.SourceRegistry;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Searches an index, and checks every hit against the ledger before returning it. */
 public final class Search {
-  public static final int DEFAULT_LIMIT = 10;
-  public static final int MAX_LIMIT = 10_000;
-
   /** The minimum depth of each ranking, so that the order does not depend on the limit. */
   private static final int FUSION_DEPTH = 50;
 
   private static final int LONGEST_EMBEDDED_QUERY = 1000;
 
   private final SourceRegistry registry;
-  private final Delivery delivery;
+  private final @Nullable Embedder embedder;
+  private final Sink.KeywordIndex keywords;
+  private final Sink.@Nullable VectorIndex vectors;
 
+  /** Throws if no sink can be searched. */
   public Search(SourceRegistry registry, Delivery delivery) {
-    this.registry = registry;
-    this.delivery = delivery;
-  }
-
-  /** A live record's best chunk. */
-  public record Hit(String source, String id, String title, String text, float score) {}
-
-  /**
-   * The hits, best first.
-   *
-   * @param warnings why they are by keyword alone, where embeddings are configured
-   */
-  public record Result(List<Hit> hits, List<Advice> warnings) {}
-
-  public Result search(String query, Viewer viewer, int limit) {
-    if (limit < 1 || limit > MAX_LIMIT) {
-      throw Problem.badInput(
-          "The limit must be from 1 to " + MAX_LIMIT + ".",
-          "Leave it out to get " + DEFAULT_LIMIT + " hits.");
-    }
     Sink sink =
         delivery.sinks().stream()
             .map(RegisteredSink::sink)
@@ -57,12 +37,44 @@ public final class Search {
                     Problem.badInput(
                         "No configured sink can be searched.",
                         "Add one under sinks, as in index: {type: lucene}, then run: staygone sync"));
+    this.registry = registry;
+    this.embedder = delivery.embedder().orElse(null);
+    this.keywords = sink.keywordIndex().orElseThrow();
+    this.vectors = sink.vectorIndex().orElse(null);
+  }
+
+  /**
+   * A live record's best chunk, with its place as in a {@link Passage}.
+   *
+   * @param passages that chunk and the others that were asked for, or null if none were
+   */
+  public record Hit(
+      String source,
+      String id,
+      String title,
+      String text,
+      float score,
+      @Nullable String url,
+      Map<String, String> fields,
+      int position,
+      List<String> headings,
+      @Nullable Integer page,
+      @Nullable List<Passage> passages) {}
+
+  /**
+   * The hits, best first.
+   *
+   * @param warnings why they are by keyword alone, where embeddings are configured
+   */
+  public record Result(List<Hit> hits, List<Advice> warnings) {}
+
+  public Result search(SearchRequest request, Viewer viewer) {
+    String query = request.query();
+    MatchCheck check = new MatchCheck(registry, request, viewer);
     Consumer<Predicate<Sink.Match>> byWords =
-        offer -> sink.keywordIndex().orElseThrow().search(query, offer);
-    Embedder embedder = delivery.embedder().orElse(null);
-    Sink.VectorIndex index = sink.vectorIndex().orElse(null);
-    if (embedder == null || index == null || query.isBlank()) {
-      return new Result(checked(byWords, viewer, limit), List.of());
+        offer -> keywords.search(query, check.filter(), offer);
+    if (embedder == null || vectors == null || query.isBlank()) {
+      return result(check.first(request.limit(), byWords), request, List.of());
     }
     float[] vector;
     try {
@@ -71,41 +83,44 @@ public final class Search {
     } catch (Problem outage) {
       Advice warning =
           new Advice("These hits are by keyword alone. " + outage.reason(), outage.nextStep());
-      return new Result(checked(byWords, viewer, limit), List.of(warning));
+      return result(check.first(request.limit(), byWords), request, List.of(warning));
     }
-    int depth = Math.max(limit, FUSION_DEPTH);
-    List<Hit> near =
-        checked(offer -> index.search(vector, embedder.minSimilarity(), offer), viewer, depth);
-    return new Result(RankFusion.of(checked(byWords, viewer, depth), near, limit), List.of());
+    int depth = Math.max(request.limit(), FUSION_DEPTH);
+    Sink.VectorIndex index = vectors;
+    float floor = embedder.minSimilarity();
+    List<CheckedMatch> near =
+        check.first(depth, offer -> index.search(vector, floor, check.filter(), offer));
+    return result(
+        RankFusion.of(
+            check.first(depth, byWords), near, keywords.hasPhrase(query), request.limit()),
+        request,
+        List.of());
   }
 
-  /** Hits are checked before they are ranked, so that hidden records do not use up the limit. */
-  private List<Hit> checked(Consumer<Predicate<Sink.Match>> search, Viewer viewer, int limit) {
-    List<Hit> hits = new ArrayList<>();
-    search.accept(
-        match -> {
-          check(match, viewer).ifPresent(hits::add);
-          return hits.size() < limit;
-        });
-    return hits;
+  /** Returns a record's text from a position on, as much as makes a page. */
+  public RecordPage read(String source, String id, int from, Viewer viewer) {
+    return RecordPage.read(registry.named(source), id, from, viewer, keywords);
   }
 
-  private Optional<Hit> check(Sink.Match match, Viewer viewer) {
-    // A source that has left the config is no longer reconciled, so its records are hidden.
-    return registry
-        .storedAs(match.source())
-        .flatMap(
-            source ->
-                LiveHits.served(source.ledger(), List.of(match.key()), viewer).stream()
-                    .filter(record -> record.revision() == match.revision())
-                    .map(
-                        record ->
-                            new Hit(
-                                source.name(),
-                                record.id(),
-                                match.title(),
-                                match.text(),
-                                match.score()))
-                    .findFirst());
+  private Result result(List<CheckedMatch> matches, SearchRequest request, List<Advice> warnings) {
+    return new Result(matches.stream().map(match -> hit(match, request)).toList(), warnings);
+  }
+
+  private Hit hit(CheckedMatch checked, SearchRequest request) {
+    Sink.Match match = checked.match();
+    return new Hit(
+        checked.source(),
+        checked.id(),
+        match.title(),
+        match.text(),
+        checked.score(),
+        checked.citation().url(),
+        checked.citation().fields(),
+        match.position(),
+        match.place().headings(),
+        Passage.pageOf(match.place()),
+        request.wantsPassages()
+            ? HitPassages.of(keywords, match, request).stream().map(Passage::of).toList()
+            : null);
   }
 }

@@ -32,6 +32,7 @@ import dev.staygone.registry.SourceConfig;
 import dev.staygone.registry.SourceRegistry;
 import dev.staygone.registry.Window;
 import dev.staygone.search.Search;
+import dev.staygone.search.SearchRequest;
 import dev.staygone.search.Viewer;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Body;
@@ -256,7 +257,7 @@ public final class TestInstallation implements BeforeEachCallback, AfterEachCall
   }
 
   public List<String> found(String query, Viewer viewer) {
-    return operations.records().search(query, viewer, Search.MAX_LIMIT).hits().stream()
+    return operations.records().search(query, viewer, SearchRequest.MAX_LIMIT).hits().stream()
         .map(Search.Hit::id)
         .toList();
   }

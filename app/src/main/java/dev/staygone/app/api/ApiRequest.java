@@ -5,13 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.staygone.app.config.Token;
-import dev.staygone.app.json.Json;
+import dev.staygone.app.json.JsonInput;
 import dev.staygone.ledger.Operator;
 import dev.staygone.search.Viewer;
 import dev.staygone.spi.Problem;
@@ -43,6 +38,8 @@ final class ApiRequest {
       Route.Param.of(
           "unrestricted",
           "true skips the check of readers. It takes an operator's token, or one with unrestricted: true.");
+
+  private static final JsonInput BODY = new JsonInput("The body", OpenApi.PATH);
 
   private final Context context;
   private final InputStream body;
@@ -200,27 +197,7 @@ final class ApiRequest {
   <T> T body(Class<T> type) {
     try {
       byte[] bytes = body.readAllBytes();
-      T parsed =
-          Json.MAPPER
-              .readerFor(type)
-              .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-              .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-              .readValue(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes);
-      return Optional.ofNullable(parsed).orElseThrow(ApiRequest::notJson);
-    } catch (UnrecognizedPropertyException e) {
-      throw Problem.badInput(
-          "The body has an unknown key '" + e.getPropertyName() + "'.",
-          SpellingAdvice.advice(
-              e.getPropertyName(), e.getKnownPropertyIds().stream().map(String::valueOf).toList()));
-    } catch (JsonMappingException e) {
-      throw e.getPath().isEmpty()
-          ? notJson()
-          : Problem.badInput(
-              "The body's '" + e.getPath().get(0).getFieldName() + "' has the wrong type.",
-              "See its type in /openapi.json.");
-    } catch (JsonProcessingException e) {
-      throw notJson();
+      return BODY.read(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes, type);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -228,14 +205,6 @@ final class ApiRequest {
 
   /** Returns a required field of the body, or throws if it is missing. */
   static String given(@Nullable String value, String name) {
-    if (value == null) {
-      throw Problem.badInput(
-          "The body's '" + name + "' is missing or null.", "Give it as a string.");
-    }
-    return value;
-  }
-
-  private static Problem notJson() {
-    return Problem.badInput("The body is not one JSON object.", "See its shape in /openapi.json.");
+    return BODY.given(value, name);
   }
 }

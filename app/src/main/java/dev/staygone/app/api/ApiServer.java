@@ -71,6 +71,7 @@ public final class ApiServer implements AutoCloseable {
             Object.class,
             () -> Route.Raw.json(OpenApi.of(routes))));
     routes.add(new BatchRoute(operations.sources()).route());
+    routes.addAll(new SearchRoutes(operations.records()).all());
     routes.addAll(new ReadRoutes(operations).all());
     routes.add(new FilterRoute(operations).route());
     routes.addAll(new ActionRoutes(operations).all());

@@ -13,7 +13,6 @@ import dev.staygone.review.ReviewDetail;
 import dev.staygone.review.ReviewFilter;
 import dev.staygone.review.ReviewItem;
 import dev.staygone.review.ReviewKey;
-import dev.staygone.search.Search;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.internal.Units;
 import dev.staygone.window.PassHistory;
@@ -35,16 +34,6 @@ final class ReadRoutes {
 
   List<Route> all() {
     return List.of(
-        Route.get(
-            "/search",
-            READER,
-            "Search live records",
-            Search.Result.class,
-            this::search,
-            new Route.Param("q", "Plain text, never query syntax.", Route.Param.Use.REQUIRED),
-            ApiRequest.AS,
-            ApiRequest.UNRESTRICTED,
-            Route.Param.of("limit", "The most hits: " + Search.DEFAULT_LIMIT + " by default.")),
         Route.get(
             "/status",
             READER,
@@ -155,18 +144,6 @@ final class ReadRoutes {
             "Check each source, sink and pager, and change nothing",
             Checkup.class,
             request -> operations.doctor()));
-  }
-
-  private Search.Result search(ApiRequest request) {
-    return operations
-        .records()
-        .search(
-            request.required("q"),
-            request.viewer(),
-            request
-                .number("limit", 1, Search.MAX_LIMIT)
-                .map(Long::intValue)
-                .orElse(Search.DEFAULT_LIMIT));
   }
 
   private WindowReport report(ApiRequest request) {

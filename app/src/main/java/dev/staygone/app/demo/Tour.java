@@ -12,7 +12,7 @@ import dev.staygone.app.json.Json;
 import dev.staygone.engine.RunReport;
 import dev.staygone.operations.Operations;
 import dev.staygone.reconcile.PassReport;
-import dev.staygone.search.Search;
+import dev.staygone.search.SearchRequest;
 import dev.staygone.search.Viewer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.internal.EnumNames;
@@ -155,7 +155,11 @@ public final class Tour {
     return "Hits of a search for “"
         + word
         + "”: "
-        + operations.records().search(word, Viewer.UNRESTRICTED, Search.DEFAULT_LIMIT).hits().size()
+        + operations
+            .records()
+            .search(word, Viewer.UNRESTRICTED, SearchRequest.DEFAULT_LIMIT)
+            .hits()
+            .size()
         + ".";
   }
 

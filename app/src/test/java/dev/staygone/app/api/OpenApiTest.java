@@ -72,7 +72,7 @@ class OpenApiTest {
                           }
                           assertThat(
                                   body == null
-                                      || url.equals("/api/v1/filter")
+                                      || List.of("/api/v1/filter", "/api/v1/search").contains(url)
                                       || TOO_LOW.containsKey(role))
                               .as("a reader may not post to %s", url)
                               .isTrue();
@@ -90,6 +90,7 @@ class OpenApiTest {
     call(SOURCE + "/passes", "docs", "", null);
     call(SOURCE + "/reconcile", "docs", "", "{'dry_run':true}");
     call("/api/v1/search", "", "?q=alpha&as=x&as=y", null);
+    call("/api/v1/search", "", "", "{'q':'alpha','source':['docs'],'neighbours':1}");
     String key = call("/api/v1/review", "", "", null).findValue("key").asText();
     call("/api/v1/review/{key}", key, "", null);
     call("/api/v1/review/approve", "", "", "{'keys':['" + key + "'],'why':'checked'}");

@@ -199,6 +199,22 @@ class ConsoleSecurityTest {
   }
 
   @Test
+  void searchFiltersAndLinksOnlyToTheWeb() {
+    home.push(
+        0,
+        "job",
+        "{'id':'web','generation':1,'text':'canoe','kind':'<b>','url':'https://shop.example/a?b&c'}",
+        "{'id':'script','generation':1,'text':'canoe','kind':'odd','url':'javascript:alert(1)//https://shop.example'}");
+    assertThat(operator.get("/search?q=canoe&source=catalog&where=kind%3D%3Cb%3E&where=").body())
+        .contains("href=\"https://shop.example/a?b&amp;c\"", "<dd>&lt;b&gt;</dd>")
+        .doesNotContain("catalog · script", "<b>");
+    assertThat(operator.get("/search?q=canoe&where=kind%3Dodd").body())
+        .contains("catalog · script")
+        .doesNotContain("href=\"javascript");
+    assertPage(operator.get("/search?q=canoe&source=docs"), 200, "No live record matches");
+  }
+
+  @Test
   void searchHonoursAPrincipalAndTheReceiptThatIsDownloadedVerifies() throws Exception {
     home.push(
         0,
