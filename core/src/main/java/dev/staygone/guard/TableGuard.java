@@ -173,6 +173,7 @@ public final class TableGuard implements GuardKind {
     if (rules != null) {
       String overtaken = sqlFor(guard.table(), guard.home()).dropOvertakenHolds();
       guard.database().update(sql -> sql.update(overtaken));
+      guard.database().update(sql -> sql.exists(guard.home().sql("${guard}refresh_hints()")));
     }
     new HoldCopies(guard).refresh();
     GuardPause.exchange(guard);

@@ -38,15 +38,25 @@ record TableGuardSql(GuardedTable table, GuardHome home, GuardRules rules) {
         "rejection_period",
         "interval '" + policy.stop().rejectionPeriod().toMillis() + " milliseconds'");
     values.put("last_deleter_literal", SqlText.literal(home.qualifier() + "last_deleter"));
-    // Unlike UPDATE OF, this also sees a key that one of the table's own triggers changes.
+    values.put(
+        "key_columns",
+        table.idColumns().stream().map(GuardedTable.Column::sql).collect(Collectors.joining(", ")));
     values.put("key_differs", "record_image_ne(%s, %s)".formatted(keyOf("old"), keyOf("new")));
+    values.put("erased_rows_literal", SqlText.literal(home.qualifier() + "erased_rows"));
+    values.put(
+        "is_plain_update",
+        observe || rules.parent() != null || rules.refusesWhilePaused()
+            ? "false"
+            : "new.%1$s operator(pg_catalog.>) old.%1$s and pg_catalog.record_image_eq(%2$s, %3$s)"
+                .formatted(SqlText.name(rules.generation()), keyOf("old"), keyOf("new")));
     values.put("same_key", hasKey(column -> "t." + column.sql()));
     values.put("cells_key", hasKey(column -> column.in("$1")));
     values.put("held_key", isHeldRow());
-    String pauseCheck = home.qualifier() + "require_unpaused(tg_relid, new, ";
+    String pauseCheck = home.qualifier() + "require_unpaused(";
     boolean pauses = rules.refusesWhilePaused() && !observe;
-    values.put("pause_check", pauses ? "perform " + pauseCheck + "new);" : "");
-    values.put("update_pause_check", pauses ? "perform " + pauseCheck + "old);" : "");
+    values.put("pause_check", pauses ? "perform " + pauseCheck + "tg_relid, new, new);" : "");
+    values.put(
+        "update_pause_check", pauses ? "perform " + pauseCheck + "relation, new, old);" : "");
     // An observing guard fails no write. So it survives its own errors, and reads nothing in a
     // serializable transaction, which a read can doom.
     values.put("try", observe ? "begin" : "");

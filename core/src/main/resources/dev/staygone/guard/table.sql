@@ -13,16 +13,60 @@ create table if not exists ${guard}pause (
   tripped_in xid8 not null default pg_current_xact_id()
 );
 
--- The transaction that last deleted a row. A sequence shows it before that transaction commits.
+-- Two hints let most writes skip a query. They are sequences, so a change shows before its transaction commits.
+-- The first is the highest ID of any transaction that has written a witness.
 create sequence if not exists ${guard}last_deleter;
+-- The second is 0 if no erased record still has a row, 1 if one has, and 2 or null until that is checked.
+create sequence if not exists ${guard}erased_rows minvalue 0;
+perform setval(${erased_rows_literal}::regclass, 2);
 
--- It keeps a slightly higher number, whose transaction may still run. A much higher one came from another server's dump.
+-- The lock keeps the hint from falling, and the exception gives the lock up at once.
 create or replace function ${guard}note_deleter() returns void language plpgsql as $body$
 declare
+  hint constant regclass := ${last_deleter_literal}::regclass;
   own constant bigint := pg_current_xact_id()::text::bigint;
 begin
-  if coalesce(pg_sequence_last_value(${last_deleter_literal}::regclass), 0) not between own and own + 1000000 then
-    perform setval(${last_deleter_literal}::regclass, own);
+  if coalesce(pg_sequence_last_value(hint), 0) < own then
+    begin
+      perform pg_advisory_xact_lock(hint::oid::int, 0);
+      perform setval(hint, greatest(pg_sequence_last_value(hint), own));
+      raise sqlstate 'SG001';
+    exception when sqlstate 'SG001' then null;
+    end;
+  end if;
+end $body$;
+
+-- Keeps both hints true when Staygone adds a witness itself.
+create or replace function ${guard}note_witness() returns trigger language plpgsql
+security definer set search_path = pg_catalog, pg_temp as $body$
+begin
+  perform ${guard}note_deleter();
+  if new.erased then
+    perform setval(${erased_rows_literal}::regclass, 2);
+  end if;
+  return null;
+end $body$;
+create or replace trigger note_witness after insert or update on ${guard}witness for each row
+  when (new.erased or (new.generation is null and new.lookup is not null)) execute function ${guard}note_witness();
+
+-- Staygone calls this in a new transaction. A hint that is out of date only costs time.
+create or replace function ${guard}refresh_hints() returns void language plpgsql
+security definer set search_path = pg_catalog, pg_temp ${id_settings} as $body$
+declare
+  hint constant regclass := ${last_deleter_literal}::regclass;
+begin
+  -- A dump can bring a transaction ID from another server, which this one has yet to reach.
+  if pg_sequence_last_value(hint) > pg_snapshot_xmax(pg_current_snapshot())::text::bigint and pg_current_xact_id_if_assigned() is null then
+    begin
+      perform pg_advisory_xact_lock(hint::oid::int, 0);
+      perform setval(hint, pg_current_xact_id()::text::bigint);
+      raise sqlstate 'SG001';
+    exception when sqlstate 'SG001' then null;
+    end;
+  end if;
+  if coalesce(pg_sequence_last_value(${erased_rows_literal}::regclass), 2) = 2 then
+    perform setval(${erased_rows_literal}::regclass, (exists (select from ${guard}witness w where w.erased) and exists (
+      select from ${table} t join ${guard}witness w on w.lookup = ${guard}lookup_of(${guard}digest_of(${id})) where w.erased))::int);
   end if;
 end $body$;
 
@@ -144,7 +188,7 @@ end $body$;
 -- Returns whether a row may be written. The triggers call it only for the few rows that are in doubt.
 -- The moment is 'proposed' before the row takes its key, 'written' after that, and 'updated' if it keeps its key.
 create or replace function ${guard}judge(relation oid, t anyelement, moment text, old_cells jsonb) returns boolean
-language plpgsql ${text_settings} as $body$
+language plpgsql set jit = off ${text_settings} as $body$
 #variable_conflict use_variable
 declare
   id constant text := ${id};
@@ -210,9 +254,9 @@ begin
   end if;
 end $body$;
 
--- The trigger functions keep their plans for the session, and a plan that was made while there were few witnesses
--- must not scan them all. Hence enable_seqscan.
-create or replace function ${guard}before_insert() returns trigger language plpgsql ${trigger_settings} as $body$
+-- A session keeps its plans, and one that was made while there were few witnesses must not scan them all. Hence enable_seqscan.
+create or replace function ${guard}before_insert() returns trigger language plpgsql
+security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off ${id_settings} as $body$
 #variable_conflict use_variable
 ${try}
 declare
@@ -235,9 +279,10 @@ begin
     end if;
   end if;
   ${parent_lock}
-  perform from ${guard}witness w where ${may_have_witness};
-  if not found and ${generation} is not null then
-    return new;
+  if not exists (select from ${guard}witness w where ${may_have_witness}) then
+    if ${generation} is not null then
+      return new;
+    end if;
   end if;
   if ${guard}judge(tg_relid, new, 'proposed', null) then
     return new;
@@ -250,9 +295,9 @@ begin
 end ${catch} $body$;
 
 -- Only now does the row hold its key, so no other deletion of it can commit. One may have since it was proposed.
-create or replace function ${guard}after_insert() returns trigger language plpgsql ${trigger_settings} as $body$
+create or replace function ${guard}check_written(relation oid, new anyelement) returns void language plpgsql 
+set search_path = pg_catalog, pg_temp set enable_seqscan = off ${id_settings} as $body$
 #variable_conflict use_variable
-${try}
 declare
   t alias for new;
   digest constant bytea := ${guard}digest_of(${id});
@@ -263,24 +308,35 @@ begin
   end if;
   perform from ${guard}witness w where ${may_have_witness};
   if not found and ${generation} is not null then
-    return null;
+    return;
   end if;
-  if ${guard}judge(tg_relid, new, 'written', null) then
-    return null;
+  if ${guard}judge(relation, new, 'written', null) then
+    return;
   end if;
   insert into ${guard}pass values (${guard}key_of(digest));
   -- A row that moved here from another partition has left its old key, and would be lost.
   if current_setting('staygone.moved', true) = 'on'
-      or ${guard}run($q$delete from ${table} r where ${cells_key}$q$, ${guard}cells_of(tg_relid, new)) = 0 then
+      or ${guard}run($q$delete from ${table} r where ${cells_key}$q$, ${guard}cells_of(relation, new)) = 0 then
     raise serialization_failure using message = 'staygone: a row was deleted while it was being written';
   end if;
   delete from ${guard}pass p where p.key = ${guard}key_of(digest);
+end $body$;
+
+-- A SET clause costs as much as the rest of this function and of before_update. So they have none, and qualify every
+-- name and operator instead. This one is stable so that it sees the snapshot of the statement that wrote the row.
+create or replace function ${guard}after_insert() returns trigger language plpgsql stable security definer as $body$
+${try}
+begin
+  if ${observe} or pg_catalog.pg_sequence_last_value(${last_deleter_literal}::pg_catalog.regclass)
+      operator(pg_catalog.>=) pg_catalog.pg_snapshot_xmin(pg_catalog.pg_current_snapshot())::pg_catalog.text::pg_catalog.int8 then
+    perform ${guard}check_written(tg_relid, new);
+  end if;
   return null;
 end ${catch} $body$;
 
-create or replace function ${guard}before_update() returns trigger language plpgsql ${trigger_settings} as $body$
+create or replace function ${guard}allows_update(relation oid, new anyelement, old anyelement) returns boolean language plpgsql 
+set search_path = pg_catalog, pg_temp set enable_seqscan = off ${id_settings} as $body$
 #variable_conflict use_variable
-${try}
 declare
   t alias for new;
   id constant text := ${id};
@@ -298,28 +354,40 @@ begin
   ${new_parent_lock}
   if id is distinct from old_id then
     -- An observed row is logged once it is written.
-    if ${observe} or ${guard}judge(tg_relid, new, 'proposed', ${guard}cells_of(tg_relid, old)) then
-      if pg_partition_root(tg_relid) is not null then
+    if ${observe} or ${guard}judge(relation, new, 'proposed', ${guard}cells_of(relation, old)) then
+      if pg_partition_root(relation) is not null then
         perform set_config('staygone.moved', 'on', true), set_config('staygone.moving', encode(${guard}digest_of(id), 'hex'), true);
       end if;
-      return new;
+      -- If another trigger changed the key, no trigger for UPDATE OF that key will follow.
+      perform ${guard}witness_deletion(relation, old, false);
+      return true;
     end if;
-    return null;
+    return false;
   end if;
   perform from ${guard}witness w where ${may_have_witness};
   if not found and ${generation} > old_generation then
-    return new;
+    return true;
   end if;
   if not found and ${generation} is not null and new *= old then
+    return true;
+  end if;
+  return ${guard}judge(relation, new, 'updated', ${guard}cells_of(relation, old));
+end $body$;
+
+-- A live row is above its own witness, so a higher generation is in doubt only if the record was erased.
+create or replace function ${guard}before_update() returns trigger language plpgsql security definer as $body$
+${try}
+begin
+  if ${is_plain_update} and pg_catalog.pg_sequence_last_value(${erased_rows_literal}::pg_catalog.regclass) operator(pg_catalog.=) 0 then
     return new;
   end if;
-  if ${guard}judge(tg_relid, new, 'updated', ${guard}cells_of(tg_relid, old)) then
+  if ${guard}allows_update(tg_relid, new, old) then
     return new;
   end if;
   return null;
 end ${catch} $body$;
 
-create or replace function ${guard}witness_deletion(relation oid, t anyelement) returns void language plpgsql
+create or replace function ${guard}witness_deletion(relation oid, t anyelement, is_done boolean) returns void language plpgsql
 ${id_settings} as $body$
 #variable_conflict use_column
 declare
@@ -328,7 +396,7 @@ declare
   gone_at constant bigint := least(coalesce(${generation}, 0), 9223372036854775806) + 1;
 begin
   -- Every row that the statement moves to another partition has arrived by now.
-  if current_setting('staygone.moving', true) <> '' then
+  if is_done and current_setting('staygone.moving', true) <> '' then
     perform set_config('staygone.moving', '', true);
   end if;
   if gone is null or exists (select from ${guard}pass where key = gone_key) then
@@ -341,13 +409,15 @@ begin
   insert into ${guard}witness as w (key, lookup, generation) values (gone_key, ${guard}lookup_of(gone), gone_at)
     on conflict (key) do update set generation = greatest(w.generation, excluded.generation), undone = false;
   delete from ${guard}hold where key = gone_key and (generation is null or generation <= gone_at);
-  ${cascade}
+  if is_done then
+    ${cascade}
+  end if;
 end $body$;
 
 create or replace function ${guard}after_delete() returns trigger language plpgsql ${trigger_settings} as $body$
 ${try}
 begin
-  perform ${guard}witness_deletion(tg_relid, old);
+  perform ${guard}witness_deletion(tg_relid, old, true);
   return null;
 end ${catch} $body$;
 
@@ -369,7 +439,7 @@ begin
   if not ${guard}judge(tg_relid, new, 'written', null) then
     raise serialization_failure using message = 'staygone: a key was deleted while another row was being given it';
   end if;
-  perform ${guard}witness_deletion(tg_relid, old);
+  perform ${guard}witness_deletion(tg_relid, old, true);
   return null;
 end ${catch} $body$;
 
@@ -467,7 +537,7 @@ end loop;
 create or replace trigger zz_staygone_guard_before_insert before insert on ${table} for each row execute function ${guard}before_insert();
 create or replace trigger zz_staygone_guard_after_insert after insert on ${table} for each row execute function ${guard}after_insert();
 create or replace trigger zz_staygone_guard_before_update before update on ${table} for each row execute function ${guard}before_update();
-create or replace trigger zz_staygone_guard_after_update after update on ${table} for each row when (${key_differs}) execute function ${guard}after_update();
+create or replace trigger zz_staygone_guard_after_update after update of ${key_columns} on ${table} for each row when (${key_differs}) execute function ${guard}after_update();
 create or replace trigger zz_staygone_guard_after_delete after delete on ${table} for each row execute function ${guard}after_delete();
 for part in select guarded as member union select relid from pg_partition_tree(guarded) loop
   execute 'create or replace trigger zz_staygone_guard_before_truncate before truncate on ' || part.member || $q$ execute function ${guard}before_truncate()$q$;

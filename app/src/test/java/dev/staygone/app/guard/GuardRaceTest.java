@@ -106,6 +106,28 @@ class GuardRaceTest {
     assertThat(rows(id)).containsExactly(id + "b");
   }
 
+  /**
+   * The check after the insert is skipped unless a deletion overlaps, and here none has begun when
+   * the row is proposed.
+   */
+  @Test
+  void aRowThatIsCreatedAndDeletedWhileTheWriteWaitsStaysDeleted() throws Exception {
+    deleter.run("begin; insert into raced values ('brief', 'x', 5)");
+    Future<Client.Seen> seen =
+        THREADS.submit(() -> writer.attempt(Tables.upsert("raced", "('brief', 'x', 5)")));
+    Home.eventually(
+        () ->
+            !deleter
+                .query(
+                    "select 1 from pg_locks where not granted and pg_backend_pid() = any (pg_blocking_pids(pid))")
+                .isEmpty());
+
+    deleter.run("delete from raced where id = 'brief'; commit");
+
+    assertThat(seen.get().refusals()).containsExactly("rejected: older_than_witness");
+    assertThat(rows("brief")).isEmpty();
+  }
+
   @Test
   void theCountIsRightEvenIfAnOlderTransactionHasDeletedSince() throws Exception {
     Client older = writers.get(1);

@@ -141,6 +141,41 @@ class GuardStatementsTest {
   }
 
   @Test
+  void aWritersSearchPathDoesNotReachTheTriggers() {
+    tables.plain("pathed");
+    tables.owner.run(
+        """
+      create schema other; grant usage on schema other to public;
+      create function other.fails(bigint, bigint) returns boolean language plpgsql as 'begin raise ''reached''; end';
+      create function other.fails(bigint, integer) returns boolean language plpgsql as 'begin raise ''reached''; end';
+      create operator other.> (leftarg = bigint, rightarg = bigint, function = other.fails);
+      create operator other.>= (leftarg = bigint, rightarg = bigint, function = other.fails);
+      create operator other.= (leftarg = bigint, rightarg = integer, function = other.fails)""");
+    Client writer = tables.writer();
+    writer.run("set search_path = other, public, pg_catalog");
+
+    writer.run(Tables.upsert("pathed", "('a', 'x', 1), ('b', 'x', 1)"));
+    writer.run(
+        "delete from pathed where id = 'b'; "
+            + Tables.upsert("pathed", "('a', 'x', 2), ('b', 'x', 1), ('c', 'x', 1)"));
+
+    assertThat(tables.rows("pathed")).containsExactly("a 2", "c 1");
+  }
+
+  @Test
+  void anErasedRecordThatStillHasARowTakesNoUpdate() {
+    tables.plain("lingering");
+    job.run("insert into lingering values ('a', 'x', 1), ('b', 'x', 1)");
+    SHARED.home.json(0, "erase", "lingering", "a");
+
+    job.run("update lingering set generation = 2");
+    SHARED.home.json(0, "guard", "status", "lingering");
+    job.run("update lingering set generation = 3");
+
+    assertThat(tables.rows("lingering")).containsExactly("a 1", "b 3");
+  }
+
+  @Test
   void aSessionThatTurnsTriggersOffIsJudgedToo() throws SQLException {
     prepare("r");
     try (Client loader = new Client(tables.shop.database.url())) {
