@@ -10,7 +10,6 @@ import dev.staygone.spi.Hash;
 import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Problem;
 import dev.staygone.storage.sql.ResultRow;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +28,7 @@ public final class Guard {
   private final SourceLedger source;
   private final String sink;
   private final PostgresTable table;
-  private final Hash location;
+  private final GuardSite site;
   private final GuardKind kind;
 
   /**
@@ -39,7 +38,7 @@ public final class Guard {
     this.source = source;
     this.sink = sink;
     this.table = table;
-    this.location = source.keyOf(location);
+    this.site = new GuardSite(source, sink, source.keyOf(location), kind.label());
     this.kind = kind;
   }
 
@@ -61,7 +60,7 @@ public final class Guard {
 
   private String installSql(GuardDatabase database, boolean observe) {
     GuardedTable described = database.describe();
-    GuardHome home = homeOrNew(database, described);
+    GuardHome home = site.homeOrNew(database, described);
     return GuardScript.install(
         kind,
         described,
@@ -75,7 +74,8 @@ public final class Guard {
     return connected(
         database ->
             GuardScript.remove(
-                home(database).orElseGet(() -> homeOrNew(database, database.describe()))));
+                site.home(database)
+                    .orElseGet(() -> site.homeOrNew(database, database.describe()))));
   }
 
   public GuardStatus install(boolean observe, Operator operator) {
@@ -90,7 +90,7 @@ public final class Guard {
                           Decisions.Action.INSTALL_GUARD,
                           (observe ? "observing " : "") + copyName(),
                           null));
-          return read(database, true);
+          return new GuardRead(site, kind, database).run(true);
         });
   }
 
@@ -98,11 +98,11 @@ public final class Guard {
   public Removed remove(Operator operator) {
     return connected(
         database -> {
-          Optional<GuardHome> home = home(database);
-          long held = home.isEmpty() ? 0 : read(database, true).held();
+          Optional<GuardHome> home = site.home(database);
+          long held = home.isEmpty() ? 0 : new GuardRead(site, kind, database).run(true).held();
           home.ifPresent(found -> database.runScript(GuardScript.remove(found)));
           forget(source, sink, operator);
-          return new Removed(source.name(), sinkOrNull(), home.isPresent(), held);
+          return new Removed(source.name(), site.sinkOrNull(), home.isPresent(), held);
         });
   }
 
@@ -123,18 +123,18 @@ public final class Guard {
    * what a person should know.
    */
   public List<Advice> read() {
-    GuardStatus status = connected(database -> read(database, false));
+    GuardStatus status = connected(database -> new GuardRead(site, kind, database).run(false));
     return Stream.concat(Stream.ofNullable(status.fault()), status.warnings().stream()).toList();
   }
 
   /** Whether its last read found a fault. */
   public boolean isBroken() {
-    return registered().filter(entry -> entry.fault() != null).isPresent();
+    return site.registered().filter(entry -> entry.fault() != null).isPresent();
   }
 
   /** Whether it was seen installed, and has not been removed since. */
   public boolean isRegistered() {
-    return registered().isPresent();
+    return site.registered().isPresent();
   }
 
   /**
@@ -147,7 +147,7 @@ public final class Guard {
           || connected(
               database -> {
                 GuardedTable described = database.describe();
-                return home(database, described)
+                return site.home(database, described)
                     .filter(
                         home ->
                             database.transaction(
@@ -176,110 +176,7 @@ public final class Guard {
 
   /** Like {@link #read}, with counts that take a scan. */
   public GuardStatus status() {
-    return connected(database -> read(database, true));
-  }
-
-  private GuardStatus read(GuardDatabase database, boolean counts) {
-    GuardedTable described;
-    try {
-      described = database.describe();
-    } catch (Problem problem) {
-      if (!problem.isBadInput() || registered().isEmpty()) {
-        throw problem;
-      }
-      return absent(null, "no longer fits its table. " + problem.reason().replaceFirst("\\.$", ""));
-    }
-    GuardHome home = home(database, described).orElse(null);
-    if (home == null) {
-      return absent(described.title(), "is gone from its database, so no writer is judged");
-    }
-    InstalledGuard installed = new InstalledGuard(source, sink, database, home, described);
-    kind.prepare(installed);
-    GuardHealth health = database.transaction(sql -> GuardHealth.read(sql, kind, described, home));
-    if (health.fault() != null && database.describe().layout().oid() != described.layout().oid()) {
-      // An erasure has just replaced the table, triggers and all.
-      return read(database, counts);
-    }
-    Advice fault = health.fault() == null ? null : advice(health.fault(), health.observes());
-    source.update(
-        tx ->
-            GuardRegistry.in(tx)
-                .save(
-                    new GuardRegistry.Entry(
-                        sink,
-                        location,
-                        home.schema(),
-                        home.prefix(),
-                        health.observes(),
-                        tx.now(),
-                        fault)));
-    List<Advice> warnings = new ArrayList<>();
-    health
-        .notes()
-        .forEach(
-            note ->
-                warnings.add(
-                    new Advice(
-                        subject() + " " + note + ".",
-                        "Run: " + installCommand(health.observes()))));
-    GuardStatus.State state =
-        fault != null
-            ? GuardStatus.State.BROKEN
-            : health.observes() ? GuardStatus.State.OBSERVING : GuardStatus.State.ENFORCING;
-    try {
-      GuardWitnesses.copy(installed, kind);
-      GuardLog.drain(installed);
-      kind.exchange(installed);
-      if (counts) {
-        return new GuardStatus(
-            source.name(),
-            sinkOrNull(),
-            described.title(),
-            state,
-            count(installed, "witness"),
-            count(installed, "hold"),
-            kind.orphans(installed),
-            fault,
-            warnings);
-      }
-    } catch (Problem problem) {
-      // A broken guard is read as far as it can be, and its fault explains the rest.
-      if (fault == null) {
-        throw problem;
-      }
-    }
-    return new GuardStatus(
-        source.name(), sinkOrNull(), described.title(), state, 0, 0, null, fault, warnings);
-  }
-
-  private static long count(InstalledGuard guard, String table) {
-    return guard
-        .database()
-        .transaction(sql -> sql.number(guard.home().sql("select count(*) from ${guard}" + table)));
-  }
-
-  /** It is a fault only if the guard was once seen installed. */
-  private GuardStatus absent(@Nullable String title, String what) {
-    GuardRegistry.Entry entry = registered().orElse(null);
-    if (entry == null) {
-      return new GuardStatus(
-          source.name(),
-          sinkOrNull(),
-          title,
-          GuardStatus.State.NOT_INSTALLED,
-          0,
-          0,
-          null,
-          null,
-          List.of(
-              new Advice(
-                  subject() + " is not installed, so no writer is judged.",
-                  "Run: " + installCommand(false))));
-    }
-    Advice fault = advice(what, entry.observes());
-    source.update(tx -> GuardRegistry.in(tx).save(entry.withFault(fault, tx.now())));
-    return new GuardStatus(
-        source.name(), sinkOrNull(), title, GuardStatus.State.BROKEN, 0, 0, null, fault, List.of());
+    return connected(database -> new GuardRead(site, kind, database).run(true));
   }
 
   /** Erases records from the guard. Returns nothing if it never was installed. */
@@ -287,15 +184,15 @@ public final class Guard {
     return connected(
         database -> {
           // A held row that names an erased subject is dropped as it is read.
-          Advice fault = read(database, false).fault();
-          return registered()
+          Advice fault = new GuardRead(site, kind, database).run(false).fault();
+          return site.registered()
               .map(
                   entry ->
-                      home(database)
+                      site.home(database)
                           .map(home -> erase(database, home, keys, fault))
                           .orElseGet(
                               () ->
-                                  entry.location().equals(location)
+                                  entry.location().equals(site.location())
                                       ? ErasableCopy.ReadBack.clean(
                                           ErasableCopy.Check.QUERY,
                                           "Its tables were dropped.",
@@ -303,7 +200,7 @@ public final class Guard {
                                               + ErasableCopy.FREED_BLOCKS)
                                       : ErasableCopy.ReadBack.pending(
                                           "The config points at another table now. Point it back or, once the old guard is dropped, run: staygone guard remove "
-                                              + arguments())));
+                                              + site.arguments())));
         });
   }
 
@@ -328,12 +225,12 @@ public final class Guard {
         database -> {
           GuardedTable described = database.describe();
           GuardHome home =
-              home(database, described)
+              site.home(database, described)
                   .orElseThrow(
                       () ->
                           Problem.failed(
-                              subject() + " is not installed.",
-                              "See: staygone guard status " + arguments()));
+                              site.subject() + " is not installed.",
+                              "See: staygone guard status " + site.arguments()));
           return work.apply(new InstalledGuard(source, sink, database, home, described));
         });
   }
@@ -345,73 +242,15 @@ public final class Guard {
         .holding(
             "guard-" + source.id() + "-" + source.keyOf(sink),
             () -> {
-              try (GuardDatabase database = new GuardDatabase(table, subject())) {
+              try (GuardDatabase database = new GuardDatabase(table, site.subject())) {
                 return work.apply(database);
               }
             });
   }
 
-  private Optional<GuardRegistry.Entry> registered() {
-    return source.read(tx -> GuardRegistry.in(tx).find(sink));
-  }
-
-  private Optional<GuardHome> registeredHome(GuardDatabase database) {
-    return registered()
-        .filter(entry -> entry.location().equals(location))
-        .map(entry -> new GuardHome(entry.schema(), entry.prefix()))
-        .filter(home -> database.transaction(home::exists));
-  }
-
-  /** Finds a registered guard even if its table is gone. */
-  private Optional<GuardHome> home(GuardDatabase database) {
-    Optional<GuardHome> known = registeredHome(database);
-    try {
-      return known.isPresent() ? known : home(database, database.describe());
-    } catch (Problem problem) {
-      if (problem.isBadInput() && registered().isPresent()) {
-        return Optional.empty();
-      }
-      throw problem;
-    }
-  }
-
-  private Optional<GuardHome> home(GuardDatabase database, GuardedTable described) {
-    return database
-        .<Optional<GuardHome>>transaction(sql -> GuardHome.find(sql, described, kind.label()))
-        .or(() -> registeredHome(database));
-  }
-
-  private GuardHome homeOrNew(GuardDatabase database, GuardedTable described) {
-    return home(database, described)
-        .orElseGet(
-            () -> database.transaction(sql -> GuardHome.choose(sql, described, kind.label())));
-  }
-
-  private Advice advice(String what, boolean observes) {
-    return new Advice(
-        subject() + " " + what + ".",
-        "Run '%s' or, if it is no longer wanted, 'staygone guard remove %s'."
-            .formatted(installCommand(observes), arguments()));
-  }
-
-  private String installCommand(boolean observes) {
-    return "staygone guard install " + arguments() + (observes ? " --observe" : "");
-  }
-
-  private String arguments() {
-    return arguments(source, sink);
-  }
-
   /** What names a guard on the command line. */
   public static String arguments(SourceLedger source, String sink) {
     return source.name() + (sink.isEmpty() ? "" : " --sink " + sink);
-  }
-
-  private String subject() {
-    return "The guard of source '"
-        + source.name()
-        + "'"
-        + (sink.isEmpty() ? "" : " on sink '" + sink + "'");
   }
 
   public String copyName() {
@@ -421,9 +260,5 @@ public final class Guard {
   /** Its name on receipts. */
   public static String copyName(SourceLedger source, String sink) {
     return COPY_PREFIX + source.keyName() + (sink.isEmpty() ? "" : " on sink " + sink);
-  }
-
-  private @Nullable String sinkOrNull() {
-    return sink.isEmpty() ? null : sink;
   }
 }
