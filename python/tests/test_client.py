@@ -24,6 +24,24 @@ def test_a_record_is_found_deleted_and_restored(service):
     assert set(service.app.status().sources) == {"catalog", "handbook"}
 
 
+def test_a_search_is_filtered_and_its_hits_can_be_cited(service):
+    rules = {"generation": 1, "text": "ferry rules", "readers": ["group:9999"]}
+    service.job.send_batch(
+        "catalog",
+        [{"id": d, "dept": d, "url": f"https://wiki.example/{d}", **rules} for d in ("hr", "it")],
+    )
+    groups = [f"group:{number}" for number in range(10_000)]
+
+    def search(**options):
+        return service.app.search("ferry", principals=groups, **options).hits
+
+    [hit] = search(sources=["catalog"], where={"dept": "hr"}, neighbours=1)
+    assert (hit.url, hit.fields["dept"], hit.page) == ("https://wiki.example/hr", "hr", None)
+    assert [passage.text for passage in hit.passages] == ["ferry rules"]
+    assert len(search(where={"dept": {"hr", "it"}})) == 2
+    assert search(sources=["handbook"]) == []
+
+
 def test_holds_are_listed_and_decided(service):
     service.job.send_batch("catalog", [{"id": "wanted"}, {"id": "unwanted"}])
     keys = {item.id: item.key for item in service.admin.review(source="catalog", kind="hold")}

@@ -49,10 +49,29 @@ class Client:
         principals: Iterable[str] | None = None,
         unrestricted: bool = False,
         limit: int | None = None,
+        sources: Iterable[str] | None = None,
+        where: Mapping[str, str | Iterable[str]] | None = None,
+        chunks: int | None = None,
+        neighbours: int | None = None,
     ) -> results.SearchResult:
-        """Searches Staygone's own index. With no principals, it finds only public records."""
-        asked = {"q": query, "limit": limit, **_viewer(principals, unrestricted)}
-        return decode(results.SearchResult, self._api.get("/search", asked))
+        """Searches Staygone's own index. With no principals, it finds only public records.
+
+        A record must have each field in `where`, with one of its values. `chunks` asks for so many
+        of each record's best chunks, and `neighbours` for so many on either side of each.
+        """
+        body = {
+            "q": query,
+            "limit": limit,
+            "source": None if sources is None else listed_names(sources, "sources"),
+            "where": {
+                field: [values] if isinstance(values, str) else list(values)
+                for field, values in (where or {}).items()
+            },
+            "chunks": chunks,
+            "neighbours": neighbours,
+            **_viewer(principals, unrestricted),
+        }
+        return decode(results.SearchResult, self._api.post("/search", body))
 
     def filter(
         self,

@@ -12,12 +12,30 @@ class Advice:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """One chunk of a record. Its position counts from 0, and its page from 1."""
+
+    position: int
+    text: str
+    headings: list[str]
+    page: int | None
+
+
+@dataclass(frozen=True)
 class Hit:
+    """A record's best chunk. `passages` is None unless more chunks were asked for."""
+
     source: str
     id: str
     title: str
     text: str
     score: float
+    url: str | None
+    fields: dict[str, str]
+    position: int
+    headings: list[str]
+    page: int | None
+    passages: list[Passage] | None
 
 
 @dataclass(frozen=True)

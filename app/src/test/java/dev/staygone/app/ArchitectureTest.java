@@ -131,6 +131,18 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
+  /** The other commands then start without it. */
+  @Test
+  void onlyOnePackageUsesTheMcpSdk() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.staygone.app.mcp")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.modelcontextprotocol..", "reactor..")
+        .check(PRODUCT);
+  }
+
   @Test
   void theGateIsPure() {
     classes()
@@ -232,6 +244,7 @@ class ArchitectureTest {
             "dev.staygone.app.api",
             "dev.staygone.app.console",
             "dev.staygone.app.demo",
+            "dev.staygone.app.mcp",
             "gg.jte.generated..")
         .should()
         .dependOnClassesThat(

@@ -193,14 +193,18 @@ final class ApiRequest {
     return body;
   }
 
-  /** Parses the body. An empty body counts as an empty object. */
-  <T> T body(Class<T> type) {
+  byte[] bytes() {
     try {
-      byte[] bytes = body.readAllBytes();
-      return BODY.read(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes, type);
+      return body.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Parses the body. An empty body counts as an empty object. */
+  <T> T body(Class<T> type) {
+    byte[] bytes = bytes();
+    return BODY.read(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes, type);
   }
 
   /** Returns a required field of the body, or throws if it is missing. */

@@ -74,6 +74,7 @@ public final class ApiServer implements AutoCloseable {
     routes.addAll(new SearchRoutes(operations.records()).all());
     routes.addAll(new ReadRoutes(operations).all());
     routes.add(new FilterRoute(operations).route());
+    routes.add(new McpRoute(operations).route());
     routes.addAll(new ActionRoutes(operations).all());
     routes.addAll(new ErasureRoutes(operations, searches).all());
     routes.addAll(new BackupRoutes(operations.backups()).all());
@@ -182,12 +183,13 @@ public final class ApiServer implements AutoCloseable {
 
       default -> {}
     }
-    send(Route.Raw.json(Json.text(new ErrorBody(error.advice))), context.status(error.status));
+    send(Route.Raw.json(Json.text(new ErrorBody(error.advice))).withStatus(error.status), context);
   }
 
   private static void send(Route.Raw answer, Context context) {
     // A cached response could still show a record after its deletion.
     context
+        .status(answer.status())
         .header("Cache-Control", "no-store")
         .header("X-Content-Type-Options", "nosniff")
         .contentType(answer.contentType())

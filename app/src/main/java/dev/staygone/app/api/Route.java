@@ -50,7 +50,15 @@ record Route(
   record Html() {}
 
   /** A response that is already serialised. */
-  record Raw(String contentType, String text) {
+  record Raw(int status, String contentType, String text) {
+    Raw(String contentType, String text) {
+      this(200, contentType, text);
+    }
+
+    Raw withStatus(int other) {
+      return new Raw(other, contentType, text);
+    }
+
     static Raw json(String text) {
       return new Raw("application/json", text);
     }

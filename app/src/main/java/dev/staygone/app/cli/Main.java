@@ -65,6 +65,7 @@ public final class Main {
           AlertsCommands.class,
           ServeCommand.class,
           WorkerCommand.class,
+          McpCommand.class,
           DemoCommand.class,
           CompletionCommand.class);
 
@@ -112,6 +113,8 @@ public final class Main {
   }
 
   public static void main(String[] args) {
+    // Programs read our standard output, so a library's own printing must stay out of it.
+    System.setOut(System.err);
     System.exit(run(ProcessContext.ofThisProcess(), args));
   }
 

@@ -72,7 +72,8 @@ class OpenApiTest {
                           }
                           assertThat(
                                   body == null
-                                      || List.of("/api/v1/filter", "/api/v1/search").contains(url)
+                                      || List.of("/api/v1/filter", "/api/v1/search", "/mcp")
+                                          .contains(url)
                                       || TOO_LOW.containsKey(role))
                               .as("a reader may not post to %s", url)
                               .isTrue();
@@ -106,6 +107,7 @@ class OpenApiTest {
     call(SOURCE + "/witnesses/remove", "catalog", "", "{'token':'" + token + "'}");
     call(SOURCE + "/retire", "former", "", "{}");
     call("/api/v1/filter", "", "", "{'hits':[{'source':'docs','id':'a.md'}]}");
+    call("/mcp", "", "", "{'jsonrpc':'2.0','id':1,'method':'ping'}");
     call(SOURCE + "/audit", "docs", "", "{'fix':true}");
     call("/api/v1/alerts/test", "", "", "{}");
     call(SOURCE + "/decisions/verify", "catalog", "", null);
@@ -259,8 +261,8 @@ class OpenApiTest {
         .path("required")
         .forEach(
             name -> assertThat(value.has(name.asText())).as("%s has %s", place, name).isTrue());
-    // The filter's hits are the caller's own objects.
-    if (place.startsWith("/api/v1/filter.hits") && value.isObject()) {
+    // The filter's hits are the caller's own objects, and MCP has its own schema.
+    if ((place.startsWith("/api/v1/filter.hits") || place.equals("/mcp")) && value.isObject()) {
       return;
     }
     value
