@@ -3,6 +3,7 @@ package dev.staygone.sinks.lucene;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.IndexWriterConfig.OpenMode;
@@ -32,23 +33,25 @@ final class IndexCommits {
   private static final Duration TRY_LOCK_EVERY = Duration.ofMillis(20);
 
   private final IndexFolder folder;
+  private final Analyzer analyzer;
   private @Nullable Open open;
   private @Nullable Exception damage;
 
-  IndexCommits(IndexFolder folder) {
+  IndexCommits(IndexFolder folder, Analyzer analyzer) {
+    this.analyzer = analyzer;
     this.folder = folder;
   }
 
   /**
    * A merge scheduler that starts nothing, so that the caller can take the due merges and run them.
    */
-  private static final class Open extends MergeScheduler {
+  private final class Open extends MergeScheduler {
     final IndexWriter writer;
     @Nullable MergeSource due;
     int longMerges;
 
     Open(Directory directory) throws IOException {
-      writer = writer(directory, OpenMode.APPEND, this);
+      writer = writer(directory, OpenMode.APPEND, this, analyzer);
     }
 
     @Override
@@ -61,7 +64,8 @@ final class IndexCommits {
   }
 
   static void create(Directory directory, Map<String, String> labels) throws IOException {
-    try (IndexWriter writer = writer(directory, OpenMode.CREATE, new SerialMergeScheduler())) {
+    try (IndexWriter writer =
+        writer(directory, OpenMode.CREATE, new SerialMergeScheduler(), null)) {
       writer.setLiveCommitData(labels.entrySet());
       writer.commit();
     }
@@ -71,7 +75,8 @@ final class IndexCommits {
    * Rewrites every segment that has a deleted row. Opening also removes a crashed writer's files.
    */
   static void expunge(Directory directory) throws IOException {
-    try (IndexWriter writer = writer(directory, OpenMode.APPEND, new SerialMergeScheduler())) {
+    try (IndexWriter writer =
+        writer(directory, OpenMode.APPEND, new SerialMergeScheduler(), null)) {
       writer.forceMergeDeletes();
       writer.commit();
     }
@@ -187,11 +192,12 @@ final class IndexCommits {
   }
 
   /** Waits for a merge that another sink object or process still has under way. */
-  private static IndexWriter writer(Directory directory, OpenMode mode, MergeScheduler merges)
+  private static IndexWriter writer(
+      Directory directory, OpenMode mode, MergeScheduler merges, @Nullable Analyzer analyzer)
       throws IOException {
     return new IndexWriter(
         new SleepingLockWrapper(directory, LONGEST_WAIT.toMillis(), TRY_LOCK_EVERY.toMillis()),
-        new IndexWriterConfig(WordAnalyzer.INDEXED)
+        new IndexWriterConfig(analyzer)
             .setOpenMode(mode)
             .setCommitOnClose(false)
             .setRAMBufferSizeMB(BUFFER_MB)

@@ -1,5 +1,6 @@
 package dev.staygone.sinks.lucene;
 
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
@@ -7,6 +8,7 @@ import dev.staygone.spi.Sink.Change;
 import dev.staygone.spi.Sink.Revision;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field.Store;
@@ -14,7 +16,12 @@ import org.apache.lucene.document.NumericDocValuesField;
 import org.apache.lucene.document.StoredField;
 import org.apache.lucene.document.StringField;
 import org.apache.lucene.document.TextField;
+import org.apache.lucene.index.IndexableField;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.search.BooleanClause.Occur;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.TermInSetQuery;
 import org.apache.lucene.util.BytesRef;
 
 /**
@@ -26,6 +33,11 @@ import org.apache.lucene.util.BytesRef;
  * record with no chunks also names its revision.
  */
 final class LuceneRows {
+  /**
+   * Rises whenever rows are indexed differently, which has the engine deliver every record again.
+   */
+  static final int LAYOUT = 2;
+
   static final String HEAD = "head";
   static final String TAIL = "tail";
   static final String KEY = "key";
@@ -43,12 +55,25 @@ final class LuceneRows {
 
   static final String READER = "reader";
 
-  private static final int MAX_REPEATED_TITLE = 256;
+  /** The position again, where it can be read without unpacking the row. */
+  static final String QUICK_POSITION = "quick position";
+
+  private static final String HEADING = "heading";
+  private static final String PAGE = "page";
 
   private LuceneRows() {}
 
   static Term[] termsOf(Hash key) {
     return new Term[] {new Term(HEAD, bytes(key)), new Term(TAIL, bytes(key))};
+  }
+
+  /** Every row of these records. */
+  static Query rowsOf(Set<Hash> keys) {
+    List<BytesRef> terms = keys.stream().map(LuceneRows::bytes).toList();
+    return new BooleanQuery.Builder()
+        .add(new TermInSetQuery(HEAD, terms), Occur.SHOULD)
+        .add(new TermInSetQuery(TAIL, terms), Occur.SHOULD)
+        .build();
   }
 
   static Document tombstone(Change change) {
@@ -58,13 +83,14 @@ final class LuceneRows {
     return row;
   }
 
-  static Document head(Change change, Revision revision) {
+  static Document head(Change change, Revision revision, SearchFields search) {
     Document row = tombstone(change);
     row.add(new StoredField(CHUNKS, revision.chunks().size()));
     if (revision.chunks().isEmpty()) {
       return withRevision(row, change.key(), revision);
     }
-    row.add(new TextField(TITLE, revision.title(), Store.YES));
+    row.add(new StoredField(TITLE, revision.title()));
+    search.addTo(row, 0);
     List<String> principals = revision.readers().principals();
     if (principals != null) {
       row.add(new StoredField(RESTRICTED, 1));
@@ -73,13 +99,10 @@ final class LuceneRows {
     return withChunk(row, change.key(), revision, 0);
   }
 
-  static Document tail(Hash key, Revision revision, int position) {
+  static Document tail(Hash key, Revision revision, SearchFields search, int position) {
     Document row = new Document();
     row.add(new StringField(TAIL, bytes(key), Store.NO));
-    // So that a query with one word from the title and one from the text finds the right chunk.
-    if (revision.title().length() <= MAX_REPEATED_TITLE) {
-      row.add(new TextField(TITLE, revision.title(), Store.NO));
-    }
+    search.addTo(row, position);
     return withChunk(row, key, revision, position);
   }
 
@@ -107,6 +130,15 @@ final class LuceneRows {
             readers));
   }
 
+  static Sink.Passage passageOf(Document row) {
+    IndexableField page = row.getField(PAGE);
+    return new Sink.Passage(
+        row.getField(POSITION).numericValue().intValue(),
+        row.get(TEXT),
+        new ChunkPlace(
+            List.of(row.getValues(HEADING)), page == null ? 0 : page.numericValue().intValue()));
+  }
+
   static long revisionOf(Document row) {
     return row.getField(REVISION).numericValue().longValue();
   }
@@ -122,6 +154,12 @@ final class LuceneRows {
   private static Document withChunk(Document row, Hash key, Revision revision, int position) {
     withRevision(row, key, revision);
     row.add(new StoredField(POSITION, position));
+    row.add(new NumericDocValuesField(QUICK_POSITION, position));
+    ChunkPlace place = revision.placeOf(position);
+    place.headings().forEach(heading -> row.add(new StoredField(HEADING, heading)));
+    if (place.page() > 0) {
+      row.add(new StoredField(PAGE, place.page()));
+    }
     row.add(new TextField(TEXT, revision.chunks().get(position), Store.YES));
     return row;
   }

@@ -2,9 +2,11 @@ package dev.staygone.sinks.lucene;
 
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.SearchFilter;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.VectorSpace;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.lucene.index.DirectoryReader;
@@ -40,6 +43,7 @@ final class LuceneSink implements Sink {
     LUCENE_LOG.setLevel(Level.OFF);
   }
 
+  private final QueryParser parser;
   private final IndexFolder folder;
   private final IndexCommits commits;
   private final @Nullable Location location;
@@ -47,14 +51,19 @@ final class LuceneSink implements Sink {
   private volatile @Nullable String claimedFor;
 
   LuceneSink(IndexFolder folder) {
-    this(folder, null, null);
+    this(folder, List.of(Language.ENGLISH), null, null);
   }
 
-  LuceneSink(IndexFolder folder, @Nullable VectorSpace space, @Nullable Location location) {
+  LuceneSink(
+      IndexFolder folder,
+      List<Language> languages,
+      @Nullable VectorSpace space,
+      @Nullable Location location) {
+    this.parser = new QueryParser(languages);
     this.location = location;
     this.vectors = space == null ? null : new Vectors(space);
     this.folder = folder;
-    this.commits = new IndexCommits(folder);
+    this.commits = new IndexCommits(folder, WordAnalyzer.forText(languages));
   }
 
   @Override
@@ -213,7 +222,44 @@ final class LuceneSink implements Sink {
 
   @Override
   public Optional<KeywordIndex> keywordIndex() {
-    return Optional.of((query, wantsMore) -> search(index -> index.run(query, wantsMore)));
+    return Optional.of(new Keywords());
+  }
+
+  private final class Keywords implements KeywordIndex {
+    @Override
+    public void search(String query, Predicate<Match> wantsMore) {
+      search(query, SearchFilter.NONE, wantsMore);
+    }
+
+    @Override
+    public void search(String query, SearchFilter filter, Predicate<Match> wantsMore) {
+      readIfPresent(
+          reader -> new KeywordSearch(reader, parser.parse(query)).run(filter, wantsMore));
+    }
+
+    @Override
+    public boolean hasPhrase(String query) {
+      return !parser.phrases(query).isEmpty();
+    }
+
+    @Override
+    public List<Passage> passages(Hash key, long revision, int from, int to) {
+      List<Passage> found = new ArrayList<>();
+      readIfPresent(
+          reader -> found.addAll(new RecordPassages(reader).between(key, revision, from, to)));
+      return found;
+    }
+
+    @Override
+    public List<Passage> bestPassages(Hash key, long revision, String query, int limit) {
+      List<Passage> found = new ArrayList<>();
+      readIfPresent(
+          reader ->
+              found.addAll(
+                  new KeywordSearch(reader, parser.parse(query))
+                      .bestPassages(key, revision, limit)));
+      return found;
+    }
   }
 
   @Override
@@ -236,6 +282,10 @@ final class LuceneSink implements Sink {
   }
 
   private void search(IOConsumer<LuceneSearch> work) {
+    readIfPresent(reader -> work.accept(new LuceneSearch(reader)));
+  }
+
+  private void readIfPresent(IOConsumer<DirectoryReader> work) {
     try {
       if (!folder.isMarked()) {
         return;
@@ -243,7 +293,7 @@ final class LuceneSink implements Sink {
       try (Directory directory = folder.open()) {
         if (DirectoryReader.indexExists(directory)) {
           try (DirectoryReader reader = DirectoryReader.open(directory)) {
-            work.accept(new LuceneSearch(reader));
+            work.accept(reader);
           }
         }
       }

@@ -41,11 +41,12 @@ final class LuceneWrites {
       throws IOException {
     if (change instanceof Put put) {
       Sink.Revision revision = put.revision();
+      SearchFields search = new SearchFields(revision);
       for (int position = 0; position < Math.max(1, revision.chunks().size()); position++) {
         Document row =
             position == 0
-                ? LuceneRows.head(put, revision)
-                : LuceneRows.tail(put.key(), revision, position);
+                ? LuceneRows.head(put, revision, search)
+                : LuceneRows.tail(put.key(), revision, search, position);
         if (vectors != null && position < revision.vectors().size()) {
           row.add(vectors.field(revision.vectors().get(position)));
         }

@@ -44,10 +44,12 @@ record LuceneDamage(LuceneStore store) implements SinkFixture.Damage {
       var fence = new Sink.Remove(key, new HeadRows(before).find(key).orElseThrow().fence());
       writer.deleteDocuments(LuceneRows.termsOf(key));
       writer.addDocument(
-          without == 0 ? LuceneRows.tombstone(fence) : LuceneRows.head(fence, revision));
+          without == 0
+              ? LuceneRows.tombstone(fence)
+              : LuceneRows.head(fence, revision, new SearchFields(revision)));
       for (int position = 1; position < revision.chunks().size(); position++) {
         if (position != without) {
-          writer.addDocument(LuceneRows.tail(key, revision, position));
+          writer.addDocument(LuceneRows.tail(key, revision, new SearchFields(revision), position));
         }
       }
     } catch (IOException e) {

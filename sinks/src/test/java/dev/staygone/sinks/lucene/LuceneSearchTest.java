@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Change;
 import dev.staygone.spi.Sink.Match;
@@ -60,7 +61,40 @@ class LuceneSearchTest {
           a _stressed_ word  | stressed    | true
           Ann’s book         | ann         | true
           to be or not       | be          | true
-          running            | run         | false
+          running            | run         | true
+          run                | running     | true
+          were reimbursed    | reimbursements | true
+          Die Häuser         | hauser      | true
+          นโยบายการคืนเงินของบริษัท | บริษัท | true
+          นโยบายการคืนเงินของบริษัท | โรงเรียน | false
+          ข้าว               | ขาว         | false
+          ພາສາລາວເປັນພາສາທາງການ | ລາວ   | true
+          ខ្ញុំស្រលាញ់ប្រទេសកម្ពុជា | កម្ពុជា | true
+          ကျွန်တော်ကျောင်းသွားမယ် | ကျောင်း | true
+          مُدَرِّسَة           | مدرسة       | true
+          احمد               | أَحْمَد       | true
+          كـــتاب            | کتاب        | true
+          שָׁלוֹם              | שלום        | true
+          ἄνθρωπος           | ανθρωπος    | true
+          Tiếng Việt         | viet        | true
+          ٢٠٢٦               | 2026        | true
+          कुल                | कल          | false
+          ज़रूर               | जरूर        | true
+          かぎ               | かき        | false
+          what is in the box | what is the refund | false
+          Ann's box          | Bob's       | false
+          it isn't here      | don't refund | false
+          the IT desk        | IT refunds  | true
+          what is in the box | "what is" refund | true
+          the notice period  | "notice period" | true
+          the notice periods | "notice period" | false
+          period of notice   | “notice period” | false
+          period of notice   | "notice period | true
+          a pipe             | 5" pipe or 6" tube | true
+          私は東京に住む        | "東京に住む"  | true
+          私は東京に住む        | "東京で住む"  | false
+          นโยบายการคืนเงินของบริษัท | "คืนเงินของบริษัท" | true
+          topic3x            | topic4x     | false
           topic0500          | topic0500   | true
           topic0500          | topic0501   | false
           topic0500          | topic050    | false
@@ -117,7 +151,16 @@ class LuceneSearchTest {
 
     assertThat(matches).extracting(Match::key).containsExactly(key(1), key(2));
     assertThat(matches.get(0))
-        .isEqualTo(new Match(key(1), "wiki", 7, "Fruit", "apple and pear", matches.get(0).score()));
+        .isEqualTo(
+            new Match(
+                key(1),
+                "wiki",
+                7,
+                "Fruit",
+                "apple and pear",
+                matches.get(0).score(),
+                1,
+                ChunkPlace.NONE));
     assertThat(matches.get(0).score()).isGreaterThan(matches.get(1).score());
   }
 

@@ -57,10 +57,15 @@ record LuceneStore(Path path) implements SinkFixture {
 
   @Override
   public Sink open() {
+    return open(List.of("english"));
+  }
+
+  Sink open(List<String> languages) {
     return new LuceneSinkType()
         .open(
             "index",
-            Settings.of("sinks.index", Map.of("path", path.toString()), path),
+            Settings.of(
+                "sinks.index", Map.of("path", path.toString(), "language", languages), path),
             new ConnectorContext(path.resolveSibling("data"), Clock.systemUTC()));
   }
 
