@@ -12,6 +12,7 @@
 
   <properties>
     <tika.version>3.3.3</tika.version>
+    <commonmark.version>0.33.0</commonmark.version>
   </properties>
 
   <dependencies>
@@ -61,6 +62,21 @@
       <groupId>org.apache.tika</groupId>
       <artifactId>tika-parser-text-module</artifactId>
       <version>${tika.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-yaml-front-matter</artifactId>
+      <version>${commonmark.version}</version>
     </dependency>
     <!-- The model, with ONNX Runtime and the tokenizer that it was packaged for. -->
     <dependency>

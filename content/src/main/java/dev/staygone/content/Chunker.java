@@ -61,29 +61,64 @@ final class Chunker {
   /** One character more than fits, to see whether a full chunk would end in mid-word. */
   private final char[] window;
 
+  private final int maxWords;
+  private final int maxChars;
   private int filled;
 
-  private Chunker(int capacity) {
-    window = new char[capacity];
+  private Chunker(int maxWords, int length) {
+    this.maxWords = maxWords;
+    this.maxChars = charactersFor(maxWords);
+    window = new char[Math.min(length, maxChars) + 1];
   }
 
-  static List<String> chunk(String text) {
+  static int charactersFor(int words) {
+    return words * MAX_CHARS / MAX_WORDS;
+  }
+
+  static List<String> chunk(String text, int maxWords) {
     int end = text.length();
     while (end > 0 && isSpace(text.charAt(end - 1))) {
       end--;
     }
-    if (text.length() <= MAX_CHARS && isOneChunk(text, end)) {
+    if (text.length() <= charactersFor(maxWords) && isOneChunk(text, end, maxWords)) {
       return List.of(text.substring(0, end));
     }
-    return new Chunker(Math.min(text.length(), MAX_CHARS) + 1).cut(new StringReader(text));
+    return new Chunker(maxWords, text.length()).cut(new StringReader(text));
   }
 
-  static List<String> chunk(Reader text) {
-    return new Chunker(MAX_CHARS + 1).cut(text);
+  static List<String> chunk(Reader text, int maxWords) {
+    return new Chunker(maxWords, Integer.MAX_VALUE).cut(text);
+  }
+
+  /** How many of a chunk's words this line uses up: its own, or more if it is long for them. */
+  static int weight(String line) {
+    int words = 0;
+    for (int at = 0; at < line.length(); at++) {
+      words += startsWord(line, at) && line.charAt(at) != '|' ? 1 : 0;
+    }
+    return Math.max(words, (int) ((line.length() + 1L) * MAX_WORDS / MAX_CHARS) + 1);
+  }
+
+  /** The last whole words of a text, up to this many and within their share of characters. */
+  static String lastWords(String text, int most) {
+    int from = text.length();
+    int first = Math.max(0, text.length() - charactersFor(most) + 1);
+    for (int at = text.length() - 1, words = 0; at >= first && words < most; at--) {
+      if (startsWord(text, at)) {
+        from = at;
+        words++;
+      }
+    }
+    return text.substring(from);
+  }
+
+  private static boolean startsWord(String text, int at) {
+    char c = text.charAt(at);
+    return !isSpace(c) && (at == 0 || isSpace(text.charAt(at - 1)) || isUnspaced(c));
   }
 
   /** A fast path: most rows of a table are short enough to need no cut. */
-  private static boolean isOneChunk(String text, int length) {
+  private static boolean isOneChunk(String text, int length, int maxWords) {
     if (length == 0 || isSpace(text.charAt(0))) {
       return false;
     }
@@ -92,7 +127,7 @@ final class Chunker {
       char c = text.charAt(at);
       words += (c <= ' ' || c > '~') && (isSpace(c) || isUnspaced(c)) ? 1 : 0;
     }
-    return words <= MAX_WORDS;
+    return words <= maxWords;
   }
 
   private List<String> cut(Reader text) {
@@ -128,7 +163,7 @@ final class Chunker {
 
   private int nextCut() {
     Cut best = Cut.NONE;
-    int bestAt = MAX_CHARS - (filled > MAX_CHARS && isLowSurrogate(MAX_CHARS) ? 1 : 0);
+    int bestAt = maxChars - (filled > maxChars && isLowSurrogate(maxChars) ? 1 : 0);
     int bestHash = 0;
     int hash = 0;
     int words = 1;
@@ -147,10 +182,10 @@ final class Chunker {
       while (next < filled && isSpace(window[next])) {
         next++;
       }
-      if (next == filled && filled <= MAX_CHARS) {
+      if (next == filled && filled <= maxChars) {
         break;
       }
-      boolean early = words < MAX_WORDS / 3 && at < MAX_CHARS / 3;
+      boolean early = words < maxWords / 3 && at < maxChars / 3;
       Cut cut = next > at ? acrossSpace(at, next) : withinWord(at);
       cut = early ? cut.early() : cut;
       if (cut.isBetterThan(best)
@@ -159,11 +194,11 @@ final class Chunker {
         bestAt = at;
         bestHash = hash;
       }
-      if ((next > at || isUnspaced(window[at])) && ++words > MAX_WORDS) {
+      if ((next > at || isUnspaced(window[at])) && ++words > maxWords) {
         return bestAt;
       }
     }
-    return filled <= MAX_CHARS ? filled : bestAt;
+    return filled <= maxChars ? filled : bestAt;
   }
 
   /** A rolling hash. Each shift pushes older characters out, so only the last sixteen count. */

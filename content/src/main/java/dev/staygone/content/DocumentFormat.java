@@ -10,6 +10,8 @@ import java.util.regex.Pattern;
  */
 enum DocumentFormat {
   TEXT,
+  /** {@link #of} calls it text, and {@link TextProcessor} tells it by its name. */
+  MARKDOWN,
   HTML,
   PDF,
   /** A zip, as in {@code .docx}. */

@@ -3,6 +3,7 @@ package dev.staygone.content;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.apache.tika.exception.EncryptedDocumentException;
 import org.apache.tika.exception.TikaException;
 import org.apache.tika.extractor.EmbeddedDocumentExtractor;
@@ -31,6 +32,9 @@ final class Parsers {
         case WORD -> WordText.parseZip(bytes, text, context);
         case OLD_WORD -> WordText.parseCompoundFile(bytes, text, context);
         case RTF -> WordText.parseRtf(bytes, text, context);
+        case MARKDOWN -> {
+          return MarkdownText.blocks(IOUtils.toString(TextDecoder.reader(bytes)));
+        }
         case TEXT -> throw new AssertionError("Plain text needs no parser.");
       }
       return out.blocks();

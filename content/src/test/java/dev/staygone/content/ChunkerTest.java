@@ -21,11 +21,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChunkerTest {
   @Test
   void shortTextIsOneChunkAndBlankTextIsNone() {
-    assertThat(Chunker.chunk("\n # Note\r\n\r\nOne.  Two. \n"))
-        .containsExactly("# Note\r\n\r\nOne.  Two.");
-    assertThat(Chunker.chunk("word ".repeat(90))).hasSize(1);
-    assertThat(Chunker.chunk("word ".repeat(91))).hasSize(2);
-    assertThat(Chunker.chunk(" \n\u00a0".repeat(5000))).isEmpty();
+    assertThat(chunk("\n # Note\r\n\r\nOne.  Two. \n")).containsExactly("# Note\r\n\r\nOne.  Two.");
+    assertThat(chunk("word ".repeat(90))).hasSize(1);
+    assertThat(chunk("word ".repeat(91))).hasSize(2);
+    assertThat(chunk(" \n\u00a0".repeat(5000))).isEmpty();
   }
 
   @ParameterizedTest
@@ -33,17 +32,17 @@ class ChunkerTest {
   void prefersParagraphs(String blankLine) {
     String paragraph = "Five words make a sentence. ".repeat(12).strip();
 
-    assertThat(Chunker.chunk(String.join(blankLine, Collections.nCopies(5, paragraph))))
+    assertThat(chunk(String.join(blankLine, Collections.nCopies(5, paragraph))))
         .hasSize(5)
         .containsOnly(paragraph);
   }
 
   @Test
   void prefersSentencesToWrappedLinesAndAbbreviations() {
-    assertThat(Chunker.chunk("This line, e.g. here, is\r\nwrapped and \"ends so.\" ".repeat(100)))
+    assertThat(chunk("This line, e.g. here, is\r\nwrapped and \"ends so.\" ".repeat(100)))
         .hasSizeGreaterThan(9)
         .allMatch(chunk -> chunk.startsWith("This") && chunk.endsWith("so.\""));
-    assertThat(Chunker.chunk("私は東京に住んでいます。".repeat(100)))
+    assertThat(chunk("私は東京に住んでいます。".repeat(100)))
         .allMatch(chunk -> chunk.endsWith("。") && chunk.length() < 110);
   }
 
@@ -51,13 +50,13 @@ class ChunkerTest {
   void textWithoutSpacesIsCutBetweenItsWords() {
     String text = IntStream.range(0, 2000).mapToObj(i -> "w" + i + ",").collect(joining());
 
-    assertThat(Chunker.chunk(text)).hasSizeGreaterThan(9).allMatch(chunk -> chunk.endsWith(","));
+    assertThat(chunk(text)).hasSizeGreaterThan(9).allMatch(chunk -> chunk.endsWith(","));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"a ", "A. ", "a\n\n", "x", "東", "😀", "."})
   void repetitionStillFillsChunks(String unit) {
-    assertThat(Chunker.chunk(unit.repeat(90_000)).size()).isBetween(90, 1001);
+    assertThat(chunk(unit.repeat(90_000)).size()).isBetween(90, 1001);
   }
 
   @Test
@@ -74,9 +73,9 @@ class ChunkerTest {
       }
       String text = built.toString();
 
-      List<String> chunks = Chunker.chunk(text);
+      List<String> chunks = chunk(text);
 
-      assertThat(Chunker.chunk(new StringReader(text))).isEqualTo(chunks);
+      assertThat(Chunker.chunk(new StringReader(text), Chunker.MAX_WORDS)).isEqualTo(chunks);
       assertThat(String.join("", chunks).replaceAll("\\s", ""))
           .as("seed %d", seed)
           .isEqualTo(text.replaceAll("\\s", ""));
@@ -98,7 +97,7 @@ class ChunkerTest {
               .mapToObj(i -> "x".repeat(1 + random.nextInt(i % 20 == 0 ? Chunker.MAX_CHARS : 9)))
               .toList();
 
-      assertThat(words(String.join(" ", Chunker.chunk(String.join(" ", words)))))
+      assertThat(words(String.join(" ", chunk(String.join(" ", words)))))
           .as("seed %d", seed)
           .isEqualTo(words);
     }
@@ -115,10 +114,10 @@ class ChunkerTest {
           Stream.generate(() -> sentence(random) + stop)
               .limit(500)
               .collect(Collectors.toCollection(ArrayList::new));
-      Set<String> before = new HashSet<>(Chunker.chunk(String.join(" ", sentences)));
+      Set<String> before = new HashSet<>(chunk(String.join(" ", sentences)));
       sentences.add(random.nextInt(50), sentence(random) + stop);
 
-      Set<String> fresh = new HashSet<>(Chunker.chunk(String.join(" ", sentences)));
+      Set<String> fresh = new HashSet<>(chunk(String.join(" ", sentences)));
       fresh.removeAll(before);
 
       assertThat(before).hasSizeGreaterThan(90);
@@ -137,5 +136,9 @@ class ChunkerTest {
 
   private static List<String> words(String text) {
     return List.of(text.split("\\s+", -1));
+  }
+
+  private static List<String> chunk(String text) {
+    return Chunker.chunk(text, Chunker.MAX_WORDS);
   }
 }

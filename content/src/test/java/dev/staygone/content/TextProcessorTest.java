@@ -58,10 +58,11 @@ class TextProcessorTest {
   }
 
   @Test
-  void markdownIsKeptAsWritten() {
-    String note = "<html>\n\n# Note\n\nabout *this*";
+  void markdownIsKnownByItsName() {
+    byte[] note = "<html>\n\n# Note\n\nabout *this*".getBytes(UTF_8);
 
-    assertThat(chunks("a.MD", note.getBytes(UTF_8))).containsExactly(note);
+    assertThat(chunks("a.MD", note)).containsExactly("Note\nabout this");
+    assertThat(chunks("a.txt", note)).containsExactly(new String(note, UTF_8));
   }
 
   @ParameterizedTest
@@ -124,7 +125,7 @@ class TextProcessorTest {
         """;
 
     assertThat(chunks("saved-page", page.getBytes(UTF_8)))
-        .containsExactly("Handbook\n\none\n\ntwo & three\nfour\n\nfive | six\n\nseven eight");
+        .containsExactly("Handbook\n\none\n\ntwo & three\nfour\n\nfive | six", "seven eight");
   }
 
   @ParameterizedTest
@@ -154,8 +155,8 @@ class TextProcessorTest {
   void readsEveryPageOfAPdfWhateverItsName() throws Exception {
     byte[] pdf = pdf(d -> d.getDocumentInformation().setTitle("Template"), "first café", "second");
 
-    assertThat(chunks("a.PDF", pdf)).containsExactly("first café\n\nsecond");
-    assertThat(chunks("a.docx", pdf)).containsExactly("first café\n\nsecond");
+    assertThat(chunks("a.PDF", pdf)).containsExactly("first café", "second");
+    assertThat(chunks("a.docx", pdf)).containsExactly("first café", "second");
     assertThat(chunks("blank.pdf", pdf(""))).isEmpty();
     assertThat(chunks("a.pdf", pdfWithPassword("", "opens freely")))
         .containsExactly("opens freely");

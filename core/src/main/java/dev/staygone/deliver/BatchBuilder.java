@@ -19,12 +19,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads due keys with their records' current state, and parses and chunks them. */
 final class BatchBuilder {
   /** Small contents are read with their records, so a batch's size is checked after this many. */
   private static final int AT_A_TIME = 500;
+
+  private static final String FILE_NAME = "file_name";
 
   private final ContentProcessor processor;
   private final ParsingStage parsing;
@@ -50,11 +53,13 @@ final class BatchBuilder {
    *
    * @param large the contents that did not come with their entries, by revision
    * @param withVectors the keys that have cached vectors
+   * @param withOldChunks the keys that keep the chunks of 0.1.0
    */
   private record Snapshot(
       List<OutboxReader.Entry> entries,
       Map<Long, RecordContent> large,
       Set<Hash> withVectors,
+      Set<Hash> withOldChunks,
       long latestFence) {
     static Snapshot of(ReadTransaction tx, List<OutboxReader.Entry> entries) {
       List<Hash> keys = new ArrayList<>(entries.size());
@@ -69,6 +74,7 @@ final class BatchBuilder {
           entries,
           tx.contents().load(large),
           tx.cache().usedBy(Cache.Kind.VECTOR, keys).keySet(),
+          tx.chunkHistory().oldAmong(keys),
           tx.outbox().latestFence());
     }
 
@@ -81,7 +87,8 @@ final class BatchBuilder {
   PreparedBatch prepare(SourceLedger source, Selection selection, int rows, int bytes) {
     Snapshot snapshot =
         source.read(tx -> Snapshot.of(tx, choose(tx.outboxReader(), selection, rows, bytes)));
-    Map<Cache.User, ContentProcessor.Result> parsed = parsing.parse(source, documents(snapshot));
+    Map<Cache.User, ContentProcessor.Result> parsed =
+        parsing.parse(source, documents(snapshot), snapshot.withOldChunks());
     List<PreparedChange> changes = new ArrayList<>(snapshot.entries().size());
     Map<Cache.User, Set<Hash>> unusedVectors = new HashMap<>();
     for (OutboxReader.Entry entry : snapshot.entries()) {
@@ -149,17 +156,33 @@ final class BatchBuilder {
       // The old text goes too, since the edit may have been a redaction.
       return PreparedChange.removal(item, true, refusal.reason());
     }
+    var text = (ContentProcessor.Chunks) result;
+    String title = content.title();
+    Map<String, String> fields = content.fields();
+    if (!text.title().isEmpty() && (title.isBlank() || isFileName(content))) {
+      if (!title.isBlank()) {
+        fields = new TreeMap<>(fields);
+        fields.putIfAbsent(FILE_NAME, title);
+      }
+      title = text.title();
+    }
     var revision =
         new Sink.Revision(
             source.name(),
             record.id(),
             record.revision(),
-            content.title(),
-            ((ContentProcessor.Chunks) result).chunks(),
+            title,
+            text.chunks(),
             record.readers(),
             List.of(),
-            content.fields(),
-            List.of());
+            fields,
+            text.places());
     return PreparedChange.put(item, revision);
+  }
+
+  private static boolean isFileName(RecordContent content) {
+    return content.body() instanceof Body.Document document
+        && (document.name().equals(content.title())
+            || document.name().endsWith("/" + content.title()));
   }
 }

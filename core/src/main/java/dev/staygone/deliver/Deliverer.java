@@ -35,6 +35,7 @@ public final class Deliverer {
   private final Ledger ledger;
   private final RegisteredSink to;
   private final BatchBuilder builder;
+  private final ChunkRenewal renewal;
   private final @Nullable EmbeddingStage embedding;
   private final SinkWriter writer;
   private final @Nullable Embedder embedder;
@@ -48,11 +49,13 @@ public final class Deliverer {
       Ledger ledger,
       RegisteredSink to,
       BatchBuilder builder,
+      ChunkRenewal renewal,
       @Nullable Embedder embedder,
       Workspace workspace) {
     this.ledger = ledger;
     this.to = to;
     this.builder = builder;
+    this.renewal = renewal;
     this.embedder = embedder;
     this.embedding = embedder == null ? null : new EmbeddingStage(embedder);
     this.writer = new SinkWriter(ledger, to, embedder == null ? null : embedder.space().name());
@@ -79,6 +82,7 @@ public final class Deliverer {
    */
   public void deliverAll(boolean checkStore) {
     if (checkStore) {
+      renewal.followConfig();
       writer.checkStoreAndSpace();
     }
     writer.withdraw();
@@ -134,7 +138,7 @@ public final class Deliverer {
 
   /** The caller closes it. */
   public StoreComparison comparison(SourceLedger source) {
-    return new StoreComparison(source, to, builder, embedder, workspace);
+    return new StoreComparison(source, to, builder, renewal, embedder, workspace);
   }
 
   long delivered() {

@@ -99,8 +99,14 @@ public final class Delivery {
 
   public Deliverer deliverer(RegisteredSink to) {
     BatchBuilder builder = new BatchBuilder(processor, workspace, !takingVectors().isEmpty());
+    String space = embedder == null || takingVectors().isEmpty() ? null : embedder.space().name();
     return new Deliverer(
-        ledger, to, builder, to.sink().takesVectors() ? embedder : null, workspace);
+        ledger,
+        to,
+        builder,
+        new ChunkRenewal(ledger, processor, space),
+        to.sink().takesVectors() ? embedder : null,
+        workspace);
   }
 
   /** Passes on each live record as a sink without vectors would get it, except for dead letters. */

@@ -1,7 +1,11 @@
 package dev.staygone.deliver;
 
 import dev.staygone.processing.Embedder;
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.Sink;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +41,36 @@ final class EmbeddingCalls {
     return Optional.ofNullable(problem);
   }
 
-  /** Returns nothing if the model cannot be loaded. */
-  Optional<List<String>> fit(List<String> chunks) {
+  /**
+   * Splits the chunks that are too long for the model. Returns nothing if the model cannot be
+   * loaded.
+   */
+  Optional<Sink.Revision> fit(Sink.Revision revision) {
+    List<String> pieces = new ArrayList<>();
+    List<ChunkPlace> places = new ArrayList<>();
     try {
-      return Optional.of(chunks.stream().flatMap(chunk -> embedder.fit(chunk).stream()).toList());
+      for (int i = 0; i < revision.chunks().size(); i++) {
+        List<String> parts = embedder.fit(revision.chunks().get(i));
+        pieces.addAll(parts);
+        if (!revision.places().isEmpty()) {
+          places.addAll(Collections.nCopies(parts.size(), revision.placeOf(i)));
+        }
+      }
     } catch (Problem outage) {
       fail(outage);
       return Optional.empty();
     }
+    return Optional.of(
+        new Sink.Revision(
+            revision.source(),
+            revision.id(),
+            revision.number(),
+            revision.title(),
+            pieces,
+            revision.readers(),
+            List.of(),
+            revision.fields(),
+            places));
   }
 
   /** Aborts a call that would send the text of a record that was deleted or edited meanwhile. */

@@ -57,12 +57,12 @@ final class EmbeddingStage {
         changes.add(change);
         continue;
       }
-      List<String> pieces = calls.fit(put.revision().chunks()).orElse(null);
-      if (pieces != null && (long) pieces.size() * space.dimensions() > MOST_NUMBERS) {
+      Sink.Revision fitted = calls.fit(put.revision()).orElse(null);
+      if (fitted != null && (long) fitted.chunks().size() * space.dimensions() > MOST_NUMBERS) {
         changes.add(tooLong(source, put, change.item()));
-      } else if (pieces != null) {
-        batch.add(change.item(), put.revision(), pieces);
-        count += pieces.size();
+      } else if (fitted != null) {
+        batch.add(change.item(), fitted);
+        count += fitted.chunks().size();
       }
     }
 

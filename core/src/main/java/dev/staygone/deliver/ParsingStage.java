@@ -11,10 +11,12 @@ import dev.staygone.spi.Hash;
 import dev.staygone.storage.lock.Locks;
 import dev.staygone.workspace.Workspace;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
@@ -29,18 +31,30 @@ final class ParsingStage {
     this.workspace = workspace.atMost(Runtime.getRuntime().availableProcessors());
   }
 
+  /** The records with {@code old} keys keep the chunks that 0.1.0 gave them. */
   Map<Cache.User, ContentProcessor.Result> parse(
-      SourceLedger source, Map<Cache.User, Body.Document> documents) {
+      SourceLedger source, Map<Cache.User, Body.Document> documents, Set<Hash> old) {
     Map<Cache.User, ContentProcessor.Result> results = new ConcurrentHashMap<>();
+    if (!old.isEmpty()) {
+      results.putAll(asOld(source, documents, old));
+    }
     Map<Hash, List<Cache.User>> costly = new LinkedHashMap<>();
     List<Cache.User> cheap = new ArrayList<>();
     documents.forEach(
-        (user, document) ->
-            (processor.isCostly(document)
-                    ? costly.computeIfAbsent(
-                        source.cacheKeys().text(document), hash -> new ArrayList<>())
-                    : cheap)
-                .add(user));
+        (user, document) -> {
+          if (old.contains(user.key())) {
+            return;
+          }
+          if (processor.isCostly(document)) {
+            costly
+                .computeIfAbsent(
+                    source.cacheKeys().text(document, processor.method()),
+                    hash -> new ArrayList<>())
+                .add(user);
+          } else {
+            cheap.add(user);
+          }
+        });
     Function<Cache.User, ContentProcessor.Result> process =
         user -> processor.process(requireNonNull(documents.get(user)));
     workspace.inParallel(cheap, user -> results.put(user, process.apply(user)));
@@ -49,6 +63,50 @@ final class ParsingStage {
       try (Locks.Held unused = source.ledger().locks().acquire("parse-" + source.id())) {
         results.putAll(throughCache(source, costly, process));
       }
+    }
+    return results;
+  }
+
+  /** 0.1.0 cached the chunks of whatever it parsed, and cut the rest as plain text. */
+  private Map<Cache.User, ContentProcessor.Result> asOld(
+      SourceLedger source, Map<Cache.User, Body.Document> documents, Set<Hash> old) {
+    Map<Cache.User, Hash> hashes = new HashMap<>();
+    documents.forEach(
+        (user, document) -> {
+          if (old.contains(user.key())) {
+            hashes.put(user, source.cacheKeys().oldText(document));
+          }
+        });
+    Map<Hash, byte[]> cached = source.read(tx -> tx.cache().find(Set.copyOf(hashes.values())));
+    Map<Cache.User, ContentProcessor.Result> results = new HashMap<>();
+    List<Hash> upToDate = new ArrayList<>();
+    hashes.forEach(
+        (user, hash) -> {
+          Body.Document document = requireNonNull(documents.get(user));
+          byte[] known = cached.get(hash);
+          ContentProcessor.Result before =
+              known == null
+                  ? processor.processAsPlainText(document)
+                  : new ContentProcessor.Chunks(ContentCodec.decodeTexts(known));
+          if (known != null || processor.isCostly(document)) {
+            results.put(user, before);
+            return;
+          }
+          ContentProcessor.Result today = processor.process(document);
+          if (before instanceof ContentProcessor.Chunks kept
+              && today instanceof ContentProcessor.Chunks fresh
+              && !kept.chunks().equals(fresh.chunks())) {
+            // A title is not embedded, so it need not wait.
+            results.put(
+                user,
+                new ContentProcessor.Chunks(kept.chunks(), List.of(), List.of(), fresh.title()));
+          } else {
+            results.put(user, today);
+            upToDate.add(user.key());
+          }
+        });
+    if (!upToDate.isEmpty()) {
+      source.update(tx -> tx.chunkHistory().forgetOld(upToDate));
     }
     return results;
   }
@@ -67,16 +125,22 @@ final class ParsingStage {
           ContentProcessor.Result result =
               known == null
                   ? process.apply(group.getValue().get(0))
-                  : new ContentProcessor.Chunks(ContentCodec.decodeTexts(known));
+                  : ContentProcessor.Chunks.ofFlattened(ContentCodec.decodeTexts(known));
           group.getValue().forEach(user -> results.put(user, result));
           if (result instanceof ContentProcessor.Chunks text) {
-            byte[] body = known == null ? ContentCodec.encodeTexts(text.chunks()) : known;
+            byte[] body = known == null ? ContentCodec.encodeTexts(text.flattened()) : known;
             group
                 .getValue()
                 .forEach(user -> entries.add(new Cache.Entry(user, group.getKey(), body)));
           }
         });
-    source.update(tx -> tx.cache().put(Cache.Kind.TEXT, List.copyOf(entries)));
+    Map<Cache.User, Set<Hash>> current = new HashMap<>();
+    users.forEach((hash, group) -> group.forEach(user -> current.put(user, Set.of(hash))));
+    source.update(
+        tx -> {
+          tx.cache().put(Cache.Kind.TEXT, List.copyOf(entries));
+          tx.cache().keepOnly(Cache.Kind.TEXT, current);
+        });
     return results;
   }
 }

@@ -184,11 +184,11 @@ final class SinkWriter {
   }
 
   /**
-   * Queues every record again if the embedding model has changed. It runs before each write, since
-   * a process with another config may share the outbox.
+   * Queues every record again if the embedding model or the sink's layout has changed. It runs
+   * before each write, since a process with another config may share the outbox.
    */
   private void followSpace(SourceCatalog.SinkEntry entry) {
-    if (!Objects.equals(space, entry.space())) {
+    if (!Objects.equals(space, entry.space()) || !to.sink().layout().equals(entry.layout())) {
       check.backfill();
       ledger.write(tx -> tx.catalog().markSpace(to.id(), space));
     }

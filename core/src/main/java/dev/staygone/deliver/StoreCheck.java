@@ -142,6 +142,7 @@ record StoreCheck(Ledger ledger, RegisteredSink to) {
 
   void backfill() {
     ledger.sources().forEach(source -> source.update(tx -> tx.outbox().backfill(to.id())));
+    ledger.write(tx -> tx.catalog().markLayout(to.id(), to.sink().layout()));
   }
 
   private void demandAudits() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.SourceCatalog;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.processing.Embedder;
 import dev.staygone.spi.Hash;
@@ -98,6 +99,7 @@ public final class StoreComparison implements AutoCloseable {
       SourceLedger source,
       RegisteredSink to,
       BatchBuilder builder,
+      ChunkRenewal renewal,
       @Nullable Embedder embedder,
       Workspace workspace) {
     this.source = source;
@@ -107,12 +109,13 @@ public final class StoreComparison implements AutoCloseable {
     this.workspace = workspace;
     this.settled = source.read(ReadTransaction::state).counter();
     this.snapshot = new StoreSnapshot(workspace);
-    // A store that has not been refilled for this model still has another model's pieces.
+    // A store that has not been queued for this config still has the chunks of another.
+    SourceCatalog.SinkEntry store = source.read(tx -> tx.catalog().sink(to.id()));
     this.readsText =
         to.sink().inventory().orElse(null) instanceof Sink.FullInventory
-            && Objects.equals(
-                source.read(tx -> tx.catalog().sink(to.id())).space(),
-                embedder == null ? null : embedder.space().name());
+            && Objects.equals(store.space(), embedder == null ? null : embedder.space().name())
+            && to.sink().layout().equals(store.layout())
+            && source.read(renewal::hasSettings);
   }
 
   /** The sequence number at the start. Later changes may reach the store while it is read. */

@@ -33,8 +33,7 @@ final class VectorBatch {
   private final Map<Cache.User, String> refusals = new HashMap<>();
 
   /** A record's chunks, cut to fit the model, and the cache key of each piece. */
-  private record Pending(
-      Outbox.Item item, Sink.Revision revision, List<String> pieces, List<Hash> hashes) {
+  private record Pending(Outbox.Item item, Sink.Revision revision, List<Hash> hashes) {
     Cache.User user() {
       return new Cache.User(item.key(), revision.number());
     }
@@ -47,11 +46,11 @@ final class VectorBatch {
               revision.id(),
               revision.number(),
               revision.title(),
-              pieces,
+              revision.chunks(),
               revision.readers(),
               vectors,
               revision.fields(),
-              List.of()));
+              revision.places()));
     }
   }
 
@@ -60,10 +59,11 @@ final class VectorBatch {
     this.space = space;
   }
 
-  void add(Outbox.Item item, Sink.Revision revision, List<String> pieces) {
+  void add(Outbox.Item item, Sink.Revision revision) {
+    List<String> pieces = revision.chunks();
     List<Hash> hashes =
         pieces.stream().map(piece -> source.cacheKeys().vector(space, piece)).toList();
-    Pending change = new Pending(item, revision, pieces, hashes);
+    Pending change = new Pending(item, revision, hashes);
     pending.add(change);
     for (int i = 0; i < pieces.size(); i++) {
       texts.put(hashes.get(i), pieces.get(i));

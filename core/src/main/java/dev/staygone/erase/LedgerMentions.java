@@ -155,23 +155,46 @@ final class LedgerMentions {
     found.accept("file name", phrase.in(document.name()));
     boolean costly = processor.isCostly(document);
     Optional<List<String>> chunks =
-        (costly ? source.read(tx -> tx.cache().textOf(document)) : Optional.<List<String>>empty())
-            .or(() -> parse(document))
-            .filter(text -> !costly || !text.isEmpty());
+        textOf(document, costly).filter(text -> !costly || !text.isEmpty());
     unreadable += chunks.isEmpty() ? 1 : 0;
     Phrase.Fit fit = chunks.map(phrase::in).orElse(Phrase.Fit.NONE);
+    // The sinks may still have the chunks of 0.1.0.
+    if (costly) {
+      Hash old = source.cacheKeys().oldText(document);
+      fit =
+          fit.or(source.read(tx -> tx.cache().texts(old)).map(phrase::in).orElse(Phrase.Fit.NONE));
+    }
     found.accept("text", fit);
-    // Also search raw markup, which has more than its text, such as link addresses. Skip binary
-    // files, which would match by chance.
-    if (fit != Phrase.Fit.WHOLE && (chunks.isEmpty() || (costly && isPlain(document.bytes())))) {
-      Phrase.Fit raw = phrase.in(document.bytes());
+    if (fit != Phrase.Fit.WHOLE) {
+      Phrase.Fit raw = inMarkup(document, costly, chunks.isPresent());
       found.accept("file's bytes", raw == fit ? Phrase.Fit.NONE : raw);
     }
   }
 
-  private Optional<List<String>> parse(Body.Document document) {
-    return processor.process(document) instanceof ContentProcessor.Chunks text
-        ? Optional.of(text.chunks())
+  /**
+   * Markup has more than its text, such as link addresses. A binary file that was read would match
+   * only by chance.
+   */
+  private Phrase.Fit inMarkup(Body.Document document, boolean costly, boolean read) {
+    if (!costly
+        && processor.processAsPlainText(document) instanceof ContentProcessor.Chunks decoded) {
+      return phrase.in(decoded.chunks());
+    }
+    return !read || isPlain(document.bytes()) ? phrase.in(document.bytes()) : Phrase.Fit.NONE;
+  }
+
+  private Optional<List<String>> textOf(Body.Document document, boolean costly) {
+    Optional<List<String>> cached =
+        costly
+            ? source.read(
+                tx -> tx.cache().texts(source.cacheKeys().text(document, processor.method())))
+            : Optional.empty();
+    ContentProcessor.Result result =
+        cached.isPresent()
+            ? ContentProcessor.Chunks.ofFlattened(cached.get())
+            : processor.process(document);
+    return result instanceof ContentProcessor.Chunks text
+        ? Optional.of(text.withoutRepeats())
         : Optional.empty();
   }
 

@@ -3,7 +3,6 @@ package dev.staygone.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.staygone.gate.LifecycleState;
-import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
 import dev.staygone.storage.sql.SqlReader;
 import dev.staygone.storage.sql.SqlWriter;
@@ -64,11 +63,9 @@ public sealed class Cache {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  /** A document's chunks, if it has been parsed. */
-  public Optional<List<String>> textOf(Body.Document document) {
-    return find(List.of(tx.source().cacheKeys().text(document))).values().stream()
-        .findFirst()
-        .map(ContentCodec::decodeTexts);
+  /** An entry of kind {@code TEXT}, if it exists. */
+  public Optional<List<String>> texts(Hash hash) {
+    return Optional.ofNullable(find(List.of(hash)).get(hash)).map(ContentCodec::decodeTexts);
   }
 
   /** Returns the entries that each of these records uses, if it uses any. */

@@ -26,11 +26,24 @@ public final class CacheKeys {
     return blobs.hash(document.bytes());
   }
 
-  /** The extension is part of the key, since it decides how the same bytes are parsed. */
-  public Hash text(Body.Document document) {
+  /**
+   * The extension is part of the key, since it decides how the same bytes are parsed.
+   *
+   * @param method names everything else that the chunks depend on
+   */
+  public Hash text(Body.Document document, String method) {
+    return text(document, "\0", method);
+  }
+
+  /** The key of the chunks that 0.1.0 made. */
+  public Hash oldText(Body.Document document) {
+    return text(document, "", "");
+  }
+
+  private Hash text(Body.Document document, String separator, String method) {
     String name = document.name();
     String extension = name.substring(name.lastIndexOf('.') + 1);
-    return texts.hash((blob(document) + extension).getBytes(UTF_8));
+    return texts.hash((blob(document) + extension + separator + method).getBytes(UTF_8));
   }
 
   public Hash vector(VectorSpace space, String text) {

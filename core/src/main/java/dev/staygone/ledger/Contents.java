@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -203,29 +204,47 @@ public sealed class Contents {
 
     /** Vectors stay until the new revision is embedded, which will reuse most of them. */
     private void releaseEarlier(Collection<Replacement> contents, List<Cache.Entry> blobs) {
-      Map<Hash, byte[]> edited = new HashMap<>();
+      Set<Hash> edited = new HashSet<>();
       List<Hash> emptied = new ArrayList<>();
       for (Replacement one : contents) {
         if (one.hadOne() && one.body().length == 0) {
           emptied.add(one.key());
         } else if (one.hadOne()) {
-          edited.put(one.key(), one.body());
+          edited.add(one.key());
         }
       }
       Map<Hash, Set<Hash>> blobOf = new HashMap<>();
       blobs.forEach(blob -> blobOf.put(blob.user().key(), Set.of(blob.hash())));
       tx.cache().release(emptied);
-      tx.cache()
-          .release(Cache.Kind.BLOB, edited.keySet(), key -> blobOf.getOrDefault(key, Set.of()));
-      tx.cache()
-          .release(
-              Cache.Kind.TEXT,
-              edited.keySet(),
-              key ->
-                  ContentCodec.decode(requireNonNull(edited.get(key))).body()
-                          instanceof Body.Document document
-                      ? Set.of(source.cacheKeys().text(document))
-                      : Set.of());
+      tx.cache().release(Cache.Kind.BLOB, edited, key -> blobOf.getOrDefault(key, Set.of()));
+    }
+
+    /**
+     * Forgets the chunks of records whose document changes. A new title or other readers leave
+     * them. Call it while the records still have their earlier content.
+     */
+    void releaseChunks(Collection<Replacement> contents) {
+      Set<Hash> changed = new HashSet<>();
+      Map<Hash, byte[]> documents = new HashMap<>();
+      for (Replacement one : contents) {
+        if (one.hadOne()) {
+          changed.add(one.key());
+          if (ContentCodec.holdsDocument(one.body())) {
+            documents.put(one.key(), one.body());
+          }
+        }
+      }
+      List<LedgerRecord> earlier = List.copyOf(tx.records().find(documents.keySet()).values());
+      Map<Long, Optional<Hash>> hashes = contentOf(revisionsOf(earlier));
+      for (LedgerRecord row : earlier) {
+        Body body = ContentCodec.decode(requireNonNull(documents.get(row.key))).body();
+        if (Optional.of(source.cacheKeys().blob((Body.Document) body))
+            .equals(hashes.get(row.revision))) {
+          changed.remove(row.key);
+        }
+      }
+      tx.cache().release(Cache.Kind.TEXT, changed, key -> Set.of());
+      tx.chunkHistory().forgetOld(changed);
     }
 
     /** In slot order, so that no page is written out and then changed again. */

@@ -67,6 +67,10 @@ public sealed class ReadTransaction implements SharedRead permits WriteTransacti
     return new Contents(this);
   }
 
+  public ChunkHistory chunkHistory() {
+    return new ChunkHistory(this);
+  }
+
   public Cache cache() {
     return new Cache(this);
   }

@@ -49,6 +49,7 @@ public sealed class RecordTraces {
           "staygone_subject",
           "staygone_erased_subject",
           "staygone_unsearched",
+          "staygone_old_chunks",
           "staygone_read_back");
 
   private final ReadTransaction tx;

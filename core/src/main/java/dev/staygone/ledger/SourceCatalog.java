@@ -50,6 +50,7 @@ public sealed class SourceCatalog {
    *
    * @param store the identity of the store that has been backfilled, if any
    * @param space of the vectors that it was backfilled with, if any
+   * @param layout the sink's when the store was last backfilled, or null if 0.1.0 did that
    * @param retired whether an operator has declared the store gone, so that nothing is queued for
    *     it
    * @param guessed whether its location was inferred from the sink's name, and is not yet confirmed
@@ -63,6 +64,7 @@ public sealed class SourceCatalog {
       String name,
       @Nullable String store,
       @Nullable String space,
+      @Nullable String layout,
       boolean retired,
       @Nullable Hash location,
       @Nullable String address,
@@ -140,11 +142,12 @@ public sealed class SourceCatalog {
 
   public List<SinkEntry> sinks() {
     return sql.list(
-        "select id, name, store, space, retired, location, address, guessed, left_at, created_at, sent, landed, ahead from staygone_sink order by id",
+        "select id, name, store, space, layout, retired, location, address, guessed, left_at, created_at, sent, landed, ahead from staygone_sink order by id",
         row ->
             new SinkEntry(
                 row.integer(),
                 row.text(),
+                row.textOrNull(),
                 row.textOrNull(),
                 row.textOrNull(),
                 row.flag(),
@@ -268,6 +271,10 @@ public sealed class SourceCatalog {
 
     public int markSpace(int sink, @Nullable String space) {
       return sql.update("update staygone_sink set space = ? where id = ?", space, sink);
+    }
+
+    public int markLayout(int sink, String layout) {
+      return sql.update("update staygone_sink set layout = ? where id = ?", layout, sink);
     }
 
     public int markChecked(@Nullable String space) {

@@ -187,8 +187,8 @@ public sealed class StoreRegistry {
       }
       sql.update(
           """
-          update staygone_sink set guessed = 0, (store, space, created_at, sent, landed, ahead) =
-            (select store, space, created_at, sent, landed, ahead from staygone_sink where id = ?)
+          update staygone_sink set guessed = 0, (store, space, layout, created_at, sent, landed, ahead) =
+            (select store, space, layout, created_at, sent, landed, ahead from staygone_sink where id = ?)
           where id = ?""",
           former.id(),
           sink);

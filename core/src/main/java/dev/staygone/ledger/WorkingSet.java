@@ -114,6 +114,7 @@ final class WorkingSet {
       return;
     }
     tx.outbox().enqueue(deliveries, key -> !requireNonNull(changed.get(key)).stored, tx.now());
+    tx.contents().releaseChunks(newContents.values());
     tx.records().save(changed.values());
     tx.history().add(events);
     tx.contents().remove(oldRevisions);

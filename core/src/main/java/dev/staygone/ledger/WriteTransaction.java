@@ -132,6 +132,11 @@ public final class WriteTransaction extends ReadTransaction implements SharedWri
   }
 
   @Override
+  public ChunkHistory.Writer chunkHistory() {
+    return new ChunkHistory.Writer(this);
+  }
+
+  @Override
   public Cache.Writer cache() {
     return new Cache.Writer(this);
   }

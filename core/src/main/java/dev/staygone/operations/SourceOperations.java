@@ -18,7 +18,9 @@ import dev.staygone.registry.SourceRegistry;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Problem;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -52,6 +54,14 @@ public final class SourceOperations {
    * @param problems why the source's guard has not heard of it yet
    */
   public record Resumed(String source, boolean wasPaused, List<Advice> problems) {}
+
+  /**
+   * The result of {@link #reprocess}.
+   *
+   * @param records for each source, the live records that were queued, or would be in a dry run
+   * @param problems why some have not reached a sink yet
+   */
+  public record Reprocessed(boolean dryRun, Map<String, Long> records, List<Advice> problems) {}
 
   /** The configured sources, in the config's order. */
   public List<String> names() {
@@ -137,6 +147,24 @@ public final class SourceOperations {
         BatchAdmission.judge(registry.pushed(source), writer, batch, engine.workspace())) {
       return show.apply(results.report(source, delivery.afterChanges().problems()));
     }
+  }
+
+  /**
+   * Gives today's chunks to the records that still have those of 0.1.0, or to {@code all}. New
+   * chunks are embedded.
+   */
+  public Reprocessed reprocess(@Nullable String source, boolean all, boolean dryRun) {
+    Map<String, Long> records = new LinkedHashMap<>();
+    for (String name : source == null ? names() : List.of(source)) {
+      SourceLedger ledger = registry.named(name).ledger();
+      records.put(name, ledger.read(tx -> all ? tx.state().live() : tx.chunkHistory().countOld()));
+      if (!dryRun && all) {
+        ledger.update(tx -> tx.chunkHistory().renewAll(engine.delivery().processor().settings()));
+      } else if (!dryRun) {
+        ledger.update(tx -> tx.chunkHistory().renewOld());
+      }
+    }
+    return new Reprocessed(dryRun, records, dryRun ? List.of() : mode.afterChanges().problems());
   }
 
   /** Delivers whatever is queued. */

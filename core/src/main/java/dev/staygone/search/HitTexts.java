@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /**
  * Compares hits with their record's text. An audit spares a row that may be derived text, since it
@@ -73,8 +75,23 @@ final class HitTexts {
       }
       RecordText text = RecordText.of(content, body -> parse(source, record, body));
       text.requireParser();
-      return chunks.stream()
-          .map(chunk -> isPast(deadline) ? HitVerdict.drop(Reason.TIMED_OUT) : judge(text, chunk))
+      List<HitVerdict> verdicts =
+          chunks.stream()
+              .map(
+                  chunk ->
+                      isPast(deadline) ? HitVerdict.drop(Reason.TIMED_OUT) : judge(text, chunk))
+              .toList();
+      if (verdicts.stream().allMatch(HitVerdict.KEPT::equals) || isPast(deadline)) {
+        return verdicts;
+      }
+      // A hit from one of our own sinks may repeat a table's header, which no passage of the record
+      // does.
+      Set<String> own =
+          parse(source, record, content.body()) instanceof ContentProcessor.Chunks cut
+              ? Set.copyOf(cut.chunks())
+              : Set.of();
+      return IntStream.range(0, chunks.size())
+          .mapToObj(i -> own.contains(chunks.get(i)) ? HitVerdict.KEPT : verdicts.get(i))
           .toList();
     } finally {
       room.release(needed);
@@ -101,15 +118,16 @@ final class HitTexts {
     if (!(body instanceof Body.Document document) || !parser.isCostly(document)) {
       return parser.process(body);
     }
-    Optional<List<String>> cached = source.read(tx -> tx.cache().textOf(document));
+    Hash hash = source.cacheKeys().text(document, parser.method());
+    Optional<List<String>> cached = source.read(tx -> tx.cache().texts(hash));
     if (cached.isPresent()) {
-      return new ContentProcessor.Chunks(cached.get());
+      return ContentProcessor.Chunks.ofFlattened(cached.get());
     }
-    Hash hash = source.cacheKeys().text(document);
     ContentProcessor.Result result =
         Objects.requireNonNullElseGet(failures.get(hash), () -> parser.process(document));
     if (result instanceof ContentProcessor.Chunks parsed) {
-      Cache.Entry entry = new Cache.Entry(record, hash, ContentCodec.encodeTexts(parsed.chunks()));
+      Cache.Entry entry =
+          new Cache.Entry(record, hash, ContentCodec.encodeTexts(parsed.flattened()));
       source.update(tx -> tx.cache().put(Cache.Kind.TEXT, List.of(entry)));
     } else if (failures.put(hash, result) == null && failures.size() > MOST_FAILURES) {
       failures.clear();

@@ -84,6 +84,14 @@ public record Status(
                     "Sink '"
                         + to.name()
                         + "' cannot be read back, so the window covers only what was delivered to it."));
+    for (String name : registry.names()) {
+      long old = registry.named(name).ledger().read(tx -> tx.chunkHistory().countOld());
+      if (old > 0) {
+        warnings.add(
+            "Source '%s' has %d %s with the chunks of 0.1.0. To cut and embed again, run: staygone reprocess %1$s"
+                .formatted(name, old, old == 1 ? "record" : "records"));
+      }
+    }
     Map<String, ForeignStatus> foreign = ForeignStatus.readAll(ledger, registry);
     foreign.forEach(
         (name, store) -> {

@@ -59,7 +59,7 @@ abstract class CacheCases {
   @Test
   void parsedTextOutlivesAChangeOfReadersButNotAnEdit() {
     fill("a", "first");
-    Hash text = shop.source.cacheKeys().text(file("first"));
+    Hash text = shop.source.cacheKeys().text(file("first"), "a method");
 
     shop.send(document("a", 2, "first", Readers.only("ann")));
     assertThat(has(text)).isTrue();
@@ -132,7 +132,7 @@ abstract class CacheCases {
   /** Writes a document with one entry of each kind. */
   private void fill(String id, String word) {
     shop.send(document(id, 1, word));
-    put(Cache.Kind.TEXT, user(id), shop.source.cacheKeys().text(file(word)));
+    put(Cache.Kind.TEXT, user(id), shop.source.cacheKeys().text(file(word), "a method"));
     put(Cache.Kind.VECTOR, user(id), vector(word));
   }
 

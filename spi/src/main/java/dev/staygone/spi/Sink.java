@@ -70,6 +70,14 @@ public interface Sink extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Names the form in which the sink writes records. When it differs from the last time, the engine
+   * delivers every live record again, behind any deletions and with the vectors that it has cached.
+   */
+  default String layout() {
+    return "";
+  }
+
   /** Whether it is on this machine's disk, where workers elsewhere cannot reach it. */
   default boolean isLocal() {
     return false;

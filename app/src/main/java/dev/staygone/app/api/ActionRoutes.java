@@ -32,6 +32,8 @@ final class ActionRoutes {
 
   record ReconcileRequest(@Nullable Boolean dryRun) {}
 
+  record ReprocessRequest(@Nullable Boolean all, @Nullable Boolean dryRun) {}
+
   record DeleteRequest(String id, @Nullable Long generation, @Nullable String why) {}
 
   record RestoreRequest(String id, @Nullable String why) {}
@@ -80,6 +82,18 @@ final class ActionRoutes {
                 operations
                     .sources()
                     .reconcile(request.source(), Boolean.TRUE.equals(body.dryRun()))),
+        Route.post(
+            "/sources/{source}/reprocess",
+            "Cut and embed again the records that have the chunks of 0.1.0",
+            ReprocessRequest.class,
+            SourceOperations.Reprocessed.class,
+            (request, body) ->
+                operations
+                    .sources()
+                    .reprocess(
+                        request.source(),
+                        Boolean.TRUE.equals(body.all()),
+                        Boolean.TRUE.equals(body.dryRun()))),
         Route.post(
             "/sources/{source}/delete",
             "Delete a record",

@@ -47,6 +47,7 @@ public final class Main {
           AdoptCommand.class,
           GuardCommands.class,
           DeadLetterCommands.class,
+          ReprocessCommand.class,
           MentionsCommand.class,
           EraseCommand.class,
           ErasureCommands.class,

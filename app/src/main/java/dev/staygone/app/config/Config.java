@@ -8,6 +8,7 @@ import dev.staygone.app.pagers.LinkingPager;
 import dev.staygone.app.pagers.PagerOptions;
 import dev.staygone.app.pagers.Pagers;
 import dev.staygone.audit.ForeignSink;
+import dev.staygone.content.ChunkSize;
 import dev.staygone.content.embed.EmbedderOptions;
 import dev.staygone.content.embed.Embedders;
 import dev.staygone.engine.Service;
@@ -42,6 +43,7 @@ public record Config(
     Map<String, ForeignSink> foreignSinks,
     Duration auditEvery,
     @Nullable Embedder embedder,
+    ChunkSize chunkSize,
     Erasure erasure,
     Alerting alerting,
     List<Token> tokens,
@@ -108,6 +110,7 @@ public record Config(
         sinks.foreign(),
         Sections.positive(top, TopOptions.AUDIT_EVERY).orElseThrow(),
         embedder,
+        top.find(TopOptions.CHUNKS).map(Config::readChunkSize).orElse(ChunkSize.DEFAULT),
         erasure(top, dataDir),
         alerting(top, clock),
         Token.readAll(top.get(TopOptions.TOKENS), sources.keySet()),
@@ -134,6 +137,18 @@ public record Config(
     return fleet == null
         ? JournalStorage.inFolder(erasure.journalDir())
         : JournalStorage.inPostgres(fleet.journalUrl(), fleet.cluster().lease());
+  }
+
+  private static ChunkSize readChunkSize(Settings chunks) {
+    int size = chunks.get(TopOptions.CHUNK_SIZE);
+    int overlap = chunks.get(TopOptions.CHUNK_OVERLAP);
+    if (overlap > size / 2) {
+      throw chunks.wrong(
+          "overlap",
+          "must be at most half of the size",
+          "Lower it to " + size / 2 + ", or raise the size.");
+    }
+    return new ChunkSize(size, overlap);
   }
 
   private static Erasure erasure(Settings top, Path dataDir) {

@@ -1,6 +1,7 @@
 package dev.staygone.app.config;
 
 import dev.staygone.app.pagers.PagerOptions;
+import dev.staygone.content.ChunkSize;
 import dev.staygone.registry.SourceRegistry;
 import dev.staygone.registry.Window;
 import dev.staygone.spi.Option;
@@ -56,6 +57,18 @@ final class TopOptions {
   static final Option<Settings> EMBEDDINGS =
       Option.map("embeddings", "With `type: local` or `openai`, adds vectors to keyword search.")
           .whenAbsent("`{type: none}`");
+  static final Option<Integer> CHUNK_SIZE =
+      Option.integer("size", 20, 2000, "The most words in a chunk, from 20 to 2,000.")
+          .orElse(Integer.toString(ChunkSize.DEFAULT.words()));
+  static final Option<Integer> CHUNK_OVERLAP =
+      Option.integer(
+              "overlap",
+              0,
+              1000,
+              "How many of those repeat the end of the chunk before, up to half.")
+          .orElse("0");
+  static final Option<Settings> CHUNKS =
+      Option.section("chunks", List.of(CHUNK_SIZE, CHUNK_OVERLAP), "How records are cut.");
   static final Option<Settings> ALERTS = Option.map("alerts", "The pagers, by name.");
   static final Option<Duration> REPEAT_PAGES_EVERY =
       Option.duration(
@@ -92,6 +105,7 @@ final class TopOptions {
           ERASURE_WINDOW,
           BACKUP_LIFETIME,
           EMBEDDINGS,
+          CHUNKS,
           ALERTS,
           REPEAT_PAGES_EVERY,
           HEARTBEAT,

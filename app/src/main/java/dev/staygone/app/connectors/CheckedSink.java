@@ -46,6 +46,11 @@ final class CheckedSink implements Sink {
   }
 
   @Override
+  public String layout() {
+    return calls.describe(sink::layout, "");
+  }
+
+  @Override
   public boolean isLocal() {
     return calls.describe(sink::isLocal, false);
   }

@@ -86,7 +86,8 @@ public final class Installation implements AutoCloseable {
       List<RegisteredSink> sinks = RegisteredSink.bind(ledger, config.sinks());
       AdoptionBinding.bind(ledger, registry, config.foreignSinks());
       Delivery delivery =
-          new Delivery(ledger, sinks, new TextProcessor(), config.embedder(), workspace);
+          new Delivery(
+              ledger, sinks, new TextProcessor(config.chunkSize()), config.embedder(), workspace);
       AlertSender sender =
           new AlertSender(ledger, config.alerting().pagers(), config.alerting().repeatEvery());
       Installation installation =

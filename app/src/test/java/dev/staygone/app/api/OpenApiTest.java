@@ -99,6 +99,7 @@ class OpenApiTest {
     call(SOURCE + "/delete", "catalog", "", "{'id':'a'}");
     call(SOURCE + "/restore", "catalog", "", "{'id':'a'}");
     call(SOURCE + "/resume", "catalog", "", "{}");
+    call(SOURCE + "/reprocess", "catalog", "", "{'all':true}");
     call(SOURCE + "/record", "catalog", "?id=a", null);
     Stream.of("/records", "/rejections", "/decisions")
         .forEach(list -> call(SOURCE + list, "catalog", "", null));

@@ -65,11 +65,16 @@ public final class RecordText {
 
   /** With the record's title, which many pipelines index with its text. */
   public static RecordText of(RecordContent content, ContentProcessor parser) {
-    return of(
-        content.body() instanceof Body.Text text && !content.title().isEmpty()
-            ? new Body.Text(content.title() + "\n" + text.text())
-            : content.body(),
-        parser);
+    Body body = content.body();
+    if (!content.title().isEmpty() && body instanceof Body.Text text) {
+      body = new Body.Text(content.title() + "\n" + text.text());
+    } else if (!content.title().isEmpty()
+        && body instanceof Body.Document field
+        && field.isField()) {
+      String titled = content.title() + "\n" + new String(field.bytes(), StandardCharsets.UTF_8);
+      body = new Body.Document(field.name(), titled.getBytes(StandardCharsets.UTF_8));
+    }
+    return of(body, parser);
   }
 
   /** The length of the longest record that is compared, which would fill the heap. */
@@ -235,7 +240,7 @@ public final class RecordText {
   private void compareAsExtracted(Body.Document document, ContentProcessor parser) {
     try {
       if (parser.process(document) instanceof ContentProcessor.Chunks parsed) {
-        String text = String.join("\n", parsed.chunks());
+        String text = String.join("\n", parsed.withoutRepeats());
         comparison =
             !text.isBlank() && fitsInHeap(text.length())
                 ? new ExtractedComparison(text, margins)

@@ -37,7 +37,19 @@ public enum Dialect {
   Map<String, String> placeholders() {
     // Only on SQLite does a migration commit together with the record that it ran.
     String addColumn = this == SQLITE ? "add column" : "add column if not exists";
-    return Map.of("bytes", bytes, "slot", slot, "clustered", clustered, "add_column", addColumn);
+    // The first byte of a stored content whose body is a document.
+    String documentKind = this == SQLITE ? "x'02'" : "decode('02', 'hex')";
+    return Map.of(
+        "bytes",
+        bytes,
+        "slot",
+        slot,
+        "clustered",
+        clustered,
+        "add_column",
+        addColumn,
+        "document_kind",
+        documentKind);
   }
 
   /** With no statistics, SQLite would scan the primary key rather than use a partial index. */

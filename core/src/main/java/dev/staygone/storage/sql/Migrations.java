@@ -28,7 +28,8 @@ public final class Migrations {
           "V2__identities_and_clocks.sql",
           "V3__erasure_checks.sql",
           "V4__foreign_rows.sql",
-          "V5__guards.sql");
+          "V5__guards.sql",
+          "V6__chunks.sql");
 
   static final int LATEST = FILES.size();
 
