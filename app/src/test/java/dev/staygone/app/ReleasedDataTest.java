@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.erasure.Traces;
 import dev.staygone.fixtures.TestPostgres;
+import dev.staygone.sinks.lucene.LuceneSinkType;
+import dev.staygone.spi.ConnectorContext;
+import dev.staygone.spi.Hash;
+import dev.staygone.spi.Settings;
+import dev.staygone.spi.Sink;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -12,7 +17,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
@@ -94,6 +101,54 @@ class ReleasedDataTest {
       home.json(0, "receipt", "verify", receipts.findFirst().orElseThrow().toString());
     }
     assertTheLedgerIsWhole();
+  }
+
+  @Test
+  void itsIndexAnswersUntilItIsRebuiltAndAgainForAnotherLanguage() throws IOException {
+    assertThat(home.found("\"steel spade\"")).containsExactly("spade");
+    assertThat(
+            home.json(0, "search", "steel", "--source", "catalog", "--neighbours", "1")
+                .findValue("passages")
+                .toString())
+        .contains("Steel spade");
+    assertThat(home.found("lighthouses")).as("an old row has no stems").isEmpty();
+    Map<Hash, Long> fences = fences();
+
+    home.push(
+        0,
+        "job",
+        "{'id':'garden','generation':99,'op':'delete'}",
+        "{'id':'horses','generation':1,'text':'chevaux'}");
+
+    assertThat(home.found("notes.md")).containsExactly("notes.md");
+    assertThat(home.found("lighthouses harbours cheval"))
+        .containsExactlyInAnyOrder("guide.html", "notes.md");
+    Map<Hash, Long> later = fences();
+    assertThat(fences)
+        .hasSizeGreaterThan(5)
+        .allSatisfy((key, fence) -> assertThat(later.get(key)).isGreaterThanOrEqualTo(fence));
+
+    Path config = home.folder.resolve("staygone.yaml");
+    Files.writeString(
+        config, Files.readString(config).replace("lucene}", "lucene, language: french}"));
+    assertThat(home.found("chevaux")).containsExactly("horses");
+    home.json(0, "sync", "catalog");
+    assertThat(home.found("cheval")).containsExactly("horses");
+    assertThat(home.text(0, "audit", "catalog", "--sink", "index"))
+        .contains("0 ghosts among 3", "0 missing, 0 outdated");
+  }
+
+  private Map<Hash, Long> fences() {
+    Map<Hash, Long> fences = new HashMap<>();
+    try (Sink index =
+        new LuceneSinkType()
+            .open(
+                "index",
+                Settings.of("sinks.index", Map.of(), home.folder),
+                new ConnectorContext(home.folder.resolve(".staygone"), home.clock))) {
+      index.batchMarks().orElseThrow().fences(fences::put);
+    }
+    return fences;
   }
 
   @Test

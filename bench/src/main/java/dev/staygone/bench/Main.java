@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,6 +34,7 @@ public final class Main implements Runnable {
           new GuardBenchmark(),
           new IndexGuardBenchmark(),
           new ReconcileBenchmark(),
+          new RelevanceBenchmark(),
           new ApiBenchmark(),
           new ScaleBenchmark(),
           new GrowthBenchmark(),
@@ -73,6 +75,11 @@ public final class Main implements Runnable {
   private Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
 
   @Option(
+      names = "--collection",
+      description = "For relevance: a folder of judged queries, in BEIR's layout.")
+  private @Nullable Path collection;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Shows this.")
@@ -108,7 +115,7 @@ public final class Main implements Runnable {
             rows,
             rounds,
             machine());
-        benchmark.print(new Setup(rows, rounds, stores, sinks, scratch), out::println);
+        benchmark.print(new Setup(rows, rounds, stores, sinks, scratch, collection), out::println);
         out.printf("%nafterwards: %s%n", machine());
       }
     }

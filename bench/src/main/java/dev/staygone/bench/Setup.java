@@ -14,13 +14,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the command line asks of every benchmark.
  *
  * @param scratch where its temporary folders go
+ * @param collection a folder of judged queries, if one was named
  */
-record Setup(int rows, int rounds, List<Store> stores, List<SinkStore> sinks, Path scratch) {
+record Setup(
+    int rows,
+    int rounds,
+    List<Store> stores,
+    List<SinkStore> sinks,
+    Path scratch,
+    @Nullable Path collection) {
   /** Where a ledger can be kept. */
   enum Store {
     SQLITE,

@@ -26,7 +26,7 @@ class MainTest {
 
     assertThat(exit).isZero();
     assertThat(out.toString())
-        .contains("| sqlite, random IDs, updates |")
+        .contains("| sqlite, random IDs, updates |", "| test | 50 |")
         .contains("| 24 of 24 |", "| during a pass, ", "| 10 | halted | 0 |")
         .contains("| JDBC batch, random IDs, updates |", "| JDBC batch, HNSW index, new rows |")
         .doesNotContain("postgresql");

@@ -43,6 +43,7 @@ final class LuceneSink implements Sink {
     LUCENE_LOG.setLevel(Level.OFF);
   }
 
+  private final String layout;
   private final QueryParser parser;
   private final IndexFolder folder;
   private final IndexCommits commits;
@@ -59,6 +60,7 @@ final class LuceneSink implements Sink {
       List<Language> languages,
       @Nullable VectorSpace space,
       @Nullable Location location) {
+    this.layout = LuceneRows.LAYOUT + " " + languages.stream().map(Language::spelling).toList();
     this.parser = new QueryParser(languages);
     this.location = location;
     this.vectors = space == null ? null : new Vectors(space);
@@ -260,6 +262,11 @@ final class LuceneSink implements Sink {
                       .bestPassages(key, revision, limit)));
       return found;
     }
+  }
+
+  @Override
+  public String layout() {
+    return layout;
   }
 
   @Override
