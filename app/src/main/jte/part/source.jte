@@ -49,6 +49,18 @@
             </dd>
           @endfor
           <dt>Records</dt><dd><a href="${Link.query("/records", "source", card.name())}">${DisplayFormat.number(source.live())} live</a></dd>
+          @if(!source.skipped().isEmpty())
+            <dt>Skipped</dt>
+            @for(var count : source.skipped().entrySet())
+              <dd title="${count.getKey().nextStep()}">${DisplayFormat.number(count.getValue())} ${DisplayFormat.of(count.getKey())}</dd>
+            @endfor
+            <dd class="quiet">For their names: <code>staygone skipped ${card.name()}</code></dd>
+          @endif
+          @if(source.noText() > 0)
+            <dt>No text</dt>
+            <dd>${DisplayFormat.count(source.noText(), "document")}</dd>
+            <dd class="quiet">For their names: <code>staygone list ${card.name()} --state no_text</code></dd>
+          @endif
         </dl>
       </div>
       <h4>How deletions are found</h4>

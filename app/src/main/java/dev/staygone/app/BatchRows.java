@@ -72,6 +72,7 @@ public final class BatchRows {
   private static void read(Rows rows, Batch batch) {
     for (Row row = rows.next(); row != null; row = rows.next()) {
       String id = row.id("id");
+      refuseRepeats(row);
       Long generation = generation(row, "generation");
       boolean recreate = recreate(row);
       PushedChange.Parent parent = parent(row);
@@ -88,6 +89,17 @@ public final class BatchRows {
         batch.add(
             new PushedChange.Write(
                 id, generation, batch.encode(content, readers), recreate, parent));
+      }
+    }
+  }
+
+  /** Only a record's own data and its readers can have several values. */
+  private static void refuseRepeats(Row row) {
+    for (String field : KNOWN) {
+      if (row.isRepeated(field) && !field.equals("readers")) {
+        throw row.problem(
+            "the header has the column '" + field + "' twice",
+            "Rename or remove one. Nothing in the batch was applied.");
       }
     }
   }
@@ -154,6 +166,6 @@ public final class BatchRows {
   }
 
   private static String word(Row row, String field) {
-    return requireNonNullElse(row.text(field), "").strip().toLowerCase(Locale.ROOT);
+    return requireNonNullElse(row.unwrapped(field), "").strip().toLowerCase(Locale.ROOT);
   }
 }

@@ -10,6 +10,7 @@ import dev.staygone.spi.Advice;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import dev.staygone.spill.Cursor;
 import dev.staygone.spill.Payloads;
@@ -33,6 +34,10 @@ final class ListingEvidence implements SourceEvidence {
   private final Workspace workspace;
   private final SourceProbe probe;
   private final Spill listed;
+
+  /** Skipped records that can be fetched. A store may have them, and need not. */
+  private final Spill optional;
+
   private final List<String> unreadablePrefixes = new ArrayList<>();
   private final List<Advice> warnings = new ArrayList<>();
   private Predicate<Hash> isListed = key -> false;
@@ -43,6 +48,7 @@ final class ListingEvidence implements SourceEvidence {
     this.workspace = workspace;
     this.probe = new SourceProbe(source);
     this.listed = workspace.spill();
+    this.optional = workspace.spill();
   }
 
   @Override
@@ -63,7 +69,7 @@ final class ListingEvidence implements SourceEvidence {
                       partitions.names(), part -> partitions.list(part, null, receiver)),
               () -> connector.list(null, receiver));
     }
-    isListed = new SortedKeys(listed);
+    isListed = new SortedKeys(listed).or(new SortedKeys(optional));
   }
 
   @Override
@@ -116,6 +122,7 @@ final class ListingEvidence implements SourceEvidence {
   @Override
   public void close() {
     listed.close();
+    optional.close();
   }
 
   /** Partitions are listed in parallel, and share one receiver. */
@@ -135,6 +142,15 @@ final class ListingEvidence implements SourceEvidence {
         Payloads.add(listed, key, Payloads.of(id));
       }
       task.advance(1);
+    }
+
+    @Override
+    public synchronized void skipUnlessLive(
+        String id, @Nullable String version, SkipReason reason) {
+      Hash key = source.ledger().keyOf(id);
+      if (!erased.contains(key)) {
+        optional.add(key, 0);
+      }
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.OutboxReader;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.TextlessRecords;
 import dev.staygone.processing.ContentProcessor;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
@@ -89,6 +90,11 @@ final class BatchBuilder {
         source.read(tx -> Snapshot.of(tx, choose(tx.outboxReader(), selection, rows, bytes)));
     Map<Cache.User, ContentProcessor.Result> parsed =
         parsing.parse(source, documents(snapshot), snapshot.withOldChunks());
+    TextlessRecords.note(
+        source,
+        parsed.keySet(),
+        user ->
+            parsed.get(user) instanceof ContentProcessor.Chunks text && text.chunks().isEmpty());
     List<PreparedChange> changes = new ArrayList<>(snapshot.entries().size());
     Map<Cache.User, Set<Hash>> unusedVectors = new HashMap<>();
     for (OutboxReader.Entry entry : snapshot.entries()) {

@@ -3,6 +3,7 @@ package dev.staygone.engine;
 import dev.staygone.deliver.Delivery;
 import dev.staygone.reconcile.PassReport;
 import dev.staygone.spi.Advice;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.sync.Counts;
 import java.util.Comparator;
 import java.util.List;
@@ -27,6 +28,8 @@ public record RunReport(Map<String, Source> sources, Map<String, Delivery.SinkRe
    * @param failed records that became dead letters in this run, or failed again
    * @param deadLetters the source's total after the run
    * @param unknown records for which the source gave no usable answer
+   * @param skipped what the source's last listings left out, by reason
+   * @param noText the live records whose documents gave no text
    * @param reconcile null if no pass ran
    * @param problems why the status is not ok, and any other warnings
    */
@@ -37,6 +40,8 @@ public record RunReport(Map<String, Source> sources, Map<String, Delivery.SinkRe
       long deadLetters,
       long unknown,
       long purged,
+      Map<SkipReason, Long> skipped,
+      long noText,
       @Nullable PassReport reconcile,
       List<Advice> problems) {}
 

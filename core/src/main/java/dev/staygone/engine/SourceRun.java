@@ -17,6 +17,7 @@ import dev.staygone.ledger.Pause;
 import dev.staygone.ledger.PendingFetches;
 import dev.staygone.ledger.SettingsChange;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.TextlessRecords;
 import dev.staygone.push.IdempotencyKeys;
 import dev.staygone.reconcile.BucketSchedule;
 import dev.staygone.reconcile.DryRun;
@@ -24,6 +25,7 @@ import dev.staygone.reconcile.PassReport;
 import dev.staygone.reconcile.ProbeRotation;
 import dev.staygone.reconcile.Reconciler;
 import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.SkipCounts;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
@@ -267,6 +269,8 @@ final class SourceRun {
               delivery.deadLetters(tx),
               unknown,
               purged,
+              SkipCounts.of(tx),
+              TextlessRecords.count(tx),
               pass,
               problems);
         });

@@ -10,6 +10,7 @@ import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.RecordTraces;
 import dev.staygone.ledger.SameLocationSources;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.TextFormat;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
 import java.util.ArrayList;
@@ -115,7 +116,7 @@ final class IdSearch {
             tx.records()
                 .find(key)
                 .filter(row -> row.revision() != 0)
-                .map(row -> tx.contents().of(row).body()));
+                .map(row -> TextFormat.asGiven(tx.contents().of(row).body())));
   }
 
   private static boolean isSame(Body one, Body other) {

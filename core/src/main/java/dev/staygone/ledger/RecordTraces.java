@@ -40,6 +40,7 @@ public sealed class RecordTraces {
           "staygone_window",
           "staygone_sink",
           "staygone_member",
+          "staygone_no_text",
           "staygone_container",
           "staygone_wait",
           "staygone_journal",
@@ -145,7 +146,7 @@ public sealed class RecordTraces {
         sql.updateEach(
             "delete from " + table + " where key = ?", keys, key -> SqlReader.values(key));
       }
-      for (String table : List.of("staygone_question", "staygone_narrowing")) {
+      for (String table : List.of("staygone_question", "staygone_narrowing", "staygone_no_text")) {
         sql.updateEach(
             "delete from " + table + " where source = ? and key = ?",
             keys,

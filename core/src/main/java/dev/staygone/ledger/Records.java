@@ -97,6 +97,16 @@ public sealed class Records {
     return sql.exists("staygone_record where source = ? and state <> 'live'", source.id());
   }
 
+  public List<LedgerRecord> withoutText(Hash after, int limit) {
+    return sql.list(
+        SELECT + TextlessRecords.MARKED + " and key > ? order by key limit ?",
+        LedgerRecord::new,
+        source.id(),
+        source.id(),
+        after,
+        limit);
+  }
+
   public List<LedgerRecord> orphans(Hash after, int limit) {
     return pageWhere("state = 'live' and orphan = 1 and ", after, limit);
   }

@@ -103,6 +103,10 @@ public final class SourceLedger {
     return cacheKeys;
   }
 
+  public boolean isLive(String id) {
+    return read(tx -> tx.records().find(keyOf(id))).filter(LedgerRecord::isLive).isPresent();
+  }
+
   public Hash keyOf(String id) {
     return keyOf(id.getBytes(UTF_8));
   }
@@ -122,7 +126,8 @@ public final class SourceLedger {
     if (who != null) {
       digest = extend(digest, who);
     }
-    return new EncodedContent(body, readers, digest);
+    // The digest is of what was given, so that a replay is no conflict once the format has changed.
+    return new EncodedContent(policy.textFormat().apply(body), readers, digest);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.staygone.ledger;
 
+import dev.staygone.spi.internal.EnumNames;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +17,23 @@ public record SourcePolicy(
     @Nullable Duration maxStaleness,
     boolean cascade,
     Stop stop,
-    @Nullable String subjectField) {
+    @Nullable String subjectField,
+    TextFormat textFormat) {
   public static final SourcePolicy DEFAULT =
       new SourcePolicy(Duration.ofDays(30), null, false, new Stop(3, Duration.ofHours(24), 3, 0));
 
   public SourcePolicy(
       Duration purgeAfter, @Nullable Duration maxStaleness, boolean cascade, Stop stop) {
     this(purgeAfter, maxStaleness, cascade, stop, null);
+  }
+
+  public SourcePolicy(
+      Duration purgeAfter,
+      @Nullable Duration maxStaleness,
+      boolean cascade,
+      Stop stop,
+      @Nullable String subjectField) {
+    this(purgeAfter, maxStaleness, cascade, stop, subjectField, TextFormat.PLAIN);
   }
 
   /**
@@ -35,7 +46,7 @@ public record SourcePolicy(
   public record Stop(
       int maxRejections, Duration rejectionPeriod, int holdGrowthRuns, int maxBackwards) {}
 
-  /** The settings that affect a verdict, as the ledger stores them for an {@link EmbeddedGate}. */
+  /** The settings that affect a write, as the ledger stores them for an {@link EmbeddedGate}. */
   String gateRules() {
     return cascade
         + " "
@@ -45,7 +56,8 @@ public record SourcePolicy(
         + " "
         + stop.holdGrowthRuns
         + " "
-        + stop.maxBackwards;
+        + stop.maxBackwards
+        + (textFormat == TextFormat.PLAIN ? "" : " " + EnumNames.of(textFormat));
   }
 
   static SourcePolicy ofGateRules(@Nullable String rules) {
@@ -61,6 +73,10 @@ public record SourcePolicy(
             Integer.parseInt(words[1]),
             Duration.parse(words[2]),
             Integer.parseInt(words[3]),
-            Integer.parseInt(words[4])));
+            Integer.parseInt(words[4])),
+        null,
+        words.length > 5
+            ? EnumNames.parse(TextFormat.class, words[5]).orElseThrow()
+            : TextFormat.PLAIN);
   }
 }

@@ -13,6 +13,8 @@ import dev.staygone.push.Batch;
 import dev.staygone.push.BatchAdmission;
 import dev.staygone.push.BatchReport;
 import dev.staygone.push.BatchResults;
+import dev.staygone.reconcile.SkippedEntries;
+import dev.staygone.registry.RegisteredSource;
 import dev.staygone.registry.Retirement;
 import dev.staygone.registry.SourceRegistry;
 import dev.staygone.spi.Advice;
@@ -92,6 +94,13 @@ public final class SourceOperations {
 
   public RunReport reconcile(@Nullable String source, boolean dryRun) {
     return dryRun ? runner.dryRun(source) : runner.reconcile(source);
+  }
+
+  /** Lists a source now, and gives what it skips, with up to so many IDs for each reason. */
+  public List<SkippedEntries> skipped(String source, int limit) {
+    return registry.named(source) instanceof RegisteredSource.Pulled pulled
+        ? SkippedEntries.list(pulled.run(engine.workspace()), limit)
+        : List.of();
   }
 
   /**

@@ -10,9 +10,11 @@ import dev.staygone.reconcile.ListingStorage.Position;
 import dev.staygone.reconcile.tables.Bucket;
 import dev.staygone.reconcile.tables.Pass;
 import dev.staygone.reconcile.tables.PassLog;
+import dev.staygone.reconcile.tables.SkipCounts;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.internal.Cooldown;
 import dev.staygone.spill.Cursor;
@@ -25,6 +27,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +46,7 @@ final class BucketLister implements AutoCloseable {
   private final ListingStorage storage;
   private final ErasedKeys erased;
   private final Map<Integer, Position> positions = new TreeMap<>();
+  private final Map<Integer, Map<SkipReason, Long>> skips = new TreeMap<>();
   private final List<String> firstIds = new ArrayList<>();
   private final List<String> unreadable = new ArrayList<>();
   private final Pass pass;
@@ -124,12 +128,35 @@ final class BucketLister implements AutoCloseable {
     if (from.listed()) {
       return;
     }
+    Receiver receiver = new Receiver(bucket.id(), progress);
     if (parts.isEmpty()) {
-      run.source().list(from.resumeAt(), new Receiver(bucket.id(), progress));
+      run.source().list(from.resumeAt(), receiver);
     } else if (bucket.id() != Bucket.WHOLE && !scope.vanished().contains(bucket.id())) {
-      parts.get().list(bucket.name(), from.resumeAt(), new Receiver(bucket.id(), progress));
+      parts.get().list(bucket.name(), from.resumeAt(), receiver);
     }
+    noteSkips(bucket.id(), receiver.skipped, from.resumeAt() != null);
     reach(bucket.id(), new Position(null, true));
+  }
+
+  /** A resumed listing has seen only the rest of its bucket, so it never lowers a count. */
+  private void noteSkips(int bucket, Map<SkipReason, Long> counts, boolean resumed) {
+    Map<SkipReason, Long> stored = run.ledger().read(tx -> SkipCounts.of(tx, bucket));
+    if (resumed) {
+      stored.forEach((reason, count) -> counts.merge(reason, count, Math::max));
+    }
+    if (!counts.equals(stored)) {
+      synchronized (this) {
+        skips.put(bucket, counts);
+      }
+    }
+  }
+
+  /** Stores the counts of what was skipped, where they have changed. */
+  synchronized void saveSkips() {
+    if (!skips.isEmpty()) {
+      run.ledger()
+          .update(tx -> skips.forEach((bucket, counts) -> SkipCounts.set(tx, bucket, counts)));
+    }
   }
 
   private synchronized Position position(int bucket) {
@@ -194,6 +221,7 @@ final class BucketLister implements AutoCloseable {
   private final class Receiver implements Source.Listing {
     private final int bucket;
     private final Progress.Task progress;
+    private final Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
     private long count;
     private boolean endsOnErased;
 
@@ -219,6 +247,20 @@ final class BucketLister implements AutoCloseable {
       }
       if (++count % PROGRESS_STEP == 0) {
         progress.advance(PROGRESS_STEP);
+      }
+    }
+
+    @Override
+    public void skip(String id, SkipReason reason) {
+      skipped.merge(reason, 1L, Long::sum);
+    }
+
+    @Override
+    public void skipUnlessLive(String id, @Nullable String version, SkipReason reason) {
+      if (run.ledger().isLive(id)) {
+        add(id, version);
+      } else {
+        skip(id, reason);
       }
     }
 

@@ -69,6 +69,7 @@ public final class Reconciler {
     PassScope scope = resumed.map(lister -> due.only(lister.buckets())).orElse(due);
     try (BucketLister lister = resumed.orElseGet(() -> begin(scope))) {
       PassScope listed = lister.list(scope);
+      lister.saveSkips();
       return Optional.of(
           PassEvaluation.of(run, afterDeletions, scope, listed, lister, lister.effort()));
     } finally {

@@ -99,6 +99,7 @@ public final class SharedPass {
           new BucketLister(run, pass, new LedgerListing(run, pass.number()))) {
         scope.chosen().forEach(lister::resumeFrom);
         PassScope listed = lister.list(scope);
+        lister.saveSkips();
         // Also after a failure: if the ledger was what failed, this throws and the step is
         // repeated.
         lister.checkpoint();

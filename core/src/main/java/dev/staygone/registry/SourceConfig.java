@@ -3,8 +3,10 @@ package dev.staygone.registry;
 import dev.staygone.ledger.Ledger;
 import dev.staygone.ledger.SourceLedger;
 import dev.staygone.ledger.SourcePolicy;
+import dev.staygone.ledger.TextFormat;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
+import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.sync.PullSettings;
 import java.time.Duration;
 import java.util.Optional;
@@ -34,7 +36,11 @@ public sealed interface SourceConfig {
     /** Empty if the connector is broken. Its runs then fail with the cause. */
     Optional<Source.Identity> identity() {
       try {
-        return Optional.of(pull.source().identity());
+        TextFormat format = policy.textFormat();
+        return Optional.of(
+            pull.source()
+                .identity()
+                .with("text_format", format == TextFormat.PLAIN ? null : EnumNames.of(format)));
       } catch (Problem broken) {
         return Optional.empty();
       }

@@ -1,5 +1,6 @@
 package dev.staygone.review;
 
+import dev.staygone.ledger.TextFormat;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.RecordContent;
@@ -17,7 +18,10 @@ public record ContentView(
 
   static ContentView of(RecordContent content, Readers readers) {
     return new ContentView(
-        content.title(), text(content.body()), content.fields(), readers.principals());
+        content.title(),
+        text(TextFormat.asGiven(content.body())),
+        content.fields(),
+        readers.principals());
   }
 
   private static String text(Body body) {

@@ -11,6 +11,7 @@ import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.ledger.ReadTransaction;
 import dev.staygone.ledger.SourceLedger;
+import dev.staygone.ledger.TextlessRecords;
 import dev.staygone.reconcile.tables.Buckets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -92,6 +93,11 @@ public record RecordExplanation(List<String> why, List<Place> copies) {
                     "The last complete pass over its bucket began at "
                         + time(pass.started())
                         + ". The next would find a later deletion."));
+    if (TextlessRecords.contains(tx, record)) {
+      why.add(
+          "Its document gave no text. If it is a scan, install Tesseract and run: staygone audit %s SINK --fix"
+              .formatted(source.name()));
+    }
     if (record.isOrphan()) {
       why.add("Its parent was deleted, and it was kept as an orphan.");
     }

@@ -43,6 +43,8 @@ public final class RecordInspector {
     ERASED,
     /** Live, with a parent that was deleted. */
     ORPHANED,
+    /** Live, with a document that gave no text. */
+    NO_TEXT,
     ALL
   }
 
@@ -88,6 +90,7 @@ public final class RecordInspector {
                         switch (selection) {
                           case ALL -> tx.records().known(after, Pagination.SIZE);
                           case ORPHANED -> tx.records().orphans(after, Pagination.SIZE);
+                          case NO_TEXT -> tx.records().withoutText(after, Pagination.SIZE);
                           default ->
                               tx.records()
                                   .inState(

@@ -7,18 +7,22 @@ import dev.staygone.deliver.Delivery;
 import dev.staygone.guard.tables.GuardRegistry;
 import dev.staygone.ledger.PendingFetches;
 import dev.staygone.ledger.ReadTransaction;
+import dev.staygone.ledger.TextlessRecords;
 import dev.staygone.reconcile.BucketSchedule;
 import dev.staygone.reconcile.ProbeRotation;
 import dev.staygone.reconcile.tables.Bucket;
 import dev.staygone.reconcile.tables.Buckets;
+import dev.staygone.reconcile.tables.SkipCounts;
 import dev.staygone.registry.RegisteredSource;
 import dev.staygone.spi.Advice;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.sync.FeedTrust;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * @param schedule null for a pushed source
  * @param feed null for a source that has none
  * @param unknown records about which the source gives no usable answer
+ * @param skipped what the source's last listings left out, by reason
+ * @param noText the live records whose documents gave no text
  * @param guards as they were when they were last read
  * @param advice what needs a person, if anything does
  */
@@ -43,6 +49,8 @@ public record SourceStatus(
     long holds,
     long unknown,
     long deadLetters,
+    Map<SkipReason, Long> skipped,
+    long noText,
     @Nullable Schedule schedule,
     @Nullable FeedStatus feed,
     List<DeletionPath> deletionPaths,
@@ -97,6 +105,8 @@ public record SourceStatus(
         tx.holds().count(),
         tx.pendingFetches().count(PendingFetches.Cause.UNKNOWN),
         delivery.deadLetters(tx),
+        SkipCounts.of(tx),
+        TextlessRecords.count(tx),
         source instanceof RegisteredSource.Pulled pulled ? schedule(pulled, tx) : null,
         feed,
         DeletionPath.of(source, feed),

@@ -15,6 +15,7 @@ import dev.staygone.spi.Body;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.RecordContent;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import dev.staygone.spi.internal.EnumNames;
 import dev.staygone.storage.sql.SqliteDatabase;
@@ -61,6 +62,7 @@ class StoredNamesTest {
     stored.put("pending fetch reason", PendingFetches.Cause.values());
     stored.put("record state", LifecycleState.values());
     stored.put("rejection or hold reason", Reason.values());
+    stored.put("skip reason", SkipReason.values());
     stored.put("source lock", SourceLock.values());
     stored.put("subject key kind", SubjectKeys.Kind.values());
     assertThat(

@@ -188,6 +188,21 @@ public interface Source extends AutoCloseable {
     /** Everything before this token has been added, so a listing cut off later may resume here. */
     void checkpoint(String resumeAt);
 
+    /**
+     * The source has something that is not listed. The engine keeps only a count for each reason.
+     *
+     * @param id the ID that it would have, for a person who asks what was skipped
+     */
+    default void skip(String id, SkipReason reason) {}
+
+    /**
+     * Like {@link #skip}, but a record that is already live is listed, so that a new rule deletes
+     * nothing. {@link Source#fetch} must answer about it as about a listed record.
+     */
+    default void skipUnlessLive(String id, @Nullable String version, SkipReason reason) {
+      skip(id, reason);
+    }
+
     /** Something that a person should look at, although the listing is whole. */
     default void warn(Advice warning) {}
 

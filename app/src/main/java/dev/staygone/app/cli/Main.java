@@ -35,6 +35,7 @@ public final class Main {
           RunCommands.Reconcile.class,
           SearchCommand.class,
           RecordCommands.ListRecords.class,
+          SkippedCommand.class,
           RecordCommands.Show.class,
           RecordCommands.Delete.class,
           RecordCommands.Restore.class,

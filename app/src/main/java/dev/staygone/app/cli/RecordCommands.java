@@ -25,7 +25,7 @@ final class RecordCommands {
     @Option(
         names = "--state",
         paramLabel = "STATE",
-        description = "live (the default), deleted, purged, erased, orphaned or all.")
+        description = "live (the default), deleted, purged, erased, orphaned, no_text or all.")
     private RecordInspector.Selection state = RecordInspector.Selection.LIVE;
 
     @Override

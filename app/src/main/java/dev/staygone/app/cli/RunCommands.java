@@ -122,6 +122,12 @@ final class RunCommands {
                   preview.sample().forEach(id -> terminal.line("    ", id));
                 }
               }
+              if (!source.skipped().isEmpty()) {
+                terminal.line("  skipped: ", SkippedCommand.summary(name, source.skipped()));
+              }
+              if (source.noText() > 0) {
+                terminal.line("  no text: ", SkippedCommand.noTextSummary(name, source.noText()));
+              }
               if (source.counts().held() + source.deadLetters() > 0) {
                 terminal.line(
                     "  ",

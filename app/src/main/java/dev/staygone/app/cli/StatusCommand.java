@@ -107,6 +107,12 @@ final class StatusCommand extends BaseCommand {
         " unanswered, ",
         source.deadLetters(),
         " dead letters");
+    if (!source.skipped().isEmpty()) {
+      terminal.fact("skipped", SkippedCommand.summary(name, source.skipped()));
+    }
+    if (source.noText() > 0) {
+      terminal.fact("no text", SkippedCommand.noTextSummary(name, source.noText()));
+    }
     SourceStatus.Schedule schedule = source.schedule();
     if (schedule != null) {
       terminal.fact(

@@ -26,6 +26,8 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,9 @@ public record Config(
 
   private static final Duration SHORTEST_REPEAT = Duration.ofSeconds(5);
 
+  /** The types of source and sink whose {@code path} holds records in files that are text. */
+  private static final Set<String> LOCAL_DATA = Set.of("file", "llamaindex");
+
   /** What erasure and recovery need. */
   public record Erasure(
       Duration window, Path signingKeyFile, Path journalDir, @Nullable Duration backupLifetime) {}
@@ -65,15 +70,16 @@ public record Config(
   public static Config read(Path file, Map<String, String> environment, Clock clock) {
     Secrets secrets = new Secrets();
     Path base = requireNonNull(file.toAbsolutePath().getParent());
-    return read(YamlFile.read(file, environment, secrets), base, secrets, clock);
+    return read(YamlFile.read(file, environment, secrets), file, base, secrets, clock);
   }
 
   /** A config that is in no file. Its values are taken as they are, with nothing filled in. */
   public static Config of(Map<String, Object> values, Path base, Clock clock) {
-    return read(Settings.of("", values, base), base, new Secrets(), clock);
+    return read(Settings.of("", values, base), null, base, new Secrets(), clock);
   }
 
-  private static Config read(Settings written, Path base, Secrets secrets, Clock clock) {
+  private static Config read(
+      Settings written, @Nullable Path file, Path base, Secrets secrets, Clock clock) {
     Settings top = written.checked(TopOptions.ALL);
     Path dataDir = top.get(TopOptions.DATA_DIR);
     Embedder embedder = Embedders.open(top.get(TopOptions.EMBEDDINGS), dataDir, clock).orElse(null);
@@ -83,7 +89,8 @@ public record Config(
             dataDir,
             clock,
             embedder == null ? null : embedder.space(),
-            workers == null ? SharedRateLimit.UNSHARED : workers.rateLimit());
+            workers == null ? SharedRateLimit.UNSHARED : workers.rateLimit(),
+            ownFiles(top, file));
 
     SourceSections sourceSections = new SourceSections(top, context, secrets);
     Map<String, SourceConfig> sources =
@@ -115,6 +122,23 @@ public record Config(
         alerting(top, clock),
         Token.readAll(top.get(TopOptions.TOKENS), sources.keySet()),
         plainSecrets(top, secrets));
+  }
+
+  /**
+   * An export or a store that was mirrored as a file would show its records to everyone, and would
+   * keep them after an erasure.
+   */
+  private static List<Path> ownFiles(Settings top, @Nullable Path config) {
+    Stream<Path> ours =
+        Stream.of(TopOptions.HASH_KEY_FILE, TopOptions.SIGNING_KEY_FILE, TopOptions.JOURNAL_DIR)
+            .flatMap(option -> top.find(option).stream());
+    Stream<Path> theirs =
+        Stream.of(TopOptions.SOURCES, TopOptions.SINKS)
+            .flatMap(option -> top.find(option).stream())
+            .flatMap(section -> section.keys().stream().map(section::sectionOrEmpty))
+            .filter(entry -> entry.text("type").filter(LOCAL_DATA::contains).isPresent())
+            .flatMap(entry -> entry.text("path").flatMap(entry::resolve).stream());
+    return Stream.of(Stream.ofNullable(config), ours, theirs).flatMap(some -> some).toList();
   }
 
   /**

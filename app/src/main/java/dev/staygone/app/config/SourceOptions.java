@@ -1,6 +1,7 @@
 package dev.staygone.app.config;
 
 import dev.staygone.ledger.SourcePolicy;
+import dev.staygone.ledger.TextFormat;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
 import dev.staygone.spi.internal.Units;
@@ -40,6 +41,12 @@ final class SourceOptions {
           .orElse(Units.format(SourcePolicy.DEFAULT.purgeAfter()));
   static final Option<String> SUBJECT_FIELD =
       Option.text("subject_field", "The field that names a record's data subject.");
+  static final Option<TextFormat> TEXT_FORMAT =
+      Option.choice(
+              "text_format",
+              TextFormat.class,
+              "How the text is written, where it is a field and not a file.")
+          .orElse("plain");
   static final Option<Duration> MAX_STALENESS =
       Option.duration(
           "max_staleness",
@@ -77,6 +84,7 @@ final class SourceOptions {
           RESPONSE_TIME,
           PURGE_AFTER,
           SUBJECT_FIELD,
+          TEXT_FORMAT,
           MAX_STALENESS,
           STOP);
 

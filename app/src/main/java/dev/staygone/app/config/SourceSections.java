@@ -236,6 +236,7 @@ final class SourceSections {
             Sections.positive(stop, SourceOptions.REJECTION_PERIOD).orElseThrow(),
             stop.get(SourceOptions.HOLD_GROWTH_RUNS),
             stop.get(SourceOptions.MAX_BACKWARDS)),
-        entry.has("subject_field") ? entry.required("subject_field", "email") : null);
+        entry.has("subject_field") ? entry.required("subject_field", "email") : null,
+        entry.get(SourceOptions.TEXT_FORMAT));
   }
 }

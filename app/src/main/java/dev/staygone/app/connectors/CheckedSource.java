@@ -8,6 +8,7 @@ import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.PostgresTable;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.RecordContent;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import dev.staygone.sync.DatedAnswers;
 import java.security.Identity;
@@ -213,6 +214,16 @@ final class CheckedSource implements Source {
     @Override
     public void checkpoint(String resumeAt) {
       call.back(() -> listing.checkpoint(calls.present(resumeAt)));
+    }
+
+    @Override
+    public void skip(String id, SkipReason reason) {
+      call.back(() -> listing.skip(calls.present(id), calls.present(reason)));
+    }
+
+    @Override
+    public void skipUnlessLive(String id, @Nullable String version, SkipReason reason) {
+      call.back(() -> listing.skipUnlessLive(calls.present(id), version, calls.present(reason)));
     }
 
     @Override

@@ -62,6 +62,7 @@ class CommandReferenceTest {
     results.put("receipt report", ReceiptCommands.Report.Page.class);
     results.put("receipt verify", SignedReceipt.Verified.class);
     results.put("serve", ServeCommand.Listening.class);
+    results.put("skipped", SkippedCommand.SkippedList.class);
     results.put("worker", WorkerCommand.Working.class);
     StringBuilder fields = new StringBuilder();
     results.forEach(

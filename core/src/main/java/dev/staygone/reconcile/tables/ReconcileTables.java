@@ -18,7 +18,12 @@ public final class ReconcileTables implements FeatureTables {
 
   @Override
   public Set<String> contentFreeTables() {
-    return Set.of("staygone_pass", "staygone_listing", "staygone_slice", "staygone_rotation");
+    return Set.of(
+        "staygone_pass",
+        "staygone_listing",
+        "staygone_slice",
+        "staygone_rotation",
+        "staygone_skipped");
   }
 
   @Override

@@ -29,7 +29,8 @@ public final class Migrations {
           "V3__erasure_checks.sql",
           "V4__foreign_rows.sql",
           "V5__guards.sql",
-          "V6__chunks.sql");
+          "V6__chunks.sql",
+          "V7__passed_over.sql");
 
   static final int LATEST = FILES.size();
 

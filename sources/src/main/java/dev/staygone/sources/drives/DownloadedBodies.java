@@ -1,5 +1,6 @@
 package dev.staygone.sources.drives;
 
+import dev.staygone.sources.paths.FileFormats;
 import dev.staygone.sources.web.SourceResponse;
 import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Body;
@@ -20,7 +21,7 @@ public final class DownloadedBodies {
   public static Body of(String name, SourceResponse response) throws UnusableResponse {
     if (response.headers().firstValue("Content-Type").orElse("").startsWith("text/html")
         && response.headers().firstValue("Content-Disposition").isEmpty()
-        && !PAGES.contains(ExtensionFilter.of(name))) {
+        && !PAGES.contains(FileFormats.extension(name))) {
       throw StrictJson.malformed("an HTML page, perhaps a login page, in place of a file");
     }
     return response.bytes().<Body>map(bytes -> new Body.Document(name, bytes)).orElse(TOO_LARGE);

@@ -4,6 +4,7 @@ import dev.staygone.sources.web.SourceClient;
 import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import java.time.Clock;
 import java.time.Instant;
@@ -138,6 +139,11 @@ public final class DriveSource implements Source, Source.Partitions {
     @Override
     public void checkpoint(String resumeAt) {
       whole.checkpoint(part + "\n" + resumeAt);
+    }
+
+    @Override
+    public void skip(String id, SkipReason reason) {
+      whole.skip(id, reason);
     }
 
     @Override

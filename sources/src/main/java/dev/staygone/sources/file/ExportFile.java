@@ -16,10 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The exported file and how to read it. */
 record ExportFile(
-    Path path, @Nullable RowFormat format, Charset encoding, ExportMapping mapping, Clock clock) {
+    Path path,
+    @Nullable String list,
+    @Nullable RowFormat format,
+    Charset encoding,
+    ExportMapping mapping,
+    Clock clock) {
   /** Receives rows. */
   interface Visitor {
     void visit(String id, Row row, RowFormat format);
+
+    /** A last row of totals. One with an ID can still be fetched, in case it is a live record. */
+    default void visitTotals(Row row, @Nullable String id) {
+      if (id != null) {
+        visit(id, row, RowFormat.CSV);
+      }
+    }
   }
 
   FileStamp stamp() {
@@ -41,7 +53,7 @@ record ExportFile(
   /** Opens the file, and throws if it no longer matches the stamp. */
   Rows open(FileStamp stamp) {
     stamp.settle(clock);
-    Rows rows = Rows.open(path, List.of(mapping.idField()), format, encoding);
+    Rows rows = Rows.openExport(path, mapping.idField(), list, format, encoding);
     try {
       if (!stamp.equals(stamp())) {
         throw FileErrors.changed(path);
@@ -57,9 +69,9 @@ record ExportFile(
   void scan(FileStamp stamp, Visitor visitor) {
     try (Rows rows = open(stamp)) {
       // A misspelt field name must not be mistaken for an export with no text or no readers.
-      List<String> unseen = new ArrayList<>(mapping.named());
+      List<String> unseen = new ArrayList<>(mapping.expected());
       boolean any = false;
-      for (Row row = rows.next(); row != null; row = rows.next()) {
+      for (Row row = rows.next(); row != null; ) {
         if (!unseen.isEmpty()) {
           if (!any && rows.format() == RowFormat.CSV) {
             // Only CSV must have these. JSON often omits the mark from rows that are not deleted.
@@ -71,12 +83,34 @@ record ExportFile(
           }
         }
         any = true;
-        visitor.visit(row.id(mapping.idField()), row, rows.format());
+        boolean mayBeTotals =
+            rows.format() == RowFormat.CSV && TotalsRow.mayBe(row, mapping.idField());
+        if (!mayBeTotals) {
+          visitor.visit(row.id(mapping.idField()), row, rows.format());
+        }
+        Row next = rows.next();
+        if (mayBeTotals) {
+          visitLikeTotals(stamp, row, next == null, visitor);
+        }
+        row = next;
       }
       if (any) {
         requireNone(unseen);
       }
     }
+  }
+
+  private void visitLikeTotals(FileStamp stamp, Row row, boolean isLast, Visitor visitor) {
+    String field = mapping.idField();
+    if (isLast) {
+      try (Rows again = open(stamp)) {
+        if (TotalsRow.is(row, field, again)) {
+          visitor.visitTotals(row, row.texts(field).isEmpty() ? null : row.id(field));
+          return;
+        }
+      }
+    }
+    visitor.visit(row.id(field), row, RowFormat.CSV);
   }
 
   private static void removeSeen(List<String> unseen, Row row) {
@@ -87,7 +121,7 @@ record ExportFile(
     if (!unseen.isEmpty()) {
       throw Problem.badInput(
           "No row of " + path + " has the field '" + unseen.get(0) + "'.",
-          "Correct the name in the source's text, title, readers or gone_when, or export that field.");
+          "Correct the name in the source's text, title, readers, fields or gone_when, or export that field.");
     }
   }
 }

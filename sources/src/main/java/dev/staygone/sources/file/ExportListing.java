@@ -10,6 +10,7 @@ import dev.staygone.sources.rows.Row;
 import dev.staygone.sources.rows.RowFormat;
 import dev.staygone.spi.Advice;
 import dev.staygone.spi.FetchAnswer;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the rows of one version of an export, and warns of repeated IDs and unmapped marks. */
 final class ExportListing implements ExportFile.Visitor, AutoCloseable {
@@ -60,6 +62,15 @@ final class ExportListing implements ExportFile.Visitor, AutoCloseable {
     if (row.size() > 1 || format != RowFormat.CSV) {
       repeats.add(id, version, row.line());
       lookForMarks(row);
+    }
+  }
+
+  @Override
+  public void visitTotals(Row row, @Nullable String id) {
+    if (id == null) {
+      listing.skip("(line " + row.line() + ")", SkipReason.TOTALS_ROW);
+    } else {
+      listing.skipUnlessLive(id, version(row, RowFormat.CSV), SkipReason.TOTALS_ROW);
     }
   }
 

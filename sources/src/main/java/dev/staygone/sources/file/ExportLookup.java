@@ -34,7 +34,7 @@ final class ExportLookup implements AutoCloseable {
         row = rows.next();
       }
       // Fingerprints can collide, so the row counts only if it has exactly this ID.
-      return row != null && id.equals(row.text(export.mapping().idField()))
+      return row != null && id.equals(row.unwrapped(export.mapping().idField()))
           ? export.mapping().answer(row, rows.format())
           : new FetchAnswer.Unknown("the row is not where the listing found it");
     } catch (Problem e) {

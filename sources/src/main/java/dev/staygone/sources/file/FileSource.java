@@ -1,6 +1,8 @@
 package dev.staygone.sources.file;
 
 import dev.staygone.sources.rows.FileStamp;
+import dev.staygone.sources.rows.Row;
+import dev.staygone.sources.rows.RowFormat;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Source;
@@ -116,9 +118,20 @@ final class FileSource implements Source, Source.BulkRead {
     try {
       export.scan(
           stamp,
-          (id, row, format) -> {
-            built.add(id);
-            visitor.visit(id, row, format);
+          new ExportFile.Visitor() {
+            @Override
+            public void visit(String id, Row row, RowFormat format) {
+              built.add(id);
+              visitor.visit(id, row, format);
+            }
+
+            @Override
+            public void visitTotals(Row row, @Nullable String id) {
+              if (id != null) {
+                built.add(id);
+              }
+              visitor.visitTotals(row, id);
+            }
           });
       return built;
     } catch (RuntimeException e) {

@@ -16,6 +16,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads a file's bytes together with their version, and retries if the file changes meanwhile. */
 record FileReads(int maxBytes, Clock clock) {
@@ -34,7 +35,7 @@ record FileReads(int maxBytes, Clock clock) {
   }
 
   /** Returns nothing if the path is not a regular file. */
-  Optional<FetchAnswer> read(Path file, String name) throws IOException {
+  Optional<FetchAnswer> read(Path file, Function<byte[], Body> body) throws IOException {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);
       if (!stamp.regular()) {
@@ -54,7 +55,7 @@ record FileReads(int maxBytes, Clock clock) {
         return Optional.of(FetchAnswer.DENIED);
       }
       if (length == bytes.length && stamp.equals(FileStamp.of(file, NOFOLLOW_LINKS))) {
-        return present(new Body.Document(name, bytes), stamp);
+        return present(body.apply(bytes), stamp);
       }
     }
     return Optional.of(new FetchAnswer.Unknown("the file kept changing while it was read"));

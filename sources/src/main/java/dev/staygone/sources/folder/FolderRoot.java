@@ -2,6 +2,7 @@ package dev.staygone.sources.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.spi.ConnectorContext;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -10,6 +11,7 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -33,13 +35,22 @@ final class FolderRoot {
   private final Path path;
   private final String uri;
   private final Path dataDir;
+  private final List<Path> ownFiles = new ArrayList<>();
 
   /** Throws unless the folder can be listed. */
-  FolderRoot(Path folder, Path dataDir) throws IOException {
+  FolderRoot(Path folder, ConnectorContext context) throws IOException {
     this.path = folder.toRealPath();
     checkReadable(path);
     this.uri = path.toUri().toString().replaceFirst("/?$", "/");
-    this.dataDir = Files.exists(dataDir) ? dataDir.toRealPath() : dataDir.toAbsolutePath();
+    this.dataDir = real(context.dataDir());
+    for (Path own : context.ownFiles()) {
+      ownFiles.add(real(own));
+    }
+    ownFiles.removeIf(path::startsWith);
+  }
+
+  private static Path real(Path file) throws IOException {
+    return Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
   }
 
   @SuppressWarnings("StreamResourceLeak") // The stream is closed at once.
@@ -57,6 +68,11 @@ final class FolderRoot {
 
   boolean isOwnData(Path file) {
     return file.startsWith(dataDir);
+  }
+
+  /** Whether the config names this file, or a folder above it, for another use. */
+  boolean isOwnFile(Path file) {
+    return ownFiles.stream().anyMatch(file::startsWith);
   }
 
   /** The decoded path from the root, with {@code /} between names. */

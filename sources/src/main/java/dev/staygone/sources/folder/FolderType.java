@@ -3,6 +3,7 @@ package dev.staygone.sources.folder;
 import dev.staygone.sources.paths.MaxFileSize;
 import dev.staygone.sources.paths.PathScope;
 import dev.staygone.sources.paths.PathSetting;
+import dev.staygone.sources.paths.SecretRule;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Problem;
@@ -23,7 +24,8 @@ public final class FolderType implements SourceType {
 
   @Override
   public List<Option<?>> options() {
-    return List.of(PATH, PathScope.INCLUDE, PathScope.EXCLUDE, MaxFileSize.OPTION);
+    return List.of(
+        PATH, PathScope.INCLUDE, PathScope.EXCLUDE, SecretRule.OPTION, MaxFileSize.OPTION);
   }
 
   @Override
@@ -44,8 +46,9 @@ public final class FolderType implements SourceType {
       throw insideDataDir(folder);
     }
     return new FolderSource(
-        place,
-        context.dataDir(),
+        folder,
+        SecretRule.addTo(new Source.Identity(place.location()), settings),
+        context,
         new PathScope(settings),
         new FileReads(settings.get(MaxFileSize.OPTION), context.clock()));
   }

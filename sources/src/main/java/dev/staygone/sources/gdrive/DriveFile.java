@@ -31,6 +31,9 @@ record DriveFile(
       "id,name,mimeType,trashed,version,permissionIds,driveId,parents,size,webViewLink,capabilities/canDownload";
 
   private static final String GOOGLE = "application/vnd.google-apps.";
+  private static final String OFFICE = "application/vnd.openxmlformats-officedocument.";
+  private static final String OPEN_DOCUMENT = "application/vnd.oasis.opendocument.";
+  private static final String WORKBOOK = OFFICE + "spreadsheetml.sheet";
   private static final Map<String, String> EXPORTS =
       Map.of(
           GOOGLE + "document",
@@ -40,23 +43,24 @@ record DriveFile(
           GOOGLE + "spreadsheet",
           "text/csv");
   private static final Map<String, String> EXTENSIONS =
-      Map.of(
-          "text/plain",
-          "txt",
-          "text/markdown",
-          "md",
-          "text/csv",
-          "csv",
-          "text/html",
-          "html",
-          "application/pdf",
-          "pdf",
-          "application/rtf",
-          "rtf",
-          "application/msword",
-          "doc",
-          "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-          "docx");
+      Map.ofEntries(
+          Map.entry("text/plain", "txt"),
+          Map.entry("text/markdown", "md"),
+          Map.entry("text/csv", "csv"),
+          Map.entry("text/html", "html"),
+          Map.entry("message/rfc822", "eml"),
+          Map.entry("application/pdf", "pdf"),
+          Map.entry("application/rtf", "rtf"),
+          Map.entry("application/epub+zip", "epub"),
+          Map.entry("application/msword", "doc"),
+          Map.entry("application/vnd.ms-excel", "xls"),
+          Map.entry("application/vnd.ms-powerpoint", "ppt"),
+          Map.entry(OFFICE + "wordprocessingml.document", "docx"),
+          Map.entry(WORKBOOK, "xlsx"),
+          Map.entry(OFFICE + "presentationml.presentation", "pptx"),
+          Map.entry(OPEN_DOCUMENT + "text", "odt"),
+          Map.entry(OPEN_DOCUMENT + "spreadsheet", "ods"),
+          Map.entry(OPEN_DOCUMENT + "presentation", "odp"));
 
   static DriveFile of(JsonNode file) throws UnusableResponse {
     if (!file.path("trashed").isBoolean()) {
@@ -94,14 +98,20 @@ record DriveFile(
     return !mimeType.startsWith(GOOGLE);
   }
 
+  boolean hasContent() {
+    return isUpload() || EXPORTS.containsKey(mimeType);
+  }
+
   /** The MIME type to export it as, for Docs, Sheets and Slides. */
-  Optional<String> export() {
-    return Optional.ofNullable(EXPORTS.get(mimeType));
+  Optional<String> export(boolean allSheets) {
+    return allSheets && mimeType.equals(GOOGLE + "spreadsheet")
+        ? Optional.of(WORKBOOK)
+        : Optional.ofNullable(EXPORTS.get(mimeType));
   }
 
   /** The name with its MIME type's extension added, since a name in Drive need not have one. */
-  String typedName() {
-    String extension = EXTENSIONS.get(export().orElse(mimeType));
+  String typedName(boolean allSheets) {
+    String extension = EXTENSIONS.get(export(allSheets).orElse(mimeType));
     return extension == null ? name : name + "." + extension;
   }
 }

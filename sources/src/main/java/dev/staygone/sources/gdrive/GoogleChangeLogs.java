@@ -72,7 +72,7 @@ record GoogleChangeLogs(GoogleApi google, GoogleScope scope, GoogleListing listi
           if (scope.isLiveInScope(file)) {
             toWalk.add(file.id());
           }
-        } else if (file.isUpload() || file.export().isPresent()) {
+        } else if (file.hasContent()) {
           files.add(file.id());
         }
       }

@@ -2,6 +2,7 @@ package dev.staygone.sources.gdrive;
 
 import dev.staygone.sources.drives.DriveSource;
 import dev.staygone.sources.drives.ExtensionFilter;
+import dev.staygone.sources.paths.SecretRule;
 import dev.staygone.sources.web.TrafficOptions;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Option;
@@ -28,6 +29,10 @@ public final class GoogleDriveType implements SourceType {
   static final Option<URI> BASE_URL =
       Option.httpUrl("base_url", "The API's address.").orElse("https://www.googleapis.com");
 
+  static final Option<Boolean> ALL_SHEETS =
+      Option.flag("all_sheets", "Whether to read every sheet of a Google Sheet, or only the first.")
+          .orElse("false");
+
   @Override
   public String name() {
     return "gdrive";
@@ -35,7 +40,8 @@ public final class GoogleDriveType implements SourceType {
 
   @Override
   public List<Option<?>> options() {
-    return TrafficOptions.after(KEY_FILE, SUBJECT, DRIVES, ExtensionFilter.OPTION, BASE_URL);
+    return TrafficOptions.after(
+        KEY_FILE, SUBJECT, DRIVES, ExtensionFilter.OPTION, SecretRule.OPTION, ALL_SHEETS, BASE_URL);
   }
 
   /** IDs are never reused, and lost access looks the same as a deletion. */
@@ -65,7 +71,8 @@ public final class GoogleDriveType implements SourceType {
             new GoogleCheckup(listing, permissions),
             () -> {}),
         // A file has one ID, whoever reads it and in whichever drive it is.
-        new Source.Identity(google.base().canonical()),
+        SecretRule.addTo(new Source.Identity(google.base().canonical()), settings)
+            .with(ALL_SHEETS.name(), settings.get(ALL_SHEETS) ? "true" : null),
         context.clock());
   }
 }

@@ -127,7 +127,8 @@ record GoogleFetch(GoogleApi google, GoogleScope scope, GooglePermissions permis
     }
     SourceResponse response =
         google.get(
-            file.export()
+            scope
+                .export(file)
                 .map(
                     type ->
                         "drive/v3/files/"
@@ -151,6 +152,6 @@ record GoogleFetch(GoogleApi google, GoogleScope scope, GooglePermissions permis
     if (size.isPresent() && !size.equals(response.bytes().map(bytes -> (long) bytes.length))) {
       throw StrictJson.malformed("a download of another size than the file's");
     }
-    return Optional.of(DownloadedBodies.of(file.typedName(), response));
+    return Optional.of(scope.body(file, response));
   }
 }

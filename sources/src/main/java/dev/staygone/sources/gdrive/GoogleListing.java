@@ -7,6 +7,7 @@ import dev.staygone.sources.web.LoopGuard;
 import dev.staygone.sources.web.SourceResponse;
 import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
+import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -55,10 +56,9 @@ final class GoogleListing implements Drives {
         resumeAt,
         (files, next) -> {
           files.stream()
-              .filter(
-                  file ->
-                      isWanted(file) && file.sharedDrive().filter(elsewhere::contains).isEmpty())
-              .forEach(file -> listing.add(file.id(), file.version()));
+              .filter(file -> scope.isLiveInScope(file) && !file.isFolder())
+              .filter(file -> file.sharedDrive().filter(elsewhere::contains).isEmpty())
+              .forEach(file -> report(file, listing));
           next.ifPresent(listing::checkpoint);
           return true;
         });
@@ -100,6 +100,14 @@ final class GoogleListing implements Drives {
         null,
         (files, next) -> !found.addAll(files.stream().filter(this::isWanted).toList()));
     return found.stream().findFirst();
+  }
+
+  private void report(DriveFile file, Source.Listing listing) {
+    if (isWanted(file)) {
+      listing.add(file.id(), file.version());
+    } else {
+      listing.skip(file.id(), scope.skips(file).orElse(SkipReason.NO_DOWNLOAD));
+    }
   }
 
   private boolean isWanted(DriveFile file) {

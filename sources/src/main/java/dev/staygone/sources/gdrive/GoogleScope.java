@@ -1,15 +1,20 @@
 package dev.staygone.sources.gdrive;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.staygone.sources.drives.DownloadedBodies;
 import dev.staygone.sources.drives.ExtensionFilter;
 import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.paths.SecretRule;
 import dev.staygone.sources.web.LoopGuard;
 import dev.staygone.sources.web.SourceResponse;
 import dev.staygone.sources.web.UnusableResponse;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.SkipReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Which drives and files the config covers. */
@@ -20,6 +25,7 @@ final class GoogleScope {
   private final GoogleApi google;
   private final List<String> named;
   private final ExtensionFilter filter;
+  private final boolean allSheets;
 
   GoogleScope(Settings settings, GoogleApi google) {
     this.google = google;
@@ -32,6 +38,7 @@ final class GoogleScope {
           "A drive's ID is the last part of its URL. Leave the key out to mirror all that the account sees.");
     }
     filter = new ExtensionFilter(settings);
+    allSheets = settings.get(GoogleDriveType.ALL_SHEETS);
   }
 
   List<String> parts() throws UnusableResponse {
@@ -63,10 +70,34 @@ final class GoogleScope {
   }
 
   boolean includes(DriveFile file) {
-    return isLiveInScope(file)
-        && (file.export().isPresent()
-            || (file.isUpload()
-                && (filter.includes(file.name()) || filter.includes(file.typedName()))));
+    return isLiveInScope(file) && skips(file).isEmpty();
+  }
+
+  /** Why a file is left out for what it is. Either its name or its MIME type may select it. */
+  Optional<SkipReason> skips(DriveFile file) {
+    String typed = file.typedName(allSheets);
+    if (secrets().barsName(file.isUpload() ? file.name() : typed)) {
+      return Optional.of(SkipReason.SECRET);
+    }
+    if (!file.isUpload()) {
+      return file.hasContent() ? Optional.empty() : Optional.of(SkipReason.UNKNOWN_FORMAT);
+    }
+    return filter.skips(file.name()).filter(reason -> filter.skips(typed).isPresent());
+  }
+
+  Optional<String> export(DriveFile file) {
+    return file.export(allSheets);
+  }
+
+  /** Makes a download into a body, unless it holds a secret. */
+  Body body(DriveFile file, SourceResponse download) throws UnusableResponse {
+    String typed = file.typedName(allSheets);
+    return secrets()
+        .screen(file.isUpload() ? file.name() : typed, DownloadedBodies.of(typed, download));
+  }
+
+  private SecretRule secrets() {
+    return filter.secrets();
   }
 
   /**

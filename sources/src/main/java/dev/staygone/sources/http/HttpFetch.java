@@ -33,6 +33,9 @@ final class HttpFetch implements ConcurrentFetch.GroupRequest {
       Pattern.compile(
           "(?i)reader|viewer|principal|permission|restrict|allowed|access|shared|visib|(?<![a-z])(acls?|groups|roles)(?![a-z])");
 
+  /** Kept without being named, since a hit cites it. */
+  private static final String URL = "url";
+
   private final SourceClient client;
   private final SourceUrls.Template url;
   private final List<ResponseField> text;
@@ -141,6 +144,10 @@ final class HttpFetch implements ConcurrentFetch.GroupRequest {
             values.put(name, requireNonNullElse(ResponseJson.scalar(value), value.toString()));
           }
         });
+    JsonNode link = record.path(URL);
+    if (link.isTextual() && fields.keySet().stream().noneMatch(URL::equalsIgnoreCase)) {
+      values.put(URL, link.textValue());
+    }
     return values;
   }
 

@@ -193,7 +193,10 @@ record GraphFetch(GraphApi graph, GraphScope scope, GraphPermissions permissions
               eTag,
               drive.path(),
               parentOf(drive, object),
-              giveUp -> new GraphDownloads(graph).get(drive, object, giveUp))
+              giveUp ->
+                  new GraphDownloads(graph)
+                      .get(drive, object, giveUp)
+                      .map(body -> scope.secrets().screen(name, body)))
           : EXCLUDED;
     } catch (UnusableResponse e) {
       return Settled.unknown(e);

@@ -69,6 +69,8 @@ record GraphListing(GraphScope scope, DeltaQuery delta) implements Drives {
     } else if (scope.includes(entry)) {
       seen.set(bit);
       listing.add(id, StrictJson.optionalText(entry, "eTag").orElse(null));
+    } else {
+      scope.skips(entry).ifPresent(reason -> listing.skip(id, reason));
     }
   }
 }

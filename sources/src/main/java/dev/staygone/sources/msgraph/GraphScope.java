@@ -4,13 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.sources.drives.Drives;
 import dev.staygone.sources.drives.ExtensionFilter;
 import dev.staygone.sources.drives.StrictJson;
+import dev.staygone.sources.paths.SecretRule;
 import dev.staygone.sources.web.SourceResponse;
 import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.sources.web.Urls;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.SkipReason;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -77,7 +80,20 @@ final class GraphScope {
   }
 
   boolean includes(JsonNode item) throws UnusableResponse {
-    return item.hasNonNull("file") && filter.includes(StrictJson.text(item, "name"));
+    return item.hasNonNull("file") && skips(item).isEmpty();
+  }
+
+  /** Why a file is left out. A folder has no such reason. */
+  Optional<SkipReason> skips(JsonNode item) throws UnusableResponse {
+    if (item.hasNonNull("file")) {
+      return filter.skips(StrictJson.text(item, "name"));
+    }
+    // A package is a OneNote notebook.
+    return item.hasNonNull("package") ? Optional.of(SkipReason.UNKNOWN_FORMAT) : Optional.empty();
+  }
+
+  SecretRule secrets() {
+    return filter.secrets();
   }
 
   Drives.DriveList discover(BooleanSupplier giveUp) {

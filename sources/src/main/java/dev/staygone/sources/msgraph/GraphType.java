@@ -2,6 +2,7 @@ package dev.staygone.sources.msgraph;
 
 import dev.staygone.sources.drives.DriveSource;
 import dev.staygone.sources.drives.ExtensionFilter;
+import dev.staygone.sources.paths.SecretRule;
 import dev.staygone.sources.web.TrafficOptions;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Option;
@@ -62,6 +63,7 @@ public final class GraphType implements SourceType {
         DIRECTORY,
         SHARING_CHANGES,
         ExtensionFilter.OPTION,
+        SecretRule.OPTION,
         BASE_URL,
         LOGIN_URL);
   }
@@ -94,7 +96,8 @@ public final class GraphType implements SourceType {
             new GraphCheckup(graph, scope, permissions, sharingChanges),
             graph::close),
         // The scope is only a filter, so it is left out. Each ID already names its drive.
-        new Source.Identity(graph.base().canonical() + " " + graph.tenant()),
+        SecretRule.addTo(
+            new Source.Identity(graph.base().canonical() + " " + graph.tenant()), settings),
         context.clock());
   }
 }

@@ -2,9 +2,11 @@ package dev.staygone.sources.paths;
 
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.SkipReason;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -16,22 +18,32 @@ public final class PathScope {
   public static final Option<List<String>> EXCLUDE =
       Option.texts("exclude", "Patterns to leave out. They outrank `include`.");
 
-  private static final Pattern DOCUMENT =
-      Pattern.compile(
-          ".*\\.(txt|text|md|markdown|mdx|rst|adoc|asciidoc|org|html?|xhtml|pdf|docx?)"
-              + "|readme|licen[cs]e|copying|copyright|notice|changelog",
-          Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+  private static final Set<String> DEPENDENCIES =
+      Set.of(
+          "node_modules",
+          "bower_components",
+          "jspm_packages",
+          "site-packages",
+          "dist-packages",
+          "__pycache__",
+          "venv");
+
+  /** People also keep documents under these names, so only code and settings are left out. */
+  private static final Set<String> LIKELY_DEPENDENCIES =
+      Set.of("vendor", "third_party", "target", "dist");
 
   private final List<Glob> include;
   private final List<Glob> exclude;
+  private final SecretRule secrets;
 
-  /** Reads {@code include} and {@code exclude}. */
+  /** Reads {@code include}, {@code exclude} and {@code allow_secrets}. */
   public PathScope(Settings settings) {
     include = globs(settings, INCLUDE.name());
     exclude = globs(settings, EXCLUDE.name());
+    secrets = new SecretRule(settings, settings.texts(INCLUDE.name()));
   }
 
-  private static List<Glob> globs(Settings settings, String key) {
+  static List<Glob> globs(Settings settings, String key) {
     List<Glob> globs = new ArrayList<>();
     for (String pattern : settings.texts(key)) {
       try {
@@ -48,28 +60,84 @@ public final class PathScope {
     return List.copyOf(globs);
   }
 
-  /** Whether to descend into a folder, given that its parent is in scope. */
-  public boolean enters(String folder) {
-    String name = name(folder);
-    return visible(name)
-        && (!SystemFolders.matches(folder) || include.stream().anyMatch(glob -> glob.spells(name)))
-        && exclude.stream()
-            .noneMatch(glob -> glob.matchesFolder(folder) || glob.matchesAllUnder(folder));
+  public SecretRule secrets() {
+    return secrets;
   }
 
-  /** Whether a file is in scope, given that its folder is. */
-  public boolean includesFile(String file) {
+  /** Why not to descend into a folder, given that its parent is in scope. */
+  public Optional<SkipReason> skipsFolder(String folder) {
+    return barsFolder(folder).or(() -> invisible(name(folder)));
+  }
+
+  /** Judges a file and every folder above it. */
+  public FileChoice choose(String file) {
+    return folders(file)
+        .flatMap(folder -> skipsFolder(folder).stream())
+        .findFirst()
+        .map(FileChoice::skipped)
+        .orElseGet(() -> chooseInFolder(file, false));
+  }
+
+  /**
+   * Judges a file, given that its folder is in scope.
+   *
+   * @param own whether the config names it for another use
+   */
+  public FileChoice chooseInFolder(String file, boolean own) {
     String name = name(file);
-    if (!visible(name) || exclude.stream().anyMatch(glob -> glob.matchesFile(file))) {
-      return false;
+    Optional<SkipReason> barred = barsFile(file).or(() -> invisible(name));
+    if (barred.isPresent()) {
+      return FileChoice.skipped(barred.get());
     }
-    return include.stream().anyMatch(glob -> glob.matchesFile(file))
-        || (DOCUMENT.matcher(name).matches() && inIncludedFolder(file));
+    if (include.stream().anyMatch(glob -> glob.matchesFile(file))) {
+      return FileChoice.TAKEN;
+    }
+    if (!inIncludedFolder(file)) {
+      return FileChoice.skipped(SkipReason.EXCLUDED);
+    }
+    if (own || isDependency(file)) {
+      return FileChoice.skippedIfNew(own ? SkipReason.OWN_FILE : SkipReason.DEPENDENCY, name);
+    }
+    return FileFormats.skips(name).map(FileChoice::skipped).orElse(FileChoice.TAKEN);
   }
 
-  /** Whether a file and every folder above it are in scope. */
-  public boolean includes(String file) {
-    return includesFile(file) && folders(file).allMatch(this::enters);
+  /** Why a file may not be mirrored under any name, such as a link's. */
+  public Optional<SkipReason> bars(String file) {
+    return folders(file)
+        .flatMap(folder -> barsFolder(folder).stream())
+        .findFirst()
+        .or(() -> barsFile(file));
+  }
+
+  private Optional<SkipReason> barsFolder(String folder) {
+    if (exclude.stream()
+        .anyMatch(glob -> glob.matchesFolder(folder) || glob.matchesAllUnder(folder))) {
+      return Optional.of(SkipReason.EXCLUDED);
+    }
+    return SystemFolders.matches(folder) && !isSpelt(name(folder))
+        ? Optional.of(SkipReason.SYSTEM)
+        : Optional.empty();
+  }
+
+  private Optional<SkipReason> barsFile(String file) {
+    if (exclude.stream().anyMatch(glob -> glob.matchesFile(file))) {
+      return Optional.of(SkipReason.EXCLUDED);
+    }
+    return secrets.barsName(file) ? Optional.of(SkipReason.SECRET) : Optional.empty();
+  }
+
+  private boolean isDependency(String file) {
+    boolean program = FileFormats.isCode(file) || FileFormats.isSettings(file);
+    return folders(file)
+        .map(PathScope::name)
+        .anyMatch(
+            folder ->
+                (DEPENDENCIES.contains(folder) || (program && LIKELY_DEPENDENCIES.contains(folder)))
+                    && !isSpelt(folder));
+  }
+
+  private boolean isSpelt(String name) {
+    return include.stream().anyMatch(glob -> glob.spells(name));
   }
 
   public static String name(String path) {
@@ -81,15 +149,15 @@ public final class PathScope {
         || folders(file).anyMatch(path -> include.stream().anyMatch(it -> it.matchesFolder(path)));
   }
 
-  private boolean visible(String name) {
-    if (name.startsWith(".")) {
-      return include.stream().anyMatch(glob -> glob.namesHidden(name));
+  private Optional<SkipReason> invisible(String name) {
+    if (name.startsWith(".") && include.stream().noneMatch(glob -> glob.namesHidden(name))) {
+      return Optional.of(SkipReason.HIDDEN);
     }
-    // Word keeps a lock file of this name beside each open document.
-    return !name.startsWith("~$");
+    // Office keeps a lock file of this name beside each open document.
+    return name.startsWith("~$") ? Optional.of(SkipReason.SYSTEM) : Optional.empty();
   }
 
-  private static Stream<String> folders(String file) {
+  static Stream<String> folders(String file) {
     return IntStream.range(0, file.length())
         .filter(at -> file.charAt(at) == '/')
         .mapToObj(at -> file.substring(0, at));

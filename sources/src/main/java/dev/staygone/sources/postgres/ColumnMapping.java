@@ -18,6 +18,7 @@ record ColumnMapping(
     List<String> text,
     @Nullable String title,
     @Nullable String readers,
+    List<String> fields,
     GoneColumns gone) {
   private static final Pattern NAME = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^.\\s]+");
 
@@ -47,6 +48,7 @@ record ColumnMapping(
         settings.get(PostgresType.TEXT),
         settings.find(PostgresType.TITLE).orElse(null),
         settings.find(PostgresType.READERS).orElse(null),
+        settings.get(PostgresType.FIELDS).stream().distinct().sorted().toList(),
         GoneColumns.of(settings));
   }
 }

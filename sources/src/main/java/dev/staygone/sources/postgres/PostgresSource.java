@@ -109,7 +109,8 @@ final class PostgresSource implements Source {
         .with("id", mapping.id())
         .with("text", mapping.text())
         .with("title", mapping.title())
-        .with("readers", mapping.readers());
+        .with("readers", mapping.readers())
+        .with("field", mapping.fields());
   }
 
   @Override

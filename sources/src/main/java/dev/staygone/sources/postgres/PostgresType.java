@@ -28,6 +28,8 @@ public final class PostgresType implements SourceType {
   static final Option<String> READERS =
       Option.text("readers", "The column that says who may read the row.")
           .whenAbsent("everyone may read");
+  static final Option<List<String>> FIELDS =
+      Option.texts("fields", "Other columns to keep, for `search --where` and `subject_field`.");
   static final Option<String> PUBLICATION =
       Option.text("publication", "An existing publication, which is read and never changed.")
           .whenAbsent("one of its own");
@@ -42,7 +44,8 @@ public final class PostgresType implements SourceType {
 
   @Override
   public List<Option<?>> options() {
-    return List.of(URL, TABLE, ID, TEXT, TITLE, READERS, GoneColumns.OPTION, PUBLICATION, SLOT);
+    return List.of(
+        URL, TABLE, ID, TEXT, TITLE, READERS, FIELDS, GoneColumns.OPTION, PUBLICATION, SLOT);
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -28,8 +29,15 @@ record RecordQuery(SourceTable table) {
   String keyAndVersion() {
     String key = String.join(", ", key());
     // The version hashes the mapped values, since xmin does not change when a column is replaced.
-    return "%s, left(encode(sha256(convert_to(array[%s, %s, %s]::text, 'UTF8')), 'base64'), 22)"
-            .formatted(key, table.readers() == null ? "''" : readers(), title(), body())
+    return "%s, left(encode(sha256(convert_to(array[%s, %s, %s%s]::text, 'UTF8')), 'base64'), 22)"
+            .formatted(
+                key,
+                table.readers() == null ? "''" : readers(),
+                title(),
+                body(),
+                table.fields().stream()
+                    .map(column -> ", " + field(column))
+                    .collect(Collectors.joining()))
         + table.marks().columns().stream()
             .map(column -> ", " + text(column))
             .collect(Collectors.joining());
@@ -80,9 +88,46 @@ record RecordQuery(SourceTable table) {
             .collect(Collectors.joining(", ", "concat_ws(E'\\n\\n', ", ")"));
   }
 
-  /** The size of the title and body in bytes, which the server knows without decompressing them. */
+  /** The values of the columns that are kept as fields, as an array. */
+  String fields() {
+    return kept().stream()
+        .map(RecordQuery::field)
+        .collect(Collectors.joining(", ", "array[", "]::text[]"));
+  }
+
+  /** Reads what {@link #fields} selects, without the nulls. */
+  Map<String, String> fields(ResultSet row, int at) throws SQLException {
+    java.sql.Array array = row.getArray(at);
+    @Nullable String[] values = array == null ? new String[0] : (String[]) array.getArray();
+    List<SourceTable.Column> columns = kept();
+    Map<String, String> fields = new LinkedHashMap<>();
+    for (int i = 0; i < values.length; i++) {
+      String value = values[i];
+      if (value != null) {
+        fields.put(columns.get(i).name(), value);
+      }
+    }
+    return fields;
+  }
+
+  private List<SourceTable.Column> kept() {
+    return Stream.concat(table.fields().stream(), Stream.ofNullable(table.url())).toList();
+  }
+
+  /** An array becomes JSON, as lists are kept in every source. */
+  private static String field(SourceTable.Column column) {
+    return column.kind() == SourceTable.Kind.ARRAY
+        ? "to_json(t." + column.sql() + ")::text collate \"C\""
+        : text(column);
+  }
+
+  /**
+   * The size of the title, body and fields in bytes, which the server knows without decompressing
+   * them.
+   */
   String size() {
-    return Stream.concat(Stream.ofNullable(table.title()), table.text().stream())
+    return Stream.of(Stream.ofNullable(table.title()), table.text().stream(), kept().stream())
+        .flatMap(columns -> columns)
         .map(column -> " + coalesce(octet_length(" + text(column) + "), 0)")
         .collect(Collectors.joining("", "0::bigint", ""));
   }

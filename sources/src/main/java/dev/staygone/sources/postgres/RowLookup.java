@@ -47,7 +47,8 @@ final class RowLookup {
       long size,
       Readers readers,
       @Nullable String title,
-      @Nullable String body) {}
+      @Nullable String body,
+      Map<String, String> fields) {}
 
   RowLookup(
       SourceConnection connection, SourceTable table, BiConsumer<String, FetchAnswer> answers) {
@@ -170,13 +171,14 @@ final class RowLookup {
   private List<Row> select(List<String> ids, int limit) throws SQLException {
     String ifFits = "case when " + query.size() + " <= " + limit + " then ";
     String sql =
-        "select %s, %s, %s, %s end, %s end from %s t where (%s) in (%s)"
+        "select %s, %s, %s, %s end, %s end, %s end from %s t where (%s) in (%s)"
             .formatted(
                 query.keyAndVersion(),
                 query.size(),
                 query.readers(),
                 ifFits + query.title(),
                 ifFits + query.body(),
+                ifFits + query.fields(),
                 table.sql(),
                 keyColumns(),
                 wanted());
@@ -191,7 +193,8 @@ final class RowLookup {
                 row.getLong(at),
                 readers(row.getString(at + 1)),
                 row.getString(at + 2),
-                row.getString(at + 3)),
+                row.getString(at + 3),
+                query.fields(row, at + 4)),
         columnsOf(ids));
   }
 
@@ -236,7 +239,7 @@ final class RowLookup {
                     "The row has %d bytes of text, and the most is %d."
                         .formatted(row.size(), Body.MAX_BYTES)),
                 Map.of())
-            : new RecordContent(row.title(), new Body.Text(row.body()), Map.of());
+            : new RecordContent(row.title(), new Body.Text(row.body()), row.fields());
     return new FetchAnswer.Present(content, row.readers(), row.version());
   }
 }

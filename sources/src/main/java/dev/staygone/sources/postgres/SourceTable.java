@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param sql its name, quoted by the server
  * @param rowSecurity whether policies may hide rows from us
  * @param pollable whether we can read which transaction wrote each row
+ * @param url a readable column of that name which is not among the fields. It is kept too.
  */
 record SourceTable(
     long oid,
@@ -28,6 +29,8 @@ record SourceTable(
     List<Column> text,
     @Nullable Column title,
     @Nullable Column readers,
+    List<Column> fields,
+    @Nullable Column url,
     Marks marks) {
   /**
    * The columns that mark a deleted row.
@@ -41,7 +44,7 @@ record SourceTable(
    *
    * @param shape changes when the column is replaced or changes type
    */
-  record Column(String name, String sql, String type, Kind kind, String shape) {}
+  record Column(String name, String sql, String type, Kind kind, String shape, boolean readable) {}
 
   enum Kind {
     ARRAY,
@@ -90,6 +93,12 @@ record SourceTable(
         mapping.text().stream().map(named).toList(),
         mapping.title() == null ? null : named.apply(mapping.title()),
         mapping.readers() == null ? null : named.apply(mapping.readers()),
+        mapping.fields().stream().map(named).toList(),
+        Stream.of("url", "URL", "Url")
+            .flatMap(name -> Stream.ofNullable(columns.get(name)))
+            .findFirst()
+            .filter(column -> column.readable() && !mapping.fields().contains(column.name()))
+            .orElse(null),
         new Marks(
             mapping.gone(),
             mapping.gone().markColumns().stream().map(named).toList(),
@@ -108,7 +117,7 @@ record SourceTable(
                    case when typcategory = 'A' then 'ARRAY'
                         when typoutput in ('json_out'::regproc, 'jsonb_out'::regproc) then 'JSON'
                         else 'SCALAR' end,
-                   concat_ws(' ', attnum, atttypid, atttypmod)
+                   concat_ws(' ', attnum, atttypid, atttypmod), has_column_privilege(attrelid, attnum, 'select')
             from pg_attribute join pg_type t on t.oid = atttypid
             where attrelid = ?::oid and attnum > 0 and not attisdropped""",
             row ->
@@ -117,7 +126,8 @@ record SourceTable(
                     row.getString(2),
                     row.getString(3),
                     Kind.valueOf(row.getString(4)),
-                    row.getString(5)),
+                    row.getString(5),
+                    row.getBoolean(6)),
             table)
         .stream()
         .collect(Collectors.toMap(Column::name, column -> column));
@@ -151,6 +161,7 @@ record SourceTable(
             .toString()
         + marks.columns().stream()
             .map(column -> column.shape() + marks.gone().marks().get(column.name()))
-            .collect(Collectors.joining());
+            .collect(Collectors.joining())
+        + fields.stream().map(Column::shape).collect(Collectors.joining());
   }
 }

@@ -41,7 +41,7 @@ final class CsvRows implements Rows {
     cells = new CsvCells(file, layout.linesAbove());
     records = CsvCells.parser(layout.separator()).build(cells, file.reader()).iterator();
     headerCells = requireNonNull(read());
-    fieldNames = header(headerCells);
+    fieldNames = header(headerCells, required);
     padded =
         required.stream()
             .mapToInt(fieldNames::placeOf)
@@ -91,7 +91,7 @@ final class CsvRows implements Rows {
     file.close();
   }
 
-  private FieldNames header(String[] row) {
+  private FieldNames header(String[] row, List<String> required) {
     int columns = row.length;
     while (row[columns - 1].isBlank()) {
       columns--;
@@ -108,7 +108,7 @@ final class CsvRows implements Rows {
       names.add(name.isEmpty() ? "column " + (i + 1) : name);
     }
     FieldNames found = new FieldNames(names);
-    for (String name : names) {
+    for (String name : required) {
       if (found.placeOf(name) == FieldNames.AMBIGUOUS) {
         throw file.problem(
             cells.line(),

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The names of a row's fields. A lookup ignores letter case and padding. */
 final class FieldNames {
@@ -11,17 +12,29 @@ final class FieldNames {
   static final int AMBIGUOUS = -2;
 
   private final List<String> names;
+  private final List<String> foldedNames;
   private final Map<String, Integer> places = new HashMap<>();
 
   FieldNames(List<String> names) {
     this.names = List.copyOf(names);
+    this.foldedNames = names.stream().map(FieldNames::fold).toList();
     for (int i = 0; i < names.size(); i++) {
-      places.merge(fold(names.get(i)), i, (first, second) -> AMBIGUOUS);
+      places.merge(foldedNames.get(i), i, (first, second) -> AMBIGUOUS);
     }
+  }
+
+  boolean hasRepeats() {
+    return places.size() < names.size();
   }
 
   List<String> names() {
     return names;
+  }
+
+  /** Every place that has this name, in order. */
+  IntStream placesOf(String name) {
+    String folded = fold(name);
+    return IntStream.range(0, names.size()).filter(at -> foldedNames.get(at).equals(folded));
   }
 
   int placeOf(String name) {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +27,8 @@ public record GoneColumns(Map<String, List<String>> marks) {
       if (!section.has(key)) {
         throw section.missing(key, "\"*\"");
       }
-      if (key.matches("/.*/.*")) {
-        throw section.wrong(
-            key,
-            "points into a nested value",
-            "Name a column or a top-level field, as in deleted_at: \"*\"");
-      }
       // A leading slash is accepted, since the http source names its fields that way.
-      marks.put(key.replaceFirst("^/", ""), section.texts(key));
+      marks.put(key.matches("/[^/]*") ? key.substring(1) : key, section.texts(key));
     }
     return new GoneColumns(Collections.unmodifiableMap(marks));
   }
@@ -52,6 +47,21 @@ public record GoneColumns(Map<String, List<String>> marks) {
       for (String mark : column.getValue()) {
         String value = row.apply(column.getKey());
         if (value != null && DeletionMarks.matches(mark, value)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Any value of a repeated column is enough. */
+  public boolean isMarked(Row row) {
+    for (Map.Entry<String, List<String>> column : marks.entrySet()) {
+      String name = column.getKey();
+      for (String mark : column.getValue()) {
+        Stream<String> values =
+            row.isRepeated(name) ? row.texts(name).stream() : Stream.ofNullable(row.text(name));
+        if (values.anyMatch(value -> DeletionMarks.matches(mark, value))) {
           return true;
         }
       }

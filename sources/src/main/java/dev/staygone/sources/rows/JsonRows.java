@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 final class JsonRows implements Rows {
-  private static final JsonFactory JSON =
+  static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           // The table of names would otherwise grow with the file.
@@ -32,6 +32,7 @@ final class JsonRows implements Rows {
   private final TextFile file;
   private final List<String> required;
   private final JsonParser parser;
+  private final @Nullable JsonWrapper wrapper;
   private FieldNames fieldNames = new FieldNames(List.of());
   private boolean inArray;
 
@@ -41,6 +42,11 @@ final class JsonRows implements Rows {
   private long startOffset;
 
   JsonRows(TextFile file, List<String> required) {
+    this(file, required, null);
+  }
+
+  JsonRows(TextFile file, List<String> required, @Nullable JsonWrapper wrapper) {
+    this.wrapper = wrapper;
     this.file = file;
     this.required = required;
     try {
@@ -54,11 +60,7 @@ final class JsonRows implements Rows {
   public @Nullable Row next() {
     line = 0;
     try {
-      JsonToken token = parser.nextToken();
-      while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
-        inArray = !inArray;
-        token = parser.nextToken();
-      }
+      JsonToken token = wrapper == null ? nextRow() : wrapper.nextRow(parser);
       if (token == null) {
         return null;
       }
@@ -73,6 +75,15 @@ final class JsonRows implements Rows {
     } catch (IOException e) {
       throw file.failure(e);
     }
+  }
+
+  private @Nullable JsonToken nextRow() throws IOException {
+    JsonToken token = parser.nextToken();
+    while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+      inArray = !inArray;
+      token = parser.nextToken();
+    }
+    return token;
   }
 
   /** Reads the objects in the one array of {@code {"member": [...]}}, numbering them from 1. */
@@ -175,6 +186,7 @@ final class JsonRows implements Rows {
         throw row.problem("the row has no field '" + name + "'", "Add it, or remove the row.");
       }
     }
+    row.unwrapIfLike(required.get(0));
     return row;
   }
 

@@ -1,5 +1,6 @@
 package dev.staygone.sources.rows;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -23,6 +24,15 @@ public final class ReadersField {
     if (format == RowFormat.JSONL) {
       return row.kind(field) == Row.Kind.NESTED ? jsonArray(text) : Readers.NO_ONE;
     }
+    return row.isRepeated(field)
+        ? new Readers(
+            row.texts(field).stream()
+                .flatMap(cell -> requireNonNull(inCell(cell.strip()).principals()).stream())
+                .toList())
+        : inCell(text);
+  }
+
+  private static Readers inCell(String text) {
     if (text.startsWith("[") || text.startsWith("{")) {
       return jsonArray(text);
     }

@@ -1,16 +1,26 @@
 package dev.staygone.sources.rows;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.staygone.spi.Ids;
 import dev.staygone.spi.Problem;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One row. Fields are found by name in any letter case, and their values are never altered. */
+/**
+ * One row. Fields are found by name in any letter case, or by a path into a JSON field. A column
+ * that a CSV header repeats is one field with several values.
+ */
 public final class Row {
   /** What a field holds. In CSV it is always text, which is empty for an empty cell. */
   public enum Kind {
@@ -29,6 +39,9 @@ public final class Row {
   private final FieldNames names;
   private final @Nullable String[] values;
   private final Kind @Nullable [] kinds;
+
+  /** The nested values that have been parsed, by place. */
+  private @Nullable Map<Integer, JsonNode> parsed;
 
   /** Keeps the arrays without copying them. If kinds is null, every value is text. */
   Row(
@@ -70,22 +83,63 @@ public final class Row {
   }
 
   public Kind kind(String name) {
+    if (isRepeated(name)) {
+      return Kind.TEXT;
+    }
     int place = placeOf(name);
-    return place == FieldNames.ABSENT ? Kind.ABSENT : kindAt(place);
+    return place == FieldNames.ABSENT ? kindOf(nested(name)) : kindAt(place);
   }
 
-  /** Returns the exact text of a field, or null where it is absent or a JSON null. */
+  /**
+   * Returns the exact text of a field, or null where it is absent or a JSON null. A repeated column
+   * with several values gives them as a JSON array.
+   */
   public @Nullable String text(String name) {
+    if (isRepeated(name)) {
+      List<String> cells = texts(name);
+      return cells.size() > 1 ? NestedFields.listOf(cells).toString() : String.join("", cells);
+    }
     int place = placeOf(name);
-    return place == FieldNames.ABSENT ? null : values[place];
+    return place == FieldNames.ABSENT ? textOf(nested(name)) : values[place];
+  }
+
+  /** The values of a field that are not empty. A repeated column or a path can have several. */
+  public List<String> texts(String name) {
+    if (isRepeated(name)) {
+      return names
+          .placesOf(name)
+          .mapToObj(at -> requireNonNull(values[at]))
+          .filter(cell -> !cell.isBlank())
+          .toList();
+    }
+    int place = placeOf(name);
+    if (place == FieldNames.ABSENT) {
+      return NestedFields.texts(nested(name)).filter(text -> !text.isEmpty()).toList();
+    }
+    String value = values[place];
+    return value == null || value.isEmpty() ? List.of() : List.of(value);
+  }
+
+  /** Like {@link #text}, but gives what is within a wrapper such as {@code {"$oid": "..."}}. */
+  public @Nullable String unwrapped(String name) {
+    int place = placeOf(name);
+    return place != FieldNames.ABSENT && kindAt(place) == Kind.NESTED
+        ? textOf(NestedFields.unwrap(parsedAt(place)))
+        : text(name);
   }
 
   /** Returns a field as a record's ID, and refuses one that could not be stored exactly. */
   public String id(String name) {
     int place = placeOf(name);
-    String id = place == FieldNames.ABSENT ? "" : requireNonNullElse(values[place], "");
+    boolean plain = place != FieldNames.ABSENT && kindAt(place) != Kind.NESTED;
+    String id = requireNonNullElse(plain ? values[place] : unwrapped(name), "");
+    Kind kind =
+        plain
+            ? kindAt(place)
+            : kindOf(
+                place == FieldNames.ABSENT ? nested(name) : NestedFields.unwrap(parsedAt(place)));
     String flaw = Ids.flaw(id);
-    if (flaw == null && kindAt(place) != Kind.TEXT && kindAt(place) != Kind.NUMBER) {
+    if (flaw == null && kind != Kind.TEXT && kind != Kind.NUMBER) {
       flaw = "the ID is neither text nor a number";
     }
     if (flaw != null) {
@@ -94,23 +148,69 @@ public final class Row {
     return id;
   }
 
-  /** Returns the other fields in the file's order, by their own names, without the JSON nulls. */
+  /**
+   * Returns the other fields in the file's order, by their own names, without the JSON nulls. A
+   * field that a known path leads into is not among them.
+   */
   public Map<String, String> others(Collection<String> known) {
     boolean[] taken = new boolean[values.length];
     for (String name : known) {
-      int place = placeOf(name);
-      if (place != FieldNames.ABSENT) {
-        taken[place] = true;
+      if (isRepeated(name)) {
+        names.placesOf(name).forEach(at -> taken[at] = true);
+      } else {
+        int place = placeOf(name);
+        place = place == FieldNames.ABSENT ? placeOfPath(name) : place;
+        if (place != FieldNames.ABSENT) {
+          taken[place] = true;
+        }
       }
     }
     Map<String, String> others = new LinkedHashMap<>();
     for (int i = 0; i < values.length; i++) {
+      String name = names.names().get(i);
       String value = values[i];
-      if (!taken[i] && value != null) {
-        others.put(names.names().get(i), value);
+      if (taken[i] || value == null) {
+        continue;
+      }
+      if (isRepeated(name)) {
+        others.put(name, requireNonNull(text(name)));
+        names.placesOf(name).forEach(at -> taken[at] = true);
+      } else {
+        others.put(name, value);
       }
     }
     return others;
+  }
+
+  /** Whether a CSV header has several columns of this name. */
+  public boolean isRepeated(String name) {
+    return kinds == null && names.hasRepeats() && names.placeOf(name) == FieldNames.AMBIGUOUS;
+  }
+
+  /** The cells or top-level values, in the file's order. A JSON null is empty. */
+  public List<String> cells() {
+    return Stream.of(values).map(value -> requireNonNullElse(value, "")).toList();
+  }
+
+  /**
+   * Unwraps every field if the ID is wrapped, which shows that MongoDB wrote the row. In another
+   * row such an object is the user's own data.
+   */
+  void unwrapIfLike(String idField) {
+    int id = placeOf(idField);
+    if (kinds == null
+        || id == FieldNames.ABSENT
+        || kinds[id] != Kind.NESTED
+        || !NestedFields.unwrap(parsedAt(id)).isValueNode()) {
+      return;
+    }
+    for (int i = 0; i < values.length; i++) {
+      if (kinds[i] == Kind.NESTED && requireNonNull(values[i]).contains("{\"$")) {
+        JsonNode value = NestedFields.unwrap(parsedAt(i));
+        values[i] = textOf(value);
+        kinds[i] = kindOf(value);
+      }
+    }
   }
 
   /**
@@ -122,6 +222,53 @@ public final class Row {
     return file.problem(line, complaint, nextStep);
   }
 
+  /** The JSON field at which a path begins. */
+  private int placeOfPath(String name) {
+    return kinds != null && NestedFields.mayBePath(name)
+        ? placeOf(NestedFields.steps(name).get(0))
+        : FieldNames.ABSENT;
+  }
+
+  private JsonNode nested(String path) {
+    int place = placeOfPath(path);
+    if (place == FieldNames.ABSENT) {
+      return MissingNode.getInstance();
+    }
+    List<String> steps = NestedFields.steps(path);
+    JsonNode start = kindAt(place) == Kind.TEXT ? TextNode.valueOf(values[place]) : parsedAt(place);
+    return NestedFields.select(start, steps.subList(1, steps.size()));
+  }
+
+  private JsonNode parsedAt(int place) {
+    if (parsed == null) {
+      parsed = new HashMap<>();
+    }
+    return parsed.computeIfAbsent(
+        place,
+        at -> {
+          try {
+            return NestedFields.parse(requireNonNullElse(values[at], "null"));
+          } catch (JsonProcessingException | NumberFormatException e) {
+            throw problem("the row holds a number that is too large", "Export it as a string.");
+          }
+        });
+  }
+
+  private static @Nullable String textOf(JsonNode value) {
+    return value.isNull() || value.isMissingNode() ? null : NestedFields.text(value);
+  }
+
+  private static Kind kindOf(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case MISSING -> Kind.ABSENT;
+      case NULL -> Kind.NULL;
+      case STRING -> Kind.TEXT;
+      case NUMBER -> Kind.NUMBER;
+      case BOOLEAN -> Kind.BOOLEAN;
+      default -> Kind.NESTED;
+    };
+  }
+
   private Kind kindAt(int place) {
     return kinds == null ? Kind.TEXT : kinds[place];
   }
@@ -129,8 +276,7 @@ public final class Row {
   private int placeOf(String name) {
     int place = names.placeOf(name);
     if (place == FieldNames.AMBIGUOUS) {
-      throw problem(
-          "the field '" + name + "' appears twice, in different spellings", "Keep one of them.");
+      throw problem("the field '" + name + "' appears twice", "Keep one of them.");
     }
     return place;
   }

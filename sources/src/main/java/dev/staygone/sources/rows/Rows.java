@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,39 @@ public interface Rows extends AutoCloseable {
       text.close();
       throw e;
     }
+  }
+
+  /**
+   * Opens a regular file, whose JSON rows may be within a wrapper object.
+   *
+   * @param list the path of the rows in the wrapper, or null to look for them
+   */
+  static Rows openExport(
+      Path file,
+      String idField,
+      @Nullable String list,
+      @Nullable RowFormat format,
+      Charset encoding) {
+    List<String> required = List.of(idField);
+    TextFile probe = TextFile.open(file, encoding);
+    Optional<List<String>> path;
+    try {
+      boolean json =
+          (format != null ? format : RowFormat.of(file, probe.head())) == RowFormat.JSONL;
+      path =
+          !json
+              ? Optional.empty()
+              : list == null
+                  ? JsonWrapper.find(probe, idField)
+                  : Optional.of(NestedFields.steps(list));
+    } finally {
+      probe.close();
+    }
+    if (path.isEmpty()) {
+      return open(file, required, format, encoding);
+    }
+    TextFile text = TextFile.open(file, encoding);
+    return new JsonRows(text, required, new JsonWrapper(text, path.get(), list != null));
   }
 
   /** Opens the body of a request, {@code {"member": [...]}}. Errors name a row by its number. */

@@ -2,7 +2,6 @@ package dev.staygone.sources.s3;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.staygone.sources.paths.PathScope;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.FetchAnswer;
 import dev.staygone.spi.Problem;
@@ -126,7 +125,11 @@ final class S3Fetch {
       byte[] bytes = new byte[length];
       // The JDK does not report a truncated body, so the length is enforced here.
       new DataInputStream(body).readFully(bytes);
-      return present(new Body.Document(PathScope.name(key), bytes), version);
+      Body content = scope.body(key, bytes);
+      if (!(content instanceof Body.Document)) {
+        bufferedBytes.release(length);
+      }
+      return present(content, version);
     } catch (IOException | RuntimeException e) {
       bufferedBytes.release(length);
       throw e;

@@ -31,7 +31,7 @@ record S3Listing(S3Calls calls, S3Scope scope, int pageSize) {
       ListObjectsV2Response page = page(TOP, token);
       page.commonPrefixes().stream()
           .map(CommonPrefix::prefix)
-          .filter(prefix -> Ids.flaw(prefix) == null && scope.enters(prefix))
+          .filter(prefix -> Ids.flaw(prefix) == null && scope.skipsFolder(prefix).isEmpty())
           .forEach(names::add);
       if (!page.isTruncated()) {
         return names.size() == 1 || names.size() > MAX_PARTITIONS ? List.of(ALL) : names;
@@ -46,13 +46,21 @@ record S3Listing(S3Calls calls, S3Scope scope, int pageSize) {
     String token = resumeAt;
     while (true) {
       ListObjectsV2Response page = page(part, token);
+      for (CommonPrefix folder : page.commonPrefixes()) {
+        scope
+            .skipsFolder(folder.prefix())
+            .ifPresent(reason -> listing.skip(folder.prefix(), reason));
+      }
       for (S3Object object : page.contents()) {
-        if (scope.includes(object.key())) {
-          listing.add(
-              object.key(),
-              object.eTag() == null || object.size() == null
-                  ? null
-                  : scope.version(object.eTag(), object.size()));
+        if (scope.isFile(object.key())) {
+          scope
+              .choose(object.key())
+              .report(
+                  listing,
+                  object.key(),
+                  object.eTag() == null || object.size() == null
+                      ? null
+                      : scope.version(object.eTag(), object.size()));
         }
       }
       if (!page.isTruncated()) {

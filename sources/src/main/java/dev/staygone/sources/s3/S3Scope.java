@@ -2,9 +2,13 @@ package dev.staygone.sources.s3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.staygone.sources.paths.FileChoice;
 import dev.staygone.sources.paths.MaxFileSize;
 import dev.staygone.sources.paths.PathScope;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.Settings;
+import dev.staygone.spi.SkipReason;
+import java.util.Optional;
 
 /**
  * Which objects are synced. The listing and the probe both use it, so they agree.
@@ -27,17 +31,30 @@ record S3Scope(String prefix, PathScope scope, int maxBytes) {
         settings.get(MaxFileSize.OPTION));
   }
 
-  /** A key that ends in a slash is the marker that a console makes for a folder. */
   boolean includes(String key) {
-    return key.startsWith(prefix)
-        && !key.endsWith("/")
-        && key.getBytes(UTF_8).length <= LONGEST_KEY_BYTES
-        && scope.includes(key.substring(prefix.length()));
+    return isFile(key) && choose(key).fetchable();
   }
 
-  /** Whether to list a prefix that is one level below the configured one. */
-  boolean enters(String folder) {
-    return scope.enters(folder.substring(prefix.length(), folder.length() - 1));
+  /** A key that ends in a slash is the marker that a console makes for a folder. */
+  boolean isFile(String key) {
+    return key.startsWith(prefix)
+        && !key.endsWith("/")
+        && key.getBytes(UTF_8).length <= LONGEST_KEY_BYTES;
+  }
+
+  FileChoice choose(String key) {
+    return scope.choose(key.substring(prefix.length()));
+  }
+
+  /** Why not to list a prefix that is one level below the configured one. */
+  Optional<SkipReason> skipsFolder(String folder) {
+    return scope.skipsFolder(folder.substring(prefix.length(), folder.length() - 1));
+  }
+
+  Body body(String key, byte[] bytes) {
+    return scope
+        .secrets()
+        .screen(key.substring(prefix.length()), new Body.Document(PathScope.name(key), bytes));
   }
 
   String version(String etag, long size) {

@@ -9,11 +9,13 @@ final class S3Source implements Source, Source.Partitions {
   private static final Traits TRAITS = new Traits(256, false);
 
   private final S3Access access;
+  private final Identity identity;
   private final S3Scope scope;
   private final int pageSize;
   private @Nullable S3Calls calls;
 
-  S3Source(S3Access access, S3Scope scope, int pageSize) {
+  S3Source(S3Access access, Identity identity, S3Scope scope, int pageSize) {
+    this.identity = identity;
     this.access = access;
     this.scope = scope;
     this.pageSize = pageSize;
@@ -44,10 +46,9 @@ final class S3Source implements Source, Source.Partitions {
     new S3Fetch(client(), scope).fetch(ids, answers);
   }
 
-  /** The prefix is only a filter, since an ID is a whole key. */
   @Override
   public Identity identity() {
-    return new Identity(access.location());
+    return identity;
   }
 
   @Override

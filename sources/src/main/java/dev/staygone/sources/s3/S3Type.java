@@ -2,6 +2,7 @@ package dev.staygone.sources.s3;
 
 import dev.staygone.sources.paths.MaxFileSize;
 import dev.staygone.sources.paths.PathScope;
+import dev.staygone.sources.paths.SecretRule;
 import dev.staygone.spi.ConnectorContext;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;
@@ -61,6 +62,7 @@ public final class S3Type implements SourceType {
         PREFIX,
         PathScope.INCLUDE,
         PathScope.EXCLUDE,
+        SecretRule.OPTION,
         MaxFileSize.OPTION,
         PAGE_SIZE,
         TIMEOUT);
@@ -73,6 +75,9 @@ public final class S3Type implements SourceType {
 
   @Override
   public Source open(Settings settings, ConnectorContext context) {
-    return new S3Source(S3Access.of(settings), S3Scope.of(settings), settings.get(PAGE_SIZE));
+    S3Access access = S3Access.of(settings);
+    // The prefix is only a filter, since an ID is a whole key.
+    Source.Identity identity = SecretRule.addTo(new Source.Identity(access.location()), settings);
+    return new S3Source(access, identity, S3Scope.of(settings), settings.get(PAGE_SIZE));
   }
 }

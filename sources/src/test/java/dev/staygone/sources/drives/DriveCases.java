@@ -10,6 +10,7 @@ import dev.staygone.fixtures.drives.FakeGraph;
 import dev.staygone.fixtures.drives.FakeService;
 import dev.staygone.fixtures.drives.Tree;
 import dev.staygone.fixtures.wiki.Reply;
+import dev.staygone.spi.Body;
 import dev.staygone.spi.DoctorFinding;
 import dev.staygone.spi.Feed;
 import dev.staygone.spi.FetchAnswer;
@@ -324,6 +325,18 @@ public abstract class DriveCases<S extends FakeService> {
       fake.config().put("extensions", extensions);
       assertThat(new SourceReader(fixture.open(Clock.systemUTC())).ids()).containsExactly(id("x"));
     }
+  }
+
+  @Test
+  final void theFormatsAndSecretsAreThoseOfAFolder() {
+    for (String name : List.of("a.xlsx", "a.py", "id_rsa", "credentials.json")) {
+      fixture.put(name.replace('.', '-'), "text");
+      tree.rename(name.replace('.', '-'), name, "application/octet-stream");
+    }
+    fixture.put("key", "-----BEGIN PRIVATE KEY-----\n" + "QUJD".repeat(16));
+
+    assertThat(reader().ids()).containsExactlyInAnyOrder(id("a-xlsx"), id("a-py"), id("key"));
+    assertThat(present("key").content().body()).isInstanceOf(Body.Unusable.class);
   }
 
   @Test

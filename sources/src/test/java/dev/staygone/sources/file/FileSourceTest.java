@@ -292,8 +292,9 @@ class FileSourceTest {
 
     write("id,deleted\n1,\n");
     assertThatThrownBy(reader::list).hasMessageContaining("'deleted_at'");
-    assertThatThrownBy(() -> open(Map.of("gone_when", Map.of("/meta/deleted", "*"))))
-        .hasMessageContaining("nested");
+    write("{\"id\":1,\"meta\":{}}\n{\"id\":2,\"meta\":{\"deleted\":true}}");
+    assertThat(reader(Map.of("gone_when", Map.of("/meta/deleted", "*"))).ids())
+        .containsExactly("1");
   }
 
   @Test
@@ -336,6 +337,150 @@ class FileSourceTest {
     source.bulkRead().orElseThrow().readAll(answers);
 
     assertThat(said).containsExactly(older, "a", older, "a");
+  }
+
+  @Test
+  void aRepeatedColumnGivesAllItsValues() throws IOException {
+    write(
+        "key,Comment,Labels,comment,Labels,r,r,s,s\n1,one,a,two,b,ann,bo;cy,,\n2,,,three,c,,,,\n3,x,,,,,,open,gone\n");
+    SourceReader reader =
+        reader(
+            Map.of(
+                "id", "key", "text", "comment", "readers", "r", "gone_when", Map.of("s", "gone")));
+
+    assertThat(reader.ids()).containsExactly("1", "2");
+    assertThat(reader.present("1").content())
+        .isEqualTo(
+            new RecordContent(
+                "", new Body.Text("one\n\ntwo"), Map.of("Labels", "[\"a\",\"b\"]", "s", "")));
+    assertThat(reader.present("1").readers()).isEqualTo(Readers.only("ann", "bo", "cy"));
+    assertThat(reader.present("2").content().fields()).containsEntry("Labels", "c");
+    assertThat(reader.present("2").readers()).isEqualTo(Readers.NO_ONE);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"$oid":"65f0"}                           | 65f0
+          {"$numberLong":"9007199254740993"}        | 9007199254740993
+          {"$date":"1970-01-01T00:00:01.000Z"}      | 1970-01-01T00:00:01Z
+          {"$date":{"$numberLong":"1000"}}          | 1970-01-01T00:00:01Z
+          {"$binary":{"base64":"AAAAAAAAAAAAAAAAAAAAAQ==","subType":"04"}} | 00000000-0000-0000-0000-000000000001
+          """)
+  void aWrappedIdIsItsText(String wrapped, String id) throws IOException {
+    write("{\"_id\":" + wrapped + ",\"body\":\"x\",\"n\":{\"$numberInt\":\"7\"}}");
+    SourceReader reader = reader(Map.of("id", "_id", "text", "body"));
+
+    assertThat(reader.ids()).containsExactly(id);
+    assertThat(reader.present(id).content().fields()).containsExactly(entry("n", "7"));
+  }
+
+  @Test
+  void whatWasAlwaysReadIsReadAsBefore() throws IOException {
+    write(
+        "{\"list\":[{\"id\":5}],\"a.b\":\"flat\",\"a\":{\"b\":\"deep\"},\"n\":{\"$numberInt\":\"7\"},\"id\":1}");
+
+    assertThat(reader(Map.of("text", List.of("a.b", "n"))).present("1").content())
+        .isEqualTo(
+            new RecordContent(
+                "",
+                new Body.Text("flat\n\n{\"$numberInt\":\"7\"}"),
+                Map.of("list", "[{\"id\":5}]", "a", "{\"b\":\"deep\"}")));
+  }
+
+  @Test
+  void readsNestedFieldsInAWrapper() throws IOException {
+    write(
+        """
+        {"startAt":0,"total":1,"names":[{"x":1}],"issues":[{"key":"OPS-1","fields":{"Summary":"Boiler",
+          "description":{"type":"doc","content":[{"type":"paragraph","content":[{"type":"text","text":"It "},{"type":"text","text":"leaks."}]}]},
+          "comments":[{"body":"one"},{"body":"two"}],"status":{"name":"Open"},"cost":1.50,"acl":["ann"]}}],"isLast":true}
+        """);
+    SourceReader reader =
+        reader(
+            Map.of(
+                "id",
+                "key",
+                "title",
+                "fields.summary",
+                "text",
+                List.of("/fields/description", "fields.comments.body"),
+                "readers",
+                "fields.acl",
+                "fields",
+                Map.of("status", "fields.status.name", "cost", "fields.cost")));
+
+    assertThat(reader.ids()).containsExactly("OPS-1");
+    assertThat(reader.present("OPS-1").content())
+        .isEqualTo(
+            new RecordContent(
+                "Boiler",
+                new Body.Text("It leaks.\n\none\n\ntwo"),
+                Map.of("status", "Open", "cost", "1.50")));
+    assertThat(reader.present("OPS-1").readers()).isEqualTo(Readers.only("ann"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"a":[{"id":1}],"b":[{"id":2}]}             | several lists
+          {"a":[{"id":1}]} {"a":[{"id":2}]}           | neither one object
+          {"startAt":0,"total":2,"a":[{"id":1}]}      | only a part
+          {"a":[{"id":1}],"has_more":true}            | only a part
+          {"a":[{"id":1},{"id":2                      | cut off
+          {"a":[{"id":1}]                             | cut off
+          """)
+  void aDoubtfulWrapperIsRefused(String export, String cause) throws IOException {
+    write(export);
+
+    assertThatThrownBy(reader(Map.of())::list).hasMessageContaining(cause);
+  }
+
+  @Test
+  void aNamedWrapperMayRepeat() throws IOException {
+    write(
+        "{\"d\":{\"a\":[{\"id\":1}]},\"b\":[{\"id\":9}],\"has_more\":true}\n{\"d\":{\"a\":[{\"id\":2}]}}");
+
+    assertThat(reader(Map.of("rows", "d.a")).ids()).containsExactly("1", "2");
+    assertThatThrownBy(reader(Map.of("rows", "a"))::list).hasMessageContaining("no list of rows");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a,Mug,10.50/b,Cup,20/Total,,30.50       | a b
+          a,Mug,10/b,Cup,20/,Grand total,31       | a b
+          a,Mug,10/b,Cup,20/,,30                  | a b
+          1,Mug,10/2,Cup,20/TOTAL:,,$7            | 1 2
+          a,Mug,10/b,Cup,20/Total,An oil firm,30  | a b Total
+          a,Mug,10/b,Cup,20/Total,,7              | a b Total
+          a,,1/b,,2/Total,,3                      | a b Total
+          a,Mug,10/Total,,10/b,Cup,20             | a Total b
+          Total,,10                               | Total
+          """)
+  void aRowOfTotalsIsNoRecordAndARecordCalledTotalIsOne(String rows, String ids)
+      throws IOException {
+    write("id,body,price\n" + rows.replace('/', '\n'));
+
+    assertThat(reader(Map.of("text", "body")).ids()).containsExactly(ids.split(" "));
+  }
+
+  @Test
+  void aUrlThatIsTheIdIsAFieldToo() throws IOException {
+    write("URL,body\nhttps://example.com/a,x\n");
+
+    assertThat(
+            reader(Map.of("id", "url", "text", "body"))
+                .present("https://example.com/a")
+                .content()
+                .fields())
+        .containsExactly(entry("url", "https://example.com/a"));
   }
 
   @Test

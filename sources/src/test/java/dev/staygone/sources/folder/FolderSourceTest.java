@@ -3,6 +3,7 @@ package dev.staygone.sources.folder;
 import static dev.staygone.testkit.SourceReader.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 
 import dev.staygone.spi.Body;
 import dev.staygone.spi.ConnectorContext;
@@ -66,7 +67,7 @@ class FolderSourceTest {
       delimiter = '|',
       textBlock =
           """
-      ''            | ''              | a.md B.PDF README drafts/d.md guides/g.md guides/drafts/old/e.txt
+      ''            | ''              | a.md B.PDF README run.sh drafts/d.md guides/g.md guides/drafts/old/e.txt
       *.md          | ''              | a.md drafts/d.md guides/g.md
       *.{pdf,sh}    | ''              | B.PDF run.sh
       ./[a-b].*     | ?.pdf           | a.md
@@ -76,9 +77,9 @@ class FolderSourceTest {
       guides/**/*.md| ''              | guides/g.md
       .git          | ''              | .git/x.md
       *.txt         | ''              | guides/drafts/old/e.txt
-      ''            | drafts          | a.md B.PDF README guides/g.md
-      ''            | /drafts README/ | a.md B.PDF README guides/g.md guides/drafts/old/e.txt
-      ''            | **/drafts/** *.md | B.PDF README
+      ''            | drafts          | a.md B.PDF README run.sh guides/g.md
+      ''            | /drafts README/ | a.md B.PDF README run.sh guides/g.md guides/drafts/old/e.txt
+      ''            | **/drafts/** *.md | B.PDF README run.sh
       """)
   void listingAndProbeAgreeOnTheScope(String include, String exclude, String expected)
       throws IOException {
@@ -225,7 +226,7 @@ class FolderSourceTest {
 
   @Test
   @EnabledOnOs(OS.LINUX)
-  void linksAndPipesAreNotFollowedThoughTheRootMayBeALink() throws Exception {
+  void noLinkLeavesTheFolderOrGivesAFileASecondName() throws Exception {
     write("sub/a.md", "x");
     Files.writeString(home.resolve("x.md"), "outside");
     shell(
@@ -252,6 +253,45 @@ class FolderSourceTest {
         .containsOnly(FetchAnswer.GONE);
     assertThatThrownBy(reader(Map.of("path", "docs/pipe.md"))::list)
         .hasMessageContaining("not a folder");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aKubernetesVolumeIsReadThroughItsLinksAcrossAnUpdate() throws IOException {
+    write("..1/guide.md", "old");
+    write("..1/sub/deep.md", "deep");
+    write("..2/guide.md", "new");
+    shell(
+        "ln -s ..1 ..data; ln -s ..data/guide.md guide.md; ln -s ..data/sub sub; ln -s guide.md twin.md; ln -s .. ..1/sub/up");
+    SourceReader reader = reader(Map.of());
+
+    assertThat(reader(Map.of()).fetch("twin.md")).isEqualTo(FetchAnswer.EXCLUDED);
+    assertThat(text(reader(Map.of()).present("sub/deep.md"))).isEqualTo("deep");
+    assertThat(reader.ids()).containsExactlyInAnyOrder("guide.md", "sub/deep.md");
+
+    shell("ln -sfn ..2 ..data; rm -r ..1 sub");
+
+    assertThat(text(reader.present("guide.md"))).isEqualTo("new");
+    assertThat(reader.list().versions())
+        .containsExactly(entry("guide.md", reader.present("guide.md").version()));
+    assertThat(reader.fetch("sub/deep.md")).isEqualTo(FetchAnswer.GONE);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aLinkIsNoWayRoundARule() throws IOException {
+    for (String id :
+        List.of("drafts/a.md", ".env", "id_rsa", "#recycle/a.md", "data/a.md", ".git/config")) {
+      write(id, "x");
+    }
+    shell(
+        "ln -s drafts/a.md 1.md; ln -s .env 2.md; ln -s id_rsa 3.md; ln -s '#recycle/a.md' 4.md;"
+            + " ln -s data/a.md 5.md; ln -s .git/config 6.md; ln -s drafts open");
+    SourceReader reader = reader(Map.of("exclude", "drafts"));
+
+    assertThat(reader.ids()).isEmpty();
+    assertThat(reader.fetch(words("1.md 2.md 3.md 4.md 5.md 6.md open/a.md")).values())
+        .containsOnly(FetchAnswer.EXCLUDED);
   }
 
   @Test

@@ -51,6 +51,14 @@ class ProbeTest {
     assertThat(setup.reader().fetch("a")).isEqualTo(expected);
   }
 
+  @Test
+  void aUrlIsKeptWithoutBeingNamed() {
+    wiki.fault(call -> json("{'body': 'x', 'url': 'https://example.com/a'}"));
+
+    assertThat(setup.reader().present("a").content().fields())
+        .containsEntry("url", "https://example.com/a");
+  }
+
   static Stream<Reply> noVerdicts() {
     return Stream.of(
         Reply.status(400),

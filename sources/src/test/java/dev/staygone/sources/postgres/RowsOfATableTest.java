@@ -54,6 +54,29 @@ class RowsOfATableTest {
   }
 
   @Test
+  void aUrlIsKeptUnaskedAndANamedFieldMovesTheVersion() {
+    table.asUser(
+        "create table linked (id int primary key, title text, body text, tags text[], team text);"
+            + " insert into linked values (1, 'a', 'b', '{x,y}', null)");
+    SourceReader plain = reader(Map.of("table", "linked"));
+    SourceReader named = reader(Map.of("table", "linked", "fields", List.of("team", "tags")));
+    Map<String, String> before = plain.list().versions();
+    String namedBefore = named.present("1").version();
+
+    table.asUser(
+        "alter table linked add url text default 'https://example.com/1'; update linked set team = 'hr'");
+
+    assertThat(plain.list().versions()).isEqualTo(before);
+    assertThat(plain.present("1").content().fields())
+        .isEqualTo(Map.of("url", "https://example.com/1"));
+    assertThat(named.present("1").content().fields())
+        .isEqualTo(Map.of("url", "https://example.com/1", "team", "hr", "tags", "[\"x\",\"y\"]"));
+    assertThat(named.list().versions().get("1"))
+        .isEqualTo(named.present("1").version())
+        .isNotEqualTo(namedBefore);
+  }
+
+  @Test
   void compositeKeysNeverRunTogether() {
     Random random = new Random(7);
     Map<String, List<String>> seen = new HashMap<>();

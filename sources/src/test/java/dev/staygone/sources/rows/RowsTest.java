@@ -136,7 +136,7 @@ class RowsTest {
         arguments("a.csv", "key,text\n1,secret\n", "has no header with the column 'id'"),
         arguments("a.csv", "key,language\nsecret,id\n", "line 2: this looks like the header"),
         arguments("a.csv", "id,a;id\n", "line 1: the header can be split by more than one"),
-        arguments("a.csv", "id,text,Text\n", "line 1: the header has the column 'text' twice"),
+        arguments("a.csv", "id,text,ID\n", "line 1: the header has the column 'id' twice"),
         arguments("a.csv", "id, \"op\"\n", "line 1: column 2 has a space before its opening quote"),
         arguments("a.csv", "op, id\ndelete, secret\n", "line 2: the column 'id' has spaces around"),
         arguments("a.csv", "id,text\na,b\nc,\"secret\nd,e\n", "line 3: a quote is never closed"),
