@@ -131,6 +131,9 @@ final class SearchCommand extends BaseCommand {
 
   /** Looks for the longest word first, since a question begins with words that every text has. */
   private static String fromFirstMatch(String text, String query) {
+    if (text.length() <= EXCERPT) {
+      return text;
+    }
     int space =
         Pattern.compile("[\\s\"?!,]+")
             .splitAsStream(query)

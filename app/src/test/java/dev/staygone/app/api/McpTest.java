@@ -22,8 +22,10 @@ import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -195,6 +197,30 @@ no json
   }
 
   @Test
+  void fetchGivesALongRecordWholeInBoundedPages() {
+    List<String> paragraphs =
+        IntStream.range(0, 60).mapToObj(n -> ("part" + n + " ").repeat(90).strip() + ".").toList();
+    home.push(
+        0,
+        "job",
+        "{'id':'long','generation':1,'text':'" + String.join("\\n\\n", paragraphs) + "'}");
+    McpSyncClient client = overHttp("");
+
+    List<String> pages = new ArrayList<>();
+    for (int from = 0; from >= 0; ) {
+      JsonNode page =
+          Home.parse(
+              text(
+                  false, client, "fetch", Map.of("source", "catalog", "id", "long", "from", from)));
+      pages.add(String.join("", page.findValuesAsText("text")));
+      from = page.path("next").asInt(-1);
+    }
+
+    assertThat(pages).hasSize(2).allMatch(page -> page.length() <= 20_000);
+    assertThat(String.join("", pages).replace("\n", "")).isEqualTo(String.join("", paragraphs));
+  }
+
+  @Test
   void aClientOfTheRevisionWithoutAHandshakeIsServedToo() {
     var client =
         io.modelcontextprotocol.modern.client.McpClient.sync(
@@ -230,6 +256,11 @@ no json
     api.json(403, "app", "/mcp?unrestricted=true", PING);
     api.json(405, "app", "/mcp", null);
     api.json(400, "app", "/mcp", PING, "MCP-Protocol-Version", "1999-01-01");
+    String list =
+        "{'jsonrpc':'2.0','id':1,'method':'tools/list','params':{'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28','io.modelcontextprotocol/clientCapabilities':{}}}}";
+    api.json(
+        200, "app", "/mcp", list, "MCP-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/list");
+    api.json(400, "app", "/mcp", list, "MCP-Protocol-Version", "2026-07-28", "Mcp-Method", "ping");
     assertThat(
             api.send("app", "/mcp", "{'jsonrpc':'2.0','method':'notifications/initialized'}")
                 .statusCode())

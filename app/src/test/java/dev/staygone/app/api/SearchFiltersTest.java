@@ -29,8 +29,8 @@ class SearchFiltersTest {
         "{'id':'hr','generation':1,'text':'travel','Dept':'hr','tags':['a=b','2024'],'URL':' https://wiki.example/hr','note':'','log':'"
             + "x".repeat(3000)
             + "'}",
-        "{'id':'it','generation':1,'text':'travel','Dept':'it','tags':[2024]}",
-        "{'id':'pay','generation':1,'text':'travel','Dept':'board','readers':['group:9999']}");
+        "{'id':'it','generation':1,'text':'travel IT-220','Dept':'it','tags':[2024]}",
+        "{'id':'pay','generation':1,'text':'travel takeover','Dept':'board','readers':['group:9999']}");
   }
 
   private List<String> found(String options) {
@@ -88,7 +88,10 @@ class SearchFiltersTest {
   }
 
   @Test
-  void aFilterSaysNothingAboutAHiddenRecord() {
+  void neitherAFilterNorAScoreSaysWhatAHiddenRecordHas() {
+    JsonNode withHiddenWord = api.json(200, "app", SEARCH, "{'q':'IT-220 takeover'}");
+    assertThat(withHiddenWord.get("hits")).hasSize(1);
+    assertThat(withHiddenWord).isEqualTo(api.json(200, "app", SEARCH, "{'q':'IT-220 zeppelin'}"));
     assertThat(api.json(200, "app", SEARCH, "{'q':'travel','where':{'dept':'board'}}"))
         .isEqualTo(api.json(200, "app", SEARCH, "{'q':'travel','where':{'dept':'nowhere'}}"))
         .isEqualTo(api.json(200, "app", SEARCH, "{'q':'travel','where':{'nothing':'board'}}"));

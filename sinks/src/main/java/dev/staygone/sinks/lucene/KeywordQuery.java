@@ -64,16 +64,21 @@ final class KeywordQuery {
           Math.max(
               rowsWith(reader, LuceneRows.TEXT, word), rowsWith(reader, LuceneRows.TITLE, word));
       if (with > 0) {
-        known.put(word, (float) Math.log(1 + (Math.max(0, rows - with) + 0.5) / (with + 0.5)));
+        known.put(word, weightOf(with, rows));
       }
     }
     keepRarest(known, false, MAX_WORDS);
     keepRarest(known, true, MAX_STOP_WORDS);
 
-    float sum = weights.values().stream().reduce(0f, Float::sum);
+    // Not the real sum of the weights: a score would then show whether a hidden record has a word.
+    float sum = Math.min(query.words().size(), MAX_WORDS + MAX_STOP_WORDS) * weightOf(1, rows);
     // Above all that words can score. A word can be in every pair.
     this.identifierScore =
         1 + sum * ((1 + SAME_FORM) * (1 + IN_TITLE) + 2 * MAX_PAIRS * SIDE_BY_SIDE);
+  }
+
+  private static float weightOf(int rowsWithWord, int rows) {
+    return (float) Math.log(1 + (Math.max(0, rows - rowsWithWord) + 0.5) / (rowsWithWord + 0.5));
   }
 
   /** Scores each chunk that matches. */
