@@ -15,6 +15,11 @@ record Block(Kind kind, String text, int level, int page) {
     PARAGRAPH,
     /** Names the columns of the rows that follow it. */
     TABLE_HEADER,
-    TABLE_ROW
+    TABLE_ROW,
+    /**
+     * Comes last and has no text. It says that another extractor may find sentences that the other
+     * blocks lack, such as hidden ones.
+     */
+    PARTIAL
   }
 }

@@ -63,7 +63,8 @@ final class BlockChunker {
 
   private Chunks cut(List<Block> blocks) {
     String title = "";
-    String header = "";
+    boolean partial = false;
+String header = "";
     for (int at = 0, next; at < blocks.size(); at = next) {
       Block block = blocks.get(at);
       next = at + 1;
@@ -75,7 +76,8 @@ final class BlockChunker {
             append(block);
           }
         }
-        case HEADING -> {
+        case PARTIAL -> partial = true;
+case HEADING -> {
           header = "";
           beginSection(block);
         }
@@ -99,7 +101,7 @@ final class BlockChunker {
       }
     }
     endProse();
-    return new Chunks(chunks, places, repeats, title);
+    return new Chunks(chunks, places, repeats, title, partial);
   }
 
   private void turnTo(int page) {

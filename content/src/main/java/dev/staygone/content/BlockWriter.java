@@ -1,4 +1,6 @@
 package dev.staygone.content;
+import java.util.SortedMap;
+import java.util.regex.Pattern;
 
 import java.text.Normalizer;
 import java.util.ArrayDeque;
@@ -11,14 +13,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the text that a parser finds into blocks, with its white space collapsed. */
 final class BlockWriter {
+  private static final Pattern BLANK_LINE = Pattern.compile("\\n[ \\t\\r]*+\\n");
+  private static final Pattern INLINE_DATA =
+      Pattern.compile("data:[\\w/+.-]{1,80};base64,[\\w+/=]*+");
+
   private final List<Block> document = new ArrayList<>();
   private final Deque<Table> tables = new ArrayDeque<>();
   private final StringBuilder text = new StringBuilder();
   private @Nullable Block title;
   private String gap = "";
-  private int headingLevel;
+  private String section = "";
+private int headingLevel;
   private int page;
   private int length;
+  private boolean partial;
 
   /** A table that has not ended yet. Each cell of its current row holds blocks of its own. */
   private static final class Table {
@@ -37,7 +45,19 @@ final class BlockWriter {
     while (!tables.isEmpty()) {
       endTable();
     }
-    return Stream.concat(Stream.ofNullable(title), document.stream()).toList();
+    List<Block> all = new ArrayList<>(document);
+    if (title != null) {
+      all.add(0, title);
+    }
+    if (partial && !document.isEmpty()) {
+      all.add(new Block(Block.Kind.PARTIAL, "", 0, 0));
+    }
+    return all;
+  }
+
+  /** See {@link Block.Kind#PARTIAL}. */
+  void markPartial() {
+    partial = true;
   }
 
   /** The first title that is not blank counts. */
@@ -66,7 +86,10 @@ final class BlockWriter {
       } else if (c >= '\ufb00' && c <= '\ufb06') {
         // A ligature, such as the one character for "fi".
         text(Normalizer.normalize(String.valueOf(c), Normalizer.Form.NFKC));
-      } else if (c != '\u00ad' && c != '\ufeff' && c != '\u2060') {
+      } else if (c == '\u2010' || c == '\u2011') {
+        text("-");
+      } else if (!isInvisible(c)) {
+        startSection();
         count(1 + gap.length());
         text.append(text.isEmpty() ? "" : gap).append(c);
         gap = "";
@@ -78,6 +101,80 @@ final class BlockWriter {
     endParagraph();
     text(whole);
     endParagraph();
+  }
+
+  /** Adds plain text, where a blank line ends a paragraph. */
+  void paragraphs(String plain) {
+    BLANK_LINE.splitAsStream(INLINE_DATA.matcher(plain).replaceAll("")).forEach(this::paragraph);
+  }
+
+  /** Names a sheet or slide. The name becomes a heading only if text follows it. */
+  void section(String name) {
+    endParagraph();
+    section = name;
+  }
+
+  /** Starts a slide. One without a title must not fall under the title of the one before. */
+  void slide(int number, String slideTitle) {
+    page(number);
+    section(slideTitle.isBlank() ? "Slide " + number : "");
+    heading(1, slideTitle);
+  }
+
+  /** Adds a part that was read on its own, without its title. */
+  void append(List<Block> blocks) {
+    append(blocks, 0);
+  }
+
+  /** Adds all of a document that was read on its own. */
+  void appendDocument(List<Block> blocks) {
+    title(titleOf(blocks));
+    append(blocks);
+  }
+
+  private static String titleOf(List<Block> blocks) {
+    return blocks.isEmpty() || blocks.get(0).kind() != Block.Kind.TITLE ? "" : blocks.get(0).text();
+  }
+
+  /** Adds an attachment under its name, or else its title. Its pages are not this document's. */
+  void appendSection(String name, List<Block> blocks) {
+    String itsTitle = titleOf(blocks);
+    boolean repeated = blocks.size() > 1 && blocks.get(1).text().equals(itsTitle);
+    page(0);
+    section = "";
+    heading(1, name.isBlank() && !repeated ? itsTitle : name);
+    paragraph(name.isBlank() || repeated ? "" : itsTitle);
+    append(blocks, 1);
+  }
+
+  private void append(List<Block> blocks, int deeper) {
+    endParagraph();
+    for (Block block : blocks) {
+      if (block.kind() == Block.Kind.PARTIAL) {
+        partial = true;
+      } else if (block.kind() != Block.Kind.TITLE) {
+        startSection();
+        count(block.text().length());
+        int level = block.level() == 0 ? 0 : block.level() + deeper;
+        target().add(new Block(block.kind(), block.text(), level, page));
+      }
+    }
+  }
+
+  private void startSection() {
+    if (!section.isEmpty()) {
+      count(section.length());
+      document.add(new Block(Block.Kind.HEADING, section, 1, page));
+      section = "";
+    }
+  }
+
+  /** A zero-width space stays in the scripts that have no other space between words. */
+  private boolean isInvisible(char c) {
+    return c == '\u00ad'
+        || c == '\ufeff'
+        || c == '\u2060'
+        || (c == '\u200b' && (text.isEmpty() || text.charAt(text.length() - 1) < '\u0530'));
   }
 
   void heading(int level, CharSequence whole) {
@@ -125,7 +222,9 @@ final class BlockWriter {
    * Ends a row of a format that does not mark headers, where the first full row is taken as one.
    */
   void endRow() {
-    endRow(!tables.isEmpty() && !tables.element().hasRows);
+    endParagraph();
+    Table table = tables.peek();
+    endRow(table != null && !table.hasRows && !isLayout(table.cells, false));
   }
 
   void endRow(boolean header) {
@@ -145,6 +244,15 @@ final class BlockWriter {
       table.hasRows = true;
     }
     table.cells.clear();
+  }
+
+  /** Adds a row of a sheet, from the text of its columns, which count from 0. */
+  void row(SortedMap<Integer, String> columns) {
+    for (int column = 0; !columns.isEmpty() && column <= columns.lastKey(); column++) {
+      startCell();
+      text(columns.getOrDefault(column, ""));
+    }
+    endRow();
   }
 
   void endTable() {

@@ -13,8 +13,19 @@ final class DocumentLimits {
   /** The total unpacked size of a document's compressed parts. */
   static final int UNPACKED_MB = 256;
 
-  /** Files within a Word document. */
+  /** Files, attachments and parts of mail within one document. */
   static final int PARTS = 10_000;
+
+  /** Attachments within attachments. */
+  static final int ATTACHMENT_DEPTH = 10;
+
+  /** A sheet has no more in any spreadsheet program. */
+  static final int COLUMNS = 16_384;
+
+  /** Pages that are read by OCR. The text names those that are left. */
+  static final int SCANNED_PAGES = 100;
+
+  static final int MEGAPIXELS = 200;
 
   static final int PARSER_HEAP_MB = 768;
   static final Duration PARSE_TIME = Duration.ofMinutes(2);

@@ -13,8 +13,7 @@ import org.xml.sax.helpers.AttributesImpl;
 
 /** Reads the HTML of a field or of a part of Markdown, without the cost of starting Tika. */
 record HtmlFragment(XhtmlBlocks out) implements NodeFilter {
-  private static final Set<String> UNSEEN = Set.of("script", "style", "template");
-  private static final Attributes NO_ATTRIBUTES = new AttributesImpl();
+  
 
   /** Outside a table these tags are dropped, which would join the words of two cells. */
   private static final Pattern PART_OF_TABLE =
@@ -23,17 +22,19 @@ record HtmlFragment(XhtmlBlocks out) implements NodeFilter {
   static List<Block> blocks(String html) {
     BlockWriter writer = new BlockWriter();
     Jsoup.parse(PART_OF_TABLE.matcher(html).lookingAt() ? "<table>" + html : html)
-        .filter(new HtmlFragment(new XhtmlBlocks(writer, DocumentFormat.HTML)));
+        .filter(new HtmlFragment(XhtmlBlocks.ofPage(writer)));
     return writer.blocks();
   }
 
   @Override
   public FilterResult head(Node node, int depth) {
     if (node instanceof Element element) {
-      if (UNSEEN.contains(element.normalName())) {
+      if (XhtmlBlocks.UNSEEN.contains(element.normalName())) {
         return FilterResult.SKIP_ENTIRELY;
       }
-      out.startElement("", element.normalName(), element.normalName(), NO_ATTRIBUTES);
+      AttributesImpl attributes = new AttributesImpl();
+      element.attributes().forEach(one -> attributes.addAttribute("", one.getKey(), one.getKey(), "CDATA", one.getValue()));
+      out.startElement("", element.normalName(), element.normalName(), attributes);
     } else if (node instanceof TextNode text) {
       char[] characters = text.getWholeText().toCharArray();
       out.characters(characters, 0, characters.length);

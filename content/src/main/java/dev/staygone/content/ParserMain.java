@@ -20,29 +20,47 @@ import java.util.function.Function;
 final class ParserMain {
   private static final Duration IDLE_TIME = Duration.ofSeconds(30);
 
+  private static final DataOutputStream ANSWERS =
+      new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+
   private ParserMain() {}
 
+  /** The arguments are the command that runs Tesseract, where it is installed. */
   public static void main(String[] args) {
-    serve(request -> Parsers.blocks(request.format(), request.bytes()));
+    serve(
+        request ->
+            Parsers.blocks(
+                request.format(), request.bytes(), new Ocr(List.of(args), ParserMain::reportProgress)));
+  }
+
+  private static void reportProgress() {
+    try {
+      ParserProtocol.writeProgress(ANSWERS);
+    } catch (IOException e) {
+      halt();
+    }
+  }
+
+  private static void halt() {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    Runtime.getRuntime().halt(0);
   }
 
   static void serve(Function<ParserProtocol.Request, List<Block>> parser) {
-    DataOutputStream answers =
-        new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
     System.setOut(System.err);
     BlockingQueue<ParserProtocol.Request> requests = new SynchronousQueue<>();
     // A separate thread reads requests, so it notices the parent's exit even if a parser hangs.
     new Thread(() -> listen(requests)).start();
     try {
-      ParserProtocol.writeGreeting(answers);
+      ParserProtocol.writeGreeting(ANSWERS);
       ParserProtocol.Request request;
       while ((request = requests.poll(IDLE_TIME.toSeconds(), TimeUnit.SECONDS)) != null) {
-        answer(parser, request, answers);
+        answer(parser, request, ANSWERS);
       }
     } catch (IOException | InterruptedException e) {
       // The parent has exited.
     } finally {
-      Runtime.getRuntime().halt(0);
+      halt();
     }
   }
 
@@ -55,7 +73,7 @@ final class ParserMain {
     } catch (IOException | InterruptedException e) {
       // The parent has exited.
     } finally {
-      Runtime.getRuntime().halt(0);
+      halt();
     }
   }
 

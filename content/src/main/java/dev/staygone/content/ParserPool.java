@@ -17,28 +17,35 @@ final class ParserPool {
       new Semaphore(Math.min(4, Runtime.getRuntime().availableProcessors()));
   private final Deque<ParserProcess> idle = new ConcurrentLinkedDeque<>();
 
-  private @Nullable List<String> ocrArguments;
+  private final String searchPath;
+  private boolean searched;
+  private @Nullable Tesseract tesseract;
 
   ParserPool(ParserProcess.Launch launch) {
+    this(launch, Objects.requireNonNullElse(System.getenv("PATH"), ""));
+  }
+
+  /** Tesseract is looked for in the folders of the search path. */
+  ParserPool(ParserProcess.Launch launch, String searchPath) {
     this.launch = launch;
+    this.searchPath = searchPath;
   }
 
   /** Names what the machine adds to the parsers, so that a cached text can depend on it. */
   String abilities() {
-    List<String> arguments = ocrArguments();
-    return arguments.isEmpty() ? "" : "ocr:" + arguments.get(1);
+    return tesseract().map(found -> "ocr:" + found.languages()).orElse("");
   }
 
-  /** Tesseract's path and its languages, or nothing. It is looked for once, when first needed. */
-  private synchronized List<String> ocrArguments() {
-    if (ocrArguments == null) {
-      ocrArguments =
-          Tesseract.find(Objects.requireNonNullElse(System.getenv("PATH"), ""))
-              .map(
-                  found -> List.of(found.program().toString(), String.join("+", found.languages())))
-              .orElse(List.of());
+  private synchronized Optional<Tesseract> tesseract() {
+    if (!searched) {
+      tesseract = Tesseract.find(searchPath).orElse(null);
+      searched = true;
     }
-    return ocrArguments;
+    return Optional.ofNullable(tesseract);
+  }
+
+  private ParserProcess start() {
+    return ParserProcess.start(launch, tesseract().map(Tesseract::command).orElse(List.of()));
   }
 
   List<Block> parse(DocumentFormat format, Body.Document document) {
@@ -51,8 +58,8 @@ final class ParserPool {
     try {
       // An idle process may have exited or been killed, so retry once in a new one.
       ParserProcess reused = idle.pollFirst();
-      return parseIn(reused != null ? reused : ParserProcess.start(launch), format, bytes)
-          .or(() -> parseIn(ParserProcess.start(launch), format, bytes))
+      return parseIn(reused != null ? reused : start(), format, bytes)
+          .or(() -> parseIn(start(), format, bytes))
           .orElseThrow(() -> new UnreadableDocument(UnreadableReason.CRASHED));
     } finally {
       permits.release();

@@ -41,9 +41,11 @@ final class ParserProcess {
     this.requests = new DataOutputStream(process.getOutputStream());
   }
 
-  static ParserProcess start(Launch launch) {
+  static ParserProcess start(Launch launch, List<String> ocrCommand) {
+    ProcessBuilder builder = command(launch);
+    builder.command().addAll(ocrCommand);
     try {
-      ParserProcess parserProcess = new ParserProcess(command(launch).start(), launch.timeout());
+      ParserProcess parserProcess = new ParserProcess(builder.start(), launch.timeout());
       parserProcess.awaitGreeting();
       return parserProcess;
     } catch (IOException e) {
@@ -60,6 +62,10 @@ final class ParserProcess {
     CompletableFuture<Void> alarm = killAfter(timeout);
     try {
       ParserProtocol.writeRequest(requests, new ParserProtocol.Request(format, bytes));
+      while (ParserProtocol.readProgress(answers)) {
+        alarm.complete(null);
+        alarm = killAfter(timeout);
+      }
       List<Block> blocks = ParserProtocol.readAnswer(answers);
       ready = true;
       return Optional.of(blocks);
@@ -86,6 +92,7 @@ final class ParserProcess {
   }
 
   void kill() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
     process.destroyForcibly();
   }
 
@@ -110,8 +117,10 @@ final class ParserProcess {
         .exceptionally(
             late -> {
               timedOut = true;
+              List<ProcessHandle> children = process.descendants().toList();
               // Process.destroy closes the pipes, which would block behind a stuck write.
               process.toHandle().destroyForcibly();
+              children.forEach(ProcessHandle::destroyForcibly);
               return null;
             });
     return alarm;

@@ -46,7 +46,19 @@ final class ParserProtocol {
     return new Request(format, bytes);
   }
 
+  /** Says that the parser starts on a scanned page, for which it gets its time again. */
+  static void writeProgress(DataOutputStream out) throws IOException {
+    out.writeBoolean(true);
+    out.flush();
+  }
+
+  /** Returns false once the answer follows. */
+  static boolean readProgress(DataInputStream in) throws IOException {
+    return in.readBoolean();
+  }
+
   static void writeBlocks(DataOutputStream out, List<Block> blocks) throws IOException {
+    out.writeBoolean(false);
     out.writeInt(blocks.size());
     for (Block block : blocks) {
       byte[] text = block.text().getBytes(UTF_8);
@@ -60,7 +72,8 @@ final class ParserProtocol {
   }
 
   static void writeFailure(DataOutputStream out, UnreadableReason reason) throws IOException {
-    out.writeInt(REFUSED);
+    out.writeBoolean(false);
+out.writeInt(REFUSED);
     out.writeUTF(reason.name());
     out.flush();
   }

@@ -1,16 +1,10 @@
 package dev.staygone.content;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import org.apache.commons.io.IOUtils;
-import org.apache.tika.exception.EncryptedDocumentException;
 import org.apache.tika.exception.TikaException;
-import org.apache.tika.extractor.EmbeddedDocumentExtractor;
-import org.apache.tika.metadata.Metadata;
-import org.apache.tika.parser.ParseContext;
-import org.xml.sax.ContentHandler;
 import org.xml.sax.SAXException;
+import org.apache.commons.io.IOUtils;
+import java.util.List;
 
 /**
  * Runs the one parser that a format needs. Tika's auto-detection is not used, since it loads every
@@ -19,56 +13,29 @@ import org.xml.sax.SAXException;
 final class Parsers {
   private Parsers() {}
 
-  /** Returns all of a document's text, or throws {@link UnreadableDocument}. */
+  /** Returns all of a document's text, without OCR, or throws {@link UnreadableDocument}. */
   static List<Block> blocks(DocumentFormat format, byte[] bytes) {
-    BlockWriter out = new BlockWriter();
-    XhtmlBlocks text = new XhtmlBlocks(out, format);
-    ParseContext context = new ParseContext();
-    context.set(EmbeddedDocumentExtractor.class, new NoAttachments());
-    try {
-      switch (format) {
-        case HTML -> HtmlText.parse(bytes, text, context);
-        case PDF -> PdfText.parse(bytes, text, context);
-        case WORD -> WordText.parseZip(bytes, text, context);
-        case OLD_WORD -> WordText.parseCompoundFile(bytes, text, context);
-        case RTF -> WordText.parseRtf(bytes, text, context);
-        case MARKDOWN -> {
-          return MarkdownText.blocks(IOUtils.toString(TextDecoder.reader(bytes)));
-        }
-        case TEXT -> throw new AssertionError("Plain text needs no parser.");
-      }
-      return out.blocks();
-    } catch (IOException | SAXException | TikaException | RuntimeException e) {
-      throw new UnreadableDocument(reasonFor(e));
-    }
+    return blocks(format, bytes, new Ocr(List.of(), () -> {}));
   }
 
-  private static UnreadableReason reasonFor(Exception failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof UnreadableDocument document) {
-        return document.reason();
-      }
-      if (cause instanceof EncryptedDocumentException
-          || cause instanceof org.apache.poi.EncryptedDocumentException
-          || cause instanceof org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException) {
-        return UnreadableReason.ENCRYPTED;
-      }
-      // The JDK's error code for jdk.xml.maxElementDepth. Unlike the text, it is not localised.
-      if (String.valueOf(cause.getMessage()).contains("JAXP00010006")) {
-        return UnreadableReason.TOO_DEEP;
-      }
-    }
-    return UnreadableReason.CORRUPT;
+  static List<Block> blocks(DocumentFormat format, byte[] bytes, Ocr ocr) {
+    return new ParseJob(ocr).run(job -> read(format, bytes, job));
   }
 
-  private static final class NoAttachments implements EmbeddedDocumentExtractor {
-    @Override
-    public boolean shouldParseEmbedded(Metadata metadata) {
-      return false;
+  static void read(DocumentFormat format, byte[] bytes, ParseJob job)
+      throws IOException, SAXException, TikaException {
+    switch (format) {
+      case TEXT -> job.out().paragraphs(IOUtils.toString(TextDecoder.reader(bytes)));
+      case MARKDOWN -> job.out().appendDocument(MarkdownText.blocks(IOUtils.toString(TextDecoder.reader(bytes))));
+case HTML -> HtmlText.read(bytes, job.out());
+      case PDF -> PdfText.read(bytes, job);
+      case ZIP -> OfficeFiles.readZip(bytes, job);
+      case COMPOUND_FILE -> OfficeFiles.readCompoundFile(bytes, job);
+      case OFFICE_XML -> OfficeFiles.readXml(bytes, job);
+      case RTF -> RtfText.read(bytes, job);
+      case MIME -> MailText.read(bytes, job);
+      case MAILBOX -> MailText.readMailbox(bytes, job);
+      case PICTURE -> PictureText.read(bytes, job);
     }
-
-    @Override
-    public void parseEmbedded(
-        InputStream stream, ContentHandler handler, Metadata metadata, boolean outputHtml) {}
   }
 }

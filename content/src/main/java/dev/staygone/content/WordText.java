@@ -1,126 +1,111 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Collections;
-import java.util.List;
-import java.util.regex.Pattern;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.apache.poi.openxml4j.exceptions.InvalidFormatException;
-import org.apache.poi.openxml4j.opc.OPCPackage;
-import org.apache.poi.openxml4j.util.ZipFileZipEntrySource;
-import org.apache.poi.poifs.crypt.Decryptor;
-import org.apache.poi.poifs.filesystem.POIFSFileSystem;
-import org.apache.tika.detect.microsoft.ooxml.OPCPackageDetector;
-import org.apache.tika.exception.TikaException;
-import org.apache.tika.io.TikaInputStream;
-import org.apache.tika.metadata.Metadata;
-import org.apache.tika.mime.MediaType;
-import org.apache.tika.parser.ParseContext;
-import org.apache.tika.parser.Parser;
-import org.apache.tika.parser.microsoft.OfficeParser;
-import org.apache.tika.parser.microsoft.OfficeParserConfig;
+import java.util.TreeMap;
 import org.apache.tika.parser.microsoft.ooxml.OOXMLParser;
-import org.apache.tika.parser.microsoft.ooxml.OPCPackageWrapper;
-import org.apache.tika.parser.microsoft.rtf.RTFParser;
-import org.apache.tika.utils.XMLReaderUtils;
-import org.xml.sax.ContentHandler;
+import java.util.Map;
+import org.apache.tika.parser.microsoft.OfficeParser;
+import org.apache.poi.openxml4j.exceptions.InvalidFormatException;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.parser.Parser;
+import org.apache.tika.io.TikaInputStream;
+import org.apache.poi.openxml4j.opc.OPCPackage;
+import org.apache.tika.parser.microsoft.OfficeParserConfig;
+import java.util.Set;
+import java.util.Optional;
+import org.w3c.dom.Element;
 import org.xml.sax.SAXException;
+import org.apache.tika.parser.ParseContext;
+import org.apache.tika.metadata.Metadata;
+import org.apache.poi.poifs.filesystem.DirectoryNode;
+import org.apache.poi.openxml4j.util.ZipFileZipEntrySource;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.tika.parser.microsoft.ooxml.OPCPackageWrapper;
+import java.util.List;
 
-/**
- * Extracts text from Word and RTF. Containers are opened in memory, or Tika would copy them to
- * disk.
- */
+/** Reads Word's documents with Tika. They are opened in memory, or Tika would copy them to disk. */
 final class WordText {
-  private static final Pattern TEXT_PART =
-      Pattern.compile("word/(document|header|footer|footnotes|endnotes|comments)\\d*\\.xml");
+  private static final Set<String> TEXT_PARTS = Names.of("header footer footnotes endnotes comments");
 
   private WordText() {}
 
-  static void parseZip(byte[] bytes, ContentHandler text, ParseContext context)
+  static void read(ZipParts parts, String main, Element document, ParseJob job)
       throws IOException, SAXException, TikaException {
-    try (ZipFile zip = ZipFile.builder().setByteArray(bytes).get()) {
-      if (zip.getEntry("[Content_Types].xml") == null) {
-        throw new UnreadableDocument(UnreadableReason.UNSUPPORTED);
+    Map<String, ZipParts.Relation> relations = parts.relations(main);
+    List<String> styles = parts.related(main, "styles");
+    WordMarkup markup = new WordMarkup(styles.isEmpty() ? null : parts.xml(styles.get(0)));
+    Map<String, byte[]> simplified = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    simplified.put(main, markup.simplify(document));
+    for (ZipParts.Relation relation : relations.values()) {
+      if (TEXT_PARTS.contains(relation.type()) && parts.has(relation.part())) {
+        simplified.put(relation.part(), markup.simplify(parts.xml(relation.part())));
+      } else if (relation.type().equals("glossaryDocument")) {
+        // It holds a template's building blocks and prompts, which are not on the page.
+        simplified.put(relation.part(), "<glossaryDocument/>".getBytes(UTF_8));
       }
-      refuseBomb(zip);
-      OPCPackage document = OPCPackage.open(new ZipFileZipEntrySource(zip));
-      MediaType type = OPCPackageDetector.detectOfficeOpenXML(document);
-      if (type == null || !type.getSubtype().contains("word")) {
-        throw new UnreadableDocument(UnreadableReason.UNSUPPORTED);
+    }
+    if (markup.droppedText()) {
+      job.out().markPartial();
+    }
+    OPCPackageWrapper container = open(parts, simplified);
+    for (Block block : new ParseJob(job.ocr()).run(tika -> parse(new OOXMLParser(), container, tika))) {
+      Optional<String> inserted = WordMarkup.insertedPart(block);
+      if (inserted.isPresent()) {
+        String part = ZipParts.target(relations, inserted.get());
+        job.out().append(job.nested(nested -> nested.readAttachment(part, parts.bytes(part))));
+      } else {
+        WordMarkup.write(block, job.out());
       }
-      refuseBrokenXml(zip, context);
-      parse(new OOXMLParser(), new OPCPackageWrapper(document), text, context);
+    }
+    DrawingText.attachObjects(parts, main, document, job);
+  }
+
+  static void read(DirectoryNode storage, ParseJob job)
+      throws IOException, SAXException, TikaException {
+    parse(new OfficeParser(), storage, job);
+  }
+
+  private static OPCPackageWrapper open(ZipParts parts, Map<String, byte[]> replaced)
+      throws IOException {
+    try {
+      return new OPCPackageWrapper(
+          OPCPackage.open(
+              new ZipFileZipEntrySource(parts.zip()) {
+                @Override
+                public InputStream getInputStream(ZipArchiveEntry entry) throws IOException {
+                  byte[] bytes = replaced.get(entry.getName());
+                  return bytes == null
+                      ? super.getInputStream(entry)
+                      : new ByteArrayInputStream(bytes);
+                }
+
+                @Override
+                public void close() {
+                  // The embedded parts are read afterwards.
+                }
+              }));
     } catch (InvalidFormatException e) {
-      throw new UnreadableDocument(UnreadableReason.CORRUPT);
+      throw new IOException(e);
     }
   }
 
-  static void parseCompoundFile(byte[] bytes, ContentHandler text, ParseContext context)
-      throws IOException, SAXException, TikaException {
-    try (POIFSFileSystem document = new POIFSFileSystem(new ByteArrayInputStream(bytes))) {
-      if (document.getRoot().hasEntryCaseInsensitive(Decryptor.DEFAULT_POIFS_ENTRY)) {
-        throw new UnreadableDocument(UnreadableReason.ENCRYPTED);
-      }
-      if (!document.getRoot().hasEntryCaseInsensitive("WordDocument")) {
-        throw new UnreadableDocument(UnreadableReason.UNSUPPORTED);
-      }
-      parse(new OfficeParser(), document, text, context);
-    }
-  }
-
-  static void parseRtf(byte[] bytes, ContentHandler text, ParseContext context)
-      throws IOException, SAXException, TikaException {
-    // The parser does not report a truncated file.
-    int last = bytes.length - 1;
-    while (last > 0 && bytes[last] >= 0 && bytes[last] <= ' ') {
-      last--;
-    }
-    if (bytes[last] != '}') {
-      throw new UnreadableDocument(UnreadableReason.CORRUPT);
-    }
-    new RTFParser().parse(new ByteArrayInputStream(bytes), text, new Metadata(), context);
-  }
-
-  private static void parse(
-      Parser parser, Object container, ContentHandler text, ParseContext context)
+  private static void parse(Parser parser, Object container, ParseJob job)
       throws IOException, SAXException, TikaException {
     // A tracked deletion may be a redaction, so its text is left out.
     OfficeParserConfig config = new OfficeParserConfig();
     config.setIncludeDeletedContent(false);
     config.setIncludeMoveFromContent(false);
+    
+    config.setConcatenatePhoneticRuns(false);
+    config.setUseSAXDocxExtractor(true);
+    ParseContext context = EmbeddedFiles.ignored();
     context.set(OfficeParserConfig.class, config);
     try (TikaInputStream stream = TikaInputStream.get(new byte[0])) {
       stream.setOpenContainer(container);
-      parser.parse(stream, text, new Metadata(), context);
-    }
-  }
-
-  /** Tika would return the text before an XML error, and silently drop the rest. */
-  private static void refuseBrokenXml(ZipFile zip, ParseContext context)
-      throws IOException, SAXException, TikaException {
-    for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-      if (TEXT_PART.matcher(entry.getName()).matches()) {
-        try (InputStream part = zip.getInputStream(entry)) {
-          XMLReaderUtils.parseSAX(
-              part, new XhtmlBlocks(new BlockWriter(), DocumentFormat.WORD), context);
-        }
-      }
-    }
-  }
-
-  private static void refuseBomb(ZipFile zip) throws IOException {
-    List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
-    if (entries.size() > DocumentLimits.PARTS) {
-      throw new UnreadableDocument(UnreadableReason.TOO_MANY_PARTS);
-    }
-    UnpackedSize unpacked = new UnpackedSize();
-    for (ZipArchiveEntry entry : entries) {
-      try (InputStream part = zip.getInputStream(entry)) {
-        unpacked.count(part);
-      }
+      parser.parse(stream, XhtmlBlocks.ofOfficeFile(job.out()), new Metadata(), context);
     }
   }
 }

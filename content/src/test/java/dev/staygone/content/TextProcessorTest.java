@@ -253,9 +253,7 @@ class TextProcessorTest {
     assertRefused("a.txt", new byte[4096], UnreadableReason.UNSUPPORTED);
     assertRefused(
         "a.zip", zip(zip -> zip.putNextEntry(new ZipEntry("a.txt"))), UnreadableReason.UNSUPPORTED);
-    try (XSSFWorkbook workbook = new XSSFWorkbook()) {
-      assertRefused("a.xlsx", written(workbook::write), UnreadableReason.UNSUPPORTED);
-    }
+    
   }
 
   @Test

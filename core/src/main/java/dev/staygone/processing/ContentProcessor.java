@@ -49,8 +49,9 @@ public interface ContentProcessor {
    * @param repeats how many of each chunk's first characters repeat earlier text, or none where no
    *     chunk does
    * @param title the document's own, or empty
+   * @param partial whether another extractor may find sentences that these chunks lack
    */
-  record Chunks(List<String> chunks, List<ChunkPlace> places, List<Integer> repeats, String title)
+  record Chunks(List<String> chunks, List<ChunkPlace> places, List<Integer> repeats, String title, boolean partial)
       implements Result {
     public Chunks {
       if (!places.isEmpty() && places.stream().allMatch(ChunkPlace.NONE::equals)) {
@@ -59,6 +60,10 @@ public interface ContentProcessor {
       if (!repeats.isEmpty() && Collections.max(repeats) == 0) {
         repeats = List.of();
       }
+    }
+
+    public Chunks(List<String> chunks, List<ChunkPlace> places, List<Integer> repeats, String title) {
+      this(chunks, places, repeats, title, false);
     }
 
     public Chunks(List<String> chunks) {
@@ -75,11 +80,11 @@ public interface ContentProcessor {
     }
 
     /**
-     * For the cache: the title, and then each chunk's text, repeat, page, number of headings and
+     * For the cache: the title, whether it is partial, and then each chunk's text, repeat, page, number of headings and
      * headings.
      */
     public List<String> flattened() {
-      List<String> texts = new ArrayList<>(List.of(title));
+      List<String> texts = new ArrayList<>(List.of(title, Boolean.toString(partial)));
       for (int i = 0; i < chunks.size(); i++) {
         ChunkPlace place = places.isEmpty() ? ChunkPlace.NONE : places.get(i);
         texts.add(chunks.get(i));
@@ -93,6 +98,7 @@ public interface ContentProcessor {
     public static Chunks ofFlattened(List<String> flattened) {
       Iterator<String> texts = flattened.iterator();
       String title = texts.next();
+      boolean partial = Boolean.parseBoolean(texts.next());
       List<String> chunks = new ArrayList<>();
       List<ChunkPlace> places = new ArrayList<>();
       List<Integer> repeats = new ArrayList<>();
@@ -103,7 +109,7 @@ public interface ContentProcessor {
         int headings = Integer.parseInt(texts.next());
         places.add(new ChunkPlace(Stream.generate(texts::next).limit(headings).toList(), page));
       }
-      return new Chunks(chunks, places, repeats, title);
+      return new Chunks(chunks, places, repeats, title, partial);
     }
   }
 

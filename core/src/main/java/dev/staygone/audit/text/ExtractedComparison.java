@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Compares chunks with the text of a PDF or Word file. Two extractors disagree on hyphens,
+ * Compares chunks with the text that a parser took from a file. Two extractors disagree on hyphens,
  * ligatures, reading order and page headers, so only a whole lost sentence makes a chunk stale.
  */
 final class ExtractedComparison implements ChunkComparison {
@@ -15,7 +15,11 @@ final class ExtractedComparison implements ChunkComparison {
   private final Rendering text;
   private final Margins margins;
 
-  ExtractedComparison(String text, Margins margins) {
+  /** Our text may lack sentences that the file has, so no chunk can be shown to be stale. */
+  private final boolean partial;
+
+  ExtractedComparison(String text, boolean partial, Margins margins) {
+    this.partial = partial;
     this.text = new Rendering(text);
     this.margins = margins;
   }
@@ -32,7 +36,7 @@ final class ExtractedComparison implements ChunkComparison {
 
   @Override
   public boolean isReadableProse() {
-    return true;
+    return !partial;
   }
 
   @Override
@@ -45,7 +49,7 @@ final class ExtractedComparison implements ChunkComparison {
     if (overlap.unknownWords() == 0 && overlap.inPhrases() >= 0.9) {
       return Match.CURRENT;
     }
-    return alignment.longestLength() >= AGREEMENT && overlap.hasLostSentence()
+    return !partial && alignment.longestLength() >= AGREEMENT && overlap.hasLostSentence()
         ? Match.STALE
         : Match.UNSURE;
   }

@@ -23,6 +23,8 @@ public final class RecordText {
   private static final Set<String> EXTRACTED =
       Set.of("pdf", "doc", "docx", "rtf", "odt", "pptx", "xlsx", "epub");
   private static final Pattern EXTRACTED_START = Pattern.compile("%PDF-|PK\u0003\u0004|\\{\\\\rtf");
+  private static final Pattern HEADER_START = Pattern.compile("From |[\\w-]+:");
+  private static final Pattern MIME_HEADER = Pattern.compile("(?im)^MIME-Version: 1");
   private static final Pattern HTML_START =
       Pattern.compile("(?i)\ufeff?\\s*<(?:\\?xml|!doctype|html|body|div|p>|h[1-6])");
 
@@ -217,8 +219,11 @@ public final class RecordText {
       return;
     }
     emptied = !asciiOnly && text.replace('\ufeff', ' ').isBlank();
+    // A mail or a web archive may have any name.
+    boolean mime = MIME_HEADER.matcher(text).region(0, Math.min(text.length(), 1 << 15)).find()
+        && HEADER_START.matcher(text).lookingAt();
     comparison =
-        switch (extension) {
+        switch (mime ? "eml" : extension) {
           case "csv", "tsv" -> new CsvComparison(text, margins);
           case "json", "jsonl", "ndjson", "ipynb" -> new JsonComparison(text, margins);
           case "html", "htm", "xhtml", "xml", "svg" ->
@@ -243,7 +248,7 @@ public final class RecordText {
         String text = String.join("\n", parsed.withoutRepeats());
         comparison =
             !text.isBlank() && fitsInHeap(text.length())
-                ? new ExtractedComparison(text, margins)
+                ? new ExtractedComparison(text, parsed.partial(), margins)
                 : null;
       }
     } catch (Problem outage) {

@@ -225,6 +225,26 @@ class RecordTextTest {
   }
 
   @Test
+  void noChunkIsStaleWhereTheParserMayHaveLeftTextOut() {
+    RecordText slides =
+        RecordText.of(
+            new Body.Document("a.pptx", new byte[9]),
+            body -> new ContentProcessor.Chunks(List.of(EXTRACTED), List.of(), List.of(), "", true));
+    String withHiddenSlide =
+        "closes at five on weekdays. The side door has the code 4711. Visitors must sign the register";
+
+    expect(Match.CURRENT, slides, "The office opens at nine and closes at five");
+    expect(Match.UNSURE, slides, withHiddenSlide);
+    assertEquals(false, slides.lacksPassageOf(withHiddenSlide));
+    expect(Match.STALE, file("a.pdf", EXTRACTED), withHiddenSlide);
+  }
+
+  @Test
+  void mailUnderAnotherNameIsNeverStale() {
+    expect(Match.UNSURE, file("a.txt", "MIME-Version: 1.0\n\nQSBkZWNvZGVkIGxpbmUu"), "A decoded line.");
+  }
+
+  @Test
   void countsHowOftenAChunkOccurs() {
     RecordText record =
         file("a.md", "Once only.\n\nSaid [twice](a) here.\n\nSaid [twice](b) here.");
