@@ -64,7 +64,7 @@ final class BlockChunker {
   private Chunks cut(List<Block> blocks) {
     String title = "";
     boolean partial = false;
-String header = "";
+    String header = "";
     for (int at = 0, next; at < blocks.size(); at = next) {
       Block block = blocks.get(at);
       next = at + 1;
@@ -77,7 +77,7 @@ String header = "";
           }
         }
         case PARTIAL -> partial = true;
-case HEADING -> {
+        case HEADING -> {
           header = "";
           beginSection(block);
         }

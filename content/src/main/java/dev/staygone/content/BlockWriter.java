@@ -1,14 +1,13 @@
 package dev.staygone.content;
-import java.util.SortedMap;
-import java.util.regex.Pattern;
 
 import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the text that a parser finds into blocks, with its white space collapsed. */
@@ -23,7 +22,7 @@ final class BlockWriter {
   private @Nullable Block title;
   private String gap = "";
   private String section = "";
-private int headingLevel;
+  private int headingLevel;
   private int page;
   private int length;
   private boolean partial;

@@ -1,18 +1,18 @@
 package dev.staygone.content;
-import java.util.regex.Pattern;
 
 import java.math.BigDecimal;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.math.MathContext;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.poi.ss.usermodel.DataFormatter;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a spreadsheet's numbers as their cells show them. */
 final class CellValues {
   private static final int SHORT_DATE = 14;
   private static final int SHORT_DATE_AND_TIME = 22;
   private static final Pattern WHOLE = Pattern.compile("-?\\d+");
-private static final MathContext EXCEL_PRECISION = new MathContext(15);
+  private static final MathContext EXCEL_PRECISION = new MathContext(15);
 
   /** A fixed locale, so that the text does not differ between machines. */
   private final DataFormatter formatter = new DataFormatter(Locale.US);
@@ -27,7 +27,10 @@ private static final MathContext EXCEL_PRECISION = new MathContext(15);
   String show(String stored, int formatId, @Nullable String format) {
     double value = Double.parseDouble(stored);
     boolean whole = WHOLE.matcher(stored).matches();
-    if (format == null || format.equalsIgnoreCase("General") || format.equals("@") || (whole && format.equals("0"))) {
+    if (format == null
+        || format.equalsIgnoreCase("General")
+        || format.equals("@")
+        || (whole && format.equals("0"))) {
       return whole ? stored : plain(value);
     }
     // These two formats are shown in the reader's own order of day and month.

@@ -1,8 +1,9 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -36,7 +37,9 @@ enum DocumentFormat {
   private static final String BOM = "(?:\u00ef\u00bb\u00bf)?\\s*+";
   private static final Pattern HTML_START =
       Pattern.compile(
-          "(?is)" + BOM + "(<\\?xml[^>]*>\\s*)?(<!--.*?-->\\s*){0,3}+<(!doctype\\s+html|html[\\s>])");
+          "(?is)"
+              + BOM
+              + "(<\\?xml[^>]*>\\s*)?(<!--.*?-->\\s*){0,3}+<(!doctype\\s+html|html[\\s>])");
   private static final Pattern TAG_START = Pattern.compile(BOM + "<[!a-zA-Z]");
   private static final Pattern PASSWORD_FIELD =
       Pattern.compile("(?i)<input\\b[^<>]{0,500}type=[\"']?password");
@@ -84,7 +87,7 @@ enum DocumentFormat {
     if (PICTURE_START.matcher(head).lookingAt()) {
       return PICTURE;
     }
-    
+
     return ALWAYS_TEXT.contains(extension) ? TEXT : ofText(extension, head);
   }
 

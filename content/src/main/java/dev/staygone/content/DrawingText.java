@@ -3,13 +3,13 @@ package dev.staygone.content;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
-import org.w3c.dom.Element;
 import java.util.Set;
-import org.xml.sax.SAXException;
+import java.util.stream.Collectors;
 import org.apache.tika.exception.TikaException;
+import org.w3c.dom.Element;
+import org.xml.sax.SAXException;
 
 /** Reads the shapes, tables, charts and diagrams of a slide or sheet. */
 final class DrawingText {

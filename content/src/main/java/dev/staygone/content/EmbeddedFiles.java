@@ -3,15 +3,15 @@ package dev.staygone.content;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import org.apache.tika.parser.ParseContext;
-import org.apache.tika.metadata.Metadata;
 import org.apache.tika.extractor.EmbeddedDocumentExtractor;
-import org.xml.sax.ContentHandler;
-import java.util.List;
+import org.apache.tika.metadata.Metadata;
 import org.apache.tika.metadata.TikaCoreProperties;
+import org.apache.tika.parser.ParseContext;
+import org.jspecify.annotations.Nullable;
+import org.xml.sax.ContentHandler;
 
 /**
  * Takes the files that a Tika parser finds inside a document, to add them after its text. Tika
@@ -64,7 +64,13 @@ final class EmbeddedFiles implements EmbeddedDocumentExtractor {
       byte[] bytes = unpacked.read(stream);
       found.add(job -> job.attach(name, bytes));
     } catch (IOException | UnreadableDocument e) {
-      found.add(job -> job.attach(name, nested -> { throw new IOException(e); }));
+      found.add(
+          job ->
+              job.attach(
+                  name,
+                  nested -> {
+                    throw new IOException(e);
+                  }));
     }
   }
 }

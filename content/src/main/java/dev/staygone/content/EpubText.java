@@ -3,10 +3,10 @@ package dev.staygone.content;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.Collectors;
 import java.util.Map;
-import org.apache.tika.exception.TikaException;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.tika.exception.TikaException;
 import org.w3c.dom.Element;
 import org.xml.sax.SAXException;
 
@@ -17,7 +17,8 @@ final class EpubText {
 
   private EpubText() {}
 
-  static void read(ZipParts parts, BlockWriter out) throws IOException, SAXException, TikaException {
+  static void read(ZipParts parts, BlockWriter out)
+      throws IOException, SAXException, TikaException {
     String index =
         Xml.child(parts.xml(CONTAINER), "rootfiles", "rootfile")
             .orElseThrow(() -> new UnreadableDocument(UnreadableReason.CORRUPT))

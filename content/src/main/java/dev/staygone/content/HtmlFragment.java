@@ -1,19 +1,16 @@
 package dev.staygone.content;
 
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeFilter;
-import org.xml.sax.Attributes;
 import org.xml.sax.helpers.AttributesImpl;
 
 /** Reads the HTML of a field or of a part of Markdown, without the cost of starting Tika. */
 record HtmlFragment(XhtmlBlocks out) implements NodeFilter {
-  
 
   /** Outside a table these tags are dropped, which would join the words of two cells. */
   private static final Pattern PART_OF_TABLE =
@@ -33,7 +30,11 @@ record HtmlFragment(XhtmlBlocks out) implements NodeFilter {
         return FilterResult.SKIP_ENTIRELY;
       }
       AttributesImpl attributes = new AttributesImpl();
-      element.attributes().forEach(one -> attributes.addAttribute("", one.getKey(), one.getKey(), "CDATA", one.getValue()));
+      element
+          .attributes()
+          .forEach(
+              one ->
+                  attributes.addAttribute("", one.getKey(), one.getKey(), "CDATA", one.getValue()));
       out.startElement("", element.normalName(), element.normalName(), attributes);
     } else if (node instanceof TextNode text) {
       char[] characters = text.getWholeText().toCharArray();

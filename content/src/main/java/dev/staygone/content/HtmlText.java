@@ -1,21 +1,22 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.tika.exception.TikaException;
-import org.apache.tika.parser.html.charsetdetector.StandardHtmlEncodingDetector;
-import org.apache.tika.parser.html.HtmlMapper;
-import org.apache.tika.parser.html.JSoupParser;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.xml.sax.SAXException;
-import org.apache.tika.parser.ParseContext;
-import org.apache.tika.metadata.Metadata;
 import org.apache.commons.io.IOUtils;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.metadata.Metadata;
+import org.apache.tika.parser.ParseContext;
+import org.apache.tika.parser.html.HtmlMapper;
+import org.apache.tika.parser.html.JSoupParser;
+import org.apache.tika.parser.html.charsetdetector.StandardHtmlEncodingDetector;
+import org.jspecify.annotations.Nullable;
+import org.xml.sax.SAXException;
 
 /** Extracts an HTML document's title and text. */
 final class HtmlText {
@@ -47,7 +48,7 @@ final class HtmlText {
 
   /** Tika's default drops the tags that it does not know, which joins the words on either side. */
   private static final class EveryElement implements HtmlMapper {
-    
+
     private static final Set<String> NEEDED = Names.of("hidden style role colspan");
 
     @Override

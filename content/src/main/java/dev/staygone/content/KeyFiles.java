@@ -1,6 +1,7 @@
 package dev.staygone.content;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.regex.Pattern;
 
 /** Recognises the attachments that are keys, certificates or credentials. */

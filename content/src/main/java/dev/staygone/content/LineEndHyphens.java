@@ -1,5 +1,7 @@
 package dev.staygone.content;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -7,11 +9,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.Locale;
-import static java.util.Objects.requireNonNull;
 import java.util.Set;
 import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Joins the words that were broken at a line's end, as in "reim-/bursement". A compound such as
@@ -31,7 +32,8 @@ final class LineEndHyphens {
 
   /** Words that are more often the ending of another. */
   private static final Set<String> ENDINGS =
-      Names.of("able ability ally ance ant ate ers ing ion ions ism less ling ment ness ship ted ter");
+      Names.of(
+          "able ability ally ance ant ate ers ing ion ions ism less ling ment ness ship ted ter");
 
   private final Set<String> written = new HashSet<>();
 
@@ -53,7 +55,10 @@ final class LineEndHyphens {
     if (broken.group(2).equals("\u00ad")) {
       return left + right + pageEnds;
     }
-    return left + (CONJUNCTIONS.contains(right) ? "- " : isOneWord(left, right) ? "" : "-") + right + pageEnds;
+    return left
+        + (CONJUNCTIONS.contains(right) ? "- " : isOneWord(left, right) ? "" : "-")
+        + right
+        + pageEnds;
   }
 
   private boolean isOneWord(String before, String after) {
@@ -73,7 +78,8 @@ final class LineEndHyphens {
         right.length() >= 3
             && !ENDINGS.contains(right)
             && isWord(right)
-            && ((left.length() >= 3 && isWord(left)) || Math.min(left.length(), right.length()) >= 5);
+            && ((left.length() >= 3 && isWord(left))
+                || Math.min(left.length(), right.length()) >= 5);
     return !compound;
   }
 

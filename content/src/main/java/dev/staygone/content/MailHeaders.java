@@ -4,9 +4,9 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Tells a mail from a text that only starts with lines like "From: Accounts". */
 final class MailHeaders {

@@ -1,42 +1,45 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.james.mime4j.util.CharsetUtil;
-import org.apache.james.mime4j.codec.DecodeMonitor;
-import org.apache.tika.exception.TikaException;
-import org.apache.james.mime4j.message.DefaultMessageBuilder;
-import org.apache.james.mime4j.dom.field.ContentTypeField;
-import org.apache.commons.io.input.BOMInputStream;
 import java.util.regex.Pattern;
-import org.apache.james.mime4j.stream.Field;
-import org.apache.james.mime4j.stream.Event;
-import org.xml.sax.SAXException;
-import org.apache.james.mime4j.codec.DecoderUtil;
-import org.apache.james.mime4j.dom.Multipart;
-import org.apache.james.mime4j.stream.MimeConfig;
-import org.apache.james.mime4j.dom.Entity;
-import org.apache.commons.io.IOUtils;
-import org.apache.james.mime4j.dom.Message;
-import org.apache.james.mime4j.dom.SingleBody;
 import org.apache.commons.io.FilenameUtils;
-import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.james.mime4j.codec.DecodeMonitor;
+import org.apache.james.mime4j.codec.DecoderUtil;
+import org.apache.james.mime4j.dom.Entity;
+import org.apache.james.mime4j.dom.Message;
+import org.apache.james.mime4j.dom.Multipart;
+import org.apache.james.mime4j.dom.SingleBody;
+import org.apache.james.mime4j.dom.field.ContentTypeField;
+import org.apache.james.mime4j.message.DefaultMessageBuilder;
+import org.apache.james.mime4j.stream.Event;
+import org.apache.james.mime4j.stream.Field;
+import org.apache.james.mime4j.stream.MimeConfig;
+import org.apache.james.mime4j.util.CharsetUtil;
+import org.apache.tika.exception.TikaException;
+import org.xml.sax.SAXException;
 
 /** Reads a mail with its attachments, a mailbox, or a web archive, all of which are MIME. */
 final class MailText {
   /** Starts a message in a mailbox. A body's line may start with "From" too, but has no time. */
   private static final Pattern SEPARATOR =
-      Pattern.compile("(?md)(?:\\AFrom [^\\n]*+|^From (?:\\S++ [^\\n]{0,40}\\d:\\d\\d[^\\n]*+|\\r?))\\n(?=[!-9;-~]++:)");
+      Pattern.compile(
+          "(?md)(?:\\AFrom [^\\n]*+|^From (?:\\S++ [^\\n]{0,40}\\d:\\d\\d[^\\n]*+|\\r?))\\n(?=[!-9;-~]++:)");
 
   private static final Pattern ESCAPED_FROM = Pattern.compile("(?md)^>(>*+From )");
-  private static final Pattern SIGNATURE = Pattern.compile("application/(x-)?(pkcs7|pgp)-signature");
+  private static final Pattern SIGNATURE =
+      Pattern.compile("application/(x-)?(pkcs7|pgp)-signature");
 
   private final ParseJob job;
   private final List<Entity> attachments = new ArrayList<>();
@@ -53,7 +56,7 @@ final class MailText {
             .setMaxNestingDepth(DocumentLimits.DEPTH)
             .build());
     builder.setDecodeMonitor(new RefuseCutShort());
-    
+
     InputStream in = BOMInputStream.builder().setByteArray(bytes).get();
     new MailText(job).read(builder.parseMessage(in));
   }
@@ -85,7 +88,7 @@ final class MailText {
 
   private void read(Message message) throws IOException, SAXException, TikaException {
     job.out().markPartial();
-String subject = header(message, "Subject");
+    String subject = header(message, "Subject");
     // A web archive's headers are about the program that saved it.
     if (!header(message, "To").isEmpty() || !header(message, "From").matches("|[<\"]*Saved by.*")) {
       job.out().title(subject);
@@ -168,9 +171,11 @@ String subject = header(message, "Subject");
     }
     String name = fileName(entity);
     byte[] bytes = bytes(entity);
-    if (entity.getMimeType().startsWith("text/") && !parameter(entity, "charset").isEmpty()
+    if (entity.getMimeType().startsWith("text/")
+        && !parameter(entity, "charset").isEmpty()
         && DocumentFormat.isPlainText(name, bytes)) {
-      job.attach(name, nested -> nested.readAttachment(name, decode(entity, bytes).getBytes(UTF_8)));
+      job.attach(
+          name, nested -> nested.readAttachment(name, decode(entity, bytes).getBytes(UTF_8)));
     } else {
       job.attach(name, bytes);
     }

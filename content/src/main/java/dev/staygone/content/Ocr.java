@@ -1,17 +1,18 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.staygone.spi.Problem;
+import java.awt.Color;
+import java.awt.Graphics2D;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.awt.Graphics2D;
-import java.awt.image.DataBufferByte;
-import java.awt.image.BufferedImage;
-import java.awt.Color;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Runs Tesseract for one document. Pixels and text go through pipes, and never into a file. */
 final class Ocr {
@@ -60,7 +61,9 @@ final class Ocr {
       try {
         // It must get only a picture of our own making: it takes other input for a list of files.
         try (OutputStream in = process.getOutputStream()) {
-          in.write(("P5\n" + picture.getWidth() + " " + picture.getHeight() + "\n255\n").getBytes(UTF_8));
+          in.write(
+              ("P5\n" + picture.getWidth() + " " + picture.getHeight() + "\n255\n")
+                  .getBytes(UTF_8));
           in.write(pixels);
         }
         String table = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -100,7 +103,10 @@ final class Ocr {
         .collect(Collectors.groupingBy(Word::paragraph, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
-        .filter(words -> words.stream().mapToDouble(Word::confidence).average().orElse(0) >= LEAST_CONFIDENCE)
+        .filter(
+            words ->
+                words.stream().mapToDouble(Word::confidence).average().orElse(0)
+                    >= LEAST_CONFIDENCE)
         .map(Ocr::lines)
         .collect(Collectors.joining("\n\n"));
   }

@@ -3,20 +3,20 @@ package dev.staygone.content;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Objects;
-import org.apache.poi.poifs.filesystem.POIFSFileSystem;
-import org.apache.tika.exception.TikaException;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.poi.poifs.crypt.Decryptor;
-import org.apache.tika.parser.microsoft.xml.WordMLParser;
-import org.w3c.dom.Element;
+import org.apache.poi.poifs.filesystem.DirectoryNode;
 import org.apache.poi.poifs.filesystem.Entry;
 import org.apache.poi.poifs.filesystem.Ole10Native;
-import org.xml.sax.SAXException;
-import org.apache.tika.metadata.Metadata;
-import org.apache.poi.poifs.filesystem.DirectoryNode;
 import org.apache.poi.poifs.filesystem.Ole10NativeException;
-import org.apache.commons.io.FilenameUtils;
-import java.util.List;
+import org.apache.poi.poifs.filesystem.POIFSFileSystem;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.metadata.Metadata;
+import org.apache.tika.parser.microsoft.xml.WordMLParser;
+import org.w3c.dom.Element;
+import org.xml.sax.SAXException;
 
 /** Finds out which kind of document a container holds, by its parts. */
 final class OfficeFiles {
@@ -29,7 +29,7 @@ final class OfficeFiles {
         readOfficeOpenXml(parts, main.get(0), job);
       } else if (parts.has(EpubText.CONTAINER)) {
         job.out().markPartial();
-EpubText.read(parts, job.out());
+        EpubText.read(parts, job.out());
       } else if (parts.has("content.xml")) {
         OpenDocumentText.read(parts, job);
       } else {
@@ -57,7 +57,7 @@ EpubText.read(parts, job.out());
 
   static void readXml(byte[] bytes, ParseJob job) throws IOException, SAXException, TikaException {
     job.out().markPartial();
-Element root = Xml.parse(new ByteArrayInputStream(bytes));
+    Element root = Xml.parse(new ByteArrayInputStream(bytes));
     if (Xml.is(root, "document")) {
       OpenDocumentText.readFlat(root, job);
     } else if (Xml.is(root, "Workbook")) {
@@ -89,7 +89,7 @@ Element root = Xml.parse(new ByteArrayInputStream(bytes));
       attachObjects(storage, job);
     } else if (storage.hasEntryCaseInsensitive("Workbook")) {
       job.out().markPartial();
-XlsText.read(storage, job.out());
+      XlsText.read(storage, job.out());
       attachObjects(storage, job);
     } else if (storage.hasEntryCaseInsensitive("PowerPoint Document")) {
       PptText.read(storage, job);

@@ -2,19 +2,19 @@ package dev.staygone.content;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.tika.exception.TikaException;
+import org.w3c.dom.Element;
 import org.w3c.dom.Node;
 import org.w3c.dom.Text;
-import org.apache.tika.exception.TikaException;
-import java.util.Set;
-import java.util.BitSet;
-import java.util.SortedMap;
-import org.w3c.dom.Element;
 import org.xml.sax.SAXException;
-import java.util.List;
 
 /** Reads OpenDocument's texts, sheets and slides, which share one markup. */
 final class OpenDocumentText {
@@ -53,7 +53,8 @@ final class OpenDocumentText {
     new OpenDocumentText(job).read(document, document);
   }
 
-  private void read(ZipParts parts, String content) throws IOException, SAXException, TikaException {
+  private void read(ZipParts parts, String content)
+      throws IOException, SAXException, TikaException {
     String styles = parts.resolve(content, "styles.xml");
     Element document = parts.xml(content);
     read(document, parts.has(styles) ? parts.xml(styles) : document);
@@ -99,7 +100,8 @@ final class OpenDocumentText {
 
   private static boolean hides(Element element) {
     String display = Xml.attribute(element, "display");
-    return display.equals("none") || display.equals("false")
+    return display.equals("none")
+        || display.equals("false")
         || Xml.attribute(element, "visibility").equals("hidden");
   }
 
@@ -127,7 +129,8 @@ final class OpenDocumentText {
     switch (element.getLocalName()) {
       case "p" -> readParagraph(element, 0);
       case "h" ->
-          readParagraph(element, Math.max(1, Xml.number(Xml.attribute(element, "outline-level"), 1)));
+          readParagraph(
+              element, Math.max(1, Xml.number(Xml.attribute(element, "outline-level"), 1)));
       case "page" -> readSlide(element);
       case "table" -> readTable(element);
       case "annotation" -> notes.add(element);
@@ -163,7 +166,8 @@ final class OpenDocumentText {
       if (node instanceof Text characters) {
         text.append(characters.getData().replace('\n', ' '));
       } else if (node instanceof Element child && !isUnseen(child)) {
-        if (!String.valueOf(child.getNamespaceURI()).contains("xmlns:text:") || Xml.is(child, "note")) {
+        if (!String.valueOf(child.getNamespaceURI()).contains("xmlns:text:")
+            || Xml.is(child, "note")) {
           notes.add(child);
         } else if (Xml.is(child, "s") || Xml.is(child, "tab")) {
           text.append(' ');
@@ -240,7 +244,9 @@ final class OpenDocumentText {
     for (Element cell : Xml.children(row)) {
       int end = Math.min(DocumentLimits.COLUMNS, column + repeats(cell, "columns"));
       String text = hiddenColumns.nextClearBit(column) < end ? cellText(cell) : "";
-      for (int i = column; i < (end - column > MOST_REPEATS ? column + 1 : end) && !text.isEmpty(); i++) {
+      for (int i = column;
+          i < (end - column > MOST_REPEATS ? column + 1 : end) && !text.isEmpty();
+          i++) {
         columns.put(i, hiddenColumns.get(i) ? "" : text);
       }
       column = end;

@@ -1,21 +1,22 @@
 package dev.staygone.content;
 
-import java.io.IOException;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import org.apache.poi.hsmf.datatypes.MAPIProperty;
-import java.util.Map;
-import org.apache.poi.hsmf.datatypes.StringChunk;
-import org.apache.tika.exception.TikaException;
-import org.apache.poi.hsmf.datatypes.AttachmentChunks;
-import org.apache.poi.hsmf.MAPIMessage;
-import org.apache.poi.hsmf.datatypes.Chunks;
-import org.xml.sax.SAXException;
+
+import java.io.IOException;
 import java.util.Calendar;
-import org.apache.poi.poifs.filesystem.DirectoryNode;
-import org.apache.poi.hsmf.exceptions.ChunkNotFoundException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.poi.hsmf.MAPIMessage;
+import org.apache.poi.hsmf.datatypes.AttachmentChunks;
+import org.apache.poi.hsmf.datatypes.Chunks;
+import org.apache.poi.hsmf.datatypes.MAPIProperty;
+import org.apache.poi.hsmf.datatypes.StringChunk;
+import org.apache.poi.hsmf.exceptions.ChunkNotFoundException;
+import org.apache.poi.poifs.filesystem.DirectoryNode;
+import org.apache.tika.exception.TikaException;
+import org.jspecify.annotations.Nullable;
+import org.xml.sax.SAXException;
 
 /** Reads an Outlook message, {@code .msg}, with its attachments. */
 final class OutlookText {
@@ -30,7 +31,7 @@ final class OutlookText {
       message.guess7BitEncoding();
     }
     job.out().markPartial();
-Chunks main = message.getMainChunks();
+    Chunks main = message.getMainChunks();
     String kind = text(main.getMessageClass());
     if (kind.equalsIgnoreCase("IPM.Note.SMIME")) {
       throw new UnreadableDocument(UnreadableReason.ENCRYPTED);
@@ -40,10 +41,14 @@ Chunks main = message.getMainChunks();
       Calendar sent = message.getMessageDate();
       Map<String, String> headers =
           Map.of(
-              "From", text(main.getDisplayFromChunk()) + " " + address(main),
-              "To", text(main.getDisplayToChunk()),
-              "Cc", text(main.getDisplayCCChunk()),
-              "Date", sent == null ? "" : sent.toInstant().toString());
+              "From",
+              text(main.getDisplayFromChunk()) + " " + address(main),
+              "To",
+              text(main.getDisplayToChunk()),
+              "Cc",
+              text(main.getDisplayCCChunk()),
+              "Date",
+              sent == null ? "" : sent.toInstant().toString());
       MailText.writeEnvelope(name -> headers.getOrDefault(name, ""), job.out());
       readBody(message, job);
     } catch (ChunkNotFoundException e) {
@@ -75,7 +80,8 @@ Chunks main = message.getMainChunks();
       job.attach("", nested -> OfficeFiles.readStorage(inner, nested));
     } else if (attachment.getAttachData() != null) {
       byte[] bytes = attachment.getAttachData().getValue();
-      boolean logo = attachment.getAttachContentId() != null && name.matches("(?i)image\\d+\\.\\w+");
+      boolean logo =
+          attachment.getAttachContentId() != null && name.matches("(?i)image\\d+\\.\\w+");
       if (signed) {
         // A signed mail is kept whole, as one attachment.
         job.attach("", nested -> MailText.read(bytes, nested));

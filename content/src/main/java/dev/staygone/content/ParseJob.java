@@ -1,13 +1,13 @@
 package dev.staygone.content;
-import org.apache.james.mime4j.io.MaxNestingDepthLimitException;
-import org.apache.james.mime4j.io.MaxPartCountLimitException;
 
 import java.io.IOException;
 import java.util.EnumSet;
-import org.apache.tika.exception.TikaException;
-import java.util.Set;
-import org.xml.sax.SAXException;
 import java.util.List;
+import java.util.Set;
+import org.apache.james.mime4j.io.MaxNestingDepthLimitException;
+import org.apache.james.mime4j.io.MaxPartCountLimitException;
+import org.apache.tika.exception.TikaException;
+import org.xml.sax.SAXException;
 
 /** The reading of one document or attachment. Attachments share their document's limits. */
 final class ParseJob {
@@ -72,7 +72,7 @@ final class ParseJob {
 
   void attach(String name, byte[] bytes) {
     unpacked.countPart();
-attach(name, job -> job.readAttachment(name, bytes));
+    attach(name, job -> job.readAttachment(name, bytes));
   }
 
   /**
@@ -80,7 +80,7 @@ attach(name, job -> job.readAttachment(name, bytes));
    * and the rest of the document stays searchable.
    */
   void attach(String name, Step step) {
-    
+
     try {
       out.appendSection(name, nested(step));
     } catch (UnreadableDocument e) {
@@ -100,7 +100,8 @@ attach(name, job -> job.readAttachment(name, bytes));
       throw new UnreadableDocument(UnreadableReason.SECRET);
     }
     DocumentFormat format = DocumentFormat.of(name, bytes);
-    boolean markdown = format == DocumentFormat.TEXT && Names.extension(name).matches("md|markdown");
+    boolean markdown =
+        format == DocumentFormat.TEXT && Names.extension(name).matches("md|markdown");
     Parsers.read(markdown ? DocumentFormat.MARKDOWN : format, bytes, this);
   }
 

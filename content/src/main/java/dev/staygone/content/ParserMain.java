@@ -30,7 +30,9 @@ final class ParserMain {
     serve(
         request ->
             Parsers.blocks(
-                request.format(), request.bytes(), new Ocr(List.of(args), ParserMain::reportProgress)));
+                request.format(),
+                request.bytes(),
+                new Ocr(List.of(args), ParserMain::reportProgress)));
   }
 
   private static void reportProgress() {

@@ -73,7 +73,7 @@ final class ParserProtocol {
 
   static void writeFailure(DataOutputStream out, UnreadableReason reason) throws IOException {
     out.writeBoolean(false);
-out.writeInt(REFUSED);
+    out.writeInt(REFUSED);
     out.writeUTF(reason.name());
     out.flush();
   }

@@ -1,10 +1,10 @@
 package dev.staygone.content;
 
 import java.io.IOException;
+import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.apache.tika.exception.TikaException;
 import org.xml.sax.SAXException;
-import org.apache.commons.io.IOUtils;
-import java.util.List;
 
 /**
  * Runs the one parser that a format needs. Tika's auto-detection is not used, since it loads every
@@ -26,8 +26,10 @@ final class Parsers {
       throws IOException, SAXException, TikaException {
     switch (format) {
       case TEXT -> job.out().paragraphs(IOUtils.toString(TextDecoder.reader(bytes)));
-      case MARKDOWN -> job.out().appendDocument(MarkdownText.blocks(IOUtils.toString(TextDecoder.reader(bytes))));
-case HTML -> HtmlText.read(bytes, job.out());
+      case MARKDOWN ->
+          job.out()
+              .appendDocument(MarkdownText.blocks(IOUtils.toString(TextDecoder.reader(bytes))));
+      case HTML -> HtmlText.read(bytes, job.out());
       case PDF -> PdfText.read(bytes, job);
       case ZIP -> OfficeFiles.readZip(bytes, job);
       case COMPOUND_FILE -> OfficeFiles.readCompoundFile(bytes, job);

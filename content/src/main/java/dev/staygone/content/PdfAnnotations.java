@@ -3,20 +3,20 @@ package dev.staygone.content;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.apache.pdfbox.cos.COSName;
-import org.apache.pdfbox.cos.COSInteger;
-import org.apache.pdfbox.cos.COSStream;
-import org.apache.pdfbox.cos.COSDictionary;
-import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotation;
 import java.util.Set;
-import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationMarkup;
+import java.util.stream.Collectors;
 import org.apache.pdfbox.cos.COSArray;
-import org.apache.pdfbox.cos.COSString;
-import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationWidget;
-import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.cos.COSBase;
+import org.apache.pdfbox.cos.COSDictionary;
+import org.apache.pdfbox.cos.COSInteger;
+import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.cos.COSStream;
+import org.apache.pdfbox.cos.COSString;
+import org.apache.pdfbox.pdmodel.PDPage;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotation;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationMarkup;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationWidget;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what was entered into a page's form fields, and its comments. */
 final class PdfAnnotations {

@@ -1,19 +1,15 @@
 package dev.staygone.content;
 
-import java.util.ArrayList;
-import org.apache.pdfbox.pdmodel.interactive.form.PDAcroForm;
-import java.util.Optional;
-import org.xml.sax.Attributes;
-import org.xml.sax.helpers.DefaultHandler;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.apache.pdfbox.Loader;
@@ -22,15 +18,18 @@ import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.common.PDStream;
 import org.apache.pdfbox.pdmodel.font.FontMappers;
+import org.apache.pdfbox.pdmodel.interactive.form.PDAcroForm;
 import org.apache.tika.exception.TikaException;
 import org.apache.tika.metadata.Metadata;
-import org.apache.tika.parser.ParseContext;
 import org.apache.tika.parser.pdf.PDFParser;
 import org.apache.tika.parser.pdf.PDFParserConfig;
-import org.xml.sax.ContentHandler;
+import org.xml.sax.Attributes;
 import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
 
-/** Reads a PDF's text with Tika, and adds to each page its form fields, comments or scanned text. */
+/**
+ * Reads a PDF's text with Tika, and adds to each page its form fields, comments or scanned text.
+ */
 final class PdfText {
   static {
     FontMappers.set(new BundledFont());
@@ -49,7 +48,8 @@ final class PdfText {
       }
       EmbeddedFiles files = EmbeddedFiles.of(job);
       Pages pages = new Pages();
-      parser(document).parse(new ByteArrayInputStream(bytes), pages, new Metadata(), files.context());
+      parser(document)
+          .parse(new ByteArrayInputStream(bytes), pages, new Metadata(), files.context());
       write(document, pages.texts(), job);
       files.attachTo(job);
     }
@@ -81,7 +81,7 @@ final class PdfText {
       // A page number is often stamped on a scan.
       if (texts.get(i).codePoints().noneMatch(Character::isLetter)) {
         job.out().markPartial();
-Optional<String> scanned = PictureText.readPage(document, i, job.ocr());
+        Optional<String> scanned = PictureText.readPage(document, i, job.ocr());
         if (scanned.isPresent() && !scanned.get().isBlank()) {
           texts.set(i, scanned.get());
         } else if (scanned.isEmpty() && PictureText.hasPicture(document.getPage(i))) {
@@ -148,7 +148,7 @@ Optional<String> scanned = PictureText.readPage(document, i, job.ocr());
     if (!new String(bytes, end - tail, tail, ISO_8859_1).contains("%%EOF")) {
       throw new UnreadableDocument(UnreadableReason.CORRUPT);
     }
-    }
+  }
 
   private static void inflate(PDStream stream, UnpackedSize unpacked) throws IOException {
     if (!stream.getFilters().equals(List.of(COSName.FLATE_DECODE))) {

@@ -1,26 +1,26 @@
 package dev.staygone.content;
-import java.awt.image.BufferedImage;
 
+import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
-import org.apache.pdfbox.cos.COSName;
-import org.apache.pdfbox.pdmodel.PDDocument;
-import org.apache.pdfbox.pdmodel.common.PDStream;
-import javax.imageio.stream.ImageInputStream;
-import org.apache.pdfbox.cos.COSStream;
-import org.apache.pdfbox.rendering.ImageType;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
-import org.apache.pdfbox.rendering.PDFRenderer;
 import javax.imageio.ImageReadParam;
-import java.util.Optional;
 import javax.imageio.ImageReader;
+import javax.imageio.stream.ImageInputStream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationWidget;
-import java.util.List;
+import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.cos.COSStream;
+import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
+import org.apache.pdfbox.pdmodel.common.PDStream;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationWidget;
+import org.apache.pdfbox.rendering.ImageType;
+import org.apache.pdfbox.rendering.PDFRenderer;
 
 /** Reads pictures, and the pages of a PDF that have no text, by OCR. */
 final class PictureText {
@@ -32,7 +32,7 @@ final class PictureText {
   /** Tesseract refuses a side of more than 32,767 pixels. */
   private static final double LONGEST_SIDE = 30_000;
 
-static {
+  static {
     // Otherwise it would copy pictures to temporary files.
     ImageIO.setUseCache(false);
   }
@@ -63,7 +63,7 @@ static {
           }
         });
     job.out().markPartial();
-boolean paged = reader.getFormatName().toLowerCase(Locale.ROOT).startsWith("tif");
+    boolean paged = reader.getFormatName().toLowerCase(Locale.ROOT).startsWith("tif");
     int pages = paged ? reader.getNumImages(true) : 1;
     List<Integer> unread = new ArrayList<>();
     for (int i = 0; i < pages; i++) {
@@ -74,7 +74,8 @@ boolean paged = reader.getFormatName().toLowerCase(Locale.ROOT).startsWith("tif"
       if (job.ocr().takePage()) {
         ImageReadParam smaller = reader.getDefaultReadParam();
         double side = Math.max(reader.getWidth(i), reader.getHeight(i));
-        int step = (int) Math.ceil(Math.max(Math.sqrt(pixels / (2 * BEST_PIXELS)), side / LONGEST_SIDE));
+        int step =
+            (int) Math.ceil(Math.max(Math.sqrt(pixels / (2 * BEST_PIXELS)), side / LONGEST_SIDE));
         smaller.setSourceSubsampling(step, step, 0, 0);
         job.out().page(paged ? i + 1 : 0);
         job.out().paragraphs(LineEndHyphens.mend(job.ocr().read(reader.read(i, smaller))));
@@ -129,7 +130,9 @@ boolean paged = reader.getFormatName().toLowerCase(Locale.ROOT).startsWith("tif"
   private static Stream<COSStream> pictures(PDPage page) {
     return Stream.ofNullable(page.getResources())
         .flatMap(all -> Stream.ofNullable(all.getCOSObject().getCOSDictionary(COSName.XOBJECT)))
-        .flatMap(named -> named.keySet().stream().flatMap(n -> Stream.ofNullable(named.getCOSStream(n))));
+        .flatMap(
+            named ->
+                named.keySet().stream().flatMap(n -> Stream.ofNullable(named.getCOSStream(n))));
   }
 
   private static boolean isJpeg2000(COSStream picture) {

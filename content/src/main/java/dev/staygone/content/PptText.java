@@ -3,20 +3,20 @@ package dev.staygone.content;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import org.apache.poi.hslf.usermodel.HSLFTextShape;
-import org.apache.poi.hslf.usermodel.HSLFSlideShow;
-import org.apache.tika.exception.TikaException;
-import org.apache.poi.hslf.usermodel.HSLFGroupShape;
-import org.apache.poi.hslf.usermodel.HSLFShape;
-import org.apache.poi.hslf.usermodel.HSLFObjectShape;
-import org.apache.poi.hslf.usermodel.HSLFTableCell;
-import org.apache.poi.hslf.usermodel.HSLFObjectData;
-import org.xml.sax.SAXException;
-import org.apache.poi.hslf.usermodel.HSLFSlide;
-import org.apache.poi.poifs.filesystem.DirectoryNode;
 import java.util.List;
+import org.apache.poi.hslf.usermodel.HSLFGroupShape;
+import org.apache.poi.hslf.usermodel.HSLFObjectData;
+import org.apache.poi.hslf.usermodel.HSLFObjectShape;
+import org.apache.poi.hslf.usermodel.HSLFShape;
+import org.apache.poi.hslf.usermodel.HSLFSlide;
+import org.apache.poi.hslf.usermodel.HSLFSlideShow;
 import org.apache.poi.hslf.usermodel.HSLFTable;
+import org.apache.poi.hslf.usermodel.HSLFTableCell;
+import org.apache.poi.hslf.usermodel.HSLFTextShape;
+import org.apache.poi.poifs.filesystem.DirectoryNode;
+import org.apache.tika.exception.TikaException;
+import org.jspecify.annotations.Nullable;
+import org.xml.sax.SAXException;
 
 /** Reads the slides of a {@code .ppt}. */
 final class PptText {
@@ -27,7 +27,7 @@ final class PptText {
     HSLFSlideShow show = new HSLFSlideShow(storage);
     BlockWriter out = job.out();
     out.markPartial();
-int number = 0;
+    int number = 0;
     for (HSLFSlide slide : show.getSlides()) {
       number++;
       if (!slide.isHidden()) {

@@ -1,14 +1,17 @@
 package dev.staygone.content;
 
 import java.io.IOException;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
-import org.w3c.dom.Element;
+import java.util.stream.Collectors;
 import org.apache.tika.exception.TikaException;
+import org.w3c.dom.Element;
 import org.xml.sax.SAXException;
 
-/** Reads the slides of a {@code .pptx}. Tika does not say which are hidden, or what their titles are. */
+/**
+ * Reads the slides of a {@code .pptx}. Tika does not say which are hidden, or what their titles
+ * are.
+ */
 final class PptxText {
   private PptxText() {}
 

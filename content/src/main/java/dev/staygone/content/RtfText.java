@@ -1,18 +1,19 @@
 package dev.staygone.content;
-import java.util.Set;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import org.apache.tika.exception.TikaException;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.xml.sax.SAXException;
+import org.apache.tika.exception.TikaException;
 import org.apache.tika.metadata.Metadata;
 import org.apache.tika.parser.microsoft.rtf.RTFParser;
-import java.util.regex.Matcher;
+import org.xml.sax.SAXException;
 
 /** Reads RTF with Tika, after taking out the hidden and deleted text that Tika would keep. */
 final class RtfText {
@@ -32,7 +33,8 @@ final class RtfText {
     EmbeddedFiles files = EmbeddedFiles.of(job);
     new RTFParser()
         .parse(
-            new ByteArrayInputStream(visible(new String(bytes, ISO_8859_1), job.out()).getBytes(ISO_8859_1)),
+            new ByteArrayInputStream(
+                visible(new String(bytes, ISO_8859_1), job.out()).getBytes(ISO_8859_1)),
             XhtmlBlocks.ofOfficeFile(job.out()),
             new Metadata(),
             files.context());

@@ -1,16 +1,17 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.staygone.spi.Problem;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
 
 /**
  * The OCR program, where it is installed.
@@ -41,7 +42,8 @@ record Tesseract(List<String> program, String languages) {
 
   /** Reads a picture at any rotation from standard input, and writes a table of its words. */
   List<String> command() {
-    return with(program, "stdin", "stdout", "-l", languages, "--psm", "1", "-c", "tessedit_create_tsv=1");
+    return with(
+        program, "stdin", "stdout", "-l", languages, "--psm", "1", "-c", "tessedit_create_tsv=1");
   }
 
   private static String languagesOf(List<String> program) {

@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+
 /** Measures one document's compressed parts by unpacking them, since a stated size can lie. */
 final class UnpackedSize {
   private long total;

@@ -2,21 +2,21 @@ package dev.staygone.content;
 
 import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import javax.xml.transform.dom.DOMSource;
-import java.util.Map;
-import org.w3c.dom.Node;
-import org.apache.tika.exception.TikaException;
-import java.util.stream.Stream;
-import org.apache.tika.utils.XMLReaderUtils;
-import java.util.Optional;
-import javax.xml.transform.stream.StreamResult;
-import java.util.regex.Pattern;
-import org.w3c.dom.Element;
-import javax.xml.transform.TransformerException;
-import java.util.regex.Matcher;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.xml.transform.TransformerException;
+import javax.xml.transform.dom.DOMSource;
+import javax.xml.transform.stream.StreamResult;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.utils.XMLReaderUtils;
+import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Element;
+import org.w3c.dom.Node;
 
 /**
  * Reduces a part of a {@code .docx} to what its reader sees, in markup that Tika reads well.
@@ -38,7 +38,7 @@ final class WordMarkup {
 
   private boolean droppedText;
 
-WordMarkup(@Nullable Element stylesPart) {
+  WordMarkup(@Nullable Element stylesPart) {
     if (stylesPart != null) {
       Xml.children(stylesPart).forEach(s -> styles.put(Xml.attribute(s, "styleId"), s));
     }
@@ -90,8 +90,9 @@ WordMarkup(@Nullable Element stylesPart) {
   private void simplifyChildren(Element parent, boolean inTable) {
     for (Element child : Xml.children(parent)) {
       if (isUnseen(child)) {
-        droppedText |= (Xml.is(child, "r") || Xml.is(child, "sdt")) && !Xml.descendants(child, "t").isEmpty();
-parent.removeChild(child);
+        droppedText |=
+            (Xml.is(child, "r") || Xml.is(child, "sdt")) && !Xml.descendants(child, "t").isEmpty();
+        parent.removeChild(child);
         continue;
       }
       simplifyChildren(child, inTable || Xml.is(child, "tbl"));
@@ -116,7 +117,8 @@ parent.removeChild(child);
       case "del", "moveFrom", "instrText", "sdtPr", "sdtEndPr", "pPrChange" -> true;
       // Each of these says the same as the first, for another version of Word.
       case "Choice", "Fallback" -> Xml.children(element.getParentNode()).indexOf(element) > 0;
-      case "sdt" -> Xml.child(element, "sdtPr", "showingPlcHdr").filter(WordMarkup::isOn).isPresent();
+      case "sdt" ->
+          Xml.child(element, "sdtPr", "showingPlcHdr").filter(WordMarkup::isOn).isPresent();
       case "tr" -> Xml.child(element, "trPr", "del").isPresent();
       case "r" -> isHidden(element);
       default -> false;

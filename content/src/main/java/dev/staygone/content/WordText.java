@@ -1,34 +1,36 @@
 package dev.staygone.content;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.TreeMap;
-import org.apache.tika.parser.microsoft.ooxml.OOXMLParser;
+import java.util.List;
 import java.util.Map;
-import org.apache.tika.parser.microsoft.OfficeParser;
-import org.apache.poi.openxml4j.exceptions.InvalidFormatException;
-import org.apache.tika.exception.TikaException;
-import org.apache.tika.parser.Parser;
-import org.apache.tika.io.TikaInputStream;
-import org.apache.poi.openxml4j.opc.OPCPackage;
-import org.apache.tika.parser.microsoft.OfficeParserConfig;
-import java.util.Set;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.poi.openxml4j.exceptions.InvalidFormatException;
+import org.apache.poi.openxml4j.opc.OPCPackage;
+import org.apache.poi.openxml4j.util.ZipFileZipEntrySource;
+import org.apache.poi.poifs.filesystem.DirectoryNode;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.io.TikaInputStream;
+import org.apache.tika.metadata.Metadata;
+import org.apache.tika.parser.ParseContext;
+import org.apache.tika.parser.Parser;
+import org.apache.tika.parser.microsoft.OfficeParser;
+import org.apache.tika.parser.microsoft.OfficeParserConfig;
+import org.apache.tika.parser.microsoft.ooxml.OOXMLParser;
+import org.apache.tika.parser.microsoft.ooxml.OPCPackageWrapper;
 import org.w3c.dom.Element;
 import org.xml.sax.SAXException;
-import org.apache.tika.parser.ParseContext;
-import org.apache.tika.metadata.Metadata;
-import org.apache.poi.poifs.filesystem.DirectoryNode;
-import org.apache.poi.openxml4j.util.ZipFileZipEntrySource;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.tika.parser.microsoft.ooxml.OPCPackageWrapper;
-import java.util.List;
 
 /** Reads Word's documents with Tika. They are opened in memory, or Tika would copy them to disk. */
 final class WordText {
-  private static final Set<String> TEXT_PARTS = Names.of("header footer footnotes endnotes comments");
+  private static final Set<String> TEXT_PARTS =
+      Names.of("header footer footnotes endnotes comments");
 
   private WordText() {}
 
@@ -51,7 +53,8 @@ final class WordText {
       job.out().markPartial();
     }
     OPCPackageWrapper container = open(parts, simplified);
-    for (Block block : new ParseJob(job.ocr()).run(tika -> parse(new OOXMLParser(), container, tika))) {
+    for (Block block :
+        new ParseJob(job.ocr()).run(tika -> parse(new OOXMLParser(), container, tika))) {
       Optional<String> inserted = WordMarkup.insertedPart(block);
       if (inserted.isPresent()) {
         String part = ZipParts.target(relations, inserted.get());
@@ -98,7 +101,7 @@ final class WordText {
     OfficeParserConfig config = new OfficeParserConfig();
     config.setIncludeDeletedContent(false);
     config.setIncludeMoveFromContent(false);
-    
+
     config.setConcatenatePhoneticRuns(false);
     config.setUseSAXDocxExtractor(true);
     ParseContext context = EmbeddedFiles.ignored();

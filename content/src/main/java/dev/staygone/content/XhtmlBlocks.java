@@ -1,4 +1,5 @@
 package dev.staygone.content;
+
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.xml.sax.Attributes;

@@ -1,19 +1,19 @@
 package dev.staygone.content;
 
 import java.io.IOException;
-import java.util.TreeMap;
-import org.apache.poi.hssf.usermodel.HSSFSheet;
-import org.apache.poi.ss.usermodel.SheetVisibility;
-import org.apache.poi.ss.usermodel.Row;
-import org.apache.poi.hssf.usermodel.HSSFShapeContainer;
 import java.util.SortedMap;
-import org.apache.poi.hssf.usermodel.HSSFWorkbook;
-import org.apache.poi.hssf.usermodel.HSSFTextbox;
-import org.apache.poi.ss.usermodel.Cell;
+import java.util.TreeMap;
 import org.apache.poi.hssf.record.NameRecord;
-import org.apache.poi.poifs.filesystem.DirectoryNode;
 import org.apache.poi.hssf.usermodel.HSSFShape;
+import org.apache.poi.hssf.usermodel.HSSFShapeContainer;
+import org.apache.poi.hssf.usermodel.HSSFSheet;
+import org.apache.poi.hssf.usermodel.HSSFTextbox;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
+import org.apache.poi.poifs.filesystem.DirectoryNode;
+import org.apache.poi.ss.usermodel.Cell;
 import org.apache.poi.ss.usermodel.CellType;
+import org.apache.poi.ss.usermodel.Row;
+import org.apache.poi.ss.usermodel.SheetVisibility;
 
 /** Reads the sheets of an {@code .xls}. Tika does not say what is hidden. */
 final class XlsText {
@@ -26,7 +26,9 @@ final class XlsText {
     for (int i = 0; i < workbook.getNumberOfSheets(); i++) {
       if (workbook.getSheetVisibility(i) == SheetVisibility.VISIBLE) {
         boolean filtered =
-            workbook.getInternalWorkbook().getSpecificBuiltinRecord(NameRecord.BUILTIN_FILTER_DB, i + 1)
+            workbook
+                    .getInternalWorkbook()
+                    .getSpecificBuiltinRecord(NameRecord.BUILTIN_FILTER_DB, i + 1)
                 != null;
         read(workbook.getSheetAt(i), filtered, values, out);
       }

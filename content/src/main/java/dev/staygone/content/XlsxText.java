@@ -1,29 +1,32 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Objects;
-import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.Map;
-import org.apache.tika.exception.TikaException;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Scanner;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.poi.ss.usermodel.BuiltinFormats;
+import org.apache.poi.ss.util.CellReference;
+import org.apache.tika.exception.TikaException;
 import org.w3c.dom.Element;
 import org.xml.sax.Attributes;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.xml.sax.SAXException;
-import org.apache.poi.ss.util.CellReference;
-import org.apache.poi.ss.usermodel.BuiltinFormats;
-import org.apache.commons.lang3.StringUtils;
-import java.util.regex.Matcher;
 import org.xml.sax.helpers.DefaultHandler;
-import java.util.List;
 
-/** Reads the sheets of an {@code .xlsx}. Tika rounds long numbers, and does not say what is hidden. */
+/**
+ * Reads the sheets of an {@code .xlsx}. Tika rounds long numbers, and does not say what is hidden.
+ */
 final class XlsxText {
   private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
@@ -64,7 +67,8 @@ final class XlsxText {
 
   private void readStyles(Element styles) {
     for (Element format : Xml.child(styles, "numFmts").map(Xml::children).orElse(List.of())) {
-      formats.put(Xml.number(format.getAttribute("numFmtId"), 0), format.getAttribute("formatCode"));
+      formats.put(
+          Xml.number(format.getAttribute("numFmtId"), 0), format.getAttribute("formatCode"));
     }
     for (Element style : Xml.child(styles, "cellXfs").map(Xml::children).orElse(List.of())) {
       formatOfStyle.add(Xml.number(style.getAttribute("numFmtId"), 0));
@@ -135,7 +139,8 @@ final class XlsxText {
           column =
               address == null
                   ? column + 1
-                  : CellReference.convertColStringToIndex(StringUtils.stripEnd(address, "0123456789"));
+                  : CellReference.convertColStringToIndex(
+                      StringUtils.stripEnd(address, "0123456789"));
           style = Xml.number(attributes.getValue("s"), 0);
           type = Objects.toString(attributes.getValue("t"), "n");
         }
@@ -188,7 +193,8 @@ final class XlsxText {
           .matcher(text)
           .replaceAll(
               code ->
-                  Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
+                  Matcher.quoteReplacement(
+                      Character.toString(Integer.parseInt(code.group(1), 16))));
     }
 
     private String show(String stored) {
@@ -198,7 +204,8 @@ final class XlsxText {
         case "b" -> Xml.isTrue(stored) ? "TRUE" : "FALSE";
         case "n" ->
             NumberUtils.isCreatable(stored) || NumberUtils.isParsable(stored)
-                ? values.show(stored, id, formats.getOrDefault(id, BuiltinFormats.getBuiltinFormat(id)))
+                ? values.show(
+                    stored, id, formats.getOrDefault(id, BuiltinFormats.getBuiltinFormat(id)))
                 : stored;
         default -> stored;
       };

@@ -3,19 +3,19 @@ package dev.staygone.content;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.apache.tika.parser.ParseContext;
-import org.w3c.dom.NodeList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.tika.utils.XMLReaderUtils;
-import org.w3c.dom.Element;
-import org.w3c.dom.Node;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.tika.exception.TikaException;
-import org.xml.sax.SAXException;
+import org.apache.tika.parser.ParseContext;
+import org.apache.tika.utils.XMLReaderUtils;
+import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Element;
 import org.w3c.dom.NamedNodeMap;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
+import org.xml.sax.SAXException;
 
 /**
  * Reads XML by local names, since each office format has several namespaces for the same elements.

@@ -1,7 +1,7 @@
 package dev.staygone.content;
 
-import java.util.TreeMap;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.w3c.dom.Element;
 
 /** Reads Excel 2003's XML, which many programs export under the name {@code .xls}. */

@@ -1,28 +1,29 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URLDecoder;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Map;
-import org.apache.tika.exception.TikaException;
-import org.apache.tika.utils.XMLReaderUtils;
-import java.io.Closeable;
-import java.util.zip.CheckedInputStream;
-import org.w3c.dom.Element;
+import java.util.Objects;
 import java.util.zip.CRC32;
-import org.xml.sax.SAXException;
-import org.xml.sax.ContentHandler;
-import org.apache.tika.parser.ParseContext;
+import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.io.FilenameUtils;
-import java.util.List;
-import java.net.URLDecoder;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.parser.ParseContext;
+import org.apache.tika.utils.XMLReaderUtils;
+import org.w3c.dom.Element;
+import org.xml.sax.ContentHandler;
+import org.xml.sax.SAXException;
 
 /** A document that is a zip, opened in memory and checked whole before any part is parsed. */
 final class ZipParts implements Closeable {
@@ -125,7 +126,8 @@ final class ZipParts implements Closeable {
 
   /** The name of the part that a relative address in another part means. */
   String resolve(String from, String address) {
-    String path = address.startsWith("/") ? address.substring(1) : FilenameUtils.getPath(from) + address;
+    String path =
+        address.startsWith("/") ? address.substring(1) : FilenameUtils.getPath(from) + address;
     String name = Objects.toString(FilenameUtils.normalizeNoEndSeparator(path, true), "");
     return has(name) || !name.matches("(?:[^%]|%\\p{XDigit}{2})*+")
         ? name

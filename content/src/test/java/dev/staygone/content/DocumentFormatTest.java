@@ -1,12 +1,12 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
 
 class DocumentFormatTest {
   @ParameterizedTest
@@ -41,8 +41,6 @@ class DocumentFormatTest {
     Outline.assertRefused("a." + extension, page, UnreadableReason.CORRUPT);
   }
 
-  
-
   @Test
   void pageGivesItsStructureAndNothingHidden() {
     String page =
@@ -56,7 +54,15 @@ class DocumentFormatTest {
         """;
 
     assertThat(Outline.of("a.html", page))
-        .containsExactly("title: Prices", "## Fruit", "second tab", "header: Name | Size | Price",
-            "row: Fig |  | 3", "row: Kiwi |  | 4", "### Layout", "side", "row: Owner | sales");
+        .containsExactly(
+            "title: Prices",
+            "## Fruit",
+            "second tab",
+            "header: Name | Size | Price",
+            "row: Fig |  | 3",
+            "row: Kiwi |  | 4",
+            "### Layout",
+            "side",
+            "row: Owner | sales");
   }
 }

@@ -1,15 +1,16 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Collections;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.poi.poifs.filesystem.DirectoryEntry;
 import org.apache.poi.poifs.filesystem.POIFSFileSystem;
+import org.junit.jupiter.api.Test;
 
 class MailTextTest {
   private static final String ENVELOPE = "From: sales@example.com\nSubject: Offer\n";
@@ -42,9 +43,15 @@ class MailTextTest {
                 "Content-Type: message/rfc822\n\n" + ENVELOPE + "\nforwarded");
 
     assertThat(Outline.of("a.eml", mail))
-        .containsExactly("title: Büro plan",
+        .containsExactly(
+            "title: Büro plan",
             "From: Büro <a@example.com>\nTo: b@example.com\nDate: Mon, 2 Mar 2026 10:00:00 +0000",
-            "мир at noon", "# pläne.pdf", "floor plan", "# Offer", "From: sales@example.com", "forwarded");
+            "мир at noon",
+            "# pläne.pdf",
+            "floor plan",
+            "# Offer",
+            "From: sales@example.com",
+            "forwarded");
   }
 
   @Test
@@ -60,20 +67,26 @@ class MailTextTest {
                 attachment("=c.txt", "last".getBytes(UTF_8)));
 
     assertThat(Outline.of("a.eml", mail))
-        .endsWith("Hello",
+        .endsWith(
+            "Hello",
             "[Attachment a.pdf was not read. The document is encrypted.]",
             "[Attachment b.txt was not read. " + UnreadableReason.SECRET.message() + "]",
             "[Attachment .env was not read. " + UnreadableReason.SECRET.message() + "]",
-            "# c.txt", "last");
+            "# c.txt",
+            "last");
   }
 
   @Test
   void mailboxHasASectionForEachMessage() {
     String separator = "From a@example.com Mon Mar  2 10:00:00 2026\n";
     String box =
-        separator + "Subject: One\n\n>From here\nFrom there\n\n" + separator + "Subject: Two\n\nbye\n";
+        separator
+            + "Subject: One\n\n>From here\nFrom there\n\n"
+            + separator
+            + "Subject: Two\n\nbye\n";
 
-    assertThat(Outline.of("a.mbox", box)).containsExactly("# One", "From here\nFrom there", "# Two", "bye");
+    assertThat(Outline.of("a.mbox", box))
+        .containsExactly("# One", "From here\nFrom there", "# Two", "bye");
   }
 
   @Test

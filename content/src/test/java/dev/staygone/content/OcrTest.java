@@ -1,26 +1,27 @@
 package dev.staygone.content;
 
-import dev.staygone.spi.Body;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import javax.imageio.ImageIO;
-import org.apache.pdfbox.pdmodel.PDPageContentStream;
-import java.util.List;
-import org.apache.pdfbox.Loader;
-import org.apache.pdfbox.rendering.PDFRenderer;
-import org.apache.pdfbox.pdmodel.PDPage;
-import org.apache.pdfbox.pdmodel.graphics.image.LosslessFactory;
+
+import dev.staygone.spi.Body;
 import java.awt.image.BufferedImage;
-import org.apache.pdfbox.rendering.ImageType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import javax.imageio.ImageIO;
+import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.pdmodel.PDPage;
+import org.apache.pdfbox.pdmodel.PDPageContentStream;
+import org.apache.pdfbox.pdmodel.graphics.image.LosslessFactory;
+import org.apache.pdfbox.rendering.ImageType;
+import org.apache.pdfbox.rendering.PDFRenderer;
 import org.junit.jupiter.api.Assumptions;
-import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class OcrTest {
@@ -30,12 +31,15 @@ class OcrTest {
 
   private static BufferedImage picture() throws Exception {
     try (PDDocument document = Loader.loadPDF(Documents.pdf(SENTENCE))) {
-      return new PDFRenderer(document).renderImage(0, 3, ImageType.GRAY).getSubimage(0, 200, 1000, 150);
+      return new PDFRenderer(document)
+          .renderImage(0, 3, ImageType.GRAY)
+          .getSubimage(0, 200, 1000, 150);
     }
   }
 
   private static Body.Document png() throws Exception {
-    return new Body.Document("a.png", Documents.written(out -> ImageIO.write(picture(), "png", out)));
+    return new Body.Document(
+        "a.png", Documents.written(out -> ImageIO.write(picture(), "png", out)));
   }
 
   /** The last page is a scan. */
@@ -46,7 +50,8 @@ class OcrTest {
             document -> {
               PDPage last = document.getPage(pages.length - 1);
               try (PDPageContentStream content = new PDPageContentStream(document, last)) {
-                content.drawImage(LosslessFactory.createFromImage(document, picture()), 50, 600, 333, 50);
+                content.drawImage(
+                    LosslessFactory.createFromImage(document, picture()), 50, 600, 333, 50);
               }
             },
             pages));
@@ -69,7 +74,8 @@ class OcrTest {
 
   @Test
   void withoutTesseractAScanHasNoTextOrSaysWhatIsMissing() throws Exception {
-    assertThat(new ParserPool(ParserProcess.Launch.STANDARD, folder.toString()).abilities()).isEmpty();
+    assertThat(new ParserPool(ParserProcess.Launch.STANDARD, folder.toString()).abilities())
+        .isEmpty();
     assertThat(Outline.of("a.png", png().bytes())).isEmpty();
     assertThat(Outline.of("a.pdf", scan("").bytes())).isEmpty();
     assertThat(Outline.of("a.pdf", scan("typed", "").bytes()))
@@ -90,7 +96,8 @@ class OcrTest {
             echo $$ >%s
             kill -KILL $PPID
             exec /bin/sleep 100
-            """.formatted(pid));
+            """
+                .formatted(pid));
     assertThat(program.toFile().setExecutable(true)).isTrue();
     ParserPool pool = new ParserPool(ParserProcess.Launch.STANDARD, folder.toString());
     Body.Document png = png();
@@ -98,7 +105,9 @@ class OcrTest {
     assertThatThrownBy(() -> read(pool, png)).hasMessage(UnreadableReason.CRASHED.message());
 
     // One that has ended has no command, even if nobody has collected its exit status yet.
-    assertThat(ProcessHandle.of(Long.parseLong(Files.readString(pid).strip())).flatMap(p -> p.info().command()))
+    assertThat(
+            ProcessHandle.of(Long.parseLong(Files.readString(pid).strip()))
+                .flatMap(p -> p.info().command()))
         .isEmpty();
   }
 }

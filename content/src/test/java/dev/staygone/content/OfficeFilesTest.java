@@ -1,32 +1,34 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.poi.hslf.usermodel.HSLFSlideShow;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
+import org.apache.poi.sl.usermodel.Slide;
+import org.apache.poi.sl.usermodel.SlideShow;
+import org.apache.poi.ss.usermodel.CellStyle;
+import org.apache.poi.ss.usermodel.Row;
+import org.apache.poi.ss.usermodel.Sheet;
+import org.apache.poi.ss.usermodel.Workbook;
+import org.apache.poi.xslf.usermodel.XMLSlideShow;
+import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import org.apache.poi.ss.usermodel.Row;
-import org.apache.poi.ss.usermodel.CellStyle;
-import java.util.stream.Stream;
-import org.apache.poi.sl.usermodel.SlideShow;
-import org.apache.poi.hslf.usermodel.HSLFSlideShow;
-import org.apache.poi.xssf.usermodel.XSSFWorkbook;
-import org.apache.poi.sl.usermodel.Slide;
-import org.apache.poi.ss.usermodel.Workbook;
-import org.apache.poi.ss.usermodel.Sheet;
-import org.apache.poi.hssf.usermodel.HSSFWorkbook;
-import org.apache.poi.xslf.usermodel.XMLSlideShow;
 
 class OfficeFilesTest {
   private static final String LINKS =
       "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
   private static final String WORD =
-      " xmlns:w='http://schemas.openxmlformats.org/wordprocessingml/2006/main' xmlns:r='" + LINKS
+      " xmlns:w='http://schemas.openxmlformats.org/wordprocessingml/2006/main' xmlns:r='"
+          + LINKS
           + "' xmlns:mc='http://schemas.openxmlformats.org/markup-compatibility/2006'>";
 
   /** Each is "type=target", and its type is its ID too. */
@@ -57,46 +59,92 @@ class OfficeFilesTest {
         <Override PartName='/word/document.xml'
          ContentType='application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml'/>
         </Types>""",
-        "_rels/.rels", relations("officeDocument=word/document.xml"),
+        "_rels/.rels",
+        relations("officeDocument=word/document.xml"),
         "word/_rels/document.xml.rels",
-        relations("aFChunk=part.html", "package=object.pdf", "footnotes=footnotes.xml",
-            "endnotes=endnotes.xml", "glossaryDocument=glossary.xml", "numbering=numbering.xml"),
-        "word/part.html", "<h2>Inserted</h2>",
-        "word/object.pdf", Documents.pdf("embedded"),
+        relations(
+            "aFChunk=part.html",
+            "package=object.pdf",
+            "footnotes=footnotes.xml",
+            "endnotes=endnotes.xml",
+            "glossaryDocument=glossary.xml",
+            "numbering=numbering.xml"),
+        "word/part.html",
+        "<h2>Inserted</h2>",
+        "word/object.pdf",
+        Documents.pdf("embedded"),
         "word/numbering.xml",
-        "<w:numbering" + WORD + "<w:abstractNum w:abstractNumId='0'><w:lvl w:ilvl='0'><w:start w:val='7'/>"
+        "<w:numbering"
+            + WORD
+            + "<w:abstractNum w:abstractNumId='0'><w:lvl w:ilvl='0'><w:start w:val='7'/>"
             + "<w:numFmt w:val='decimal'/><w:lvlText w:val='%1.'/></w:lvl></w:abstractNum>"
             + "<w:num w:numId='1'><w:abstractNumId w:val='0'/></w:num></w:numbering>",
-        "word/glossary.xml", "<w:glossaryDocument" + WORD + "<w:p>" + run("prompt") + "</w:p></w:glossaryDocument>",
+        "word/glossary.xml",
+        "<w:glossaryDocument" + WORD + "<w:p>" + run("prompt") + "</w:p></w:glossaryDocument>",
         "word/footnotes.xml",
-        "<w:footnotes" + WORD + "<w:footnote w:id='2'><w:p>" + run("footnote") + "</w:p></w:footnote></w:footnotes>",
+        "<w:footnotes"
+            + WORD
+            + "<w:footnote w:id='2'><w:p>"
+            + run("footnote")
+            + "</w:p></w:footnote></w:footnotes>",
         "word/endnotes.xml",
-        "<w:endnotes" + WORD + "<w:endnote w:id='2'><w:p>" + run("endnote") + "</w:p></w:endnote></w:endnotes>",
-        "word/document.xml", prolog + "<w:document" + WORD + "<w:body>" + body + "</w:body></w:document>");
+        "<w:endnotes"
+            + WORD
+            + "<w:endnote w:id='2'><w:p>"
+            + run("endnote")
+            + "</w:p></w:endnote></w:endnotes>",
+        "word/document.xml",
+        prolog + "<w:document" + WORD + "<w:body>" + body + "</w:body></w:document>");
   }
 
   @Test
   void wordGivesWhatItsReaderSeesOnce() throws Exception {
     String box = "<w:txbxContent><w:p>" + run("boxed") + "</w:p></w:txbxContent>";
     String body =
-        "<w:p><w:pPr><w:pStyle w:val='Title'/></w:pPr>" + run("Terms") + "</w:p>"
-            + "<w:sdt><w:sdtContent><w:p><w:pPr><w:outlineLvl w:val='1'/></w:pPr>" + run("Scope") + "</w:p></w:sdtContent></w:sdt>"
-            + "<w:p>" + run("war") + "<w:r><mc:AlternateContent><mc:Choice>" + box + "</mc:Choice><mc:Fallback>" + box
-            + "</mc:Fallback></mc:AlternateContent><w:softHyphen/></w:r>" + run("ranty")
+        "<w:p><w:pPr><w:pStyle w:val='Title'/></w:pPr>"
+            + run("Terms")
+            + "</w:p>"
+            + "<w:sdt><w:sdtContent><w:p><w:pPr><w:outlineLvl w:val='1'/></w:pPr>"
+            + run("Scope")
+            + "</w:p></w:sdtContent></w:sdt>"
+            + "<w:p>"
+            + run("war")
+            + "<w:r><mc:AlternateContent><mc:Choice>"
+            + box
+            + "</mc:Choice><mc:Fallback>"
+            + box
+            + "</mc:Fallback></mc:AlternateContent><w:softHyphen/></w:r>"
+            + run("ranty")
             + "<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>"
-            + "<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>" + run("Click here") + "</w:sdtContent></w:sdt></w:p>"
+            + "<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>"
+            + run("Click here")
+            + "</w:sdtContent></w:sdt></w:p>"
             + "<w:altChunk r:id='aFChunk'/>"
             + "<w:p><w:pPr><w:numPr><w:ilvl w:val='0'/><w:numId w:val='1'/></w:numPr></w:pPr>"
             + "<w:r><w:t>e</w:t><w:noBreakHyphen/><w:t>mail</w:t><w:tab/></w:r>"
             + "<w:r><w:fldChar w:fldCharType='begin'><w:ffData><w:ddList><w:result w:val='1'/>"
             + "<w:listEntry w:val='daily'/><w:listEntry w:val='weekly'/></w:ddList></w:ffData></w:fldChar></w:r>"
             + "<w:r><w:instrText>FORMDROPDOWN</w:instrText></w:r><w:r><w:fldChar w:fldCharType='end'/></w:r></w:p>"
-            + "<w:p>" + run("see") + "<w:r><w:footnoteReference w:id='2'/></w:r>" + run(" also") + "<w:r><w:endnoteReference w:id='2'/></w:r>"
+            + "<w:p>"
+            + run("see")
+            + "<w:r><w:footnoteReference w:id='2'/></w:r>"
+            + run(" also")
+            + "<w:r><w:endnoteReference w:id='2'/></w:r>"
             + "<w:r><w:object><w:objectEmbed r:id='package'/></w:object></w:r></w:p>";
 
     assertThat(Outline.of("a.pdf", docx("", body)))
-        .containsExactly("title: Terms", "# Terms", "## Scope", "warranty", "boxed", "## Inserted",
-            "7. e-mail weekly", "see also", "footnote", "endnote", "embedded");
+        .containsExactly(
+            "title: Terms",
+            "# Terms",
+            "## Scope",
+            "warranty",
+            "boxed",
+            "## Inserted",
+            "7. e-mail weekly",
+            "see also",
+            "footnote",
+            "endnote",
+            "embedded");
     assertThat(Outline.isPartial("a.docx", docx("", body))).isTrue();
     assertThat(Outline.isPartial("a.docx", docx("", "<w:p>" + run("all") + "</w:p>"))).isFalse();
   }
@@ -107,10 +155,14 @@ class OfficeFilesTest {
     String prolog = "<!DOCTYPE a [<!ENTITY e SYSTEM '" + outside.toUri() + "'>]>";
     byte[] sheet =
         Outline.zipOf(
-            "_rels/.rels", relations("officeDocument=book.xml"),
-            "book.xml", "<workbook xmlns:r='" + LINKS + "'><sheet name='S' r:id='worksheet'/></workbook>",
-            "_rels/book.xml.rels", relations("worksheet=sheet.xml"),
-            "sheet.xml", prolog + "<worksheet><row><c t='str'><v>inside&e;</v></c></row></worksheet>");
+            "_rels/.rels",
+            relations("officeDocument=book.xml"),
+            "book.xml",
+            "<workbook xmlns:r='" + LINKS + "'><sheet name='S' r:id='worksheet'/></workbook>",
+            "_rels/book.xml.rels",
+            relations("worksheet=sheet.xml"),
+            "sheet.xml",
+            prolog + "<worksheet><row><c t='str'><v>inside&e;</v></c></row></worksheet>");
 
     assertThat(Outline.of("a.docx", docx(prolog, "<w:p>" + run("inside&e;") + "</w:p>")))
         .contains("inside");
@@ -145,8 +197,12 @@ class OfficeFilesTest {
       book.setSheetHidden(2, true);
 
       assertThat(Outline.of("a", Documents.written(book::write)))
-          .containsExactly("# Orders", "Report", "header: ID |  | Note | Due | Share",
-              "row: 4006381333931 |  |  | 2026-03-02 | 25%", "row: folded");
+          .containsExactly(
+              "# Orders",
+              "Report",
+              "header: ID |  | Note | Due | Share",
+              "row: 4006381333931 |  |  | 2026-03-02 | 25%",
+              "row: folded");
       assertThat(Outline.isPartial("a", Documents.written(book::write))).isTrue();
     }
   }
@@ -161,15 +217,20 @@ class OfficeFilesTest {
   void filteredRowsAndLongNumbersAreKept() throws Exception {
     byte[] sheet =
         Outline.zipOf(
-            "_rels/.rels", relations("officeDocument=book.xml"),
-            "book.xml", "<workbook xmlns:r='" + LINKS + "'><sheet name='S' r:id='worksheet'/></workbook>",
-            "_rels/book.xml.rels", relations("worksheet=/sheet.xml"),
+            "_rels/.rels",
+            relations("officeDocument=book.xml"),
+            "book.xml",
+            "<workbook xmlns:r='" + LINKS + "'><sheet name='S' r:id='worksheet'/></workbook>",
+            "_rels/book.xml.rels",
+            relations("worksheet=/sheet.xml"),
             "sheet.xml",
             "<worksheet><row hidden='1'><c><v>12345678901234567891</v></c><c><v>0.30000000000000004</v></c></row>"
                 + "<autoFilter><filterColumn colId='0'/></autoFilter></worksheet>");
 
-    assertThat(Outline.of("a.xlsx", sheet)).containsExactly("# S", "header: 12345678901234567891 | 0.3");
-    Outline.assertRefused("a.xlsx", Arrays.copyOf(sheet, sheet.length / 2), UnreadableReason.CORRUPT);
+    assertThat(Outline.of("a.xlsx", sheet))
+        .containsExactly("# S", "header: 12345678901234567891 | 0.3");
+    Outline.assertRefused(
+        "a.xlsx", Arrays.copyOf(sheet, sheet.length / 2), UnreadableReason.CORRUPT);
   }
 
   @Test
@@ -205,11 +266,15 @@ class OfficeFilesTest {
   private static byte[] openDocument(String body) throws Exception {
     String prefixes =
         Stream.of("office", "text", "table", "draw", "style", "presentation")
-            .map(name -> " xmlns:%s='urn:oasis:names:tc:opendocument:xmlns:%1$s:1.0'".formatted(name))
+            .map(
+                name ->
+                    " xmlns:%s='urn:oasis:names:tc:opendocument:xmlns:%1$s:1.0'".formatted(name))
             .collect(Collectors.joining());
     return Outline.zipOf(
         "content.xml",
-        "<office:document-content" + prefixes + "><office:automatic-styles><style:style style:name='off'>"
+        "<office:document-content"
+            + prefixes
+            + "><office:automatic-styles><style:style style:name='off'>"
             + "<style:properties text:display='none'/></style:style></office:automatic-styles>"
             + ("<office:body>" + body + "</office:body></office:document-content>"));
   }
@@ -237,9 +302,12 @@ class OfficeFilesTest {
         <draw:frame presentation:class='title'><draw:text-box><text:p>Plan</text:p></draw:text-box></draw:frame>
         <presentation:notes><text:p>say this</text:p></presentation:notes></draw:page></office:presentation>""";
 
-    assertThat(Outline.of("a.odt", openDocument(text))).containsExactly("## Leave", "Ask first.", "note");
-    assertThat(Outline.of("a.ods", openDocument(sheet))).containsExactly("# Stock", "header: a | a | 4006381333931");
-    assertThat(Outline.of("a.odp", openDocument(slides))).containsExactly("p2 # Plan", "p2 say this");
+    assertThat(Outline.of("a.odt", openDocument(text)))
+        .containsExactly("## Leave", "Ask first.", "note");
+    assertThat(Outline.of("a.ods", openDocument(sheet)))
+        .containsExactly("# Stock", "header: a | a | 4006381333931");
+    assertThat(Outline.of("a.odp", openDocument(slides)))
+        .containsExactly("p2 # Plan", "p2 say this");
     Outline.assertRefused(
         "a.odt",
         Outline.zipOf("content.xml", "?", "META-INF/manifest.xml", "<m><encryption-data/></m>"),
@@ -259,18 +327,23 @@ class OfficeFilesTest {
 
   private static byte[] book(String locked) throws Exception {
     return Outline.zipOf(
-        "META-INF/container.xml", "<container><rootfiles><rootfile full-path='b/i.opf'/></rootfiles></container>",
-        "META-INF/encryption.xml", "<encryption><CipherReference URI='" + locked + "'/></encryption>",
+        "META-INF/container.xml",
+        "<container><rootfiles><rootfile full-path='b/i.opf'/></rootfiles></container>",
+        "META-INF/encryption.xml",
+        "<encryption><CipherReference URI='" + locked + "'/></encryption>",
         "b/i.opf",
         "<package><title>Guide</title><item id='a' href='a%20b.xhtml'/><item id='z' href='z.xhtml'/>"
             + "<itemref idref='z'/><itemref idref='a'/></package>",
-        "b/a b.xhtml", "<html><head><title/></head><body><p>second</p></body></html>",
-        "b/z.xhtml", "<html><head><title>z</title></head><body><h1>First</h1></body></html>");
+        "b/a b.xhtml",
+        "<html><head><title/></head><body><p>second</p></body></html>",
+        "b/z.xhtml",
+        "<html><head><title>z</title></head><body><h1>First</h1></body></html>");
   }
 
   @Test
   void bookIsReadInOrderUnlessItsTextIsEncrypted() throws Exception {
-    assertThat(Outline.of("a.epub", book("font.otf"))).containsExactly("title: Guide", "# First", "second");
+    assertThat(Outline.of("a.epub", book("font.otf")))
+        .containsExactly("title: Guide", "# First", "second");
     Outline.assertRefused("a.epub", book("b/z.xhtml"), UnreadableReason.ENCRYPTED);
   }
 

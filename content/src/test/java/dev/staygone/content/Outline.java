@@ -1,9 +1,10 @@
 package dev.staygone.content;
 
-import java.util.zip.ZipEntry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.List;
+import java.util.zip.ZipEntry;
 
 /** Parses a document within the test's own process, and writes each block as a line. */
 final class Outline {
@@ -18,8 +19,11 @@ final class Outline {
   }
 
   static List<String> of(List<Block> blocks) {
-    return blocks.stream().filter(block -> block.kind() != Block.Kind.PARTIAL)
-        .map(block -> (block.page() > 0 ? "p" + block.page() + " " : "") + mark(block) + block.text())
+    return blocks.stream()
+        .filter(block -> block.kind() != Block.Kind.PARTIAL)
+        .map(
+            block ->
+                (block.page() > 0 ? "p" + block.page() + " " : "") + mark(block) + block.text())
         .toList();
   }
 
@@ -38,7 +42,8 @@ final class Outline {
         zip -> {
           for (int i = 0; i < parts.length; i += 2) {
             zip.putNextEntry(new ZipEntry((String) parts[i]));
-            zip.write(parts[i + 1] instanceof String text ? text.getBytes(UTF_8) : (byte[]) parts[i + 1]);
+            zip.write(
+                parts[i + 1] instanceof String text ? text.getBytes(UTF_8) : (byte[]) parts[i + 1]);
           }
         });
   }

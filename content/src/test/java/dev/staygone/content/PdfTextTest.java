@@ -1,25 +1,26 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
+import java.util.List;
+import java.util.Map;
+import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.pdmodel.PDDocumentNameDictionary;
+import org.apache.pdfbox.pdmodel.PDEmbeddedFilesNameTreeNode;
+import org.apache.pdfbox.pdmodel.PDPageContentStream;
+import org.apache.pdfbox.pdmodel.common.filespecification.PDComplexFileSpecification;
+import org.apache.pdfbox.pdmodel.common.filespecification.PDEmbeddedFile;
 import org.apache.pdfbox.pdmodel.font.PDType1Font;
 import org.apache.pdfbox.pdmodel.font.Standard14Fonts.FontName;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotation;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationWidget;
+import org.apache.pdfbox.util.Matrix;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.apache.pdfbox.pdmodel.PDPageContentStream;
-import java.util.List;
-import org.apache.pdfbox.cos.COSName;
-import java.util.Map;
-import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationWidget;
-import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotation;
-import org.apache.pdfbox.pdmodel.PDEmbeddedFilesNameTreeNode;
-import org.apache.pdfbox.pdmodel.common.filespecification.PDComplexFileSpecification;
-import org.apache.pdfbox.util.Matrix;
-import org.apache.pdfbox.pdmodel.PDDocumentNameDictionary;
-import org.apache.pdfbox.pdmodel.common.filespecification.PDEmbeddedFile;
 
 class PdfTextTest {
   @ParameterizedTest
@@ -54,7 +55,8 @@ class PdfTextTest {
     byte[] pdf =
         Documents.pdf(
             document -> {
-              try (PDPageContentStream content = new PDPageContentStream(document, document.getPage(0))) {
+              try (PDPageContentStream content =
+                  new PDPageContentStream(document, document.getPage(0))) {
                 content.beginText();
                 content.setFont(new PDType1Font(FontName.HELVETICA), 12);
                 content.setTextMatrix(Matrix.getRotateInstance(Math.toRadians(degrees), 300, 300));
@@ -71,7 +73,10 @@ class PdfTextTest {
   void formGivesItsValuesButNoPassword() throws Exception {
     byte[] pdf =
         Documents.pdf(
-            document -> document.getPage(0).setAnnotations(List.of(field("City", 0), field("PIN", 1 << 13))),
+            document ->
+                document
+                    .getPage(0)
+                    .setAnnotations(List.of(field("City", 0), field("PIN", 1 << 13))),
             "Form");
 
     assertThat(Outline.of("a.pdf", pdf)).containsExactly("p1 Form", "p1 City: Turin");

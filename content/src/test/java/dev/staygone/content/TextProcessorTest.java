@@ -7,7 +7,6 @@ import static dev.staygone.content.Documents.docxWithParts;
 import static dev.staygone.content.Documents.encrypted;
 import static dev.staygone.content.Documents.pdf;
 import static dev.staygone.content.Documents.pdfWithPassword;
-import static dev.staygone.content.Documents.written;
 import static dev.staygone.content.Documents.zip;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,7 +25,6 @@ import java.util.zip.ZipEntry;
 import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.cos.COSStream;
 import org.apache.poi.wp.usermodel.HeaderFooterType;
-import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 import org.apache.poi.xwpf.usermodel.XWPFDocument;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -253,7 +251,6 @@ class TextProcessorTest {
     assertRefused("a.txt", new byte[4096], UnreadableReason.UNSUPPORTED);
     assertRefused(
         "a.zip", zip(zip -> zip.putNextEntry(new ZipEntry("a.txt"))), UnreadableReason.UNSUPPORTED);
-    
   }
 
   @Test

@@ -51,7 +51,12 @@ public interface ContentProcessor {
    * @param title the document's own, or empty
    * @param partial whether another extractor may find sentences that these chunks lack
    */
-  record Chunks(List<String> chunks, List<ChunkPlace> places, List<Integer> repeats, String title, boolean partial)
+  record Chunks(
+      List<String> chunks,
+      List<ChunkPlace> places,
+      List<Integer> repeats,
+      String title,
+      boolean partial)
       implements Result {
     public Chunks {
       if (!places.isEmpty() && places.stream().allMatch(ChunkPlace.NONE::equals)) {
@@ -62,7 +67,8 @@ public interface ContentProcessor {
       }
     }
 
-    public Chunks(List<String> chunks, List<ChunkPlace> places, List<Integer> repeats, String title) {
+    public Chunks(
+        List<String> chunks, List<ChunkPlace> places, List<Integer> repeats, String title) {
       this(chunks, places, repeats, title, false);
     }
 
@@ -80,8 +86,8 @@ public interface ContentProcessor {
     }
 
     /**
-     * For the cache: the title, whether it is partial, and then each chunk's text, repeat, page, number of headings and
-     * headings.
+     * For the cache: the title, whether it is partial, and then each chunk's text, repeat, page,
+     * number of headings and headings.
      */
     public List<String> flattened() {
       List<String> texts = new ArrayList<>(List.of(title, Boolean.toString(partial)));

@@ -220,8 +220,9 @@ public final class RecordText {
     }
     emptied = !asciiOnly && text.replace('\ufeff', ' ').isBlank();
     // A mail or a web archive may have any name.
-    boolean mime = MIME_HEADER.matcher(text).region(0, Math.min(text.length(), 1 << 15)).find()
-        && HEADER_START.matcher(text).lookingAt();
+    boolean mime =
+        MIME_HEADER.matcher(text).region(0, Math.min(text.length(), 1 << 15)).find()
+            && HEADER_START.matcher(text).lookingAt();
     comparison =
         switch (mime ? "eml" : extension) {
           case "csv", "tsv" -> new CsvComparison(text, margins);

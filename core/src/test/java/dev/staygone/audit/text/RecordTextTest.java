@@ -229,7 +229,8 @@ class RecordTextTest {
     RecordText slides =
         RecordText.of(
             new Body.Document("a.pptx", new byte[9]),
-            body -> new ContentProcessor.Chunks(List.of(EXTRACTED), List.of(), List.of(), "", true));
+            body ->
+                new ContentProcessor.Chunks(List.of(EXTRACTED), List.of(), List.of(), "", true));
     String withHiddenSlide =
         "closes at five on weekdays. The side door has the code 4711. Visitors must sign the register";
 
@@ -241,7 +242,10 @@ class RecordTextTest {
 
   @Test
   void mailUnderAnotherNameIsNeverStale() {
-    expect(Match.UNSURE, file("a.txt", "MIME-Version: 1.0\n\nQSBkZWNvZGVkIGxpbmUu"), "A decoded line.");
+    expect(
+        Match.UNSURE,
+        file("a.txt", "MIME-Version: 1.0\n\nQSBkZWNvZGVkIGxpbmUu"),
+        "A decoded line.");
   }
 
   @Test
