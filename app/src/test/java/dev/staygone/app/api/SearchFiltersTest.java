@@ -89,9 +89,15 @@ class SearchFiltersTest {
 
   @Test
   void neitherAFilterNorAScoreSaysWhatAHiddenRecordHas() {
-    JsonNode withHiddenWord = api.json(200, "app", SEARCH, "{'q':'IT-220 takeover'}");
-    assertThat(withHiddenWord.get("hits")).hasSize(1);
-    assertThat(withHiddenWord).isEqualTo(api.json(200, "app", SEARCH, "{'q':'IT-220 zeppelin'}"));
+    // So many words that the index must leave some out.
+    String many = IntStream.range(0, 100).mapToObj(n -> "w" + n).collect(Collectors.joining(" "));
+    home.push(0, "job", "{'id':'many','generation':1,'text':'" + many + "'}");
+    for (String rest : List.of("IT-220", many)) {
+      JsonNode withHiddenWord = api.json(200, "app", SEARCH, "{'q':'takeover " + rest + "'}");
+      assertThat(withHiddenWord.get("hits")).hasSize(1);
+      assertThat(withHiddenWord)
+          .isEqualTo(api.json(200, "app", SEARCH, "{'q':'zeppelin " + rest + "'}"));
+    }
     assertThat(api.json(200, "app", SEARCH, "{'q':'travel','where':{'dept':'board'}}"))
         .isEqualTo(api.json(200, "app", SEARCH, "{'q':'travel','where':{'dept':'nowhere'}}"))
         .isEqualTo(api.json(200, "app", SEARCH, "{'q':'travel','where':{'nothing':'board'}}"));

@@ -3,10 +3,13 @@ package dev.staygone.sinks.lucene;
 import dev.staygone.sinks.lucene.QueryParser.Identifier;
 import dev.staygone.sinks.lucene.QueryParser.Word;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.Term;
@@ -15,10 +18,12 @@ import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.FieldExistsQuery;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.PhraseQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.SynonymQuery;
 import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.search.TopScoreDocCollectorManager;
 import org.apache.lucene.search.similarities.BM25Similarity;
 import org.apache.lucene.search.similarities.Similarity;
 
@@ -55,7 +60,9 @@ final class KeywordQuery {
 
   private final float identifierScore;
 
-  KeywordQuery(QueryParser.Parsed query, IndexReader reader) throws IOException {
+  /** Takes the rows that the search may return, or nothing for all. */
+  KeywordQuery(QueryParser.Parsed query, IndexReader reader, Optional<Query> passing)
+      throws IOException {
     this.query = query;
     Map<Word, Float> known = new LinkedHashMap<>();
     int rows = reader.getDocCount(LuceneRows.TEXT);
@@ -66,6 +73,10 @@ final class KeywordQuery {
       if (with > 0) {
         known.put(word, weightOf(with, rows));
       }
+    }
+    if (known.size() > MAX_WORDS) {
+      // Otherwise a word of a hidden record could displace another, and so show in a score.
+      known.keySet().retainAll(wordsIn(passing, known.keySet(), reader));
     }
     keepRarest(known, false, MAX_WORDS);
     keepRarest(known, true, MAX_STOP_WORDS);
@@ -105,6 +116,27 @@ final class KeywordQuery {
   /** Whether a chunk with this score holds an identifier of the query. */
   boolean isExact(float score) {
     return score >= identifierScore;
+  }
+
+  private static Set<Word> wordsIn(Optional<Query> rows, Set<Word> words, IndexReader reader)
+      throws IOException {
+    IndexSearcher searcher = new IndexSearcher(reader);
+    searcher.setQueryCache(null);
+    Set<Word> found = new HashSet<>();
+    for (Word word : words) {
+      BooleanQuery.Builder any = new BooleanQuery.Builder().setMinimumNumberShouldMatch(1);
+      addWord(any, LuceneRows.TEXT, word, 1);
+      addWord(any, LuceneRows.TITLE, word, 1);
+      rows.ifPresent(only -> any.add(only, Occur.FILTER));
+      if (searcher.search(
+                  new ConstantScoreQuery(any.build()), new TopScoreDocCollectorManager(1, 1))
+              .scoreDocs
+              .length
+          > 0) {
+        found.add(word);
+      }
+    }
+    return found;
   }
 
   private void keepRarest(Map<Word, Float> known, boolean stop, int limit) {

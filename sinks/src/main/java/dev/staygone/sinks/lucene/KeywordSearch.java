@@ -1,7 +1,6 @@
 package dev.staygone.sinks.lucene;
 
 import dev.staygone.spi.Hash;
-import dev.staygone.spi.SearchFilter;
 import dev.staygone.spi.Sink.Match;
 import dev.staygone.spi.Sink.Passage;
 import java.io.IOException;
@@ -56,17 +55,21 @@ final class KeywordSearch {
   private final LuceneSearch rows;
   private final KeywordQuery query;
 
-  KeywordSearch(IndexReader reader, QueryParser.Parsed query) throws IOException {
+  /** The rows that the search may return, or nothing for all. */
+  private final Optional<Query> passing;
+
+  KeywordSearch(IndexReader reader, QueryParser.Parsed query, Optional<Query> passing)
+      throws IOException {
+    this.passing = passing;
     this.reader = reader;
     this.rows = new LuceneSearch(reader);
-    this.query = new KeywordQuery(query, reader);
+    this.query = new KeywordQuery(query, reader, passing);
     this.searcher = new IndexSearcher(reader);
     searcher.setQueryCache(null);
     searcher.setSimilarity(KeywordQuery.SIMILARITY);
   }
 
-  void run(SearchFilter filter, Predicate<Match> wantsMore) throws IOException {
-    Optional<Query> passing = RowFilter.of(filter);
+  void run(Predicate<Match> wantsMore) throws IOException {
     Ranking chunks = new Ranking(query.chunks(), passing);
     Ranking records = new Ranking(query.records(), passing);
     // One bit for each head row: a caller can page through every record.

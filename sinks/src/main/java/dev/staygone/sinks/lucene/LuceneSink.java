@@ -236,7 +236,8 @@ final class LuceneSink implements Sink {
     @Override
     public void search(String query, SearchFilter filter, Predicate<Match> wantsMore) {
       readIfPresent(
-          reader -> new KeywordSearch(reader, parser.parse(query)).run(filter, wantsMore));
+          reader ->
+              new KeywordSearch(reader, parser.parse(query), RowFilter.of(filter)).run(wantsMore));
     }
 
     @Override
@@ -258,7 +259,8 @@ final class LuceneSink implements Sink {
       readIfPresent(
           reader ->
               found.addAll(
-                  new KeywordSearch(reader, parser.parse(query))
+                  new KeywordSearch(
+                          reader, parser.parse(query), Optional.of(LuceneRows.rowsOf(Set.of(key))))
                       .bestPassages(key, revision, limit)));
       return found;
     }
