@@ -38,11 +38,9 @@
             @if(!found.hit().fields().isEmpty())
               <details class="quiet">
                 <summary>${DisplayFormat.count(found.hit().fields().size(), "field")}</summary>
-                <dl>
-                  @for(Map.Entry<String, String> field : found.hit().fields().entrySet())
-                    <dt>${field.getKey()}</dt><dd>${DisplayFormat.excerpt(field.getValue(), 300)}</dd>
-                  @endfor
-                </dl>
+                @for(Map.Entry<String, String> field : found.hit().fields().entrySet())
+                  <p><strong>${field.getKey()}:</strong> ${DisplayFormat.excerpt(field.getValue(), 300)}</p>
+                @endfor
               </details>
             @endif
           </li>

@@ -206,7 +206,7 @@ class ConsoleSecurityTest {
         "{'id':'web','generation':1,'text':'canoe','kind':'<b>','url':'https://shop.example/a?b&c'}",
         "{'id':'script','generation':1,'text':'canoe','kind':'odd','url':'javascript:alert(1)//https://shop.example'}");
     assertThat(operator.get("/search?q=canoe&source=catalog&where=kind%3D%3Cb%3E&where=").body())
-        .contains("href=\"https://shop.example/a?b&amp;c\"", "<dd>&lt;b&gt;</dd>")
+        .contains("href=\"https://shop.example/a?b&amp;c\"", "kind:</strong> &lt;b&gt;")
         .doesNotContain("catalog · script", "<b>");
     assertThat(operator.get("/search?q=canoe&where=kind%3Dodd").body())
         .contains("catalog · script")
