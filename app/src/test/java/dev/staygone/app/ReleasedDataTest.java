@@ -45,8 +45,13 @@ class ReleasedDataTest {
 
   @BeforeEach
   void unpack() throws IOException {
+    unpack(release, home, WRITTEN);
+  }
+
+  static void unpack(String release, Home home, Instant written) throws IOException {
     try (ZipInputStream archive =
-        new ZipInputStream(getClass().getResourceAsStream("/released/" + release + ".zip"))) {
+        new ZipInputStream(
+            ReleasedDataTest.class.getResourceAsStream("/released/" + release + ".zip"))) {
       for (ZipEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
         Path file = home.folder.resolve(entry.getName()).normalize();
         assertThat(file.startsWith(home.folder)).isTrue();
@@ -54,7 +59,7 @@ class ReleasedDataTest {
         Files.copy(archive, file);
       }
     }
-    home.clock.advance(Duration.between(home.clock.instant(), WRITTEN));
+    home.clock.advance(Duration.between(home.clock.instant(), written));
   }
 
   private void assertTheLedgerIsWhole() {

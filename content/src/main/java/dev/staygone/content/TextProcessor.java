@@ -10,7 +10,6 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -27,7 +26,7 @@ public final class TextProcessor implements ContentProcessor {
   /** Larger Markdown or HTML goes to a parser process, whose time and memory are limited. */
   private static final int LARGEST_IN_PROCESS = 128 << 10;
 
-  private static final Set<String> MARKDOWN = Set.of("md", "markdown", "mdown", "mkd");
+  private static final Set<String> MARKDOWN = Set.of("md", "markdown", "mdown", "mkd", "mdx");
 
   /** The first bytes and the extensions of what 0.1.0 parsed. */
   private static final Pattern ALWAYS_PARSED_START =
@@ -77,7 +76,7 @@ public final class TextProcessor implements ContentProcessor {
     String start = new String(bytes, 0, Math.min(bytes.length, 8), ISO_8859_1);
     boolean parsed =
         !document.isField()
-            && (ALWAYS_PARSED.contains(extensionOf(document))
+            && (ALWAYS_PARSED.contains(Names.extension(document.name()))
                 || ALWAYS_PARSED_START.matcher(start).lookingAt());
     return parsed
         ? process(document)
@@ -119,7 +118,7 @@ public final class TextProcessor implements ContentProcessor {
       throw new UnreadableDocument(UnreadableReason.TOO_LARGE);
     }
     DocumentFormat format = formatOf(document);
-    String extension = extensionOf(document);
+    String extension = Names.extension(document.name());
     if (format != DocumentFormat.TEXT && format != DocumentFormat.MARKDOWN) {
       return BlockChunker.ofBlocks(parse(format, document), size);
     }
@@ -157,7 +156,7 @@ public final class TextProcessor implements ContentProcessor {
   }
 
   private static DocumentFormat formatOf(Body.Document document) {
-    boolean markdown = MARKDOWN.contains(extensionOf(document));
+    boolean markdown = MARKDOWN.contains(Names.extension(document.name()));
     if (document.isField()) {
       return markdown ? DocumentFormat.MARKDOWN : DocumentFormat.HTML;
     }
@@ -175,9 +174,5 @@ public final class TextProcessor implements ContentProcessor {
   private static Body.Document markedAsUtf8(Body.Document field) {
     return new Body.Document(
         field.name(), ("\ufeff" + new String(field.bytes(), UTF_8)).getBytes(UTF_8));
-  }
-
-  private static String extensionOf(Body.Document document) {
-    return document.name().substring(document.name().lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
   }
 }

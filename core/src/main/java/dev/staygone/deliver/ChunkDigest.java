@@ -2,6 +2,7 @@ package dev.staygone.deliver;
 
 import dev.staygone.spi.Readers;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A 64-bit digest of a text, for comparing what a store has with what it was sent. */
@@ -31,6 +32,17 @@ final class ChunkDigest {
     return point == 0
         || point == 0xFFFD
         || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE);
+  }
+
+  static long of(@Nullable Map<String, String> fields) {
+    if (fields == null) {
+      return UNKNOWN;
+    }
+    long digest = 1;
+    for (Map.Entry<String, String> field : fields.entrySet()) {
+      digest += of(field.getKey().length() + ":" + field.getKey() + field.getValue());
+    }
+    return digest;
   }
 
   /** PostgreSQL leaves out a name with a NUL. */

@@ -84,26 +84,28 @@ final class ParsingStage {
         (user, hash) -> {
           Body.Document document = requireNonNull(documents.get(user));
           byte[] known = cached.get(hash);
-          ContentProcessor.Result before =
-              known == null
-                  ? processor.processAsPlainText(document)
-                  : new ContentProcessor.Chunks(ContentCodec.decodeTexts(known));
-          if (known != null || processor.isCostly(document)) {
-            results.put(user, before);
+          if (known != null) {
+            results.put(user, new ContentProcessor.Chunks(ContentCodec.decodeTexts(known)));
             return;
           }
-          ContentProcessor.Result today = processor.process(document);
-          if (before instanceof ContentProcessor.Chunks kept
-              && today instanceof ContentProcessor.Chunks fresh
-              && !kept.chunks().equals(fresh.chunks())) {
-            // A title is not embedded, so it need not wait.
-            results.put(
-                user,
-                new ContentProcessor.Chunks(kept.chunks(), List.of(), List.of(), fresh.title()));
-          } else {
-            results.put(user, today);
+          ContentProcessor.Result result = processor.processAsPlainText(document);
+          if (result instanceof ContentProcessor.Chunks kept
+              && !processor.isCostly(document)
+              && processor.process(document) instanceof ContentProcessor.Chunks fresh) {
+            if (kept.chunks().equals(fresh.chunks())) {
+              upToDate.add(user.key());
+              result = fresh;
+            } else {
+              // A title is not embedded, so it need not wait.
+              result =
+                  new ContentProcessor.Chunks(kept.chunks(), List.of(), List.of(), fresh.title());
+            }
+          } else if (result instanceof ContentProcessor.Unprocessable) {
+            // 0.1.0 cannot have cut these bytes, so the vectors are an earlier revision's.
             upToDate.add(user.key());
+            result = processor.process(document);
           }
+          results.put(user, result);
         });
     if (!upToDate.isEmpty()) {
       source.update(tx -> tx.chunkHistory().forgetOld(upToDate));

@@ -46,7 +46,7 @@ public final class StoreComparison implements AutoCloseable {
     SAME,
     /** Only some of the right chunks. */
     PART,
-    /** The right revision and readers, with another text, title or ID. */
+    /** The right revision and readers, with another text, title, field or ID. */
     OTHER_TEXT,
     OTHER_READERS,
     OTHER_REVISION,
@@ -238,7 +238,7 @@ public final class StoreComparison implements AutoCloseable {
         model == null
             ? revision.chunks()
             : revision.chunks().stream().flatMap(chunk -> model.fit(chunk).stream()).toList();
-    pair.held = pair.stored.compareText(revision.title(), pieces).orElse(pair.held);
+    pair.held = pair.stored.compareText(revision, pieces).orElse(pair.held);
   }
 
   @Override

@@ -38,12 +38,13 @@ final class StoreSnapshot implements AutoCloseable {
 
   void add(Sink.Chunk chunk) {
     spill
-        .add(chunk.key(), 1 + Integer.BYTES + 3 * Long.BYTES)
+        .add(chunk.key(), 1 + Integer.BYTES + 4 * Long.BYTES)
         .put(CHUNK)
         .putInt(chunk.position())
         .putLong(ChunkDigest.of(chunk.text()))
         .putLong(ChunkDigest.of(chunk.title()))
-        .putLong(ChunkDigest.of(chunk.readers()));
+        .putLong(ChunkDigest.of(chunk.readers()))
+        .putLong(ChunkDigest.of(chunk.fields()));
   }
 
   void add(Hash key, Outbox.Wait waits) {
@@ -83,7 +84,8 @@ final class StoreSnapshot implements AutoCloseable {
               new StoredRecord.Revision(in.getLong(), in.get() == 1, Payloads.text(in)));
       case CHUNK ->
           record.chunks.add(
-              new StoredRecord.Chunk(in.getInt(), in.getLong(), in.getLong(), in.getLong()));
+              new StoredRecord.Chunk(
+                  in.getInt(), in.getLong(), in.getLong(), in.getLong(), in.getLong()));
       case WAITS -> record.waits = WAIT_KINDS.get(in.get());
       default -> record.flagged = true;
     }

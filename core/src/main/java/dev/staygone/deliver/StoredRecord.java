@@ -3,6 +3,7 @@ package dev.staygone.deliver;
 import dev.staygone.ledger.LedgerRecord;
 import dev.staygone.ledger.Outbox;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Sink;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -27,8 +28,8 @@ final class StoredRecord {
    */
   record Revision(long number, boolean whole, String id) {}
 
-  /** The last three are {@link ChunkDigest}s. */
-  record Chunk(int position, long text, long title, long readers) {}
+  /** The last four are {@link ChunkDigest}s. */
+  record Chunk(int position, long text, long title, long readers, long fields) {}
 
   StoredRecord(Hash key) {
     this.key = key;
@@ -65,13 +66,15 @@ final class StoredRecord {
   }
 
   /** Compares the chunks with what a delivery would send. Returns nothing if they are the same. */
-  Optional<StoreComparison.Held> compareText(String title, List<String> pieces) {
-    long titleDigest = ChunkDigest.of(title);
+  Optional<StoreComparison.Held> compareText(Sink.Revision revision, List<String> pieces) {
+    long titleDigest = ChunkDigest.of(revision.title());
+    long fieldsDigest = ChunkDigest.of(revision.shortFields());
     BitSet positions = new BitSet();
     for (Chunk chunk : chunks) {
       if (chunk.position() >= pieces.size()
           || chunk.text() != ChunkDigest.of(pieces.get(chunk.position()))
-          || differ(chunk.title(), titleDigest)) {
+          || differ(chunk.title(), titleDigest)
+          || differ(chunk.fields(), fieldsDigest)) {
         return Optional.of(StoreComparison.Held.OTHER_TEXT);
       }
       positions.set(chunk.position());

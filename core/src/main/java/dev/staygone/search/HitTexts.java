@@ -8,13 +8,13 @@ import dev.staygone.processing.ContentProcessor;
 import dev.staygone.search.HitVerdict.Reason;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.Hash;
+import dev.staygone.spi.Problem;
 import dev.staygone.spi.RecordContent;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -73,7 +73,7 @@ final class HitTexts {
       if (content.body() instanceof Body.Text body && body.text().isBlank() && !givesText(source)) {
         return Collections.nCopies(chunks.size(), HitVerdict.UNCHECKED);
       }
-      RecordText text = RecordText.of(content, body -> parse(source, record, body));
+      RecordText text = RecordText.of(content, new CachingParser(source, record));
       text.requireParser();
       List<HitVerdict> verdicts =
           chunks.stream()
@@ -84,18 +84,38 @@ final class HitTexts {
       if (verdicts.stream().allMatch(HitVerdict.KEPT::equals) || isPast(deadline)) {
         return verdicts;
       }
-      // A hit from one of our own sinks may repeat a table's header, which no passage of the record
-      // does.
-      Set<String> own =
-          parse(source, record, content.body()) instanceof ContentProcessor.Chunks cut
-              ? Set.copyOf(cut.chunks())
-              : Set.of();
+      List<String> own = ownChunks(source, record, content.body());
       return IntStream.range(0, chunks.size())
-          .mapToObj(i -> own.contains(chunks.get(i)) ? HitVerdict.KEPT : verdicts.get(i))
+          .mapToObj(i -> beginsOneOf(own, chunks.get(i)) ? HitVerdict.KEPT : verdicts.get(i))
           .toList();
     } finally {
       room.release(needed);
     }
+  }
+
+  /**
+   * A hit from one of our own sinks may lack markup or repeat a table's header, unlike any passage
+   * of the record.
+   */
+  private List<String> ownChunks(SourceLedger source, Cache.User record, Body body) {
+    try {
+      return body instanceof Body.Document
+              && parse(source, record, body) instanceof ContentProcessor.Chunks cut
+          ? cut.chunks()
+          : List.of();
+    } catch (Problem parserOutage) {
+      return List.of();
+    }
+  }
+
+  /** A chunk that is too long for the model is split between words. */
+  private static boolean beginsOneOf(List<String> chunks, String hit) {
+    return chunks.stream()
+        .anyMatch(
+            chunk ->
+                chunk.equals(hit)
+                    || (chunk.startsWith(hit)
+                        && Character.isWhitespace(chunk.charAt(hit.length()))));
   }
 
   private static HitVerdict judge(RecordText text, String chunk) {
@@ -111,6 +131,27 @@ final class HitTexts {
   private static boolean givesText(SourceLedger source) {
     return source.read(tx -> tx.contents().contentAfter(0, SAMPLE)).stream()
         .anyMatch(content -> content.hash() != null);
+  }
+
+  /** Parses one record's document through the cache. */
+  private final class CachingParser implements ContentProcessor {
+    private final SourceLedger source;
+    private final Cache.User record;
+
+    CachingParser(SourceLedger source, Cache.User record) {
+      this.source = source;
+      this.record = record;
+    }
+
+    @Override
+    public Result process(Body body) {
+      return parse(source, record, body);
+    }
+
+    @Override
+    public Result processAsPlainText(Body.Document document) {
+      return parser.processAsPlainText(document);
+    }
   }
 
   /** Fills the cache too, since no delivery does where every sink is someone else's. */

@@ -35,6 +35,11 @@ class StoreSinkContractTest extends SinkContract {
     }
 
     @Override
+    public boolean keepsFields() {
+      return true;
+    }
+
+    @Override
     public boolean keepsFence() {
       return false;
     }

@@ -1,9 +1,12 @@
 package dev.staygone.spi;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
@@ -183,6 +186,8 @@ public interface Sink extends AutoCloseable {
       List<float[]> vectors,
       Map<String, String> fields,
       List<ChunkPlace> places) {
+    private static final int SHORT_FIELDS = 4000;
+
     public Revision(
         String source,
         String id,
@@ -197,6 +202,30 @@ public interface Sink extends AutoCloseable {
     public Revision(
         String source, String id, long number, String title, List<String> chunks, Readers readers) {
       this(source, id, number, title, chunks, readers, List.of());
+    }
+
+    /**
+     * The fields that are small enough to store with every chunk. They are the URL and then the
+     * shortest others, up to 4,000 characters of names and values in all.
+     */
+    public Map<String, String> shortFields() {
+      if (fields.isEmpty()) {
+        return Map.of();
+      }
+      List<Map.Entry<String, String>> byRank = new ArrayList<>(new TreeMap<>(fields).entrySet());
+      byRank.sort(
+          Comparator.comparingInt(
+              field -> field.getKey().equalsIgnoreCase("url") ? 0 : field.getValue().length()));
+      Map<String, String> kept = new TreeMap<>();
+      int room = SHORT_FIELDS;
+      for (Map.Entry<String, String> field : byRank) {
+        int length = field.getKey().length() + field.getValue().length();
+        if (length <= room) {
+          kept.put(field.getKey(), field.getValue());
+          room -= length;
+        }
+      }
+      return kept;
     }
 
     public ChunkPlace placeOf(int position) {
@@ -227,11 +256,23 @@ public interface Sink extends AutoCloseable {
   }
 
   /**
-   * One chunk as a store has it. Title and readers are null where the store does not keep them with
-   * this chunk.
+   * One chunk as a store has it. Title, readers and fields are null where the store does not keep
+   * them with this chunk.
+   *
+   * @param fields are compared with {@link Revision#shortFields}
    */
   record Chunk(
-      Hash key, int position, String text, @Nullable String title, @Nullable Readers readers) {
+      Hash key,
+      int position,
+      String text,
+      @Nullable String title,
+      @Nullable Readers readers,
+      @Nullable Map<String, String> fields) {
+    public Chunk(
+        Hash key, int position, String text, @Nullable String title, @Nullable Readers readers) {
+      this(key, position, text, title, readers, null);
+    }
+
     /** A row that no delivery can have written, and that so matches no record. */
     public static Chunk malformed(Hash key) {
       return new Chunk(key, -1, "", null, null);

@@ -73,7 +73,9 @@ abstract class SinkCases {
             plain.title(),
             plain.chunks(),
             plain.readers(),
-            plain.chunks().stream().map(SinkCases::vectorOf).toList()));
+            plain.chunks().stream().map(SinkCases::vectorOf).toList(),
+            plain.fields(),
+            plain.places()));
   }
 
   /** Of length 1, since a store may normalise it. */

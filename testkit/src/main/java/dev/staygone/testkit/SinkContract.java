@@ -16,6 +16,13 @@ public abstract class SinkContract {
   }
 
   @Nested
+  class Fields extends SinkFieldCases {
+    Fields() {
+      super(SinkContract.this::newStore);
+    }
+  }
+
+  @Nested
   class Repeating extends SinkRepeatCases {
     Repeating() {
       super(SinkContract.this::newStore);

@@ -25,6 +25,11 @@ public interface SinkFixture extends AutoCloseable {
     return true;
   }
 
+  /** Whether the sink claims to store a record's fields and each chunk's place. */
+  default boolean keepsFields() {
+    return false;
+  }
+
   /** Every chunk that the store holds for this key, of whichever revision, in order. */
   List<String> chunks(Hash key);
 

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -55,7 +56,11 @@ abstract class SinkInventoryCases extends SinkCases {
       ((Sink.FullInventory) sink.inventory().orElseThrow()).scan("wiki", stored -> {}, chunks::add);
       chunks.sort(Comparator.comparingInt(Sink.Chunk::position));
       assertThat(chunks).extracting(Sink.Chunk::text).containsExactly("one", "två 😀");
-      assertThat(chunks.get(0)).isEqualTo(new Sink.Chunk(key, 0, "one", "Title", kinds.get(i)));
+      Sink.Chunk first = chunks.get(0);
+      assertThat(first)
+          .isEqualTo(
+              new Sink.Chunk(
+                  key, 0, "one", "Title", kinds.get(i), first.fields() == null ? null : Map.of()));
     }
   }
 

@@ -51,7 +51,7 @@ class TamperingTest {
         "update mirror set readers = '[\"staff\",\"all\"]'",
         "update mirror set readers = 'staff'",
         "update mirror set source = 'other'",
-        "insert into mirror select record_key, 1, 1, source, record_id, revision, title, 'secret', readers from mirror"
+        "insert into mirror select record_key, 1, 1, source, record_id, revision, title, 'secret', readers, null, null, null from mirror"
       })
   void theScheduledAuditUndoesItWithinTheWindow(String tampering) {
     shop.sql(DB, tampering);
@@ -144,7 +144,7 @@ class TamperingTest {
     shop.sql(
         DB,
         REINSERT,
-        "insert into mirror values ('stray', 0, 1, 'catalog', 'gone', 1, '', 'stray', null)");
+        "insert into mirror values ('stray', 0, 1, 'catalog', 'gone', 1, '', 'stray', null, null, null, null)");
     home.clock.advance(Duration.ofHours(22));
     assertThat(home.text(0, "sync")).contains("did not write");
     assertThat(shop.texts(DB)).containsExactly("spade", "stray");

@@ -22,6 +22,11 @@ public final class RecordText {
 
   private static final Set<String> EXTRACTED =
       Set.of("pdf", "doc", "docx", "rtf", "odt", "pptx", "xlsx", "epub");
+
+  /** Other pipelines often index these with their markup, which our parser leaves out. */
+  private static final Set<String> MARKED_UP =
+      Set.of("md", "markdown", "mdown", "mkd", "mdx", "csv", "tsv");
+
   private static final Pattern EXTRACTED_START = Pattern.compile("%PDF-|PK\u0003\u0004|\\{\\\\rtf");
   private static final Pattern HEADER_START = Pattern.compile("From |[\\w-]+:");
   private static final Pattern MIME_HEADER = Pattern.compile("(?im)^MIME-Version: 1");
@@ -200,12 +205,12 @@ public final class RecordText {
     if (EXTRACTED.contains(extension)
         || EXTRACTED_START.matcher(head).lookingAt()
         || (!marked && head.indexOf(0) >= 0)) {
-      compareAsExtracted(document, parser);
+      compareAsExtracted(document, extension, parser);
     } else if (fitsInHeap(bytes.length)) {
       String text = new String(bytes, marked ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
       long malformed = text.chars().filter(c -> c == '\ufffd').count();
       if (malformed * 10 > text.length()) {
-        compareAsExtracted(document, parser);
+        compareAsExtracted(document, extension, parser);
       } else {
         asciiOnly = malformed > 0;
 
@@ -243,9 +248,14 @@ public final class RecordText {
         };
   }
 
-  private void compareAsExtracted(Body.Document document, ContentProcessor parser) {
+  private void compareAsExtracted(
+      Body.Document document, String extension, ContentProcessor parser) {
     try {
-      if (parser.process(document) instanceof ContentProcessor.Chunks parsed) {
+      ContentProcessor.Result result =
+          MARKED_UP.contains(extension)
+              ? parser.processAsPlainText(document)
+              : parser.process(document);
+      if (result instanceof ContentProcessor.Chunks parsed) {
         String text = String.join("\n", parsed.withoutRepeats());
         comparison =
             !text.isBlank() && fitsInHeap(text.length())

@@ -51,6 +51,18 @@ class RecordTextTest {
         body -> new ContentProcessor.Chunks(List.of(text)));
   }
 
+  @Test
+  void overlapsAndRepeatedHeadersAreNoPartOfTheText() {
+    List<String> chunks = List.of("Part | Weight\nanchor | 12 kg", "Part | Weight\nrope | 3 kg");
+    RecordText record =
+        RecordText.of(
+            new Body.Document("a.docx", new byte[1]),
+            body -> new ContentProcessor.Chunks(chunks, List.of(), List.of(0, 14), ""));
+
+    expect(Match.CURRENT, record, "Part Weight anchor 12 kg rope 3 kg");
+    assertEquals(1, record.occurrences("Part Weight"));
+  }
+
   private static void expect(Match expected, RecordText record, String... chunks) {
     for (String chunk : chunks) {
       assertEquals(expected, record.match(chunk), chunk);

@@ -3,6 +3,8 @@ package dev.staygone.langchain4j.internal;
 import static dev.langchain4j.store.embedding.filter.MetadataFilterBuilder.metadataKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
@@ -10,6 +12,7 @@ import dev.langchain4j.exception.UnsupportedFeatureException;
 import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
 import dev.langchain4j.store.embedding.EmbeddingStore;
 import dev.staygone.langchain4j.EmbeddingStoreProvider;
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.ErasableCopy;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
@@ -147,6 +150,20 @@ final class StoreSink implements Sink {
             .put("revision", revision.number())
             .put("title", storable(revision.title()))
             .put("model", space.model());
+    // One key holds all fields, since a store may make a column or a mapping of each key.
+    Map<String, String> fields = revision.shortFields();
+    if (!fields.isEmpty()) {
+      ObjectNode json = JsonNodeFactory.instance.objectNode();
+      fields.forEach((name, value) -> json.put(storable(name), storable(value)));
+      metadata.put("fields", json.toString());
+    }
+    ChunkPlace place = revision.placeOf(chunk);
+    if (!place.headings().isEmpty()) {
+      metadata.put("headings", storable(String.join(" > ", place.headings())));
+    }
+    if (place.page() > 0) {
+      metadata.put("page", place.page());
+    }
     String text = storable(revision.chunks().get(chunk));
     return new Row(
         // Many stores take no other kind of ID.

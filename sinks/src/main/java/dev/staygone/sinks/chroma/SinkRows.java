@@ -3,12 +3,15 @@ package dev.staygone.sinks.chroma;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.sinks.metadata.StoredFields;
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.VectorSpace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The rows of a managed sink. Each row's ID holds its fence, so no delivery overwrites a later
@@ -26,6 +29,7 @@ final class SinkRows {
   private static final String TITLE = "title";
   private static final String PUBLIC = "public";
   private static final String READERS = "readers";
+  private static final String FIELDS = "fields";
 
   private SinkRows() {}
 
@@ -60,6 +64,9 @@ final class SinkRows {
     }
     Sink.Revision revision = put.revision();
     List<String> readers = revision.readers().principals();
+    Map<String, String> data = revision.shortFields();
+    String json = StoredFields.json(data);
+    List<String> terms = StoredFields.terms(data);
     List<WholeRow> rows = new ArrayList<>();
     for (String text : revision.chunks()) {
       int position = rows.size();
@@ -69,9 +76,15 @@ final class SinkRows {
               .put(TITLE, revision.title())
               .put("model", space.model())
               .put(PUBLIC, readers == null);
-      // Chroma has no empty lists.
-      if (readers != null && !readers.isEmpty()) {
-        readers.forEach(fields.putArray(READERS)::add);
+      putList(fields, READERS, readers == null ? List.of() : readers);
+      putList(fields, "field_terms", terms);
+      if (json != null) {
+        fields.put(FIELDS, json);
+      }
+      ChunkPlace place = revision.placeOf(position);
+      putList(fields, "headings", place.headings());
+      if (place.page() > 0) {
+        fields.put("page", place.page());
       }
       String id = chunkId(change.key().toString(), change.fence(), position);
       rows.add(
@@ -81,6 +94,13 @@ final class SinkRows {
               null));
     }
     return rows;
+  }
+
+  /** Chroma has no empty lists. */
+  private static void putList(ObjectNode fields, String name, List<String> items) {
+    if (!items.isEmpty()) {
+      items.forEach(fields.putArray(name)::add);
+    }
   }
 
   static Sink.Chunk chunkOf(Hash key, ChromaRow row) {
@@ -96,7 +116,8 @@ final class SinkRows {
         row.field(TITLE).asText(),
         row.field(PUBLIC).asBoolean()
             ? Readers.EVERYONE
-            : new Readers(readers.valueStream().map(JsonNode::asText).toList()));
+            : new Readers(readers.valueStream().map(JsonNode::asText).toList()),
+        StoredFields.read(row.field(FIELDS).textValue()));
   }
 
   private static ObjectNode fields(Sink.Change change) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.staygone.sinks.metadata.StoredFields;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -93,10 +95,12 @@ final class Messages {
     List<String> names = new ArrayList<>();
     record.path("readers").forEach(name -> names.add(name.asText()));
     Readers readers = record.path("readers").isArray() ? new Readers(names) : Readers.EVERYONE;
+    Map<String, String> fields = StoredFields.read(record.path("fields"));
     int position = 0;
     for (JsonNode text : record.path("chunks")) {
       chunks.accept(
-          new Sink.Chunk(key, position++, text.asText(), record.path("title").asText(), readers));
+          new Sink.Chunk(
+              key, position++, text.asText(), record.path("title").asText(), readers, fields));
     }
   }
 
@@ -140,6 +144,14 @@ final class Messages {
         json.writeUTF8String(chunk, 0, chunk.length);
       }
       json.writeEndArray();
+      String fields = StoredFields.json(revision.shortFields());
+      if (fields != null) {
+        json.writeFieldName("fields");
+        json.writeRawValue(fields);
+      }
+      if (!revision.places().isEmpty()) {
+        json.writeObjectField("places", revision.places().subList(0, kept));
+      }
       if (kept < revision.chunks().size()) {
         json.writeNumberField(OMITTED, revision.chunks().size() - kept);
       }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.VectorSpace;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,28 @@ final class IndexClaim {
       create(api, ledgerId, space);
       reply = describe(api);
     }
-    return check(api, reply, ledgerId, space);
+    String uuid = check(api, reply, ledgerId, space);
+    addMissingMappings(api, reply.body().elements().next().path("mappings"));
+    return uuid;
+  }
+
+  /**
+   * A refusal must not hold up deletions. The index then stores these fields and cannot search
+   * them, since it maps nothing by itself.
+   */
+  private static void addMissingMappings(OpenSearchApi api, JsonNode mappings) {
+    ObjectNode missing = IndexDocuments.citationFields();
+    mappings.path("properties").fieldNames().forEachRemaining(missing::remove);
+    if (!missing.isEmpty()) {
+      OpenSearchApi.Reply reply =
+          api.send(
+              "PUT",
+              api.path("/_mapping"),
+              OpenSearchApi.bytes(Map.of("_meta", mappings.path("_meta"), "properties", missing)));
+      if (reply.status() != 400 && reply.status() != 403) {
+        api.accepted(reply);
+      }
+    }
   }
 
   /** Returns the ledger that an existing index belongs to, and writes nothing. */

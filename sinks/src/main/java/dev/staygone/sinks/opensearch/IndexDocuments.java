@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.staygone.sinks.metadata.StoredFields;
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Readers;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.VectorSpace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,8 @@ final class IndexDocuments {
   static final String POSITION = "position";
   static final String CHUNKS = "chunks";
   static final String VECTOR = "vector";
+  static final String FIELDS = "fields";
+  static final String FIELD_TERMS = "field_terms";
 
   private IndexDocuments() {}
 
@@ -34,8 +39,18 @@ final class IndexDocuments {
     return key + "-" + slot;
   }
 
-  static ObjectNode fields(@Nullable VectorSpace space) {
+  /** The mappings that an index of 0.1.0 lacks. The object of fields is stored, and not parsed. */
+  static ObjectNode citationFields() {
     ObjectNode fields = OpenSearchApi.object();
+    fields.putObject(FIELDS).put("type", "object").put("enabled", false);
+    fields.putObject(FIELD_TERMS).put("type", "keyword");
+    fields.putObject("headings").put("type", "text");
+    fields.putObject("page").put("type", "long");
+    return fields;
+  }
+
+  static ObjectNode fields(@Nullable VectorSpace space) {
+    ObjectNode fields = citationFields();
     for (String name : List.of(KEY, SOURCE, ID, "readers", "model")) {
       fields.putObject(name).put("type", "keyword");
     }
@@ -76,7 +91,8 @@ final class IndexDocuments {
             row.path(POSITION).asInt(),
             row.path("text").asText(),
             row.path("title").asText(),
-            row.path("public").asBoolean() ? Readers.EVERYONE : new Readers(readers)));
+            row.path("public").asBoolean() ? Readers.EVERYONE : new Readers(readers),
+            StoredFields.read(row.path(FIELDS))));
   }
 
   /** A record with no chunks still fills its head, so that an audit finds it. */
@@ -100,7 +116,18 @@ final class IndexDocuments {
         .put("title", revision.title())
         .put("public", readers == null)
         .putPOJO("readers", requireNonNullElse(readers, List.of()));
+    Map<String, String> fields = revision.shortFields();
+    if (!fields.isEmpty()) {
+      row.putPOJO(FIELDS, fields).putPOJO(FIELD_TERMS, StoredFields.terms(fields));
+    }
     if (slot < revision.chunks().size()) {
+      ChunkPlace place = revision.placeOf(slot);
+      if (!place.headings().isEmpty()) {
+        row.putPOJO("headings", place.headings());
+      }
+      if (place.page() > 0) {
+        row.put("page", place.page());
+      }
       row.put("text", revision.chunks().get(slot));
       if (space != null) {
         row.put("model", space.model()).putPOJO(VECTOR, revision.vectors().get(slot));

@@ -22,6 +22,7 @@ final class IndexInventory implements Sink.FullInventory {
           IndexDocuments.REVISION,
           IndexDocuments.CHUNKS,
           IndexDocuments.POSITION,
+          IndexDocuments.FIELDS,
           "title",
           "text",
           "public",

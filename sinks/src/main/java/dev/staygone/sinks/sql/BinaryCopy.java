@@ -61,12 +61,26 @@ final class BinaryCopy {
     value(bytes.length).put(bytes);
   }
 
+  void absent() throws SQLException {
+    room(Integer.BYTES).putInt(-1);
+  }
+
+  /** PostgreSQL's binary JSON travels as its text, after the number of the format. */
+  void json(@Nullable String json) throws SQLException {
+    if (json == null) {
+      absent();
+    } else {
+      text('\1' + json);
+    }
+  }
+
   void texts(@Nullable List<String> texts) throws SQLException {
     if (texts == null) {
-      room(Integer.BYTES).putInt(-1);
+      absent();
       return;
     }
-    List<byte[]> items = texts.stream().map(text -> text.getBytes(UTF_8)).toList();
+    List<byte[]> items =
+        texts.stream().map(text -> text.replace('\0', '\uFFFD').getBytes(UTF_8)).toList();
     int length = items.stream().mapToInt(item -> Integer.BYTES + item.length).sum();
     ByteBuffer array = value(5 * Integer.BYTES + length);
     // One dimension, no nulls, the items' type, their count and the first index.

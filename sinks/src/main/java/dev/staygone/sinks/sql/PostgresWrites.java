@@ -1,5 +1,7 @@
 package dev.staygone.sinks.sql;
 
+import dev.staygone.sinks.metadata.StoredFields;
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.VectorSpace;
 import java.sql.Connection;
@@ -40,13 +42,14 @@ final class PostgresWrites {
       // A table that lacks the vectors' columns still takes removals.
       return;
     }
+    int columns = tables.columns().size();
     BinaryCopy.into(
         connection,
         SqlFragment.of("%s (%s)", tables.chunks(), tables.columnList()),
         rows -> {
           for (Sink.Change change : accepted) {
             if (change instanceof Sink.Put put) {
-              addChunks(rows, tables, put.key().toString(), put.revision());
+              addChunks(rows, tables, columns, put.key().toString(), put.revision());
             }
           }
         });
@@ -117,13 +120,14 @@ final class PostgresWrites {
   }
 
   private static void addChunks(
-      BinaryCopy rows, SinkTables tables, String key, Sink.Revision revision) throws SQLException {
+      BinaryCopy rows, SinkTables tables, int columns, String key, Sink.Revision revision)
+      throws SQLException {
     List<String> principals = revision.readers().principals();
     // Drop a name that cannot be stored exactly: an altered one could match another principal.
     List<String> readers =
         principals == null ? null : principals.stream().filter(p -> p.indexOf(0) < 0).toList();
     VectorSpace space = tables.space();
-    int columns = tables.columns().size();
+    String fields = StoredFields.json(revision.shortFields());
     for (int i = 0; i < revision.chunks().size(); i++) {
       rows.beginRow(columns);
       rows.text(key);
@@ -135,6 +139,14 @@ final class PostgresWrites {
       rows.text(revision.title());
       rows.text(revision.chunks().get(i));
       rows.texts(readers);
+      rows.json(fields);
+      ChunkPlace place = revision.placeOf(i);
+      rows.texts(place.headings().isEmpty() ? null : place.headings());
+      if (place.page() == 0) {
+        rows.absent();
+      } else {
+        rows.integer(place.page());
+      }
       if (space != null) {
         rows.text(space.model());
         rows.vector(revision.vectors().get(i));

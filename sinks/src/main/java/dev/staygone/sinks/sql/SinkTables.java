@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SinkTables(
     String sinkName, SinkDatabase database, String name, @Nullable VectorSpace space) {
+  /** Those that every release has made. */
   static final List<String> COLUMNS =
       List.of(
           "record_key",
@@ -91,9 +92,12 @@ record SinkTables(
   }
 
   List<String> columns() {
-    return space == null
-        ? COLUMNS
-        : Stream.concat(COLUMNS.stream(), Stream.of("model", "embedding")).toList();
+    return Stream.of(
+            COLUMNS,
+            CitationColumns.NAMES,
+            space == null ? List.<String>of() : List.of("model", "embedding"))
+        .flatMap(List::stream)
+        .toList();
   }
 
   SqlFragment columnList() {

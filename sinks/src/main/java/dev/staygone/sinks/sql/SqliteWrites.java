@@ -3,6 +3,8 @@ package dev.staygone.sinks.sql;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.staygone.sinks.metadata.StoredFields;
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Sink;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -66,7 +68,9 @@ final class SqliteWrites {
             tables.chunks(),
             tables.columnList(),
             SqlFragment.join(
-                ", ", Collections.nCopies(group, SqlFragment.of("(?, ?, ?, ?, ?, ?, ?, ?, ?)"))));
+                ", ",
+                Collections.nCopies(
+                    group, SqlFragment.of("(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"))));
     try (PreparedStatement insert = statement.prepare(connection)) {
       for (int from = 0; from < rows.size(); from += group) {
         int parameter = 0;
@@ -119,12 +123,11 @@ final class SqliteWrites {
 
   private static void addChunks(List<@Nullable Object[]> rows, String key, Sink.Revision revision) {
     List<String> principals = revision.readers().principals();
-    String readers =
-        principals == null
-            ? null
-            : principals.stream().map(SqliteWrites::quote).collect(joining(",", "[", "]"));
+    String readers = principals == null ? null : array(principals);
+    String fields = StoredFields.json(revision.shortFields());
     List<String> chunks = revision.chunks();
     for (int i = 0; i < chunks.size(); i++) {
+      ChunkPlace place = revision.placeOf(i);
       rows.add(
           new @Nullable Object[] {
             key,
@@ -135,9 +138,16 @@ final class SqliteWrites {
             revision.number(),
             revision.title(),
             chunks.get(i),
-            readers
+            readers,
+            fields,
+            place.headings().isEmpty() ? null : array(place.headings()),
+            place.page() == 0 ? null : place.page()
           });
     }
+  }
+
+  private static String array(List<String> texts) {
+    return texts.stream().map(SqliteWrites::quote).collect(joining(",", "[", "]"));
   }
 
   private static String quote(String text) {

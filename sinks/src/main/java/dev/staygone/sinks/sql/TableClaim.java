@@ -24,6 +24,7 @@ record TableClaim(SinkTables tables, Connection connection) {
     boolean ours = owner.equals(Optional.of(ledgerId));
     if (columns.isEmpty()) {
       createChunks();
+      CitationColumns.add(connection, tables);
     } else {
       requireOurs(columns, owner.isPresent(), ours);
       requireSameVectors(columns.get("embedding"));

@@ -1,5 +1,6 @@
 package dev.staygone.sinks.sql;
 
+import dev.staygone.sinks.metadata.StoredFields;
 import dev.staygone.sinks.sql.SinkDatabase.Access;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
@@ -36,8 +37,8 @@ record TableInventory(SinkTables tables) implements Sink.FullInventory {
                         }
                       });
               SqlFragment.of(
-                      "select record_key, chunk, text, title, readers from %s where source = %s",
-                      tables.chunks(), source)
+                      "select record_key, chunk, text, title, readers, %s from %s where source = %s",
+                      fields(connection), tables.chunks(), source)
                   .forEach(
                       connection,
                       row -> {
@@ -54,6 +55,12 @@ record TableInventory(SinkTables tables) implements Sink.FullInventory {
           tables.subject() + " has a row that Staygone did not write.",
           "Delete the rows whose record_key is not 32 hexadecimal digits, then audit again.");
     }
+  }
+
+  private SqlFragment fields(Connection connection) throws SQLException {
+    return tables.database().columns(connection, tables.name()).containsKey(CitationColumns.FIELDS)
+        ? SqlFragment.name(CitationColumns.FIELDS)
+        : SqlFragment.of("null");
   }
 
   private SqlFragment revisions(Connection connection, String source) throws SQLException {
@@ -78,6 +85,12 @@ record TableInventory(SinkTables tables) implements Sink.FullInventory {
             : tables.database().principals(row, 5).map(Readers::new);
     return readers.isEmpty()
         ? Sink.Chunk.malformed(key)
-        : new Sink.Chunk(key, row.getInt(2), row.getString(3), row.getString(4), readers.get());
+        : new Sink.Chunk(
+            key,
+            row.getInt(2),
+            row.getString(3),
+            row.getString(4),
+            readers.get(),
+            StoredFields.read(row.getString(6)));
   }
 }

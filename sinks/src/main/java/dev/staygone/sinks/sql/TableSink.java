@@ -50,6 +50,9 @@ record TableSink(SinkTables tables, Path dataDir) implements Sink {
         .transaction(
             Access.WRITE,
             connection -> {
+              if (sound.stream().anyMatch(Put.class::isInstance)) {
+                CitationColumns.add(connection, tables);
+              }
               tables.database().write(connection, tables, sound);
               if (batch > 0) {
                 StoreMetadata.BATCH.raise(connection, tables, batch);

@@ -42,6 +42,11 @@ record ChromaFixture(OwnServer server, TestCollection rows, TestCollection fence
   }
 
   @Override
+  public boolean keepsFields() {
+    return true;
+  }
+
+  @Override
   public boolean keepsFence() {
     return true;
   }

@@ -77,6 +77,11 @@ final class TestTopic implements SinkFixture, SinkFixture.Damage {
   }
 
   @Override
+  public boolean keepsFields() {
+    return true;
+  }
+
+  @Override
   public boolean keepsFence() {
     return false;
   }
@@ -91,7 +96,7 @@ final class TestTopic implements SinkFixture, SinkFixture.Damage {
     return latest().values().stream()
         .flatMap(JsonNode::valueStream)
         .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
-        .map(JsonNode::asText)
+        .map(value -> value.isObject() ? value.toString() : value.asText())
         .toList();
   }
 

@@ -19,6 +19,11 @@ record IndexFixture(TestIndex index) implements SinkFixture, SinkFixture.Damage 
   }
 
   @Override
+  public boolean keepsFields() {
+    return true;
+  }
+
+  @Override
   public boolean keepsFence() {
     return true;
   }
@@ -40,7 +45,7 @@ record IndexFixture(TestIndex index) implements SinkFixture, SinkFixture.Damage 
     return index.documents().stream()
         .flatMap(JsonNode::valueStream)
         .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
-        .map(JsonNode::asText)
+        .map(value -> value.isObject() ? value.toString() : value.asText())
         .toList();
   }
 

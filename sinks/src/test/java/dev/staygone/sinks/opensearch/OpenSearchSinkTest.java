@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.staygone.fixtures.TestServers;
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -207,6 +208,45 @@ class OpenSearchSinkTest {
 
       assertThat(relay.logins).containsOnly("Basic YW5uOnB3");
     }
+  }
+
+  @Test
+  void anIndexOfTheFirstReleaseGainsItsMappingsAndNoneForAField() {
+    var properties = IndexDocuments.fields(null);
+    IndexDocuments.citationFields().fieldNames().forEachRemaining(properties::remove);
+    index.call(
+        "PUT",
+        "",
+        "{'mappings': {'dynamic': false, '_meta': {'staygone_ledger': 'ledger'}, 'properties': "
+            + properties
+            + "}}");
+    claimed(null, Map.of());
+
+    List<ChunkPlace> places = List.of(new ChunkPlace(List.of("Leave"), 7));
+    apply(
+        claimed(null, Map.of()),
+        new Put(
+            D,
+            1,
+            new Sink.Revision(
+                "wiki",
+                "d",
+                1,
+                "",
+                List.of("text"),
+                Readers.EVERYONE,
+                List.of(),
+                Map.of("Team", "hr"),
+                places)));
+
+    for (String query :
+        List.of(
+            "{'term': {'field_terms': 'team=hr'}}",
+            "{'match': {'headings': 'leave'}}",
+            "{'term': {'page': 7}}")) {
+      assertThat(index.hits(query)).as(query).hasSize(1);
+    }
+    assertThat(index.call("GET", "/_mapping", "").toString()).doesNotContainIgnoringCase("team");
   }
 
   private Sink claimed(VectorSpace space, Map<String, ?> settings) {

@@ -20,6 +20,11 @@ record MirrorStore(Db db, VectorSpace space) implements SinkFixture, SinkFixture
   }
 
   @Override
+  public boolean keepsFields() {
+    return true;
+  }
+
+  @Override
   public boolean keepsFence() {
     return true;
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.staygone.spi.ChunkPlace;
 import dev.staygone.spi.Hash;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Readers;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -103,6 +105,50 @@ class TableSinkTest {
       String query = "select text from mirror where readers is null or " + admits;
       assertThat(db.sql(query, odd)).containsExactlyInAnyOrder("everyone", "team");
       assertThat(db.sql(query, "a")).containsExactly("everyone");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sqlite", "postgres"})
+  void aTableOfTheFirstReleaseGainsItsColumnsWithTheFirstChunk(String kind) {
+    try (Db db = db(kind);
+        Sink sink = db.sink("mirror", null)) {
+      sink.claim("ledger");
+      sink.apply(List.of(put(new Hash(0, 1), 1, "old", Readers.EVERYONE), put(1, "gone")));
+      CitationColumns.NAMES.forEach(name -> db.sql("alter table mirror drop column " + name));
+      db.sql("alter table mirror add column page text default 'mine'");
+
+      sink.claim("ledger");
+      sink.apply(List.of(new Remove(KEY, 2)));
+      sink.inventory().orElseThrow().scan("wiki", stored -> {});
+      assertThat(db.sql("select * from mirror")).hasSize(SinkTables.COLUMNS.size() + 1);
+
+      List<ChunkPlace> places = List.of(new ChunkPlace(List.of("Le\0ave"), 7));
+      sink.apply(
+          List.of(
+              new Put(
+                  KEY,
+                  3,
+                  new Revision(
+                      "wiki",
+                      "d",
+                      3,
+                      "",
+                      List.of("new"),
+                      Readers.EVERYONE,
+                      List.of(),
+                      Map.of("team", "hr", "nul", "\0"),
+                      places))));
+      assertThat(
+              db.sql(
+                  "select text, page, record_fields ->> 'team', chunk_page from mirror order by record_key"))
+          .containsExactly("old", "mine", null, null, "new", "mine", "hr", "7");
+      if (db.server() != null) {
+        db.sql("analyze mirror");
+        assertThat(db.sql("select attname from pg_stats where tablename = 'mirror'"))
+            .contains("page")
+            .doesNotContainAnyElementsOf(CitationColumns.NAMES);
+      }
     }
   }
 
