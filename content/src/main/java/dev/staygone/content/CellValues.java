@@ -12,6 +12,10 @@ final class CellValues {
   private static final int SHORT_DATE = 14;
   private static final int SHORT_DATE_AND_TIME = 22;
   private static final Pattern WHOLE = Pattern.compile("-?\\d+");
+
+  /** POI would print the brackets of a currency such as {@code [$€]}. */
+  private static final Pattern CURRENCY = Pattern.compile("\\[\\$([^\\]-]++)(?:-\\w++)?]");
+
   private static final MathContext EXCEL_PRECISION = new MathContext(15);
 
   /** A fixed locale, so that the text does not differ between machines. */
@@ -38,7 +42,12 @@ final class CellValues {
       case SHORT_DATE -> formatter.formatRawCellContents(value, -1, "yyyy-mm-dd", from1904);
       case SHORT_DATE_AND_TIME ->
           formatter.formatRawCellContents(value, -1, "yyyy-mm-dd hh:mm", from1904);
-      default -> formatter.formatRawCellContents(value, formatId, format, from1904);
+      default ->
+          formatter.formatRawCellContents(
+              value,
+              formatId,
+              format.contains("[$") ? CURRENCY.matcher(format).replaceAll("\"$1\"") : format,
+              from1904);
     };
   }
 

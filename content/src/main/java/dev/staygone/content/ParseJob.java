@@ -1,9 +1,14 @@
 package dev.staygone.content;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.staygone.kit.internal.files.SecretContent;
+import dev.staygone.kit.internal.files.SecretNames;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.james.mime4j.io.MaxNestingDepthLimitException;
 import org.apache.james.mime4j.io.MaxPartCountLimitException;
 import org.apache.tika.exception.TikaException;
@@ -24,6 +29,9 @@ final class ParseJob {
           UnreadableReason.ENCRYPTED,
           UnreadableReason.SECRET,
           UnreadableReason.TOO_MANY_PIXELS);
+
+  /** A certificate or key under any name. A signed letter starts much the same. */
+  private static final Pattern PEM_START = Pattern.compile("\\s*-----BEGIN (?!PGP SIGNED)");
 
   private final BlockWriter out = new BlockWriter();
   private final UnpackedSize unpacked;
@@ -96,7 +104,11 @@ final class ParseJob {
   }
 
   void readAttachment(String name, byte[] bytes) throws IOException, SAXException, TikaException {
-    if (KeyFiles.isSecretAttachment(name, bytes)) {
+    if (SecretNames.matches(name)
+        || SecretContent.find(name, bytes).isPresent()
+        || PEM_START
+            .matcher(new String(bytes, 0, Math.min(bytes.length, 64), ISO_8859_1))
+            .lookingAt()) {
       throw new UnreadableDocument(UnreadableReason.SECRET);
     }
     DocumentFormat format = DocumentFormat.of(name, bytes);

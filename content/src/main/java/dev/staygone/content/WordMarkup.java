@@ -99,6 +99,7 @@ final class WordMarkup {
       switch (child.getLocalName()) {
         case "AlternateContent", "Choice", "Fallback", "sdt", "sdtContent" -> unwrap(child);
         case "altChunk" -> markInsertedPart(child);
+        case "footnote", "footnoteReference", "endnote", "endnoteReference" -> renumber(child);
         case "ffData" -> writeChoice(child);
         case "p" -> {
           moveOutTextBoxes(child);
@@ -166,6 +167,14 @@ final class WordMarkup {
     Node run = field.getParentNode().getParentNode();
     if (chosen >= 0 && chosen < entries.size()) {
       run.getParentNode().insertBefore(run(field, Xml.attribute(entries.get(chosen), "val")), run);
+    }
+  }
+
+  /** Tika takes notes 0 and -1 for separators, but Google Docs gives 0 to its first note. */
+  private static void renumber(Element note) {
+    Node id = note.getAttributeNodeNS(note.getNamespaceURI(), "id");
+    if (id != null) {
+      id.setNodeValue(Integer.toString(Xml.number(id.getNodeValue(), 0) + 2));
     }
   }
 

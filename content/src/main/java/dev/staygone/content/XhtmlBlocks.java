@@ -107,8 +107,11 @@ final class XhtmlBlocks extends DefaultHandler {
     String text = new String(characters, start, length);
     if (inTitle) {
       title.append(text);
+    } else if (html) {
+      out.text(preformatted == 0 ? text.replace('\n', ' ') : text);
     } else {
-      out.text(html && preformatted == 0 ? text.replace('\n', ' ') : text);
+      // Tika puts this character in place of the mark of a note or picture.
+      out.text(text.replace('\ufffd', ' '));
     }
   }
 

@@ -64,6 +64,7 @@ class MailTextTest {
                 attachment("=a.pdf", Documents.pdfWithPassword("password", "private")),
                 attachment("=b.txt", "-----BEGIN CERTIFICATE-----\nMIIB".getBytes(UTF_8)),
                 attachment("=.env", "TOKEN=private".getBytes(UTF_8)),
+                attachment("=app.yaml", "password: k3jd8s7a".getBytes(UTF_8)),
                 attachment("=c.txt", "last".getBytes(UTF_8)));
 
     assertThat(Outline.of("a.eml", mail))
@@ -72,6 +73,7 @@ class MailTextTest {
             "[Attachment a.pdf was not read. The document is encrypted.]",
             "[Attachment b.txt was not read. " + UnreadableReason.SECRET.message() + "]",
             "[Attachment .env was not read. " + UnreadableReason.SECRET.message() + "]",
+            "[Attachment app.yaml was not read. " + UnreadableReason.SECRET.message() + "]",
             "# c.txt",
             "last");
   }

@@ -84,7 +84,7 @@ class OfficeFilesTest {
         "word/footnotes.xml",
         "<w:footnotes"
             + WORD
-            + "<w:footnote w:id='2'><w:p>"
+            + "<w:footnote w:id='0'><w:p>"
             + run("footnote")
             + "</w:p></w:footnote></w:footnotes>",
         "word/endnotes.xml",
@@ -127,7 +127,7 @@ class OfficeFilesTest {
             + "<w:r><w:instrText>FORMDROPDOWN</w:instrText></w:r><w:r><w:fldChar w:fldCharType='end'/></w:r></w:p>"
             + "<w:p>"
             + run("see")
-            + "<w:r><w:footnoteReference w:id='2'/></w:r>"
+            + "<w:r><w:footnoteReference w:id='0'/></w:r>"
             + run(" also")
             + "<w:r><w:endnoteReference w:id='2'/></w:r>"
             + "<w:r><w:object><w:objectEmbed r:id='package'/></w:object></w:r></w:p>";
@@ -211,6 +211,12 @@ class OfficeFilesTest {
     for (int i = 0; i < values.length; i++) {
       row.createCell(i).setCellValue(values[i]);
     }
+  }
+
+  @Test
+  void currencyIsShownAsItsSign() {
+    assertThat(new CellValues(false).show("1234.5", 164, "[$€]#,##0.00")).isEqualTo("€1,234.50");
+    assertThat(new CellValues(false).show("2", 165, "0.00\\ [$€-407]")).isEqualTo("2.00 €");
   }
 
   @Test
@@ -350,10 +356,10 @@ class OfficeFilesTest {
   @Test
   void rtfLeavesOutWhatIsHiddenOrDeleted() {
     String rtf =
-        "{\\rtf1\\ansi reim\\-burse{\\deleted old \\u233?}\\v hidden\\v0  the\\par"
+        "{\\rtf1\\ansi reim\\-burse{\\*\\footnote note}{\\deleted old \\u233?}\\v hidden\\v0  the\\par"
             + "{\\field{\\*\\fldinst PAGE}{\\fldrslt caf\\u233?}}\\par\\trowd\\intbl a\\cell b\\cell\\row}";
 
-    assertThat(String.join(" ", Outline.of("a.rtf", rtf))).isEqualTo("reimburse the café a b");
+    assertThat(Outline.of("a.rtf", rtf)).containsExactly("reimburse the", "café", "a | b", "note");
     Outline.assertRefused("a.rtf", "{\\rtf1 {\\b cut}".getBytes(UTF_8), UnreadableReason.CORRUPT);
   }
 }

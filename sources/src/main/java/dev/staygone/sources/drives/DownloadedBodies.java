@@ -1,6 +1,6 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.paths.FileFormats;
+import dev.staygone.kit.internal.files.FileFormats;
 import dev.staygone.sources.web.SourceResponse;
 import dev.staygone.sources.web.UnusableResponse;
 import dev.staygone.spi.Body;

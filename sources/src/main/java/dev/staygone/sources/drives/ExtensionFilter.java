@@ -1,6 +1,6 @@
 package dev.staygone.sources.drives;
 
-import dev.staygone.sources.paths.FileFormats;
+import dev.staygone.kit.internal.files.FileFormats;
 import dev.staygone.sources.paths.SecretRule;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;

@@ -1,5 +1,6 @@
 package dev.staygone.sources.paths;
 
+import dev.staygone.kit.internal.files.FileFormats;
 import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,7 @@
 package dev.staygone.sources.paths;
 
+import dev.staygone.kit.internal.files.SecretContent;
+import dev.staygone.kit.internal.files.SecretNames;
 import dev.staygone.spi.Body;
 import dev.staygone.spi.Option;
 import dev.staygone.spi.Settings;

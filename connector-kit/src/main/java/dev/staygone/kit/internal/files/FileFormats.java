@@ -1,4 +1,4 @@
-package dev.staygone.sources.paths;
+package dev.staygone.kit.internal.files;
 
 import dev.staygone.spi.SkipReason;
 import java.util.Locale;
@@ -63,24 +63,24 @@ public final class FileFormats {
     return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
   }
 
-  static boolean isKnown(String name) {
+  public static boolean isKnown(String name) {
     return isDocument(name) || isCode(name) || isSettings(name) || TABLES.contains(extension(name));
   }
 
-  static boolean isDocument(String name) {
+  public static boolean isDocument(String name) {
     return DOCUMENTS.contains(extension(name))
         || WELL_KNOWN.contains(name.toLowerCase(Locale.ROOT));
   }
 
-  static boolean isCode(String name) {
+  public static boolean isCode(String name) {
     return CODE.contains(extension(name));
   }
 
-  static boolean isSettings(String name) {
+  public static boolean isSettings(String name) {
     return SETTINGS.contains(extension(name));
   }
 
-  static boolean wasAlwaysTaken(String name) {
+  public static boolean wasAlwaysTaken(String name) {
     return FIRST_RELEASE.matcher(name).matches();
   }
 

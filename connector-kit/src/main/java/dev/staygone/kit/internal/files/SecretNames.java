@@ -1,9 +1,9 @@
-package dev.staygone.sources.paths;
+package dev.staygone.kit.internal.files;
 
 import java.util.regex.Pattern;
 
 /** The names under which keys, certificates and passwords are usually kept. */
-final class SecretNames {
+public final class SecretNames {
   private static final String COPY = "(\\.(bak|backup|old|orig))?";
   private static final String BY_EXTENSION =
       ".*\\.(pem|key|p12|pfx|p8|pk8|ppk|jks|jceks|keystore|truststore|kdbx?|gpg|pgp|asc|crt|cer|der"
@@ -33,8 +33,8 @@ final class SecretNames {
 
   private SecretNames() {}
 
-  static boolean matches(String path) {
-    String name = PathScope.name(path);
+  public static boolean matches(String path) {
+    String name = path.substring(path.lastIndexOf('/') + 1);
     return matchesName(name)
         || (!FileFormats.isDocument(name)
             && !FileFormats.isCode(name)
@@ -45,8 +45,8 @@ final class SecretNames {
    * A path like this one, with harmless words in place of those that mark a secret. A pattern that
    * matches it too is only a wildcard, and does not ask for the secret.
    */
-  static String harmlessTwin(String path) {
-    String name = PathScope.name(path);
+  public static String harmlessTwin(String path) {
+    String name = path.substring(path.lastIndexOf('/') + 1);
     String elsewhere = FOLDER.matcher(path).replaceAll(HARMLESS + "/");
     if (!matchesName(name)) {
       return elsewhere;

@@ -1,4 +1,4 @@
-package dev.staygone.sources.paths;
+package dev.staygone.kit.internal.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Finds secrets in a file that is text. A manual's placeholder, as in {@code BEGIN ... END}, is
  * none.
  */
-final class SecretContent {
+public final class SecretContent {
   private static final int HEAD = 1024;
 
   /** Each pattern begins with a literal, which Java finds quickly. */
@@ -72,7 +72,7 @@ final class SecretContent {
   private SecretContent() {}
 
   /** What kind of secret the file holds, as in "a private key". */
-  static Optional<String> find(String name, byte[] bytes) {
+  public static Optional<String> find(String name, byte[] bytes) {
     String head = new String(bytes, 0, Math.min(bytes.length, HEAD), ISO_8859_1);
     boolean wide = head.startsWith("\u00ff\u00fe") || head.startsWith("\u00fe\u00ff");
     if (!wide && (head.indexOf(0) >= 0 || head.startsWith("%PDF-"))) {
