@@ -95,7 +95,7 @@ public record RecordExplanation(List<String> why, List<Place> copies) {
                         + ". The next would find a later deletion."));
     if (TextlessRecords.contains(tx, record)) {
       why.add(
-          "Its document gave no text. If it is a scan, install Tesseract and run: staygone audit %s SINK --fix"
+          "Its document gave no text. If it is a scan, install Tesseract and run: staygone reprocess %s --all"
               .formatted(source.name()));
     }
     if (record.isOrphan()) {
