@@ -71,6 +71,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The MCP SDK asks for a release candidate of this version. -->
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.9.0</version>
+    </dependency>
     <dependency>
       <groupId>gg.jte</groupId>
       <artifactId>jte-runtime</artifactId>
