@@ -265,6 +265,11 @@ final class BucketLister implements AutoCloseable {
     }
 
     @Override
+    public boolean isErased(String id) {
+      return erased.contains(run.ledger().keyOf(id), id);
+    }
+
+    @Override
     public void checkpoint(String resumeAt) {
       // A token may contain the last ID of its page, so it is not kept if that ID was erased.
       reach(bucket, endsOnErased ? position(bucket) : new Position(resumeAt, false));

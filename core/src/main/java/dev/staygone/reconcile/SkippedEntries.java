@@ -65,7 +65,7 @@ public record SkippedEntries(SkipReason reason, long count, List<String> ids, St
     public void skip(String id, SkipReason reason) {
       counts.merge(reason, 1L, Long::sum);
       NavigableSet<String> first = idsOf(reason);
-      if (!erased.contains(ledger.keyOf(id), id) && first.add(id) && first.size() > limit) {
+      if (!isErased(id) && first.add(id) && first.size() > limit) {
         first.pollLast();
       }
     }
@@ -75,6 +75,11 @@ public record SkippedEntries(SkipReason reason, long count, List<String> ids, St
       if (!ledger.isLive(id)) {
         skip(id, reason);
       }
+    }
+
+    @Override
+    public boolean isErased(String id) {
+      return erased.contains(ledger.keyOf(id), id);
     }
 
     @Override

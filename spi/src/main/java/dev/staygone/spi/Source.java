@@ -203,6 +203,13 @@ public interface Source extends AutoCloseable {
       skip(id, reason);
     }
 
+    /**
+     * Whether this ID was erased. A source asks before it lists the same thing under another ID.
+     */
+    default boolean isErased(String id) {
+      return false;
+    }
+
     /** Something that a person should look at, although the listing is whole. */
     default void warn(Advice warning) {}
 

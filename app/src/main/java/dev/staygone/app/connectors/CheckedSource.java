@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -224,6 +225,13 @@ final class CheckedSource implements Source {
     @Override
     public void skipUnlessLive(String id, @Nullable String version, SkipReason reason) {
       call.back(() -> listing.skipUnlessLive(calls.present(id), version, calls.present(reason)));
+    }
+
+    @Override
+    public boolean isErased(String id) {
+      AtomicBoolean erased = new AtomicBoolean();
+      call.back(() -> erased.set(listing.isErased(calls.present(id))));
+      return erased.get();
     }
 
     @Override

@@ -6,8 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What a source leaves out, or cannot read, is counted and can be named. */
@@ -50,6 +53,24 @@ class PassedOverTest {
 
     assertThat(home.text(0, "sync")).contains("0 applied", "0 candidates", "skipped: 1 dependency");
     assertThat(home.live("docs")).containsExactly("node_modules/x/README.md");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void anErasedFileDoesNotReturnUnderALinksName() throws IOException {
+    Path file = home.write("docs/hr/a.md", "diagnosis");
+    home.write("docs/b.md", "other");
+    Files.createSymbolicLink(home.folder.resolve("docs/link.md"), file);
+    home.configure("sources: {docs: {type: folder, path: docs}}");
+    home.json(0, "sync");
+    assertThat(home.found("diagnosis")).containsExactly("hr/a.md");
+
+    home.json(0, "erase", "docs", "hr/a.md");
+    home.configure("sources: {docs: {type: folder, path: docs, include: '/*.md'}}");
+
+    assertThat(home.text(0, "sync")).contains("1 duplicate link");
+    assertThat(home.live("docs")).containsExactly("b.md");
+    assertThat(home.text(0, "skipped", "docs")).doesNotContain("hr/a.md");
   }
 
   @Test

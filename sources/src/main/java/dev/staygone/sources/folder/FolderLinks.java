@@ -105,16 +105,18 @@ final class FolderLinks {
         : scope.bars(path);
   }
 
-  /**
-   * Of the names in scope that links give a file, the one nearest the top counts, then the first.
-   */
-  private boolean isNameOf(FolderWalk.Entry file) {
-    Path real = file.real();
+  /** Every name that the links give a file. */
+  Stream<Path> namesOf(Path real) {
     return Stream.iterate(real, Objects::nonNull, Path::getParent)
         .flatMap(
             above ->
                 names.getOrDefault(above, List.of()).stream()
-                    .map(link -> link.resolve(above.relativize(real))))
+                    .map(link -> link.resolve(above.relativize(real))));
+  }
+
+  /** Of a file's names that are in scope, the one nearest the top counts, then the first. */
+  private boolean isNameOf(FolderWalk.Entry file) {
+    return namesOf(file.real())
         .filter(name -> scope.choose(root.relative(name)).skip() == null)
         .min(Comparator.comparingInt(Path::getNameCount).thenComparing(Comparator.naturalOrder()))
         .equals(Optional.of(file.name()));

@@ -9,6 +9,8 @@ import dev.staygone.spi.Problem;
 import dev.staygone.spi.SkipReason;
 import dev.staygone.spi.Source;
 import java.io.IOException;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Lists the files under their own names, and then those that only a link leads to. */
 final class FolderListing implements FolderWalk.Visitor {
@@ -40,11 +42,26 @@ final class FolderListing implements FolderWalk.Visitor {
     FileChoice choice =
         file.name().equals(file.real())
             ? scope.chooseInFolder(root.relative(file.name()), root.isOwnFile(file.real()))
-            : links.skipsFile(file).map(FileChoice::skipped).orElse(FileChoice.TAKEN);
+            : chooseLinked(file);
     choice.report(
         listing,
         root.id(file.name()),
         choice.fetchable() ? reads.version(FileStamp.of(file.real(), NOFOLLOW_LINKS)) : null);
+  }
+
+  /**
+   * A new link, or a new {@code include}, must not bring an erased file back under another name.
+   */
+  private FileChoice chooseLinked(FolderWalk.Entry file) {
+    Optional<SkipReason> skip = links.skipsFile(file);
+    if (skip.isPresent()) {
+      return FileChoice.skipped(skip.get());
+    }
+    boolean erased =
+        Stream.concat(Stream.of(file.real()), links.namesOf(file.real()))
+            .filter(name -> !name.equals(file.name()))
+            .anyMatch(name -> listing.isErased(root.id(name)));
+    return erased ? new FileChoice(SkipReason.DUPLICATE_LINK, true) : FileChoice.TAKEN;
   }
 
   @Override
