@@ -39,6 +39,7 @@ public final class Main implements Runnable {
           new ScaleBenchmark(),
           new GrowthBenchmark(),
           new ReferenceBenchmark(),
+          new VectorBenchmark(),
           new WorkersBenchmark());
 
   static final boolean HAS_SERVER = System.getenv("STAYGONE_TEST_POSTGRES") != null;

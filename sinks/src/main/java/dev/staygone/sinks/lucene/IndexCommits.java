@@ -1,43 +1,50 @@
 package dev.staygone.sinks.lucene;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Map;
 import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.index.FilterMergePolicy;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.IndexWriterConfig.OpenMode;
 import org.apache.lucene.index.MergePolicy;
 import org.apache.lucene.index.MergeScheduler;
 import org.apache.lucene.index.MergeTrigger;
+import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.index.TieredMergePolicy;
 import org.apache.lucene.store.Directory;
-import org.apache.lucene.store.SleepingLockWrapper;
+import org.apache.lucene.store.FilterDirectory;
+import org.apache.lucene.store.FilterIndexOutput;
+import org.apache.lucene.store.IOContext;
+import org.apache.lucene.store.IndexOutput;
 import org.apache.lucene.util.IOConsumer;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Commits to an index and merges its segments. A long merge runs beside the commits that follow, so
- * that no deletion waits for it. At any other time the index is closed between two commits.
+ * that no deletion waits for it, and is abandoned if another writer asks for the index. At any
+ * other time the index is closed between two commits.
  */
 final class IndexCommits {
   private static final int BUFFER_MB = 16;
   private static final long LARGEST_SHORT_MERGE = 2 << 20;
 
-  /** Bounds how long one merge can keep another process, or an erasure, waiting. */
+  /** Bounds how long one merge can delay a command's exit, and how much an erasure rewrites. */
   private static final int MAX_SEGMENT_MB = 512;
 
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(3);
-  private static final Duration TRY_LOCK_EVERY = Duration.ofMillis(20);
+  /** A search by vector goes through each segment's graph, so fewer are worth more merging. */
+  private static final int SEGMENTS_PER_TIER_WITH_VECTORS = 5;
 
   private final IndexFolder folder;
+  private final boolean hasVectors;
   private final Analyzer analyzer;
   private @Nullable Open open;
   private @Nullable Exception damage;
 
-  IndexCommits(IndexFolder folder, Analyzer analyzer) {
+  IndexCommits(IndexFolder folder, Analyzer analyzer, boolean hasVectors) {
+    this.hasVectors = hasVectors;
     this.analyzer = analyzer;
     this.folder = folder;
   }
@@ -49,14 +56,37 @@ final class IndexCommits {
     final IndexWriter writer;
     @Nullable MergeSource due;
     int longMerges;
+    boolean watched;
 
     Open(Directory directory) throws IOException {
       writer = writer(directory, OpenMode.APPEND, this, analyzer);
+      if (hasVectors) {
+        writer
+            .getConfig()
+            .setMergePolicy(mergePolicy().setSegmentsPerTier(SEGMENTS_PER_TIER_WITH_VECTORS));
+      }
     }
 
     @Override
     public void merge(MergeSource source, MergeTrigger trigger) {
       due = source;
+    }
+
+    /** Lucene itself notices only between a merge's stages that it was abandoned. */
+    @Override
+    public Directory wrapForMerge(MergePolicy.OneMerge merge, Directory directory) {
+      return new FilterDirectory(directory) {
+        @Override
+        public IndexOutput createOutput(String name, IOContext context) throws IOException {
+          return new FilterIndexOutput(name, name, super.createOutput(name, context)) {
+            @Override
+            public void writeBytes(byte[] bytes, int offset, int length) throws IOException {
+              merge.checkAborted();
+              super.writeBytes(bytes, offset, length);
+            }
+          };
+        }
+      };
     }
 
     @Override
@@ -77,6 +107,17 @@ final class IndexCommits {
   static void expunge(Directory directory) throws IOException {
     try (IndexWriter writer =
         writer(directory, OpenMode.APPEND, new SerialMergeScheduler(), null)) {
+      // Deletions wait for this, so it leaves every other merge to a later commit.
+      writer
+          .getConfig()
+          .setMergePolicy(
+              new FilterMergePolicy(mergePolicy()) {
+                @Override
+                public @Nullable MergeSpecification findMerges(
+                    MergeTrigger trigger, SegmentInfos segments, MergeContext context) {
+                  return null;
+                }
+              });
       writer.forceMergeDeletes();
       writer.commit();
     }
@@ -84,7 +125,10 @@ final class IndexCommits {
 
   /** Makes a batch one commit, so that a crash leaves all of it or none. */
   synchronized void commit(IOConsumer<IndexWriter> batch) throws IOException {
-    Open index = open != null && open.writer.isOpen() ? open : new Open(folder.open());
+    Open index =
+        open != null && open.writer.isOpen()
+            ? open
+            : new Open(folder.locks().asking(folder.open()));
     open = index;
     boolean committed = false;
     try {
@@ -114,9 +158,11 @@ final class IndexCommits {
           due.merge(merge);
         } else {
           index.longMerges++;
-          Thread thread = new Thread(() -> mergeAside(index, due, merge), "merge of an index");
-          thread.setDaemon(true);
-          thread.start();
+          start("merge of an index", () -> mergeAside(index, due, merge));
+          if (!index.watched) {
+            index.watched = true;
+            start("lock of an index", () -> yieldWhenAsked(index));
+          }
         }
       }
       if (index.writer.hasUncommittedChanges()) {
@@ -128,6 +174,27 @@ final class IndexCommits {
       if (index.longMerges == 0) {
         close(index);
       }
+    }
+  }
+
+  private static void start(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** The other writer finds the same merges due after its own commit. */
+  private synchronized void yieldWhenAsked(Open index) {
+    try {
+      while (open == index) {
+        if (folder.locks().takeRequest(IndexWriter.WRITE_LOCK_NAME)) {
+          close(index);
+        } else {
+          wait(YieldingLocks.CHECK_EVERY.toMillis());
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -185,18 +252,17 @@ final class IndexCommits {
   }
 
   /** By default {@code forceMergeDeletes} leaves a segment alone until a tenth of it is deleted. */
-  static MergePolicy mergePolicy() {
+  static TieredMergePolicy mergePolicy() {
     return new TieredMergePolicy()
         .setForceMergeDeletesPctAllowed(0)
         .setMaxMergedSegmentMB(MAX_SEGMENT_MB);
   }
 
-  /** Waits for a merge that another sink object or process still has under way. */
   private static IndexWriter writer(
       Directory directory, OpenMode mode, MergeScheduler merges, @Nullable Analyzer analyzer)
       throws IOException {
     return new IndexWriter(
-        new SleepingLockWrapper(directory, LONGEST_WAIT.toMillis(), TRY_LOCK_EVERY.toMillis()),
+        directory,
         new IndexWriterConfig(analyzer)
             .setOpenMode(mode)
             .setCommitOnClose(false)

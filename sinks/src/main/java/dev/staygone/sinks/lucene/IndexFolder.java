@@ -80,6 +80,10 @@ class IndexFolder {
     return new NIOFSDirectory(path);
   }
 
+  YieldingLocks locks() {
+    return new YieldingLocks(path);
+  }
+
   /** Lucene gives up quietly on a file that it cannot delete. */
   void refuseLeftovers(Collection<String> committed) throws IOException {
     if (names().stream()

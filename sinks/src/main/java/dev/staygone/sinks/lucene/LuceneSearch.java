@@ -34,13 +34,10 @@ final class LuceneSearch {
     this.offered = new FixedBitSet(reader.maxDoc());
   }
 
-  void near(Vectors vectors, float[] query, float floor, Predicate<Match> wantsMore)
-      throws IOException {
-    long[] found = vectors.near(reader, query, floor);
-    for (int i = found.length - 1; i >= 0; i--) {
-      if (!offer(new ScoreDoc(Vectors.rowOf(found[i]), Vectors.cosineOf(found[i])), wantsMore)) {
-        return;
-      }
+  void near(NearestRows rows, Predicate<Match> wantsMore) throws IOException {
+    ScoreDoc hit = rows.next();
+    while (hit != null && offer(hit, wantsMore)) {
+      hit = rows.next();
     }
   }
 

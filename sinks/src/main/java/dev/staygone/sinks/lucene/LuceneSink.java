@@ -49,6 +49,8 @@ final class LuceneSink implements Sink {
   private final IndexCommits commits;
   private final @Nullable Location location;
   private final @Nullable Vectors vectors;
+  private final GraphLimits graphLimits;
+  private final @Nullable GraphThread graphs;
   private volatile @Nullable String claimedFor;
 
   LuceneSink(IndexFolder folder) {
@@ -60,12 +62,26 @@ final class LuceneSink implements Sink {
       List<Language> languages,
       @Nullable VectorSpace space,
       @Nullable Location location) {
+    this(folder, languages, space, location, GraphLimits.DEFAULT);
+  }
+
+  LuceneSink(
+      IndexFolder folder,
+      List<Language> languages,
+      @Nullable VectorSpace space,
+      @Nullable Location location,
+      GraphLimits graphLimits) {
     this.layout = LuceneRows.LAYOUT + " " + languages.stream().map(Language::spelling).toList();
     this.parser = new QueryParser(languages);
     this.location = location;
     this.vectors = space == null ? null : new Vectors(space);
     this.folder = folder;
-    this.commits = new IndexCommits(folder, WordAnalyzer.forText(languages));
+    this.commits = new IndexCommits(folder, WordAnalyzer.forText(languages), space != null);
+    this.graphLimits = graphLimits;
+    this.graphs =
+        vectors == null
+            ? null
+            : new GraphThread(new GraphUpkeep(folder, vectors, graphLimits), graphLimits);
   }
 
   @Override
@@ -76,7 +92,8 @@ final class LuceneSink implements Sink {
       try (Directory directory = folder.open()) {
         if (!DirectoryReader.indexExists(directory)) {
           IndexCommits.create(
-              directory, Map.of(LEDGER, ledgerId, IDENTITY, UUID.randomUUID().toString()));
+              folder.locks().asking(directory),
+              Map.of(LEDGER, ledgerId, IDENTITY, UUID.randomUUID().toString()));
         }
         // A whole reader rather than the commit alone, so that a missing segment shows now.
         try (DirectoryReader reader = DirectoryReader.open(directory)) {
@@ -86,6 +103,7 @@ final class LuceneSink implements Sink {
             throw folder.ofAnotherLedger();
           }
           claimedFor = ledgerId;
+          updateGraphs();
           return identity;
         }
       }
@@ -96,10 +114,10 @@ final class LuceneSink implements Sink {
 
   @Override
   public Set<Hash> apply(List<Change> changes) {
-    return commit(index -> LuceneWrites.apply(index, changes, vectors));
+    return commit(changes, index -> LuceneWrites.apply(index, changes, vectors));
   }
 
-  private Set<Hash> commit(IOConsumer<IndexWriter> batch) {
+  private Set<Hash> commit(List<Change> changes, IOConsumer<IndexWriter> batch) {
     try {
       folder.refuseOthersFiles();
       // Only a claim may create the index: its new identity is what brings the other records back.
@@ -116,15 +134,32 @@ final class LuceneSink implements Sink {
         }
       }
       commits.commit(batch);
+      if (graphs != null) {
+        graphs.wake(changes);
+      }
       return Set.of();
     } catch (IOException | RuntimeException e) {
       throw folder.explain(e);
     }
   }
 
+  private void updateGraphs() {
+    if (graphs != null) {
+      graphs.wake(List.of());
+    }
+  }
+
   @Override
   public void close() {
     commits.finish();
+    if (graphs == null) {
+      return;
+    }
+    if (claimedFor == null) {
+      graphs.stop();
+    } else {
+      graphs.finish();
+    }
   }
 
   @Override
@@ -160,6 +195,7 @@ final class LuceneSink implements Sink {
     @Override
     public Set<Hash> apply(List<Change> changes, long batch) {
       return commit(
+          changes,
           index -> {
             LuceneWrites.apply(index, changes, vectors);
             Map<String, String> labels = new HashMap<>();
@@ -181,7 +217,7 @@ final class LuceneSink implements Sink {
 
   @Override
   public Optional<ErasableCopy> erasableCopy() {
-    return Optional.of(new SegmentErasure(folder));
+    return Optional.of(new SegmentErasure(folder, this::updateGraphs));
   }
 
   @Override
@@ -283,15 +319,34 @@ final class LuceneSink implements Sink {
 
   @Override
   public Optional<VectorIndex> vectorIndex() {
-    return Optional.ofNullable(vectors)
-        .map(
-            space ->
-                (query, floor, wantsMore) ->
-                    search(index -> index.near(space, query, floor, wantsMore)));
+    return Optional.ofNullable(vectors).map(VectorSearch::new);
   }
 
-  private void search(IOConsumer<LuceneSearch> work) {
-    readIfPresent(reader -> work.accept(new LuceneSearch(reader)));
+  private final class VectorSearch implements VectorIndex {
+    private final Vectors space;
+
+    VectorSearch(Vectors space) {
+      this.space = space;
+    }
+
+    @Override
+    public void search(float[] query, float floor, Predicate<Match> wantsMore) {
+      search(query, floor, SearchFilter.NONE, wantsMore);
+    }
+
+    @Override
+    public void search(
+        float[] query, float floor, SearchFilter filter, Predicate<Match> wantsMore) {
+      // Another process may have merged or erased, and left before its graphs were built.
+      updateGraphs();
+      readIfPresent(
+          reader -> {
+            try (NearestRows rows =
+                NearestRows.open(reader, space, graphLimits, query, floor, RowFilter.of(filter))) {
+              new LuceneSearch(reader).near(rows, wantsMore);
+            }
+          });
+    }
   }
 
   private void readIfPresent(IOConsumer<DirectoryReader> work) {

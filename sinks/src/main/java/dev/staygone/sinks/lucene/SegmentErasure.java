@@ -12,17 +12,28 @@ import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.Lock;
 
-/** Erases records from the index. A deleted row keeps its bytes until its segment is rewritten. */
-record SegmentErasure(IndexFolder folder) implements ErasableCopy {
+/**
+ * Erases records from the index. A deleted row keeps its bytes until its segment is rewritten, and
+ * that segment's graphs are removed.
+ */
+record SegmentErasure(IndexFolder folder, Runnable afterRewrite) implements ErasableCopy {
   @Override
   public void erase(Set<Hash> keys) {
     try {
       folder.refuseOthersFiles();
       try (Directory directory = folder.open()) {
-        IndexCommits.expunge(directory);
+        Directory asking = folder.locks().asking(directory);
+        IndexCommits.expunge(asking);
         folder.refuseLeftovers(SegmentInfos.readLatestCommit(directory).files(true));
+        // Whoever is building a graph may have read an old segment.
+        try (Lock lock = asking.obtainLock(GraphFiles.LOCK)) {
+          lock.ensureValid();
+          new GraphFiles(directory).removeOrphans();
+        }
       }
+      afterRewrite.run();
     } catch (IOException | RuntimeException e) {
       throw folder.explain(e);
     }
@@ -44,6 +55,9 @@ record SegmentErasure(IndexFolder folder) implements ErasableCopy {
             return ReadBack.pending("A segment of the index still has a row of a record.");
           }
         }
+      }
+      if (!new GraphFiles(directory).orphans().isEmpty()) {
+        return ReadBack.pending("The index still has the graph of an older segment.");
       }
       return ReadBack.clean(
           Check.BYTES,

@@ -16,8 +16,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FilterDirectory;
+import org.apache.lucene.store.FilterIndexOutput;
 import org.apache.lucene.store.IOContext;
 import org.apache.lucene.store.IndexOutput;
 import org.junit.jupiter.api.AfterEach;
@@ -26,8 +28,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each test begins with a long merge under way, which stands still until it is let go. */
-@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+/** Each test begins with a long merge under way, which crawls until it is let go. */
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LuceneMergeTest {
   private static final int RECORDS = 12;
 
@@ -80,27 +82,26 @@ class LuceneMergeTest {
   }
 
   @Test
-  void anotherWriterAndItsErasureWaitForTheMerge() throws InterruptedException {
-    Set<Hash> erased = Set.of(key(0));
+  void anotherWritersDeletionEndsTheMergeAndTakesItOver() throws IOException {
     try (Sink other = store.claimed()) {
-      ErasableCopy copy = other.erasableCopy().orElseThrow();
-      Thread eraser =
-          new Thread(
-              () -> {
-                other.apply(List.of(new Remove(key(0), 2)));
-                copy.erase(erased);
-              });
-      eraser.start();
-      while (eraser.isAlive() && eraser.getState() != Thread.State.TIMED_WAITING) {
-        Thread.sleep(5);
-      }
-      assertThat(search(sink, "common")).hasSize(RECORDS);
-
-      hasRoom.complete(true);
-      eraser.join();
+      other.apply(List.of(new Remove(key(0), 2)));
       assertThat(search(sink, "common")).hasSize(RECORDS - 1);
-      assertThat(copy.verify(erased).clean()).isTrue();
+      sink.close();
     }
+    assertThat(store.segments()).isLessThan(RECORDS - 3);
+  }
+
+  @Test
+  void erasureEndsTheMergeAndLeavesNoneOfItsFiles() throws IOException {
+    Set<Hash> erased = Set.of(key(0));
+    sink.apply(List.of(new Remove(key(0), 2)));
+    ErasableCopy copy = sink.erasableCopy().orElseThrow();
+
+    copy.erase(erased);
+
+    assertThat(copy.verify(erased).clean()).isTrue();
+    assertThat(search(sink, "common")).hasSize(RECORDS - 1);
+    assertThat(store.segments()).isGreaterThanOrEqualTo(RECORDS - 1);
   }
 
   private final class SlowDisk extends IndexFolder {
@@ -113,13 +114,20 @@ class LuceneMergeTest {
       return new FilterDirectory(super.open()) {
         @Override
         public IndexOutput createOutput(String name, IOContext context) throws IOException {
-          if (context.mergeInfo != null && context.mergeInfo.estimatedMergeBytes > 2 << 20) {
-            begun.complete(null);
-            if (!hasRoom.join()) {
-              throw new IOException("No space left on device");
-            }
+          IndexOutput out = super.createOutput(name, context);
+          if (context.mergeInfo == null || context.mergeInfo.estimatedMergeBytes <= 2 << 20) {
+            return out;
           }
-          return super.createOutput(name, context);
+          begun.complete(null);
+          return new FilterIndexOutput(name, name, out) {
+            @Override
+            public void writeBytes(byte[] bytes, int offset, int length) throws IOException {
+              if (!hasRoom.copy().completeOnTimeout(true, 200, TimeUnit.MILLISECONDS).join()) {
+                throw new IOException("No space left on device");
+              }
+              super.writeBytes(bytes, offset, length);
+            }
+          };
         }
       };
     }

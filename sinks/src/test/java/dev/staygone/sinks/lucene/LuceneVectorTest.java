@@ -16,10 +16,12 @@ import dev.staygone.spi.VectorSpace;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.lucene.index.DocValuesType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,9 +46,9 @@ class LuceneVectorTest {
 
   @Test
   void cosinesOfLongVectorsSurviveStorageAndMerges() {
-    Sink sink = open(new VectorSpace("large", 3072));
+    Sink sink = open(new VectorSpace("large", 16_000));
     Random random = new Random(1);
-    float[] query = new float[3072];
+    float[] query = new float[16_000];
     IntStream.range(0, query.length).forEach(i -> query[i] = (float) random.nextGaussian());
     for (int record = 0; record < 15; record++) {
       float[] vector = query.clone();
@@ -76,6 +78,15 @@ class LuceneVectorTest {
 
     assertThat(near(changed, new float[] {1, 0, 0})).extracting(Match::key).containsExactly(key(2));
     assertThat(LuceneStore.search(changed, "chunk")).hasSize(2);
+  }
+
+  @Test
+  void aRowKeepsItsVectorAsTheFirstReleaseDid() {
+    var field = new Vectors(new VectorSpace("m", 2)).field(new float[] {0, -3});
+
+    assertThat(field.name()).isEqualTo("vector m/2");
+    assertThat(field.fieldType().docValuesType()).isEqualTo(DocValuesType.BINARY);
+    assertThat(field.binaryValue().bytes).isEqualTo(HexFormat.of().parseHex("008142fe0000"));
   }
 
   private Sink open(VectorSpace space) {
