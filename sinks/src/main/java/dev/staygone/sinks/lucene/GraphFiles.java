@@ -82,6 +82,8 @@ final class GraphFiles {
 
   void removeOrphans() throws IOException {
     IOUtils.deleteFiles(directory, orphans());
+    // Or a power cut could bring one back after an erasure's receipt.
+    directory.syncMetaData();
   }
 
   boolean isCommitted(LeafReader segment) throws IOException {
