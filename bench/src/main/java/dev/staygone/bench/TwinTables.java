@@ -1,6 +1,5 @@
 package dev.staygone.bench;
 
-
 import dev.staygone.fixtures.TestPostgres;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,7 @@
 package dev.staygone.app.operations;
 
 import dev.staygone.audit.detect.IdMatch;
+import dev.staygone.kit.internal.files.FileFormats;
 import dev.staygone.sources.rows.Row;
 import dev.staygone.sources.rows.Rows;
 import dev.staygone.spi.Problem;
@@ -14,7 +15,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the config's entry for a folder or an export that a user named by its path. */
@@ -22,10 +25,7 @@ final class SourceEntries {
   private static final List<String> DOCUMENTS =
       words("txt text md markdown mdx rst adoc asciidoc org htm html xhtml pdf doc docx");
 
-  /** A folder source leaves these out by default, but their text can be compared too. */
-  private static final List<String> OTHER_TEXT =
-      words(
-          "csv tsv json jsonl ndjson xml yaml yml toml ini log tex rtf ipynb sql sh py js jsx ts tsx java kt scala go rs rb php c h cpp hpp cs swift");
+  private static final Pattern EXTENSION = Pattern.compile("[a-z0-9]{1,10}");
 
   private static final List<String> ID_FIELDS =
       words("id doc_id document_id record_id uuid key source path file_path url slug");
@@ -41,7 +41,7 @@ final class SourceEntries {
       return export(path);
     }
     Map<String, Object> entry = entry("folder", path);
-    entry.put("include", include(OTHER_TEXT));
+    entry.put("include", List.of("**"));
     if (store != null && Files.exists(store)) {
       Path folder = LocalFiles.realPath(path);
       Path inside =
@@ -67,23 +67,20 @@ final class SourceEntries {
   /** Leaves out the kinds of file, or the export's text, that the store turned out not to hold. */
   static Map<String, Object> narrowed(Map<String, Object> broad, IdMatch match) {
     Map<String, Object> entry = new LinkedHashMap<>(broad);
-    Set<String> extensions =
+    // Only a store that holds other kinds of file misses the rest of them.
+    Stream<String> stored =
         match.matched().stream()
-            .map(id -> id.substring(id.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT))
-            .collect(Collectors.toSet());
-    List<String> others = OTHER_TEXT.stream().filter(extensions::contains).toList();
-    entry.computeIfPresent("include", (key, all) -> others.isEmpty() ? null : include(others));
+            .map(FileFormats::extension)
+            .filter(EXTENSION.asMatchPredicate())
+            .sorted();
+    String extensions =
+        Stream.concat(DOCUMENTS.stream(), stored).distinct().collect(Collectors.joining(","));
+    entry.computeIfPresent(
+        "include", (key, all) -> List.of("*.{" + extensions + "}", "{README,LICENSE,CHANGELOG}"));
     if (match.textsDiffer()) {
       entry.keySet().removeAll(Set.of("text", "title"));
     }
     return entry;
-  }
-
-  private static List<String> include(List<String> others) {
-    return List.of(
-        "*.{" + String.join(",", DOCUMENTS) + "}",
-        "{README,LICENSE,CHANGELOG}",
-        "*.{" + String.join(",", others) + "}");
   }
 
   private static Map<String, Object> export(Path file) {

@@ -122,7 +122,7 @@ class ForeignAuditTest {
   @Test
   void aFileOutsideTheFiltersIsAGhostOnlyOnceItIsGone() throws Exception {
     List<String> kept = new ArrayList<>(List.of("a.md", ".hidden.md", "drafts/b.md", "link.md"));
-    IntStream.range(0, 15).forEach(n -> kept.add("data/" + n + ".csv"));
+    IntStream.range(0, 15).forEach(n -> kept.add("data/" + n + ".parquet"));
     sql("delete from chunks");
     for (String id : kept) {
       home.write("docs/" + id, "text");
@@ -130,7 +130,8 @@ class ForeignAuditTest {
     }
     Files.delete(home.folder.resolve("docs/link.md"));
     Files.createSymbolicLink(home.folder.resolve("docs/link.md"), Path.of("a.md"));
-    sql("insert into chunks values ('gone.md', ''), ('data/gone.csv', ''), ('drafts/gone.md', '')");
+    sql(
+        "insert into chunks values ('gone.md', ''), ('data/gone.parquet', ''), ('drafts/gone.md', '')");
     configure("{type: folder, path: docs, exclude: drafts}", "");
 
     assertThat(home.text(0, "audit", "wiki", "--fix"))
