@@ -9,7 +9,7 @@ import java.util.Map;
 /** Merges rankings by reciprocal rank, since keyword scores and cosines cannot be compared. */
 final class RankFusion {
   /** A larger value favors a hit that is in both rankings over the top hit of one. */
-  private static final float DAMPING = 60;
+  private static final float DAMPING = 2;
 
   /** More than any place in both rankings is worth. */
   private static final float EXACT = 1;

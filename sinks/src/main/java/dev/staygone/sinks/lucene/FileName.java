@@ -24,6 +24,11 @@ final class FileName {
           "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|(?<!\\p{Alnum})(?:(?=\\d*+[a-fA-F])\\p{XDigit}{12,}+"
               + "|(?=(?:\\p{Alpha}*+\\d++\\p{Alpha}){2})\\p{Alnum}{16,}+)(?!\\p{Alnum})");
 
+  private static final Pattern USUAL_EXTENSION = Pattern.compile("(?<=\\S)\\.(?:md|[a-z]{3,4})$");
+
+  /** A name without an extension, such as README or Makefile. */
+  private static final Pattern BARE_NAME = Pattern.compile("\\p{Lu}{4,12}|\\p{Lu}[\\p{Ll} ]{3,}");
+
   private static final Pattern HUMP =
       Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{L}{3})(?=\\d{4})");
 
@@ -34,30 +39,34 @@ final class FileName {
     if (!isPath(id)) {
       return List.of();
     }
-    String words = RANDOM.matcher(EXTENSION.matcher(pathOf(id)).replaceFirst("")).replaceAll(" ");
+    String words = EXTENSION.matcher(pathOf(id)).replaceFirst("");
     String last = words.substring(words.lastIndexOf('/') + 1);
     String parted = HUMP.matcher(last).replaceAll(" ");
     return parted.equals(last) ? List.of(words) : List.of(words, parted);
   }
 
-  /** The path and its last part, each with its extension. */
+  /** A path and its last part, each with its extension, or a key such as {@code OPS-1}. */
   static Set<String> identifiersOf(String id) {
-    if (!isPath(id)) {
-      return Set.of();
-    }
     String path = pathOf(id);
     return Identifiers.toIndex(path + " " + path.substring(path.lastIndexOf('/') + 1));
   }
 
-  private static boolean isPath(String id) {
+  /** Some sources give a file's name as its title. */
+  static String withoutExtension(String title) {
+    return USUAL_EXTENSION.matcher(title).replaceFirst("");
+  }
+
+  static boolean isPath(String id) {
     return id.contains("/")
+        || BARE_NAME.matcher(id).matches()
         || (id.contains(".") && !id.contains("@") && EXTENSION.matcher(id).find());
   }
 
-  private static String pathOf(String id) {
+  /** Without its random parts. */
+  static String pathOf(String id) {
     var url = URL.matcher(id);
     String path = url.matches() ? decoded(url.group(1)) : id;
-    return path.substring(Math.max(0, path.length() - LONGEST));
+    return RANDOM.matcher(path.substring(Math.max(0, path.length() - LONGEST))).replaceAll(" ");
   }
 
   private static String decoded(String path) {

@@ -35,7 +35,7 @@ final class KeywordQuery {
    * boost.
    */
   static final Similarity SIMILARITY =
-      new BM25Similarity(1.2f, 0.6f) {
+      new BM25Similarity() {
         @Override
         protected float idf(long rowsWithTerm, long rows) {
           return 1;
@@ -43,11 +43,11 @@ final class KeywordQuery {
       };
 
   /** Shares of the weight of a word that matches in any form in the text. */
-  private static final float SAME_FORM = 0.3f;
+  private static final float SAME_FORM = 0.2f;
 
-  private static final float IN_TITLE = 0.6f;
+  private static final float IN_TITLE = 0.8f;
   private static final float SIDE_BY_SIDE = 0.15f;
-  private static final float STOP_WORD = 0.1f;
+  private static final float STOP_WORD = 0.05f;
 
   private static final int MAX_WORDS = 100;
   private static final int MAX_STOP_WORDS = 16;
@@ -241,6 +241,7 @@ final class KeywordQuery {
     return new BooleanQuery.Builder()
         .add(new PhraseQuery(field, terms), Occur.SHOULD)
         .add(new PhraseQuery(LuceneRows.TITLE, terms), Occur.SHOULD)
+        .add(new PhraseQuery(SearchFields.FULL_NAME, terms), Occur.SHOULD)
         .build();
   }
 

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * once no record further down in both could score more. This is Fagin's threshold algorithm.
  */
 final class KeywordSearch {
-  private static final float WHOLE_RECORD = 0.6f;
+  private static final float WHOLE_RECORD = 0.5f;
   private static final int FIRST_PAGE = 64;
   private static final int LARGEST_PAGE = 1 << 14;
 

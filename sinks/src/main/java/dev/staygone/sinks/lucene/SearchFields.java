@@ -4,6 +4,7 @@ import dev.staygone.spi.Sink;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field.Store;
 import org.apache.lucene.document.StringField;
@@ -16,6 +17,12 @@ final class SearchFields {
   static final String RECORD = "record";
 
   static final String IDENTIFIER = "identifier";
+
+  /**
+   * The head's field for its title and path with their extensions. Only a phrase is looked for in
+   * it.
+   */
+  static final String FULL_NAME = "full name";
 
   /** The field that names a file whose title is the document's own. */
   private static final String FILE_NAME = "file_name";
@@ -46,8 +53,8 @@ final class SearchFields {
     // Repeated, so that a query with one word from the title and one from the text finds the right
     // chunk.
     Set<String> labels = new LinkedHashSet<>(name);
-    labels.add(
-        position == 0 || revision.title().length() <= MAX_REPEATED_TITLE ? revision.title() : "");
+    String title = FileName.withoutExtension(revision.title());
+    labels.add(position == 0 || title.length() <= MAX_REPEATED_TITLE ? title : "");
     labels.addAll(revision.placeOf(position).headings());
     labels.forEach(label -> row.add(new TextField(LuceneRows.TITLE, label, Store.NO)));
 
@@ -55,6 +62,10 @@ final class SearchFields {
     if (position == 0) {
       identifiers.addAll(Identifiers.toIndex(revision.title()));
       paths.forEach(path -> identifiers.addAll(FileName.identifiersOf(path)));
+      Stream.concat(
+              paths.stream().filter(FileName::isPath).map(FileName::pathOf),
+              Stream.of(revision.title()).filter(whole -> !whole.equals(title)))
+          .forEach(whole -> row.add(new TextField(FULL_NAME, whole, Store.NO)));
     }
     identifiers.forEach(identifier -> row.add(new StringField(IDENTIFIER, identifier, Store.NO)));
 

@@ -144,6 +144,22 @@ class LuceneRankingTest {
   }
 
   @Test
+  void aWholeNameOrKeyFindsItsRecord() {
+    sink.apply(
+        List.of(
+            named(1, "finance/Budget 2025.txt", Map.of()),
+            named(2, "OPS-1", Map.of()),
+            named(3, "Makefile", Map.of()),
+            put(4, 1, "Budget 2025.xlsx", "body")));
+
+    assertThat(keys("\"budget 2025.txt\"")).containsExactly(key(1));
+    assertThat(keys("\"Budget 2025.xlsx\"")).containsExactly(key(4));
+    assertThat(keys("OPS-1")).containsExactly(key(2));
+    assertThat(keys("makefile")).containsExactly(key(3));
+    assertThat(keys("ops xlsx")).isEmpty();
+  }
+
+  @Test
   void theWholeRecordCounts() {
     sink.apply(
         List.of(
