@@ -2,6 +2,7 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.CiOnly;
 import dev.staygone.fixtures.confluence.ConfluenceFixture;
 import dev.staygone.fixtures.confluence.FakeConfluence;
 import dev.staygone.fixtures.wiki.Reply;

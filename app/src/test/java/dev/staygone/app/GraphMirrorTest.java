@@ -3,6 +3,7 @@ package dev.staygone.app;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.CiOnly;
 import dev.staygone.fixtures.drives.FakeGraph;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package dev.staygone.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.staygone.fixtures.CiOnly;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import java.io.IOException;
 import java.io.UncheckedIOException;

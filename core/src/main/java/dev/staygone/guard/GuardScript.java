@@ -31,6 +31,7 @@ final class GuardScript {
     values.put("table_schema", SqlText.name(table.schema()));
     values.put("id", table.layout().id());
     values.put("folds_case", "false");
+    values.put("trigger", GuardHome.triggerName(kind.label(), ""));
     values.put("observe", String.valueOf(observe));
     values.put("login_literal", SqlText.literal(login));
     values.put("settings_literal", SqlText.literal(settings(kind, table)));

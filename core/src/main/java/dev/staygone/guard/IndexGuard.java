@@ -114,7 +114,7 @@ public final class IndexGuard implements GuardKind {
           "In the sink's settings, name what that column is computed from.");
     }
     Map<String, String> values = new HashMap<>(rules(table));
-    values.put("trigger", GuardHome.triggerName(label(), ""));
+
     values.put("holds", String.valueOf(adopted));
     // An observing guard never fails a write.
     values.put(

@@ -248,10 +248,3 @@ create or replace trigger ${trigger}before_update before update on ${table} for 
 if not ${holds} then
   create or replace trigger ${trigger}after_delete after delete on ${table} for each row execute function ${guard}after_delete();
 end if;
--- Bulk loaders set session_replication_role, which turns ordinary triggers off.
-for part in
-  select tgrelid::regclass as member, tgname from pg_trigger where starts_with(tgname, '${trigger}')
-    and tgrelid in (select guarded union select relid from pg_partition_tree(guarded))
-loop
-  execute format('alter table %s enable always trigger %I', part.member, part.tgname);
-end loop;

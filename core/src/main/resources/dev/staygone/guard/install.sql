@@ -160,6 +160,13 @@ begin
 end $body$;
 
 ${triggers}
+-- Bulk loaders set session_replication_role, which turns ordinary triggers off.
+for part in
+  select tgrelid::regclass as member, tgname from pg_trigger where starts_with(tgname, '${trigger}')
+    and tgrelid in (select guarded union select relid from pg_partition_tree(guarded))
+loop
+  execute format('alter table %s enable always trigger %I', part.member, part.tgname);
+end loop;
 
 create or replace function ${guard}checksum() returns text language sql stable as $body$
   select encode(sha256(convert_to(string_agg(concat(proname, prosecdef, proconfig, prosrc), '' order by proname), 'UTF8')), 'hex')

@@ -517,35 +517,28 @@ declare
 begin
   for member in
     select relid from pg_partition_tree(${table_literal}::regclass)
-    where not exists (select from pg_trigger where tgrelid = relid and tgname = 'zz_staygone_guard_before_truncate')
+    where not exists (select from pg_trigger where tgrelid = relid and tgname = '${trigger}before_truncate')
   loop
-    execute 'create trigger zz_staygone_guard_before_truncate before truncate on ' || member || $q$ execute function ${guard}before_truncate()$q$;
-    execute 'alter table ' || member || ' enable always trigger zz_staygone_guard_before_truncate';
+    execute 'create trigger ${trigger}before_truncate before truncate on ' || member || $q$ execute function ${guard}before_truncate()$q$;
+    execute 'alter table ' || member || ' enable always trigger ${trigger}before_truncate';
   end loop;
 end $body$;
 
 -- A table that was renamed to make way for this one must no longer leave witnesses.
 for part in
   select tgrelid::regclass as member, tgname from pg_trigger join pg_proc p on p.oid = tgfoid
-  where pronamespace = to_regnamespace(${schema_literal}) and starts_with(proname, ${local_literal}) and starts_with(tgname, 'zz_staygone_guard_')
+  where pronamespace = to_regnamespace(${schema_literal}) and starts_with(proname, ${local_literal}) and starts_with(tgname, '${trigger}')
     and tgparentid = 0 and tgrelid not in (select guarded union select relid from pg_partition_tree(guarded))
 loop
   execute format('drop trigger %I on %s', part.tgname, part.member);
 end loop;
 
 -- Triggers fire in the order of their names, and these must see the row as the table's other triggers leave it.
-create or replace trigger zz_staygone_guard_before_insert before insert on ${table} for each row execute function ${guard}before_insert();
-create or replace trigger zz_staygone_guard_after_insert after insert on ${table} for each row execute function ${guard}after_insert();
-create or replace trigger zz_staygone_guard_before_update before update on ${table} for each row execute function ${guard}before_update();
-create or replace trigger zz_staygone_guard_after_update after update of ${key_columns} on ${table} for each row when (${key_differs}) execute function ${guard}after_update();
-create or replace trigger zz_staygone_guard_after_delete after delete on ${table} for each row execute function ${guard}after_delete();
+create or replace trigger ${trigger}before_insert before insert on ${table} for each row execute function ${guard}before_insert();
+create or replace trigger ${trigger}after_insert after insert on ${table} for each row execute function ${guard}after_insert();
+create or replace trigger ${trigger}before_update before update on ${table} for each row execute function ${guard}before_update();
+create or replace trigger ${trigger}after_update after update of ${key_columns} on ${table} for each row when (${key_differs}) execute function ${guard}after_update();
+create or replace trigger ${trigger}after_delete after delete on ${table} for each row execute function ${guard}after_delete();
 for part in select guarded as member union select relid from pg_partition_tree(guarded) loop
-  execute 'create or replace trigger zz_staygone_guard_before_truncate before truncate on ' || part.member || $q$ execute function ${guard}before_truncate()$q$;
-end loop;
--- Bulk loaders set session_replication_role, which turns ordinary triggers off.
-for part in
-  select tgrelid::regclass as member, tgname from pg_trigger where starts_with(tgname, 'zz_staygone_guard_')
-    and tgrelid in (select guarded union select relid from pg_partition_tree(guarded))
-loop
-  execute format('alter table %s enable always trigger %I', part.member, part.tgname);
+  execute 'create or replace trigger ${trigger}before_truncate before truncate on ' || part.member || $q$ execute function ${guard}before_truncate()$q$;
 end loop;

@@ -15,10 +15,12 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The archive, unpacked far from the checkout and run with nothing but Java. */
 @Timeout(300)
+@EnabledIfEnvironmentVariable(named = "CI", matches = "true")
 class ArchiveTest {
   private static final String NAME = "staygone-" + System.getProperty("staygone.version");
 

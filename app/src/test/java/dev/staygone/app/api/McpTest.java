@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.Home;
 import dev.staygone.app.cli.Main;
 import dev.staygone.app.json.Json;
+import dev.staygone.fixtures.CiOnly;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
@@ -102,6 +103,7 @@ class McpTest {
   }
 
   @Test
+  @CiOnly
   void theCommandGivesWhatItsPrincipalsMayReadAndSeesADeletionAtOnce() {
     List<String> arguments =
         Stream.concat(command().stream().skip(1), Stream.of("--as", "group:hr")).toList();
@@ -121,6 +123,7 @@ class McpTest {
   }
 
   @Test
+  @CiOnly
   void theCommandAnswersEveryRequestAndEndsWithItsInput() throws Exception {
     Path input =
         home.write(

@@ -3,8 +3,8 @@ package dev.staygone.app.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.app.CiOnly;
 import dev.staygone.app.Home;
+import dev.staygone.fixtures.CiOnly;
 import dev.staygone.fixtures.wiki.Call;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;

@@ -2,10 +2,10 @@ package dev.staygone.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.staygone.app.CiOnly;
 import dev.staygone.app.Home;
 import dev.staygone.app.QuietLog;
 import dev.staygone.app.demo.Demo;
+import dev.staygone.fixtures.CiOnly;
 import dev.staygone.fixtures.TestClock;
 import java.time.Instant;
 import org.junit.jupiter.api.AfterAll;

@@ -5,6 +5,7 @@ import static dev.staygone.sinks.lucene.LuceneStore.put;
 import static dev.staygone.sinks.lucene.LuceneStore.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.CiOnly;
 import dev.staygone.spi.Problem;
 import dev.staygone.spi.Sink;
 import dev.staygone.spi.Sink.Change;
@@ -46,6 +47,7 @@ class LuceneCrashTest {
   }
 
   @Test
+  @CiOnly
   void searchesAndKillsNeverSeePartOfABatch() throws Exception {
     LuceneStore store = new LuceneStore(folder.resolve("index"));
     Path errors = folder.resolve("errors");

@@ -139,6 +139,18 @@ class GoogleDriveTest extends DriveCases<FakeGoogleDrive> {
   }
 
   @Test
+  void allSheetsAreExportedAsAWorkbookOnRequest() {
+    fake.config().put("all_sheets", true);
+    fixture.put("x", "the plan");
+    tree.rename("x", "Plan", "application/vnd.google-apps.spreadsheet");
+
+    assertThat(((Body.Document) present("x").content().body()).name()).isEqualTo("Plan.xlsx");
+    assertThat(server.asked())
+        .last()
+        .matches(request -> request.query("mimeType").endsWith("spreadsheetml.sheet"));
+  }
+
+  @Test
   void aFileIsKnownByItsTypeAndAShortcutIsNoFile() {
     fixture.put("pdf", "text");
     fixture.put("shortcut", "text");
