@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -209,7 +210,8 @@ public sealed class Outbox {
     }
 
     /** An insert is much faster where it cannot conflict: for a new record, or an empty outbox. */
-    void enqueue(Map<Hash, Change> changes, Predicate<Hash> isNew, Instant now) {
+    void enqueue(
+        Map<Hash, Change> changes, Predicate<Hash> isNew, Set<Hash> firstArrivals, Instant now) {
       if (changes.isEmpty()) {
         return;
       }
@@ -231,7 +233,11 @@ public sealed class Outbox {
                     change.getValue().fence(),
                     change.getValue().urgent(),
                     now,
-                    change.getValue().urgent() || isNew.test(change.getKey()) ? null : now);
+                    change.getValue().urgent()
+                            || isNew.test(change.getKey())
+                            || firstArrivals.contains(change.getKey())
+                        ? null
+                        : now);
         boolean idle = known.isEmpty() || page(sink.id(), Hash.ZERO, 1).isEmpty();
         // A record that is new to the ledger may already be queued for removal as a ghost, as after
         // a restore.

@@ -82,6 +82,9 @@ final class Transitions {
     row.digest = content.digest();
     row.readers = readers;
     children.attach(row, write.parent());
+    if (kind == History.Kind.CREATED && row.stored) {
+      rows.noteFirstArrival(row.key);
+    }
     rows.deliver(row.key, number, narrows);
     record(row, number, kind, write.actor(), null);
     if (narrows) {

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,18 @@ abstract class BookkeepingCases {
                   new Bucket(2, "b", pass, null, null, 0, 0));
           assertThat(RotationSlices.in(tx).all()).isEqualTo(Map.of(4, now));
         });
+  }
+
+  @Test
+  void aFirstArrivalIsNoEditEvenIfTheRecordWasOnceReportedGone() {
+    wiki.gone("late");
+    wiki.present("late", 1);
+    assertThat(source.<Optional<Instant>>read(tx -> tx.outbox().oldestStale(ledger.sink)))
+        .isEmpty();
+
+    wiki.present("late", 2);
+    assertThat(source.<Optional<Instant>>read(tx -> tx.outbox().oldestStale(ledger.sink)))
+        .isPresent();
   }
 
   @Test
