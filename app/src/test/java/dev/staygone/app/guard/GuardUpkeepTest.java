@@ -11,6 +11,7 @@ import dev.staygone.app.operations.LocalService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -240,12 +241,13 @@ class GuardUpkeepTest {
   void afterARenameNoStaleRowPassesAndTheWitnessesFollowTheTable() throws IOException {
     Shop shop = new Shop(home).guarded("", "");
     shop.as(shop.job, DELETE);
-    shop.as(
-        shop.owner,
-        "alter table categories rename generation to version; alter table categories rename to sections");
+    shop.as(shop.owner, "alter table categories rename generation to version");
     String replay = "insert into sections values ('seasonal', 'Seasonal', 8)";
 
-    assertThatThrownBy(() -> shop.as(shop.job, replay)).hasMessageContaining("generation");
+    assertThatThrownBy(() -> shop.as(shop.job, replay.replace("sections", "categories")))
+        .hasMessageContaining("generation");
+    shop.as(shop.owner, "alter table categories rename to sections");
+    assertThatThrownBy(() -> shop.as(shop.job, replay)).hasCauseInstanceOf(SQLException.class);
     assertThat(fault()).contains("no longer fits its table");
 
     home.write(
