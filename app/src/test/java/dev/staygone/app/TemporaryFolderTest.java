@@ -2,6 +2,7 @@ package dev.staygone.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.staygone.fixtures.CiOnly;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +16,7 @@ class TemporaryFolderTest {
   @RegisterExtension final Home home = new Home();
 
   @Test
+  @CiOnly
   void aKilledServiceLeavesNothingThere() throws Exception {
     home.write("docs/note.md", "a plain note");
     home.configure("sources: {docs: {type: folder, path: docs}}", "embeddings: {type: local}");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.staygone.app.operations.LocalService;
+import dev.staygone.fixtures.CiOnly;
 import dev.staygone.fixtures.wiki.Call;
 import dev.staygone.fixtures.wiki.FakeWiki;
 import dev.staygone.fixtures.wiki.Reply;
@@ -41,6 +42,7 @@ class WindowTest {
   }
 
   @Test
+  @CiOnly
   void theFridayHalt() {
     FakeWiki wiki =
         home.syncedWiki(40, Map.of(), "heartbeat: {url: \"" + home.receiverUrl() + "/beat\"}");

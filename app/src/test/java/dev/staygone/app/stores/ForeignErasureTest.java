@@ -3,6 +3,7 @@ package dev.staygone.app.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.staygone.app.Home;
+import dev.staygone.fixtures.CiOnly;
 import dev.staygone.fixtures.TestPostgres;
 import dev.staygone.ledger.ErasureLog;
 import java.io.IOException;
@@ -231,6 +232,7 @@ class ForeignErasureTest {
   }
 
   @Test
+  @CiOnly
   void aFixThatCouldNotRewriteTheFileIsFinishedByTheNext() throws Exception {
     shop.sql("rag.db", "pragma journal_mode = wal");
     shop.erase(1, WHO, THEIRS);
